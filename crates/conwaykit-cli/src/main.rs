@@ -1,0 +1,3 @@
+//! The `conwaykit` binary.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The server and page behind `conwaykit explore`.

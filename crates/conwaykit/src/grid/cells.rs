@@ -1,0 +1,75 @@
+//! Reading and setting a grid's cells, one at a time or as arrays.
+
+use super::{Grid, cell_count, size_text};
+use crate::{Error, Result};
+
+/// Every place in an array of this size, in row-major order.
+pub(crate) fn places(size: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    (0..size.iter().product()).map(|index| place_of(size, index))
+}
+
+pub(crate) fn place_of(size: &[usize], mut index: usize) -> Vec<usize> {
+    let mut place = size.to_vec();
+    for coordinate in place.iter_mut().rev() {
+        (index, *coordinate) = (index / *coordinate, index % *coordinate);
+    }
+    place
+}
+
+impl Grid {
+    /// A torus under Life, from cells that are 0 or 1, in row-major order.
+    pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
+        let count = cell_count(size)?;
+        if cells.len() != count {
+            return Err(Error::invalid(format!("a {} grid has {count} cells, not {}", size_text(size), cells.len())));
+        }
+        let mut grid = Self::new(size)?;
+        for (index, &cell) in cells.iter().enumerate() {
+            if cell > 1 {
+                return Err(Error::invalid(format!("the cell at {:?} is {cell}, not 0 or 1", place_of(size, index))));
+            }
+            grid.bits.set(index, cell == 1);
+        }
+        Ok(grid)
+    }
+
+    /// The cells as 0 and 1, in row-major order.
+    pub fn cells(&self) -> Vec<u8> {
+        let mut cells = vec![0; self.bits.len()];
+        self.copy_cells_to(&mut cells);
+        cells
+    }
+
+    /// Writes [`Grid::cells`] into a buffer.
+    ///
+    /// # Panics
+    /// If the buffer's length is not the number of cells.
+    pub fn copy_cells_to(&self, cells: &mut [u8]) {
+        assert_eq!(cells.len(), self.bits.len(), "the buffer must have one byte a cell");
+        for (index, cell) in cells.iter_mut().enumerate() {
+            *cell = self.bits.get(index).into();
+        }
+    }
+
+    /// Whether the cell at `place` is alive, or nothing if there is no such cell.
+    pub fn get(&self, place: &[usize]) -> Option<bool> {
+        self.index_of(place).map(|index| self.bits.get(index))
+    }
+
+    /// Makes the cell at `place` alive or dead.
+    pub fn set(&mut self, place: &[usize], alive: bool) -> Result<()> {
+        let outside = || Error::invalid(format!("a {} grid has no cell at {place:?}", size_text(&self.size)));
+        let index = self.index_of(place).ok_or_else(outside)?;
+        self.bits.set(index, alive);
+        Ok(())
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = Vec<usize>> {
+        places(&self.size)
+    }
+
+    fn index_of(&self, place: &[usize]) -> Option<usize> {
+        let start = (place.len() == self.size.len()).then_some(0)?;
+        place.iter().zip(&self.size).try_fold(start, |index, (&at, &extent)| (at < extent).then(|| index * extent + at))
+    }
+}

@@ -1,0 +1,148 @@
+//! Finite grids of any dimension.
+
+pub(crate) mod bits;
+mod cells;
+mod neighbours;
+mod random;
+mod text;
+
+use std::hash::{Hash, Hasher};
+
+use crate::{BigUint, Error, Options, Result, Rule, Topology, memory};
+use bits::Bits;
+pub(crate) use text::size_text;
+
+/// The most axes that a grid may have. A cell then has 531,440 neighbours.
+pub(crate) const MAX_AXES: usize = 12;
+
+/// A finite grid of cells, with any number of axes, under a rule.
+///
+/// Sizes and places are in NumPy's order: rows, then columns. Two grids are equal if they have the
+/// same size, cells, topology and rule, whatever their generations.
+///
+/// ```
+/// use conwaykit::Grid;
+///
+/// let grid = Grid::from_rows(&["OO..", "OO..", "OO.."])?;
+/// assert_eq!(grid.evolve(1).rows(), ["..OO", "..OO", "..OO"]);
+/// assert_eq!(grid.evolve(2), grid);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    size: Vec<usize>,
+    bits: Bits,
+    topology: Topology,
+    rule: Rule,
+    generation: BigUint,
+}
+
+/// The number of cells in a grid of this size, which must be a usable one.
+pub(crate) fn cell_count(size: &[usize]) -> Result<usize> {
+    if !(1..=MAX_AXES).contains(&size.len()) {
+        return Err(Error::invalid(format!("a grid has 1 to {MAX_AXES} axes, not {}", size.len())));
+    }
+    if size.contains(&0) {
+        return Err(Error::invalid(format!(
+            "the size {} has an empty axis: every extent must be at least 1",
+            size_text(size)
+        )));
+    }
+    let cells = size.iter().try_fold(1usize, |cells, &extent| cells.checked_mul(extent));
+    cells.ok_or_else(|| Error::too_large(format!("a {} grid has more cells than any memory holds", size_text(size))))
+}
+
+impl Grid {
+    /// An empty torus under Life.
+    pub fn new(size: &[usize]) -> Result<Self> {
+        let cells = cell_count(size)?;
+        // Advancing takes a second copy, so a grid that could not be advanced is refused now.
+        memory::check_available(cells as u128 / 4, format_args!("a {} grid", size_text(size)))?;
+        let (topology, rule) = (Topology::Torus, Rule::life());
+        Ok(Self { size: size.to_vec(), bits: Bits::zeroed(cells), topology, rule, generation: BigUint::ZERO })
+    }
+
+    /// The same cells with their edges joined another way.
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        Ok(Self { topology: topology.fitted_to(&self.size)?, ..self })
+    }
+
+    /// The same cells under another rule, which must have a meaning for this many axes.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        rule.check_axes(self.size.len())?;
+        Ok(Self { rule, ..self })
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: impl Into<BigUint>) -> Self {
+        Self { generation: generation.into(), ..self }
+    }
+
+    /// The extent of each axis.
+    pub fn size(&self) -> &[usize] {
+        &self.size
+    }
+
+    /// How the edges are joined.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// How many generations the grid has been advanced.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.bits.words().iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The grid `generations` later.
+    #[must_use]
+    pub fn evolve(&self, generations: u64) -> Self {
+        (0..generations).fold(self.clone(), |grid, _| crate::reference::step(&grid))
+    }
+
+    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
+        let target = &self.generation + generations.into();
+        while self.generation < target {
+            options.progress().check()?;
+            *self = crate::reference::step(self);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn bits(&self) -> &Bits {
+        &self.bits
+    }
+
+    pub(crate) fn bits_mut(&mut self) -> &mut Bits {
+        &mut self.bits
+    }
+
+    fn identity(&self) -> (&[usize], &Bits, Topology, &Rule) {
+        (&self.size, &self.bits, self.topology, &self.rule)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Grid {}
+
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}

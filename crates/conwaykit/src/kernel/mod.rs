@@ -1,0 +1,16 @@
+//! Boolean algebra on many cells at once: the only code that knows about SIMD.
+//!
+//! A kernel is written once, generic over a [`Cpu`] and a [`Logic`]. Every function and closure in
+//! it is `#[inline(always)]`, so that `dispatch!` compiles it whole for each instruction set:
+//!
+//! ```text
+//! with_logic!(&circuit, logic => dispatch!(level, cpu => my_kernel(cpu, logic, &mut words)))
+//! ```
+
+mod cpu;
+mod logic;
+mod word;
+
+pub(crate) use cpu::{Cpu, Level, Portable, dispatch};
+pub(crate) use logic::{Circuit, Logic, Row, with_logic};
+pub(crate) use word::{Word, add3, select};

@@ -1,0 +1,102 @@
+//! The word type, in which each bit is a separate cell, and the adders.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// A `u64`, or a vector of them called lanes.
+pub(crate) trait Word:
+    Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const LANES: usize;
+    /// Whether [`Word::ternary`] is one instruction.
+    const HAS_TERNARY: bool = false;
+
+    /// A word of this type with `lane` in every lane.
+    fn filled(self, lane: u64) -> Self;
+    /// Writes the lanes to the start of `lanes`.
+    fn store(self, lanes: &mut [u64]);
+    /// Shifts each lane towards its high bit, by under 64.
+    fn shl(self, bits: u32) -> Self;
+    /// Shifts each lane towards its low bit, by under 64.
+    fn shr(self, bits: u32) -> Self;
+    /// Moves every lane up one place; the first is filled with the last of `before`.
+    fn lanes_up(self, before: Self) -> Self;
+    /// Moves every lane down one place; the last is filled with the first of `after`.
+    fn lanes_down(self, after: Self) -> Self;
+    /// Whether any bit is set.
+    fn any(self) -> bool;
+
+    /// Any function of three words: each bit of the result is bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        ternary_by_gates::<Self, TABLE>(a, b, c)
+    }
+}
+
+#[inline(always)]
+pub(super) fn ternary_by_gates<W: Word, const TABLE: i32>(a: W, b: W, c: W) -> W {
+    let mut result = a.filled(0);
+    for case in 0..8 {
+        if TABLE >> case & 1 == 1 {
+            let a = if case & 4 == 0 { !a } else { a };
+            let b = if case & 2 == 0 { !b } else { b };
+            let c = if case & 1 == 0 { !c } else { c };
+            result = result | (a & b & c);
+        }
+    }
+    result
+}
+
+impl Word for u64 {
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn filled(self, lane: u64) -> Self {
+        lane
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [u64]) {
+        lanes[0] = self;
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn lanes_up(self, before: Self) -> Self {
+        before
+    }
+
+    #[inline(always)]
+    fn lanes_down(self, after: Self) -> Self {
+        after
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != 0
+    }
+}
+
+/// The sum and the carry of three bits.
+#[inline(always)]
+pub(crate) fn add3<W: Word>(a: W, b: W, c: W) -> (W, W) {
+    if W::HAS_TERNARY {
+        return (W::ternary::<0x96>(a, b, c), W::ternary::<0xe8>(a, b, c));
+    }
+    let half = a ^ b;
+    (half ^ c, (a & b) | (half & c))
+}
+
+/// `set` where `choice` is set, and `clear` elsewhere.
+#[inline(always)]
+pub(crate) fn select<W: Word>(choice: W, set: W, clear: W) -> W {
+    if W::HAS_TERNARY { W::ternary::<0xca>(choice, set, clear) } else { clear ^ (choice & (set ^ clear)) }
+}

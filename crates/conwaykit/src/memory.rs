@@ -1,0 +1,100 @@
+//! How much memory there is, and large blocks of it.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use memmap2::MmapMut;
+
+use crate::{Error, Result};
+
+/// So little that it is not worth asking the operating system what is free.
+pub(crate) const ALWAYS_AVAILABLE: u128 = 1 << 24;
+
+/// The bytes that were free when this was first asked, within any container's limit.
+pub(crate) fn available() -> u64 {
+    static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+        match system.available_memory() {
+            0 => 1 << 32, // The system does not say.
+            free => free.min(limit),
+        }
+    });
+    *AVAILABLE
+}
+
+/// Refuses `bytes` if they exceed `budget`. `what` reads as "a 9x9 grid".
+pub(crate) fn check(bytes: u128, budget: u64, what: impl fmt::Display) -> Result<()> {
+    if bytes <= u128::from(budget) {
+        return Ok(());
+    }
+    let (needed, budget) = (readable(bytes), readable(budget.into()));
+    Err(Error::too_large(format!("{what} needs {needed} of memory, but only {budget} may be used")))
+}
+
+/// Refuses `bytes` if the machine does not have them.
+pub(crate) fn check_available(bytes: u128, what: impl fmt::Display) -> Result<()> {
+    if bytes <= ALWAYS_AVAILABLE { Ok(()) } else { check(bytes, available(), what) }
+}
+
+/// A number of bytes, as `1.5 GiB`.
+pub(crate) fn readable(bytes: u128) -> String {
+    const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1) {
+        0 => format!("{bytes} bytes"),
+        unit => format!("{:.1} {}", bytes as f64 / (1u64 << (10 * unit)) as f64, UNITS[unit]),
+    }
+}
+
+/// Zeroed words that start on a cache line. A large block takes memory only as it is touched, and
+/// asks for huge pages, which spare the engines most of their page faults and TLB misses.
+pub(crate) struct Block(Storage);
+
+enum Storage {
+    Heap(Vec<CacheLine>, usize),
+    Mapped(MmapMut),
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u64; 8]);
+
+const HUGE_PAGE_WORDS: usize = (2 << 20) / 8;
+
+impl Block {
+    pub(crate) fn zeroed(words: usize) -> Result<Self> {
+        if words < HUGE_PAGE_WORDS {
+            return Ok(Self(Storage::Heap(vec![CacheLine([0; 8]); words.div_ceil(8)], words)));
+        }
+        let map = MmapMut::map_anon(words.saturating_mul(8))
+            .map_err(|_| Error::too_large(format!("cannot get {} of memory", readable(words as u128 * 8))))?;
+        // Only a hint: without huge pages the block is merely slower.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self(Storage::Mapped(map)))
+    }
+}
+
+impl Deref for Block {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match &self.0 {
+            Storage::Heap(lines, words) => &bytemuck::cast_slice(lines)[..*words],
+            Storage::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+impl DerefMut for Block {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match &mut self.0 {
+            Storage::Heap(lines, words) => &mut bytemuck::cast_slice_mut(lines)[..*words],
+            Storage::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The cell-by-cell steppers that judge every engine. They share no stepping code with the engines.
+
+use std::collections::BTreeSet;
+
+use crate::{Grid, Rule};
+
+/// Every offset in the 3×…×3 block, in reading order.
+fn block(axes: usize) -> Vec<Vec<i8>> {
+    let digits = |index: usize| (0..axes as u32).rev().map(|axis| (index / 3usize.pow(axis) % 3) as i8 - 1).collect();
+    (0..3usize.pow(axes as u32)).map(digits).collect()
+}
+
+fn next_state(rule: &Rule, block: &[Vec<i8>], is_alive: impl Fn(&[i8]) -> bool) -> bool {
+    match rule.totalistic() {
+        Some(counts) => {
+            let neighbours = block.iter().filter(|offset| counts.neighbourhood.contains(offset) && is_alive(offset));
+            counts.next(is_alive(&block[block.len() / 2]), neighbours.count() as u32)
+        }
+        None => rule.table().get(block.iter().fold(0, |index, offset| 2 * index + usize::from(is_alive(offset)))),
+    }
+}
+
+/// A finite grid one generation later.
+pub fn step(grid: &Grid) -> Grid {
+    let block = block(grid.size().len());
+    let mut next = grid.clone().with_generation(grid.generation() + 1u32);
+    for (index, place) in grid.places().enumerate() {
+        next.bits_mut().set(index, next_state(grid.rule(), &block, |offset| grid.seen_from(&place, offset)));
+    }
+    next
+}
+
+/// The plane one generation later. It is given as the (x, y) of the cells that differ from the
+/// background, and the state of that background.
+pub fn step_plane(cells: &BTreeSet<(i64, i64)>, background: bool, rule: &Rule) -> (BTreeSet<(i64, i64)>, bool) {
+    let block = block(2);
+    let moved = |(x, y): (i64, i64), offset: &[i8]| (x + i64::from(offset[1]), y + i64::from(offset[0]));
+    let next_background = next_state(rule, &block, |_| background);
+    let mut near: BTreeSet<_> =
+        cells.iter().flat_map(|&cell| block.iter().map(move |offset| moved(cell, offset))).collect();
+    near.retain(|&cell| {
+        next_state(rule, &block, |offset| cells.contains(&moved(cell, offset)) != background) != next_background
+    });
+    (near, next_background)
+}

@@ -1,0 +1,34 @@
+//! Seeded randomness for the unit tests.
+
+use crate::{Grid, Rule};
+
+pub(crate) struct Dice(rand_mt::Mt64);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(rand_mt::Mt64::new(seed))
+    }
+
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
+        (self.word() % limit as u64) as usize
+    }
+
+    pub(crate) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    /// Any totalistic rule for cells with this many neighbours, B0 included.
+    pub(crate) fn totalistic_rule(&mut self, neighbours: usize) -> Rule {
+        let mut table = || (0..=neighbours).map(|_| self.below(2) == 1).collect::<Vec<_>>();
+        Rule::from_tables(&table(), &table()).unwrap()
+    }
+
+    /// A half-full torus under Life.
+    pub(crate) fn soup(&mut self, size: &[usize]) -> Grid {
+        Grid::random(size, self.word() as u32).unwrap()
+    }
+}

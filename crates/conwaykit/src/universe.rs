@@ -1,0 +1,1 @@
+//! Cells under a rule, on any topology.
