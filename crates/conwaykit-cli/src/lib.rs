@@ -1,1 +1,70 @@
-//! The `conwaykit` command.
+//! The `conwaykit` command as a function, so that the Python package can offer it too.
+
+mod commands;
+mod input;
+mod numbers;
+mod output;
+mod picture;
+mod save;
+mod work;
+
+use std::ffi::OsString;
+use std::io;
+
+use clap::Parser;
+use conwaykit::ErrorKind;
+
+const AFTER_HELP: &str = "\
+Examples:
+  conwaykit smallest --rows 3
+  conwaykit run gosper-gun -g 1e9
+  conwaykit run random --size 2048x2048 --seed 1 -g 1000 -o soup.png
+  conwaykit explore
+
+Exit status: 0 done or found, 1 proved that there is none, 2 error,
+3 stopped at a limit with no answer, 130 interrupted.";
+
+/// Run, analyse, search and explore Conway's Game of Life.
+#[derive(Parser)]
+#[command(name = "conwaykit", bin_name = "conwaykit", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const FAILED: u8 = 2;
+
+/// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
+pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    match Cli::try_parse_from(args) {
+        Ok(cli) => cli.command.run().map_or_else(|error| report(&error), |status| status as u8),
+        Err(error) => report_usage(&error),
+    }
+}
+
+fn report_usage(error: &clap::Error) -> u8 {
+    if error.kind() == clap::error::ErrorKind::ValueValidation {
+        // The cause says it all; clap would add a paragraph about --help.
+        let text = error.to_string();
+        output::tell(text.rsplit_once("\n\n").map_or(text.as_str(), |(cause, _)| cause));
+    } else {
+        // A closed pipe is all that can go wrong here.
+        let _ = error.print();
+    }
+    if error.use_stderr() { FAILED } else { 0 }
+}
+
+fn report(error: &anyhow::Error) -> u8 {
+    let from_library = error.downcast_ref().map(conwaykit::Error::kind);
+    match from_library.or_else(|| error.downcast_ref().map(|error: &io::Error| ErrorKind::Io(error.kind()))) {
+        Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => 0,
+        Some(ErrorKind::Interrupted) => {
+            output::tell(format_args!("{error:#}"));
+            work::INTERRUPTED
+        }
+        _ => {
+            output::tell(format_args!("error: {error:#}"));
+            FAILED
+        }
+    }
+}

@@ -1,3 +1,7 @@
-//! The `conwaykit` binary.
+//! The `conwaykit` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    conwaykit_cli::main(std::env::args_os()).into()
+}

@@ -1,0 +1,63 @@
+"""What every benchmark shares: timing in turn, checking answers, and the table of ratios."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CONWAYKIT = os.environ.get("CONWAYKIT", str(ROOT / "target" / "release" / "conwaykit"))
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
+SCRATCH = ROOT / "target" / "benchmarks"
+SCRATCH.mkdir(parents=True, exist_ok=True)
+
+
+def wanted(name: str) -> bool:
+    """Whether the command line names this row; naming none means all."""
+    return len(sys.argv) == 1 or any(word in name for word in sys.argv[1:])
+
+
+def timed(*command: object) -> tuple[float, str]:
+    """The seconds and the output of a whole process, which must succeed."""
+    start = time.perf_counter()
+    output = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return time.perf_counter() - start, output
+
+
+def conwaykit(*arguments: object) -> tuple[float, dict[str, Any]]:
+    """The seconds and the JSON of a whole conwaykit process."""
+    seconds, output = timed(CONWAYKIT, *arguments, "--json")
+    return seconds, json.loads(output)
+
+
+def bgolly(*arguments: object) -> tuple[float, int]:
+    """The seconds and the last population of a whole bgolly process."""
+    seconds, output = timed("bgolly", *arguments)
+    return seconds, int(output.split()[-1].replace(",", ""))
+
+
+def golly_patterns() -> Path:
+    """The Patterns folder of Debian's golly."""
+    return next(Path(line) for line in timed("dpkg", "-L", "golly")[1].splitlines() if line.endswith("/Patterns"))
+
+
+def check(name: str, found: object, expected: object) -> None:
+    """A wrong answer has no time."""
+    if found != expected:
+        sys.exit(f"{name}: got {found}, expected {expected}")
+
+
+def best_in_turn(contenders: Mapping[str, Callable[[], float]]) -> dict[str, float]:
+    """The least time of each contender, run in turn so that all meet the same noise."""
+    rounds = [{name: run() for name, run in contenders.items()} for _ in range(ROUNDS)]
+    return {name: min(times[name] for times in rounds) for name in contenders}
+
+
+def report(work: str, figures: str, ratio: float, target: float | None = None) -> None:
+    """Prints a row of a Markdown table."""
+    verdict = "" if target is None else f"{target:g}×, {'met' if ratio >= target else 'MISSED'}"
+    print(f"| {work} | {figures} | {ratio:.2f}× | {verdict} |", flush=True)

@@ -1,0 +1,59 @@
+//! One module for each command. Each parses, calls the library and presents.
+
+mod animate;
+mod census;
+mod completions;
+mod convert;
+mod explore;
+mod find;
+mod patterns;
+mod period;
+mod play;
+mod run;
+mod smallest;
+
+use crate::output::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Advance a pattern
+    Run(run::Args),
+    /// Write a pattern in another format
+    Convert(convert::Args),
+    /// Find the cycle that a pattern falls into
+    Period(period::Args),
+    /// Follow every state of a small grid
+    Census(census::Args),
+    /// Find the fewest columns that hold an oscillator
+    Smallest(smallest::Args),
+    /// Make a GIF of a pattern's generations
+    Animate(animate::Args),
+    /// Run a pattern live in the terminal
+    Play(play::Args),
+    /// Find a pattern to order, or prove that there is none
+    Find(find::Args),
+    /// Draw and run patterns in a browser
+    Explore(explore::Args),
+    /// List the built-in patterns
+    Patterns(patterns::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Convert(args) => convert::run(args),
+            Self::Period(args) => period::run(args),
+            Self::Census(args) => census::run(args),
+            Self::Smallest(args) => smallest::run(args),
+            Self::Animate(args) => animate::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Find(args) => find::run(args),
+            Self::Explore(args) => explore::run(args),
+            Self::Patterns(args) => patterns::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Naming a pattern on the command line.

@@ -1,0 +1,74 @@
+//! What commands say. `println!` would panic on a closed pipe, so nothing uses it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+/// How a command ended, short of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Done, or found.
+    Done = 0,
+    /// Proved that there is none.
+    None = 1,
+    /// Stopped at a limit with no answer.
+    Unknown = 3,
+}
+
+/// Writes `text` and a line end to standard output.
+pub fn print(text: impl Display) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    writeln!(out, "{text}")?;
+    out.flush()
+}
+
+/// Writes one line to standard error.
+pub fn tell(text: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{}", plain(text));
+}
+
+/// Writes each note to standard error.
+pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
+    notes.into_iter().for_each(|note| tell(format_args!("note: {note}")));
+}
+
+/// Users' text with its control characters spelt out, so that it cannot steer a terminal.
+pub fn plain(text: impl Display) -> String {
+    let spelt = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.to_string().chars().map(spelt).collect()
+}
+
+/// A whole number of any size as a plain JSON number.
+pub fn integer(number: impl Display) -> Value {
+    number.to_string().parse().map_or(Value::Null, Value::Number)
+}
+
+/// A whole number as `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        if (digits.len() - index) % 3 == 0 && text.ends_with(|c: char| c.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// Rows of `O` and `.` as rows of ⬛ and ⬜.
+pub fn squares(rows: &[impl AsRef<str>]) -> String {
+    let drawn = |row: &str| row.chars().map(|cell| if cell == 'O' { '⬛' } else { '⬜' }).collect::<String>();
+    rows.iter().map(|row| drawn(row.as_ref())).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether so many rows and columns of squares fit a screen.
+pub fn fits_screen(rows: usize, columns: usize) -> bool {
+    const MOST_ROWS: usize = 100;
+    const WIDTH_WITHOUT_TERMINAL: usize = 160;
+    let terminal = terminal_size::terminal_size_of(io::stdout());
+    // A square is two characters wide.
+    rows <= MOST_ROWS && columns <= terminal.map_or(WIDTH_WITHOUT_TERMINAL, |(width, _)| width.0.into()) / 2
+}

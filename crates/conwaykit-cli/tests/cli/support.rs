@@ -1,0 +1,128 @@
+//! Running the binary in a folder of its own.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+/// An empty folder in which commands run. A command line is split at its spaces.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names in the folder, sorted.
+    pub fn files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_conwaykit"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_with_input(line, b"")
+    }
+
+    pub fn run_with_input(&self, line: &str, input: &[u8]) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        // A command that fails early closes its input.
+        let _ = child.stdin.take().unwrap().write_all(input);
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// Presses Ctrl-C once the command has had time to start its work.
+    #[cfg(unix)]
+    pub fn interrupt(&self, line: &str) -> Ran {
+        let child = self.command(line).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(1500));
+        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// The output of a command that must succeed.
+    #[track_caller]
+    pub fn succeed(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.status, 0, "{line}: {}", ran.stderr);
+        ran.stdout
+    }
+
+    /// The JSON of a command that must succeed; `--json` is added.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.succeed(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Checks for exit status 2, one line that holds `cause`, and no new file.
+    #[track_caller]
+    pub fn refuse(&self, line: &str, cause: &str) {
+        let before = self.files();
+        let ran = self.run(line);
+        assert_eq!((ran.status, ran.stdout.as_str()), (2, ""), "{line}: {}", ran.stderr);
+        assert!(ran.stderr.lines().count() == 1 && ran.stderr.contains(cause), "{line}: {}", ran.stderr);
+        assert_eq!(self.files(), before, "{line}");
+    }
+
+    /// The output of Golly's `bgolly`, or nothing if it is not installed, which CI does not allow.
+    #[track_caller]
+    pub fn bgolly(&self, line: &str) -> Option<String> {
+        let Ok(output) = Command::new("bgolly").args(line.split_whitespace()).current_dir(self.0.path()).output()
+        else {
+            assert!(std::env::var_os("CI").is_none(), "bgolly is not installed");
+            eprintln!("skipped: bgolly is not installed");
+            return None;
+        };
+        Some(Ran::from(output).stdout)
+    }
+
+    /// The last population that `bgolly` prints.
+    #[track_caller]
+    pub fn bgolly_population(&self, line: &str) -> Option<u64> {
+        let text = self.bgolly(line)?;
+        let population = text.lines().rev().find_map(|line| line.split_once(": ")?.1.replace(',', "").parse().ok());
+        Some(population.unwrap_or_else(|| panic!("bgolly {line}: {text}")))
+    }
+}
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
