@@ -1,10 +1,28 @@
-//! What a rule is.
+//! What a rule is, and how rules are spelt.
+//!
+//! A rule is either a pair of lists of neighbour counts, which has a meaning on any number of axes,
+//! or a table over the 3×3 block, which has one only on two. Each notation is reduced to one of
+//! these as it is parsed, and counts are preferred, so that rules compare by what they do: Life
+//! written as a `MAP` equals `B3/S23`.
+
+mod counts;
+mod hensel;
+mod map;
+mod names;
+mod notation;
+mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
-use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::{Error, Result};
+pub(crate) use notation::is_history;
+pub(crate) use symmetry::Symmetry;
+
+/// The neighbours of a cell on the most axes that a grid may have.
+const MAX_NEIGHBOURS: u32 = 3u32.pow(12) - 1;
 
 /// Which cells of the 3×…×3 block a totalistic rule counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +43,19 @@ impl Neighbourhood {
             Self::Shell(axes) => moved == axes,
         }
     }
+
+    /// How many cells are counted on a grid with this many axes.
+    fn size(self, axes: usize) -> u32 {
+        match self {
+            Self::Moore => 3u32.saturating_pow(axes as u32) - 1,
+            Self::Shell(moved) => (0..moved).fold(1, |ways, n| ways * 2 * axes.saturating_sub(n) / (n + 1)) as u32,
+        }
+    }
+
+    /// The counted cells of the 3×3 block, as bits of a [`Table`]'s index.
+    fn mask(self) -> usize {
+        (0..9).filter(|bit| self.contains(&[bit / 3 - 1, bit % 3 - 1])).map(|bit| 1 << bit).sum()
+    }
 }
 
 /// A rule that looks only at a cell and its number of live neighbours.
@@ -41,6 +72,10 @@ impl Totalistic {
     pub(crate) fn next(&self, alive: bool, neighbours: u32) -> bool {
         if alive { &self.survival } else { &self.birth }.binary_search(&neighbours).is_ok()
     }
+
+    fn highest(&self) -> u32 {
+        self.birth.last().max(self.survival.last()).copied().unwrap_or(0)
+    }
 }
 
 /// The next state for each 3×3 block. The index is the cells NW N NE W C E SW S SE, NW worth 256.
@@ -50,6 +85,8 @@ pub(crate) struct Table([u64; 8]);
 impl Table {
     /// The bit of an index that is the cell itself.
     pub(crate) const CENTRE: usize = 16;
+    /// The bits of an index that are the six hexagonal neighbours: all but NE and SW.
+    const HEXAGON: usize = 0b110_101_011;
 
     pub(crate) fn from_fn(next: impl Fn(usize) -> bool) -> Self {
         Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(next(word * 64 + bit)) << bit).sum()))
@@ -58,49 +95,119 @@ impl Table {
     pub(crate) fn get(&self, block: usize) -> bool {
         self.0[block / 64] >> (block % 64) & 1 == 1
     }
+
+    /// The table that counts the live cells among `mask`.
+    fn counting(mask: usize, birth: &[u32], survival: &[u32]) -> Self {
+        let counts = |block: usize| if block & Self::CENTRE == 0 { birth } else { survival };
+        Self::from_fn(|block| counts(block).binary_search(&(block & mask).count_ones()).is_ok())
+    }
+
+    /// The counts for birth and for survival, if the table does nothing but count among `mask`.
+    fn counts_among(&self, mask: usize) -> Option<[Vec<u32>; 2]> {
+        let block_with = |count: u32| (0..512usize).find(|block| block & !mask == 0 && block.count_ones() == count);
+        let [birth, survival] = [0, Self::CENTRE].map(|centre| -> Vec<u32> {
+            (0..=8).filter(|&count| block_with(count).is_some_and(|block| self.get(block | centre))).collect()
+        });
+        (Self::counting(mask, &birth, &survival) == *self).then_some([birth, survival])
+    }
 }
 
-/// How a cell's next state follows from the cells around it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule(Arc<(Totalistic, Table)>);
+/// How a cell's next state follows from the cells around it. It is cheap to clone.
+///
+/// | Notation | Examples |
+/// |---|---|
+/// | Birth and survival | `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first) |
+/// | Lists and ranges, for many axes | `B5/S4,5`, `B14-19/S13-26` |
+/// | Von Neumann, hexagonal | `B13/S012V`, `B2/S34H` |
+/// | Hensel's isotropic letters | `B2-a/S12` |
+/// | Any table over the 3×3 block | `MAP` and 86, 22 or 6 base64 characters |
+/// | Wolfram's elementary rules | `W30` |
+/// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |
+/// | Names | `HighLife`, `Seeds`, `Day & Night`, `LifeHistory` (read as Life) |
+///
+/// A rule prints in one canonical spelling, which parses back to the same rule.
+///
+/// ```
+/// use conwaykit::Rule;
+///
+/// let rule: Rule = "23/36".parse()?;
+/// assert_eq!(rule, "HighLife".parse()?);
+/// assert_eq!(rule.to_string(), "B36/S23");
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rule(Arc<Definition>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Definition {
+    counts: Option<Totalistic>,
+    table: Table,
+}
 
 impl Rule {
     /// Conway's rule, B3/S23.
     pub fn life() -> Self {
-        Self::from_counts(vec![3], vec![2, 3])
-    }
-
-    fn from_counts(birth: Vec<u32>, survival: Vec<u32>) -> Self {
-        let counts = Totalistic { neighbourhood: Neighbourhood::Moore, birth, survival };
-        let table =
-            Table::from_fn(|block| counts.next(block & Table::CENTRE != 0, (block & !Table::CENTRE).count_ones()));
-        Self(Arc::new((counts, table)))
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::from_counts(Neighbourhood::Moore, vec![3], vec![2, 3]));
+        LIFE.clone()
     }
 
     /// The rule in which a live cell with n neighbours becomes `alive[n]`, and a dead one `dead[n]`.
+    ///
+    /// The tables must be equally long. A cell with more neighbours than they cover becomes dead.
     pub fn from_tables(alive: &[bool], dead: &[bool]) -> Result<Self> {
+        if alive.len() != dead.len() {
+            let (alive, dead) = (alive.len(), dead.len());
+            return Err(Error::invalid(format!(
+                "the table for live cells has {alive} entries, but the one for dead cells has {dead}"
+            )));
+        }
+        if !(1..=MAX_NEIGHBOURS as usize + 1).contains(&alive.len()) {
+            let (most, length) = (MAX_NEIGHBOURS + 1, alive.len());
+            return Err(Error::invalid(format!("a rule's tables have 1 to {most} entries each, not {length}")));
+        }
         let counts = |table: &[bool]| (0..).zip(table).filter(|(_, lives)| **lives).map(|(count, _)| count).collect();
-        Ok(Self::from_counts(counts(dead), counts(alive)))
+        Ok(Self::from_counts(Neighbourhood::Moore, counts(dead), counts(alive)))
+    }
+
+    /// The counts must ascend.
+    fn from_counts(neighbourhood: Neighbourhood, birth: Vec<u32>, survival: Vec<u32>) -> Self {
+        let table = Table::counting(neighbourhood.mask(), &birth, &survival);
+        Self(Arc::new(Definition { counts: Some(Totalistic { neighbourhood, birth, survival }), table }))
+    }
+
+    /// The 2-D rule with this table.
+    pub(crate) fn from_table(table: Table) -> Self {
+        for neighbourhood in [Neighbourhood::Moore, Neighbourhood::Shell(1)] {
+            if let Some([birth, survival]) = table.counts_among(neighbourhood.mask()) {
+                return Self::from_counts(neighbourhood, birth, survival);
+            }
+        }
+        Self(Arc::new(Definition { counts: None, table }))
     }
 
     /// The counts, if the rule has nothing else. Every rule for other than two axes has them.
     pub(crate) fn totalistic(&self) -> Option<&Totalistic> {
-        Some(&self.0.0)
+        self.0.counts.as_ref()
     }
 
     /// The rule on two axes.
     pub(crate) fn table(&self) -> &Table {
-        &self.0.1
+        &self.0.table
     }
 
     /// Refuses a rule that has no meaning on a grid with this many axes. Life, the default, is
     /// allowed on one axis although no cell there has three neighbours.
     pub(crate) fn check_axes(&self, axes: usize) -> Result<()> {
-        let most = 3u32.pow(axes as u32) - 1;
-        match self.0.0.birth.iter().chain(&self.0.0.survival).max() {
-            Some(&count) if count > most && *self != Self::life() => Err(Error::invalid(format!(
-                "rule {self} counts {count} neighbours, but a {axes}-D cell has only {most}"
-            ))),
+        let needs = |needed| Err(Error::invalid(format!("rule {self} is for grids with {needed} axes, not {axes}")));
+        match self.totalistic() {
+            None if axes != 2 => needs(2),
+            Some(Totalistic { neighbourhood: Neighbourhood::Shell(2..), .. }) if axes != 3 => needs(3),
+            Some(counts) if counts.highest() > counts.neighbourhood.size(axes) && *self != Self::life() => {
+                let (count, most) = (counts.highest(), counts.neighbourhood.size(axes));
+                Err(Error::invalid(format!(
+                    "rule {self} counts {count} neighbours, but a {axes}-D cell has only {most}"
+                )))
+            }
             _ => Ok(()),
         }
     }
@@ -112,25 +219,8 @@ impl Default for Rule {
     }
 }
 
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let digits = |half: &str| -> Option<Vec<u32>> {
-            half.chars()
-                .all(|c| c.is_ascii_digit())
-                .then(|| (0..10).filter(|n| half.contains(&n.to_string())).collect())
-        };
-        let halves = text.strip_prefix('B').and_then(|rest| rest.split_once("/S"));
-        halves
-            .and_then(|(birth, survival)| Some(Self::from_counts(digits(birth)?, digits(survival)?)))
-            .ok_or_else(|| Error::invalid(format!("'{text}' is not a rule like B3/S23")))
-    }
-}
-
-impl fmt::Display for Rule {
+impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |counts: &[u32]| counts.iter().map(u32::to_string).collect::<String>();
-        write!(f, "B{}/S{}", digits(&self.0.0.birth), digits(&self.0.0.survival))
+        write!(f, "Rule({self})")
     }
 }

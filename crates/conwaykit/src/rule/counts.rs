@@ -1,0 +1,57 @@
+//! Sets of neighbour counts, written as digits (`236`) or as lists (`4,5,13-26`).
+
+use super::MAX_NEIGHBOURS;
+
+/// Whether the text has a comma or a range. The `-` of Hensel's `2-a` is not one.
+pub(super) fn is_list(text: &str) -> bool {
+    let range = |pair: &[u8]| pair[0] == b'-' && pair[1].is_ascii_digit();
+    text.contains(',') || text.contains("..") || text.as_bytes().windows(2).any(range)
+}
+
+/// The counts in ascending order, if the text is all digits.
+pub(super) fn parse_digits(text: &str) -> Option<Vec<u32>> {
+    let has = |count: &u32| text.chars().any(|digit| digit.to_digit(10) == Some(*count));
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| (0..10).filter(has).collect())
+}
+
+/// The counts of a list in ascending order.
+pub(super) fn parse_list(text: &str) -> Result<Vec<u32>, String> {
+    if text.is_empty() {
+        return Ok(Vec::new());
+    }
+    let items = text.strip_suffix(',').unwrap_or(text).split(',');
+    let mut ranges = items.map(parse_range).collect::<Result<Vec<_>, _>>()?;
+    ranges.sort_unstable();
+    let mut counts = Vec::new();
+    for (first, last) in ranges {
+        let unlisted = counts.last().map_or(0, |count| count + 1);
+        counts.extend(first.max(unlisted)..=last);
+    }
+    Ok(counts)
+}
+
+fn parse_range(item: &str) -> Result<(u32, u32), String> {
+    let count = |text: &str| {
+        if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(format!("expected a count or a range such as 4-7 but found '{item}'"));
+        }
+        let count = text.parse().ok().filter(|&count| count <= MAX_NEIGHBOURS);
+        count.ok_or_else(|| format!("no cell has more than {MAX_NEIGHBOURS} neighbours"))
+    };
+    let (first, last) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
+    let (first, last) = (count(first)?, count(last)?);
+    if first > last { Err(format!("the range {item} runs backwards")) } else { Ok((first, last)) }
+}
+
+pub(super) fn spell_digits(counts: &[u32]) -> String {
+    counts.iter().map(u32::to_string).collect()
+}
+
+/// Ascending counts as a list, with `to` in each range of three or more.
+pub(super) fn spell_list(counts: &[u32], to: &str) -> String {
+    let item = |run: &[u32]| match run {
+        [first, _, .., last] => format!("{first}{to}{last}"),
+        _ => run.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
+    };
+    counts.chunk_by(|a, b| a + 1 == *b).map(item).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,135 @@
+use super::*;
+use crate::ErrorKind;
+use crate::testing::Dice;
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+#[test]
+fn every_spelling_has_one_canonical_form() {
+    let padded = format!("{LIFE_MAP}==");
+    let spellings: [(&str, &[&str]); 14] = [
+        ("B3/S23", &["b3s23", "S23/B3", "s23b3", "B3/23", "3/S23", "23/B3", "23/3", "B3_S23", " B3 / S23 ", "B33/S32"]),
+        ("B3/S23", &["Life", "LifeHistory", "Conway's Life", LIFE_MAP, &padded, "B3aceijknqry/S23", "B3/S2-3"]),
+        ("B2/S", &["/2", "B2", "b2s", "Seeds"]),
+        ("B/S23", &["23/", "S23", "bs23"]),
+        ("B3678/S34678", &["Day & Night", "DayAndNight", "day-night"]),
+        ("B5/S45", &["B5/S4,5", "3D4,5/5"]),
+        ("B14-19/S13-26", &["B14..19/S13..20,18-26", "13-26/14-19", "B14–19/S13, 14, 15-26"]),
+        ("B10-10/S12-12", &["B10,/S12", "3D12/10"]),
+        ("B13/S012V", &["012/13v", "3D0..2/1,3F"]),
+        ("B2/S34H", &["b2s34h", "34/2H"]),
+        ("B2-a/S12", &["B2ceikn/S12", "b2-A_s12", "12/2-a", "B2ce2ikn/S1c1e2"]),
+        ("W30", &["w30"]),
+        ("3D5..7/6E", &["3d5,6,7/6e"]),
+        ("3D/1,8C", &["3D/8,1c"]),
+    ];
+    for (canonical, others) in spellings {
+        for text in others.iter().chain([&canonical]) {
+            assert_eq!(rule(text).to_string(), canonical, "{text}");
+            assert_eq!(rule(text), rule(canonical), "{text}");
+        }
+    }
+    for (notation, names) in names::NAMED {
+        assert!(names.iter().all(|name| rule(name).to_string() == notation), "{notation}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_family_or_the_fault() {
+    let map_with_states = format!("{LIFE_MAP}/3");
+    let families = [
+        ("Generations", &["345/2/4", "/2/3", "B2/S/C3", "B2/S/3", "g3b2s", &map_with_states][..]),
+        ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM", "r5b34t45s34t58", "5,34,45,34,58"]),
+        ("rule table", &["WireWorld", "Banks-I", "Byl-Loop", "SDSR-Loop", "Turmite_181181121010", "@RULE x", "bb"]),
+        ("hexahedral", &["3D4/3H"]),
+        ("isotropic hexagonal", &["B2o/S2m34H"]),
+    ];
+    for (family, texts) in families {
+        for text in texts {
+            let error = text.parse::<Rule>().unwrap_err();
+            assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(family), "{error}");
+        }
+    }
+    let faults = [
+        ("", "such as B3/S23"),
+        ("23", "such as B3/S23"),
+        ("B3/B3", "such as B3/S23"),
+        ("B3/S23/", "such as B3/S23"),
+        ("B3/S2z3", "no neighbourhood 2z"),
+        ("B0c/S", "0 takes no letters"),
+        ("B2-/S", "letters after 2-"),
+        ("B3/S1 2", "no neighbourhood 1 "),
+        ("B2a/S1V", "no letters"),
+        ("B7/SH", "only 6"),
+        ("B7-5/S", "backwards"),
+        ("B1,,2/S", "expected a count"),
+        ("B1-99999999999/S", "more than 531440"),
+        ("W31", "even"),
+        ("W256", "even"),
+        ("MAPAAAA", "not 4"),
+        ("MAPAAA?AA", "base64"),
+        ("3D7/1F", "only 6"),
+        ("B3/S23:T9", "grid suffix"),
+        ("Bé/S", "expected a count"),
+    ];
+    for (text, cause) in faults {
+        let error = text.parse::<Rule>().unwrap_err();
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn any_rule_parses_back_from_its_spelling() {
+    let mut dice = Dice::new(2);
+    for _ in 0..200 {
+        let bits: Vec<bool> = (0..512).map(|_| dice.below(2) == 1).collect();
+        let least = |block| Symmetry::all().map(|symmetry| symmetry.apply_to_block(block)).into_iter().min().unwrap();
+        let mask = dice.pick(&[511, 0b010_111_010, Table::HEXAGON | Table::CENTRE]);
+        let neighbours = dice.pick(&[2, 8, 9, 10, 26, 80]);
+        let rules = [
+            Rule::from_table(Table::from_fn(|block| bits[block & mask])),
+            Rule::from_table(Table::from_fn(|block| bits[least(block)])),
+            rule(&format!("W{}", 2 * dice.below(128))),
+            rule(&format!("3D{}/{}", dice.below(27), dice.below(27))),
+            dice.totalistic_rule(neighbours),
+        ];
+        for original in rules {
+            assert_eq!(rule(&original.to_string()), original);
+        }
+    }
+}
+
+#[test]
+fn a_rule_has_only_its_own_symmetries() {
+    for (text, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B2/S34H", 4), ("W22", 2), ("W30", 1)] {
+        assert_eq!(rule(text).symmetries().len(), count, "{text}");
+    }
+    assert_eq!(rule("W22").symmetries()[1], Symmetry { flip_x: true, ..Symmetry::default() });
+}
+
+#[test]
+fn a_rule_is_refused_on_axes_where_it_has_no_meaning() {
+    let allowed: [(&str, &[usize]); 7] = [
+        ("B3/S23", &[1, 2, 3, 4]),
+        ("B3/S2", &[2, 3, 4]),
+        ("B9/S", &[3, 4]),
+        ("B27-80/S", &[4]),
+        ("B5/SV", &[3, 4]),
+        ("B2-a/S12", &[2]),
+        ("3D12/1E", &[3]),
+    ];
+    for (text, axes) in allowed {
+        assert_eq!((1..=4).filter(|&axes| rule(text).check_axes(axes).is_ok()).collect::<Vec<_>>(), axes, "{text}");
+    }
+}
+
+#[test]
+fn tables_must_be_equally_long_and_not_empty() {
+    assert_eq!(Rule::from_tables(&[false, false, true, true], &[false, false, false, true]).unwrap(), Rule::life());
+    assert!(Rule::from_tables(&[true], &[true, false]).is_err());
+    assert!(Rule::from_tables(&[], &[]).is_err());
+}
