@@ -1,0 +1,107 @@
+// Each action is defined once, and from that gets its buttons, its keys and its line of help.
+
+import { byId, make, typed } from "./dom.js";
+
+const GROUPS = /** @type {const} */ (["Time", "Tools", "Selection", "View", "Pattern"]);
+const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const isApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+/** @type {Map<string, (key: string) => unknown>} */
+const byKey = new Map();
+
+const sections = new Map(GROUPS.map((group) => [group, make("section", {}, make("h3", {}, group))]));
+
+/** @param {string} name */
+export function buttonsFor(name) {
+  return [...document.getElementsByTagName("button")].filter((button) => button.dataset.action === name);
+}
+
+/** @param {string} key */
+function keyLabel(key) {
+  return isApple ? key.replace("Ctrl+", "⌘") : key;
+}
+
+/**
+ * @param {typeof GROUPS[number]} group Its heading in the help.
+ * @param {string} name It runs for each button with this `data-action`.
+ * @param {string} label
+ * @param {string[]} keys As `keyName` spells them.
+ * @param {(key: string) => unknown} run
+ */
+export function define(group, name, label, keys, run) {
+  for (const key of keys) byKey.set(key, run);
+  for (const button of buttonsFor(name)) {
+    button.title = `${label} (${keyLabel(keys[0])})`;
+    button.addEventListener("click", () => run(""));
+  }
+  explain(group, label, keys);
+}
+
+/**
+ * Adds a line to the help.
+ * @param {typeof GROUPS[number]} group
+ * @param {string} label
+ * @param {string[]} keys
+ */
+export function explain(group, label, keys) {
+  const caps = keys.map((key) => make("kbd", {}, keyLabel(key)));
+  sections.get(group)?.append(make("p", {}, make("span", {}, label), ...caps));
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} enabled
+ */
+export function enable(name, enabled) {
+  for (const button of buttonsFor(name)) button.disabled = !enabled;
+}
+
+/**
+ * Such as `F`, `?`, `Space`, `←` or `Ctrl+Shift+Z`. Shift is not named where it chose the symbol.
+ * @param {KeyboardEvent} event
+ */
+function keyName({ key, ctrlKey, metaKey, shiftKey }) {
+  const isLetter = /^[a-z]$/i.test(key);
+  /** @type {Record<string, string>} */
+  const names = { ...ARROWS, " ": "Space", Escape: "Esc", Backspace: "Delete", "=": "+" };
+  const name = isLetter ? key.toUpperCase() : (names[key] ?? key);
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && isLetter ? "Shift+" : ""}${name}`;
+}
+
+/**
+ * Whether the user is typing, or in a dialog, so that keys and pastes are not meant for the cells.
+ * @param {Event} event
+ */
+export function isTyping({ target }) {
+  const fields = "input:not([type=range], [type=checkbox]), textarea, select";
+  return document.querySelector("dialog[open]") !== null || (target instanceof Element && target.matches(fields));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.defaultPrevented || event.altKey || isTyping(event)) return;
+  const key = keyName(event);
+  const focused = event.target instanceof Element ? event.target : document.body;
+  const belongsToBrowser =
+    (key === "Space" && focused.matches("button, [type=checkbox]")) ||
+    (event.key in ARROWS && focused.matches("[type=range]")) ||
+    (key === "Ctrl+C" && getSelection()?.isCollapsed === false);
+  const run = byKey.get(key);
+  if (!run || belongsToBrowser) return;
+  event.preventDefault();
+  run(key);
+}
+
+export function startActions() {
+  addEventListener("keydown", onKey);
+  // A button that kept the focus after a mouse click would take the next Space, which should play.
+  addEventListener("click", ({ detail }) => {
+    const focused = document.activeElement;
+    if (detail > 0 && focused instanceof HTMLButtonElement && !focused.closest("dialog")) focused.blur();
+  });
+  for (const button of document.querySelectorAll("[data-close]")) {
+    button.addEventListener("click", () => button.closest("dialog")?.close());
+  }
+  byId("shortcuts").append(...sections.values());
+  define("View", "help", "This help", ["?"], () => typed("help-dialog", HTMLDialogElement).showModal());
+}

@@ -1,0 +1,70 @@
+// Fetches frames for the current window.
+//
+// The page asks for one frame at a time, and the server answers with the newest. So nothing queues
+// up behind a slow page: it simply never sees the generations in between.
+
+/** @import {Frame, Progress} from "./protocol.js" */
+
+import { fetchFrame } from "./api.js";
+import { sleep, typed } from "./dom.js";
+import { clearErrors, showError } from "./notices.js";
+import { accept } from "./session.js";
+import { Signal } from "./signal.js";
+import { camera, copies } from "./viewport.js";
+
+const RETRY_MS = 1500;
+
+/** The latest frame, whose window may lag behind the camera. */
+export const frame = new Signal(/** @type {Frame | null} */ (null));
+
+/** @param {Progress | null} progress */
+function showWork(progress) {
+  const bar = typed("working", HTMLProgressElement);
+  bar.hidden = !progress;
+  if (progress?.fraction) bar.value = progress.fraction;
+  else bar.removeAttribute("value");
+}
+
+export async function startFeed() {
+  let moved = true;
+  let stopWaiting = () => {};
+  const onMove = () => {
+    moved = true;
+    stopWaiting();
+  };
+  camera.watch(onMove);
+  copies.watch(onMove);
+
+  /** @returns {Promise<Frame | Progress | null>} */
+  const next = () => {
+    const seen = moved ? null : (frame.value?.status.revision ?? null);
+    moved = false;
+    return new Promise((resolve, reject) => {
+      // The wait for a change may be long, so a move of the camera abandons it.
+      stopWaiting = seen === null ? () => {} : () => resolve(null);
+      fetchFrame(camera.value.view(), copies.value, seen).then(resolve, reject);
+    });
+  };
+
+  let painted = Promise.resolve(0);
+  let failing = false;
+  for (;;) {
+    try {
+      const answer = await next();
+      if (failing) clearErrors();
+      failing = false;
+      if (!answer) continue;
+      showWork("shades" in answer ? null : answer);
+      if (!("shades" in answer)) continue;
+      // One frame is fetched while the last is painted, and no more. A hidden tab stops here.
+      await painted;
+      frame.value = answer;
+      accept(answer.status);
+      painted = new Promise(requestAnimationFrame);
+    } catch (error) {
+      if (!failing) showError(error);
+      failing = moved = true;
+      await sleep(RETRY_MS);
+    }
+  }
+}

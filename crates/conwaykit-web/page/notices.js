@@ -1,0 +1,59 @@
+// Errors, notes and cancellable work, shown over the cells.
+
+import { byId, make } from "./dom.js";
+import { icon } from "./icons.js";
+
+const NOTE_MS = 5000;
+/** Work that ends sooner than this would only make a notice flicker. */
+const PATIENCE_MS = 250;
+
+const list = byId("notices");
+
+/**
+ * @param {string} role
+ * @param {string} text
+ */
+function show(role, text) {
+  for (const old of [...list.children]) if (old.textContent === text) old.remove();
+  const close = make("button", { type: "button", ariaLabel: "Dismiss", onclick: () => notice.remove() }, icon("close"));
+  const notice = make("div", { className: "notice", role }, make("span", {}, text), close);
+  list.append(notice);
+  return notice;
+}
+
+export function clearErrors() {
+  for (const notice of list.querySelectorAll("[role=alert]")) notice.remove();
+}
+
+/** @param {unknown} error */
+export function showError(error) {
+  clearErrors();
+  show("alert", error instanceof Error ? error.message : String(error));
+}
+
+/** @param {string} text */
+export function showNote(text) {
+  const notice = show("status", text);
+  setTimeout(() => notice.remove(), NOTE_MS);
+}
+
+/**
+ * Runs `work`, with a Cancel button if it takes long, and shows its error if it fails.
+ * @param {string} label
+ * @param {(signal: AbortSignal) => Promise<void>} work
+ */
+export async function withCancel(label, work) {
+  const controller = new AbortController();
+  const cancel = make("button", { type: "button", className: "outlined", onclick: () => controller.abort() }, "Cancel");
+  const bar = make("progress", { ariaLabel: label });
+  const notice = make("div", { className: "notice", role: "status" }, make("span", {}, label), bar, cancel);
+  const timer = setTimeout(() => list.append(notice), PATIENCE_MS);
+  try {
+    await work(controller.signal);
+  } catch (error) {
+    if (!controller.signal.aborted) showError(error);
+  } finally {
+    clearTimeout(timer);
+    notice.remove();
+  }
+}

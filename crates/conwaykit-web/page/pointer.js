@@ -1,0 +1,247 @@
+// What the mouse, a pen or fingers do on the cells: draw, erase, select, move, pan and zoom.
+
+/** @import {Cell, Rect} from "./geometry.js" */
+
+import { buttonsFor, define } from "./actions.js";
+import { byId, setText } from "./dom.js";
+import { frame } from "./feed.js";
+import { contains, line, onGrid, spanning, toRect } from "./geometry.js";
+import { showNote } from "./notices.js";
+import { brief } from "./numbers.js";
+import { command, status } from "./session.js";
+import { remembered, Signal } from "./signal.js";
+import { camera, canvas, copies, density } from "./viewport.js";
+
+/** @typedef {{x: number, y: number}} Point In the canvas's pixels. */
+/** @typedef {{move: (to: Point) => void, end?: () => void}} Gesture */
+
+const WHEEL_PER_STEP = 60;
+const PINCH_PER_STEP = 1.25;
+/** Few enough cells for one message, even where coordinates are long. */
+const CELLS_PER_MESSAGE = 256;
+
+const tool = remembered("tool", "draw");
+
+/** The cell that a click would change. */
+export const hovered = new Signal(/** @type {Cell | null} */ (null));
+
+/** A selection as it is being drawn out, or moved from `origin`. */
+export const outline = new Signal(/** @type {{rect: Rect, origin?: Rect} | null} */ (null));
+
+/** @param {MouseEvent} event */
+function pointOf({ clientX, clientY }) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return { x: (clientX - left) * density(), y: (clientY - top) * density() };
+}
+
+/** @param {Point} point */
+const cellAt = ({ x, y }) => camera.value.cellAt(x, y);
+
+/** @param {Cell} cell */
+const editable = (cell) => onGrid(cell, status.value.extent, copies.value);
+
+/** @param {Cell} cell */
+function isAlive({ x, y }) {
+  if (frame.value?.view.scale !== 0) return false;
+  const { view, shades } = frame.value;
+  return shades[Number(y - view.y) * view.width + Number(x - view.x)] > 0;
+}
+
+/** @param {Cell} cell */
+function selectionAt(cell) {
+  const rect = status.value.selection && toRect(status.value.selection);
+  return rect && contains(rect, cell) ? rect : null;
+}
+
+/**
+ * @param {Point} start
+ * @returns {Gesture}
+ */
+function panning(start) {
+  let last = start;
+  return {
+    move(to) {
+      const [across, down] = [Math.round(last.x - to.x), Math.round(last.y - to.y)];
+      last = { x: last.x - across, y: last.y - down };
+      camera.value = camera.value.moved(across, down);
+    },
+  };
+}
+
+/**
+ * @param {Point} start
+ * @param {boolean} alive
+ * @returns {Gesture}
+ */
+function painting(start, alive) {
+  let last = cellAt(start);
+  /** @type {Cell[]} */
+  const unsent = [];
+  let [sending, continues] = [false, false];
+  /** @param {Cell[]} cells */
+  const add = async (cells) => {
+    unsent.push(...cells.flatMap((cell) => editable(cell) ?? []));
+    if (sending) return;
+    sending = true;
+    while (unsent.length > 0) {
+      await command("paint", { cells: unsent.splice(0, CELLS_PER_MESSAGE), alive, continues });
+      continues = true;
+    }
+    sending = false;
+  };
+  add([last]);
+  return {
+    move(to) {
+      add(line(last, cellAt(to)));
+      last = cellAt(to);
+    },
+  };
+}
+
+/**
+ * @param {Point} start
+ * @returns {Gesture}
+ */
+function selecting(start) {
+  const corner = cellAt(start);
+  return {
+    move(to) {
+      outline.value = { rect: spanning(corner, cellAt(to)) };
+    },
+    async end() {
+      await command("select", { area: outline.value?.rect ?? null });
+      outline.value = null;
+    },
+  };
+}
+
+/**
+ * @param {Point} start
+ * @param {Rect} origin
+ * @returns {Gesture}
+ */
+function moving(start, origin) {
+  const from = cellAt(start);
+  let [x, y] = [0n, 0n];
+  return {
+    move(to) {
+      [x, y] = [cellAt(to).x - from.x, cellAt(to).y - from.y];
+      outline.value = { rect: { ...origin, x: origin.x + x, y: origin.y + y }, origin };
+    },
+    async end() {
+      if (x || y) await command("move", { x, y });
+      outline.value = null;
+    },
+  };
+}
+
+/**
+ * @param {PointerEvent} event
+ * @returns {Gesture}
+ */
+function begin(event) {
+  const start = pointOf(event);
+  const selection = selectionAt(cellAt(start));
+  if (event.button !== 0) return panning(start);
+  if (event.shiftKey) return selecting(start);
+  if (tool.value === "pan") return panning(start);
+  if (selection) return moving(start, selection);
+  if (tool.value === "select") return selecting(start);
+  if (camera.value.scale === 0) return painting(start, tool.value === "draw" && !isAlive(cellAt(start)));
+  showNote("Zoom in to draw: a pixel now covers several cells.");
+  return panning(start);
+}
+
+/** @param {Point | null} point */
+function hover(point) {
+  const cell = point && cellAt(point);
+  const position = byId("position");
+  position.hidden = !cell;
+  if (cell) setText(position, `x ${brief(cell.x)} \u2002y ${brief(cell.y)}`);
+  const overSelection = cell && tool.value !== "pan" && selectionAt(cell);
+  const paints = cell && !overSelection && ["draw", "erase"].includes(tool.value) && editable(cell);
+  if (!paints) hovered.value = null;
+  else if (cell.x !== hovered.value?.x || cell.y !== hovered.value?.y) hovered.value = cell;
+  canvas.style.cursor = overSelection ? "move" : tool.value === "pan" ? "grab" : "crosshair";
+}
+
+/**
+ * Two fingers pan by their midpoint and zoom by their spread.
+ * @param {Map<number, Point>} fingers
+ * @returns {Gesture}
+ */
+function pinching(fingers) {
+  const measure = () => {
+    const [a, b] = fingers.values();
+    return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.max(Math.hypot(a.x - b.x, a.y - b.y), 1) };
+  };
+  const pan = panning(measure());
+  let { spread } = measure();
+  return {
+    move() {
+      const now = measure();
+      const steps = Math.trunc(Math.log(now.spread / spread) / Math.log(PINCH_PER_STEP));
+      spread *= PINCH_PER_STEP ** steps;
+      pan.move(now);
+      if (steps) camera.value = camera.value.zoomed(steps, now.x, now.y);
+    },
+  };
+}
+
+function followPointers() {
+  /** @type {Map<number, Point>} */
+  const pressed = new Map();
+  /** @type {Gesture | null} */
+  let gesture = null;
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, pointOf(event));
+    gesture?.end?.();
+    gesture = pressed.size > 1 ? pinching(pressed) : begin(event);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (pressed.has(event.pointerId)) pressed.set(event.pointerId, pointOf(event));
+    gesture?.move(pointOf(event));
+    hover(pointOf(event));
+  });
+  canvas.addEventListener("lostpointercapture", (event) => {
+    pressed.delete(event.pointerId);
+    gesture?.end?.();
+    gesture = null;
+  });
+  canvas.addEventListener("pointerleave", () => hover(null));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  let turned = 0;
+  /** @param {WheelEvent} event */
+  const onWheel = (event) => {
+    event.preventDefault();
+    if (gesture) return;
+    // A pinch on a trackpad arrives as a slow wheel with Ctrl held.
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20) * (event.ctrlKey ? 4 : 1);
+    turned = Math.max(-WHEEL_PER_STEP, Math.min(turned - pixels, WHEEL_PER_STEP));
+    if (Math.abs(turned) < WHEEL_PER_STEP) return;
+    const point = pointOf(event);
+    camera.value = camera.value.zoomed(Math.sign(turned), point.x, point.y);
+    turned = 0;
+    hover(point);
+  };
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+}
+
+export function startPointer() {
+  for (const [name, label, key] of [
+    ["draw", "Draw", "D"],
+    ["erase", "Erase", "E"],
+    ["select", "Select", "S"],
+    ["pan", "Pan", "H"],
+  ]) {
+    define("Tools", name, label, [key], () => {
+      tool.value = name;
+    });
+    tool.watch((chosen) => {
+      for (const button of buttonsFor(name)) button.ariaPressed = String(chosen === name);
+    });
+  }
+  followPointers();
+}

@@ -1,0 +1,64 @@
+// The shapes of the messages between page and server; `src/protocol.rs` is the other half.
+// Whole numbers that can pass 2^53 travel as decimal strings.
+
+/** @typedef {{x: string, y: string, width: string, height: string}} Area */
+
+/**
+ * @typedef {object} Status
+ * @property {number} revision Rises with every change.
+ * @property {number} edition Changes when the cells are edited, but not as they evolve.
+ * @property {number} document Changes when another pattern is opened.
+ * @property {string} generation
+ * @property {string} population
+ * @property {string} rule
+ * @property {string} topology
+ * @property {number[] | null} size
+ * @property {{rows: number | null, columns: number | null}} extent Of the plane on show; null where it is endless.
+ * @property {boolean} tiles Whether plain copies of the grid tile the plane.
+ * @property {number[]} slice The place on each axis before the last two.
+ * @property {string} engine
+ * @property {boolean} playing
+ * @property {number} speed
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {boolean} canGoBack
+ * @property {Area | null} selection
+ * @property {number[]} plot Recent populations, oldest first.
+ * @property {string | null} failure Why the engine last stopped by itself.
+ */
+
+/**
+ * A window of `width` by `height` shades, each for a square of 2^scale cells, from the cell (x, y).
+ * @typedef {{x: bigint, y: bigint, scale: number, width: number, height: number}} View
+ */
+
+/** @typedef {{view: View, shades: Uint8Array, status: Status}} Frame */
+/** @typedef {{status: Status, notes: string[]}} Reply */
+/** @typedef {{fraction: number | null}} Progress */
+/** @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null}} About */
+/** @typedef {{name: string, description: string, cells: string[]}} BuiltIn */
+
+/**
+ * @typedef {object} Identity
+ * @property {string} kind
+ * @property {string} period
+ * @property {string} transient
+ * @property {[string, string]} displacement
+ * @property {string | null} apgcode
+ */
+
+/** @typedef {{edition: number, generation: string, selection: boolean, limit: number, fate: Identity | null}} Finding */
+
+/** @typedef {{period: number, cycles: number, phases: string[][]}} Oscillator */
+/** @typedef {{columns: number, periods: number[], classes: number, oscillators: Oscillator[]}} Width */
+
+/**
+ * @typedef {object} Riddle
+ * @property {number} rows
+ * @property {number} columns
+ * @property {Width[]} widths The censuses that are done, from one column up.
+ * @property {Progress | null} running
+ * @property {string | null} failure
+ */
+
+export {};

@@ -1,0 +1,77 @@
+// The page's copy of the server's state, and the commands that change it.
+
+/** @import {About, Reply, Status} from "./protocol.js" */
+
+import { ask } from "./api.js";
+import { clearErrors, showError, showNote, withCancel } from "./notices.js";
+import { Signal } from "./signal.js";
+
+/** @type {Signal<Status>} */
+export const status = new Signal(await ask("status"));
+
+/** @type {Signal<About>} */
+export const about = new Signal(await ask("about"));
+
+let described = status.value.document;
+
+/**
+ * Takes a status unless a later one has overtaken it.
+ * @param {Status} next
+ */
+export function accept(next) {
+  if (next.revision <= status.value.revision) return;
+  if (next.failure && next.failure !== status.value.failure) showError(next.failure);
+  status.value = next;
+  if (next.document !== described) describe(next.document).catch(showError);
+}
+
+/** @param {number} document */
+async function describe(document) {
+  described = document;
+  const answer = await ask("about");
+  if (described === document) about.value = answer;
+}
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/**
+ * Runs `work` once all that was asked before is done, since requests could overtake one another.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function inTurn(work) {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
+  return result;
+}
+
+/** Waits until the server has every command so far, so that what is read from it next is up to date. */
+export const caughtUp = () => queue;
+
+/** @param {Reply} reply */
+function applyReply(reply) {
+  clearErrors();
+  accept(reply.status);
+  for (const note of reply.notes) showNote(note);
+}
+
+/**
+ * Sends a command. A refusal is shown in the page, and changes nothing.
+ * @param {string} type
+ * @param {object} [details]
+ */
+export function command(type, details) {
+  return inTurn(() => ask("command", { type, ...details })).then(applyReply, showError);
+}
+
+/**
+ * Sends a change that may take long, and so can be cancelled and holds up no command.
+ * @param {string} label
+ * @param {string} route
+ * @param {object | Blob} message
+ */
+export async function slowChange(label, route, message) {
+  await caughtUp();
+  await withCancel(label, async (signal) => applyReply(await ask(route, message, signal)));
+}

@@ -1,0 +1,32 @@
+// Small pictures of cells, for the cards in the sidebar.
+
+import { make, pen } from "./dom.js";
+import { colours } from "./theme.js";
+
+const [WIDTH, HEIGHT, MARGIN] = [168, 128, 10];
+
+export function makeThumbnail() {
+  return make("canvas", { width: WIDTH, height: HEIGHT, ariaHidden: "true" });
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string[]} rows With `O` for alive.
+ * @param {boolean} isGrid Whether the dead cells are part of the picture.
+ */
+export function drawThumbnail(canvas, rows, isGrid) {
+  const context = pen(canvas);
+  const [across, down] = [rows[0].length, rows.length];
+  const fitting = Math.floor(Math.min((WIDTH - 2 * MARGIN) / across, (HEIGHT - 2 * MARGIN) / down));
+  const side = Math.max(1, Math.min(fitting, isGrid ? 36 : 18));
+  const gap = side >= 12 ? 2 : side >= 5 ? 1 : 0;
+  const [left, top] = [(WIDTH - side * across + gap) >> 1, (HEIGHT - side * down + gap) >> 1];
+  context.clearRect(0, 0, WIDTH, HEIGHT);
+  rows.forEach((row, y) => {
+    [...row].forEach((cell, x) => {
+      if (cell !== "O" && !isGrid) return;
+      context.fillStyle = cell === "O" ? colours.value.live : colours.value.outside;
+      context.fillRect(left + x * side, top + y * side, side - gap, side - gap);
+    });
+  });
+}

@@ -1,0 +1,78 @@
+// Play, pause, step and speed, and the running figures beside them.
+
+import { define, enable } from "./actions.js";
+import { byId, input, setText } from "./dom.js";
+import { icon } from "./icons.js";
+import { brief, grouped, powerOfTwo } from "./numbers.js";
+import { command, status } from "./session.js";
+
+/** Generations a second at the speeds -1, -2 and so on. From 0 up, a frame is 2^speed generations. */
+const SLOW_RATES = [30, 15, 8, 4, 2, 1];
+
+const slider = input("speed");
+
+/** @param {number} speed */
+function describeSpeed(speed) {
+  return speed < 0 ? `${SLOW_RATES[-speed - 1]} a second` : `${powerOfTwo(speed)} a frame`;
+}
+
+function showSpeed() {
+  slider.ariaValueText = describeSpeed(slider.valueAsNumber);
+  setText(byId("speed-text"), slider.ariaValueText);
+}
+
+let unanswered = 0;
+
+/** @param {number} change */
+async function changeSpeed(change) {
+  slider.valueAsNumber += change;
+  showSpeed();
+  unanswered++;
+  await command("speed", { speed: slider.valueAsNumber });
+  unanswered--;
+}
+
+/**
+ * @param {string} id
+ * @param {string} number
+ */
+function showFigure(id, number) {
+  setText(byId(id), brief(number));
+  byId(id).title = grouped(number);
+}
+
+export function startTransport() {
+  define("Time", "play", "Play or pause", ["Space"], () => command(status.value.playing ? "pause" : "play"));
+  define("Time", "step", "Step a generation", ["."], () => command("step", { frame: false }));
+  define("Time", "back", "Step back", [","], () => command("back", { frame: false }));
+  define("Time", "stride", "Step a frame", [">"], () => command("step", { frame: true }));
+  define("Time", "stride-back", "Step back a frame", ["<"], () => command("back", { frame: true }));
+  define("Time", "reset", "Reset to the start", ["0"], () => command("reset"));
+  define("Time", "faster", "Faster", ["]"], () => changeSpeed(1));
+  define("Time", "slower", "Slower", ["["], () => changeSpeed(-1));
+  slider.addEventListener("input", () => changeSpeed(0));
+
+  status.watchPart(
+    ({ speed }) => speed,
+    ({ speed }) => {
+      // An answer to an earlier change must not pull the slider back while it is being dragged.
+      if (unanswered > 0) return;
+      slider.valueAsNumber = speed;
+      showSpeed();
+    },
+  );
+  status.watchPart(
+    ({ playing, canGoBack }) => [playing, canGoBack],
+    ({ playing, canGoBack }) => {
+      byId("play").ariaLabel = playing ? "Pause" : "Play";
+      byId("play").replaceChildren(icon(playing ? "pause" : "play"));
+      enable("back", canGoBack);
+      enable("reset", canGoBack);
+    },
+  );
+  status.watch(({ generation, population }) => {
+    showFigure("generation", generation);
+    showFigure("population", population);
+    byId("welcome").hidden = population !== "0" || generation !== "0";
+  });
+}

@@ -1,0 +1,107 @@
+// The canvas, its camera, and the controls that pan, zoom and fit.
+
+/** @import {Area} from "./protocol.js" */
+
+import { define } from "./actions.js";
+import { ask } from "./api.js";
+import { Camera } from "./camera.js";
+import { byId, setText, typed } from "./dom.js";
+import { firstCell, toRect } from "./geometry.js";
+import { showError } from "./notices.js";
+import { powerOfTwo } from "./numbers.js";
+import { caughtUp, status } from "./session.js";
+import { remembered, Signal } from "./signal.js";
+
+/** A larger canvas is drawn at a lower resolution, to stay within the server's limit on a window. */
+const MOST_PIXELS = 3840 * 2160;
+
+export const canvas = typed("cells", HTMLCanvasElement);
+
+const saved = remembered("camera", { x: "0", y: "0", zoom: 9, subject: "" });
+const wantsCopies = remembered("copies", false);
+
+export const camera = new Signal(new Camera(BigInt(saved.value.x), BigInt(saved.value.y), saved.value.zoom, 1, 1));
+
+/** Whether wrapped copies of the grid are on show. */
+export const copies = new Signal(false);
+
+/** Canvas pixels to a CSS pixel. */
+export function density() {
+  return canvas.width / Math.max(canvas.clientWidth, 1);
+}
+
+function resize() {
+  const { clientWidth, clientHeight } = canvas;
+  const ratio = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
+  const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
+  if (width === camera.value.width && height === camera.value.height) return;
+  Object.assign(canvas, { width, height });
+  camera.value = camera.value.resized(width, height);
+}
+
+/** The bounding box of the live cells, if there are any. */
+export async function liveBounds() {
+  await caughtUp();
+  /** @type {Area | null} */
+  const area = await ask("bounds");
+  return area && toRect(area);
+}
+
+/** @param {boolean} wholeGrid Whether to show all of a finite grid, and not only its live cells. */
+async function fit(wholeGrid) {
+  const { rows, columns } = status.value.extent;
+  const live = wholeGrid && rows && columns ? null : await liveBounds();
+  if (!live && rows && columns) {
+    const around = copies.value ? 3 : 1;
+    const [width, height] = [BigInt(columns), BigInt(rows)];
+    const [x, y] = [firstCell(columns) - (around > 1 ? width : 0n), firstCell(rows) - (around > 1 ? height : 0n)];
+    const shown = { x, y, width: width * BigInt(around), height: height * BigInt(around) };
+    camera.value = camera.value.fitted(shown, 64 * density());
+  } else {
+    camera.value = camera.value.fitted(live ?? { x: 0n, y: 0n, width: 1n, height: 1n }, 16 * density());
+  }
+}
+
+/** Another pattern or another space is fitted to the screen, but a reload keeps the view. */
+function fitNewSubjects() {
+  status.watch(({ document, extent }) => {
+    const subject = `${document} ${extent.rows} ${extent.columns}`;
+    if (subject === saved.value.subject) return;
+    saved.value = { ...saved.value, subject };
+    fit(true).catch(showError);
+  });
+}
+
+function offerCopies() {
+  const box = typed("copies", HTMLInputElement);
+  const update = () => {
+    box.disabled = !status.value.tiles;
+    box.checked = wantsCopies.value;
+    copies.value = status.value.tiles && wantsCopies.value;
+  };
+  status.watchPart(({ tiles }) => tiles, update);
+  wantsCopies.watch(update);
+  box.addEventListener("change", () => {
+    wantsCopies.value = box.checked;
+    fit(true).catch(showError);
+  });
+}
+
+/** @param {number} steps */
+function zoom(steps) {
+  camera.value = camera.value.zoomed(steps);
+}
+
+export function startViewport() {
+  resize();
+  new ResizeObserver(resize).observe(canvas);
+  camera.watch(({ x, y, zoom, cellSize, scale }) => {
+    saved.value = { ...saved.value, x: String(x), y: String(y), zoom };
+    setText(byId("zoom"), `${cellSize}:${powerOfTwo(scale)}`);
+  });
+  offerCopies();
+  fitNewSubjects();
+  define("View", "zoom-in", "Zoom in", ["+"], () => zoom(1));
+  define("View", "zoom-out", "Zoom out", ["-"], () => zoom(-1));
+  define("View", "fit", "Fit to the pattern", ["F"], () => fit(false).catch(showError));
+}

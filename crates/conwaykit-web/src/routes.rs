@@ -1,0 +1,161 @@
+//! The requests that the page makes. None names a path: files come as uploads and leave as downloads.
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use conwaykit::format::{self, Document, Overrides};
+use conwaykit::{Options, Progress};
+use serde::Deserialize;
+
+use crate::engine::{Awaited, Engine};
+use crate::frame::FrameRequest;
+use crate::guard::{self, Guard};
+use crate::identify::{self, Finding};
+use crate::protocol::{About, Area, Command, Point, Reply, Status};
+use crate::refusal::{Refusal, Result};
+use crate::riddle::{Question, Riddle, Riddler};
+use crate::save::SaveRequest;
+use crate::session::Session;
+use crate::world::Soup;
+use crate::{assets, gallery};
+
+const MESSAGE_LIMIT: usize = 1 << 20;
+const UPLOAD_LIMIT: usize = 64 << 20;
+
+struct App {
+    engine: Engine,
+    riddler: Riddler,
+    options: Options,
+}
+
+type AppState = State<Arc<App>>;
+
+pub(crate) fn router(guard: Guard, engine: Engine, options: Options) -> Router {
+    let uploads = Router::new().route("/open", post(open)).route("/paste", post(paste));
+    let messages = Router::new()
+        .route("/status", get(status))
+        .route("/about", get(about))
+        .route("/bounds", get(bounds))
+        .route("/patterns", get(patterns))
+        .route("/frame", post(frame))
+        .route("/command", post(command))
+        .route("/random", post(random))
+        .route("/identify", post(identify))
+        .route("/save", post(save))
+        .route("/riddle", get(riddle).post(ask_riddle))
+        .route("/riddle/cancel", post(cancel_riddle));
+    let api = messages
+        .layer(DefaultBodyLimit::max(MESSAGE_LIMIT))
+        .merge(uploads.layer(DefaultBodyLimit::max(UPLOAD_LIMIT)))
+        .with_state(Arc::new(App { engine, riddler: Riddler::default(), options }));
+    assets::router().nest("/api", api).layer(middleware::from_fn_with_state(guard, guard::check))
+}
+
+impl App {
+    /// Runs long work beside the engine. It is cancelled if the page gives up on the request.
+    async fn aside<T: Send + 'static>(&self, work: impl FnOnce(&Options) -> Result<T> + Send + 'static) -> Result<T> {
+        struct CancelOnDrop(Progress);
+        impl Drop for CancelOnDrop {
+            fn drop(&mut self) {
+                self.0.cancel();
+            }
+        }
+        let progress = CancelOnDrop(Progress::new());
+        let options = self.options.clone().with_progress(progress.0.clone());
+        tokio::task::spawn_blocking(move || work(&options)).await.map_err(|_| Refusal::fault())?
+    }
+
+    async fn change(&self, change: impl FnOnce(&mut Session) -> Result<()> + Send + 'static) -> Result<Json<Reply>> {
+        self.engine.run(|session| change(session).map(|()| Json(session.reply()))).await
+    }
+
+    async fn read(&self, content: Bytes) -> Result<Document> {
+        self.aside(move |options| Ok(format::read(&content[..], &Overrides::default(), options)?)).await
+    }
+}
+
+async fn status(app: AppState) -> Result<Json<Status>> {
+    app.engine.run(|session| Ok(Json(session.status()))).await
+}
+
+async fn about(app: AppState) -> Result<Json<About>> {
+    app.engine.run(|session| Ok(Json(session.about().abridged()))).await
+}
+
+async fn bounds(app: AppState) -> Result<Json<Option<Area>>> {
+    app.engine.run(|session| Ok(Json(session.bounds()?.map(Area::from)))).await
+}
+
+async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
+    app.aside(|_| gallery::entries().map(Json)).await
+}
+
+async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {
+    Ok(match app.engine.frame(request).await? {
+        Awaited::Frame(bytes) => bytes.into_response(),
+        Awaited::Working(activity) => (StatusCode::ACCEPTED, Json(activity)).into_response(),
+        Awaited::Nothing => StatusCode::NO_CONTENT.into_response(),
+    })
+}
+
+async fn command(app: AppState, Json(command): Json<Command>) -> Result<Json<Reply>> {
+    app.change(|session| session.apply(command)).await
+}
+
+#[derive(Deserialize)]
+struct Upload {
+    /// Only ever shown, never opened.
+    name: Option<String>,
+}
+
+async fn open(app: AppState, Query(Upload { name }): Query<Upload>, content: Bytes) -> Result<Json<Reply>> {
+    let mut document = app.read(content).await.map_err(|refusal| match &name {
+        Some(name) => Refusal::new(format_args!("{name}: {refusal}")),
+        None => refusal,
+    })?;
+    document.name = document.name.or(name);
+    app.change(|session| session.open(document)).await
+}
+
+async fn paste(app: AppState, Query(middle): Query<Point>, content: Bytes) -> Result<Json<Reply>> {
+    let document = app.read(content).await?;
+    app.change(move |session| session.paste(document, &middle)).await
+}
+
+async fn random(app: AppState, Json(soup): Json<Soup>) -> Result<Json<Reply>> {
+    let topology = app.engine.run(|session| Ok(session.topology())).await?;
+    let document = app.aside(move |options| soup.fill(topology, options)).await?;
+    app.change(|session| session.open(document)).await
+}
+
+async fn identify(app: AppState) -> Result<Json<Finding>> {
+    let snapshot = app.engine.run(|session| session.snapshot(true)).await?;
+    app.aside(move |options| identify::identify(&snapshot, options).map(Json)).await
+}
+
+async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Response> {
+    let (selection, media_type) = (request.selection, request.media_type());
+    let snapshot = app.engine.run(move |session| session.snapshot(selection)).await?;
+    let bytes = app.aside(move |options| request.write(snapshot.document, options)).await?;
+    Ok(([(CONTENT_TYPE, media_type)], bytes).into_response())
+}
+
+async fn riddle(app: AppState) -> Json<Option<Riddle>> {
+    Json(app.riddler.riddle())
+}
+
+async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<Riddle>>> {
+    app.riddler.ask(question, &app.options)?;
+    Ok(Json(app.riddler.riddle()))
+}
+
+async fn cancel_riddle(app: AppState) -> Json<()> {
+    app.riddler.cancel();
+    Json(())
+}
