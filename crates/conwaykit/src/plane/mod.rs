@@ -1,1 +1,19 @@
-//! The infinite plane.
+//! The endless plane, and the tubes and strips that are endless one way.
+//!
+//! A [`Pattern`] is a value whose cells lie in an immutable quadtree. An engine, which is a
+//! [`Stepper`], copies them into a form of its own, and hands back a new pattern when asked.
+
+pub(crate) mod auto;
+mod canvas;
+mod convert;
+mod geometry;
+mod pattern;
+pub(crate) mod stepper;
+mod tree;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use geometry::shade;
+pub use geometry::{Mirror, Rect, View};
+pub use pattern::Pattern;
+pub(crate) use stepper::Stepper;
+pub(crate) use tree::{MAX_LEVEL, Run, Square};

@@ -1,0 +1,91 @@
+//! Patterns to and from lists of cells, grids and macrocell squares.
+
+use super::tree::Tree;
+use super::{Canvas, Pattern, Run, Square};
+use crate::grid::{bits, cell_count, size_text};
+use crate::{Error, Grid, Options, Rect, Result, Topology};
+
+impl Pattern {
+    /// The plane under Life, with a live cell at each (x, y).
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut canvas = Canvas::new(&Options::new());
+        cells.into_iter().try_for_each(|(x, y)| canvas.add_bits(x, y, 1))?;
+        canvas.finish()
+    }
+
+    /// The (x, y) of each cell, in row order. It fails if a coordinate does not fit an `i64`.
+    pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
+        Ok(self.runs()?.flat_map(|Run { x, y, length }| (0..length).map(move |step| (x.wrapping_add_unsigned(step), y))))
+    }
+
+    /// The longest runs of cells, in row order. It fails if a coordinate does not fit an `i64`.
+    pub(crate) fn runs(&self) -> Result<impl Iterator<Item = Run>> {
+        self.tree.runs()
+    }
+
+    /// The 64×64 blocks with cells, in no useful order. A block at (x, y) has (64x, 64y) as its top
+    /// left cell, and the leftmost cell of each row in the lowest bit. It fails as [`Pattern::runs`] does.
+    pub(crate) fn blocks(&self) -> Result<impl Iterator<Item = (i64, i64, [u64; 64])> + use<>> {
+        self.tree.blocks()
+    }
+
+    /// The number of [`Pattern::blocks`] to within a factor of four, or `u64::MAX` if there are more.
+    pub(crate) fn block_count(&self) -> u64 {
+        self.tree.occupied_leaves()
+    }
+
+    /// The plane under Life, from a macrocell file's squares. Each quad's children must come before
+    /// it and be one level lower, no level may pass `MAX_LEVEL`, and the last square is the root.
+    pub(crate) fn from_squares(squares: &[Square], options: &Options) -> Result<Self> {
+        Tree::from_squares(squares, options).map(Self::of_tree)
+    }
+
+    /// The squares of a macrocell file, or none if the pattern is empty.
+    pub(crate) fn squares(&self) -> Result<Vec<Square>> {
+        self.tree.to_squares()
+    }
+
+    /// A 2-D grid's cells, rule and generation on the plane. The top left cell of a grid W wide and
+    /// H high goes to (-⌊W/2⌋, -⌊H/2⌋).
+    pub fn from_grid(grid: &Grid) -> Result<Self> {
+        let &[rows, columns] = grid.size() else {
+            return Err(Error::invalid(format!("the plane has 2 axes, but the grid is {}", size_text(grid.size()))));
+        };
+        let mut canvas = Canvas::new(&Options::new());
+        let (left, top, words) = (-(columns as i64 / 2), -(rows as i64 / 2), grid.bits().words());
+        for y in 0..rows {
+            for x in (0..columns).step_by(64) {
+                canvas.add_bits(left + x as i64, top + y as i64, bits::read(words, y * columns + x, columns - x))?;
+            }
+        }
+        canvas.finish()?.with_generation(grid.generation().clone()).with_rule(grid.rule().clone())
+    }
+
+    /// The cells within a rectangle, as a box with the same rule and generation. A rectangle too
+    /// large for the memory is refused at once.
+    pub fn to_grid(&self, area: &Rect, options: &Options) -> Result<Grid> {
+        let (Ok(rows), Ok(columns)) = (usize::try_from(&area.height), usize::try_from(&area.width)) else {
+            let Rect { width, height, .. } = area;
+            return Err(Error::too_large(format!("a {height}x{width} grid has more cells than any memory holds")));
+        };
+        options.check_memory(cell_count(&[rows, columns])? as u128 / 8, format_args!("a {rows}x{columns} grid"))?;
+        let mut grid = Grid::new(&[rows, columns])?;
+        let words = grid.bits_mut().words_mut();
+        for (x, y, block) in self.tree.cropped(area).shifted(&area.start().map(|start| -start)).blocks()? {
+            let (x, y) = (64 * x as usize, 64 * y as usize);
+            for (y, &cells) in (y..).zip(&block).filter(|&(_, &cells)| cells != 0) {
+                bits::write(words, y * columns + x, (columns - x).min(64), cells);
+            }
+        }
+        grid.with_generation(self.generation().clone()).with_rule(self.rule().clone())?.with_topology(Topology::Box)
+    }
+
+    /// The cells on a finite grid whose middle is at the origin. It refuses cells outside the grid.
+    pub(crate) fn onto_grid(&self, topology: Topology, size: [usize; 2], options: &Options) -> Result<Grid> {
+        let area = Rect::of_grid(size);
+        if let Some(bounds) = self.bounding_box().filter(|bounds| !area.contains(bounds)) {
+            return Err(Error::invalid(format!("the pattern is {bounds}, so it has cells outside a grid {area}")));
+        }
+        self.to_grid(&area, options)?.with_topology(topology)
+    }
+}

@@ -1,0 +1,292 @@
+//! Cells on the endless plane, as a value.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use num_integer::Integer;
+
+use super::stepper::{Band, backgrounds};
+use super::tree::Tree;
+use crate::{
+    BigInt, BigUint, Edges, Engine, Error, Mirror, Options, Rect, Result, Rule, Simulation, Topology, Universe, View,
+};
+
+/// The widest tube or strip, which keeps the coordinates across one well within 64 bits.
+const MAX_ACROSS: u64 = 1 << 60;
+
+/// Cells on the endless plane, or on an endless tube or strip, under a rule.
+///
+/// As in Golly, x grows to the right and y downwards. A clone shares its storage, and repeated
+/// parts are stored once, so a pattern can have far more cells than memory has bits. Two patterns
+/// are equal if they have the same cells in the same places, rule and topology.
+///
+/// Under a rule with birth on 0 neighbours the [background](Pattern::background) comes alive, and
+/// the pattern's cells are then those that differ from it.
+///
+/// ```
+/// use conwaykit::{BigInt, BigUint, Pattern};
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// assert_eq!(glider.evolve(4u32)?, glider.shift(1, 1));
+///
+/// let far = BigInt::from(1) << 198u32;
+/// assert_eq!(glider.evolve(BigUint::from(1u32) << 200u32)?, glider.shift(far.clone(), far));
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    pub(super) tree: Tree,
+    rule: Rule,
+    topology: Topology,
+    generation: BigUint,
+}
+
+impl Pattern {
+    /// The empty plane under Life.
+    pub fn new() -> Self {
+        Self::of_tree(Tree::empty())
+    }
+
+    pub(super) fn of_tree(tree: Tree) -> Self {
+        Self { tree, rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
+    }
+
+    pub(super) fn with_tree(&self, tree: Tree) -> Self {
+        Self { tree, rule: self.rule.clone(), topology: self.topology, generation: self.generation.clone() }
+    }
+
+    /// The cells of `other` with this pattern's rule, topology and generation.
+    pub(crate) fn with_cells_of(&self, other: &Self) -> Self {
+        self.with_tree(other.tree.clone())
+    }
+
+    /// The same cells under another rule, which must have a meaning on two axes.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        rule.check_axes(2)?;
+        Ok(Self { rule, ..self })
+    }
+
+    /// The same cells on the plane, or on a tube or strip that holds them all. One that is `across`
+    /// cells wide starts at `-(across / 2)`.
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        if topology.is_finite() {
+            return Err(Error::invalid(format!("the topology '{topology}' is finite, so it needs a size")));
+        }
+        if let Some(band) = Band::of(topology) {
+            let across = band.across;
+            if !(1..=MAX_ACROSS).contains(&(across as u64)) {
+                return Err(Error::invalid(format!("a {topology} is from 1 to 2^60 cells across, not {across}")));
+            }
+            if let Some(bounds) = self.bounding_box().filter(|bounds| !band.beside(bounds).contains(bounds)) {
+                let (axis, first, last) = (["x", "y"][band.axis], band.start, band.start + across as i64 - 1);
+                return Err(Error::invalid(format!(
+                    "the pattern is {bounds}, so it has cells outside the {topology}, where {axis} is {first} to {last}"
+                )));
+            }
+        }
+        Ok(Self { topology, ..self })
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: impl Into<BigUint>) -> Self {
+        Self { generation: generation.into(), ..self }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The plane, a tube or a strip.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// How many generations the pattern has been advanced.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Whether the endless background is alive now. Under a rule with birth on 0 it is alive at odd
+    /// generations, and at all of them if a cell with every neighbour alive survives.
+    pub fn background(&self) -> bool {
+        backgrounds(&self.rule)[usize::from(self.generation.is_odd())]
+    }
+
+    /// Whether it has no cells.
+    pub fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
+    /// Whether it has a cell at (`x`, `y`).
+    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        self.tree.get(&[x.into(), y.into()])
+    }
+
+    /// The number of cells.
+    pub fn population(&self) -> BigUint {
+        self.tree.population()
+    }
+
+    /// The smallest rectangle that holds every cell, or nothing if there is none.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.tree.bounding_box()
+    }
+
+    /// A shade for each pixel of a view, in row order: 0 only if it is empty, up to 255 if it is full.
+    pub fn shades(&self, view: &View) -> Vec<u8> {
+        self.tree.shades(view)
+    }
+
+    /// The bytes in which the cells are stored.
+    pub(crate) fn bytes(&self) -> usize {
+        self.tree.squares.bytes()
+    }
+
+    /// A hash of the cells that is the same wherever they lie.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.tree.fingerprint()
+    }
+
+    /// The pattern `generations` later, found with the default [`Options`].
+    pub fn evolve(&self, generations: impl Into<BigUint>) -> Result<Self> {
+        let mut later = self.clone();
+        later.advance(generations, &Options::new())?;
+        Ok(later)
+    }
+
+    /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
+    /// of memory, the pattern is left at a whole generation.
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
+        let mut simulation = Simulation::new(self.clone(), options)?;
+        let outcome = simulation.advance(generations);
+        let engine = simulation.engine();
+        if let Universe::Pattern(later) = simulation.into_universe()? {
+            *self = later;
+        }
+        outcome.map(|()| engine)
+    }
+
+    /// The pattern moved `x` cells right and `y` cells down. On the plane this takes no time. Cells
+    /// go round a tube, and those that leave a strip are lost.
+    #[must_use]
+    pub fn shift(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        let mut by = [x.into(), y.into()];
+        let Some(band) = Band::of(self.topology).filter(|band| band.wraps) else {
+            return self.confined(self.tree.shifted(&by));
+        };
+        by[band.axis] = by[band.axis].mod_floor(&band.across.into());
+        let moved = self.tree.shifted(&by);
+        let wrapped = moved.shifted(&band.crossing(-BigInt::from(band.across)));
+        self.with_tree(moved.overlaid(&wrapped, &band.beside(&moved.extent())))
+    }
+
+    /// The pattern turned clockwise about the cell (0, 0) by this many right angles. A tube or
+    /// strip turns with it, about its own middle. The rule stays as it is.
+    #[must_use]
+    pub fn rotate(&self, quarter_turns: i32) -> Self {
+        match quarter_turns.rem_euclid(4) {
+            0 => self.clone(),
+            1 => self.reflect(Mirror::Diagonal).reflect(Mirror::LeftRight),
+            2 => self.reflect(Mirror::LeftRight).reflect(Mirror::TopBottom),
+            _ => self.reflect(Mirror::Diagonal).reflect(Mirror::TopBottom),
+        }
+    }
+
+    /// The pattern's mirror image. A tube or strip is reflected with it, about its own middle. The
+    /// rule stays as it is.
+    #[must_use]
+    pub fn reflect(&self, mirror: Mirror) -> Self {
+        let mut image = self.with_tree(self.tree.reflected(mirror));
+        let band = Band::of(self.topology);
+        if let Topology::Tube { edges, .. } | Topology::Strip { edges, .. } = &mut image.topology {
+            match (mirror, *edges, band) {
+                (Mirror::Diagonal, Edges::LeftRight, _) => *edges = Edges::TopBottom,
+                (Mirror::Diagonal, Edges::TopBottom, _) => *edges = Edges::LeftRight,
+                (Mirror::LeftRight, Edges::LeftRight, Some(band)) | (Mirror::TopBottom, Edges::TopBottom, Some(band))
+                    if band.across.is_even() =>
+                {
+                    image.tree = image.tree.shifted(&band.crossing(-1));
+                }
+                _ => {}
+            }
+        }
+        image
+    }
+
+    /// The cells within a rectangle.
+    #[must_use]
+    pub fn crop(&self, area: &Rect) -> Self {
+        self.with_tree(self.tree.cropped(area))
+    }
+
+    /// The cells that are in either pattern. Here and in the other set operations, the rule,
+    /// topology and generation are those of `self`. It fails if they lie over 2^4096 cells apart.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        Ok(self.confined(self.tree.merged(&other.tree, |ours, theirs| ours | theirs)?))
+    }
+
+    /// The cells that are in just one of the two patterns. It fails where [`Pattern::union`] does.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        Ok(self.confined(self.tree.merged(&other.tree, |ours, theirs| ours ^ theirs)?))
+    }
+
+    /// The cells that are in both patterns.
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.with_tree(self.tree.masked(&other.tree, |ours, theirs| ours & theirs))
+    }
+
+    /// The cells that are not in `other`.
+    #[must_use]
+    pub fn difference(&self, other: &Self) -> Self {
+        self.with_tree(self.tree.masked(&other.tree, |ours, theirs| ours & !theirs))
+    }
+
+    /// Those cells of `tree` that exist on this topology.
+    pub(super) fn confined(&self, tree: Tree) -> Self {
+        self.with_tree(match Band::of(self.topology) {
+            Some(band) => tree.cropped(&band.beside(&tree.extent())),
+            None => tree,
+        })
+    }
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, self.topology, self.background()) == (&other.rule, other.topology, other.background())
+            && self.bounding_box() == other.bounding_box()
+            && self.population() == other.population()
+            && self.difference(other).is_empty()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.rule, self.topology, self.bounding_box(), self.fingerprint()).hash(state);
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { topology, rule, generation, .. }, population) = (self, self.population());
+        write!(f, "Pattern({topology}, {rule}, generation {generation}, population {population}")?;
+        let Some(bounds) = self.bounding_box() else { return f.write_str(")") };
+        write!(f, ", {bounds})")?;
+        if (&bounds.width).max(&bounds.height) <= &BigUint::from(64u32)
+            && let Ok(grid) = self.to_grid(&bounds, &Options::new())
+        {
+            write!(f, "\n{}", grid.rows().join("\n"))?;
+        }
+        Ok(())
+    }
+}

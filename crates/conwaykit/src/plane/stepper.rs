@@ -1,0 +1,92 @@
+//! What every engine of the plane offers, and what they all need to know of rules and topologies.
+
+use num_traits::ToPrimitive;
+
+use crate::rule::Table;
+use crate::{BigInt, BigUint, Edges, Engine, Options, Pattern, Rect, Result, Rule, Topology, View};
+
+/// An engine with a pattern loaded.
+pub(crate) trait Stepper: Send {
+    /// The engine that is doing the work now.
+    fn engine(&self) -> Engine;
+
+    fn generation(&self) -> &BigUint;
+
+    /// Advances to generation `target`. If it fails, it is left at a whole generation.
+    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()>;
+
+    /// A snapshot.
+    fn pattern(&self) -> Result<Pattern>;
+
+    /// The population, if that is cheaper to find than a snapshot.
+    fn population(&self) -> Option<BigUint> {
+        None
+    }
+
+    /// The bounding box, if that is cheaper to find than a snapshot.
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        None
+    }
+
+    /// A picture, if that is cheaper to draw than a snapshot.
+    fn shades(&self, _view: &View) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// How far `now` is on the way from `start` to `target`.
+pub(crate) fn fraction(start: &BigUint, now: &BigUint, target: &BigUint) -> f64 {
+    let excess = (target - start).bits().saturating_sub(64);
+    let since_start = |generation: &BigUint| ((generation - start) >> excess).to_f64().unwrap_or(0.0);
+    since_start(now) / since_start(target).max(1.0)
+}
+
+/// The state of the endless background at even and at odd generations.
+pub(crate) fn backgrounds(rule: &Rule) -> [bool; 2] {
+    let (births, survives) = (rule.table().get(0), rule.table().get(511));
+    [births && survives, births]
+}
+
+/// The rule for the cells that differ from the background, at even and at odd generations. Neither
+/// table gives birth in an empty block.
+pub(crate) fn tables(rule: &Rule) -> [Table; 2] {
+    let backgrounds = backgrounds(rule);
+    [0, 1].map(|parity| {
+        let flip = if backgrounds[parity] { 511 } else { 0 };
+        Table::from_fn(|block| rule.table().get(block ^ flip) != backgrounds[1 - parity])
+    })
+}
+
+/// The cells that exist on a tube or a strip.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Band {
+    /// The axis that ends: 0 for x, 1 for y.
+    pub(crate) axis: usize,
+    /// The first coordinate along it.
+    pub(crate) start: i64,
+    pub(crate) across: usize,
+    /// Whether the two edges are joined. If not, the cells beyond them are the background.
+    pub(crate) wraps: bool,
+}
+
+impl Band {
+    pub(crate) fn of(topology: Topology) -> Option<Self> {
+        let (Topology::Tube { edges, across } | Topology::Strip { edges, across }) = topology else { return None };
+        let (axis, wraps) = (usize::from(edges == Edges::TopBottom), matches!(topology, Topology::Tube { .. }));
+        Some(Self { axis, start: -((across / 2) as i64), across, wraps })
+    }
+
+    /// The stretch of the band that is as long as `area`.
+    pub(crate) fn beside(self, area: &Rect) -> Rect {
+        let (mut start, mut end) = (area.start(), area.end());
+        (start[self.axis], end[self.axis]) = (self.start.into(), BigInt::from(self.start) + self.across);
+        Rect::between(start, end)
+    }
+
+    /// An (x, y) that goes this far across the band.
+    pub(crate) fn crossing(self, distance: impl Into<BigInt>) -> [BigInt; 2] {
+        let mut offset = <[BigInt; 2]>::default();
+        offset[self.axis] = distance.into();
+        offset
+    }
+}

@@ -1,1 +1,0 @@
-//! Cells under a rule, on any topology.
