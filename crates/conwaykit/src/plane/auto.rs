@@ -21,7 +21,8 @@ impl Stepper for Reference {
     fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()> {
         while self.generation() < target {
             options.progress().check()?;
-            let (cells, _) = crate::reference::step_plane(&self.0.cells()?.collect(), self.0.background(), self.0.rule());
+            let (cells, _) =
+                crate::reference::step_plane(&self.0.cells()?.collect(), self.0.background(), self.0.rule());
             self.0 = self.0.with_cells_of(&Pattern::from_cells(cells)?).with_generation(self.generation() + 1u32);
         }
         Ok(())

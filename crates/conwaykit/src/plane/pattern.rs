@@ -204,7 +204,8 @@ impl Pattern {
             match (mirror, *edges, band) {
                 (Mirror::Diagonal, Edges::LeftRight, _) => *edges = Edges::TopBottom,
                 (Mirror::Diagonal, Edges::TopBottom, _) => *edges = Edges::LeftRight,
-                (Mirror::LeftRight, Edges::LeftRight, Some(band)) | (Mirror::TopBottom, Edges::TopBottom, Some(band))
+                (Mirror::LeftRight, Edges::LeftRight, Some(band))
+                | (Mirror::TopBottom, Edges::TopBottom, Some(band))
                     if band.across.is_even() =>
                 {
                     image.tree = image.tree.shifted(&band.crossing(-1));

@@ -59,7 +59,8 @@ fn borders(start: &BigInt, scale: u32, pixels: usize, extent: usize) -> Vec<usiz
 pub(super) fn shades(grid: &Grid, view: &View) -> Vec<u8> {
     let ([rows, columns], cells) = (face(grid), grid.bits());
     let layers = cells.len() / (rows * columns);
-    let (lefts, tops) = (borders(&view.x, view.scale, view.width, columns), borders(&view.y, view.scale, view.height, rows));
+    let (lefts, tops) =
+        (borders(&view.x, view.scale, view.width, columns), borders(&view.y, view.scale, view.height, rows));
     let weight = 0.25f32.powi(view.scale.min(40) as i32) / layers as f32;
     let mut shades = Vec::with_capacity(view.width * view.height);
     let mut counts = vec![0; view.width];

@@ -75,7 +75,7 @@ impl<'a> Window<'a> {
         let offset = tree.offset_of(corner);
         let key = tree.squares_from(level, &offset);
         // Only the low bits matter from here on, and they are cheaper to read without a sign.
-        let offset = offset.map(|offset| offset & (side(level) - 1));
+        let offset = offset.map(|offset| offset & (side(level) - 1u32));
         let window = Self { tree, in_leaf: offset.each_ref().map(within_leaf), offset };
         let key = window.overlapped(key, level);
         (window, key)

@@ -122,7 +122,7 @@ impl Tree {
         let level = (scale + view.width.max(view.height).ilog2() + 1).max(LEAF_LEVEL);
         let offset = self.offset_of(&[view.x.clone(), view.y.clone()]);
         let squares = self.squares_from(level, &offset);
-        let offset = offset.map(|offset| offset & (side(level) - 1));
+        let offset = offset.map(|offset| offset & (side(level) - 1u32));
         let [x, y] = offset.each_ref().map(|offset| (offset >> unit).iter_u64_digits().next().unwrap_or(0) as i64);
         let size = [view.width as i64, view.height as i64];
         let mut painter = Painter { tree: self, scale, unit, size, cut: offset, parts: HashMap::new(), fractions };

@@ -3,7 +3,7 @@
 use std::{array, iter};
 
 use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
-use crate::{Error, Result, memory};
+use crate::{BigInt, Error, Result, memory};
 
 /// Live cells side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +29,11 @@ impl Tree {
     /// The corner modulo 2^64, if every cell's coordinates fit an `i64`.
     fn small_corner(&self) -> Result<[i64; 2]> {
         if let Some(bounds) = self.bounding_box()
-            && bounds.start().into_iter().chain(bounds.end().map(|end| end - 1)).any(|at| i64::try_from(at).is_err())
+            && bounds.start().into_iter().chain(bounds.end().map(|end| end - 1u32)).any(|at| i64::try_from(at).is_err())
         {
             return Err(Error::too_large(format!("the pattern is {bounds}, which is beyond 64-bit coordinates")));
         }
-        let low = |start: &crate::BigInt| (start & crate::BigInt::from(u64::MAX)).iter_u64_digits().next();
+        let low = |start: &BigInt| (start & BigInt::from(u64::MAX)).iter_u64_digits().next();
         Ok(self.corner.each_ref().map(|start| low(start).unwrap_or(0) as i64))
     }
 
@@ -95,14 +95,14 @@ impl Tree {
     /// The 64×64 blocks with cells, each with the x and y of its top left cell divided by 64.
     pub(in crate::plane) fn blocks(&self) -> Result<impl Iterator<Item = (i64, i64, [u64; 64])> + use<>> {
         let tree = self.aligned_to(LEAF_LEVEL + 1);
-        let mut stack = vec![(tree.root, tree.level, tree.small_corner()?)];
+        let mut stack: Vec<(Id, u32, [i64; 2])> = vec![(tree.root, tree.level, tree.small_corner()?)];
         Ok(iter::from_fn(move || {
             loop {
                 let (id, level, [x, y]) = stack.pop().filter(|&(id, ..)| id != EMPTY)?;
                 let quarters = tree.squares.quad(id);
                 if level == LEAF_LEVEL + 1 {
                     let leaves = quarters.map(|id| tree.squares.leaf(id));
-                    let half = |row: usize, east| u64::from(leaves[row / LEAF_SIDE * 2 + east][row % LEAF_SIDE]);
+                    let half = |row: usize, east: usize| u64::from(leaves[row / LEAF_SIDE * 2 + east][row % LEAF_SIDE]);
                     return Some((x >> 6, y >> 6, array::from_fn(|row| half(row, 0) | half(row, 1) << LEAF_SIDE)));
                 }
                 for (quarter, id) in quarters.into_iter().enumerate().rev().filter(|&(_, id)| id != EMPTY) {
