@@ -17,8 +17,12 @@ const RETRY_MS = 1500;
 /** The latest frame, whose window may lag behind the camera. */
 export const frame = new Signal(/** @type {Frame | null} */ (null));
 
+/** Whether the engine is in a step so long that it reports progress. */
+export const working = new Signal(false);
+
 /** @param {Progress | null} progress */
 function showWork(progress) {
+  working.value = progress !== null;
   const bar = typed("working", HTMLProgressElement);
   bar.hidden = !progress;
   if (progress?.fraction) bar.value = progress.fraction;

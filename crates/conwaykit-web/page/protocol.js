@@ -22,6 +22,7 @@
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {boolean} canGoBack
+ * @property {boolean} canReset
  * @property {Area | null} selection
  * @property {number[]} plot Recent populations, oldest first.
  * @property {string | null} failure Why the engine last stopped by itself.
@@ -49,7 +50,7 @@
 
 /** @typedef {{edition: number, generation: string, selection: boolean, limit: number, fate: Identity | null}} Finding */
 
-/** @typedef {{period: number, cycles: number, phases: string[][]}} Oscillator */
+/** @typedef {{period: number, phases: string[][]}} Oscillator */
 /** @typedef {{columns: number, periods: number[], classes: number, oscillators: Oscillator[]}} Width */
 
 /**

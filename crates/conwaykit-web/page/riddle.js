@@ -54,12 +54,11 @@ function tableRow(rows, { columns, periods }, isShown) {
 }
 
 /** @param {Oscillator} oscillator */
-function card({ period, cycles, phases }) {
+function card({ period, phases }) {
   const picture = makeThumbnail();
   animated.push({ picture, phases });
   const onclick = () => command("oscillator", { rows: phases[0], period });
-  const labels = [`Period ${period}`, make("small", {}, counted(cycles, "variation"))];
-  return make("button", { type: "button", className: "card", title: "Load it", onclick }, picture, ...labels);
+  return make("button", { type: "button", className: "card", title: "Load it", onclick }, picture, `Period ${period}`);
 }
 
 function animate() {

@@ -2,6 +2,7 @@
 
 import { define, enable } from "./actions.js";
 import { byId, input, setText } from "./dom.js";
+import { working } from "./feed.js";
 import { icon } from "./icons.js";
 import { brief, grouped, powerOfTwo } from "./numbers.js";
 import { command, status } from "./session.js";
@@ -41,8 +42,16 @@ function showFigure(id, number) {
   byId(id).title = grouped(number);
 }
 
+/** A single long step can be paused too. */
+const isBusy = () => status.value.playing || working.value;
+
+function showPlayButton() {
+  byId("play").ariaLabel = isBusy() ? "Pause" : "Play";
+  byId("play").replaceChildren(icon(isBusy() ? "pause" : "play"));
+}
+
 export function startTransport() {
-  define("Time", "play", "Play or pause", ["Space"], () => command(status.value.playing ? "pause" : "play"));
+  define("Time", "play", "Play or pause", ["Space"], () => command(isBusy() ? "pause" : "play"));
   define("Time", "step", "Step a generation", ["."], () => command("step", { frame: false }));
   define("Time", "back", "Step back", [","], () => command("back", { frame: false }));
   define("Time", "stride", "Step a frame", [">"], () => command("step", { frame: true }));
@@ -61,13 +70,13 @@ export function startTransport() {
       showSpeed();
     },
   );
+  status.watchPart(({ playing }) => playing, showPlayButton);
+  working.watch(showPlayButton);
   status.watchPart(
-    ({ playing, canGoBack }) => [playing, canGoBack],
-    ({ playing, canGoBack }) => {
-      byId("play").ariaLabel = playing ? "Pause" : "Play";
-      byId("play").replaceChildren(icon(playing ? "pause" : "play"));
+    ({ canGoBack, canReset }) => [canGoBack, canReset],
+    ({ canGoBack, canReset }) => {
       enable("back", canGoBack);
-      enable("reset", canGoBack);
+      enable("reset", canReset);
     },
   );
   status.watch(({ generation, population }) => {

@@ -15,17 +15,21 @@
 
 mod assets;
 mod cells;
+mod clock;
 mod engine;
 mod frame;
 mod gallery;
 mod guard;
+mod history;
 mod identify;
 mod protocol;
 mod refusal;
 mod riddle;
 mod routes;
 mod save;
+mod selection;
 mod session;
+mod timeline;
 mod world;
 
 use std::io;
@@ -59,11 +63,6 @@ impl Explorer {
     /// The address of the page. It holds the token, so whoever has it controls the explorer.
     pub fn address(&self) -> String {
         self.guard.address()
-    }
-
-    /// Opens the page in the user's browser.
-    pub fn open_in_browser(&self) -> io::Result<()> {
-        open::that_detached(self.address())
     }
 
     /// Answers requests until the process ends.

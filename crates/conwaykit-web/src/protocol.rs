@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use conwaykit::{BigInt, BigUint, Progress, Rect};
+use conwaykit::format::Document;
+use conwaykit::{BigInt, BigUint, Progress, Rect, Universe};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -109,6 +110,7 @@ pub(crate) struct Status {
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) can_go_back: bool,
+    pub(crate) can_reset: bool,
     pub(crate) selection: Option<Area>,
     pub(crate) plot: Vec<f64>,
     pub(crate) failure: Option<String>,
@@ -128,7 +130,7 @@ pub(crate) struct Reply {
 }
 
 /// What a file says of its pattern.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct About {
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
@@ -137,6 +139,17 @@ pub(crate) struct About {
 }
 
 impl About {
+    pub(crate) fn of(Document { name, author, comments, seed, .. }: &Document) -> Self {
+        Self { name: name.clone(), author: author.clone(), comments: comments.clone(), seed: *seed }
+    }
+
+    pub(crate) fn describing(&self, universe: Universe) -> Document {
+        let mut document = Document::from(universe);
+        (document.name, document.author) = (self.name.clone(), self.author.clone());
+        (document.comments, document.seed) = (self.comments.clone(), self.seed);
+        document
+    }
+
     /// As much as a page can be expected to lay out, with the comments as one text.
     pub(crate) fn abridged(&self) -> Self {
         let short = |text: &Option<String>| text.as_ref().map(|text| text.chars().take(LONGEST_NAME).collect());

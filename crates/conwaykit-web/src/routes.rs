@@ -93,7 +93,7 @@ async fn bounds(app: AppState) -> Result<Json<Option<Area>>> {
 }
 
 async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
-    app.aside(|_| gallery::entries().map(Json)).await
+    app.aside(|options| gallery::entries(options).map(Json)).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {

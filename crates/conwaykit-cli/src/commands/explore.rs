@@ -1,10 +1,54 @@
 //! `conwaykit explore`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+use std::thread;
+
+use conwaykit_web::Explorer;
+
+use crate::input::PatternArgs;
+use crate::output::{self, Status};
+use crate::work::EngineArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit explore
+  conwaykit explore gosper-gun
+  conwaykit explore random --size 1024x1024 --port 8080 --no-open
+
+The first line of output is the address. It holds a token, so whoever has it controls the explorer.";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A file, - for standard input, a built-in name, an apgcode, or random [default: no cells]
+    pattern: Option<PathBuf>,
+    /// The port to listen on, at 127.0.0.1 [default: any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    resources: EngineArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let work = args.resources.start()?;
+    let document = work.watch_reading(|options| args.input.load_or_empty(args.pattern.as_deref(), options))?;
+    let explorer = Explorer::bind(document, args.port.unwrap_or(0), &args.resources.options())?;
+    let address = explorer.address();
+    output::print(&address)?;
+    output::tell("The explorer is at that address. Ctrl-C stops it.");
+    if !args.no_open {
+        // Some openers return only when the browser closes.
+        thread::spawn(move || {
+            if open::that(address).is_err() {
+                output::notes(["no browser could be started, so open the address yourself"]);
+            }
+        });
+    }
+    explorer.serve()?;
+    Ok(Status::Done)
 }

@@ -4,6 +4,7 @@ pub(crate) mod bits;
 mod cells;
 mod neighbours;
 mod random;
+mod slices;
 mod text;
 
 use std::hash::{Hash, Hasher};

@@ -140,7 +140,8 @@ impl Pattern {
     }
 
     /// The bytes in which the cells are stored.
-    pub(crate) fn bytes(&self) -> usize {
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
         self.tree.squares.bytes()
     }
 

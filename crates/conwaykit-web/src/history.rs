@@ -1,0 +1,67 @@
+//! Undo and redo.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use conwaykit::{Rect, Universe};
+
+use crate::protocol::About;
+use crate::timeline::{self, Timeline};
+
+const MOST_STEPS: usize = 200;
+
+/// All that an undo brings back, apart from the cells.
+#[derive(Clone)]
+pub(crate) struct Scene {
+    /// Tells one opened pattern from another.
+    pub(crate) document: u64,
+    pub(crate) about: Arc<About>,
+    pub(crate) timeline: Timeline,
+    pub(crate) selection: Option<Rect>,
+    /// The place on each axis before the two on show.
+    pub(crate) slice: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Moment {
+    pub(crate) cells: Arc<Universe>,
+    pub(crate) scene: Scene,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Undo,
+    Redo,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    /// For each direction, the moments that lie that way, nearest first.
+    moments: [VecDeque<Moment>; 2],
+}
+
+impl History {
+    /// Keeps a moment that is about to be changed, and forgets the oldest beyond `budget` bytes.
+    pub(crate) fn record(&mut self, moment: Moment, budget: u64) {
+        let [past, future] = &mut self.moments;
+        future.clear();
+        past.push_front(moment);
+        let (mut counted, mut total) = (HashSet::new(), 0);
+        let affordable = past.iter().take(MOST_STEPS).take_while(|Moment { cells, scene }| {
+            let unshared = scene.timeline.held().chain([cells]).filter(|cells| counted.insert(Arc::as_ptr(cells)));
+            total += unshared.map(|cells| timeline::bytes(cells)).sum::<u64>();
+            total <= budget
+        });
+        past.truncate(affordable.count().max(1));
+    }
+
+    pub(crate) fn nearest(&self, direction: Direction) -> Option<&Moment> {
+        self.moments[direction as usize].front()
+    }
+
+    /// Notes that the nearest moment in `direction` has taken the place of `left`.
+    pub(crate) fn travel(&mut self, direction: Direction, left: Moment) {
+        self.moments[direction as usize].pop_front();
+        self.moments[1 - direction as usize].push_front(left);
+    }
+}

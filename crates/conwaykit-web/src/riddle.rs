@@ -1,0 +1,136 @@
+//! The riddle: a census of each torus with so many rows, from one column up.
+//!
+//! It runs in a thread of its own and belongs to no request, so it outlives a reload of the page.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{iter, thread};
+
+use conwaykit::census::{Census, Report};
+use conwaykit::format::Document;
+use conwaykit::{ErrorKind, Grid, Options, Progress, Universe};
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::Activity;
+use crate::refusal::{Refusal, Result};
+
+const MOST_CELLS: usize = 64;
+/// The classes of one grid that are shown, unless it has more periods than this.
+const MOST_CARDS: usize = 60;
+/// A longer cycle's card starts again after this many generations.
+const MOST_PHASES: usize = 256;
+
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) struct Question {
+    rows: usize,
+    columns: usize,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Riddle {
+    rows: usize,
+    columns: usize,
+    widths: Vec<Width>,
+    running: Option<Activity>,
+    failure: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+struct Width {
+    columns: usize,
+    periods: Vec<u64>,
+    classes: u128,
+    oscillators: Vec<Oscillator>,
+}
+
+#[derive(Clone, Serialize)]
+struct Oscillator {
+    period: u64,
+    phases: Vec<Vec<String>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Riddler(Mutex<Option<Arc<Inquiry>>>);
+
+struct Inquiry {
+    progress: Progress,
+    riddle: Mutex<Riddle>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Riddler {
+    /// Starts on a question, and gives up the last one.
+    pub(crate) fn ask(&self, question: Question, options: &Options) -> Result<()> {
+        let Question { rows, columns } = question;
+        if !(1..=MOST_CELLS).contains(&rows.saturating_mul(columns)) {
+            return Err(Refusal::new(format_args!("a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}")));
+        }
+        let progress = Progress::new();
+        let riddle = Riddle { rows, columns, widths: Vec::new(), running: Some(Activity::of(&progress)), failure: None };
+        let options = options.clone().with_progress(progress.clone());
+        let inquiry = Arc::new(Inquiry { progress, riddle: Mutex::new(riddle) });
+        let worker = Arc::clone(&inquiry);
+        thread::Builder::new().spawn(move || worker.answer(question, &options)).map_err(Refusal::new)?;
+        if let Some(last) = lock(&self.0).replace(inquiry) {
+            last.progress.cancel();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn cancel(&self) {
+        if let Some(inquiry) = &*lock(&self.0) {
+            inquiry.progress.cancel();
+        }
+    }
+
+    pub(crate) fn riddle(&self) -> Option<Riddle> {
+        let inquiry = lock(&self.0).clone()?;
+        let riddle = lock(&inquiry.riddle).clone();
+        Some(Riddle { running: riddle.running.map(|_| Activity::of(&inquiry.progress)), ..riddle })
+    }
+}
+
+impl Inquiry {
+    fn answer(&self, Question { rows, columns }: Question, options: &Options) {
+        let outcome = (1..=columns).try_for_each(|columns| {
+            let width = Width::of(&Census::new(&[rows, columns]).run(options)?);
+            lock(&self.riddle).widths.push(width);
+            conwaykit::Result::<()>::Ok(())
+        });
+        let mut riddle = lock(&self.riddle);
+        riddle.running = None;
+        riddle.failure = outcome.err().filter(|error| error.kind() != ErrorKind::Interrupted).map(|e| e.to_string());
+    }
+}
+
+impl Width {
+    fn of(report: &Report) -> Self {
+        let periods: Vec<_> = report.periods.iter().filter(|found| found.period > 1).collect();
+        // The periods take turns, so that a common one does not crowd out the rest.
+        let turn = |index: usize| periods.iter().filter_map(move |of| Some((of.period, of.examples.get(index)?)));
+        let mut shown: Vec<_> = (0..MOST_CARDS).flat_map(turn).take(MOST_CARDS.max(periods.len())).collect();
+        shown.sort_by_key(|&(period, grid)| (period, grid.population()));
+        Self {
+            columns: report.size[1],
+            periods: periods.iter().map(|found| found.period).collect(),
+            classes: periods.iter().map(|found| found.classes).sum(),
+            oscillators: shown.into_iter().map(|(period, grid)| Oscillator::new(period, grid)).collect(),
+        }
+    }
+}
+
+impl Oscillator {
+    fn new(period: u64, start: &Grid) -> Self {
+        let phases = iter::successors(Some(start.clone()), |grid| Some(grid.evolve(1)));
+        Self { period, phases: phases.take(MOST_PHASES.min(period as usize)).map(|grid| grid.rows()).collect() }
+    }
+}
+
+/// One of the oscillators found, on its torus.
+pub(crate) fn document(rows: &[String], period: u64) -> Result<Document> {
+    let mut document = Document::from(Universe::from(Grid::from_rows(rows)?));
+    document.name = Some(format!("Oscillator of period {period}"));
+    Ok(document)
+}

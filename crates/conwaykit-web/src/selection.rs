@@ -1,0 +1,77 @@
+//! A selected rectangle, and moving what is in it.
+
+use conwaykit::{BigInt, BigUint, Mirror, Pattern, Rect};
+
+use crate::protocol::Extent;
+use crate::refusal::Result;
+
+/// The cells of a selection, held above the rest. However often they are moved or turned, they
+/// sweep up nothing that they pass over.
+#[derive(Clone)]
+pub(crate) struct Lifted {
+    pub(crate) area: Rect,
+    pub(crate) cells: Pattern,
+    pub(crate) rest: Pattern,
+}
+
+impl Lifted {
+    pub(crate) fn out_of(whole: &Pattern, area: Rect) -> Self {
+        let cells = whole.crop(&area);
+        Self { rest: whole.difference(&cells), cells, area }
+    }
+
+    /// `cells` above `rest`, with their middle at (`x`, `y`). There is nothing to hold if there are none.
+    pub(crate) fn above(rest: Pattern, cells: Pattern, x: &BigInt, y: &BigInt) -> Option<Self> {
+        let area = cells.bounding_box()?;
+        Some(Self { area, cells, rest }.centred(x, y))
+    }
+
+    pub(crate) fn shifted(self, x: &BigInt, y: &BigInt) -> Self {
+        let area = Rect { x: &self.area.x + x, y: &self.area.y + y, ..self.area };
+        Self { area, cells: self.cells.shift(x.clone(), y.clone()), ..self }
+    }
+
+    /// Turned clockwise about the middle. Four turns bring every cell back.
+    pub(crate) fn rotated(self) -> Self {
+        let (x, y) = self.middle();
+        let Rect { x: left, y: top, width, height } = self.area;
+        let area = Rect { x: mirrored(top, &height), y: left, width: height, height: width };
+        Self { area, cells: self.cells.rotate(1), ..self }.centred(&x, &y)
+    }
+
+    pub(crate) fn flipped_across(self) -> Self {
+        let shift = &self.area.x - mirrored(self.area.x.clone(), &self.area.width);
+        Self { cells: self.cells.reflect(Mirror::LeftRight).shift(shift, 0), ..self }
+    }
+
+    pub(crate) fn flipped_down(self) -> Self {
+        let shift = &self.area.y - mirrored(self.area.y.clone(), &self.area.height);
+        Self { cells: self.cells.reflect(Mirror::TopBottom).shift(0, shift), ..self }
+    }
+
+    pub(crate) fn emptied(self) -> Self {
+        Self { cells: Pattern::new(), ..self }
+    }
+
+    /// Pushed back from the edges, so that no live cell is lost.
+    pub(crate) fn kept_inside(self, extent: Extent) -> Result<Self> {
+        let Some(live) = self.cells.bounding_box() else { return Ok(self) };
+        let [x, y] = extent.shift_inside(&live)?;
+        Ok(self.shifted(&x, &y))
+    }
+
+    fn middle(&self) -> (BigInt, BigInt) {
+        let Rect { x, y, width, height } = &self.area;
+        (x + BigInt::from(width / 2u8), y + BigInt::from(height / 2u8))
+    }
+
+    fn centred(self, x: &BigInt, y: &BigInt) -> Self {
+        let (from_x, from_y) = self.middle();
+        self.shifted(&(x - from_x), &(y - from_y))
+    }
+}
+
+/// Where a span starts once each coordinate is negated.
+fn mirrored(start: BigInt, length: &BigUint) -> BigInt {
+    1 - start - BigInt::from(length.clone())
+}

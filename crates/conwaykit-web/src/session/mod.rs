@@ -1,0 +1,269 @@
+//! Everything that the explorer remembers. The page holds only its view, so a reload loses nothing.
+//!
+//! A command that fails changes nothing: each does all that can fail first.
+
+mod editing;
+mod running;
+#[cfg(test)]
+mod tests;
+
+use std::mem;
+use std::sync::Arc;
+
+use conwaykit::format::Document;
+use conwaykit::{BigUint, Grid, Options, Rect, Simulation, Topology, Universe};
+
+use crate::clock::Clock;
+use crate::history::{Direction, History, Moment, Scene};
+use crate::protocol::{About, Area, Big, Command, Extent, Reply, Status};
+use crate::refusal::Result;
+use crate::selection::Lifted;
+use crate::timeline::Timeline;
+use crate::{cells, gallery, riddle};
+use running::{Goal, Pacing};
+
+/// Checkpoints may take this share of the memory budget, and so may undo.
+const PAST_SHARE: u64 = 8;
+
+pub(crate) struct Session {
+    options: Options,
+    past_budget: u64,
+    simulation: Simulation,
+    /// A copy of the simulation's cells, if one has been made since it last moved.
+    copy: Option<Arc<Universe>>,
+    population: BigUint,
+    scene: Scene,
+    lifted: Option<Lifted>,
+    history: History,
+    /// Whether the last change was in time. All such changes in a row are undone together.
+    running: bool,
+    clock: Clock,
+    goal: Option<Goal>,
+    pacing: Pacing,
+    revision: u64,
+    /// The revision at which the cells last changed other than by evolving.
+    edition: u64,
+    failure: Option<String>,
+    notes: Vec<String>,
+}
+
+/// A copy of the cells, for work beside the engine.
+pub(crate) struct Snapshot {
+    pub(crate) document: Document,
+    pub(crate) edition: u64,
+    pub(crate) is_selection: bool,
+}
+
+/// Cells that an engine has accepted.
+struct Loaded {
+    cells: Arc<Universe>,
+    simulation: Simulation,
+}
+
+impl Loaded {
+    fn new(cells: impl Into<Arc<Universe>>, options: &Options) -> conwaykit::Result<Self> {
+        let cells: Arc<Universe> = cells.into();
+        Ok(Self { simulation: Simulation::new(Universe::clone(&cells), options)?, cells })
+    }
+
+    /// A scene whose time starts with these cells.
+    fn scene(&self, document: u64, about: Arc<About>) -> Scene {
+        let outer = self.cells.size().map_or(&[][..], |size| &size[..size.len().saturating_sub(2)]);
+        let slice = outer.iter().map(|extent| extent / 2).collect();
+        Scene { document, about, timeline: Timeline::new(Arc::clone(&self.cells)), selection: None, slice }
+    }
+}
+
+impl Session {
+    pub(crate) fn new(document: Document, options: Options) -> conwaykit::Result<Self> {
+        let about = Arc::new(About::of(&document));
+        let loaded = Loaded::new(document.universe, &options)?;
+        let (mut scene, population) = (loaded.scene(0, about), loaded.cells.population());
+        scene.timeline.sample(loaded.cells.generation(), &population);
+        let mut clock = Clock::default();
+        clock.suit(&loaded.cells);
+        Ok(Self {
+            past_budget: options.memory() / PAST_SHARE,
+            options,
+            simulation: loaded.simulation,
+            copy: Some(loaded.cells),
+            population,
+            scene,
+            lifted: None,
+            history: History::default(),
+            running: false,
+            clock,
+            goal: None,
+            pacing: Pacing::default(),
+            revision: 0,
+            edition: 0,
+            failure: None,
+            notes: Vec::new(),
+        })
+    }
+
+    pub(crate) fn apply(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Play => self.play(),
+            Command::Pause => {
+                self.pause();
+                Ok(())
+            }
+            Command::Speed { speed } => self.choose_speed(speed),
+            Command::Step { frame } => self.step_on(frame),
+            Command::Back { frame } => self.step_back(frame),
+            Command::Reset => self.reset(),
+            Command::Undo => self.travel(Direction::Undo),
+            Command::Redo => self.travel(Direction::Redo),
+            Command::Clear => self.clear(),
+            Command::Paint { cells, alive, continues } => self.paint(&cells, alive, continues),
+            Command::Select { area } => {
+                self.select(area.map(Rect::from));
+                Ok(())
+            }
+            Command::Move(by) => self.change_selection(|lifted| lifted.shifted(&by.x.0, &by.y.0)),
+            Command::Rotate => self.change_selection(Lifted::rotated),
+            Command::FlipAcross => self.change_selection(Lifted::flipped_across),
+            Command::FlipDown => self.change_selection(Lifted::flipped_down),
+            Command::Delete => self.change_selection(Lifted::emptied),
+            Command::Slice { slice } => self.show_slice(slice),
+            Command::Configure { world } => self.configure(&world),
+            Command::BuiltIn { name } => self.open(gallery::document(&name)?),
+            Command::Oscillator { rows, period } => self.open(riddle::document(&rows, period)?),
+        }
+    }
+
+    pub(crate) fn open(&mut self, document: Document) -> Result<()> {
+        let about = Arc::new(About::of(&document));
+        let loaded = Loaded::new(document.universe, &self.options)?;
+        self.remember()?;
+        self.clock.pause();
+        self.clock.suit(&loaded.cells);
+        self.scene = loaded.scene(self.revision + 1, about);
+        self.install(loaded);
+        self.notes = document.notes;
+        Ok(())
+    }
+
+    /// Announces a change that has succeeded.
+    pub(crate) fn reply(&mut self) -> Reply {
+        self.revision += 1;
+        self.failure = None;
+        Reply { status: self.status(), notes: mem::take(&mut self.notes) }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        let (world, generation) = (self.world(), self.simulation.generation());
+        Status {
+            revision: self.revision,
+            edition: self.edition,
+            document: self.scene.document,
+            generation: Big(generation.clone()),
+            population: Big(self.population.clone()),
+            rule: world.rule().to_string(),
+            topology: world.topology().to_string(),
+            size: world.size().map(Vec::from),
+            extent: Extent::of(world),
+            tiles: world.topology() == Topology::Torus,
+            slice: self.scene.slice.clone(),
+            engine: self.simulation.engine().to_string(),
+            playing: self.clock.is_playing(),
+            speed: self.clock.speed(),
+            can_undo: self.history.nearest(Direction::Undo).is_some(),
+            can_redo: self.history.nearest(Direction::Redo).is_some(),
+            can_go_back: generation > self.scene.timeline.earliest(),
+            can_reset: generation > world.generation(),
+            selection: self.scene.selection.clone().map(Area::from),
+            plot: self.scene.timeline.populations(),
+            failure: self.failure.clone(),
+        }
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn about(&self) -> &About {
+        &self.scene.about
+    }
+
+    pub(crate) fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    pub(crate) fn topology(&self) -> Topology {
+        self.world().topology()
+    }
+
+    /// The slice on show, if the simulation cannot draw it or the caller `insists`.
+    pub(crate) fn slice_on_show(&mut self, insists: bool) -> Result<Option<Grid>> {
+        if self.scene.slice.is_empty() && !insists {
+            return Ok(None);
+        }
+        match &*self.cells()? {
+            Universe::Grid(grid) => Ok(Some(grid.slice(&self.scene.slice)?)),
+            Universe::Pattern(_) => Ok(None),
+        }
+    }
+
+    /// The box round the live cells on show.
+    pub(crate) fn bounds(&mut self) -> Result<Option<Rect>> {
+        let is_flat = self.world().size().is_none_or(|size| size.len() == 2);
+        match self.slice_on_show(!is_flat)? {
+            Some(slice) => Ok(Universe::Grid(slice).bounding_box()),
+            None => Ok(self.simulation.bounding_box()?),
+        }
+    }
+
+    /// Everything, or the selection alone on the plane if there is one and it is wanted.
+    pub(crate) fn snapshot(&mut self, wants_selection: bool) -> Result<Snapshot> {
+        let cells = self.cells()?;
+        let area = self.scene.selection.as_ref().filter(|_| wants_selection);
+        let document = match area {
+            Some(area) => Universe::from(cells::shown(&cells, &self.scene.slice)?.crop(area)).into(),
+            None => self.scene.about.describing(Universe::clone(&cells)),
+        };
+        Ok(Snapshot { document, edition: self.edition, is_selection: area.is_some() })
+    }
+
+    /// Cells with the present rule, topology and size, which are the same all along a timeline.
+    fn world(&self) -> &Universe {
+        self.scene.timeline.start()
+    }
+
+    fn cells(&mut self) -> Result<Arc<Universe>> {
+        let copy = self.copy.take().map_or_else(|| self.simulation.universe().map(Arc::new), Ok)?;
+        Ok(Arc::clone(self.copy.insert(copy)))
+    }
+
+    fn moment(&mut self) -> Result<Moment> {
+        Ok(Moment { cells: self.cells()?, scene: self.scene.clone() })
+    }
+
+    /// Makes the change that follows one that can be undone.
+    fn remember(&mut self) -> Result<()> {
+        let moment = self.moment()?;
+        self.history.record(moment, self.past_budget);
+        self.running = false;
+        Ok(())
+    }
+
+    fn travel(&mut self, direction: Direction) -> Result<()> {
+        let Some(Moment { cells, scene }) = self.history.nearest(direction).cloned() else { return Ok(()) };
+        let (loaded, left) = (Loaded::new(cells, &self.options)?, self.moment()?);
+        self.history.travel(direction, left);
+        self.clock.pause();
+        (self.scene, self.running) = (scene, false);
+        self.install(loaded);
+        Ok(())
+    }
+
+    /// Puts other cells in the place of the present ones.
+    fn install(&mut self, Loaded { cells, simulation }: Loaded) {
+        self.population = cells.population();
+        self.scene.timeline.sample(cells.generation(), &self.population);
+        (self.simulation, self.copy) = (simulation, Some(cells));
+        (self.goal, self.lifted) = (None, None);
+        self.edition = self.revision + 1;
+    }
+}

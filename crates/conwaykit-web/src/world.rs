@@ -1,0 +1,54 @@
+//! The rule, topology and size that the user asks for.
+
+use conwaykit::format::Document;
+use conwaykit::{Grid, Options, Rule, Topology, Universe};
+use serde::Deserialize;
+
+use crate::refusal::{Refusal, Result};
+
+/// Each edit and each frame goes over the whole grid, so a larger one would stall the controls.
+const MOST_CELLS: usize = 1 << 30;
+
+#[derive(Deserialize)]
+pub(crate) struct World {
+    rule: String,
+    topology: String,
+    /// An endless topology needs it only for a soup.
+    size: Vec<usize>,
+}
+
+impl World {
+    /// These cells in this world. The name of the `present` topology stands for all of it, with any
+    /// shift, twist or width that a file gave it.
+    pub(crate) fn holding(&self, cells: Universe, present: Topology) -> Result<Universe> {
+        let rule: Rule = self.rule.parse()?;
+        let topology = if self.topology == present.to_string() { present } else { self.topology.parse()? };
+        let size = topology.is_finite().then(|| self.checked_size()).transpose()?;
+        // The old rule may have no meaning for the new number of axes.
+        Ok(cells.with_rule(Rule::life())?.placed(topology, size)?.with_rule(rule)?)
+    }
+
+    fn checked_size(&self) -> Result<&[usize]> {
+        if self.size.iter().fold(1usize, |cells, &extent| cells.saturating_mul(extent)) > MOST_CELLS {
+            return Err(Refusal::new("the explorer makes grids of up to 2^30 cells, such as 32768x32768"));
+        }
+        Ok(&self.size)
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Soup {
+    world: World,
+    density: f64,
+    seed: u32,
+}
+
+impl Soup {
+    pub(crate) fn fill(&self, present: Topology, options: &Options) -> Result<Document> {
+        let grid = Grid::random_with(self.world.checked_size()?, self.seed, self.density, options)?;
+        let mut document = Document::from(self.world.holding(grid.into(), present)?);
+        document.name = Some(format!("Soup of seed {}", self.seed));
+        document.seed = Some(self.seed);
+        Ok(document)
+    }
+}
