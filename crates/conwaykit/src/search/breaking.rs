@@ -1,0 +1,121 @@
+//! Symmetry breaking: of the solutions that are the same but for position, orientation or phase, keep few.
+//!
+//! It must never keep none, so it goes in two stages. First a solution is slid until something happens in an
+//! *anchor*: the edge at which the sweep starts. Then, among the motions that leave the anchors in place, and so
+//! cannot undo the first stage, the solution must be the greatest of its images, read in the order of the sweep.
+
+use super::geometry::{Area, Point, Turn};
+use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
+use super::problem::{Case, Problem};
+use super::sweep::{Place, Sweep};
+use crate::Topology;
+
+/// Dropping an ordering, or its tail, only keeps more solutions, and past these limits they cost more than they save.
+const MOST_ORDERINGS: usize = 128;
+const LONGEST_ORDERING: usize = 160;
+
+/// Adds the constraints to the model of a periodic pattern with no template. `places` has one for each variable.
+pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Problem, case: Case, sweep: Sweep) {
+    let freedom = Freedom::of(problem, case);
+    let anchors = freedom.anchors(sweep);
+    let differences: Vec<_> = anchors.iter().map(|&anchor| freedom.activity(model, anchor)).collect();
+    model.differences.extend(differences);
+
+    // Only an oscillator's phases all lie in the box, and they need not have the same population.
+    let phases = if problem.is_spaceship() || problem.counts_cells() { 1 } else { problem.generations };
+    let keeps_anchors = |&motion: &Motion| {
+        let lands_in = |from: Area, to: Area| from.points().all(|point| to.index(freedom.moved(motion, point)).is_some());
+        anchors.iter().all(|&from| anchors.iter().any(|&to| lands_in(from, to)))
+    };
+    let images = freedom.motions().filter(keeps_anchors).flat_map(|motion| (0..phases).map(move |delay| (motion, delay)));
+    for (motion, delay) in images.take(MOST_ORDERINGS) {
+        let image = |place: &Place| {
+            model.var((place.generation + delay) % problem.generations, freedom.moved(motion, place.point))
+        };
+        let mut pairs = Pairs::new();
+        for (var, other) in (CONSTANTS as Var..).zip(places.iter().map(image)).take(LONGEST_ORDERING) {
+            if var != other && !pairs.contains(&(other, var)) {
+                pairs.push((var, other));
+            }
+        }
+        if !pairs.is_empty() && !model.orderings.contains(&pairs) {
+            model.orderings.push(pairs);
+        }
+    }
+}
+
+/// A turn about the window's centre, then a roll round the torus.
+type Motion = (Turn, Point);
+
+/// How a solution may move along one axis and still be a solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Play {
+    None,
+    /// As far as the window's edges.
+    Slides,
+    /// All the way round a torus.
+    Rolls,
+}
+
+struct Freedom<'a> {
+    problem: &'a Problem,
+    case: Case,
+    x: Play,
+    y: Play,
+}
+
+impl<'a> Freedom<'a> {
+    fn of(problem: &'a Problem, case: Case) -> Self {
+        let play = |axis, fills_box| match problem.topology {
+            _ if !case.symmetry.keeps(axis) => Play::None,
+            Topology::Torus if fills_box => Play::Rolls,
+            Topology::Torus | Topology::Plane => Play::Slides,
+            _ => Play::None,
+        };
+        let (window, area) = (case.window, problem.area);
+        Self { problem, case, x: play((1, 0), window.width == area.width), y: play((0, 1), window.height == area.height) }
+    }
+
+    fn anchors(&self, sweep: Sweep) -> Vec<Area> {
+        let (window, (heading_x, heading_y)) = (self.case.window, sweep.heading);
+        let left = if heading_x > 0 { window.left } else { window.left + window.width - 1 };
+        let top = if heading_y > 0 { window.top } else { window.top + window.height - 1 };
+        let column = (heading_x != 0 && self.x != Play::None).then_some(Area { left, width: 1, ..window });
+        let row = (heading_y != 0 && self.y != Play::None).then_some(Area { top, height: 1, ..window });
+        match (column, row) {
+            (Some(_), Some(_)) if (self.x, self.y) == (Play::Rolls, Play::Rolls) => {
+                vec![Area { left, top, width: 1, height: 1 }]
+            }
+            _ => column.into_iter().chain(row).collect(),
+        }
+    }
+
+    /// Pairs of which one differs if something happens in `anchor`, whatever the phase.
+    fn activity(&self, model: &Model, anchor: Area) -> Pairs {
+        let period = self.problem.generations;
+        let rolled_here = |play, extent| play == Play::Rolls || extent > 1;
+        // Rolling can bring any cell to the anchor, so it may as well be one that shows the true period.
+        let shorter = self.problem.shorter_periods().first().map(|&(shorter, _)| shorter).filter(|_| {
+            !self.problem.is_spaceship() && rolled_here(self.x, anchor.width) && rolled_here(self.y, anchor.height)
+        });
+        let pair = |point, generation| {
+            let later = shorter.map_or(DEAD, |shorter| model.var((generation + shorter) % period, point));
+            (model.var(generation, point), later)
+        };
+        anchor.points().flat_map(|point| (0..period).map(move |generation| pair(point, generation))).collect()
+    }
+
+    /// The motions that map the case's solutions to its solutions.
+    fn motions(&self) -> impl Iterator<Item = Motion> {
+        let window = self.case.window;
+        let rolls = |play, extent| if play == Play::Rolls { extent } else { 1 };
+        let rolls = Area { left: 0, top: 0, width: rolls(self.x, window.width), height: rolls(self.y, window.height) };
+        let turns = self.problem.turns(window).into_iter().filter(|&turn| self.case.symmetry.survives(turn));
+        turns.flat_map(move |turn| rolls.points().map(move |roll| (turn, roll)))
+    }
+
+    fn moved(&self, (turn, (dx, dy)): Motion, point: Point) -> Point {
+        let (x, y) = self.case.window.turned(turn, point);
+        self.case.window.wrapped((x + dx, y + dy))
+    }
+}

@@ -1,0 +1,159 @@
+//! A case as variables and constraints, which either method can solve.
+//!
+//! There is a variable for each cell of the window at each generation; cells that a symmetry makes equal share
+//! one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
+
+use super::breaking;
+use super::geometry::{Area, Point, block};
+use super::problem::{Case, Problem};
+use super::solver::Pause;
+use super::sweep::{Place, Sweep};
+use crate::Topology;
+
+pub(super) type Var = u32;
+pub(super) type Pairs = Vec<(Var, Var)>;
+
+/// The variables that stand for constants.
+pub(super) const DEAD: Var = 0;
+pub(super) const ALIVE: Var = 1;
+pub(super) const CONSTANTS: usize = 2;
+
+/// A 3×3 block in reading order, then the state that the rule gives its centre.
+pub(super) type Step = [Var; 10];
+
+pub(super) struct Model {
+    pub(super) window: Area,
+    /// The variable of each cell of the window, generation by generation.
+    cells: Vec<Var>,
+    /// The line of the sweep that each variable is on, from 0 without gaps.
+    pub(super) lines: Vec<u32>,
+    pub(super) steps: Vec<Step>,
+    pub(super) fixed: Vec<(Var, bool)>,
+    /// In each of these lists, some pair differs.
+    pub(super) differences: Vec<Pairs>,
+    /// In each of these lists, the first pair that differs, if any does, is alive then dead.
+    pub(super) orderings: Vec<Pairs>,
+}
+
+impl Model {
+    /// Gives nothing if the search is stopped meanwhile.
+    pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<Self> {
+        let window = case.window;
+        let mut model = Self {
+            window,
+            cells: vec![DEAD; window.cells() * problem.generations],
+            lines: vec![0; CONSTANTS],
+            steps: Vec::new(),
+            fixed: Vec::new(),
+            differences: Vec::new(),
+            orderings: Vec::new(),
+        };
+        let places = model.number(problem, case, sweep, pause)?;
+        model.add_steps(problem, pause)?;
+        model.fixed = problem.fixed.iter().map(|&(point, alive)| (model.var(0, point), alive)).collect();
+        if problem.child.is_none() {
+            model.add_true_period(problem);
+            if problem.fixed.is_empty() {
+                breaking::break_symmetries(&mut model, &places, problem, case, sweep);
+            }
+        }
+        for pairs in &mut model.differences {
+            pairs.iter_mut().for_each(|(a, b)| (*a, *b) = (*a.max(b), *a.min(b)));
+            pairs.retain(|(a, b)| a != b);
+            pairs.sort_unstable();
+            pairs.dedup();
+        }
+        Some(model)
+    }
+
+    pub(super) fn variables(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(super) fn var(&self, generation: usize, point: Point) -> Var {
+        self.window.index(point).map_or(DEAD, |index| self.cells[generation * self.window.cells() + index])
+    }
+
+    /// The variable of each cell of generation 0. A symmetry makes some appear more than once.
+    pub(super) fn first_generation(&self) -> &[Var] {
+        &self.cells[..self.window.cells()]
+    }
+
+    /// The live cells of generation 0.
+    pub(super) fn pattern(&self, is_alive: impl Fn(Var) -> bool) -> Vec<Point> {
+        self.window.points().filter(|&point| is_alive(self.var(0, point))).collect()
+    }
+
+    /// Creates the variables, and returns a place for each that is not a constant.
+    fn number(&mut self, problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<Vec<Place>> {
+        let window = self.window;
+        let mut places: Vec<_> = (0..problem.generations)
+            .flat_map(|generation| window.points().map(move |point| Place { point, generation }))
+            .collect();
+        places.sort_by_key(|&place| sweep.rank(problem, window, place));
+        pause.carry_on()?;
+        let (mut line, mut last_line) = (0, None);
+        places.retain(|&place| {
+            let is_new = self.var(place.generation, place.point) == DEAD;
+            if is_new {
+                let [this_line, ..] = sweep.rank(problem, window, place);
+                line += u32::from(last_line.replace(this_line).is_some_and(|last| last != this_line));
+                for index in case.symmetry.turns().filter_map(|turn| window.index(window.turned(turn, place.point))) {
+                    self.cells[place.generation * window.cells() + index] = self.lines.len() as Var;
+                }
+                self.lines.push(line);
+            }
+            is_new
+        });
+        Some(places)
+    }
+
+    /// The cells whose next state the window can affect or must give.
+    fn reach(&self, problem: &Problem, shift: Point) -> Area {
+        let reach = self.window.grown(1).joined(self.window.moved(shift));
+        let is_walled = problem.topology == Topology::Box;
+        if problem.topology == Topology::Plane || is_walled || problem.area.holds(reach) { reach } else { problem.area }
+    }
+
+    fn add_steps(&mut self, problem: &Problem, pause: &Pause) -> Option<()> {
+        for point @ (x, y) in self.reach(problem, problem.shift).points() {
+            pause.carry_on()?;
+            let inside = problem.area.index(point);
+            let seen = block().map(|(dx, dy)| problem.seen_at((x + dx, y + dy)));
+            for generation in 0..problem.generations {
+                let next = match &problem.child {
+                    Some(child) => inside.map_or(DEAD, |index| child.bits().get(index).into()),
+                    None if generation + 1 < problem.generations => self.var(generation + 1, point),
+                    None => self.var(0, problem.source(point, problem.shift)),
+                };
+                if inside.is_none() && problem.topology == Topology::Box {
+                    // Nothing is born in a wall, whatever is beside it.
+                    self.steps.push(std::array::from_fn(|slot| if slot < 9 { DEAD } else { next }));
+                } else {
+                    let var = |slot| seen.get(slot).map_or(next, |&point| self.var(generation, point));
+                    self.steps.push(std::array::from_fn(var));
+                }
+            }
+        }
+        self.steps.retain(|step| *step != [DEAD; 10]);
+        self.steps.sort_unstable_by_key(|step| (step[4].max(step[9]), *step));
+        self.steps.dedup();
+        Some(())
+    }
+
+    /// Rules out the empty pattern, and those that repeat too soon.
+    fn add_true_period(&mut self, problem: &Problem) {
+        let mut repeats = problem.shorter_periods();
+        if problem.is_spaceship() && problem.topology == Topology::Torus {
+            // Stripes along the shift look the same after it, and so go nowhere.
+            repeats.push((0, problem.shift));
+        }
+        for (generation, shift) in repeats {
+            let pair = |point| (self.var(generation, point), self.var(0, problem.source(point, shift)));
+            self.differences.push(self.reach(problem, shift).points().map(pair).collect());
+        }
+        if self.differences.is_empty() {
+            self.differences.push(self.first_generation().iter().map(|&var| (var, DEAD)).collect());
+        }
+    }
+}

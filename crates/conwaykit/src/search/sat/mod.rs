@@ -1,0 +1,101 @@
+//! The search as a satisfiability problem, solved by CaDiCaL.
+//!
+//! A SAT solver is far slower than backtracking at each guess, but it learns from every contradiction and picks its
+//! own order, which suits long periods, roomy boxes and parents.
+
+mod formula;
+mod primes;
+
+use super::model::{Model, Var};
+use super::problem::Problem;
+use super::solver::{Halt, Pause, Solver};
+use crate::rule::Table;
+use formula::{Count, Formula, alive};
+use primes::Cube;
+
+pub(super) struct Encoding {
+    groups: &'static [&'static [usize]],
+    cubes: Vec<Cube>,
+}
+
+pub const GROUPS: &[&[&[usize]]] = &[
+    &[&[0], &[1], &[2], &[3], &[4], &[5], &[6], &[7], &[8]],
+    &[&[0, 3, 6], &[1, 7], &[2, 5, 8], &[4]],
+    &[&[0, 3, 6], &[1, 4, 7], &[2, 5, 8], &[4]],
+    &[&[0, 3, 6, 2, 5, 8], &[1, 7], &[4]],
+    &[&[0, 1, 2], &[3, 5], &[6, 7, 8], &[4]],
+    &[&[0, 3, 6], &[1], &[7], &[2, 5, 8], &[4]],
+    &[&[0, 3, 2, 5], &[1, 7, 6, 8], &[4]],
+    &[&[0, 1], &[2, 5], &[8, 7], &[6, 3], &[4]],
+];
+
+impl Encoding {
+    pub(super) fn of(rule: &Table, which: usize) -> Self {
+        let groups = GROUPS[which];
+        Self { groups, cubes: primes::cubes(rule, groups).unwrap() }
+    }
+}
+
+impl cadical::Callbacks for Pause {
+    fn terminate(&mut self) -> bool {
+        self.is_due()
+    }
+}
+
+pub(super) struct Sat {
+    model: Model,
+    formula: Formula,
+    fewest: usize,
+    /// The population of generation 0, once it matters.
+    population: Option<Count>,
+}
+
+impl Sat {
+    /// Gives nothing if the search is stopped meanwhile.
+    pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, config: &str, pause: &Pause) -> Option<Self> {
+        let mut formula = Formula::new(cadical::Solver::with_config(config).unwrap(), model.variables());
+        for &(var, is_alive) in &model.fixed {
+            formula.add([if is_alive { alive(var) } else { -alive(var) }]);
+        }
+        for step in std::mem::take(&mut model.steps) {
+            pause.carry_on()?;
+            formula.add_step(&step, encoding);
+        }
+        model.differences.iter().for_each(|pairs| formula.add_difference(pairs));
+        if crate::search::backtrack::KNOB.load(std::sync::atomic::Ordering::Relaxed) & 16 == 0 {
+        model.orderings.iter().for_each(|pairs| formula.add_ordering(pairs));
+        }
+        Some(Self { model, formula, fewest: problem.fewest as usize, population: None })
+    }
+
+    fn bound_population(&mut self, most: usize, pause: &Pause) -> Option<()> {
+        let cells = self.model.first_generation();
+        if self.population.is_none() && (self.fewest > 0 || most < cells.len()) {
+            let literals: Vec<_> = cells.iter().map(|&var| alive(var)).collect();
+            self.population = Some(self.formula.count(&literals, most + 1, pause)?);
+        }
+        self.population.iter().for_each(|count| self.formula.add_bounds(count, self.fewest, most));
+        Some(())
+    }
+}
+
+impl Solver for Sat {
+    fn resume(&mut self, most: u64, pause: &Pause) -> Halt {
+        if self.bound_population(most as usize, pause).is_none() {
+            return Halt::Paused;
+        }
+        self.formula.solver.set_callbacks(Some(pause.clone()));
+        match self.formula.solver.solve() {
+            None => Halt::Paused,
+            Some(false) => Halt::Exhausted,
+            Some(true) => {
+                let is_alive = |var: Var| self.formula.solver.value(-alive(var)) == Some(false);
+                let pattern = self.model.pattern(is_alive);
+                let change = |&var: &Var| if is_alive(var) { -alive(var) } else { alive(var) };
+                let another: Vec<_> = self.model.first_generation().iter().map(change).collect();
+                self.formula.add(another);
+                Halt::Found(pattern)
+            }
+        }
+    }
+}
