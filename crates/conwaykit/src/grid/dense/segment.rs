@@ -1,0 +1,150 @@
+//! One thread's share of a grid, advanced several generations for each pass over memory.
+//!
+//! Before a pass of n generations a segment copies n slabs from either neighbour, and then needs
+//! nothing from them. Generations follow one another through it like waves, each two slots behind
+//! the one before, so that a slab is read from memory once and then stays in cache.
+
+use std::ops::Range;
+
+use super::counting::Counting;
+use super::layout::Layout;
+use super::lines::Lines;
+use super::ring::Ring;
+use super::seam::Seam;
+use crate::kernel::{Cpu, Level, Word, dispatch, select};
+
+/// How many words of one generation are computed before the next one's turn: half a first cache.
+const WAVE_WORDS: usize = 2048;
+
+pub(super) enum Kernel {
+    Lines(Lines),
+    Counting(Counting),
+}
+
+pub(super) struct Segment {
+    pub(super) ring: Ring,
+    kernel: Kernel,
+    level: Level,
+    slab_words: usize,
+    seam: Seam,
+    ragged: bool,
+    wraps: bool,
+    is_first: bool,
+    is_last: bool,
+}
+
+impl Segment {
+    pub(super) fn new(layout: &Layout, mut ring: Ring, kernel: Kernel) -> Self {
+        if let Kernel::Lines(lines) = &kernel {
+            lines.prepare(&mut ring);
+        }
+        let (outer, level) = (layout.outer(), layout.level);
+        Self {
+            seam: Seam::new(outer, level.lanes()),
+            ragged: outer.is_ragged(),
+            wraps: outer.wraps,
+            is_first: ring.places.start == 0,
+            is_last: ring.places.end == outer.len(),
+            slab_words: layout.slab_words,
+            level,
+            ring,
+            kernel,
+        }
+    }
+
+    /// Copies out the first and the last slabs, which the neighbours need for a pass of `depth` generations.
+    pub(super) fn copy_ends(&self, depth: usize, [head, tail]: &mut [Vec<u64>; 2]) {
+        let count = (depth + usize::from(self.ragged)) as isize;
+        for (end, first) in [(head, 0), (tail, self.ring.len() - count)] {
+            end.clear();
+            (first..first + count).for_each(|slot| end.extend_from_slice(self.ring.slab(slot)));
+        }
+    }
+
+    /// Fills the spare slots from the head of the segment after and the tail of the one before.
+    pub(super) fn take_ends(&mut self, depth: usize, [head, tail]: &[Vec<u64>; 2]) {
+        dispatch!(self.level, cpu => self.take_ends_with(cpu, depth, head, tail));
+    }
+
+    #[inline(always)]
+    fn take_ends_with<C: Cpu>(&mut self, cpu: C, depth: usize, head: &[u64], tail: &[u64]) {
+        let (ring, seam, size) = (&mut self.ring, self.seam, self.slab_words);
+        // In a short band, everything past its end is one slab nearer.
+        let (short, nearer) = (cpu.load(seam.short()), usize::from(self.ragged) * size);
+        for index in 0..depth {
+            let (head, tail) = (&head[index * size..], &tail[index * size..]);
+            let before = ring.slab_mut(index as isize - depth as isize);
+            if self.is_first {
+                for (to, (short_end, long_end)) in vectors_mut::<C>(before).zip(vectors::<C>(tail).zip(vectors::<C>(&tail[nearer..]))) {
+                    seam.previous(select(short, cpu.load(short_end), cpu.load(long_end))).store(to);
+                }
+            } else {
+                before.copy_from_slice(&tail[nearer..][..size]);
+            }
+            let after = ring.slab_mut(ring.len() + index as isize);
+            if self.is_last {
+                for (to, (near, far)) in vectors_mut::<C>(after).zip(vectors::<C>(head).zip(vectors::<C>(&head[nearer..]))) {
+                    select(short, seam.next(cpu.load(far)), seam.next(cpu.load(near))).store(to);
+                }
+            } else {
+                after.copy_from_slice(&head[..size]);
+            }
+        }
+        if self.is_last && self.ragged {
+            for (to, next) in vectors_mut::<C>(ring.slab_mut(ring.len() - 1)).zip(vectors::<C>(head)) {
+                select(short, seam.next(cpu.load(next)), cpu.load(to)).store(to);
+            }
+        }
+    }
+
+    /// Advances `depth` generations, once the ends have been taken.
+    pub(super) fn pass(&mut self, depth: usize) {
+        let (len, generations) = (self.ring.len(), depth as isize);
+        let wave = if depth == 1 { len } else { (WAVE_WORDS / self.slab_words).max(1) as isize };
+        for front in (-generations..len + generations - 2).step_by(wave as usize) {
+            for generation in 1..=generations {
+                let start = front - 2 * (generation - 1);
+                let slots = start.max(-generations)..(start + wave).min(len + generations - 2 * generation);
+                if slots.is_empty() {
+                    continue;
+                }
+                match &mut self.kernel {
+                    Kernel::Lines(lines) => lines.step(&mut self.ring, slots.clone()),
+                    Kernel::Counting(counting) => counting.step(&mut self.ring, slots.clone()),
+                }
+                if !self.wraps && generation < generations {
+                    self.clear_walls(generation, slots);
+                }
+            }
+        }
+        self.ring.drift(depth);
+    }
+
+    /// Kills whatever has just been born outside a box.
+    fn clear_walls(&mut self, generation: isize, slots: Range<isize>) {
+        let (before, after) = (-1 - generation, self.ring.len() - isize::from(self.ragged) - generation);
+        for (slot, is_before, is_edge) in [(before, true, self.is_first), (after, false, self.is_last)] {
+            if is_edge && slots.contains(&slot) {
+                dispatch!(self.level, cpu => keep_inside(cpu, &self.seam, is_before, self.ring.slab_mut(slot)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn keep_inside<C: Cpu>(cpu: C, seam: &Seam, is_before: bool, slab: &mut [u64]) {
+    let inside = if is_before { seam.previous(cpu.splat(!0)) } else { seam.next(cpu.splat(!0)) };
+    for cells in vectors_mut::<C>(slab) {
+        (cpu.load(cells) & inside).store(cells);
+    }
+}
+
+#[inline(always)]
+fn vectors<C: Cpu>(words: &[u64]) -> impl Iterator<Item = &[u64]> {
+    words.chunks_exact(C::LANES)
+}
+
+#[inline(always)]
+fn vectors_mut<C: Cpu>(words: &mut [u64]) -> impl Iterator<Item = &mut [u64]> {
+    words.chunks_exact_mut(C::LANES)
+}

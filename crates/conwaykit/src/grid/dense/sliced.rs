@@ -1,0 +1,207 @@
+//! A whole grid in vectors: its layout, its segments and their threads.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::counting::Counting;
+use super::layout::{Layout, Slabs};
+use super::lines::Lines;
+use super::ring::Ring;
+use super::seam::Seam;
+use super::segment::{Kernel, Segment};
+use super::twist::Twist;
+use super::{Tuning, convert};
+use crate::grid::{bits, size_text};
+use crate::kernel::dispatch;
+use crate::rule::Totalistic;
+use crate::{Grid, Options, Result, Rule, Topology, threads};
+
+/// Everything about advancing a grid but its cells.
+pub(super) struct Plan {
+    layout: Layout,
+    rule: Rule,
+    slabs: Slabs,
+    twist: Option<Twist>,
+    threads: usize,
+    /// The most generations in one pass.
+    depth: usize,
+}
+
+impl Plan {
+    /// A plan for so many generations of `grid`, of which `copies` will be in vectors at once.
+    pub(super) fn new(grid: &Grid, generations: u64, copies: usize, tuning: Tuning, options: &Options) -> Result<Self> {
+        let (size, topology, cells) = (grid.size(), grid.topology(), grid.bits().len());
+        let is_twisted = !matches!(topology, Topology::Torus | Topology::Box);
+        // The ends of very short lines would take more memory than their cells.
+        let is_thin = cells >= tuning.thin_cells && size.iter().any(|&extent| extent < 16);
+        let counts = size.len() != 2 || (is_thin && !is_twisted && grid.rule().totalistic().is_some());
+        let slabs = if counts { Slabs::Compact } else { Slabs::Lines };
+        let layout = Layout::choose(size, topology == Topology::Torus, slabs, options.level(), generations);
+
+        let (len, ragged) = (layout.outer().len(), usize::from(layout.outer().is_ragged()));
+        let most_threads = (cells * size.len().pow(2) / 4 / tuning.cells_a_thread).min(len / 2);
+        let threads = if is_twisted || most_threads < 2 { 1 } else { most_threads.min(options.threads()) };
+        let share = len / threads;
+        // Counting is bound by arithmetic, and gains nothing from waves.
+        let depth = if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
+        let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
+
+        let mut plan = Self { layout, rule: grid.rule().clone(), slabs, twist: None, threads, depth };
+        let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]]) } else { 0 };
+        let bytes = cells as u128 / 8 + copies as u128 * plan.bytes_needed() + for_twist;
+        options.check_memory(bytes, format_args!("a {} grid", size_text(size)))?;
+        plan.twist = is_twisted.then(|| Twist::new(&plan.layout, topology));
+        Ok(plan)
+    }
+
+    /// A plan for as many separate grids like `grid` as a vector has bits.
+    pub(super) fn stack(grid: &Grid, options: &Options) -> Result<Self> {
+        let slabs = if grid.size().len() == 2 { Slabs::Lines } else { Slabs::Compact };
+        let layout = Layout::stack(grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
+        let plan = Self { layout, rule: grid.rule().clone(), slabs, twist: None, threads: 1, depth: 1 };
+        options.check_memory(2 * plan.bytes_needed(), format_args!("a stack of {} grids", size_text(grid.size())))?;
+        Ok(plan)
+    }
+
+    fn counted_rule(&self) -> Option<&Totalistic> {
+        self.rule.totalistic().filter(|_| self.slabs == Slabs::Compact)
+    }
+
+    fn bytes_needed(&self) -> u128 {
+        let for_counting = self.counted_rule().map_or(0, |rule| Counting::words_needed(&self.layout, rule));
+        let a_thread = (4 * self.depth + 2) * self.layout.slab_words + for_counting;
+        8 * (self.layout.outer().len() as u128 * self.layout.slab_words as u128 + (self.threads * a_thread) as u128)
+    }
+
+    fn segment(&self, ring: Ring) -> Result<Segment> {
+        let kernel = match self.counted_rule() {
+            Some(rule) => Kernel::Counting(Counting::new(&self.layout, rule)?),
+            None => Kernel::Lines(Lines::new(&self.layout, self.rule.table())),
+        };
+        Ok(Segment::new(&self.layout, ring, kernel))
+    }
+
+    /// The generations of each pass.
+    fn passes(&self, generations: u64) -> impl Iterator<Item = usize> {
+        (0..generations).step_by(self.depth).map(move |done| (generations - done).min(self.depth as u64) as usize)
+    }
+
+    /// The bits of a slab that are cells of the grid, for the last slab and for the others.
+    fn masks(&self) -> [Vec<u64>; 2] {
+        let (layout, lanes) = (&self.layout, self.layout.level.lanes());
+        let mut mask = vec![bits::low_bits(layout.used_bits()); lanes];
+        let without = |mask: &[u64], seam: Seam| -> Vec<u64> {
+            mask.iter().zip(seam.short()[..lanes].iter().cycle()).map(|(bits, short)| bits & !short).collect()
+        };
+        for axis in layout.inner().rev() {
+            mask = [mask.repeat(axis.len() - 1), without(&mask, Seam::new(axis, lanes))].concat();
+        }
+        mask.splice(0..0, vec![0; layout.origin]);
+        [without(&mask, Seam::new(layout.outer(), lanes)), mask]
+    }
+}
+
+pub(super) struct Sliced {
+    plan: Arc<Plan>,
+    segments: Vec<Segment>,
+    ends: [Vec<u64>; 2],
+    /// [`Plan::masks`], once a comparison has needed them.
+    masks: Option<[Vec<u64>; 2]>,
+    /// The segment and the slot at which the last comparison found a difference.
+    difference: (usize, isize),
+}
+
+impl Sliced {
+    pub(super) fn new(plan: Arc<Plan>, cells: &[u64]) -> Result<Self> {
+        let bound = |index: usize| plan.layout.outer().len() * index / plan.threads;
+        let segments = threads::each(0..plan.threads, |index| {
+            let mut ring = Ring::new(bound(index)..bound(index + 1), plan.depth, plan.layout.slab_words)?;
+            convert::import(&plan.layout, cells, &mut ring);
+            plan.segment(ring)
+        });
+        Ok(Self::of(plan, segments.into_iter().collect::<Result<_>>()?))
+    }
+
+    fn of(plan: Arc<Plan>, segments: Vec<Segment>) -> Self {
+        Self { plan, segments, ends: Default::default(), masks: None, difference: (0, 0) }
+    }
+
+    pub(super) fn duplicate(&self) -> Result<Self> {
+        let segments = self.segments.iter().map(|segment| self.plan.segment(segment.ring.duplicate()?));
+        Ok(Self::of(Arc::clone(&self.plan), segments.collect::<Result<_>>()?))
+    }
+
+    pub(super) fn export(&self, cells: &mut [u64]) {
+        self.segments.iter().for_each(|segment| convert::export(&self.plan.layout, &segment.ring, cells));
+    }
+
+    /// A whole number of passes that should take some tens of milliseconds.
+    pub(super) fn stint(&self) -> u64 {
+        let Plan { layout, depth, threads, .. } = &*self.plan;
+        let work = (layout.outer().len() * layout.slab_words + 512) * layout.order.len().pow(2) / threads;
+        ((1 << 28) / work / depth).max(1) as u64 * *depth as u64
+    }
+
+    pub(super) fn advance(&mut self, generations: u64) {
+        let plan = &*self.plan;
+        if let [segment] = &mut self.segments[..] {
+            for depth in plan.passes(generations) {
+                segment.copy_ends(depth, &mut self.ends);
+                segment.take_ends(depth, &self.ends);
+                if let Some(twist) = &plan.twist {
+                    dispatch!(plan.layout.level, _cpu => twist.apply(&mut segment.ring));
+                }
+                segment.pass(depth);
+            }
+            return;
+        }
+        threads::each(self.segments.iter_mut().zip(Post::ring(plan.threads)), |(segment, post)| {
+            let mut ends = Default::default();
+            for depth in plan.passes(generations) {
+                segment.copy_ends(depth, &mut ends);
+                ends = post.exchange(ends);
+                segment.take_ends(depth, &ends);
+                segment.pass(depth);
+            }
+        });
+    }
+
+    /// Whether `other`, which has the same plan, has the same cells.
+    pub(super) fn has_cells_of(&mut self, other: &Self) -> bool {
+        let [last, others] = &*self.masks.get_or_insert_with(|| self.plan.masks());
+        let differs = |&(segment, slot): &(usize, isize)| {
+            let (ring, other) = (&self.segments[segment].ring, &other.segments[segment].ring);
+            let mask = if segment + 1 == self.segments.len() && slot + 1 == ring.len() { last } else { others };
+            ring.slab(slot).iter().zip(other.slab(slot)).zip(mask).fold(0, |any, ((a, b), mask)| any | (a ^ b) & mask) != 0
+        };
+        let slots = |(index, segment): (usize, &Segment)| (0..segment.ring.len()).map(move |slot| (index, slot));
+        // Where two states differed a moment ago, they most likely still do.
+        let found = [self.difference].into_iter().chain(self.segments.iter().enumerate().flat_map(slots)).find(differs);
+        self.difference = found.unwrap_or_default();
+        found.is_none()
+    }
+}
+
+/// A segment's lines to the one before it and the one after.
+struct Post {
+    send: [Sender<Vec<u64>>; 2],
+    receive: [Receiver<Vec<u64>>; 2],
+}
+
+impl Post {
+    fn ring(segments: usize) -> impl Iterator<Item = Self> {
+        let channels = || (0..segments).map(|_| channel()).unzip::<_, _, Vec<_>, Vec<_>>();
+        let ((mut send_heads, heads), (mut send_tails, tails)) = (channels(), channels());
+        send_heads.rotate_right(1);
+        send_tails.rotate_left(1);
+        let (send, receive) = (send_heads.into_iter().zip(send_tails), heads.into_iter().zip(tails));
+        send.zip(receive).map(|(send, receive)| Self { send: send.into(), receive: receive.into() })
+    }
+
+    /// Sends a segment's own head and tail, and gives the head of the next and the tail of the previous.
+    fn exchange(&self, ends: [Vec<u64>; 2]) -> [Vec<u64>; 2] {
+        const LOST: &str = "a neighbouring thread has panicked";
+        self.send.iter().zip(ends).for_each(|(send, end)| send.send(end).expect(LOST));
+        self.receive.each_ref().map(|receive| receive.recv().expect(LOST))
+    }
+}
