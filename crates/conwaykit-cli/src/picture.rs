@@ -1,1 +1,51 @@
 //! The options of pictures.
+
+use conwaykit::render::{Colour, Style};
+use conwaykit::{BigInt, BigUint, Rect};
+
+use crate::numbers;
+
+/// The size, colours and window of a picture.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures")]
+pub struct PictureArgs {
+    /// The side of a cell in pixels [default: up to 20, to suit the pattern]
+    #[arg(long, value_name = "PIXELS", value_parser = numbers::positive::<usize>)]
+    cell_size: Option<usize>,
+    /// The most pixels on the longer side; cells that do not fit are shaded by density [default: 1024]
+    #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
+    pixels: Option<usize>,
+    /// The cells to show; a finite grid has 0,0 in its middle [default: all]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = window, allow_hyphen_values = true)]
+    window: Option<Rect>,
+    /// The colour of live cells, as '#1a2b3c' or a name
+    #[arg(long, alias = "live-color", value_name = "COLOUR", default_value = "black")]
+    live_colour: Colour,
+    /// The colour of dead cells
+    #[arg(long, alias = "dead-color", value_name = "COLOUR", default_value = "white")]
+    dead_colour: Colour,
+    /// Draw no lines between large cells
+    #[arg(long)]
+    no_lines: bool,
+}
+
+impl PictureArgs {
+    pub fn style(&self) -> Style {
+        let style = Style::new().with_live_colour(self.live_colour).with_dead_colour(self.dead_colour);
+        let style = self.cell_size.into_iter().fold(style, Style::with_cell_size);
+        let style = self.pixels.into_iter().fold(style, Style::with_pixels);
+        self.window.iter().cloned().fold(style, Style::with_window).with_lines(!self.no_lines)
+    }
+}
+
+fn window(text: &str) -> Result<Rect, String> {
+    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+        return Err("expected X,Y,WIDTH,HEIGHT, such as -20,-10,40,20".to_owned());
+    };
+    let coordinate = |text: &str| match text.strip_prefix('-') {
+        Some(distance) => numbers::big_count(distance).map(|distance| -BigInt::from(distance)),
+        None => numbers::big_count(text).map(BigInt::from),
+    };
+    let length = numbers::positive::<BigUint>;
+    Ok(Rect { x: coordinate(x)?, y: coordinate(y)?, width: length(width)?, height: length(height)? })
+}

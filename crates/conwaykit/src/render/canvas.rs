@@ -1,0 +1,69 @@
+//! A picture as squares of ink, and its rows of pixels.
+
+use std::ops::Range;
+
+/// One ink for each square of a picture, in row-major order.
+#[derive(Clone)]
+pub(super) struct Canvas {
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+    pub(super) inks: Vec<u8>,
+    /// The side of a square in pixels.
+    pub(super) side: usize,
+    /// Whether a line takes the top and left pixels of each square, and the picture's last ones.
+    pub(super) lined: bool,
+}
+
+impl Canvas {
+    pub(super) fn width(&self) -> usize {
+        self.columns * self.side
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.rows * self.side
+    }
+
+    pub(super) fn row(&self, row: usize) -> &[u8] {
+        &self.inks[row * self.columns..][..self.columns]
+    }
+
+    /// Passes each row of the pixels of some squares to `take`, with lines in the ink `line`.
+    pub(super) fn each_pixel_row<E>(
+        &self,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        line: u8,
+        mut take: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let rule = vec![line; columns.len() * self.side];
+        let mut pixels = rule.clone();
+        for row in rows {
+            enlarge(&self.row(row)[columns.clone()], self.side, &mut pixels);
+            if self.lined {
+                pixels.iter_mut().step_by(self.side).for_each(|pixel| *pixel = line);
+                if columns.end == self.columns {
+                    pixels[rule.len() - 1] = line;
+                }
+            }
+            for y in row * self.side..(row + 1) * self.side {
+                let ruled = self.lined && (y % self.side == 0 || y == self.height() - 1);
+                take(if ruled { &rule } else { &pixels })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn enlarge(inks: &[u8], side: usize, pixels: &mut [u8]) {
+    // For small squares a call to `memset` would cost more than the pixels do.
+    fn by<const SIDE: usize>(inks: &[u8], pixels: &mut [u8]) {
+        pixels.as_chunks_mut::<SIDE>().0.iter_mut().zip(inks).for_each(|(square, &ink)| *square = [ink; SIDE]);
+    }
+    match side {
+        1 => pixels.copy_from_slice(inks),
+        2 => by::<2>(inks, pixels),
+        3 => by::<3>(inks, pixels),
+        4 => by::<4>(inks, pixels),
+        _ => pixels.chunks_exact_mut(side).zip(inks).for_each(|(square, &ink)| square.fill(ink)),
+    }
+}

@@ -1,0 +1,33 @@
+//! PNG, written a row at a time.
+
+use std::io::{self, Write};
+
+use super::canvas::Canvas;
+use super::colour::{self, Palette};
+use crate::{Error, Progress, Result};
+
+pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.bytes());
+    // The difference between two palette indices means nothing, so filters only hinder.
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header().map_err(failure)?;
+    let mut stream = writer.stream_writer().map_err(failure)?;
+    let mut written = 0;
+    canvas.each_pixel_row(0..canvas.rows, 0..canvas.columns, colour::LINE, |pixels| {
+        stream.write_all(pixels)?;
+        written += 1;
+        progress.set_fraction(f64::from(written) / canvas.height() as f64);
+        progress.check()
+    })?;
+    stream.finish().map_err(failure)?;
+    writer.finish().map_err(failure)
+}
+
+fn failure(error: png::EncodingError) -> Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}

@@ -1,0 +1,137 @@
+//! A record of a run: its population and bounding box at each step.
+
+use std::io::Write;
+use std::path::Path;
+
+use num_traits::Zero;
+
+use super::ImageFormat;
+use super::plot::{Plot, ratio};
+use crate::{BigUint, Engine, Error, Options, Rect, Result, Simulation, Universe};
+
+/// What a [`Trace`] records at one generation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The generation.
+    pub generation: BigUint,
+    /// The number of live cells.
+    pub population: BigUint,
+    /// The box round the live cells, unless there are none or the grid is not 2-D.
+    pub bounding_box: Option<Rect>,
+}
+
+/// A file format for a [`Trace`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TraceFormat {
+    /// The columns `generation,population,x,y,width,height`, with a header.
+    Csv,
+    /// A plot of the population.
+    Svg,
+}
+
+impl TraceFormat {
+    /// A plot for a file whose extension is `.svg`, and CSV for any other.
+    pub fn from_path(path: impl AsRef<Path>) -> Self {
+        if ImageFormat::from_path(path) == Some(ImageFormat::Svg) { Self::Svg } else { Self::Csv }
+    }
+}
+
+/// A run that is sampled at its start, after every step, and at its end.
+///
+/// ```
+/// use conwaykit::render::{Trace, TraceFormat};
+/// use conwaykit::{Options, Pattern, Universe};
+///
+/// let mut blinker = Universe::Pattern(Pattern::from_cells([(0, 1), (1, 1), (2, 1)])?);
+/// let mut csv = Vec::new();
+/// Trace::new(1u8, 1u8)?.write(&mut blinker, TraceFormat::Csv, &mut csv, &Options::new())?;
+/// assert_eq!(csv, b"generation,population,x,y,width,height\n0,3,0,1,3,1\n1,3,1,0,1,3\n");
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Trace {
+    generations: BigUint,
+    step: BigUint,
+}
+
+impl Trace {
+    /// A run of this many generations. The last step is shorter if `step` does not divide them.
+    pub fn new(generations: impl Into<BigUint>, step: impl Into<BigUint>) -> Result<Self> {
+        let (generations, step) = (generations.into(), step.into());
+        if step.is_zero() {
+            return Err(Error::invalid("the step must be at least 1 generation"));
+        }
+        Ok(Self { generations, step })
+    }
+
+    /// Advances `universe`, passing each sample to `record`, and returns the engine that ran last.
+    /// If the run fails or is interrupted, the universe is left at the last whole generation.
+    pub fn run(
+        &self,
+        universe: &mut Universe,
+        options: &Options,
+        record: &mut dyn FnMut(Sample) -> Result<()>,
+    ) -> Result<Engine> {
+        let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
+        let outcome = self.follow(&mut simulation, options, record);
+        let engine = simulation.engine();
+        *universe = simulation.into_universe()?;
+        outcome.map(|()| engine)
+    }
+
+    /// As [`Trace::run`], writing the samples to `out`. Memory does not grow with their number.
+    pub fn write(
+        &self,
+        universe: &mut Universe,
+        format: TraceFormat,
+        out: &mut dyn Write,
+        options: &Options,
+    ) -> Result<Engine> {
+        match format {
+            TraceFormat::Csv => {
+                writeln!(out, "generation,population,x,y,width,height")?;
+                self.run(universe, options, &mut |Sample { generation, population, bounding_box }| {
+                    write!(out, "{generation},{population},")?;
+                    Ok(match bounding_box {
+                        Some(Rect { x, y, width, height }) => writeln!(out, "{x},{y},{width},{height}"),
+                        None => writeln!(out, ",,,"),
+                    }?)
+                })
+            }
+            TraceFormat::Svg => {
+                let mut plot = Plot::new(universe.generation().clone(), self.generations.clone());
+                let engine = self.run(universe, options, &mut |sample| {
+                    plot.add(&sample.generation, sample.population);
+                    Ok(())
+                })?;
+                plot.write(out)?;
+                Ok(engine)
+            }
+        }
+    }
+
+    fn follow(
+        &self,
+        simulation: &mut Simulation,
+        options: &Options,
+        record: &mut dyn FnMut(Sample) -> Result<()>,
+    ) -> Result<()> {
+        let progress = options.progress();
+        progress.begin("tracing");
+        let mut done = BigUint::ZERO;
+        loop {
+            let (generation, population) = (simulation.generation().clone(), simulation.population()?);
+            record(Sample { generation, population, bounding_box: simulation.bounding_box()? })?;
+            if done == self.generations {
+                return Ok(());
+            }
+            progress.check()?;
+            progress.set_fraction(ratio(&done, &self.generations));
+            let step = (&self.generations - &done).min(self.step.clone());
+            done += &step;
+            simulation.advance(step)?;
+        }
+    }
+}

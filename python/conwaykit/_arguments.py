@@ -1,0 +1,77 @@
+"""Turning what callers pass into what the engine takes, or into an error that says what is wrong."""
+
+import importlib
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Cells: TypeAlias = NDArray[np.uint8]
+SizeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+
+_MOST_IN_A_WORD = 2**63 - 1
+
+
+def integer(name: str, value: SupportsIndex) -> int:
+    """A Python or NumPy integer of any size and sign."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+
+
+def count(name: str, value: SupportsIndex, least: int = 0, most: int | None = _MOST_IN_A_WORD) -> int:
+    """An integer within bounds."""
+    number = integer(name, value)
+    if number < least:
+        raise ValueError(f"{name} must {f'be at least {least}' if least else 'not be negative'}, but is {number}")
+    if most is not None and number > most:
+        raise ValueError(f"{name} must be at most {most}")
+    return number
+
+
+def optional_count(name: str, value: SupportsIndex | None, least: int = 0) -> int | None:
+    """A `count`, or None."""
+    return None if value is None else count(name, value, least)
+
+
+def as_size(size: SizeLike) -> tuple[int, ...]:
+    """The extent of each axis. One integer is one axis, as in NumPy."""
+    if isinstance(size, str):
+        raise TypeError(f"a size is a tuple of integers such as (30, 50), not {size!r}")
+    extents = size if isinstance(size, Iterable) else [size]
+    return tuple(count("each extent of the size", extent, least=1) for extent in extents)
+
+
+def check_dtype(dtype: np.dtype[Any]) -> None:
+    """Refuses an array type that cannot hold cells."""
+    if dtype.kind not in "biuf":
+        raise TypeError(f"cells must be booleans, integers or floats that are 0 or 1, not {dtype}")
+
+
+def as_cells(values: ArrayLike) -> Cells:
+    """One byte a cell in C order, without a copy where that is what they are.
+
+    The engine checks bytes as it packs them, so only the other types are checked here.
+    """
+    array = np.asarray(values)
+    check_dtype(array.dtype)
+    if type(values) is not np.ndarray and isinstance(values, np.ndarray) and np.ma.is_masked(values):
+        raise ValueError("cells must be 0 or 1, not masked")
+    if array.dtype.char not in "B?":
+        alive = array == 1
+        if np.count_nonzero(alive) != np.count_nonzero(array):
+            place = np.argwhere(~alive & (array != 0))[0].tolist()
+            raise ValueError(f"the cell at {place} is {array[tuple(place)]}, not 0 or 1")
+        array = alive
+    return np.asarray(array, order="C").view(np.uint8)
+
+
+def require(module: str, extra: str) -> None:
+    """Names an optional package that is missing, and how to install it."""
+    try:
+        importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(f"this needs {module}: pip install 'conwaykit[{extra}]'", name=module) from error

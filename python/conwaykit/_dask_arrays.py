@@ -1,0 +1,66 @@
+"""Life on a Dask array.
+
+Influence travels one cell a generation, so a chunk with a border of n cells from its neighbours can
+run n generations alone. Whatever happens at the outside of that border spoils only the border, which
+is then cut off. Chunks therefore exchange cells once a round, and not once a generation.
+"""
+
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import as_cells, check_dtype
+from ._arrays import evolve
+from ._options import Options
+from ._rule import RuleLike
+from ._topology import NativeTopology
+
+# A wider border means fewer tasks, but more cells that are worked out twice.
+_CHUNK_WIDTHS_IN_A_BORDER = 1 / 8
+_NARROWEST_BORDER = 8
+
+
+def evolve_lazily(
+    array: Any, steps: int, rule: RuleLike, topology: NativeTopology, batch: bool, options: Options
+) -> da.Array:
+    """`evolve` for a Dask array. Everything but the cells' values is checked at once."""
+    name, _, shift = topology
+    if name not in ("torus", "box") or shift:
+        raise ValueError("a Dask array can only be a plain torus or a box")
+    if np.isnan(array.shape).any():
+        raise ValueError("the array's chunk sizes are unknown: call compute_chunk_sizes() first")
+    check_dtype(array.dtype)
+    # Dask keeps the cores busy and shows its own progress.
+    settings: dict[str, Any] = {"rule": rule, "wrapped": name == "torus", "batch": batch, "threads": 1, **options}
+    settings.pop("progress", None)
+    evolve(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, **settings)
+
+    result = array.rechunk(tuple(tuple(width for width in widths if width) for widths in array.chunks))
+    chunks = result.chunks
+    split_axes = [axis for axis in range(bool(batch), array.ndim) if len(chunks[axis]) > 1]
+    if not split_axes or steps == 0:
+        result = result.map_blocks(_evolve_chunk, steps, settings, meta=np.empty((0,) * array.ndim, np.uint8))
+    else:
+        width = min(max(chunks[axis]) for axis in split_axes)
+        border = min(width, max(_NARROWEST_BORDER, int(width * _CHUNK_WIDTHS_IN_A_BORDER)))
+        for done in range(0, steps, border):
+            result = _round(result, min(border, steps - done), split_axes, settings)
+    return result.rechunk(chunks).astype(array.dtype)  # type: ignore[no-any-return]
+
+
+def _round(array: Any, steps: int, split_axes: list[int], settings: dict[str, Any]) -> Any:
+    # An axis in one chunk needs no border: the engine wraps it, or finds its edges dead, by itself.
+    return array.map_overlap(
+        _evolve_chunk,
+        depth=dict.fromkeys(split_axes, steps),
+        boundary="periodic" if settings["wrapped"] else "none",
+        meta=np.empty((0,) * array.ndim, np.uint8),
+        steps=steps,
+        settings=settings,
+    )
+
+
+def _evolve_chunk(chunk: NDArray[Any], steps: int, settings: dict[str, Any]) -> NDArray[np.uint8]:
+    return evolve(as_cells(chunk), steps, **settings)

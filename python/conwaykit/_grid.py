@@ -1,0 +1,219 @@
+"""Finite grids."""
+
+import itertools
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, Unpack, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import Cells, SizeLike, as_cells, as_size, count, optional_count
+from ._options import Options, work
+from ._rule import RuleLike, native_rule
+from ._topology import NativeTopology, TopologyLike, finite_topology, native_topology
+from ._universe import MOST_PLOTTED_CELLS_A_SIDE, MOST_PRINTED_COLUMNS, MOST_PRINTED_ROWS, About, Fate, Universe
+
+LARGEST_SEED = 2**32 - 1
+
+
+class Grid(Universe):
+    """A finite grid of cells with any number of axes. It is a value, and never changes.
+
+    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
+
+    >>> grid = Grid([[1, 1, 0, 0]] * 3)
+    >>> grid.evolve()
+    ⬜⬜⬛⬛
+    ⬜⬜⬛⬛
+    ⬜⬜⬛⬛
+    >>> grid.period()
+    2
+    """
+
+    __slots__ = ("_cells",)
+    _inner: _native.Grid
+    _cells: Cells
+
+    def __init__(
+        self, cells: ArrayLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+    ) -> None:
+        self._inner = _native.Grid.from_cells(as_cells(cells)).under(finite_topology(wrapped, topology), native_rule(rule))
+        self._about = About()
+
+    @classmethod
+    def empty(
+        cls, size: SizeLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+    ) -> Self:
+        """A grid with no live cells."""
+        return cls._wrap(_native.Grid(as_size(size)).under(finite_topology(wrapped, topology), native_rule(rule)))
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[str],
+        wrapped: bool = True,
+        rule: RuleLike = "B3/S23",
+        *,
+        topology: TopologyLike | None = None,
+    ) -> Self:
+        """A grid from rows in which `O` is alive and `.` is dead.
+
+        >>> Grid.from_rows([".O.", "O.O"]).cells.tolist()
+        [[0, 1, 0], [1, 0, 1]]
+        """
+        inner = _native.Grid.from_rows(rows.split() if isinstance(rows, str) else list(rows))
+        return cls._wrap(inner.under(finite_topology(wrapped, topology), native_rule(rule)))
+
+    @classmethod
+    def random(
+        cls,
+        size: SizeLike,
+        wrapped: bool = True,
+        random_state: "int | np.random.RandomState | np.random.Generator | None" = None,
+        *,
+        density: float = 0.5,
+        rule: RuleLike = "B3/S23",
+        topology: TopologyLike | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """A random grid. NumPy's global generator is left alone.
+
+        A seed gives the cells of `numpy.random.RandomState(seed).randint(2, size=size)`, if the density is 0.5.
+
+        >>> Grid.random((3, 5), random_state=42)
+        ⬜⬛⬜⬜⬜
+        ⬛⬜⬜⬜⬛
+        ⬜⬜⬜⬜⬛
+        """
+        size = as_size(size)
+        if not 0 <= density <= 1:
+            raise ValueError(f"the density must be from 0 to 1, not {density}")
+        if isinstance(random_state, np.random.RandomState) and density == 0.5:
+            return cls(random_state.randint(2, size=size), wrapped, rule, topology=topology)
+        if isinstance(random_state, np.random.RandomState | np.random.Generator):
+            return cls(random_state.random(size) < density, wrapped, rule, topology=topology)
+        seed = int.from_bytes(os.urandom(4)) if random_state is None else random_state
+        inner = _native.Grid.random(size, count("random_state", seed, most=LARGEST_SEED), density, work(options))
+        return cls._wrap(inner.under(finite_topology(wrapped, topology), native_rule(rule)))
+
+    @classmethod
+    def conway(cls, wrapped: bool = False) -> Self:
+        """The figure of xkcd 2293, in memory of John Conway. It dissolves as a glider leaves."""
+        figure = cls._wrap(_native.builtin("conway"))
+        return cls(figure.cells, wrapped)
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """The extent of each axis: rows, then columns."""
+        return tuple(self._inner.size())
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """`size`, under its name in NumPy."""
+        return self.size
+
+    @property
+    def wrapped(self) -> bool:
+        """Whether the edges are joined, rather than bordered by dead cells."""
+        return self.topology != "box"
+
+    @property
+    def cells(self) -> Cells:
+        """The cells as a read-only array of 0 and 1."""
+        if not hasattr(self, "_cells"):
+            # An array on `bytes` cannot be made writable, so it is safe to share.
+            self._cells = np.frombuffer(self._inner.cells(), np.uint8).reshape(self.size)
+        return self._cells.view()
+
+    @property
+    def padded_cells(self) -> Cells:
+        """The cells inside a border of what they see beyond each edge.
+
+        >>> Grid([1, 0, 0]).padded_cells.tolist(), Grid([1, 0, 0], wrapped=False).padded_cells.tolist()
+        ([0, 1, 0, 0, 1], [0, 1, 0, 0, 0])
+        """
+        return self._inner.padded_cells().reshape([extent + 2 for extent in self.size])
+
+    def cell_score(self) -> NDArray[np.int32]:
+        """The number of live neighbours of each cell.
+
+        >>> Grid([[1, 1, 1], [0, 0, 0]], wrapped=False).cell_score().tolist()
+        [[1, 2, 1], [2, 3, 2]]
+        """
+        return self._inner.neighbour_counts().view(np.int32).reshape(self.size)
+
+    def rows(self) -> list[str]:
+        """Each run of cells along the last axis, with `O` for alive and `.` for dead."""
+        return self._inner.rows()
+
+    def with_topology(self, topology: TopologyLike) -> Self:
+        """The same cells with their edges joined another way."""
+        return self._wrap(self._inner.under(native_topology(topology), self._inner.rule()), self._about)
+
+    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
+        """The same cells in the middle of a grid of another size, which must hold the live ones."""
+        joining = self._inner.topology() if topology is None else native_topology(topology)
+        return Grid._wrap(_native.placed(self._inner, joining, as_size(size)), self._about)
+
+    def period(self, limit: int | None = 20, **options: Unpack[Options]) -> int:
+        """The least n, up to `limit`, for which `evolve(n)` is this grid again; else -1."""
+        return self._inner.period(optional_count("limit", limit), work(options)) or -1
+
+    @overload
+    def fate(self, limit: None = None, **options: Unpack[Options]) -> Fate: ...
+
+    @overload
+    def fate(self, limit: int | None, **options: Unpack[Options]) -> Fate | None: ...
+
+    def fate(self, limit: int | None = None, **options: Unpack[Options]) -> Fate | None:
+        """The cycle that the grid falls into, or None if `limit` generations do not show one.
+
+        >>> fate = Grid.random((30, 30), random_state=42).fate()
+        >>> fate.transient, fate.period, fate.kind
+        (475, 1, 'still-life')
+        """
+        return super().fate(limit, **options)
+
+    def _plotted_cells(self) -> Cells | None:
+        return np.atleast_2d(self.cells) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.cells, dtype, copy=copy) if copy is not None else np.asarray(self.cells, dtype)
+
+    def __repr__(self) -> str:
+        *outer, columns = self.size
+        if math.prod(outer) <= MOST_PRINTED_ROWS and columns <= MOST_PRINTED_COLUMNS:
+            return str(self._inner)
+        size = "x".join(map(str, self.size))
+        return f"<Grid {size} {self._inner.topology()[0]}, {self.rule}, population {self.population}>"
+
+    def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
+        bits = np.packbits(np.frombuffer(self._inner.cells(), np.uint8)).tobytes()
+        state = bits, self.size, self._inner.topology(), str(self.rule), self.generation, self._about
+        return type(self)._unpickle, state
+
+    @classmethod
+    def _unpickle(
+        cls, bits: bytes, size: tuple[int, ...], topology: NativeTopology, rule: str, generation: int, about: About
+    ) -> Self:
+        cells = np.unpackbits(np.frombuffer(bits, np.uint8), count=math.prod(size)).reshape(size)
+        inner = _native.Grid.from_cells(cells).under(topology, native_rule(rule))
+        return cls._wrap(inner, about).with_generation(generation)
+
+
+def grid_generator(
+    columns: int, rows: int = 3, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+) -> Iterator[Grid]:
+    """Every grid of a size, one at a time, in the order of `itertools.product`.
+
+    >>> next(n for n in itertools.count(1) if any(grid.period() > 1 for grid in grid_generator(n)))
+    4
+    """
+    size = count("rows", rows, least=1), count("columns", columns, least=1)
+    # A bad rule or topology is refused now, and not at the first grid.
+    Grid.empty(size, wrapped, rule, topology=topology)
+    states = itertools.product((0, 1), repeat=math.prod(size))
+    return (Grid(np.array(cells, np.uint8).reshape(size), wrapped, rule, topology=topology) for cells in states)

@@ -1,0 +1,221 @@
+"""What grids and patterns have in common."""
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, Unpack
+
+from . import _native
+from ._arguments import Cells, count, optional_count, require
+from ._options import Options, work
+from ._pictures import Filename, Style, animate, native_style
+from ._rule import Rule, RuleLike, native_rule
+from ._topology import NativeRect, Rect, TopologyLike, public_topology
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+NativeUniverse: TypeAlias = _native.Grid | _native.Pattern
+
+# Past these a `repr` is a summary, and a plot is shaded by density.
+MOST_PRINTED_ROWS = 100
+MOST_PRINTED_COLUMNS = 80
+MOST_PLOTTED_CELLS_A_SIDE = 2048
+
+
+@dataclass(frozen=True)
+class Fate:
+    """The cycle that a run falls into."""
+
+    transient: int
+    """The generations before the cycle."""
+    period: int
+    displacement: tuple[int, int]
+    """How far the cells move in one period, as x and y."""
+    kind: str
+    """`empty`, `still-life`, `oscillator` or `spaceship`."""
+    apgcode: str | None
+    """The cycle's name on Catagolue; None on a finite grid."""
+
+
+class Sample(NamedTuple):
+    """What a trace records at one generation."""
+
+    generation: int
+    population: int
+    bounding_box: Rect | None
+
+
+class About(NamedTuple):
+    """What a file says about its cells."""
+
+    name: str | None = None
+    author: str | None = None
+    comments: tuple[str, ...] = ()
+
+
+_ANONYMOUS = About()
+
+
+class Universe:
+    """Cells under a rule, on some topology, at some generation: a `Grid` or a `Pattern`.
+
+    It is a value and never changes. Two are equal if their cells, topology and rule are, whatever their generations.
+    """
+
+    __slots__ = ("_about", "_inner")
+    _inner: NativeUniverse
+    _about: About
+
+    @classmethod
+    def _wrap(cls, inner: Any, about: About = _ANONYMOUS) -> Self:
+        universe = cls.__new__(cls)
+        universe._inner = inner
+        universe._about = about
+        return universe
+
+    @property
+    def rule(self) -> Rule:
+        """The rule."""
+        return Rule._wrap(self._inner.rule())
+
+    @property
+    def topology(self) -> TopologyLike:
+        """A name such as `torus`, or a `Topology` if that takes more to describe."""
+        return public_topology(self._inner.topology())
+
+    @property
+    def generation(self) -> int:
+        """How many generations the cells have been advanced."""
+        return self._inner.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._inner.population()
+
+    @property
+    def bounding_box(self) -> Rect | None:
+        """The box round the live cells, or None if there are none or they are not 2-D. A grid is centred on (0, 0)."""
+        return as_rect(_native.bounding_box(self._inner))
+
+    @property
+    def about(self) -> About:
+        """The name, author and comments of the file that this was loaded from. They last until the cells change."""
+        return self._about
+
+    def with_about(self, name: str | None = None, author: str | None = None, comments: tuple[str, ...] = ()) -> Self:
+        """The same cells, with these words for `save` to write."""
+        return self._wrap(self._inner, About(name, author, (comments,) if isinstance(comments, str) else (*comments,)))
+
+    def with_rule(self, rule: RuleLike) -> Self:
+        """The same cells under another rule."""
+        return self._wrap(_native.with_rule(self._inner, native_rule(rule)), self._about)
+
+    def with_generation(self, generation: int) -> Self:
+        """The same cells, counted as another generation."""
+        inner = _native.with_generation(self._inner, count("generation", generation, most=None))
+        return self._wrap(inner, self._about)
+
+    def evolve(self, steps: int = 1, **options: Unpack[Options]) -> Self:
+        """The cells `steps` generations later. Any count will do, `2**200` included."""
+        return self._wrap(_native.advance(self._inner, count("steps", steps, most=None), work(options)))
+
+    def advance(self, generations: int = 1, **options: Unpack[Options]) -> Self:
+        """`evolve`, under its name in Rust."""
+        return self.evolve(generations, **options)
+
+    def fate(self, limit: int | None = None, **options: Unpack[Options]) -> Fate | None:
+        """The cycle that the cells fall into, or None if `limit` generations do not show one."""
+        fate = _native.fate(self._inner, optional_count("limit", limit), work(options))
+        return None if fate is None else Fate(*fate)
+
+    def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> list[Sample]:
+        """The population and bounding box at the start, after every step, and at the end."""
+        samples = _native.trace(self._inner, *_span(generations, step), work(options))
+        return [Sample(generation, population, as_rect(box)) for generation, population, box in samples]
+
+    def save_trace(self, filename: Filename, generations: int, step: int = 1, **options: Unpack[Options]) -> Self:
+        """Writes `trace` as CSV, or as a population plot to an `.svg` file, and returns the last generation."""
+        return self._wrap(_native.save_trace(self._inner, filename, *_span(generations, step), work(options)))
+
+    def save(
+        self, filename: Filename, format: str | None = None, style: Style | None = None, **options: Unpack[Options]
+    ) -> None:
+        """Writes a pattern file or a picture, whole or not at all, in the format that the extension names.
+
+        A final `.gz` compresses it. What the format cannot hold is dropped with a warning.
+        """
+        warn_of(_native.save(self._inner, self._about, filename, format, native_style(style), work(options)))
+
+    def to_bytes(self, format: str = "rle", style: Style | None = None, **options: Unpack[Options]) -> bytes:
+        """What `save` would write in this format."""
+        content, notes = _native.write(self._inner, self._about, format, native_style(style), work(options))
+        warn_of(notes)
+        return content
+
+    def create_gif(
+        self,
+        frames: int,
+        filename: Filename,
+        duration: float = 100,
+        *,
+        hold: int = 5,
+        step: int = 1,
+        style: Style | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        """Writes a looping GIF of `frames` generations, `step` apart, after `hold` extra copies of the first.
+
+        Each frame lasts `duration` milliseconds, but at least the 20 that browsers honour.
+        """
+        animate([self], frames, filename, duration, hold=hold, step=step, style=style, **options)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draws the cells as squares on matplotlib axes, new ones by default, and returns those."""
+        require("matplotlib", extra="matplotlib")
+        from ._plot import plot_cells, plot_png
+
+        cells = self._plotted_cells()
+        return plot_png(self._repr_png_(), ax) if cells is None else plot_cells(cells, ax)
+
+    def _plotted_cells(self) -> Cells | None:
+        """A 2-D array for `plot`, if the cells make one of a sensible size."""
+        raise NotImplementedError
+
+    def _repr_png_(self) -> bytes:
+        return self.to_bytes("png")
+
+    def __eq__(self, other: object) -> bool:
+        # NotImplemented would let an array on the other side compare itself cell by cell.
+        return isinstance(other, Universe) and self._inner == other._inner
+
+    def __hash__(self) -> int:
+        return hash(self._inner)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def native_universe(universe: Universe) -> NativeUniverse:
+    """A grid or pattern in the form that the engine takes."""
+    if not isinstance(universe, Universe):
+        raise TypeError(f"expected a Grid or a Pattern, not {type(universe).__name__}")
+    return universe._inner
+
+
+def as_rect(rect: NativeRect | None) -> Rect | None:
+    """A rectangle from the engine."""
+    return None if rect is None else Rect(*rect)
+
+
+def warn_of(notes: list[str]) -> None:
+    """Passes the engine's notes to whoever called the caller."""
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+
+
+def _span(generations: int, step: int) -> tuple[int, int]:
+    return count("generations", generations, most=None), count("step", step, least=1, most=None)
