@@ -258,9 +258,8 @@ fn senseless_or_oversized_pictures_are_refused() {
 
 #[test]
 fn colours_parse_from_digits_and_names() {
-    assert_eq!(["#1a2B3c", "fa0", "Navy"].map(|text| text.parse().ok()).map(Option::unwrap), {
-        [Colour(0x1a, 0x2b, 0x3c), Colour(255, 170, 0), Colour(0, 0, 128)]
-    });
+    let parsed = ["#1a2B3c", "fa0", "Navy"].map(|text| text.parse::<Colour>().unwrap());
+    assert_eq!(parsed, [Colour(0x1a, 0x2b, 0x3c), Colour(255, 170, 0), Colour(0, 0, 128)]);
     assert!(["", "#12", "#+12", "éé", "red\"/><script>"].iter().all(|text| text.parse::<Colour>().is_err()));
 }
 
