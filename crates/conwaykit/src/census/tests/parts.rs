@@ -1,0 +1,148 @@
+//! Splitting, saving, resuming and merging.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::census::subject::Subject;
+use crate::census::{Census, Part, Shard, merge};
+use crate::testing::Dice;
+use crate::{Edges, ErrorKind, Options, Progress, Rule, Topology};
+
+fn finish_shard(census: &Census, folder: &Path, index: u64, count: u64) -> PathBuf {
+    let path = folder.join(format!("{index}-of-{count}"));
+    census.clone().with_shard(Shard::new(index, count).unwrap()).with_checkpoint(&path).run(&Options::new()).unwrap();
+    path
+}
+
+#[test]
+fn the_tasks_visit_every_prefix_once() {
+    for columns in 1..=25 {
+        let subject = Subject::new(&[1, columns], Topology::Torus, Rule::life()).unwrap();
+        let mut firsts: Vec<_> = (0..subject.prefixes()).map(|task| subject.first_state(task)).collect();
+        firsts.sort_unstable();
+        assert!(firsts.into_iter().eq((0..1 << columns).step_by(1 << subject.task_bits())));
+    }
+}
+
+#[test]
+fn any_split_merges_to_the_whole() {
+    let klein = Topology::Klein { edges: Edges::TopBottom, shifted: true };
+    let seeds = Census::new(&[4, 4]).with_rule("B2/S".parse().unwrap()).with_topology(klein);
+    for census in [Census::new(&[4, 5]), Census::new(&[2, 2]), seeds] {
+        let whole = census.run(&Options::new().with_threads(3)).unwrap();
+        for split in [&[(1, 1)][..], &[(3, 3), (1, 3), (2, 3)], &[(1, 2), (4, 6), (9, 12), (10, 12), (6, 6)]] {
+            let folder = tempfile::tempdir().unwrap();
+            let paths: Vec<_> = split.iter().map(|&(i, n)| finish_shard(&census, folder.path(), i, n)).collect();
+            assert_eq!(merge(&paths).unwrap(), whole);
+        }
+    }
+}
+
+#[test]
+fn parts_in_any_order_and_a_resumed_run_add_up_to_the_whole() {
+    let (mut dice, options) = (Dice::new(1), Options::new());
+    let whole = Census::new(&[4, 5]).run(&options).unwrap();
+    for done in [0, 1, 6, 12] {
+        let folder = tempfile::tempdir().unwrap();
+        let census = Census::new(&[4, 5]).with_checkpoint(folder.path().join("saved"));
+        let mut ledger = census.open().unwrap();
+        let mut parts = ledger.split(13);
+        for _ in 0..done {
+            let sent = parts.swap_remove(dice.below(parts.len()));
+            assert!(ledger.add(sent.clone()).unwrap_err().to_string().contains("not been run"));
+            let returned = sent.to_string().parse::<Part>().unwrap().run(&options).unwrap().to_string();
+            ledger.add(returned.parse().unwrap()).unwrap();
+            assert!(ledger.add(returned.parse().unwrap()).unwrap_err().to_string().contains("already"));
+        }
+        assert!(ledger.report().is_err());
+        ledger.save().unwrap();
+        assert_eq!(census.open().unwrap().fraction(), ledger.fraction());
+        assert_eq!(census.run(&options).unwrap(), whole);
+        assert_eq!(census.open().unwrap().report().unwrap(), whole);
+    }
+}
+
+#[test]
+fn an_interrupted_run_keeps_its_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let census = Census::new(&[4, 6]).with_topology(Topology::Box);
+    let saved = census.clone().with_checkpoint(folder.path().join("saved"));
+    let progress = Progress::new();
+    let stopped = std::thread::scope(|scope| {
+        let run = scope.spawn(|| saved.run(&Options::new().with_progress(progress.clone())));
+        while progress.fraction().is_none() && !run.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.cancel();
+        run.join().unwrap()
+    });
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert!(saved.open().unwrap().fraction() > 0.0);
+    assert_eq!(saved.run(&Options::new()).unwrap(), census.run(&Options::new()).unwrap());
+}
+
+#[test]
+fn any_changed_or_missing_byte_is_noticed() {
+    let part = Census::new(&[3, 4]).open().unwrap().split(1).remove(0).run(&Options::new()).unwrap();
+    let text = part.to_string();
+    for at in 0..text.len() {
+        let mut changed = text.clone().into_bytes();
+        changed[at] ^= 1;
+        assert!(String::from_utf8(changed).unwrap().parse::<Part>().is_err(), "byte {at} of {text}");
+        assert!(text[..at].parse::<Part>().is_err());
+    }
+    let newer = text.replace("\"version\":1", "\"version\":2").parse::<Part>().unwrap_err();
+    assert!(newer.to_string().contains("version 2"));
+}
+
+#[test]
+fn a_checkpoint_of_version_1_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    fs::write(&path, include_str!("../../../tests/data/census-4x5-unfinished.json")).unwrap();
+    let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
+    assert!((0.2..0.8).contains(&ledger.fraction()));
+    assert_eq!(ledger.run(&Options::new()).unwrap(), Census::new(&[4, 5]).run(&Options::new()).unwrap());
+}
+
+#[test]
+fn a_foreign_file_is_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let census = Census::new(&[3, 4]);
+    let path = finish_shard(&census, folder.path(), 1, 1);
+    let before = fs::read(&path).unwrap();
+    for other in [
+        Census::new(&[4, 3]),
+        census.clone().with_topology(Topology::Box),
+        census.clone().with_topology(Topology::ShiftedTorus { edges: Edges::TopBottom, shift: 1 }),
+        census.clone().with_rule("B36/S23".parse().unwrap()),
+        census.clone().with_shard(Shard::new(1, 2).unwrap()),
+    ] {
+        assert_eq!(other.with_checkpoint(&path).run(&Options::new()).unwrap_err().path(), Some(&*path));
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}
+
+#[test]
+fn a_merge_names_what_is_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    // With more shards than tasks, even an empty one must be missed.
+    let shard = |index, count| finish_shard(&Census::new(&[3, 3]), folder.path(), index, count);
+    let (unfinished, foreign) = (folder.path().join("unfinished"), folder.path().join("foreign"));
+    Census::new(&[3, 3]).with_checkpoint(&unfinished).open().unwrap();
+    Census::new(&[2, 3]).with_checkpoint(&foreign).run(&Options::new()).unwrap();
+    for (paths, cause) in [
+        (vec![shard(2, 5), shard(3, 5), shard(5, 5)], "missing from the merge: shard 1/5, shard 4/5"),
+        (vec![shard(1, 5)], "shards 2/5 to 5/5"),
+        (vec![shard(1, 2), shard(5, 5)], "between shard 1/2 and shard 5/5"),
+        (vec![shard(1, 2), shard(2, 2), shard(1, 2)], "1-of-2: shard 1/2 repeats"),
+        (vec![shard(1, 2), shard(2, 2), shard(3, 5)], "overlaps"),
+        (vec![unfinished], "unfinished: shard 1/1 is not finished"),
+        (vec![shard(1, 2), foreign], "foreign: this belongs to a census of the 2x3 torus"),
+        (vec![folder.path().join("absent")], "absent: "),
+        (vec![], "no checkpoints"),
+    ] {
+        let error = merge(&paths).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
