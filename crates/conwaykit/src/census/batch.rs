@@ -77,7 +77,7 @@ impl Batch {
     pub(super) fn places_by_lane(
         &self,
         mask: Mask,
-    ) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> + use<> {
+    ) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone + use<>> + use<> {
         let lanes = self.lanes;
         (0..lanes).map(move |lane| ones(mask.0[lane]).map(move |bit| bit * lanes + lane))
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::follow::Follower;
 use super::gardens;
@@ -18,6 +19,8 @@ const CLASSES_A_TURN: u128 = 1 << 19;
 const CLASSES_A_THREAD: u128 = 1 << 13;
 /// Even a small census is dealt out in this many turns a thread, so that the threads end together.
 const MIN_TURNS: u64 = 8;
+/// Under a rule with long runs a turn is slow, so its counts are handed in on the way.
+const HAND_IN_EVERY: Duration = Duration::from_millis(500);
 
 /// A piece of a census that can be sent to another process or machine, run there, and sent back.
 ///
@@ -133,14 +136,20 @@ fn take_turns(desk: &Mutex<Desk>, model: &Model, mut follower: Follower, options
         };
         let Some(tasks) = tasks else { return Ok(()) };
         follower.adopt(records);
+        let (mut first, mut started) = (tasks.start, Instant::now());
         for task in tasks.clone() {
             options.progress().check()?;
             sieve.sift(model.subject.first_state(task), &mut |block| follower.follow(block))?;
+            let end = task + 1;
+            if end == tasks.end || started.elapsed() > HAND_IN_EVERY {
+                let tally = follower.finish()?;
+                let Desk { part, observer, .. } = &mut *lock(desk);
+                part.complete(first..end, tally);
+                options.progress().set_fraction(part.fraction());
+                observer(part)?;
+                follower.adopt(part.tally.records);
+                (first, started) = (end, Instant::now());
+            }
         }
-        let tally = follower.finish()?;
-        let Desk { part, observer, .. } = &mut *lock(desk);
-        part.complete(tasks, tally);
-        options.progress().set_fraction(part.fraction());
-        observer(part)?;
     }
 }
