@@ -1,6 +1,7 @@
 //! Reading and setting a grid's cells, one at a time or as arrays.
 
 use super::{Grid, cell_count, size_text};
+use crate::kernel::{Level, packing};
 use crate::{Error, Result};
 
 /// Every place in an array of this size, in row-major order.
@@ -16,19 +17,27 @@ pub(crate) fn place_of(size: &[usize], mut index: usize) -> Vec<usize> {
     place
 }
 
+pub(super) fn check_length(size: &[usize], count: usize, cells: &[u8]) -> Result<()> {
+    if cells.len() == count {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("the size {} has {count} cells, not {}", size_text(size), cells.len())))
+}
+
+/// Names the first cell that is neither 0 nor 1.
+pub(super) fn check_cells(size: &[usize], cells: &[u8]) -> Result<()> {
+    cells.iter().position(|&cell| cell > 1).map_or(Ok(()), |index| {
+        Err(Error::invalid(format!("the cell at {:?} is {}, not 0 or 1", place_of(size, index), cells[index])))
+    })
+}
+
 impl Grid {
     /// A torus under Life, from cells that are 0 or 1, in row-major order.
     pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
-        let count = cell_count(size)?;
-        if cells.len() != count {
-            return Err(Error::invalid(format!("a {} grid has {count} cells, not {}", size_text(size), cells.len())));
-        }
+        check_length(size, cell_count(size)?, cells)?;
         let mut grid = Self::new(size)?;
-        for (index, &cell) in cells.iter().enumerate() {
-            if cell > 1 {
-                return Err(Error::invalid(format!("the cell at {:?} is {cell}, not 0 or 1", place_of(size, index))));
-            }
-            grid.bits.set(index, cell == 1);
+        if !packing::pack(Level::best(), cells, grid.bits.words_mut()) {
+            check_cells(size, cells)?;
         }
         Ok(grid)
     }
@@ -46,9 +55,7 @@ impl Grid {
     /// If the buffer's length is not the number of cells.
     pub fn copy_cells_to(&self, cells: &mut [u8]) {
         assert_eq!(cells.len(), self.bits.len(), "the buffer must have one byte a cell");
-        for (index, cell) in cells.iter_mut().enumerate() {
-            *cell = self.bits.get(index).into();
-        }
+        packing::unpack(Level::best(), self.bits.words(), cells);
     }
 
     /// Whether the cell at `place` is alive, or nothing if there is no such cell.

@@ -1,14 +1,19 @@
 //! Finite grids of any dimension.
 
+mod advance;
+mod batch;
 pub(crate) mod bits;
 mod cells;
+pub(crate) mod dense;
 mod neighbours;
 mod random;
 mod text;
 
 use std::hash::{Hash, Hasher};
 
-use crate::{BigUint, Error, Options, Result, Rule, Topology, memory};
+use crate::kernel::{Level, packing};
+use crate::{BigUint, Error, Result, Rule, Topology, memory};
+pub use batch::evolve_batch;
 use bits::Bits;
 pub(crate) use text::size_text;
 
@@ -101,23 +106,7 @@ impl Grid {
 
     /// The number of live cells.
     pub fn population(&self) -> u64 {
-        self.bits.words().iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    /// The grid `generations` later.
-    #[must_use]
-    pub fn evolve(&self, generations: u64) -> Self {
-        (0..generations).fold(self.clone(), |grid, _| crate::reference::step(&grid))
-    }
-
-    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
-    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
-        let target = &self.generation + generations.into();
-        while self.generation < target {
-            options.progress().check()?;
-            *self = crate::reference::step(self);
-        }
-        Ok(())
+        packing::count_ones(Level::best(), self.bits.words())
     }
 
     pub(crate) fn bits(&self) -> &Bits {

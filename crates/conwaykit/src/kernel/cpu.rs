@@ -7,6 +7,9 @@ use fearless_simd::prelude::*;
 
 use super::word::{Word, ternary_by_gates};
 
+/// The `u64`s in the widest word.
+pub(crate) const MAX_LANES: usize = 8;
+
 /// Proof that an instruction set is there, and the maker of its words.
 pub(crate) trait Cpu: Copy + Send + Sync {
     type Word: Word;
@@ -47,7 +50,7 @@ impl Cpu for Portable {
 
 /// A vector instruction set.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Vectors<S>(S);
+pub(crate) struct Vectors<S>(pub(super) S);
 
 /// The widest vector of an instruction set.
 #[derive(Clone, Copy)]
@@ -210,6 +213,14 @@ impl Level {
             levels.iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted)).unwrap_or(&levels[levels.len() - 1]).1
         });
         *BEST
+    }
+
+    /// This level, or the fastest one whose words have no more than so many lanes.
+    pub(crate) fn at_most(self, lanes: usize) -> Self {
+        if self.lanes() <= lanes {
+            return self;
+        }
+        Self::named().into_iter().map(|(_, level)| level).rfind(|level| level.lanes() <= lanes).unwrap_or(Self::Portable)
     }
 
     /// The `u64`s in a word.

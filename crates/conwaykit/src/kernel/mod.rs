@@ -9,8 +9,9 @@
 
 mod cpu;
 mod logic;
+pub(crate) mod packing;
 mod word;
 
-pub(crate) use cpu::{Cpu, Level, Portable, dispatch};
+pub(crate) use cpu::{Cpu, Level, MAX_LANES, Portable, dispatch};
 pub(crate) use logic::{Circuit, Logic, Row, with_logic};
 pub(crate) use word::{Word, add3, select};

@@ -45,7 +45,7 @@ impl Neighbourhood {
     }
 
     /// How many cells are counted on a grid with this many axes.
-    fn size(self, axes: usize) -> u32 {
+    pub(crate) fn size(self, axes: usize) -> u32 {
         match self {
             Self::Moore => 3u32.saturating_pow(axes as u32) - 1,
             Self::Shell(moved) => (0..moved).fold(1, |ways, n| ways * 2 * axes.saturating_sub(n) / (n + 1)) as u32,

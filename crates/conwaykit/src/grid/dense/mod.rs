@@ -16,7 +16,7 @@ mod twist;
 
 use std::sync::Arc;
 
-use crate::{Engine, Error, Grid, Options, Result};
+use crate::{Grid, Options, Progress, Result};
 use sliced::{Plan, Sliced};
 use tiny::Tiny;
 
@@ -40,58 +40,107 @@ impl Tuning {
 }
 
 /// A grid's cells in the form in which they are advanced.
-pub(crate) struct Dense(Form);
+pub(crate) struct Dense {
+    form: Form,
+    /// The generations computed since the cells were taken from their grid.
+    elapsed: u64,
+}
 
 enum Form {
     Tiny(Tiny),
     Sliced(Sliced),
 }
 
+/// Where a run reports its progress, as a share of `total` generations.
+#[derive(Clone, Copy)]
+pub(crate) struct Meter<'a> {
+    pub(crate) progress: &'a Progress,
+    pub(crate) total: f64,
+}
+
 impl Dense {
     /// Gets ready for about so many generations, in as many as `copies` duplicates at once.
     pub(crate) fn new(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Self> {
-        check_engine(grid, options)?;
         match Tiny::new(grid) {
-            Some(tiny) => Ok(Self(Form::Tiny(tiny))),
+            Some(tiny) => Ok(Self { form: Form::Tiny(tiny), elapsed: 0 }),
             None => Self::sliced(Plan::new(grid, generations, copies, Tuning::MEASURED, options)?, grid.bits().words()),
         }
     }
 
     /// As many separate tori or boxes like `grid` as a vector has bits, from their cells end to end.
     pub(super) fn stack(grid: &Grid, cells: &[u64], options: &Options) -> Result<Self> {
-        check_engine(grid, options)?;
         Self::sliced(Plan::stack(grid, options)?, cells)
     }
 
     fn sliced(plan: Plan, cells: &[u64]) -> Result<Self> {
-        Ok(Self(Form::Sliced(Sliced::new(Arc::new(plan), cells)?)))
+        Ok(Self { form: Form::Sliced(Sliced::new(Arc::new(plan), cells)?), elapsed: 0 })
     }
 
     pub(crate) fn duplicate(&self) -> Result<Self> {
-        Ok(Self(match &self.0 {
+        let form = match &self.form {
             Form::Tiny(tiny) => Form::Tiny(tiny.clone()),
             Form::Sliced(sliced) => Form::Sliced(sliced.duplicate()?),
-        }))
+        };
+        Ok(Self { form, elapsed: self.elapsed })
     }
 
-    /// How many generations to advance between looks at the progress handle.
-    pub(crate) fn stint(&self) -> u64 {
-        match &self.0 {
+    pub(crate) fn elapsed(&self) -> u64 {
+        self.elapsed
+    }
+
+    /// Advances so many generations, unless it is interrupted after fewer.
+    pub(crate) fn run(&mut self, generations: u64, meter: Meter<'_>) -> Result<()> {
+        let stint = match &self.form {
             Form::Tiny(_) => 1 << 18,
             Form::Sliced(sliced) => sliced.stint(),
+        };
+        let mut left = generations;
+        while left > 0 {
+            meter.progress.check()?;
+            meter.progress.set_fraction(self.elapsed as f64 / meter.total);
+            self.advance(left.min(stint));
+            left -= left.min(stint);
+        }
+        Ok(())
+    }
+
+    /// Advances `stride` generations at a time, at most `strides` times, until the cells are as they
+    /// were. If that happens, it gives the generations that it took.
+    pub(crate) fn lap(&mut self, stride: u64, strides: u64, meter: Meter<'_>) -> Result<Option<u64>> {
+        let start = self.duplicate()?;
+        for _ in 0..strides {
+            self.run(stride, meter)?;
+            if self.has_cells_of(&start) {
+                return Ok(Some(self.elapsed - start.elapsed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Brent's method: laps of doubling length, until one closes or `until` generations have elapsed.
+    pub(crate) fn find_cycle(&mut self, stride: u64, until: u64, meter: Meter<'_>) -> Result<Option<u64>> {
+        loop {
+            let strides = (self.elapsed / stride).max(32).min((until - self.elapsed) / stride);
+            if strides == 0 {
+                return Ok(None);
+            }
+            if let Some(lap) = self.lap(stride, strides, meter)? {
+                return Ok(Some(lap));
+            }
         }
     }
 
-    pub(crate) fn advance(&mut self, generations: u64) {
-        match &mut self.0 {
+    fn advance(&mut self, generations: u64) {
+        match &mut self.form {
             Form::Tiny(tiny) => tiny.advance(generations),
             Form::Sliced(sliced) => sliced.advance(generations),
         }
+        self.elapsed += generations;
     }
 
-    /// Whether `other`, which descends from the same [`Dense::new`], has the same cells.
+    /// Whether `other`, which was made in the same way, has the same cells.
     pub(crate) fn has_cells_of(&mut self, other: &Self) -> bool {
-        match (&mut self.0, &other.0) {
+        match (&mut self.form, &other.form) {
             (Form::Tiny(tiny), Form::Tiny(other)) => tiny.cells == other.cells,
             (Form::Sliced(sliced), Form::Sliced(other)) => sliced.has_cells_of(other),
             _ => false,
@@ -99,20 +148,10 @@ impl Dense {
     }
 
     /// Writes the cells in row-major order.
-    pub(super) fn export(&self, cells: &mut [u64]) {
-        match &self.0 {
+    pub(crate) fn export(&self, cells: &mut [u64]) {
+        match &self.form {
             Form::Tiny(tiny) => cells[0] = tiny.cells,
             Form::Sliced(sliced) => sliced.export(cells),
         }
-    }
-}
-
-fn check_engine(grid: &Grid, options: &Options) -> Result<()> {
-    match options.engine() {
-        Engine::Auto | Engine::Dense => Ok(()),
-        engine => Err(Error::unsupported(format!(
-            "the {engine} engine is for endless spaces; a finite {} takes dense or auto",
-            grid.topology()
-        ))),
     }
 }

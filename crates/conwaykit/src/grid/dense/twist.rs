@@ -6,6 +6,7 @@
 use super::layout::{Axis, Layout};
 use super::ring::Ring;
 use crate::Topology;
+use crate::grid::neighbours::border;
 
 /// A bit of a ring.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,10 +30,8 @@ impl Twist {
 
     pub(super) fn new(layout: &Layout, topology: Topology) -> Self {
         let size = [layout.axes[0].extent, layout.axes[1].extent];
-        let [rows, columns] = size.map(|extent| extent as i64);
-        let above_and_below = (-1..=columns).flat_map(|x| [[-1, x], [rows, x]]);
         let mut links = Vec::new();
-        for [y, x] in above_and_below.chain((0..rows).flat_map(|y| [[y, -1], [y, columns]])) {
+        for [y, x] in border(size) {
             let Some(seen) = topology.seen_at(size, y, x) else { continue };
             let [row, column] = [0, 1].map(|axis| home(&layout.axes[axis], seen[axis] as i64));
             for target_row in sightings(&layout.axes[0], y) {

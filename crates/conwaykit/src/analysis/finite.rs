@@ -1,0 +1,109 @@
+//! The cycle of a finite grid. States are compared cell for cell, never by a hash.
+
+use super::Fate;
+use crate::grid::dense::{Dense, Meter};
+use crate::{Grid, Options, Result};
+
+/// Below this many cells, one generation is too little work to start threads for.
+const THREADED_CELLS: usize = 1 << 27;
+/// Up to this limit, a grid that never returns is cheaper to run than to prove so.
+const SHORT_LIMIT: u64 = 1 << 12;
+
+impl Grid {
+    /// The cycle that the grid falls into, or nothing if the transient and the period together are
+    /// more than `limit`. The time is in proportion to their sum, and the memory is three copies.
+    ///
+    /// ```
+    /// use conwaykit::{Grid, Kind, Options};
+    ///
+    /// let fate = Grid::random(&[30, 30], 42)?.fate(1000, &Options::new())?.unwrap();
+    /// assert_eq!((fate.transient, fate.period, fate.kind), (475, 1, Kind::StillLife));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
+        let (mut ahead, meter) = self.start_looking(limit, options)?;
+        // If the answer is within the limit, generation `limit` is on the cycle.
+        let found = ahead.find_cycle(1, limit, meter)?;
+        let Some(period) = found.map_or_else(|| ahead.lap(1, limit, meter), |period| Ok(Some(period)))? else {
+            return Ok(None);
+        };
+        let total = ahead.elapsed() as f64;
+        drop(ahead);
+
+        let (mut ahead, _) = self.start_looking(limit, options)?;
+        options.progress().begin("measuring the transient");
+        let (mut behind, meter) = (ahead.duplicate()?, Meter { total, ..meter });
+        ahead.run(period, meter)?;
+        while !ahead.has_cells_of(&behind) {
+            if ahead.elapsed() == limit {
+                return Ok(None);
+            }
+            behind.run(1, meter)?;
+            ahead.run(1, meter)?;
+        }
+        drop(ahead);
+        let mut cells = vec![0; self.bits().words().len()];
+        behind.export(&mut cells);
+        Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), cells.iter().all(|&word| word == 0))))
+    }
+
+    /// The fewest generations, up to `limit`, after which the grid is as it is now.
+    pub fn period(&self, limit: u64, options: &Options) -> Result<Option<u64>> {
+        if limit > SHORT_LIMIT {
+            return Ok(self.fate(limit, options)?.filter(|fate| fate.transient == 0).map(|fate| fate.period));
+        }
+        let (mut dense, meter) = self.start_looking(limit, options)?;
+        dense.lap(1, limit, meter)
+    }
+
+    fn start_looking<'a>(&self, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {
+        let threads = if self.bits().len() < THREADED_CELLS { 1 } else { options.threads() };
+        let dense = Dense::new(self, limit, 2, &options.clone().with_threads(threads))?;
+        options.progress().begin("looking for a cycle");
+        Ok((dense, Meter { progress: options.progress(), total: 2.0 * limit as f64 }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::kernel::Level;
+    use crate::testing::Dice;
+    use crate::{Kind, Topology, reference};
+
+    #[test]
+    fn the_fate_is_the_reference_s_exactly_when_the_limit_allows() {
+        let mut dice = Dice::new(1);
+        let sizes: [&[usize]; 7] = [&[1, 1], &[3, 4], &[3, 7], &[9, 9], &[2, 35], &[12], &[2, 3, 2]];
+        for _ in 0..150 {
+            let size = dice.pick(&sizes);
+            let mut start = dice.soup(size).with_topology(dice.pick(&[Topology::Torus, Topology::Box])).unwrap();
+            if start.bits().len() <= 12 {
+                start = start.with_rule(dice.totalistic_rule(3usize.pow(size.len() as u32) - 1)).unwrap();
+            } else if dice.below(3) == 0 {
+                start = start.with_topology(Topology::Cross).unwrap();
+            }
+            let (mut seen, mut grid) = (HashMap::new(), start.clone());
+            while !seen.contains_key(&grid) {
+                seen.insert(grid.clone(), seen.len() as u64);
+                grid = reference::step(&grid);
+            }
+            let (transient, states) = (seen[&grid], seen.len() as u64);
+            let period = states - transient;
+            let kind = match (period, grid.population()) {
+                (1, 0) => Kind::Empty,
+                (1, _) => Kind::StillLife,
+                _ => Kind::Oscillator,
+            };
+            let options = Options::new().with_level(dice.pick(&Level::supported()));
+            for limit in [0, states - 1, states, states + 1, u64::MAX] {
+                let fate = start.fate(limit, &options).unwrap().map(|fate| (fate.transient, fate.period, fate.kind));
+                assert_eq!(fate, (limit >= states).then_some((transient, period, kind)), "{limit}: {start:?}");
+                let returns = (transient == 0 && limit >= period).then_some(period);
+                assert_eq!(start.period(limit, &options).unwrap(), returns, "{limit}: {start:?}");
+            }
+        }
+    }
+}

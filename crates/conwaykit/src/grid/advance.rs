@@ -1,0 +1,130 @@
+//! Advancing a grid, with a jump ahead once it is seen to repeat.
+
+use num_traits::ToPrimitive;
+
+use super::Grid;
+use super::dense::{Dense, Meter};
+use crate::{BigUint, Options, Result};
+
+/// The most cells for which a spare copy is kept to spot a cycle.
+const MOST_WATCHED_CELLS: usize = 1 << 27;
+/// A run of so many cell updates could never finish, so finding a cycle soon is all that counts.
+const HOPELESS: f64 = 1e15;
+
+impl Grid {
+    /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.
+    ///
+    /// # Panics
+    /// If the machine runs out of memory.
+    #[must_use]
+    pub fn evolve(&self, generations: u64) -> Self {
+        let mut grid = self.clone();
+        grid.advance(generations, &Options::new().with_memory(u64::MAX)).unwrap_or_else(|error| panic!("{error}"));
+        grid
+    }
+
+    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
+    ///
+    /// A long run of a small grid jumps ahead once the grid repeats.
+    ///
+    /// ```
+    /// use conwaykit::{Grid, Options};
+    ///
+    /// let mut grid = Grid::random(&[30, 30], 42)?;
+    /// grid.advance(10u64.pow(18), &Options::new())?;
+    /// assert_eq!(grid.evolve(1), grid);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
+        let generations = generations.into();
+        let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+        if within_reach == 0 {
+            return Ok(());
+        }
+        let watched = self.watching_stride(within_reach).and_then(|stride| {
+            // Watching is a luxury, which a tight memory budget may not allow.
+            Some((Dense::new(self, within_reach, 2, options).ok()?, Some(stride)))
+        });
+        let (mut dense, stride) = watched.map_or_else(|| Dense::new(self, within_reach, 1, options).map(|dense| (dense, None)), Ok)?;
+        options.progress().begin("advancing");
+        let meter = Meter { progress: options.progress(), total: within_reach as f64 };
+        let outcome = run(&mut dense, &generations, stride, meter);
+        dense.export(self.bits.words_mut());
+        self.generation += if outcome.is_ok() { generations } else { dense.elapsed().into() };
+        outcome
+    }
+
+    /// The generations between looks for a repeat, if the run is long enough for the grid to settle.
+    fn watching_stride(&self, generations: u64) -> Option<u64> {
+        let cells = self.bits.len();
+        let is_long = generations >= (cells as u64 / 4).clamp(1 << 10, 1 << 18);
+        // The common periods divide these, and a large grid needs whole passes between looks.
+        let stride = if cells < 1 << 20 { 24 } else { 960 };
+        let is_hopeless = cells as f64 * generations as f64 > HOPELESS && cells < 1 << 20;
+        (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless { 1 } else { stride })
+    }
+}
+
+fn run(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
+    let until = generations.to_u64().unwrap_or(u64::MAX);
+    let lap = stride.map(|stride| dense.find_cycle(stride, until, meter)).transpose()?.flatten();
+    let left = generations - dense.elapsed();
+    let left = if let Some(lap) = lap { left % lap } else { left };
+    // Only a run that outlasts the machine has more left than this.
+    dense.run(left.to_u64().unwrap_or(u64::MAX), meter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Dice;
+    use crate::{ErrorKind, Progress, reference};
+
+    #[test]
+    fn a_jump_lands_where_stepping_would() {
+        let mut dice = Dice::new(1);
+        for size in [&[4, 7][..], &[5, 5], &[9, 8], &[3, 30], &[3, 2, 3], &[11]] {
+            for _ in 0..6 {
+                let rule = if size.len() == 2 { crate::Rule::life() } else { dice.totalistic_rule(3usize.pow(size.len() as u32) - 1) };
+                let mut run = vec![dice.soup(size).with_rule(rule).unwrap()];
+                let transient = loop {
+                    let next = reference::step(&run[run.len() - 1]);
+                    if let Some(transient) = run.iter().position(|earlier| *earlier == next) {
+                        break transient;
+                    }
+                    run.push(next);
+                };
+                for generations in [BigUint::from(5003u32), BigUint::from(10u64.pow(18) + 1), BigUint::from(7u8).pow(99)] {
+                    let mut grid = run[0].clone();
+                    grid.advance(generations.clone(), &Options::new()).unwrap();
+                    let phase = ((&generations - transient) % (run.len() - transient)).to_usize().unwrap();
+                    assert_eq!((&grid, grid.generation()), (&run[transient + phase], &generations));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_interrupted_run_stops_at_a_whole_generation() {
+        let start = Grid::random(&[200, 300], 1).unwrap().with_rule("B2/S".parse().unwrap()).unwrap();
+        let (mut grid, progress) = (start.clone(), Progress::new());
+        let stopped = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while progress.fraction().is_none_or(|fraction| fraction == 0.0) {
+                    std::thread::yield_now();
+                }
+                progress.cancel();
+            });
+            grid.advance(1u64 << 32, &Options::new().with_progress(progress.clone()))
+        });
+        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+        assert!(grid != start && grid == start.evolve(grid.generation().to_u64().unwrap()));
+    }
+
+    #[test]
+    fn a_grid_over_the_memory_budget_is_refused_untouched() {
+        let mut grid = Grid::random(&[1000, 1000], 1).unwrap();
+        assert_eq!(grid.advance(1u8, &Options::new().with_memory(200_000)).unwrap_err().kind(), ErrorKind::TooLarge);
+        assert!(grid == Grid::random(&[1000, 1000], 1).unwrap());
+    }
+}
