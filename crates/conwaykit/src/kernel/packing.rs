@@ -87,8 +87,8 @@ mod tests {
                 let mut bytes: Vec<_> = (0..length).map(|_| dice.below(2) as u8).collect();
                 let (mut words, mut back) = (vec![!0; bytes.len().div_ceil(64)], vec![9; length]);
                 assert!(pack(level, &bytes, &mut words));
-                assert!((0..length).all(|bit| words[bit / 64] >> (bit % 64) & 1 == bytes[bit].into()), "{level:?}");
-                assert_eq!(count_ones(level, &words), bytes.iter().map(|&byte| u64::from(byte)).sum());
+                assert!((0..length).all(|bit| words[bit / 64] >> (bit % 64) & 1 == u64::from(bytes[bit])), "{level:?}");
+                assert_eq!(count_ones(level, &words), bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>());
                 unpack(level, &words, &mut back);
                 assert_eq!(back, bytes, "{level:?}");
                 bytes[dice.below(length)] = dice.pick(&[2, 3, 128, 255]);
