@@ -1,20 +1,22 @@
 //! A 2-D rule as boolean algebra.
 //!
 //! Each row of three cells is added once, and serves the three cells that see it. What follows
-//! depends on the rule: Life has a circuit of its own, another totalistic rule compares the total
-//! with masks, and any other rule walks its whole table.
+//! depends on the rule: Life has a circuit of its own, another totalistic rule finishes the sum and
+//! picks gates for it ([`Counts`]), and any other rule looks at all nine cells ([`Blocks`]).
 
-use super::{Word, add3, select};
+use super::blocks::Blocks;
+use super::counts::Counts;
+use super::{Word, add3};
 use crate::rule::Table;
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<W> {
-    west: W,
+    pub(super) west: W,
     pub(crate) cell: W,
-    east: W,
-    ones: W,
-    twos: W,
+    pub(super) east: W,
+    pub(super) ones: W,
+    pub(super) twos: W,
 }
 
 impl<W: Word> Row<W> {
@@ -74,91 +76,12 @@ impl Logic for Life {
     }
 }
 
-/// Any totalistic rule: for each total of the nine cells, all ones or all zeros for a dead cell
-/// and for a live one.
-#[derive(Clone, Debug)]
-pub(crate) struct Masks([[u64; 2]; 10]);
-
-impl Masks {
-    fn of(table: &Table) -> Option<Self> {
-        let mut masks = [[None; 2]; 10];
-        for block in 0..512usize {
-            let (total, alive) = (block.count_ones() as usize, block & Table::CENTRE != 0);
-            if *masks[total][usize::from(alive)].get_or_insert(table.get(block)) != table.get(block) {
-                return None;
-            }
-        }
-        Some(Self(masks.map(|pair| pair.map(|next| if next == Some(true) { !0 } else { 0 }))))
-    }
-
-    #[inline(always)]
-    fn at<W: Word>(&self, total: usize, cell: W) -> W {
-        select(cell, cell.filled(self.0[total][1]), cell.filled(self.0[total][0]))
-    }
-}
-
-impl Logic for &Masks {
-    #[inline(always)]
-    fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
-        let cell = middle.cell;
-        let (ones, carry) = add3(above.ones, middle.ones, below.ones);
-        let (half, high) = add3(above.twos, middle.twos, below.twos);
-        let (twos, fours, eights) = (half ^ carry, high ^ (half & carry), high & half & carry);
-        let from_0 = select(ones, self.at(1, cell), self.at(0, cell));
-        let from_2 = select(ones, self.at(3, cell), self.at(2, cell));
-        let from_4 = select(ones, self.at(5, cell), self.at(4, cell));
-        let from_6 = select(ones, self.at(7, cell), self.at(6, cell));
-        let from_8 = select(ones, self.at(9, cell), self.at(8, cell));
-        select(eights, from_8, select(fours, select(twos, from_6, from_4), select(twos, from_2, from_0)))
-    }
-}
-
-/// Any rule at all. Seven of the nine cells choose one of 128 leaves, and each leaf is one of the
-/// 16 functions of the other two.
-#[derive(Clone, Debug)]
-pub(crate) struct Tree([u8; 128]);
-
-impl Tree {
-    fn of(table: &Table) -> Self {
-        Self(std::array::from_fn(|leaf| (0..4).map(|low| u8::from(table.get(leaf * 4 + low)) << low).sum()))
-    }
-}
-
-#[inline(always)]
-fn choose_of_8<W: Word>(row: Row<W>, from: [W; 8]) -> W {
-    let low = select(row.cell, select(row.east, from[3], from[2]), select(row.east, from[1], from[0]));
-    let high = select(row.cell, select(row.east, from[7], from[6]), select(row.east, from[5], from[4]));
-    select(row.west, high, low)
-}
-
-impl Logic for &Tree {
-    #[inline(always)]
-    fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
-        let (s, e, zero) = (below.cell, below.east, below.cell.filled(0));
-        let mut functions = [zero; 16];
-        let low = [zero, !s & !e, !s & e, !s, s & !e, !e, s ^ e, !(s & e)];
-        for index in 0..8 {
-            (functions[index], functions[15 - index]) = (low[index], !low[index]);
-        }
-        let mut by_above = [zero; 8];
-        for (chosen, leaves) in by_above.iter_mut().zip(self.0.chunks_exact(16)) {
-            let mut by_middle = [zero; 8];
-            for (chosen, pair) in by_middle.iter_mut().zip(leaves.chunks_exact(2)) {
-                *chosen =
-                    select(below.west, functions[usize::from(pair[1] & 15)], functions[usize::from(pair[0] & 15)]);
-            }
-            *chosen = choose_of_8(middle, by_middle);
-        }
-        choose_of_8(above, by_above)
-    }
-}
-
 /// The cheapest [`Logic`] for a table.
 #[derive(Clone, Debug)]
 pub(crate) enum Circuit {
     Life(Life),
-    Masks(Masks),
-    Tree(Tree),
+    Counts(Counts),
+    Blocks(Blocks),
 }
 
 impl Circuit {
@@ -167,7 +90,7 @@ impl Circuit {
         if *table == *LIFE {
             return Self::Life(Life);
         }
-        Masks::of(table).map_or_else(|| Self::Tree(Tree::of(table)), Self::Masks)
+        Counts::of(table).map_or_else(|| Self::Blocks(Blocks::of(table)), Self::Counts)
     }
 }
 
@@ -176,8 +99,8 @@ macro_rules! with_logic {
     ($circuit:expr, $logic:ident => $work:expr) => {
         match $circuit {
             &$crate::kernel::Circuit::Life($logic) => $work,
-            $crate::kernel::Circuit::Masks($logic) => $work,
-            $crate::kernel::Circuit::Tree($logic) => $work,
+            $crate::kernel::Circuit::Counts($logic) => $work,
+            $crate::kernel::Circuit::Blocks($logic) => $work,
         }
     };
 }
@@ -211,6 +134,8 @@ mod tests {
         for _ in 0..50 {
             let bits: [u64; 8] = std::array::from_fn(|_| dice.word());
             tables.push(Table::from_fn(|block| bits[block / 64] >> (block % 64) & 1 == 1));
+            let heeded = dice.below(512);
+            tables.push(Table::from_fn(|block| tables[tables.len() - 1].get(block & heeded)));
             tables.push(*dice.totalistic_rule(8).table());
         }
         for table in tables {

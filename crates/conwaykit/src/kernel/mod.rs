@@ -7,6 +7,9 @@
 //! with_logic!(&circuit, logic => dispatch!(level, cpu => my_kernel(cpu, logic, &mut words)))
 //! ```
 
+mod blocks;
+mod bytes;
+mod counts;
 mod cpu;
 mod logic;
 mod word;
