@@ -1,176 +1,175 @@
-//! Any 2-D rule at all, as a function of the nine cells of a block.
+//! Any 2-D rule at all, as a polynomial in the nine cells of a block.
 //!
-//! A processor that can look up 64 bytes at once does that: two rows of the block choose a byte of
-//! the rule's table, and the third chooses a bit of the byte. Any other evaluates the rule as a
-//! polynomial, in which `^` adds and `&` multiplies. Terms that are zero are left out, so a rule
-//! that ignores corners (von Neumann's, a hexagonal one, Wolfram's) costs much less.
+//! Here `^` adds and `&` multiplies. The 16 polynomials in two of the cells are written to memory,
+//! and picked by address as the coefficients of three more. That makes one term for each product of
+//! the other four, and terms that are zero are left out: a rule that ignores corners has just one.
+//!
+//! Under an isotropic rule each block is first turned to a standard position. Only six arrangements
+//! of its sides are then left, so six terms do the work of sixteen.
 
-use std::sync::Arc;
+use std::array;
 
-use super::{Logic, Row, Word, select};
+use super::{Logic, Row, Word};
 use crate::rule::Table;
 
-/// The bit of a table's index for each cell.
-const NW: usize = 256;
-const N: usize = 128;
-const NE: usize = 64;
-const W: usize = 32;
-const E: usize = 8;
-const SW: usize = 4;
-const S: usize = 2;
-const SE: usize = 1;
-
 #[derive(Clone, Debug)]
-pub(crate) struct Blocks(Arc<Forms>);
-
-#[derive(Debug)]
-#[repr(align(64))]
-struct Forms {
-    /// By a [`pair`] of the top and middle rows, a bit for each state of the bottom row.
-    by_top_pair: [u8; 64],
-    /// By a [`pair`] of the middle and bottom rows, a bit for each state of the top row.
-    by_bottom_pair: [u8; 64],
+pub(crate) struct Blocks {
+    /// Whether the variables are those of [`turned`], and not of [`unturned`].
+    turns: bool,
     terms: Vec<Term>,
 }
 
-/// The part of the polynomial that has one product of corners as a factor.
-#[derive(Debug)]
+/// The part of the polynomial that has one product of the last four variables as a factor.
+#[derive(Clone, Debug)]
 struct Term {
-    /// Which of NW and NE, and which of SW and SE, are in the product.
-    corners: [u8; 2],
-    /// For each product of W, E and S, the polynomial in N and the centre that multiplies it.
-    factors: [u8; 8],
+    /// Which of variables 5 and 6, and which of 7 and 8, are in the product.
+    product: [Choice; 2],
+    /// For each product of variables 2 to 4, the polynomial in 0 and 1 that multiplies it.
+    factors: [Choice; 8],
 }
 
-/// The cells that the bits of `choice` pick out, as a table's index.
-fn block_of<const CELLS: usize>(choice: usize, cells: [usize; CELLS]) -> usize {
-    (0..CELLS).map(|bit| (choice >> bit & 1) * cells[bit]).sum()
+/// One of 16 words. It is kept in the high bits, where one instruction makes an address of it.
+#[derive(Clone, Copy, Debug)]
+struct Choice(u8);
+
+impl Choice {
+    fn new(index: u32) -> Self {
+        Self((index << 4) as u8)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) >> 4
+    }
 }
 
-fn byte_of(bits: usize, bit: impl Fn(usize) -> bool) -> u8 {
-    (0..bits).map(|place| u8::from(bit(place)) << place).sum()
+#[inline(always)]
+fn unturned<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
+    [above.cell, middle.cell, middle.west, middle.east, below.cell, above.west, above.east, below.west, below.east]
+}
+
+/// The block after it is reflected so that W ≥ E, N ≥ S and N + S ≥ W + E. Its corners are given as
+/// differences, in which a reflection takes fewer gates, and its sides as counts.
+#[inline(always)]
+fn turned<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
+    let (along_top, along_bottom) = (above.west ^ above.east, below.west ^ below.east);
+    let left_right = !middle.west & middle.east;
+    let (top_left, bottom_left) = (above.west ^ (along_top & left_right), below.west ^ (along_bottom & left_right));
+
+    let (along_left, parity) = (top_left ^ bottom_left, along_top ^ along_bottom);
+    let top_bottom = !above.cell & below.cell;
+    let (top_left, along_top) = (top_left ^ (along_left & top_bottom), along_top ^ (parity & top_bottom));
+
+    let across = [middle.west | middle.east, middle.west & middle.east];
+    let down = [above.cell | below.cell, above.cell & below.cell];
+    let (diagonal, other_corners) = ((across[0] & !down[0]) | (across[1] & !down[1]), along_top ^ along_left);
+    let along_top = along_top ^ (other_corners & diagonal);
+
+    let (more, fewer) = ([across[0] | down[0], across[1] | down[1]], [across[0] & down[0], across[1] & down[1]]);
+    [middle.cell, parity, top_left, along_top, other_corners, more[0], more[1], fewer[0], fewer[1]]
+}
+
+/// The terms of a table in these variables, unless they leave out something that matters to it.
+fn terms_of(table: &Table, variables: fn([Row<u64>; 3]) -> [u64; 9]) -> Option<Vec<Term>> {
+    // For each setting of the last four variables, a bit for each setting of the first five.
+    let (mut dead, mut alive) = ([0u32; 16], [0u32; 16]);
+    for block in 0..512 {
+        let cell = |place: usize| block as u64 >> place & 1;
+        let rows = [6, 3, 0].map(|east| Row::new(cell(east + 2), cell(east + 1), cell(east)));
+        let setting = variables(rows).iter().rfold(0, |setting, &bit| 2 * setting + bit as usize);
+        (if table.get(block) { &mut alive } else { &mut dead })[setting / 32] |= 1 << (setting % 32);
+    }
+    if dead.iter().zip(alive).any(|(dead, alive)| dead & alive != 0) {
+        return None;
+    }
+    let mut coefficients = [0; 16];
+    // A setting that never occurs needs no term.
+    for product in (0..16).filter(|&product| dead[product] | alive[product] != 0) {
+        let parts = (0..product).filter(|part| part & !product == 0);
+        coefficients[product] = parts.fold(polynomial_of(alive[product]), |rest, part| rest ^ coefficients[part]);
+    }
+    let term = |(product, bits): (u32, u32)| Term {
+        product: [product % 4, product / 4].map(Choice::new),
+        factors: array::from_fn(|factor| Choice::new(bits >> (4 * factor) & 15)),
+    };
+    Some((0..).zip(coefficients).filter(|&(_, bits)| bits != 0).map(term).collect())
+}
+
+/// The Möbius transform, from the values of a function of five bits to its coefficients.
+fn polynomial_of(values: u32) -> u32 {
+    let without = |variable: u32| u32::MAX / ((1 << (1 << variable)) + 1);
+    (0..5).fold(values, |bits, variable| bits ^ (bits & without(variable)) << (1 << variable))
+}
+
+#[inline(always)]
+fn products_of<W: Word>(a: W, b: W) -> [W; 4] {
+    [a.filled(!0), a, b, a & b]
 }
 
 impl Blocks {
     pub(super) fn of(table: &Table) -> Self {
-        // The Möbius transform turns a function's values into its polynomial's coefficients.
-        let mut coefficients: [bool; 512] = std::array::from_fn(|block| table.get(block));
-        for cell in (0..9).map(|bit| 1 << bit) {
-            (0..512).filter(|block| block & cell != 0).for_each(|block| coefficients[block] ^= coefficients[block ^ cell]);
+        let terms = terms_of(table, unturned).expect("the nine cells decide any table");
+        match terms_of(table, turned) {
+            // Turning costs about as much as two terms.
+            Some(fewer) if fewer.len() + 2 < terms.len() => Self { turns: true, terms: fewer },
+            _ => Self { turns: false, terms },
         }
-        let term = |corners: usize| Term {
-            corners: [corners as u8 % 4, corners as u8 / 4],
-            factors: std::array::from_fn(|sides| {
-                let product = block_of(corners, [NW, NE, SW, SE]) + block_of(sides, [W, E, S]);
-                byte_of(4, |inner| coefficients[product + block_of(inner, [N, Table::CENTRE])])
-            }),
-        };
-        Self(Arc::new(Forms {
-            by_top_pair: std::array::from_fn(|pair| byte_of(8, |bottom| table.get(pair * 8 + bottom))),
-            by_bottom_pair: std::array::from_fn(|pair| byte_of(8, |top| table.get(top * 64 + pair))),
-            terms: (0..16).map(term).filter(|term| term.factors != [0; 8]).collect(),
-        }))
     }
 
     #[inline(always)]
-    fn polynomial<V: Word, const COUNT: usize>(&self, blocks: [[Row<V>; 3]; COUNT]) -> [V; COUNT] {
+    fn polynomial<W: Word, const COUNT: usize>(&self, blocks: [[Row<W>; 3]; COUNT]) -> [W; COUNT] {
         let zero = blocks[0][0].cell.filled(0);
-        let (mut sums, mut inner, mut corners) = ([zero; COUNT], [[zero; 16]; COUNT], [[[zero; 4]; 2]; COUNT]);
-        for (index, [above, middle, below]) in blocks.into_iter().enumerate() {
-            let products = products_of(above.cell, middle.cell);
+        let (mut inner, mut outer) = ([[zero; COUNT]; 16], [[[zero; COUNT]; 4]; 2]);
+        let mut middle = [[zero; 3]; COUNT];
+        for (which, block) in blocks.into_iter().enumerate() {
+            let [a, b, c, d, e, f, g, h, i] = if self.turns { turned(block) } else { unturned(block) };
+            let products = products_of(a, b);
             for choice in 1..16usize {
-                inner[index][choice] = inner[index][choice & (choice - 1)] ^ products[choice.trailing_zeros() as usize];
+                inner[choice][which] = inner[choice & (choice - 1)][which] ^ products[choice.trailing_zeros() as usize];
             }
-            corners[index] = [products_of(above.west, above.east), products_of(below.west, below.east)];
+            middle[which] = [c, d, e];
+            for (choice, (first, second)) in products_of(f, g).into_iter().zip(products_of(h, i)).enumerate() {
+                (outer[0][choice][which], outer[1][choice][which]) = (first, second);
+            }
         }
-        for term in &self.0.terms {
-            for (index, [_, middle, below]) in blocks.iter().enumerate() {
-                let mut factors = [zero; 8];
-                for (factor, choice) in factors.iter_mut().zip(term.factors) {
-                    *factor = inner[index][usize::from(choice % 16)];
+        let mut sums = [zero; COUNT];
+        for Term { product, factors } in &self.terms {
+            for (which, [x, y, z]) in middle.into_iter().enumerate() {
+                let mut pairs = [zero; 4];
+                for (pair, [even, odd]) in pairs.iter_mut().zip(factors.as_chunks().0) {
+                    *pair = inner[even.index()][which] ^ (x & inner[odd.index()][which]);
                 }
-                let [a, b, c, d, e, f, g, h] = factors;
-                let without_south = a ^ (middle.west & b) ^ (middle.east & (c ^ (middle.west & d)));
-                let with_south = e ^ (middle.west & f) ^ (middle.east & (g ^ (middle.west & h)));
-                let [north, south] = &corners[index];
-                let product = north[usize::from(term.corners[0] % 4)] & south[usize::from(term.corners[1] % 4)];
-                sums[index] = sums[index] ^ (product & (without_south ^ (below.cell & with_south)));
+                let product = outer[0][product[0].index() % 4][which] & outer[1][product[1].index() % 4][which];
+                sums[which] = sums[which] ^ (product & (pairs[0] ^ (y & pairs[1]) ^ (z & (pairs[2] ^ (y & pairs[3])))));
             }
         }
         sums
     }
 }
 
-#[inline(always)]
-fn products_of<V: Word>(a: V, b: V) -> [V; 4] {
-    [a.filled(!0), a, b, a & b]
-}
-
-/// Deals the fields of `bits` bits in two words into two words of fields twice as wide: one from
-/// the even fields and one from the odd. `low_fields` marks the even ones.
-#[inline(always)]
-fn zip<V: Word>(low: V, high: V, bits: u32, low_fields: u64) -> [V; 2] {
-    let low_fields = low.filled(low_fields);
-    [select(low_fields, low, high.shl(bits)), select(low_fields, low.shr(bits), high)]
-}
-
-/// Turns six words of one bit a cell into eight of one byte a cell. Word `k` has the cells at bit
-/// `k` of each byte, with the upper row in bits 5 to 3 and the lower in bits 2 to 0.
-#[inline(always)]
-fn pair<V: Word>(upper: Row<V>, lower: Row<V>) -> [V; 8] {
-    const EACH_BYTE: u64 = u64::MAX / 255;
-    let low = zip(lower.east, lower.cell, 1, 0x55 * EACH_BYTE);
-    let middle = zip(lower.west, upper.east, 1, 0x55 * EACH_BYTE);
-    let high = zip(upper.cell, upper.west, 1, 0x55 * EACH_BYTE);
-    let (mut bytes, low_nibbles) = ([upper.cell; 8], upper.cell.filled(0x0f * EACH_BYTE));
-    for odd in 0..2 {
-        let [first, second] = zip(low[odd], middle[odd], 2, 0x33 * EACH_BYTE);
-        bytes[odd] = select(low_nibbles, first, high[odd].shl(4));
-        bytes[odd + 2] = select(low_nibbles, second, high[odd].shl(2));
-        bytes[odd + 4] = select(low_nibbles, first.shr(4), high[odd]);
-        bytes[odd + 6] = select(low_nibbles, second.shr(4), high[odd].shr(2));
-    }
-    bytes
-}
-
-/// By a [`pair`], the one bit that stands for the state of its upper or lower row.
-const fn row_bits(upper: bool) -> [u8; 64] {
-    let (mut table, mut pair) = ([0; 64], 0);
-    while pair < 64 {
-        table[pair] = 1 << if upper { pair / 8 } else { pair % 8 };
-        pair += 1;
-    }
-    table
-}
-
-/// For each cell, whether its byte in `table` has the bit that `bits` gives for its third row.
-#[inline(always)]
-fn look_up<V: Word>(pairs: [V; 8], table: &[u8; 64], thirds: [V; 8], bits: &[u8; 64]) -> V {
-    let mut next = pairs[0].filled(0);
-    for bit in 0..8 {
-        next = next.set_where_shared(1 << bit, pairs[bit].look_up(table), thirds[bit].look_up(bits));
-    }
-    next
-}
-
 impl Logic for &Blocks {
     #[inline(always)]
-    fn next<V: Word>(self, above: Row<V>, middle: Row<V>, below: Row<V>) -> V {
-        if V::HAS_LOOK_UP {
-            return self.next_two([above, middle, below, below])[0];
-        }
+    fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
         self.polynomial([[above, middle, below]])[0]
     }
 
     #[inline(always)]
-    fn next_two<V: Word>(self, [a, b, c, d]: [Row<V>; 4]) -> [V; 2] {
-        if V::HAS_LOOK_UP {
-            let (top, bottom) = (pair(a, b), pair(c, d));
-            return [
-                look_up(top, &self.0.by_top_pair, bottom, &const { row_bits(true) }),
-                look_up(bottom, &self.0.by_bottom_pair, top, &const { row_bits(false) }),
-            ];
-        }
+    fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
         self.polynomial([[a, b, c], [b, c, d]])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Dice;
+
+    #[test]
+    fn symmetry_and_unheeded_cells_save_terms() {
+        let mut dice = Dice::new(2);
+        let size = |table: &Table| Blocks::of(table).terms.len();
+        assert_eq!(size(dice.any_rule().table()), 16);
+        assert_eq!(size(dice.isotropic_rule().table()), 6);
+        assert_eq!(size("B13/S012V".parse::<crate::Rule>().unwrap().table()), 1);
     }
 }

@@ -51,7 +51,7 @@ pub(crate) struct Vectors<S>(S);
 
 /// The widest vector of an instruction set.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector<S: Simd>(pub(super) S::u64s);
+pub(crate) struct Vector<S: Simd>(S::u64s);
 
 impl<S: Simd> Cpu for Vectors<S> {
     type Word = Vector<S>;

@@ -2,7 +2,7 @@
 //!
 //! Each row of three cells is added once, and serves the three cells that see it. What follows
 //! depends on the rule: Life has a circuit of its own, another totalistic rule finishes the sum and
-//! picks gates for it ([`Counts`]), and any other rule looks at all nine cells ([`Blocks`]).
+//! looks at its bits ([`Counts`]), and any other rule looks at all nine cells ([`Blocks`]).
 
 use super::blocks::Blocks;
 use super::counts::Counts;
@@ -99,7 +99,7 @@ macro_rules! with_logic {
     ($circuit:expr, $logic:ident => $work:expr) => {
         match $circuit {
             &$crate::kernel::Circuit::Life($logic) => $work,
-            $crate::kernel::Circuit::Counts($logic) => $work,
+            &$crate::kernel::Circuit::Counts($logic) => $work,
             $crate::kernel::Circuit::Blocks($logic) => $work,
         }
     };
@@ -132,10 +132,10 @@ mod tests {
         let mut dice = Dice::new(1);
         let mut tables = vec![*crate::Rule::life().table()];
         for _ in 0..50 {
-            let bits: [u64; 8] = std::array::from_fn(|_| dice.word());
-            tables.push(Table::from_fn(|block| bits[block / 64] >> (block % 64) & 1 == 1));
+            tables.push(*dice.any_rule().table());
             let heeded = dice.below(512);
             tables.push(Table::from_fn(|block| tables[tables.len() - 1].get(block & heeded)));
+            tables.push(*dice.isotropic_rule().table());
             tables.push(*dice.totalistic_rule(8).table());
         }
         for table in tables {

@@ -8,7 +8,6 @@
 //! ```
 
 mod blocks;
-mod bytes;
 mod counts;
 mod cpu;
 mod logic;

@@ -2,11 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::bytes::Bytes;
-
 /// A `u64`, or a vector of them called lanes.
 pub(crate) trait Word:
-    Bytes + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LANES: usize;
     /// Whether [`Word::ternary`] is one instruction.
