@@ -1,5 +1,6 @@
 //! Seeded randomness for the unit tests.
 
+use crate::rule::{Symmetry, Table};
 use crate::{Grid, Rule};
 
 pub(crate) struct Dice(rand_mt::Mt64);
@@ -25,6 +26,19 @@ impl Dice {
     pub(crate) fn totalistic_rule(&mut self, neighbours: usize) -> Rule {
         let mut table = || (0..=neighbours).map(|_| self.below(2) == 1).collect::<Vec<_>>();
         Rule::from_tables(&table(), &table()).unwrap()
+    }
+
+    /// Any table over the 3×3 block.
+    pub(crate) fn any_rule(&mut self) -> Rule {
+        let next: Vec<bool> = (0..512).map(|_| self.below(2) == 1).collect();
+        Rule::from_table(Table::from_fn(|block| next[block]))
+    }
+
+    /// Any table that rotations and reflections leave unchanged.
+    pub(crate) fn isotropic_rule(&mut self) -> Rule {
+        let table = *self.any_rule().table();
+        let least_image = |block| Symmetry::all().into_iter().map(|symmetry| symmetry.apply_to_block(block)).min();
+        Rule::from_table(Table::from_fn(|block| table.get(least_image(block).unwrap())))
     }
 
     /// A half-full torus under Life.

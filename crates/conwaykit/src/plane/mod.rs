@@ -9,6 +9,7 @@ mod convert;
 mod geometry;
 mod pattern;
 pub(crate) mod stepper;
+mod tiles;
 mod tree;
 
 pub(crate) use canvas::Canvas;

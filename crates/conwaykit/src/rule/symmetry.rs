@@ -23,7 +23,7 @@ impl Symmetry {
     }
 
     /// The image of a [`Table`]'s index.
-    pub(super) fn apply_to_block(self, block: usize) -> usize {
+    pub(crate) fn apply_to_block(self, block: usize) -> usize {
         let moved = |bit: i64| self.apply((bit % 3 - 1, bit / 3 - 1));
         (0..9).filter(|bit| block >> bit & 1 == 1).map(moved).map(|(x, y)| 1 << (3 * y + x + 4)).sum()
     }

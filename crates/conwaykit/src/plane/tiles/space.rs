@@ -40,7 +40,11 @@ impl Space {
     pub(super) fn shape(self, (_, row): Place) -> Shape {
         let Self::Band { height, wrapped } = self else { return Shape::WHOLE };
         let (top, bottom) = (self.top(row), self.top(row + 1));
-        Shape { height: (bottom - top) as u8, wall_above: !wrapped && top == 0, wall_below: !wrapped && bottom == height }
+        Shape {
+            height: (bottom - top) as u8,
+            wall_above: !wrapped && top == 0,
+            wall_below: !wrapped && bottom == height,
+        }
     }
 
     /// The tile in one of the [`DIRECTIONS`], unless a wall is in the way.
@@ -49,21 +53,5 @@ impl Space {
         let Self::Band { height, wrapped } = self else { return Some((column, row)) };
         let rows = (height - 1) / STRIDE + 1;
         (wrapped || (0..rows).contains(&row)).then(|| (column, row.rem_euclid(rows)))
-    }
-}
-
-/// Flips 64 rows of 64 cells over the diagonal, by swapping ever smaller quarters.
-pub(super) fn transpose(rows: &mut [u64; 64]) {
-    let mut west_halves = u64::MAX;
-    for half in [32, 16, 8, 4, 2, 1] {
-        west_halves ^= west_halves << half;
-        for square in rows.chunks_exact_mut(2 * half) {
-            let (north, south) = square.split_at_mut(half);
-            for (north, south) in north.iter_mut().zip(south) {
-                let difference = (*north >> half ^ *south) & west_halves;
-                *north ^= difference << half;
-                *south ^= difference;
-            }
-        }
     }
 }

@@ -11,12 +11,33 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use super::space::{Place, Space};
-use super::window::{Edges, HALO, Shape, Kernel, Surroundings, Window};
-use crate::{Error, Result, memory};
+use super::window::{Edges, HALO, Kernel, SIDE, Shape, Surroundings, Window};
+use crate::{Error, Options, Result, memory};
 
 pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes, with the slack in growing lists and tables.
-pub(crate) const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
+const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
+
+/// The memory that the tiles share with the pattern that they came from, and with a snapshot.
+pub(super) struct Budget {
+    pub(super) options: Options,
+    pub(super) source_bytes: u64,
+}
+
+impl Budget {
+    /// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
+    pub(super) fn bytes_for(&self, tiles: u64) -> u64 {
+        tiles.saturating_mul(TILE_BYTES * 3 / 2).saturating_add(self.source_bytes)
+    }
+
+    pub(super) fn check(&self, tiles: u64) -> Result<()> {
+        if Id::try_from(tiles).is_ok() && self.options.check_memory(self.bytes_for(tiles).into(), "tiles").is_ok() {
+            return Ok(());
+        }
+        let budget = memory::readable(self.options.memory().into());
+        Err(Error::too_large(format!("the pattern's tiles need more than the {budget} of memory that may be used")))
+    }
+}
 
 /// The number of a tile. Tile 0 stays empty and asleep, and stands in for every missing neighbour.
 pub(super) type Id = u32;
@@ -112,8 +133,7 @@ pub(super) struct Store {
     pub(super) kernel: Kernel,
     pub(super) awake: TileSet,
     pub(super) summaries: Vec<Summary>,
-    /// The bytes that the tiles may take.
-    pub(super) budget: u64,
+    pub(super) budget: Budget,
     pages: Vec<Mutex<Page>>,
     edges: Vec<Box<[Edges; PAGE]>>,
     tiles: Vec<Tile>,
@@ -129,7 +149,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Store {
-    pub(super) fn new(space: Space, kernel: Kernel, budget: u64) -> Self {
+    pub(super) fn new(space: Space, kernel: Kernel, budget: Budget) -> Self {
         Self {
             space,
             kernel,
@@ -151,14 +171,14 @@ impl Store {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.tiles.len() as u64 * TILE_BYTES
+        self.budget.bytes_for(self.tiles.len() as u64)
     }
 
     pub(super) fn awake_count(&self) -> usize {
         self.awake.pages.iter().map(|&page| self.awake.slots[page].count_ones() as usize).sum()
     }
 
-    pub(super) fn find(&self, place: Place) -> Option<Id> {
+    fn find(&self, place: Place) -> Option<Id> {
         self.index.get(&place).copied()
     }
 
@@ -171,8 +191,9 @@ impl Store {
         ones(self.summaries[page].used).map(move |slot| (page * PAGE + slot) as Id)
     }
 
+    /// Every tile, roughly from the newest, and so from the outside in.
     pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
-        (0..self.pages.len()).flat_map(|page| self.ids_in(page))
+        (0..self.pages.len()).rev().flat_map(|page| self.ids_in(page))
     }
 
     #[inline]
@@ -187,8 +208,18 @@ impl Store {
         Surroundings { shape: tile.shape, own: self.edges(id), neighbours: tile.neighbours.map(|id| self.edges(id)) }
     }
 
+    /// The rows of a tile after part of a step, as [`Window::rows`] gives them.
+    pub(super) fn rows(&self, id: Id, generations: usize) -> [u64; SIDE] {
+        let (page, slot) = page_and_slot(id);
+        if generations == 0 {
+            lock(&self.pages[page]).cells[slot].rows()
+        } else {
+            self.preview(id, generations).0.rows()
+        }
+    }
+
     /// A tile as it will be after part of a step, and its edges then.
-    pub(super) fn preview(&self, id: Id, generations: usize) -> (Window, Edges) {
+    fn preview(&self, id: Id, generations: usize) -> (Window, Edges) {
         let (page, slot) = page_and_slot(id);
         let (mut cells, mut edges) = (lock(&self.pages[page]).cells[slot], *self.edges(id));
         self.kernel.step(generations, &self.surroundings(id), &mut cells, &mut edges);
@@ -240,7 +271,10 @@ impl Store {
 
     /// Ends a round in which every page with a tile awake was stepped. Even if this fails, every
     /// cell is at the new generation, and [`Store::spread`] may be tried again.
-    pub(super) fn end_round(&mut self, notes: impl Iterator<Item = impl std::ops::DerefMut<Target = Notes>>) -> Result<()> {
+    pub(super) fn end_round(
+        &mut self,
+        notes: impl Iterator<Item = impl std::ops::DerefMut<Target = Notes>>,
+    ) -> Result<()> {
         for (page, _) in self.awake.drain() {
             let stepped = self.pages[page].get_mut().unwrap_or_else(PoisonError::into_inner);
             std::mem::swap(&mut self.edges[page], &mut stepped.next_edges);
@@ -322,14 +356,10 @@ impl Store {
 
     fn add_page(&mut self) -> Result<()> {
         let (first, end) = (self.tiles.len(), self.tiles.len() + PAGE);
-        let full = || {
-            let budget = memory::readable(self.budget.into());
-            Error::too_large(format!("the pattern's tiles need more than the {budget} of memory that they may use"))
-        };
-        if first > 0 && (end as u64 * TILE_BYTES > self.budget || Id::try_from(end).is_err()) {
-            return Err(full());
-        }
-        let cells = bytemuck::try_zeroed_box().map_err(|()| full())?;
+        self.budget.options.progress().check()?;
+        self.budget.check(end as u64)?;
+        let cells =
+            bytemuck::try_zeroed_box().map_err(|()| Error::too_large("the system has no more memory for tiles"))?;
         self.pages.push(Mutex::new(Page { cells, next_edges: bytemuck::zeroed_box() }));
         self.edges.push(bytemuck::zeroed_box());
         self.tiles.resize(end, Tile::UNUSED);

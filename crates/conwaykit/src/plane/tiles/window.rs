@@ -56,14 +56,9 @@ impl Window {
         *self.row(row) |= cells << HALO & OWN;
     }
 
-    /// The rows from the north, with bit 0 in the west, and zeros beyond the tile.
-    #[inline(always)]
-    pub(super) fn rows(&self) -> [u64; 64] {
-        let mut rows = [0; 64];
-        for (row, cells) in rows[..SIDE].iter_mut().enumerate() {
-            *cells = (self.0[row % 8][row / 8] & OWN) >> HALO;
-        }
-        rows
+    /// The rows from the north, with bit 0 in the west.
+    pub(super) fn rows(&self) -> [u64; SIDE] {
+        std::array::from_fn(|row| (self.0[row % 8][row / 8] & OWN) >> HALO)
     }
 
     fn clear(&mut self, rows: std::ops::Range<usize>) {
@@ -147,7 +142,13 @@ pub(super) struct Kernel {
 
 impl Kernel {
     /// Advances a tile by at most [`HALO`] generations, and writes its new edges.
-    pub(super) fn step(&self, generations: usize, around: &Surroundings, cells: &mut Window, edges: &mut Edges) -> Outcome {
+    pub(super) fn step(
+        &self,
+        generations: usize,
+        around: &Surroundings,
+        cells: &mut Window,
+        edges: &mut Edges,
+    ) -> Outcome {
         dispatch!(self.level, cpu => {
             let odd = around.shape != Shape::WHOLE;
             let mut window = with_halo(cpu, cells, around.neighbours);
