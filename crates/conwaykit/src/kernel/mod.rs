@@ -7,6 +7,8 @@
 //! with_logic!(&circuit, logic => dispatch!(level, cpu => my_kernel(cpu, logic, &mut words)))
 //! ```
 
+mod blocks;
+mod counts;
 mod cpu;
 mod logic;
 pub(crate) mod packing;
