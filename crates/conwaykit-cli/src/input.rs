@@ -1,1 +1,87 @@
-//! Naming a pattern on the command line.
+//! Naming a pattern, a rule and a grid on the command line.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use conwaykit::format::{self, Document, Overrides};
+use conwaykit::{Rule, Topology};
+
+use crate::numbers::{self, Size};
+use crate::output;
+use crate::work::Work;
+
+/// A rule and a topology.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Grid and rule")]
+pub struct SetupArgs {
+    /// torus, box, plane, klein, cross or sphere [default: the file's; torus with a size; else plane]
+    #[arg(long)]
+    topology: Option<Topology>,
+    /// The rule, as B3/S23, B5/S4,5, B2-a/S12 or HighLife; Golly's suffix (:T30+5,20) gives the grid too
+    #[arg(long, value_parser = |text: &str| Overrides::from_rule(text))]
+    rule: Option<Overrides>,
+}
+
+impl SetupArgs {
+    pub fn overrides(&self, size: Option<&Size>) -> anyhow::Result<Overrides> {
+        let mut overrides = self.rule.clone().unwrap_or_default();
+        if overrides.topology.is_some() {
+            ensure!(
+                size.is_none() && self.topology.is_none(),
+                "a rule with a grid suffix takes no --size or --topology"
+            );
+        } else {
+            (overrides.size, overrides.topology) = (size.map(|size| size.0.clone()), self.topology);
+        }
+        Ok(overrides)
+    }
+}
+
+/// The rule and the topology, where no file has a say.
+pub fn rule_and_topology(overrides: &Overrides, default: Topology) -> (Rule, Topology) {
+    (overrides.rule.clone().unwrap_or_default(), overrides.topology.unwrap_or(default))
+}
+
+/// What to do with the pattern that a command names.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Grid and rule")]
+pub struct PatternArgs {
+    /// Extents, rows first: 30x50, 200 or 64x64x64. The pattern is centred in them
+    #[arg(long, value_parser = numbers::size)]
+    size: Option<Size>,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// For random: the seed, which gives NumPy's cells [default: one is chosen and reported]
+    #[arg(long, value_name = "N", value_parser = numbers::count::<u32>)]
+    seed: Option<u32>,
+    /// For random: the chance that a cell is alive [default: 0.5]
+    #[arg(long)]
+    density: Option<f64>,
+}
+
+impl PatternArgs {
+    pub fn overrides(&self) -> anyhow::Result<Overrides> {
+        self.setup.overrides(self.size.as_ref())
+    }
+
+    /// Reads the pattern, and passes on any notes about it.
+    pub fn load(&self, pattern: &Path, work: &Work) -> anyhow::Result<Document> {
+        let overrides = self.overrides()?;
+        let is_random = pattern == "random" && !pattern.is_file();
+        let document = work.watch_reading(|options| match pattern.to_str() {
+            _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
+            Some("-") => format::read(io::stdin().lock(), &overrides, options).context("standard input"),
+            _ => Ok(format::load(pattern, &overrides, options)?),
+        })?;
+        output::notes(&document.notes);
+        match document.seed {
+            Some(seed) if self.seed.is_none() => output::notes([format!("the seed is {seed}")]),
+            None if self.seed.is_some() || self.density.is_some() => {
+                output::notes(["--seed and --density are only for the pattern random"]);
+            }
+            _ => {}
+        }
+        Ok(document)
+    }
+}

@@ -1,11 +1,13 @@
 //! The `conwaykit` command as a function, so that the Python package can offer it too.
 
 mod commands;
+mod describe;
 mod input;
 mod numbers;
 mod output;
 mod picture;
 mod save;
+mod sheet;
 mod work;
 
 use std::ffi::OsString;

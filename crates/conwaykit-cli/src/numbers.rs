@@ -1,5 +1,7 @@
 //! The ways in which numbers may be written on the command line.
 
+use std::time::Duration;
+
 use conwaykit::BigUint;
 
 /// A count past this many bits would take long even to print.
@@ -67,6 +69,14 @@ pub fn bytes(text: &str) -> Result<u64, String> {
         (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power as i32)) as u64),
         _ => Err("expected an amount of memory such as 500M or 4G".to_owned()),
     }
+}
+
+/// A time in seconds, more than 0.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(1e9)))
+        .ok_or_else(|| "expected seconds, more than 0".to_owned())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use conwaykit::Grid;
 use serde_json::Value;
 
 /// How a command ended, short of an error.
@@ -58,17 +59,38 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
-/// Rows of `O` and `.` as rows of ⬛ and ⬜.
-pub fn squares(rows: &[impl AsRef<str>]) -> String {
-    let drawn = |row: &str| row.chars().map(|cell| if cell == 'O' { '⬛' } else { '⬜' }).collect::<String>();
-    rows.iter().map(|row| drawn(row.as_ref())).collect::<Vec<_>>().join("\n")
+/// 2-D grids as ⬜⬛ under their titles, as many abreast as fit, with an empty line before each row of them.
+pub fn side_by_side<'a>(grids: impl Iterator<Item = (String, &'a Grid)>) -> String {
+    const GAP: usize = 4;
+    let (mut text, mut lines, mut used) = (String::new(), Vec::<String>::new(), 0);
+    let mut end_row = |lines: &mut Vec<String>| {
+        text.extend((!lines.is_empty()).then_some('\n'));
+        lines.drain(..).for_each(|line| text.extend([line.trim_end(), "\n"]));
+    };
+    for (title, grid) in grids {
+        let drawn = 2 * grid.size()[1];
+        let width = title.len().max(drawn) + GAP;
+        if used + width > screen_width().min(100) + GAP || lines.len() != grid.size()[0] + 1 {
+            end_row(&mut lines);
+            (lines, used) = (vec![String::new(); grid.size()[0] + 1], 0);
+        }
+        lines[0] += &format!("{title:width$}");
+        for (line, row) in lines[1..].iter_mut().zip(grid.to_string().lines()) {
+            line.extend([row, &" ".repeat(width - drawn)]);
+        }
+        used += width;
+    }
+    end_row(&mut lines);
+    text
 }
 
-/// Whether so many rows and columns of squares fit a screen.
+fn screen_width() -> usize {
+    const WITHOUT_TERMINAL: usize = 160;
+    terminal_size::terminal_size_of(io::stdout()).map_or(WITHOUT_TERMINAL, |(width, _)| width.0.into())
+}
+
+/// Whether so many rows and columns of squares fit a screen. A square is two characters wide.
 pub fn fits_screen(rows: usize, columns: usize) -> bool {
     const MOST_ROWS: usize = 100;
-    const WIDTH_WITHOUT_TERMINAL: usize = 160;
-    let terminal = terminal_size::terminal_size_of(io::stdout());
-    // A square is two characters wide.
-    rows <= MOST_ROWS && columns <= terminal.map_or(WIDTH_WITHOUT_TERMINAL, |(width, _)| width.0.into()) / 2
+    rows <= MOST_ROWS && columns <= screen_width() / 2
 }

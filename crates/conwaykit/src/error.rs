@@ -65,6 +65,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     /// The sort of thing that went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -18,6 +18,16 @@ pub fn write_whole<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write)
     })
 }
 
+/// Refuses a path that [`write_whole`] could not write, so that long work need not be done first.
+pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
+    // Opening a pipe would wait for its reader, and closing it would tell the reader that all is over.
+    if fs::metadata(&path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Ok(());
+    }
+    write_whole(path, |_| Err(Error::interrupted()))
+        .or_else(|error| if error.kind() == crate::ErrorKind::Interrupted { Ok(()) } else { Err(error) })
+}
+
 fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let old = fs::metadata(path).ok();
     if let Some(old) = &old {

@@ -27,7 +27,7 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::*;
 pub use error::{Error, ErrorKind, Result};
-pub use file::write_whole;
+pub use file::{check_writable, write_whole};
 pub use grid::{Grid, evolve_batch};
 pub use options::{Engine, Options};
 pub use plane::*;

@@ -1,10 +1,11 @@
 //! How much memory there is, and large blocks of it.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use crate::{Error, Result};
 
@@ -96,5 +97,41 @@ impl DerefMut for Block {
             Storage::Heap(lines, words) => &mut bytemuck::cast_slice_mut(lines)[..*words],
             Storage::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
+    }
+}
+
+/// Zeroed address space, which takes memory only as it is touched.
+pub(crate) struct Reserve<T>(MmapMut, PhantomData<T>);
+
+impl<T: bytemuck::Pod> Reserve<T> {
+    pub(crate) fn new(count: usize) -> Result<Self> {
+        let bytes = count * size_of::<T>();
+        let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
+        let map = map.map_err(|_| Error::too_large(format!("cannot get {} of memory", readable(bytes as u128))))?;
+        // Light work touches only the two ends, and a huge page would take longer to clear than the work.
+        #[cfg(target_os = "linux")]
+        if let Some(middle) = bytes.checked_sub(2 * SMALL_PAGED_BYTES) {
+            let _ = map.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, middle);
+        }
+        Ok(Self(map, PhantomData))
+    }
+}
+
+#[cfg(target_os = "linux")]
+const SMALL_PAGED_BYTES: usize = 1 << 18;
+
+impl<T: bytemuck::Pod> Deref for Reserve<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl<T: bytemuck::Pod> DerefMut for Reserve<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }

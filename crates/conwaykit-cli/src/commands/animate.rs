@@ -1,10 +1,85 @@
 //! `conwaykit animate`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use conwaykit::render::{Animation, ImageFormat};
+use conwaykit::{BigUint, write_whole};
+use serde_json::json;
+
+use crate::input::PatternArgs;
+use crate::numbers;
+use crate::output::{self, Status};
+use crate::picture::PictureArgs;
+use crate::work::EngineArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit animate conway --frames 30 -o conway.gif
+  conwaykit animate random --size 256x256 --seed 1 --frames 1000 --delay 20 -o soup.gif
+  conwaykit animate acorn --frames 200 --step 10 --window -150,-100,300,200 -o acorn.gif";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A file, - for standard input, a built-in name, an apgcode, or random
+    pattern: PathBuf,
+    /// The GIF file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// How many generations to show, starting with the pattern itself
+    #[arg(long, value_name = "N", default_value = "100", value_parser = numbers::positive::<u64>)]
+    frames: u64,
+    /// Extra copies of the first frame
+    #[arg(long, value_name = "N", default_value = "5", value_parser = numbers::count::<u64>)]
+    hold: u64,
+    /// How long each frame is shown, in milliseconds; the least that a GIF can do is 20
+    #[arg(long, value_name = "MS", default_value = "100", value_parser = numbers::count::<u64>)]
+    delay: u64,
+    /// Generations from each frame to the next
+    #[arg(long, value_name = "N", default_value = "1", value_parser = numbers::positive::<BigUint>)]
+    step: BigUint,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    resources: EngineArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let file = args.output.display();
+    let is_gif = ImageFormat::from_path(&args.output) == Some(ImageFormat::Gif);
+    anyhow::ensure!(is_gif, "{file}: an animation is a GIF, so its extension must be .gif");
+    let work = args.resources.start()?;
+    let document = args.input.load(&args.pattern, &work)?;
+    let first = document.universe.generation().clone();
+    let last = &first + &args.step * (args.frames - 1);
+
+    let delay = Duration::from_millis(args.delay);
+    let animation = Animation::new(args.frames).with_hold(args.hold).with_delay(delay).with_step(args.step);
+    let (universes, style) = ([document.universe], args.picture.style());
+    work.watch(|options| write_whole(&args.output, |out| animation.write_gif(&universes, &style, out, options)))?;
+
+    if delay < Animation::SHORTEST_DELAY {
+        let shortest = Animation::SHORTEST_DELAY.as_millis();
+        output::notes([format!("each frame lasts {shortest} ms, the least that browsers honour; --step goes faster")]);
+    }
+    if args.json {
+        output::print(json!({
+            "file": file.to_string(),
+            "frames": args.frames,
+            "hold": args.hold,
+            "first_generation": output::integer(first),
+            "last_generation": output::integer(last),
+            "seed": document.seed,
+        }))?;
+    } else {
+        let (first, last) = (output::grouped(first), output::grouped(last));
+        output::print(output::plain(format_args!("Wrote generations {first} to {last} to {file}")))?;
+    }
+    Ok(Status::Done)
 }

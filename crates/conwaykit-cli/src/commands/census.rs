@@ -1,10 +1,130 @@
 //! `conwaykit census`.
 
-use crate::output::Status;
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use conwaykit::census::{self, Census, Record, Report, Shard};
+use conwaykit::{ErrorKind, Topology};
+use indicatif::HumanDuration;
+
+use crate::describe::size_text;
+use crate::input::{SetupArgs, rule_and_topology};
+use crate::numbers::{self, Size};
+use crate::output::{self, Status, grouped};
+use crate::picture::PictureArgs;
+use crate::sheet::Sheet;
+use crate::work::{Work, WorkArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit census --size 4x4
+  conwaykit census --size 5x5 --topology box --rule B36/S23 -o sheet.png
+  conwaykit census --size 6x6 --shard 1/2 --checkpoint a.json
+  conwaykit census --size 6x6 --shard 2/2 --checkpoint b.json
+  conwaykit census --merge a.json b.json";
+
+/// Work that will take longer than this is announced.
+const LONG: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// Rows and columns, of at most 64 cells in all
+    #[arg(long, value_name = "RxC", value_parser = numbers::size)]
+    size: Option<Size>,
+    /// Do only part I of N, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Save progress in this file, and carry on from it if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Join the checkpoints of finished shards
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "shard", "checkpoint", "rule", "topology"])]
+    merge: Vec<PathBuf>,
+    /// Draw the oscillators on a sheet: .png, .svg, or .gif to animate them
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    resources: WorkArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let sheet = args.output.as_deref().map(Sheet::new).transpose()?;
+    let work = args.resources.start()?;
+    let report = if args.merge.is_empty() { take(&args, &work)? } else { census::merge(&args.merge)? };
+    if args.json {
+        output::print(serde_json::to_string(&report)?)?;
+    } else {
+        output::print(table(&report)?)?;
+    }
+    if let Some(sheet) = sheet {
+        let has_oscillators = report.periods.iter().any(|found| found.period > 1);
+        let shown = report.periods.iter().filter(|found| found.period > 1 || !has_oscillators);
+        let each = (Sheet::MOST / shown.clone().count().max(1)).max(1);
+        let cycles = shown.flat_map(|found| found.examples.iter().take(each).map(|grid| (found.period, grid)));
+        sheet.draw(cycles, &args.picture, &work)?;
+    }
+    Ok(Status::Done)
+}
+
+fn take(args: &Args, work: &Work) -> anyhow::Result<Report> {
+    let overrides = args.setup.overrides(args.size.as_ref())?;
+    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
+    let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
+    let census = Census::new(&size).with_rule(rule).with_topology(topology);
+    let census =
+        args.checkpoint.iter().fold(args.shard.into_iter().fold(census, Census::with_shard), Census::with_checkpoint);
+    let mut ledger = census.open()?;
+    let estimate = work.watch(|options| ledger.estimate(options));
+    if estimate > LONG {
+        let advice = if args.checkpoint.is_none() { "; --checkpoint FILE would keep its progress" } else { "" };
+        let hours = estimate.as_secs_f64() / 3600.0;
+        let time =
+            if hours < 48.0 { HumanDuration(estimate).to_string() } else { format!("{} hours", grouped(hours as u64)) };
+        output::notes([format!("this census will take about {time}{advice}")]);
+    }
+    let report = work.watch(|options| ledger.run(options));
+    if let (Some(path), Err(error)) = (&args.checkpoint, &report)
+        && error.kind() == ErrorKind::Interrupted
+    {
+        let percent = 100.0 * ledger.fraction();
+        output::tell(format_args!("saved {percent:.1}% in {}; the same command carries on", path.display()));
+    }
+    Ok(report?)
+}
+
+fn table(report: &Report) -> anyhow::Result<String> {
+    let shard = report.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let (size, states) = (size_text(&report.size), grouped(report.states));
+    let mut text = format!("{size} {}, rule {}: {states} states{shard}\n\n", report.topology, report.rule);
+    writeln!(text, "{:>8} {:>14} {:>12}", "Period", "Cycles", "Classes")?;
+    for found in &report.periods {
+        writeln!(text, "{:>8} {:>14} {:>12}", grouped(found.period), grouped(found.cycles), grouped(found.classes))?;
+    }
+    let oscillators = report.periods.iter().filter(|found| found.period > 1);
+    let drawn = oscillators.map(|found| (format!("Period {}", found.period), found.example()));
+    write!(text, "{}", output::side_by_side(drawn))?;
+
+    let records: [(&str, &Record); 3] = [
+        ("Longest transient", &report.longest_transient),
+        ("Longest run", &report.longest_run),
+        ("Longest run to a still life", &report.longest_run_to_still),
+    ];
+    let starts = records
+        .iter()
+        .filter_map(|(name, record)| Some((format!("{name}: {}", record.length), record.start.as_ref()?)));
+    write!(text, "{}\nStates that die out: {}", output::side_by_side(starts), grouped(report.die_out))?;
+    if let Some(gardens) = report.gardens_of_eden {
+        write!(text, "\nGardens of Eden: {}", grouped(gardens))?;
+    }
+    Ok(text)
 }

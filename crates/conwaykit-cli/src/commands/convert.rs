@@ -1,10 +1,46 @@
 //! `conwaykit convert`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::describe;
+use crate::input::PatternArgs;
+use crate::output::{self, Status};
+use crate::save::FormatArgs;
+use crate::work::WorkArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit convert gosper-gun gun.rle
+  conwaykit convert gun.rle gun.mc.gz
+  conwaykit convert random soup.npy --size 64x64x64 --seed 1
+  conwaykit convert xq4_6frc - --format cells";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A file, - for standard input, a built-in name, an apgcode, or random
+    pattern: PathBuf,
+    /// The file to write, or - for standard output; .gz at its end packs it
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    resources: WorkArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (target, work) = (args.format.optional_target(Some(&args.file), args.json)?, args.resources.start()?);
+    let document = args.input.load(&args.pattern, &work)?;
+    target.iter().try_for_each(|target| target.save(&document, &work))?;
+    if args.json {
+        output::print(describe::json(&document, json!({"file": args.file.to_string_lossy()})))?;
+    }
+    Ok(Status::Done)
 }

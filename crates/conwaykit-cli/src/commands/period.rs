@@ -1,10 +1,65 @@
 //! `conwaykit period`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+
+use conwaykit::{Fate, Kind};
+use serde_json::json;
+
+use crate::input::PatternArgs;
+use crate::numbers;
+use crate::output::{self, Status, grouped};
+use crate::work::EngineArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit period pulsar
+  conwaykit period glider --json
+  conwaykit period random --size 30x30 --seed 42";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A file, - for standard input, a built-in name, an apgcode, or random
+    pattern: PathBuf,
+    /// The most generations in the transient and the period together [default: 1e7 on a grid, else 1e5]
+    #[arg(long, value_name = "N", value_parser = numbers::count::<u64>)]
+    limit: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    resources: EngineArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let work = args.resources.start()?;
+    let document = args.input.load(&args.pattern, &work)?;
+    let limit = args.limit.unwrap_or_else(|| document.universe.default_limit());
+    let fate = work.watch(|options| document.universe.fate(Some(limit), options))?;
+    let fate = fate.as_ref();
+    if args.json {
+        output::print(json!({
+            "result": if fate.is_some() { "found" } else { "unknown" },
+            "transient": fate.map(|fate| fate.transient),
+            "period": fate.map(|fate| fate.period),
+            "displacement": fate.map(|fate| json!({"x": fate.displacement.0, "y": fate.displacement.1})),
+            "kind": fate.map(|fate| fate.kind.to_string()),
+            "apgcode": fate.map(|fate| &fate.apgcode),
+            "limit": limit,
+            "seed": document.seed,
+        }))?;
+    } else {
+        let unknown = || format!("Unknown: no cycle within {} generations (--limit looks further)", grouped(limit));
+        output::print(fate.map_or_else(unknown, sentence))?;
+    }
+    Ok(if fate.is_some() { Status::Done } else { Status::Unknown })
+}
+
+fn sentence(fate: &Fate) -> String {
+    let (kind, (x, y)) = (fate.kind, fate.displacement);
+    let moving = if kind == Kind::Spaceship { format!(", displacement ({x}, {y})") } else { String::new() };
+    let code = fate.apgcode.as_ref().map(|code| format!(", apgcode {code}")).unwrap_or_default();
+    format!("{kind}: period {}, transient {}{moving}{code}", grouped(fate.period), grouped(fate.transient))
 }

@@ -1,10 +1,95 @@
 //! `conwaykit smallest`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use conwaykit::Topology;
+use conwaykit::census::{Answer, Smallest};
+
+use crate::input::{SetupArgs, rule_and_topology};
+use crate::numbers;
+use crate::output::{self, Status};
+use crate::picture::PictureArgs;
+use crate::sheet::Sheet;
+use crate::work::WorkArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit smallest --rows 3
+  conwaykit smallest --rows 3 --period 7 -o seven.gif
+  conwaykit smallest --rows 4 --topology box --rule HighLife";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// The number of rows
+    #[arg(long, value_name = "N", default_value = "3", value_parser = numbers::positive::<usize>)]
+    rows: usize,
+    /// Accept only oscillators of exactly this period
+    #[arg(long, value_name = "P", value_parser = numbers::count::<u64>)]
+    period: Option<u64>,
+    /// The widest grid to try
+    #[arg(long, value_name = "N", default_value = "30", value_parser = numbers::positive::<usize>)]
+    max_columns: usize,
+    /// Stop after about this long
+    #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds)]
+    timeout: Option<Duration>,
+    /// Animate the oscillators in a .gif, or draw them in a .png or .svg
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    resources: WorkArgs,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let overrides = args.setup.overrides(None)?;
+    anyhow::ensure!(overrides.size.is_none(), "the size is what smallest looks for, so the rule takes no grid suffix");
+    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
+    let question = Smallest::new(args.rows).with_rule(rule).with_topology(topology).with_max_columns(args.max_columns);
+    let question = args.period.into_iter().fold(question, Smallest::with_period);
+    let question = args.timeout.into_iter().fold(question, Smallest::with_timeout);
+    let (sheet, work) = (args.output.as_deref().map(Sheet::new).transpose()?, args.resources.start()?);
+    let answer = work.watch(|options| question.run(options))?;
+
+    output::print(if args.json { serde_json::to_string(&answer)? } else { text(&answer) })?;
+    if let Some(sheet) = sheet.filter(|_| answer.columns.is_some()) {
+        sheet.draw(answer.oscillators.iter().map(|found| (found.period, &found.grid)), &args.picture, &work)?;
+    }
+    Ok(match (answer.columns, &answer.stopped) {
+        (Some(_), _) => Status::Done,
+        (None, None) => Status::None,
+        (None, Some(_)) => Status::Unknown,
+    })
+}
+
+fn text(answer: &Answer) -> String {
+    let Answer { rows, topology, rule, ruled_out, .. } = answer;
+    let sought = answer.period.map_or("oscillator".to_owned(), |period| format!("oscillator of period {period}"));
+    let widths: Vec<_> = (1..=*ruled_out).map(|columns| columns.to_string()).collect();
+    let mut text = format!("A {topology} of {rows} rows, rule {rule}\n");
+    if !widths.is_empty() {
+        text += &format!("No {sought} with these numbers of columns: {}\n", widths.join(", "));
+    }
+    if let Some(why) = &answer.stopped {
+        text += &format!("Unknown from {} columns: {why}", ruled_out + 1);
+    }
+    if let Some(columns) = answer.columns {
+        let (count, more) =
+            (answer.oscillators.len(), if answer.complete { "" } else { " (the list is not complete)" });
+        text += &format!(
+            "Smallest: {columns} columns, with {count} {}{more}\n",
+            if count == 1 { "cycle" } else { "cycles" }
+        );
+        text += &output::side_by_side(
+            answer.oscillators.iter().map(|found| (format!("Period {}", found.period), &found.grid)),
+        );
+    }
+    text.trim_end().to_owned()
 }

@@ -1,1 +1,42 @@
+use crate::support::Sandbox;
 
+#[test]
+fn a_chain_of_formats_keeps_the_cells_and_the_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("0.rle", "#N Pair\n#O Someone\n#C Two objects\nx = 9, y = 3\nbo5b2o$2bo4b2o$3o!");
+    for pair in ["0.rle", "1.mc.gz", "2.lif", "3.cells", "4.RLE"].windows(2) {
+        let ran = sandbox.run(&format!("convert {} {}", pair[0], pair[1]));
+        assert_eq!((ran.status, ran.stdout, ran.stderr), (0, String::new(), String::new()));
+    }
+    let expected =
+        "#CXRLE Pos=0,0\n#N Pair\n#O Someone\n#C Two objects\nx = 9, y = 3, rule = B3/S23\nbo5b2o$2bo4b2o$3o!\n";
+    assert_eq!(sandbox.read("4.RLE"), expected.as_bytes());
+}
+
+#[test]
+fn a_loss_is_noted() {
+    let ran = Sandbox::new().run("convert glider - --format cells --rule HighLife");
+    assert_eq!(ran.stdout, "!Name: glider\n.O.\n..O\nOOO\n");
+    assert_eq!(ran.stderr, "note: dropped what cells cannot hold: the rule (B36/S23)\n");
+}
+
+#[test]
+fn a_file_wins_over_a_name_and_a_pipe_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("glider", "2o$2o!");
+    assert_eq!(sandbox.succeed("convert glider - --format apgcode"), "xs4_33\n");
+    assert_eq!(sandbox.run_with_input("convert - - --format csv", b"xp2_7").stdout, "1\n1\n1\n");
+}
+
+#[test]
+fn a_picture_shows_the_cells() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("convert conway conway.png --cell-size 1");
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(sandbox.read("conway.png")));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let samples = reader.next_frame(&mut pixels).unwrap().color_type.samples();
+    let reds: Vec<_> = pixels.into_iter().step_by(samples).collect();
+    assert_eq!(crate::support::squares_of_pixels(&reds, 15), sandbox.succeed("run conway -g 0"));
+}

@@ -4,7 +4,7 @@ mod animate;
 mod census;
 mod convert;
 mod find;
-mod formats;
+mod golly;
 mod period;
 mod plane;
 mod run;

@@ -126,3 +126,37 @@ impl From<Output> for Ran {
         Self { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }
+
+/// The worked examples of one kind, which were computed with NumPy.
+pub fn examples(kind: &str) -> Vec<Value> {
+    let all: Value = serde_json::from_str(include_str!("../examples.json")).unwrap();
+    all[kind].as_array().unwrap().clone()
+}
+
+/// Rows joined by `/` as the command draws them.
+pub fn squares(rows: &Value) -> String {
+    rows.as_str().unwrap().replace('/', "\n").replace('.', "⬜").replace('O', "⬛") + "\n"
+}
+
+/// The width, the height and the red of each pixel, for each frame of a GIF.
+pub fn gif_frames(content: &[u8]) -> (usize, usize, Vec<Vec<u8>>) {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(content).unwrap();
+    let (width, height) = (usize::from(decoder.width()), usize::from(decoder.height()));
+    let (mut screen, mut frames) = (vec![0; width * height], Vec::new());
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        for (index, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] != 0) {
+            let (y, x) = (index / usize::from(frame.width), index % usize::from(frame.width));
+            screen[(usize::from(frame.top) + y) * width + usize::from(frame.left) + x] = pixel[0];
+        }
+        frames.push(screen.clone());
+    }
+    (width, height, frames)
+}
+
+/// Pixels at one to a cell, as the command draws cells.
+pub fn squares_of_pixels(pixels: &[u8], width: usize) -> String {
+    let row = |row: &[u8]| row.iter().map(|&red| if red < 128 { '⬛' } else { '⬜' }).collect::<String>() + "\n";
+    pixels.chunks(width).map(row).collect()
+}

@@ -45,7 +45,8 @@ impl Grid {
             // Watching is a luxury, which a tight memory budget may not allow.
             Some((Dense::new(self, within_reach, 2, options).ok()?, Some(stride)))
         });
-        let (mut dense, stride) = watched.map_or_else(|| Dense::new(self, within_reach, 1, options).map(|dense| (dense, None)), Ok)?;
+        let (mut dense, stride) =
+            watched.map_or_else(|| Dense::new(self, within_reach, 1, options).map(|dense| (dense, None)), Ok)?;
         options.progress().begin("advancing");
         let meter = Meter { progress: options.progress(), total: within_reach as f64 };
         let outcome = run(&mut dense, &generations, stride, meter);
@@ -85,7 +86,11 @@ mod tests {
         let mut dice = Dice::new(1);
         for size in [&[4, 7][..], &[5, 5], &[9, 8], &[3, 30], &[3, 2, 3], &[11]] {
             for _ in 0..6 {
-                let rule = if size.len() == 2 { crate::Rule::life() } else { dice.totalistic_rule(3usize.pow(size.len() as u32) - 1) };
+                let rule = if size.len() == 2 {
+                    crate::Rule::life()
+                } else {
+                    dice.totalistic_rule(3usize.pow(size.len() as u32) - 1)
+                };
                 let mut run = vec![dice.soup(size).with_rule(rule).unwrap()];
                 let transient = loop {
                     let next = reference::step(&run[run.len() - 1]);
@@ -94,7 +99,9 @@ mod tests {
                     }
                     run.push(next);
                 };
-                for generations in [BigUint::from(5003u32), BigUint::from(10u64.pow(18) + 1), BigUint::from(7u8).pow(99)] {
+                for generations in
+                    [BigUint::from(5003u32), BigUint::from(10u64.pow(18) + 1), BigUint::from(7u8).pow(99)]
+                {
                     let mut grid = run[0].clone();
                     grid.advance(generations.clone(), &Options::new()).unwrap();
                     let phase = ((&generations - transient) % (run.len() - transient)).to_usize().unwrap();

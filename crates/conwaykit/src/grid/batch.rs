@@ -52,28 +52,29 @@ pub fn evolve_batch(
 
     options.progress().begin("advancing");
     let mut evolved = vec![0; cells.len()];
-    let outcomes = threads::each(cells.chunks(share).zip(evolved.chunks_mut(share)).enumerate(), |(thread, (from, to))| {
-        let (mut grid, mut words) = (like.clone(), vec![0; group.div_ceil(64)]);
-        for (index, (from, to)) in from.chunks(group).zip(to.chunks_mut(group)).enumerate() {
-            if thread == 0 {
-                options.progress().set_fraction((index * group) as f64 / share as f64);
+    let outcomes =
+        threads::each(cells.chunks(share).zip(evolved.chunks_mut(share)).enumerate(), |(thread, (from, to))| {
+            let (mut grid, mut words) = (like.clone(), vec![0; group.div_ceil(64)]);
+            for (index, (from, to)) in from.chunks(group).zip(to.chunks_mut(group)).enumerate() {
+                if thread == 0 {
+                    options.progress().set_fraction((index * group) as f64 / share as f64);
+                }
+                if !packing::pack(options.level(), from, &mut words) {
+                    check_cells(size, cells)?;
+                }
+                if let Some(generations) = stacked {
+                    let mut dense = Dense::stack(&like, &words, &inner)?;
+                    dense.run(generations, Meter { progress: inner.progress(), total: 1.0 })?;
+                    dense.export(&mut words);
+                } else {
+                    grid.bits.words_mut().copy_from_slice(&words);
+                    grid.advance(generations.clone(), &inner)?;
+                    words.copy_from_slice(grid.bits.words());
+                }
+                packing::unpack(options.level(), &words, to);
             }
-            if !packing::pack(options.level(), from, &mut words) {
-                check_cells(size, cells)?;
-            }
-            if let Some(generations) = stacked {
-                let mut dense = Dense::stack(&like, &words, &inner)?;
-                dense.run(generations, Meter { progress: inner.progress(), total: 1.0 })?;
-                dense.export(&mut words);
-            } else {
-                grid.bits.words_mut().copy_from_slice(&words);
-                grid.advance(generations.clone(), &inner)?;
-                words.copy_from_slice(grid.bits.words());
-            }
-            packing::unpack(options.level(), &words, to);
-        }
-        Ok(())
-    });
+            Ok(())
+        });
     outcomes.into_iter().collect::<Result<()>>().map(|()| evolved)
 }
 

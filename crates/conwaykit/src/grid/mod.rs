@@ -12,9 +12,10 @@ mod text;
 use std::hash::{Hash, Hasher};
 
 use crate::kernel::{Level, packing};
-use crate::{BigUint, Error, Result, Rule, Topology, memory};
+use crate::{BigUint, Error, Options, Result, Rule, Topology, memory};
 pub use batch::evolve_batch;
 use bits::Bits;
+pub(crate) use cells::place_of;
 pub(crate) use text::size_text;
 
 /// The most axes that a grid may have. A cell then has 531,440 neighbours.
@@ -55,6 +56,12 @@ pub(crate) fn cell_count(size: &[usize]) -> Result<usize> {
     }
     let cells = size.iter().try_fold(1usize, |cells, &extent| cells.checked_mul(extent));
     cells.ok_or_else(|| Error::too_large(format!("a {} grid has more cells than any memory holds", size_text(size))))
+}
+
+/// The number of cells in a grid of this size, which must fit the memory budget with room to advance.
+pub(crate) fn check_size(size: &[usize], options: &Options) -> Result<usize> {
+    let cells = cell_count(size)?;
+    options.check_memory(cells as u128 / 4, format_args!("a {} grid", size_text(size))).map(|()| cells)
 }
 
 impl Grid {

@@ -50,12 +50,16 @@ impl Grid {
         for &extent in self.size.iter().rev() {
             for moved in (0..=last).rev() {
                 let shifted = |moved: usize, by: usize| {
-                    counts[moved].chunks_exact((extent + 2) * inner).map(move |run| &run[by * inner..][..extent * inner])
+                    counts[moved]
+                        .chunks_exact((extent + 2) * inner)
+                        .map(move |run| &run[by * inner..][..extent * inner])
                 };
                 let mut sums = shifted(moved, 1).collect::<Vec<_>>().concat();
                 let same = (neighbourhood == Neighbourhood::Moore && moved == last).then_some(last);
                 for from in moved.checked_sub(1).into_iter().chain(same) {
-                    for ((sums, before), after) in sums.chunks_exact_mut(extent * inner).zip(shifted(from, 0)).zip(shifted(from, 2)) {
+                    for ((sums, before), after) in
+                        sums.chunks_exact_mut(extent * inner).zip(shifted(from, 0)).zip(shifted(from, 2))
+                    {
                         sums.iter_mut().zip(before.iter().zip(after)).for_each(|(sum, (a, b))| *sum += a + b);
                     }
                 }

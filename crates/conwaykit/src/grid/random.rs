@@ -25,8 +25,7 @@ impl Grid {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::invalid(format!("the density must be from 0 to 1, not {density}")));
         }
-        let cells = super::cell_count(size)?;
-        options.check_memory(cells as u128 / 4, format_args!("a {} grid", super::size_text(size)))?;
+        let cells = super::check_size(size, options)?;
         let mut grid = Self::new(size)?;
         let (words, progress) = (grid.bits.words_mut(), options.progress());
         progress.begin("filling at random");
@@ -104,13 +103,17 @@ mod tests {
         let cells: Vec<_> = (0..size[0] * size[1]).map(|_| twister.next_u32() as u8 & 1).collect();
         let expected = Grid::from_cells(&size, &cells).unwrap();
         for level in Level::supported() {
-            assert!(Grid::random_with(&size, 7, 0.5, &Options::new().with_level(level)).unwrap() == expected, "{level:?}");
+            assert!(
+                Grid::random_with(&size, 7, 0.5, &Options::new().with_level(level)).unwrap() == expected,
+                "{level:?}"
+            );
         }
     }
 
     #[test]
     fn the_density_is_the_share_of_live_cells() {
-        let population = |density| Grid::random_with(&[1999, 1001], 1, density, &Options::new()).map(|grid| grid.population());
+        let population =
+            |density| Grid::random_with(&[1999, 1001], 1, density, &Options::new()).map(|grid| grid.population());
         assert_eq!((population(0.0).unwrap(), population(1.0).unwrap()), (0, 1999 * 1001));
         assert!((398_000..402_500).contains(&population(0.2).unwrap()));
         assert!([-0.1, 1.1, f64::NAN].into_iter().all(|density| population(density).is_err()));

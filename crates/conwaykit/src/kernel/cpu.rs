@@ -220,7 +220,11 @@ impl Level {
         if self.lanes() <= lanes {
             return self;
         }
-        Self::named().into_iter().map(|(_, level)| level).rfind(|level| level.lanes() <= lanes).unwrap_or(Self::Portable)
+        Self::named()
+            .into_iter()
+            .map(|(_, level)| level)
+            .rfind(|level| level.lanes() <= lanes)
+            .unwrap_or(Self::Portable)
     }
 
     /// The `u64`s in a word.

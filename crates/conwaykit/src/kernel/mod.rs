@@ -12,6 +12,7 @@ mod counts;
 mod cpu;
 mod logic;
 pub(crate) mod packing;
+pub(crate) mod window;
 mod word;
 
 pub(crate) use cpu::{Cpu, Level, MAX_LANES, Portable, dispatch};

@@ -7,8 +7,11 @@ pub(crate) mod auto;
 mod canvas;
 mod convert;
 mod geometry;
+mod hashlife;
 mod pattern;
 pub(crate) mod stepper;
+#[cfg(test)]
+mod testing;
 mod tiles;
 mod tree;
 

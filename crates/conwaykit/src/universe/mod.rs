@@ -4,7 +4,7 @@ mod placing;
 mod simulation;
 mod survey;
 
-use crate::{BigUint, Engine, Grid, Options, Pattern, Rect, Result, Rule, Topology, View};
+use crate::{BigUint, Engine, Fate, Grid, Options, Pattern, Rect, Result, Rule, Topology, View};
 pub use simulation::Simulation;
 
 /// Cells under a rule on some topology at some generation.
@@ -122,5 +122,21 @@ impl Universe {
             Self::Grid(grid) => grid.advance(generations, options).map(|()| Engine::Dense),
             Self::Pattern(pattern) => pattern.advance(generations, options),
         }
+    }
+
+    /// The cycle that the cells fall into: [`Grid::fate`] or [`Pattern::fate`]. The default limit is
+    /// [`Universe::default_limit`].
+    pub fn fate(&self, limit: Option<u64>, options: &Options) -> Result<Option<Fate>> {
+        let limit = limit.unwrap_or_else(|| self.default_limit());
+        match self {
+            Self::Grid(grid) => grid.fate(limit, options),
+            Self::Pattern(pattern) => pattern.fate(limit, options),
+        }
+    }
+
+    /// How far [`Universe::fate`] looks unless it is told: 10^7 generations on a grid, and 10^5 where
+    /// a pattern may grow for ever.
+    pub fn default_limit(&self) -> u64 {
+        if self.size().is_some() { 10_000_000 } else { 100_000 }
     }
 }

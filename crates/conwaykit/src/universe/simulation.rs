@@ -5,8 +5,11 @@ use std::fmt;
 
 use num_traits::Zero;
 
-use crate::plane::{Stepper, auto};
-use crate::{BigUint, Engine, Options, Pattern, Progress, Rect, Result, Universe, View};
+use crate::plane::{MAX_LEVEL, Stepper, auto};
+use crate::{BigUint, Engine, Error, Options, Pattern, Progress, Rect, Result, Universe, View};
+
+/// One call advances at most 2^this generations, so that even light stays within the deepest tree.
+const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;
 
 /// A universe whose engine stays loaded between calls, and so keeps what it has learnt. Use it to
 /// advance in many steps and look at the cells on the way.
@@ -57,6 +60,9 @@ impl Simulation {
         match &mut self.state {
             State::Finite(grid) => grid.advance(generations, &options).map(drop),
             State::Endless(..) if generations.is_zero() => Ok(()),
+            State::Endless(..) if generations > BigUint::from(1u8) << MAX_STEP_LEVEL => {
+                Err(Error::too_large(format!("the plane is advanced at most 2^{MAX_STEP_LEVEL} generations at a time")))
+            }
             State::Endless(stepper, snapshot) => {
                 snapshot.take();
                 progress.begin("advancing");

@@ -65,7 +65,12 @@ impl Counting {
             Ok(Stage { seam, len, width, rows: Block::zeroed((len + 2) * width)?, place: 0 })
         });
         let thresholds = Thresholds::new(rule, layout.order.len());
-        Ok(Self { level: layout.level, neighbourhood: rule.neighbourhood, thresholds, stages: stages.collect::<Result<_>>()? })
+        Ok(Self {
+            level: layout.level,
+            neighbourhood: rule.neighbourhood,
+            thresholds,
+            stages: stages.collect::<Result<_>>()?,
+        })
     }
 
     pub(super) fn step(&mut self, ring: &mut Ring, slots: Range<isize>) {

@@ -75,7 +75,9 @@ impl Segment {
             let (head, tail) = (&head[index * size..], &tail[index * size..]);
             let before = ring.slab_mut(index as isize - depth as isize);
             if self.is_first {
-                for (to, (short_end, long_end)) in vectors_mut::<C>(before).zip(vectors::<C>(tail).zip(vectors::<C>(&tail[nearer..]))) {
+                for (to, (short_end, long_end)) in
+                    vectors_mut::<C>(before).zip(vectors::<C>(tail).zip(vectors::<C>(&tail[nearer..])))
+                {
                     seam.previous(select(short, cpu.load(short_end), cpu.load(long_end))).store(to);
                 }
             } else {
@@ -83,7 +85,9 @@ impl Segment {
             }
             let after = ring.slab_mut(ring.len() + index as isize);
             if self.is_last {
-                for (to, (near, far)) in vectors_mut::<C>(after).zip(vectors::<C>(head).zip(vectors::<C>(&head[nearer..]))) {
+                for (to, (near, far)) in
+                    vectors_mut::<C>(after).zip(vectors::<C>(head).zip(vectors::<C>(&head[nearer..])))
+                {
                     select(short, seam.next(cpu.load(far)), seam.next(cpu.load(near))).store(to);
                 }
             } else {

@@ -43,7 +43,8 @@ impl Plan {
         let threads = if is_twisted || most_threads < 2 { 1 } else { most_threads.min(options.threads()) };
         let share = len / threads;
         // Counting is bound by arithmetic, and gains nothing from waves.
-        let depth = if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
+        let depth =
+            if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
         let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
 
         let mut plan = Self { layout, rule: grid.rule().clone(), slabs, twist: None, threads, depth };
@@ -172,7 +173,8 @@ impl Sliced {
         let differs = |&(segment, slot): &(usize, isize)| {
             let (ring, other) = (&self.segments[segment].ring, &other.segments[segment].ring);
             let mask = if segment + 1 == self.segments.len() && slot + 1 == ring.len() { last } else { others };
-            ring.slab(slot).iter().zip(other.slab(slot)).zip(mask).fold(0, |any, ((a, b), mask)| any | (a ^ b) & mask) != 0
+            ring.slab(slot).iter().zip(other.slab(slot)).zip(mask).fold(0, |any, ((a, b), mask)| any | (a ^ b) & mask)
+                != 0
         };
         let slots = |(index, segment): (usize, &Segment)| (0..segment.ring.len()).map(move |slot| (index, slot));
         // Where two states differed a moment ago, they most likely still do.

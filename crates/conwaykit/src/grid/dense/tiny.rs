@@ -56,7 +56,8 @@ impl Tiny {
     }
 
     pub(super) fn advance(&mut self, generations: u64) {
-        self.cells = with_logic!(&self.circuit, logic => (0..generations).fold(self.cells, |cells, _| self.next(logic, cells)));
+        self.cells =
+            with_logic!(&self.circuit, logic => (0..generations).fold(self.cells, |cells, _| self.next(logic, cells)));
     }
 
     #[inline(always)]

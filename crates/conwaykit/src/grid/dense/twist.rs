@@ -43,7 +43,9 @@ impl Twist {
         let mut sources: Vec<(Spot, u64, usize)> = Vec::new();
         for (index, &(source, _)) in links.iter().enumerate() {
             match sources.last_mut() {
-                Some((same, mask, _)) if (same.slot, same.word) == (source.slot, source.word) && *mask >> source.bit == 0 => {
+                Some((same, mask, _))
+                    if (same.slot, same.word) == (source.slot, source.word) && *mask >> source.bit == 0 =>
+                {
                     *mask |= 1 << source.bit;
                 }
                 _ => sources.push((source, 1 << source.bit, index)),

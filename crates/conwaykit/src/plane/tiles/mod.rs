@@ -14,7 +14,7 @@ mod rounds;
 mod space;
 mod store;
 #[cfg(test)]
-pub(super) mod tests;
+mod tests;
 mod window;
 
 use std::time::Instant;
@@ -83,9 +83,9 @@ impl Tiles {
         self.store.len()
     }
 
-    /// The share of the memory budget that is taken.
-    pub(super) fn bytes(&self) -> u64 {
-        self.store.bytes()
+    /// The share of the memory budget that so many tiles take.
+    pub(super) fn bytes_for(tiles: f64) -> f64 {
+        tiles * store::BUDGETED_BYTES as f64
     }
 
     /// As [`Stepper::advance_to`], but it also stops, with no error, soon after a deadline.

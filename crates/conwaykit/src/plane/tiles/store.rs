@@ -18,6 +18,9 @@ pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes, with the slack in growing lists and tables.
 const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
 
+/// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
+pub(super) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2;
+
 /// The memory that the tiles share with the pattern that they came from, and with a snapshot.
 pub(super) struct Budget {
     pub(super) options: Options,
@@ -25,9 +28,8 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
-    pub(super) fn bytes_for(&self, tiles: u64) -> u64 {
-        tiles.saturating_mul(TILE_BYTES * 3 / 2).saturating_add(self.source_bytes)
+    fn bytes_for(&self, tiles: u64) -> u64 {
+        tiles.saturating_mul(BUDGETED_BYTES).saturating_add(self.source_bytes)
     }
 
     pub(super) fn check(&self, tiles: u64) -> Result<()> {
@@ -168,10 +170,6 @@ impl Store {
 
     pub(super) fn len(&self) -> usize {
         self.index.len()
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        self.budget.bytes_for(self.tiles.len() as u64)
     }
 
     pub(super) fn awake_count(&self) -> usize {

@@ -1,38 +1,8 @@
-use std::collections::BTreeSet;
-
 use super::*;
 use crate::kernel::Level;
+use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
 use crate::testing::Dice;
-use crate::{Edges, ErrorKind, Grid, Progress, Rule, Topology, reference};
-
-pub(in crate::plane) fn soup(dice: &mut Dice, size: [usize; 2]) -> Pattern {
-    Pattern::from_grid(&dice.soup(&size)).unwrap()
-}
-
-pub(in crate::plane) fn glider() -> Pattern {
-    Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap()
-}
-
-fn any_kind_of_rule(dice: &mut Dice, case: usize) -> Rule {
-    match case % 5 {
-        0 => Rule::life(),
-        1 => dice.totalistic_rule(8),
-        2 => dice.isotropic_rule(),
-        3 => dice.any_rule(),
-        _ => dice.pick(&["B2/S34H", "B13/S012V", "W30", "B03/S23", "B0123478/S01234678"]).parse().unwrap(),
-    }
-}
-
-fn reference_step(pattern: &Pattern) -> Pattern {
-    let mut cells: BTreeSet<_> = pattern.cells().unwrap().collect();
-    let band = Band::of(pattern.topology());
-    if let Some(band) = band.filter(|band| band.wraps) {
-        let [dx, dy] = band.crossing(band.across).map(|step| step.to_i64().unwrap());
-        cells = cells.iter().flat_map(|&(x, y)| [-1, 0, 1].map(|turns| (x + turns * dx, y + turns * dy))).collect();
-    }
-    let (cells, _) = reference::step_plane(&cells, pattern.background(), pattern.rule());
-    pattern.confined(Pattern::from_cells(cells).unwrap().tree).with_generation(pattern.generation() + 1u32)
-}
+use crate::{Edges, ErrorKind, Grid, Progress, Topology};
 
 fn advanced(pattern: &Pattern, generations: u64, options: &Options) -> Tiles {
     let mut tiles = Tiles::new(pattern, options).unwrap();
@@ -151,7 +121,7 @@ fn running_out_of_memory_leaves_a_whole_generation_to_carry_on_from() {
     let mut tiles = Tiles::new(&pattern, &small).unwrap();
     let error = tiles.advance_to(&600u32.into(), &small).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
-    assert!(tiles.bytes() <= 200_000);
+    assert!(Tiles::bytes_for(tiles.len() as f64) <= 200_000.0);
     let reached = tiles.generation().to_u64().unwrap();
     assert!((100..600).contains(&reached));
     assert_eq!(tiles.pattern().unwrap(), advanced(&pattern, reached, &large).pattern().unwrap());

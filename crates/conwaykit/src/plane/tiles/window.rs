@@ -3,13 +3,13 @@
 //! A tile is 56 cells square. With a halo of 4 from its neighbours it fills a window of 64 words,
 //! whose middle stays right for 4 generations while errors creep in from the rim.
 //!
-//! The rows are dealt out to eight lines like cards: row `r` is lane `r / 8` of line `r % 8`. The
-//! rows above and below a whole line are then simply the lines before and after it. Rows 56 to 59
-//! are the halo from the south, and rows 60 to 63 stand for -4 to -1, the halo from the north.
+//! Rows 56 to 59 are the halo from the south, and rows 60 to 63 stand for -4 to -1, the halo from
+//! the north.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kernel::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, select, with_logic};
+use crate::kernel::window::{Lines, next_generation};
+use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select, with_logic};
 
 /// The cells along a tile's side.
 pub(super) const SIDE: usize = 56;
@@ -43,7 +43,7 @@ impl Shape {
 /// The cells of a tile. Between steps its halo holds nothing of use.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Window([[u64; 8]; 8]);
+pub(super) struct Window(Lines);
 
 impl Window {
     #[inline(always)]
@@ -156,7 +156,7 @@ impl Kernel {
                 window.close_gap(around.shape);
             }
             for generation in 0..generations {
-                with_logic!(&self.circuits[generation % 2], logic => next_generation(cpu, logic, &mut window));
+                with_logic!(&self.circuits[generation % 2], logic => next_generation(cpu, logic, &mut window.0));
                 if odd {
                     window.clear_walls(around.shape);
                 }
@@ -198,30 +198,6 @@ fn with_halo<C: Cpu>(cpu: C, cells: &Window, [nw, n, ne, w, e, sw, s, se]: [&Edg
         }
     }
     window
-}
-
-#[inline(always)]
-fn row_of<W: Word>(cells: W) -> Row<W> {
-    Row::new(cells.shl(1), cells, cells.shr(1))
-}
-
-#[inline(always)]
-fn next_generation<C: Cpu>(cpu: C, logic: impl Logic, Window(lines): &mut Window) {
-    let (first, last) = (lines[0], lines[7]);
-    for part in 0..8 / C::LANES {
-        let lane = part * C::LANES;
-        let above = cpu.load(&last[lane..]).lanes_up(cpu.load(&last[(lane + 8 - C::LANES) % 8..]));
-        let below = cpu.load(&first[lane..]).lanes_down(cpu.load(&first[(lane + C::LANES) % 8..]));
-        let (mut a, mut b) = (row_of(above), row_of(cpu.load(&first[lane..])));
-        for line in [0, 2, 4, 6] {
-            let c = row_of(cpu.load(&lines[line + 1][lane..]));
-            let d = row_of(if line == 6 { below } else { cpu.load(&lines[line + 2][lane..]) });
-            let [upper, lower] = logic.next_two([a, b, c, d]);
-            upper.store(&mut lines[line][lane..]);
-            lower.store(&mut lines[line + 1][lane..]);
-            (a, b) = (c, d);
-        }
-    }
 }
 
 /// Makes a stepped window the tile's cells, and compares it with what was there.

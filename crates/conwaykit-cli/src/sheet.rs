@@ -1,0 +1,48 @@
+//! Many cycles in one picture.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use conwaykit::render::{self, Animation, ImageFormat};
+use conwaykit::{Grid, Universe, check_writable, write_whole};
+
+use crate::picture::PictureArgs;
+use crate::work::Work;
+
+/// A picture of many cycles side by side.
+pub struct Sheet<'a>(&'a Path, ImageFormat);
+
+impl<'a> Sheet<'a> {
+    pub const MOST: usize = 400;
+    const MOST_FRAMES: u64 = 840;
+
+    pub fn new(path: &'a Path) -> anyhow::Result<Self> {
+        let format = ImageFormat::from_path(path);
+        let format = format.with_context(|| format!("{}: the extension must be .png, .svg or .gif", path.display()))?;
+        check_writable(path)?;
+        Ok(Self(path, format))
+    }
+
+    /// Draws a state of each cycle, or animates them all for a whole number of their periods if it can.
+    pub fn draw<'b>(
+        &self,
+        cycles: impl Iterator<Item = (u64, &'b Grid)>,
+        picture: &PictureArgs,
+        work: &Work,
+    ) -> anyhow::Result<()> {
+        let (periods, universes): (Vec<_>, Vec<Universe>) =
+            cycles.take(Self::MOST).map(|(period, grid)| (period, grid.clone().into())).unzip();
+        ensure!(!universes.is_empty(), "there is no cycle to draw in {}", self.0.display());
+        let loops = |frames: &u64| periods.iter().all(|period| frames.is_multiple_of(*period));
+        let frames = (1..Self::MOST_FRAMES).find(loops).unwrap_or(Self::MOST_FRAMES);
+        let (animation, style) =
+            (Animation::new(frames).with_hold(0).with_delay(Duration::from_millis(400)), picture.style());
+        Ok(work.watch(|options| {
+            write_whole(self.0, |out| match self.1 {
+                ImageFormat::Gif => animation.write_gif(&universes, &style, out, options),
+                format => render::picture(&universes, format, &style, out, options),
+            })
+        })?)
+    }
+}

@@ -1,0 +1,244 @@
+//! The cycle of a pattern on the plane, a tube or a strip, where it may come back somewhere else.
+//!
+//! Looking at a pattern costs far more than advancing it, so few generations are looked at. To try
+//! every period up to n, √n generations in a row are remembered by a hash, and every √n-th one
+//! after them is compared with those. A match is then confirmed cell for cell.
+
+use std::collections::HashMap;
+
+use num_traits::ToPrimitive;
+
+use super::{Fate, Kind, wechsler};
+use crate::plane::stepper::Band;
+use crate::{BigInt, Options, Pattern, Result, Simulation, Topology, Universe};
+
+/// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
+const MAX_NAMED_SIDE: u32 = 1 << 20;
+const MAX_NAMED_CELLS: u64 = 1 << 24;
+/// The most generations in a row that are remembered.
+const MAX_REMEMBERED: u64 = 1 << 20;
+
+/// The (x, y) by which a pattern is moved to compare it. Nothing moves across a tube or a strip.
+fn anchor(pattern: &Pattern) -> [BigInt; 2] {
+    let mut corner = pattern.bounding_box().unwrap_or_default().start();
+    if let Some(band) = Band::of(pattern.topology()) {
+        corner[band.axis] = BigInt::ZERO;
+    }
+    corner
+}
+
+/// How far `later` lies from `earlier`, if it is the same but for that.
+fn displacement(earlier: &Pattern, later: &Pattern) -> Option<(i64, i64)> {
+    let ([x, y], [later_x, later_y]) = (anchor(earlier), anchor(later));
+    let (x, y) = ((later_x - x).to_i64()?, (later_y - y).to_i64()?);
+    (earlier.shift(x, y) == *later).then_some((x, y))
+}
+
+fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pattern> {
+    let mut later = pattern.clone();
+    later.advance(generations, options).map(|_| later)
+}
+
+fn snapshot(simulation: &Simulation) -> Result<Pattern> {
+    match simulation.universe()? {
+        Universe::Pattern(pattern) => Ok(pattern),
+        Universe::Grid(grid) => Pattern::from_grid(&grid),
+    }
+}
+
+/// The fewest generations, up to about `most`, after which the pattern is as it is now but for its place.
+fn least_period(start: &Pattern, most: u64, options: &Options) -> Result<Option<u64>> {
+    let stride = (most.isqrt() + 1).min(MAX_REMEMBERED);
+    let (mut simulation, mut remembered) = (Simulation::new(start.clone(), options)?, HashMap::<_, Vec<u64>>::new());
+    let mut elapsed = 0;
+    loop {
+        let now = snapshot(&simulation)?;
+        let earlier = remembered.entry((now.fingerprint(), now.background())).or_default();
+        for &generation in earlier.iter().rev() {
+            if displacement(&evolved(start, generation, options)?, &now).is_some() {
+                return Ok(Some(elapsed - generation));
+            }
+        }
+        if elapsed >= most {
+            return Ok(None);
+        }
+        let step = if elapsed < stride { 1 } else { stride };
+        if elapsed < stride {
+            earlier.push(elapsed);
+        }
+        simulation.advance(step)?;
+        elapsed = elapsed.saturating_add(step);
+    }
+}
+
+impl Pattern {
+    /// The cycle that the pattern falls into, in place or on the move, or nothing if the transient
+    /// and the period together are more than `limit`. A pattern that keeps growing has no cycle.
+    ///
+    /// ```
+    /// use conwaykit::{Options, Pattern};
+    ///
+    /// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+    /// let fate = glider.fate(100, &Options::new())?.unwrap();
+    /// assert_eq!((fate.period, fate.displacement, fate.apgcode.unwrap().as_str()), (4, (1, 1), "xq4_153"));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
+        let (progress, options) = (options.progress(), &options.silent());
+        progress.begin("looking for a cycle");
+        let (mut elapsed, mut pattern) = (0u64, self.clone());
+        let period = loop {
+            let horizon = elapsed.saturating_mul(4).max(16).min(limit);
+            (pattern, elapsed) = (evolved(&pattern, horizon - elapsed, options)?, horizon);
+            match least_period(&pattern, horizon, options)? {
+                Some(period) => break period,
+                None if horizon == limit => return Ok(None),
+                None => progress.set_fraction(horizon as f64 / limit as f64),
+            }
+        };
+        progress.begin("measuring the transient");
+        // The match may have been with a generation a little past the horizon.
+        let (transient, [first, again]) =
+            self.entry_to_cycle(period, elapsed.saturating_add(elapsed.isqrt() + 1), options)?;
+        let Some(moved) = displacement(&first, &again).filter(|_| transient.saturating_add(period) <= limit) else {
+            return Ok(None);
+        };
+        let fate = Fate::new(transient, period, moved, first.is_empty());
+        Ok(Some(Fate { apgcode: first.apgcode(&fate, options)?, ..fate }))
+    }
+
+    /// By bisection, the first generation, at most `latest`, that comes back after `period`; with
+    /// the cells then and a period later.
+    fn entry_to_cycle(&self, period: u64, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
+        let both = |[a, b]: &[Self; 2], by| Ok::<_, crate::Error>([evolved(a, by, options)?, evolved(b, by, options)?]);
+        let repeats = |[a, b]: &[Self; 2]| displacement(a, b).is_some();
+        let mut pair = [self.clone(), evolved(self, period, options)?];
+        if repeats(&pair) {
+            return Ok((0, pair));
+        }
+        let (mut before, mut within) = (0, latest);
+        while within - before > 1 {
+            let half = (within - before) / 2;
+            match both(&pair, half)? {
+                later if repeats(&later) => within = before + half,
+                later => (before, pair) = (before + half, later),
+            }
+        }
+        Ok((within, both(&pair, 1)?))
+    }
+
+    /// The name of the cycle that the pattern is on: its shortest form over every phase and every
+    /// orientation that the rule allows.
+    fn apgcode(&self, fate: &Fate, options: &Options) -> Result<Option<String>> {
+        let is_small = |bounds: crate::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
+        let has_few_cells = self.population() * fate.period <= MAX_NAMED_CELLS.into();
+        if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
+            return Ok(None);
+        }
+        let (mut simulation, symmetries) = (Simulation::new(self.clone(), options)?, self.rule().symmetries());
+        let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
+        for _ in 0..fate.period {
+            let phase = snapshot(&simulation)?;
+            // A code is read as generation 0, so it must have that generation's background.
+            if phase.background() == at_first {
+                let [x, y] = anchor(&phase);
+                let cells: Vec<_> = phase.shift(-x, -y).cells()?.collect();
+                let forms = symmetries.iter().map(|&symmetry| wechsler::encode(&cells, symmetry));
+                best = forms.map(|form| (form.len(), form)).chain(best).min();
+            }
+            simulation.advance(1u8)?;
+        }
+        let prefix = match fate.kind {
+            Kind::Spaceship => format!("xq{}", fate.period),
+            Kind::Oscillator => format!("xp{}", fate.period),
+            Kind::StillLife | Kind::Empty => format!("xs{}", self.population()),
+        };
+        Ok(best.map(|(_, form)| format!("{prefix}_{form}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::testing::Dice;
+    use crate::{Edges, Rule, patterns, reference};
+
+    fn built_in(name: &str) -> Pattern {
+        let Universe::Pattern(pattern) = patterns::get(name).unwrap().universe else { panic!("{name} is a grid") };
+        pattern
+    }
+
+    #[test]
+    fn the_classics_have_their_published_codes() {
+        let codes = [
+            ("block", "xs4_33"),
+            ("beehive", "xs6_696"),
+            ("loaf", "xs7_2596"),
+            ("boat", "xs5_253"),
+            ("tub", "xs4_252"),
+            ("eater", "xs7_178c"),
+            ("blinker", "xp2_7"),
+            ("toad", "xp2_7e"),
+            ("beacon", "xp2_318c"),
+            ("clock", "xp2_2a54"),
+            ("pulsar", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+            ("figure-eight", "xp8_gk2gb3z11"),
+            ("pentadecathlon", "xp15_4r4z4r4"),
+            ("glider", "xq4_153"),
+            ("lwss", "xq4_6frc"),
+            ("mwss", "xq4_27dee6"),
+            ("hwss", "xq4_27deee6"),
+        ];
+        for (name, code) in codes {
+            let fate = built_in(name).fate(100, &Options::new()).unwrap().unwrap();
+            assert_eq!((fate.transient, fate.apgcode.as_deref()), (0, Some(code)), "{name}");
+        }
+    }
+
+    #[test]
+    fn long_gaps_survive_the_wechsler_form() {
+        for gap in [1, 2, 3, 4, 39, 40, 42, 43, 78, 200] {
+            let cells = [(0, 0), (gap + 1, 0), (gap, gap + 5)];
+            let form = wechsler::encode(&cells, Default::default());
+            assert_eq!(
+                wechsler::decode(&form, &Options::new()).unwrap(),
+                Pattern::from_cells(cells).unwrap(),
+                "{form}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_fate_is_the_reference_s_exactly_when_the_limit_allows() {
+        let (mut dice, mut settled) = (Dice::new(1), 0);
+        for _ in 0..60 {
+            let start = Pattern::from_grid(&dice.soup(&[4, 4])).unwrap();
+            let (mut cells, mut seen): (BTreeSet<_>, _) = (start.cells().unwrap().collect(), HashMap::new());
+            let cycle = (0..100u64).find_map(|generation| {
+                let (x, y) = cells.first().copied().unwrap_or_default();
+                let shape: Vec<_> = cells.iter().map(|cell| (cell.0 - x, cell.1 - y)).collect();
+                cells = reference::step_plane(&cells, false, &Rule::life()).0;
+                let (first, old_x, old_y) = seen.insert(shape, (generation, x, y))?;
+                Some((first, generation - first, (x - old_x, y - old_y)))
+            });
+            settled += usize::from(cycle.is_some());
+            let states = cycle.map_or(99, |(transient, period, _)| transient + period);
+            let fate =
+                |limit| start.fate(limit, &Options::new()).unwrap().map(|f| (f.transient, f.period, f.displacement));
+            assert_eq!((fate(states - 1), fate(states)), (None, cycle), "{start:?}");
+        }
+        assert!(settled > 30);
+    }
+
+    #[test]
+    fn growth_has_no_cycle_and_a_tube_has_no_shift_across_it() {
+        assert_eq!(built_in("gosper-gun").fate(5000, &Options::new()).unwrap(), None);
+        let diehard = built_in("diehard").fate(1000, &Options::new()).unwrap().unwrap();
+        assert_eq!((diehard.transient, diehard.kind, diehard.apgcode), (130, Kind::Empty, None));
+        let on_tube = built_in("glider").with_topology(Topology::Tube { edges: Edges::TopBottom, across: 50 }).unwrap();
+        let fate = on_tube.fate(1000, &Options::new()).unwrap().unwrap();
+        assert_eq!((fate.transient, fate.period, fate.displacement, fate.apgcode), (0, 200, (50, 0), None));
+    }
+}

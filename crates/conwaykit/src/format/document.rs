@@ -1,0 +1,108 @@
+//! A pattern with what its file says about it, and what a user may say instead.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::suffix;
+use crate::{Error, Grid, Options, Pattern, Rect, Result, Rule, Topology, Universe};
+
+/// Cells with their name, author and comments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Document {
+    /// The cells, rule, topology and generation.
+    pub universe: Universe,
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found it.
+    pub author: Option<String>,
+    /// Lines of comment.
+    pub comments: Vec<String>,
+    /// Remarks for the user on how the file was read. They are not written.
+    pub notes: Vec<String>,
+    /// The seed, if the cells come from [`Document::random`].
+    pub seed: Option<u32>,
+}
+
+impl From<Universe> for Document {
+    fn from(universe: Universe) -> Self {
+        Self { universe, name: None, author: None, comments: Vec::new(), notes: Vec::new(), seed: None }
+    }
+}
+
+/// What to use in place of what a file says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The size of a grid in which to centre the cells. It is a torus unless another topology is named.
+    pub size: Option<Vec<usize>>,
+    /// The topology.
+    pub topology: Option<Topology>,
+    /// The rule.
+    pub rule: Option<Rule>,
+}
+
+impl Overrides {
+    /// A rule, and the size and topology of any grid suffix in Golly's notation, as in `B3/S23:T30+5,20`.
+    pub fn from_rule(text: &str) -> Result<Self> {
+        let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
+        let space = grid.map(suffix::parse).transpose()?;
+        let size = space.and_then(|space| space.size).map(Vec::from);
+        Ok(Self { size, topology: space.map(|space| space.topology), rule: Some(rule.parse()?) })
+    }
+
+    /// The topology for cells that would otherwise have `own`.
+    pub(super) fn topology_for(&self, own: Topology) -> Topology {
+        self.topology.unwrap_or(if self.size.is_some() && !own.is_finite() { Topology::Torus } else { own })
+    }
+
+    /// The size of the grid. On the plane a size is that of a soup.
+    fn grid_size(&self) -> Option<&[usize]> {
+        self.size.as_deref().filter(|_| self.topology.is_none_or(Topology::is_finite))
+    }
+}
+
+impl Document {
+    /// A random soup of the size in `overrides`; on the plane, that is the size of its patch. With no
+    /// seed one is chosen. See [`Grid::random_with`].
+    pub fn random(overrides: &Overrides, seed: Option<u32>, density: f64, options: &Options) -> Result<Self> {
+        let size = overrides.size.as_ref().ok_or_else(|| Error::invalid("a random pattern needs a size (--size)"))?;
+        let (rule, topology) = (overrides.rule.clone().unwrap_or_default(), overrides.topology_for(Topology::Torus));
+        crate::grid::cell_count(size)?;
+        rule.check_axes(size.len())?;
+        let seed = seed.map_or_else(getrandom::u32, Ok).map_err(|error| io::Error::other(error.to_string()))?;
+        let soup = Universe::from(Grid::random_with(size, seed, density, options)?.with_rule(rule)?);
+        Ok(Self { seed: Some(seed), ..soup.placed(topology, overrides.grid_size())?.into() })
+    }
+
+    /// Writes the name, the author and the comments, each line after its prefix.
+    pub(super) fn write_about(&self, out: &mut dyn Write, [name, author, comment]: [&str; 3]) -> Result<()> {
+        let tidy = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', " ");
+        for (prefix, text) in [(name, &self.name), (author, &self.author)] {
+            text.iter().try_for_each(|text| writeln!(out, "{prefix}{}", tidy(text)))?;
+        }
+        for line in self.comments.iter().flat_map(|text| text.split('\n')) {
+            writeln!(out, "{}", format!("{comment}{}", tidy(line)).trim_end())?;
+        }
+        Ok(())
+    }
+
+    /// A grid as it is, or a pattern's bounding box.
+    pub(super) fn as_grid(&self, options: &Options) -> Result<Cow<'_, Grid>> {
+        match &self.universe {
+            Universe::Grid(grid) => Ok(Cow::Borrowed(grid)),
+            Universe::Pattern(pattern) => {
+                let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
+                pattern.to_grid(&area, options).map(Cow::Owned)
+            }
+        }
+    }
+
+    /// A pattern as it is, or a 2-D grid's cells on the plane.
+    pub(super) fn as_pattern(&self) -> Result<Pattern> {
+        match &self.universe {
+            Universe::Grid(grid) => Pattern::from_grid(grid),
+            Universe::Pattern(pattern) => Ok(pattern.clone()),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a reader has gathered from a file, and how it becomes a document.
+
+use super::suffix::{self, Space};
+use super::{Document, Overrides};
+use crate::plane::MAX_LEVEL;
+use crate::{BigInt, BigUint, Error, Options, Pattern, Rect, Result, Rule, Topology, Universe, rule};
+
+/// The most bytes of comments, counting 32 more for each line.
+const MAX_COMMENT_BYTES: usize = 16 << 20;
+/// The most digits in a generation. It allows for every count that the command line takes.
+const MAX_GENERATION_DIGITS: usize = 100_000;
+
+pub(super) struct Draft<'a> {
+    pub(super) options: &'a Options,
+    overrides: &'a Overrides,
+    /// The cells so far, under any rule and at any generation.
+    pub(super) document: Document,
+    /// The rectangle that the file draws, dead margins included.
+    pub(super) frame: Option<Rect>,
+    pub(super) rule: Rule,
+    /// Whether the rule is one such as LifeHistory.
+    pub(super) has_history: bool,
+    pub(super) space: Option<Space>,
+    pub(super) generation: BigUint,
+    comment_bytes: usize,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(overrides: &'a Overrides, options: &'a Options) -> Self {
+        Self {
+            options,
+            overrides,
+            document: Universe::from(Pattern::new()).into(),
+            frame: None,
+            rule: overrides.rule.clone().unwrap_or_default(),
+            has_history: false,
+            space: None,
+            generation: BigUint::ZERO,
+            comment_bytes: 0,
+        }
+    }
+
+    /// Takes a rule with any grid suffix, for cells on so many axes.
+    pub(super) fn set_rule(&mut self, text: &str, axes: usize) -> Result<()> {
+        let (name, grid) = text.split_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
+        if self.overrides.rule.is_none() && !name.trim().is_empty() {
+            self.rule = name.parse()?;
+            if self.overrides.size.is_none() {
+                self.rule.check_axes(axes)?;
+            }
+        }
+        self.has_history = rule::is_history(name);
+        self.space = grid.filter(|grid| !grid.trim().is_empty()).map(suffix::parse).transpose()?;
+        Ok(())
+    }
+
+    pub(super) fn set_generation(&mut self, text: &str) -> Result<()> {
+        let digits = text.trim().replace(',', "");
+        if digits.len() > MAX_GENERATION_DIGITS {
+            return Err(Error::too_large(format!("a generation has at most {MAX_GENERATION_DIGITS} digits")));
+        }
+        self.generation = digits.parse().map_err(|_| expected("a generation", text))?;
+        Ok(())
+    }
+
+    /// Whether a cell in this state of a multi-state file is alive.
+    #[inline]
+    pub(super) fn is_alive(&self, state: u32) -> Result<bool> {
+        match state {
+            0..=1 => Ok(state == 1),
+            2..=5 if self.has_history => Ok(state % 2 == 1),
+            6 if self.has_history => {
+                Err(Error::unsupported("state 6 (F) of LifeHistory kills its neighbours, so this is not Life"))
+            }
+            _ => Err(Error::invalid(format!("a cell has state {state}, which the rule {} lacks", self.rule))),
+        }
+    }
+
+    /// Takes a line that may start with `Name:` or `Author:`.
+    pub(super) fn describe(&mut self, text: &str) -> Result<()> {
+        match text.split_once(':').map(|(key, rest)| (key.trim().to_ascii_lowercase(), rest)) {
+            Some((key, name)) if key == "name" => self.annotate('N', name),
+            Some((key, author)) if key == "author" => self.annotate('O', author),
+            _ => self.annotate('C', text),
+        }
+    }
+
+    /// Takes the name (`N`), the author (`O`) or a comment. A second name or author is a comment.
+    pub(super) fn annotate(&mut self, kind: char, text: &str) -> Result<()> {
+        self.comment_bytes += text.len() + 32;
+        if self.comment_bytes > MAX_COMMENT_BYTES {
+            return Err(Error::too_large("a file may have at most 16 MiB of comments"));
+        }
+        let Document { name, author, comments, .. } = &mut self.document;
+        match kind {
+            'N' | 'O' if text.trim().is_empty() => {}
+            'N' if name.is_none() => *name = Some(text.trim().to_owned()),
+            'O' if author.is_none() => *author = Some(text.trim().to_owned()),
+            _ => comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned()),
+        }
+        Ok(())
+    }
+
+    /// The size of the file's own grid, if its cells are to lie on that.
+    pub(super) fn own_grid(&self) -> Option<[usize; 2]> {
+        self.space?.size.filter(|_| self.overrides.topology.is_none_or(Topology::is_finite))
+    }
+
+    pub(super) fn finish(self) -> Result<Document> {
+        let (own_grid, overrides) = (self.own_grid(), self.overrides);
+        let Self { mut document, frame, rule, space, generation, options, .. } = self;
+        let own = space.map_or(document.universe.topology(), |space| space.topology);
+        let (topology, size) = (overrides.topology_for(own), overrides.size.as_deref());
+        if let Some(size) = size.filter(|_| topology.is_finite()) {
+            crate::grid::check_size(size, options)?;
+        }
+        let universe = match (document.universe, own_grid) {
+            (Universe::Pattern(cells), Some(size)) => cells.onto_grid(own, size, options)?.into(),
+            (Universe::Pattern(cells), None) if size.is_some() => framed(cells, frame, size, options)?,
+            (Universe::Pattern(cells), None) if topology == own => cells.with_topology(own)?.into(),
+            (Universe::Pattern(_), None) if topology.is_finite() => {
+                return Err(Error::invalid(format!("the pattern has no grid, so a {topology} needs a size (--size)")));
+            }
+            (universe, _) => universe,
+        };
+        document.universe = universe.placed(topology, size)?.with_rule(rule)?.with_generation(generation);
+        if space.is_some() {
+            document.notes.extend(suffix::b0_note(document.universe.rule(), topology));
+        }
+        Ok(document)
+    }
+}
+
+/// The cells with their dead margins, if those fit a grid of this size, so that they are centred too.
+fn framed(cells: Pattern, frame: Option<Rect>, size: Option<&[usize]>, options: &Options) -> Result<Universe> {
+    let fits = |frame: &Rect| {
+        let has_room =
+            matches!(size, Some(&[.., rows, columns]) if frame.height <= rows.into() && frame.width <= columns.into());
+        has_room && !frame.is_empty() && cells.bounding_box().is_none_or(|bounds| frame.contains(&bounds))
+    };
+    Ok(match frame.filter(fits) {
+        Some(frame) => cells.to_grid(&frame, options)?.into(),
+        None => cells.into(),
+    })
+}
+
+/// The error for text that is not `what` it should be.
+pub(super) fn expected(what: &str, found: &str) -> Error {
+    let shown: String = found.trim().chars().take(40).collect();
+    Error::invalid(format!("expected {what} but found '{shown}'"))
+}
+
+/// Whole numbers with commas or spaces between them.
+pub(super) fn coordinates<const COUNT: usize>(text: &str) -> Result<[BigInt; COUNT]> {
+    let malformed = || expected(&format!("{COUNT} whole numbers"), text);
+    let words = text.split([',', ';', ' ', '\t']).filter(|word| !word.is_empty()).take(COUNT + 1);
+    let numbers = words.map(|word| {
+        let too_far = || Error::too_large(format!("a coordinate may be at most 2^{MAX_LEVEL}"));
+        let word = Some(word).filter(|word| word.len() <= MAX_LEVEL as usize).ok_or_else(too_far)?;
+        let number: BigInt = word.replace('−', "-").parse().map_err(|_| malformed())?;
+        Some(number).filter(|number| number.bits() <= MAX_LEVEL.into()).ok_or_else(too_far)
+    });
+    numbers.collect::<Result<Vec<_>>>()?.try_into().map_err(|_| malformed())
+}
+
+/// An x and a y that leave room for a row or column of any length within 64 bits.
+pub(super) fn near_coordinates(text: &str) -> Result<[i64; 2]> {
+    let quick = text.split_once(' ').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    let pair = match quick {
+        Some(pair) => pair,
+        None => coordinates(text)?.map(|at| i64::try_from(at).unwrap_or(i64::MAX)),
+    };
+    if pair.iter().any(|at| at.unsigned_abs() > (1 << 62) + 64) {
+        return Err(Error::too_large("a coordinate in this format may be at most 2^62"));
+    }
+    Ok(pair)
+}

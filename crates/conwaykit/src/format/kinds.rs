@@ -1,0 +1,189 @@
+//! The formats, their names, and what each has room for.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use num_traits::Zero;
+
+use super::runs::MAX_RUN;
+use super::text::MAX_LINE;
+use super::{Document, suffix};
+use crate::grid::size_text;
+use crate::{BigUint, Error, Rect, Result, Rule, Topology, Universe};
+
+/// The most cells of a pattern that are written as runs, and as a list.
+const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;
+const MAX_CELLS_AS_LIST: u64 = 100_000_000;
+/// The largest bounding box that is written cell by cell.
+const MAX_AREA: u64 = 1 << 32;
+
+/// A file format for patterns. It prints as, and parses from, the first name in each description.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// `rle`: run-length encoding, with Golly's position, generation and grid suffix.
+    Rle,
+    /// `cells`: plaintext rows of `.` and `O`.
+    Cells,
+    /// `life105`, or the extension `.lif`: blocks of `.` and `*`.
+    Life105,
+    /// `life106`, or the extension `.life`: a list of coordinates.
+    Life106,
+    /// `mc` or `macrocell`: Golly's quadtree, which holds patterns of any size.
+    Macrocell,
+    /// `rle3`: Golly's run-length encoding of a cube.
+    Rle3,
+    /// `apgcode`: Catagolue's name for a still life, an oscillator or a spaceship.
+    Apgcode,
+    /// `csv`: 0 and 1 with commas between them.
+    Csv,
+    /// `table`, or the extension `.txt`: 0 and 1 with spaces between them.
+    Table,
+    /// `emoji`: rows of ⬜ and ⬛.
+    Emoji,
+    /// `npy`: NumPy's array, with any number of axes.
+    Npy,
+}
+
+/// Each format with its names, the usual one first.
+const NAMES: [(Format, &[&str]); 11] = [
+    (Format::Rle, &["rle"]),
+    (Format::Cells, &["cells", "plaintext"]),
+    (Format::Life105, &["life105", "lif", "l105"]),
+    (Format::Life106, &["life106", "life", "l106"]),
+    (Format::Macrocell, &["mc", "macrocell"]),
+    (Format::Rle3, &["rle3"]),
+    (Format::Apgcode, &["apgcode", "apg"]),
+    (Format::Csv, &["csv"]),
+    (Format::Table, &["table", "txt"]),
+    (Format::Emoji, &["emoji"]),
+    (Format::Npy, &["npy"]),
+];
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES[*self as usize].1[0])
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = NAMES.iter().find(|(_, names)| names.iter().any(|name| name.eq_ignore_ascii_case(text)));
+        named.map(|entry| entry.0).ok_or_else(|| {
+            let known = NAMES.map(|(_, names)| names[0]).join(", ");
+            Error::invalid(format!("unknown format '{text}': patterns are written as {known}"))
+        })
+    }
+}
+
+pub(super) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl Format {
+    /// The format that a file's extension names, before any `.gz`.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let unpacked = if is_gzip(path) { path.with_extension("") } else { path.to_owned() };
+        let format = match unpacked.extension().map(OsStr::to_string_lossy) {
+            Some(extension) => extension.parse().map_err(|error| {
+                Error::invalid(format!("the extension names an {error}, and pictures as png, svg or gif"))
+            }),
+            None => Err(Error::invalid("there is no extension, such as .rle, to tell the format by")),
+        };
+        format.map_err(|error| error.in_file(path))
+    }
+
+    /// Refuses cells that have the wrong number of axes for this format, or are too many for it.
+    pub fn check(self, universe: &Universe) -> Result<()> {
+        self.check_axes(universe.size().map_or(2, <[usize]>::len))?;
+        let population = universe.population();
+        let too_large = |limit: &str| {
+            let place = universe.bounding_box().map(|bounds| format!(" and is {bounds}")).unwrap_or_default();
+            let instead = if universe.size().is_some() { "npy" } else { "mc" };
+            Err(Error::too_large(format!(
+                "the pattern has {population} cells{place}, but {self} is written only up to {limit}: use {instead}"
+            )))
+        };
+        let frame = frame_of(universe);
+        let exceeds = |number: &BigUint, limit: u64| *number > limit.into();
+        let is_endless = universe.size().is_none();
+        let is_far = || frame.start().iter().chain(&frame.end()).any(|at| at.bits() > 62);
+        match self {
+            Self::Rle if is_endless && exceeds(&population, MAX_CELLS_AS_RUNS) => too_large("10^9 cells"),
+            Self::Rle if exceeds((&frame.width).max(&frame.height), MAX_RUN) => too_large("10^11 cells across"),
+            Self::Life105 | Self::Life106 if exceeds(&population, MAX_CELLS_AS_LIST) => too_large("10^8 cells"),
+            Self::Life105 | Self::Life106 if is_far() => too_large("coordinates of 2^62"),
+            _ if self.is_array() && is_endless && exceeds(&(&frame.width * &frame.height), MAX_AREA) => {
+                too_large("an area of 2^32 cells")
+            }
+            Self::Cells | Self::Csv | Self::Table | Self::Emoji if exceeds(&frame.width, MAX_LINE as u64 / 4) => {
+                too_large("rows of 2^22 cells")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a number of axes that this format cannot hold.
+    pub fn check_axes(self, axes: usize) -> Result<()> {
+        let held = match self {
+            Self::Npy => return Ok(()),
+            Self::Csv | Self::Table | Self::Emoji if axes == 1 => return Ok(()),
+            Self::Rle3 => 3,
+            _ => 2,
+        };
+        if axes == held {
+            return Ok(());
+        }
+        let instead = ["npy", "npy", "rle or npy", "rle3 or npy"].get(axes).unwrap_or(&"npy");
+        Err(Error::invalid(format!("{self} holds {held} axes, not {axes}: use {instead}")))
+    }
+
+    /// Whether every cell of a rectangle is written, dead or alive.
+    fn is_array(self) -> bool {
+        matches!(self, Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Npy)
+    }
+
+    /// Notes on what would not come back from a file in this format.
+    pub(super) fn losses(self, document: &Document) -> Vec<String> {
+        let universe = &document.universe;
+        let (rule, topology, size) = (universe.rule(), universe.topology(), universe.size());
+        let has_suffix = matches!(self, Self::Rle | Self::Macrocell | Self::Life105);
+        let is_array = self.is_array() && self != Self::Cells;
+        let keeps_space = match (self, size) {
+            (Self::Rle3, Some(size)) => topology == Topology::Torus && size.iter().all(|&side| side == size[0]),
+            (_, Some([_])) if self != Self::Npy => false,
+            _ => has_suffix || topology == if is_array { Topology::Torus } else { Topology::Plane },
+        };
+        let keeps_generation = matches!(self, Self::Rle | Self::Macrocell | Self::Rle3);
+        let keeps_position = size.is_some() || !(self.is_array() || self == Self::Apgcode);
+        let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
+        let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
+        let losses = [
+            (!has_suffix && self != Self::Rle3 && *rule != Rule::life(), format!("the rule ({rule})")),
+            (!keeps_space, format!("the topology ({sized}{topology})")),
+            (!keeps_position && frame_of(universe).start() != Rect::default().start(), "the position".to_owned()),
+            (!keeps_generation && !universe.generation().is_zero(), "the generation".to_owned()),
+            (
+                has_text && (is_array || matches!(self, Self::Life106 | Self::Apgcode)),
+                "the name and comments".to_owned(),
+            ),
+        ];
+        let lost: Vec<_> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
+        dropped.into_iter().chain(suffix::b0_note(rule, topology).filter(|_| has_suffix)).collect()
+    }
+}
+
+/// The last two axes of a grid, or the bounding box of a pattern.
+pub(super) fn frame_of(universe: &Universe) -> Rect {
+    match universe.size() {
+        Some(&[.., rows, columns]) => Rect::of_grid([rows, columns]),
+        Some(size) => Rect::of_grid([1, size[0]]),
+        None => universe.bounding_box().unwrap_or_default(),
+    }
+}

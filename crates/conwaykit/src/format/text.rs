@@ -1,0 +1,208 @@
+//! Text as a stream of lines, with what forums and chat programs add to it taken off.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use super::draft::{Draft, expected};
+use super::unicode::{decode, is_invisible};
+use crate::{Error, Progress, Result};
+
+/// How much of a file tells its format.
+pub(super) const HEAD: usize = 4 << 20;
+/// The longest line, except in the data of an RLE file.
+pub(super) const MAX_LINE: usize = 16 << 20;
+const MAX_TEXT: u64 = 1 << 36;
+const CHUNK: u64 = 1 << 18;
+/// The marks that forums and chat programs put around code.
+pub(super) const CODE_TAGS: [&str; 9] =
+    ["[code]", "[/code]", "[CODE]", "[/CODE]", "<pre>", "</pre>", "<code>", "</code>", "`"];
+
+/// Text in which every line end has become `\n`.
+pub(super) struct Text<'a> {
+    input: Box<dyn Read + 'a>,
+    progress: &'a Progress,
+    buffer: Vec<u8>,
+    /// The first byte of the buffer that is still to be read.
+    start: usize,
+    /// Carriage returns that wait for the next byte: before a line feed they are all one line end.
+    returns: usize,
+    total: u64,
+    has_ended: bool,
+    line_number: usize,
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn new(input: Box<dyn Read + 'a>, progress: &'a Progress) -> Result<Self> {
+        let buffer = Vec::new();
+        let mut text =
+            Self { input, progress, buffer, start: 0, returns: 0, total: 0, has_ended: false, line_number: 0 };
+        while text.total < HEAD as u64 && text.refill()? {}
+        Ok(text)
+    }
+
+    /// What has been fetched and not yet read.
+    pub(super) fn head(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
+    /// The line that was read last, from 1.
+    pub(super) fn line_number(&self) -> usize {
+        self.line_number.max(1)
+    }
+
+    /// Fetches more, unless the text has ended.
+    pub(super) fn refill(&mut self) -> Result<bool> {
+        if self.has_ended {
+            return Ok(false);
+        }
+        self.progress.check()?;
+        self.buffer.drain(..self.start);
+        self.start = 0;
+        let old = self.buffer.len();
+        let count = self.input.by_ref().take(CHUNK).read_to_end(&mut self.buffer)? as u64;
+        (self.total, self.has_ended) = (self.total + count, count < CHUNK);
+        if self.total > MAX_TEXT || self.returns > MAX_LINE {
+            return Err(Error::too_large("a text file may have at most 64 GiB, and 2^24 carriage returns in a row"));
+        }
+        if self.returns > 0 || memchr::memchr(b'\r', &self.buffer[old..]).is_some() {
+            for byte in self.buffer.split_off(old) {
+                match byte {
+                    b'\r' => self.returns += 1,
+                    b'\n' => self.push(0, byte),
+                    _ => self.push(self.returns, byte),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn push(&mut self, line_ends: usize, byte: u8) {
+        self.buffer.extend(std::iter::repeat_n(b'\n', line_ends).chain([byte]));
+        self.returns = 0;
+    }
+
+    /// The length of the next line, or of its first `most` bytes, or nothing at the end.
+    fn next_length(&mut self, most: usize) -> Result<Option<usize>> {
+        let mut searched = 0;
+        loop {
+            if let Some(length) = memchr::memchr(b'\n', &self.head()[searched..]) {
+                return Ok(Some((searched + length).min(most)));
+            }
+            searched = self.head().len();
+            if searched >= most || !self.refill()? {
+                return Ok((searched > 0).then_some(searched.min(most)));
+            }
+        }
+    }
+
+    /// The next line, [`tidied`] but with its indentation.
+    pub(super) fn line(&mut self) -> Result<Option<Cow<'_, str>>> {
+        let Some(length) = self.next_length(MAX_LINE + 1)? else { return Ok(None) };
+        self.line_number += 1;
+        if length > MAX_LINE {
+            return Err(Error::too_large("a line may have at most 16 MiB"));
+        }
+        let line = self.start..self.start + length;
+        self.start = (line.end + 1).min(self.buffer.len());
+        Ok(Some(tidied(&self.buffer[line])))
+    }
+
+    /// The start of the next line, which stays to be read.
+    pub(super) fn peek_line(&mut self) -> Result<Option<String>> {
+        Ok(self.next_length(HEAD)?.map(|length| tidied(&self.head()[..length]).into_owned()))
+    }
+
+    /// Passes over the first bytes of [`Text::head`], and notes the line that they end in.
+    pub(super) fn consume(&mut self, bytes: usize, line_number: usize) {
+        (self.start, self.line_number) = (self.start + bytes, line_number);
+    }
+
+    /// Makes the end of the last line the next thing to be read.
+    pub(super) fn put_back(&mut self, rest: &str) {
+        if !rest.is_empty() {
+            self.buffer.splice(..self.start, rest.bytes().chain([b'\n']));
+            (self.start, self.line_number) = (0, self.line_number - 1);
+        }
+    }
+
+    /// The lines that have been read.
+    pub(super) fn lines_read(&self) -> usize {
+        self.line_number
+    }
+}
+
+/// A line without invisible characters, quotation marks at its start, code tags or space at its end.
+pub(super) fn tidied(line: &[u8]) -> Cow<'_, str> {
+    let line = decode(line);
+    let is_tidy = |line: &str| line.is_ascii() && memchr::memchr3(b'[', b'`', b'>', line.as_bytes()).is_none();
+    if let Cow::Borrowed(line) = line
+        && is_tidy(line)
+    {
+        return line.trim_end_matches(|c: char| c.is_whitespace() || is_invisible(c)).into();
+    }
+    let mut line: String =
+        line.chars().filter(|&c| !is_invisible(c)).map(|c| if c == '\u{a0}' { ' ' } else { c }).collect();
+    if !line.starts_with(['#', '!']) {
+        for tag in CODE_TAGS {
+            line = line.replace(tag, "");
+        }
+    }
+    line.trim_start_matches('>').trim_end().to_owned().into()
+}
+
+/// The letter and the rest of a line such as `#N Glider`. Without a letter it is a comment, `C`.
+pub(super) fn hash_line(line: &str) -> Option<(char, &str)> {
+    let rest = line.trim_start().strip_prefix('#')?;
+    let mut chars = rest.chars();
+    Some(match chars.next() {
+        Some(letter) if letter.is_ascii_alphabetic() && !chars.as_str().starts_with(char::is_lowercase) => {
+            (letter, chars.as_str())
+        }
+        _ => ('C', rest),
+    })
+}
+
+/// Keeps track of prose, which may stand before and after the data but not among it.
+#[derive(Default)]
+pub(super) struct Prose {
+    has_data: bool,
+    /// The first line of prose anywhere.
+    first: Option<usize>,
+    /// The first line of prose after the data.
+    afterword: Option<(usize, String)>,
+}
+
+impl Prose {
+    pub(super) fn has_data(&self) -> bool {
+        self.has_data
+    }
+
+    pub(super) fn has_skipped(&self) -> bool {
+        self.first.is_some()
+    }
+
+    pub(super) fn skip(&mut self, line: &str, number: usize) {
+        self.first.get_or_insert(number);
+        if self.has_data && self.afterword.is_none() {
+            self.afterword = Some((number, line.chars().take(100).collect()));
+        }
+    }
+
+    /// Meets a line of data, which is `what` any prose since the last one should have been.
+    pub(super) fn meet_data(&mut self, what: &str) -> Result<()> {
+        self.has_data = true;
+        self.afterword.as_ref().map_or(Ok(()), |(number, line)| Err(expected(what, line).at_line(*number)))
+    }
+
+    pub(super) fn note_in(&self, draft: &mut Draft<'_>) {
+        let note = |number| format!("skipped text that is no part of the pattern, first on line {number}");
+        draft.document.notes.extend(self.first.map(note));
+    }
+}
+
+/// Whether at least half of the characters of a line, spaces aside, pass a test.
+pub(super) fn mostly(line: &str, test: impl Fn(char) -> bool) -> bool {
+    let sample = line.chars().filter(|c| !c.is_whitespace()).take(1000);
+    let (passed, all) = sample.fold((0, 0), |(passed, all), c| (passed + usize::from(test(c)), all + 1));
+    all > 0 && 2 * passed >= all
+}

@@ -1,0 +1,269 @@
+//! HashLife: never work out the same future twice.
+//!
+//! Influence travels at most one cell a generation, so a square of side 4n fixes its middle square
+//! of side 2n for the next n generations, whatever lies outside. Each distinct square is stored
+//! once, with that answer. Repetitive patterns become lookups; chaotic ones run faster as tiles.
+//!
+//! A run is cut into steps that double in length, so that an interruption loses at most half of it.
+//! When the store is full, the recursion unwinds, the store is collected, and the step starts again.
+
+mod collect;
+mod future;
+mod index;
+mod leaf;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::Stepper;
+use super::stepper::{fraction, tables};
+use super::tree::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, Squares, Tree, check_level, side, sixteenths};
+use crate::kernel::Circuit;
+use crate::{BigInt, BigUint, Engine, Error, Options, Pattern, Result};
+use collect::Marks;
+use future::{LOWEST, Pass};
+use leaf::Kernel;
+use store::{Stop, Store};
+
+pub(super) use store::Limits;
+
+/// The length of the first step.
+const FIRST_STEP: u32 = 1 << 8;
+/// A deeper recursion gets a thread with a stack of its own.
+const SHALLOW_LEVEL: u32 = 200;
+const DEEP_STACK_BYTES: usize = 64 << 20;
+
+#[derive(Clone)]
+struct Root {
+    id: Id,
+    level: u32,
+    corner: [BigInt; 2],
+}
+
+pub(super) struct HashLife {
+    store: Store,
+    /// For steps that start at an even generation, and at an odd one.
+    kernels: [Kernel; 2],
+    root: Root,
+    /// The rule and topology, with no cells.
+    setting: Pattern,
+    generation: BigUint,
+    /// The generations since the steps last began to double.
+    run_up: BigUint,
+    /// The step and the starting parity that each recent stamp stands for, the latest last.
+    stamps: Vec<((BigUint, bool), u64)>,
+    budget: u64,
+}
+
+impl HashLife {
+    /// Loads a pattern on the plane.
+    pub(super) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+        let [even, odd] = tables(pattern.rule());
+        let kernel = |tables: [_; 2]| Kernel {
+            level: options.level(),
+            circuits: tables.map(Circuit::new),
+            alternates: even != odd,
+        };
+        let mut store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64))?;
+        store.limits.progress = options.progress().clone();
+        let root = load(&mut store, &pattern.tree).map_err(|stop| match stop {
+            Stop::Full => store::too_large(options.memory()),
+            Stop::Paused => Error::interrupted(),
+        })?;
+        Ok(Self {
+            store,
+            kernels: [kernel([&even, &odd]), kernel([&odd, &even])],
+            root,
+            setting: pattern.with_cells_of(&Pattern::new()),
+            generation: pattern.generation().clone(),
+            run_up: BigUint::ZERO,
+            stamps: Vec::new(),
+            budget: options.memory(),
+        })
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    /// The generations that the next step will take, if it has that far to go.
+    pub(super) fn next_step(&self) -> f64 {
+        self.run_up.to_f64().unwrap_or(f64::MAX).max(FIRST_STEP.into())
+    }
+
+    /// As [`Stepper::advance_to`], but it also stops, with no error, soon after reaching a limit.
+    /// The work on an unfinished step is remembered.
+    pub(super) fn advance_until(&mut self, target: &BigUint, limits: Limits) -> Result<()> {
+        if *target <= self.generation {
+            return Ok(());
+        }
+        let distance = target - &self.generation;
+        self.store.limits = limits;
+        if u64::from(self.root.level).max(distance.bits()) <= SHALLOW_LEVEL.into() {
+            return self.take_steps(target);
+        }
+        std::thread::scope(|scope| {
+            let worker = std::thread::Builder::new()
+                .stack_size(DEEP_STACK_BYTES)
+                .spawn_scoped(scope, || self.take_steps(target))?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn take_steps(&mut self, target: &BigUint) -> Result<()> {
+        let (start, progress) = (self.generation.clone(), self.store.limits.progress.clone());
+        // The longest step that the memory has been found to allow.
+        let mut longest = target - &start;
+        while self.generation < *target {
+            progress.check()?;
+            progress.set_fraction(fraction(&start, &self.generation, target));
+            // Full futures are known only from even generations.
+            let is_odd = self.kernels[0].alternates && self.generation.is_odd();
+            let wanted = if is_odd { 1u8.into() } else { self.run_up.clone().max(FIRST_STEP.into()) };
+            let step = wanted.min(target - &self.generation).min(longest.clone());
+            match self.step(&step, is_odd) {
+                Ok(root) => {
+                    check_level(root.level.into())?;
+                    (self.root, self.generation) = (root, &self.generation + &step);
+                    self.run_up += if is_odd { BigUint::ZERO } else { step };
+                }
+                Err((Stop::Paused, _)) => return progress.check(),
+                Err((Stop::Full, held)) if self.collect(&held) => {}
+                Err(_) if step.bits() > 1 && self.collect(&[]) => longest = BigUint::from(1u8) << (step.bits() - 2),
+                Err(_) => return Err(store::too_large(self.budget)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The root after a step, or else why it stopped and the squares that it was working on.
+    fn step(&mut self, generations: &BigUint, is_odd: bool) -> Result<Root, (Stop, Vec<Id>)> {
+        let stamp = self.stamp_for((generations.clone(), is_odd));
+        let mut pass = Pass::new(&mut self.store, &self.kernels[usize::from(is_odd)], generations, stamp);
+        let mut root = self.root.clone();
+        let stepped = (|| {
+            // The cells then lie in the middle quarter of the side, and cannot outrun the middle half.
+            while u64::from(root.level) < (generations - 1u32).bits() + 1 {
+                root.widen(pass.store)?;
+            }
+            root.widen(pass.store)?;
+            root.widen(pass.store)?;
+            let future = pass.after_step(root.id, root.level)?;
+            root.narrow_to(future);
+            while root.level > LOWEST && root.has_empty_rim(pass.store) {
+                let middle = pass.middle(pass.store.node(root.id).quad, root.level)?;
+                root.narrow_to(middle);
+            }
+            Ok(())
+        })();
+        pass.held.push(root.id);
+        stepped.map(|()| root).map_err(|stop| (stop, pass.held))
+    }
+
+    /// Steps of one length share a stamp, and so share what is known of their futures.
+    fn stamp_for(&mut self, step: (BigUint, bool)) -> u64 {
+        if let Some((_, stamp)) = self.stamps.iter().find(|(known, _)| *known == step) {
+            return *stamp;
+        }
+        let stamp = self.stamps.last().map_or(0, |latest| latest.1) + 1;
+        self.stamps.drain(..self.stamps.len().saturating_sub(3));
+        self.stamps.push((step, stamp));
+        stamp
+    }
+
+    /// Frees what it can, keeping the pattern and the work in hand, and says whether that leaves room to go on.
+    fn collect(&mut self, held: &[Id]) -> bool {
+        let futures = |&id: &Id| [id, self.store.node(id).full, self.store.node(id).partial];
+        let roots = || held.iter().flat_map(futures).chain([self.root.id]);
+        // Every future that can be reached is kept if there is room for that.
+        let marks = [(true, 0.5), (false, 0.75)].into_iter().find_map(|(with_futures, most)| {
+            Some(Marks::new(&self.store, roots(), with_futures))
+                .filter(|marks| self.store.share_of(marks.counts) <= most)
+        });
+        let Some(marks) = marks else { return false };
+        marks.compact(&mut self.store);
+        self.root.id = marks.renamed(self.root.id).unwrap_or(EMPTY);
+        true
+    }
+}
+
+impl Root {
+    /// Doubles the side, about the same middle.
+    fn widen(&mut self, store: &mut Store) -> Result<(), Stop> {
+        let (old, mut quad) = (store.node(self.id).quad, [EMPTY; 4]);
+        for quarter in 0..4 {
+            let mut parts = [EMPTY; 4];
+            parts[3 - quarter] = old[quarter];
+            quad[quarter] = store.find(parts)?;
+        }
+        self.id = store.find(quad)?;
+        self.corner.iter_mut().for_each(|start| *start -= side(self.level - 1));
+        self.level += 1;
+        Ok(())
+    }
+
+    fn narrow_to(&mut self, middle: Id) {
+        self.corner.iter_mut().for_each(|start| *start += side(self.level - 2));
+        (self.id, self.level) = (middle, self.level - 1);
+    }
+
+    fn has_empty_rim(&self, store: &Store) -> bool {
+        let [top, upper, lower, bottom] = sixteenths(store.node(self.id).quad.map(|id| store.node(id).quad));
+        [top, bottom, [upper[0], upper[3], lower[0], lower[3]]] == [[EMPTY; 4]; 3]
+    }
+}
+
+fn load(store: &mut Store, tree: &Tree) -> Result<Root, Stop> {
+    let [leaf_count, quad_count] = tree.squares.counts().map(|count| count as Id);
+    let leaves = (0..leaf_count).map(|number| store.find_leaf(&leaf::dealt(tree.squares.leaf(number))));
+    let (leaves, mut nodes) = (leaves.collect::<Result<Vec<_>, _>>()?, Vec::new());
+    let loaded = |nodes: &[Id], id: Id| if id & LEAF_FLAG == 0 { nodes } else { &leaves }[(id & !LEAF_FLAG) as usize];
+    for id in 0..quad_count {
+        nodes.push(store.find(if id == EMPTY {
+            [EMPTY; 4]
+        } else {
+            tree.squares.quad(id).map(|id| loaded(&nodes, id))
+        })?);
+    }
+    let id = loaded(&nodes, tree.root);
+    let id = if tree.level == LEAF_LEVEL { store.find([id, EMPTY, EMPTY, EMPTY])? } else { id };
+    Ok(Root { id, level: tree.level.max(LOWEST), corner: tree.corner.clone() })
+}
+
+impl Stepper for HashLife {
+    fn engine(&self) -> Engine {
+        Engine::HashLife
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()> {
+        self.advance_until(target, Limits { progress: options.progress().clone(), ..Limits::default() })
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let marks = Marks::new(&self.store, [self.root.id], false);
+        let renamed = |id| marks.renamed(id).unwrap_or(EMPTY);
+        let mut squares = Squares::with_capacity(marks.counts[1], marks.counts[0]);
+        for id in marks.members(true) {
+            squares.push_leaf(leaf::rows(self.store.leaf(id)));
+        }
+        for id in marks.members(false) {
+            squares.push_quad(self.store.node(id).quad.map(renamed));
+        }
+        let Root { id, level, corner } = self.root.clone();
+        let tree = if id == EMPTY {
+            Tree::empty()
+        } else {
+            Tree { squares: Arc::new(squares), root: renamed(id), level, corner }
+        };
+        Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()))
+    }
+}
