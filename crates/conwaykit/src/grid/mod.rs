@@ -1,15 +1,21 @@
 //! Finite grids of any dimension.
 
+mod advance;
+mod batch;
 pub(crate) mod bits;
 mod cells;
+pub(crate) mod dense;
 mod neighbours;
 mod random;
 mod text;
 
 use std::hash::{Hash, Hasher};
 
+use crate::kernel::{Level, packing};
 use crate::{BigUint, Error, Options, Result, Rule, Topology, memory};
+pub use batch::evolve_batch;
 use bits::Bits;
+pub(crate) use cells::place_of;
 pub(crate) use text::size_text;
 
 /// The most axes that a grid may have. A cell then has 531,440 neighbours.
@@ -50,6 +56,12 @@ pub(crate) fn cell_count(size: &[usize]) -> Result<usize> {
     }
     let cells = size.iter().try_fold(1usize, |cells, &extent| cells.checked_mul(extent));
     cells.ok_or_else(|| Error::too_large(format!("a {} grid has more cells than any memory holds", size_text(size))))
+}
+
+/// The number of cells in a grid of this size, which must fit the memory budget with room to advance.
+pub(crate) fn check_size(size: &[usize], options: &Options) -> Result<usize> {
+    let cells = cell_count(size)?;
+    options.check_memory(cells as u128 / 4, format_args!("a {} grid", size_text(size))).map(|()| cells)
 }
 
 impl Grid {
@@ -101,23 +113,7 @@ impl Grid {
 
     /// The number of live cells.
     pub fn population(&self) -> u64 {
-        self.bits.words().iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    /// The grid `generations` later.
-    #[must_use]
-    pub fn evolve(&self, generations: u64) -> Self {
-        (0..generations).fold(self.clone(), |grid, _| crate::reference::step(&grid))
-    }
-
-    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
-    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
-        let target = &self.generation + generations.into();
-        while self.generation < target {
-            options.progress().check()?;
-            *self = crate::reference::step(self);
-        }
-        Ok(())
+        packing::count_ones(Level::best(), self.bits.words())
     }
 
     pub(crate) fn bits(&self) -> &Bits {
