@@ -1,10 +1,208 @@
 //! `conwaykit find`.
 
-use crate::output::Status;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use conwaykit::Topology;
+use conwaykit::search::{Goal, Method, Outcome, Search, Solution, Symmetry, Template, Verdict};
+use serde_json::json;
+
+use crate::input::{PatternArgs, SetupArgs, rule_and_topology};
+use crate::numbers::{self, Size};
+use crate::output::{self, Status};
+use crate::save::{FormatArgs, Target};
+use crate::work::{Work, WorkArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit find oscillator --size 8x8 --period 3
+  conwaykit find spaceship --size 6x16 --period 3 --shift 0,1 -o ship.rle
+  conwaykit find oscillator --size 6x12 --period 5 --topology torus --timeout 60
+  conwaykit find still-life --size 4x4 --all
+  conwaykit find parent glider --minimal
+
+Exit status: 0 found, 1 proved that there is none, 3 unknown at the timeout.";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    sought: Sought,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("not written yet")
+#[derive(clap::Subcommand)]
+enum Sought {
+    /// A pattern that comes back after exactly --period generations
+    Oscillator(CycleArgs),
+    /// A pattern that comes back moved by --shift
+    Spaceship(CycleArgs),
+    /// A pattern that never changes
+    StillLife(CycleArgs),
+    /// A pattern that becomes PATTERN in one generation
+    Parent(ParentArgs),
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+struct CycleArgs {
+    /// The rows and columns of the box in which every generation lies [default: the template's]
+    #[arg(long, value_name = "RxC", value_parser = numbers::size)]
+    size: Option<Size>,
+    /// The true period [default for an oscillator: 2]
+    #[arg(long, value_name = "P", value_parser = numbers::positive::<u64>)]
+    period: Option<u64>,
+    /// How far right and down a spaceship moves in a period
+    #[arg(long, value_name = "X,Y", value_parser = shift, allow_hyphen_values = true)]
+    shift: Option<(i64, i64)>,
+    #[command(flatten)]
+    common: CommonArgs,
+    #[command(flatten)]
+    setup: SetupArgs,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+struct ParentArgs {
+    /// A file, - for standard input, a built-in name, an apgcode, or random
+    pattern: PathBuf,
+    /// On the plane, how far the parent may reach beyond the pattern's bounding box
+    #[arg(long, value_name = "CELLS", default_value = "1", value_parser = numbers::count::<usize>)]
+    margin: usize,
+    #[command(flatten)]
+    common: CommonArgs,
+    #[command(flatten)]
+    input: PatternArgs,
+}
+
+#[derive(clap::Args)]
+struct CommonArgs {
+    /// The live cells of generation 0: 5..12, ..12, 5.. or 7
+    #[arg(long, value_name = "MIN..MAX", value_parser = population)]
+    population: Option<RangeInclusive<u64>>,
+    /// A symmetry about the middle of the box: C2, C4, D2+, D2x, D4+, D4x or D8
+    #[arg(long, default_value = "C1")]
+    symmetry: Symmetry,
+    /// Rows of O, . and ? (free) that fix cells of generation 0, centred in the box
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+    /// List every solution once, up to phase, translation and symmetry
+    #[arg(long)]
+    all: bool,
+    /// Find the least population
+    #[arg(long, conflicts_with = "all")]
+    minimal: bool,
+    /// auto, backtrack or sat; every method gives the same verdict
+    #[arg(long, default_value = "auto")]
+    method: Method,
+    /// Stop after about this long
+    #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds)]
+    timeout: Option<Duration>,
+    /// Write the first solution to a pattern file or a picture, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    resources: WorkArgs,
+}
+
+fn shift(text: &str) -> Result<(i64, i64), String> {
+    let pair = text.split_once(',').and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    pair.ok_or_else(|| "expected X,Y, such as 1,1 or -2,0".to_owned())
+}
+
+fn population(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (fewest, most) = text.split_once("..").unwrap_or((text, text));
+    let bound = |text: &str, open| if text.is_empty() { Ok(open) } else { numbers::count(text) };
+    Ok(bound(fewest, 0)?..=bound(most.trim_start_matches('='), u64::MAX)?)
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (Sought::Oscillator(CycleArgs { common, .. })
+    | Sought::Spaceship(CycleArgs { common, .. })
+    | Sought::StillLife(CycleArgs { common, .. })
+    | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
+    let (target, work) = (common.format.optional_target(common.output.as_deref(), common.json)?, common.resources.start()?);
+    let template = common.template.as_ref().map(Template::load).transpose()?;
+    let (search, none) = request(&args.sought, template.as_ref(), &work)?;
+    let goal = match (common.all, common.minimal) {
+        (true, _) => Goal::All,
+        (_, true) => Goal::Minimal,
+        _ => Goal::First,
+    };
+    let search = search.with_symmetry(common.symmetry).with_goal(goal).with_method(common.method);
+    let search = template.into_iter().fold(search, Search::with_template);
+    let search = common.population.clone().into_iter().fold(search, Search::with_population);
+    let search = common.timeout.into_iter().fold(search, Search::with_timeout);
+    let outcome = work.watch(|options| search.run(options))?;
+
+    let (first, message) = (outcome.solutions.first(), message(&outcome, goal, none));
+    if common.json {
+        let entry = |found: &Solution| json!({"population": found.cells.population(), "cells": found.cells.rows()});
+        output::print(json!({
+            "result": outcome.verdict.to_string(),
+            "cells": first.map(|found| found.cells.rows()),
+            "population": first.map(|found| found.cells.population()),
+            "complete": outcome.complete,
+            "solutions": outcome.solutions.iter().map(entry).collect::<Vec<_>>(),
+            "message": message,
+        }))?;
+    } else if target.as_ref().is_some_and(Target::is_stdout) {
+        output::tell(message);
+    } else {
+        let titled = outcome.solutions.iter().map(|found| (format!("{} cells", found.cells.population()), &found.cells));
+        output::print(format!("{message}\n{}", output::side_by_side(titled)).trim_end())?;
+    }
+    if let (Some(target), Some(found)) = (target, first) {
+        target.save(&found.universe.clone().into(), &work)?;
+    }
+    Ok(match outcome.verdict {
+        Verdict::Found => Status::Done,
+        Verdict::None => Status::None,
+        Verdict::Unknown => Status::Unknown,
+    })
+}
+
+/// The search, and what to say if there is no such pattern.
+fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<(Search, String)> {
+    let args = match sought {
+        Sought::Oscillator(args) | Sought::Spaceship(args) | Sought::StillLife(args) => args,
+        Sought::Parent(ParentArgs { pattern, margin, input, .. }) => {
+            let child = input.load(pattern, work)?.universe;
+            let scope = format!(" within a margin of {margin}; a wider --margin may hold one");
+            let none = format!("there is no such parent{}", if child.size().is_none() { &scope } else { "" });
+            return Ok((Search::parent(child).with_margin(*margin), none));
+        }
+    };
+    let overrides = args.setup.overrides(args.size.as_ref())?;
+    let (rule, topology) = rule_and_topology(&overrides, Topology::Plane);
+    let size = overrides.size.or(template.map(|template| template.size().into())).context("a search needs --size, such as 6x12")?;
+    let search = if let Sought::Spaceship(_) = sought {
+        let (period, shift) = args.period.zip(args.shift).context("a spaceship needs --period and --shift")?;
+        Search::spaceship(&size, period, shift)
+    } else {
+        let is_still = matches!(sought, Sought::StillLife(_));
+        ensure!(args.shift.is_none_or(|shift| shift == (0, 0)), "only a spaceship takes a --shift");
+        ensure!(!is_still || args.period.is_none_or(|period| period == 1), "a still life has period 1");
+        Search::oscillator(&size, args.period.unwrap_or(if is_still { 1 } else { 2 }))
+    };
+    Ok((search.with_rule(rule).with_topology(topology), "there is no such pattern in this box".to_owned()))
+}
+
+fn message(outcome: &Outcome, goal: Goal, none: String) -> String {
+    let count = output::grouped(outcome.solutions.len());
+    match (outcome.verdict, goal, outcome.complete) {
+        (Verdict::None, ..) => format!("none: {none}"),
+        (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
+        (_, Goal::All, true) => format!("found {count}, and that is all"),
+        (_, Goal::All, false) => format!("found {count} before the time or the memory ran out: the list is not complete"),
+        (_, Goal::Minimal, true) => "found, and the population is proved to be the least".to_owned(),
+        (_, Goal::Minimal, false) => "found, but the population is not proved to be the least".to_owned(),
+        _ => "found".to_owned(),
+    }
 }

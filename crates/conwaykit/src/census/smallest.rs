@@ -1,7 +1,7 @@
 //! The riddle: the fewest columns that hold an oscillator.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -9,11 +9,16 @@ use serde_json::json;
 use super::model::Model;
 use super::part::Part;
 use super::subject::{MAX_CELLS, Shard, Subject};
+use crate::search::{self, Goal, Search, Verdict};
 use crate::{Error, Grid, Options, Result, Rule, Topology};
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
-/// A census of this many classes takes about a minute on two cores.
-const MAX_CENSUS_CLASSES: u128 = 1 << 33;
+/// Unless there is a timeout, this is the most time for one width.
+const TIME_A_WIDTH: Duration = Duration::from_secs(120);
+/// A census that is quicker than this is not worth trying to beat by a search.
+const QUICK: Duration = Duration::from_millis(50);
+/// How long a search goes on listing oscillators once it knows that there is one.
+const LISTING: Duration = Duration::from_secs(3);
 const MAX_LISTED: usize = 10_000;
 
 /// Asks for the fewest columns at which a grid with so many rows holds an oscillator.
@@ -106,8 +111,7 @@ impl Smallest {
         Self { max_columns, ..self }
     }
 
-    /// Stops after about this long. Without it, the work stops before a census of over 2^33
-    /// classes; with it, any census is tried.
+    /// Stops after about this long in all, and not at the first width that needs over two minutes.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
@@ -126,8 +130,10 @@ impl Smallest {
             oscillators: Vec::new(),
             complete: true,
         };
+        let clock = Instant::now();
         for columns in 1..=self.max_columns {
-            match self.examine(columns, options)? {
+            let allowed = self.timeout.map_or(TIME_A_WIDTH, |timeout| timeout.saturating_sub(clock.elapsed()));
+            match self.examine([self.rows, columns], allowed, options)? {
                 Finding::Nothing => answer.ruled_out = columns,
                 Finding::Oscillators { oscillators, complete } => {
                     return Ok(Answer { columns: Some(columns), oscillators, complete, ..answer });
@@ -150,17 +156,56 @@ impl Smallest {
         Err(Error::invalid(fault))
     }
 
-    fn examine(&self, columns: usize, options: &Options) -> Result<Finding> {
-        let size = [self.rows, columns];
-        if self.rows.saturating_mul(columns) > MAX_CELLS {
-            return Ok(Finding::Unknown(format!("a census takes at most {MAX_CELLS} cells")));
+    /// Settles one width by a census or by a search, whichever is sooner.
+    fn examine(&self, size: [usize; 2], allowed: Duration, options: &Options) -> Result<Finding> {
+        let has_census = size[0].saturating_mul(size[1]) <= MAX_CELLS;
+        let model = has_census.then(|| Subject::new(&size, self.topology, self.rule.clone()).map(Model::new)).transpose()?;
+        let census = model.and_then(|model| {
+            let seconds = model.core_seconds(options) / options.threads() as f64;
+            Some((Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= allowed.max(QUICK))?, model))
+        });
+        let period = self.period.filter(|_| !self.rule.table().get(0));
+        let searched = match (period, &census) {
+            (Some(period), None) => self.search(size, period, allowed, options)?,
+            (Some(period), Some((time, _))) if *time > QUICK => self.search(size, period, *time / 2, options)?,
+            (None, None) => Finding::Unknown("its census would take too long; a search needs a period, and no B0".into()),
+            _ => Finding::Unknown(String::new()),
+        };
+        match (searched, census) {
+            // A census gives the whole list where a search could not.
+            (Finding::Unknown(_) | Finding::Oscillators { complete: false, .. }, Some((_, model))) => self.take_census(&model, options),
+            (finding, _) => Ok(finding),
         }
-        let model = Model::new(Subject::new(&size, self.topology, self.rule.clone())?);
-        if self.timeout.is_none() && model.classes() > MAX_CENSUS_CLASSES {
-            return Ok(Finding::Unknown("its census would take too long".into()));
+    }
+
+    fn search(&self, size: [usize; 2], period: u64, allowed: Duration, options: &Options) -> Result<Finding> {
+        options.progress().begin(format!("searching {} columns", size[1]));
+        let request = Search::oscillator(&size, period).with_topology(self.topology).with_rule(self.rule.clone());
+        let first = match request.clone().with_timeout(allowed).run(&options.silent()) {
+            Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
+            first => first?,
+        };
+        match first.verdict {
+            Verdict::None => return Ok(Finding::Nothing),
+            Verdict::Unknown => return Ok(Finding::Unknown("the search ran out of time".into())),
+            Verdict::Found => {}
         }
+        let all = request.with_goal(Goal::All).with_timeout(LISTING.min(allowed)).run(&options.silent())?;
+        let (mut grids, is_plain) = (Vec::new(), matches!(self.topology, Topology::Torus | Topology::Box));
+        for solution in if all.solutions.is_empty() { first.solutions } else { all.solutions } {
+            match MAX_LISTED - grids.len() {
+                0 => break,
+                room if is_plain => grids.extend(search::cycles_like(&solution.cells, period, room)?),
+                _ => grids.push(solution.cells),
+            }
+        }
+        let complete = all.complete && is_plain && grids.len() < MAX_LISTED;
+        Ok(Finding::Oscillators { oscillators: grids.into_iter().map(|grid| Oscillator { period, grid }).collect(), complete })
+    }
+
+    fn take_census(&self, model: &Model, options: &Options) -> Result<Finding> {
         let mut part = Part::new(model.subject.clone(), Shard::WHOLE, 0..model.subject.prefixes());
-        part.follow_states(&model, options, &mut |_| Ok(()))?;
+        part.follow_states(model, options, &mut |_| Ok(()))?;
         let (mut oscillators, mut complete) = (Vec::new(), true);
         for (&period, found) in part.tally.periods.range(self.period.map_or(2..=u64::MAX, |only| only..=only)) {
             let mut cycles = BTreeSet::new();
@@ -169,7 +214,7 @@ impl Smallest {
                     |start| (0..period).fold((start, start), |(s, l): (u64, u64), _| (model.space.step(s), l.min(s))).1;
                 cycles.extend(model.symmetries.images(example).map(least_phase));
             }
-            complete &= cycles.len() as u128 == found.cycles;
+            complete &= cycles.len() as u128 == found.cycles && cycles.len() <= MAX_LISTED;
             for state in cycles.into_iter().take(MAX_LISTED) {
                 oscillators.push(Oscillator { period, grid: model.subject.grid(state)? });
             }

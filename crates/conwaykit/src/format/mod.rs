@@ -37,7 +37,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
-use crate::{Error, Options, Result, patterns, write_whole};
+use crate::{Error, Options, Progress, Result, patterns, write_whole};
 use draft::Draft;
 use text::Text;
 
@@ -100,6 +100,16 @@ fn read_unpacked<'a>(input: impl Read, overrides: &'a Overrides, options: &'a Op
     };
     reader(&mut text, &mut draft).map_err(|error| error.at_line(text.line_number()))?;
     Ok(draft)
+}
+
+/// Calls `visit` with each line of a text file, decoded and tidied as a pattern's would be.
+pub(crate) fn for_each_line(input: impl Read, progress: &Progress, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let (start, input) = peek(input, 4)?;
+    let mut text = Text::new(unicode::to_utf8(&start, input)?, progress)?;
+    while let Some(outcome) = text.line()?.map(|line| visit(&line)) {
+        outcome.map_err(|error| error.at_line(text.line_number()))?;
+    }
+    Ok(())
 }
 
 /// The first bytes, and the whole input again.

@@ -26,6 +26,11 @@ impl Budget {
 }
 
 impl Lease {
+    /// Another lease on the same budget.
+    pub(super) fn sibling(&self) -> Self {
+        self.budget.nothing()
+    }
+
     /// Takes `bytes` more, if the budget has them.
     pub(super) fn add(&mut self, bytes: u64) -> bool {
         self.add_within(bytes, self.budget.total)

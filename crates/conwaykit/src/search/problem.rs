@@ -1,12 +1,19 @@
 //! A request that has been checked, in the coordinates of its box.
 
 use super::geometry::{Area, Group, Point, Turn, block};
-use crate::{Grid, Rule, Topology};
+use super::{Goal, Search, Sought};
+use crate::grid::size_text;
+use crate::{BigInt, Error, Grid, Options, Rect, Result, Rule, Topology, Universe};
+
+/// The most cells in the box, over all its generations.
+const MAX_VARIABLES: u128 = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub(super) struct Problem {
     /// The box.
     pub(super) area: Area,
+    /// Where its top left cell lies on the plane.
+    pub(super) corner: [BigInt; 2],
     pub(super) topology: Topology,
     pub(super) rule: Rule,
     /// How many generations lie in the box: the period, or 1 for a parent.
@@ -17,6 +24,8 @@ pub(super) struct Problem {
     /// The bounds on the population of generation 0, both included.
     pub(super) fewest: u64,
     pub(super) most: u64,
+    /// Whether the upper bound will be lowered as solutions are found.
+    pub(super) minimises: bool,
     /// Generation 0 has one of these symmetries.
     pub(super) symmetries: Vec<Group>,
     /// The cells of generation 0 that a template fixes.
@@ -39,7 +48,101 @@ impl Case {
     }
 }
 
+/// The rows and columns of a box that is small enough to search for so many generations.
+fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
+    let cells = crate::grid::cell_count(size)?;
+    if cells as u128 * u128::from(generations) > MAX_VARIABLES {
+        let size = size_text(size);
+        return Err(Error::too_large(format!("a search takes at most 2^22 cells times generations, not {size} times {generations}")));
+    }
+    size.try_into().map_err(|_| Error::invalid(format!("a search needs a 2-D size such as 6x12, not {}", size_text(size))))
+}
+
+/// A child on a grid the size of its parent's box, and the corner of that.
+fn framed(child: &Universe, margin: usize, options: &Options) -> Result<(Grid, [BigInt; 2])> {
+    let pattern = match child {
+        Universe::Grid(grid) => return Ok((grid.clone(), Default::default())),
+        Universe::Pattern(pattern) => pattern,
+    };
+    let Rect { x, y, width, height } = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
+    let area = Rect::new(x - margin, y - margin, width + margin + margin, height + margin + margin);
+    box_size(&[&area.height, &area.width].map(|extent| extent.try_into().unwrap_or(usize::MAX)), 1)?;
+    Ok((pattern.to_grid(&area, options)?, area.start()))
+}
+
 impl Problem {
+    pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
+        let (size, period, shift, child, corner, rule, topology) = match &search.sought {
+            Sought::Cycle { period: 0, .. } => return Err(Error::invalid("the period must be at least 1")),
+            Sought::Cycle { shift: Some((0, 0)), .. } => return Err(Error::invalid("a spaceship needs a shift other than 0,0")),
+            Sought::Cycle { size, period, shift } => {
+                (box_size(size, *period)?, *period, *shift, None, Default::default(), Rule::life(), Topology::Plane)
+            }
+            Sought::Parent(child) => {
+                let (grid, corner) = framed(child, search.margin, options)?;
+                (box_size(grid.size(), 1)?, 1, None, Some(grid), corner, child.rule().clone(), child.topology())
+            }
+        };
+        let (area, (fewest, most)) = (Area::of_size(size), search.population);
+        let topology = match search.topology.unwrap_or(topology) {
+            Topology::Plane => Topology::Plane,
+            endless if !endless.is_finite() => return Err(Error::unsupported(format!("there is no search on a {endless}"))),
+            finite => finite.fitted_to(&size)?,
+        };
+        if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {
+            return Err(Error::unsupported("a spaceship is sought on the plane, on a plain torus or in a box"));
+        }
+        let rule = search.rule.clone().unwrap_or(rule);
+        rule.check_axes(2)?;
+        if rule.table().get(0) {
+            return Err(Error::unsupported(format!("there is no search under a rule with B0, such as {rule}")));
+        }
+        if fewest > most {
+            return Err(Error::invalid("the range of populations is empty"));
+        }
+        let mut problem = Self {
+            area,
+            corner,
+            topology,
+            rule,
+            generations: period as usize,
+            // Any shift this large is as hopeless as a larger one.
+            shift: shift.map_or((0, 0), |(x, y)| (x.clamp(-1 << 32, 1 << 32), y.clamp(-1 << 32, 1 << 32))),
+            child,
+            fewest,
+            most: most.min(area.cells() as u64),
+            minimises: search.goal == Goal::Minimal,
+            symmetries: search.symmetry.groups_in(area),
+            fixed: Vec::new(),
+        };
+        problem.check_symmetries(search)?;
+        if let Some(template) = &search.template {
+            let inner = Area::of_size(template.size());
+            if !area.holds(inner) {
+                let [template, size] = [template.size(), size].map(|size| size_text(&size));
+                return Err(Error::invalid(format!("the template is {template}, which is larger than the {size} box")));
+            }
+            let Area { left, top, .. } = area.middle(inner.width, inner.height);
+            problem.fixed = template.fixed().map(|((x, y), alive)| ((left + x, top + y), alive)).collect();
+        }
+        Ok(problem)
+    }
+
+    fn check_symmetries(&mut self, search: &Search) -> Result<()> {
+        let lacks = |what: String| Err(Error::invalid(format!("{what} lacks the symmetry {}", search.symmetry)));
+        if self.symmetries.is_empty() {
+            return lacks(format!("a box of {}", size_text(&self.area.size())));
+        }
+        let turns = self.turns(self.area);
+        self.symmetries.retain(|group| group.turns().all(|turn| turns.contains(&turn)));
+        if self.symmetries.is_empty() { lacks("the shift, the rule or the topology".to_owned()) } else { Ok(()) }
+    }
+
+    /// Whether nothing could do it: the shift is faster than light, or the box too small for the population.
+    pub(super) fn is_hopeless(&self) -> bool {
+        self.shift.0.abs().max(self.shift.1.abs()) > self.generations as i64 || self.fewest > self.most
+    }
+
     /// The cell that is seen at `point`, which is at most one cell outside a finite grid. Beyond a wall it is
     /// outside the box.
     pub(super) fn seen_at(&self, (x, y): Point) -> Point {
@@ -57,7 +160,7 @@ impl Problem {
 
     /// Whether the bounds on the population rule anything out.
     pub(super) fn counts_cells(&self) -> bool {
-        self.fewest > 0 || self.most < self.area.cells() as u64
+        self.minimises || self.fewest > 0 || self.most < self.area.cells() as u64
     }
 
     /// The longest periods that divide this one, shortest first, each with the shift that it would have. A

@@ -1,11 +1,19 @@
 //! What the race asks of a method: work for a while, say how it stands, and carry on when asked.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::Method;
+use super::attempts::Way;
+use super::backtrack::{Backtracker, Implications};
+use super::budget::Budget;
 use super::geometry::Point;
-use crate::Progress;
+use super::model::Model;
+use super::problem::{Case, Problem};
+#[cfg(feature = "sat")]
+use super::sat::{Encoding, Sat};
+use crate::{Error, Options, Progress, Result};
 
 pub(super) trait Solver: Send {
     /// Looks for a pattern that it has not given before, with at most `most` cells. That bound never rises.
@@ -13,11 +21,6 @@ pub(super) trait Solver: Send {
 
     /// Hands part of what is left to a new solver, if it can.
     fn split(&mut self) -> Option<Box<dyn Solver>> {
-        None
-    }
-
-    /// The share of the whole case that is left to this solver, if it knows.
-    fn share_left(&self) -> Option<f64> {
         None
     }
 }
@@ -52,4 +55,81 @@ impl Pause {
     fn is_unwanted(&self) -> bool {
         self.dropped.load(Relaxed) || self.progress.is_cancelled()
     }
+}
+
+/// The solver of a case whose given cells contradict each other.
+struct Hopeless;
+
+impl Solver for Hopeless {
+    fn resume(&mut self, _: u64, _: &Pause) -> Halt {
+        Halt::Exhausted
+    }
+}
+
+/// Makes solvers, from tables that are worked out once for the rule.
+pub(super) struct Workshop<'a> {
+    problem: &'a Problem,
+    budget: Arc<Budget>,
+    implications: OnceLock<Arc<Implications>>,
+    #[cfg(feature = "sat")]
+    encoding: OnceLock<Encoding>,
+}
+
+impl<'a> Workshop<'a> {
+    pub(super) fn new(problem: &'a Problem, budget: Arc<Budget>) -> Self {
+        Self {
+            problem,
+            budget,
+            implications: OnceLock::new(),
+            #[cfg(feature = "sat")]
+            encoding: OnceLock::new(),
+        }
+    }
+
+    /// Roughly the memory that a method takes for a case.
+    fn bytes(&self, method: Method, case: Case) -> u64 {
+        let steps = (case.window.grown(1).cells() * self.problem.generations / case.symmetry.len()) as u64;
+        let per_step = match (method, self.problem.rule.totalistic()) {
+            (Method::Sat, Some(_)) => 16 << 10,
+            (Method::Sat, None) => 64 << 10,
+            _ => 400,
+        };
+        // Counting cells takes clauses in proportion to the cells times the bound.
+        let counts = method == Method::Sat && self.problem.counts_cells();
+        let cells = case.window.cells() as u64;
+        steps * per_step + if counts { 400 * cells * cells.min(self.problem.most) } else { 0 } + (1 << 18)
+    }
+
+    /// The methods that are asked for and that fit the memory.
+    pub(super) fn methods(&self, asked: Method, options: &Options) -> Result<Vec<Method>> {
+        if asked == Method::Sat && !cfg!(feature = "sat") {
+            return Err(Error::unsupported("this build has no SAT solver"));
+        }
+        let whole = Case { window: self.problem.area, symmetry: self.problem.symmetries[0] };
+        let first = if asked == Method::Sat { Method::Sat } else { Method::Backtrack };
+        options.check_memory(self.bytes(first, whole).into(), "the search")?;
+        let adds_sat = asked == Method::Auto && cfg!(feature = "sat");
+        Ok([first].into_iter().chain(adds_sat.then_some(Method::Sat)).collect())
+    }
+
+    /// Gives nothing if there is no memory for it, or if the search is stopped meanwhile.
+    pub(super) fn solver(&self, case: Case, way: Way, pause: &Pause) -> Option<Box<dyn Solver>> {
+        let (problem, mut lease, bytes) = (self.problem, self.budget.nothing(), self.bytes(way.method, case));
+        if case.window == problem.area { lease.add(bytes) } else { lease.add_if_spare(bytes) }.then_some(())?;
+        let model = Model::new(problem, case, way.sweep(problem, case), pause)?;
+        #[cfg(feature = "sat")]
+        if way.method == Method::Sat {
+            let encoding = self.encoding.get_or_init(|| Encoding::of(problem.rule.table()));
+            return Some(Box::new(Sat::new(problem, model, encoding, lease, pause)?));
+        }
+        let implications = self.implications.get_or_init(|| Arc::new(Implications::of(problem.rule.table())));
+        Some(match Backtracker::new(problem, model, Arc::clone(implications), lease) {
+            Some(backtracker) => Box::new(backtracker),
+            None => Box::new(Hopeless),
+        })
+    }
+}
+
+pub(super) fn knob(name: &str) -> u64 {
+    std::env::var(name).map_or(0, |value| value.parse().unwrap())
 }

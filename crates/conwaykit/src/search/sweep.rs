@@ -1,7 +1,7 @@
 //! The order in which cells are decided.
 
-use super::geometry::{Area, Point};
-use super::problem::Problem;
+use super::geometry::{Area, Group, Point};
+use super::problem::{Case, Problem};
 
 /// A cell at one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,16 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
+    /// A sweep along the longer side of a case's window, where a mirror halves a side; or else along the shorter.
+    pub(super) fn new(problem: &Problem, case: Case, backwards: bool, crosswise: bool) -> Self {
+        let Area { width, height, .. } = case.window;
+        let halved = |extent: i64, mirror| if case.symmetry.includes(mirror) { extent } else { 2 * extent };
+        let (across, down) = (halved(width, Group::LEFT_RIGHT), halved(height, Group::TOP_BOTTOM));
+        let sign = if backwards { -1 } else { 1 };
+        let _ = problem;
+        Self { heading: if (across > down) != crosswise { (sign, 0) } else { (0, sign) }, style: super::solver::knob("CK_STYLE") as u32 }
+    }
+
     /// The line that `place` is on, then its rank there.
     pub(super) fn rank(self, problem: &Problem, window: Area, place: Place) -> [i64; 4] {
         let (period, t) = (problem.generations as i64, place.generation as i64);

@@ -6,11 +6,10 @@
 //! oscillator might stand beside count as few.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use hashbrown::DefaultHashBuilder;
 
-use crate::search::budget::{Budget, Lease};
+use crate::search::budget::Lease;
 use crate::search::model::{CONSTANTS, Model, Var};
 
 /// A wider frontier is all but never seen twice.
@@ -59,10 +58,10 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub(super) fn new(key_words: usize, budget: &Arc<Budget>) -> Self {
+    pub(super) fn new(key_words: usize, lease: Lease) -> Self {
         let stride = key_words + 1;
         let hasher = DefaultHashBuilder::default();
-        Self { words: vec![0; FIRST_ENTRIES * stride], stride, written: 0, hasher, lease: budget.nothing() }
+        Self { words: vec![0; FIRST_ENTRIES * stride], stride, written: 0, hasher, lease }
     }
 
     fn slot(&self, key: &[u64]) -> usize {

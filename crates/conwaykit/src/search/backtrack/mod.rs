@@ -10,7 +10,7 @@ mod memo;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::budget::Budget;
+use super::budget::Lease;
 use super::model::{Model, Pairs, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Pause, Solver};
@@ -22,9 +22,6 @@ use memo::Memo;
 const GUESSES_BETWEEN_CHECKS: u64 = 256;
 /// A dead end that took fewer guesses is not worth a place in the memo.
 const FEWEST_GUESSES_TO_REMEMBER: u64 = 4;
-
-pub static NODES: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-pub static KNOB: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
 
 /// What the solvers of one case share.
 struct Shared {
@@ -40,7 +37,7 @@ struct Shared {
     fewest: u64,
     /// The memos that no thread is using.
     memos: Mutex<Vec<Memo>>,
-    budget: Arc<Budget>,
+    lease: Lease,
 }
 
 /// How far a list of pairs is known to be equal.
@@ -77,7 +74,6 @@ struct Guess {
 #[derive(Clone)]
 pub(super) struct Backtracker {
     shared: Arc<Shared>,
-    /// Nothing if the given cells contradict each other.
     board: Board,
     guesses: Vec<Guess>,
     cursors: Vec<Cursor>,
@@ -94,9 +90,9 @@ impl Backtracker {
         problem: &Problem,
         mut model: Model,
         implications: Arc<Implications>,
-        budget: Arc<Budget>,
+        lease: Lease,
     ) -> Option<Self> {
-        let knob = KNOB.load(std::sync::atomic::Ordering::Relaxed);
+        let knob = super::solver::knob("CK_KNOB");
         let mut frontiers = memo::frontiers(&model);
         if knob & 1 != 0 { frontiers.iter_mut().for_each(Vec::clear); }
         let wiring = Wiring::new(&mut model, implications);
@@ -112,7 +108,7 @@ impl Backtracker {
         let cursors = (0..lists.len() as u32).map(|list| Cursor { list, pair: 0 }).collect();
         let key_words = 1 + (frontiers.iter().map(Vec::len).max().unwrap_or(0) + lists.len()).div_ceil(64);
         let (fewest, memos) = (problem.fewest, Mutex::default());
-        let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, budget };
+        let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, lease };
         let (shared, key) = (Arc::new(shared), vec![0; key_words]);
         Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, made: 0, key, first: if knob & 2 != 0 { ON } else { OFF } })
     }
@@ -217,9 +213,8 @@ impl Solver for Backtracker {
         let shared = Arc::clone(&self.shared);
         let memos = || shared.memos.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = memos().pop();
-        let mut memo = spare.unwrap_or_else(|| Memo::new(shared.key_words, &shared.budget));
+        let mut memo = spare.unwrap_or_else(|| Memo::new(shared.key_words, shared.lease.sibling()));
         let halt = self.search(&shared, &mut memo, most, pause);
-        NODES.store(self.made, std::sync::atomic::Ordering::Relaxed);
         memos().push(memo);
         halt
     }
@@ -234,10 +229,5 @@ impl Solver for Backtracker {
         other.is_promising = false;
         self.guesses[depth].is_open = false;
         Some(Box::new(other))
-    }
-
-    fn share_left(&self) -> Option<f64> {
-        let open = (1..).zip(&self.guesses).filter(|(_, guess)| guess.is_open);
-        Some(open.map(|(depth, _)| 0.5f64.powi(depth)).sum())
     }
 }

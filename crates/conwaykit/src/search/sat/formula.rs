@@ -107,7 +107,7 @@ impl Formula {
         if let Some(count) = self.counts.get(&key) {
             return count.clone();
         }
-        let count = if cells.len() <= 3 && crate::search::backtrack::KNOB.load(std::sync::atomic::Ordering::Relaxed) & 8 == 0 {
+        let count = if cells.len() <= 3 {
             let count: Count = cells.iter().map(|_| self.fresh()).collect();
             for subset in 1..1usize << cells.len() {
                 let chosen = || (0..).zip(&cells).filter(move |(bit, _)| subset >> bit & 1 == 1).map(|(_, &cell)| cell);

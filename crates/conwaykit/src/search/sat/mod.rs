@@ -6,6 +6,7 @@
 mod formula;
 mod primes;
 
+use super::budget::Lease;
 use super::model::{Model, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Pause, Solver};
@@ -30,9 +31,10 @@ pub const GROUPS: &[&[&[usize]]] = &[
 ];
 
 impl Encoding {
-    pub(super) fn of(rule: &Table, which: usize) -> Self {
-        let groups = GROUPS[which];
-        Self { groups, cubes: primes::cubes(rule, groups).unwrap() }
+    pub(super) fn of(rule: &Table) -> Self {
+        let encoding = |groups| Some(Self { groups, cubes: primes::cubes(rule, groups)? });
+        let first = GROUPS[super::solver::knob("CK_ENC") as usize];
+        encoding(first).or_else(|| encoding(GROUPS[0])).expect("the nine cells settle any rule")
     }
 }
 
@@ -48,12 +50,13 @@ pub(super) struct Sat {
     fewest: usize,
     /// The population of generation 0, once it matters.
     population: Option<Count>,
+    _lease: Lease,
 }
 
 impl Sat {
     /// Gives nothing if the search is stopped meanwhile.
-    pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, config: &str, pause: &Pause) -> Option<Self> {
-        let mut formula = Formula::new(cadical::Solver::with_config(config).unwrap(), model.variables());
+    pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, lease: Lease, pause: &Pause) -> Option<Self> {
+        let mut formula = Formula::new(cadical::Solver::with_config(["default", "plain", "sat", "unsat"][super::solver::knob("CK_CONFIG") as usize]).unwrap(), model.variables());
         for &(var, is_alive) in &model.fixed {
             formula.add([if is_alive { alive(var) } else { -alive(var) }]);
         }
@@ -62,10 +65,10 @@ impl Sat {
             formula.add_step(&step, encoding);
         }
         model.differences.iter().for_each(|pairs| formula.add_difference(pairs));
-        if crate::search::backtrack::KNOB.load(std::sync::atomic::Ordering::Relaxed) & 16 == 0 {
+        if super::solver::knob("CK_KNOB") & 16 == 0 {
         model.orderings.iter().for_each(|pairs| formula.add_ordering(pairs));
         }
-        Some(Self { model, formula, fewest: problem.fewest as usize, population: None })
+        Some(Self { model, formula, fewest: problem.fewest as usize, population: None, _lease: lease })
     }
 
     fn bound_population(&mut self, most: usize, pause: &Pause) -> Option<()> {

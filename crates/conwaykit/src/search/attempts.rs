@@ -1,0 +1,131 @@
+//! What is tried, and with what share of the time.
+//!
+//! Some attempts cover the whole box, and can prove that it holds nothing. The others are scouts, each
+//! of which climbs a ladder of ever larger windows with one symmetry. A pattern that is thin or
+//! symmetric is found there far sooner.
+
+use super::geometry::{Area, Group};
+use super::problem::{Case, Problem};
+use super::sweep::Sweep;
+use super::{Goal, Method};
+
+/// The time that all the scouts together get, where one attempt on the whole box gets 1.
+const SCOUTING: f64 = 1.5;
+/// A box with fewer variables is searched whole before a scout could help.
+const FEWEST_TO_SCOUT: usize = 48;
+/// A ladder has no more rungs than this.
+const MOST_RUNGS: i64 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Way {
+    pub(super) method: Method,
+    /// Whether the sweep goes from the far end, and whether it goes along the window's shorter side.
+    pub(super) backwards: bool,
+    pub(super) crosswise: bool,
+}
+
+pub(super) struct Attempt {
+    pub(super) way: Way,
+    /// The cases that are left, the next one last.
+    pub(super) cases: Vec<Case>,
+    pub(super) weight: f64,
+}
+
+impl Way {
+    pub(super) fn sweep(self, problem: &Problem, case: Case) -> Sweep {
+        Sweep::new(problem, case, self.backwards, self.crosswise)
+    }
+}
+
+/// The cases that together make the whole problem.
+pub(super) fn whole(problem: &Problem) -> Vec<Case> {
+    problem.symmetries.iter().map(|&symmetry| Case { window: problem.area, symmetry }).collect()
+}
+
+pub(super) fn plan(problem: &Problem, methods: &[Method], goal: Goal) -> Vec<Attempt> {
+    let mut attempts = Vec::new();
+    for case in whole(problem) {
+        for &method in methods {
+            let ways = ways(problem, case, method);
+            let weight = 1.0 / (ways.len() as f64).sqrt();
+            attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight }));
+        }
+    }
+    if goal != Goal::All && problem.child.is_none() && problem.area.cells() * problem.generations >= FEWEST_TO_SCOUT {
+        let mut scouts = Vec::new();
+        for cases in ladders(problem) {
+            // A pattern with no symmetry has only its few ladders to be found on.
+            let weight = if cases[0].symmetry == Group::NONE { 3.0 } else { 1.0 };
+            for &method in methods {
+                let ways = ways(problem, cases[0], method).into_iter().filter(|way| !way.crosswise);
+                scouts.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight }));
+            }
+        }
+        let total: f64 = scouts.iter().map(|scout| scout.weight).sum();
+        attempts.extend(scouts.into_iter().map(|scout| Attempt { weight: scout.weight * SCOUTING / total, ..scout }));
+    }
+    if let Ok(only) = std::env::var("CK_ONLY") {
+        attempts = vec![attempts.remove(only.parse().unwrap())];
+    }
+    attempts
+}
+
+/// The sweeps that differ for this case. A spaceship can take a hundred times longer from one end than from the other.
+fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
+    let way = |backwards, crosswise| Way { method, backwards, crosswise };
+    let mut ways = vec![way(false, false)];
+    if method == Method::Backtrack && (problem.is_spaceship() || problem.child.is_some() || !problem.fixed.is_empty()) {
+        let Area { width, height, .. } = case.window;
+        let is_squarish = 2 * width.max(height) <= 3 * width.min(height);
+        for crosswise in [false, true].into_iter().take(1 + usize::from(is_squarish && problem.is_spaceship())) {
+            let (x, y) = way(false, crosswise).sweep(problem, case).heading;
+            let has_ends = !problem.is_spaceship() || x * problem.shift.0 + y * problem.shift.1 != 0;
+            ways.extend([way(false, crosswise), way(true, crosswise)].into_iter().take(1 + usize::from(has_ends)));
+        }
+        ways.dedup();
+    }
+    ways
+}
+
+/// For each symmetry and each place of its middle: windows that grow wider, taller, or both.
+fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
+    let (area, mut ladders) = (problem.area, Vec::new());
+    // Unless the pattern may lie anywhere, the middle must stay where it is.
+    let is_pinned = problem.symmetries != [Group::NONE] || !problem.fixed.is_empty();
+    let is_wanted = |group: &Group| problem.symmetries.iter().any(|&wanted| group.includes(wanted));
+    let is_square = area.width == area.height && problem.turns(area).iter().any(|turn| turn.transpose);
+    for symmetry in Group::ALL.into_iter().filter(is_wanted) {
+        let flips = [(1, 0), (0, 1)].map(|axis| is_pinned || !symmetry.keeps(axis));
+        let transposes = symmetry.turns().any(|turn| turn.transpose);
+        for (trim_x, trim_y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            if (trim_x == 1 && (is_pinned || !flips[0])) || (trim_y == 1 && (is_pinned || !flips[1])) {
+                continue;
+            }
+            let largest = [area.width - trim_x, area.height - trim_y];
+            for grows in [[true, true], [true, false], [false, true]] {
+                // In a square box, one of the two thin ladders is the other turned over.
+                if (transposes && grows != [true, true]) || (is_square && grows == [false, true]) {
+                    continue;
+                }
+                let rung = |side: i64| {
+                    let [width, height] = [0, 1].map(|axis| match side.min(largest[axis]) {
+                        _ if !grows[axis] => largest[axis],
+                        side => side - if flips[axis] { (largest[axis] - side) % 2 } else { 0 },
+                    });
+                    Case { window: area.middle(width, height), symmetry }
+                };
+                let is_useful = |case: &Case| {
+                    let is_possible = || symmetry.turns().all(|turn| problem.turns(case.window).contains(&turn));
+                    case.window.width.min(case.window.height) >= 3 && !whole(problem).contains(case) && is_possible()
+                };
+                let mut cases: Vec<_> = (3..MOST_RUNGS).rev().map(rung).collect();
+                cases.dedup();
+                cases.retain(is_useful);
+                if !cases.is_empty() && !ladders.contains(&cases) {
+                    ladders.push(cases);
+                }
+            }
+        }
+    }
+    ladders
+}

@@ -1,0 +1,105 @@
+//! Running a solution on the engine, and telling which solutions are the same.
+
+use std::collections::BTreeSet;
+
+use super::geometry::{Area, Point, Turn};
+use super::problem::Problem;
+use crate::{Error, Grid, Options, Result, Topology};
+
+/// Live cells, in order.
+pub(super) type Cells = Vec<Point>;
+
+fn cells_of(grid: &Grid, area: Area) -> Cells {
+    let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
+    sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
+}
+
+fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
+    let mut cells: Cells = cells.collect();
+    cells.sort_unstable();
+    cells
+}
+
+/// Draws cells on a copy of `like`, which covers `area`.
+fn redrawn(like: &Grid, area: Area, cells: &[Point]) -> Grid {
+    let mut grid = like.clone();
+    grid.bits_mut().words_mut().fill(0);
+    cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| grid.bits_mut().set(index, true));
+    grid
+}
+
+/// The cells at generations 0 to `last`.
+fn history(mut grid: Grid, area: Area, last: usize) -> Result<Vec<Cells>> {
+    let (mut phases, options) = (vec![cells_of(&grid, area)], Options::new().with_threads(1));
+    for _ in 0..last {
+        grid.advance(1u8, &options)?;
+        phases.push(cells_of(&grid, area));
+    }
+    Ok(phases)
+}
+
+impl Problem {
+    /// Cells on a grid that covers `area`, which on the plane has dead walls.
+    pub(super) fn grid(&self, area: Area, cells: &[Point]) -> Result<Grid> {
+        let topology = if self.topology == Topology::Plane { Topology::Box } else { self.topology };
+        Ok(redrawn(&Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.rule.clone())?, area, cells))
+    }
+
+    /// The phases of a solution, once the engine has shown that it is one.
+    pub(super) fn confirmed(&self, cells: &[Point]) -> Result<Vec<Cells>> {
+        let area = if self.topology == Topology::Plane { self.area.grown(1) } else { self.area };
+        let mut phases = history(self.grid(area, cells)?, area, self.generations)?;
+        let (last, first) = (phases.pop().unwrap_or_default(), &phases[0]);
+        let moved = |(dx, dy): Point| sorted(first.iter().map(|&cell| self.source(cell, (-dx, -dy))));
+        let ends_right = match &self.child {
+            Some(child) => last == cells_of(child, self.area),
+            None => {
+                let is_true = self.shorter_periods().iter().all(|&(period, shift)| phases[period] != moved(shift));
+                is_true && !first.is_empty() && last == moved(self.shift)
+            }
+        };
+        let has = |cell: Point| first.binary_search(&cell).is_ok();
+        let is_symmetric = |turn| first.iter().all(|&cell| has(self.area.turned(turn, cell)));
+        let is_right = ends_right
+            && phases.iter().flatten().all(|&cell| self.area.index(cell).is_some())
+            && (self.fewest..=self.most).contains(&(first.len() as u64))
+            && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
+            && self.symmetries.iter().any(|group| group.turns().all(is_symmetric));
+        if is_right { Ok(phases) } else { Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug")) }
+    }
+
+    /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.
+    pub(super) fn class_of(&self, phases: &[Cells]) -> Cells {
+        let turns = self.rule.symmetries();
+        let fewest = phases.iter().map(Vec::len).min();
+        let phases = phases.iter().filter(|phase| Some(phase.len()) == fewest);
+        let forms = phases.flat_map(|phase| turns.iter().filter_map(|&turn| self.least_placing(phase, turn)));
+        forms.min().unwrap_or_default()
+    }
+
+    fn least_placing(&self, cells: &[Point], turn: Turn) -> Option<Cells> {
+        let area = self.area;
+        if self.topology == Topology::Plane {
+            let image = sorted(cells.iter().map(|&cell| turn.apply(cell)));
+            return Some(image.iter().map(|&(x, y)| (x - image[0].0, y - image[0].1)).collect());
+        }
+        let image = self.space_has(turn, area).then(|| sorted(cells.iter().map(|&cell| area.turned(turn, cell))))?;
+        // The least form of any has a live cell in its corner.
+        let rolled = |&(left, top): &Point| sorted(image.iter().map(|&(x, y)| area.wrapped((x - left, y - top))));
+        image.iter().filter(|_| self.topology == Topology::Torus).map(rolled).min().or(Some(image))
+    }
+}
+
+/// A state of each of the cycles, at most `most`, that the symmetries of a torus or a box make of this one.
+pub(crate) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<Grid>> {
+    let area = Area::of_size([grid.size()[0], grid.size()[1]]);
+    let phases = history(grid.clone(), area, period as usize - 1)?;
+    let rolls = if grid.topology() == Topology::Torus { area } else { Area::of_size([1, 1]) };
+    let turns = grid.rule().symmetries().into_iter().filter(|&turn| area.allows(turn));
+    let mut cycles = BTreeSet::new();
+    for (turn, (dx, dy)) in turns.flat_map(|turn| rolls.points().map(move |roll| (turn, roll))) {
+        let moved = |&cell: &Point| area.wrapped((area.turned(turn, cell).0 + dx, area.turned(turn, cell).1 + dy));
+        cycles.extend(phases.iter().map(|phase| sorted(phase.iter().map(moved))).min());
+    }
+    Ok(cycles.iter().take(most).map(|cells| redrawn(grid, area, cells)).collect())
+}
