@@ -1,6 +1,7 @@
 """What every benchmark shares: timing in turn, checking answers, and the table of ratios."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -21,17 +22,32 @@ def wanted(name: str) -> bool:
     return len(sys.argv) == 1 or any(word in name for word in sys.argv[1:])
 
 
-def timed(*command: object) -> tuple[float, str]:
-    """The seconds and the output of a whole process, which must succeed."""
+def timed(*command: object, statuses: tuple[int, ...] = (0,), timeout: float | None = None) -> tuple[float, str]:
+    """The seconds and the output of a whole process, which must end with one of the statuses."""
     start = time.perf_counter()
-    output = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
-    return time.perf_counter() - start, output
+    ran = subprocess.run([str(word) for word in command], capture_output=True, text=True, timeout=timeout, check=False)
+    seconds = time.perf_counter() - start
+    if ran.returncode not in statuses:
+        sys.exit(f"{command}: status {ran.returncode}: {ran.stderr}")
+    return seconds, ran.stdout
 
 
-def conwaykit(*arguments: object) -> tuple[float, dict[str, Any]]:
+def conwaykit(*arguments: object, cpu: str | None = None) -> tuple[float, dict[str, Any]]:
     """The seconds and the JSON of a whole conwaykit process."""
-    seconds, output = timed(CONWAYKIT, *arguments, "--json")
+    level = ("env", f"CONWAYKIT_CPU={cpu}") if cpu else ()
+    seconds, output = timed(*level, CONWAYKIT, *arguments, "--json", statuses=(0, 1, 3))
     return seconds, json.loads(output)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """The most memory that a conwaykit process held, by GNU time."""
+    record = SCRATCH / "peak"
+    timed("time", "--quiet", "--format", "%M", "--output", record, CONWAYKIT, *arguments)
+    return int(record.read_text()) * 1024 / 1e6
+
+
+def geometric_mean(values: list[float]) -> float:
+    return math.prod(values) ** (1 / len(values)) if values else math.nan
 
 
 def bgolly(*arguments: object) -> tuple[float, int]:

@@ -20,11 +20,6 @@ impl Area {
         Self { left: 0, top: 0, width: columns as i64, height: rows as i64 }
     }
 
-    /// The least area that holds all the points, if there are any.
-    pub(super) fn around(points: impl IntoIterator<Item = Point>) -> Option<Self> {
-        points.into_iter().map(|(left, top)| Self { left, top, width: 1, height: 1 }).reduce(Self::joined)
-    }
-
     pub(super) fn size(self) -> [usize; 2] {
         [self.height as usize, self.width as usize]
     }
