@@ -1,0 +1,46 @@
+"""The census against a plain enumeration, a sample of the 7x7 census, and the time for a GIF."""
+
+from harness import SCRATCH, best_in_turn, check, conwaykit, peak_megabytes, report, timed, wanted
+from peers import compiled
+
+
+def against_enumeration() -> None:
+    program = compiled("enumeration")
+
+    def plain() -> float:
+        seconds, output = timed(program)
+        found = conwaykit("census", "--size", "5x5")[1]
+        check("5x5", [found[key] for key in ("die_out", "gardens_of_eden", "longest_transient")], [*map(int, output.split())])
+        return seconds
+
+    def six() -> float:
+        seconds, found = conwaykit("census", "--size", "6x6", "--threads", 2)
+        check("6x6", found["longest_run_to_still"], 91)
+        return seconds
+
+    times = best_in_turn({"plain": plain, "five": lambda: conwaykit("census", "--size", "5x5", "--threads", 2)[0], "six": six})
+    baseline = f"the enumeration of 5×5 {times['plain']:.2f} s"
+    report("5×5 torus, whole process", f"{times['five']:.3f} s, {baseline}", times["plain"] / times["five"], 20)
+    report("6×6 torus, states a second", f"{times['six']:.2f} s, {baseline}", 2**11 * times["plain"] / times["six"], 200)
+    used = peak_megabytes("census", "--size", "6x6", "--threads", 2)
+    report("6×6 torus, memory", f"{used:.0f} MB of 200 allowed", 200 / used, 1)
+
+
+def sample_of_seven() -> None:
+    """Any shard is a fair sample, since the census shuffles its work."""
+    count, shards = 20_000, (1, 7_001, 14_001)
+    seconds = [conwaykit("census", "--size", "7x7", "--shard", f"{shard}/{count}", "--threads", 1)[0] for shard in shards]
+    hours = ", ".join(f"{count * one / 3600:.1f}" for one in seconds)
+    print(f"| 7×7 torus, projected from 3 of {count:,} shards | {hours} core-hours | | |")
+
+
+def animation() -> None:
+    command = ("animate", "random", "--size", "256x256", "--seed", 1, "--frames", 1000, "-o", SCRATCH / "soup.gif")
+    seconds = best_in_turn({"gif": lambda: conwaykit(*command)[0]})["gif"]
+    report("GIF of 1,000 frames of 256²", f"{seconds:.2f} s of 2 allowed", 2 / seconds, 1)
+
+
+if __name__ == "__main__":
+    for name, benchmark in [("enumeration", against_enumeration), ("7x7", sample_of_seven), ("gif", animation)]:
+        if wanted(name):
+            benchmark()

@@ -1,0 +1,123 @@
+"""Finite grids against the yardstick, NumPy and bgolly."""
+
+import json
+import math
+import time
+from collections.abc import Callable
+
+from harness import SCRATCH, best_in_turn, bgolly, check, conwaykit, peak_megabytes, report, timed, wanted
+from peers import compiled, numpy_life, soup
+
+ISOTROPIC = "B2in3-q4cz5y6k/S1e2-n3-k4itw5ar7c"
+# A grid of a million cells or more is not watched for a cycle in so few generations, so every one is computed.
+MOST_GENERATIONS = 100_000
+
+
+def ours(size: tuple[int, ...], *options: object, updates: float = 6e10, threads: int = 1) -> Callable[[], float]:
+    """Times conwaykit in seconds for 10^9 cell updates, after checking it against the portable kernel."""
+    generations = min(MOST_GENERATIONS, round(updates / math.prod(size)))
+    sized = () if ":" in str(options) else ("--size", "x".join(map(str, size)))
+    command = ("run", "random", *sized, "--seed", 1, *options)
+    short = (*command, "-g", min(generations, 70))
+    check(str(size), conwaykit(*short)[1]["population"], conwaykit(*short, cpu="portable")[1]["population"])
+    expected = conwaykit(*command, "-g", generations)[1]["population"]
+
+    def run() -> float:
+        result = conwaykit(*command, "-g", generations, "--threads", threads)[1]
+        check(str(size), result["population"], expected)
+        return float(result["seconds"]) * 1e9 / (math.prod(size) * generations)
+
+    return run
+
+
+def compare(work: str, target: float | None, **contenders: Callable[[], float]) -> None:
+    times = best_in_turn(contenders)
+    first, second, *_ = times.values()
+    report(work, ", ".join(f"{name} {1 / cost:.3g}" for name, cost in times.items()) + " Gcell/s", second / first, target)
+
+
+def against_yardstick(side: int, target: float) -> None:
+    def yardstick(*flags: str) -> Callable[[], float]:
+        program = compiled("yardstick", *flags).rename(SCRATCH / f"yardstick{flags[0]}")
+        return lambda: 1 / float(json.loads(timed(program, side, round(6e10 / side**2))[1])["gcells_per_second"])
+
+    life = ours((side, side))
+    compare(f"{side}², Life, one thread", target, conwaykit=life, yardstick=yardstick("-mavx2"))
+    compare(f"{side}², yardstick built for this CPU", None, conwaykit=life, yardstick=yardstick("-march=native"))
+
+
+def against_numpy(size: tuple[int, ...], birth: tuple[int, int], survival: tuple[int, int]) -> None:
+    rule, cells, name = f"B{birth[0]}-{birth[1]}/S{survival[0]}-{survival[1]}", soup(size), "x".join(map(str, size))
+    expected = conwaykit("run", "random", "--size", name, "--seed", 1, "--rule", rule, "-g", 50)[1]["population"]
+
+    def numpy() -> float:
+        start = time.perf_counter()
+        population = numpy_life(cells, 50, birth, survival).sum()
+        seconds = time.perf_counter() - start
+        check(name, expected, population)
+        return seconds * 1e9 / (50 * cells.size)
+
+    compare(f"{name}, one thread", 15, conwaykit=ours(size, "--rule", rule, updates=1e10), NumPy=numpy)
+
+
+def against_bgolly(rule: str, target: float) -> None:
+    file = SCRATCH / "torus.rle"
+    conwaykit("convert", "random", file, "--size", "1024x1024", "--seed", 1, "--rule", rule)
+    expected = conwaykit("run", file, "-g", 1000)[1]["population"]
+
+    def golly() -> float:
+        seconds, population = bgolly("-m", 1000, "-i", 1000, file)
+        check(rule, expected, population)
+        return seconds
+
+    times = best_in_turn({"conwaykit": lambda: conwaykit("run", file, "-g", 1000)[0], "bgolly": golly})
+    figures = f"conwaykit {times['conwaykit']:.4f} s, bgolly {times['bgolly']:.2f} s"
+    report(f"1024², {rule}, 1,000 generations, whole process", figures, times["bgolly"] / times["conwaykit"], target)
+
+
+def memory(side: int) -> None:
+    file = SCRATCH / "large.npy"
+    used = peak_megabytes("run", "random", "--size", f"{side}x{side}", "--seed", 1, "-g", 10, "-o", file)
+    file.unlink()
+    allowed = side * side * 2.5 / 8 / 1e6 + 50
+    report(f"Memory: {side}², generated, run and saved", f"{used:.0f} MB of {allowed:.0f} allowed", allowed / used, 1)
+
+
+def main() -> None:
+    for side, target in [(1024, 1.0), (2048, 1.0), (16384, 1.25)]:
+        if wanted(f"yardstick {side}"):
+            against_yardstick(side, target)
+    if wanted("threads"):
+        size = (16384, 16384)
+        compare("16384², two threads", 1.7, two=ours(size, updates=2.7e11, threads=2), one=ours(size, updates=2.7e11))
+    others: list[tuple[str, float | None, int, tuple[str, ...]]] = [
+        ("shape 2000²", 0.7, 2000, ()),
+        ("shape 4099²", 0.7, 4099, ()),
+        ("shape 2048² box", 0.7, 2048, ("--topology", "box")),
+        ("rule B36/S23", 0.45, 2048, ("--rule", "B36/S23")),
+        ("rule B1357/S02468", 0.45, 2048, ("--rule", "B1357/S02468")),
+        ("rule B0124/S03578", 0.45, 2048, ("--rule", "B0124/S03578")),
+        ("rule B13/S012V", 0.45, 2048, ("--rule", "B13/S012V")),
+        ("rule B2/S34H", 0.45, 2048, ("--rule", "B2/S34H")),
+        ("rule isotropic", None, 2048, ("--rule", ISOTROPIC)),
+        ("topology klein", 0.5, 2048, ("--topology", "klein")),
+        ("topology cross", 0.5, 2048, ("--topology", "cross")),
+        ("topology sphere", 0.5, 2048, ("--topology", "sphere")),
+        ("topology shifted torus", 0.5, 2048, ("--rule", "B3/S23:T2048+5,2048")),
+    ]
+    for work, share, side, options in others:
+        if wanted(work):
+            compare(work, share, this=ours((side, side), *options), plain=ours((2048, 2048)))
+    if wanted("numpy"):
+        against_numpy((128, 128, 128), (5, 7), (6, 12))
+        against_numpy((32, 32, 32, 32), (14, 25), (20, 40))
+    for rule, target in [("B3/S23", 100), (ISOTROPIC, 20)]:
+        if wanted(f"bgolly {rule}"):
+            against_bgolly(rule, target)
+    for side in (16384, 65536):
+        if wanted(f"memory {side}"):
+            memory(side)
+
+
+if __name__ == "__main__":
+    main()
