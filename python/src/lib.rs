@@ -1,1 +1,47 @@
-//! x
+//! The extension module behind the `conwaykit` Python package.
+//!
+//! This layer only converts. Names, defaults, argument checks and documentation are in the Python
+//! modules beside it, and `_native.pyi` gives the types.
+
+mod arrays;
+mod census;
+mod error;
+mod files;
+mod grid;
+mod pattern;
+mod pictures;
+mod rule;
+mod space;
+mod universe;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        arrays::evolve,
+        census::{Ledger, merge_census, run_census_part, smallest},
+        files::{builtins, load, read, save, write},
+        grid::Grid,
+        pattern::Pattern,
+        pictures::{Style, save_animation, save_picture, save_trace, trace},
+        rule::Rule,
+        universe::Universe,
+        work::Work,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line and returns its exit status.
+    #[pyfunction]
+    fn main(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| conwaykit_cli::main(args))
+    }
+}

@@ -1,0 +1,99 @@
+//! The census and the riddle. Their results cross the border as the command line's JSON.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use conwaykit::census::{self, Census, Part, Report, Smallest};
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+use crate::rule::Rule;
+use crate::space::{Space, TopologyParts, topology_parts};
+use crate::universe::Universe;
+use crate::work::Work;
+
+/// The JSON, the whole topology, and for each period a grid from each class.
+type ReportParts = (String, TopologyParts, Vec<Vec<Universe>>);
+
+fn report_parts(report: Report) -> ReportParts {
+    let json = serde_json::to_string(&report).expect("a report is plain data");
+    let classes = report.periods.into_iter().map(|period| period.examples.into_iter().map(Universe::of).collect());
+    (json, topology_parts(report.topology), classes.collect())
+}
+
+/// A census in progress.
+#[pyclass]
+pub struct Ledger(census::Ledger);
+
+#[pymethods]
+impl Ledger {
+    #[new]
+    fn new(
+        size: Vec<usize>,
+        space: Space,
+        rule: &Rule,
+        shard: Option<&str>,
+        checkpoint: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
+        let census = shard.map(str::parse).transpose().or_raise()?.into_iter().fold(census, Census::with_shard);
+        checkpoint.into_iter().fold(census, Census::with_checkpoint).open().map(Self).or_raise()
+    }
+
+    fn fraction(&self) -> f64 {
+        self.0.fraction()
+    }
+
+    fn seconds_left(&self, py: Python<'_>, work: &Work) -> f64 {
+        py.detach(|| self.0.estimate(work.options())).as_secs_f64()
+    }
+
+    fn run(&mut self, py: Python<'_>, work: &Work) -> PyResult<ReportParts> {
+        work.run(py, |options| self.0.run(options).map(report_parts))
+    }
+
+    fn split(&self, count: usize) -> Vec<String> {
+        self.0.split(count).iter().map(Part::to_string).collect()
+    }
+
+    fn add(&mut self, py: Python<'_>, part: &str) -> PyResult<()> {
+        py.detach(|| self.0.add(part.parse()?)).or_raise()
+    }
+
+    fn save(&mut self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.0.save()).or_raise()
+    }
+
+    fn report(&self) -> PyResult<ReportParts> {
+        self.0.report().map(report_parts).or_raise()
+    }
+}
+
+#[pyfunction]
+pub fn run_census_part(py: Python<'_>, part: &str, work: &Work) -> PyResult<String> {
+    work.run(py, |options| Ok(part.parse::<Part>()?.run(options)?.to_string()))
+}
+
+#[pyfunction]
+pub fn merge_census(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<ReportParts> {
+    py.detach(|| census::merge(&paths)).map(report_parts).or_raise()
+}
+
+/// The JSON, and a grid for each oscillator.
+#[pyfunction]
+pub fn smallest(
+    py: Python<'_>,
+    rows: usize,
+    space: Space,
+    rule: &Rule,
+    (period, max_columns, timeout): (Option<u64>, Option<usize>, Option<Duration>),
+    work: &Work,
+) -> PyResult<(String, Vec<Universe>)> {
+    let question = Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone());
+    let question = period.into_iter().fold(question, Smallest::with_period);
+    let question = max_columns.into_iter().fold(question, Smallest::with_max_columns);
+    let question = timeout.into_iter().fold(question, Smallest::with_timeout);
+    let answer = work.run(py, |options| question.run(options))?;
+    let json = serde_json::to_string(&answer).expect("an answer is plain data");
+    Ok((json, answer.oscillators.into_iter().map(|found| Universe::of(found.grid)).collect()))
+}

@@ -1,0 +1,105 @@
+//! Reading and writing patterns.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::slice;
+
+use conwaykit::format::{self, Document, Format, Overrides};
+use conwaykit::render::{self, ImageFormat};
+use conwaykit::{Options, patterns, write_whole};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::error::OrRaise;
+use crate::pictures::Style;
+use crate::rule::Rule;
+use crate::space::Space;
+use crate::universe::Universe;
+use crate::work::Work;
+
+/// The name, author and comments.
+type About = (Option<String>, Option<String>, Vec<String>);
+/// Remarks for the user on what was read, or was dropped in writing.
+type Notes = Vec<String>;
+type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<Py<Rule>>);
+
+fn overrides((size, space, rule): OverrideParts) -> Overrides {
+    let mut overrides = Overrides::default();
+    overrides.size = size;
+    overrides.topology = space.map(|space| space.0);
+    overrides.rule = rule.map(|rule| rule.get().0.clone());
+    overrides
+}
+
+fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
+    (Universe(universe), (name, author, comments), notes)
+}
+
+fn document(universe: &Universe, about: About) -> Document {
+    let mut document = Document::new(universe.0.clone());
+    (document.name, document.author, document.comments) = about;
+    document
+}
+
+/// The name, title and description of each built-in pattern.
+#[pyfunction]
+pub fn builtins() -> Vec<(&'static str, &'static str, &'static str)> {
+    patterns::all().iter().map(|builtin| (builtin.name, builtin.title, builtin.description)).collect()
+}
+
+#[pyfunction]
+pub fn load(py: Python<'_>, path: PathBuf, parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
+    let overrides = overrides(parts);
+    work.run(py, |options| format::load(path, &overrides, options).map(document_parts))
+}
+
+#[pyfunction]
+pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
+    let overrides = overrides(parts);
+    work.run(py, |options| format::read(content, &overrides, options).map(document_parts))
+}
+
+fn draw(
+    universe: &Universe,
+    format: ImageFormat,
+    style: &Style,
+    out: &mut dyn Write,
+    options: &Options,
+) -> conwaykit::Result<Notes> {
+    render::picture(slice::from_ref(&universe.0), format, &style.0, out, options).map(|()| Notes::new())
+}
+
+/// Writes a picture or a pattern file, in the format that is named or else the extension's.
+#[pyfunction]
+pub fn save(
+    py: Python<'_>,
+    universe: &Universe,
+    about: About,
+    path: PathBuf,
+    format: Option<&str>,
+    style: &Style,
+    work: &Work,
+) -> PyResult<Notes> {
+    if let Some(picture) = format.map_or_else(|| ImageFormat::from_path(&path), |name| name.parse().ok()) {
+        return work.run(py, |options| write_whole(path, |out| draw(universe, picture, style, out, options)));
+    }
+    let format = format.map(str::parse::<Format>).transpose().or_raise()?;
+    work.run(py, |options| format::save(&document(universe, about), path, format, options))
+}
+
+#[pyfunction]
+pub fn write<'py>(
+    py: Python<'py>,
+    universe: &Universe,
+    about: About,
+    format: &str,
+    style: &Style,
+    work: &Work,
+) -> PyResult<(Bound<'py, PyBytes>, Notes)> {
+    let mut content = Vec::new();
+    let notes = work.run(py, |options| match format.parse() {
+        Ok(picture) => draw(universe, picture, style, &mut content, options),
+        Err(_) => format::write(&document(universe, about), format.parse()?, &mut content, options),
+    })?;
+    Ok((PyBytes::new(py, &content), notes))
+}

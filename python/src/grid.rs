@@ -1,0 +1,92 @@
+//! What only finite grids do.
+
+use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::error::OrRaise;
+use crate::rule::Rule;
+use crate::space::Space;
+use crate::universe::{Universe, area};
+use crate::work::Work;
+
+/// A namespace of functions on a [`Universe`] that is a grid.
+#[pyclass(frozen)]
+pub struct Grid;
+
+pub fn under(grid: conwaykit::Grid, space: &Space, rule: &Rule) -> conwaykit::Result<conwaykit::Grid> {
+    grid.with_topology(space.0)?.with_rule(rule.0.clone())
+}
+
+fn made(grid: conwaykit::Result<conwaykit::Grid>, space: &Space, rule: &Rule) -> PyResult<Universe> {
+    grid.and_then(|grid| under(grid, space, rule)).map(Universe::of).or_raise()
+}
+
+#[pymethods]
+impl Grid {
+    #[staticmethod]
+    fn empty(size: Vec<usize>, space: Space, rule: &Rule) -> PyResult<Universe> {
+        made(conwaykit::Grid::new(&size), &space, rule)
+    }
+
+    #[staticmethod]
+    fn from_cells(cells: PyReadonlyArrayDyn<'_, u8>, space: Space, rule: &Rule) -> PyResult<Universe> {
+        made(conwaykit::Grid::from_cells(cells.shape(), cells.as_slice()?), &space, rule)
+    }
+
+    #[staticmethod]
+    fn from_rows(rows: Vec<String>, space: Space, rule: &Rule) -> PyResult<Universe> {
+        made(conwaykit::Grid::from_rows(&rows), &space, rule)
+    }
+
+    #[staticmethod]
+    fn random(
+        py: Python<'_>,
+        size: Vec<usize>,
+        (seed, density): (u32, f64),
+        space: Space,
+        rule: &Rule,
+        work: &Work,
+    ) -> PyResult<Universe> {
+        work.run_sized(py, area(&size), |options| {
+            under(conwaykit::Grid::random_with(&size, seed, density, options)?, &space, rule).map(Universe::of)
+        })
+    }
+
+    #[staticmethod]
+    fn cells<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyBytes>> {
+        let (length, grid) = (grid.area() as usize, grid.grid()?);
+        PyBytes::new_with(py, length, |cells| {
+            grid.copy_cells_to(cells);
+            Ok(())
+        })
+    }
+
+    #[staticmethod]
+    fn padded_cells<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        let grid = grid.grid()?;
+        Ok(PyArray1::from_vec(py, py.detach(|| grid.padded_cells())))
+    }
+
+    #[staticmethod]
+    fn neighbour_counts<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let grid = grid.grid()?;
+        Ok(PyArray1::from_vec(py, py.detach(|| grid.neighbour_counts())))
+    }
+
+    #[staticmethod]
+    fn rows(grid: &Universe) -> PyResult<Vec<String>> {
+        Ok(grid.grid()?.rows())
+    }
+
+    #[staticmethod]
+    fn squares(grid: &Universe) -> PyResult<String> {
+        Ok(grid.grid()?.to_string())
+    }
+
+    #[staticmethod]
+    fn period(py: Python<'_>, universe: &Universe, limit: Option<u64>, work: &Work) -> PyResult<Option<u64>> {
+        let grid = universe.grid()?;
+        universe.follow(py, limit, work, |limit, options| grid.period(limit, options))
+    }
+}

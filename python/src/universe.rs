@@ -1,0 +1,124 @@
+//! What grids and patterns have in common.
+
+use conwaykit::{BigUint, Fate};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+use crate::rule::Rule;
+use crate::space::{RectParts, Space, TopologyParts, rect_parts, topology_parts};
+use crate::work::{BRIEF_UPDATES, Work};
+
+/// The transient, period, displacement, kind and apgcode.
+type FateParts = (u64, u64, (i64, i64), String, Option<String>);
+
+#[pyclass(frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Universe(pub conwaykit::Universe);
+
+impl Universe {
+    pub fn of(cells: impl Into<conwaykit::Universe>) -> Self {
+        Self(cells.into())
+    }
+
+    pub fn grid(&self) -> PyResult<&conwaykit::Grid> {
+        match &self.0 {
+            conwaykit::Universe::Grid(grid) => Ok(grid),
+            conwaykit::Universe::Pattern(_) => Err(PyTypeError::new_err("expected a Grid, not a Pattern")),
+        }
+    }
+
+    pub fn pattern(&self) -> PyResult<&conwaykit::Pattern> {
+        match &self.0 {
+            conwaykit::Universe::Pattern(pattern) => Ok(pattern),
+            conwaykit::Universe::Grid(_) => Err(PyTypeError::new_err("expected a Pattern, not a Grid")),
+        }
+    }
+
+    /// The number of cells, or the most that a word holds if they are endless.
+    pub fn area(&self) -> u64 {
+        self.0.size().map_or(u64::MAX, area)
+    }
+
+    /// Follows the run with `find`, for at most `limit` generations. Most small grids settle within
+    /// a moment, so that much is tried before a thread is paid for.
+    pub fn follow<T: Send>(
+        &self,
+        py: Python<'_>,
+        limit: Option<u64>,
+        work: &Work,
+        find: impl Fn(u64, &conwaykit::Options) -> conwaykit::Result<Option<T>> + Sync,
+    ) -> PyResult<Option<T>> {
+        const MOMENT: u64 = 1 << 12;
+        let (limit, moment) = (limit.unwrap_or(u64::MAX), MOMENT.min(BRIEF_UPDATES / self.area()));
+        if (1..limit).contains(&moment)
+            && let Some(found) = py.detach(|| find(moment, work.options())).or_raise()?
+        {
+            return work.run_sized(py, 0, |_| Ok(Some(found)));
+        }
+        work.run_sized(py, self.area().saturating_mul(limit), |options| find(limit, options))
+    }
+}
+
+pub fn area(size: &[usize]) -> u64 {
+    size.iter().fold(1, |cells, &extent| cells.saturating_mul(extent as u64))
+}
+
+/// The cells that are updated in some generations, counting at least one pass over them.
+pub fn updates(cells: u64, generations: &BigUint) -> u64 {
+    cells.saturating_mul(u64::try_from(generations).unwrap_or(u64::MAX).max(1))
+}
+
+#[pymethods]
+impl Universe {
+    fn size(&self) -> Option<&[usize]> {
+        self.0.size()
+    }
+
+    fn rule(&self) -> Rule {
+        Rule(self.0.rule().clone())
+    }
+
+    fn topology(&self) -> TopologyParts {
+        topology_parts(self.0.topology())
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.0.generation()
+    }
+
+    fn population(&self) -> BigUint {
+        self.0.population()
+    }
+
+    fn bounding_box(&self) -> Option<RectParts> {
+        self.0.bounding_box().map(rect_parts)
+    }
+
+    fn with_rule(&self, rule: &Rule) -> PyResult<Self> {
+        self.0.clone().with_rule(rule.0.clone()).map(Self).or_raise()
+    }
+
+    fn with_generation(&self, generation: BigUint) -> Self {
+        Self(self.0.clone().with_generation(generation))
+    }
+
+    fn placed(&self, py: Python<'_>, space: Space, size: Option<Vec<usize>>) -> PyResult<Self> {
+        py.detach(|| self.0.clone().placed(space.0, size.as_deref())).map(Self).or_raise()
+    }
+
+    fn advance(&self, py: Python<'_>, generations: BigUint, work: &Work) -> PyResult<Self> {
+        work.run_sized(py, updates(self.area(), &generations), |options| {
+            let mut later = self.0.clone();
+            later.advance(generations, options)?;
+            Ok(Self(later))
+        })
+    }
+
+    fn fate(&self, py: Python<'_>, limit: Option<u64>, work: &Work) -> PyResult<Option<FateParts>> {
+        let fate = self.follow(py, limit, work, |limit, options| self.0.fate(limit, options))?;
+        Ok(fate.map(|Fate { transient, period, displacement, kind, apgcode, .. }| {
+            (transient, period, displacement, kind.to_string(), apgcode)
+        }))
+    }
+}
