@@ -3,6 +3,7 @@
 import importlib
 import operator
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -35,6 +36,13 @@ def count(name: str, value: SupportsIndex, least: int = 0, most: int | None = _M
 def optional_count(name: str, value: SupportsIndex | None, least: int = 0) -> int | None:
     """A `count`, or None."""
     return None if value is None else count(name, value, least)
+
+
+def optional_seconds(name: str, value: float | None) -> timedelta | None:
+    """A time of more than 0 seconds, or None."""
+    if value is not None and not value > 0:
+        raise ValueError(f"{name} must be more than 0 seconds, not {value}")
+    return None if value is None else timedelta(seconds=min(value, 1e9))
 
 
 def as_size(size: SizeLike) -> tuple[int, ...]:

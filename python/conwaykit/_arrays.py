@@ -72,6 +72,7 @@ def evolve(
         return evolve_lazily(array, steps, rule, joining, batch, options)
     given = np.asanyarray(array)
     evolved = _native.evolve(as_cells(given), steps, native_rule(rule), joining, bool(batch), work(options))
+    evolved = evolved.reshape(given.shape)
     return evolved.view(given.dtype) if given.itemsize == 1 else evolved.astype(given.dtype)
 
 

@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -15,6 +15,9 @@ from ._options import Options, work
 from ._rule import RuleLike, native_rule
 from ._topology import NativeTopology, TopologyLike, finite_topology, native_topology
 from ._universe import MOST_PLOTTED_CELLS_A_SIDE, MOST_PRINTED_COLUMNS, MOST_PRINTED_ROWS, About, Fate, Universe
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
 
 LARGEST_SEED = 2**32 - 1
 
@@ -34,13 +37,12 @@ class Grid(Universe):
     """
 
     __slots__ = ("_cells",)
-    _inner: _native.Grid
     _cells: Cells
 
     def __init__(
         self, cells: ArrayLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
     ) -> None:
-        self._inner = _native.Grid.from_cells(as_cells(cells)).under(finite_topology(wrapped, topology), native_rule(rule))
+        self._inner = _native.Grid.from_cells(as_cells(cells), finite_topology(wrapped, topology), native_rule(rule))
         self._about = About()
 
     @classmethod
@@ -48,7 +50,7 @@ class Grid(Universe):
         cls, size: SizeLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
     ) -> Self:
         """A grid with no live cells."""
-        return cls._wrap(_native.Grid(as_size(size)).under(finite_topology(wrapped, topology), native_rule(rule)))
+        return cls._wrap(_native.Grid.empty(as_size(size), finite_topology(wrapped, topology), native_rule(rule)))
 
     @classmethod
     def from_rows(
@@ -64,8 +66,8 @@ class Grid(Universe):
         >>> Grid.from_rows([".O.", "O.O"]).cells.tolist()
         [[0, 1, 0], [1, 0, 1]]
         """
-        inner = _native.Grid.from_rows(rows.split() if isinstance(rows, str) else list(rows))
-        return cls._wrap(inner.under(finite_topology(wrapped, topology), native_rule(rule)))
+        rows = rows.split() if isinstance(rows, str) else list(rows)
+        return cls._wrap(_native.Grid.from_rows(rows, finite_topology(wrapped, topology), native_rule(rule)))
 
     @classmethod
     def random(
@@ -96,8 +98,8 @@ class Grid(Universe):
         if isinstance(random_state, np.random.RandomState | np.random.Generator):
             return cls(random_state.random(size) < density, wrapped, rule, topology=topology)
         seed = int.from_bytes(os.urandom(4)) if random_state is None else random_state
-        inner = _native.Grid.random(size, count("random_state", seed, most=LARGEST_SEED), density, work(options))
-        return cls._wrap(inner.under(finite_topology(wrapped, topology), native_rule(rule)))
+        chance = count("random_state", seed, most=LARGEST_SEED), density
+        return cls._wrap(_native.Grid.random(size, chance, finite_topology(wrapped, topology), native_rule(rule), work(options)))
 
     @classmethod
     def conway(cls, wrapped: bool = False) -> Self:
@@ -108,7 +110,7 @@ class Grid(Universe):
     @property
     def size(self) -> tuple[int, ...]:
         """The extent of each axis: rows, then columns."""
-        return tuple(self._inner.size())
+        return tuple(self._inner.size() or ())
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -125,7 +127,7 @@ class Grid(Universe):
         """The cells as a read-only array of 0 and 1."""
         if not hasattr(self, "_cells"):
             # An array on `bytes` cannot be made writable, so it is safe to share.
-            self._cells = np.frombuffer(self._inner.cells(), np.uint8).reshape(self.size)
+            self._cells = np.frombuffer(_native.Grid.cells(self._inner), np.uint8).reshape(self.size)
         return self._cells.view()
 
     @property
@@ -135,7 +137,7 @@ class Grid(Universe):
         >>> Grid([1, 0, 0]).padded_cells.tolist(), Grid([1, 0, 0], wrapped=False).padded_cells.tolist()
         ([0, 1, 0, 0, 1], [0, 1, 0, 0, 0])
         """
-        return self._inner.padded_cells().reshape([extent + 2 for extent in self.size])
+        return _native.Grid.padded_cells(self._inner).reshape([extent + 2 for extent in self.size])
 
     def cell_score(self) -> NDArray[np.int32]:
         """The number of live neighbours of each cell.
@@ -143,24 +145,25 @@ class Grid(Universe):
         >>> Grid([[1, 1, 1], [0, 0, 0]], wrapped=False).cell_score().tolist()
         [[1, 2, 1], [2, 3, 2]]
         """
-        return self._inner.neighbour_counts().view(np.int32).reshape(self.size)
+        return _native.Grid.neighbour_counts(self._inner).view(np.int32).reshape(self.size)
 
     def rows(self) -> list[str]:
         """Each run of cells along the last axis, with `O` for alive and `.` for dead."""
-        return self._inner.rows()
+        return _native.Grid.rows(self._inner)
 
     def with_topology(self, topology: TopologyLike) -> Self:
         """The same cells with their edges joined another way."""
-        return self._wrap(self._inner.under(native_topology(topology), self._inner.rule()), self._about)
+        return self._wrap(self._inner.placed(native_topology(topology), self.size), self._about)
 
-    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
-        """The same cells in the middle of a grid of another size, which must hold the live ones."""
-        joining = self._inner.topology() if topology is None else native_topology(topology)
-        return Grid._wrap(_native.placed(self._inner, joining, as_size(size)), self._about)
+    def to_pattern(self) -> "Pattern":
+        """The cells of a 2-D grid on the plane, with the grid's middle at (0, 0)."""
+        from ._pattern import Pattern
+
+        return Pattern._wrap(self._inner.placed(native_topology("plane"), None), self._about)
 
     def period(self, limit: int | None = 20, **options: Unpack[Options]) -> int:
         """The least n, up to `limit`, for which `evolve(n)` is this grid again; else -1."""
-        return self._inner.period(optional_count("limit", limit), work(options)) or -1
+        return _native.Grid.period(self._inner, optional_count("limit", limit), work(options)) or -1
 
     @overload
     def fate(self, limit: None = None, **options: Unpack[Options]) -> Fate: ...
@@ -186,12 +189,12 @@ class Grid(Universe):
     def __repr__(self) -> str:
         *outer, columns = self.size
         if math.prod(outer) <= MOST_PRINTED_ROWS and columns <= MOST_PRINTED_COLUMNS:
-            return str(self._inner)
+            return _native.Grid.squares(self._inner)
         size = "x".join(map(str, self.size))
         return f"<Grid {size} {self._inner.topology()[0]}, {self.rule}, population {self.population}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
-        bits = np.packbits(np.frombuffer(self._inner.cells(), np.uint8)).tobytes()
+        bits = np.packbits(np.frombuffer(_native.Grid.cells(self._inner), np.uint8)).tobytes()
         state = bits, self.size, self._inner.topology(), str(self.rule), self.generation, self._about
         return type(self)._unpickle, state
 
@@ -200,7 +203,7 @@ class Grid(Universe):
         cls, bits: bytes, size: tuple[int, ...], topology: NativeTopology, rule: str, generation: int, about: About
     ) -> Self:
         cells = np.unpackbits(np.frombuffer(bits, np.uint8), count=math.prod(size)).reshape(size)
-        inner = _native.Grid.from_cells(cells).under(topology, native_rule(rule))
+        inner = _native.Grid.from_cells(cells, topology, native_rule(rule))
         return cls._wrap(inner, about).with_generation(generation)
 
 

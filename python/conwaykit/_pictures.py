@@ -71,10 +71,10 @@ def animate(
         raise ValueError(f"duration must be 0 or more milliseconds, not {duration}")
     timing = count("frames", frames, least=1), count("hold", hold), count("duration", round(duration))
     step = count("step", step, least=1, most=None)
-    _native.save_animation(_natives(universes), filename, timing, step, native_style(style), work(options))
+    _native.save_animation(_natives(universes), filename, (*timing, step), native_style(style), work(options))
 
 
-def _natives(universes: "Iterable[Universe]") -> list[_native.Grid | _native.Pattern]:
+def _natives(universes: "Iterable[Universe]") -> list[_native.Universe]:
     from ._universe import native_universe
 
     return [native_universe(universe) for universe in universes]

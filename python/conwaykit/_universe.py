@@ -2,19 +2,19 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 from . import _native
-from ._arguments import Cells, count, optional_count, require
+from ._arguments import Cells, SizeLike, as_size, count, optional_count, require
 from ._options import Options, work
 from ._pictures import Filename, Style, animate, native_style
 from ._rule import Rule, RuleLike, native_rule
-from ._topology import NativeRect, Rect, TopologyLike, public_topology
+from ._topology import NativeRect, Rect, TopologyLike, native_topology, public_topology
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-NativeUniverse: TypeAlias = _native.Grid | _native.Pattern
+    from ._grid import Grid
 
 # Past these a `repr` is a summary, and a plot is shaded by density.
 MOST_PRINTED_ROWS = 100
@@ -63,7 +63,7 @@ class Universe:
     """
 
     __slots__ = ("_about", "_inner")
-    _inner: NativeUniverse
+    _inner: _native.Universe
     _about: About
 
     @classmethod
@@ -96,7 +96,7 @@ class Universe:
     @property
     def bounding_box(self) -> Rect | None:
         """The box round the live cells, or None if there are none or they are not 2-D. A grid is centred on (0, 0)."""
-        return as_rect(_native.bounding_box(self._inner))
+        return as_rect(self._inner.bounding_box())
 
     @property
     def about(self) -> About:
@@ -109,24 +109,35 @@ class Universe:
 
     def with_rule(self, rule: RuleLike) -> Self:
         """The same cells under another rule."""
-        return self._wrap(_native.with_rule(self._inner, native_rule(rule)), self._about)
+        return self._wrap(self._inner.with_rule(native_rule(rule)), self._about)
 
     def with_generation(self, generation: int) -> Self:
         """The same cells, counted as another generation."""
-        inner = _native.with_generation(self._inner, count("generation", generation, most=None))
+        inner = self._inner.with_generation(count("generation", generation, most=None))
         return self._wrap(inner, self._about)
+
+    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
+        """The same cells in the middle of a grid, which must hold the live ones. A pattern gets a torus by default."""
+        from ._grid import Grid
+
+        own = self._inner.topology() if self._inner.size() else native_topology("torus")
+        joining = own if topology is None else native_topology(topology)
+        return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
 
     def evolve(self, steps: int = 1, **options: Unpack[Options]) -> Self:
         """The cells `steps` generations later. Any count will do, `2**200` included."""
-        return self._wrap(_native.advance(self._inner, count("steps", steps, most=None), work(options)))
+        return self._wrap(self._inner.advance(count("steps", steps, most=None), work(options)))
 
     def advance(self, generations: int = 1, **options: Unpack[Options]) -> Self:
         """`evolve`, under its name in Rust."""
         return self.evolve(generations, **options)
 
     def fate(self, limit: int | None = None, **options: Unpack[Options]) -> Fate | None:
-        """The cycle that the cells fall into, or None if `limit` generations do not show one."""
-        fate = _native.fate(self._inner, optional_count("limit", limit), work(options))
+        """The cycle that the cells fall into, or None if `limit` generations do not show one.
+
+        By default a grid is followed to its end, and a pattern, which may grow for ever, for 100,000 generations.
+        """
+        fate = self._inner.fate(optional_count("limit", limit), work(options))
         return None if fate is None else Fate(*fate)
 
     def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> list[Sample]:
@@ -199,7 +210,7 @@ class Universe:
         return self
 
 
-def native_universe(universe: Universe) -> NativeUniverse:
+def native_universe(universe: Universe) -> _native.Universe:
     """A grid or pattern in the form that the engine takes."""
     if not isinstance(universe, Universe):
         raise TypeError(f"expected a Grid or a Pattern, not {type(universe).__name__}")

@@ -1,7 +1,7 @@
 //! Arrays in, arrays out.
 
 use conwaykit::{BigUint, Grid};
-use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::grid::under;
@@ -10,26 +10,23 @@ use crate::space::Space;
 use crate::universe::{area, updates};
 use crate::work::Work;
 
-/// Fills `later` with `cells` some generations on. In a batch, axis 0 lists separate grids.
+/// The cells some generations on, in row-major order. In a batch, axis 0 lists separate grids.
 #[pyfunction]
-pub fn evolve(
-    cells: PyReadonlyArrayDyn<'_, u8>,
-    mut later: PyReadwriteArrayDyn<'_, u8>,
+pub fn evolve<'py>(
+    cells: PyReadonlyArrayDyn<'py, u8>,
     generations: BigUint,
     rule: &Rule,
     space: Space,
     batch: bool,
     work: &Work,
-) -> PyResult<()> {
-    let (py, size, cells, later) = (cells.py(), cells.shape(), cells.as_slice()?, later.as_slice_mut()?);
-    work.run_sized(py, updates(area(size), &generations), |options| {
+) -> PyResult<Bound<'py, PyArray1<u8>>> {
+    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
+    let later = work.run_sized(py, updates(area(size), &generations), |options| {
         if batch {
-            let like = under(Grid::new(size.get(1..).unwrap_or_default())?, &space, rule)?;
-            return conwaykit::evolve_batch(&like, cells, later, generations, options);
+            return conwaykit::evolve_batch(size, cells, &rule.0, space.0, generations, options);
         }
         let mut grid = under(Grid::from_cells(size, cells)?, &space, rule)?;
-        grid.advance(generations, options)?;
-        grid.copy_cells_to(later);
-        Ok(())
-    })
+        grid.advance(generations, options).map(|()| grid.cells())
+    })?;
+    Ok(PyArray1::from_vec(py, later))
 }

@@ -6,7 +6,7 @@ use conwaykit::ErrorKind;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
-pyo3::import_exception!(conwaykit._errors, TooLargeError);
+pyo3::import_exception!(conwaykit, TooLargeError);
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;

@@ -7,12 +7,12 @@ use std::slice;
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::render::{self, ImageFormat};
 use conwaykit::{Options, patterns, write_whole};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::error::OrRaise;
 use crate::pictures::Style;
-use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::Universe;
 use crate::work::Work;
@@ -21,14 +21,17 @@ use crate::work::Work;
 type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 type Notes = Vec<String>;
-type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<Py<Rule>>);
+type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<String>);
 
-fn overrides((size, space, rule): OverrideParts) -> Overrides {
-    let mut overrides = Overrides::default();
-    overrides.size = size;
-    overrides.topology = space.map(|space| space.0);
-    overrides.rule = rule.map(|rule| rule.get().0.clone());
-    overrides
+/// The rule is text, as it may end in a grid suffix.
+fn overrides((size, space, rule): OverrideParts) -> PyResult<Overrides> {
+    let mut overrides = rule.as_deref().map(Overrides::from_rule).transpose().or_raise()?.unwrap_or_default();
+    if overrides.topology.is_none() {
+        (overrides.size, overrides.topology) = (size, space.map(|space| space.0));
+    } else if size.is_some() || space.is_some() {
+        return Err(PyValueError::new_err("a rule with a grid suffix takes no size or topology"));
+    }
+    Ok(overrides)
 }
 
 fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
@@ -36,26 +39,31 @@ fn document_parts(Document { universe, name, author, comments, notes, .. }: Docu
 }
 
 fn document(universe: &Universe, about: About) -> Document {
-    let mut document = Document::new(universe.0.clone());
+    let mut document = Document::from(universe.0.clone());
     (document.name, document.author, document.comments) = about;
     document
 }
 
-/// The name, title and description of each built-in pattern.
+/// The name and description of each built-in pattern.
 #[pyfunction]
-pub fn builtins() -> Vec<(&'static str, &'static str, &'static str)> {
-    patterns::all().iter().map(|builtin| (builtin.name, builtin.title, builtin.description)).collect()
+pub fn builtins() -> Vec<(&'static str, &'static str)> {
+    patterns::all().iter().map(|built_in| (built_in.name, built_in.description)).collect()
+}
+
+#[pyfunction]
+pub fn builtin(name: &str) -> Option<Universe> {
+    patterns::get(name).map(|document| Universe(document.universe))
 }
 
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = overrides(parts);
+    let overrides = overrides(parts)?;
     work.run(py, |options| format::load(path, &overrides, options).map(document_parts))
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = overrides(parts);
+    let overrides = overrides(parts)?;
     work.run(py, |options| format::read(content, &overrides, options).map(document_parts))
 }
 

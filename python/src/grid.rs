@@ -65,13 +65,13 @@ impl Grid {
     #[staticmethod]
     fn padded_cells<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u8>>> {
         let grid = grid.grid()?;
-        Ok(PyArray1::from_vec(py, py.detach(|| grid.padded_cells())))
+        Ok(PyArray1::from_vec(py, py.detach(|| grid.padded_cells()).or_raise()?))
     }
 
     #[staticmethod]
     fn neighbour_counts<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u32>>> {
         let grid = grid.grid()?;
-        Ok(PyArray1::from_vec(py, py.detach(|| grid.neighbour_counts())))
+        Ok(PyArray1::from_vec(py, py.detach(|| grid.neighbour_counts()).or_raise()?))
     }
 
     #[staticmethod]

@@ -11,6 +11,7 @@ mod grid;
 mod pattern;
 mod pictures;
 mod rule;
+mod search;
 mod space;
 mod universe;
 mod work;
@@ -27,11 +28,12 @@ mod _native {
     use crate::{
         arrays::evolve,
         census::{Ledger, merge_census, run_census_part, smallest},
-        files::{builtins, load, read, save, write},
+        files::{builtin, builtins, load, read, save, write},
         grid::Grid,
         pattern::Pattern,
         pictures::{Style, save_animation, save_picture, save_trace, trace},
         rule::Rule,
+        search::Search,
         universe::Universe,
         work::Work,
     };

@@ -9,10 +9,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use conwaykit::{Options, Progress};
+use conwaykit::{BigUint, Options, Progress};
 use pyo3::prelude::*;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, TooLargeError};
 
 const TICK: Duration = Duration::from_millis(100);
 /// As much as a main thread has, since the trees of vast patterns are walked by recursion.
@@ -36,6 +36,14 @@ impl Work {
     fn new(engine: &str, threads: Option<usize>, memory: Option<u64>, report: Option<Py<PyAny>>) -> PyResult<Self> {
         let options = Options::new().with_engine(engine.parse().or_raise()?).with_threads(threads.unwrap_or(0));
         Ok(Self { options: memory.into_iter().fold(options, Options::with_memory), report })
+    }
+
+    /// Refuses an array of bytes that the memory budget could not hold twice.
+    fn check_array(&self, width: BigUint, height: BigUint) -> PyResult<()> {
+        if &width * &height <= BigUint::from(self.options.memory() / 2) {
+            return Ok(());
+        }
+        Err(TooLargeError::new_err(format!("an array of {height}x{width} cells needs more memory than may be used")))
     }
 }
 

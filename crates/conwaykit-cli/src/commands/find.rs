@@ -145,7 +145,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if common.json {
         let entry = |found: &Solution| json!({"population": found.cells.population(), "cells": found.cells.rows()});
         output::print(json!({
-            "result": outcome.verdict.to_string(),
+            "result": outcome.result.to_string(),
             "cells": first.map(|found| found.cells.rows()),
             "population": first.map(|found| found.cells.population()),
             "complete": outcome.complete,
@@ -161,7 +161,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let (Some(target), Some(found)) = (target, first) {
         target.save(&found.universe.clone().into(), &work)?;
     }
-    Ok(match outcome.verdict {
+    Ok(match outcome.result {
         Verdict::Found => Status::Done,
         Verdict::None => Status::None,
         Verdict::Unknown => Status::Unknown,
@@ -196,7 +196,7 @@ fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow:
 
 fn message(outcome: &Outcome, goal: Goal, none: String) -> String {
     let count = output::grouped(outcome.solutions.len());
-    match (outcome.verdict, goal, outcome.complete) {
+    match (outcome.result, goal, outcome.complete) {
         (Verdict::None, ..) => format!("none: {none}"),
         (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
         (_, Goal::All, true) => format!("found {count}, and that is all"),

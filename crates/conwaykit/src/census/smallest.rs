@@ -185,7 +185,7 @@ impl Smallest {
             Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
             first => first?,
         };
-        match first.verdict {
+        match first.result {
             Verdict::None => return Ok(Finding::Nothing),
             Verdict::Unknown => return Ok(Finding::Unknown("the search ran out of time".into())),
             Verdict::Found => {}

@@ -11,7 +11,7 @@
 //!
 //! let glider = Search::spaceship(&[4, 4], 4, (1, 1)).run(&Options::new())?;
 //! assert_eq!(glider.solutions[0].cells.population(), 5);
-//! assert_eq!(Search::oscillator(&[4, 4], 3).run(&Options::new())?.verdict, Verdict::None);
+//! assert_eq!(Search::oscillator(&[4, 4], 3).run(&Options::new())?.result, Verdict::None);
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 

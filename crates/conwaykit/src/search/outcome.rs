@@ -41,7 +41,7 @@ pub struct Solution {
 #[non_exhaustive]
 pub struct Outcome {
     /// Whether there is such a pattern.
-    pub verdict: Verdict,
+    pub result: Verdict,
     /// What was found, fewest cells first.
     pub solutions: Vec<Solution>,
     /// Whether the goal was reached: that the list is whole, or that its population is the least.
@@ -51,7 +51,7 @@ pub struct Outcome {
 impl Outcome {
     pub(super) fn new(problem: &Problem, mut found: Vec<Grid>, complete: bool) -> Result<Self> {
         found.sort_by_cached_key(|grid| (grid.population(), grid.bits().words().to_vec()));
-        let verdict = match (found.is_empty(), complete) {
+        let result = match (found.is_empty(), complete) {
             (false, _) => Verdict::Found,
             (true, true) => Verdict::None,
             (true, false) => Verdict::Unknown,
@@ -65,6 +65,6 @@ impl Outcome {
             };
             Ok(Solution { cells, universe })
         };
-        Ok(Self { verdict, solutions: found.into_iter().map(solution).collect::<Result<_>>()?, complete })
+        Ok(Self { result, solutions: found.into_iter().map(solution).collect::<Result<_>>()?, complete })
     }
 }

@@ -28,7 +28,7 @@ fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, perio
         let classes = classes as usize - usize::from(period == 1);
         for &method in METHODS {
             let search = Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()).with_method(method);
-            assert_eq!(run(&search).verdict, if classes > 0 { Verdict::Found } else { Verdict::None }, "{search:?}");
+            assert_eq!(run(&search).result, if classes > 0 { Verdict::Found } else { Verdict::None }, "{search:?}");
             let all = run(&search.clone().with_goal(Goal::All));
             assert_eq!((all.solutions.len(), all.complete), (classes, true), "{search:?}");
         }
@@ -133,7 +133,7 @@ fn states_of_the_4x4_torus_have_parents_exactly_if_some_state_leads_to_them() {
     let mut dice = Dice::new(4);
     for child in (0..150).map(|_| grid(dice.below(1 << 16))) {
         for &method in METHODS {
-            assert_eq!(run(&Search::parent(child.clone()).with_method(method)).verdict == Verdict::Found, children.contains(&child));
+            assert_eq!(run(&Search::parent(child.clone()).with_method(method)).result == Verdict::Found, children.contains(&child));
         }
     }
 }
@@ -145,7 +145,7 @@ fn a_parent_on_the_plane_gives_exactly_its_child() {
     let Universe::Pattern(parent) = run(&Search::parent(child.clone())).solutions.remove(0).universe else { unreachable!() };
     assert_eq!(parent.evolve(1u8).unwrap(), child);
     let dot = Search::parent(Pattern::from_cells([(0, 0)]).unwrap());
-    assert_eq!([0, 1].map(|margin| run(&dot.clone().with_margin(margin)).verdict), [Verdict::None, Verdict::Found]);
+    assert_eq!([0, 1].map(|margin| run(&dot.clone().with_margin(margin)).result), [Verdict::None, Verdict::Found]);
 }
 
 #[test]
@@ -162,8 +162,8 @@ fn a_template_fixes_cells_in_the_middle_of_the_box() {
 #[test]
 fn time_runs_out_honestly_and_light_is_the_limit() {
     let hard = Search::oscillator(&[20, 20], 19).with_timeout(Duration::from_millis(50));
-    assert_eq!((run(&hard).verdict, run(&hard).complete), (Verdict::Unknown, false));
-    assert_eq!(run(&Search::spaceship(&[900, 900], 2, (i64::MIN, 0))).verdict, Verdict::None);
+    assert_eq!((run(&hard).result, run(&hard).complete), (Verdict::Unknown, false));
+    assert_eq!(run(&Search::spaceship(&[900, 900], 2, (i64::MIN, 0))).result, Verdict::None);
     let too_large = Search::oscillator(&[300, 300], 9).run(&Options::new().with_memory(1 << 20));
     assert_eq!(too_large.unwrap_err().kind(), ErrorKind::TooLarge);
 }

@@ -1,0 +1,65 @@
+"""Fast, exact Conway's Game of Life for NumPy and notebooks.
+
+>>> import conwaykit as ck
+>>> ck.smallest(rows=3).columns
+4
+>>> ck.load("acorn").evolve(5206).population
+633
+"""
+
+from . import _native
+from ._arrays import evolve, neighbourhoods
+from ._census import Census, Oscillator, Period, Smallest, census, merge_census, smallest
+from ._errors import TooLargeError
+from ._files import load, loads, patterns
+from ._game import GameOfLife
+from ._grid import Grid, grid_generator
+from ._options import Options
+from ._pattern import Pattern
+from ._pictures import Style, animate, draw
+from ._rule import Rule
+from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
+from ._topology import Rect, Topology
+from ._universe import About, Fate, Sample, Universe
+
+__version__ = _native.VERSION
+__all__ = [
+    "About",
+    "Census",
+    "Fate",
+    "GameOfLife",
+    "Grid",
+    "Options",
+    "Oscillator",
+    "Outcome",
+    "Pattern",
+    "Period",
+    "Rect",
+    "Rule",
+    "Sample",
+    "SearchOptions",
+    "Smallest",
+    "Style",
+    "TooLargeError",
+    "Topology",
+    "Universe",
+    "animate",
+    "census",
+    "draw",
+    "evolve",
+    "find_oscillator",
+    "find_parent",
+    "find_spaceship",
+    "find_still_life",
+    "grid_generator",
+    "load",
+    "loads",
+    "merge_census",
+    "neighbourhoods",
+    "patterns",
+    "smallest",
+]
+
+# Pickles name these, and must not depend on which private module holds them.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,177 @@
+"""Every state of a small grid, and the smallest grid with an oscillator."""
+
+import json
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Unpack
+
+from . import _native
+from ._arguments import SizeLike, as_size, count, optional_count, optional_seconds
+from ._grid import Grid
+from ._options import Options, work
+from ._pictures import Filename
+from ._rule import Rule, RuleLike, native_rule
+from ._topology import NativeTopology, TopologyLike, finite_topology, public_topology
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_LONG_SECONDS = 3600
+
+
+class Keyed:
+    """A result whose attributes can be read by key too, as the command line's JSON is."""
+
+    def __getitem__(self, key: str) -> Any:
+        if not isinstance(key, str) or key not in vars(self):
+            raise KeyError(key)
+        return getattr(self, key)
+
+
+@dataclass(frozen=True)
+class Period(Keyed):
+    """The cycles of one period."""
+
+    period: int
+    cycles: int
+    """The distinct cycles, the empty grid included."""
+    classes: int
+    """The cycles up to the symmetries that the grid and the rule share."""
+    examples: list[Grid] = field(repr=False)
+    """A state from each class, for at most 1,000 of them."""
+
+
+@dataclass(frozen=True)
+class Census(Keyed):
+    """What becomes of every state of a grid."""
+
+    size: tuple[int, ...]
+    topology: TopologyLike
+    rule: str
+    periods: list[Period]
+    longest_transient: int
+    """The most steps before a cycle is entered."""
+    longest_run: int
+    """The most distinct states in one run."""
+    longest_run_to_still: int
+    """The same among the runs that end in period 1."""
+    die_out: int
+    """The states that end as the empty grid and stay so."""
+    gardens_of_eden: int | None
+    """The states with no parent; None above 32 cells, and for a shard."""
+    states: int
+    shard: str | None
+    examples: dict[int, Grid] = field(repr=False)
+    """A state of each period."""
+    record_starts: dict[str, Grid | None] = field(repr=False)
+    """A state that sets each of the three records."""
+
+
+@dataclass(frozen=True)
+class Oscillator(Keyed):
+    """One cycle, by one of its states."""
+
+    period: int
+    cells: list[str]
+    """Rows of `O` and `.`."""
+    grid: Grid = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Smallest(Keyed):
+    """The fewest columns that hold an oscillator."""
+
+    result: str
+    """`found`, `none` up to the most columns, or `unknown` if the work stopped short."""
+    rows: int
+    columns: int | None
+    topology: str
+    rule: str
+    period: int | None
+    ruled_out: list[int]
+    """The widths that are proved to hold none."""
+    stopped: str | None
+    """Why the next width was not settled."""
+    complete: bool
+    """Whether `oscillators` is proved to list every cycle."""
+    oscillators: list[Oscillator]
+
+
+def census(
+    size: SizeLike,
+    client: "Client | None" = None,
+    *,
+    wrapped: bool = True,
+    rule: RuleLike = "B3/S23",
+    topology: TopologyLike | None = None,
+    shard: str | tuple[int, int] | None = None,
+    checkpoint: Filename | None = None,
+    **options: Unpack[Options],
+) -> Census:
+    """Follows every state of a 2-D grid of up to 64 cells, here or on the workers of a Dask `client`.
+
+    `shard=(i, n)` does only one part, counted from 1. A `checkpoint` file keeps the progress, in the command
+    line's format, and the same call carries on from it.
+
+    >>> report = census((4, 4))
+    >>> [entry.period for entry in report.periods], report.longest_run_to_still
+    ([1, 2, 4, 8], 10)
+    """
+    part = shard if shard is None or isinstance(shard, str) else "/".join(map(str, shard))
+    ledger = _native.Ledger(as_size(size), finite_topology(wrapped, topology), native_rule(rule), part, checkpoint)
+    if client is not None:
+        from ._dask_census import run_on_cluster
+
+        run_on_cluster(ledger, client, options)
+        return _census(*ledger.report())
+    seconds = ledger.seconds_left(work(options))
+    if seconds > _LONG_SECONDS:
+        warnings.warn(f"this census will take about {seconds / 3600:,.0f} hours", stacklevel=2)
+    return _census(*ledger.run(work(options)))
+
+
+def merge_census(checkpoints: Iterable[Filename]) -> Census:
+    """Joins the checkpoints of finished shards into exactly the result of one whole run."""
+    return _census(*_native.merge_census(list(checkpoints)))
+
+
+def _census(text: str, topology: NativeTopology, classes: list[list[_native.Universe]]) -> Census:
+    found = json.loads(text)
+
+    def grid(rows: list[str]) -> Grid:
+        return Grid.from_rows(rows, rule=Rule(found["rule"]), topology=public_topology(topology))
+
+    found.update(
+        size=tuple(map(int, found["size"].split("x"))),
+        topology=public_topology(topology),
+        periods=[Period(**entry, examples=[*map(Grid._wrap, grids)]) for entry, grids in zip(found["periods"], classes, strict=True)],
+        examples={entry["period"]: grid(entry["cells"]) for entry in found["examples"]},
+        record_starts={name: rows and grid(rows) for name, rows in found["record_starts"].items()},
+    )
+    return Census(**found)
+
+
+def smallest(
+    rows: int = 3,
+    period: int | None = None,
+    *,
+    wrapped: bool = True,
+    rule: RuleLike = "B3/S23",
+    topology: TopologyLike | None = None,
+    max_columns: int = 30,
+    timeout: float | None = None,
+    **options: Unpack[Options],
+) -> Smallest:
+    """The fewest columns at which a grid of so many rows holds an oscillator, of any period or of this one.
+
+    >>> answer = smallest(rows=3)
+    >>> answer.columns, [oscillator.cells[0] for oscillator in answer.oscillators]
+    (4, ['OO..', '.OO.'])
+    """
+    limits = optional_count("period", period), count("max_columns", max_columns), optional_seconds("timeout", timeout)
+    joining = finite_topology(wrapped, topology)
+    text, grids = _native.smallest(count("rows", rows), joining, native_rule(rule), limits, work(options))
+    found = json.loads(text)
+    pairs = zip(found["oscillators"], grids, strict=True)
+    return Smallest(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})

@@ -1,0 +1,84 @@
+"""Reading patterns."""
+
+import warnings
+from typing import Unpack
+
+from . import _native
+from ._arguments import SizeLike, as_size
+from ._grid import Grid
+from ._options import Options, work
+from ._pattern import Pattern
+from ._pictures import Filename
+from ._rule import Rule, RuleLike
+from ._topology import NativeTopology, TopologyLike, native_topology
+from ._universe import About
+
+
+def load(
+    path: Filename,
+    *,
+    size: SizeLike | None = None,
+    topology: TopologyLike | None = None,
+    rule: RuleLike | None = None,
+    **options: Unpack[Options],
+) -> Grid | Pattern:
+    """A file in any format, a built-in name or an apgcode: a `Grid` if it is finite, and else a `Pattern`.
+
+    `size`, `topology` and `rule` override the file's. The cells are centred in a size.
+
+    >>> load("glider", size=(4, 5))
+    ⬜⬜⬜⬜⬜
+    ⬜⬜⬛⬜⬜
+    ⬜⬜⬜⬛⬜
+    ⬜⬛⬛⬛⬜
+    """
+    return _loaded(*_native.load(path, _overrides(size, topology, rule), work(options)))
+
+
+def loads(
+    content: str | bytes,
+    *,
+    size: SizeLike | None = None,
+    topology: TopologyLike | None = None,
+    rule: RuleLike | None = None,
+    **options: Unpack[Options],
+) -> Grid | Pattern:
+    """As `load`, from the content of a file.
+
+    >>> loads("x = 3, y = 1, rule = HighLife\\n3o!").rule
+    Rule('B36/S23')
+    """
+    encoded = content.encode() if isinstance(content, str) else content
+    return _loaded(*_native.read(encoded, _overrides(size, topology, rule), work(options)))
+
+
+def patterns() -> dict[str, str]:
+    """The built-in names, each with a description.
+
+    >>> patterns()["block"]
+    'The commonest still life'
+    """
+    return dict(_native.builtins())
+
+
+def wrapped(inner: _native.Universe, about: About | None = None) -> Grid | Pattern:
+    """Cells from the engine, as the class that suits them."""
+    kind: type[Grid | Pattern] = Grid if inner.size() else Pattern
+    return kind._wrap(inner, about or About())
+
+
+def _overrides(
+    size: SizeLike | None, topology: TopologyLike | None, rule: RuleLike | None
+) -> tuple[tuple[int, ...] | None, NativeTopology | None, str | None]:
+    return (
+        None if size is None else as_size(size),
+        None if topology is None else native_topology(topology),
+        rule if rule is None or isinstance(rule, str) else str(Rule(rule)),
+    )
+
+
+def _loaded(inner: _native.Universe, about: tuple[str | None, str | None, list[str]], notes: list[str]) -> Grid | Pattern:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    name, author, comments = about
+    return wrapped(inner, About(name, author, tuple(comments)))

@@ -1,0 +1,155 @@
+"""Cells on the endless plane."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import Cells, integer
+from ._grid import Grid
+from ._options import Options, work
+from ._rule import RuleLike, native_rule
+from ._topology import NativeRect, Rect, TopologyLike, native_rect, native_topology
+from ._universe import (
+    MOST_PLOTTED_CELLS_A_SIDE,
+    MOST_PRINTED_COLUMNS,
+    MOST_PRINTED_ROWS,
+    About,
+    Universe,
+    native_universe,
+)
+
+
+class Pattern(Universe):
+    """Cells on the endless plane, a tube or a strip. It is a value, and never changes.
+
+    It is made from the (x, y) of its live cells. As in Golly, x grows rightwards and y downwards.
+
+    >>> glider = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+    >>> glider.evolve(2**200) == glider.shift(2**198, 2**198)
+    True
+    >>> glider | glider.rotate().shift(7, 0)
+    ⬜⬛⬜⬜⬜⬛⬜⬜
+    ⬜⬜⬛⬜⬜⬛⬜⬛
+    ⬛⬛⬛⬜⬜⬛⬛⬜
+    """
+
+    __slots__ = ()
+
+    def __init__(self, cells: Iterable[tuple[int, int]] | NDArray[Any] = (), rule: RuleLike = "B3/S23") -> None:
+        places = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
+        if places.size and (places.ndim != 2 or places.shape[1] != 2):
+            raise ValueError("a pattern is made from (x, y) pairs; use Pattern.from_array for an array of 0 and 1")
+        if places.size and (places.dtype.kind not in "iu" or places.max() >= 2**63):
+            raise TypeError("each x and y must be an integer that fits 64 bits; shift() goes further")
+        pairs = np.ascontiguousarray(places, np.int64).reshape(-1, 2)
+        self._inner = _native.Pattern.from_cells(pairs).with_rule(native_rule(rule))
+        self._about = About()
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike, rule: RuleLike = "B3/S23", *, x: int = 0, y: int = 0) -> "Pattern":
+        """A 2-D array of 0 and 1, with its top left cell at (x, y).
+
+        >>> Pattern.from_array([[0, 1, 1]], y=5).coordinates().tolist()
+        [[1, 5], [2, 5]]
+        """
+        grid = Grid(cells, rule=rule)
+        return grid.to_pattern().shift(integer("x", x) + grid.size[1] // 2, integer("y", y) + grid.size[0] // 2)
+
+    @classmethod
+    def from_grid(cls, grid: Grid) -> "Pattern":
+        """The cells of a 2-D grid, with the grid's middle at (0, 0)."""
+        return cls._wrap(native_universe(grid).placed(native_topology("plane"), None))
+
+    def to_grid(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Grid:
+        """The cells in a rectangle, by default the bounding box, as a grid with a dead border."""
+        rect = native_rect((self.bounding_box or Rect(0, 0, 1, 1)) if area is None else area)
+        return Grid._wrap(_native.Pattern.to_grid(self._inner, rect, work(options)))
+
+    def to_array(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Cells:
+        """`to_grid` as an array of 0 and 1. One too large for the memory is refused with its size."""
+        _, _, width, height = native_rect((self.bounding_box or Rect(0, 0, 0, 0)) if area is None else area)
+        work(options).check_array(width, height)
+        return self.to_grid(area, **options).cells.copy() if width and height else np.zeros((height, width), np.uint8)
+
+    def coordinates(self, **options: Unpack[Options]) -> NDArray[np.int64]:
+        """The x and y of each live cell, in row order."""
+        return _native.Pattern.cells(self._inner, work(options)).reshape(-1, 2)
+
+    @property
+    def background(self) -> bool:
+        """Whether the endless background is alive, as under B0. The cells are then those that differ from it."""
+        return _native.Pattern.background(self._inner)
+
+    def with_topology(self, topology: TopologyLike) -> Self:
+        """The same cells on the plane, or on a tube or strip that holds them."""
+        return self._wrap(_native.Pattern.with_topology(self._inner, native_topology(topology)), self._about)
+
+    def shift(self, x: int, y: int) -> Self:
+        """The pattern moved right and down."""
+        return self._wrap(_native.Pattern.shift(self._inner, integer("x", x), integer("y", y)))
+
+    def rotate(self, quarter_turns: int = 1) -> Self:
+        """The pattern turned clockwise about the cell (0, 0)."""
+        return self._wrap(_native.Pattern.rotate(self._inner, integer("quarter_turns", quarter_turns) % 4))
+
+    def reflect(self, mirror: Literal["left-right", "top-bottom", "diagonal"] = "left-right") -> Self:
+        """The mirror image that leaves the cell (0, 0) where it is."""
+        return self._wrap(_native.Pattern.reflect(self._inner, mirror))
+
+    def crop(self, area: NativeRect) -> Self:
+        """The cells within a rectangle, given as x, y, width and height."""
+        return self._wrap(_native.Pattern.crop(self._inner, native_rect(area)))
+
+    def union(self, other: "Pattern") -> Self:
+        """The cells in either pattern: `self | other`. The rule and generation are those of `self`."""
+        return self._wrap(_native.Pattern.union(self._inner, native_universe(other)))
+
+    def intersection(self, other: "Pattern") -> Self:
+        """The cells in both: `self & other`."""
+        return self._wrap(_native.Pattern.intersection(self._inner, native_universe(other)))
+
+    def difference(self, other: "Pattern") -> Self:
+        """The cells that are not in the other: `self - other`."""
+        return self._wrap(_native.Pattern.difference(self._inner, native_universe(other)))
+
+    def symmetric_difference(self, other: "Pattern") -> Self:
+        """The cells in just one of the two: `self ^ other`."""
+        return self._wrap(_native.Pattern.symmetric_difference(self._inner, native_universe(other)))
+
+    __or__ = union
+    __and__ = intersection
+    __sub__ = difference
+    __xor__ = symmetric_difference
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        x, y = cell
+        return _native.Pattern.get(self._inner, integer("x", x), integer("y", y))
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a pattern is not stored as an array, so it must be copied")
+        return np.asarray(self.to_array(), dtype)
+
+    def _plotted_cells(self) -> Cells | None:
+        x, y, width, height = self.bounding_box or Rect(0, 0, 1, 1)
+        fits = max(width, height) <= MOST_PLOTTED_CELLS_A_SIDE
+        return self.to_array((x - 1, y - 1, width + 2, height + 2)) if fits else None
+
+    def __repr__(self) -> str:
+        box = self.bounding_box
+        if box and box.height <= MOST_PRINTED_ROWS and box.width <= MOST_PRINTED_COLUMNS:
+            return repr(self.to_grid())
+        return f"<Pattern {self.rule}, population {self.population}, {box}>"
+
+    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
+        return type(self)._unpickle, (self.with_about().to_bytes("mc"), self._about)
+
+    @classmethod
+    def _unpickle(cls, macrocell: bytes, about: About) -> Self:
+        return cls._wrap(_native.read(macrocell, (None, None, None), work({}))[0], about)

@@ -1,0 +1,129 @@
+"""Patterns to order."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Unpack, cast
+
+from . import _native
+from ._arguments import SizeLike, as_size, count, optional_seconds
+from ._census import Keyed
+from ._files import wrapped
+from ._grid import Grid
+from ._options import Options, work
+from ._pattern import Pattern
+from ._pictures import Filename
+from ._rule import RuleLike, native_rule
+from ._topology import TopologyLike, native_topology
+from ._universe import Universe, native_universe
+
+_FARTHEST = 2**63 - 1
+
+
+class SearchOptions(Options, total=False):
+    """The keyword arguments that every search takes."""
+
+    population: int | tuple[int | None, int | None] | None
+    """The live cells of generation 0, or the fewest and the most."""
+    symmetry: str
+    """A symmetry about the middle of the box, by Catagolue's name, such as `C2` or `D4+`."""
+    template: Sequence[str] | Filename | None
+    """Rows of `O`, `.` and `?` (free), or a file of them. It is centred in the box."""
+    all: bool
+    """List every solution once, up to phase, translation and symmetry."""
+    minimal: bool
+    """Find the least population."""
+    method: str
+    """`auto` (the default), `backtrack` or `sat`."""
+    timeout: float | None
+    """Seconds after which to give up."""
+
+
+@dataclass(frozen=True)
+class Outcome(Keyed):
+    """What a search came to. It is true if something was found."""
+
+    result: str
+    """`found`, `none` if the whole space is ruled out, or `unknown` if the time ran out."""
+    cells: list[str] | None
+    """The box of the first solution, as rows of `O` and `.`."""
+    complete: bool
+    """Whether the goal was reached: that the list is whole, or that its population is the least."""
+    solutions: list[Grid | Pattern] = field(repr=False)
+    """What was found, fewest cells first."""
+
+    def __bool__(self) -> bool:
+        return self.result == "found"
+
+
+def find_oscillator(
+    size: SizeLike,
+    period: int = 2,
+    *,
+    topology: TopologyLike = "plane",
+    rule: RuleLike = "B3/S23",
+    **options: Unpack[SearchOptions],
+) -> Outcome:
+    """An oscillator of exactly this period, all of whose phases lie in a box of this size.
+
+    >>> find_oscillator((3, 4), 2, topology="torus").result, find_oscillator((5, 5), 3).result
+    ('found', 'none')
+    """
+    search = _native.Search.cycle(as_size(size), count("period", period), None, native_topology(topology), native_rule(rule))
+    return _run(search, options)
+
+
+def find_spaceship(
+    size: SizeLike,
+    period: int,
+    shift: tuple[int, int],
+    *,
+    topology: TopologyLike = "plane",
+    rule: RuleLike = "B3/S23",
+    **options: Unpack[SearchOptions],
+) -> Outcome:
+    """A spaceship that stays in the box for a period, and has then moved right and down by `shift`.
+
+    >>> find_spaceship((4, 4), 4, (1, 1)).solutions[0].fate().apgcode
+    'xq4_153'
+    """
+    x, y = (count("the shift", cells, least=-_FARTHEST) for cells in shift)
+    search = _native.Search.cycle(as_size(size), count("period", period), (x, y), native_topology(topology), native_rule(rule))
+    return _run(search, options)
+
+
+def find_still_life(
+    size: SizeLike, *, topology: TopologyLike = "plane", rule: RuleLike = "B3/S23", **options: Unpack[SearchOptions]
+) -> Outcome:
+    """A still life with at least one cell.
+
+    >>> [found.population for found in find_still_life((3, 3), all=True).solutions]
+    [4, 4, 5, 6]
+    """
+    return find_oscillator(size, 1, topology=topology, rule=rule, **options)
+
+
+def find_parent(child: Universe, margin: int = 1, **options: Unpack[SearchOptions]) -> Outcome:
+    """Cells that become exactly `child`. On the plane they lie within `margin` of it, and `none` speaks only of that.
+
+    >>> dot = Pattern([(0, 0)])
+    >>> find_parent(dot).solutions[0].evolve() == dot
+    True
+    """
+    return _run(_native.Search.parent(native_universe(child), count("margin", margin)), options)
+
+
+def _run(search: _native.Search, options: SearchOptions) -> Outcome:
+    rest: dict[str, Any] = dict(options)
+    population, template = rest.pop("population", None), rest.pop("template", None)
+    fewest, most = population if isinstance(population, tuple | list) else (population, population)
+    bounds = count("population", fewest or 0), count("population", _FARTHEST if most is None else most)
+    if isinstance(template, str) and not os.path.exists(template) and set(template) <= set("Oo*.? \r\n"):
+        template = template.split()
+    goal = bool(rest.pop("all", False)), bool(rest.pop("minimal", False))
+    if all(goal):
+        raise ValueError("ask for all solutions or for the minimal one, not both")
+    constraints = bounds, rest.pop("symmetry", "C1"), template
+    way = rest.pop("method", "auto"), optional_seconds("timeout", rest.pop("timeout", None))
+    result, complete, found = search.run(constraints, goal, way, work(cast(Options, rest)))
+    return Outcome(result, found[0][0] if found else None, complete, [wrapped(inner) for _, inner in found])

@@ -1,0 +1,68 @@
+//! Patterns to order.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use conwaykit::search::{self, Goal, Template};
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+use crate::rule::Rule;
+use crate::space::Space;
+use crate::universe::Universe;
+use crate::work::Work;
+
+/// The result, whether the goal was reached, and each solution's rows and cells.
+type OutcomeParts = (String, bool, Vec<(Vec<String>, Universe)>);
+
+#[derive(FromPyObject)]
+enum TemplateSource {
+    Rows(Vec<String>),
+    File(PathBuf),
+}
+
+#[pyclass(frozen)]
+pub struct Search(search::Search);
+
+#[pymethods]
+impl Search {
+    #[staticmethod]
+    fn cycle(size: Vec<usize>, period: u64, shift: Option<(i64, i64)>, space: Space, rule: &Rule) -> Self {
+        let search = match shift {
+            Some(shift) => search::Search::spaceship(&size, period, shift),
+            None => search::Search::oscillator(&size, period),
+        };
+        Self(search.with_topology(space.0).with_rule(rule.0.clone()))
+    }
+
+    #[staticmethod]
+    fn parent(child: &Universe, margin: usize) -> Self {
+        Self(search::Search::parent(child.0.clone()).with_margin(margin))
+    }
+
+    fn run(
+        &self,
+        py: Python<'_>,
+        ((fewest, most), symmetry, template): ((u64, u64), String, Option<TemplateSource>),
+        (all, minimal): (bool, bool),
+        (method, timeout): (String, Option<Duration>),
+        work: &Work,
+    ) -> PyResult<OutcomeParts> {
+        let template = template.map(|source| match source {
+            TemplateSource::Rows(rows) => rows.join("\n").parse(),
+            TemplateSource::File(path) => Template::load(path),
+        });
+        let goal = match (all, minimal) {
+            (true, _) => Goal::All,
+            (_, true) => Goal::Minimal,
+            _ => Goal::First,
+        };
+        let search = self.0.clone().with_population(fewest..=most).with_goal(goal);
+        let search = search.with_symmetry(symmetry.parse().or_raise()?).with_method(method.parse().or_raise()?);
+        let search = template.transpose().or_raise()?.into_iter().fold(search, search::Search::with_template);
+        let search = timeout.into_iter().fold(search, search::Search::with_timeout);
+        let outcome = work.run(py, |options| search.run(options))?;
+        let solutions = outcome.solutions.into_iter().map(|found| (found.cells.rows(), Universe(found.universe)));
+        Ok((outcome.result.to_string(), outcome.complete, solutions.collect()))
+    }
+}
