@@ -28,7 +28,7 @@ fn a_vast_pattern_is_drawn_but_not_written_out() {
     let sandbox = Sandbox::new();
     sandbox.succeed("run gosper-gun -g 1e12 -o gun.png");
     sandbox.refuse("run gosper-gun -g 1e12 -o gun.rle", "166666666713 cells");
-    sandbox.refuse("run r-pentomino --rule B2/S -g 1e6 --memory 1M", "memory");
+    sandbox.refuse("run pulsar --rule B2/S -g 1e6 --memory 1M", "memory");
 }
 
 #[test]

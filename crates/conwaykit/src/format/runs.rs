@@ -1,5 +1,6 @@
 //! The run-length data that RLE and RLE3 share.
 
+use std::hint::select_unpredictable;
 use std::io::Write;
 
 use super::draft::Draft;
@@ -86,6 +87,7 @@ impl<S: Sheet> Reader<'_, S> {
                 self.in_comment = at == end;
                 continue;
             }
+            at += self.read_short_runs(&chunk[at..end - 1]);
             let byte = chunk[at];
             at += 1;
             match byte {
@@ -122,6 +124,30 @@ impl<S: Sheet> Reader<'_, S> {
             self.is_line_empty = false;
         }
         Ok(Some(at))
+    }
+
+    /// Reads digits, `b` and `o` for as long as their cells fit [`Reader::bits`], and says how many bytes
+    /// that was. In a soup they come in no order that could be predicted, so none takes a branch of its own.
+    #[inline(always)]
+    fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
+        if self.prefix.is_some() || self.count == Some(0) || self.place[0] > MAX_RUN - 64 {
+            return 0;
+        }
+        let (mut count, mut x, mut bits, mut used) = (self.count.unwrap_or(0), self.place[0] - self.bits_x, self.bits, 0);
+        for &byte in bytes {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, is_alive) = (digit < 10, byte == b'o');
+            let (next_count, length) = select_unpredictable(is_digit, (10 * count + digit, 0), (0, count.max(1)));
+            let is_known = select_unpredictable(is_digit, next_count != 0, is_alive | (byte == b'b'));
+            if (u64::from(!is_known) << 6 | next_count | (x + length)) >= 64 {
+                break;
+            }
+            bits |= ((u64::from(is_alive) << length) - u64::from(is_alive)) << x;
+            (count, x, used) = (next_count, x + length, used + 1);
+        }
+        (self.count, self.place[0], self.bits) = ((count > 0).then_some(count), self.bits_x + x, bits);
+        self.is_line_empty &= used == 0;
+        used
     }
 
     fn rare(&mut self, byte: u8) -> Result<()> {
@@ -174,7 +200,7 @@ impl<S: Sheet> Reader<'_, S> {
     fn cells(&mut self, alive: bool) -> Result<()> {
         let start = self.place;
         let length = self.advance(0)?;
-        if self.place[0] - self.bits_x > 64 {
+        if self.place[0] - self.bits_x >= 64 {
             self.flush()?;
             self.bits_x = start[0];
             if length > 64 {

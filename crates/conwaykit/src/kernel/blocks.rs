@@ -101,11 +101,6 @@ fn polynomial_of(values: u32) -> u32 {
     (0..5).fold(values, |bits, variable| bits ^ (bits & without(variable)) << (1 << variable))
 }
 
-#[inline(always)]
-fn products_of<W: Word>(a: W, b: W) -> [W; 4] {
-    [a.filled(!0), a, b, a & b]
-}
-
 impl Blocks {
     pub(super) fn of(table: &Table) -> Self {
         let terms = terms_of(table, unturned).expect("the nine cells decide any table");
@@ -117,45 +112,55 @@ impl Blocks {
     }
 
     #[inline(always)]
-    fn polynomial<W: Word, const COUNT: usize>(&self, blocks: [[Row<W>; 3]; COUNT]) -> [W; COUNT] {
-        let zero = blocks[0][0].cell.filled(0);
-        let (mut inner, mut outer) = ([[zero; COUNT]; 16], [[[zero; COUNT]; 4]; 2]);
-        let mut middle = [[zero; 3]; COUNT];
-        for (which, block) in blocks.into_iter().enumerate() {
-            let [a, b, c, d, e, f, g, h, i] = if self.turns { turned(block) } else { unturned(block) };
-            let products = products_of(a, b);
-            for choice in 1..16usize {
-                inner[choice][which] = inner[choice & (choice - 1)][which] ^ products[choice.trailing_zeros() as usize];
-            }
-            middle[which] = [c, d, e];
-            for (choice, (first, second)) in products_of(f, g).into_iter().zip(products_of(h, i)).enumerate() {
-                (outer[0][choice][which], outer[1][choice][which]) = (first, second);
-            }
+    fn variables<W: Word>(&self, block: [Row<W>; 3]) -> [W; 9] {
+        if self.turns { turned(block) } else { unturned(block) }
+    }
+}
+
+/// The 16 polynomials in two variables, then the products of each of two more pairs. It is one
+/// literal, so that it is written once and in place.
+#[inline(always)]
+fn choices<W: Word>([a, b, _, _, _, f, g, h, i]: [W; 9]) -> [W; 24] {
+    let (zero, one, sum, both) = (a.filled(0), a.filled(!0), a ^ b, a & b);
+    #[rustfmt::skip]
+    let choices = [
+        zero, one, a, !a, b, !b, sum, !sum, both, !both, a ^ both, !(a ^ both), b ^ both, !(b ^ both), a | b, !(a | b),
+        one, f, g, f & g, one, h, i, h & i,
+    ];
+    choices
+}
+
+impl Term {
+    #[inline(always)]
+    fn value<W: Word>(&self, choices: &[W; 24], [_, _, x, y, z, ..]: [W; 9]) -> W {
+        let mut pairs = [x; 4];
+        for (pair, [even, odd]) in pairs.iter_mut().zip(self.factors.as_chunks().0) {
+            *pair = choices[even.index()] ^ (x & choices[odd.index()]);
         }
-        let mut sums = [zero; COUNT];
-        for Term { product, factors } in &self.terms {
-            for (which, [x, y, z]) in middle.into_iter().enumerate() {
-                let mut pairs = [zero; 4];
-                for (pair, [even, odd]) in pairs.iter_mut().zip(factors.as_chunks().0) {
-                    *pair = inner[even.index()][which] ^ (x & inner[odd.index()][which]);
-                }
-                let product = outer[0][product[0].index() % 4][which] & outer[1][product[1].index() % 4][which];
-                sums[which] = sums[which] ^ (product & (pairs[0] ^ (y & pairs[1]) ^ (z & (pairs[2] ^ (y & pairs[3])))));
-            }
-        }
-        sums
+        let product = choices[16 + self.product[0].index() % 4] & choices[20 + self.product[1].index() % 4];
+        product & (pairs[0] ^ (y & pairs[1]) ^ (z & (pairs[2] ^ (y & pairs[3]))))
     }
 }
 
 impl Logic for &Blocks {
     #[inline(always)]
     fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
-        self.polynomial([[above, middle, below]])[0]
+        let variables = self.variables([above, middle, below]);
+        let (choices, mut sum) = (&choices(variables), middle.cell.filled(0));
+        for term in &self.terms {
+            sum = sum ^ term.value(choices, variables);
+        }
+        sum
     }
 
     #[inline(always)]
     fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
-        self.polynomial([[a, b, c], [b, c, d]])
+        let (upper, lower) = (self.variables([a, b, c]), self.variables([b, c, d]));
+        let (upper_choices, lower_choices, mut sums) = (&choices(upper), &choices(lower), [b.cell.filled(0); 2]);
+        for term in &self.terms {
+            sums = [sums[0] ^ term.value(upper_choices, upper), sums[1] ^ term.value(lower_choices, lower)];
+        }
+        sums
     }
 }
 

@@ -80,7 +80,8 @@ impl Logic for Life {
 #[derive(Clone, Debug)]
 pub(crate) enum Circuit {
     Life(Life),
-    Counts(Counts),
+    Counts(Counts<true>),
+    FewerCounts(Counts<false>),
     Blocks(Blocks),
 }
 
@@ -90,7 +91,8 @@ impl Circuit {
         if *table == *LIFE {
             return Self::Life(Life);
         }
-        Counts::of(table).map_or_else(|| Self::Blocks(Blocks::of(table)), Self::Counts)
+        let counts = Counts::of(table).map(Self::Counts).or_else(|| Counts::of(table).map(Self::FewerCounts));
+        counts.unwrap_or_else(|| Self::Blocks(Blocks::of(table)))
     }
 }
 
@@ -100,6 +102,7 @@ macro_rules! with_logic {
         match $circuit {
             &$crate::kernel::Circuit::Life($logic) => $work,
             &$crate::kernel::Circuit::Counts($logic) => $work,
+            &$crate::kernel::Circuit::FewerCounts($logic) => $work,
             $crate::kernel::Circuit::Blocks($logic) => $work,
         }
     };
@@ -137,6 +140,10 @@ mod tests {
             tables.push(Table::from_fn(|block| tables[tables.len() - 1].get(block & heeded)));
             tables.push(*dice.isotropic_rule().table());
             tables.push(*dice.totalistic_rule(8).table());
+            let mut counts = |most: u8| (b'0'..=b'0' + most).filter(|_| dice.below(2) == 1).map(char::from).collect::<String>();
+            for (most, suffix) in [(4, 'V'), (6, 'H')] {
+                tables.push(*format!("B{}/S{}{suffix}", counts(most), counts(most)).parse::<crate::Rule>().unwrap().table());
+            }
         }
         for table in tables {
             for level in Level::supported() {

@@ -31,10 +31,6 @@ impl Table {
         (run.len() as u64, cycle)
     }
 
-    pub(super) fn cycles(&self) -> BTreeSet<Vec<usize>> {
-        (0..self.0.len()).map(|start| self.fate(start).1).collect()
-    }
-
     /// Whether moving each cell `c` to `moved[c]` commutes with stepping.
     pub(super) fn commutes_with(&self, moved: &[u8]) -> bool {
         (0..self.0.len()).all(|state| self.0[image(moved, state)] == image(moved, self.0[state]))

@@ -8,7 +8,7 @@
 use super::leaf::{Kernel, LEAF_STEP};
 use super::store::{Stop, Store, UNKNOWN};
 use crate::BigUint;
-use crate::plane::tree::{EMPTY, Id, LEAF_LEVEL, Quad, quad_at, sixteenths};
+use crate::plane::tree::{EMPTY, Id, LEAF_LEVEL, Quad, descend, quad_at, sixteenths};
 
 /// The level of a square of four leaves.
 pub(super) const LOWEST: u32 = LEAF_LEVEL + 1;
@@ -45,7 +45,7 @@ impl<'a> Pass<'a> {
             self.step_leaves(node.quad, self.digits.iter_u32_digits().next().unwrap_or(0) % LEAF_STEP + 1)?
         } else {
             let mut held = [EMPTY; 13];
-            self.partial_in_halves(node.quad, level, &mut held).inspect_err(|_| self.held.extend(held))?
+            descend(level, || self.partial_in_halves(node.quad, level, &mut held)).inspect_err(|_| self.held.extend(held))?
         };
         let node = self.store.node_mut(id);
         (node.partial, node.stamp) = (future, self.stamp);
@@ -82,7 +82,7 @@ impl<'a> Pass<'a> {
     fn full(&mut self, id: Id, level: u32) -> Result<Id, Stop> {
         match self.store.node(id).full {
             UNKNOWN if level == LOWEST => self.work_out_lowest(id),
-            UNKNOWN => self.work_out(id, level),
+            UNKNOWN => descend(level, || self.work_out(id, level)),
             known => Ok(known),
         }
     }

@@ -34,9 +34,6 @@ pub(super) use store::Limits;
 
 /// The length of the first step.
 const FIRST_STEP: u32 = 1 << 8;
-/// A deeper recursion gets a thread with a stack of its own.
-const SHALLOW_LEVEL: u32 = 200;
-const DEEP_STACK_BYTES: usize = 64 << 20;
 
 #[derive(Clone)]
 struct Root {
@@ -102,20 +99,7 @@ impl HashLife {
         if *target <= self.generation {
             return Ok(());
         }
-        let distance = target - &self.generation;
         self.store.limits = limits;
-        if u64::from(self.root.level).max(distance.bits()) <= SHALLOW_LEVEL.into() {
-            return self.take_steps(target);
-        }
-        std::thread::scope(|scope| {
-            let worker = std::thread::Builder::new()
-                .stack_size(DEEP_STACK_BYTES)
-                .spawn_scoped(scope, || self.take_steps(target))?;
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    }
-
-    fn take_steps(&mut self, target: &BigUint) -> Result<()> {
         let (start, progress) = (self.generation.clone(), self.store.limits.progress.clone());
         // The longest step that the memory has been found to allow.
         let mut longest = target - &start;

@@ -35,7 +35,7 @@ impl<R: Recipe> Rebuild<'_, R> {
         if let Some(&id) = self.made.get(&(key, level)) {
             return id;
         }
-        let id = if level == LEAF_LEVEL { self.leaf(key) } else { self.quad(key, level) };
+        let id = if level == LEAF_LEVEL { self.leaf(key) } else { super::descend(level, || self.quad(key, level)) };
         self.made.insert((key, level), id);
         id
     }

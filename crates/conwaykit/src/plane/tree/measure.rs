@@ -54,7 +54,7 @@ impl Squares {
     }
 
     /// Only the few squares whose `counts` are saturated need big numbers.
-    fn exact_count(&self, id: Id, counts: &Folded<u64>, known: &mut HashMap<Id, BigUint>) -> BigUint {
+    fn exact_count(&self, id: Id, level: u32, counts: &Folded<u64>, known: &mut HashMap<Id, BigUint>) -> BigUint {
         if counts.get(id) < u64::MAX {
             return counts.get(id).into();
         }
@@ -63,7 +63,7 @@ impl Squares {
         }
         let mut count = BigUint::ZERO;
         for quarter in self.quad(id) {
-            count += self.exact_count(quarter, counts, known);
+            count += super::descend(level, || self.exact_count(quarter, level - 1, counts, known));
         }
         known.insert(id, count.clone());
         count
@@ -73,7 +73,7 @@ impl Squares {
 impl Tree {
     pub(in crate::plane) fn population(&self) -> BigUint {
         let counts = Folded::new(&self.squares, |leaf| live_cells(leaf).into(), saturating_sum);
-        self.squares.exact_count(self.root, &counts, &mut HashMap::new())
+        self.squares.exact_count(self.root, self.level, &counts, &mut HashMap::new())
     }
 
     /// How many places hold a leaf with cells, or `u64::MAX` if more do.

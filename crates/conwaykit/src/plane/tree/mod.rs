@@ -42,6 +42,12 @@ pub(super) fn check_level(level: u64) -> Result<u32> {
     u32::try_from(level).ok().filter(|&level| level <= MAX_LEVEL).ok_or_else(too_wide)
 }
 
+/// Goes one level down in a recursion, on a new stretch of stack if this one is running out.
+#[inline(always)]
+pub(super) fn descend<R>(level: u32, work: impl FnOnce() -> R) -> R {
+    if level.is_multiple_of(64) { stacker::maybe_grow(256 << 10, 2 << 20, work) } else { work() }
+}
+
 /// The side of a square.
 pub(super) fn side(level: u32) -> BigInt {
     BigInt::one() << level

@@ -85,7 +85,7 @@ impl Lister<'_> {
         } else {
             let mut children = self.tree.squares.quad(id);
             for child in &mut children {
-                *child = self.square(*child, level - 1);
+                *child = super::descend(level, || self.square(*child, level - 1));
             }
             self.number(Square::Quad { level, children })
         };
