@@ -7,10 +7,14 @@
 //! with_logic!(&circuit, logic => dispatch!(level, cpu => my_kernel(cpu, logic, &mut words)))
 //! ```
 
+mod blocks;
+mod counts;
 mod cpu;
 mod logic;
+pub(crate) mod packing;
+pub(crate) mod window;
 mod word;
 
-pub(crate) use cpu::{Cpu, Level, Portable, dispatch};
+pub(crate) use cpu::{Cpu, Level, MAX_LANES, Portable, dispatch};
 pub(crate) use logic::{Circuit, Logic, Row, with_logic};
 pub(crate) use word::{Word, add3, select};
