@@ -61,8 +61,14 @@ pub struct PatternArgs {
 }
 
 impl PatternArgs {
-    pub fn overrides(&self) -> anyhow::Result<Overrides> {
+    fn overrides(&self) -> anyhow::Result<Overrides> {
         self.setup.overrides(self.size.as_ref())
+    }
+
+    /// As [`PatternArgs::load`], or else no cells, on the grid and under the rule that the options give.
+    pub fn load_or_empty(&self, pattern: Option<&Path>, work: &Work) -> anyhow::Result<Document> {
+        let empty = || work.watch_reading(|options| Ok(Document::empty(&self.overrides()?, options)?));
+        pattern.map_or_else(empty, |pattern| self.load(pattern, work))
     }
 
     /// Reads the pattern, and passes on any notes about it.

@@ -62,7 +62,7 @@ fn report(error: &anyhow::Error) -> u8 {
         Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => 0,
         Some(ErrorKind::Interrupted) => {
             output::tell(format_args!("{error:#}"));
-            work::INTERRUPTED
+            output::Status::Interrupted as u8
         }
         _ => {
             output::tell(format_args!("error: {error:#}"));

@@ -15,6 +15,8 @@ pub enum Status {
     None = 1,
     /// Stopped at a limit with no answer.
     Unknown = 3,
+    /// Stopped by Ctrl-C.
+    Interrupted = 130,
 }
 
 /// Writes `text` and a line end to standard output.

@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use anyhow::Context;
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, ImageFormat, Style};
 use conwaykit::{Options, Universe, check_writable, write_whole};
@@ -127,14 +126,20 @@ impl Target {
         } else {
             path.clone()
         };
-        let name = |count: u32| match count {
-            1 => stem.with_extension(format!("interrupted.{format}")),
-            _ => stem.with_extension(format!("interrupted-{count}.{format}")),
-        };
-        let beside = (1..).map(name).find(|name| !name.exists()).context("every name is taken")?;
+        let beside = unused_name(&stem.with_extension(""), ".interrupted", format);
         work.forgive();
         output::notes(work.watch(|options| format::save(document, &beside, Some(format), options))?);
         output::tell(format_args!("saved generation {} in {}", universe.generation(), beside.display()));
         Ok(())
     }
+}
+
+/// The stem and the mark with the format's extension, and a number too if a file has that name.
+pub fn unused_name(stem: &Path, mark: &str, format: Format) -> PathBuf {
+    let name = |count: u64| {
+        let (mut name, number) = (stem.as_os_str().to_owned(), if count > 1 { format!("-{count}") } else { String::new() });
+        name.push(format!("{mark}{number}.{format}"));
+        PathBuf::from(name)
+    };
+    (1..).map(name).find(|name| !name.exists()).unwrap_or_default()
 }

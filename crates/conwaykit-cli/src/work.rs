@@ -12,9 +12,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::numbers;
-
-/// The exit status after Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
+use crate::output::Status;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Quicker work shows no bar.
@@ -78,7 +76,7 @@ impl Work {
     fn start(options: Options) -> io::Result<Self> {
         let (cancelled, abrupt) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
         for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_shutdown(signal, INTERRUPTED.into(), Arc::clone(&abrupt))?;
+            signal_hook::flag::register_conditional_shutdown(signal, Status::Interrupted as i32, Arc::clone(&abrupt))?;
             signal_hook::flag::register(signal, Arc::clone(&cancelled))?;
         }
         Ok(Self { options: options.with_progress(Progress::from_flag(Arc::clone(&cancelled))), cancelled, abrupt })
@@ -86,8 +84,13 @@ impl Work {
 
     /// Runs `work` under a progress bar. Ctrl-C cancels it, so that it can save or tidy up.
     pub fn watch<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
+        self.shield(|_| self.watch_reading(work))
+    }
+
+    /// As [`Work::watch`], with no bar.
+    pub fn shield<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
         self.abrupt.store(false, SeqCst);
-        let result = self.watch_reading(work);
+        let result = work(&self.options);
         self.abrupt.store(true, SeqCst);
         result
     }

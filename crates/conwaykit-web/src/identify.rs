@@ -30,7 +30,7 @@ struct Identity {
 
 pub(crate) fn identify(snapshot: &Snapshot, options: &Options) -> Result<Finding> {
     let universe = &snapshot.document.universe;
-    let fate = universe.fate(LIMIT, options)?.map(|fate| Identity {
+    let fate = universe.fate(Some(LIMIT), options)?.map(|fate| Identity {
         kind: fate.kind.to_string(),
         period: Big(fate.period),
         transient: Big(fate.transient),

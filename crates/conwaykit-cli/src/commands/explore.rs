@@ -36,8 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let work = args.resources.start()?;
-    let document = work.watch_reading(|options| args.input.load_or_empty(args.pattern.as_deref(), options))?;
-    let explorer = Explorer::bind(document, args.port.unwrap_or(0), &args.resources.options())?;
+    let document = args.input.load_or_empty(args.pattern.as_deref(), &work)?;
+    let explorer = Explorer::bind(Some(document), args.port.unwrap_or(0), &args.resources.options())?;
     let address = explorer.address();
     output::print(&address)?;
     output::tell("The explorer is at that address. Ctrl-C stops it.");

@@ -14,6 +14,13 @@ fn face(grid: &Grid) -> [usize; 2] {
     [from_end(1), from_end(0)]
 }
 
+/// Where a cell comes in row-major order, if the grid has it and is flat.
+pub(super) fn index_of(grid: &Grid, x: &BigInt, y: &BigInt) -> Option<usize> {
+    let [rows, columns] = Some(face(grid)).filter(|_| grid.size().len() <= 2)?;
+    let along = |at: &BigInt, extent: usize| (at + extent / 2).to_usize().filter(|&at| at < extent);
+    Some(along(y, rows)? * columns + along(x, columns)?)
+}
+
 /// Along each axis, the places from the first live cell to the last, or nothing if there is none.
 pub(super) fn occupied(grid: &Grid) -> Option<Vec<Range<usize>>> {
     let (outer, columns) = (&grid.size()[..grid.size().len() - 1], face(grid)[1]);

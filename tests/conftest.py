@@ -1,0 +1,41 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def command():
+    """The command that the Python package installs."""
+    return str(Path(sys.executable).parent / "conwaykit")
+
+
+@pytest.fixture
+def cli(command, tmp_path):
+    def run(*arguments):
+        words = [command, *map(str, arguments)]
+        return subprocess.run(words, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a system program. Without it a test is skipped, which CI does not allow."""
+
+    def find(*names):
+        for path in filter(None, map(shutil.which, names)):
+            return path
+        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+    return find
