@@ -51,7 +51,9 @@ pub fn save_picture(
     work: &Work,
 ) -> PyResult<()> {
     let format = ImageFormat::from_path(&path).ok_or_else(|| wrong_extension(&path, ".png, .svg or .gif"))?;
-    work.run(py, |options| write_whole(path, |out| render::picture(&copies(&universes), format, &style.0, out, options)))
+    work.run(py, |options| {
+        write_whole(path, |out| render::picture(&copies(&universes), format, &style.0, out, options))
+    })
 }
 
 #[pyfunction]

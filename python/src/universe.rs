@@ -116,7 +116,12 @@ impl Universe {
     }
 
     fn fate(&self, py: Python<'_>, limit: Option<u64>, work: &Work) -> PyResult<Option<FateParts>> {
-        let fate = self.follow(py, limit.or(self.0.size().is_none().then(|| self.0.default_limit())), work, |limit, options| self.0.fate(Some(limit), options))?;
+        let fate = self.follow(
+            py,
+            limit.or(self.0.size().is_none().then(|| self.0.default_limit())),
+            work,
+            |limit, options| self.0.fate(Some(limit), options),
+        )?;
         Ok(fate.map(|Fate { transient, period, displacement, kind, apgcode, .. }| {
             (transient, period, displacement, kind.to_string(), apgcode)
         }))

@@ -175,7 +175,8 @@ impl Shared {
     /// Waits for jobs until `deadline`. There are no more once the inbox is closed.
     fn take_jobs(&self, deadline: Option<Instant>) -> Option<Vec<Job>> {
         let patience = deadline.map_or(LONGEST_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
-        let woken = self.arrived.wait_timeout_while(self.inbox(), patience, |inbox| inbox.jobs.is_empty() && !inbox.closed);
+        let woken =
+            self.arrived.wait_timeout_while(self.inbox(), patience, |inbox| inbox.jobs.is_empty() && !inbox.closed);
         let (mut inbox, _) = woken.unwrap_or_else(PoisonError::into_inner);
         (!inbox.closed).then(|| mem::take(&mut inbox.jobs))
     }

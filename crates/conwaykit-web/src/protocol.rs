@@ -30,7 +30,9 @@ impl<'de, T: FromStr> Deserialize<'de> for Big<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         let number = (text.len() <= MOST_DIGITS).then(|| text.parse().ok()).flatten();
-        number.map(Big).ok_or_else(|| D::Error::custom(format_args!("expected a number of at most {MOST_DIGITS} digits")))
+        number
+            .map(Big)
+            .ok_or_else(|| D::Error::custom(format_args!("expected a number of at most {MOST_DIGITS} digits")))
     }
 }
 
@@ -67,27 +69,48 @@ pub(crate) enum Command {
     Play,
     Pause,
     /// From 0 up, a frame is 2^speed generations. Each step below 0 about halves the frames a second.
-    Speed { speed: i32 },
+    Speed {
+        speed: i32,
+    },
     /// One generation on, or a whole frame's worth.
-    Step { frame: bool },
-    Back { frame: bool },
+    Step {
+        frame: bool,
+    },
+    Back {
+        frame: bool,
+    },
     Reset,
     Undo,
     Redo,
     Clear,
     /// A part of a stroke, which is undone with the part before it if it `continues`.
-    Paint { cells: Vec<Point>, alive: bool, continues: bool },
-    Select { area: Option<Area> },
+    Paint {
+        cells: Vec<Point>,
+        alive: bool,
+        continues: bool,
+    },
+    Select {
+        area: Option<Area>,
+    },
     Move(Point),
     Rotate,
     FlipAcross,
     FlipDown,
     Delete,
-    Slice { slice: Vec<usize> },
-    Configure { world: World },
-    BuiltIn { name: String },
+    Slice {
+        slice: Vec<usize>,
+    },
+    Configure {
+        world: World,
+    },
+    BuiltIn {
+        name: String,
+    },
     /// One of the riddle's finds, on its own torus.
-    Oscillator { rows: Vec<String>, period: u64 },
+    Oscillator {
+        rows: Vec<String>,
+        period: u64,
+    },
 }
 
 #[derive(Serialize)]

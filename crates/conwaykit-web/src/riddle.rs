@@ -68,7 +68,8 @@ impl Riddler {
             return Err(Refusal::new(format_args!("a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}")));
         }
         let progress = Progress::new();
-        let riddle = Riddle { rows, columns, widths: Vec::new(), running: Some(Activity::of(&progress)), failure: None };
+        let riddle =
+            Riddle { rows, columns, widths: Vec::new(), running: Some(Activity::of(&progress)), failure: None };
         let options = options.clone().with_progress(progress.clone());
         let inquiry = Arc::new(Inquiry { progress, riddle: Mutex::new(riddle) });
         let worker = Arc::clone(&inquiry);

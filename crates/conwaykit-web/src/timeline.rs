@@ -68,7 +68,8 @@ impl Timeline {
         let replaced = self.checkpoints.pop_if(|last| last.cells.generation() == cells.generation());
         self.checkpoints.push(Checkpoint { cells, edited: edited || replaced.is_some_and(|old| old.edited) });
         while let [_, between @ .., _] = &self.checkpoints[..]
-            && (self.checkpoints.len() > MOST_CHECKPOINTS || self.held().map(|cells| bytes(cells)).sum::<u64>() > budget)
+            && (self.checkpoints.len() > MOST_CHECKPOINTS
+                || self.held().map(|cells| bytes(cells)).sum::<u64>() > budget)
         {
             match between.iter().position(|checkpoint| !checkpoint.edited) {
                 Some(index) => self.checkpoints.remove(index + 1),

@@ -127,7 +127,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     | Sought::Spaceship(CycleArgs { common, .. })
     | Sought::StillLife(CycleArgs { common, .. })
     | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
-    let (target, work) = (common.format.optional_target(common.output.as_deref(), common.json)?, common.resources.start()?);
+    let (target, work) =
+        (common.format.optional_target(common.output.as_deref(), common.json)?, common.resources.start()?);
     let template = common.template.as_ref().map(Template::load).transpose()?;
     let (search, none) = request(&args.sought, template.as_ref(), &work)?;
     let goal = match (common.all, common.minimal) {
@@ -155,7 +156,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else if target.as_ref().is_some_and(Target::is_stdout) {
         output::tell(message);
     } else {
-        let titled = outcome.solutions.iter().map(|found| (format!("{} cells", found.cells.population()), &found.cells));
+        let titled =
+            outcome.solutions.iter().map(|found| (format!("{} cells", found.cells.population()), &found.cells));
         output::print(format!("{message}\n{}", output::side_by_side(titled)).trim_end())?;
     }
     if let (Some(target), Some(found)) = (target, first) {
@@ -181,7 +183,10 @@ fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow:
     };
     let overrides = args.setup.overrides(args.size.as_ref())?;
     let (rule, topology) = rule_and_topology(&overrides, Topology::Plane);
-    let size = overrides.size.or(template.map(|template| template.size().into())).context("a search needs --size, such as 6x12")?;
+    let size = overrides
+        .size
+        .or(template.map(|template| template.size().into()))
+        .context("a search needs --size, such as 6x12")?;
     let search = if let Sought::Spaceship(_) = sought {
         let (period, shift) = args.period.zip(args.shift).context("a spaceship needs --period and --shift")?;
         Search::spaceship(&size, period, shift)
@@ -200,7 +205,9 @@ fn message(outcome: &Outcome, goal: Goal, none: String) -> String {
         (Verdict::None, ..) => format!("none: {none}"),
         (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
         (_, Goal::All, true) => format!("found {count}, and that is all"),
-        (_, Goal::All, false) => format!("found {count} before the time or the memory ran out: the list is not complete"),
+        (_, Goal::All, false) => {
+            format!("found {count} before the time or the memory ran out: the list is not complete")
+        }
         (_, Goal::Minimal, true) => "found, and the population is proved to be the least".to_owned(),
         (_, Goal::Minimal, false) => "found, but the population is not proved to be the least".to_owned(),
         _ => "found".to_owned(),

@@ -6,7 +6,10 @@ use crate::support::Sandbox;
 fn a_spaceship_is_found_and_saved() {
     let sandbox = Sandbox::new();
     let found = sandbox.json("find spaceship --size 5x7 --period 4 --shift -2,0 --minimal -o ship.rle");
-    assert_eq!((&found["result"], &found["population"], &found["complete"]), (&json!("found"), &json!(9), &json!(true)));
+    assert_eq!(
+        (&found["result"], &found["population"], &found["complete"]),
+        (&json!("found"), &json!(9), &json!(true))
+    );
     assert_eq!(found["cells"].as_array().unwrap().len(), 5);
     assert_eq!(sandbox.json("period ship.rle")["displacement"], json!({"x": -2, "y": 0}));
 }

@@ -159,7 +159,8 @@ impl Smallest {
     /// Settles one width by a census or by a search, whichever is sooner.
     fn examine(&self, size: [usize; 2], allowed: Duration, options: &Options) -> Result<Finding> {
         let has_census = size[0].saturating_mul(size[1]) <= MAX_CELLS;
-        let model = has_census.then(|| Subject::new(&size, self.topology, self.rule.clone()).map(Model::new)).transpose()?;
+        let model =
+            has_census.then(|| Subject::new(&size, self.topology, self.rule.clone()).map(Model::new)).transpose()?;
         let census = model.and_then(|model| {
             let seconds = model.core_seconds(options) / options.threads() as f64;
             Some((Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= allowed.max(QUICK))?, model))
@@ -168,12 +169,16 @@ impl Smallest {
         let searched = match (period, &census) {
             (Some(period), None) => self.search(size, period, allowed, options)?,
             (Some(period), Some((time, _))) if *time > QUICK => self.search(size, period, *time / 2, options)?,
-            (None, None) => Finding::Unknown("its census would take too long; a search needs a period, and no B0".into()),
+            (None, None) => {
+                Finding::Unknown("its census would take too long; a search needs a period, and no B0".into())
+            }
             _ => Finding::Unknown(String::new()),
         };
         match (searched, census) {
             // A census gives the whole list where a search could not.
-            (Finding::Unknown(_) | Finding::Oscillators { complete: false, .. }, Some((_, model))) => self.take_census(&model, options),
+            (Finding::Unknown(_) | Finding::Oscillators { complete: false, .. }, Some((_, model))) => {
+                self.take_census(&model, options)
+            }
             (finding, _) => Ok(finding),
         }
     }
@@ -200,7 +205,10 @@ impl Smallest {
             }
         }
         let complete = all.complete && is_plain && grids.len() < MAX_LISTED;
-        Ok(Finding::Oscillators { oscillators: grids.into_iter().map(|grid| Oscillator { period, grid }).collect(), complete })
+        Ok(Finding::Oscillators {
+            oscillators: grids.into_iter().map(|grid| Oscillator { period, grid }).collect(),
+            complete,
+        })
     }
 
     fn take_census(&self, model: &Model, options: &Options) -> Result<Finding> {

@@ -103,7 +103,11 @@ fn read_unpacked<'a>(input: impl Read, overrides: &'a Overrides, options: &'a Op
 }
 
 /// Calls `visit` with each line of a text file, decoded and tidied as a pattern's would be.
-pub(crate) fn for_each_line(input: impl Read, progress: &Progress, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+pub(crate) fn for_each_line(
+    input: impl Read,
+    progress: &Progress,
+    mut visit: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
     let (start, input) = peek(input, 4)?;
     let mut text = Text::new(unicode::to_utf8(&start, input)?, progress)?;
     while let Some(outcome) = text.line()?.map(|line| visit(&line)) {

@@ -133,7 +133,8 @@ impl<S: Sheet> Reader<'_, S> {
         if self.prefix.is_some() || self.count == Some(0) || self.place[0] > MAX_RUN - 64 {
             return 0;
         }
-        let (mut count, mut x, mut bits, mut used) = (self.count.unwrap_or(0), self.place[0] - self.bits_x, self.bits, 0);
+        let (mut count, mut x, mut bits, mut used) =
+            (self.count.unwrap_or(0), self.place[0] - self.bits_x, self.bits, 0);
         for &byte in bytes {
             let digit = u64::from(byte.wrapping_sub(b'0'));
             let (is_digit, is_alive) = (digit < 10, byte == b'o');

@@ -135,7 +135,8 @@ fn arrays_of_every_type_and_order_are_read() {
 
 /// The ways in which Windows, forums and chat programs change a text.
 fn untidy_forms(clean: &str) -> Vec<Vec<u8>> {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     let each_line = |before: &str, after: &str| clean.lines().map(|line| format!("{before}{line}{after}")).collect();
     let texts: [String; 12] = [
         each_line("", "\r\n"),

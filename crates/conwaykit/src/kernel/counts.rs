@@ -1,11 +1,11 @@
 //! Any rule that only counts.
 //!
 //! The next state is a polynomial, in which `^` adds and `&` multiplies, in the cell and the bits of
-//! a total that includes it. Where `a ^ (b & c)` is one instruction there are registers to spare,
-//! and the coefficients are masks. Elsewhere the four functions of the cell are written to memory
-//! and picked by address, which takes half the gates.
+//! a total that includes it. Where any function of three words is one instruction, three such
+//! functions make it. Elsewhere each of its ten coefficients is one of the four functions of the
+//! cell, which are written to memory and picked by address: half the gates of picking them by masks.
 
-use super::{Logic, Row, Word, add3};
+use super::{Logic, Row, Word, add_product, add3, ternary_of_two};
 use crate::rule::Table;
 
 /// A rule that counts the whole block, or else the hexagonal or the four orthogonal neighbours.
@@ -13,6 +13,8 @@ use crate::rule::Table;
 pub(crate) struct Counts<const WHOLE: bool> {
     /// For each product of the total's bits, its coefficient: bit 0 for a dead cell, bit 1 for a live one.
     coefficients: [u8; 10],
+    /// The factors of 1, of the fours and of the eights, as tables over the twos, the ones and the cell.
+    tables: [u8; 3],
     /// All ones if the north-west and the south-east cells are counted.
     corners: u64,
 }
@@ -20,16 +22,14 @@ pub(crate) struct Counts<const WHOLE: bool> {
 const ORTHOGONAL: usize = 0b010_111_010;
 const HEXAGON: usize = 0b110_111_011;
 
-/// `a ^ (b & c)`.
-#[inline(always)]
-fn add_product<W: Word>(a: W, b: W, c: W) -> W {
-    if W::HAS_TERNARY { W::ternary::<0x78>(a, b, c) } else { a ^ (b & c) }
-}
-
 impl<const WHOLE: bool> Counts<WHOLE> {
     /// Nothing, unless the table does no more than count.
     pub(super) fn of(table: &Table) -> Option<Self> {
-        if WHOLE { Self::among(table, 511) } else { Self::among(table, ORTHOGONAL).or_else(|| Self::among(table, HEXAGON)) }
+        if WHOLE {
+            Self::among(table, 511)
+        } else {
+            Self::among(table, ORTHOGONAL).or_else(|| Self::among(table, HEXAGON))
+        }
     }
 
     fn among(table: &Table, cells: usize) -> Option<Self> {
@@ -40,35 +40,41 @@ impl<const WHOLE: bool> Counts<WHOLE> {
                 return None;
             }
         }
-        let mut values = next.map(|[dead, alive]| u8::from(dead == Some(true)) | u8::from(alive == Some(true)) << 1);
-        // A live cell never totals 0, nor a dead one 9. These values for them save two terms.
-        let parity = |bits: u8| (bits ^ bits >> 1) & 1;
-        values[0] ^= parity(values[0] ^ values[1]) << 1;
-        values[9] ^= parity(values[8] ^ values[9]);
+        let values = next.map(|[dead, alive]| u8::from(dead == Some(true)) | u8::from(alive == Some(true)) << 1);
+        let table =
+            |first: usize| (0..4).map(|total| values.get(first + total).unwrap_or(&0) << (2 * total)).sum::<u8>();
+        let tables = [table(0), table(0) ^ table(4), (table(0) ^ table(8)) & 15];
         let parts_of = |product: usize| (0..10).filter(move |total| total & !product == 0);
         let coefficients = std::array::from_fn(|product| parts_of(product).fold(0, |sum, total| sum ^ values[total]));
-        Some(Self { coefficients, corners: if cells == ORTHOGONAL { 0 } else { !0 } })
+        Some(Self { coefficients, tables, corners: if cells == ORTHOGONAL { 0 } else { !0 } })
     }
 
-    /// The polynomial in the cell and the lowest bit that multiplies a product of the higher bits.
     #[inline(always)]
-    fn factor<W: Word>(self, product: usize, cell: W, ones: W, functions: &[[W; 2]; 4], which: usize) -> W {
-        let (even, odd) = (self.coefficients[2 * product], self.coefficients[2 * product + 1]);
-        if !W::HAS_TERNARY {
-            return functions[usize::from(even % 4)][which] ^ (ones & functions[usize::from(odd % 4)][which]);
+    fn polynomial<W: Word>(self, [ones, twos, fours, eights]: [W; 4], functions: &[[W; 2]; 4], which: usize) -> W {
+        let mut pairs = [ones; 5];
+        for (pair, choices) in pairs.iter_mut().zip(self.coefficients.as_chunks::<2>().0) {
+            let (even, odd) = (usize::from(choices[0] % 4), usize::from(choices[1] % 4));
+            *pair = functions[even][which] ^ (ones & functions[odd][which]);
         }
-        let mask = |bit: u8| 0u64.wrapping_sub(u64::from(bit & 1));
-        let sum = add_product(cell.filled(mask(even)), cell, cell.filled(mask(even ^ even >> 1)));
-        let sum = add_product(sum, ones, cell.filled(mask(odd)));
-        if product % 4 == 0 { sum } else { add_product(sum, cell & ones, cell.filled(mask(odd ^ odd >> 1))) }
+        pairs[0] ^ (twos & pairs[1]) ^ (eights & pairs[4]) ^ (fours & (pairs[2] ^ (twos & pairs[3])))
     }
 
+    /// The next states of two cells.
     #[inline(always)]
-    fn polynomial<W: Word>(self, [ones, twos, fours, eights]: [W; 4], cell: W, functions: &[[W; 2]; 4], which: usize) -> W {
-        let low = add_product(self.factor(0, cell, ones, functions, which), twos, self.factor(1, cell, ones, functions, which));
-        let high = add_product(self.factor(2, cell, ones, functions, which), twos, self.factor(3, cell, ones, functions, which));
-        let sum = add_product(low, fours, high);
-        if WHOLE { add_product(sum, eights, self.factor(4, cell, ones, functions, which)) } else { sum }
+    fn decide<W: Word>(self, cells: [W; 2], [upper, lower]: [[W; 4]; 2]) -> [W; 2] {
+        if !W::HAS_TERNARY {
+            let functions = functions_of(cells);
+            return [self.polynomial(upper, &functions, 0), self.polynomial(lower, &functions, 1)];
+        }
+        let (first, second) = ([upper[1], upper[0], cells[0]], [lower[1], lower[0], cells[1]]);
+        let (low, high) =
+            (ternary_of_two(self.tables[0], first, second), ternary_of_two(self.tables[1], first, second));
+        let sums = [add_product(low[0], upper[2], high[0]), add_product(low[1], lower[2], high[1])];
+        if !WHOLE {
+            return sums;
+        }
+        let top = ternary_of_two(self.tables[2] & 15, first, second);
+        [add_product(sums[0], upper[3], top[0]), add_product(sums[1], lower[3], top[1])]
     }
 
     /// The bits of the total. `inner` are the two rows whose gates a neighbouring cell shares.
@@ -103,15 +109,11 @@ impl<const WHOLE: bool> Logic for Counts<WHOLE> {
     #[inline(always)]
     fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
         let total = self.total([above, middle, below], [above, middle], below);
-        self.polynomial(total, middle.cell, &functions_of([middle.cell; 2]), 0)
+        self.decide([middle.cell; 2], [total; 2])[0]
     }
 
     #[inline(always)]
     fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
-        let functions = functions_of([b.cell, c.cell]);
-        [
-            self.polynomial(self.total([a, b, c], [b, c], a), b.cell, &functions, 0),
-            self.polynomial(self.total([b, c, d], [b, c], d), c.cell, &functions, 1),
-        ]
+        self.decide([b.cell, c.cell], [self.total([a, b, c], [b, c], a), self.total([b, c, d], [b, c], d)])
     }
 }

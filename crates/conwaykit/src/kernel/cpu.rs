@@ -159,9 +159,8 @@ impl<S: Simd> Word for Vector<S> {
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if Self::HAS_TERNARY
-            && let Some(avx512) = a.0.token().level().as_avx512()
-        {
+        if Self::HAS_TERNARY {
+            let avx512 = a.0.token().level().as_avx512().expect("only AVX-512 has eight lanes");
             let lanes = ternary_avx512::<TABLE>(avx512, a.0.as_slice(), b.0.as_slice(), c.0.as_slice());
             return Self(S::u64s::from_slice(a.0.token(), &lanes));
         }

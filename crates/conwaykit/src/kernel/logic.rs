@@ -140,9 +140,12 @@ mod tests {
             tables.push(Table::from_fn(|block| tables[tables.len() - 1].get(block & heeded)));
             tables.push(*dice.isotropic_rule().table());
             tables.push(*dice.totalistic_rule(8).table());
-            let mut counts = |most: u8| (b'0'..=b'0' + most).filter(|_| dice.below(2) == 1).map(char::from).collect::<String>();
+            let mut counts =
+                |most: u8| (b'0'..=b'0' + most).filter(|_| dice.below(2) == 1).map(char::from).collect::<String>();
             for (most, suffix) in [(4, 'V'), (6, 'H')] {
-                tables.push(*format!("B{}/S{}{suffix}", counts(most), counts(most)).parse::<crate::Rule>().unwrap().table());
+                tables.push(
+                    *format!("B{}/S{}{suffix}", counts(most), counts(most)).parse::<crate::Rule>().unwrap().table(),
+                );
             }
         }
         for table in tables {

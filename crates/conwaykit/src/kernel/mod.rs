@@ -18,3 +18,4 @@ mod word;
 pub(crate) use cpu::{Cpu, Level, MAX_LANES, Portable, dispatch};
 pub(crate) use logic::{Circuit, Logic, Row, with_logic};
 pub(crate) use word::{Word, add3, select};
+use word::{add_product, ternary_of_two};

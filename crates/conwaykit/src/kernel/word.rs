@@ -100,3 +100,20 @@ pub(crate) fn add3<W: Word>(a: W, b: W, c: W) -> (W, W) {
 pub(crate) fn select<W: Word>(choice: W, set: W, clear: W) -> W {
     if W::HAS_TERNARY { W::ternary::<0xca>(choice, set, clear) } else { clear ^ (choice & (set ^ clear)) }
 }
+
+/// [`Word::ternary`] of two triples, with a table that is known only at run time. It is a jump to one
+/// of 256 instructions, which costs next to nothing where the same tables come round again and again.
+#[inline(always)]
+pub(crate) fn ternary_of_two<W: Word>(table: u8, [a, b, c]: [W; 3], [x, y, z]: [W; 3]) -> [W; 2] {
+    seq_macro::seq!(TABLE in 0..=255 {
+        match table {
+            #(TABLE => [W::ternary::<TABLE>(a, b, c), W::ternary::<TABLE>(x, y, z)],)*
+        }
+    })
+}
+
+/// `a ^ (b & c)`.
+#[inline(always)]
+pub(crate) fn add_product<W: Word>(a: W, b: W, c: W) -> W {
+    if W::HAS_TERNARY { W::ternary::<0x78>(a, b, c) } else { a ^ (b & c) }
+}

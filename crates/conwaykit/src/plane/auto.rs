@@ -20,6 +20,8 @@ const TRIAL_SHARE: f64 = 0.08;
 const TRIAL_MULTIPLE: f64 = 10.0;
 /// Shorter runs leave HashLife nothing to skip.
 const FEWEST_GENERATIONS: u32 = 256;
+/// So few tiles, run for so long, nearly always settle into something that HashLife skips through.
+const SMALL_AND_LONG: (u64, f64) = (32, 4096.0);
 /// Rough seconds to step a tile for one generation, and to move it between the engines.
 const STEP_SECONDS: f64 = 2e-8;
 const MOVE_SECONDS: f64 = 3e-6;
@@ -111,7 +113,8 @@ impl Auto {
                 // Merely laying out the tiles of a vast repetitive pattern could take longer than HashLife's whole run.
                 let (tiles, stored) = (Tiles::estimate(pattern), pattern.bytes() as u64);
                 let is_repetitive = tiles > if is_long { 1 << 12 } else { 1 << 18 } && tiles > stored / 128;
-                self.hand_over(if is_repetitive { Engine::HashLife } else { Engine::Tiles }, options)
+                let will_settle = tiles <= SMALL_AND_LONG.0 && between(&before, target) >= SMALL_AND_LONG.1;
+                self.hand_over(if is_repetitive || will_settle { Engine::HashLife } else { Engine::Tiles }, options)
             }
             Leader::Tiles(tiles, trial) => {
                 let outcome = tiles.advance_until(target, options, deadline);
@@ -121,13 +124,14 @@ impl Auto {
                 }
                 let (seconds, now) = (clock.elapsed().as_secs_f64(), tiles.generation());
                 self.spent += seconds;
-                let foreseen = self.spent + between(now, target) * seconds / between(&before, now).max(1.0);
+                let pace = seconds / between(&before, now).max(1.0);
+                let foreseen = self.spent + between(now, target) * pace;
                 let allowance = (TRIAL_SHARE * foreseen).min(TRIAL_MULTIPLE * self.spent) - trial.spent;
                 let is_worth_it =
                     allowance > (3.0 * MOVE_SECONDS * tiles.len() as f64).max(SLICE.0).max(trial.spent / 4.0);
                 if outcome.is_ok() && is_long && is_worth_it && now < target {
                     let limits = limits(after(allowance), Some(options.memory() / 4));
-                    if let Some(winner) = trial.run(tiles, target, limits, options)? {
+                    if let Some(winner) = trial.run(tiles, pace, target, limits, options)? {
                         self.promote(winner);
                     }
                 }
@@ -155,10 +159,11 @@ impl Auto {
 }
 
 impl Trial {
-    /// Gives HashLife a turn, and returns it if it is ahead.
+    /// Gives HashLife a turn, and returns it if it is ahead and has beaten the tiles' `pace`, in seconds a generation.
     fn run(
         &mut self,
         tiles: &Tiles,
+        pace: f64,
         target: &BigUint,
         limits: Limits,
         options: &Options,
@@ -181,10 +186,8 @@ impl Trial {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(None),
             outcome => outcome?,
         };
-        // It has had more time, so merely being ahead does not show that it is faster.
-        let lead = between(&start, rival.generation())
-            / between(&start, tiles.generation()).max(f64::from(FEWEST_GENERATIONS));
-        if rival.generation() == target || lead > 2.0 * TRIAL_MULTIPLE {
+        let is_faster = self.spent < pace * between(&start, rival.generation());
+        if rival.generation() == target || (rival.generation() > tiles.generation() && is_faster) {
             return Ok(Some(rival));
         }
         self.rival = Some((rival, start));

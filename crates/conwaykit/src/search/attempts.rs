@@ -6,22 +6,22 @@
 
 use super::geometry::{Area, Group};
 use super::problem::{Case, Problem};
-use super::sweep::Sweep;
+use super::sweep::{Course, Sweep};
 use super::{Goal, Method};
 
 /// The time that all the scouts together get, where one attempt on the whole box gets 1.
 const SCOUTING: f64 = 1.5;
 /// A box with fewer variables is searched whole before a scout could help.
 const FEWEST_TO_SCOUT: usize = 48;
+/// With no more free cells than this, it may be quickest to guess generation 0 and run it.
+const MOST_TO_RUN: usize = 36;
 /// A ladder has no more rungs than this.
 const MOST_RUNGS: i64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Way {
     pub(super) method: Method,
-    /// Whether the sweep goes from the far end, and whether it goes along the window's shorter side.
-    pub(super) backwards: bool,
-    pub(super) crosswise: bool,
+    pub(super) course: Course,
 }
 
 pub(super) struct Attempt {
@@ -29,12 +29,6 @@ pub(super) struct Attempt {
     /// The cases that are left, the next one last.
     pub(super) cases: Vec<Case>,
     pub(super) weight: f64,
-}
-
-impl Way {
-    pub(super) fn sweep(self, problem: &Problem, case: Case) -> Sweep {
-        Sweep::new(problem, case, self.backwards, self.crosswise)
-    }
 }
 
 /// The cases that together make the whole problem.
@@ -57,32 +51,34 @@ pub(super) fn plan(problem: &Problem, methods: &[Method], goal: Goal) -> Vec<Att
             // A pattern with no symmetry has only its few ladders to be found on.
             let weight = if cases[0].symmetry == Group::NONE { 3.0 } else { 1.0 };
             for &method in methods {
-                let ways = ways(problem, cases[0], method).into_iter().filter(|way| !way.crosswise);
+                let ways =
+                    ways(problem, cases[cases.len() / 2], method).into_iter().filter(|way| !way.course.crosswise);
                 scouts.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight }));
             }
         }
         let total: f64 = scouts.iter().map(|scout| scout.weight).sum();
         attempts.extend(scouts.into_iter().map(|scout| Attempt { weight: scout.weight * SCOUTING / total, ..scout }));
     }
-    if let Ok(only) = std::env::var("CK_ONLY") {
-        attempts = vec![attempts.remove(only.parse().unwrap())];
-    }
     attempts
 }
 
 /// The sweeps that differ for this case. A spaceship can take a hundred times longer from one end than from the other.
 fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
-    let way = |backwards, crosswise| Way { method, backwards, crosswise };
+    let way = |backwards, crosswise| Way { method, course: Course { backwards, crosswise, by_generations: false } };
     let mut ways = vec![way(false, false)];
     if method == Method::Backtrack && (problem.is_spaceship() || problem.child.is_some() || !problem.fixed.is_empty()) {
         let Area { width, height, .. } = case.window;
         let is_squarish = 2 * width.max(height) <= 3 * width.min(height);
         for crosswise in [false, true].into_iter().take(1 + usize::from(is_squarish && problem.is_spaceship())) {
-            let (x, y) = way(false, crosswise).sweep(problem, case).heading;
+            let (x, y) = Sweep::new(case, way(false, crosswise).course).heading;
             let has_ends = !problem.is_spaceship() || x * problem.shift.0 + y * problem.shift.1 != 0;
             ways.extend([way(false, crosswise), way(true, crosswise)].into_iter().take(1 + usize::from(has_ends)));
         }
         ways.dedup();
+    }
+    let free_cells = case.window.cells() / case.symmetry.len();
+    if method == Method::Backtrack && problem.generations > 2 && free_cells <= MOST_TO_RUN {
+        ways.push(Way { method, course: Course { by_generations: true, ..ways[0].course } });
     }
     ways
 }

@@ -24,10 +24,12 @@ pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Pr
     // Only an oscillator's phases all lie in the box, and they need not have the same population.
     let phases = if problem.is_spaceship() || problem.counts_cells() { 1 } else { problem.generations };
     let keeps_anchors = |&motion: &Motion| {
-        let lands_in = |from: Area, to: Area| from.points().all(|point| to.index(freedom.moved(motion, point)).is_some());
+        let lands_in =
+            |from: Area, to: Area| from.points().all(|point| to.index(freedom.moved(motion, point)).is_some());
         anchors.iter().all(|&from| anchors.iter().any(|&to| lands_in(from, to)))
     };
-    let images = freedom.motions().filter(keeps_anchors).flat_map(|motion| (0..phases).map(move |delay| (motion, delay)));
+    let images =
+        freedom.motions().filter(keeps_anchors).flat_map(|motion| (0..phases).map(move |delay| (motion, delay)));
     for (motion, delay) in images.take(MOST_ORDERINGS) {
         let image = |place: &Place| {
             model.var((place.generation + delay) % problem.generations, freedom.moved(motion, place.point))
@@ -73,7 +75,12 @@ impl<'a> Freedom<'a> {
             _ => Play::None,
         };
         let (window, area) = (case.window, problem.area);
-        Self { problem, case, x: play((1, 0), window.width == area.width), y: play((0, 1), window.height == area.height) }
+        Self {
+            problem,
+            case,
+            x: play((1, 0), window.width == area.width),
+            y: play((0, 1), window.height == area.height),
+        }
     }
 
     fn anchors(&self, sweep: Sweep) -> Vec<Area> {

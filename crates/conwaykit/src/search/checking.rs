@@ -65,7 +65,11 @@ impl Problem {
             && (self.fewest..=self.most).contains(&(first.len() as u64))
             && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
             && self.symmetries.iter().any(|group| group.turns().all(is_symmetric));
-        if is_right { Ok(phases) } else { Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug")) }
+        if is_right {
+            Ok(phases)
+        } else {
+            Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug"))
+        }
     }
 
     /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.

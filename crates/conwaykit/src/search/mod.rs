@@ -202,7 +202,8 @@ impl Search {
     /// Searches until the answer is known or the time is up.
     pub fn run(&self, options: &Options) -> Result<Outcome> {
         let problem = Problem::new(self, options)?;
-        let (found, complete) = if problem.is_hopeless() { (Vec::new(), true) } else { race::run(&problem, self, options)? };
+        let (found, complete) =
+            if problem.is_hopeless() { (Vec::new(), true) } else { race::run(&problem, self, options)? };
         Outcome::new(&problem, found, complete)
     }
 }

@@ -53,9 +53,12 @@ fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
     let cells = crate::grid::cell_count(size)?;
     if cells as u128 * u128::from(generations) > MAX_VARIABLES {
         let size = size_text(size);
-        return Err(Error::too_large(format!("a search takes at most 2^22 cells times generations, not {size} times {generations}")));
+        return Err(Error::too_large(format!(
+            "a search takes at most 2^22 cells times generations, not {size} times {generations}"
+        )));
     }
-    size.try_into().map_err(|_| Error::invalid(format!("a search needs a 2-D size such as 6x12, not {}", size_text(size))))
+    size.try_into()
+        .map_err(|_| Error::invalid(format!("a search needs a 2-D size such as 6x12, not {}", size_text(size))))
 }
 
 /// A child on a grid the size of its parent's box, and the corner of that.
@@ -74,7 +77,9 @@ impl Problem {
     pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
         let (size, period, shift, child, corner, rule, topology) = match &search.sought {
             Sought::Cycle { period: 0, .. } => return Err(Error::invalid("the period must be at least 1")),
-            Sought::Cycle { shift: Some((0, 0)), .. } => return Err(Error::invalid("a spaceship needs a shift other than 0,0")),
+            Sought::Cycle { shift: Some((0, 0)), .. } => {
+                return Err(Error::invalid("a spaceship needs a shift other than 0,0"));
+            }
             Sought::Cycle { size, period, shift } => {
                 (box_size(size, *period)?, *period, *shift, None, Default::default(), Rule::life(), Topology::Plane)
             }
@@ -86,7 +91,9 @@ impl Problem {
         let (area, (fewest, most)) = (Area::of_size(size), search.population);
         let topology = match search.topology.unwrap_or(topology) {
             Topology::Plane => Topology::Plane,
-            endless if !endless.is_finite() => return Err(Error::unsupported(format!("there is no search on a {endless}"))),
+            endless if !endless.is_finite() => {
+                return Err(Error::unsupported(format!("there is no search on a {endless}")));
+            }
             finite => finite.fitted_to(&size)?,
         };
         if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {

@@ -1,6 +1,6 @@
 //! Sharing the threads among the attempts, and gathering what they find.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use super::budget::{Budget, Lease};
 use super::checking::Cells;
 use super::problem::{Case, Problem};
 use super::solver::{Halt, Pause, Solver, Workshop};
+use super::sweep::Sweep;
 use super::{Goal, Method, Search};
 use crate::{Error, Grid, Options, Result, threads};
 
@@ -17,6 +18,11 @@ use crate::{Error, Grid, Options, Result, threads};
 const TURN: (f64, f64) = (1e-3, 0.5);
 /// A solver that has had this many seconds is split, if there are threads for the parts.
 const SPLIT_AFTER: f64 = 0.02;
+
+/// A case that took fewer seconds than this says nothing about which way is best.
+const TELLING: f64 = 2e-3;
+/// The most that winning cases can multiply a way's time by.
+const MOST_FAVOUR: f64 = 6.0;
 
 /// An attempt as it stands.
 struct Runner {
@@ -28,6 +34,8 @@ struct Runner {
     /// Set when the current case is no longer wanted.
     dropped: Arc<AtomicBool>,
     spent: f64,
+    /// What it had spent when it began its current case.
+    spent_before: f64,
 }
 
 impl Runner {
@@ -35,7 +43,13 @@ impl Runner {
         !self.attempt.cases.is_empty() && (!self.idle.is_empty() || !self.has_begun)
     }
 
+    /// Attempts with the same style do well or badly together.
+    fn style(&self) -> Option<(Method, Sweep)> {
+        Some((self.attempt.way.method, Sweep::new(*self.attempt.cases.last()?, self.attempt.way.course)))
+    }
+
     fn next_case(&mut self) {
+        self.spent_before = self.spent;
         self.attempt.cases.pop();
         std::mem::take(&mut self.dropped).store(true, Relaxed);
         (self.idle, self.busy, self.has_begun) = (VecDeque::new(), 0, false);
@@ -46,6 +60,8 @@ struct State {
     runners: Vec<Runner>,
     /// The cases of the whole problem that have not been exhausted.
     open: Vec<Case>,
+    /// How many cases each style has been the first to exhaust.
+    wins: HashMap<Option<(Method, Sweep)>, f64>,
     /// A solution for each class.
     found: BTreeMap<Cells, Grid>,
     found_bytes: Lease,
@@ -72,19 +88,37 @@ pub(super) fn run(problem: &Problem, search: &Search, options: &Options) -> Resu
     let runner = |attempt: Attempt| {
         // A SAT solver is slow to set up, so an easy problem is over before it starts.
         let spent = if attempt.way.method == Method::Sat { TURN.0 } else { 0.0 };
-        Runner { attempt, idle: VecDeque::new(), busy: 0, has_begun: false, dropped: Arc::default(), spent }
+        Runner {
+            attempt,
+            idle: VecDeque::new(),
+            busy: 0,
+            has_begun: false,
+            dropped: Arc::default(),
+            spent,
+            spent_before: spent,
+        }
     };
-    let runners = attempts::plan(problem, &workshop.methods(search.method, options)?, search.goal).into_iter().map(runner);
+    let runners =
+        attempts::plan(problem, &workshop.methods(search.method, options)?, search.goal).into_iter().map(runner);
     let state = State {
         runners: runners.collect(),
         open: attempts::whole(problem),
+        wins: HashMap::new(),
         found: BTreeMap::new(),
         found_bytes: budget.nothing(),
         most: problem.most,
         end: None,
     };
     let deadline = search.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-    let race = Race { problem, workshop, goal: search.goal, options, deadline, state: Mutex::new(state), changed: Condvar::new() };
+    let race = Race {
+        problem,
+        workshop,
+        goal: search.goal,
+        options,
+        deadline,
+        state: Mutex::new(state),
+        changed: Condvar::new(),
+    };
     options.progress().begin("searching");
     threads::each(0..options.threads(), |_| race.work());
     let State { found, end, .. } = race.state.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -121,7 +155,9 @@ impl Race<'_> {
     fn work(&self) {
         let mut state = self.lock();
         while state.end.is_none() {
-            let owed = |runner: &Runner| (runner.spent + TURN.0) / runner.attempt.weight;
+            let favour =
+                |runner: &Runner| (1.0 + state.wins.get(&runner.style()).unwrap_or(&0.0) / 2.0).min(MOST_FAVOUR);
+            let owed = |runner: &Runner| (runner.spent + TURN.0) / (runner.attempt.weight * favour(runner));
             let ready = state.runners.iter().enumerate().filter(|(_, runner)| runner.is_ready());
             match ready.min_by(|a, b| owed(a.1).total_cmp(&owed(b.1))).map(|(index, _)| index) {
                 _ if self.options.progress().is_cancelled() => state.finish(Err(Error::interrupted())),
@@ -173,10 +209,15 @@ impl Race<'_> {
         runner.busy -= 1;
         match solver {
             None => runner.attempt.cases.clear(),
-            Some(_) if is_exhausted && runner.busy + runner.idle.len() == 0 => state.exhaust(case),
+            Some(_) if is_exhausted && runner.busy + runner.idle.len() == 0 => {
+                let (style, is_telling) = (runner.style(), runner.spent - runner.spent_before > TELLING);
+                *state.wins.entry(style).or_default() += f64::from(is_telling);
+                state.exhaust(case);
+            }
             Some(_) if is_exhausted => {}
             Some(mut solver) => {
-                let can_split = runner.spent > SPLIT_AFTER && runner.busy + runner.idle.len() + 1 < self.options.threads();
+                let can_split =
+                    runner.spent > SPLIT_AFTER && runner.busy + runner.idle.len() + 1 < self.options.threads();
                 runner.idle.extend(can_split.then(|| solver.split()).flatten().into_iter().chain([solver]));
             }
         }
@@ -186,7 +227,9 @@ impl Race<'_> {
     /// Takes a solution, and says how many cells the next may have.
     fn hand_in(&self, cells: &Cells) -> u64 {
         let problem = self.problem;
-        let class = problem.confirmed(cells).map(|phases| if self.goal == Goal::All { problem.class_of(&phases) } else { Cells::new() });
+        let class = problem
+            .confirmed(cells)
+            .map(|phases| if self.goal == Goal::All { problem.class_of(&phases) } else { Cells::new() });
         let solution = class.and_then(|class| Ok((class, problem.grid(problem.area, cells)?)));
         let (mut state, population) = (self.lock(), cells.len() as u64);
         match solution {

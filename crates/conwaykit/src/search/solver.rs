@@ -1,7 +1,7 @@
 //! What the race asks of a method: work for a while, say how it stands, and carry on when asked.
 
-use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Method;
@@ -13,6 +13,7 @@ use super::model::Model;
 use super::problem::{Case, Problem};
 #[cfg(feature = "sat")]
 use super::sat::{Encoding, Sat};
+use super::sweep::Sweep;
 use crate::{Error, Options, Progress, Result};
 
 pub(super) trait Solver: Send {
@@ -116,7 +117,7 @@ impl<'a> Workshop<'a> {
     pub(super) fn solver(&self, case: Case, way: Way, pause: &Pause) -> Option<Box<dyn Solver>> {
         let (problem, mut lease, bytes) = (self.problem, self.budget.nothing(), self.bytes(way.method, case));
         if case.window == problem.area { lease.add(bytes) } else { lease.add_if_spare(bytes) }.then_some(())?;
-        let model = Model::new(problem, case, way.sweep(problem, case), pause)?;
+        let model = Model::new(problem, case, Sweep::new(case, way.course), pause)?;
         #[cfg(feature = "sat")]
         if way.method == Method::Sat {
             let encoding = self.encoding.get_or_init(|| Encoding::of(problem.rule.table()));
@@ -128,8 +129,4 @@ impl<'a> Workshop<'a> {
             None => Box::new(Hopeless),
         })
     }
-}
-
-pub(super) fn knob(name: &str) -> u64 {
-    std::env::var(name).map_or(0, |value| value.parse().unwrap())
 }

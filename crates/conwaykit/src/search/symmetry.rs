@@ -55,7 +55,8 @@ impl FromStr for Symmetry {
     fn from_str(text: &str) -> Result<Self> {
         let name = text.trim().replace('_', "");
         let parsed = NAMED.iter().enumerate().find_map(|(index, (known, _))| {
-            let (_, rest) = name.split_at_checked(known.len()).filter(|(start, _)| start.eq_ignore_ascii_case(known))?;
+            let (_, rest) =
+                name.split_at_checked(known.len()).filter(|(start, _)| start.eq_ignore_ascii_case(known))?;
             matches!(rest, "" | "1" | "2" | "4").then(|| Self { index, middle_cells: rest.parse().ok() })
         });
         let known = NAMED.map(|(name, _)| name).join(", ");

@@ -27,7 +27,8 @@ fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, perio
         // The census counts the empty grid as a still life.
         let classes = classes as usize - usize::from(period == 1);
         for &method in METHODS {
-            let search = Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()).with_method(method);
+            let search =
+                Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()).with_method(method);
             assert_eq!(run(&search).result, if classes > 0 { Verdict::Found } else { Verdict::None }, "{search:?}");
             let all = run(&search.clone().with_goal(Goal::All));
             assert_eq!((all.solutions.len(), all.complete), (classes, true), "{search:?}");
@@ -40,10 +41,16 @@ fn each_method_finds_exactly_the_census_s_classes() {
     let most_cells = std::env::var("CONWAYKIT_TEST_CELLS").map_or(16, |cells| cells.parse().unwrap());
     let rows = include_str!("../../tests/data/census.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
     for row in rows {
-        let text = |key: &str| serde_json::Value::as_str(&serde_json::Value::get(&row, key).unwrap()).unwrap().to_owned();
+        let text =
+            |key: &str| serde_json::Value::as_str(&serde_json::Value::get(&row, key).unwrap()).unwrap().to_owned();
         let size: Vec<usize> = text("size").split('x').map(|extent| extent.parse().unwrap()).collect();
         if size[0] * size[1] <= most_cells {
-            check_against_census([size[0], size[1]], text("topology").parse().unwrap(), &text("rule").parse().unwrap(), 8);
+            check_against_census(
+                [size[0], size[1]],
+                text("topology").parse().unwrap(),
+                &text("rule").parse().unwrap(),
+                8,
+            );
         }
     }
 }
@@ -62,12 +69,16 @@ fn populations_by_trial(size: [usize; 2], period: u64, (dx, dy): (i64, i64), rul
     let (rows, columns) = (size[0] as i64, size[1] as i64);
     let is_inside = |&(x, y): &(i64, i64)| (0..columns).contains(&x) && (0..rows).contains(&y);
     let solves = |state: &u64| {
-        let first: BTreeSet<_> = (0..rows * columns).filter(|bit| state >> bit & 1 == 1).map(|bit| (bit % columns, bit / columns)).collect();
+        let first: BTreeSet<_> =
+            (0..rows * columns).filter(|bit| state >> bit & 1 == 1).map(|bit| (bit % columns, bit / columns)).collect();
         let mut cells = first.clone();
         for generation in 1..=period as i64 {
             cells = reference::step_plane(&cells, false, rule).0;
             let scaled = |at: i64, by: i64| at * period as i64 - by * generation;
-            let is_back = cells.iter().map(|&(x, y)| (scaled(x, dx), scaled(y, dy))).eq(first.iter().map(|&(x, y)| (scaled(x, 0), scaled(y, 0))));
+            let is_back = cells
+                .iter()
+                .map(|&(x, y)| (scaled(x, dx), scaled(y, dy)))
+                .eq(first.iter().map(|&(x, y)| (scaled(x, 0), scaled(y, 0))));
             if is_back || !cells.iter().all(is_inside) {
                 return is_back && generation == period as i64;
             }
@@ -81,17 +92,23 @@ fn populations_by_trial(size: [usize; 2], period: u64, (dx, dy): (i64, i64), rul
 fn on_the_plane_each_method_agrees_with_trying_every_state() {
     let (mut dice, mut found) = (Dice::new(2), 0);
     for _ in 0..60 {
-        let rule: Rule = dice.pick(&["B2/S", "B2/S0", "B2-a/S12", "B3/S23", "B24/S013", "B34/S0124", "B2/S1H"]).parse().unwrap();
+        let rule: Rule =
+            dice.pick(&["B2/S", "B2/S0", "B2-a/S12", "B3/S23", "B24/S013", "B34/S0124", "B2/S1H"]).parse().unwrap();
         let (size, period) = (dice.pick(&[[3, 3], [2, 4], [5, 2]]), 1 + dice.below(3) as u64);
         let shift = dice.pick(&[(0, 0), (0, 0), (period as i64, 0), (0, -(period as i64)), (1, 1)]);
         let populations = populations_by_trial(size, period, shift, &rule);
-        let search = if shift == (0, 0) { Search::oscillator(&size, period) } else { Search::spaceship(&size, period, shift) };
+        let search =
+            if shift == (0, 0) { Search::oscillator(&size, period) } else { Search::spaceship(&size, period, shift) };
         let (fewest, most) = (dice.below(5) as u64, 4 + dice.below(4) as u64);
         for &method in METHODS {
             let search = search.clone().with_rule(rule.clone()).with_method(method).with_population(fewest..=most);
             let least = run(&search.clone().with_goal(Goal::Minimal));
             let expected = populations.range(fewest..=most).next().copied();
-            assert_eq!((least.solutions.first().map(|one| one.cells.population()), least.complete), (expected, true), "{search:?}");
+            assert_eq!(
+                (least.solutions.first().map(|one| one.cells.population()), least.complete),
+                (expected, true),
+                "{search:?}"
+            );
             found += usize::from(expected.is_some());
         }
     }
@@ -103,11 +120,19 @@ fn the_methods_and_any_number_of_threads_list_the_same_classes() {
     let mut dice = Dice::new(3);
     for _ in 0..25 {
         let (size, period) = (dice.pick(&[[4, 4], [5, 5], [3, 6]]), 1 + dice.below(2) as u64);
-        let symmetry = dice.pick(if size[0] == size[1] { &["C1", "C4", "D2x", "D2+", "D8"][..] } else { &["C1", "C2", "D2+", "D4+"] });
+        let symmetry = dice.pick(if size[0] == size[1] {
+            &["C1", "C4", "D2x", "D2+", "D8"][..]
+        } else {
+            &["C1", "C2", "D2+", "D4+"]
+        });
         let rule: Rule = dice.pick(&["B3/S23", "B36/S125", "B3/S2-i34q"]).parse().unwrap();
-        let search = Search::oscillator(&size, period).with_rule(rule).with_symmetry(symmetry.parse().unwrap()).with_goal(Goal::All);
+        let search = Search::oscillator(&size, period)
+            .with_rule(rule)
+            .with_symmetry(symmetry.parse().unwrap())
+            .with_goal(Goal::All);
         let search = search.with_topology(dice.pick(&[Topology::Plane, Topology::Box]));
-        let counts: BTreeSet<_> = METHODS.iter().map(|&method| run(&search.clone().with_method(method)).solutions.len()).collect();
+        let counts: BTreeSet<_> =
+            METHODS.iter().map(|&method| run(&search.clone().with_method(method)).solutions.len()).collect();
         assert_eq!(counts.len(), 1, "{search:?}");
     }
     let still_lifes = Search::still_life(&[6, 7]).with_goal(Goal::All).with_method(Method::Backtrack);
@@ -128,12 +153,17 @@ fn the_glider_and_the_lightweight_spaceship_are_found() {
 
 #[test]
 fn states_of_the_4x4_torus_have_parents_exactly_if_some_state_leads_to_them() {
-    let grid = |state: usize| Grid::from_cells(&[4, 4], &(0..16).map(|bit| (state >> bit & 1) as u8).collect::<Vec<_>>()).unwrap();
+    let grid = |state: usize| {
+        Grid::from_cells(&[4, 4], &(0..16).map(|bit| (state >> bit & 1) as u8).collect::<Vec<_>>()).unwrap()
+    };
     let children: std::collections::HashSet<_> = (0..1 << 16).map(|state| grid(state).evolve(1)).collect();
     let mut dice = Dice::new(4);
     for child in (0..150).map(|_| grid(dice.below(1 << 16))) {
         for &method in METHODS {
-            assert_eq!(run(&Search::parent(child.clone()).with_method(method)).result == Verdict::Found, children.contains(&child));
+            assert_eq!(
+                run(&Search::parent(child.clone()).with_method(method)).result == Verdict::Found,
+                children.contains(&child)
+            );
         }
     }
 }
@@ -142,7 +172,9 @@ fn states_of_the_4x4_torus_have_parents_exactly_if_some_state_leads_to_them() {
 fn a_parent_on_the_plane_gives_exactly_its_child() {
     let Universe::Pattern(glider) = patterns::get("glider").unwrap().universe else { unreachable!() };
     let child = glider.shift(-1i64 << 40, 7);
-    let Universe::Pattern(parent) = run(&Search::parent(child.clone())).solutions.remove(0).universe else { unreachable!() };
+    let Universe::Pattern(parent) = run(&Search::parent(child.clone())).solutions.remove(0).universe else {
+        unreachable!()
+    };
     assert_eq!(parent.evolve(1u8).unwrap(), child);
     let dot = Search::parent(Pattern::from_cells([(0, 0)]).unwrap());
     assert_eq!([0, 1].map(|margin| run(&dot.clone().with_margin(margin)).result), [Verdict::None, Verdict::Found]);

@@ -103,10 +103,13 @@ impl Universe {
     pub fn toggle(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<()> {
         let (x, y) = (x.into(), y.into());
         match self {
-            Self::Pattern(pattern) => *pattern = pattern.symmetric_difference(&Pattern::from_cells([(0, 0)])?.shift(x, y))?,
+            Self::Pattern(pattern) => {
+                *pattern = pattern.symmetric_difference(&Pattern::from_cells([(0, 0)])?.shift(x, y))?
+            }
             Self::Grid(grid) => {
                 let index = survey::index_of(grid, &x, &y);
-                let index = index.ok_or_else(|| Error::invalid(format!("the grid has no single cell at ({x}, {y})")))?;
+                let index =
+                    index.ok_or_else(|| Error::invalid(format!("the grid has no single cell at ({x}, {y})")))?;
                 let is_alive = grid.bits().get(index);
                 grid.bits_mut().set(index, !is_alive);
             }

@@ -59,7 +59,8 @@ impl Camera {
     /// Moves by one pixel, or by a quarter of the screen.
     pub fn pan(&mut self, [right, down]: [i64; 2], quarter_of: Option<Size>) {
         let view = quarter_of.map(|screen| self.view(screen));
-        let [across, high] = view.map_or([1, 1], |view| [view.width, view.height].map(|pixels| pixels.div_ceil(4) as i64));
+        let [across, high] =
+            view.map_or([1, 1], |view| [view.width, view.height].map(|pixels| pixels.div_ceil(4) as i64));
         self.cursor[0] += BigInt::from(right * across) << self.scale();
         self.cursor[1] += BigInt::from(down * high) << self.scale();
     }
@@ -77,12 +78,18 @@ impl Camera {
     pub fn draw(&self, shades: &[u8], screen: Size, walls: Option<&Rect>) -> Vec<String> {
         let (view, [across, down], ([wide, high], columns)) = (self.view(screen), self.glyphs(screen), self.glyph());
         let inside = walls.map(|walls| {
-            let glyph = |cells: BigInt, pixels: usize| usize::try_from((cells >> view.scale).max(BigInt::ZERO) / pixels).unwrap_or(usize::MAX);
-            let span = |start: BigInt, length, pixels| glyph(start.clone(), pixels)..glyph(start + BigInt::from(length) - 1 + (BigInt::from(pixels) << view.scale), pixels);
+            let glyph = |cells: BigInt, pixels: usize| {
+                usize::try_from((cells >> view.scale).max(BigInt::ZERO) / pixels).unwrap_or(usize::MAX)
+            };
+            let span = |start: BigInt, length, pixels| {
+                glyph(start.clone(), pixels)
+                    ..glyph(start + BigInt::from(length) - 1 + (BigInt::from(pixels) << view.scale), pixels)
+            };
             [span(&walls.x - &view.x, walls.width.clone(), wide), span(&walls.y - &view.y, walls.height.clone(), high)]
         });
         let glyph = |column: usize, row: usize| {
-            let is_lit = |pixel: &usize| shades[(row * high + pixel / wide) * view.width + column * wide + pixel % wide] > 0;
+            let is_lit =
+                |pixel: &usize| shades[(row * high + pixel / wide) * view.width + column * wide + pixel % wide] > 0;
             let lit: usize = (0..wide * high).filter(is_lit).map(|pixel| 1 << pixel).sum();
             match self.zoom {
                 _ if inside.as_ref().is_some_and(|[xs, ys]| !xs.contains(&column) || !ys.contains(&row)) => '░',

@@ -46,7 +46,10 @@ impl Drop for Restorer {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    anyhow::ensure!(io::stdout().is_terminal(), "play needs a terminal: use 'conwaykit run' to print or save generations");
+    anyhow::ensure!(
+        io::stdout().is_terminal(),
+        "play needs a terminal: use 'conwaykit run' to print or save generations"
+    );
     if let Some(path) = &args.output {
         conwaykit::format::Format::from_path(path).and_then(|_| conwaykit::check_writable(path))?;
     }

@@ -41,7 +41,12 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(mut about: Document, output: Option<PathBuf>, is_playing: bool, options: &'a Options) -> anyhow::Result<Self> {
+    pub fn new(
+        mut about: Document,
+        output: Option<PathBuf>,
+        is_playing: bool,
+        options: &'a Options,
+    ) -> anyhow::Result<Self> {
         let universe = std::mem::replace(&mut about.universe, Pattern::new().into());
         let walls = universe.size().map(|size| {
             let [rows, columns] = [1, 0].map(|back| size.iter().rev().nth(back).copied().unwrap_or(1));
@@ -52,7 +57,9 @@ impl<'a> Player<'a> {
     }
 
     pub fn run(&mut self, terminal: &mut DefaultTerminal) -> anyhow::Result<Status> {
-        let screen = |terminal: &DefaultTerminal| terminal.size().map(|size| Size::new(size.width, size.height.saturating_sub(2)));
+        let screen = |terminal: &DefaultTerminal| {
+            terminal.size().map(|size| Size::new(size.width, size.height.saturating_sub(2)))
+        };
         self.fit(screen(terminal)?)?;
         let mut last_step = Instant::now();
         while !self.options.progress().is_cancelled() {
@@ -68,7 +75,8 @@ impl<'a> Player<'a> {
                     Event::Key(KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }) => break,
                     Event::Key(KeyEvent { code: KeyCode::Char('q') | KeyCode::Esc, .. }) => return Ok(Status::Done),
                     Event::Key(key) if !key.is_release() => {
-                        self.notice = self.press(key.code, screen(terminal)?).unwrap_or_else(|error| Some(error.to_string()));
+                        self.notice =
+                            self.press(key.code, screen(terminal)?).unwrap_or_else(|error| Some(error.to_string()));
                     }
                     _ => {}
                 }
@@ -92,7 +100,8 @@ impl<'a> Player<'a> {
             let worker = scope.spawn(|| self.simulation.advance_with(generations, &progress));
             while !worker.is_finished() {
                 thread::sleep(Duration::from_millis(1));
-                let is_wanted = || self.options.progress().is_cancelled() || event::poll(Duration::ZERO).unwrap_or(true);
+                let is_wanted =
+                    || self.options.progress().is_cancelled() || event::poll(Duration::ZERO).unwrap_or(true);
                 if clock.elapsed() > PATIENCE && is_wanted() {
                     progress.cancel();
                 }
@@ -113,7 +122,8 @@ impl<'a> Player<'a> {
             KeyCode::Char(' ' | 'p') => (self.is_playing, self.goal) = (!self.is_playing, None),
             KeyCode::Char('n' | '.') => {
                 let from = self.goal.take().filter(|_| !self.is_playing);
-                (self.is_playing, self.goal) = (false, Some(from.as_ref().unwrap_or(self.simulation.generation()) + 1u8));
+                (self.is_playing, self.goal) =
+                    (false, Some(from.as_ref().unwrap_or(self.simulation.generation()) + 1u8));
             }
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(FASTEST),
             KeyCode::Char('-' | '_') => (self.speed, self.goal) = (self.speed.saturating_sub(1), None),
@@ -140,7 +150,9 @@ impl<'a> Player<'a> {
     }
 
     fn fit(&mut self, screen: Size) -> conwaykit::Result<()> {
-        if let Some(area) = self.walls.clone().map_or_else(|| self.simulation.bounding_box(), |walls| Ok(Some(walls)))? {
+        if let Some(area) =
+            self.walls.clone().map_or_else(|| self.simulation.bounding_box(), |walls| Ok(Some(walls)))?
+        {
             self.camera.fit(&area, screen);
         }
         Ok(())

@@ -107,6 +107,11 @@ impl Store {
         (self.units_for(self.counts) * size_of::<Node>()) as u64 + self.indexes.iter().map(Index::bytes).sum::<u64>()
     }
 
+    /// How many nodes there is room for.
+    pub(super) fn capacity(&self) -> usize {
+        self.units.len()
+    }
+
     fn units_for(&self, [nodes, leaves]: [usize; 2]) -> usize {
         nodes + LEAF_UNITS * leaves
     }
@@ -137,21 +142,22 @@ impl Store {
         &mut leaves[leaves.len() - 1 - (id & !LEAF_FLAG) as usize]
     }
 
-    /// The nodes with these quarters. All the first guesses are fetched before any is tested, so
-    /// that their cache misses overlap.
-    #[inline(always)]
-    pub(super) fn find_all<const COUNT: usize>(&mut self, quads: [Quad; COUNT]) -> Result<[Id; COUNT], Stop> {
-        let (mut ids, mut wrong) = ([EMPTY; COUNT], 0u32);
-        for (index, quad) in quads.into_iter().enumerate() {
-            ids[index] = self.indexes[NODES].guess(hash_of_quad(quad));
-            wrong |= u32::from(!same(self.node(ids[index]).quad, quad)) << index;
+    /// Lists the nodes with these quarters. Each loop is short and has no branch to mispredict, so
+    /// that many of its cache misses overlap. If it stops, the list holds squares, but not the right ones.
+    #[inline]
+    pub(super) fn find_all(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Result<(), Stop> {
+        ids.clear();
+        ids.extend(quads.iter().map(|&quad| self.indexes[NODES].guess(hash_of_quad(quad))));
+        for (quads, ids) in quads.chunks(64).zip(ids.chunks_mut(64)) {
+            let is_wrong = |(&quad, &id): (&Quad, &Id)| u64::from(!same(self.node(id).quad, quad));
+            let mut wrong = quads.iter().zip(&*ids).rfold(0, |wrong, pair| wrong << 1 | is_wrong(pair));
+            while wrong != 0 {
+                let index = wrong.trailing_zeros() as usize;
+                ids[index] = self.find(quads[index])?;
+                wrong &= wrong - 1;
+            }
         }
-        while wrong != 0 {
-            let index = wrong.trailing_zeros() as usize;
-            ids[index] = self.find(quads[index])?;
-            wrong &= wrong - 1;
-        }
-        Ok(ids)
+        Ok(())
     }
 
     /// The node with these quarters.

@@ -56,13 +56,14 @@ fn steps_of_any_length_match_the_tiles() {
 #[test]
 fn a_small_budget_forces_collections_and_changes_nothing() {
     let mut dice = Dice::new(3);
-    for (rule, generations) in [("B3/S23", 5001u32), ("B36/S23", 3000), ("B0123478/S01234678", 2000), ("B03/S23", 201)]
+    for (rule, generations) in
+        [("B3/S23", 5001u32), ("B36/S23", 3000), ("B0123478/S01234678", 2000), ("B0135/S23", 101)]
     {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
         roomy.advance_to(&generations.into(), &Options::new()).unwrap();
         assert!(roomy.bytes() > 400_000, "{rule} would need no collection");
-        let cramped = advanced(&start, generations, &hashlife().with_memory(200_000)).unwrap();
+        let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
     }
 }

@@ -78,7 +78,11 @@ impl Painter<'_> {
         if let Some(&parts) = self.parts.get(&(id, level)) {
             return parts;
         }
-        let parts = if level == LEAF_LEVEL { self.parts_of_leaf(id) } else { super::descend(level, || self.parts_of_quad(id, level)) };
+        let parts = if level == LEAF_LEVEL {
+            self.parts_of_leaf(id)
+        } else {
+            super::descend(level, || self.parts_of_quad(id, level))
+        };
         self.parts.insert((id, level), parts);
         parts
     }

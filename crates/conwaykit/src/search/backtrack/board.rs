@@ -23,7 +23,9 @@ struct Use {
 
 fn worths(step: &Step) -> impl Iterator<Item = (usize, u16)> {
     let worth = |var| step.iter().zip(WORTH).filter(|(other, _)| **other == var).map(|(_, worth)| worth).sum();
-    (0..10).filter(|&slot| !step[..slot].contains(&step[slot])).map(move |slot| (step[slot] as usize, worth(step[slot])))
+    (0..10)
+        .filter(|&slot| !step[..slot].contains(&step[slot]))
+        .map(move |slot| (step[slot] as usize, worth(step[slot])))
 }
 
 impl Wiring {

@@ -81,7 +81,6 @@ pub(super) struct Backtracker {
     is_promising: bool,
     made: u64,
     key: Vec<u64>,
-    first: u8,
 }
 
 impl Backtracker {
@@ -92,14 +91,11 @@ impl Backtracker {
         implications: Arc<Implications>,
         lease: Lease,
     ) -> Option<Self> {
-        let knob = super::solver::knob("CK_KNOB");
-        let mut frontiers = memo::frontiers(&model);
-        if knob & 1 != 0 { frontiers.iter_mut().for_each(Vec::clear); }
+        let frontiers = memo::frontiers(&model);
         let wiring = Wiring::new(&mut model, implications);
         let board = Board::new(&model, &wiring)?;
         let differences = model.differences.len();
-        let mut lists: Vec<_> = model.differences.drain(..).chain(model.orderings.drain(..)).collect();
-        if knob & 4 != 0 { lists[differences..].iter_mut().flatten().for_each(|(a, b)| std::mem::swap(a, b)); }
+        let lists: Vec<_> = model.differences.drain(..).chain(model.orderings.drain(..)).collect();
         let mut weights = Vec::new();
         if problem.counts_cells() {
             weights.resize(model.variables(), 0);
@@ -110,7 +106,7 @@ impl Backtracker {
         let (fewest, memos) = (problem.fewest, Mutex::default());
         let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, lease };
         let (shared, key) = (Arc::new(shared), vec![0; key_words]);
-        Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, made: 0, key, first: if knob & 2 != 0 { ON } else { OFF } })
+        Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, made: 0, key })
     }
 
     fn search(&mut self, shared: &Shared, memo: &mut Memo, most: u64, pause: &Pause) -> Halt {
@@ -133,7 +129,7 @@ impl Backtracker {
                 continue;
             }
             self.guesses.push(Guess { var: var as Var, is_open: true, is_memorable, serial: self.made, before });
-            self.is_promising = self.board.set(&shared.wiring, var as Var, self.first);
+            self.is_promising = self.board.set(&shared.wiring, var as Var, OFF);
             self.made += 1;
             if self.made.is_multiple_of(GUESSES_BETWEEN_CHECKS) && pause.is_due() {
                 return Halt::Paused;
@@ -148,7 +144,7 @@ impl Backtracker {
         let Guess { var, is_memorable, serial, before, .. } = *guess;
         if std::mem::take(&mut guess.is_open) {
             self.board.undo(&shared.wiring, before.known);
-            self.is_promising = self.board.set(&shared.wiring, var, ON + OFF - self.first);
+            self.is_promising = self.board.set(&shared.wiring, var, ON);
         } else {
             self.guesses.pop();
             if is_memorable && self.made - serial >= FEWEST_GUESSES_TO_REMEMBER {
@@ -167,7 +163,8 @@ impl Backtracker {
             self.guesses.last().map_or(at_first, |guess| guess.before);
         if !shared.weights.is_empty() {
             for &var in &self.board.trail[known..] {
-                *if values[var as usize] == ON { &mut live } else { &mut dead } += u64::from(shared.weights[var as usize]);
+                *if values[var as usize] == ON { &mut live } else { &mut dead } +=
+                    u64::from(shared.weights[var as usize]);
             }
             if live > most || dead + shared.fewest > shared.model.window.cells() as u64 {
                 return None;
@@ -198,7 +195,8 @@ impl Backtracker {
         self.key[0] = u64::from(line) | if shared.fewest > 0 { standing.live << 32 } else { 0 };
         let frontier = &shared.frontiers[line as usize];
         for (word, vars) in self.key[1..].iter_mut().zip(frontier.chunks(64)) {
-            *word = vars.iter().rev().fold(0, |word, &var| word << 1 | u64::from(self.board.values[var as usize] == ON));
+            *word =
+                vars.iter().rev().fold(0, |word, &var| word << 1 | u64::from(self.board.values[var as usize] == ON));
         }
         for cursor in &self.cursors[standing.cursors.0..standing.cursors.1] {
             let bit = frontier.len() + cursor.list as usize;

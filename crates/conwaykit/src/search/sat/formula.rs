@@ -107,20 +107,13 @@ impl Formula {
         if let Some(count) = self.counts.get(&key) {
             return count.clone();
         }
-        let count = if cells.len() <= 3 {
-            let count: Count = cells.iter().map(|_| self.fresh()).collect();
-            for subset in 1..1usize << cells.len() {
-                let chosen = || (0..).zip(&cells).filter(move |(bit, _)| subset >> bit & 1 == 1).map(|(_, &cell)| cell);
-                let size = subset.count_ones() as usize;
-                self.add(chosen().map(|cell| -cell).chain([count[size - 1]]));
-                self.add(chosen().chain([-count[cells.len() - size]]));
-            }
-            count
-        } else {
-            let (left, right) = cells.split_at(cells.len().div_ceil(2));
-            let (left, right) = (self.shared_count(left.to_vec()), self.shared_count(right.to_vec()));
-            self.sum(&left, &right, 9)
-        };
+        let count: Count = cells.iter().map(|_| self.fresh()).collect();
+        for subset in 1..1usize << cells.len() {
+            let chosen = || (0..).zip(&cells).filter(move |(bit, _)| subset >> bit & 1 == 1).map(|(_, &cell)| cell);
+            let size = subset.count_ones() as usize;
+            self.add(chosen().map(|cell| -cell).chain([count[size - 1]]));
+            self.add(chosen().chain([-count[cells.len() - size]]));
+        }
         self.counts.insert(key, count.clone());
         count
     }

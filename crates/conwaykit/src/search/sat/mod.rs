@@ -14,27 +14,21 @@ use crate::rule::Table;
 use formula::{Count, Formula, alive};
 use primes::Cube;
 
+/// A rule as clauses over the counts of groups of cells.
 pub(super) struct Encoding {
     groups: &'static [&'static [usize]],
     cubes: Vec<Cube>,
 }
 
-pub const GROUPS: &[&[&[usize]]] = &[
-    &[&[0], &[1], &[2], &[3], &[4], &[5], &[6], &[7], &[8]],
-    &[&[0, 3, 6], &[1, 7], &[2, 5, 8], &[4]],
-    &[&[0, 3, 6], &[1, 4, 7], &[2, 5, 8], &[4]],
-    &[&[0, 3, 6, 2, 5, 8], &[1, 7], &[4]],
-    &[&[0, 1, 2], &[3, 5], &[6, 7, 8], &[4]],
-    &[&[0, 3, 6], &[1], &[7], &[2, 5, 8], &[4]],
-    &[&[0, 3, 2, 5], &[1, 7, 6, 8], &[4]],
-    &[&[0, 1], &[2, 5], &[8, 7], &[6, 3], &[4]],
-];
+/// Under a totalistic rule each column is counted once, for the three cells that see it. Of the
+/// groupings tried, this one solves fastest; one cell to a group suits any rule.
+const COLUMNS: &[&[usize]] = &[&[0, 3, 6], &[1, 7], &[2, 5, 8], &[4]];
+const CELLS: &[&[usize]] = &[&[0], &[1], &[2], &[3], &[4], &[5], &[6], &[7], &[8]];
 
 impl Encoding {
     pub(super) fn of(rule: &Table) -> Self {
         let encoding = |groups| Some(Self { groups, cubes: primes::cubes(rule, groups)? });
-        let first = GROUPS[super::solver::knob("CK_ENC") as usize];
-        encoding(first).or_else(|| encoding(GROUPS[0])).expect("the nine cells settle any rule")
+        encoding(COLUMNS).or_else(|| encoding(CELLS)).expect("the nine cells settle any rule")
     }
 }
 
@@ -55,8 +49,14 @@ pub(super) struct Sat {
 
 impl Sat {
     /// Gives nothing if the search is stopped meanwhile.
-    pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, lease: Lease, pause: &Pause) -> Option<Self> {
-        let mut formula = Formula::new(cadical::Solver::with_config(["default", "plain", "sat", "unsat"][super::solver::knob("CK_CONFIG") as usize]).unwrap(), model.variables());
+    pub(super) fn new(
+        problem: &Problem,
+        mut model: Model,
+        encoding: &Encoding,
+        lease: Lease,
+        pause: &Pause,
+    ) -> Option<Self> {
+        let mut formula = Formula::new(cadical::Solver::new(), model.variables());
         for &(var, is_alive) in &model.fixed {
             formula.add([if is_alive { alive(var) } else { -alive(var) }]);
         }
@@ -65,9 +65,7 @@ impl Sat {
             formula.add_step(&step, encoding);
         }
         model.differences.iter().for_each(|pairs| formula.add_difference(pairs));
-        if super::solver::knob("CK_KNOB") & 16 == 0 {
         model.orderings.iter().for_each(|pairs| formula.add_ordering(pairs));
-        }
         Some(Self { model, formula, fewest: problem.fewest as usize, population: None, _lease: lease })
     }
 

@@ -18,7 +18,8 @@ const LIVES: u8 = 2;
 /// The widest cubes, or nothing if the counts of `groups`, which list slots in reading order, do not settle the rule.
 pub(super) fn cubes(rule: &Table, groups: &[&[usize]]) -> Option<Vec<Cube>> {
     // Each group's ranges, narrowest first, so that a cube's number is greater than those of its parts.
-    let ranges_of = |cells: usize| (0..=cells).flat_map(move |span| (0..=cells - span).map(move |low| (low, low + span)));
+    let ranges_of =
+        |cells: usize| (0..=cells).flat_map(move |span| (0..=cells - span).map(move |low| (low, low + span)));
     let ranges: Vec<Vec<_>> = groups.iter().map(|group| ranges_of(group.len()).collect()).collect();
     let strides: Vec<usize> = (0..=groups.len()).map(|group| ranges[..group].iter().map(Vec::len).product()).collect();
     let range = |cube: usize, group: usize| ranges[group][cube / strides[group] % ranges[group].len()];
@@ -40,7 +41,8 @@ pub(super) fn cubes(rule: &Table, groups: &[&[usize]]) -> Option<Vec<Cube>> {
         if let Some((group, (low, high))) =
             (0..groups.len()).map(|group| (group, range(cube, group))).find(|(_, (low, high))| low < high)
         {
-            fates[cube] = fates[with_range(cube, group, (low, low))?] | fates[with_range(cube, group, (low + 1, high))?];
+            fates[cube] =
+                fates[with_range(cube, group, (low, low))?] | fates[with_range(cube, group, (low + 1, high))?];
         }
     }
     let can_widen = |cube: usize, group: usize| {
