@@ -1,0 +1,51 @@
+//! Feeds the parser that `TARGET` names. Whatever is read must come back the same from a macrocell file.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use conwaykit::format::{self, Format, Overrides};
+use conwaykit::search::Template;
+use conwaykit::{Options, Rule};
+
+/// What goes before the input, so that it reaches one parser.
+const TARGETS: [(&str, &[u8]); 12] = [
+    ("any", b""),
+    ("rle", b"x = "),
+    ("rle3", b"3D version=1 "),
+    ("macrocell", b"[M2]\n"),
+    ("life105", b"#Life 1.05\n"),
+    ("life106", b"#Life 1.06\n"),
+    ("cells", b"!\n.O\n"),
+    ("table", b"0"),
+    ("emoji", "⬜".as_bytes()),
+    ("apgcode", b"xp"),
+    ("npy", b"\x93NUMPY"),
+    ("rule", b""),
+];
+
+static TARGET: LazyLock<(&str, &[u8])> = LazyLock::new(|| {
+    let name = std::env::var("TARGET").unwrap_or_default();
+    TARGETS.into_iter().find(|target| target.0 == name).expect("TARGET names no parser")
+});
+
+fn parse_text(text: &str) {
+    if let Ok(rule) = text.parse::<Rule>() {
+        assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+    }
+    let _ = (Overrides::from_rule(text), text.parse::<Template>());
+}
+
+fn parse_file(content: &[u8]) {
+    let (overrides, options) = (Overrides::default(), Options::new().with_memory(1 << 20));
+    let Ok(document) = format::read(content, &overrides, &options) else { return };
+    let mut written = Vec::new();
+    if format::write(&document, Format::Macrocell, &mut written, &options).is_ok() {
+        assert_eq!(format::read(&written[..], &overrides, &Options::new()).unwrap().universe, document.universe);
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| match *TARGET {
+    ("rule", _) => parse_text(&String::from_utf8_lossy(input)),
+    (_, start) => parse_file(&[start, input].concat()),
+});
