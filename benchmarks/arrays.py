@@ -3,12 +3,11 @@
 import time
 from collections.abc import Callable
 
+import conwaykit as ck
 import numpy as np
 from distributed import Client, LocalCluster
 from harness import best_in_turn, check, report, wanted
 from peers import numpy_life, soup
-
-import conwaykit as ck
 
 
 def timer(call: Callable[[], object], repeats: int = 1) -> Callable[[], float]:
@@ -24,7 +23,9 @@ def timer(call: Callable[[], object], repeats: int = 1) -> Callable[[], float]:
 def compare(work: str, target: float, repeats: int, **calls: Callable[[], object]) -> None:
     times = best_in_turn({name: timer(call, repeats) for name, call in calls.items()})
     ours, theirs = times.values()
-    report(work, ", ".join(f"{name} {seconds * 1e3:.3g}" for name, seconds in times.items()) + " ms", theirs / ours, target)
+    report(
+        work, ", ".join(f"{name} {seconds * 1e3:.3g}" for name, seconds in times.items()) + " ms", theirs / ours, target
+    )
 
 
 def against_numpy(work: str, size: tuple[int, ...], steps: int, target: float, repeats: int) -> None:
@@ -41,7 +42,13 @@ def on_dask() -> None:
     settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**settings) as cluster, Client(cluster) as client:
         check("6x6 on Dask", ck.census((6, 6), client), ck.census((6, 6)))
-        compare("6×6 census", 0.8, 1, workers=lambda: ck.census((6, 6), client), threads=lambda: ck.census((6, 6), threads=2))
+        compare(
+            "6×6 census",
+            0.8,
+            1,
+            workers=lambda: ck.census((6, 6), client),
+            threads=lambda: ck.census((6, 6), threads=2),
+        )
 
 
 if __name__ == "__main__":
@@ -52,6 +59,8 @@ if __name__ == "__main__":
         grid = ck.Grid([[1, 1, 0, 0]] * 3)
         array, dying = grid.cells, ck.Grid.random((3, 4), random_state=1)
         check("period", (grid.period(), dying.period()), (2, -1))
-        compare("Grid.period() on 3×4, to the limit", 1, 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0))
+        compare(
+            "Grid.period() on 3×4, to the limit", 1, 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0)
+        )
     if wanted("dask"):
         on_dask()

@@ -10,7 +10,11 @@ def against_enumeration() -> None:
     def plain() -> float:
         seconds, output = timed(program)
         found = conwaykit("census", "--size", "5x5")[1]
-        check("5x5", [found[key] for key in ("die_out", "gardens_of_eden", "longest_transient")], [*map(int, output.split())])
+        check(
+            "5x5",
+            [found[key] for key in ("die_out", "gardens_of_eden", "longest_transient")],
+            [*map(int, output.split())],
+        )
         return seconds
 
     def six() -> float:
@@ -18,10 +22,14 @@ def against_enumeration() -> None:
         check("6x6", found["longest_run_to_still"], 91)
         return seconds
 
-    times = best_in_turn({"plain": plain, "five": lambda: conwaykit("census", "--size", "5x5", "--threads", 2)[0], "six": six})
+    times = best_in_turn(
+        {"plain": plain, "five": lambda: conwaykit("census", "--size", "5x5", "--threads", 2)[0], "six": six}
+    )
     baseline = f"the enumeration of 5×5 {times['plain']:.2f} s"
     report("5×5 torus, whole process", f"{times['five']:.3f} s, {baseline}", times["plain"] / times["five"], 20)
-    report("6×6 torus, states a second", f"{times['six']:.2f} s, {baseline}", 2**11 * times["plain"] / times["six"], 200)
+    report(
+        "6×6 torus, states a second", f"{times['six']:.2f} s, {baseline}", 2**11 * times["plain"] / times["six"], 200
+    )
     used = peak_megabytes("census", "--size", "6x6", "--threads", 2)
     report("6×6 torus, memory", f"{used:.0f} MB of 200 allowed", 200 / used, 1)
 
@@ -29,7 +37,9 @@ def against_enumeration() -> None:
 def sample_of_seven() -> None:
     """Any shard is a fair sample, since the census shuffles its work."""
     count, shards = 20_000, (1, 7_001, 14_001)
-    seconds = [conwaykit("census", "--size", "7x7", "--shard", f"{shard}/{count}", "--threads", 1)[0] for shard in shards]
+    seconds = [
+        conwaykit("census", "--size", "7x7", "--shard", f"{shard}/{count}", "--threads", 1)[0] for shard in shards
+    ]
     hours = ", ".join(f"{count * one / 3600:.1f}" for one in seconds)
     print(f"| 7×7 torus, projected from 3 of {count:,} shards | {hours} core-hours | | |")
 

@@ -33,7 +33,9 @@ def ours(size: tuple[int, ...], *options: object, updates: float = 6e10, threads
 def compare(work: str, target: float | None, **contenders: Callable[[], float]) -> None:
     times = best_in_turn(contenders)
     first, second, *_ = times.values()
-    report(work, ", ".join(f"{name} {1 / cost:.3g}" for name, cost in times.items()) + " Gcell/s", second / first, target)
+    report(
+        work, ", ".join(f"{name} {1 / cost:.3g}" for name, cost in times.items()) + " Gcell/s", second / first, target
+    )
 
 
 def against_yardstick(side: int, target: float) -> None:

@@ -33,7 +33,9 @@ PAUSE_MILLISECONDS = """async () => {
 
 
 def measure(browser: Browser, work: str, *arguments: str) -> None:
-    with subprocess.Popen([CONWAYKIT, "explore", "--no-open", *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(
+        [CONWAYKIT, "explore", "--no-open", *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(server.stdout.readline() if server.stdout else "")

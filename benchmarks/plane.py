@@ -56,7 +56,9 @@ def ours(file: Path, generations: int, population: int, engine: str, threads: in
 
 
 def golly(file: Path, generations: int, population: int, algorithm: str) -> Timer:
-    return checked(file, lambda: bgolly("-a", algorithm, "-M", 4000, "-m", generations, "-i", generations, file), population)
+    return checked(
+        file, lambda: bgolly("-a", algorithm, "-M", 4000, "-m", generations, "-i", generations, file), population
+    )
 
 
 def lifelib(file: Path, generations: int, population: int) -> Timer:
@@ -80,7 +82,11 @@ def hashlife_table() -> None:
     ratios, to_golly, of_auto = [], [], []
     for name, power, population in (row for row in TABLE if wanted(f"hashlife {row[0]}")):
         work = (golly_patterns() / name, 2**power, population)
-        contenders = {"hashlife": ours(*work, "hashlife"), "auto": ours(*work, "auto"), "bgolly": golly(*work, "HashLife")}
+        contenders = {
+            "hashlife": ours(*work, "hashlife"),
+            "auto": ours(*work, "auto"),
+            "bgolly": golly(*work, "HashLife"),
+        }
         if not name.endswith(".lif"):  # lifelib cannot read it.
             contenders["lifelib"] = lifelib(*work)
         if power <= 16:
@@ -93,7 +99,12 @@ def hashlife_table() -> None:
     if ratios:
         report("Geometric mean against the faster peer", "", geometric_mean(ratios), 1.5)
         report("The worst row against bgolly", "", min(to_golly), 1)
-        report("auto on its worst row", f"{max(of_auto):.2f} of the better engine's time, 1.5 allowed", 1.5 / max(of_auto), 1)
+        report(
+            "auto on its worst row",
+            f"{max(of_auto):.2f} of the better engine's time, 1.5 allowed",
+            1.5 / max(of_auto),
+            1,
+        )
 
 
 def plane_soup(side: int, rule: str = "B3/S23") -> Path:
@@ -107,12 +118,21 @@ def soups() -> None:
         if wanted(f"soup {rule}"):
             file = plane_soup(1024, rule)
             work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
-            times = best_in_turn({"tiles": ours(*work, "tiles"), "auto": ours(*work, "auto"), "QuickLife": golly(*work, "QuickLife")})
-            report(f"1024² soup, {rule}, to 10,000", figures(times), times["QuickLife"] / max(times["tiles"], times["auto"]), target)
+            times = best_in_turn(
+                {"tiles": ours(*work, "tiles"), "auto": ours(*work, "auto"), "QuickLife": golly(*work, "QuickLife")}
+            )
+            report(
+                f"1024² soup, {rule}, to 10,000",
+                figures(times),
+                times["QuickLife"] / max(times["tiles"], times["auto"]),
+                target,
+            )
     if wanted("soup threads"):
         file = plane_soup(4096)
         work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
-        times = best_in_turn({"two": ours(*work, "tiles", 2), "one": ours(*work, "tiles"), "auto on two": ours(*work, "auto", 2)})
+        times = best_in_turn(
+            {"two": ours(*work, "tiles", 2), "one": ours(*work, "tiles"), "auto on two": ours(*work, "auto", 2)}
+        )
         report("4096² soup to 10,000, two threads", figures(times), times["one"] / times["two"], 1.5)
 
 
@@ -120,8 +140,18 @@ def reading() -> None:
     for side in (3700, 11_700):
         file = plane_soup(side)
         work = (file, 0, conwaykit("run", file, "-g", 0)[1]["population"])
-        times = best_in_turn({"conwaykit": ours(*work, "auto"), "bgolly": checked(file, lambda: bgolly("-m", 0, SCRATCH / "soup.rle"), work[2])})
-        report(f"Reading {file.stat().st_size / 1e6:.0f} MB of RLE", figures(times), times["bgolly"] / times["conwaykit"], 1)
+        times = best_in_turn(
+            {
+                "conwaykit": ours(*work, "auto"),
+                "bgolly": checked(file, lambda: bgolly("-m", 0, SCRATCH / "soup.rle"), work[2]),
+            }
+        )
+        report(
+            f"Reading {file.stat().st_size / 1e6:.0f} MB of RLE",
+            figures(times),
+            times["bgolly"] / times["conwaykit"],
+            1,
+        )
         file.unlink()
 
 

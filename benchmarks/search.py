@@ -83,7 +83,9 @@ def row(rows: int, columns: int, period: int, shift: tuple[int, int], answer: st
     kind = ("oscillator",) if shift == (0, 0) else ("spaceship", "--shift", f"{shift[0]},{shift[1]}")
 
     def ours() -> float:
-        seconds, found = conwaykit("find", *kind, "--size", f"{rows}x{columns}", "--period", period, "--threads", 2, "--timeout", LIMIT)
+        seconds, found = conwaykit(
+            "find", *kind, "--size", f"{rows}x{columns}", "--period", period, "--threads", 2, "--timeout", LIMIT
+        )
         check("conwaykit", found["result"], answer)
         return seconds
 
@@ -91,7 +93,9 @@ def row(rows: int, columns: int, period: int, shift: tuple[int, int], answer: st
     if shutil.which("rlifesrc"):
         contenders["rlifesrc"] = peer(answer, "Not found", "rlifesrc", "-n", columns, rows, period, *shift)
     if shutil.which("cadical"):
-        contenders["CaDiCaL"] = peer(answer, "UNSATISFIABLE", "cadical", "-q", direct_encoding(rows, columns, period, shift))
+        contenders["CaDiCaL"] = peer(
+            answer, "UNSATISFIABLE", "cadical", "-q", direct_encoding(rows, columns, period, shift)
+        )
     return best_in_turn(contenders)
 
 
@@ -106,7 +110,9 @@ def main() -> None:
             ratios += [ratio] if ratio < math.inf else []
             report(work, ", ".join(f"{name} {seconds:.3g}" for name, seconds in times.items()) + " s", ratio)
     report("The slowest row", f"{slowest:.2f} s of {LIMIT} allowed", LIMIT / slowest, 1)
-    report("Geometric mean against the faster peer", f"{len(ratios)} rows that a peer answers", geometric_mean(ratios), 1)
+    report(
+        "Geometric mean against the faster peer", f"{len(ratios)} rows that a peer answers", geometric_mean(ratios), 1
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@
 
 from . import _native
 from ._arrays import evolve, neighbourhoods
-from ._census import Census, Oscillator, Period, Smallest, census, merge_census, smallest
+from ._census import Answer, Oscillator, Period, Report, census, merge_census, smallest
 from ._errors import TooLargeError
 from ._files import load, loads, patterns
 from ._game import GameOfLife
@@ -25,7 +25,7 @@ from ._universe import About, Fate, Sample, Universe
 __version__ = _native.VERSION
 __all__ = [
     "About",
-    "Census",
+    "Answer",
     "Fate",
     "GameOfLife",
     "Grid",
@@ -35,10 +35,10 @@ __all__ = [
     "Pattern",
     "Period",
     "Rect",
+    "Report",
     "Rule",
     "Sample",
     "SearchOptions",
-    "Smallest",
     "Style",
     "TooLargeError",
     "Topology",

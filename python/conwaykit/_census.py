@@ -43,7 +43,7 @@ class Period(Keyed):
 
 
 @dataclass(frozen=True)
-class Census(Keyed):
+class Report(Keyed):
     """What becomes of every state of a grid."""
 
     size: tuple[int, ...]
@@ -79,7 +79,7 @@ class Oscillator(Keyed):
 
 
 @dataclass(frozen=True)
-class Smallest(Keyed):
+class Answer(Keyed):
     """The fewest columns that hold an oscillator."""
 
     result: str
@@ -108,7 +108,7 @@ def census(
     shard: str | tuple[int, int] | None = None,
     checkpoint: Filename | None = None,
     **options: Unpack[Options],
-) -> Census:
+) -> Report:
     """Follows every state of a 2-D grid of up to 64 cells, here or on the workers of a Dask `client`.
 
     `shard=(i, n)` does only one part, counted from 1. A `checkpoint` file keeps the progress, in the command
@@ -131,12 +131,12 @@ def census(
     return _census(*ledger.run(work(options)))
 
 
-def merge_census(checkpoints: Iterable[Filename]) -> Census:
+def merge_census(checkpoints: Iterable[Filename]) -> Report:
     """Joins the checkpoints of finished shards into exactly the result of one whole run."""
     return _census(*_native.merge_census(list(checkpoints)))
 
 
-def _census(text: str, topology: NativeTopology, classes: list[list[_native.Universe]]) -> Census:
+def _census(text: str, topology: NativeTopology, classes: list[list[_native.Universe]]) -> Report:
     found = json.loads(text)
 
     def grid(rows: list[str]) -> Grid:
@@ -145,11 +145,14 @@ def _census(text: str, topology: NativeTopology, classes: list[list[_native.Univ
     found.update(
         size=tuple(map(int, found["size"].split("x"))),
         topology=public_topology(topology),
-        periods=[Period(**entry, examples=[*map(Grid._wrap, grids)]) for entry, grids in zip(found["periods"], classes, strict=True)],
+        periods=[
+            Period(**entry, examples=[*map(Grid._wrap, grids)])
+            for entry, grids in zip(found["periods"], classes, strict=True)
+        ],
         examples={entry["period"]: grid(entry["cells"]) for entry in found["examples"]},
         record_starts={name: rows and grid(rows) for name, rows in found["record_starts"].items()},
     )
-    return Census(**found)
+    return Report(**found)
 
 
 def smallest(
@@ -162,7 +165,7 @@ def smallest(
     max_columns: int = 30,
     timeout: float | None = None,
     **options: Unpack[Options],
-) -> Smallest:
+) -> Answer:
     """The fewest columns at which a grid of so many rows holds an oscillator, of any period or of this one.
 
     >>> answer = smallest(rows=3)
@@ -174,4 +177,4 @@ def smallest(
     text, grids = _native.smallest(count("rows", rows), joining, native_rule(rule), limits, work(options))
     found = json.loads(text)
     pairs = zip(found["oscillators"], grids, strict=True)
-    return Smallest(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})
+    return Answer(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})

@@ -77,7 +77,9 @@ def _overrides(
     )
 
 
-def _loaded(inner: _native.Universe, about: tuple[str | None, str | None, list[str]], notes: list[str]) -> Grid | Pattern:
+def _loaded(
+    inner: _native.Universe, about: tuple[str | None, str | None, list[str]], notes: list[str]
+) -> Grid | Pattern:
     for note in notes:
         warnings.warn(note, stacklevel=3)
     name, author, comments = about

@@ -99,7 +99,9 @@ class Grid(Universe):
             return cls(random_state.random(size) < density, wrapped, rule, topology=topology)
         seed = int.from_bytes(os.urandom(4)) if random_state is None else random_state
         chance = count("random_state", seed, most=LARGEST_SEED), density
-        return cls._wrap(_native.Grid.random(size, chance, finite_topology(wrapped, topology), native_rule(rule), work(options)))
+        return cls._wrap(
+            _native.Grid.random(size, chance, finite_topology(wrapped, topology), native_rule(rule), work(options))
+        )
 
     @classmethod
     def conway(cls, wrapped: bool = False) -> Self:
@@ -147,6 +149,10 @@ class Grid(Universe):
         """
         return _native.Grid.neighbour_counts(self._inner).view(np.int32).reshape(self.size)
 
+    def neighbour_counts(self) -> NDArray[np.int32]:
+        """`cell_score`, under its name in Rust."""
+        return self.cell_score()
+
     def rows(self) -> list[str]:
         """Each run of cells along the last axis, with `O` for alive and `.` for dead."""
         return _native.Grid.rows(self._inner)
@@ -181,7 +187,9 @@ class Grid(Universe):
         return super().fate(limit, **options)
 
     def _plotted_cells(self) -> Cells | None:
-        return np.atleast_2d(self.cells) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
+        return (
+            np.atleast_2d(self.cells) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
+        )
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.cells, dtype, copy=copy) if copy is not None else np.asarray(self.cells, dtype)
@@ -208,7 +216,12 @@ class Grid(Universe):
 
 
 def grid_generator(
-    columns: int, rows: int = 3, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+    columns: int,
+    rows: int = 3,
+    wrapped: bool = True,
+    rule: RuleLike = "B3/S23",
+    *,
+    topology: TopologyLike | None = None,
 ) -> Iterator[Grid]:
     """Every grid of a size, one at a time, in the order of `itertools.product`.
 

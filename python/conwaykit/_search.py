@@ -69,7 +69,9 @@ def find_oscillator(
     >>> find_oscillator((3, 4), 2, topology="torus").result, find_oscillator((5, 5), 3).result
     ('found', 'none')
     """
-    search = _native.Search.cycle(as_size(size), count("period", period), None, native_topology(topology), native_rule(rule))
+    search = _native.Search.cycle(
+        as_size(size), count("period", period), None, native_topology(topology), native_rule(rule)
+    )
     return _run(search, options)
 
 
@@ -88,7 +90,9 @@ def find_spaceship(
     'xq4_153'
     """
     x, y = (count("the shift", cells, least=-_FARTHEST) for cells in shift)
-    search = _native.Search.cycle(as_size(size), count("period", period), (x, y), native_topology(topology), native_rule(rule))
+    search = _native.Search.cycle(
+        as_size(size), count("period", period), (x, y), native_topology(topology), native_rule(rule)
+    )
     return _run(search, options)
 
 

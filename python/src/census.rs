@@ -86,9 +86,10 @@ pub fn smallest(
     rows: usize,
     space: Space,
     rule: &Rule,
-    (period, max_columns, timeout): (Option<u64>, Option<usize>, Option<Duration>),
+    limits: (Option<u64>, Option<usize>, Option<Duration>),
     work: &Work,
 ) -> PyResult<(String, Vec<Universe>)> {
+    let (period, max_columns, timeout) = limits;
     let question = Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone());
     let question = period.into_iter().fold(question, Smallest::with_period);
     let question = max_columns.into_iter().fold(question, Smallest::with_max_columns);

@@ -43,11 +43,12 @@ impl Grid {
     fn random(
         py: Python<'_>,
         size: Vec<usize>,
-        (seed, density): (u32, f64),
+        chance: (u32, f64),
         space: Space,
         rule: &Rule,
         work: &Work,
     ) -> PyResult<Universe> {
+        let (seed, density) = chance;
         work.run_sized(py, area(&size), |options| {
             under(conwaykit::Grid::random_with(&size, seed, density, options)?, &space, rule).map(Universe::of)
         })

@@ -1,8 +1,7 @@
 //! What only endless patterns do.
 
-use conwaykit::{BigInt, Mirror};
+use conwaykit::BigInt;
 use numpy::{PyArray1, PyReadonlyArray2};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, TooLargeError};
@@ -31,7 +30,7 @@ impl Pattern {
             return Err(TooLargeError::new_err(format!("a list of {population} cells does not fit in memory")));
         };
         let places = work.run_sized(py, count, |options| {
-            let cells = pattern.cells()?.take_while(|_| !options.progress().is_cancelled());
+            let cells = pattern.coordinates()?.take_while(|_| !options.progress().is_cancelled());
             let mut places = Vec::with_capacity(2 * count as usize);
             places.extend(cells.flat_map(|(x, y)| [x, y]));
             Ok(places)
@@ -72,16 +71,7 @@ impl Pattern {
 
     #[staticmethod]
     fn reflect(py: Python<'_>, pattern: &Universe, mirror: &str) -> PyResult<Universe> {
-        let mirror = match mirror {
-            "left-right" => Mirror::LeftRight,
-            "top-bottom" => Mirror::TopBottom,
-            "diagonal" => Mirror::Diagonal,
-            _ => {
-                let cause = format!("unknown mirror {mirror:?}: use 'left-right', 'top-bottom' or 'diagonal'");
-                return Err(PyValueError::new_err(cause));
-            }
-        };
-        changed(py, pattern, |pattern| Ok(pattern.reflect(mirror)))
+        changed(py, pattern, |pattern| Ok(pattern.reflect(mirror.parse()?)))
     }
 
     #[staticmethod]

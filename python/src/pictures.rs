@@ -23,9 +23,10 @@ impl Style {
         cell_size: Option<usize>,
         pixels: Option<usize>,
         window: Option<RectParts>,
-        (live, dead): (String, String),
+        colours: (String, String),
         lines: bool,
     ) -> PyResult<Self> {
+        let (live, dead) = colours;
         let style = render::Style::new().with_lines(lines);
         let style = style.with_live_colour(live.parse().or_raise()?).with_dead_colour(dead.parse().or_raise()?);
         let style = cell_size.into_iter().fold(style, render::Style::with_cell_size);
@@ -61,10 +62,11 @@ pub fn save_animation(
     py: Python<'_>,
     universes: Vec<Py<Universe>>,
     path: PathBuf,
-    (frames, hold, milliseconds, step): (u64, u64, u64, BigUint),
+    timing: (u64, u64, u64, BigUint),
     style: &Style,
     work: &Work,
 ) -> PyResult<()> {
+    let (frames, hold, milliseconds, step) = timing;
     if ImageFormat::from_path(&path) != Some(ImageFormat::Gif) {
         return Err(wrong_extension(&path, ".gif"));
     }

@@ -43,11 +43,14 @@ impl Search {
     fn run(
         &self,
         py: Python<'_>,
-        ((fewest, most), symmetry, template): ((u64, u64), String, Option<TemplateSource>),
-        (all, minimal): (bool, bool),
-        (method, timeout): (String, Option<Duration>),
+        constraints: ((u64, u64), String, Option<TemplateSource>),
+        goal: (bool, bool),
+        way: (String, Option<Duration>),
         work: &Work,
     ) -> PyResult<OutcomeParts> {
+        let ((fewest, most), symmetry, template) = constraints;
+        let (all, minimal) = goal;
+        let (method, timeout) = way;
         let template = template.map(|source| match source {
             TemplateSource::Rows(rows) => rows.join("\n").parse(),
             TemplateSource::File(path) => Template::load(path),

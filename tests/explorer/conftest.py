@@ -10,7 +10,9 @@ def explore(command, tmp_path):
 
     def start(*arguments):
         words = [command, "explore", "--no-open", *arguments]
-        servers.append(subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
+        servers.append(
+            subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        )
         return servers[-1].stdout.readline().strip()
 
     yield start

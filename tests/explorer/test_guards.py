@@ -1,3 +1,4 @@
+import contextlib
 import http.client
 import json
 from pathlib import Path
@@ -13,10 +14,11 @@ def server(explore):
 
 def request(server, path, body=None, **headers):
     connection = http.client.HTTPConnection(server.hostname, server.port, timeout=20)
-    try:
-        connection.request("GET" if body is None else "POST", path, body, {"Content-Type": "application/json", **headers})
-    except (BrokenPipeError, ConnectionResetError):
-        pass  # The server may answer before it has read a body that is too long.
+    # The server may answer before it has read a body that is too long.
+    with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+        connection.request(
+            "GET" if body is None else "POST", path, body, {"Content-Type": "application/json", **headers}
+        )
     with connection.getresponse() as response:
         return response.status, response.read()
 
@@ -39,7 +41,12 @@ def test_every_route_for_data_needs_the_token(server, root, explore):
 
 
 def test_a_foreign_host_or_origin_is_refused(server):
-    for headers in [{"Host": f"example.test:{server.port}"}, {"Host": "127.0.0.1:1"}, {"Origin": "http://example.test"}, {"Origin": "null"}]:
+    for headers in [
+        {"Host": f"example.test:{server.port}"},
+        {"Host": "127.0.0.1:1"},
+        {"Origin": "http://example.test"},
+        {"Origin": "null"},
+    ]:
         assert request(server, f"/api/status?{server.query}", **headers)[0] == 403
     assert request(server, f"/api/status?{server.query}", Origin=f"http://{server.netloc}")[0] == 200
 
@@ -49,7 +56,10 @@ def test_no_request_names_a_path(server, tmp_path):
     for path in ["/private.rle", "/../private.rle", "/%2e%2e/private.rle"]:
         assert request(server, f"{path}?{server.query}")[0] == 404
     assert request(server, f"/api/open?{server.query}", "private.rle")[0] == 400
-    assert request(server, f"/api/command?{server.query}", json.dumps({"type": "builtIn", "name": "private.rle"}))[0] == 400
+    assert (
+        request(server, f"/api/command?{server.query}", json.dumps({"type": "builtIn", "name": "private.rle"}))[0]
+        == 400
+    )
     status, reply = request(server, f"/api/open?{server.query}&name=private.rle", "3o!")
     assert (status, json.loads(reply)["status"]["population"]) == (200, "3")
     assert (tmp_path / "private.rle").read_text() == "5o!"

@@ -1,9 +1,8 @@
+import conwaykit as ck
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect, sync_playwright
-
-import conwaykit as ck
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +52,7 @@ def test_a_blinker_is_drawn_stepped_and_taken_back(visit, tmp_path):
     for offset in (-1, 0, 1):
         page.mouse.click(box["x"] + box["width"] / 2 + offset * cell, box["y"] + box["height"] / 2)
     expect(page.locator("#population")).to_have_text("3")
+    assert page.locator("[hidden]:visible").count() == 0
     drawn = ck.load(download(page, "rle", tmp_path))
     assert drawn.rows()[2] == ".OOO."
     press(page, "Step")

@@ -4,11 +4,10 @@ import os
 import signal
 import subprocess
 
+import conwaykit as ck
 import pexpect
 import pyte
 import pytest
-
-import conwaykit as ck
 
 
 class Terminal:

@@ -1,18 +1,17 @@
 """The examples in docstrings, the README, the manual and the notebooks all run."""
 
 import doctest
-import importlib
+import itertools
 import os
-import pkgutil
 import re
 import subprocess
 from pathlib import Path
 
+import conwaykit as ck
 import nbclient
 import nbformat
+import numpy as np
 import pytest
-
-import conwaykit as ck
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -23,15 +22,9 @@ def blocks(page, language):
 
 
 def test_docstrings():
-    runner, attempted = doctest.DocTestRunner(), 0
-    for info in pkgutil.iter_modules(ck.__path__):
-        module = importlib.import_module(f"conwaykit.{info.name}")
-        source = Path(module.__file__).read_text() if module.__file__.endswith(".py") else ""
-        for name in re.findall(r"^(?:def|class) (\w+)", source, re.MULTILINE):
-            for test in doctest.DocTestFinder().find(getattr(module, name), name, module=False, globs={**vars(ck), **vars(module)}):
-                attempted += runner.run(test).attempted
-    assert runner.failures == 0 and attempted > 30
-    assert doctest.testmod(ck).failed == 0
+    failed, attempted = doctest.testmod(ck, extraglobs={"np": np, "itertools": itertools})
+    sources = (path.read_text() for path in Path(ck.__file__).parent.glob("*.py"))
+    assert (failed, attempted) == (0, sum(source.count(">>> ") for source in sources))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,11 +5,10 @@ import subprocess
 import sys
 import threading
 
+import conwaykit as ck
 import dask.array as da
 import numpy as np
 import pytest
-
-import conwaykit as ck
 
 
 def plain_step(cells, wrapped, birth=(3,), survival=(2, 3)):

@@ -4,18 +4,22 @@ import signal
 import subprocess
 import time
 
+import conwaykit as ck
 import pytest
 from distributed import Client, LocalCluster
 
-import conwaykit as ck
-
 
 def test_the_attributes_are_the_json_s(cli):
-    report, expected = ck.census((3, 5), wrapped=False), json.loads(cli("census", "--size=3x5", "--topology=box", "--json"))
+    report, expected = (
+        ck.census((3, 5), wrapped=False),
+        json.loads(cli("census", "--size=3x5", "--topology=box", "--json")),
+    )
     assert vars(report).keys() == expected.keys()
     for key in expected.keys() - {"size", "periods", "examples", "record_starts"}:
         assert getattr(report, key) == report[key] == expected[key]
-    assert [{key: entry[key] for key in ("period", "cycles", "classes")} for entry in report.periods] == expected["periods"]
+    assert [{key: entry[key] for key in ("period", "cycles", "classes")} for entry in report.periods] == expected[
+        "periods"
+    ]
     assert report.record_starts["longest_transient"].fate().transient == report.longest_transient
 
 
@@ -27,7 +31,19 @@ def test_shards_of_either_front_end_merge(cli, tmp_path):
 
 def test_a_run_that_is_killed_is_resumed(command, tmp_path):
     path, rule = tmp_path / "checkpoint", "B36/S23"
-    with subprocess.Popen([command, "census", "--size=3x11", "--topology=box", f"--rule={rule}", "--threads=1", "--shard=1/4", f"--checkpoint={path}"], stdout=subprocess.DEVNULL) as child:
+    with subprocess.Popen(
+        [
+            command,
+            "census",
+            "--size=3x11",
+            "--topology=box",
+            f"--rule={rule}",
+            "--threads=1",
+            "--shard=1/4",
+            f"--checkpoint={path}",
+        ],
+        stdout=subprocess.DEVNULL,
+    ) as child:
         versions = set()
         while len(versions) < 2 and child.poll() is None:
             versions |= {path.read_bytes()} if path.exists() else set()

@@ -2,12 +2,11 @@ import itertools
 import json
 import pickle
 
+import conwaykit as ck
 import matplotlib
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-
-import conwaykit as ck
 
 matplotlib.use("Agg")
 

@@ -1,17 +1,25 @@
 import pickle
 
+import conwaykit as ck
 import numpy as np
 import pytest
-
-import conwaykit as ck
 
 
 def test_the_algebra_is_that_of_sets_and_arrays():
     first, second = (np.random.RandomState(seed).randint(2, size=(40, 70)) for seed in (1, 2))
     a, b, area = ck.Pattern.from_array(first, x=-9), ck.Pattern.from_array(second, x=-9), (-9, 0, 70, 40)
-    for pattern, cells in [(a | b, first | second), (a & b, first & second), (a - b, first > second), (a ^ b, first ^ second)]:
+    for pattern, cells in [
+        (a | b, first | second),
+        (a & b, first & second),
+        (a - b, first > second),
+        (a ^ b, first ^ second),
+    ]:
         assert np.array_equal(pattern.to_array(area), cells)
-    for pattern, cells in [(a.rotate(), np.rot90(first, -1)), (a.reflect(), first[:, ::-1]), (a.reflect("diagonal"), first.T)]:
+    for pattern, cells in [
+        (a.rotate(), np.rot90(first, -1)),
+        (a.reflect(), first[:, ::-1]),
+        (a.reflect("diagonal"), first.T),
+    ]:
         assert np.array_equal(pattern, cells)
     assert a.crop((0, 0, 5, 5)) == ck.Pattern.from_array(first[:5, 9:14])
     assert ck.Pattern(a.coordinates()) == a == ck.Pattern.from_grid(ck.Grid(first)).shift(26, 20)
@@ -30,7 +38,7 @@ def test_a_vast_pattern_is_pickled_and_drawn_but_not_expanded():
 
 
 def test_fates_and_traces():
-    assert ck.load("xq4_153").fate() == ck.Fate(0, 4, (-1, -1), "spaceship", "xq4_153")
+    assert ck.load("xq4_153").fate() == ck.Fate(0, 4, (1, -1), "spaceship", "xq4_153")
     assert ck.load("gosper-gun").fate(1000) is None
     assert [sample.population for sample in ck.load("diehard").trace(130, 129)] == [7, 2, 0]
 

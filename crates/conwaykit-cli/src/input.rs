@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use conwaykit::format::{self, Document, Overrides};
-use conwaykit::{Rule, Topology};
+use conwaykit::{Pattern, Rule, Topology, Universe};
 
 use crate::numbers::{self, Size};
 use crate::output;
@@ -90,4 +90,14 @@ impl PatternArgs {
         }
         Ok(document)
     }
+}
+
+/// The cells of a second pattern, where its file puts them.
+pub fn load_on_plane(pattern: &Path, work: &Work) -> anyhow::Result<Pattern> {
+    let document = work.watch_reading(|options| format::load(pattern, &Overrides::default(), options))?;
+    output::notes(&document.notes);
+    Ok(match document.universe {
+        Universe::Pattern(pattern) => pattern,
+        Universe::Grid(grid) => Pattern::from_grid(&grid)?,
+    })
 }

@@ -8,6 +8,7 @@ mod output;
 mod picture;
 mod save;
 mod sheet;
+mod transform;
 mod work;
 
 use std::ffi::OsString;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use conwaykit::BigUint;
+use conwaykit::{BigInt, BigUint, Rect};
 
 /// A count past this many bits would take long even to print.
 const MAX_COUNT_BITS: u64 = 1 << 16;
@@ -69,6 +69,27 @@ pub fn bytes(text: &str) -> Result<u64, String> {
         (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power as i32)) as u64),
         _ => Err("expected an amount of memory such as 500M or 4G".to_owned()),
     }
+}
+
+fn coordinate(text: &str) -> Result<BigInt, String> {
+    match text.trim().strip_prefix('-') {
+        Some(distance) => big_count(distance).map(|distance| -BigInt::from(distance)),
+        None => big_count(text.trim()).map(BigInt::from),
+    }
+}
+
+/// An x and a y, as `-2,1e6`.
+pub fn point(text: &str) -> Result<(BigInt, BigInt), String> {
+    let (x, y) = text.split_once(',').ok_or("expected X,Y, such as 1,1 or -2,0")?;
+    Ok((coordinate(x)?, coordinate(y)?))
+}
+
+/// A corner, a width and a height, as `-20,-10,40,20`.
+pub fn rectangle(text: &str) -> Result<Rect, String> {
+    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+        return Err("expected X,Y,WIDTH,HEIGHT, such as -20,-10,40,20".to_owned());
+    };
+    Ok(Rect { x: coordinate(x)?, y: coordinate(y)?, width: positive(width)?, height: positive(height)? })
 }
 
 /// A time in seconds, more than 0.

@@ -1,7 +1,7 @@
 //! The options of pictures.
 
+use conwaykit::Rect;
 use conwaykit::render::{Colour, Style};
-use conwaykit::{BigInt, BigUint, Rect};
 
 use crate::numbers;
 
@@ -16,7 +16,7 @@ pub struct PictureArgs {
     #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
     pixels: Option<usize>,
     /// The cells to show; a finite grid has 0,0 in its middle [default: all]
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = window, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = numbers::rectangle, allow_hyphen_values = true)]
     window: Option<Rect>,
     /// The colour of live cells, as '#1a2b3c' or a name
     #[arg(long, alias = "live-color", value_name = "COLOUR", default_value = "black")]
@@ -36,16 +36,4 @@ impl PictureArgs {
         let style = self.pixels.into_iter().fold(style, Style::with_pixels);
         self.window.iter().cloned().fold(style, Style::with_window).with_lines(!self.no_lines)
     }
-}
-
-fn window(text: &str) -> Result<Rect, String> {
-    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-        return Err("expected X,Y,WIDTH,HEIGHT, such as -20,-10,40,20".to_owned());
-    };
-    let coordinate = |text: &str| match text.strip_prefix('-') {
-        Some(distance) => numbers::big_count(distance).map(|distance| -BigInt::from(distance)),
-        None => numbers::big_count(text).map(BigInt::from),
-    };
-    let length = numbers::positive::<BigUint>;
-    Ok(Rect { x: coordinate(x)?, y: coordinate(y)?, width: length(width)?, height: length(height)? })
 }

@@ -5,7 +5,7 @@ import { request } from "./api.js";
 import { byId, setText } from "./dom.js";
 import { showError, showNote, withCancel } from "./notices.js";
 import { brief } from "./numbers.js";
-import { command, caughtUp, status } from "./session.js";
+import { caughtUp, command, status } from "./session.js";
 import { camera, liveBounds } from "./viewport.js";
 
 /** @type {Record<string, [number, number]>} */

@@ -15,8 +15,9 @@ const list = byId("notices");
  */
 function show(role, text) {
   for (const old of [...list.children]) if (old.textContent === text) old.remove();
-  const close = make("button", { type: "button", ariaLabel: "Dismiss", onclick: () => notice.remove() }, icon("close"));
+  const close = make("button", { type: "button", ariaLabel: "Dismiss" }, icon("close"));
   const notice = make("div", { className: "notice", role }, make("span", {}, text), close);
+  close.addEventListener("click", () => notice.remove());
   list.append(notice);
   return notice;
 }

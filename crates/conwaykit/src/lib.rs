@@ -1,4 +1,27 @@
 //! Fast, exact Conway's Game of Life.
+//!
+//! | For | See |
+//! |---|---|
+//! | Finite grids with any number of axes | [`Grid`], [`evolve_batch`] |
+//! | The endless plane | [`Pattern`] |
+//! | Either, and running in many steps | [`Universe`], [`Simulation`] |
+//! | Files and built-in patterns | [`mod@format`], [`patterns`] |
+//! | Every state of a small grid | [`census`] |
+//! | Patterns to order | [`search`] |
+//! | Pictures | [`render`] |
+//! | Threads, memory, progress and cancelling | [`Options`], [`Progress`] |
+//!
+//! ```
+//! use conwaykit::{Grid, Options, patterns};
+//!
+//! let soup = Grid::random(&[1024, 1024], 1)?;
+//! assert_eq!(soup.evolve(1000).population(), 44_680);
+//!
+//! let mut acorn = patterns::get("acorn").unwrap().universe;
+//! acorn.advance(5206u32, &Options::new())?;
+//! assert_eq!(acorn.population(), 633u32.into());
+//! # Ok::<(), conwaykit::Error>(())
+//! ```
 
 mod analysis;
 pub mod census;
@@ -12,8 +35,8 @@ mod options;
 pub mod patterns;
 mod plane;
 mod progress;
-#[doc(hidden)]
-pub mod reference;
+#[cfg(test)]
+mod reference;
 pub mod render;
 mod rule;
 pub mod search;
@@ -25,13 +48,13 @@ mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::*;
+pub use analysis::{Fate, Kind};
 pub use error::{Error, ErrorKind, Result};
 pub use file::{check_writable, write_whole};
 pub use grid::{Grid, evolve_batch};
 pub use options::{Engine, Options};
-pub use plane::*;
+pub use plane::{Mirror, Pattern, Rect, View};
 pub use progress::Progress;
 pub use rule::Rule;
 pub use topology::{Edges, Topology};
-pub use universe::*;
+pub use universe::{Simulation, Universe};

@@ -2,7 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Grid, Rule};
+use crate::{Grid, Rule, Topology};
+
+impl Grid {
+    /// Every place, in row-major order.
+    pub(crate) fn places(&self) -> impl Iterator<Item = Vec<usize>> {
+        (0..self.bits().len()).map(|index| crate::grid::place_of(self.size(), index))
+    }
+
+    /// Whether the cell seen at `offset` from `place` is alive. Each entry of `offset` is -1, 0 or 1.
+    pub(crate) fn seen_from(&self, place: &[usize], offset: &[i8]) -> bool {
+        let moved = |axis: usize| place[axis] as i64 + i64::from(offset[axis]);
+        let index = match self.size()[..] {
+            [rows, columns] => {
+                self.topology().seen_at([rows, columns], moved(0), moved(1)).map(|[y, x]| y * columns + x)
+            }
+            _ => self.size().iter().enumerate().try_fold(0, |index, (axis, &extent)| {
+                let wrapped = moved(axis).rem_euclid(extent as i64);
+                (wrapped == moved(axis) || self.topology() == Topology::Torus)
+                    .then_some(index * extent + wrapped as usize)
+            }),
+        };
+        index.is_some_and(|index| self.bits().get(index))
+    }
+}
 
 /// Every offset in the 3×…×3 block, in reading order.
 fn block(axes: usize) -> Vec<Vec<i8>> {
@@ -14,7 +37,8 @@ fn next_state(rule: &Rule, block: &[Vec<i8>], is_alive: impl Fn(&[i8]) -> bool) 
     match rule.totalistic() {
         Some(counts) => {
             let neighbours = block.iter().filter(|offset| counts.neighbourhood.contains(offset) && is_alive(offset));
-            counts.next(is_alive(&block[block.len() / 2]), neighbours.count() as u32)
+            let living = if is_alive(&block[block.len() / 2]) { &counts.survival } else { &counts.birth };
+            living.contains(&(neighbours.count() as u32))
         }
         None => rule.table().get(block.iter().fold(0, |index, offset| 2 * index + usize::from(is_alive(offset)))),
     }

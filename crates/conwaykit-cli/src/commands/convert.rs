@@ -8,6 +8,7 @@ use crate::describe;
 use crate::input::PatternArgs;
 use crate::output::{self, Status};
 use crate::save::FormatArgs;
+use crate::transform::TransformArgs;
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\
@@ -15,6 +16,7 @@ Examples:
   conwaykit convert gosper-gun gun.rle
   conwaykit convert gun.rle gun.mc.gz
   conwaykit convert random soup.npy --size 64x64x64 --seed 1
+  conwaykit convert glider pair.rle --rotate 2 --shift 20,19 --union glider
   conwaykit convert xq4_6frc - --format cells";
 
 #[derive(clap::Args)]
@@ -32,12 +34,15 @@ pub struct Args {
     #[command(flatten)]
     input: PatternArgs,
     #[command(flatten)]
+    transform: TransformArgs,
+    #[command(flatten)]
     resources: WorkArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (target, work) = (args.format.optional_target(Some(&args.file), args.json)?, args.resources.start()?);
-    let document = args.input.load(&args.pattern, &work)?;
+    let mut document = args.input.load(&args.pattern, &work)?;
+    document.universe = args.transform.apply(document.universe, &work)?;
     target.iter().try_for_each(|target| target.save(&document, &work))?;
     if args.json {
         output::print(describe::json(&document, json!({"file": args.file.to_string_lossy()})))?;

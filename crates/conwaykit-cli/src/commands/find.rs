@@ -112,8 +112,8 @@ struct CommonArgs {
 }
 
 fn shift(text: &str) -> Result<(i64, i64), String> {
-    let pair = text.split_once(',').and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
-    pair.ok_or_else(|| "expected X,Y, such as 1,1 or -2,0".to_owned())
+    let (x, y) = numbers::point(text)?;
+    i64::try_from(x).ok().zip(i64::try_from(y).ok()).ok_or_else(|| "it must be under 2^63".to_owned())
 }
 
 fn population(text: &str) -> Result<RangeInclusive<u64>, String> {

@@ -40,3 +40,15 @@ fn a_picture_shows_the_cells() {
     let reds: Vec<_> = pixels.into_iter().step_by(samples).collect();
     assert_eq!(crate::support::squares_of_pixels(&reds, 15), sandbox.succeed("run conway -g 0"));
 }
+
+#[test]
+fn a_pattern_is_cut_moved_and_combined() {
+    let sandbox = Sandbox::new();
+    let cells = |changes: &str| {
+        sandbox.succeed(&format!("convert glider - --format life106 {changes}")).replace("#Life 1.06\n", "")
+    };
+    assert_eq!(cells("--shift -1e3,5 --reflect left-right --crop 1,0,2,2"), "-1001 5\n-1002 6\n");
+    assert_eq!(cells("--intersection block"), "1 0\n");
+    assert_eq!(cells("--difference beehive"), "2 1\n0 2\n");
+    sandbox.refuse("convert conway x.rle --rotate 1", "--topology plane");
+}

@@ -142,7 +142,7 @@ impl Pattern {
             // A code is read as generation 0, so it must have that generation's background.
             if phase.background() == at_first {
                 let [x, y] = anchor(&phase);
-                let cells: Vec<_> = phase.shift(-x, -y).cells()?.collect();
+                let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
                 let forms = symmetries.iter().map(|&symmetry| wechsler::encode(&cells, symmetry));
                 best = forms.map(|form| (form.len(), form)).chain(best).min();
             }
@@ -215,7 +215,7 @@ mod tests {
         let (mut dice, mut settled) = (Dice::new(1), 0);
         for _ in 0..60 {
             let start = Pattern::from_grid(&dice.soup(&[4, 4])).unwrap();
-            let (mut cells, mut seen): (BTreeSet<_>, _) = (start.cells().unwrap().collect(), HashMap::new());
+            let (mut cells, mut seen): (BTreeSet<_>, _) = (start.coordinates().unwrap().collect(), HashMap::new());
             let cycle = (0..100u64).find_map(|generation| {
                 let (x, y) = cells.first().copied().unwrap_or_default();
                 let shape: Vec<_> = cells.iter().map(|cell| (cell.0 - x, cell.1 - y)).collect();

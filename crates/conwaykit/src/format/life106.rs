@@ -35,7 +35,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    for (x, y) in document.as_pattern()?.cells()? {
+    for (x, y) in document.as_pattern()?.coordinates()? {
         options.progress().check()?;
         writeln!(out, "{x} {y}")?;
     }

@@ -4,11 +4,6 @@ use super::{Grid, cell_count, size_text};
 use crate::kernel::{Level, packing};
 use crate::{Error, Result};
 
-/// Every place in an array of this size, in row-major order.
-pub(crate) fn places(size: &[usize]) -> impl Iterator<Item = Vec<usize>> {
-    (0..size.iter().product()).map(|index| place_of(size, index))
-}
-
 pub(crate) fn place_of(size: &[usize], mut index: usize) -> Vec<usize> {
     let mut place = size.to_vec();
     for coordinate in place.iter_mut().rev() {
@@ -69,10 +64,6 @@ impl Grid {
         let index = self.index_of(place).ok_or_else(outside)?;
         self.bits.set(index, alive);
         Ok(())
-    }
-
-    pub(crate) fn places(&self) -> impl Iterator<Item = Vec<usize>> {
-        places(&self.size)
     }
 
     fn index_of(&self, place: &[usize]) -> Option<usize> {

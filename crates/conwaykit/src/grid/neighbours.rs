@@ -74,20 +74,6 @@ impl Grid {
         let bytes = self.size.iter().map(|&extent| extent as u128 + 2).product::<u128>() * bytes_a_cell;
         memory::check_available(bytes, format_args!("padding a {} grid", size_text(&self.size)))
     }
-
-    /// Whether the cell seen at `offset` from `place` is alive. Each entry of `offset` is -1, 0 or 1.
-    pub(crate) fn seen_from(&self, place: &[usize], offset: &[i8]) -> bool {
-        let moved = |axis: usize| place[axis] as i64 + i64::from(offset[axis]);
-        let index = match self.size[..] {
-            [rows, columns] => self.topology.seen_at([rows, columns], moved(0), moved(1)).map(|[y, x]| y * columns + x),
-            _ => self.size.iter().enumerate().try_fold(0, |index, (axis, &extent)| {
-                let wrapped = moved(axis).rem_euclid(extent as i64);
-                (wrapped == moved(axis) || self.topology == Topology::Torus)
-                    .then_some(index * extent + wrapped as usize)
-            }),
-        };
-        index.is_some_and(|index| self.bits.get(index))
-    }
 }
 
 /// The row and column of each place just outside a 2-D grid.
@@ -100,8 +86,12 @@ pub(super) fn border(size: [usize; 2]) -> impl Iterator<Item = [i64; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::cells::places;
+    use crate::grid::place_of;
     use crate::testing::Dice;
+
+    fn places(size: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+        (0..size.iter().product()).map(|index| place_of(size, index))
+    }
 
     #[test]
     fn counts_and_padding_agree_with_what_each_cell_sees() {

@@ -3,14 +3,13 @@
 //! Here `^` adds and `&` multiplies. The 16 polynomials in two of the cells are written to memory,
 //! and picked by address as the coefficients of three more. That makes one term for each product of
 //! the other four, and terms that are zero are left out: a rule that ignores corners has just one.
-//! Where any function of three words is one instruction, the coefficients are such functions instead.
 //!
 //! Under an isotropic rule each block is first turned to a standard position. Only six arrangements
 //! of its sides are then left, so six terms do the work of sixteen.
 
 use std::array;
 
-use super::{Logic, Row, Word, add_product, ternary_of_two};
+use super::{Logic, Row, Word, add_product};
 use crate::rule::Table;
 
 #[derive(Clone, Debug)]
@@ -18,6 +17,8 @@ pub(crate) struct Blocks {
     /// Whether the variables are those of [`turned`], and not of [`unturned`].
     turns: bool,
     terms: Vec<Term>,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) lookup: super::lookup::Lookup,
 }
 
 /// The part of the polynomial that has one product of the last four variables as a factor.
@@ -27,8 +28,6 @@ struct Term {
     product: [Choice; 2],
     /// For each product of variables 2 to 4, the polynomial in 0 and 1 that multiplies it.
     factors: [Choice; 8],
-    /// For each product of variables 3 and 4, the function of 0 to 2 that multiplies it.
-    tables: [u8; 4],
 }
 
 /// One of 16 words. It is kept in the high bits, where one instruction makes an address of it.
@@ -94,8 +93,6 @@ fn terms_of(table: &Table, variables: fn([Row<u64>; 3]) -> [u64; 9]) -> Option<V
     let term = |(product, bits): (u32, u32)| Term {
         product: [product % 4, product / 4].map(Choice::new),
         factors: array::from_fn(|factor| Choice::new(bits >> (4 * factor) & 15)),
-        // The transform is its own inverse.
-        tables: bits.to_le_bytes().map(|coefficients| polynomial_of(coefficients.into()) as u8),
     };
     Some((0..).zip(coefficients).filter(|&(_, bits)| bits != 0).map(term).collect())
 }
@@ -109,10 +106,13 @@ fn polynomial_of(values: u32) -> u32 {
 impl Blocks {
     pub(super) fn of(table: &Table) -> Self {
         let terms = terms_of(table, unturned).expect("the nine cells decide any table");
-        match terms_of(table, turned) {
-            // Turning costs about as much as two terms.
-            Some(fewer) if fewer.len() + 2 < terms.len() => Self { turns: true, terms: fewer },
-            _ => Self { turns: false, terms },
+        // Turning costs about as much as two terms.
+        let fewer = terms_of(table, turned).filter(|fewer| fewer.len() + 2 < terms.len());
+        Self {
+            turns: fewer.is_some(),
+            terms: fewer.unwrap_or(terms),
+            #[cfg(target_arch = "x86_64")]
+            lookup: super::lookup::Lookup::of(table),
         }
     }
 
@@ -137,43 +137,17 @@ fn choices<W: Word>([a, b, _, _, _, f, g, h, i]: [W; 9]) -> [W; 24] {
 
 impl Term {
     #[inline(always)]
-    fn value<W: Word>(&self, choices: &[W; 24], [_, _, x, y, z, ..]: [W; 9]) -> W {
+    fn added_to<W: Word>(&self, sum: W, choices: &[W; 24], [_, _, x, y, z, ..]: [W; 9]) -> W {
         let mut pairs = [x; 4];
         for (pair, [even, odd]) in pairs.iter_mut().zip(self.factors.as_chunks().0) {
-            *pair = choices[even.index()] ^ (x & choices[odd.index()]);
+            *pair = add_product(choices[even.index()], x, choices[odd.index()]);
         }
         let product = choices[16 + self.product[0].index() % 4] & choices[20 + self.product[1].index() % 4];
-        product & (pairs[0] ^ (y & pairs[1]) ^ (z & (pairs[2] ^ (y & pairs[3]))))
-    }
-}
-
-/// Multiplies two words by the variables that `product` names. Like the tables, the jumps come round in order.
-#[inline(always)]
-fn times<W: Word>([a, b]: [W; 2], product: Choice, [f, g]: [W; 2], [h, i]: [W; 2]) -> [W; 2] {
-    match product.index() % 4 {
-        0 => [a, b],
-        1 => [a & f, b & h],
-        2 => [a & g, b & i],
-        _ => [a & f & g, b & h & i],
-    }
-}
-
-impl Blocks {
-    #[inline(always)]
-    fn by_tables<W: Word>(&self, upper: [W; 9], lower: [W; 9]) -> [W; 2] {
-        let (first, second) = ([upper[2], upper[1], upper[0]], [lower[2], lower[1], lower[0]]);
-        let mut sums = [upper[0].filled(0); 2];
-        for Term { product, tables, .. } in &self.terms {
-            let [a, b] = [ternary_of_two(tables[0], first, second), ternary_of_two(tables[1], first, second)];
-            let low = [add_product(a[0], upper[3], b[0]), add_product(a[1], lower[3], b[1])];
-            let [c, d] = [ternary_of_two(tables[2], first, second), ternary_of_two(tables[3], first, second)];
-            let high = [add_product(c[0], upper[3], d[0]), add_product(c[1], lower[3], d[1])];
-            let factor = [add_product(low[0], upper[4], high[0]), add_product(low[1], lower[4], high[1])];
-            let term = times(factor, product[0], [upper[5], upper[6]], [lower[5], lower[6]]);
-            let term = times(term, product[1], [upper[7], upper[8]], [lower[7], lower[8]]);
-            sums = [sums[0] ^ term[0], sums[1] ^ term[1]];
-        }
-        sums
+        add_product(
+            sum,
+            product,
+            add_product(add_product(pairs[0], y, pairs[1]), z, add_product(pairs[2], y, pairs[3])),
+        )
     }
 }
 
@@ -181,12 +155,9 @@ impl Logic for &Blocks {
     #[inline(always)]
     fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
         let variables = self.variables([above, middle, below]);
-        if W::HAS_TERNARY {
-            return self.by_tables(variables, variables)[0];
-        }
         let (choices, mut sum) = (&choices(variables), middle.cell.filled(0));
         for term in &self.terms {
-            sum = sum ^ term.value(choices, variables);
+            sum = term.added_to(sum, choices, variables);
         }
         sum
     }
@@ -194,12 +165,9 @@ impl Logic for &Blocks {
     #[inline(always)]
     fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
         let (upper, lower) = (self.variables([a, b, c]), self.variables([b, c, d]));
-        if W::HAS_TERNARY {
-            return self.by_tables(upper, lower);
-        }
         let (upper_choices, lower_choices, mut sums) = (&choices(upper), &choices(lower), [b.cell.filled(0); 2]);
         for term in &self.terms {
-            sums = [sums[0] ^ term.value(upper_choices, upper), sums[1] ^ term.value(lower_choices, lower)];
+            sums = [term.added_to(sums[0], upper_choices, upper), term.added_to(sums[1], lower_choices, lower)];
         }
         sums
     }

@@ -23,6 +23,13 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Runs `work`, an `#[inline(always)]` closure, with the instruction set enabled. A new thread
     /// or a function that is not inlined needs this again.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Proof of AVX-512, if this is it.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx512(self) -> Option<fearless_simd::Avx512> {
+        None
+    }
 }
 
 /// Plain `u64`s, which every machine has.
@@ -72,6 +79,12 @@ impl<S: Simd> Cpu for Vectors<S> {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         self.0.vectorize(work)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx512(self) -> Option<fearless_simd::Avx512> {
+        self.0.level().as_avx512()
     }
 }
 

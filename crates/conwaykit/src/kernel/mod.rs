@@ -11,6 +11,8 @@ mod blocks;
 mod counts;
 mod cpu;
 mod logic;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 pub(crate) mod packing;
 pub(crate) mod window;
 mod word;

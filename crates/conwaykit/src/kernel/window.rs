@@ -4,13 +4,23 @@
 //! rows above and below a whole line are then simply the lines before and after it. Errors creep in
 //! from the left and the right at a cell a generation, and the top joins the bottom.
 
-use super::{Cpu, Logic, Row, Word};
+use super::{Circuit, Cpu, Logic, Row, Word, with_logic};
 
 pub(crate) type Lines = [[u64; 8]; 8];
 
 #[inline(always)]
 fn row_of<W: Word>(cells: W) -> Row<W> {
     Row::new(cells.shl(1), cells, cells.shr(1))
+}
+
+/// [`next_generation`] in the way that is quickest for a rule.
+#[inline(always)]
+pub(crate) fn next_generation_under<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines) {
+    #[cfg(target_arch = "x86_64")]
+    if let (Circuit::Blocks(blocks), Some(avx512)) = (circuit, cpu.avx512()) {
+        return blocks.lookup.next_generation(avx512, lines);
+    }
+    with_logic!(circuit, logic => next_generation(cpu, logic, lines));
 }
 
 #[inline(always)]

@@ -102,7 +102,7 @@ pub(crate) fn select<W: Word>(choice: W, set: W, clear: W) -> W {
 }
 
 /// [`Word::ternary`] of two triples, with a table that is known only at run time. It is a jump to one
-/// of 256 instructions, which costs next to nothing where the same tables come round again and again.
+/// of 256 instructions, which costs next to nothing where the table stays the same.
 #[inline(always)]
 pub(crate) fn ternary_of_two<W: Word>(table: u8, [a, b, c]: [W; 3], [x, y, z]: [W; 3]) -> [W; 2] {
     seq_macro::seq!(TABLE in 0..=255 {

@@ -15,7 +15,7 @@ use super::tiles::Tiles;
 use crate::{BigUint, Engine, ErrorKind, Options, Pattern, Rect, Result, Topology, View};
 
 /// The share of the time foreseen for tiles that HashLife may have.
-const TRIAL_SHARE: f64 = 0.08;
+const TRIAL_SHARE: f64 = 0.03;
 /// It may never have more than this multiple of the time that tiles have had, since they may yet calm down.
 const TRIAL_MULTIPLE: f64 = 10.0;
 /// Shorter runs leave HashLife nothing to skip.
@@ -112,7 +112,7 @@ impl Auto {
             Leader::Unchosen(pattern) => {
                 // Merely laying out the tiles of a vast repetitive pattern could take longer than HashLife's whole run.
                 let (tiles, stored) = (Tiles::estimate(pattern), pattern.bytes() as u64);
-                let is_repetitive = tiles > if is_long { 1 << 12 } else { 1 << 18 } && tiles > stored / 128;
+                let is_repetitive = tiles > 1 << 12 && tiles > stored / if is_long { 128 } else { 32 };
                 let will_settle = tiles <= SMALL_AND_LONG.0 && between(&before, target) >= SMALL_AND_LONG.1;
                 self.hand_over(if is_repetitive || will_settle { Engine::HashLife } else { Engine::Tiles }, options)
             }

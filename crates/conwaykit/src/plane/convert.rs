@@ -14,7 +14,7 @@ impl Pattern {
     }
 
     /// The (x, y) of each cell, in row order. It fails if a coordinate does not fit an `i64`.
-    pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
+    pub fn coordinates(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
         Ok(self
             .runs()?
             .flat_map(|Run { x, y, length }| (0..length).map(move |step| (x.wrapping_add_unsigned(step), y))))

@@ -1,10 +1,11 @@
 //! Rectangles, windows and mirrors. As in Golly, x grows to the right and y downwards.
 
 use std::fmt;
+use std::str::FromStr;
 
 use num_traits::Zero;
 
-use crate::{BigInt, BigUint};
+use crate::{BigInt, BigUint, Error, Result};
 
 /// A rectangle of cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -118,4 +119,17 @@ pub enum Mirror {
     TopBottom,
     /// Swaps rows and columns: (x, y) goes to (y, x).
     Diagonal,
+}
+
+impl FromStr for Mirror {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "left-right" => Ok(Self::LeftRight),
+            "top-bottom" => Ok(Self::TopBottom),
+            "diagonal" => Ok(Self::Diagonal),
+            _ => Err(Error::invalid(format!("unknown mirror '{text}': use left-right, top-bottom or diagonal"))),
+        }
+    }
 }

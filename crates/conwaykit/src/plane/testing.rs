@@ -27,7 +27,7 @@ pub(super) fn any_kind_of_rule(dice: &mut Dice, case: usize) -> Rule {
 }
 
 pub(super) fn reference_step(pattern: &Pattern) -> Pattern {
-    let mut cells: BTreeSet<_> = pattern.cells().unwrap().collect();
+    let mut cells: BTreeSet<_> = pattern.coordinates().unwrap().collect();
     let band = Band::of(pattern.topology());
     if let Some(band) = band.filter(|band| band.wraps) {
         let [dx, dy] = band.crossing(band.across).map(|step| step.to_i64().unwrap());

@@ -13,7 +13,7 @@ use crate::grid::bits;
 use crate::{BigInt, BigUint, Edges, Error, Grid, Options, Rect, Result, Simulation, Topology, Universe, View};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large…
-const COMFORTABLE_SIDE: usize = 600;
+const COMFORTABLE_SIDE: usize = 500;
 const LARGEST_AUTOMATIC_CELL: usize = 20;
 /// …and shades them rather than grow longer than this.
 const LONGEST_AUTOMATIC_SIDE: usize = 1024;

@@ -69,10 +69,6 @@ pub(crate) struct Totalistic {
 }
 
 impl Totalistic {
-    pub(crate) fn next(&self, alive: bool, neighbours: u32) -> bool {
-        if alive { &self.survival } else { &self.birth }.binary_search(&neighbours).is_ok()
-    }
-
     fn highest(&self) -> u32 {
         self.birth.last().max(self.survival.last()).copied().unwrap_or(0)
     }

@@ -96,7 +96,6 @@ fn any_changed_or_missing_byte_is_noticed() {
 }
 
 #[test]
-#[ignore = "needs its data file"]
 fn a_checkpoint_of_version_1_is_resumed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved");

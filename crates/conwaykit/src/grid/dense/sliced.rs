@@ -16,6 +16,9 @@ use crate::kernel::dispatch;
 use crate::rule::Totalistic;
 use crate::{Grid, Options, Result, Rule, Topology, threads};
 
+/// A rule that does more than count takes at least this many times as long as Life.
+const TABLE_EFFORT: usize = 8;
+
 /// Everything about advancing a grid but its cells.
 pub(super) struct Plan {
     layout: Layout,
@@ -39,7 +42,8 @@ impl Plan {
         let layout = Layout::choose(size, topology == Topology::Torus, slabs, options.level(), generations);
 
         let (len, ragged) = (layout.outer().len(), usize::from(layout.outer().is_ragged()));
-        let most_threads = (cells * size.len().pow(2) / 4 / tuning.cells_a_thread).min(len / 2);
+        let effort = if grid.rule().totalistic().is_some() { size.len().pow(2) / 4 } else { TABLE_EFFORT };
+        let most_threads = (cells.saturating_mul(effort.max(1)) / tuning.cells_a_thread).min(len / 2);
         let threads = if is_twisted || most_threads < 2 { 1 } else { most_threads.min(options.threads()) };
         let share = len / threads;
         // Counting is bound by arithmetic, and gains nothing from waves.

@@ -2,8 +2,8 @@
 
 use std::array;
 
-use crate::kernel::window::{Lines, next_generation};
-use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select, with_logic};
+use crate::kernel::window::{Lines, next_generation, next_generation_under};
+use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select};
 use crate::plane::tree::Leaf;
 
 /// The most generations for which the middle of four leaves is known.
@@ -17,7 +17,7 @@ pub(super) fn dealt(rows: &Leaf) -> Dealt {
 }
 
 pub(super) fn rows(leaf: &Dealt) -> Leaf {
-    array::from_fn(|row| (leaf[row % 4][row / 8] >> (row & 4) * 8) as u32)
+    array::from_fn(|row| (leaf[row % 4][row / 8] >> ((row & 4) * 8)) as u32)
 }
 
 /// The rule, ready to run.
@@ -47,7 +47,7 @@ impl Kernel {
         dispatch!(self.level, cpu => {
             let mut lines = joined(cpu, leaves);
             for generation in 0..generations as usize {
-                with_logic!(&self.circuits[generation % 2], logic => next_generation(cpu, logic, &mut lines));
+                next_generation_under(cpu, &self.circuits[generation % 2], &mut lines);
             }
             middle(cpu, &lines)
         })

@@ -8,8 +8,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kernel::window::{Lines, next_generation};
-use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select, with_logic};
+use crate::kernel::window::{Lines, next_generation_under};
+use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select};
 
 /// The cells along a tile's side.
 pub(super) const SIDE: usize = 56;
@@ -156,7 +156,7 @@ impl Kernel {
                 window.close_gap(around.shape);
             }
             for generation in 0..generations {
-                with_logic!(&self.circuits[generation % 2], logic => next_generation(cpu, logic, &mut window.0));
+                next_generation_under(cpu, &self.circuits[generation % 2], &mut window.0);
                 if odd {
                     window.clear_walls(around.shape);
                 }

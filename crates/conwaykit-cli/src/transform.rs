@@ -1,0 +1,54 @@
+//! Moving, cutting and combining patterns on the plane.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use conwaykit::{BigInt, Mirror, Pattern, Rect, Universe};
+
+use crate::work::Work;
+use crate::{input, numbers};
+
+/// Changes to a pattern, in the order in which they are made.
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Changes on the plane, made in this order")]
+pub struct TransformArgs {
+    /// Keep only the cells in this rectangle
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = numbers::rectangle, allow_hyphen_values = true)]
+    crop: Option<Rect>,
+    /// left-right, top-bottom or diagonal, about the cell 0,0
+    #[arg(long, value_name = "MIRROR")]
+    reflect: Option<Mirror>,
+    /// Turn clockwise about the cell 0,0
+    #[arg(long, value_name = "QUARTER_TURNS")]
+    rotate: Option<i32>,
+    /// Move right and down
+    #[arg(long, value_name = "X,Y", value_parser = numbers::point, allow_hyphen_values = true)]
+    shift: Option<(BigInt, BigInt)>,
+    /// Add the cells of another pattern
+    #[arg(long, value_name = "PATTERN")]
+    union: Option<PathBuf>,
+    /// Keep only the cells that another pattern has too
+    #[arg(long, value_name = "PATTERN")]
+    intersection: Option<PathBuf>,
+    /// Take away the cells of another pattern
+    #[arg(long, value_name = "PATTERN")]
+    difference: Option<PathBuf>,
+}
+
+impl TransformArgs {
+    pub fn apply(&self, universe: Universe, work: &Work) -> anyhow::Result<Universe> {
+        let pattern = match universe {
+            Universe::Pattern(pattern) => pattern,
+            grid if *self == Self::default() => return Ok(grid),
+            Universe::Grid(_) => bail!("a finite grid is not moved, cut or combined: add --topology plane"),
+        };
+        let other = |path: &Option<PathBuf>| path.as_deref().map(|path| input::load_on_plane(path, work)).transpose();
+        let pattern = self.crop.iter().fold(pattern, |pattern, area| pattern.crop(area));
+        let pattern = self.reflect.into_iter().fold(pattern, |pattern, mirror| pattern.reflect(mirror));
+        let pattern = self.rotate.into_iter().fold(pattern, |pattern, turns| pattern.rotate(turns));
+        let pattern = self.shift.iter().cloned().fold(pattern, |pattern, (x, y)| pattern.shift(x, y));
+        let pattern = other(&self.union)?.iter().try_fold(pattern, |pattern: Pattern, other| pattern.union(other))?;
+        let pattern = other(&self.intersection)?.iter().fold(pattern, |pattern, other| pattern.intersection(other));
+        Ok(other(&self.difference)?.iter().fold(pattern, |pattern, other| pattern.difference(other)).into())
+    }
+}
