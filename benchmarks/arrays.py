@@ -34,7 +34,8 @@ def against_numpy(work: str, size: tuple[int, ...], steps: int, target: float, r
         "conwaykit": lambda: ck.evolve(cells, steps, batch=batch, threads=1),
         "NumPy": lambda: numpy_life(cells, steps, first_axis=int(batch)),
     }
-    check(work, np.array_equal(*(np.asarray(call()) for call in calls.values())), True)
+    ours, theirs = (np.asarray(call()) for call in calls.values())
+    check(work, np.array_equal(ours, theirs), True)
     compare(work, target, repeats, **calls)
 
 

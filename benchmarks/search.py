@@ -28,6 +28,7 @@ SHORTEST = 0.1
 
 def step_clauses(cell: int, around: list[int], after: int) -> Iterator[list[int]]:
     """The 190 clauses that give a cell's next state."""
+    chosen: tuple[int, ...]
     for chosen in itertools.combinations(around, 4):
         yield [-after, *(-other for other in chosen)]
     for chosen in itertools.combinations(around, 7):

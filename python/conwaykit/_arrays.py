@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @overload
-def evolve(  # type: ignore[overload-overlap]
+def evolve(
     array: "DaskArray",
     steps: int = 1,
     rule: RuleLike = "B3/S23",

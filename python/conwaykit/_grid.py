@@ -171,7 +171,7 @@ class Grid(Universe):
         """The least n, up to `limit`, for which `evolve(n)` is this grid again; else -1."""
         return _native.Grid.period(self._inner, optional_count("limit", limit), work(options)) or -1
 
-    @overload
+    @overload  # type: ignore[override]
     def fate(self, limit: None = None, **options: Unpack[Options]) -> Fate: ...
 
     @overload

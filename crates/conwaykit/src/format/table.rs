@@ -62,9 +62,18 @@ pub(super) fn resembles(line: &str) -> bool {
     });
     let is_short = line.trim().chars().filter(|c| c.is_alphabetic()).count() <= 3;
     is_row(line)
+        || line.trim_start().starts_with('#')
         || 2 * cells > all
         || (cells > 0 && is_short)
         || (all == 1 && mostly(line, |c| matches!(c, '0' | '1')) && !line.contains(['-', '/', ':']))
+}
+
+/// Whether what follows a `#` makes it a failed formula, such as `#DIV/0!`, and not a comment.
+fn is_spreadsheet_error(rest: &str) -> bool {
+    fields(rest).next().is_some_and(|word| {
+        let is_shouted = !rest.starts_with(' ') && !word.contains(char::is_lowercase) && !word.contains(' ');
+        is_shouted && (word == "N/A" || word.ends_with(['!', '?']))
+    })
 }
 
 /// Cells that are gathered in row order, in rows of one length.
@@ -98,7 +107,7 @@ pub(super) fn read_rows(
     loop {
         let number = text.lines_read() + 1;
         let Some(line) = text.line()? else { break };
-        if let Some(comment) = line.trim_start().strip_prefix(['#', '!']) {
+        if let Some(comment) = line.trim_start().strip_prefix(['#', '!']).filter(|rest| !is_spreadsheet_error(rest)) {
             draft.describe(comment)?;
         } else if line.chars().all(|c| c.is_whitespace() || DELIMITERS.contains(&c) || "\"[]()".contains(c)) {
             if height > 0 && gaps.last() != Some(&height) && gaps.len() < 1 << 16 {

@@ -240,6 +240,7 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         ("0,1,0\n1,1", "line 2: this row has 2 cells, but the first has 3"),
         ("0,1,0\n1,2,0", "line 2: the cell in column 2 is '2', not 0 or 1"),
         ("0,1,0\n1,,1", "line 2: the cell in column 2 is '', not 0 or 1"),
+        ("#DIV/0!,1,0\n1,0,0", "line 1: the cell in column 1 is '#DIV/0!'"),
         ("1,x\n1,0", "line 1: the cell in column 2 is 'x'"),
         ("0 1\n1 0\n\n1 1\n0 0", "line 3: empty lines cut this table into equal slices"),
         ("⬜⬛\n⬜🟩", "line 2: expected ⬜ or ⬛"),
