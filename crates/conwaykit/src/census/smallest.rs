@@ -158,6 +158,7 @@ impl Smallest {
 
     /// Settles one width by a census or by a search, whichever is sooner.
     fn examine(&self, size: [usize; 2], allowed: Duration, options: &Options) -> Result<Finding> {
+        let clock = Instant::now();
         let has_census = size[0].saturating_mul(size[1]) <= MAX_CELLS;
         let model =
             has_census.then(|| Subject::new(&size, self.topology, self.rule.clone()).map(Model::new)).transpose()?;
@@ -168,19 +169,24 @@ impl Smallest {
         let period = self.period.filter(|_| !self.rule.table().get(0));
         let searched = match (period, &census) {
             (Some(period), None) => self.search(size, period, allowed, options)?,
-            (Some(period), Some((time, _))) if *time > QUICK => self.search(size, period, *time / 2, options)?,
+            (Some(period), Some((time, _))) if *time > QUICK => {
+                self.search(size, period, (*time * 2).min(allowed / 2), options)?
+            }
             (None, None) => {
                 Finding::Unknown("its census would take too long; a search needs a period, and no B0".into())
             }
             _ => Finding::Unknown(String::new()),
         };
-        match (searched, census) {
-            // A census gives the whole list where a search could not.
-            (Finding::Unknown(_) | Finding::Oscillators { complete: false, .. }, Some((_, model))) => {
-                self.take_census(&model, options)
-            }
-            (finding, _) => Ok(finding),
-        }
+        let Some((_, model)) =
+            census.filter(|_| !matches!(searched, Finding::Nothing | Finding::Oscillators { complete: true, .. }))
+        else {
+            return Ok(searched);
+        };
+        // A census settles what a search could not, and gives the whole list.
+        Ok(match self.take_census(&model, allowed.saturating_sub(clock.elapsed()).max(QUICK), options)? {
+            Finding::Unknown(_) if matches!(searched, Finding::Oscillators { .. }) => searched,
+            finding => finding,
+        })
     }
 
     fn search(&self, size: [usize; 2], period: u64, allowed: Duration, options: &Options) -> Result<Finding> {
@@ -211,9 +217,18 @@ impl Smallest {
         })
     }
 
-    fn take_census(&self, model: &Model, options: &Options) -> Result<Finding> {
+    fn take_census(&self, model: &Model, allowed: Duration, options: &Options) -> Result<Finding> {
         let mut part = Part::new(model.subject.clone(), Shard::WHOLE, 0..model.subject.prefixes());
-        part.follow_states(model, options, &mut |_| Ok(()))?;
+        let clock = Instant::now();
+        let mut watch = |part: &Part| {
+            if clock.elapsed() > allowed && part.tasks_left() > 0 { Err(Error::interrupted()) } else { Ok(()) }
+        };
+        match part.follow_states(model, options, &mut watch) {
+            Err(error) if error.kind() == crate::ErrorKind::Interrupted && !options.progress().is_cancelled() => {
+                return Ok(Finding::Unknown("the census ran out of time".into()));
+            }
+            followed => followed?,
+        }
         let (mut oscillators, mut complete) = (Vec::new(), true);
         for (&period, found) in part.tally.periods.range(self.period.map_or(2..=u64::MAX, |only| only..=only)) {
             let mut cycles = BTreeSet::new();

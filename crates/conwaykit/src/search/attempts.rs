@@ -8,6 +8,7 @@ use super::geometry::{Area, Group};
 use super::problem::{Case, Problem};
 use super::sweep::{Course, Sweep};
 use super::{Goal, Method};
+use crate::Topology;
 
 /// The time that all the scouts together get, where one attempt on the whole box gets 1.
 const SCOUTING: f64 = 1.5;
@@ -41,7 +42,9 @@ pub(super) fn plan(problem: &Problem, methods: &[Method], goal: Goal) -> Vec<Att
     for case in whole(problem) {
         for &method in methods {
             let ways = ways(problem, case, method);
-            let weight = 1.0 / (ways.len() as f64).sqrt();
+            // A sweep learns little until it has gone all the way round a torus, or through a long period.
+            let suits_sat = !matches!(problem.topology, Topology::Plane | Topology::Box) || problem.generations > 4;
+            let weight = if method == Method::Sat && suits_sat { 4.0 } else { 1.0 / (ways.len() as f64).sqrt() };
             attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight }));
         }
     }

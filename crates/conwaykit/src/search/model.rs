@@ -9,6 +9,7 @@ use super::problem::{Case, Problem};
 use super::solver::Pause;
 use super::sweep::{Place, Sweep};
 use crate::Topology;
+use crate::rule::Neighbourhood;
 
 pub(super) type Var = u32;
 pub(super) type Pairs = Vec<(Var, Var)>;
@@ -33,6 +34,8 @@ pub(super) struct Model {
     pub(super) differences: Vec<Pairs>,
     /// In each of these lists, the first pair that differs, if any does, is alive then dead.
     pub(super) orderings: Vec<Pairs>,
+    /// In each of these lists, every pair differs or none does. That follows from the steps, and only saves time.
+    pub(super) twins: Vec<Pairs>,
 }
 
 impl Model {
@@ -47,12 +50,14 @@ impl Model {
             fixed: Vec::new(),
             differences: Vec::new(),
             orderings: Vec::new(),
+            twins: Vec::new(),
         };
         let places = model.number(problem, case, sweep, pause)?;
         model.add_steps(problem, pause)?;
         model.fixed = problem.fixed.iter().map(|&(point, alive)| (model.var(0, point), alive)).collect();
         if problem.child.is_none() {
             model.add_true_period(problem);
+            model.add_twins(problem);
             if problem.fixed.is_empty() {
                 breaking::break_symmetries(&mut model, &places, problem, case, sweep);
             }
@@ -139,6 +144,30 @@ impl Model {
         self.steps.sort_unstable_by_key(|step| (step[4].max(step[9]), *step));
         self.steps.dedup();
         Some(())
+    }
+
+    /// On a thin grid, two cells can have the same block. If the rule only counts it, they stay equal once
+    /// they are, so in a cycle they are either always equal or never.
+    fn add_twins(&mut self, problem: &Problem) {
+        let counts_block = problem.rule.totalistic().is_some_and(|counts| counts.neighbourhood == Neighbourhood::Moore);
+        if !counts_block || problem.is_spaceship() || problem.topology == Topology::Plane {
+            return;
+        }
+        let block_of = |&(x, y): &Point| {
+            let mut seen = block().map(|(dx, dy)| problem.area.index(problem.seen_at((x + dx, y + dy))));
+            seen.sort_unstable();
+            seen
+        };
+        let mut cells: Vec<_> = self.window.points().map(|point| (block_of(&point), point)).collect();
+        cells.sort_unstable();
+        for alike in cells.chunk_by(|a, b| a.0 == b.0) {
+            for (index, &(_, first)) in alike.iter().enumerate() {
+                for &(_, second) in &alike[..index] {
+                    let pair = |generation| (self.var(generation, first), self.var(generation, second));
+                    self.twins.push((0..problem.generations).map(pair).collect());
+                }
+            }
+        }
     }
 
     /// Rules out the empty pattern, and those that repeat too soon.

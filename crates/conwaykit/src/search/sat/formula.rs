@@ -85,6 +85,16 @@ impl Formula {
         self.add(witnesses);
     }
 
+    /// Every pair differs, or none does.
+    pub(super) fn add_twins(&mut self, pairs: &[(Var, Var)]) {
+        let differ = self.fresh();
+        for (a, b) in pairs.iter().map(|&(a, b)| (alive(a), alive(b))) {
+            for clause in [[-differ, a, b], [-differ, -a, -b], [differ, -a, b], [differ, a, -b]] {
+                self.add(clause);
+            }
+        }
+    }
+
     /// The first pair that differs is alive then dead.
     pub(super) fn add_ordering(&mut self, pairs: &[(Var, Var)]) {
         let mut tied = TRUE;

@@ -64,6 +64,7 @@ impl Sat {
             pause.carry_on()?;
             formula.add_step(&step, encoding);
         }
+        model.twins.iter().for_each(|pairs| formula.add_twins(pairs));
         model.differences.iter().for_each(|pairs| formula.add_difference(pairs));
         model.orderings.iter().for_each(|pairs| formula.add_ordering(pairs));
         Some(Self { model, formula, fewest: problem.fewest as usize, population: None, _lease: lease })
