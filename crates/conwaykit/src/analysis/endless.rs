@@ -46,8 +46,9 @@ fn snapshot(simulation: &Simulation) -> Result<Pattern> {
     }
 }
 
-/// The fewest generations, up to about `most`, after which the pattern is as it is now but for its place.
-fn least_period(start: &Pattern, most: u64, options: &Options) -> Result<Option<u64>> {
+/// A state that is seen twice within about `most` generations, but for its place, and the generations
+/// between. That is the period if `start` is on the cycle, and otherwise a multiple of it.
+fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(Pattern, u64)>> {
     let stride = (most.isqrt() + 1).min(MAX_REMEMBERED);
     let (mut simulation, mut remembered) = (Simulation::new(start.clone(), options)?, HashMap::<_, Vec<u64>>::new());
     let mut elapsed = 0;
@@ -56,7 +57,7 @@ fn least_period(start: &Pattern, most: u64, options: &Options) -> Result<Option<
         let earlier = remembered.entry((now.fingerprint(), now.background())).or_default();
         for &generation in earlier.iter().rev() {
             if displacement(&evolved(start, generation, options)?, &now).is_some() {
-                return Ok(Some(elapsed - generation));
+                return Ok(Some((now, elapsed - generation)));
             }
         }
         if elapsed >= most {
@@ -87,15 +88,16 @@ impl Pattern {
         let (progress, options) = (options.progress(), &options.silent());
         progress.begin("looking for a cycle");
         let (mut elapsed, mut pattern) = (0u64, self.clone());
-        let period = loop {
+        let (on_cycle, multiple) = loop {
             let horizon = elapsed.saturating_mul(4).max(16).min(limit);
             (pattern, elapsed) = (evolved(&pattern, horizon - elapsed, options)?, horizon);
-            match least_period(&pattern, horizon, options)? {
-                Some(period) => break period,
+            match find_repeat(&pattern, horizon, options)? {
+                Some(repeat) => break repeat,
                 None if horizon == limit => return Ok(None),
                 None => progress.set_fraction(horizon as f64 / limit as f64),
             }
         };
+        let period = find_repeat(&on_cycle, multiple, options)?.map_or(multiple, |(_, period)| period);
         progress.begin("measuring the transient");
         // The match may have been with a generation a little past the horizon.
         let (transient, [first, again]) =
@@ -230,6 +232,17 @@ mod tests {
             assert_eq!((fate(states - 1), fate(states)), (None, cycle), "{start:?}");
         }
         assert!(settled > 30);
+    }
+
+    #[test]
+    fn the_period_is_the_least_wherever_the_transient_ends() {
+        for (name, period) in [("pulsar", 3), ("figure-eight", 8), ("pentadecathlon", 15)] {
+            for transient in (14..=22).chain(63..=74) {
+                let dying = built_in("diehard").evolve(130 - transient).unwrap().shift(100, 100);
+                let fate = built_in(name).union(&dying).unwrap().fate(1000, &Options::new()).unwrap().unwrap();
+                assert_eq!((fate.transient, fate.period), (transient, period), "{name}");
+            }
+        }
     }
 
     #[test]
