@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import SCRATCH, best_in_turn, bgolly, check, conwaykit, peak_megabytes, report, timed, wanted
 from peers import compiled, numpy_life, soup
@@ -48,6 +49,17 @@ def against_yardstick(side: int, target: float) -> None:
     compare(f"{side}², yardstick built for this CPU", None, conwaykit=life, yardstick=yardstick("-march=native"))
 
 
+def two_threads() -> None:
+    one, two = (ours((16384, 16384), updates=2.7e11, threads=threads) for threads in (1, 2))
+
+    def two_processes() -> float:
+        """What the machine gives two runs that share nothing, until the slower has finished."""
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda _: one(), range(2))) / 2
+
+    compare("16384², two threads", 1.7, two=two, one=one, separate=two_processes)
+
+
 def against_numpy(size: tuple[int, ...], birth: tuple[int, int], survival: tuple[int, int]) -> None:
     rule, cells, name = f"B{birth[0]}-{birth[1]}/S{survival[0]}-{survival[1]}", soup(size), "x".join(map(str, size))
     expected = conwaykit("run", "random", "--size", name, "--seed", 1, "--rule", rule, "-g", 50)[1]["population"]
@@ -90,8 +102,7 @@ def main() -> None:
         if wanted(f"yardstick {side}"):
             against_yardstick(side, target)
     if wanted("threads"):
-        size = (16384, 16384)
-        compare("16384², two threads", 1.7, two=ours(size, updates=2.7e11, threads=2), one=ours(size, updates=2.7e11))
+        two_threads()
     others: list[tuple[str, float | None, int, tuple[str, ...]]] = [
         ("shape 2000²", 0.7, 2000, ()),
         ("shape 4099²", 0.7, 4099, ()),
