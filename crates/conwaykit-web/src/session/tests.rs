@@ -46,7 +46,7 @@ impl Session {
     }
 
     fn live(&mut self) -> Vec<(i64, i64)> {
-        cells::shown(&self.cells().unwrap(), &self.scene.slice).unwrap().cells().unwrap().collect()
+        cells::shown(&self.cells().unwrap(), &self.scene.slice).unwrap().coordinates().unwrap().collect()
     }
 }
 

@@ -56,8 +56,7 @@ fn steps_of_any_length_match_the_tiles() {
 #[test]
 fn a_small_budget_forces_collections_and_changes_nothing() {
     let mut dice = Dice::new(3);
-    for (rule, generations) in
-        [("B3/S23", 5001u32), ("B36/S23", 3000), ("B0123478/S01234678", 2000), ("B0135/S23", 241)]
+    for (rule, generations) in [("B3/S23", 5001u32), ("B36/S23", 3000), ("B0123478/S01234678", 2000), ("B03/S23", 701)]
     {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
