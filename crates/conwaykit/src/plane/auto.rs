@@ -148,7 +148,12 @@ impl Auto {
                     (Tiles::estimate(&hashlife.pattern()?) as f64, between(generation, hashlife.generation()));
                 let as_tiles = tiles
                     * (MOVE_SECONDS
-                        + STEP_SECONDS * (gained + hashlife.next_step().min(between(hashlife.generation(), target))));
+                        + STEP_SECONDS
+                            * (gained
+                                + between(
+                                    hashlife.generation(),
+                                    &(hashlife.generation() + hashlife.next_step()).min(target.clone()),
+                                )));
                 let is_slower =
                     2.0 * as_tiles < self.spent - *spent && Tiles::bytes_for(tiles) < options.memory() as f64 / 2.0;
                 (*generation, *spent) = (hashlife.generation().clone(), self.spent);

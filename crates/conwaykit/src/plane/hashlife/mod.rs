@@ -18,7 +18,6 @@ mod tests;
 use std::sync::Arc;
 
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use super::Stepper;
 use super::stepper::{fraction, tables};
@@ -55,6 +54,10 @@ pub(super) struct HashLife {
     /// The step and the starting parity that each recent stamp stands for, the latest last.
     stamps: Vec<((BigUint, bool), u64)>,
     budget: u64,
+    /// The longest step that the memory has been found to allow, if any has been too long.
+    longest: Option<BigUint>,
+    /// How many nodes and leaves were kept by the last collection during this step.
+    kept: Option<[usize; 2]>,
 }
 
 impl HashLife {
@@ -81,6 +84,8 @@ impl HashLife {
             run_up: BigUint::ZERO,
             stamps: Vec::new(),
             budget: options.memory(),
+            longest: None,
+            kept: None,
         })
     }
 
@@ -89,8 +94,9 @@ impl HashLife {
     }
 
     /// The generations that the next step will take, if it has that far to go.
-    pub(super) fn next_step(&self) -> f64 {
-        self.run_up.to_f64().unwrap_or(f64::MAX).max(FIRST_STEP.into())
+    pub(super) fn next_step(&self) -> BigUint {
+        let wanted = self.run_up.clone().max(FIRST_STEP.into());
+        self.longest.iter().cloned().fold(wanted, Ord::min)
     }
 
     /// As [`Stepper::advance_to`], but it also stops, with no error, soon after reaching a limit.
@@ -101,24 +107,28 @@ impl HashLife {
         }
         self.store.limits = limits;
         let (start, progress) = (self.generation.clone(), self.store.limits.progress.clone());
-        // The longest step that the memory has been found to allow.
-        let mut longest = target - &start;
         while self.generation < *target {
             progress.check()?;
             progress.set_fraction(fraction(&start, &self.generation, target));
             // Full futures are known only from even generations.
             let is_odd = self.kernels[0].alternates && self.generation.is_odd();
-            let wanted = if is_odd { 1u8.into() } else { self.run_up.clone().max(FIRST_STEP.into()) };
-            let step = wanted.min(target - &self.generation).min(longest.clone());
+            let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
             match self.step(&step, is_odd) {
                 Ok(root) => {
                     check_level(root.level.into())?;
                     (self.root, self.generation) = (root, &self.generation + &step);
+                    if self.kept.take().is_none() {
+                        self.longest.iter_mut().for_each(|longest| *longest <<= 1);
+                    }
                     self.run_up += if is_odd { BigUint::ZERO } else { step };
                 }
                 Err((Stop::Paused, _)) => return progress.check(),
-                Err((Stop::Full, held)) if self.collect(&held) => {}
-                Err(_) if step.bits() > 1 && self.collect(&[]) => longest = BigUint::from(1u8) << (step.bits() - 2),
+                // If two collections keep the same, the work between them has come to nothing.
+                Err((Stop::Full, held))
+                    if self.collect(&held) && self.kept.replace(self.store.counts) != Some(self.store.counts) => {}
+                Err(_) if step.bits() > 1 && self.collect(&[]) => {
+                    self.longest = Some(BigUint::from(1u8) << (step.bits() - 2))
+                }
                 Err(_) => return Err(store::too_large(self.budget)),
             }
         }
