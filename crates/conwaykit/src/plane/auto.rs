@@ -46,7 +46,8 @@ struct Auto {
 
 enum Leader {
     Unchosen(Pattern),
-    Tiles(Box<Tiles>, Trial),
+    /// With the number of tiles at first.
+    Tiles(Box<Tiles>, usize, Trial),
     HashLife(Box<HashLife>, Review),
 }
 
@@ -78,7 +79,7 @@ impl Auto {
     fn stepper(&self) -> Result<&dyn Stepper, &Pattern> {
         match &self.leader {
             Leader::Unchosen(pattern) => Err(pattern),
-            Leader::Tiles(tiles, _) => Ok(tiles.as_ref()),
+            Leader::Tiles(tiles, ..) => Ok(tiles.as_ref()),
             Leader::HashLife(hashlife, _) => Ok(hashlife.as_ref()),
         }
     }
@@ -95,7 +96,9 @@ impl Auto {
         if engine == Engine::Tiles {
             let tiles = Tiles::new(&pattern, options);
             if !is_out_of_memory(&tiles) {
-                self.leader = Leader::Tiles(Box::new(tiles?), Trial::default());
+                let tiles = Box::new(tiles?);
+                let count = tiles.len();
+                self.leader = Leader::Tiles(tiles, count, Trial::default());
                 return Ok(());
             }
         }
@@ -116,11 +119,14 @@ impl Auto {
                 let will_settle = tiles <= SMALL_AND_LONG.0 && between(&before, target) >= SMALL_AND_LONG.1;
                 self.hand_over(if is_repetitive || will_settle { Engine::HashLife } else { Engine::Tiles }, options)
             }
-            Leader::Tiles(tiles, trial) => {
+            Leader::Tiles(tiles, at_first, trial) => {
                 let outcome = tiles.advance_until(target, options, deadline);
                 if is_out_of_memory(&outcome) {
                     trial.rival = None;
-                    return self.hand_over(Engine::HashLife, options);
+                    // HashLife would hold a little more of a chaotic explosion, and take far longer to fail.
+                    let is_exploding =
+                        tiles.len() > 2 * *at_first && tiles.pattern()?.bytes() as u64 > options.memory() / 8;
+                    return if is_exploding { outcome } else { self.hand_over(Engine::HashLife, options) };
                 }
                 let (seconds, now) = (clock.elapsed().as_secs_f64(), tiles.generation());
                 self.spent += seconds;
