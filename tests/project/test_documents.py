@@ -22,7 +22,11 @@ def blocks(page, language):
 
 
 def test_docstrings():
-    failed, attempted = doctest.testmod(ck, extraglobs={"np": np, "itertools": itertools})
+    names, runner = {**vars(ck), "np": np, "itertools": itertools}, doctest.DocTestRunner()
+    tests = doctest.DocTestFinder(recurse=False).find(ck, globs=names)
+    for name in ck.__all__:
+        tests += doctest.DocTestFinder().find(names[name], name, module=False, globs=names)
+    failed, attempted = np.sum([runner.run(test) for test in tests], axis=0)
     sources = (path.read_text() for path in Path(ck.__file__).parent.glob("*.py"))
     assert (failed, attempted) == (0, sum(source.count(">>> ") for source in sources))
 
