@@ -44,7 +44,7 @@ def on_dask() -> None:
     with LocalCluster(**settings) as cluster, Client(cluster) as client:
         check("6x6 on Dask", ck.census((6, 6), client), ck.census((6, 6)))
         compare(
-            "6×6 census",
+            "6×6 census on Dask",
             0.8,
             1,
             workers=lambda: ck.census((6, 6), client),
