@@ -118,16 +118,16 @@ mod tests {
     /// Feeds all 512 blocks to a logic, 64 at a time, as the upper and the lower of two cells.
     #[inline(always)]
     fn tables_of<C: Cpu>(cpu: C, logic: impl Logic) -> [Table; 3] {
-        let mut lanes = [[[0; 8]; 8]; 3];
-        for word in 0..8 {
+        let mut lanes = [[[0; 8]; 3]; 8];
+        for (word, [alone, upper, lower]) in lanes.iter_mut().enumerate() {
             let cell =
                 |place: usize| cpu.splat((0..64).map(|bit| ((word * 64 + bit) as u64 >> place & 1) << bit).sum());
             let [a, b, c] = [6, 3, 0].map(|east| Row::new(cell(east + 2), cell(east + 1), cell(east)));
-            logic.next(a, b, c).store(&mut lanes[0][word]);
-            logic.next_two([a, b, c, a])[0].store(&mut lanes[1][word]);
-            logic.next_two([c, a, b, c])[1].store(&mut lanes[2][word]);
+            logic.next(a, b, c).store(alone);
+            logic.next_two([a, b, c, a])[0].store(upper);
+            logic.next_two([c, a, b, c])[1].store(lower);
         }
-        lanes.map(|lanes| Table::from_fn(|block| lanes[block / 64][C::LANES - 1] >> (block % 64) & 1 == 1))
+        [0, 1, 2].map(|way| Table::from_fn(|block| lanes[block / 64][way][C::LANES - 1] >> (block % 64) & 1 == 1))
     }
 
     #[test]

@@ -151,7 +151,7 @@ fn only_large_cells_have_faint_lines() {
 #[test]
 fn a_large_grid_is_shaded_by_density() {
     // From the left: empty but for one cell, a quarter full, half full, and full.
-    let alive = |y: usize, x: usize| [(y, x) == (0, 0), x % 4 == 0, x % 2 == 0, true][x / 20];
+    let alive = |y: usize, x: usize| [(y, x) == (0, 0), x.is_multiple_of(4), x.is_multiple_of(2), true][x / 20];
     let cells: Vec<u8> = (0..36 * 80).map(|index| alive(index / 80, index % 80).into()).collect();
     let universes = [Universe::Grid(Grid::from_cells(&[36, 80], &cells).unwrap())];
     let style = Style::new().with_pixels(20);

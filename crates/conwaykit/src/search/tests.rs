@@ -39,10 +39,11 @@ fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, perio
 #[test]
 fn each_method_finds_exactly_the_census_s_classes() {
     let most_cells = std::env::var("CONWAYKIT_TEST_CELLS").map_or(16, |cells| cells.parse().unwrap());
-    let rows = include_str!("../../tests/data/census.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
+    let rows = include_str!("../../tests/data/census.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     for row in rows {
-        let text =
-            |key: &str| serde_json::Value::as_str(&serde_json::Value::get(&row, key).unwrap()).unwrap().to_owned();
+        let text = |key: &str| row[key].as_str().unwrap().to_owned();
         let size: Vec<usize> = text("size").split('x').map(|extent| extent.parse().unwrap()).collect();
         if size[0] * size[1] <= most_cells {
             check_against_census(
