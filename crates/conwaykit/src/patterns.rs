@@ -5,8 +5,9 @@
 //! assert_eq!(gun.universe.population(), 36u8.into());
 //! ```
 
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::format::{self, Document, Overrides};
-use crate::{Options, Result};
 
 /// A pattern that can be asked for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,11 +6,16 @@
 
 use std::collections::HashMap;
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{Fate, Kind, wechsler};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::Pattern;
 use crate::plane::stepper::Band;
-use crate::{BigInt, Options, Pattern, Result, Simulation, Topology, Universe};
+use crate::topology::Topology;
+use crate::universe::{Simulation, Universe};
 
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
@@ -112,7 +117,9 @@ impl Pattern {
     /// By bisection, the first generation, at most `latest`, that comes back after `period`; with
     /// the cells then and a period later.
     fn entry_to_cycle(&self, period: u64, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
-        let both = |[a, b]: &[Self; 2], by| Ok::<_, crate::Error>([evolved(a, by, options)?, evolved(b, by, options)?]);
+        let both = |[a, b]: &[Self; 2], by| {
+            Ok::<_, crate::base::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
+        };
         let repeats = |[a, b]: &[Self; 2]| displacement(a, b).is_some();
         let mut pair = [self.clone(), evolved(self, period, options)?];
         if repeats(&pair) {
@@ -132,7 +139,7 @@ impl Pattern {
     /// The name of the cycle that the pattern is on: its shortest form over every phase and every
     /// orientation that the rule allows.
     fn apgcode(&self, fate: &Fate, options: &Options) -> Result<Option<String>> {
-        let is_small = |bounds: crate::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
+        let is_small = |bounds: crate::plane::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
         let has_few_cells = self.population() * fate.period <= MAX_NAMED_CELLS.into();
         if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
             return Ok(None);
@@ -164,8 +171,10 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::testing::Dice;
-    use crate::{Edges, Rule, patterns, reference};
+    use crate::patterns;
+    use crate::rule::Rule;
+    use crate::testing::{Dice, reference};
+    use crate::topology::Edges;
 
     fn built_in(name: &str) -> Pattern {
         let Universe::Pattern(pattern) = patterns::get(name).unwrap().universe else { panic!("{name} is a grid") };

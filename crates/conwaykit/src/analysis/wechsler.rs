@@ -3,9 +3,10 @@
 //! The bounding box is cut into strips five rows high, joined by `z`. Each column of a strip is one
 //! digit in base 32, and `w`, `x` and `y` stand for runs of empty columns.
 
-use crate::plane::Canvas;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{Canvas, Pattern};
 use crate::rule::Symmetry;
-use crate::{Error, Options, Pattern, Result};
 
 const STRIP: i64 = 5;
 /// The shortest and the longest run that `y` and one more digit stand for.

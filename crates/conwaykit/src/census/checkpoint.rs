@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::part::Part;
 use super::subject::Subject;
 use super::tally::Tally;
-use crate::{Edges, Error, Result, Topology, write_whole};
+use crate::base::error::{Error, Result};
+use crate::base::file::write_whole;
+use crate::topology::{Edges, Topology};
 
 const FORMAT: &str = "conwaykit census";
 const VERSION: u64 = 1;

@@ -13,7 +13,7 @@ use super::memo::{Fate, Memo};
 use super::sieve::Block;
 use super::symmetry::Symmetries;
 use super::tally::{Records, Tally};
-use crate::Result;
+use crate::base::error::Result;
 use crate::kernel::Level;
 
 /// The generations in each leg. Later legs are longer, as the states that need them are few.

@@ -11,7 +11,9 @@ use std::sync::{Mutex, PoisonError};
 use super::batch::Batch;
 use super::model::Model;
 use super::sieve::{Block, Sieve};
-use crate::{Options, Result, memory, threads};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::{memory, threads};
 
 /// A sweep gives each thread about so many classes at a time, and takes no thread for fewer.
 const CLASSES_A_TURN: u64 = 1 << 14;

@@ -9,7 +9,8 @@ use super::model::Model;
 use super::part::Part;
 use super::report::Report;
 use super::subject::{Shard, Subject};
-use crate::{Error, ErrorKind, Options, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::options::Options;
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 

@@ -6,7 +6,8 @@
 use hashbrown::HashMap;
 
 use super::space::Space;
-use crate::{Progress, Result};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 
 /// An entry, with its share of the table's slack and of the old table while it grows.
 const BYTES_AN_ENTRY: u64 = 120;

@@ -8,7 +8,7 @@ use super::ledger::{check_finished, check_subject};
 use super::report::Report;
 use super::subject::{Shard, Subject};
 use super::tally::Tally;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A point between the start and the end of a census, as a fraction.
 #[derive(Clone, Copy)]

@@ -47,7 +47,10 @@ pub use report::{Period, Record, Report};
 pub use smallest::{Answer, Oscillator, Smallest};
 pub use subject::Shard;
 
-use crate::{Options, Result, Rule, Topology};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::rule::Rule;
+use crate::topology::Topology;
 use subject::Subject;
 
 /// Asks what becomes of every state of a 2-D grid of up to 64 cells.

@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::space::{Space, low_bits};
 use super::subject::Subject;
 use super::symmetry::Symmetries;
-use crate::Options;
+use crate::base::options::Options;
 
 const SAMPLE_STATES: usize = 64;
 const LONGEST_SAMPLE_RUN: u64 = 1 << 12;

@@ -11,7 +11,9 @@ use super::model::Model;
 use super::sieve::Sieve;
 use super::subject::{Shard, Subject};
 use super::tally::Tally;
-use crate::{Options, Result, threads};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::threads;
 
 /// A thread takes about so many classes at a time: some milliseconds of work.
 const CLASSES_A_TURN: u128 = 1 << 19;

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 
 use super::subject::{Shard, Subject};
 use super::tally::{Best, Cycles, Tally};
-use crate::grid::size_text;
-use crate::{Error, Grid, Result, Rule, Topology};
+use crate::base::error::{Error, Result};
+use crate::grid::{Grid, size_text};
+use crate::rule::Rule;
+use crate::topology::Topology;
 
 /// What becomes of every state of a grid. It serialises as the JSON that `conwaykit census --json` prints.
 ///

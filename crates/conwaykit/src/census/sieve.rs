@@ -8,7 +8,7 @@
 use super::space::{low_bits, ones};
 use super::subject::BLOCK_BITS;
 use super::symmetry::Symmetries;
-use crate::Result;
+use crate::base::error::Result;
 
 /// A set of the 512 states of a block.
 pub(super) type Members = [u64; 8];

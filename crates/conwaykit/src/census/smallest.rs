@@ -9,8 +9,12 @@ use serde_json::json;
 use super::model::Model;
 use super::part::Part;
 use super::subject::{MAX_CELLS, Shard, Subject};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::Grid;
+use crate::rule::Rule;
 use crate::search::{self, Goal, Search, Verdict};
-use crate::{Error, Grid, Options, Result, Rule, Topology};
+use crate::topology::Topology;
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
 /// Unless there is a timeout, this is the most time for one width.
@@ -193,7 +197,9 @@ impl Smallest {
         options.progress().begin(format!("searching {} columns", size[1]));
         let request = Search::oscillator(&size, period).with_topology(self.topology).with_rule(self.rule.clone());
         let first = match request.clone().with_timeout(allowed).run(&options.silent()) {
-            Err(error) if error.kind() == crate::ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
+            Err(error) if error.kind() == crate::base::error::ErrorKind::TooLarge => {
+                return Ok(Finding::Unknown(error.to_string()));
+            }
             first => first?,
         };
         match first.result {
@@ -224,7 +230,9 @@ impl Smallest {
             if clock.elapsed() > allowed && part.tasks_left() > 0 { Err(Error::interrupted()) } else { Ok(()) }
         };
         match part.follow_states(model, options, &mut watch) {
-            Err(error) if error.kind() == crate::ErrorKind::Interrupted && !options.progress().is_cancelled() => {
+            Err(error)
+                if error.kind() == crate::base::error::ErrorKind::Interrupted && !options.progress().is_cancelled() =>
+            {
                 return Ok(Finding::Unknown("the census ran out of time".into()));
             }
             followed => followed?,

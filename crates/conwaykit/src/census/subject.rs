@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::grid::{cell_count, size_text};
-use crate::{Error, Grid, Result, Rule, Topology};
+use crate::base::error::{Error, Result};
+use crate::grid::{Grid, cell_count, size_text};
+use crate::rule::Rule;
+use crate::topology::Topology;
 
 /// A state is a `u64` whose bit `row * columns + column` is that cell.
 pub(super) const MAX_CELLS: usize = 64;

@@ -6,7 +6,8 @@ use super::Document;
 use super::draft::{Draft, expected};
 use super::text::{Prose, Text};
 use crate::analysis::wechsler;
-use crate::{Error, Options, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 
 /// The longest period for which a pattern is run to find its name.
 const MAX_PERIOD: u64 = 100_000;
@@ -63,7 +64,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let fate = document.as_pattern()?.with_topology(crate::Topology::Plane)?.fate(MAX_PERIOD, options)?;
+    let fate = document.as_pattern()?.with_topology(crate::topology::Topology::Plane)?.fate(MAX_PERIOD, options)?;
     let code = fate.filter(|fate| fate.transient == 0).and_then(|fate| fate.apgcode).ok_or_else(|| {
         Error::invalid(format!(
             "only a still life, an oscillator or a spaceship with a period of up to {MAX_PERIOD} has an apgcode"

@@ -4,7 +4,13 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::suffix;
-use crate::{Error, Grid, Options, Pattern, Rect, Result, Rule, Topology, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::Grid;
+use crate::plane::{Pattern, Rect};
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
 
 /// Cells with their name, author and comments.
 #[derive(Clone, Debug, PartialEq, Eq)]

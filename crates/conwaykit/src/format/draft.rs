@@ -1,9 +1,16 @@
 //! What a reader has gathered from a file, and how it becomes a document.
 
+use num_bigint::{BigInt, BigUint};
+
 use super::suffix::{self, Space};
 use super::{Document, Overrides};
-use crate::plane::MAX_LEVEL;
-use crate::{BigInt, BigUint, Error, Options, Pattern, Rect, Result, Rule, Topology, Universe, rule};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{MAX_LEVEL, Pattern, Rect};
+use crate::rule;
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
 
 /// The most bytes of comments, counting 32 more for each line.
 const MAX_COMMENT_BYTES: usize = 16 << 20;

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = &[0x1f, 0x8b];
 const FREE_BYTES: u64 = 1 << 30;
@@ -79,7 +79,7 @@ pub(super) fn unpack<'a>(mut input: impl Read + 'a) -> Result<Box<dyn Read + 'a>
     });
     match rest.map_err(Error::from) {
         Ok(0) if is_whole => Ok(Box::new(Cursor::new(kept))),
-        Err(error) if is_whole || error.kind() == crate::ErrorKind::TooLarge => Err(error),
+        Err(error) if is_whole || error.kind() == crate::base::error::ErrorKind::TooLarge => Err(error),
         _ => Ok(Box::new(Unpacker::new(Cursor::new(start).chain(input)))),
     }
 }

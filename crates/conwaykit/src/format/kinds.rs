@@ -5,13 +5,18 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::runs::MAX_RUN;
 use super::text::MAX_LINE;
 use super::{Document, suffix};
+use crate::base::error::{Error, Result};
 use crate::grid::size_text;
-use crate::{BigUint, Error, Rect, Result, Rule, Topology, Universe};
+use crate::plane::Rect;
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
 
 /// The most cells of a pattern that are written as runs, and as a list.
 const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;

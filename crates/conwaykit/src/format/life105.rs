@@ -6,9 +6,10 @@ use super::draft::{Draft, near_coordinates};
 use super::plaintext::{draw_row, resembles_cells};
 use super::text::{Prose, Text, hash_line};
 use super::{Document, suffix};
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::plane::Canvas;
-use crate::rule::Neighbourhood;
-use crate::{Options, Result, Rule};
+use crate::rule::{Neighbourhood, Rule};
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut canvas, mut prose, [mut x, mut y]) = (Canvas::new(draft.options), Prose::default(), [0; 2]);

@@ -6,8 +6,9 @@ use super::Document;
 use super::draft::{Draft, near_coordinates};
 use super::life105::is_version;
 use super::text::{Prose, Text, hash_line, mostly};
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::plane::Canvas;
-use crate::{Options, Result};
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut canvas, mut prose, mut has_begun) = (Canvas::new(draft.options), Prose::default(), false);

@@ -7,8 +7,9 @@ use num_traits::Zero;
 use super::draft::{Draft, expected};
 use super::text::{Prose, Text, hash_line, mostly};
 use super::{Document, suffix};
-use crate::plane::{MAX_LEVEL, Square};
-use crate::{Error, Options, Pattern, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{MAX_LEVEL, Pattern, Square};
 
 /// The level of the format's 8×8 leaves. Multi-state files have smaller squares, kept as leaves too.
 const LEAF_LEVEL: u32 = 3;

@@ -37,7 +37,11 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
-use crate::{Error, Options, Progress, Result, patterns, write_whole};
+use crate::base::error::{Error, Result};
+use crate::base::file::write_whole;
+use crate::base::options::Options;
+use crate::base::progress::Progress;
+use crate::patterns;
 use draft::Draft;
 use text::Text;
 
@@ -54,7 +58,9 @@ pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) ->
         None if apgcode::resembles(name) => read(name.as_bytes(), overrides, options).map_err(Error::without_line),
         None => open(path).and_then(|file| read(file, overrides, options)),
     };
-    document.map_err(|error| if error.kind() == crate::ErrorKind::Interrupted { error } else { error.in_file(path) })
+    document.map_err(|error| {
+        if error.kind() == crate::base::error::ErrorKind::Interrupted { error } else { error.in_file(path) }
+    })
 }
 
 fn open(path: &Path) -> Result<File> {

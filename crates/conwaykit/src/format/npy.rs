@@ -6,9 +6,10 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::Document;
 use super::draft::Draft;
-use crate::grid::{check_size, place_of};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, check_size, place_of};
 use crate::kernel::packing;
-use crate::{Error, Grid, Options, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the header of any plain array needs.

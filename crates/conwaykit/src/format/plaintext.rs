@@ -6,8 +6,9 @@ use super::Document;
 use super::draft::{Draft, expected};
 use super::table::{self, Rows};
 use super::text::{Prose, Text, mostly};
-use crate::plane::Canvas;
-use crate::{Error, Options, Rect, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{Canvas, Rect};
 
 /// Whether a character is a live cell, if it is a cell at all.
 fn state_of(c: char) -> Option<bool> {

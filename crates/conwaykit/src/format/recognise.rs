@@ -5,7 +5,7 @@
 
 use super::text::{HEAD, tidied};
 use super::{Format, apgcode, plaintext, rle, rle3, table};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Refuses files of kinds that are known by their first bytes.
 pub(super) fn check_is_text(start: &[u8]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::draft::{Draft, coordinates, expected};
@@ -9,10 +10,12 @@ use super::kinds::frame_of;
 use super::runs::{self, MAX_RUN, Sheet};
 use super::text::{Text, hash_line, mostly, tidied};
 use super::{Document, suffix};
-use crate::grid::bits;
-use crate::plane::Canvas;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, bits};
 use crate::plane::stepper::Band;
-use crate::{BigInt, Error, Grid, Options, Rect, Result, Universe};
+use crate::plane::{Canvas, Rect};
+use crate::universe::Universe;
 
 /// The header, from its `x` on, if the line has one. A few words that end in a colon may stand before it.
 pub(super) fn header_in(line: &str) -> Option<&str> {
@@ -137,7 +140,7 @@ impl Header {
 
     /// Where the data starts. On a grid Golly centres the header's rectangle, if that fits.
     fn corner(&self, draft: &Draft<'_>) -> [BigInt; 2] {
-        let Some(space) = draft.space.filter(|space| space.topology != crate::Topology::Plane) else {
+        let Some(space) = draft.space.filter(|space| space.topology != crate::topology::Topology::Plane) else {
             return self.position.clone().or(self.offset.clone()).unwrap_or_default();
         };
         let mut room = space.size.map_or([0; 2], |[rows, columns]| [columns as u64, rows as u64]);
@@ -279,7 +282,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     match universe {
         Universe::Grid(grid) => write_grid(grid, out, options),
         Universe::Pattern(pattern) => {
-            let pattern = pattern.clone().with_topology(crate::Topology::Plane)?.shift(-x, -y);
+            let pattern = pattern.clone().with_topology(crate::topology::Topology::Plane)?.shift(-x, -y);
             let mut writer = runs::Writer::new(out, options);
             pattern.runs()?.try_for_each(|run| writer.add([run.x as u64, run.y as u64, 0], run.length))?;
             writer.finish()

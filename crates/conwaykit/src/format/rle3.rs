@@ -9,7 +9,8 @@ use super::draft::{Draft, coordinates, expected};
 use super::rle::{self, GridSheet, assignments};
 use super::runs;
 use super::text::{Text, hash_line};
-use crate::{Error, Options, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 
 pub(super) fn is_header(line: &str) -> bool {
     let starts = line.split_at_checked(3).is_some_and(|(start, _)| start.eq_ignore_ascii_case("3D "));

@@ -6,7 +6,8 @@ use std::io::Write;
 use super::draft::Draft;
 use super::text::{CODE_TAGS, Text};
 use super::unicode::is_invisible;
-use crate::{Error, Options, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 
 /// The longest run, and the farthest that runs may reach along an axis.
 pub(super) const MAX_RUN: u64 = 100_000_000_000;

@@ -1,6 +1,9 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
 
-use crate::{Edges, Error, Result, Rule, Topology, Universe};
+use crate::base::error::{Error, Result};
+use crate::rule::Rule;
+use crate::topology::{Edges, Topology};
+use crate::universe::Universe;
 
 /// A topology, with its rows and columns if it is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

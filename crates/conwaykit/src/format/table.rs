@@ -5,7 +5,9 @@ use std::io::Write;
 use super::Document;
 use super::draft::Draft;
 use super::text::{Prose, Text, mostly};
-use crate::{Error, Grid, Options, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::Grid;
 
 /// What may stand between cells. The first that a line has is the one that counts, since with a
 /// semicolon or a tab, a comma is a decimal point.

@@ -1,6 +1,13 @@
+use num_bigint::{BigInt, BigUint};
+
 use super::*;
+use crate::base::error::ErrorKind;
+use crate::grid::Grid;
+use crate::plane::Pattern;
+use crate::rule::Rule;
 use crate::testing::Dice;
-use crate::{BigInt, BigUint, Edges, ErrorKind, Grid, Pattern, Rule, Topology, Universe};
+use crate::topology::{Edges, Topology};
+use crate::universe::Universe;
 
 fn parse(content: impl AsRef<[u8]>) -> Result<Document> {
     read(content.as_ref(), &Overrides::default(), &Options::new())

@@ -5,7 +5,8 @@ use std::io::Read;
 
 use super::draft::{Draft, expected};
 use super::unicode::{decode, is_invisible};
-use crate::{Error, Progress, Result};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 
 /// How much of a file tells its format.
 pub(super) const HEAD: usize = 4 << 20;

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Drops a byte order mark and decodes UTF-16. Other bytes pass as they are.
 pub(super) fn to_utf8<'a>(start: &[u8], mut input: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {

@@ -1,10 +1,12 @@
 //! Advancing a grid, with a jump ahead once it is seen to repeat.
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Grid;
 use super::dense::{Dense, Meter};
-use crate::{BigUint, Options, Result};
+use crate::base::error::Result;
+use crate::base::options::Options;
 
 /// The most cells for which a spare copy is kept to spot a cycle.
 const MOST_WATCHED_CELLS: usize = 1 << 27;
@@ -78,8 +80,9 @@ fn run(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Met
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Dice;
-    use crate::{ErrorKind, Progress, reference};
+    use crate::base::error::ErrorKind;
+    use crate::base::progress::Progress;
+    use crate::testing::{Dice, reference};
 
     #[test]
     fn a_jump_lands_where_stepping_would() {
@@ -87,7 +90,7 @@ mod tests {
         for size in [&[4, 7][..], &[5, 5], &[9, 8], &[3, 30], &[3, 2, 3], &[11]] {
             for _ in 0..6 {
                 let rule = if size.len() == 2 {
-                    crate::Rule::life()
+                    crate::rule::Rule::life()
                 } else {
                     dice.totalistic_rule(3usize.pow(size.len() as u32) - 1)
                 };

@@ -1,12 +1,17 @@
 //! Many separate grids of one size, advanced together with one to each bit of a vector.
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cells::{check_cells, check_length};
 use super::dense::{Dense, Meter};
 use super::{Grid, cell_count};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::threads;
 use crate::kernel::packing;
-use crate::{BigUint, Options, Result, Rule, Topology, threads};
+use crate::rule::Rule;
+use crate::topology::Topology;
 
 /// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
 const MOST_STACKED_CELLS: usize = 1 << 13;
@@ -82,8 +87,7 @@ pub fn evolve_batch(
 mod tests {
     use super::*;
     use crate::kernel::Level;
-    use crate::reference;
-    use crate::testing::Dice;
+    use crate::testing::{Dice, reference};
 
     #[test]
     fn each_grid_of_a_stack_matches_the_reference() {

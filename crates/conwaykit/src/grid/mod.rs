@@ -12,8 +12,14 @@ mod text;
 
 use std::hash::{Hash, Hasher};
 
+use num_bigint::BigUint;
+
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::options::Options;
 use crate::kernel::{Level, packing};
-use crate::{BigUint, Error, Options, Result, Rule, Topology, memory};
+use crate::rule::Rule;
+use crate::topology::Topology;
 pub use batch::evolve_batch;
 use bits::Bits;
 pub(crate) use cells::place_of;

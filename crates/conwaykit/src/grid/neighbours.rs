@@ -1,8 +1,10 @@
 //! What a cell sees around it.
 
 use super::{Grid, size_text};
+use crate::base::error::Result;
+use crate::base::memory;
 use crate::rule::Neighbourhood;
-use crate::{Result, Topology, memory};
+use crate::topology::Topology;
 
 impl Grid {
     /// The cells with a border of those seen just beyond each edge, in row-major order. Each axis is

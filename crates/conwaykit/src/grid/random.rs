@@ -8,8 +8,9 @@
 use std::collections::BTreeSet;
 
 use super::Grid;
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 use crate::kernel::{Cpu, Word, dispatch};
-use crate::{Error, Options, Result};
 
 /// The degree of MT19937's characteristic polynomial.
 const DEGREE: usize = 19937;

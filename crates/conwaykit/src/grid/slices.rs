@@ -1,7 +1,7 @@
 //! The 2-D slices of a grid with any number of axes.
 
 use super::{Grid, bits, size_text};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 impl Grid {
     /// The cells along the last two axes at `place` on the others, as a torus under Life. A grid with

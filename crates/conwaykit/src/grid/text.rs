@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Grid;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A size as `30x50`.
 pub(crate) fn size_text(size: &[usize]) -> String {

@@ -184,6 +184,6 @@ mod tests {
         let size = |table: &Table| Blocks::of(table).terms.len();
         assert_eq!(size(dice.any_rule().table()), 16);
         assert_eq!(size(dice.isotropic_rule().table()), 6);
-        assert_eq!(size("B13/S012V".parse::<crate::Rule>().unwrap().table()), 1);
+        assert_eq!(size("B13/S012V".parse::<crate::rule::Rule>().unwrap().table()), 1);
     }
 }

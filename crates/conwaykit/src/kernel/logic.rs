@@ -87,7 +87,7 @@ pub(crate) enum Circuit {
 
 impl Circuit {
     pub(crate) fn new(table: &Table) -> Self {
-        static LIFE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(|| *crate::Rule::life().table());
+        static LIFE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(|| *crate::rule::Rule::life().table());
         if *table == *LIFE {
             return Self::Life(Life);
         }
@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn every_circuit_computes_its_table_at_every_level() {
         let mut dice = Dice::new(1);
-        let mut tables = vec![*crate::Rule::life().table()];
+        let mut tables = vec![*crate::rule::Rule::life().table()];
         for _ in 0..50 {
             tables.push(*dice.any_rule().table());
             let heeded = dice.below(512);
@@ -144,7 +144,10 @@ mod tests {
                 |most: u8| (b'0'..=b'0' + most).filter(|_| dice.below(2) == 1).map(char::from).collect::<String>();
             for (most, suffix) in [(4, 'V'), (6, 'H')] {
                 tables.push(
-                    *format!("B{}/S{}{suffix}", counts(most), counts(most)).parse::<crate::Rule>().unwrap().table(),
+                    *format!("B{}/S{}{suffix}", counts(most), counts(most))
+                        .parse::<crate::rule::Rule>()
+                        .unwrap()
+                        .table(),
                 );
             }
         }

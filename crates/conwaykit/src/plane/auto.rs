@@ -6,13 +6,17 @@
 
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Stepper;
 use super::hashlife::{HashLife, Limits};
 use super::stepper::fraction;
 use super::tiles::Tiles;
-use crate::{BigUint, Engine, ErrorKind, Options, Pattern, Rect, Result, Topology, View};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::options::{Engine, Options};
+use crate::plane::{Pattern, Rect, View};
+use crate::topology::Topology;
 
 /// The share of the time foreseen for tiles that HashLife may have.
 const TRIAL_SHARE: f64 = 0.03;

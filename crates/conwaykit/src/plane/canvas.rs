@@ -7,10 +7,12 @@
 use std::array;
 
 use hashbrown::HashMap;
+use num_bigint::BigInt;
 
 use super::Pattern;
 use super::tree::{Builder, EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Quad};
-use crate::{BigInt, Error, Options, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 
 const BLOCK_LEVEL: u32 = 6;
 /// Blocks are put away when this many are open and a new row of them begins.

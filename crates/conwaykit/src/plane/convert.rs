@@ -2,8 +2,11 @@
 
 use super::tree::Tree;
 use super::{Canvas, Pattern, Run, Square};
-use crate::grid::{bits, cell_count, size_text};
-use crate::{Error, Grid, Options, Rect, Result, Topology};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, bits, cell_count, size_text};
+use crate::plane::Rect;
+use crate::topology::Topology;
 
 impl Pattern {
     /// The plane under Life, with a live cell at each (x, y).

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use crate::{BigInt, BigUint, Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A rectangle of cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

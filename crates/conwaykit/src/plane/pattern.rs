@@ -3,13 +3,17 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::stepper::{Band, backgrounds};
 use super::tree::Tree;
-use crate::{
-    BigInt, BigUint, Edges, Engine, Error, Mirror, Options, Rect, Result, Rule, Simulation, Topology, Universe, View,
-};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
+use crate::plane::{Mirror, Rect, View};
+use crate::rule::Rule;
+use crate::topology::{Edges, Topology};
+use crate::universe::{Simulation, Universe};
 
 /// The widest tube or strip, which keeps the coordinates across one well within 64 bits.
 const MAX_ACROSS: u64 = 1 << 60;

@@ -1,9 +1,13 @@
 //! What every engine of the plane offers, and what they all need to know of rules and topologies.
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::rule::Table;
-use crate::{BigInt, BigUint, Edges, Engine, Options, Pattern, Rect, Result, Rule, Topology, View};
+use crate::base::error::Result;
+use crate::base::options::{Engine, Options};
+use crate::plane::{Pattern, Rect, View};
+use crate::rule::{Rule, Table};
+use crate::topology::{Edges, Topology};
 
 /// An engine with a pattern loaded.
 pub(crate) trait Stepper: Send {

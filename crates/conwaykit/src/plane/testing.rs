@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use num_traits::ToPrimitive;
 
 use super::stepper::Band;
-use crate::testing::Dice;
-use crate::{Pattern, Rule, reference};
+use crate::plane::Pattern;
+use crate::rule::Rule;
+use crate::testing::{Dice, reference};
 
 pub(super) fn soup(dice: &mut Dice, size: [usize; 2]) -> Pattern {
     Pattern::from_grid(&dice.soup(&size)).unwrap()

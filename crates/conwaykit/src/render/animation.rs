@@ -3,11 +3,15 @@
 use std::io::Write;
 use std::time::Duration;
 
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::layout::{Layout, Subject};
 use super::{ImageFormat, Style, gif};
-use crate::{BigUint, Error, Options, Rect, Result, Simulation, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::Rect;
+use crate::universe::{Simulation, Universe};
 
 /// A looping GIF of a run. It is written as it goes, so memory does not grow with the frames.
 ///

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A colour, as red, green and blue. It parses from `#1a2b3c`, `#fa0` or a common name such as `navy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,9 @@ use std::ops::Range;
 
 use super::canvas::Canvas;
 use super::colour::{LINE, Palette, UNCHANGED};
-use crate::{Error, Options, Result, threads};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::threads;
 
 /// Enough work to be worth starting threads for.
 const BATCH_PIXELS: usize = 1 << 22;

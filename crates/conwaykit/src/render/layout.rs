@@ -3,14 +3,19 @@
 //! A picture is a table of panels, one for each universe or each 2-D slice of one. All share one
 //! scale: a square of the canvas stands for a block of 2^scale cells a side.
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::ImageFormat;
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
 use super::style::{Sizing, Style};
-use crate::grid::bits;
-use crate::{BigInt, BigUint, Edges, Error, Grid, Options, Rect, Result, Simulation, Topology, Universe, View};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, bits};
+use crate::plane::{Rect, View};
+use crate::topology::{Edges, Topology};
+use crate::universe::{Simulation, Universe};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large…
 const COMFORTABLE_SIDE: usize = 500;

@@ -34,7 +34,9 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::{Error, Options, Result, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::universe::Universe;
 use layout::{Layout, Subject};
 
 pub use animation::Animation;

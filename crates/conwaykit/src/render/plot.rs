@@ -5,9 +5,10 @@
 
 use std::io::Write;
 
+use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::{BigUint, Result};
+use crate::base::error::Result;
 
 const WIDTH: f64 = 800.0;
 const HEIGHT: f64 = 400.0;

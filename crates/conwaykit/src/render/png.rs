@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
-use crate::{Error, Progress, Result};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 
 pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);

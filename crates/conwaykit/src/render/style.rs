@@ -1,7 +1,7 @@
 //! How cells look.
 
 use super::Colour;
-use crate::Rect;
+use crate::plane::Rect;
 
 /// The size, colours and window of a picture.
 ///

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use super::canvas::Canvas;
 use super::colour::{DEAD, LINE, Palette};
-use crate::{Progress, Result};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 
 /// XML parsers refuse very long attributes, so a path ends after this many runs.
 const RUNS_IN_A_PATH: usize = 10_000;

@@ -3,9 +3,14 @@
 use std::io::Cursor;
 use std::time::Duration;
 
+use num_bigint::{BigInt, BigUint};
+
 use super::*;
-use crate::testing::Dice;
-use crate::{BigInt, BigUint, Edges, ErrorKind, Grid, Pattern, Rect, Topology, reference};
+use crate::base::error::ErrorKind;
+use crate::grid::Grid;
+use crate::plane::{Pattern, Rect};
+use crate::testing::{Dice, reference};
+use crate::topology::{Edges, Topology};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLACK: u8 = 0;

@@ -3,11 +3,15 @@
 use std::io::Write;
 use std::path::Path;
 
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::ImageFormat;
 use super::plot::{Plot, ratio};
-use crate::{BigUint, Engine, Error, Options, Rect, Result, Simulation, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
+use crate::plane::Rect;
+use crate::universe::{Simulation, Universe};
 
 /// What a [`Trace`] records at one generation.
 #[derive(Clone, Debug, PartialEq, Eq)]

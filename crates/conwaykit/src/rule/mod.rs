@@ -17,7 +17,7 @@ mod tests;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 pub(crate) use notation::is_history;
 pub(crate) use symmetry::Symmetry;
 

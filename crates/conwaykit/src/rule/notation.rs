@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Neighbourhood, Rule, Table, Totalistic, counts, hensel, map, names};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Why a text is not a rule that conwaykit runs.
 enum Refusal {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::ErrorKind;
+use crate::base::error::ErrorKind;
 use crate::testing::Dice;
 
 fn rule(text: &str) -> Rule {

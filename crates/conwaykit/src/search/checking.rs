@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::geometry::{Area, Point, Turn};
 use super::problem::Problem;
-use crate::{Error, Grid, Options, Result, Topology};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::Grid;
+use crate::topology::Topology;
 
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;

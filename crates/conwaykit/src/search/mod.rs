@@ -38,7 +38,11 @@ use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::{Error, Options, Result, Rule, Topology, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
 use problem::Problem;
 
 pub(crate) use checking::cycles_like;

@@ -8,8 +8,8 @@ use super::geometry::{Area, Point, block};
 use super::problem::{Case, Problem};
 use super::solver::Pause;
 use super::sweep::{Place, Sweep};
-use crate::Topology;
 use crate::rule::Neighbourhood;
+use crate::topology::Topology;
 
 pub(super) type Var = u32;
 pub(super) type Pairs = Vec<(Var, Var)>;

@@ -3,7 +3,11 @@
 use std::fmt;
 
 use super::problem::Problem;
-use crate::{Grid, Pattern, Result, Topology, Universe};
+use crate::base::error::Result;
+use crate::grid::Grid;
+use crate::plane::Pattern;
+use crate::topology::Topology;
+use crate::universe::Universe;
 
 /// Whether there is such a pattern. It prints as `found`, `none` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,16 @@
 //! A request that has been checked, in the coordinates of its box.
 
+use num_bigint::BigInt;
+
 use super::geometry::{Area, Group, Point, Turn, block};
 use super::{Goal, Search, Sought};
-use crate::grid::size_text;
-use crate::{BigInt, Error, Grid, Options, Rect, Result, Rule, Topology, Universe};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, size_text};
+use crate::plane::Rect;
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
 
 /// The most cells in the box, over all its generations.
 const MAX_VARIABLES: u128 = 1 << 22;

@@ -12,7 +12,10 @@ use super::problem::{Case, Problem};
 use super::solver::{Halt, Pause, Solver, Workshop};
 use super::sweep::Sweep;
 use super::{Goal, Method, Search};
-use crate::{Error, Grid, Options, Result, threads};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::threads;
+use crate::grid::Grid;
 
 /// The least and the most seconds in a turn. Turns grow, as a SAT solver loses some ground at each pause.
 const TURN: (f64, f64) = (1e-3, 0.5);

@@ -14,7 +14,9 @@ use super::problem::{Case, Problem};
 #[cfg(feature = "sat")]
 use super::sat::{Encoding, Sat};
 use super::sweep::Sweep;
-use crate::{Error, Options, Progress, Result};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::base::progress::Progress;
 
 pub(super) trait Solver: Send {
     /// Looks for a pattern that it has not given before, with at most `most` cells. That bound never rises.

@@ -5,7 +5,9 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::{Error, Progress, Result, format};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::format;
 
 /// The most cells in a template's rectangle.
 const MAX_CELLS: usize = 1 << 22;

@@ -1,9 +1,12 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::base::error::ErrorKind;
 use crate::census::Census;
-use crate::testing::Dice;
-use crate::{ErrorKind, Grid, Pattern, patterns, reference};
+use crate::grid::Grid;
+use crate::patterns;
+use crate::plane::Pattern;
+use crate::testing::{Dice, reference};
 
 const METHODS: &[Method] = if cfg!(feature = "sat") { &[Method::Backtrack, Method::Sat] } else { &[Method::Backtrack] };
 

@@ -4,7 +4,15 @@ mod placing;
 mod simulation;
 mod survey;
 
-use crate::{BigInt, BigUint, Engine, Error, Fate, Grid, Options, Pattern, Rect, Result, Rule, Topology, View};
+use num_bigint::{BigInt, BigUint};
+
+use crate::analysis::Fate;
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
+use crate::grid::Grid;
+use crate::plane::{Pattern, Rect, View};
+use crate::rule::Rule;
+use crate::topology::Topology;
 pub use simulation::Simulation;
 
 /// Cells under a rule on some topology at some generation.

@@ -2,10 +2,15 @@
 
 use std::iter;
 
+use num_bigint::BigInt;
+
 use super::{Universe, survey};
-use crate::grid::{bits, cell_count, size_text};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::grid::{Grid, bits, cell_count, size_text};
 use crate::plane::stepper::Band;
-use crate::{BigInt, Error, Grid, Options, Pattern, Rect, Result, Topology};
+use crate::plane::{Pattern, Rect};
+use crate::topology::Topology;
 
 impl Universe {
     /// The same cells, rule and generation in another space.

@@ -3,10 +3,14 @@
 use std::cell::OnceCell;
 use std::fmt;
 
+use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::plane::{MAX_LEVEL, Stepper, auto};
-use crate::{BigUint, Engine, Error, Options, Pattern, Progress, Rect, Result, Universe, View};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
+use crate::base::progress::Progress;
+use crate::plane::{MAX_LEVEL, Pattern, Rect, Stepper, View, auto};
+use crate::universe::Universe;
 
 /// One call advances at most 2^this generations, so that even light stays within the deepest tree.
 const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;

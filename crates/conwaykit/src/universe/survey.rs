@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::grid::bits;
-use crate::plane::shade;
-use crate::{BigInt, Grid, Rect, View};
+use crate::grid::{Grid, bits};
+use crate::plane::{Rect, View, shade};
 
 /// The rows and columns of a grid's last two axes.
 fn face(grid: &Grid) -> [usize; 2] {

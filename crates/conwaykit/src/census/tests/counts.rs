@@ -3,13 +3,17 @@
 use serde_json::Value;
 
 use super::plain::{Table, state_of};
+use crate::base::error::ErrorKind;
+use crate::base::options::Options;
 use crate::census::batch::Batch;
 use crate::census::model::Model;
 use crate::census::subject::Subject;
 use crate::census::{Census, Shard};
 use crate::kernel::Level;
-use crate::testing::Dice;
-use crate::{Edges, ErrorKind, Options, Rule, Topology, reference, rule};
+use crate::rule;
+use crate::rule::Rule;
+use crate::testing::{Dice, reference};
+use crate::topology::{Edges, Topology};
 
 const KLEIN: Topology = Topology::Klein { edges: Edges::LeftRight, shifted: false };
 const TOPOLOGIES: [Topology; 9] = [

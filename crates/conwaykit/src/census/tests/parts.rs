@@ -3,10 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::base::error::ErrorKind;
+use crate::base::options::Options;
+use crate::base::progress::Progress;
 use crate::census::subject::Subject;
 use crate::census::{Census, Part, Shard, merge};
+use crate::rule::Rule;
 use crate::testing::Dice;
-use crate::{Edges, ErrorKind, Options, Progress, Rule, Topology};
+use crate::topology::{Edges, Topology};
 
 fn finish_shard(census: &Census, folder: &Path, index: u64, count: u64) -> PathBuf {
     let path = folder.join(format!("{index}-of-{count}"));

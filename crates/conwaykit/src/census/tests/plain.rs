@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::census::Report;
 use crate::census::subject::Subject;
-use crate::{Grid, reference};
+use crate::grid::Grid;
+use crate::testing::reference;
 
 pub(super) fn state_of(grid: &Grid) -> usize {
     grid.cells().iter().rev().fold(0, |state, &cell| 2 * state + usize::from(cell))

@@ -10,9 +10,9 @@ use super::layout::{Axis, Layout};
 use super::ring::Ring;
 use super::seam::Seam;
 use super::totals::{Thresholds, WIDE, load, store, sum_of_three};
-use crate::Result;
+use crate::base::error::Result;
+use crate::base::memory::Block;
 use crate::kernel::{Cpu, Level, Word, dispatch};
-use crate::memory::Block;
 use crate::rule::{Neighbourhood, Totalistic};
 
 /// The digits of a count within one shell, which has at most 24 cells.

@@ -16,7 +16,10 @@ mod twist;
 
 use std::sync::Arc;
 
-use crate::{Grid, Options, Progress, Result};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::progress::Progress;
+use crate::grid::Grid;
 use sliced::{Plan, Sliced};
 use tiny::Tiny;
 

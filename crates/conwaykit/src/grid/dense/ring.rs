@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use crate::Result;
-use crate::memory::Block;
+use crate::base::error::Result;
+use crate::base::memory::Block;
 
 pub(super) struct Ring {
     words: Block,

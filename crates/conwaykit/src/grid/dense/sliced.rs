@@ -11,10 +11,13 @@ use super::seam::Seam;
 use super::segment::{Kernel, Segment};
 use super::twist::Twist;
 use super::{Tuning, convert};
-use crate::grid::{bits, size_text};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::threads;
+use crate::grid::{Grid, bits, size_text};
 use crate::kernel::dispatch;
-use crate::rule::Totalistic;
-use crate::{Grid, Options, Result, Rule, Topology, threads};
+use crate::rule::{Rule, Totalistic};
+use crate::topology::Topology;
 
 /// A rule that does more than count takes at least this many times as long as Life.
 const TABLE_EFFORT: usize = 8;

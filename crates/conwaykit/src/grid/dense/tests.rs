@@ -3,9 +3,9 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::kernel::Level;
-use crate::rule::Table;
-use crate::testing::Dice;
-use crate::{Edges, Rule, Topology, reference};
+use crate::rule::{Rule, Table};
+use crate::testing::{Dice, reference};
+use crate::topology::{Edges, Topology};
 
 /// Threads and deep passes on the smallest grids.
 const EAGER: Tuning = Tuning { cells_a_thread: 1, slabs_a_generation: 1, ..Tuning::MEASURED };

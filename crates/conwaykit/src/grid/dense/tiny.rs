@@ -1,8 +1,9 @@
 //! A 2-D torus or box that fits one word, where setting up vectors would cost more than the work.
 
+use crate::grid::Grid;
 use crate::grid::bits::low_bits;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
-use crate::{Grid, Topology};
+use crate::topology::Topology;
 
 #[derive(Clone)]
 pub(super) struct Tiny {

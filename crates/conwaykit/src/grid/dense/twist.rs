@@ -5,8 +5,8 @@
 
 use super::layout::{Axis, Layout};
 use super::ring::Ring;
-use crate::Topology;
 use crate::grid::neighbours::border;
+use crate::topology::Topology;
 
 /// A bit of a ring.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,9 +8,10 @@
 //! Nearly all the time goes in waiting for memory. So many squares of a level go through each stage
 //! together, and their cache misses overlap.
 
+use num_bigint::BigUint;
+
 use super::leaf::{Kernel, LEAF_STEP};
 use super::store::{Node, Stop, Store, UNKNOWN};
-use crate::BigUint;
 use crate::plane::tree::{EMPTY, Id, LEAF_LEVEL, Quad, descend, quad_at, sixteenths};
 
 /// The level of a square of four leaves.

@@ -1,7 +1,7 @@
 //! A hash table from squares to their numbers, at four bytes a slot.
 
-use crate::Result;
-use crate::memory::Reserve;
+use crate::base::error::Result;
+use crate::base::memory::Reserve;
 
 const FIRST_BITS: u32 = 12;
 /// A table this small grows fourfold, since rebuilding costs more than the memory.

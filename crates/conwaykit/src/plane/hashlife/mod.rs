@@ -17,13 +17,16 @@ mod tests;
 
 use std::sync::Arc;
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::Stepper;
 use super::stepper::{fraction, tables};
 use super::tree::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, Squares, Tree, check_level, side, sixteenths};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
 use crate::kernel::Circuit;
-use crate::{BigInt, BigUint, Engine, Error, Options, Pattern, Result};
+use crate::plane::Pattern;
 use collect::Marks;
 use future::{LOWEST, Pass};
 use leaf::Kernel;

@@ -9,9 +9,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::index::{Index, mix};
 use super::leaf::Dealt;
-use crate::memory::Reserve;
+use crate::base::error::{Error, Result};
+use crate::base::memory::Reserve;
+use crate::base::progress::Progress;
 use crate::plane::tree::{EMPTY, Id, LEAF_FLAG, Quad};
-use crate::{Error, Progress, Result};
 
 /// Stands for a future that has not been worked out.
 pub(super) const UNKNOWN: Id = Id::MAX;
@@ -242,6 +243,6 @@ impl Store {
 }
 
 pub(super) fn too_large(budget: u64) -> Error {
-    let budget = crate::memory::readable(budget.into());
+    let budget = crate::base::memory::readable(budget.into());
     Error::too_large(format!("the pattern itself needs more than the {budget} of memory that may be used"))
 }

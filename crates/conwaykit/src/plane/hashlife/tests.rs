@@ -1,8 +1,9 @@
 use super::*;
+use crate::base::error::ErrorKind;
+use crate::base::progress::Progress;
 use crate::kernel::Level;
 use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
 use crate::testing::Dice;
-use crate::{ErrorKind, Progress};
 
 fn advanced(pattern: &Pattern, generations: impl Into<BigUint>, options: &Options) -> Result<Pattern> {
     let mut later = pattern.clone();

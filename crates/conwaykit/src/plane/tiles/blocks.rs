@@ -1,8 +1,9 @@
 //! Tiles to and from the 64×64 blocks of a pattern.
 
 use super::store::{Id, Store};
-use crate::plane::Canvas;
-use crate::{Options, Pattern, Result};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::{Canvas, Pattern};
 
 const BLOCK: i64 = 64;
 

@@ -2,8 +2,7 @@
 
 use super::store::{Id, Store};
 use super::window::SIDE;
-use crate::View;
-use crate::plane::shade;
+use crate::plane::{View, shade};
 
 /// Up to this scale an `f32` counts the cells of a pixel exactly.
 pub(super) const MAX_SCALE: u32 = 12;

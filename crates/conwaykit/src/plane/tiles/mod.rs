@@ -19,14 +19,17 @@ mod window;
 
 use std::time::Instant;
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Stepper;
 use super::stepper::{Band, tables};
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
 use crate::kernel::Circuit;
+use crate::plane::{Mirror, Pattern, Rect, View};
 use crate::rule::{Symmetry, Table};
-use crate::{BigInt, BigUint, Engine, Error, Mirror, Options, Pattern, Rect, Result, View};
 use space::Space;
 use store::{Budget, Store};
 use window::{HALO, Kernel};

@@ -11,7 +11,7 @@ use std::sync::{Mutex, RwLock, TryLockError};
 use std::thread;
 
 use super::store::{Notes, Store, lock};
-use crate::Result;
+use crate::base::error::Result;
 
 /// With fewer tiles awake, a thread costs more in cache traffic than it saves.
 const TILES_PER_THREAD: usize = 96;

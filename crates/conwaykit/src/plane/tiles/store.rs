@@ -12,7 +12,9 @@ use hashbrown::HashMap;
 
 use super::space::{Place, Space};
 use super::window::{Edges, HALO, Kernel, SIDE, Shape, Surroundings, Window};
-use crate::{Error, Options, Result, memory};
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::options::Options;
 
 pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes, with the slack in growing lists and tables.

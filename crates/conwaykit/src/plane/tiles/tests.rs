@@ -1,8 +1,11 @@
 use super::*;
+use crate::base::error::ErrorKind;
+use crate::base::progress::Progress;
+use crate::grid::Grid;
 use crate::kernel::Level;
 use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
 use crate::testing::Dice;
-use crate::{Edges, ErrorKind, Grid, Progress, Topology};
+use crate::topology::{Edges, Topology};
 
 fn advanced(pattern: &Pattern, generations: u64, options: &Options) -> Tiles {
     let mut tiles = Tiles::new(pattern, options).unwrap();

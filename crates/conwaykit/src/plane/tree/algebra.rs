@@ -4,12 +4,14 @@ use std::array;
 use std::hash::Hash;
 
 use hashbrown::HashMap;
+use num_bigint::BigInt;
 
 use super::{
     Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree, check_level, is_aligned, quad_at, side, sixteenths,
     within_leaf,
 };
-use crate::{BigInt, Mirror, Rect, Result};
+use crate::base::error::Result;
+use crate::plane::{Mirror, Rect};
 
 /// A recipe for a tree, in which a key stands for a square and equal keys give equal squares.
 pub(super) trait Recipe {

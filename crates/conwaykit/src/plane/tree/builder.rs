@@ -4,9 +4,9 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use num_bigint::BigInt;
 
 use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Squares, Tree, quad_at, side, sixteenths};
-use crate::BigInt;
 
 pub(in crate::plane) struct Builder {
     pub(in crate::plane) squares: Squares,

@@ -3,10 +3,11 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
 
 use super::algebra::level_to_hold;
 use super::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Leaf, Squares, Tree};
-use crate::{BigInt, BigUint, Rect};
+use crate::plane::Rect;
 
 pub(super) fn live_cells(leaf: &Leaf) -> u32 {
     leaf.iter().map(|row| row.count_ones()).sum()

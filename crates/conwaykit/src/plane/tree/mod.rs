@@ -14,9 +14,11 @@ mod walk;
 
 use std::sync::{Arc, OnceLock};
 
+use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use crate::{BigInt, Error, Rect, Result};
+use crate::base::error::{Error, Result};
+use crate::plane::Rect;
 pub(super) use builder::Builder;
 pub(crate) use squares::Square;
 pub(crate) use walk::Run;

@@ -7,11 +7,11 @@
 use std::array;
 
 use hashbrown::HashMap;
+use num_bigint::BigInt;
 
 use super::measure::quarter_of;
 use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Tree, is_aligned, side, within_leaf};
-use crate::plane::shade;
-use crate::{BigInt, View};
+use crate::plane::{View, shade};
 
 struct Painter<'a> {
     tree: &'a Tree,

@@ -3,10 +3,13 @@
 use std::array;
 
 use hashbrown::HashMap;
+use num_bigint::BigInt;
 
 use super::algebra::level_to_hold;
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree, side};
-use crate::{BigInt, Options, Rect, Result};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::Rect;
 
 /// One line of a macrocell file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,11 @@
 
 use std::{array, iter};
 
+use num_bigint::BigInt;
+
 use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
-use crate::{BigInt, Error, Result, memory};
+use crate::base::error::{Error, Result};
+use crate::base::memory;
 
 /// Live cells side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

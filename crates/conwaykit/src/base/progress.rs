@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A handle on long work. Clones share one state, so another thread can watch or cancel the work.
 ///

@@ -1,7 +1,7 @@
 //! Seeded randomness for the unit tests.
 
-use crate::rule::{Symmetry, Table};
-use crate::{Grid, Rule};
+use crate::grid::Grid;
+use crate::rule::{Rule, Symmetry, Table};
 
 pub(crate) struct Dice(rand_mt::Mt64);
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Writes a file whole or not at all: if `write` fails, any old file at `path` stays as it was.
 ///
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 pub fn write_whole<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let path = path.as_ref();
     replace(path, write).map_err(|error| match error.kind() {
-        crate::ErrorKind::Io(_) => error.in_file(path),
+        crate::base::error::ErrorKind::Io(_) => error.in_file(path),
         _ => error,
     })
 }
@@ -25,7 +25,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
         return Ok(());
     }
     write_whole(path, |_| Err(Error::interrupted()))
-        .or_else(|error| if error.kind() == crate::ErrorKind::Interrupted { Ok(()) } else { Err(error) })
+        .or_else(|error| if error.kind() == crate::base::error::ErrorKind::Interrupted { Ok(()) } else { Err(error) })
 }
 
 fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Grid, Rule, Topology};
+use crate::grid::Grid;
+use crate::rule::Rule;
+use crate::topology::Topology;
 
 impl Grid {
     /// Every place, in row-major order.

@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::progress::Progress;
 use crate::kernel::Level;
-use crate::{Error, Progress, Result, memory};
 
 /// A way of advancing cells. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use memmap2::{MmapMut, MmapOptions};
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// So little that it is not worth asking the operating system what is free.
 pub(crate) const ALWAYS_AVAILABLE: u128 = 1 << 24;
