@@ -16,9 +16,10 @@ from ._game import GameOfLife
 from ._grid import Grid, grid_generator
 from ._options import Options
 from ._pattern import Pattern
-from ._pictures import Style, animate, draw
+from ._pictures import animate, draw
 from ._rule import Rule
 from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
+from ._style import Style
 from ._topology import Rect, Topology
 from ._universe import About, Fate, Sample, Universe
 

@@ -2,6 +2,7 @@
 
 import importlib
 import operator
+import os
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, SupportsIndex, TypeAlias
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Cells: TypeAlias = NDArray[np.uint8]
+Filename: TypeAlias = str | os.PathLike[str]
 SizeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 
 _MOST_IN_A_WORD = 2**63 - 1

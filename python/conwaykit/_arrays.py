@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arguments import as_cells, count
-from ._options import Options, work
-from ._rule import RuleLike, native_rule
+from ._arguments import count
+from ._numpy_arrays import evolve_now
+from ._options import Options
+from ._rule import RuleLike
 from ._topology import TopologyLike, finite_topology
 
 if TYPE_CHECKING:
@@ -70,10 +70,7 @@ def evolve(
         from ._dask_arrays import evolve_lazily
 
         return evolve_lazily(array, steps, rule, joining, batch, options)
-    given = np.asanyarray(array)
-    evolved = _native.evolve(as_cells(given), steps, native_rule(rule), joining, bool(batch), work(options))
-    evolved = evolved.reshape(given.shape)
-    return evolved.view(given.dtype) if given.itemsize == 1 else evolved.astype(given.dtype)
+    return evolve_now(array, steps, rule, joining, batch, options)
 
 
 def neighbourhoods(array: ArrayLike) -> NDArray[Any]:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _native
-from ._arguments import SizeLike, as_size, count, optional_count, optional_seconds
+from ._arguments import Filename, SizeLike, as_size, count, optional_count, optional_seconds
 from ._grid import Grid
 from ._options import Options, work
-from ._pictures import Filename
 from ._rule import Rule, RuleLike, native_rule
 from ._topology import NativeTopology, TopologyLike, finite_topology, public_topology
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import as_cells, check_dtype
-from ._arrays import evolve
+from ._numpy_arrays import evolve_now
 from ._options import Options
 from ._rule import RuleLike
 from ._topology import NativeTopology
@@ -33,9 +33,9 @@ def evolve_lazily(
         raise ValueError("the array's chunk sizes are unknown: call compute_chunk_sizes() first")
     check_dtype(array.dtype)
     # Dask keeps the cores busy and shows its own progress.
-    settings: dict[str, Any] = {"rule": rule, "wrapped": name == "torus", "batch": batch, "threads": 1, **options}
-    settings.pop("progress", None)
-    evolve(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, **settings)
+    alone: Options = {"threads": 1, **options, "progress": None}
+    settings: dict[str, Any] = {"rule": rule, "topology": topology, "batch": batch, "options": alone}
+    evolve_now(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, **settings)
 
     result = array.rechunk(tuple(tuple(width for width in widths if width) for widths in array.chunks))
     chunks = result.chunks
@@ -55,7 +55,7 @@ def _round(array: Any, steps: int, split_axes: list[int], settings: dict[str, An
     return array.map_overlap(
         _evolve_chunk,
         depth=dict.fromkeys(split_axes, steps),
-        boundary="periodic" if settings["wrapped"] else "none",
+        boundary="periodic" if settings["topology"][0] == "torus" else "none",
         meta=np.empty((0,) * array.ndim, np.uint8),
         steps=steps,
         settings=settings,
@@ -63,4 +63,4 @@ def _round(array: Any, steps: int, split_axes: list[int], settings: dict[str, An
 
 
 def _evolve_chunk(chunk: NDArray[Any], steps: int, settings: dict[str, Any]) -> NDArray[np.uint8]:
-    return evolve(as_cells(chunk), steps, **settings)
+    return evolve_now(as_cells(chunk), steps, **settings)

@@ -4,11 +4,10 @@ import warnings
 from typing import Unpack
 
 from . import _native
-from ._arguments import SizeLike, as_size
+from ._arguments import Filename, SizeLike, as_size
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
-from ._pictures import Filename
 from ._rule import Rule, RuleLike
 from ._topology import NativeTopology, TopologyLike, native_topology
 from ._universe import About

@@ -161,8 +161,14 @@ class Grid(Universe):
         """The same cells with their edges joined another way."""
         return self._wrap(self._inner.placed(native_topology(topology), self.size), self._about)
 
+    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
+        """The same cells in the middle of a grid of another size, which must hold the live ones."""
+        joining = self._inner.topology() if topology is None else native_topology(topology)
+        return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
+
     def to_pattern(self) -> "Pattern":
         """The cells of a 2-D grid on the plane, with the grid's middle at (0, 0)."""
+        # Each class converts to the other, so one of the two imports has to wait.
         from ._pattern import Pattern
 
         return Pattern._wrap(self._inner.placed(native_topology("plane"), None), self._about)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cells, integer
+from ._arguments import Cells, SizeLike, as_size, integer
 from ._grid import Grid
 from ._options import Options, work
 from ._rule import RuleLike, native_rule
@@ -62,6 +62,11 @@ class Pattern(Universe):
     def from_grid(cls, grid: Grid) -> "Pattern":
         """The cells of a 2-D grid, with the grid's middle at (0, 0)."""
         return cls._wrap(native_universe(grid).placed(native_topology("plane"), None))
+
+    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> Grid:
+        """The same cells in the middle of a grid, by default a torus, which must hold the live ones."""
+        joining = native_topology("torus" if topology is None else topology)
+        return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
 
     def to_grid(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Grid:
         """The cells in a rectangle, by default the bounding box, as a grid with a dead border."""

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack, cast
 
 from . import _native
-from ._arguments import SizeLike, as_size, count, optional_seconds
+from ._arguments import Filename, SizeLike, as_size, count, optional_seconds
 from ._census import Keyed
 from ._files import wrapped
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
-from ._pictures import Filename
 from ._rule import RuleLike, native_rule
 from ._topology import TopologyLike, native_topology
 from ._universe import Universe, native_universe

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 from . import _native
-from ._arguments import Cells, SizeLike, as_size, count, optional_count, require
+from ._arguments import Cells, Filename, SizeLike, count, optional_count, require
+from ._drawing import write_animation
 from ._options import Options, work
-from ._pictures import Filename, Style, animate, native_style
 from ._rule import Rule, RuleLike, native_rule
-from ._topology import NativeRect, Rect, TopologyLike, native_topology, public_topology
+from ._style import Style, native_style
+from ._topology import NativeRect, Rect, TopologyLike, public_topology
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from ._grid import Grid
 
 # Past these a `repr` is a summary, and a plot is shaded by density.
 MOST_PRINTED_ROWS = 100
@@ -116,13 +115,9 @@ class Universe:
         inner = self._inner.with_generation(count("generation", generation, most=None))
         return self._wrap(inner, self._about)
 
-    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
+    def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Universe":
         """The same cells in the middle of a grid, which must hold the live ones. A pattern gets a torus by default."""
-        from ._grid import Grid
-
-        own = self._inner.topology() if self._inner.size() else native_topology("torus")
-        joining = own if topology is None else native_topology(topology)
-        return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
+        raise NotImplementedError
 
     def evolve(self, steps: int = 1, **options: Unpack[Options]) -> Self:
         """The cells `steps` generations later. Any count will do, `2**200` included."""
@@ -179,7 +174,7 @@ class Universe:
 
         Each frame lasts `duration` milliseconds, but at least the 20 that browsers honour.
         """
-        animate([self], frames, filename, duration, hold=hold, step=step, style=style, **options)
+        write_animation([self._inner], frames, filename, duration, hold, step, style, options)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draws the cells as squares on matplotlib axes, new ones by default, and returns those."""
