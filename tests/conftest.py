@@ -16,8 +16,8 @@ def root():
 
 @pytest.fixture(scope="session")
 def command():
-    """The command that the Python package installs."""
-    return str(Path(sys.executable).parent / "conwaykit")
+    """The command that the Python package installs, or else the one on the PATH."""
+    return shutil.which("conwaykit", path=Path(sys.executable).parent) or shutil.which("conwaykit")
 
 
 @pytest.fixture
