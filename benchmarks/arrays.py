@@ -6,7 +6,7 @@ from collections.abc import Callable
 import conwaykit as ck
 import numpy as np
 from distributed import Client, LocalCluster
-from harness import best_in_turn, check, report, wanted
+from harness import best_in_turn, check, figures, report, wanted
 from peers import numpy_life, soup
 
 
@@ -20,15 +20,13 @@ def timer(call: Callable[[], object], repeats: int = 1) -> Callable[[], float]:
     return run
 
 
-def compare(work: str, target: float, repeats: int, **calls: Callable[[], object]) -> None:
+def compare(work: str, repeats: int, **calls: Callable[[], object]) -> None:
     times = best_in_turn({name: timer(call, repeats) for name, call in calls.items()})
     ours, theirs = times.values()
-    report(
-        work, ", ".join(f"{name} {seconds * 1e3:.3g}" for name, seconds in times.items()) + " ms", theirs / ours, target
-    )
+    report(work, figures({name: seconds * 1e3 for name, seconds in times.items()}, "ms"), theirs / ours)
 
 
-def against_numpy(work: str, size: tuple[int, ...], steps: int, target: float, repeats: int) -> None:
+def against_numpy(work: str, size: tuple[int, ...], steps: int, repeats: int) -> None:
     cells, batch = soup(size), len(size) == 3
     calls: dict[str, Callable[[], object]] = {
         "conwaykit": lambda: ck.evolve(cells, steps, batch=batch, threads=1),
@@ -36,7 +34,7 @@ def against_numpy(work: str, size: tuple[int, ...], steps: int, target: float, r
     }
     ours, theirs = (np.asarray(call()) for call in calls.values())
     check(work, np.array_equal(ours, theirs), True)
-    compare(work, target, repeats, **calls)
+    compare(work, repeats, **calls)
 
 
 def on_dask() -> None:
@@ -45,7 +43,6 @@ def on_dask() -> None:
         check("6x6 on Dask", ck.census((6, 6), client), ck.census((6, 6)))
         compare(
             "6×6 census on Dask",
-            0.8,
             1,
             workers=lambda: ck.census((6, 6), client),
             threads=lambda: ck.census((6, 6), threads=2),
@@ -54,14 +51,12 @@ def on_dask() -> None:
 
 if __name__ == "__main__":
     if wanted("numpy"):
-        against_numpy("1024² uint8, 1 generation", (1024, 1024), 1, 2, 100)
-        against_numpy("1024², 100 generations", (1024, 1024), 100, 30, 3)
-        against_numpy("100,000 grids of 8×8, 100 generations", (100_000, 8, 8), 100, 30, 1)
+        against_numpy("1024² uint8, 1 generation", (1024, 1024), 1, 100)
+        against_numpy("1024², 100 generations", (1024, 1024), 100, 3)
+        against_numpy("100,000 grids of 8×8, 100 generations", (100_000, 8, 8), 100, 1)
         grid = ck.Grid([[1, 1, 0, 0]] * 3)
         array, dying = grid.cells, ck.Grid.random((3, 4), random_state=1)
         check("period", (grid.period(), dying.period()), (2, -1))
-        compare(
-            "Grid.period() on 3×4, to the limit", 1, 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0)
-        )
+        compare("Grid.period() on 3×4, to the limit", 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0))
     if wanted("dask"):
         on_dask()

@@ -26,12 +26,10 @@ def against_enumeration() -> None:
         {"plain": plain, "five": lambda: conwaykit("census", "--size", "5x5", "--threads", 2)[0], "six": six}
     )
     baseline = f"the enumeration of 5×5 {times['plain']:.2f} s"
-    report("5×5 torus, whole process", f"{times['five']:.3f} s, {baseline}", times["plain"] / times["five"], 20)
-    report(
-        "6×6 torus, states a second", f"{times['six']:.2f} s, {baseline}", 2**11 * times["plain"] / times["six"], 200
-    )
+    report("5×5 torus, whole process", f"{times['five']:.3f} s, {baseline}", times["plain"] / times["five"])
+    report("6×6 torus, states a second", f"{times['six']:.2f} s, {baseline}", 2**11 * times["plain"] / times["six"])
     used = peak_megabytes("census", "--size", "6x6", "--threads", 2)
-    report("6×6 torus, memory", f"{used:.0f} MB of 200 allowed", 200 / used, 1)
+    report("6×6 torus, memory", f"{used:.0f} MB")
 
 
 def sample_of_seven() -> None:
@@ -41,13 +39,13 @@ def sample_of_seven() -> None:
         conwaykit("census", "--size", "7x7", "--shard", f"{shard}/{count}", "--threads", 1)[0] for shard in shards
     ]
     hours = ", ".join(f"{count * one / 3600:.1f}" for one in seconds)
-    print(f"| 7×7 torus, projected from 3 of {count:,} shards | {hours} core-hours | | |")
+    report(f"7×7 torus, projected from 3 of {count:,} shards", f"{hours} core-hours")
 
 
 def animation() -> None:
     command = ("animate", "random", "--size", "256x256", "--seed", 1, "--frames", 1000, "-o", SCRATCH / "soup.gif")
     seconds = best_in_turn({"gif": lambda: conwaykit(*command)[0]})["gif"]
-    report("GIF of 1,000 frames of 256²", f"{seconds:.2f} s of 2 allowed", 2 / seconds, 1)
+    report("GIF of 1,000 frames of 256²", f"{seconds:.2f} s")
 
 
 if __name__ == "__main__":

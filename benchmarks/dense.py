@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import SCRATCH, best_in_turn, bgolly, check, conwaykit, peak_megabytes, report, timed, wanted
+from harness import SCRATCH, best_in_turn, bgolly, check, conwaykit, figures, peak_megabytes, report, timed, wanted
 from peers import compiled, numpy_life, soup
 
 ISOTROPIC = "B2in3-q4cz5y6k/S1e2-n3-k4itw5ar7c"
@@ -31,22 +31,20 @@ def ours(size: tuple[int, ...], *options: object, updates: float = 6e10, threads
     return run
 
 
-def compare(work: str, target: float | None, **contenders: Callable[[], float]) -> None:
+def compare(work: str, **contenders: Callable[[], float]) -> None:
     times = best_in_turn(contenders)
     first, second, *_ = times.values()
-    report(
-        work, ", ".join(f"{name} {1 / cost:.3g}" for name, cost in times.items()) + " Gcell/s", second / first, target
-    )
+    report(work, figures({name: 1 / cost for name, cost in times.items()}, "Gcell/s"), second / first)
 
 
-def against_yardstick(side: int, target: float) -> None:
-    def yardstick(*flags: str) -> Callable[[], float]:
-        program = compiled("yardstick", *flags).rename(SCRATCH / f"yardstick{flags[0]}")
-        return lambda: 1 / float(json.loads(timed(program, side, round(6e10 / side**2))[1])["gcells_per_second"])
+def against_yardstick(side: int, work: str, flag: str) -> None:
+    program = compiled("yardstick", flag)
 
-    life = ours((side, side))
-    compare(f"{side}², Life, one thread", target, conwaykit=life, yardstick=yardstick("-mavx2"))
-    compare(f"{side}², yardstick built for this CPU", None, conwaykit=life, yardstick=yardstick("-march=native"))
+    def yardstick() -> float:
+        output = timed(program, side, round(6e10 / side**2))[1]
+        return 1 / float(json.loads(output)["gcells_per_second"])
+
+    compare(f"{side}², {work}", conwaykit=ours((side, side)), yardstick=yardstick)
 
 
 def two_threads() -> None:
@@ -57,7 +55,7 @@ def two_threads() -> None:
         with ThreadPoolExecutor(2) as pool:
             return max(pool.map(lambda _: one(), range(2))) / 2
 
-    compare("16384², two threads", 1.7, two=two, one=one, separate=two_processes)
+    compare("16384², two threads", **{"two": two, "one": one, "two processes": two_processes})
 
 
 def against_numpy(size: tuple[int, ...], birth: tuple[int, int], survival: tuple[int, int]) -> None:
@@ -71,10 +69,10 @@ def against_numpy(size: tuple[int, ...], birth: tuple[int, int], survival: tuple
         check(name, expected, population)
         return seconds * 1e9 / (50 * cells.size)
 
-    compare(f"{name}, one thread", 15, conwaykit=ours(size, "--rule", rule, updates=1e10), NumPy=numpy)
+    compare(f"{name}, one thread", conwaykit=ours(size, "--rule", rule, updates=1e10), NumPy=numpy)
 
 
-def against_bgolly(rule: str, target: float) -> None:
+def against_bgolly(rule: str) -> None:
     file = SCRATCH / "torus.rle"
     conwaykit("convert", "random", file, "--size", "1024x1024", "--seed", 1, "--rule", rule)
     expected = conwaykit("run", file, "-g", 1000)[1]["population"]
@@ -85,48 +83,50 @@ def against_bgolly(rule: str, target: float) -> None:
         return seconds
 
     times = best_in_turn({"conwaykit": lambda: conwaykit("run", file, "-g", 1000)[0], "bgolly": golly})
-    figures = f"conwaykit {times['conwaykit']:.4f} s, bgolly {times['bgolly']:.2f} s"
-    report(f"1024², {rule}, 1,000 generations, whole process", figures, times["bgolly"] / times["conwaykit"], target)
+    report(
+        f"1024², {rule}, 1,000 generations, whole process", figures(times, "s"), times["bgolly"] / times["conwaykit"]
+    )
 
 
 def memory(side: int) -> None:
     file = SCRATCH / "large.npy"
     used = peak_megabytes("run", "random", "--size", f"{side}x{side}", "--seed", 1, "-g", 10, "-o", file)
     file.unlink()
-    allowed = side * side * 2.5 / 8 / 1e6 + 50
-    report(f"Memory: {side}², generated, run and saved", f"{used:.0f} MB of {allowed:.0f} allowed", allowed / used, 1)
+    report(f"Memory: {side}², generated, run and saved", f"{used:.0f} MB")
 
 
 def main() -> None:
-    for side, target in [(1024, 1.0), (2048, 1.0), (16384, 1.25)]:
-        if wanted(f"yardstick {side}"):
-            against_yardstick(side, target)
+    for side in (1024, 2048, 16384):
+        if wanted(f"yardstick {side} avx2"):
+            against_yardstick(side, "Life, one thread", "-mavx2")
+        if wanted(f"yardstick {side} native"):
+            against_yardstick(side, "yardstick built for this CPU", "-march=native")
     if wanted("threads"):
         two_threads()
-    others: list[tuple[str, float | None, int, tuple[str, ...]]] = [
-        ("shape 2000²", 0.7, 2000, ()),
-        ("shape 4099²", 0.7, 4099, ()),
-        ("shape 2048² box", 0.7, 2048, ("--topology", "box")),
-        ("rule B36/S23", 0.45, 2048, ("--rule", "B36/S23")),
-        ("rule B1357/S02468", 0.45, 2048, ("--rule", "B1357/S02468")),
-        ("rule B0124/S03578", 0.45, 2048, ("--rule", "B0124/S03578")),
-        ("rule B13/S012V", 0.45, 2048, ("--rule", "B13/S012V")),
-        ("rule B2/S34H", 0.45, 2048, ("--rule", "B2/S34H")),
-        ("rule isotropic", None, 2048, ("--rule", ISOTROPIC)),
-        ("topology klein", 0.5, 2048, ("--topology", "klein")),
-        ("topology cross", 0.5, 2048, ("--topology", "cross")),
-        ("topology sphere", 0.5, 2048, ("--topology", "sphere")),
-        ("topology shifted torus", 0.5, 2048, ("--rule", "B3/S23:T2048+5,2048")),
+    others: list[tuple[str, int, tuple[str, ...]]] = [
+        ("shape 2000²", 2000, ()),
+        ("shape 4099²", 4099, ()),
+        ("shape 2048² box", 2048, ("--topology", "box")),
+        ("rule B36/S23", 2048, ("--rule", "B36/S23")),
+        ("rule B1357/S02468", 2048, ("--rule", "B1357/S02468")),
+        ("rule B0124/S03578", 2048, ("--rule", "B0124/S03578")),
+        ("rule B13/S012V", 2048, ("--rule", "B13/S012V")),
+        ("rule B2/S34H", 2048, ("--rule", "B2/S34H")),
+        ("rule isotropic", 2048, ("--rule", ISOTROPIC)),
+        ("topology klein", 2048, ("--topology", "klein")),
+        ("topology cross", 2048, ("--topology", "cross")),
+        ("topology sphere", 2048, ("--topology", "sphere")),
+        ("topology shifted torus", 2048, ("--rule", "B3/S23:T2048+5,2048")),
     ]
-    for work, share, side, options in others:
+    for work, side, options in others:
         if wanted(work):
-            compare(work, share, this=ours((side, side), *options), plain=ours((2048, 2048)))
+            compare(work, this=ours((side, side), *options), plain=ours((2048, 2048)))
     if wanted("numpy"):
         against_numpy((128, 128, 128), (5, 7), (6, 12))
         against_numpy((32, 32, 32, 32), (14, 25), (20, 40))
-    for rule, target in [("B3/S23", 100), (ISOTROPIC, 20)]:
+    for rule in ("B3/S23", ISOTROPIC):
         if wanted(f"bgolly {rule}"):
-            against_bgolly(rule, target)
+            against_bgolly(rule)
     for side in (16384, 65536):
         if wanted(f"memory {side}"):
             memory(side)

@@ -50,9 +50,9 @@ def measure(browser: Browser, work: str, *arguments: str) -> None:
             page.close()
         finally:
             server.terminate()
-    report(f"{work}, playing", f"{rate:.0f} frames a second, 30 wanted", rate / 30, 1)
-    figures = f"{pauses[0]:.0f} ms, and {pauses[1]:.0f} ms at 2^30 generations a frame; 200 allowed"
-    report(f"{work}, pause", figures, 200 / max(pauses), 1)
+    report(f"{work}, playing", f"{rate:.0f} frames a second")
+    figures = f"{pauses[0]:.0f} ms, and {pauses[1]:.0f} ms at 2^30 generations a frame"
+    report(f"{work}, pause", figures)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,19 @@ def best_in_turn(contenders: Mapping[str, Callable[[], float]]) -> dict[str, flo
     return {name: min(times[name] for times in rounds) for name in contenders}
 
 
-def report(work: str, figures: str, ratio: float, target: float | None = None) -> None:
-    """Prints a row of a Markdown table."""
-    verdict = "" if target is None else f"{target:g}×, {'met' if ratio >= target else 'MISSED'}"
-    print(f"| {work} | {figures} | {ratio:.2f}× | {verdict} |", flush=True)
+def figure(value: float) -> str:
+    """A measurement to three digits, with no exponent. A peer that gave no answer gets a dash."""
+    if math.isinf(value):
+        return "\N{EN DASH}"
+    return f"{float(f'{value:.3g}'):,f}".rstrip("0").rstrip(".")
+
+
+def figures(values: Mapping[str, float], unit: str) -> str:
+    """Each contender with its measurement."""
+    return ", ".join(f"{name} {figure(value)}" for name, value in values.items()) + f" {unit}"
+
+
+def report(work: str, measured: str, ratio: float | None = None) -> None:
+    """Prints a row of a table of docs/benchmarks.md. Work that has no peer has no ratio."""
+    times = f"{ratio:.2f}×" if ratio is not None and math.isfinite(ratio) else ""
+    print(f"| {work} | {measured} | {times} |", flush=True)

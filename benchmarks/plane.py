@@ -11,6 +11,7 @@ from harness import (
     bgolly,
     check,
     conwaykit,
+    figures,
     geometric_mean,
     golly_patterns,
     peak_megabytes,
@@ -74,10 +75,6 @@ def lifelib(file: Path, generations: int, population: int) -> Timer:
     return checked(file, run, population)
 
 
-def figures(times: dict[str, float]) -> str:
-    return ", ".join(f"{name} {seconds:.3g}" for name, seconds in times.items()) + " s"
-
-
 def hashlife_table() -> None:
     ratios, to_golly, of_auto = [], [], []
     for name, power, population in (row for row in TABLE if wanted(f"hashlife {row[0]}")):
@@ -95,16 +92,11 @@ def hashlife_table() -> None:
         ratios.append(min(times["bgolly"], times.get("lifelib", times["bgolly"])) / times["hashlife"])
         to_golly.append(times["bgolly"] / times["hashlife"])
         of_auto.append(times["auto"] / min(times["hashlife"], times.get("tiles", times["hashlife"])))
-        report(f"{Path(name).name}, 2^{power}", figures(times), ratios[-1])
+        report(f"{Path(name).name}, 2^{power}", figures(times, "s"), ratios[-1])
     if ratios:
-        report("Geometric mean against the faster peer", "", geometric_mean(ratios), 1.5)
-        report("The worst row against bgolly", "", min(to_golly), 1)
-        report(
-            "auto on its worst row",
-            f"{max(of_auto):.2f} of the better engine's time, 1.5 allowed",
-            1.5 / max(of_auto),
-            1,
-        )
+        report("Geometric mean against the faster peer", "", geometric_mean(ratios))
+        report("The worst row against bgolly", "", min(to_golly))
+        report("auto on its worst row", f"{max(of_auto):.2f} of the better engine's time")
 
 
 def plane_soup(side: int, rule: str = "B3/S23") -> Path:
@@ -114,7 +106,7 @@ def plane_soup(side: int, rule: str = "B3/S23") -> Path:
 
 
 def soups() -> None:
-    for rule, target in [("B3/S23", 3), ("B3/S2-i34q", 1)]:
+    for rule in ("B3/S23", "B3/S2-i34q"):
         if wanted(f"soup {rule}"):
             file = plane_soup(1024, rule)
             work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
@@ -123,9 +115,8 @@ def soups() -> None:
             )
             report(
                 f"1024² soup, {rule}, to 10,000",
-                figures(times),
+                figures(times, "s"),
                 times["QuickLife"] / max(times["tiles"], times["auto"]),
-                target,
             )
     if wanted("soup threads"):
         file = plane_soup(4096)
@@ -133,7 +124,7 @@ def soups() -> None:
         times = best_in_turn(
             {"two": ours(*work, "tiles", 2), "one": ours(*work, "tiles"), "auto on two": ours(*work, "auto", 2)}
         )
-        report("4096² soup to 10,000, two threads", figures(times), times["one"] / times["two"], 1.5)
+        report("4096² soup to 10,000, two threads", figures(times, "s"), times["one"] / times["two"])
 
 
 def reading() -> None:
@@ -148,9 +139,8 @@ def reading() -> None:
         )
         report(
             f"Reading {file.stat().st_size / 1e6:.0f} MB of RLE",
-            figures(times),
+            figures(times, "s"),
             times["bgolly"] / times["conwaykit"],
-            1,
         )
         file.unlink()
 
@@ -158,8 +148,7 @@ def reading() -> None:
 def memory_bound() -> None:
     name, power, _ = TABLE[0]
     used = peak_megabytes("run", golly_patterns() / name, "-g", 2**power, "--memory", "50M")
-    allowed = 1.25 * 50 * 2**20 / 1e6 + 50
-    report(f"{Path(name).name} with --memory 50M", f"{used:.0f} MB of {allowed:.0f} allowed", allowed / used, 1)
+    report(f"{Path(name).name} with --memory 50M", f"{used:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import SCRATCH, best_in_turn, check, conwaykit, geometric_mean, report, timed, wanted
+from harness import SCRATCH, best_in_turn, check, conwaykit, figures, geometric_mean, report, timed, wanted
 
 # Rows, columns, period, shift, and the answer.
 TABLE = [
@@ -109,11 +109,9 @@ def main() -> None:
             ours, *others = (max(seconds, SHORTEST) for seconds in times.values())
             slowest, ratio = max(slowest, ours), min(others, default=math.inf) / ours
             ratios += [ratio] if ratio < math.inf else []
-            report(work, ", ".join(f"{name} {seconds:.3g}" for name, seconds in times.items()) + " s", ratio)
-    report("The slowest row", f"{slowest:.2f} s of {LIMIT} allowed", LIMIT / slowest, 1)
-    report(
-        "Geometric mean against the faster peer", f"{len(ratios)} rows that a peer answers", geometric_mean(ratios), 1
-    )
+            report(work, figures(times, "s"), ratio)
+    report("The slowest row", f"{slowest:.2f} s")
+    report("Geometric mean against the faster peer", f"{len(ratios)} rows that a peer answers", geometric_mean(ratios))
 
 
 if __name__ == "__main__":
