@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Document;
+use super::document::Document;
 use super::draft::{Draft, expected};
 use super::text::{Prose, Text};
 use crate::analysis::wechsler;
@@ -27,9 +27,7 @@ pub(super) fn resembles(line: &str) -> bool {
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut prose = Prose::default();
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         let Some((kind, count, cells)) = parts(&line) else {
             if prose.has_data()
                 && !line.is_empty()

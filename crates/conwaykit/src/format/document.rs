@@ -69,11 +69,6 @@ impl Overrides {
 }
 
 impl Document {
-    /// No live cells, on the grid and under the rule in `overrides`.
-    pub fn empty(overrides: &Overrides, options: &Options) -> Result<Self> {
-        super::Draft::new(overrides, options).finish()
-    }
-
     /// A random soup of the size in `overrides`; on the plane, that is the size of its patch. With no
     /// seed one is chosen. See [`Grid::random_with`].
     pub fn random(overrides: &Overrides, seed: Option<u32>, density: f64, options: &Options) -> Result<Self> {

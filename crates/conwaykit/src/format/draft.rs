@@ -2,8 +2,8 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::document::{Document, Overrides};
 use super::suffix::{self, Space};
-use super::{Document, Overrides};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::{MAX_LEVEL, Pattern, Rect};
@@ -135,6 +135,13 @@ impl<'a> Draft<'a> {
             document.notes.extend(suffix::b0_note(document.universe.rule(), topology));
         }
         Ok(document)
+    }
+}
+
+impl Document {
+    /// No live cells, on the grid and under the rule in `overrides`.
+    pub fn empty(overrides: &Overrides, options: &Options) -> Result<Self> {
+        Draft::new(overrides, options).finish()
     }
 }
 

@@ -8,9 +8,10 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::document::Document;
 use super::runs::MAX_RUN;
+use super::suffix;
 use super::text::MAX_LINE;
-use super::{Document, suffix};
 use crate::base::error::{Error, Result};
 use crate::grid::size_text;
 use crate::plane::Rect;

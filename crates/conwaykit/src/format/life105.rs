@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use super::document::Document;
 use super::draft::{Draft, near_coordinates};
 use super::plaintext::{draw_row, resembles_cells};
+use super::suffix;
 use super::text::{Prose, Text, hash_line};
-use super::{Document, suffix};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Canvas;
@@ -13,9 +14,7 @@ use crate::rule::{Neighbourhood, Rule};
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut canvas, mut prose, [mut x, mut y]) = (Canvas::new(draft.options), Prose::default(), [0; 2]);
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         let line = line.trim();
         match hash_line(line) {
             _ if line.is_empty() || is_version(line) => {}

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Document;
+use super::document::Document;
 use super::draft::{Draft, near_coordinates};
 use super::life105::is_version;
 use super::text::{Prose, Text, hash_line, mostly};
@@ -12,9 +12,7 @@ use crate::plane::Canvas;
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut canvas, mut prose, mut has_begun) = (Canvas::new(draft.options), Prose::default(), false);
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         let line = line.trim();
         match hash_line(line) {
             Some(_) if is_version(line) => has_begun = true,

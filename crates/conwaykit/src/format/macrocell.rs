@@ -4,9 +4,10 @@ use std::io::Write;
 
 use num_traits::Zero;
 
+use super::document::Document;
 use super::draft::{Draft, expected};
+use super::suffix;
 use super::text::{Prose, Text, hash_line, mostly};
-use super::{Document, suffix};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -91,11 +92,9 @@ fn leaf(line: &str) -> Result<Square> {
 }
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    while text.line()?.is_some_and(|line| !line.trim_start().starts_with("[M2]")) {}
+    while text.line()?.is_some_and(|(_, line)| !line.trim_start().starts_with("[M2]")) {}
     let (mut nodes, mut prose) = (Nodes::default(), Prose::default());
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         let line = line.trim();
         match hash_line(line) {
             Some(('R', rule)) => draft.set_rule(rule, 2)?,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Document;
+use super::document::Document;
 use super::draft::{Draft, expected};
 use super::table::{self, Rows};
 use super::text::{Prose, Text, mostly};
@@ -56,9 +56,7 @@ pub(super) fn draw_row(canvas: &mut Canvas, row: &str, x: i64, y: i64) -> Result
 pub(super) fn read_cells(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut canvas, mut prose) = (Canvas::new(draft.options), Prose::default());
     let (mut y, mut width, mut height, mut indentation) = (0, 0, 0, None);
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         let row = line.trim_start();
         if let Some(comment) = row.strip_prefix(['!', '#']) {
             draft.describe(comment)?;

@@ -3,8 +3,9 @@
 //! A header decides, wherever it stands, since a title above it could look like anything. With no
 //! header, the format is the one that accounts for the most text.
 
+use super::kinds::Format;
 use super::text::{HEAD, tidied};
-use super::{Format, apgcode, plaintext, rle, rle3, table};
+use super::{apgcode, plaintext, rle, rle3, table};
 use crate::base::error::{Error, Result};
 
 /// Refuses files of kinds that are known by their first bytes.

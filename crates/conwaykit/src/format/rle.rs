@@ -5,11 +5,12 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
+use super::document::{Document, Overrides};
 use super::draft::{Draft, coordinates, expected};
 use super::kinds::frame_of;
 use super::runs::{self, MAX_RUN, Sheet};
+use super::suffix;
 use super::text::{Text, hash_line, mostly, tidied};
-use super::{Document, suffix};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, bits};
@@ -75,14 +76,14 @@ impl Header {
             if has_header != Some(true) && hash_line(&line).is_none() && resembles_data(&line) {
                 break;
             }
-            let Some(line) = text.line()? else { break };
+            let Some((_, line)) = text.line()? else { break };
             if let Some(settings) = line.trim_start().strip_prefix("#CXRLE") {
                 header.read_extension(settings, draft)?;
             } else if let Some((kind, rest)) = hash_line(&line) {
                 match (kind, coordinates(rest)) {
                     ('P' | 'R', Ok(offset)) => header.offset = Some(offset),
                     ('r', _) => header.old_rule = Some(rest.to_owned()),
-                    ('R', _) if super::Overrides::from_rule(rest).is_ok() => header.old_rule = Some(rest.to_owned()),
+                    ('R', _) if Overrides::from_rule(rest).is_ok() => header.old_rule = Some(rest.to_owned()),
                     _ => draft.annotate(kind, rest)?,
                 }
             } else if let Some(fields) = header_in(&line) {

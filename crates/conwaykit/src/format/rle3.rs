@@ -4,7 +4,7 @@ use std::io::Write;
 
 use num_traits::Zero;
 
-use super::Document;
+use super::document::Document;
 use super::draft::{Draft, coordinates, expected};
 use super::rle::{self, GridSheet, assignments};
 use super::runs;
@@ -20,7 +20,8 @@ pub(super) fn is_header(line: &str) -> bool {
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut side, mut corner, mut has_begun) = (None, Default::default(), false);
     loop {
-        let line = text.line()?.ok_or_else(|| Error::invalid("the file ends before its line x=… y=… z=… rule=…"))?;
+        let (_, line) =
+            text.line()?.ok_or_else(|| Error::invalid("the file ends before its line x=… y=… z=… rule=…"))?;
         let line = line.trim();
         if let Some((kind, rest)) = hash_line(line) {
             draft.annotate(kind, rest)?;

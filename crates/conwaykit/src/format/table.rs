@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Document;
+use super::document::Document;
 use super::draft::Draft;
 use super::text::{Prose, Text, mostly};
 use crate::base::error::{Error, Result};
@@ -106,9 +106,7 @@ pub(super) fn read_rows(
     let (mut rows, mut prose, mut width, mut height) = (Rows::default(), Prose::default(), None, 0);
     // The rows before each gap, and the line of the first gap.
     let (mut gaps, mut first_gap) = (Vec::new(), 0);
-    loop {
-        let number = text.lines_read() + 1;
-        let Some(line) = text.line()? else { break };
+    while let Some((number, line)) = text.line()? {
         if let Some(comment) = line.trim_start().strip_prefix(['#', '!']).filter(|rest| !is_spreadsheet_error(rest)) {
             draft.describe(comment)?;
         } else if line.chars().all(|c| c.is_whitespace() || DELIMITERS.contains(&c) || "\"[]()".contains(c)) {

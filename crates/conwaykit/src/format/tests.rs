@@ -1,8 +1,12 @@
+use std::io;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::base::error::ErrorKind;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::options::Options;
 use crate::grid::Grid;
+use crate::patterns;
 use crate::plane::Pattern;
 use crate::rule::Rule;
 use crate::testing::Dice;
@@ -127,14 +131,20 @@ fn npy(descr: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
 #[test]
 fn arrays_of_every_type_and_order_are_read() {
     let expected = Universe::from(Grid::from_rows(&["OO.", "..O"]).unwrap());
-    let types: [(&str, &[u8], &[u8]); 5] = [
+    let types: &[(&str, &[u8], &[u8])] = &[
         ("|b1", &[0], &[1]),
+        ("?", &[0], &[255]),
+        ("u1", &[0], &[1]),
+        ("=u1", &[0], &[255]),
+        ("uint8", &[0], &[1]),
+        ("=i2", &[0, 0], &255i16.to_ne_bytes()),
+        ("f4", &[0; 4], &255f32.to_ne_bytes()),
         ("<i2", &[0, 0], &[1, 0]),
         (">u4", &[0; 4], &[0, 0, 0, 1]),
         ("<f8", &(-0f64).to_le_bytes(), &1f64.to_le_bytes()),
         (">f2", &[0, 0], &[0x3c, 0]),
     ];
-    for (descr, o, i) in types {
+    for &(descr, o, i) in types {
         assert_eq!(cells_of(npy(descr, false, "2, 3", &[i, i, o, o, o, i].concat())), expected, "{descr}");
         assert_eq!(cells_of(npy(descr, true, "2, 3", &[i, o, i, o, o, i].concat())), expected, "{descr}");
     }
@@ -265,6 +275,8 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         (whole[..whole.len() - 3].to_vec(), "the gzip data is cut off"),
         (npy("|u1", false, "2, 2", &[0, 1, 1]), "the .npy file is cut off"),
         (npy("<f4", true, "1, 2", &[[0; 4], f32::NAN.to_le_bytes()].concat()), "the cell at [0, 1] is neither 0 nor 1"),
+        (npy("|u1", false, "3,", &[0, 255, 1]), "the cell at [2] is neither 0 nor 255"),
+        (npy("|i1", false, "2,", &[1, 255]), "the cell at [1] is neither 0 nor 1"),
         (npy("<c8", false, "1,", &[0; 8]), "must hold bools, integers"),
         (npy("|u1", false, "4294967296, 4294967296, 2", &[]), "more cells than any memory holds"),
         (npy("|u1", false, "0, 3", &[]), "empty axis"),

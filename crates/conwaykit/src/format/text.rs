@@ -96,8 +96,8 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// The next line, [`tidied`] but with its indentation.
-    pub(super) fn line(&mut self) -> Result<Option<Cow<'_, str>>> {
+    /// The number of the next line, and its text, [`tidied`] but with its indentation.
+    pub(super) fn line(&mut self) -> Result<Option<(usize, Cow<'_, str>)>> {
         let Some(length) = self.next_length(MAX_LINE + 1)? else { return Ok(None) };
         self.line_number += 1;
         if length > MAX_LINE {
@@ -105,7 +105,7 @@ impl<'a> Text<'a> {
         }
         let line = self.start..self.start + length;
         self.start = (line.end + 1).min(self.buffer.len());
-        Ok(Some(tidied(&self.buffer[line])))
+        Ok(Some((self.line_number, tidied(&self.buffer[line]))))
     }
 
     /// The start of the next line, which stays to be read.

@@ -1,13 +1,9 @@
-//! The built-in patterns.
-//!
-//! ```
-//! let gun = conwaykit::patterns::get("gosper-gun").unwrap();
-//! assert_eq!(gun.universe.population(), 36u8.into());
-//! ```
+//! The table of built-in patterns, which [`crate::patterns`] makes public.
 
+use super::document::{Document, Overrides};
+use super::reading::read;
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::format::{self, Document, Overrides};
 
 /// A pattern that can be asked for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +27,12 @@ impl BuiltIn {
     }
 
     pub(crate) fn read(&self, overrides: &Overrides, options: &Options) -> Result<Document> {
-        let document = format::read(self.rle.as_bytes(), overrides, options)?;
+        let document = read(self.rle.as_bytes(), overrides, options)?;
         Ok(Document { name: Some(self.name.to_owned()), ..document })
     }
 }
 
-const ALL: &[BuiltIn] = &[
+pub(crate) const ALL: &[BuiltIn] = &[
     pattern("block", "The commonest still life", "2o$2o!"),
     pattern("beehive", "A still life of 6 cells", "b2o$o2bo$b2o!"),
     pattern("loaf", "A still life of 7 cells", "b2o$o2bo$bobo$2bo!"),
@@ -76,16 +72,6 @@ const ALL: &[BuiltIn] = &[
         "x = 15, y = 21, rule = B3/S23:P15,21\n9$6b3o$6bobo$6bobo$7bo$4bob3o$5bobobo$7bo2bo$6bobo$6bobo!",
     ),
 ];
-
-/// Every built-in pattern.
-pub fn all() -> &'static [BuiltIn] {
-    ALL
-}
-
-/// The pattern with this name, whatever its case and hyphens.
-pub fn get(name: &str) -> Option<Document> {
-    find(name)?.read(&Overrides::default(), &Options::new()).ok()
-}
 
 pub(crate) fn find(name: &str) -> Option<&'static BuiltIn> {
     let key = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' ', '\''], "");

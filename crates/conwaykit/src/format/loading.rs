@@ -1,0 +1,49 @@
+//! What a user may name as a pattern: a file, a built-in name or an apgcode.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::document::{Document, Overrides};
+use super::reading::read;
+use super::{apgcode, built_in};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::options::Options;
+
+/// Reads a file. If there is no such file, `path` may be a [built-in name](crate::patterns) or an apgcode.
+pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) -> Result<Document> {
+    let path = path.as_ref();
+    load_unlabelled(path, overrides, options).map_err(|error| match error.kind() {
+        ErrorKind::Interrupted => error,
+        _ => error.in_file(path),
+    })
+}
+
+fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Result<Document> {
+    let is_file = path.metadata().is_ok_and(|found| !found.is_dir());
+    if !is_file
+        && let Some(name) = path.to_str()
+        && let Some(document) = by_name(name, overrides, options)?
+    {
+        return Ok(document);
+    }
+    read(open(path)?, overrides, options)
+}
+
+/// The pattern that a name stands for, if it stands for one.
+fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Option<Document>> {
+    if let Some(built_in) = built_in::find(name) {
+        return built_in.read(overrides, options).map(Some);
+    }
+    if apgcode::resembles(name) {
+        return read(name.as_bytes(), overrides, options).map(Some).map_err(Error::without_line);
+    }
+    Ok(None)
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::new(error.kind(), "no such file or built-in pattern").into(),
+        _ => error.into(),
+    })
+}

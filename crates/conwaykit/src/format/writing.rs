@@ -1,0 +1,51 @@
+//! From a document to bytes, or to a file.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::document::Document;
+use super::kinds::{self, Format};
+use super::{apgcode, gzip, life105, life106, macrocell, npy, plaintext, rle, rle3, table};
+use crate::base::error::Result;
+use crate::base::file::write_whole;
+use crate::base::options::Options;
+
+/// Writes a pattern, and returns notes on whatever the format has no room for.
+pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<String>> {
+    format.check(&document.universe)?;
+    options.progress().begin("writing");
+    let writer = match format {
+        Format::Rle => rle::write,
+        Format::Cells => plaintext::write_cells,
+        Format::Emoji => plaintext::write_emoji,
+        Format::Life105 => life105::write,
+        Format::Life106 => life106::write,
+        Format::Macrocell => macrocell::write,
+        Format::Rle3 => rle3::write,
+        Format::Apgcode => apgcode::write,
+        Format::Csv => table::write_with_commas,
+        Format::Table => table::write_with_spaces,
+        Format::Npy => npy::write,
+    };
+    writer(document, out, options)?;
+    Ok(format.losses(document))
+}
+
+/// Writes a file whole or not at all, in `format` or else the one that its extension names, and with
+/// gzip around it if it ends in `.gz`. It returns the notes of [`write()`].
+pub fn save(
+    document: &Document,
+    path: impl AsRef<Path>,
+    format: Option<Format>,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let path = path.as_ref();
+    let format = format.map_or_else(|| Format::from_path(path), Ok)?;
+    write_whole(path, |out| {
+        if kinds::is_gzip(path) {
+            gzip::pack(out, |out| write(document, format, out, options))
+        } else {
+            write(document, format, out, options)
+        }
+    })
+}

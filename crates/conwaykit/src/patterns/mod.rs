@@ -1,0 +1,21 @@
+//! The built-in patterns.
+//!
+//! ```
+//! let gun = conwaykit::patterns::get("gosper-gun").unwrap();
+//! assert_eq!(gun.universe.population(), 36u8.into());
+//! ```
+
+use crate::base::options::Options;
+use crate::format::{Document, Overrides, built_in};
+
+pub use built_in::BuiltIn;
+
+/// Every built-in pattern.
+pub fn all() -> &'static [BuiltIn] {
+    built_in::ALL
+}
+
+/// The pattern with this name, whatever its case and hyphens.
+pub fn get(name: &str) -> Option<Document> {
+    built_in::find(name)?.read(&Overrides::default(), &Options::new()).ok()
+}
