@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
-use crate::base::memory;
 use crate::base::progress::Progress;
+use crate::base::{memory, threads};
 use crate::kernel::Level;
 
 /// A way of advancing cells. Every engine gives the same cells.
@@ -50,12 +50,11 @@ pub struct Options {
     engine: Engine,
     threads: Option<usize>,
     memory: Option<u64>,
+    /// The default budget. It is fixed when first asked for, so that work does not shrink it by using it.
+    measured_memory: Arc<OnceLock<u64>>,
     progress: Progress,
     level: Option<Level>,
 }
-
-/// More threads than any machine has cores would only exhaust the operating system.
-const MAX_THREADS: usize = 1024;
 
 impl Options {
     /// The defaults: the automatic engine, all cores, and half the memory available.
@@ -72,7 +71,7 @@ impl Options {
     /// Uses at most this many threads; 0 means all cores.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: (threads > 0).then_some(threads.min(MAX_THREADS)), ..self }
+        Self { threads: (threads > 0).then_some(threads), ..self }
     }
 
     /// Uses at most this many bytes.
@@ -99,13 +98,13 @@ impl Options {
 
     /// The most threads that work may use.
     pub fn threads(&self) -> usize {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.threads.unwrap_or_else(|| *CORES)
+        self.threads.unwrap_or_else(threads::cores).min(threads::most())
     }
 
-    /// The most bytes that work may use.
+    /// The most bytes that work may use. The default is half of what the process could still take
+    /// when this was first asked, within the limits of its container and of `ulimit`.
     pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| memory::available() / 2)
+        self.memory.unwrap_or_else(|| *self.measured_memory.get_or_init(|| memory::available() / 2))
     }
 
     /// The handle that work reports to.
