@@ -1,9 +1,10 @@
 //! The library's errors as Python's exceptions.
 
 use std::io;
+use std::path::Path;
 
-use conwaykit::ErrorKind;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use conwaykit::{Error, ErrorKind};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(conwaykit, TooLargeError);
@@ -15,10 +16,19 @@ pub trait OrRaise<T> {
 impl<T> OrRaise<T> for conwaykit::Result<T> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| match error.kind() {
-            ErrorKind::Io(kind) => io::Error::new(kind, error.to_string()).into(),
+            ErrorKind::Io(kind) => os_error(kind, &error),
             ErrorKind::TooLarge => TooLargeError::new_err(error.to_string()),
             ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
             _ => PyValueError::new_err(error.to_string()),
         })
     }
+}
+
+/// An `OSError` with `errno`, `strerror` and `filename`, as `open` would raise.
+fn os_error(kind: io::ErrorKind, error: &Error) -> PyErr {
+    let Some(errno) = error.raw_os_error() else { return io::Error::new(kind, error.to_string()).into() };
+    // Python prints the number itself, and picks the subclass by it.
+    let reason = error.reason().trim_end_matches(&format!(" (os error {errno})")).to_owned();
+    let filename = error.path().map(Path::as_os_str).map(ToOwned::to_owned);
+    PyOSError::new_err((errno, reason, filename))
 }

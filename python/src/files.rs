@@ -6,7 +6,7 @@ use std::slice;
 
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::render::{self, ImageFormat};
-use conwaykit::{Options, patterns, write_whole};
+use conwaykit::{Options, patterns};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -89,7 +89,7 @@ pub fn save(
     work: &Work,
 ) -> PyResult<Notes> {
     if let Some(picture) = format.map_or_else(|| ImageFormat::from_path(&path), |name| name.parse().ok()) {
-        return work.run(py, |options| write_whole(path, |out| draw(universe, picture, style, out, options)));
+        return work.run(py, |options| format::save_with(path, |out| draw(universe, picture, style, out, options)));
     }
     let format = format.map(str::parse::<Format>).transpose().or_raise()?;
     work.run(py, |options| format::save(&document(universe, about), path, format, options))

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use conwaykit::BigUint;
+use conwaykit::format::save_with;
 use conwaykit::render::{self, Animation, ImageFormat, Trace, TraceFormat};
-use conwaykit::{BigUint, write_whole};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -52,9 +53,7 @@ pub fn save_picture(
     work: &Work,
 ) -> PyResult<()> {
     let format = ImageFormat::from_path(&path).ok_or_else(|| wrong_extension(&path, ".png, .svg or .gif"))?;
-    work.run(py, |options| {
-        write_whole(path, |out| render::picture(&copies(&universes), format, &style.0, out, options))
-    })
+    work.run(py, |options| save_with(path, |out| render::picture(&copies(&universes), format, &style.0, out, options)))
 }
 
 #[pyfunction]
@@ -72,7 +71,7 @@ pub fn save_animation(
     }
     let delay = Duration::from_millis(milliseconds);
     let animation = Animation::new(frames).with_hold(hold).with_delay(delay).with_step(step);
-    work.run(py, |options| write_whole(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
+    work.run(py, |options| save_with(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
 }
 
 /// The generation, population and bounding box at each step.
@@ -106,7 +105,8 @@ pub fn save_trace(
 ) -> PyResult<Universe> {
     work.run(py, |options| {
         let (trace, mut later) = (Trace::new(generations, step)?, universe.0.clone());
-        write_whole(&path, |out| trace.write(&mut later, TraceFormat::from_path(&path), out, options))?;
+        let format = TraceFormat::for_file(&path)?;
+        save_with(&path, |out| trace.write(&mut later, format, out, options))?;
         Ok(Universe(later))
     })
 }

@@ -6,8 +6,11 @@ mod input;
 mod numbers;
 mod output;
 mod picture;
+mod rescue;
 mod save;
 mod sheet;
+mod signals;
+mod sink;
 mod transform;
 mod work;
 

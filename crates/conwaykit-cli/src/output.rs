@@ -19,11 +19,14 @@ pub enum Status {
     Interrupted = 130,
 }
 
-/// Writes `text` and a line end to standard output.
+/// Writes `text` and a line end to standard output. If its reader has left, the command goes on
+/// without it, so that its files and its exit status are the same whoever reads.
 pub fn print(text: impl Display) -> io::Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    writeln!(out, "{text}")?;
-    out.flush()
+    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 /// Writes one line to standard error.

@@ -1,16 +1,17 @@
 //! Writing a result, as a pattern file or a picture.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::slice;
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, ImageFormat, Style};
-use conwaykit::{Options, Universe, check_writable, write_whole};
+use conwaykit::{Options, Universe};
 
-use crate::output;
 use crate::picture::PictureArgs;
+use crate::sink::Sink;
 use crate::work::Work;
+use crate::{output, rescue};
 
 #[derive(Clone, Copy)]
 enum FileFormat {
@@ -44,9 +45,7 @@ impl FormatArgs {
             (None, None) if path == "-" => FileFormat::Pattern(Format::Rle),
             (None, None) => FileFormat::Pattern(Format::from_path(path)?),
         };
-        let path = Some(path.to_owned()).filter(|path| path != "-");
-        path.iter().try_for_each(check_writable)?;
-        Ok(Target { path, format, style: self.picture.style() })
+        Ok(Target { sink: Sink::new(path)?, format, style: self.picture.style() })
     }
 
     /// The target of an optional `-o`, which may be standard output only if JSON is not.
@@ -58,15 +57,14 @@ impl FormatArgs {
 }
 
 pub struct Target {
-    /// Nothing stands for standard output.
-    path: Option<PathBuf>,
+    sink: Sink,
     format: FileFormat,
     style: Style,
 }
 
 impl Target {
     pub fn is_stdout(&self) -> bool {
-        self.path.is_none()
+        self.sink.is_stdout()
     }
 
     /// Refuses cells that the format could not hold after any number of generations.
@@ -77,24 +75,17 @@ impl Target {
         Ok(())
     }
 
+    /// Writes the result of work. If that fails, the cells are rescued.
     pub fn save(&self, document: &Document, work: &Work) -> anyhow::Result<()> {
-        let notes = match &self.path {
-            Some(path) => work.watch(|options| self.save_as(path, document, options))?,
-            None => {
-                let mut out = BufWriter::new(io::stdout().lock());
-                let notes = work.watch_reading(|options| self.write(document, &mut out, options))?;
-                out.flush().map(|()| notes)?
-            }
-        };
-        output::notes(notes);
-        Ok(())
+        let attempt = || self.save_copy(document, work).inspect_err(|_| self.rescue(document, work));
+        if self.sink.is_stream() { attempt() } else { work.guard(attempt) }
     }
 
-    fn save_as(&self, path: &Path, document: &Document, options: &Options) -> conwaykit::Result<Vec<String>> {
-        match self.format {
-            FileFormat::Pattern(format) => format::save(document, path, Some(format), options),
-            FileFormat::Picture(_) => write_whole(path, |out| self.write(document, out, options)),
-        }
+    /// Writes cells that are still where they came from, so that a failure loses nothing.
+    pub fn save_copy(&self, document: &Document, work: &Work) -> anyhow::Result<()> {
+        let notes = self.sink.watch(work, |out, options| self.write(document, out, options))?;
+        output::notes(notes.unwrap_or_default());
+        Ok(())
     }
 
     fn write(&self, document: &Document, out: &mut dyn Write, options: &Options) -> conwaykit::Result<Vec<String>> {
@@ -107,30 +98,13 @@ impl Target {
         }
     }
 
-    /// Saves an unfinished run beside the output, under a new name and in a format that it can go on from.
-    pub fn rescue(&self, document: &Document, work: &Work) -> anyhow::Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
-        let universe = &document.universe;
-        let format = match (self.format, universe.size().map(<[usize]>::len)) {
-            (FileFormat::Pattern(format @ (Format::Rle | Format::Macrocell | Format::Rle3 | Format::Npy)), _)
-                if format.check(universe).is_ok() =>
-            {
-                format
-            }
-            (_, None) => Format::Macrocell,
-            (_, Some(2)) => Format::Rle,
-            _ => Format::Npy,
+    /// Saves cells that will not reach this target, in a file that a run can go on from.
+    pub fn rescue(&self, document: &Document, work: &Work) {
+        let asked = match self.format {
+            FileFormat::Pattern(format) => Some(format),
+            FileFormat::Picture(_) => None,
         };
-        let stem = if path.extension().is_some_and(|extension| extension == "gz") {
-            path.with_extension("")
-        } else {
-            path.clone()
-        };
-        let beside = unused_name(&stem.with_extension(""), ".interrupted", format);
-        work.forgive();
-        output::notes(work.watch(|options| format::save(document, &beside, Some(format), options))?);
-        output::tell(format_args!("saved generation {} in {}", universe.generation(), beside.display()));
-        Ok(())
+        rescue::save(document, self.sink.path(), asked, work);
     }
 }
 

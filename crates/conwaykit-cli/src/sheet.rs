@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use conwaykit::format::save_with;
 use conwaykit::render::{self, Animation, ImageFormat};
-use conwaykit::{Grid, Universe, check_writable, write_whole};
+use conwaykit::{Grid, Universe, check_writable};
 
 use crate::picture::PictureArgs;
 use crate::work::Work;
@@ -39,7 +40,7 @@ impl<'a> Sheet<'a> {
         let (animation, style) =
             (Animation::new(frames).with_hold(0).with_delay(Duration::from_millis(400)), picture.style());
         Ok(work.watch(|options| {
-            write_whole(self.0, |out| match self.1 {
+            save_with(self.0, |out| match self.1 {
                 ImageFormat::Gif => animation.write_gif(&universes, &style, out, options),
                 format => render::picture(&universes, format, &style, out, options),
             })

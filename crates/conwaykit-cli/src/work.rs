@@ -1,18 +1,15 @@
 //! Long work: its resources, its progress bar, and Ctrl-C.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use conwaykit::{Engine, Options, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::numbers;
-use crate::output::Status;
+use crate::signals::Signals;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Quicker work shows no bar.
@@ -67,54 +64,57 @@ impl EngineArgs {
 /// Shows the progress of work and turns Ctrl-C into its cancellation.
 pub struct Work {
     options: Options,
-    cancelled: Arc<AtomicBool>,
-    /// Whether Ctrl-C ends the process at once, as it does whenever nothing could be lost.
-    abrupt: Arc<AtomicBool>,
+    signals: Signals,
 }
 
 impl Work {
     fn start(options: Options) -> io::Result<Self> {
-        let (cancelled, abrupt) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_shutdown(signal, Status::Interrupted as i32, Arc::clone(&abrupt))?;
-            signal_hook::flag::register(signal, Arc::clone(&cancelled))?;
-        }
-        Ok(Self { options: options.with_progress(Progress::from_flag(Arc::clone(&cancelled))), cancelled, abrupt })
+        let signals = Signals::catch()?;
+        Ok(Self { options: options.with_progress(signals.progress()), signals })
     }
 
-    /// Runs `work` under a progress bar. Ctrl-C cancels it, so that it can save or tidy up.
+    /// Runs `work` under a progress bar. Ctrl-C or a hang-up cancels it, so that it can save or tidy up.
     pub fn watch<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
-        self.shield(|_| self.watch_reading(work))
+        self.guard(|| self.watch_reading(work))
     }
 
-    /// As [`Work::watch`], with no bar.
+    /// Runs several steps with no moment between them at which a signal would end the process.
+    pub fn guard<T>(&self, steps: impl FnOnce() -> T) -> T {
+        self.signals.defer_stops(|| self.signals.defer_hang_ups(steps))
+    }
+
+    /// Runs `work`, which lives on the terminal. Ctrl-C cancels it, but a hang-up ends the process.
     pub fn shield<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
-        self.abrupt.store(false, SeqCst);
-        let result = work(&self.options);
-        self.abrupt.store(true, SeqCst);
-        result
+        self.signals.defer_stops(|| work(&self.options))
     }
 
-    /// Runs `work`, which writes nothing and may wait on a pipe, under a progress bar. Ctrl-C ends the process.
+    /// Runs `work`, which writes no file and may wait on a pipe, under a progress bar. Ctrl-C ends the process.
     pub fn watch_reading<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
+        self.with_bar(&self.options, work)
+    }
+
+    /// Runs `work`, which saves what there is, in spite of the signal or the budget that stopped the rest.
+    pub fn insist<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
+        self.guard(|| self.with_bar(&Options::new().with_memory(u64::MAX), work))
+    }
+
+    fn with_bar<T>(&self, options: &Options, work: impl FnOnce(&Options) -> T) -> T {
         thread::scope(|scope| {
             let (_running, finished) = mpsc::channel();
-            scope.spawn(|| self.follow(finished));
-            work(&self.options)
+            // If the system has no thread to give, the work goes on without a bar.
+            let _ = thread::Builder::new().spawn_scoped(scope, || self.follow(options.progress(), finished));
+            work(options)
         })
     }
 
-    /// Lets work go on after Ctrl-C, to save what there is.
-    pub fn forgive(&self) {
-        self.cancelled.store(false, SeqCst);
-    }
-
-    fn follow(&self, finished: Receiver<()>) {
-        let (progress, started) = (self.options.progress(), Instant::now());
-        let (mut bar, mut cancelled_at) = (None, None);
+    fn follow(&self, progress: &Progress, finished: Receiver<()>) {
+        let (started, mut bar, mut cancelled_at) = (Instant::now(), None, None);
         while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            if progress.is_cancelled() && cancelled_at.get_or_insert_with(Instant::now).elapsed() > GRACE {
-                self.abrupt.store(true, SeqCst);
+            if self.options.progress().is_cancelled() {
+                let since = cancelled_at.get_or_insert_with(Instant::now);
+                if since.elapsed() > GRACE {
+                    self.signals.stop_deferring();
+                }
             }
             if started.elapsed() > BAR_DELAY && io::stderr().is_terminal() {
                 bar.get_or_insert_with(Bar::new).show(progress);

@@ -1,16 +1,17 @@
 //! `conwaykit animate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use conwaykit::BigUint;
 use conwaykit::render::{Animation, ImageFormat};
-use conwaykit::{BigUint, write_whole};
 use serde_json::json;
 
 use crate::input::PatternArgs;
 use crate::numbers;
 use crate::output::{self, Status};
 use crate::picture::PictureArgs;
+use crate::sink::Sink;
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
@@ -24,7 +25,7 @@ Examples:
 pub struct Args {
     /// A file, - for standard input, a built-in name, an apgcode, or random
     pattern: PathBuf,
-    /// The GIF file to write
+    /// The GIF file to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How many generations to show, starting with the pattern itself
@@ -53,8 +54,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let file = args.output.display();
     let is_gif = ImageFormat::from_path(&args.output) == Some(ImageFormat::Gif);
-    anyhow::ensure!(is_gif, "{file}: an animation is a GIF, so its extension must be .gif");
-    let work = args.resources.start()?;
+    let is_stdout = args.output == Path::new("-");
+    anyhow::ensure!(is_gif || is_stdout, "{file}: an animation is a GIF, so its extension must be .gif");
+    anyhow::ensure!(!(args.json && is_stdout), "--json and -o - cannot share standard output");
+    let (sink, work) = (Sink::new(&args.output)?, args.resources.start()?);
     let document = args.input.load(&args.pattern, &work)?;
     let first = document.universe.generation().clone();
     let last = &first + &args.step * (args.frames - 1);
@@ -62,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let delay = Duration::from_millis(args.delay);
     let animation = Animation::new(args.frames).with_hold(args.hold).with_delay(delay).with_step(args.step);
     let (universes, style) = ([document.universe], args.picture.style());
-    work.watch(|options| write_whole(&args.output, |out| animation.write_gif(&universes, &style, out, options)))?;
+    sink.watch(&work, |out, options| animation.write_gif(&universes, &style, out, options))?;
 
     if delay < Animation::SHORTEST_DELAY {
         let shortest = Animation::SHORTEST_DELAY.as_millis();
@@ -77,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "last_generation": output::integer(last),
             "seed": document.seed,
         }))?;
-    } else {
+    } else if !is_stdout {
         let (first, last) = (output::grouped(first), output::grouped(last));
         output::print(output::plain(format_args!("Wrote generations {first} to {last} to {file}")))?;
     }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use conwaykit::render::{Trace, TraceFormat};
-use conwaykit::{BigUint, Engine, Options, Universe, write_whole};
+use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
 use crate::input::PatternArgs;
 use crate::output::{self, Status};
 use crate::save::{FormatArgs, Target};
+use crate::sink::Sink;
 use crate::work::EngineArgs;
 use crate::{describe, numbers};
 
@@ -34,7 +35,8 @@ pub struct Args {
     /// Write the result to a pattern file or a picture, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Record the generation, population and bounding box as CSV, or plot the population if FILE ends in .svg
+    /// Record the generation, population and bounding box as CSV, or plot the population if FILE ends in .svg;
+    /// - is standard output
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Generations between the records of --trace [default: 1]
@@ -52,36 +54,69 @@ pub struct Args {
 }
 
 impl Args {
-    fn advance(&self, universe: &mut Universe, options: &Options) -> conwaykit::Result<Engine> {
-        let Some(path) = &self.trace else { return universe.advance(self.generations.clone(), options) };
-        let trace = Trace::new(self.generations.clone(), self.step.clone().unwrap_or_else(|| 1u8.into()))?;
-        write_whole(path, |out| trace.write(universe, TraceFormat::from_path(path), out, options))
+    /// Where the trace goes, and in what format.
+    fn trace_target(&self) -> anyhow::Result<Option<(Sink, TraceFormat)>> {
+        let Some(path) = &self.trace else { return Ok(None) };
+        anyhow::ensure!(self.trace != self.output, "--trace and -o need different files");
+        let (format, sink) = (TraceFormat::for_file(path)?, Sink::new(path)?);
+        anyhow::ensure!(!(self.json && sink.is_stdout()), "--json and --trace - cannot share standard output");
+        Ok(Some((sink, format)))
+    }
+
+    /// Advances, and says which engine did. It says nothing if the run was given up because nobody is left to read it.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        trace_target: Option<&(Sink, TraceFormat)>,
+        options: &Options,
+    ) -> conwaykit::Result<Option<Engine>> {
+        let goal = universe.generation() + &self.generations;
+        if let Some((sink, format)) = trace_target {
+            let trace = Trace::new(self.generations.clone(), self.step.clone().unwrap_or_else(|| 1u8.into()))?;
+            let engine = sink.write(|out| trace.write(universe, *format, out, options))?;
+            // If the trace's reader has left, the rest of the run is wanted only for the output.
+            if engine.is_some() || self.output.is_none() {
+                return Ok(engine);
+            }
+        }
+        universe.advance(goal - universe.generation(), options).map(Some)
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (target, work) = (args.format.optional_target(args.output.as_deref(), args.json)?, args.resources.start()?);
-    anyhow::ensure!(args.trace.is_none() || args.trace != args.output, "--trace and -o need different files");
+    let target = args.format.optional_target(args.output.as_deref(), args.json)?;
+    let trace_target = args.trace_target()?;
+    let work = args.resources.start()?;
     let mut document = args.input.load(&args.pattern, &work)?;
     target.iter().try_for_each(|target| target.check(&document.universe))?;
 
-    let clock = Instant::now();
-    let outcome = work.watch(|options| args.advance(&mut document.universe, options));
+    let (start, clock) = (document.universe.generation().clone(), Instant::now());
+    let outcome = work.guard(|| {
+        let outcome = work.watch(|options| args.advance(&mut document.universe, trace_target.as_ref(), options));
+        if let (Some(target), Err(error)) = (&target, &outcome)
+            && (error.kind() == ErrorKind::Interrupted || *document.universe.generation() != start)
+        {
+            target.rescue(&document, &work);
+        }
+        outcome
+    });
     let seconds = clock.elapsed().as_secs_f64();
-    if let (Some(target), Err(error)) = (&target, &outcome)
-        && error.kind() == conwaykit::ErrorKind::Interrupted
-    {
-        target.rescue(&document, &work)?;
-    }
-    let (engine, asked) = (outcome?, args.resources.options().engine());
+    let Some(engine) = outcome? else { return Ok(Status::Done) };
+    let asked = args.resources.options().engine();
     if asked != Engine::Auto && asked != engine {
         output::notes([format!("the {asked} engine has no {}, so {engine} ran", document.universe.topology())]);
     }
-    target.iter().try_for_each(|target| target.save(&document, &work))?;
+    match &target {
+        Some(target) if args.generations == BigUint::ZERO => target.save_copy(&document, &work)?,
+        Some(target) => target.save(&document, &work)?,
+        None => {}
+    }
 
+    let is_stdout_taken =
+        target.as_ref().is_some_and(Target::is_stdout) || trace_target.is_some_and(|(sink, _)| sink.is_stdout());
     if args.json {
         output::print(describe::json(&document, json!({"engine": engine.to_string(), "seconds": seconds})))?;
-    } else if !target.as_ref().is_some_and(Target::is_stdout) {
+    } else if !is_stdout_taken {
         let squares = describe::squares(&document.universe).filter(|_| target.is_none());
         squares.iter().try_for_each(output::print)?;
         // Through a pipe the squares stand alone, so that they can be read back.

@@ -5,8 +5,14 @@ mod census;
 mod convert;
 mod find;
 mod golly;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod period;
 mod plane;
+#[cfg(target_os = "linux")]
+mod rescue;
 mod run;
 mod smallest;
 mod support;

@@ -62,6 +62,31 @@ impl Sandbox {
         child.wait_with_output().unwrap().into()
     }
 
+    /// Runs a script in `sh`, where `conwaykit` is the binary.
+    #[cfg(target_os = "linux")]
+    pub fn shell(&self, script: &str) -> Ran {
+        self.shell_command(script).output().unwrap().into()
+    }
+
+    #[cfg(target_os = "linux")]
+    fn shell_command(&self, script: &str) -> Command {
+        let folder = std::path::Path::new(env!("CARGO_BIN_EXE_conwaykit")).parent().unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(self.0.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        command
+    }
+
+    /// Sends a signal to a run that is sure to be under way, since its trace has begun to arrive.
+    /// `setup` is shell commands to run first.
+    #[cfg(target_os = "linux")]
+    pub fn signal_once_tracing(&self, setup: &str, line: &str, signal: &str) -> Ran {
+        let mut child = self.shell_command(&format!("{setup} exec conwaykit {line} --trace -")).spawn().unwrap();
+        std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        assert_eq!(self.shell(&format!("kill -{signal} {}", child.id())).status, 0);
+        child.wait_with_output().unwrap().into()
+    }
+
     /// The output of a command that must succeed.
     #[track_caller]
     pub fn succeed(&self, line: &str) -> String {

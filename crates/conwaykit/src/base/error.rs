@@ -30,11 +30,12 @@ pub struct Error {
     cause: String,
     path: Option<PathBuf>,
     line: Option<usize>,
+    os_code: Option<i32>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, cause: cause.to_string(), path: None, line: None }
+        Self { kind, cause: cause.to_string(), path: None, line: None, os_code: None }
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
@@ -51,6 +52,11 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted")
+    }
+
+    /// The same error in other words.
+    pub(crate) fn because(self, cause: impl fmt::Display) -> Self {
+        Self { cause: cause.to_string(), ..self }
     }
 
     /// Names the file, unless one is named already.
@@ -83,6 +89,16 @@ impl Error {
     pub fn line(&self) -> Option<usize> {
         self.line
     }
+
+    /// What went wrong, without the file and the line.
+    pub fn reason(&self) -> &str {
+        &self.cause
+    }
+
+    /// The operating system's number for the error (`errno`), if it came from there.
+    pub fn raw_os_error(&self) -> Option<i32> {
+        self.os_code
+    }
 }
 
 impl fmt::Display for Error {
@@ -105,6 +121,9 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        error.downcast::<Self>().unwrap_or_else(|error| Self::new(ErrorKind::Io(error.kind()), error))
+        match error.downcast::<Self>() {
+            Ok(own) => own,
+            Err(error) => Self { os_code: error.raw_os_error(), ..Self::new(ErrorKind::Io(error.kind()), error) },
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! The formats, their names, and what each has room for.
 
-use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -13,6 +12,7 @@ use super::runs::MAX_RUN;
 use super::suffix;
 use super::text::MAX_LINE;
 use crate::base::error::{Error, Result};
+use crate::base::file::format_extension;
 use crate::grid::size_text;
 use crate::plane::Rect;
 use crate::rule::Rule;
@@ -86,16 +86,11 @@ impl FromStr for Format {
     }
 }
 
-pub(super) fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
 impl Format {
     /// The format that a file's extension names, before any `.gz`.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let unpacked = if is_gzip(path) { path.with_extension("") } else { path.to_owned() };
-        let format = match unpacked.extension().map(OsStr::to_string_lossy) {
+        let format = match format_extension(path) {
             Some(extension) => extension.parse().map_err(|error| {
                 Error::invalid(format!("the extension names an {error}, and pictures as png, svg or gif"))
             }),

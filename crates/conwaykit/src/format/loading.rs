@@ -43,7 +43,7 @@ fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Optio
 
 fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::new(error.kind(), "no such file or built-in pattern").into(),
+        io::ErrorKind::NotFound => Error::from(error).because("no such file or built-in pattern"),
         _ => error.into(),
     })
 }

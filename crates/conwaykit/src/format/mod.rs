@@ -42,4 +42,4 @@ pub use kinds::Format;
 pub use loading::load;
 pub(crate) use reading::for_each_line;
 pub use reading::read;
-pub use writing::{save, write};
+pub use writing::{save, save_with, write};

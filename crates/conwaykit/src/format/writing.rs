@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::Path;
 
 use super::document::Document;
-use super::kinds::{self, Format};
+use super::kinds::Format;
 use super::{apgcode, gzip, life105, life106, macrocell, npy, plaintext, rle, rle3, table};
 use crate::base::error::Result;
-use crate::base::file::write_whole;
+use crate::base::file::{is_gzip, write_whole};
 use crate::base::options::Options;
 
 /// Writes a pattern, and returns notes on whatever the format has no room for.
@@ -41,11 +41,11 @@ pub fn save(
 ) -> Result<Vec<String>> {
     let path = path.as_ref();
     let format = format.map_or_else(|| Format::from_path(path), Ok)?;
-    write_whole(path, |out| {
-        if kinds::is_gzip(path) {
-            gzip::pack(out, |out| write(document, format, out, options))
-        } else {
-            write(document, format, out, options)
-        }
-    })
+    save_with(path, |out| write(document, format, out, options))
+}
+
+/// As [`write_whole`], with gzip around the bytes if the name ends in `.gz`.
+pub fn save_with<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let path = path.as_ref();
+    write_whole(path, |out| if is_gzip(path) { gzip::pack(out, write) } else { write(out) })
 }

@@ -35,6 +35,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::base::error::{Error, Result};
+use crate::base::file::format_extension;
 use crate::base::options::Options;
 use crate::universe::Universe;
 use layout::{Layout, Subject};
@@ -57,9 +58,9 @@ pub enum ImageFormat {
 }
 
 impl ImageFormat {
-    /// The format that a file's extension names, if it names a picture format.
+    /// The format that a file's extension names, before any `.gz`, if it names a picture format.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        path.as_ref().extension()?.to_str()?.parse().ok()
+        format_extension(path.as_ref())?.parse().ok()
     }
 }
 

@@ -8,6 +8,40 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 
 pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    let mut out = Witness { out, failure: None };
+    let encoded = encode(canvas, palette, &mut out, progress);
+    match out.failure {
+        Some(failure) => Err(failure.into()),
+        None => encoded,
+    }
+}
+
+/// Keeps the first failure to write, of which the encoder would pass on only the text.
+struct Witness<'a> {
+    out: &'a mut dyn Write,
+    failure: Option<io::Error>,
+}
+
+impl Witness<'_> {
+    fn keep(&mut self, error: io::Error) -> io::Error {
+        let kind = error.kind();
+        self.failure.get_or_insert(error);
+        kind.into()
+    }
+}
+
+impl Write for Witness<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(bytes).map_err(|error| self.keep(error))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| self.keep(error))
+    }
+}
+
+fn encode(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.bytes());

@@ -9,6 +9,7 @@ use num_traits::Zero;
 use super::ImageFormat;
 use super::plot::{Plot, ratio};
 use crate::base::error::{Error, Result};
+use crate::base::file::format_extension;
 use crate::base::options::{Engine, Options};
 use crate::plane::Rect;
 use crate::universe::{Simulation, Universe};
@@ -39,6 +40,18 @@ impl TraceFormat {
     /// A plot for a file whose extension is `.svg`, and CSV for any other.
     pub fn from_path(path: impl AsRef<Path>) -> Self {
         if ImageFormat::from_path(path) == Some(ImageFormat::Svg) { Self::Svg } else { Self::Csv }
+    }
+
+    /// As [`TraceFormat::from_path`], but an extension that promises another format, such as `.png`, is refused.
+    pub fn for_file(path: impl AsRef<Path>) -> Result<Self> {
+        const OTHERS: [&str; 13] =
+            ["png", "gif", "jpg", "jpeg", "webp", "bmp", "tif", "tiff", "pdf", "json", "npy", "xlsx", "zip"];
+        let extension = format_extension(path.as_ref()).unwrap_or_default().to_ascii_lowercase();
+        if OTHERS.contains(&extension.as_str()) {
+            let cause = format!("a trace cannot be written as {extension}: use .csv for a table or .svg for a plot");
+            return Err(Error::invalid(cause).in_file(path));
+        }
+        Ok(Self::from_path(path))
     }
 }
 

@@ -1,0 +1,64 @@
+//! Keeping the cells of work that was stopped, or whose output could not be written.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use conwaykit::Universe;
+use conwaykit::format::{self, Document, Format};
+
+use crate::output;
+use crate::save::unused_name;
+use crate::work::Work;
+
+/// Saves the cells under a new name, in a format that a run can go on from, and says where.
+pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, work: &Work) {
+    let format = format_for(&document.universe, asked);
+    for stem in stems(output) {
+        let path = unused_name(&stem, ".interrupted", format);
+        match work.insist(|options| format::save(document, &path, Some(format), options)) {
+            Ok(notes) => {
+                output::notes(notes);
+                output::tell(format_args!("saved generation {} in {}", document.universe.generation(), path.display()));
+                return;
+            }
+            Err(error) => output::notes([format!("the cells could not be saved: {error}")]),
+        }
+    }
+}
+
+/// The format that was asked for if it holds the rule, the topology and the generation, and otherwise one that does.
+fn format_for(universe: &Universe, asked: Option<Format>) -> Format {
+    let fits = |format: Format| format.check(universe).is_ok();
+    match (asked, universe.size().map(<[usize]>::len)) {
+        (Some(format @ (Format::Rle | Format::Macrocell | Format::Rle3)), _) if fits(format) => format,
+        (_, None) => Format::Macrocell,
+        (_, Some(2)) => Format::Rle,
+        _ => Format::Npy,
+    }
+}
+
+/// The names to try, without their extensions: beside the output, here, and in the temporary folder.
+fn stems(output: Option<&Path>) -> Vec<PathBuf> {
+    let mut stem = output.unwrap_or(Path::new("conwaykit")).to_owned();
+    if stem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        stem.set_extension("");
+    }
+    stem.set_extension("");
+    let name = PathBuf::from(stem.file_name().unwrap_or_default());
+    let mut stems = vec![stem, name.clone(), env::temp_dir().join(name)];
+    // Root could write among the devices.
+    stems.retain(|stem| stem.parent() != Some(Path::new("/dev")));
+    stems.dedup();
+    stems
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_saved_among_the_devices() {
+        assert_eq!(stems(Some(Path::new("/dev/null"))), [PathBuf::from("null"), env::temp_dir().join("null")]);
+        assert_eq!(stems(Some(Path::new("a/b.rle.gz")))[..2], [Path::new("a/b"), Path::new("b")]);
+    }
+}

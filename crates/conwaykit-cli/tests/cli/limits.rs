@@ -1,0 +1,22 @@
+//! Memory and threads that the system will not give.
+
+use crate::support::Sandbox;
+
+#[test]
+fn work_past_a_ulimit_is_refused() {
+    for limit in ["-v 200000", "-d 200000"] {
+        let ran = Sandbox::new().shell(&format!("ulimit {limit}; conwaykit run random --size 60000x60000"));
+        assert!(ran.status == 2 && ran.stderr.contains("of memory"), "{limit}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn work_goes_on_when_no_thread_can_be_had() {
+    let sandbox = Sandbox::new();
+    for (line, key) in [("census --size 5x5", "periods"), ("find oscillator --size 4x4 --period 2", "result")] {
+        // No system has room for such a stack.
+        let ran = sandbox.shell(&format!("export RUST_MIN_STACK={}; conwaykit {line} --threads 4 --json", 1u64 << 60));
+        assert_eq!(ran.status, 0, "{line}: {}", ran.stderr);
+        assert_eq!(ran.json()[key], sandbox.json(line)[key]);
+    }
+}
