@@ -103,7 +103,10 @@ pub(crate) fn select<W: Word>(choice: W, set: W, clear: W) -> W {
 
 /// [`Word::ternary`] of two triples, with a table that is known only at run time. It is a jump to one
 /// of 256 instructions, which costs next to nothing where the table stays the same.
-#[inline(always)]
+///
+/// A debug build takes minutes to compile a copy of the 256 in every kernel, so it has just one.
+#[cfg_attr(debug_assertions, inline(never))]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn ternary_of_two<W: Word>(table: u8, [a, b, c]: [W; 3], [x, y, z]: [W; 3]) -> [W; 2] {
     seq_macro::seq!(TABLE in 0..=255 {
         match table {
