@@ -57,6 +57,7 @@ fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(
     let stride = (most.isqrt() + 1).min(MAX_REMEMBERED);
     let (mut simulation, mut remembered) = (Simulation::new(start.clone(), options)?, HashMap::<_, Vec<u64>>::new());
     let mut elapsed = 0;
+    simulation.foresee(stride);
     loop {
         let now = snapshot(&simulation)?;
         let earlier = remembered.entry((now.fingerprint(), now.background())).or_default();
@@ -71,6 +72,9 @@ fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(
         let step = if elapsed < stride { 1 } else { stride };
         if elapsed < stride {
             earlier.push(elapsed);
+        }
+        if elapsed == stride {
+            simulation.foresee(most);
         }
         simulation.advance(step)?;
         elapsed = elapsed.saturating_add(step);
@@ -146,6 +150,7 @@ impl Pattern {
         }
         let (mut simulation, symmetries) = (Simulation::new(self.clone(), options)?, self.rule().symmetries());
         let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
+        simulation.foresee(fate.period);
         for _ in 0..fate.period {
             let phase = snapshot(&simulation)?;
             // A code is read as generation 0, so it must have that generation's background.

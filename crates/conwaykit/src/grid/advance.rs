@@ -1,7 +1,7 @@
 //! Advancing a grid, with a jump ahead once it is seen to repeat.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 use super::Grid;
 use super::dense::{Dense, Meter};
@@ -39,40 +39,56 @@ impl Grid {
     /// ```
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
         let generations = generations.into();
-        let within_reach = generations.to_u64().unwrap_or(u64::MAX);
-        if within_reach == 0 {
+        if generations.is_zero() {
             return Ok(());
         }
-        let watched = self.watching_stride(within_reach).and_then(|stride| {
-            // Watching is a luxury, which a tight memory budget may not allow.
-            Some((Dense::new(self, within_reach, 2, options).ok()?, Some(stride)))
-        });
-        let (mut dense, stride) =
-            watched.map_or_else(|| Dense::new(self, within_reach, 1, options).map(|dense| (dense, None)), Ok)?;
-        options.progress().begin("advancing");
-        let meter = Meter { progress: options.progress(), total: within_reach as f64 };
-        let outcome = run(&mut dense, &generations, stride, meter);
+        let mut dense = Dense::new(self, generations.to_u64().unwrap_or(u64::MAX), 1, options)?;
+        let outcome = run(&mut dense, self.bits.len(), &generations, &mut self.generation, options);
         dense.export(self.bits.words_mut());
-        self.generation += if outcome.is_ok() { generations } else { dense.elapsed().into() };
         outcome
-    }
-
-    /// The generations between looks for a repeat, if the run is long enough for the grid to settle.
-    fn watching_stride(&self, generations: u64) -> Option<u64> {
-        let cells = self.bits.len();
-        let is_long = generations >= (cells as u64 / 4).clamp(1 << 10, 1 << 18);
-        // The common periods divide these, and a large grid needs whole passes between looks.
-        let stride = if cells < 1 << 20 { 24 } else { 960 };
-        let is_hopeless = cells as f64 * generations as f64 > HOPELESS && cells < 1 << 20;
-        (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless { 1 } else { stride })
     }
 }
 
-fn run(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
-    let until = generations.to_u64().unwrap_or(u64::MAX);
-    let lap = stride.map(|stride| dense.find_cycle(stride, until, meter)).transpose()?.flatten();
-    let left = generations - dense.elapsed();
-    let left = if let Some(lap) = lap { left % lap } else { left };
+/// Advances a grid of so many cells, and adds the generations that it gets through to `generation`.
+pub(super) fn run(
+    dense: &mut Dense,
+    cells: usize,
+    generations: &BigUint,
+    generation: &mut BigUint,
+    options: &Options,
+) -> Result<()> {
+    let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+    // Watching is a luxury, which a tight memory budget may not allow.
+    let stride = watching_stride(cells, within_reach).filter(|_| dense.has_room_for_a_duplicate(options));
+    options.progress().begin("advancing");
+    dense.restart_count();
+    let outcome =
+        run_watching(dense, generations, stride, Meter { progress: options.progress(), total: within_reach as f64 });
+    match outcome {
+        Ok(()) => *generation += generations,
+        Err(_) => *generation += dense.elapsed(),
+    }
+    outcome
+}
+
+/// The generations between looks for a repeat, if the run is long enough for the grid to settle.
+fn watching_stride(cells: usize, generations: u64) -> Option<u64> {
+    let is_long = generations >= (cells as u64 / 4).clamp(1 << 10, 1 << 18);
+    // The common periods divide these, and a large grid needs whole passes between looks.
+    let stride = if cells < 1 << 20 { 24 } else { 960 };
+    let is_hopeless = cells as f64 * generations as f64 > HOPELESS && cells < 1 << 20;
+    (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless { 1 } else { stride })
+}
+
+fn run_watching(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
+    let lap = match stride {
+        Some(stride) => dense.find_cycle(stride, generations.to_u64().unwrap_or(u64::MAX), meter)?,
+        None => None,
+    };
+    let mut left = generations - dense.elapsed();
+    if let Some(lap) = lap {
+        left %= lap;
+    }
     // Only a run that outlasts the machine has more left than this.
     dense.run(left.to_u64().unwrap_or(u64::MAX), meter)
 }

@@ -5,6 +5,7 @@ mod batch;
 pub(crate) mod bits;
 mod cells;
 pub(crate) mod dense;
+mod loaded;
 mod neighbours;
 mod random;
 mod slices;
@@ -23,6 +24,7 @@ use crate::topology::Topology;
 pub use batch::evolve_batch;
 use bits::Bits;
 pub(crate) use cells::place_of;
+pub(crate) use loaded::LoadedGrid;
 pub(crate) use text::size_text;
 
 /// The most axes that a grid may have. A cell then has 531,440 neighbours.

@@ -1,9 +1,8 @@
 //! The endless plane, and the tubes and strips that are endless one way.
 //!
-//! A [`Pattern`] is a value whose cells lie in an immutable quadtree. An engine, which is a
-//! [`Stepper`], copies them into a form of its own, and hands back a new pattern when asked.
+//! A [`Pattern`] is a value whose cells lie in an immutable quadtree. An engine copies them into a
+//! form of its own, and hands back a new pattern when asked.
 
-pub(crate) mod auto;
 mod canvas;
 mod convert;
 mod geometry;
@@ -18,6 +17,8 @@ mod tree;
 pub(crate) use canvas::Canvas;
 pub(crate) use geometry::shade;
 pub use geometry::{Mirror, Rect, View};
+pub(crate) use hashlife::{HashLife, Limits};
 pub use pattern::Pattern;
-pub(crate) use stepper::Stepper;
+pub(crate) use stepper::fraction;
+pub(crate) use tiles::Tiles;
 pub(crate) use tree::{MAX_LEVEL, Run, Square};

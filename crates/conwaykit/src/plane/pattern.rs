@@ -9,11 +9,10 @@ use num_integer::Integer;
 use super::stepper::{Band, backgrounds};
 use super::tree::Tree;
 use crate::base::error::{Error, Result};
-use crate::base::options::{Engine, Options};
+use crate::base::options::Options;
 use crate::plane::{Mirror, Rect, View};
 use crate::rule::Rule;
 use crate::topology::{Edges, Topology};
-use crate::universe::{Simulation, Universe};
 
 /// The widest tube or strip, which keeps the coordinates across one well within 64 bits.
 const MAX_ACROSS: u64 = 1 << 60;
@@ -152,25 +151,6 @@ impl Pattern {
     /// A hash of the cells that is the same wherever they lie.
     pub(crate) fn fingerprint(&self) -> u64 {
         self.tree.fingerprint()
-    }
-
-    /// The pattern `generations` later, found with the default [`Options`].
-    pub fn evolve(&self, generations: impl Into<BigUint>) -> Result<Self> {
-        let mut later = self.clone();
-        later.advance(generations, &Options::new())?;
-        Ok(later)
-    }
-
-    /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
-    /// of memory, the pattern is left at a whole generation.
-    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
-        let mut simulation = Simulation::new(self.clone(), options)?;
-        let outcome = simulation.advance(generations);
-        let engine = simulation.engine();
-        if let Universe::Pattern(later) = simulation.into_universe()? {
-            *self = later;
-        }
-        outcome.map(|()| engine)
     }
 
     /// The pattern moved `x` cells right and `y` cells down. On the plane this takes no time. Cells

@@ -1,42 +1,11 @@
-//! What every engine of the plane offers, and what they all need to know of rules and topologies.
+//! What every engine of the plane needs to know of rules and topologies.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::base::error::Result;
-use crate::base::options::{Engine, Options};
-use crate::plane::{Pattern, Rect, View};
+use super::geometry::Rect;
 use crate::rule::{Rule, Table};
 use crate::topology::{Edges, Topology};
-
-/// An engine with a pattern loaded.
-pub(crate) trait Stepper: Send {
-    /// The engine that is doing the work now.
-    fn engine(&self) -> Engine;
-
-    fn generation(&self) -> &BigUint;
-
-    /// Advances to generation `target`. If it fails, it is left at a whole generation.
-    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()>;
-
-    /// A snapshot.
-    fn pattern(&self) -> Result<Pattern>;
-
-    /// The population, if that is cheaper to find than a snapshot.
-    fn population(&self) -> Option<BigUint> {
-        None
-    }
-
-    /// The bounding box, if that is cheaper to find than a snapshot.
-    fn bounding_box(&self) -> Option<Option<Rect>> {
-        None
-    }
-
-    /// A picture, if that is cheaper to draw than a snapshot.
-    fn shades(&self, _view: &View) -> Option<Vec<u8>> {
-        None
-    }
-}
 
 /// How far `now` is on the way from `start` to `target`.
 pub(crate) fn fraction(start: &BigUint, now: &BigUint, target: &BigUint) -> f64 {

@@ -78,7 +78,7 @@ impl Animation {
         let layout = Layout::new(&subjects, style, ImageFormat::Gif, options)?;
 
         let each = options.silent().with_memory(options.memory() / universes.len() as u64);
-        let start = |universe: &Universe| Simulation::new(universe.clone(), &each);
+        let start = |universe: &Universe| self.start(universe, &each);
         let mut simulations = universes.iter().map(start).collect::<Result<Vec<_>>>()?;
         let mut canvas = layout.blank_canvas();
         let mut writer = gif::Writer::new(&canvas, &layout.palette(style), delay, out, options)?;
@@ -98,6 +98,12 @@ impl Animation {
             }
         }
         writer.finish()
+    }
+
+    fn start(&self, universe: &Universe, options: &Options) -> Result<Simulation> {
+        let mut simulation = Simulation::new(universe.clone(), options)?;
+        simulation.foresee(&self.step * self.frames);
+        Ok(simulation)
     }
 
     /// The delay in hundredths of a second, once the settings are known to make sense.
@@ -120,7 +126,7 @@ impl Animation {
         }
         let progress = options.progress();
         progress.begin("finding a window for the whole run");
-        let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
+        let mut simulation = self.start(universe, &options.silent())?;
         let mut reach = universe.bounding_box();
         for frame in 1..self.frames {
             progress.check()?;

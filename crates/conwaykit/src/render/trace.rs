@@ -137,6 +137,7 @@ impl Trace {
     ) -> Result<()> {
         let progress = options.progress();
         progress.begin("tracing");
+        simulation.foresee(self.generations.clone());
         let mut done = BigUint::ZERO;
         loop {
             let (generation, population) = (simulation.generation().clone(), simulation.population()?);

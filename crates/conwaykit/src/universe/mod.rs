@@ -1,7 +1,11 @@
 //! Cells under a rule on any topology, so that no caller has to tell grids from patterns.
 
+mod auto;
+mod engines;
+mod patterns;
 mod placing;
 mod simulation;
+mod stepper;
 mod survey;
 
 use num_bigint::{BigInt, BigUint};

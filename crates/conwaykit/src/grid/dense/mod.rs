@@ -4,6 +4,7 @@ mod convert;
 mod counting;
 mod layout;
 mod lines;
+mod looks;
 mod ring;
 mod seam;
 mod segment;
@@ -14,6 +15,7 @@ mod tiny;
 mod totals;
 mod twist;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::error::Result;
@@ -45,7 +47,7 @@ impl Tuning {
 /// A grid's cells in the form in which they are advanced.
 pub(crate) struct Dense {
     form: Form,
-    /// The generations computed since the cells were taken from their grid.
+    /// The generations computed since the cells were taken from their grid, or the count was restarted.
     elapsed: u64,
 }
 
@@ -89,6 +91,17 @@ impl Dense {
 
     pub(crate) fn elapsed(&self) -> u64 {
         self.elapsed
+    }
+
+    pub(crate) fn restart_count(&mut self) {
+        self.elapsed = 0;
+    }
+
+    pub(crate) fn has_room_for_a_duplicate(&self, options: &Options) -> bool {
+        match &self.form {
+            Form::Tiny(_) => true,
+            Form::Sliced(sliced) => options.check_memory(sliced.bytes_with_a_duplicate(), "a duplicate").is_ok(),
+        }
     }
 
     /// Advances so many generations, unless it is interrupted after fewer.
@@ -148,6 +161,29 @@ impl Dense {
             (Form::Sliced(sliced), Form::Sliced(other)) => sliced.has_cells_of(other),
             _ => false,
         }
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        match &self.form {
+            Form::Tiny(tiny) => tiny.cells.count_ones().into(),
+            Form::Sliced(sliced) => sliced.population(),
+        }
+    }
+
+    /// The rows and the columns that a 2-D grid occupies, unless exporting it would tell as quickly.
+    pub(crate) fn occupied(&self) -> Option<Option<[Range<usize>; 2]>> {
+        match &self.form {
+            Form::Tiny(_) => None,
+            Form::Sliced(sliced) => Some(sliced.occupied()),
+        }
+    }
+
+    /// Writes some rows and columns of a 2-D grid to zeroed `cells`, and says so, unless exporting
+    /// it all would be as quick.
+    pub(crate) fn export_part(&self, part: &[Range<usize>; 2], cells: &mut [u64]) -> bool {
+        let Form::Sliced(sliced) = &self.form else { return false };
+        sliced.export_part(part, cells);
+        true
     }
 
     /// Writes the cells in row-major order.

@@ -3,6 +3,31 @@
 //! Before a pass of n generations a segment copies n slabs from either neighbour, and then needs
 //! nothing from them. Generations follow one another through it like waves, each two slots behind
 //! the one before, so that a slab is read from memory once and then stays in cache.
+//!
+//! Here is a segment of six slabs, `a` to `f`, in a pass of two generations. `y` and `z` are copies
+//! from the segment before, and `g` and `h` from the one after. A slab's next state needs the slab on
+//! either side, and overwrites the one before it, so each generation is two slabs shorter and lies
+//! one slot further back:
+//!
+//! ```text
+//! slot            -2  -1   0   1   2   3   4   5   6   7
+//! generation 0     y   z   a   b   c   d   e   f   g   h
+//! generation 1     z   a   b   c   d   e   f   g
+//! generation 2     a   b   c   d   e   f
+//! ```
+//!
+//! The ring then renumbers its slots, so that `a` is in slot 0 again.
+//!
+//! Each bit of a slab belongs to another band of the outer axis. So before the first segment lies the
+//! end of the last one, moved over by one band, which [`Seam`] does. If the extent does not divide
+//! evenly, the axis is ragged: some bands are one slab short, and in those the last slab holds a copy
+//! of the next band's first.
+//!
+//! ```text
+//! slot             0   1   2   3   4   5 |  6   7
+//! a long band      a   b   c   d   e   f |  a'  b'      ' marks the next band
+//! a short band     a   b   c   d   e   a'|  b'  c'
+//! ```
 
 use std::ops::Range;
 

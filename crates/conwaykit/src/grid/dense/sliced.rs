@@ -1,7 +1,7 @@
 //! A whole grid in vectors: its layout, its segments and their threads.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, OnceLock};
 
 use super::counting::Counting;
 use super::layout::{Layout, Slabs};
@@ -31,6 +31,15 @@ pub(super) struct Plan {
     threads: usize,
     /// The most generations in one pass.
     depth: usize,
+    /// The bytes of the grid itself and of its twist, which duplicates share.
+    shared_bytes: u128,
+    masks: OnceLock<Masks>,
+}
+
+/// The bits of a slab that are cells of the grid.
+struct Masks {
+    last: Vec<u64>,
+    others: Vec<u64>,
 }
 
 impl Plan {
@@ -54,9 +63,10 @@ impl Plan {
             if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
         let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
 
-        let mut plan = Self { layout, rule: grid.rule().clone(), slabs, twist: None, threads, depth };
         let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]]) } else { 0 };
-        let bytes = cells as u128 / 8 + copies as u128 * plan.bytes_needed() + for_twist;
+        let (rule, shared_bytes) = (grid.rule().clone(), cells as u128 / 8 + for_twist);
+        let mut plan = Self { layout, rule, slabs, twist: None, threads, depth, shared_bytes, masks: OnceLock::new() };
+        let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
         options.check_memory(bytes, format_args!("a {} grid", size_text(size)))?;
         plan.twist = is_twisted.then(|| Twist::new(&plan.layout, topology));
         Ok(plan)
@@ -66,7 +76,8 @@ impl Plan {
     pub(super) fn stack(grid: &Grid, options: &Options) -> Result<Self> {
         let slabs = if grid.size().len() == 2 { Slabs::Lines } else { Slabs::Compact };
         let layout = Layout::stack(grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
-        let plan = Self { layout, rule: grid.rule().clone(), slabs, twist: None, threads: 1, depth: 1 };
+        let (rule, masks) = (grid.rule().clone(), OnceLock::new());
+        let plan = Self { layout, rule, slabs, twist: None, threads: 1, depth: 1, shared_bytes: 0, masks };
         options.check_memory(2 * plan.bytes_needed(), format_args!("a stack of {} grids", size_text(grid.size())))?;
         Ok(plan)
     }
@@ -94,8 +105,13 @@ impl Plan {
         (0..generations).step_by(self.depth).map(move |done| (generations - done).min(self.depth as u64) as usize)
     }
 
-    /// The bits of a slab that are cells of the grid, for the last slab and for the others.
-    fn masks(&self) -> [Vec<u64>; 2] {
+    /// The bits of the slab at a place on the outer axis that are cells of the grid.
+    fn mask_at(&self, place: usize) -> &[u64] {
+        let masks = self.masks.get_or_init(|| self.make_masks());
+        if place + 1 == self.layout.outer().len() { &masks.last } else { &masks.others }
+    }
+
+    fn make_masks(&self) -> Masks {
         let (layout, lanes) = (&self.layout, self.layout.level.lanes());
         let mut mask = vec![bits::low_bits(layout.used_bits()); lanes];
         let without = |mask: &[u64], seam: Seam| -> Vec<u64> {
@@ -105,7 +121,7 @@ impl Plan {
             mask = [mask.repeat(axis.len() - 1), without(&mask, Seam::new(axis, lanes))].concat();
         }
         mask.splice(0..0, vec![0; layout.origin]);
-        [without(&mask, Seam::new(layout.outer(), lanes)), mask]
+        Masks { last: without(&mask, Seam::new(layout.outer(), lanes)), others: mask }
     }
 }
 
@@ -113,10 +129,8 @@ pub(super) struct Sliced {
     plan: Arc<Plan>,
     segments: Vec<Segment>,
     ends: [Vec<u64>; 2],
-    /// [`Plan::masks`], once a comparison has needed them.
-    masks: Option<[Vec<u64>; 2]>,
-    /// The segment and the slot at which the last comparison found a difference.
-    difference: (usize, isize),
+    /// The place on the outer axis at which the last comparison found a difference.
+    difference: usize,
 }
 
 impl Sliced {
@@ -131,12 +145,27 @@ impl Sliced {
     }
 
     fn of(plan: Arc<Plan>, segments: Vec<Segment>) -> Self {
-        Self { plan, segments, ends: Default::default(), masks: None, difference: (0, 0) }
+        Self { plan, segments, ends: Default::default(), difference: 0 }
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {
         let segments = self.segments.iter().map(|segment| self.plan.segment(segment.ring.duplicate()?));
         Ok(Self::of(Arc::clone(&self.plan), segments.collect::<Result<_>>()?))
+    }
+
+    pub(super) fn bytes_with_a_duplicate(&self) -> u128 {
+        self.plan.shared_bytes + 2 * self.plan.bytes_needed()
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.plan.layout
+    }
+
+    /// The slab at a place on the outer axis, and those of its bits that are cells of the grid.
+    #[inline]
+    pub(super) fn slab_and_mask(&self, place: usize) -> (&[u64], &[u64]) {
+        let ring = &self.segments[self.segments.partition_point(|segment| segment.ring.places.end <= place)].ring;
+        (ring.slab((place - ring.places.start) as isize), self.plan.mask_at(place))
     }
 
     pub(super) fn export(&self, cells: &mut [u64]) {
@@ -177,16 +206,12 @@ impl Sliced {
 
     /// Whether `other`, which has the same plan, has the same cells.
     pub(super) fn has_cells_of(&mut self, other: &Self) -> bool {
-        let [last, others] = &*self.masks.get_or_insert_with(|| self.plan.masks());
-        let differs = |&(segment, slot): &(usize, isize)| {
-            let (ring, other) = (&self.segments[segment].ring, &other.segments[segment].ring);
-            let mask = if segment + 1 == self.segments.len() && slot + 1 == ring.len() { last } else { others };
-            ring.slab(slot).iter().zip(other.slab(slot)).zip(mask).fold(0, |any, ((a, b), mask)| any | (a ^ b) & mask)
-                != 0
+        let differs = |&place: &usize| {
+            let ((ours, mask), (theirs, _)) = (self.slab_and_mask(place), other.slab_and_mask(place));
+            ours.iter().zip(theirs).zip(mask).fold(0, |any, ((a, b), mask)| any | (a ^ b) & mask) != 0
         };
-        let slots = |(index, segment): (usize, &Segment)| (0..segment.ring.len()).map(move |slot| (index, slot));
         // Where two states differed a moment ago, they most likely still do.
-        let found = [self.difference].into_iter().chain(self.segments.iter().enumerate().flat_map(slots)).find(differs);
+        let found = [self.difference].into_iter().chain(0..self.layout().outer().len()).find(differs);
         self.difference = found.unwrap_or_default();
         found.is_none()
     }

@@ -20,11 +20,10 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::Stepper;
 use super::stepper::{fraction, tables};
 use super::tree::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, Squares, Tree, check_level, side, sixteenths};
 use crate::base::error::{Error, Result};
-use crate::base::options::{Engine, Options};
+use crate::base::options::Options;
 use crate::kernel::Circuit;
 use crate::plane::Pattern;
 use collect::Marks;
@@ -32,7 +31,7 @@ use future::{LOWEST, Pass};
 use leaf::Kernel;
 use store::{Stop, Store};
 
-pub(super) use store::Limits;
+pub(crate) use store::Limits;
 
 /// The length of the first step.
 const FIRST_STEP: u32 = 1 << 8;
@@ -44,7 +43,7 @@ struct Root {
     corner: [BigInt; 2],
 }
 
-pub(super) struct HashLife {
+pub(crate) struct HashLife {
     store: Store,
     /// For steps that start at an even generation, and at an odd one.
     kernels: [Kernel; 2],
@@ -65,7 +64,7 @@ pub(super) struct HashLife {
 
 impl HashLife {
     /// Loads a pattern on the plane.
-    pub(super) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+    pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let [even, odd] = tables(pattern.rule());
         let kernel = |tables: [_; 2]| Kernel {
             level: options.level(),
@@ -92,19 +91,22 @@ impl HashLife {
         })
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        self.store.bytes()
+    pub(crate) fn generation(&self) -> &BigUint {
+        &self.generation
     }
 
     /// The generations that the next step will take, if it has that far to go.
-    pub(super) fn next_step(&self) -> BigUint {
+    pub(crate) fn next_step(&self) -> BigUint {
         let wanted = self.run_up.clone().max(FIRST_STEP.into());
-        self.longest.iter().cloned().fold(wanted, Ord::min)
+        match &self.longest {
+            Some(longest) => wanted.min(longest.clone()),
+            None => wanted,
+        }
     }
 
-    /// As [`Stepper::advance_to`], but it also stops, with no error, soon after reaching a limit.
-    /// The work on an unfinished step is remembered.
-    pub(super) fn advance_until(&mut self, target: &BigUint, limits: Limits) -> Result<()> {
+    /// Advances to generation `target`, or stops with no error soon after reaching a limit. It is always
+    /// left at a whole generation, and the work on an unfinished step is remembered.
+    pub(crate) fn advance_until(&mut self, target: &BigUint, limits: Limits) -> Result<()> {
         if *target <= self.generation {
             return Ok(());
         }
@@ -117,24 +119,48 @@ impl HashLife {
             let is_odd = self.kernels[0].alternates && self.generation.is_odd();
             let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
             match self.step(&step, is_odd) {
-                Ok(root) => {
-                    check_level(root.level.into())?;
-                    (self.root, self.generation) = (root, &self.generation + &step);
-                    if self.kept.take().is_none() {
-                        self.longest.iter_mut().for_each(|longest| *longest <<= 1);
-                    }
-                    self.run_up += if is_odd { BigUint::ZERO } else { step };
-                }
+                Ok(root) => self.finish_step(root, step, is_odd)?,
                 Err((Stop::Paused, _)) => return progress.check(),
-                // If two collections keep the same, the work between them has come to nothing.
-                Err((Stop::Full, held))
-                    if self.collect(&held) && self.kept.replace(self.store.counts) != Some(self.store.counts) => {}
-                Err(_) if step.bits() > 1 && self.collect(&[]) => {
-                    self.longest = Some(BigUint::from(1u8) << (step.bits() - 2))
-                }
-                Err(_) => return Err(store::too_large(self.budget)),
+                Err((Stop::Full, held)) => self.make_room(&held, &step)?,
             }
         }
+        Ok(())
+    }
+
+    fn finish_step(&mut self, root: Root, step: BigUint, is_odd: bool) -> Result<()> {
+        check_level(root.level.into())?;
+        self.root = root;
+        self.generation += &step;
+        let was_collected = self.kept.take().is_some();
+        if !was_collected && let Some(longest) = &mut self.longest {
+            *longest <<= 1;
+        }
+        if !is_odd {
+            self.run_up += step;
+        }
+        Ok(())
+    }
+
+    /// Collects, so that the step can go on. If that does not help, it drops the work in hand and
+    /// shortens the step.
+    fn make_room(&mut self, held: &[Id], step: &BigUint) -> Result<()> {
+        if self.collect(held) {
+            // If two collections keep the same, the work between them has come to nothing.
+            let is_stuck = self.kept == Some(self.store.counts);
+            self.kept = Some(self.store.counts);
+            if !is_stuck {
+                return Ok(());
+            }
+        }
+        let can_shorten = step.bits() > 1;
+        if !can_shorten {
+            return Err(store::too_large(self.budget));
+        }
+        let has_room = self.collect(&[]);
+        if !has_room {
+            return Err(store::too_large(self.budget));
+        }
+        self.longest = Some(BigUint::from(1u8) << (step.bits() - 2));
         Ok(())
     }
 
@@ -143,23 +169,13 @@ impl HashLife {
         let stamp = self.stamp_for((generations.clone(), is_odd));
         let mut pass = Pass::new(&mut self.store, &self.kernels[usize::from(is_odd)], generations, stamp);
         let mut root = self.root.clone();
-        let stepped = (|| {
-            // The cells then lie in the middle quarter of the side, and cannot outrun the middle half.
-            while u64::from(root.level) < (generations - 1u32).bits() + 1 {
-                root.widen(pass.store)?;
+        match root.step(&mut pass, generations) {
+            Ok(()) => Ok(root),
+            Err(stop) => {
+                pass.held.push(root.id);
+                Err((stop, pass.held))
             }
-            root.widen(pass.store)?;
-            root.widen(pass.store)?;
-            let future = pass.after_step(root.id, root.level)?;
-            root.narrow_to(future);
-            while root.level > LOWEST && root.has_empty_rim(pass.store) {
-                let middle = pass.middle(pass.store.node(root.id).quad, root.level)?;
-                root.narrow_to(middle);
-            }
-            Ok(())
-        })();
-        pass.held.push(root.id);
-        stepped.map(|()| root).map_err(|stop| (stop, pass.held))
+        }
     }
 
     /// Steps of one length share a stamp, and so share what is known of their futures.
@@ -178,11 +194,13 @@ impl HashLife {
         let futures = |&id: &Id| [id, self.store.node(id).full, self.store.node(id).partial];
         let roots = || held.iter().flat_map(futures).chain([self.root.id]);
         // Every future that can be reached is kept if there is room for that.
-        let marks = [(true, 0.5), (false, 0.75)].into_iter().find_map(|(with_futures, most)| {
-            Some(Marks::new(&self.store, roots(), with_futures))
-                .filter(|marks| self.store.share_of(marks.counts) <= most)
-        });
-        let Some(marks) = marks else { return false };
+        let mut marks = Marks::new(&self.store, roots(), true);
+        if self.store.share_of(marks.counts) > 0.5 {
+            marks = Marks::new(&self.store, roots(), false);
+        }
+        if self.store.share_of(marks.counts) > 0.75 {
+            return false;
+        }
         marks.compact(&mut self.store);
         self.root.id = marks.renamed(self.root.id).unwrap_or(EMPTY);
         true
@@ -190,6 +208,22 @@ impl HashLife {
 }
 
 impl Root {
+    fn step(&mut self, pass: &mut Pass<'_>, generations: &BigUint) -> Result<(), Stop> {
+        // The cells then lie in the middle quarter of the side, and cannot outrun the middle half.
+        while u64::from(self.level) < (generations - 1u32).bits() + 1 {
+            self.widen(pass.store)?;
+        }
+        self.widen(pass.store)?;
+        self.widen(pass.store)?;
+        let future = pass.after_step(self.id, self.level)?;
+        self.narrow_to(future);
+        while self.level > LOWEST && self.has_empty_rim(pass.store) {
+            let middle = pass.middle(pass.store.node(self.id).quad, self.level)?;
+            self.narrow_to(middle);
+        }
+        Ok(())
+    }
+
     /// Doubles the side, about the same middle.
     fn widen(&mut self, store: &mut Store) -> Result<(), Stop> {
         let (old, mut quad) = (store.node(self.id).quad, [EMPTY; 4]);
@@ -232,20 +266,9 @@ fn load(store: &mut Store, tree: &Tree) -> Result<Root, Stop> {
     Ok(Root { id, level: tree.level.max(LOWEST), corner: tree.corner.clone() })
 }
 
-impl Stepper for HashLife {
-    fn engine(&self) -> Engine {
-        Engine::HashLife
-    }
-
-    fn generation(&self) -> &BigUint {
-        &self.generation
-    }
-
-    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()> {
-        self.advance_until(target, Limits { progress: options.progress().clone(), ..Limits::default() })
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
+impl HashLife {
+    /// A copy of the cells.
+    pub(crate) fn pattern(&self) -> Pattern {
         let marks = Marks::new(&self.store, [self.root.id], false);
         let renamed = |id| marks.renamed(id).unwrap_or(EMPTY);
         let mut squares = Squares::with_capacity(marks.counts[1], marks.counts[0]);
@@ -261,6 +284,6 @@ impl Stepper for HashLife {
         } else {
             Tree { squares: Arc::new(squares), root: renamed(id), level, corner }
         };
-        Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()))
+        self.setting.with_tree(tree).with_generation(self.generation.clone())
     }
 }

@@ -45,10 +45,10 @@ pub(super) enum Stop {
 
 /// When to pause.
 #[derive(Clone, Default)]
-pub(in crate::plane) struct Limits {
-    pub(in crate::plane) progress: Progress,
-    pub(in crate::plane) deadline: Option<Instant>,
-    pub(in crate::plane) bytes: Option<u64>,
+pub(crate) struct Limits {
+    pub(crate) progress: Progress,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) bytes: Option<u64>,
 }
 
 pub(super) struct Store {

@@ -1,5 +1,6 @@
 use super::*;
 use crate::base::error::ErrorKind;
+use crate::base::options::Engine;
 use crate::base::progress::Progress;
 use crate::kernel::Level;
 use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
@@ -30,8 +31,8 @@ fn random_soups_and_rules_match_the_reference_at_every_level() {
         for step in [1, dice.below(16), 16 + dice.below(3)] {
             expected = (0..step).fold(expected, |pattern, _| reference_step(&pattern));
             for engine in &mut engines {
-                engine.advance_to(expected.generation(), &Options::new()).unwrap();
-                assert_eq!(engine.pattern().unwrap(), expected, "{:?}", engine.kernels[0].level);
+                engine.advance_until(expected.generation(), Limits::default()).unwrap();
+                assert_eq!(engine.pattern(), expected, "{:?}", engine.kernels[0].level);
             }
         }
     }
@@ -48,8 +49,8 @@ fn steps_of_any_length_match_the_tiles() {
         let repeated = dice.below(longest);
         for step in [repeated, repeated, 64, dice.below(longest)] {
             expected = advanced(&expected, step, &tiles()).unwrap();
-            engine.advance_to(expected.generation(), &Options::new()).unwrap();
-            assert_eq!(engine.pattern().unwrap(), expected);
+            engine.advance_until(expected.generation(), Limits::default()).unwrap();
+            assert_eq!(engine.pattern(), expected);
         }
     }
 }
@@ -61,8 +62,8 @@ fn a_small_budget_forces_collections_and_changes_nothing() {
     {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
-        roomy.advance_to(&generations.into(), &Options::new()).unwrap();
-        assert!(roomy.bytes() > 400_000, "{rule} would need no collection");
+        roomy.advance_until(&generations.into(), Limits::default()).unwrap();
+        assert!(roomy.store.bytes() > 400_000, "{rule} would need no collection");
         let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
     }
@@ -90,7 +91,7 @@ fn pauses_lose_nothing() {
         pauses += 1;
     }
     assert!(pauses > 10);
-    assert_eq!(engine.pattern().unwrap(), advanced(&start, target, &tiles()).unwrap());
+    assert_eq!(engine.pattern(), advanced(&start, target, &tiles()).unwrap());
 }
 
 #[test]

@@ -23,10 +23,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::Stepper;
 use super::stepper::{Band, tables};
 use crate::base::error::{Error, Result};
-use crate::base::options::{Engine, Options};
+use crate::base::options::Options;
 use crate::kernel::Circuit;
 use crate::plane::{Mirror, Pattern, Rect, View};
 use crate::rule::{Symmetry, Table};
@@ -39,7 +38,7 @@ const MAX_SPAN_LEVEL: u32 = 62;
 /// The clock and the progress handle are consulted after this many steps of a tile.
 const STEPS_BETWEEN_CHECKS: usize = 256;
 
-pub(super) struct Tiles {
+pub(crate) struct Tiles {
     store: Store,
     /// The rule and topology, with no cells.
     setting: Pattern,
@@ -53,7 +52,7 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+    pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let budget = Budget { options: options.clone(), source_bytes: pattern.bytes() as u64 };
         budget.check(Self::estimate(pattern))?;
 
@@ -77,22 +76,23 @@ impl Tiles {
     }
 
     /// About how many tiles a pattern takes, and seldom more than it does.
-    pub(super) fn estimate(pattern: &Pattern) -> u64 {
+    pub(crate) fn estimate(pattern: &Pattern) -> u64 {
         pattern.block_count().div_ceil(4)
     }
 
     /// How many tiles there are.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.store.len()
     }
 
     /// The share of the memory budget that so many tiles take.
-    pub(super) fn bytes_for(tiles: f64) -> f64 {
+    pub(crate) fn bytes_for(tiles: f64) -> f64 {
         tiles * store::BUDGETED_BYTES as f64
     }
 
-    /// As [`Stepper::advance_to`], but it also stops, with no error, soon after a deadline.
-    pub(super) fn advance_until(
+    /// Advances to generation `target`, or stops with no error soon after a deadline. It is always left
+    /// at a whole generation.
+    pub(crate) fn advance_until(
         &mut self,
         target: &BigUint,
         options: &Options,
@@ -151,39 +151,33 @@ fn circuit_of(table: &Table, flipped: bool) -> Circuit {
     Circuit::new(&Table::from_fn(|block| table.get(flip.apply_to_block(block))))
 }
 
-impl Stepper for Tiles {
-    fn engine(&self) -> Engine {
-        Engine::Tiles
-    }
-
-    fn generation(&self) -> &BigUint {
+/// Looks at the cells.
+impl Tiles {
+    pub(crate) fn generation(&self) -> &BigUint {
         &self.generation
     }
 
-    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()> {
-        self.advance_until(target, options, None)
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
+    pub(crate) fn pattern(&self) -> Result<Pattern> {
         let tree = blocks::pattern_of(&self.store, self.ahead)?.tree.shifted(&self.origin);
         let tree = if self.flipped { tree.reflected(Mirror::Diagonal) } else { tree };
         Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()))
     }
 
-    fn population(&self) -> Option<BigUint> {
-        Some(looks::population(&self.store, self.ahead).into())
+    pub(crate) fn population(&self) -> BigUint {
+        looks::population(&self.store, self.ahead).into()
     }
 
-    fn bounding_box(&self) -> Option<Option<Rect>> {
+    pub(crate) fn bounding_box(&self) -> Option<Rect> {
         let placed = |cell: [i64; 2]| {
             let mut cell = [0, 1].map(|axis| &self.origin[axis] + cell[axis]);
             cell.rotate_left(self.flipped.into());
             cell
         };
-        Some(looks::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end))))
+        looks::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end)))
     }
 
-    fn shades(&self, view: &View) -> Option<Vec<u8>> {
+    /// A picture, unless it takes a snapshot to draw it.
+    pub(crate) fn shades(&self, view: &View) -> Option<Vec<u8>> {
         let corner = [(&view.x - &self.origin[0]).to_i64()?, (&view.y - &self.origin[1]).to_i64()?];
         (!self.flipped && view.scale <= looks::MAX_SCALE).then(|| looks::shades(&self.store, self.ahead, corner, view))
     }

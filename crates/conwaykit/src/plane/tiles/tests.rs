@@ -7,6 +7,12 @@ use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
 use crate::testing::Dice;
 use crate::topology::{Edges, Topology};
 
+impl Tiles {
+    fn advance_to(&mut self, target: &BigUint, options: &Options) -> Result<()> {
+        self.advance_until(target, options, None)
+    }
+}
+
 fn advanced(pattern: &Pattern, generations: u64, options: &Options) -> Tiles {
     let mut tiles = Tiles::new(pattern, options).unwrap();
     tiles.advance_to(&(pattern.generation() + generations), options).unwrap();
@@ -25,8 +31,8 @@ fn check_against_reference(dice: &mut Dice, mut expected: Pattern, stops: usize)
         for tiles in &mut engines {
             tiles.advance_to(expected.generation(), &options).unwrap();
             assert_eq!(tiles.pattern().unwrap(), expected, "{:?}", tiles.store.kernel.level);
-            assert_eq!(tiles.population(), Some(expected.population()));
-            assert_eq!(tiles.bounding_box(), Some(expected.bounding_box()));
+            assert_eq!(tiles.population(), expected.population());
+            assert_eq!(tiles.bounding_box(), expected.bounding_box());
             assert_eq!(tiles.shades(&view), (!tiles.flipped).then(|| expected.shades(&view)));
         }
     }
@@ -74,7 +80,7 @@ fn methuselahs_reach_their_known_populations() {
     let diehard = &[(6, 0), (0, 1), (1, 1), (1, 2), (5, 2), (6, 2), (7, 2)];
     for (cells, generations, population) in [(r_pentomino, 1103, 116u32), (acorn, 5206, 633), (diehard, 130, 0)] {
         let tiles = advanced(&Pattern::from_cells(cells.iter().copied()).unwrap(), generations, &Options::new());
-        assert_eq!(tiles.population(), Some(population.into()));
+        assert_eq!(tiles.population(), population.into());
     }
 }
 
