@@ -18,7 +18,7 @@ pub struct PictureArgs {
     /// The cells to show; a finite grid has 0,0 in its middle [default: all]
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = numbers::rectangle, allow_hyphen_values = true)]
     window: Option<Rect>,
-    /// The colour of live cells, as '#1a2b3c' or a name
+    /// The colour of live cells, as '#1a2b3c' or a CSS name
     #[arg(long, alias = "live-color", value_name = "COLOUR", default_value = "black")]
     live_colour: Colour,
     /// The colour of dead cells
@@ -27,13 +27,29 @@ pub struct PictureArgs {
     /// Draw no lines between large cells
     #[arg(long)]
     no_lines: bool,
+    /// How many panels go side by side, where there are several [default: to make the sheet about square]
+    #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>)]
+    sheet_columns: Option<usize>,
 }
 
 impl PictureArgs {
     pub fn style(&self) -> Style {
-        let style = Style::new().with_live_colour(self.live_colour).with_dead_colour(self.dead_colour);
-        let style = self.cell_size.into_iter().fold(style, Style::with_cell_size);
-        let style = self.pixels.into_iter().fold(style, Style::with_pixels);
-        self.window.iter().cloned().fold(style, Style::with_window).with_lines(!self.no_lines)
+        let mut style = Style::new()
+            .with_live_colour(self.live_colour)
+            .with_dead_colour(self.dead_colour)
+            .with_lines(!self.no_lines);
+        if let Some(pixels) = self.cell_size {
+            style = style.with_cell_size(pixels);
+        }
+        if let Some(pixels) = self.pixels {
+            style = style.with_pixels(pixels);
+        }
+        if let Some(window) = &self.window {
+            style = style.with_window(window.clone());
+        }
+        if let Some(columns) = self.sheet_columns {
+            style = style.with_columns(columns);
+        }
+        style
     }
 }

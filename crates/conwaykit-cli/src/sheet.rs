@@ -37,8 +37,8 @@ impl<'a> Sheet<'a> {
         ensure!(!universes.is_empty(), "there is no cycle to draw in {}", self.0.display());
         let loops = |frames: &u64| periods.iter().all(|period| frames.is_multiple_of(*period));
         let frames = (1..Self::MOST_FRAMES).find(loops).unwrap_or(Self::MOST_FRAMES);
-        let (animation, style) =
-            (Animation::new(frames).with_hold(0).with_delay(Duration::from_millis(400)), picture.style());
+        let animation = Animation::new(frames).with_hold(0).with_delay(Duration::from_millis(400));
+        let style = picture.style().with_labels(periods.iter().map(|period| format!("period {period}")));
         Ok(work.watch(|options| {
             save_with(self.0, |out| match self.1 {
                 ImageFormat::Gif => animation.write_gif(&universes, &style, out, options),

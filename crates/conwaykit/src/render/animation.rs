@@ -6,7 +6,8 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::layout::{Layout, Subject};
+use super::layout::Layout;
+use super::subject::Subject;
 use super::{ImageFormat, Style, gif};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::text::Text;
+
 /// One ink for each square of a picture, in row-major order.
 #[derive(Clone)]
 pub(super) struct Canvas {
@@ -12,6 +14,8 @@ pub(super) struct Canvas {
     pub(super) side: usize,
     /// Whether a line takes the top and left pixels of each square, and the picture's last ones.
     pub(super) lined: bool,
+    /// What is written over the squares.
+    pub(super) texts: Vec<Text>,
 }
 
 impl Canvas {
@@ -37,6 +41,7 @@ impl Canvas {
     ) -> Result<(), E> {
         let rule = vec![line; columns.len() * self.side];
         let mut pixels = rule.clone();
+        let mut lettered = rule.clone();
         for row in rows {
             enlarge(&self.row(row)[columns.clone()], self.side, &mut pixels);
             if self.lined {
@@ -47,7 +52,16 @@ impl Canvas {
             }
             for y in row * self.side..(row + 1) * self.side {
                 let ruled = self.lined && (y % self.side == 0 || y == self.height() - 1);
-                take(if ruled { &rule } else { &pixels })?;
+                let plain = if ruled { &rule } else { &pixels };
+                if !self.texts.iter().any(|text| text.crosses(y)) {
+                    take(plain)?;
+                    continue;
+                }
+                lettered.copy_from_slice(plain);
+                for text in self.texts.iter().filter(|text| text.crosses(y)) {
+                    text.stamp(y, columns.start * self.side, &mut lettered);
+                }
+                take(&lettered)?;
             }
         }
         Ok(())

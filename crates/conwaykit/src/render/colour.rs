@@ -5,37 +5,10 @@ use std::str::FromStr;
 
 use crate::base::error::{Error, Result};
 
-/// A colour, as red, green and blue. It parses from `#1a2b3c`, `#fa0` or a common name such as `navy`.
+/// A colour, as red, green and blue. It parses from `#1a2b3c`, `#fa0` or any other opaque
+/// CSS colour, such as `steelblue` or `rgb(70 130 180)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub u8, pub u8, pub u8);
-
-/// CSS's sixteen basic colours, with a few more that suit cells.
-const NAMES: [(&str, u32); 24] = [
-    ("aqua", 0x00ffff),
-    ("black", 0x000000),
-    ("blue", 0x0000ff),
-    ("brown", 0xa52a2a),
-    ("cyan", 0x00ffff),
-    ("fuchsia", 0xff00ff),
-    ("gold", 0xffd700),
-    ("gray", 0x808080),
-    ("green", 0x008000),
-    ("grey", 0x808080),
-    ("ivory", 0xfffff0),
-    ("lime", 0x00ff00),
-    ("magenta", 0xff00ff),
-    ("maroon", 0x800000),
-    ("navy", 0x000080),
-    ("olive", 0x808000),
-    ("orange", 0xffa500),
-    ("pink", 0xffc0cb),
-    ("purple", 0x800080),
-    ("red", 0xff0000),
-    ("silver", 0xc0c0c0),
-    ("teal", 0x008080),
-    ("white", 0xffffff),
-    ("yellow", 0xffff00),
-];
 
 impl Colour {
     /// The colour that is `amount` of the way from this one to `other`.
@@ -55,16 +28,13 @@ impl FromStr for Colour {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, value)| value);
-        let digits: Option<Vec<u32>> = text.strip_prefix('#').unwrap_or(text).chars().map(|c| c.to_digit(16)).collect();
-        let value = named.or(match digits {
-            Some(digits) if digits.len() == 3 => Some(digits.iter().fold(0, |value, digit| value << 8 | (digit * 17))),
-            Some(digits) if digits.len() == 6 => Some(digits.iter().fold(0, |value, digit| value << 4 | digit)),
-            _ => None,
-        });
-        let unknown = || Error::invalid(format!("'{text}' is not a colour like #1a2b3c, #fa0 or navy"));
-        let [_, red, green, blue] = value.ok_or_else(unknown)?.to_be_bytes();
-        Ok(Self(red, green, blue))
+        let Ok(colour) = csscolorparser::parse(text) else {
+            return Err(Error::invalid(format!("'{text}' is not a colour like #1a2b3c, #fa0 or navy")));
+        };
+        match colour.to_rgba8() {
+            [red, green, blue, u8::MAX] => Ok(Self(red, green, blue)),
+            _ => Err(Error::invalid(format!("'{text}' is not opaque, as the colours of a picture must be"))),
+        }
     }
 }
 
@@ -78,6 +48,10 @@ pub(super) const UNCHANGED: u8 = 3;
 const FIRST_SHADE: u8 = 4;
 /// The inks for blocks that are partly full. Each takes this many of the 256 shades.
 const SHADES_IN_AN_INK: u8 = 8;
+const SHADE_INKS: u8 = u8::MAX / SHADES_IN_AN_INK + 1;
+/// The inks of text, which smooth its edges into the gap on which it stands.
+const FIRST_TEXT: u8 = FIRST_SHADE + SHADE_INKS;
+const TEXT_INKS: u8 = 16;
 
 /// The ink for a shade from 0 (empty) to 255 (full).
 #[inline]
@@ -87,6 +61,11 @@ pub(super) fn ink(shade: u8) -> u8 {
         255 => LIVE,
         _ => FIRST_SHADE + shade / SHADES_IN_AN_INK,
     }
+}
+
+/// The ink for a pixel that a letter covers from 0 (not at all) to 255 (wholly).
+pub(super) fn text_ink(cover: u8) -> u8 {
+    FIRST_TEXT + cover / (u8::MAX / TEXT_INKS + 1)
 }
 
 /// The colour of each ink.
@@ -99,11 +78,27 @@ impl Palette {
         if scale > 0 {
             // The larger the blocks, the emptier they are, so a lone glider needs more help to show.
             let faintest = 0.1 * scale.min(6) as f32;
-            let inks = u8::MAX / SHADES_IN_AN_INK + 1;
-            let amount = |ink: u8| faintest + (1.0 - faintest) * f32::from(ink) / f32::from(inks);
-            colours.extend((0..inks).map(|ink| dead.towards(live, amount(ink))));
+            let amount = |ink: u8| faintest + (1.0 - faintest) * f32::from(ink) / f32::from(SHADE_INKS);
+            colours.extend((0..SHADE_INKS).map(|ink| dead.towards(live, amount(ink))));
         }
         Self(colours)
+    }
+
+    /// Adds the inks of text, which has the colour of live cells.
+    pub(super) fn add_text(&mut self) {
+        let (gap, live) = (self.0[usize::from(LINE)], self.0[usize::from(LIVE)]);
+        self.set_ramp(FIRST_TEXT, TEXT_INKS, |amount| gap.towards(live, amount));
+    }
+
+    /// Gives `count` inks from `first` on the colours for amounts from 0 to 1.
+    fn set_ramp(&mut self, first: u8, count: u8, colour: impl Fn(f32) -> Colour) {
+        let end = usize::from(first + count);
+        if self.0.len() < end {
+            self.0.resize(end, self.0[usize::from(DEAD)]);
+        }
+        for step in 0..count {
+            self.0[usize::from(first + step)] = colour(f32::from(step) / f32::from(count - 1));
+        }
     }
 
     pub(super) fn colours(&self) -> &[Colour] {

@@ -62,7 +62,8 @@ impl<'a> Writer<'a> {
 
     fn changes(&self, canvas: &Canvas) -> gif::Frame<'static> {
         let change = |(&new, &old): (&u8, &u8)| if new == old { UNCHANGED } else { new };
-        let changes = Canvas { inks: canvas.inks.iter().zip(&self.shown).map(change).collect(), ..*canvas };
+        let inks = canvas.inks.iter().zip(&self.shown).map(change).collect();
+        let changes = Canvas { inks, texts: Vec::new(), ..*canvas };
         let changed = |&ink: &u8| ink != UNCHANGED;
         let spans = (0..changes.rows).filter_map(|y| {
             let row = changes.row(y);

@@ -1,27 +1,24 @@
-//! What each universe shows, and where that goes in the picture.
+//! The size of a picture, and what goes where in it.
 //!
 //! A picture is a table of panels, one for each universe or each 2-D slice of one. All share one
 //! scale: a square of the canvas stands for a block of 2^scale cells a side.
-
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::ImageFormat;
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
 use super::style::{Sizing, Style};
+use super::subject::{Subject, slice_size};
+use super::table::{Room, Table};
+use super::text::{Font, Text};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, bits};
-use crate::plane::{Rect, View};
-use crate::topology::{Edges, Topology};
+use crate::plane::View;
 use crate::universe::{Simulation, Universe};
 
-/// Left to itself, a picture enlarges its cells until it is this long or they are this large…
+/// Left to itself, a picture enlarges its cells until it is this long or they are this large.
 const COMFORTABLE_SIDE: usize = 500;
 const LARGEST_AUTOMATIC_CELL: usize = 20;
-/// …and shades them rather than grow longer than this.
-const LONGEST_AUTOMATIC_SIDE: usize = 1024;
 const SMALLEST_LINED_CELL: usize = 6;
 
 const MAX_SIDE: usize = 1 << 24;
@@ -30,112 +27,8 @@ const MAX_PIXELS: u128 = 1 << 30;
 /// An SVG lists its squares as text, and viewers give up long before this many.
 const MAX_SVG_SQUARES: u128 = 1 << 24;
 
-/// The part of one universe that a picture shows.
-pub(super) struct Subject {
-    window: Rect,
-    /// The extents of the axes before the last two.
-    slices: Vec<usize>,
-}
-
-impl Subject {
-    /// On an endless topology, the window will hold `live`.
-    pub(super) fn new(universe: &Universe, live: Option<Rect>, style: &Style) -> Self {
-        let (window, slices) = match universe.size() {
-            Some(size) => (Rect::of_grid(slice_size(size)), size[..size.len().saturating_sub(2)].to_vec()),
-            None => (window_around(live, universe.topology(), style), Vec::new()),
-        };
-        Self { window: style.window.clone().unwrap_or(window), slices }
-    }
-
-    fn view(&self, scale: u32) -> View {
-        let squares = |cells: &BigUint| ((cells - 1u8) >> scale).to_usize().unwrap_or(usize::MAX).saturating_add(1);
-        let Rect { x, y, width, height } = &self.window;
-        View { x: x.clone(), y: y.clone(), scale, width: squares(width), height: squares(height) }
-    }
-}
-
-fn slice_size(size: &[usize]) -> [usize; 2] {
-    let extent = |from_last: usize| size.iter().rev().nth(from_last).copied().unwrap_or(1);
-    [extent(1), extent(0)]
-}
-
-fn window_around(live: Option<Rect>, topology: Topology, style: &Style) -> Rect {
-    let live = live.unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
-    let longer = (&live.width).max(&live.height);
-    let mut margin = longer / 32u8 + 1u8;
-    // A margin is not worth the loss of single cells.
-    let room = BigUint::from(longest_side(style));
-    if *longer <= room {
-        margin = margin.min((room - longer) / 2u8);
-    }
-    let widened = |start: BigInt, length: BigUint| (start - BigInt::from(margin.clone()), length + &margin * 2u8);
-    let (mut along_x, mut along_y) = (widened(live.x, live.width), widened(live.y, live.height));
-    if let Topology::Tube { edges, across } | Topology::Strip { edges, across } = topology {
-        *(if edges == Edges::TopBottom { &mut along_y } else { &mut along_x }) =
-            (-BigInt::from(across / 2), across.into());
-    }
-    Rect { x: along_x.0, y: along_y.0, width: along_x.1, height: along_y.1 }
-}
-
-fn longest_side(style: &Style) -> usize {
-    match style.sizing {
-        Sizing::Automatic => LONGEST_AUTOMATIC_SIDE,
-        Sizing::LongerSide(pixels) => pixels,
-        Sizing::CellSize(_) => usize::MAX,
-    }
-}
-
-/// The panels at one scale, in slots of one size with gaps round them. Lengths are in squares.
-struct Table {
-    /// For each subject, its view and the slot of its first panel.
-    views: Vec<(View, usize)>,
-    slot_width: usize,
-    slot_height: usize,
-    gap: usize,
-    slots_across: usize,
-    columns: usize,
-    rows: usize,
-}
-
-impl Table {
-    fn new(subjects: &[Subject], scale: u32) -> Self {
-        let mut slots = 0;
-        let place = |subject: &Subject| {
-            let first = slots;
-            slots += subject.slices.iter().product::<usize>();
-            (subject.view(scale), first)
-        };
-        let views: Vec<_> = subjects.iter().map(place).collect();
-        let slot_width = views.iter().map(|(view, _)| view.width).max().unwrap_or(1);
-        let slot_height = views.iter().map(|(view, _)| view.height).max().unwrap_or(1);
-        let gap = if slots == 1 { 0 } else { (slot_width.min(slot_height) / 16).max(1) };
-        let slots_across = match subjects {
-            // With four or more axes, a slice's place on the sheet tells its index.
-            [Subject { slices, .. }] if slices.len() > 1 => slices[slices.len() / 2..].iter().product(),
-            _ => {
-                let shape = (slot_height as f64 + gap as f64) / (slot_width as f64 + gap as f64);
-                let across = ((slots as f64 * shape).sqrt().ceil() as usize).clamp(1, slots);
-                slots.div_ceil(slots.div_ceil(across))
-            }
-        };
-        let length = |count: usize, slot: usize| slot.saturating_add(gap).saturating_mul(count).saturating_add(gap);
-        let (columns, rows) = (length(slots_across, slot_width), length(slots.div_ceil(slots_across), slot_height));
-        Self { views, slot_width, slot_height, gap, slots_across, columns, rows }
-    }
-
-    /// The table at the least scale that fits in `side` squares, or that leaves no more to shrink.
-    fn fitting(subjects: &[Subject], side: usize) -> Self {
-        let bits = |Subject { window, .. }: &Subject| window.width.bits().max(window.height.bits());
-        let mut scale = subjects.iter().map(bits).max().unwrap_or(0).saturating_sub(side.ilog2() as u64 + 2) as u32;
-        loop {
-            let table = Self::new(subjects, scale);
-            if table.columns.max(table.rows) <= side || table.slot_width.max(table.slot_height) == 1 {
-                return table;
-            }
-            scale += 1;
-        }
-    }
-}
+/// The pixels that are kept clear round a label.
+const TEXT_MARGIN: usize = 3;
 
 pub(super) struct Layout {
     table: Table,
@@ -144,32 +37,90 @@ pub(super) struct Layout {
     lined: bool,
     /// For each subject, whether it has more than two axes.
     sliced: Vec<bool>,
+    font: Font,
+    labels: Vec<String>,
+}
+
+fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
+    if subjects.is_empty() {
+        return Err(Error::invalid("there is nothing to draw"));
+    }
+    if subjects.iter().any(|Subject { window, .. }| window.is_empty()) {
+        return Err(Error::invalid("the window must be at least 1 cell wide and high"));
+    }
+    let (labels, panels) = (style.labels.len(), subjects.len());
+    if labels > 0 && labels != panels {
+        return Err(Error::invalid(format!("there must be a label for each of the {panels} drawn, not {labels}")));
+    }
+    if style.columns == Some(0) {
+        return Err(Error::invalid("a sheet must have at least 1 column"));
+    }
+    match style.sizing {
+        Sizing::CellSize(0) => Err(Error::invalid("the cell size must be at least 1 pixel")),
+        Sizing::LongerSide(0) => Err(Error::invalid("a picture must be at least 1 pixel wide")),
+        _ => Ok(()),
+    }
 }
 
 impl Layout {
     pub(super) fn new(subjects: &[Subject], style: &Style, format: ImageFormat, options: &Options) -> Result<Self> {
-        if subjects.is_empty() {
-            return Err(Error::invalid("there is nothing to draw"));
-        }
-        if subjects.iter().any(|Subject { window, .. }| window.is_empty()) {
-            return Err(Error::invalid("the window must be at least 1 cell wide and high"));
-        }
+        check_settings(subjects, style)?;
         let table = match style.sizing {
-            Sizing::CellSize(0) => return Err(Error::invalid("the cell size must be at least 1 pixel")),
-            Sizing::LongerSide(0) => return Err(Error::invalid("a picture must be at least 1 pixel wide")),
-            Sizing::CellSize(_) => Table::new(subjects, 0),
-            _ => Table::fitting(subjects, longest_side(style)),
+            Sizing::CellSize(_) => Table::new(subjects, 0, style.columns, Room::default()),
+            sizing => Table::fitting(subjects, style.columns, sizing.longest_side()),
         };
-        let (squares, shaded) = (table.columns.max(table.rows), table.views[0].0.scale > 0);
         let side = match style.sizing {
             Sizing::CellSize(pixels) => pixels,
-            Sizing::LongerSide(pixels) => (pixels / squares).max(1),
-            Sizing::Automatic => (COMFORTABLE_SIDE / squares).clamp(1, LARGEST_AUTOMATIC_CELL),
+            Sizing::LongerSide(pixels) => (pixels / table.longer_side()).max(1),
+            Sizing::Automatic => (COMFORTABLE_SIDE / table.longer_side()).clamp(1, LARGEST_AUTOMATIC_CELL),
         };
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
-        let layout = Self { table, side, sliced, lined: style.lines && !shaded && side >= SMALLEST_LINED_CELL };
+        let font = Font::for_panels(table.panel_width.saturating_mul(side));
+        let mut layout = Self { table, side, lined: false, sliced, font, labels: style.labels.clone() };
+        if layout.has_text() {
+            layout.make_room_for_text(subjects, style);
+        }
+        layout.lined = style.lines && layout.table.scale() == 0 && layout.side >= SMALLEST_LINED_CELL;
         layout.check_size(format, options)?;
         Ok(layout)
+    }
+
+    fn has_text(&self) -> bool {
+        self.labels.iter().any(|label| !label.is_empty())
+    }
+
+    /// The squares that the text takes, if they have this side.
+    fn room(&self, side: usize) -> Room {
+        let width = self.labels.iter().map(|label| self.font.width_of(label)).max().unwrap_or(0);
+        let lines = self.labels.iter().map(|label| label.lines().count()).max().unwrap_or(0);
+        let squares = |pixels: usize| if pixels == 0 { 0 } else { (pixels + 2 * TEXT_MARGIN).div_ceil(side) };
+        Room { label_width: squares(width), label_height: squares(lines * self.font.height()) }
+    }
+
+    /// Lays the table out again, and changes the side of a square if the style leaves that open.
+    fn make_room_for_text(&mut self, subjects: &[Subject], style: &Style) {
+        let scale = self.table.scale();
+        let table_at = |side| Table::new(subjects, scale, style.columns, self.room(side));
+        let mut side = self.side;
+        match style.sizing {
+            // The cells may as well use the width that their labels take.
+            Sizing::Automatic if scale == 0 => {
+                let filling = self.room(1).label_width / self.table.panel_width;
+                side = side.max(filling.min(LARGEST_AUTOMATIC_CELL));
+            }
+            // The cells give way to the text, unless they would lose more than half their size.
+            Sizing::LongerSide(pixels) => {
+                while side > 0 && pixels / table_at(side).longer_side() < side {
+                    side = pixels / table_at(side).longer_side();
+                }
+                if 2 * side < self.side {
+                    side = self.side;
+                }
+            }
+            _ => {}
+        }
+        self.table = table_at(side);
+        self.side = side;
     }
 
     fn check_size(&self, format: ImageFormat, options: &Options) -> Result<()> {
@@ -195,13 +146,33 @@ impl Layout {
     }
 
     pub(super) fn palette(&self, style: &Style) -> Palette {
-        Palette::new(style.dead, style.live, self.table.views[0].0.scale)
+        let mut palette = Palette::new(style.dead, style.live, self.table.scale());
+        if self.has_text() {
+            palette.add_text();
+        }
+        palette
     }
 
-    /// A canvas that is all gap until the subjects are drawn on it.
+    /// A canvas that is all gap and labels until the subjects are drawn on it.
     pub(super) fn blank_canvas(&self) -> Canvas {
         let Table { columns, rows, .. } = self.table;
-        Canvas { columns, rows, inks: vec![colour::LINE; columns * rows], side: self.side, lined: self.lined }
+        let inks = vec![colour::LINE; columns * rows];
+        Canvas { columns, rows, inks, side: self.side, lined: self.lined, texts: self.placed_labels() }
+    }
+
+    /// Each line of each label, centred under the first panel of its subject.
+    fn placed_labels(&self) -> Vec<Text> {
+        let mut texts = Vec::new();
+        for (label, (_, slot)) in self.labels.iter().zip(&self.table.views) {
+            let (column, row) = self.table.label_corner(*slot);
+            for (index, line) in label.lines().enumerate() {
+                let spare = self.table.slot_width() * self.side - self.font.width_of(line);
+                let left = column * self.side + spare / 2;
+                let top = row * self.side + TEXT_MARGIN + index * self.font.height();
+                texts.push(Text { left, top, font: self.font, line: line.to_owned() });
+            }
+        }
+        texts
     }
 
     /// Draws the panels of the subject with this index.
@@ -233,9 +204,8 @@ impl Layout {
     }
 
     fn paint(&self, canvas: &mut Canvas, slot: usize, view: &View, shades: &[u8]) {
-        let Table { slot_width, slot_height, gap, slots_across, columns, .. } = self.table;
-        let left = gap + slot % slots_across * (slot_width + gap) + (slot_width - view.width) / 2;
-        let top = gap + slot / slots_across * (slot_height + gap) + (slot_height - view.height) / 2;
+        let (left, top) = self.table.panel_corner(slot, view);
+        let columns = self.table.columns;
         for (row, shades) in canvas.inks.chunks_exact_mut(columns).skip(top).zip(shades.chunks_exact(view.width)) {
             row[left..].iter_mut().zip(shades).for_each(|(ink, &shade)| *ink = colour::ink(shade));
         }

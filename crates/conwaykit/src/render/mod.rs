@@ -24,9 +24,12 @@ mod layout;
 mod plot;
 mod png;
 mod style;
+mod subject;
 mod svg;
+mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 mod trace;
 
 use std::fmt;
@@ -38,7 +41,8 @@ use crate::base::error::{Error, Result};
 use crate::base::file::format_extension;
 use crate::base::options::Options;
 use crate::universe::Universe;
-use layout::{Layout, Subject};
+use layout::Layout;
+use subject::Subject;
 
 pub use animation::Animation;
 pub use colour::Colour;

@@ -14,6 +14,8 @@ pub struct Style {
     pub(super) dead: Colour,
     pub(super) lines: bool,
     pub(super) window: Option<Rect>,
+    pub(super) labels: Vec<String>,
+    pub(super) columns: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +23,20 @@ pub(super) enum Sizing {
     Automatic,
     CellSize(usize),
     LongerSide(usize),
+}
+
+/// Left to itself, a picture shades its cells rather than grow longer than this.
+const LONGEST_AUTOMATIC_SIDE: usize = 1024;
+
+impl Sizing {
+    /// The most pixels that cells may take along either side of the picture.
+    pub(super) fn longest_side(self) -> usize {
+        match self {
+            Self::Automatic => LONGEST_AUTOMATIC_SIDE,
+            Self::LongerSide(pixels) => pixels,
+            Self::CellSize(_) => usize::MAX,
+        }
+    }
 }
 
 impl Default for Style {
@@ -31,6 +47,8 @@ impl Default for Style {
             dead: Colour(255, 255, 255),
             lines: true,
             window: None,
+            labels: Vec::new(),
+            columns: None,
         }
     }
 }
@@ -75,5 +93,31 @@ impl Style {
     #[must_use]
     pub fn with_window(self, window: Rect) -> Self {
         Self { window: Some(window), ..self }
+    }
+
+    /// Writes a label under each universe of a sheet, in order; there must be one for each. A label
+    /// may have several lines, or be empty. Text does not shrink, so the sheet grows to hold it.
+    ///
+    /// ```
+    /// use conwaykit::render::{self, ImageFormat, Style};
+    /// use conwaykit::{Options, patterns};
+    ///
+    /// let names = ["block", "blinker", "glider"];
+    /// let universes = names.map(|name| patterns::get(name).unwrap().universe);
+    /// let style = Style::new().with_labels(names).with_columns(3);
+    /// let mut svg = Vec::new();
+    /// render::picture(&universes, ImageFormat::Svg, &style, &mut svg, &Options::new())?;
+    /// assert!(String::from_utf8(svg).unwrap().contains(">blinker</text>"));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_labels(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { labels: labels.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Puts this many panels side by side on a sheet. By default the sheet is about square.
+    #[must_use]
+    pub fn with_columns(self, columns: usize) -> Self {
+        Self { columns: Some(columns), ..self }
     }
 }

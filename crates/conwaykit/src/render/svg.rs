@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::canvas::Canvas;
-use super::colour::{DEAD, LINE, Palette};
+use super::colour::{DEAD, LINE, LIVE, Palette};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 
@@ -43,7 +43,30 @@ pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
         (0..=rows).try_for_each(|y| write!(out, "M0 {y}h{columns}"))?;
         writeln!(out, r#""/>"#)?;
     }
+    write_texts(out, canvas, colours[usize::from(LIVE)])?;
     Ok(writeln!(out, "</svg>")?)
+}
+
+fn write_texts(out: &mut dyn Write, canvas: &Canvas, colour: super::Colour) -> Result<()> {
+    if canvas.texts.is_empty() {
+        return Ok(());
+    }
+    // Within this group a unit is a pixel.
+    let font = r#"font-family="'Noto Sans Mono', monospace" text-anchor="middle" xml:space="preserve""#;
+    writeln!(out, r#"<g transform="scale({})" fill="{colour}" {font}>"#, 1.0 / canvas.side as f64)?;
+    for text in &canvas.texts {
+        let (x, baseline) = (text.left + text.width() / 2, text.top + text.font.height() * 3 / 4);
+        // The characters of common monospaced fonts are 0.6 of their size wide.
+        let size = text.font.advance() as f64 / 0.6;
+        writeln!(out, r#"<text x="{x}" y="{baseline}" font-size="{size:.1}">{}</text>"#, escaped(&text.line))?;
+    }
+    Ok(writeln!(out, "</g>")?)
+}
+
+/// Text that XML reads as text. It has no way to write most control characters.
+fn escaped(text: &str) -> String {
+    let is_forbidden = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, "\u{fffd}")
 }
 
 fn write_path(out: &mut dyn Write, colour: super::Colour, runs: &[[usize; 3]]) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Pictures are decoded again and compared with the cells.
 
+mod labels;
+
 use std::io::Cursor;
 use std::time::Duration;
 
@@ -265,7 +267,22 @@ fn senseless_or_oversized_pictures_are_refused() {
 fn colours_parse_from_digits_and_names() {
     let parsed = ["#1a2B3c", "fa0", "Navy"].map(|text| text.parse::<Colour>().unwrap());
     assert_eq!(parsed, [Colour(0x1a, 0x2b, 0x3c), Colour(255, 170, 0), Colour(0, 0, 128)]);
-    assert!(["", "#12", "#+12", "éé", "red\"/><script>"].iter().all(|text| text.parse::<Colour>().is_err()));
+    assert_eq!("steelblue".parse::<Colour>().unwrap(), Colour(70, 130, 180));
+    let released = "aqua 00ffff black 000000 blue 0000ff brown a52a2a cyan 00ffff fuchsia ff00ff gold ffd700 \
+        gray 808080 green 008000 grey 808080 ivory fffff0 lime 00ff00 magenta ff00ff maroon 800000 navy 000080 \
+        olive 808000 orange ffa500 pink ffc0cb purple 800080 red ff0000 silver c0c0c0 teal 008080 white ffffff \
+        yellow ffff00";
+    for pair in released.split(' ').collect::<Vec<_>>().chunks(2) {
+        assert_eq!(pair[0].parse::<Colour>().unwrap().to_string(), format!("#{}", pair[1]));
+    }
+    for value in 0..=255 {
+        assert_eq!(format!("{value:02x}00ff").parse::<Colour>().unwrap(), Colour(value, 0, 255));
+    }
+    assert!(
+        ["transparent", "#1234", "", "#12", "#+12", "éé", "red\"/><script>"]
+            .iter()
+            .all(|text| text.parse::<Colour>().is_err())
+    );
 }
 
 fn trace(universe: &mut Universe, generations: impl Into<BigUint>, step: impl Into<BigUint>, svg: bool) -> String {

@@ -1,0 +1,55 @@
+//! The part of a universe that a picture shows.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::style::Style;
+use crate::plane::{Rect, View};
+use crate::topology::{Edges, Topology};
+use crate::universe::Universe;
+
+pub(super) struct Subject {
+    pub(super) window: Rect,
+    /// The extents of the axes before the last two.
+    pub(super) slices: Vec<usize>,
+}
+
+impl Subject {
+    /// On an endless topology, the window will hold `live`.
+    pub(super) fn new(universe: &Universe, live: Option<Rect>, style: &Style) -> Self {
+        let (window, slices) = match universe.size() {
+            Some(size) => (Rect::of_grid(slice_size(size)), size[..size.len().saturating_sub(2)].to_vec()),
+            None => (window_around(live, universe.topology(), style), Vec::new()),
+        };
+        Self { window: style.window.clone().unwrap_or(window), slices }
+    }
+
+    pub(super) fn view(&self, scale: u32) -> View {
+        let squares = |cells: &BigUint| ((cells - 1u8) >> scale).to_usize().unwrap_or(usize::MAX).saturating_add(1);
+        let Rect { x, y, width, height } = &self.window;
+        View { x: x.clone(), y: y.clone(), scale, width: squares(width), height: squares(height) }
+    }
+}
+
+pub(super) fn slice_size(size: &[usize]) -> [usize; 2] {
+    let extent = |from_last: usize| size.iter().rev().nth(from_last).copied().unwrap_or(1);
+    [extent(1), extent(0)]
+}
+
+fn window_around(live: Option<Rect>, topology: Topology, style: &Style) -> Rect {
+    let live = live.unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
+    let longer = (&live.width).max(&live.height);
+    let mut margin = longer / 32u8 + 1u8;
+    // A margin is not worth the loss of single cells.
+    let room = BigUint::from(style.sizing.longest_side());
+    if *longer <= room {
+        margin = margin.min((room - longer) / 2u8);
+    }
+    let widened = |start: BigInt, length: BigUint| (start - BigInt::from(margin.clone()), length + &margin * 2u8);
+    let (mut along_x, mut along_y) = (widened(live.x, live.width), widened(live.y, live.height));
+    if let Topology::Tube { edges, across } | Topology::Strip { edges, across } = topology {
+        *(if edges == Edges::TopBottom { &mut along_y } else { &mut along_x }) =
+            (-BigInt::from(across / 2), across.into());
+    }
+    Rect { x: along_x.0, y: along_y.0, width: along_x.1, height: along_y.1 }
+}

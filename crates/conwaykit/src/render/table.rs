@@ -1,0 +1,112 @@
+//! Where the panels of a sheet go. All lengths are in squares of the canvas.
+
+use super::subject::Subject;
+use crate::plane::View;
+
+/// The space that is kept for text.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Room {
+    /// The size of the largest label, which each slot has under its panel.
+    pub(super) label_width: usize,
+    pub(super) label_height: usize,
+}
+
+/// The panels at one scale, in slots of one size with gaps round them.
+pub(super) struct Table {
+    /// For each subject, its view and the slot of its first panel.
+    pub(super) views: Vec<(View, usize)>,
+    /// The size of the largest panel.
+    pub(super) panel_width: usize,
+    panel_height: usize,
+    room: Room,
+    gap: usize,
+    slots_across: usize,
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+}
+
+impl Table {
+    /// `across` is the number of slots in a row, if that is not left to the table.
+    pub(super) fn new(subjects: &[Subject], scale: u32, across: Option<usize>, room: Room) -> Self {
+        let mut slots = 0;
+        let mut views = Vec::new();
+        for subject in subjects {
+            views.push((subject.view(scale), slots));
+            slots += subject.slices.iter().product::<usize>();
+        }
+        let panel_width = views.iter().map(|(view, _)| view.width).max().unwrap_or(1);
+        let panel_height = views.iter().map(|(view, _)| view.height).max().unwrap_or(1);
+        let gap = if slots == 1 { 0 } else { (panel_width.min(panel_height) / 16).max(1) };
+        let mut table = Self { views, panel_width, panel_height, room, gap, slots_across: 1, columns: 0, rows: 0 };
+
+        table.slots_across = match (across, subjects) {
+            (Some(across), _) => across.min(slots),
+            // With four or more axes, a slice's place on the sheet tells its index.
+            (None, [Subject { slices, .. }]) if slices.len() > 1 => slices[slices.len() / 2..].iter().product(),
+            (None, _) => table.squarest_row(slots),
+        };
+        let length = |count: usize, slot: usize| slot.saturating_add(gap).saturating_mul(count).saturating_add(gap);
+        table.columns = length(table.slots_across, table.slot_width());
+        table.rows = length(slots.div_ceil(table.slots_across), table.slot_height());
+        table
+    }
+
+    /// The table at the least scale that fits in `side` squares, or that leaves no more to shrink.
+    pub(super) fn fitting(subjects: &[Subject], across: Option<usize>, side: usize) -> Self {
+        let bits = |Subject { window, .. }: &Subject| window.width.bits().max(window.height.bits());
+        let mut scale = subjects.iter().map(bits).max().unwrap_or(0).saturating_sub(side.ilog2() as u64 + 2) as u32;
+        loop {
+            let table = Self::new(subjects, scale, across, Room::default());
+            if table.longer_side() <= side || table.panel_width.max(table.panel_height) == 1 {
+                return table;
+            }
+            scale += 1;
+        }
+    }
+
+    /// A square stands for a block of 2^this cells a side.
+    pub(super) fn scale(&self) -> u32 {
+        self.views[0].0.scale
+    }
+
+    pub(super) fn longer_side(&self) -> usize {
+        self.columns.max(self.rows)
+    }
+
+    pub(super) fn slot_width(&self) -> usize {
+        self.panel_width.max(self.room.label_width)
+    }
+
+    fn slot_height(&self) -> usize {
+        self.panel_height.saturating_add(self.room.label_height)
+    }
+
+    /// The number of slots in a row that makes the sheet about square.
+    fn squarest_row(&self, slots: usize) -> usize {
+        let gap = self.gap as f64;
+        let shape = (self.slot_height() as f64 + gap) / (self.slot_width() as f64 + gap);
+        let across = ((slots as f64 * shape).sqrt().ceil() as usize).clamp(1, slots);
+        slots.div_ceil(slots.div_ceil(across))
+    }
+
+    /// The column and row of a slot's top left square.
+    fn corner(&self, slot: usize) -> (usize, usize) {
+        let left = self.gap + slot % self.slots_across * (self.slot_width() + self.gap);
+        let top = self.gap + slot / self.slots_across * (self.slot_height() + self.gap);
+        (left, top)
+    }
+
+    /// The top left square of a panel. A small one is centred, or stands on its label.
+    pub(super) fn panel_corner(&self, slot: usize, view: &View) -> (usize, usize) {
+        let (left, top) = self.corner(slot);
+        let spare = self.panel_height - view.height;
+        let above = if self.room.label_height > 0 { spare } else { spare / 2 };
+        (left + (self.slot_width() - view.width) / 2, top + above)
+    }
+
+    /// The top left square of the room under a panel.
+    pub(super) fn label_corner(&self, slot: usize) -> (usize, usize) {
+        let (left, top) = self.corner(slot);
+        (left, top + self.panel_height)
+    }
+}
