@@ -120,9 +120,9 @@ def census(
     part = shard if shard is None or isinstance(shard, str) else "/".join(map(str, shard))
     ledger = _native.Ledger(as_size(size), finite_topology(wrapped, topology), native_rule(rule), part, checkpoint)
     if client is not None:
-        from ._dask_census import run_on_cluster
+        from ._dask_ledger import run_on_cluster
 
-        run_on_cluster(ledger, client, options)
+        run_on_cluster(ledger, _native.run_census_part, "census", client, options)
         return _census(*ledger.report())
     seconds = ledger.seconds_left(work(options))
     if seconds > _LONG_SECONDS:

@@ -35,9 +35,18 @@ impl Ledger {
         shard: Option<&str>,
         checkpoint: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
-        let census = shard.map(str::parse).transpose().or_raise()?.into_iter().fold(census, Census::with_shard);
-        checkpoint.into_iter().fold(census, Census::with_checkpoint).open().map(Self).or_raise()
+        let mut census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
+        if let Some(shard) = shard {
+            census = census.with_shard(shard.parse().or_raise()?);
+        }
+        if let Some(path) = checkpoint {
+            census = census.with_checkpoint(path);
+        }
+        census.open().map(Self).or_raise()
+    }
+
+    fn claim(&mut self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.0.claim()).or_raise()
     }
 
     fn fraction(&self) -> f64 {
@@ -90,10 +99,16 @@ pub fn smallest(
     work: &Work,
 ) -> PyResult<(String, Vec<Universe>)> {
     let (period, max_columns, timeout) = limits;
-    let question = Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone());
-    let question = period.into_iter().fold(question, Smallest::with_period);
-    let question = max_columns.into_iter().fold(question, Smallest::with_max_columns);
-    let question = timeout.into_iter().fold(question, Smallest::with_timeout);
+    let mut question = Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone());
+    if let Some(period) = period {
+        question = question.with_period(period);
+    }
+    if let Some(max_columns) = max_columns {
+        question = question.with_max_columns(max_columns);
+    }
+    if let Some(timeout) = timeout {
+        question = question.with_timeout(timeout);
+    }
     let answer = work.run(py, |options| question.run(options))?;
     let json = serde_json::to_string(&answer).expect("an answer is plain data");
     Ok((json, answer.oscillators.into_iter().map(|found| Universe::of(found.grid)).collect()))

@@ -71,6 +71,36 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(client, tmp_path):
     assert not victims and report == ck.census((5, 6)) == ck.merge_census([tmp_path / "saved"])
 
 
+def test_a_part_that_dask_gives_up_on_is_sent_again(client, monkeypatch):
+    client.wait_for_workers(2)
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    submit, sent = client.submit, []
+
+    def die():
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    def submit_a_killer_first(function, *args, **settings):
+        sent.append(args)
+        return submit(die, **settings) if len(sent) == 1 else submit(function, *args, **settings)
+
+    monkeypatch.setattr(client, "submit", submit_a_killer_first)
+    assert ck.census((4, 5), client) == ck.census((4, 5))
+    assert sent.count(sent[0]) >= 2
+
+
+def test_a_checkpoint_that_a_cluster_is_using_is_refused(client, tmp_path):
+    refusals = []
+
+    def intrude(fraction, _):
+        if not refusals and fraction < 1:
+            with pytest.raises(OSError, match="another run") as refusal:
+                ck.census((4, 5), checkpoint=tmp_path / "saved")
+            refusals.append(refusal)
+
+    assert ck.census((4, 5), client, checkpoint=tmp_path / "saved", progress=intrude) == ck.census((4, 5))
+    assert refusals
+
+
 def test_a_cluster_s_checkpoint_is_carried_on_by_the_command(client, cli, tmp_path):
     def stop(*_):
         raise KeyboardInterrupt

@@ -29,9 +29,11 @@ pub mod census;
 pub mod format;
 mod grid;
 mod kernel;
+mod ledger;
 pub mod patterns;
 mod plane;
 pub mod render;
+mod riddle;
 mod rule;
 pub mod search;
 #[cfg(test)]

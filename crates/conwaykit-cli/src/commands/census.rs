@@ -80,9 +80,13 @@ fn take(args: &Args, work: &Work) -> anyhow::Result<Report> {
     let overrides = args.setup.overrides(args.size.as_ref())?;
     let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
     let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
-    let census = Census::new(&size).with_rule(rule).with_topology(topology);
-    let census =
-        args.checkpoint.iter().fold(args.shard.into_iter().fold(census, Census::with_shard), Census::with_checkpoint);
+    let mut census = Census::new(&size).with_rule(rule).with_topology(topology);
+    if let Some(shard) = args.shard {
+        census = census.with_shard(shard);
+    }
+    if let Some(path) = &args.checkpoint {
+        census = census.with_checkpoint(path);
+    }
     let mut ledger = census.open()?;
     let estimate = work.watch(|options| ledger.estimate(options));
     if estimate > LONG {

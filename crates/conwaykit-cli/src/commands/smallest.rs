@@ -52,9 +52,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let overrides = args.setup.overrides(None)?;
     anyhow::ensure!(overrides.size.is_none(), "the size is what smallest looks for, so the rule takes no grid suffix");
     let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
-    let question = Smallest::new(args.rows).with_rule(rule).with_topology(topology).with_max_columns(args.max_columns);
-    let question = args.period.into_iter().fold(question, Smallest::with_period);
-    let question = args.timeout.into_iter().fold(question, Smallest::with_timeout);
+    let mut question =
+        Smallest::new(args.rows).with_rule(rule).with_topology(topology).with_max_columns(args.max_columns);
+    if let Some(period) = args.period {
+        question = question.with_period(period);
+    }
+    if let Some(timeout) = args.timeout {
+        question = question.with_timeout(timeout);
+    }
     let (sheet, work) = (args.output.as_deref().map(Sheet::new).transpose()?, args.resources.start()?);
     let answer = work.watch(|options| question.run(options))?;
 

@@ -69,17 +69,20 @@ impl<'a> Follower<'a> {
     }
 
     pub(super) fn follow(&mut self, block: Block) -> Result<()> {
-        let cohort = self.cohorts.iter().position(|cohort| cohort.weight == block.weight).unwrap_or_else(|| {
+        let known = self.cohorts.iter().position(|cohort| cohort.weight == block.weight);
+        let cohort = known.unwrap_or(self.cohorts.len());
+        if known.is_none() {
             self.cohorts.push(Cohort { weight: block.weight, queues: Default::default() });
-            self.cohorts.len() - 1
-        });
+        }
         block.append_to(&mut self.cohorts[cohort].queues[0].starts);
         self.drain(cohort, self.batch.capacity())
     }
 
     /// Follows every state that still waits, and hands over the counts.
     pub(super) fn finish(&mut self) -> Result<Tally> {
-        (0..self.cohorts.len()).try_for_each(|cohort| self.drain(cohort, 1))?;
+        for cohort in 0..self.cohorts.len() {
+            self.drain(cohort, 1)?;
+        }
         Ok(std::mem::take(&mut self.judge.tally))
     }
 

@@ -13,6 +13,7 @@ use super::model::Model;
 use super::sieve::{Block, Sieve};
 use crate::base::error::Result;
 use crate::base::options::Options;
+use crate::base::sync::lock;
 use crate::base::{memory, threads};
 
 /// A sweep gives each thread about so many classes at a time, and takes no thread for fewer.
@@ -54,7 +55,7 @@ fn mark_children(model: &Model, window: &Range<u64>, options: &Options) -> Resul
             batch.make_least(&model.symmetries);
             parents.copy_from_slice(&batch.states[..parents.len()]);
         }
-        let marks = &mut **marks.lock().unwrap_or_else(PoisonError::into_inner);
+        let marks = &mut **lock(&marks);
         for place in states.into_iter().filter(|child| window.contains(child)).map(|child| child - window.start) {
             marks[place as usize / 64] |= 1 << (place % 64);
         }
@@ -102,8 +103,10 @@ fn sweep(
                     take(block);
                     Ok(())
                 };
-                let mut tasks = (first..states.end.min(first + turn)).step_by(1 << task_bits);
-                tasks.try_for_each(|first| sieve.sift(first, &mut take))
+                for task_start in (first..states.end.min(first + turn)).step_by(1 << task_bits) {
+                    sieve.sift(task_start, &mut take)?;
+                }
+                Ok(())
             })?;
         }
     });

@@ -20,91 +20,29 @@
 //! ```
 
 mod batch;
-mod checkpoint;
+pub(crate) mod cycles;
 mod follow;
 mod gardens;
 mod ledger;
 mod memo;
-mod merge;
 mod model;
 mod part;
 mod report;
+mod request;
 mod sieve;
-mod smallest;
 mod space;
+mod stored;
 mod subject;
 mod symmetry;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
-
-pub use ledger::Ledger;
-pub use merge::merge;
+pub use ledger::{Ledger, merge};
 pub use part::Part;
 pub use report::{Period, Record, Report};
-pub use smallest::{Answer, Oscillator, Smallest};
-pub use subject::Shard;
+pub use request::Census;
 
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::rule::Rule;
-use crate::topology::Topology;
-use subject::Subject;
-
-/// Asks what becomes of every state of a 2-D grid of up to 64 cells.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Census {
-    size: Vec<usize>,
-    topology: Topology,
-    rule: Rule,
-    shard: Shard,
-    checkpoint: Option<PathBuf>,
-}
-
-impl Census {
-    /// Asks about a torus of so many rows and columns under Life.
-    pub fn new(size: &[usize]) -> Self {
-        Self {
-            size: size.to_vec(),
-            topology: Topology::Torus,
-            rule: Rule::life(),
-            shard: Shard::WHOLE,
-            checkpoint: None,
-        }
-    }
-
-    /// Joins the edges in any other way that is finite.
-    pub fn with_topology(self, topology: Topology) -> Self {
-        Self { topology, ..self }
-    }
-
-    /// Uses any other 2-D rule.
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
-    }
-
-    /// Does only one shard. Its checkpoint is what [`merge`] joins to the others.
-    pub fn with_shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
-    }
-
-    /// Saves progress in this file, and carries on from it if it exists. A file that is not a
-    /// checkpoint of this very census and shard is refused and left alone.
-    pub fn with_checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: Some(path.into()), ..self }
-    }
-
-    /// Checks the request and reads or creates its checkpoint, but does no work yet.
-    pub fn open(&self) -> Result<Ledger> {
-        let subject = Subject::new(&self.size, self.topology, self.rule.clone())?;
-        Ledger::open(subject, self.shard, self.checkpoint.clone())
-    }
-
-    /// Does the whole work on this machine.
-    pub fn run(&self, options: &Options) -> Result<Report> {
-        self.open()?.run(options)
-    }
-}
+pub use crate::ledger::Shard;
+// Only a public path: nothing in the census uses these.
+pub use crate::riddle::smallest::{Answer, Oscillator, Smallest};

@@ -1,6 +1,6 @@
 //! A subject made ready for work, and a guess at how long that will take.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::batch::{Batch, MAX_LEG};
 use super::follow::batched_generations;
@@ -34,8 +34,14 @@ impl Model {
         self.subject.states() / self.symmetries.len() as u128
     }
 
+    /// Roughly how long all the threads need for a share of the census.
+    pub(super) fn estimate(&self, share: f64, options: &Options) -> Duration {
+        let seconds = share * self.core_seconds(options) / options.threads() as f64;
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    }
+
     /// Roughly the seconds that one thread needs for the whole census, from a few sample runs.
-    pub(super) fn core_seconds(&self, options: &Options) -> f64 {
+    fn core_seconds(&self, options: &Options) -> f64 {
         let mut random = rand_mt::Mt64::new(1);
         let sample: [u64; SAMPLE_STATES] = std::array::from_fn(|_| random.next_u64() & low_bits(self.space.cells));
         let seconds_a_step = self.seconds_a_batched_step(&sample, options);
@@ -52,8 +58,12 @@ impl Model {
 
     fn run_length(&self, start: u64) -> u64 {
         let mut seen = hashbrown::HashSet::new();
-        let run = std::iter::successors(Some(start), |&state| Some(self.space.step(state)));
-        run.take(LONGEST_SAMPLE_RUN as usize).take_while(|&state| seen.insert(state)).count() as u64
+        let mut state = start;
+        while (seen.len() as u64) < LONGEST_SAMPLE_RUN && !seen.contains(&state) {
+            seen.insert(state);
+            state = self.space.step(state);
+        }
+        seen.len() as u64
     }
 
     fn seconds_a_batched_step(&self, sample: &[u64], options: &Options) -> f64 {

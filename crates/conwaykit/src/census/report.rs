@@ -1,12 +1,12 @@
 //! The result of a census.
 
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 
-use super::subject::{Shard, Subject};
-use super::tally::{Best, Cycles, Tally};
+use super::subject::Subject;
+use super::tally::{Best, Cycles};
 use crate::base::error::{Error, Result};
 use crate::grid::{Grid, size_text};
+use crate::ledger::{Part, Shard};
 use crate::rule::Rule;
 use crate::topology::Topology;
 
@@ -65,8 +65,9 @@ pub struct Record {
 }
 
 impl Report {
-    pub(super) fn new(subject: &Subject, shard: Shard, tally: &Tally) -> Result<Self> {
-        let shard = (shard != Shard::WHOLE).then_some(shard);
+    pub(super) fn new(finished: &Part<Subject>) -> Result<Self> {
+        let (subject, tally) = (finished.job(), finished.tally());
+        let shard = (finished.shard() != Shard::WHOLE).then_some(finished.shard());
         if shard.is_none() && tally.states != subject.states() {
             let (found, all) = (tally.states, subject.states());
             return Err(Error::invalid(format!("the parts of this census hold {found} states, not all {all}")));
@@ -98,33 +99,72 @@ impl Period {
     /// The example to show if there is room for only one: the one with the fewest live cells, but
     /// the empty grid only if there is no other.
     pub fn example(&self) -> &Grid {
-        self.examples.iter().min_by_key(|grid| grid.population().wrapping_sub(1)).expect("a period has an example")
+        let rank = |grid: &&Grid| (grid.population() == 0, grid.population());
+        self.examples.iter().min_by_key(rank).expect("a period has an example")
     }
+}
+
+#[derive(Serialize)]
+struct ReportJson {
+    size: String,
+    topology: String,
+    rule: String,
+    periods: Vec<PeriodJson>,
+    longest_transient: u64,
+    longest_run: u64,
+    longest_run_to_still: u64,
+    die_out: u128,
+    gardens_of_eden: Option<u64>,
+    states: u128,
+    shard: Option<String>,
+    examples: Vec<ExampleJson>,
+    record_starts: RecordStartsJson,
+}
+
+#[derive(Serialize)]
+struct PeriodJson {
+    period: u64,
+    cycles: u128,
+    classes: u128,
+}
+
+#[derive(Serialize)]
+struct ExampleJson {
+    period: u64,
+    cells: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct RecordStartsJson {
+    longest_transient: Option<Vec<String>>,
+    longest_run: Option<Vec<String>>,
+    longest_run_to_still: Option<Vec<String>>,
 }
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let each_period = |entry: fn(&Period) -> Value| self.periods.iter().map(entry).collect::<Value>();
+        let counts = |of: &Period| PeriodJson { period: of.period, cycles: of.cycles, classes: of.classes };
+        let example = |of: &Period| ExampleJson { period: of.period, cells: of.example().rows() };
         let start = |record: &Record| record.start.as_ref().map(Grid::rows);
-        let object = json!({
-            "size": size_text(&self.size),
-            "topology": self.topology.to_string(),
-            "rule": self.rule.to_string(),
-            "periods": each_period(|of| json!({"period": of.period, "cycles": of.cycles, "classes": of.classes})),
-            "longest_transient": self.longest_transient.length,
-            "longest_run": self.longest_run.length,
-            "longest_run_to_still": self.longest_run_to_still.length,
-            "die_out": self.die_out,
-            "gardens_of_eden": self.gardens_of_eden,
-            "states": self.states,
-            "shard": self.shard.map(|shard| shard.to_string()),
-            "examples": each_period(|of| json!({"period": of.period, "cells": of.example().rows()})),
-            "record_starts": {
-                "longest_transient": start(&self.longest_transient),
-                "longest_run": start(&self.longest_run),
-                "longest_run_to_still": start(&self.longest_run_to_still),
+        let json = ReportJson {
+            size: size_text(&self.size),
+            topology: self.topology.to_string(),
+            rule: self.rule.to_string(),
+            periods: self.periods.iter().map(counts).collect(),
+            longest_transient: self.longest_transient.length,
+            longest_run: self.longest_run.length,
+            longest_run_to_still: self.longest_run_to_still.length,
+            die_out: self.die_out,
+            gardens_of_eden: self.gardens_of_eden,
+            states: self.states,
+            shard: self.shard.map(|shard| shard.to_string()),
+            examples: self.periods.iter().map(example).collect(),
+            record_starts: RecordStartsJson {
+                longest_transient: start(&self.longest_transient),
+                longest_run: start(&self.longest_run),
+                longest_run_to_still: start(&self.longest_run_to_still),
             },
-        });
-        object.serialize(serializer)
+        };
+        json.serialize(serializer)
     }
 }

@@ -1,8 +1,6 @@
 //! What a census is about, and how its work is numbered.
 
 use std::fmt;
-use std::ops::Range;
-use std::str::FromStr;
 
 use crate::base::error::{Error, Result};
 use crate::grid::{Grid, cell_count, size_text};
@@ -69,7 +67,7 @@ impl Subject {
     }
 
     /// On a grid small enough, one last task counts the Gardens of Eden.
-    pub(super) fn tasks(&self) -> u64 {
+    pub(super) fn task_count(&self) -> u64 {
         self.prefixes() + u64::from(self.cells() <= MAX_GARDEN_CELLS)
     }
 
@@ -84,64 +82,11 @@ impl Subject {
         };
         stir(stir(stir(task))) << self.task_bits()
     }
-
-    pub(super) fn tasks_of(&self, shard: Shard) -> Range<u64> {
-        let boundary = |index: u64| (u128::from(self.tasks()) * u128::from(index) / u128::from(shard.count)) as u64;
-        boundary(shard.index - 1)..boundary(shard.index)
-    }
 }
 
 /// Reads as `5x5 torus under B3/S23`.
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} under {}", size_text(&self.size), self.topology, self.rule)
-    }
-}
-
-/// One of several nearly equal shares of a census. It prints as, and parses from, `2/8`.
-///
-/// Shards of different counts fit together as fractions do: `1/2`, `3/4` and `4/4` make a whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    pub(super) const WHOLE: Self = Self { index: 1, count: 1 };
-
-    /// Shard `index` of `count`, counted from 1.
-    pub fn new(index: u64, count: u64) -> Result<Self> {
-        if !(1..=count).contains(&index) {
-            return Err(Error::invalid(format!("there is no shard {index}/{count}: shards run from 1/N to N/N")));
-        }
-        Ok(Self { index, count })
-    }
-
-    /// Which shard this is, counted from 1.
-    pub fn index(self) -> u64 {
-        self.index
-    }
-
-    /// How many shards make the whole.
-    pub fn count(self) -> u64 {
-        self.count
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse())) {
-            Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::invalid(format!("'{text}' is not a shard such as 2/8"))),
-        }
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 /// The most classes of one period of which an example is kept.
 pub(super) const MAX_EXAMPLES: usize = 1000;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub(super) states: u128,
     pub(super) die_out: u128,
@@ -17,7 +15,7 @@ pub(super) struct Tally {
 }
 
 /// The cycles of one period.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cycles {
     pub(super) cycles: u128,
     pub(super) classes: u128,
@@ -26,13 +24,13 @@ pub(super) struct Cycles {
 }
 
 /// A greatest length, and the least state that reaches it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Best {
     pub(super) length: u64,
     pub(super) start: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Records {
     pub(super) transient: Best,
     pub(super) run: Best,
@@ -48,7 +46,9 @@ impl Best {
     }
 
     fn add(&mut self, other: Self) {
-        other.start.into_iter().for_each(|start| self.offer(other.length, start));
+        if let Some(start) = other.start {
+            self.offer(other.length, start);
+        }
     }
 }
 
@@ -99,7 +99,9 @@ impl Tally {
             let ours = self.periods.entry(period).or_default();
             ours.cycles += theirs.cycles;
             ours.classes += theirs.classes;
-            theirs.examples.into_iter().for_each(|example| ours.keep(example));
+            for example in theirs.examples {
+                ours.keep(example);
+            }
         }
     }
 

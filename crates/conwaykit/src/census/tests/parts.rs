@@ -7,6 +7,7 @@ use crate::base::error::ErrorKind;
 use crate::base::options::Options;
 use crate::base::progress::Progress;
 use crate::census::subject::Subject;
+use crate::census::tally::Tally;
 use crate::census::{Census, Part, Shard, merge};
 use crate::rule::Rule;
 use crate::testing::Dice;
@@ -107,6 +108,58 @@ fn a_checkpoint_of_version_1_is_resumed() {
     let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
     assert!((0.2..0.8).contains(&ledger.fraction()));
     assert_eq!(ledger.run(&Options::new()).unwrap(), Census::new(&[4, 5]).run(&Options::new()).unwrap());
+}
+
+/// Written by version 0.1.0, with what that version printed for them.
+const RELEASED: [(&str, &str); 3] = [
+    (
+        include_str!("../../../tests/data/census-v1/klein.json"),
+        include_str!("../../../tests/data/census-v1/klein-report.json"),
+    ),
+    (
+        include_str!("../../../tests/data/census-v1/shifted.json"),
+        include_str!("../../../tests/data/census-v1/shifted-report.json"),
+    ),
+    (
+        include_str!("../../../tests/data/census-v1/box.json"),
+        include_str!("../../../tests/data/census-v1/box-report.json"),
+    ),
+];
+
+#[test]
+fn checkpoints_of_version_1_give_the_same_reports_and_are_written_back_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    for (checkpoint, report) in RELEASED {
+        fs::write(&path, checkpoint).unwrap();
+        let merged = merge(&[&path]).unwrap();
+        assert_eq!(serde_json::to_string(&merged).unwrap(), report.trim_end());
+        assert_eq!(checkpoint.parse::<Part>().unwrap().to_string(), checkpoint.trim_end());
+        let census = Census::new(&merged.size).with_topology(merged.topology).with_rule(merged.rule.clone());
+        assert_eq!(census.run(&Options::new()).unwrap(), merged);
+    }
+}
+
+#[test]
+fn a_shard_of_version_1_merges_with_a_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (census, old) = (Census::new(&[4, 5]), folder.path().join("old"));
+    fs::write(&old, include_str!("../../../tests/data/census-v1/first-half.json")).unwrap();
+    let new = finish_shard(&census, folder.path(), 2, 2);
+    assert_eq!(merge(&[old, new]).unwrap(), census.run(&Options::new()).unwrap());
+}
+
+#[test]
+fn all_2_to_the_64_states_of_8x8_are_stored_and_printed_exactly() {
+    let subject = Subject::new(&[8, 8], Topology::Torus, Rule::life()).unwrap();
+    let tasks = 0..subject.task_count();
+    let mut part = crate::ledger::Part::new(subject, Shard::WHOLE, tasks.clone());
+    part.complete(tasks, Tally { states: 1 << 64, ..Tally::default() });
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    fs::write(&path, part.to_string()).unwrap();
+    let json = serde_json::to_string(&merge(&[path]).unwrap()).unwrap();
+    assert!(json.contains(r#""states":18446744073709551616,"#), "{json}");
 }
 
 #[test]

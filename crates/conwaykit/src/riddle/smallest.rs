@@ -1,16 +1,12 @@
 //! The riddle: the fewest columns that hold an oscillator.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
 
-use super::model::Model;
-use super::part::Part;
-use super::subject::{MAX_CELLS, Shard, Subject};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
+use crate::census::cycles::CycleCensus;
 use crate::grid::Grid;
 use crate::rule::Rule;
 use crate::search::{self, Goal, Search, Verdict};
@@ -88,6 +84,12 @@ enum Finding {
     Unknown(String),
 }
 
+impl Finding {
+    fn is_final(&self) -> bool {
+        matches!(self, Self::Nothing | Self::Oscillators { complete: true, .. })
+    }
+}
+
 impl Smallest {
     /// Asks about a torus under Life, for any period and up to 30 columns.
     pub fn new(rows: usize) -> Self {
@@ -136,7 +138,10 @@ impl Smallest {
         };
         let clock = Instant::now();
         for columns in 1..=self.max_columns {
-            let allowed = self.timeout.map_or(TIME_A_WIDTH, |timeout| timeout.saturating_sub(clock.elapsed()));
+            let allowed = match self.timeout {
+                Some(timeout) => timeout.saturating_sub(clock.elapsed()),
+                None => TIME_A_WIDTH,
+            };
             match self.examine([self.rows, columns], allowed, options)? {
                 Finding::Nothing => answer.ruled_out = columns,
                 Finding::Oscillators { oscillators, complete } => {
@@ -149,47 +154,55 @@ impl Smallest {
     }
 
     fn check(&self) -> Result<()> {
-        let fault = match (self.period, self.topology) {
-            _ if self.rows == 0 => "a grid needs at least 1 row".to_owned(),
-            _ if self.max_columns == 0 => "a grid needs at least 1 column".to_owned(),
-            (Some(period @ 0..=1), _) => format!("an oscillator has a period of at least 2, not {period}"),
-            (_, Topology::Sphere) => "a sphere is square, so it has no columns to choose".to_owned(),
-            (_, endless) if !endless.is_finite() => format!("a {endless} is endless, so it has no columns to count"),
-            _ => return self.rule.check_axes(2),
-        };
-        Err(Error::invalid(fault))
+        if self.rows == 0 {
+            return Err(Error::invalid("a grid needs at least 1 row"));
+        }
+        if self.max_columns == 0 {
+            return Err(Error::invalid("a grid needs at least 1 column"));
+        }
+        if let Some(period @ 0..=1) = self.period {
+            return Err(Error::invalid(format!("an oscillator has a period of at least 2, not {period}")));
+        }
+        if self.topology == Topology::Sphere {
+            return Err(Error::invalid("a sphere is square, so it has no columns to choose"));
+        }
+        if !self.topology.is_finite() {
+            return Err(Error::invalid(format!("a {} is endless, so it has no columns to count", self.topology)));
+        }
+        self.rule.check_axes(2)
     }
 
     /// Settles one width by a census or by a search, whichever is sooner.
     fn examine(&self, size: [usize; 2], allowed: Duration, options: &Options) -> Result<Finding> {
         let clock = Instant::now();
-        let has_census = size[0].saturating_mul(size[1]) <= MAX_CELLS;
-        let model =
-            has_census.then(|| Subject::new(&size, self.topology, self.rule.clone()).map(Model::new)).transpose()?;
-        let census = model.and_then(|model| {
-            let seconds = model.core_seconds(options) / options.threads() as f64;
-            Some((Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= allowed.max(QUICK))?, model))
-        });
-        let period = self.period.filter(|_| !self.rule.table().get(0));
-        let searched = match (period, &census) {
-            (Some(period), None) => self.search(size, period, allowed, options)?,
-            (Some(period), Some((time, _))) if *time > QUICK => {
-                self.search(size, period, (*time * 2).min(allowed / 2), options)?
-            }
-            (None, None) => {
-                Finding::Unknown("its census would take too long; a search needs a period, and no B0".into())
-            }
-            _ => Finding::Unknown(String::new()),
+        let has_b0 = self.rule.table().get(0);
+        let period_to_search = if has_b0 { None } else { self.period };
+        let census = CycleCensus::within(allowed.max(QUICK), size, self.topology, &self.rule, options)?;
+        let Some(census) = census else {
+            return match period_to_search {
+                Some(period) => self.search(size, period, allowed, options),
+                None => {
+                    Ok(Finding::Unknown("its census would take too long; a search needs a period, and no B0".into()))
+                }
+            };
         };
-        let Some((_, model)) =
-            census.filter(|_| !matches!(searched, Finding::Nothing | Finding::Oscillators { complete: true, .. }))
-        else {
-            return Ok(searched);
-        };
+
+        let mut searched = None;
+        if let Some(period) = period_to_search
+            && census.estimate() > QUICK
+        {
+            let finding = self.search(size, period, census.estimate().saturating_mul(2).min(allowed / 2), options)?;
+            if finding.is_final() {
+                return Ok(finding);
+            }
+            searched = Some(finding);
+        }
+
         // A census settles what a search could not, and gives the whole list.
-        Ok(match self.take_census(&model, allowed.saturating_sub(clock.elapsed()).max(QUICK), options)? {
-            Finding::Unknown(_) if matches!(searched, Finding::Oscillators { .. }) => searched,
-            finding => finding,
+        let counted = self.take_census(&census, allowed.saturating_sub(clock.elapsed()).max(QUICK), options)?;
+        Ok(match (counted, searched) {
+            (Finding::Unknown(_), Some(some @ Finding::Oscillators { .. })) => some,
+            (counted, _) => counted,
         })
     }
 
@@ -197,9 +210,7 @@ impl Smallest {
         options.progress().begin(format!("searching {} columns", size[1]));
         let request = Search::oscillator(&size, period).with_topology(self.topology).with_rule(self.rule.clone());
         let first = match request.clone().with_timeout(allowed).run(&options.silent()) {
-            Err(error) if error.kind() == crate::base::error::ErrorKind::TooLarge => {
-                return Ok(Finding::Unknown(error.to_string()));
-            }
+            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
             first => first?,
         };
         match first.result {
@@ -208,72 +219,89 @@ impl Smallest {
             Verdict::Found => {}
         }
         let all = request.with_goal(Goal::All).with_timeout(LISTING.min(allowed)).run(&options.silent())?;
-        let (mut grids, is_plain) = (Vec::new(), matches!(self.topology, Topology::Torus | Topology::Box));
-        for solution in if all.solutions.is_empty() { first.solutions } else { all.solutions } {
-            match MAX_LISTED - grids.len() {
-                0 => break,
-                room if is_plain => grids.extend(search::cycles_like(&solution.cells, period, room)?),
-                _ => grids.push(solution.cells),
+        let solutions = if all.solutions.is_empty() { first.solutions } else { all.solutions };
+        let is_plain = matches!(self.topology, Topology::Torus | Topology::Box);
+        let mut grids = Vec::new();
+        for solution in solutions {
+            let room = MAX_LISTED - grids.len();
+            if room == 0 {
+                break;
+            }
+            if is_plain {
+                grids.extend(search::cycles_like(&solution.cells, period, room)?);
+            } else {
+                grids.push(solution.cells);
             }
         }
         let complete = all.complete && is_plain && grids.len() < MAX_LISTED;
-        Ok(Finding::Oscillators {
-            oscillators: grids.into_iter().map(|grid| Oscillator { period, grid }).collect(),
-            complete,
-        })
+        let oscillators = grids.into_iter().map(|grid| Oscillator { period, grid }).collect();
+        Ok(Finding::Oscillators { oscillators, complete })
     }
 
-    fn take_census(&self, model: &Model, allowed: Duration, options: &Options) -> Result<Finding> {
-        let mut part = Part::new(model.subject.clone(), Shard::WHOLE, 0..model.subject.prefixes());
-        let clock = Instant::now();
-        let mut watch = |part: &Part| {
-            if clock.elapsed() > allowed && part.tasks_left() > 0 { Err(Error::interrupted()) } else { Ok(()) }
-        };
-        match part.follow_states(model, options, &mut watch) {
-            Err(error)
-                if error.kind() == crate::base::error::ErrorKind::Interrupted && !options.progress().is_cancelled() =>
-            {
-                return Ok(Finding::Unknown("the census ran out of time".into()));
-            }
-            followed => followed?,
+    fn take_census(&self, census: &CycleCensus, allowed: Duration, options: &Options) -> Result<Finding> {
+        let found = census.run(allowed, options)?;
+        if !found.is_finished {
+            return Ok(Finding::Unknown("the census ran out of time".into()));
         }
-        let (mut oscillators, mut complete) = (Vec::new(), true);
-        for (&period, found) in part.tally.periods.range(self.period.map_or(2..=u64::MAX, |only| only..=only)) {
-            let mut cycles = BTreeSet::new();
-            for &example in &found.examples {
-                let least_phase =
-                    |start| (0..period).fold((start, start), |(s, l): (u64, u64), _| (model.space.step(s), l.min(s))).1;
-                cycles.extend(model.symmetries.images(example).map(least_phase));
+        let mut oscillators = Vec::new();
+        let mut complete = true;
+        for classes in found.periods {
+            let period = classes.period;
+            if period == 1 || self.period.is_some_and(|wanted| wanted != period) {
+                continue;
             }
-            complete &= cycles.len() as u128 == found.cycles && cycles.len() <= MAX_LISTED;
+            let mut cycles: Vec<u64> =
+                classes.examples.iter().flat_map(|&example| census.cycles_like(example, period)).collect();
+            cycles.sort_unstable();
+            complete &= classes.is_whole && cycles.len() <= MAX_LISTED;
             for state in cycles.into_iter().take(MAX_LISTED) {
-                oscillators.push(Oscillator { period, grid: model.subject.grid(state)? });
+                oscillators.push(Oscillator { period, grid: census.grid(state)? });
             }
         }
         Ok(if oscillators.is_empty() { Finding::Nothing } else { Finding::Oscillators { oscillators, complete } })
     }
 }
 
+#[derive(Serialize)]
+struct AnswerJson<'a> {
+    result: String,
+    rows: usize,
+    columns: Option<usize>,
+    topology: String,
+    rule: String,
+    period: Option<u64>,
+    ruled_out: Vec<usize>,
+    stopped: Option<&'a str>,
+    complete: bool,
+    oscillators: Vec<OscillatorJson>,
+}
+
+#[derive(Serialize)]
+struct OscillatorJson {
+    period: u64,
+    cells: Vec<String>,
+}
+
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let result = match (self.columns, &self.stopped) {
-            (Some(_), _) => "found",
-            (None, None) => "none",
-            (None, Some(_)) => "unknown",
+            (Some(_), _) => Verdict::Found,
+            (None, None) => Verdict::None,
+            (None, Some(_)) => Verdict::Unknown,
         };
-        let entry = |found: &Oscillator| json!({"period": found.period, "cells": found.grid.rows()});
-        let object = json!({
-            "result": result,
-            "rows": self.rows,
-            "columns": self.columns,
-            "topology": self.topology.to_string(),
-            "rule": self.rule.to_string(),
-            "period": self.period,
-            "ruled_out": (1..=self.ruled_out).collect::<Vec<_>>(),
-            "stopped": self.stopped,
-            "complete": self.complete,
-            "oscillators": self.oscillators.iter().map(entry).collect::<Vec<_>>(),
-        });
-        object.serialize(serializer)
+        let entry = |found: &Oscillator| OscillatorJson { period: found.period, cells: found.grid.rows() };
+        let json = AnswerJson {
+            result: result.to_string(),
+            rows: self.rows,
+            columns: self.columns,
+            topology: self.topology.to_string(),
+            rule: self.rule.to_string(),
+            period: self.period,
+            ruled_out: (1..=self.ruled_out).collect(),
+            stopped: self.stopped.as_deref(),
+            complete: self.complete,
+            oscillators: self.oscillators.iter().map(entry).collect(),
+        };
+        json.serialize(serializer)
     }
 }

@@ -3,14 +3,13 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use super::checkpoint;
-use super::ledger::{check_finished, check_subject};
-use super::report::Report;
-use super::subject::{Shard, Subject};
-use super::tally::Tally;
+use super::file;
+use super::job::Job;
+use super::part::Part;
+use super::shard::Shard;
 use crate::base::error::{Error, Result};
 
-/// A point between the start and the end of a census, as a fraction.
+/// A point between the start and the end of the work, as a fraction.
 #[derive(Clone, Copy)]
 struct Boundary {
     shards: u64,
@@ -31,26 +30,28 @@ impl Boundary {
     }
 }
 
-/// Joins the checkpoints of finished shards, in any order, into exactly the result of one whole run.
+/// Joins the checkpoints of finished shards, in any order, into the part that one whole run would give.
 ///
-/// A file that is damaged, unfinished, repeated or from another census is refused by name, and so
+/// A file that is damaged, unfinished, repeated or from another job is refused by name, and so
 /// is a set that lacks a shard. No file is changed.
-pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Report> {
-    let (mut subject, mut tally, mut shards) = (None::<Subject>, Tally::default(), Vec::new());
-    for path in paths.iter().map(AsRef::as_ref) {
-        let part = checkpoint::read(path)?;
-        let subject = subject.get_or_insert_with(|| part.subject.clone());
-        let first = paths[0].as_ref().display();
-        check_subject(&part.subject, subject)
-            .map_err(|error| Error::invalid(format!("{error} as {first} does")))
-            .and_then(|()| check_finished(&part))
-            .map_err(|error| error.in_file(path))?;
+pub(crate) fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<Part<J>> {
+    let Some(first) = paths.first().map(AsRef::as_ref) else {
+        return Err(Error::invalid("there are no checkpoints to merge"));
+    };
+    let mut whole = file::read::<J>(first)?;
+    whole.check_finished().map_err(|error| error.in_file(first))?;
+    let mut shards = vec![(whole.shard, first)];
+    for path in paths[1..].iter().map(AsRef::as_ref) {
+        let part = file::read(path)?;
+        if let Err(error) = part.check_job(&whole.job) {
+            return Err(Error::invalid(format!("{error} as {} does", first.display())).in_file(path));
+        }
+        part.check_finished().map_err(|error| error.in_file(path))?;
         shards.push((part.shard, path));
-        tally.add(part.tally);
+        J::add(&mut whole.tally, part.tally);
     }
-    let subject = subject.ok_or_else(|| Error::invalid("there are no checkpoints to merge"))?;
     check_cover(shards)?;
-    Report::new(&subject, Shard::WHOLE, &tally)
+    Ok(Part { shard: Shard::WHOLE, tasks: 0..whole.job.tasks(), ..whole })
 }
 
 /// Checks that the shards, of which there is at least one, make exactly the whole.
@@ -63,12 +64,17 @@ fn check_cover(mut shards: Vec<(Shard, &Path)>) -> Result<()> {
             return Err(Error::invalid(cause).in_file(path));
         }
     }
-    let (first, last) = (shards[0].0.count(), shards[shards.len() - 1].0.count());
-    let ends = shards.iter().map(|&(shard, _)| Boundary::after(shard));
-    let starts = shards.iter().map(|&(shard, _)| Boundary::before(shard));
-    let gaps = [Boundary { shards: 0, of: first }].into_iter().chain(ends);
-    let gaps = gaps.zip(starts.chain([Boundary { shards: last, of: last }]));
-    let missing: Vec<_> = gaps.filter(|(from, to)| from.compare(*to).is_lt()).map(name_gap).collect();
+    let mut missing = Vec::new();
+    let mut reached = Boundary { shards: 0, of: shards[0].0.count() };
+    for (shard, _) in shards {
+        if reached.compare(Boundary::before(shard)).is_lt() {
+            missing.push(name_gap(reached, Boundary::before(shard)));
+        }
+        reached = Boundary::after(shard);
+    }
+    if reached.shards < reached.of {
+        missing.push(name_gap(reached, Boundary { shards: reached.of, of: reached.of }));
+    }
     match missing.len() {
         0 => Ok(()),
         1..=8 => Err(Error::invalid(format!("missing from the merge: {}", missing.join(", ")))),
@@ -76,7 +82,7 @@ fn check_cover(mut shards: Vec<(Shard, &Path)>) -> Result<()> {
     }
 }
 
-fn name_gap((from, to): (Boundary, Boundary)) -> String {
+fn name_gap(from: Boundary, to: Boundary) -> String {
     let (first, last) = (format!("{}/{}", from.shards + 1, from.of), format!("{}/{}", to.shards, to.of));
     if first == last {
         format!("shard {first}")
