@@ -1,6 +1,7 @@
 //! What the unit tests share.
 
 mod dice;
+mod gluings;
 pub(crate) mod reference;
 
 pub(crate) use dice::Dice;
