@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::layout::Layout;
+use super::patch::Patch;
 use super::subject::Subject;
 use super::{ImageFormat, Style, gif};
 use crate::base::error::{Error, Result};
@@ -85,17 +86,19 @@ impl Animation {
         let mut writer = gif::Writer::new(&canvas, &layout.palette(style), delay, out, options)?;
         let progress = options.progress();
         progress.begin("animating");
+        let mut lit = vec![None; simulations.len()];
         for frame in 0..self.frames {
             progress.set_fraction(frame as f64 / self.frames as f64);
+            let mut redrawn = Patch::default();
             for (index, simulation) in simulations.iter_mut().enumerate() {
                 if frame > 0 {
                     simulation.advance(self.step.clone())?;
                 }
-                layout.draw_running(&mut canvas, index, simulation)?;
+                redrawn = redrawn.hull(&layout.draw_running(&mut canvas, index, simulation, &mut lit[index])?);
             }
             for _ in 0..=if frame == 0 { self.hold } else { 0 } {
                 progress.check()?;
-                writer.add(&canvas)?;
+                writer.add(&canvas, &redrawn)?;
             }
         }
         writer.finish()

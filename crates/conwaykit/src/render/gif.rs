@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::canvas::Canvas;
 use super::colour::{LINE, Palette, UNCHANGED};
+use super::patch::Patch;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::base::threads;
@@ -25,6 +26,8 @@ pub(super) struct Writer<'a> {
     threads: usize,
     /// The inks that the frames so far leave on screen; none before the first.
     shown: Vec<u8>,
+    /// Room to work out the squares of a frame.
+    changes: Canvas,
     batch: Vec<gif::Frame<'static>>,
 }
 
@@ -40,16 +43,18 @@ impl<'a> Writer<'a> {
         let (width, height) = (canvas.width() as u16, canvas.height() as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &palette.bytes()).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
-        Ok(Self { encoder, delay, threads: options.threads(), shown: Vec::new(), batch: Vec::new() })
+        let changes = Canvas { texts: Vec::new(), ..canvas.clone() };
+        Ok(Self { encoder, delay, threads: options.threads(), shown: Vec::new(), changes, batch: Vec::new() })
     }
 
-    pub(super) fn add(&mut self, canvas: &Canvas) -> Result<()> {
+    /// Adds a frame. Unless it is the first, the canvas has changed only within `redrawn`.
+    pub(super) fn add(&mut self, canvas: &Canvas, redrawn: &Patch) -> Result<()> {
         let frame = if self.shown.is_empty() {
+            self.shown.clone_from(&canvas.inks);
             frame_of(canvas, 0..canvas.rows, 0..canvas.columns, LINE)
         } else {
-            gif::Frame { transparent: Some(UNCHANGED), ..self.changes(canvas) }
+            gif::Frame { transparent: Some(UNCHANGED), ..self.catch_up(canvas, redrawn) }
         };
-        self.shown.clone_from(&canvas.inks);
         self.batch.push(gif::Frame { delay: self.delay, dispose: gif::DisposalMethod::Keep, ..frame });
         let pixels: usize = self.batch.iter().map(|frame| frame.buffer.len()).sum();
         if pixels >= BATCH_PIXELS || self.batch.len() >= BATCH_FRAMES { self.write_batch() } else { Ok(()) }
@@ -60,19 +65,35 @@ impl<'a> Writer<'a> {
         self.encoder.into_inner().map(drop).map_err(failure)
     }
 
-    fn changes(&self, canvas: &Canvas) -> gif::Frame<'static> {
-        let change = |(&new, &old): (&u8, &u8)| if new == old { UNCHANGED } else { new };
-        let inks = canvas.inks.iter().zip(&self.shown).map(change).collect();
-        let changes = Canvas { inks, texts: Vec::new(), ..*canvas };
-        let changed = |&ink: &u8| ink != UNCHANGED;
-        let spans = (0..changes.rows).filter_map(|y| {
-            let row = changes.row(y);
-            Some((y..y + 1, row.iter().position(changed)?..row.iter().rposition(changed)? + 1))
-        });
-        let hull = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-        // A frame cannot be empty, so when nothing changed it is one transparent square.
-        let (rows, columns) = spans.reduce(|a, b| (hull(a.0, b.0), hull(a.1, b.1))).unwrap_or((0..1, 0..1));
-        frame_of(&changes, rows, columns, UNCHANGED)
+    /// The frame that turns what is shown into the canvas.
+    fn catch_up(&mut self, canvas: &Canvas, redrawn: &Patch) -> gif::Frame<'static> {
+        let mut changed = Patch::default();
+        for y in redrawn.rows.clone() {
+            let span = y * canvas.columns + redrawn.columns.start..y * canvas.columns + redrawn.columns.end;
+            let (new, old) = (&canvas.inks[span.clone()], &mut self.shown[span.clone()]);
+            let changes = &mut self.changes.inks[span];
+            if new == old {
+                changes.fill(UNCHANGED);
+                continue;
+            }
+            for (change, (&new, &old)) in changes.iter_mut().zip(new.iter().zip(&*old)) {
+                *change = if new == old { UNCHANGED } else { new };
+            }
+            old.copy_from_slice(new);
+            let is_changed = |&ink: &u8| ink != UNCHANGED;
+            if let (Some(first), Some(last)) =
+                (changes.iter().position(is_changed), changes.iter().rposition(is_changed))
+            {
+                let row = Patch { rows: 0..1, columns: first..last + 1 };
+                changed = changed.hull(&row.moved(redrawn.columns.start, y));
+            }
+        }
+        if changed.is_empty() {
+            // A frame cannot be empty, so it is one transparent square.
+            self.changes.inks[0] = UNCHANGED;
+            changed = Patch { rows: 0..1, columns: 0..1 };
+        }
+        frame_of(&self.changes, changed.rows, changed.columns, UNCHANGED)
     }
 
     fn write_batch(&mut self) -> Result<()> {

@@ -6,12 +6,13 @@
 use super::ImageFormat;
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
+use super::patch::Patch;
 use super::style::{Sizing, Style};
 use super::subject::{Subject, slice_size};
 use super::table::{Room, Table};
 use super::text::{Font, Text};
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::base::options::{Engine, Options};
 use crate::grid::{Grid, bits};
 use crate::plane::View;
 use crate::universe::{Simulation, Universe};
@@ -193,21 +194,47 @@ impl Layout {
     }
 
     /// As [`Layout::draw`], but without a snapshot of the cells where the engine can shade them itself.
-    pub(super) fn draw_running(&self, canvas: &mut Canvas, subject: usize, simulation: &Simulation) -> Result<()> {
-        let (view, slot) = &self.table.views[subject];
+    /// It draws only where there are live cells or were last time, which `lit` remembers, and says
+    /// where on the canvas that is.
+    pub(super) fn draw_running(
+        &self,
+        canvas: &mut Canvas,
+        subject: usize,
+        simulation: &Simulation,
+        lit: &mut Option<Patch>,
+    ) -> Result<Patch> {
         if self.sliced[subject] {
             self.draw(canvas, subject, &simulation.universe()?);
-        } else {
-            self.paint(canvas, *slot, view, &simulation.shades(view)?);
+            return Ok(Patch { rows: 0..canvas.rows, columns: 0..canvas.columns });
         }
-        Ok(())
+        let (view, slot) = &self.table.views[subject];
+        let live = match simulation.engine() {
+            // A grid's picture does not grow with the run, and finding its live cells costs as much as drawing.
+            Engine::Dense => Patch::whole(view),
+            _ => simulation.bounding_box()?.map(|cells| Patch::showing(&cells, view)).unwrap_or_default(),
+        };
+        let part = live.hull(&lit.take().unwrap_or_else(|| Patch::whole(view)));
+        *lit = Some(live);
+        if part.is_empty() {
+            return Ok(part);
+        }
+        let (left, top) = self.table.panel_corner(*slot, view);
+        let placed = part.moved(left, top);
+        paint(canvas, &placed, &simulation.shades(&part.of(view))?);
+        Ok(placed)
     }
 
     fn paint(&self, canvas: &mut Canvas, slot: usize, view: &View, shades: &[u8]) {
         let (left, top) = self.table.panel_corner(slot, view);
-        let columns = self.table.columns;
-        for (row, shades) in canvas.inks.chunks_exact_mut(columns).skip(top).zip(shades.chunks_exact(view.width)) {
-            row[left..].iter_mut().zip(shades).for_each(|(ink, &shade)| *ink = colour::ink(shade));
+        paint(canvas, &Patch::whole(view).moved(left, top), shades);
+    }
+}
+
+fn paint(canvas: &mut Canvas, patch: &Patch, shades: &[u8]) {
+    let rows = canvas.inks.chunks_exact_mut(canvas.columns).skip(patch.rows.start);
+    for (row, shades) in rows.zip(shades.chunks_exact(patch.columns.len())) {
+        for (ink, &shade) in row[patch.columns.clone()].iter_mut().zip(shades) {
+            *ink = colour::ink(shade);
         }
     }
 }

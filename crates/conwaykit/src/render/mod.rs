@@ -21,6 +21,7 @@ mod canvas;
 mod colour;
 mod gif;
 mod layout;
+mod patch;
 mod plot;
 mod png;
 mod style;
@@ -42,6 +43,7 @@ use crate::base::file::format_extension;
 use crate::base::options::Options;
 use crate::universe::Universe;
 use layout::Layout;
+use patch::Patch;
 use subject::Subject;
 
 pub use animation::Animation;
@@ -114,7 +116,7 @@ pub fn picture(
         ImageFormat::Svg => svg::write(&canvas, &palette, out, progress),
         ImageFormat::Gif => {
             let mut writer = gif::Writer::new(&canvas, &palette, 0, out, options)?;
-            writer.add(&canvas)?;
+            writer.add(&canvas, &Patch::default())?;
             writer.finish()
         }
     }

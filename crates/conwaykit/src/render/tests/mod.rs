@@ -232,6 +232,25 @@ fn an_animation_follows_the_reference() {
 }
 
 #[test]
+fn a_frame_on_the_plane_is_the_picture_of_its_generation() {
+    let soup = Pattern::from_grid(&Dice::new(3).soup(&[9, 9])).unwrap().shift(-20, -30);
+    // The glider comes in from outside the window and leaves it again; the pair dies at once.
+    let starts = [Universe::Pattern(soup), pattern(GLIDER.map(|(x, y)| (x - 45, y - 50))), pattern([(0, 0), (1, 0)])];
+    for style in [cells_of(1), cells_of(7), Style::new().with_pixels(40)] {
+        let style = style.with_window(rect(-33, -41, 50, 45));
+        for count in 1..=starts.len() {
+            let mut universes = starts[starts.len() - count..].to_vec();
+            for image in animate(Animation::new(25).with_hold(0).with_step(11u8), &universes, &style) {
+                assert!(image == draw(&universes, &style), "{style:?}, generation {}", universes[0].generation());
+                for universe in &mut universes {
+                    universe.advance(11u8, &Options::new()).unwrap();
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn the_window_holds_the_whole_run() {
     let images = animate(Animation::new(41).with_hold(0), &[pattern(GLIDER)], &cells_of(1));
     assert_eq!((images[0].width, images[0].height()), (15, 15));
