@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::stepper::{Band, backgrounds};
-use super::tree::Tree;
+use super::tree::{Operation, Pile, Tree};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::{Mirror, Rect, View};
@@ -38,7 +38,7 @@ const MAX_ACROSS: u64 = 1 << 60;
 /// ```
 #[derive(Clone)]
 pub struct Pattern {
-    pub(super) tree: Tree,
+    pub(super) tree: Pile,
     rule: Rule,
     topology: Topology,
     generation: BigUint,
@@ -51,11 +51,16 @@ impl Pattern {
     }
 
     pub(super) fn of_tree(tree: Tree) -> Self {
-        Self { tree, rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
+        Self { tree: tree.into(), rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
     }
 
-    pub(super) fn with_tree(&self, tree: Tree) -> Self {
-        Self { tree, rule: self.rule.clone(), topology: self.topology, generation: self.generation.clone() }
+    pub(super) fn with_tree(&self, tree: impl Into<Pile>) -> Self {
+        Self {
+            tree: tree.into(),
+            rule: self.rule.clone(),
+            topology: self.topology,
+            generation: self.generation.clone(),
+        }
     }
 
     /// The cells of `other` with this pattern's rule, topology and generation.
@@ -159,7 +164,7 @@ impl Pattern {
     pub fn shift(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
         let mut by = [x.into(), y.into()];
         let Some(band) = Band::of(self.topology).filter(|band| band.wraps) else {
-            return self.confined(self.tree.shifted(&by));
+            return self.confined(self.tree.moved(&by));
         };
         by[band.axis] = by[band.axis].mod_floor(&band.across.into());
         let moved = self.tree.shifted(&by);
@@ -193,7 +198,7 @@ impl Pattern {
                 | (Mirror::TopBottom, Edges::TopBottom, Some(band))
                     if band.across.is_even() =>
                 {
-                    image.tree = image.tree.shifted(&band.crossing(-1));
+                    image.tree = image.tree.moved(&band.crossing(-1));
                 }
                 _ => {}
             }
@@ -210,12 +215,12 @@ impl Pattern {
     /// The cells that are in either pattern. Here and in the other set operations, the rule,
     /// topology and generation are those of `self`. It fails if they lie over 2^4096 cells apart.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        Ok(self.confined(self.tree.merged(&other.tree, |ours, theirs| ours | theirs)?))
+        self.joined(Operation::Union, other)
     }
 
     /// The cells that are in just one of the two patterns. It fails where [`Pattern::union`] does.
     pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
-        Ok(self.confined(self.tree.merged(&other.tree, |ours, theirs| ours ^ theirs)?))
+        self.joined(Operation::SymmetricDifference, other)
     }
 
     /// The cells that are in both patterns.
@@ -227,15 +232,21 @@ impl Pattern {
     /// The cells that are not in `other`.
     #[must_use]
     pub fn difference(&self, other: &Self) -> Self {
-        self.with_tree(self.tree.masked(&other.tree, |ours, theirs| ours & !theirs))
+        self.joined(Operation::Difference, other).expect("a difference spans no more than the pattern does")
+    }
+
+    fn joined(&self, operation: Operation, other: &Self) -> Result<Self> {
+        let other = self.confined(other.tree.clone());
+        Ok(self.with_tree(self.tree.apply(operation, &other.tree)?))
     }
 
     /// Those cells of `tree` that exist on this topology.
-    pub(super) fn confined(&self, tree: Tree) -> Self {
-        self.with_tree(match Band::of(self.topology) {
-            Some(band) => tree.cropped(&band.beside(&tree.extent())),
-            None => tree,
-        })
+    pub(super) fn confined(&self, tree: impl Into<Pile>) -> Self {
+        let tree: Pile = tree.into();
+        match Band::of(self.topology) {
+            Some(band) => self.with_tree(tree.cropped(&band.beside(&tree.extent()))),
+            None => self.with_tree(tree),
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 mod algebra;
 mod builder;
 mod measure;
+mod pile;
 mod shades;
 mod squares;
 mod walk;
@@ -20,6 +21,7 @@ use num_traits::{One, Signed};
 use crate::base::error::{Error, Result};
 use crate::plane::Rect;
 pub(super) use builder::Builder;
+pub(super) use pile::{Operation, Pile};
 pub(crate) use squares::Square;
 pub(crate) use walk::Run;
 
