@@ -20,6 +20,8 @@ use crate::universe::{Simulation, Universe};
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
 const MAX_NAMED_CELLS: u64 = 1 << 24;
+/// The most characters after an apgcode's underscore. Each holds at most five cells.
+const MAX_FORM_LENGTH: usize = 1 << 20;
 /// The most generations in a row that are remembered.
 const MAX_REMEMBERED: u64 = 1 << 20;
 
@@ -154,10 +156,12 @@ impl Pattern {
         for _ in 0..fate.period {
             let phase = snapshot(&simulation)?;
             // A code is read as generation 0, so it must have that generation's background.
-            if phase.background() == at_first {
+            if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
                 let [x, y] = anchor(&phase);
                 let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
-                let forms = symmetries.iter().map(|&symmetry| wechsler::encode(&cells, symmetry));
+                let forms = symmetries
+                    .iter()
+                    .filter_map(|&symmetry| wechsler::encode_within(&cells, symmetry, MAX_FORM_LENGTH));
                 best = forms.map(|form| (form.len(), form)).chain(best).min();
             }
             simulation.advance(1u8)?;
@@ -223,6 +227,15 @@ mod tests {
                 Pattern::from_cells(cells).unwrap(),
                 "{form}"
             );
+        }
+    }
+
+    #[test]
+    fn a_cycle_whose_code_would_be_vast_has_a_period_and_no_code() {
+        for (apart, has_code) in [(10, true), (5000, false)] {
+            let blinkers = (0..200).flat_map(|index| (0..3).map(move |x| (index * apart + x, index * apart)));
+            let fate = Pattern::from_cells(blinkers).unwrap().fate(10, &Options::new()).unwrap().unwrap();
+            assert_eq!((fate.period, fate.apgcode.is_some()), (2, has_code));
         }
     }
 

@@ -24,6 +24,12 @@ pub(crate) fn is_text(text: &str) -> bool {
 
 /// The form of some cells after they are turned or mirrored.
 pub(crate) fn encode(cells: &[(i64, i64)], symmetry: Symmetry) -> String {
+    encode_within(cells, symmetry, usize::MAX).unwrap_or_default()
+}
+
+/// As [`encode`], unless the form has more than `longest` characters. Gaps are spelt out, so a few
+/// scattered cells can have a vast one.
+pub(crate) fn encode_within(cells: &[(i64, i64)], symmetry: Symmetry, longest: usize) -> Option<String> {
     let image = || cells.iter().map(|&cell| symmetry.apply(cell));
     let (left, top) = image().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
     let mut placed: Vec<_> = image().map(|(x, y)| ((y - top) / STRIP, x - left, (y - top) % STRIP)).collect();
@@ -44,8 +50,11 @@ pub(crate) fn encode(cells: &[(i64, i64)], symmetry: Symmetry) -> String {
         }
         text.push(digit(column.iter().map(|cell| 1 << cell.2).sum()));
         x += 1;
+        if text.len() > longest {
+            return None;
+        }
     }
-    text
+    Some(text)
 }
 
 /// The cells, with the corner of their first strip at (0, 0).
