@@ -3,8 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use conwaykit::Universe;
 use conwaykit::format::{self, Document, Format};
+use conwaykit::{Topology, Universe};
 
 use crate::output;
 use crate::save::unused_name;
@@ -15,7 +15,9 @@ pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, w
     let format = format_for(&document.universe, asked);
     for stem in stems(output) {
         let path = unused_name(&stem, ".interrupted", format);
-        match work.insist(|options| format::save(document, &path, Some(format), options)) {
+        match work
+            .insist(|options| format::save_with(&path, |out| format::write_resumable(document, format, out, options)))
+        {
             Ok(notes) => {
                 output::notes(notes);
                 output::tell(format_args!("saved generation {} in {}", document.universe.generation(), path.display()));
@@ -29,8 +31,12 @@ pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, w
 /// The format that was asked for if it holds the rule, the topology and the generation, and otherwise one that does.
 fn format_for(universe: &Universe, asked: Option<Format>) -> Format {
     let fits = |format: Format| format.check(universe).is_ok();
+    let is_cubic_torus = universe.topology() == Topology::Torus
+        && matches!(universe.size(), Some([depth, rows, columns]) if depth == rows && rows == columns);
     match (asked, universe.size().map(<[usize]>::len)) {
-        (Some(format @ (Format::Rle | Format::Macrocell | Format::Rle3)), _) if fits(format) => format,
+        (Some(format @ (Format::Rle | Format::Macrocell)), _) if fits(format) => format,
+        (Some(Format::Rle3), _) if is_cubic_torus && fits(Format::Rle3) => Format::Rle3,
+        (Some(Format::Npy), Some(_)) => Format::Npy,
         (_, None) => Format::Macrocell,
         (_, Some(2)) => Format::Rle,
         _ => Format::Npy,

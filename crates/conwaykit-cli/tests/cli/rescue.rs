@@ -38,7 +38,7 @@ fn a_run_that_fills_its_budget_is_kept() {
     let start = "run random --size 16x16 --seed 1 --topology plane --rule B2/S";
     for engine in ["auto", "tiles", "hashlife"] {
         let sandbox = Sandbox::new();
-        let ran = sandbox.run(&format!("{start} -g 1e5 --memory 2M --engine {engine} -o o.mc"));
+        let ran = sandbox.run(&format!("{start} -g 1e5 --memory 1M --engine {engine} -o o.mc"));
         assert_eq!((ran.status, sandbox.files()), (2, vec!["o.interrupted.mc".to_owned()]), "{}", ran.stderr);
         assert_goes_on(&sandbox, "o.interrupted.mc", start);
     }
@@ -46,17 +46,27 @@ fn a_run_that_fills_its_budget_is_kept() {
 
 #[test]
 fn a_hang_up_keeps_the_rule_the_topology_and_the_generation() {
-    let (sandbox, start) = (Sandbox::new(), "run random --seed 1 --size 200x200 --topology klein --rule B2/S");
-    let ran = sandbox.signal_once_tracing("", &format!("{start} -g 1e15 -o o.npy"), "HUP");
-    assert_eq!((ran.status, sandbox.files().len()), (130, 1), "{}", ran.stderr);
-    assert_goes_on(&sandbox, &sandbox.files()[0], start);
+    for (space, output, kept) in [
+        ("--size 60x60 --topology klein --rule B2/S", "o.npy", "o.interrupted.npy"),
+        ("--size 60x60 --topology klein --rule B2/S", "o.png", "o.interrupted.rle"),
+        ("--size 9x9x9 --topology box --rule B4/S4", "o.rle3", "o.interrupted.npy"),
+    ] {
+        let (sandbox, start) = (Sandbox::new(), format!("run random --seed 1 {space}"));
+        let ran = sandbox.signal_once_tracing("", &format!("{start} -g 1e15 -o {output}"), "HUP");
+        assert_eq!((ran.status, sandbox.files()), (130, vec![kept.to_owned()]), "{}", ran.stderr);
+        assert_goes_on(&sandbox, kept, &start);
+    }
 }
 
 #[test]
 fn a_signal_that_was_ignored_stays_ignored() {
     for signal in ["INT", "HUP"] {
         let sandbox = Sandbox::new();
-        let ran = sandbox.signal_once_tracing(&format!("trap '' {signal};"), "run blinker -g 20000 -o o.rle", signal);
+        let ran = sandbox.signal_once_tracing(
+            &format!("trap '' {signal};"),
+            "run blinker --size 5x5 -g 20000 -o o.rle",
+            signal,
+        );
         assert_eq!((ran.status, sandbox.files()), (0, vec!["o.rle".to_owned()]), "{}", ran.stderr);
     }
 }

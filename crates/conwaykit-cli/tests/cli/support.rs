@@ -12,6 +12,8 @@ pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        heed_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -130,6 +132,18 @@ impl Sandbox {
         let population = text.lines().rev().find_map(|line| line.split_once(": ")?.1.replace(',', "").parse().ok());
         Some(population.unwrap_or_else(|| panic!("bgolly {line}: {text}")))
     }
+}
+
+/// Commands would inherit a signal that is ignored here, as it is if the tests run in the background
+/// or under `nohup`. One that is caught here starts with its default in them.
+#[cfg(unix)]
+fn heed_signals() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into())).unwrap();
+        }
+    });
 }
 
 pub struct Ran {

@@ -29,6 +29,7 @@ mod recognise;
 mod rle;
 mod rle3;
 mod runs;
+mod sequel;
 mod suffix;
 mod table;
 #[cfg(test)]
@@ -42,4 +43,4 @@ pub use kinds::Format;
 pub use loading::load;
 pub(crate) use reading::for_each_line;
 pub use reading::read;
-pub use writing::{save, save_with, write};
+pub use writing::{save, save_with, write, write_resumable};

@@ -6,6 +6,7 @@ use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOp
 
 use super::document::Document;
 use super::draft::Draft;
+use super::sequel;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, cell_count, check_size, place_of};
@@ -170,7 +171,7 @@ pub(super) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
             grid.bits_mut().words_mut()[start / 64..][..used].copy_from_slice(&words[..used]);
         }
     }
-    draft.document.universe = grid.into();
+    draft.document.universe = sequel::read(input, grid, draft)?.into();
     Ok(())
 }
 

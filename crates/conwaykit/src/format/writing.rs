@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::Document;
 use super::kinds::Format;
-use super::{apgcode, gzip, life105, life106, macrocell, npy, plaintext, rle, rle3, table};
+use super::{apgcode, gzip, life105, life106, macrocell, npy, plaintext, rle, rle3, sequel, table};
 use crate::base::error::Result;
 use crate::base::file::{is_gzip, write_whole};
 use crate::base::options::Options;
@@ -29,6 +29,22 @@ pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: 
     };
     writer(document, out, options)?;
     Ok(format.losses(document))
+}
+
+/// As [`write()`], for a file that a run is to go on from. A grid's `.npy` array is followed by a line
+/// with its rule, topology and generation, which NumPy ignores and conwaykit reads.
+pub fn write_resumable(
+    document: &Document,
+    format: Format,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let notes = write(document, format, out, options)?;
+    if format != Format::Npy || document.universe.size().is_none() {
+        return Ok(notes);
+    }
+    sequel::write(&document.universe, out)?;
+    Ok(Vec::new())
 }
 
 /// Writes a file whole or not at all, in `format` or else the one that its extension names, and with
