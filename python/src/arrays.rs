@@ -4,6 +4,7 @@ use conwaykit::{BigUint, Grid};
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
+use crate::error::check_room;
 use crate::grid::under;
 use crate::rule::Rule;
 use crate::space::Space;
@@ -21,6 +22,8 @@ pub fn evolve<'py>(
     work: &Work,
 ) -> PyResult<Bound<'py, PyArray1<u8>>> {
     let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
+    // The result takes a byte for each cell, beside the bits that are advanced.
+    check_room(area(size) + area(size) / 4)?;
     let later = work.run_sized(py, updates(area(size), &generations), |options| {
         if batch {
             return conwaykit::evolve_batch(size, cells, &rule.0, space.0, generations, options);

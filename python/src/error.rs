@@ -1,7 +1,7 @@
 //! The library's errors as Python's exceptions.
 
-use std::io;
 use std::path::Path;
+use std::{hint, io};
 
 use conwaykit::{Error, ErrorKind};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
@@ -22,6 +22,18 @@ impl<T> OrRaise<T> for conwaykit::Result<T> {
             _ => PyValueError::new_err(error.to_string()),
         })
     }
+}
+
+/// Refuses bytes that the system would not give, ahead of a call that would abort the interpreter for want of them.
+pub fn check_room(bytes: u64) -> PyResult<()> {
+    const SURELY_THERE: u64 = 1 << 20;
+    if bytes <= SURELY_THERE {
+        return Ok(());
+    }
+    let mut probe = Vec::<u8>::new();
+    let reserved = probe.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
+    hint::black_box(probe);
+    reserved.map_err(|_| TooLargeError::new_err(format!("cannot get {bytes} bytes of memory")))
 }
 
 /// An `OSError` with `errno`, `strerror` and `filename`, as `open` would raise.

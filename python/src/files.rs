@@ -38,10 +38,10 @@ fn document_parts(Document { universe, name, author, comments, notes, .. }: Docu
     (Universe(universe), (name, author, comments), notes)
 }
 
-fn document(universe: &Universe, about: About) -> Document {
-    let mut document = Document::from(universe.0.clone());
+fn document(universe: &Universe, about: About) -> conwaykit::Result<Document> {
+    let mut document = Document::from(universe.0.try_clone()?);
     (document.name, document.author, document.comments) = about;
-    document
+    Ok(document)
 }
 
 /// The name and description of each built-in pattern.
@@ -92,7 +92,7 @@ pub fn save(
         return work.run(py, |options| format::save_with(path, |out| draw(universe, picture, style, out, options)));
     }
     let format = format.map(str::parse::<Format>).transpose().or_raise()?;
-    work.run(py, |options| format::save(&document(universe, about), path, format, options))
+    work.run(py, |options| format::save(&document(universe, about)?, path, format, options))
 }
 
 #[pyfunction]
@@ -107,7 +107,7 @@ pub fn write<'py>(
     let mut content = Vec::new();
     let notes = work.run(py, |options| match format.parse() {
         Ok(picture) => draw(universe, picture, style, &mut content, options),
-        Err(_) => format::write(&document(universe, about), format.parse()?, &mut content, options),
+        Err(_) => format::write(&document(universe, about)?, format.parse()?, &mut content, options),
     })?;
     Ok((PyBytes::new(py, &content), notes))
 }

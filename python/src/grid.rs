@@ -4,7 +4,7 @@ use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, check_room};
 use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::{Universe, area};
@@ -77,11 +77,14 @@ impl Grid {
 
     #[staticmethod]
     fn rows(grid: &Universe) -> PyResult<Vec<String>> {
+        check_room(grid.area().saturating_mul(2))?;
         Ok(grid.grid()?.rows())
     }
 
     #[staticmethod]
     fn squares(grid: &Universe) -> PyResult<String> {
+        // A square takes three bytes, and the text is held twice.
+        check_room(grid.area().saturating_mul(6))?;
         Ok(grid.grid()?.to_string())
     }
 

@@ -96,20 +96,20 @@ impl Universe {
     }
 
     fn with_rule(&self, rule: &Rule) -> PyResult<Self> {
-        self.0.clone().with_rule(rule.0.clone()).map(Self).or_raise()
+        self.0.try_clone().or_raise()?.with_rule(rule.0.clone()).map(Self).or_raise()
     }
 
-    fn with_generation(&self, generation: BigUint) -> Self {
-        Self(self.0.clone().with_generation(generation))
+    fn with_generation(&self, generation: BigUint) -> PyResult<Self> {
+        Ok(Self(self.0.try_clone().or_raise()?.with_generation(generation)))
     }
 
     fn placed(&self, py: Python<'_>, space: Space, size: Option<Vec<usize>>) -> PyResult<Self> {
-        py.detach(|| self.0.clone().placed(space.0, size.as_deref())).map(Self).or_raise()
+        py.detach(|| self.0.try_clone()?.placed(space.0, size.as_deref())).map(Self).or_raise()
     }
 
     fn advance(&self, py: Python<'_>, generations: BigUint, work: &Work) -> PyResult<Self> {
         work.run_sized(py, updates(self.area(), &generations), |options| {
-            let mut later = self.0.clone();
+            let mut later = self.0.try_clone()?;
             later.advance(generations, options)?;
             Ok(Self(later))
         })

@@ -43,11 +43,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     output::tell("The explorer is at that address. Ctrl-C stops it.");
     if !args.no_open {
         // Some openers return only when the browser closes.
-        thread::spawn(move || {
-            if open::that(address).is_err() {
-                output::notes(["no browser could be started, so open the address yourself"]);
-            }
-        });
+        let advise = || output::notes(["no browser could be started, so open the address yourself"]);
+        let opener = thread::Builder::new().spawn(move || open::that(address).unwrap_or_else(|_| advise()));
+        if opener.is_err() {
+            advise();
+        }
     }
     explorer.serve()?;
     Ok(Status::Done)

@@ -13,7 +13,11 @@ fn work_past_a_ulimit_is_refused() {
 #[test]
 fn work_goes_on_when_no_thread_can_be_had() {
     let sandbox = Sandbox::new();
-    for (line, key) in [("census --size 5x5", "periods"), ("find oscillator --size 4x4 --period 2", "result")] {
+    for (line, key) in [
+        ("census --size 5x5", "periods"),
+        ("find oscillator --size 4x4 --period 2", "result"),
+        ("run random --size 4000x4001 --seed 1 -g 70", "population"),
+    ] {
         // No system has room for such a stack.
         let ran = sandbox.shell(&format!("export RUST_MIN_STACK={}; conwaykit {line} --threads 4 --json", 1u64 << 60));
         assert_eq!(ran.status, 0, "{line}: {}", ran.stderr);

@@ -2,6 +2,7 @@
 
 use super::Fate;
 use crate::base::error::Result;
+use crate::base::memory;
 use crate::base::options::Options;
 use crate::grid::Grid;
 use crate::grid::dense::{Dense, Meter};
@@ -44,7 +45,7 @@ impl Grid {
             ahead.run(1, meter)?;
         }
         drop(ahead);
-        let mut cells = vec![0; self.bits().words().len()];
+        let mut cells = memory::zeroed_vec(self.bits().words().len())?;
         behind.export(&mut cells);
         Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), cells.iter().all(|&word| word == 0))))
     }

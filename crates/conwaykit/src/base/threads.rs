@@ -43,6 +43,15 @@ pub(crate) fn each<T: Send, R: Send>(parts: impl IntoIterator<Item = T>, work: i
     })
 }
 
+/// As [`each`], for parts that wait for each other. If they cannot all have a thread, none is run.
+pub(crate) fn together<T: Send, R: Send>(parts: Vec<T>, work: impl Fn(T) -> R + Sync) -> Option<Vec<R>> {
+    let wanted = parts.len().saturating_sub(1);
+    thread::scope(|scope| {
+        let helpers = Helper::hire(scope, wanted, &work);
+        (helpers.len() == wanted).then(|| share_out(parts, helpers, &work))
+    })
+}
+
 fn share_out<T, R>(mut parts: Vec<T>, helpers: Vec<Helper<'_, T, R>>, work: &impl Fn(T) -> R) -> Vec<R> {
     let given = parts.split_off(parts.len() - helpers.len());
     for (helper, part) in helpers.iter().zip(given) {

@@ -7,6 +7,7 @@ use super::cells::{check_cells, check_length};
 use super::dense::{Dense, Meter};
 use super::{Grid, cell_count};
 use crate::base::error::Result;
+use crate::base::memory;
 use crate::base::options::Options;
 use crate::base::threads;
 use crate::kernel::packing;
@@ -56,7 +57,7 @@ pub fn evolve_batch(
     let inner = options.silent().with_threads(options.threads() / threads);
 
     options.progress().begin("advancing");
-    let mut evolved = vec![0; cells.len()];
+    let mut evolved = memory::zeroed_vec(cells.len())?;
     let outcomes =
         threads::each(cells.chunks(share).zip(evolved.chunks_mut(share)).enumerate(), |(thread, (from, to))| {
             let (mut grid, mut words) = (like.clone(), vec![0; group.div_ceil(64)]);

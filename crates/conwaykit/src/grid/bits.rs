@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::base::error::Result;
+use crate::base::memory;
+
 /// A word whose lowest `count` bits, up to 64, are set.
 #[inline(always)]
 pub(crate) fn low_bits(count: usize) -> u64 {
@@ -66,8 +69,8 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    pub(crate) fn zeroed(len: usize) -> Self {
-        Self { words: vec![0; len.div_ceil(64)], len }
+    pub(crate) fn zeroed(len: usize) -> Result<Self> {
+        Ok(Self { words: memory::zeroed_vec(len.div_ceil(64))?, len })
     }
 
     pub(crate) fn len(&self) -> usize {

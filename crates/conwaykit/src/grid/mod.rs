@@ -80,7 +80,17 @@ impl Grid {
         // Advancing takes a second copy, so a grid that could not be advanced is refused now.
         memory::check_available(cells as u128 / 4, format_args!("a {} grid", size_text(size)))?;
         let (topology, rule) = (Topology::Torus, Rule::life());
-        Ok(Self { size: size.to_vec(), bits: Bits::zeroed(cells), topology, rule, generation: BigUint::ZERO })
+        Ok(Self { size: size.to_vec(), bits: Bits::zeroed(cells)?, topology, rule, generation: BigUint::ZERO })
+    }
+
+    /// As `clone`, which would abort the process if the memory could not be had.
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let bytes = size_of_val(self.bits.words()) as u128;
+        memory::check_available(bytes, format_args!("a copy of a {} grid", size_text(&self.size)))?;
+        let mut bits = Bits::zeroed(self.bits.len())?;
+        bits.words_mut().copy_from_slice(self.bits.words());
+        let (size, rule, generation) = (self.size.clone(), self.rule.clone(), self.generation.clone());
+        Ok(Self { size, bits, topology: self.topology, rule, generation })
     }
 
     /// The same cells with their edges joined another way.

@@ -52,6 +52,14 @@ impl From<Pattern> for Universe {
 }
 
 impl Universe {
+    /// As `clone`, but memory that cannot be had is an error, where that would abort the process.
+    pub fn try_clone(&self) -> Result<Self> {
+        match self {
+            Self::Grid(grid) => grid.try_clone().map(Self::Grid),
+            Self::Pattern(_) => Ok(self.clone()),
+        }
+    }
+
     /// The rule.
     pub fn rule(&self) -> &Rule {
         match self {

@@ -97,7 +97,8 @@ impl<'a> Player<'a> {
         let goal = self.goal.take().unwrap_or_else(|| self.simulation.generation() + self.stride());
         let (generations, progress, clock) = (&goal - self.simulation.generation(), Progress::new(), Instant::now());
         let outcome = thread::scope(|scope| {
-            let worker = scope.spawn(|| self.simulation.advance_with(generations, &progress));
+            let worker =
+                thread::Builder::new().spawn_scoped(scope, || self.simulation.advance_with(generations, &progress))?;
             while !worker.is_finished() {
                 thread::sleep(Duration::from_millis(1));
                 let is_wanted =

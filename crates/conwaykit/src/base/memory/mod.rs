@@ -39,9 +39,9 @@ pub(crate) fn check(bytes: u128, budget: u64, what: impl fmt::Display) -> Result
     Err(Error::too_large(format!("{what} needs {needed} of memory, but only {budget} may be used")))
 }
 
-/// Refuses `bytes` if the machine does not have them.
+/// Refuses `bytes` if this process could not take them now.
 pub(crate) fn check_available(bytes: u128, what: impl fmt::Display) -> Result<()> {
-    if bytes <= ALWAYS_AVAILABLE { Ok(()) } else { check(bytes, available(), what) }
+    if bytes <= ALWAYS_AVAILABLE { Ok(()) } else { check(bytes, room::measure(), what) }
 }
 
 /// The error for memory that the system would not give.

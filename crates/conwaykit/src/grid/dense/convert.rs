@@ -57,7 +57,7 @@ fn gather(level: Level, words: &[u64], vectors: &[usize], tile: &mut [u64]) {
 
 /// Swaps bit `i` of vector `j` with bit `j` of vector `i`, in every lane of 64 vectors.
 #[inline(always)]
-fn transpose<C: Cpu>(cpu: C, square: &mut [u64]) {
+pub(super) fn transpose<C: Cpu>(cpu: C, square: &mut [u64]) {
     let square = &mut square[..64 * C::LANES];
     for group in 0..8 {
         swap_among_eight::<C, 8>(cpu, square, group);

@@ -36,11 +36,18 @@ struct Tuning {
     pass_cells: usize,
     /// The fewest cells at which a thin grid is stored compactly rather than for speed.
     thin_cells: usize,
+    /// How many times as long as the other edges a twisted one must be, to be copied as a line of bits.
+    long_edge: usize,
 }
 
 impl Tuning {
-    const MEASURED: Self =
-        Self { cells_a_thread: 1 << 22, slabs_a_generation: 32, pass_cells: 1 << 36, thin_cells: 1 << 26 };
+    const MEASURED: Self = Self {
+        cells_a_thread: 1 << 22,
+        slabs_a_generation: 32,
+        pass_cells: 1 << 36,
+        thin_cells: 1 << 26,
+        long_edge: 16,
+    };
     const MAX_DEPTH: usize = 64;
 }
 

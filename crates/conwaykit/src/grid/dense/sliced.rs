@@ -63,12 +63,12 @@ impl Plan {
             if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
         let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
 
-        let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]]) } else { 0 };
+        let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]], tuning.long_edge) } else { 0 };
         let (rule, shared_bytes) = (grid.rule().clone(), cells as u128 / 8 + for_twist);
         let mut plan = Self { layout, rule, slabs, twist: None, threads, depth, shared_bytes, masks: OnceLock::new() };
         let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
         options.check_memory(bytes, format_args!("a {} grid", size_text(size)))?;
-        plan.twist = is_twisted.then(|| Twist::new(&plan.layout, topology));
+        plan.twist = is_twisted.then(|| Twist::new(&plan.layout, topology, tuning.long_edge));
         Ok(plan)
     }
 
@@ -187,13 +187,14 @@ impl Sliced {
                 segment.copy_ends(depth, &mut self.ends);
                 segment.take_ends(depth, &self.ends);
                 if let Some(twist) = &plan.twist {
-                    dispatch!(plan.layout.level, _cpu => twist.apply(&mut segment.ring));
+                    dispatch!(plan.layout.level, _cpu => twist.apply(&plan.layout, &mut segment.ring));
                 }
                 segment.pass(depth);
             }
             return;
         }
-        threads::each(self.segments.iter_mut().zip(Post::ring(plan.threads)), |(segment, post)| {
+        let parts = self.segments.iter_mut().zip(Post::ring(plan.threads)).collect();
+        let ran = threads::together(parts, |(segment, post): (&mut Segment, Post)| {
             let mut ends = Default::default();
             for depth in plan.passes(generations) {
                 segment.copy_ends(depth, &mut ends);
@@ -202,6 +203,26 @@ impl Sliced {
                 segment.pass(depth);
             }
         });
+        if ran.is_none() {
+            self.advance_in_turn(generations);
+        }
+    }
+
+    /// Advances the segments one after another, for when the system has no threads to give.
+    fn advance_in_turn(&mut self, generations: u64) {
+        let count = self.segments.len();
+        let mut ends = vec![[Vec::new(), Vec::new()]; count];
+        for depth in self.plan.passes(generations) {
+            for (segment, ends) in self.segments.iter().zip(&mut ends) {
+                segment.copy_ends(depth, ends);
+            }
+            for (index, segment) in self.segments.iter_mut().enumerate() {
+                let head = std::mem::take(&mut ends[(index + 1) % count][0]);
+                let tail = std::mem::take(&mut ends[(index + count - 1) % count][1]);
+                segment.take_ends(depth, &[head, tail]);
+                segment.pass(depth);
+            }
+        }
     }
 
     /// Whether `other`, which has the same plan, has the same cells.

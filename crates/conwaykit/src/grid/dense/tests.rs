@@ -9,7 +9,7 @@ use crate::topology::{Edges, Topology};
 
 /// Threads and deep passes on the smallest grids.
 const EAGER: Tuning = Tuning { cells_a_thread: 1, slabs_a_generation: 1, ..Tuning::MEASURED };
-const THIN: Tuning = Tuning { thin_cells: 0, ..EAGER };
+const THIN: Tuning = Tuning { thin_cells: 0, long_edge: 0, ..EAGER };
 
 fn by_reference(grid: &Grid, generations: u64) -> Grid {
     (0..generations).fold(grid.clone(), |grid, _| reference::step(&grid))
@@ -148,9 +148,21 @@ fn twisted_edges_match_the_reference() {
         topologies.extend([-5, 1].map(|shift| Topology::ShiftedTorus { edges, shift }));
     }
     for topology in topologies {
-        for [rows, columns] in [[1, 1], [2, 2], [3, 70], [8, 6], [17, 1], [32, 64], [67, 50]] {
+        for [rows, columns] in [[1, 1], [2, 2], [3, 70], [8, 6], [17, 1], [32, 64], [67, 50], [2, 1027]] {
             let (size, rule) = ([rows, if topology == Topology::Sphere { rows } else { columns }], any_rule(&mut dice));
             check(&soup(&mut dice, &size, rule).with_topology(topology).unwrap(), 4, 2);
+        }
+    }
+}
+
+#[test]
+fn long_twisted_edges_match_the_reference() {
+    let mut dice = Dice::new(9);
+    for (size, edges) in [([1, 33_001], Edges::TopBottom), ([32_768, 2], Edges::LeftRight)] {
+        let shift = 1 + dice.below(32_000) as i64;
+        for topology in [Topology::Klein { edges, shifted: true }, Topology::ShiftedTorus { edges, shift }] {
+            let rule = any_rule(&mut dice);
+            check(&soup(&mut dice, &size, rule).with_topology(topology).unwrap(), 2, 1);
         }
     }
 }
