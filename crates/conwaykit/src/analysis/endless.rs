@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Fate, Kind, wechsler};
+use super::Fate;
+use super::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Pattern;
@@ -20,8 +21,6 @@ use crate::universe::{Simulation, Universe};
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
 const MAX_NAMED_CELLS: u64 = 1 << 24;
-/// The most characters after an apgcode's underscore. Each holds at most five cells.
-const MAX_FORM_LENGTH: usize = 1 << 20;
 /// The most generations in a row that are remembered.
 const MAX_REMEMBERED: u64 = 1 << 20;
 
@@ -150,7 +149,7 @@ impl Pattern {
         if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
             return Ok(None);
         }
-        let (mut simulation, symmetries) = (Simulation::new(self.clone(), options)?, self.rule().symmetries());
+        let (mut simulation, namer) = (Simulation::new(self.clone(), options)?, Namer::new(self.rule()));
         let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
         simulation.foresee(fate.period);
         for _ in 0..fate.period {
@@ -159,19 +158,12 @@ impl Pattern {
             if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
                 let [x, y] = anchor(&phase);
                 let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
-                let forms = symmetries
-                    .iter()
-                    .filter_map(|&symmetry| wechsler::encode_within(&cells, symmetry, MAX_FORM_LENGTH));
-                best = forms.map(|form| (form.len(), form)).chain(best).min();
+                namer.shorten(&mut best, &cells);
             }
             simulation.advance(1u8)?;
         }
-        let prefix = match fate.kind {
-            Kind::Spaceship => format!("xq{}", fate.period),
-            Kind::Oscillator => format!("xp{}", fate.period),
-            Kind::StillLife | Kind::Empty => format!("xs{}", self.population()),
-        };
-        Ok(best.map(|(_, form)| format!("{prefix}_{form}")))
+        let population = self.population().to_usize().unwrap_or(usize::MAX);
+        Ok(best.map(|form| Namer::code(fate.kind, fate.period, population, Some(&form))))
     }
 }
 
@@ -180,6 +172,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::analysis::{Kind, wechsler};
     use crate::patterns;
     use crate::rule::Rule;
     use crate::testing::{Dice, reference};

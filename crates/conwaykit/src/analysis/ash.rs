@@ -1,0 +1,108 @@
+//! Running a pattern until it is proved to be ash: objects that never affect one another again.
+
+use std::collections::BTreeMap;
+
+use super::cells;
+use super::lifespan::lifespan;
+use super::orbit::Orbit;
+use super::parts::Parts;
+use super::split::Splitter;
+use super::stepper::{Budget, Time};
+use super::watch::Watch;
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::Pattern;
+
+/// The longest period that the first attempt at a proof allows for. Each failure doubles it.
+const FIRST_HORIZON: Time = 64;
+/// Every attempt may do the first amount of work, and the second for each live cell.
+const BASIC_WORK: (u64, u64) = (1 << 18, 64);
+/// For [`settle`]: the samples of the population, and the further work for each generation of the limit.
+const SAMPLES: usize = 1 << 9;
+const WORK_PER_GENERATION: u64 = 16;
+
+/// What a pattern has settled into.
+pub(crate) struct Ash {
+    /// The first generation, counted from the start, from which the objects are the whole pattern.
+    pub(crate) lifespan: u64,
+    /// How many objects have each apgcode.
+    pub(crate) counts: BTreeMap<String, u64>,
+    pub(crate) objects: Vec<Orbit>,
+}
+
+/// Runs a pattern of the plane for at most `limit` generations, until it is proved to be ash. There
+/// is no answer for one that has not settled by then, grows for ever, or explodes to over a million
+/// cells. The splitter must be one for the pattern's rule; keeping it between calls saves time.
+pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, options: &Options) -> Result<Option<Ash>> {
+    let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
+    let mut attempts = Attempts::new(limit.saturating_mul(WORK_PER_GENERATION), options);
+    while let Some(rhythm) = watch.run_to_rhythm()? {
+        if !rhythm.grows
+            && let Some(ash) = attempts.prove_ash(&watch, rhythm.period, splitter)?
+        {
+            return Ok(Some(ash));
+        }
+    }
+    if watch.has_exploded() || watch.rhythm().is_some_and(|rhythm| rhythm.grows) {
+        return Ok(None);
+    }
+    attempts.prove_ash(&watch, 0, splitter)
+}
+
+/// Attempts at a proof, each more thorough than the last, which share a store of work.
+pub(super) struct Attempts<'a> {
+    options: &'a Options,
+    horizon: Time,
+    store: u64,
+    /// Whether the last attempt used up most of its work.
+    pub(super) was_strained: bool,
+}
+
+impl<'a> Attempts<'a> {
+    pub(super) fn new(work: u64, options: &'a Options) -> Self {
+        Self { options, horizon: FIRST_HORIZON, store: work, was_strained: false }
+    }
+
+    /// Makes an attempt, which is given the cells as they are now, a horizon of at least `period`, and a budget.
+    pub(super) fn make<T>(
+        &mut self,
+        watch: &Watch,
+        period: Time,
+        attempt: impl FnOnce(&[cells::Cell], Time, &mut Budget) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let cells = cells::of_pattern(&watch.pattern()?, self.options)?;
+        let horizon = self.horizon.min(FIRST_HORIZON.max(watch.time())).max(period);
+        let basic = BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64;
+        let allowed = basic.saturating_add(self.store / 2);
+        let mut budget = Budget::new(allowed, self.options.progress());
+        let outcome = attempt(&cells, horizon, &mut budget)?;
+        self.store -= (allowed - budget.left()).saturating_sub(basic);
+        self.horizon = 2 * horizon;
+        self.was_strained = (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
+        Ok(outcome)
+    }
+
+    /// Tries to prove that the pattern is ash now, allowing for objects of this period or more.
+    pub(super) fn prove_ash(&mut self, watch: &Watch, period: Time, splitter: &mut Splitter) -> Result<Option<Ash>> {
+        let options = self.options;
+        self.make(watch, period, |cells, horizon, budget| {
+            let parts = Parts::find(splitter, cells, watch.time(), horizon, budget)?;
+            let mut budget = budget.separate(BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64 + budget.left());
+            if !parts.is_ash(&splitter.stepper, &mut budget)? {
+                return Ok(None);
+            }
+            let objects = parts.objects(splitter, &budget)?;
+            let lifespan = lifespan(watch, &parts.orbits, options)?;
+            Ok(Some(Ash { lifespan, counts: count(&objects, splitter), objects }))
+        })
+    }
+}
+
+/// How many of the objects have each apgcode.
+pub(super) fn count(objects: &[Orbit], splitter: &Splitter) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::<&str, u64>::new();
+    for object in objects {
+        *counts.entry(splitter.apgcode(object)).or_default() += 1;
+    }
+    counts.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
+}

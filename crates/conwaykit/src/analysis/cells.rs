@@ -1,0 +1,104 @@
+//! Cells as a plain list in row order, which is the cheapest form for the small, sparse groups that objects are.
+
+use std::ops::{Add, Mul, Sub};
+
+use num_traits::ToPrimitive;
+
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{Pattern, Rect};
+
+/// Coordinates stay within 2^this of the origin, so that their sums and differences cannot overflow.
+const MAX_COORDINATE_BITS: u64 = 59;
+/// About how many bytes the analysis needs for each live cell, in all its lists.
+const BYTES_PER_CELL: u128 = 128;
+
+/// A place, or the way from one place to another. Places sort in row order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub(crate) y: i64,
+    pub(crate) x: i64,
+}
+
+impl Cell {
+    pub(crate) const ZERO: Self = Self { y: 0, x: 0 };
+
+    pub(crate) fn new((x, y): (i64, i64)) -> Self {
+        Self { y, x }
+    }
+
+    pub(crate) fn pair(self) -> (i64, i64) {
+        (self.x, self.y)
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { y: self.y + other.y, x: self.x + other.x }
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { y: self.y - other.y, x: self.x - other.x }
+    }
+}
+
+impl Mul<i64> for Cell {
+    type Output = Self;
+
+    fn mul(self, times: i64) -> Self {
+        Self { y: self.y * times, x: self.x * times }
+    }
+}
+
+/// The cells in row order, each once.
+pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = cells.into_iter().collect();
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}
+
+pub(super) fn shifted(cells: &[Cell], by: Cell) -> Vec<Cell> {
+    cells.iter().map(|&cell| cell + by).collect()
+}
+
+pub(super) fn contains(cells: &[Cell], cell: Cell) -> bool {
+    cells.binary_search(&cell).is_ok()
+}
+
+/// How far `later` lies from `earlier`, if it is the same but for that. Neither may be empty.
+pub(super) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
+    if earlier.len() != later.len() {
+        return None;
+    }
+    let by = later[0] - earlier[0];
+    earlier.iter().zip(later).all(|(&from, &to)| from + by == to).then_some(by)
+}
+
+/// The smallest rectangle that holds the cells.
+pub(super) fn bounding_box(cells: &[Cell]) -> Rect {
+    let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Rect::default() };
+    let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
+    let right = cells.iter().map(|cell| cell.x).max().unwrap_or(0);
+    Rect::new(left, first.y, right.abs_diff(left) + 1, last.y.abs_diff(first.y) + 1)
+}
+
+/// A pattern's cells. It refuses those that are too many for the memory or too far from the origin.
+pub(super) fn of_pattern(pattern: &Pattern, options: &Options) -> Result<Vec<Cell>> {
+    let Some(bounds) = pattern.bounding_box() else { return Ok(Vec::new()) };
+    if bounds.start().iter().chain(&bounds.end()).any(|edge| edge.bits() > MAX_COORDINATE_BITS) {
+        return Err(Error::too_large(format!(
+            "the pattern is {bounds}, but objects are looked for only within 2^{MAX_COORDINATE_BITS} cells of the origin"
+        )));
+    }
+    let population = pattern.population();
+    let bytes = population.to_u128().unwrap_or(u128::MAX).saturating_mul(BYTES_PER_CELL);
+    options.check_memory(bytes, format_args!("looking for objects among {population} cells"))?;
+    Ok(pattern.coordinates()?.map(Cell::new).collect())
+}

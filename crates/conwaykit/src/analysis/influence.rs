@@ -1,0 +1,228 @@
+//! Which cells influence one another as a pattern runs.
+//!
+//! Each cell carries a label, which its descendants inherit. Labels are joined when their cells
+//! touch or have a child together. That leaves one way for two labels to matter to each other: a
+//! cell that stays dead beside both, where some of them alone would have given birth. Such a cell
+//! is a *crowding*. Labels that are neither joined nor share a crowding run alone exactly as they
+//! do together, in any combination.
+
+use super::cells::Cell;
+use super::stepper::{Law, Stepper, Time, Window, scan};
+use crate::rule::Table;
+
+pub(super) type Label = u32;
+
+/// Labels that can be joined: a disjoint-set forest, in which a parent is less than its children.
+pub(super) struct Labels {
+    parents: Vec<Label>,
+    joins: usize,
+}
+
+impl Labels {
+    pub(super) fn new(count: usize) -> Self {
+        Self { parents: (0..count as Label).collect(), joins: 0 }
+    }
+
+    pub(super) fn add(&mut self) -> Label {
+        self.parents.push(self.parents.len() as Label);
+        self.parents.len() as Label - 1
+    }
+
+    /// The least label that this one is joined with.
+    pub(super) fn root(&mut self, mut label: Label) -> Label {
+        while self.parents[label as usize] != label {
+            let grandparent = self.parents[self.parents[label as usize] as usize];
+            self.parents[label as usize] = grandparent;
+            label = grandparent;
+        }
+        label
+    }
+
+    /// Joins two labels, and returns their root.
+    pub(super) fn join(&mut self, a: Label, b: Label) -> Label {
+        let (a, b) = (self.root(a), self.root(b));
+        if a != b {
+            self.parents[a.max(b) as usize] = a.min(b);
+            self.joins += 1;
+        }
+        a.min(b)
+    }
+
+    /// How many times two labels that were apart have been joined.
+    pub(super) fn joins(&self) -> usize {
+        self.joins
+    }
+
+    /// For each label, the number of its group. Groups are numbered in the order of their least labels.
+    fn numbers(&self) -> Vec<u32> {
+        let (mut numbers, mut count) = (Vec::with_capacity(self.parents.len()), 0);
+        for (label, &parent) in (0..).zip(&self.parents) {
+            if parent == label {
+                numbers.push(count);
+                count += 1;
+            } else {
+                numbers.push(numbers[parent as usize]);
+            }
+        }
+        numbers
+    }
+
+    /// Gathers the items whose labels are joined, keeping their order. Item i has label i.
+    pub(super) fn gather<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+        let mut groups: Vec<Vec<T>> = Vec::new();
+        groups.resize_with(self.parents.len() - self.joins, Vec::new);
+        for (number, item) in self.numbers().into_iter().zip(items) {
+            groups[number as usize].push(item);
+        }
+        groups
+    }
+}
+
+/// A dead cell that stays dead, with the labels beside it and the bits of its block that each holds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Crowding {
+    /// The parity of the generation.
+    pub(super) time: Time,
+    pub(super) shares: Vec<(Label, usize)>,
+}
+
+impl Crowding {
+    /// The same crowding, with the shares whose labels have the same image taken together.
+    pub(super) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
+        let mut shares = Vec::with_capacity(self.shares.len());
+        for &(label, bits) in &self.shares {
+            add_share(&mut shares, image(label), bits);
+        }
+        Self { time: self.time, shares }
+    }
+
+    /// Whether one of the labels would give birth here if it were alone.
+    pub(super) fn needs_company(&self, stepper: &Stepper) -> bool {
+        self.shares.iter().any(|&(_, bits)| stepper.law(self.time).lives[bits])
+    }
+
+    pub(super) fn join_all(&self, labels: &mut Labels) {
+        for &(label, _) in &self.shares[1..] {
+            labels.join(self.shares[0].0, label);
+        }
+    }
+}
+
+fn add_share(shares: &mut Vec<(Label, usize)>, label: Label, bits: usize) {
+    match shares.iter_mut().find(|share| share.0 == label) {
+        Some(share) => share.1 |= bits,
+        None => shares.push((label, bits)),
+    }
+}
+
+fn some_give_birth(shares: &[(Label, usize)], law: &Law) -> bool {
+    (1..1usize << shares.len()).any(|chosen| {
+        let present = shares.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
+        law.lives[present.map(|(_, share)| share.1).sum::<usize>()]
+    })
+}
+
+/// Some cells that kept to themselves, at the start and at the end of a trace.
+pub(super) struct Lineage {
+    pub(super) first: Vec<Cell>,
+    pub(super) last: Vec<Cell>,
+}
+
+/// Labelled cells in motion.
+pub(super) struct Trace<'a> {
+    stepper: &'a Stepper,
+    pub(super) time: Time,
+    pub(super) cells: Vec<Cell>,
+    /// The label of each cell.
+    pub(super) marks: Vec<Label>,
+    pub(super) labels: Labels,
+}
+
+impl<'a> Trace<'a> {
+    /// Gives cell i the label i.
+    pub(super) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
+        let marks = (0..cells.len() as Label).collect();
+        Self { stepper, time, cells: cells.to_vec(), marks, labels: Labels::new(cells.len()) }
+    }
+
+    /// Gives every cell of group i the label i. Groups that overlap are joined.
+    pub(super) fn of_groups(stepper: &'a Stepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
+        let mut trace = Self { stepper, time, cells: Vec::new(), marks: Vec::new(), labels: Labels::new(0) };
+        let mut marked = Vec::new();
+        for group in groups {
+            let label = trace.labels.add();
+            marked.extend(group.into_iter().map(|cell| (cell, label)));
+        }
+        marked.sort_unstable();
+        for (cell, label) in marked {
+            if trace.cells.last() == Some(&cell) {
+                trace.labels.join(label, trace.marks[trace.marks.len() - 1]);
+            } else {
+                trace.cells.push(cell);
+                trace.marks.push(label);
+            }
+        }
+        trace
+    }
+
+    /// The groups of joined labels, for a trace that was made [`Trace::of_cells`] from `start`.
+    pub(super) fn lineages(self, start: &[Cell]) -> Vec<Lineage> {
+        let groups = self.labels.gather(start.iter().copied());
+        let mut lineages: Vec<_> = groups.into_iter().map(|first| Lineage { first, last: Vec::new() }).collect();
+        let group_of = self.labels.numbers();
+        for (&cell, &mark) in self.cells.iter().zip(&self.marks) {
+            lineages[group_of[mark as usize] as usize].last.push(cell);
+        }
+        lineages
+    }
+
+    /// Takes a step, and joins the labels of every crowding as well.
+    pub(super) fn step_joining(&mut self) {
+        for crowding in self.step() {
+            crowding.join_all(&mut self.labels);
+        }
+    }
+
+    /// Takes a step, and returns its crowdings.
+    pub(super) fn step(&mut self) -> Vec<Crowding> {
+        let (law, heeded) = (self.stepper.law(self.time), self.stepper.heeded);
+        let mut cells = Vec::with_capacity(self.cells.len() + 8);
+        let mut marks = Vec::with_capacity(self.cells.len() + 8);
+        let (mut crowdings, mut shares) = (Vec::new(), Vec::new());
+        scan(&self.cells, |window| {
+            let lives = law.lives[window.block];
+            if lives || window.block & Table::CENTRE != 0 {
+                let label = join_within(window, heeded, &self.marks, &mut self.labels);
+                if lives {
+                    cells.push(window.middle);
+                    marks.push(label);
+                }
+            } else if law.part_gives_life[window.block] {
+                shares.clear();
+                window.for_each_cell(heeded, |bit, index| {
+                    add_share(&mut shares, self.labels.root(self.marks[index]), bit);
+                });
+                if shares.len() > 1 && some_give_birth(&shares, law) {
+                    crowdings.push(Crowding { time: self.time & 1, shares: shares.clone() });
+                }
+            }
+        });
+        (self.cells, self.marks) = (cells, marks);
+        self.time += 1;
+        crowdings
+    }
+}
+
+/// Joins the labels of the heeded cells in a window, of which there must be one, and returns one of them.
+#[inline(always)]
+fn join_within(window: Window, heeded: usize, marks: &[Label], labels: &mut Labels) -> Label {
+    let mut joined = Label::MAX;
+    window.for_each_cell(heeded, |_, index| {
+        if joined == Label::MAX {
+            joined = marks[index];
+        } else if joined != marks[index] {
+            joined = labels.join(joined, marks[index]);
+        }
+    });
+    joined
+}

@@ -1,0 +1,123 @@
+//! The generation at which a pattern became its ash.
+//!
+//! The ash can be run backwards, since each of its objects repeats. The lifespan is the first
+//! generation from which that gives the whole pattern, then and ever after. Once the two agree they
+//! go on agreeing while no objects are in contact, so bisection finds where they begin to. Only the
+//! generations in which a ship passes close to something must then be checked one by one.
+
+use super::cells;
+use super::contact::Traffic;
+use super::orbit::{self, Orbit};
+use super::stepper::{Budget, Time};
+use super::watch::{Watch, snapshot};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::Pattern;
+use crate::universe::Simulation;
+
+/// The pattern in one generation.
+#[derive(Clone)]
+struct Moment {
+    pattern: Pattern,
+    time: Time,
+}
+
+struct Comparison<'a> {
+    ash: &'a [Orbit],
+    /// A generation from which the pattern is known to be the ash.
+    proved: Time,
+    options: Options,
+}
+
+/// The lifespan of a watched pattern that is proved to be `ash` from now on.
+pub(super) fn lifespan(watch: &Watch, ash: &[Orbit], options: &Options) -> Result<u64> {
+    let comparison = Comparison { ash, proved: watch.time(), options: options.silent() };
+    let start = Moment { pattern: watch.start.clone(), time: watch.first_time() };
+    let mut moment = comparison.advanced(&start, start.time + last_wrong_population(watch, ash))?;
+    loop {
+        if !comparison.agrees(&moment.pattern, moment.time)? {
+            moment = comparison.next_agreement(moment, watch.stride as Time)?;
+        }
+        match comparison.later_disagreement(&moment)? {
+            Some(later) => moment = later,
+            None => return Ok((moment.time - start.time) as u64),
+        }
+    }
+}
+
+/// The generations from the start to the last sample whose population is not that of the ash, or 0.
+fn last_wrong_population(watch: &Watch, ash: &[Orbit]) -> Time {
+    for (index, &population) in watch.samples.iter().enumerate().rev() {
+        let elapsed = (index as u64 * watch.stride) as Time;
+        let expected: usize = ash.iter().map(|orbit| orbit.phase_at(watch.first_time() + elapsed).0.len()).sum();
+        // Objects that are run backwards may overlap, but then they are in contact, and not yet ash.
+        if expected as u64 != population {
+            return elapsed;
+        }
+    }
+    0
+}
+
+impl Comparison<'_> {
+    fn advanced(&self, moment: &Moment, time: Time) -> Result<Moment> {
+        let mut pattern = moment.pattern.clone();
+        pattern.advance((time - moment.time) as u64, &self.options)?;
+        Ok(Moment { pattern, time })
+    }
+
+    fn agrees(&self, pattern: &Pattern, time: Time) -> Result<bool> {
+        let expected = orbit::cells_at(self.ash, time);
+        let has_overlap = expected.len() < self.ash.iter().map(|orbit| orbit.phase_at(time).0.len()).sum();
+        if has_overlap || pattern.population() != expected.len().into() {
+            return Ok(false);
+        }
+        Ok(cells::of_pattern(pattern, &self.options)? == expected)
+    }
+
+    /// A later generation that agrees with the ash, though the one before it does not. It is likely within `step`.
+    fn next_agreement(&self, mut wrong: Moment, mut step: Time) -> Result<Moment> {
+        let mut right = loop {
+            let later = self.advanced(&wrong, self.proved.min(wrong.time + step))?;
+            if later.time == self.proved || self.agrees(&later.pattern, later.time)? {
+                break later;
+            }
+            wrong = later;
+            step *= 2;
+        };
+        while right.time - wrong.time > 1 {
+            let middle = self.advanced(&wrong, wrong.time.midpoint(right.time))?;
+            if self.agrees(&middle.pattern, middle.time)? {
+                right = middle;
+            } else {
+                wrong = middle;
+            }
+        }
+        Ok(right)
+    }
+
+    /// The first generation after one that agrees with the ash in which the pattern does not.
+    fn later_disagreement(&self, right: &Moment) -> Result<Option<Moment>> {
+        let mut budget = Budget::new(u64::MAX, self.options.progress());
+        let mut crossings =
+            Traffic::new(self.ash).crossings(right.time..=self.proved, &mut budget)?.unwrap_or_default();
+        if crossings.is_empty() {
+            return Ok(None);
+        }
+        crossings.sort_unstable_by_key(|crossing| *crossing.times.start());
+        let mut simulation = Simulation::new(right.pattern.clone(), &self.options)?;
+        let mut now = right.time;
+        for crossing in crossings {
+            // A contact in one generation shows in the next.
+            let last = self.proved.min(crossing.times.end().saturating_add(1));
+            for time in now.max(*crossing.times.start()) + 1..=last {
+                simulation.advance((time - now) as u64)?;
+                now = time;
+                let pattern = snapshot(&simulation)?;
+                if !self.agrees(&pattern, time)? {
+                    return Ok(Some(Moment { pattern, time }));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,185 @@
+//! Cells that repeat: a [`Cycle`] is their shape through one period, and an [`Orbit`] is a cycle at a place and time.
+
+use std::sync::{Arc, OnceLock};
+
+use num_integer::Integer;
+
+use super::Kind;
+use super::cells::{self, Cell};
+use super::stepper::Time;
+
+/// A cell's coordinates along the four directions in which a [`Hull`] is bounded.
+pub(super) fn bearings(Cell { x, y }: Cell) -> [i64; 4] {
+    [x, y, x + y, x - y]
+}
+
+/// So many cells in so many generations, in lowest terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Velocity {
+    pub(super) cells: Cell,
+    pub(super) generations: Time,
+}
+
+impl Velocity {
+    pub(super) fn new(cells: Cell, generations: Time) -> Self {
+        let common = generations.gcd(&cells.x).gcd(&cells.y);
+        Self { cells: Cell { y: cells.y / common, x: cells.x / common }, generations: generations / common }
+    }
+}
+
+/// An octagon that glides at a steady speed. At generation 0 it spans `least` to `most` in each of the [`bearings`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hull {
+    pub(super) least: [i64; 4],
+    pub(super) most: [i64; 4],
+    pub(super) velocity: Velocity,
+}
+
+impl Hull {
+    /// A hull that holds nothing yet.
+    pub(super) fn empty(velocity: Velocity) -> Self {
+        Self { least: [i64::MAX; 4], most: [i64::MIN; 4], velocity }
+    }
+
+    /// How far it has glided along a bearing by `time`, rounded down and up.
+    fn glide(&self, bearing: usize, time: Time) -> (i64, i64) {
+        let (speed, generations) = (bearings(self.velocity.cells)[bearing], self.velocity.generations);
+        let (laps, rest) = time.div_mod_floor(&generations);
+        let (whole, part) = (speed * rest).div_mod_floor(&generations);
+        (laps * speed + whole, laps * speed + whole + i64::from(part != 0))
+    }
+
+    /// Grows to hold these cells at `time`.
+    pub(super) fn hold(&mut self, cells: &[Cell], time: Time) {
+        for bearing in 0..4 {
+            let (down, up) = self.glide(bearing, time);
+            for &cell in cells {
+                self.least[bearing] = self.least[bearing].min(bearings(cell)[bearing] - up);
+                self.most[bearing] = self.most[bearing].max(bearings(cell)[bearing] - down);
+            }
+        }
+    }
+
+    /// Grows to hold another hull of the same velocity.
+    pub(super) fn include(&mut self, other: &Self) {
+        for bearing in 0..4 {
+            self.least[bearing] = self.least[bearing].min(other.least[bearing]);
+            self.most[bearing] = self.most[bearing].max(other.most[bearing]);
+        }
+    }
+
+    /// The hull of the same thing, placed `by` further on and `delay` generations later.
+    pub(super) fn moved(&self, by: Cell, delay: Time) -> Self {
+        let mut moved = *self;
+        for (bearing, distance) in bearings(by).into_iter().enumerate() {
+            let (down, up) = if self.velocity.cells == Cell::ZERO { (0, 0) } else { self.glide(bearing, delay) };
+            moved.least[bearing] += distance - up;
+            moved.most[bearing] += distance - down;
+        }
+        moved
+    }
+}
+
+/// The phases of some cells that come back, in place or moved. The first cell of the first phase is (0, 0).
+#[derive(Debug)]
+pub(super) struct Cycle {
+    pub(super) phases: Vec<Vec<Cell>>,
+    pub(super) displacement: Cell,
+    /// 1 if the first phase stands on the background of the odd generations, and that differs from the even ones'.
+    pub(super) parity: Time,
+    hull: Hull,
+    /// The objects that it parts into, as at generation `parity`, once that is known. There are none if it is one object.
+    pub(super) pieces: OnceLock<Vec<Orbit>>,
+    pub(super) apgcode: OnceLock<String>,
+}
+
+impl Cycle {
+    pub(super) fn new(phases: Vec<Vec<Cell>>, displacement: Cell, parity: Time) -> Self {
+        let mut hull = Hull::empty(Velocity::new(displacement, phases.len() as Time));
+        for (time, phase) in phases.iter().enumerate() {
+            hull.hold(phase, time as Time);
+        }
+        Self { phases, displacement, parity, hull, pieces: OnceLock::new(), apgcode: OnceLock::new() }
+    }
+
+    pub(super) fn period(&self) -> Time {
+        self.phases.len() as Time
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        if self.displacement != Cell::ZERO {
+            Kind::Spaceship
+        } else if self.period() > 1 {
+            Kind::Oscillator
+        } else {
+            Kind::StillLife
+        }
+    }
+}
+
+/// Cells that repeat, with their place in every generation, past and future. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub(crate) struct Orbit {
+    pub(super) cycle: Arc<Cycle>,
+    /// At generation `start` it is in its first phase, with its first cell at `origin`.
+    pub(super) origin: Cell,
+    pub(super) start: Time,
+}
+
+impl Orbit {
+    pub(crate) fn period(&self) -> u64 {
+        self.cycle.phases.len() as u64
+    }
+
+    /// How far right and down it moves in a period.
+    pub(crate) fn displacement(&self) -> (i64, i64) {
+        self.cycle.displacement.pair()
+    }
+
+    /// Its cells in a generation, in row order.
+    pub(crate) fn cells_at(&self, time: Time) -> Vec<Cell> {
+        let (phase, offset) = self.phase_at(time);
+        cells::shifted(phase, offset)
+    }
+
+    /// The same thing, `by` further right and down and `delay` generations later. Under a flashing
+    /// background the delay must be even.
+    pub(crate) fn moved(&self, by: (i64, i64), delay: Time) -> Self {
+        Self { cycle: Arc::clone(&self.cycle), origin: self.origin + Cell::new(by), start: self.start + delay }
+    }
+
+    /// Its phase in a generation, and what must be added to those cells to put them in place.
+    pub(super) fn phase_at(&self, time: Time) -> (&[Cell], Cell) {
+        let (laps, phase) = (time - self.start).div_mod_floor(&self.cycle.period());
+        (&self.cycle.phases[phase as usize], self.origin + self.cycle.displacement * laps)
+    }
+
+    pub(super) fn velocity(&self) -> Velocity {
+        self.cycle.hull.velocity
+    }
+
+    /// An octagon that holds it in every generation.
+    pub(super) fn hull(&self) -> Hull {
+        self.cycle.hull.moved(self.origin, self.start)
+    }
+}
+
+/// The cells of all the orbits in a generation, in row order.
+pub(super) fn cells_at<'a>(orbits: impl IntoIterator<Item = &'a Orbit>, time: Time) -> Vec<Cell> {
+    let mut all = Vec::new();
+    for orbit in orbits {
+        let (phase, offset) = orbit.phase_at(time);
+        all.extend(phase.iter().map(|&cell| cell + offset));
+    }
+    cells::sorted(all)
+}
+
+/// The least common multiple of the orbits' periods, if it fits.
+pub(super) fn common_period<'a>(orbits: impl IntoIterator<Item = &'a Orbit>) -> Option<Time> {
+    let mut common: Time = 1;
+    for orbit in orbits {
+        let period = orbit.cycle.period();
+        common = (common / common.gcd(&period)).checked_mul(period)?;
+    }
+    Some(common)
+}

@@ -1,0 +1,214 @@
+//! Sorting any pattern's cells into those that repeat and those that do not.
+//!
+//! The cells are traced for a few generations, which gathers them into groups that do not influence
+//! one another in that time, and each group is run alone to see whether it comes back. That finds
+//! nearly everything. Around what is left the trace is repeated for twice as long, and so on, which
+//! finds the objects with longer periods, and those whose parts only meet now and then.
+
+use hashbrown::HashSet;
+
+use super::cells::{self, Cell};
+use super::contact::{FOR_EVER, Traffic};
+use super::influence::{Label, Labels, Lineage, Trace};
+use super::orbit::{self, Orbit};
+use super::split::Splitter;
+use super::stepper::{Budget, Stepper, Time};
+use crate::base::error::Result;
+
+/// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
+const FIRST_SPAN: Time = 4;
+/// Ships on a collision course may be parts of one oscillator, but so many are not followed up.
+const MOST_CROSSINGS: usize = 1 << 10;
+/// The work that may go into finding them.
+const CROSSING_WORK: u64 = 1 << 22;
+
+/// A pattern in one generation. Each orbit is a group of cells that repeats if it is left alone.
+pub(super) struct Parts {
+    pub(super) time: Time,
+    pub(super) orbits: Vec<Orbit>,
+    pub(super) unsettled: Vec<Cell>,
+}
+
+impl Parts {
+    /// Finds what repeats within `longest` generations. The first trace is free, and the budget limits the longer ones.
+    pub(super) fn find(
+        splitter: &mut Splitter,
+        cells: &[Cell],
+        time: Time,
+        longest: Time,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let mut parts = Self::at_first_sight(splitter, cells, time, budget)?;
+        let mut doubts = parts.doubts(&splitter.stepper, longest, budget)?;
+        let mut span = FIRST_SPAN;
+        while span < longest && !doubts.is_empty() {
+            span = longest.min(2 * span);
+            let mut near = parts.take_near(&doubts, span);
+            let wider = Self::trace(splitter, &near.cells(), time, span, budget)?;
+            doubts.clear();
+            if let Some(wider) = wider {
+                near.improve(wider);
+                doubts = near.doubts(&splitter.stepper, longest, budget)?;
+            }
+            parts.orbits.append(&mut near.orbits);
+            parts.unsettled = near.unsettled;
+        }
+        Ok(parts)
+    }
+
+    pub(super) fn at_first_sight(splitter: &mut Splitter, cells: &[Cell], time: Time, budget: &Budget) -> Result<Self> {
+        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, &mut budget.separate(u64::MAX))?;
+        Ok(parts.unwrap_or_else(|| Self { time, orbits: Vec::new(), unsettled: cells.to_vec() }))
+    }
+
+    /// The groups that keep to themselves for `span` generations and come back within that time, or
+    /// nothing if the budget does not stretch to the trace.
+    pub(super) fn trace(
+        splitter: &mut Splitter,
+        cells: &[Cell],
+        time: Time,
+        span: Time,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>> {
+        if (cells.len() as u64).saturating_mul(span as u64) > budget.left() {
+            return Ok(None);
+        }
+        let mut trace = Trace::of_cells(&splitter.stepper, cells, time);
+        for _ in 0..span {
+            if !budget.pay(trace.cells.len())? {
+                return Ok(None);
+            }
+            trace.step_joining();
+        }
+        let lineages = trace.lineages(cells);
+        let died_out = lineages.iter().filter(|lineage| lineage.last.is_empty());
+        let mut sparks: HashSet<Cell> = died_out.flat_map(|lineage| &lineage.first).copied().collect();
+        let mut parts = Self { time, orbits: Vec::new(), unsettled: Vec::new() };
+        for Lineage { first, last } in lineages.into_iter().filter(|lineage| !lineage.last.is_empty()) {
+            // Only the last cells are sure to be whole: a spark that was already loose at first has its own label.
+            match splitter.orbit(&last, time + span, span, budget)? {
+                Some(orbit) if claim(&orbit.cells_at(time), &first, &mut sparks) => parts.orbits.push(orbit),
+                _ => parts.unsettled.extend(first),
+            }
+        }
+        parts.unsettled.extend(sparks);
+        parts.unsettled.sort_unstable();
+        Ok(Some(parts))
+    }
+
+    pub(super) fn cells(&self) -> Vec<Cell> {
+        let mut cells = orbit::cells_at(&self.orbits, self.time);
+        cells.extend(&self.unsettled);
+        cells.sort();
+        cells
+    }
+
+    /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
+    /// their neighbours or meet a ship within `longest` generations.
+    pub(super) fn doubts(&self, stepper: &Stepper, longest: Time, budget: &mut Budget) -> Result<Vec<Cell>> {
+        let traffic = Traffic::new(&self.orbits);
+        let mut doubtful = quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?;
+        let soon = self.time..=self.time.saturating_add(longest);
+        let crossings = traffic.crossings(soon, &mut budget.separate(CROSSING_WORK))?;
+        if let Some(crossings) = crossings.filter(|crossings| crossings.len() <= MOST_CROSSINGS) {
+            doubtful.extend(crossings.iter().flat_map(|crossing| crossing.pair));
+        }
+        let mut doubts = orbit::cells_at(doubtful.iter().map(|&index| &self.orbits[index]), self.time);
+        doubts.extend(&self.unsettled);
+        Ok(doubts)
+    }
+
+    /// Removes and returns the unsettled cells, and the orbits within one or two times `reach` of the places.
+    pub(super) fn take_near(&mut self, places: &[Cell], reach: i64) -> Self {
+        let square = |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
+        let mut squares = HashSet::new();
+        for middle in cells::sorted(places.iter().copied().map(square)) {
+            squares.extend((0..9).map(|place| middle + Cell::new((place % 3 - 1, place / 3 - 1))));
+        }
+        let time = self.time;
+        let is_near = |orbit: &mut Orbit| {
+            let (phase, offset) = orbit.phase_at(time);
+            phase.iter().step_by(8).any(|&cell| squares.contains(&square(cell + offset)))
+        };
+        let orbits = self.orbits.extract_if(.., is_near).collect();
+        Self { time, orbits, unsettled: std::mem::take(&mut self.unsettled) }
+    }
+
+    /// Takes the orbits of a longer trace of the same cells. Where that found none, what was found before stands.
+    fn improve(&mut self, wider: Self) {
+        let time = self.time;
+        self.orbits.retain(|orbit| orbit.cells_at(time).iter().all(|&cell| cells::contains(&wider.unsettled, cell)));
+        let kept = orbit::cells_at(&self.orbits, time);
+        self.unsettled = wider.unsettled;
+        self.unsettled.retain(|&cell| !cells::contains(&kept, cell));
+        self.orbits.extend(wider.orbits);
+    }
+
+    /// Whether it is proved that the pattern is these orbits for ever: every cell is in one, those
+    /// of different velocities never come into contact, and neighbours never influence each other.
+    pub(super) fn is_ash(&self, stepper: &Stepper, budget: &mut Budget) -> Result<bool> {
+        if !self.unsettled.is_empty() {
+            return Ok(false);
+        }
+        let traffic = Traffic::new(&self.orbits);
+        let crossings = traffic.crossings(self.time..=FOR_EVER, budget)?;
+        if crossings.is_none_or(|crossings| !crossings.is_empty()) {
+            return Ok(false);
+        }
+        Ok(quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?.is_empty())
+    }
+
+    /// The objects that the orbits part into.
+    pub(super) fn objects(&self, splitter: &mut Splitter, budget: &Budget) -> Result<Vec<Orbit>> {
+        let mut objects = Vec::with_capacity(self.orbits.len());
+        for orbit in &self.orbits {
+            splitter.add_objects(orbit, &mut objects, budget)?;
+        }
+        Ok(objects)
+    }
+}
+
+/// Whether `wanted` is the cells of `own` and some of the sparks. If so, those sparks are taken.
+fn claim(wanted: &[Cell], own: &[Cell], sparks: &mut HashSet<Cell>) -> bool {
+    if wanted == own {
+        return true;
+    }
+    let more: Vec<Cell> = wanted.iter().copied().filter(|&cell| !cells::contains(own, cell)).collect();
+    if more.len() + own.len() != wanted.len() || !more.iter().all(|cell| sparks.contains(cell)) {
+        return false;
+    }
+    for cell in &more {
+        sparks.remove(cell);
+    }
+    true
+}
+
+/// The orbits that are not proved to leave their neighbours of the same velocity alone. Each chain of
+/// neighbours is traced through its common period, after which nothing new can happen.
+pub(super) fn quarrelsome(
+    stepper: &Stepper,
+    orbits: &[Orbit],
+    traffic: &Traffic<'_>,
+    time: Time,
+    budget: &mut Budget,
+) -> Result<Vec<usize>> {
+    let mut chains = Labels::new(orbits.len());
+    for [a, b] in traffic.neighbours() {
+        chains.join(a as Label, b as Label);
+    }
+    let mut found = Vec::new();
+    for chain in chains.gather(0..orbits.len()).into_iter().filter(|chain| chain.len() > 1) {
+        let members = || chain.iter().map(|&index| &orbits[index]);
+        let mut trace = Trace::of_groups(stepper, members().map(|orbit| orbit.cells_at(time)), time);
+        let period = orbit::common_period(members()).unwrap_or(FOR_EVER);
+        let mut is_peaceful = (trace.cells.len() as u64).saturating_mul(period as u64) < budget.left();
+        while is_peaceful && trace.time - time < period {
+            trace.step_joining();
+            is_peaceful = budget.pay(trace.cells.len())? && trace.labels.joins() == 0;
+        }
+        if !is_peaceful {
+            found.extend(chain);
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,303 @@
+//! Parting a group of cells that repeats into its objects, by Catagolue's convention.
+//!
+//! Cells that touch, in one generation or from one to the next, are an *island*, and an island is
+//! never cut. Islands affect each other only at crowdings, where they prevent a birth. A way of
+//! sharing the islands among pieces is *sound* if no piece would give birth at any crowding by
+//! itself, for then each runs alone exactly as it does in the group. A group is parted in any sound
+//! way, and so are its pieces, until none can be.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::apgcode::Namer;
+use super::cells::{self, Cell};
+use super::influence::{Crowding, Label, Labels, Trace};
+use super::orbit::{Cycle, Orbit};
+use super::stepper::{Budget, Stepper, Time};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::rule::Rule;
+
+/// The most cells that a cycle may have in all its phases together.
+const MAX_CYCLE_CELLS: usize = 1 << 23;
+/// The remembered shapes are forgotten when they hold this many cells in all their phases.
+const MAX_REMEMBERED_CELLS: usize = 1 << 19;
+/// The search for a sound parting tries up to this many pieces at once, and this many choices.
+/// Four pieces are enough for any still life, by the four-colour theorem.
+const MAX_PIECES: Label = 8;
+const MAX_CHOICES: usize = 1 << 20;
+
+/// Finds cycles, objects and apgcodes under one rule, and remembers the shapes that it has met.
+pub(crate) struct Splitter {
+    pub(super) rule: Rule,
+    pub(super) stepper: Stepper,
+    namer: Namer,
+    known: HashMap<(Time, Vec<Cell>), Arc<Cycle>>,
+    remembered_cells: usize,
+}
+
+impl Splitter {
+    pub(crate) fn new(rule: &Rule) -> Self {
+        let (stepper, namer) = (Stepper::new(rule), Namer::new(rule));
+        Self { rule: rule.clone(), stepper, namer, known: HashMap::new(), remembered_cells: 0 }
+    }
+
+    /// The objects of a group of cells, given as (x, y) in any order, which stands alone in generation
+    /// `time`. There is no answer unless the group as a whole comes back, in place or moved, within
+    /// `longest_period` generations. The objects do not depend on its phase, place or orientation.
+    pub(crate) fn split(&mut self, group: &[(i64, i64)], time: Time, longest_period: u64) -> Option<Vec<Orbit>> {
+        let cells = cells::sorted(group.iter().copied().map(Cell::new));
+        let mut objects = Vec::new();
+        if !cells.is_empty() {
+            let mut budget = Budget::new(u64::MAX, &Progress::new());
+            let longest = Time::try_from(longest_period).unwrap_or(Time::MAX);
+            let whole = self.orbit(&cells, time, longest, &mut budget).ok()??;
+            self.add_objects(&whole, &mut objects, &budget).ok()?;
+        }
+        Some(objects)
+    }
+
+    /// Catagolue's name for an object, such as `xq4_153`.
+    pub(crate) fn apgcode<'a>(&self, object: &'a Orbit) -> &'a str {
+        let cycle = &object.cycle;
+        cycle.apgcode.get_or_init(|| {
+            let mut form = None;
+            for phase in cycle.phases.iter().skip(cycle.parity as usize).step_by(self.stepper.beat as usize) {
+                let cells: Vec<_> = phase.iter().map(|cell| cell.pair()).collect();
+                self.namer.shorten(&mut form, &cells);
+            }
+            Namer::code(cycle.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
+        })
+    }
+
+    /// The orbit of some cells, which are not none, if they come back within `longest` generations and the budget.
+    pub(super) fn orbit(
+        &mut self,
+        cells: &[Cell],
+        time: Time,
+        longest: Time,
+        budget: &mut Budget,
+    ) -> Result<Option<Orbit>> {
+        let origin = cells[0];
+        let key = (time.rem_euclid(self.stepper.beat), cells::shifted(cells, Cell::ZERO - origin));
+        if let Some(cycle) = self.known.get(&key) {
+            return Ok((cycle.period() <= longest).then(|| Orbit { cycle: Arc::clone(cycle), origin, start: time }));
+        }
+        let Some(cycle) = self.find_cycle(&key.1, key.0, longest, budget)? else { return Ok(None) };
+        let cycle = Arc::new(cycle);
+        self.remembered_cells += cycle.phases.iter().map(Vec::len).sum::<usize>();
+        if self.remembered_cells > MAX_REMEMBERED_CELLS {
+            self.known.clear();
+            self.remembered_cells = 0;
+        } else {
+            self.known.insert(key, Arc::clone(&cycle));
+        }
+        Ok(Some(Orbit { cycle, origin, start: time }))
+    }
+
+    fn find_cycle(&self, first: &[Cell], parity: Time, longest: Time, budget: &mut Budget) -> Result<Option<Cycle>> {
+        let mut phases = vec![first.to_vec()];
+        let mut total = first.len();
+        for period in 1..=longest {
+            let last = &phases[phases.len() - 1];
+            let next = self.stepper.step(last, parity + period - 1);
+            if period % self.stepper.beat == 0
+                && let Some(displacement) = cells::displacement(first, &next)
+            {
+                return Ok(Some(Cycle::new(phases, displacement, parity)));
+            }
+            total += next.len();
+            let is_stuck = next.is_empty() || (self.stepper.beat == 1 && next == *last);
+            if is_stuck || total > MAX_CYCLE_CELLS.max(4 * first.len()) || !budget.pay(next.len())? {
+                break;
+            }
+            phases.push(next);
+        }
+        Ok(None)
+    }
+
+    /// Adds the objects of an orbit to a list. The budget is not drawn on, but can stop the work.
+    pub(super) fn add_objects(&mut self, whole: &Orbit, objects: &mut Vec<Orbit>, budget: &Budget) -> Result<()> {
+        let mut budget = budget.separate(u64::MAX);
+        let mut pending = vec![whole.clone()];
+        while let Some(orbit) = pending.pop() {
+            let cycle = &orbit.cycle;
+            let pieces = match cycle.pieces.get() {
+                Some(pieces) => pieces,
+                None => {
+                    let pieces = self.pieces_of(cycle, &mut budget)?;
+                    cycle.pieces.get_or_init(|| pieces)
+                }
+            };
+            if pieces.is_empty() {
+                objects.push(orbit);
+            } else {
+                let delay = orbit.start - cycle.parity;
+                pending.extend(pieces.iter().rev().map(|piece| piece.moved(orbit.origin.pair(), delay)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The pieces of one sound parting, or none if there is no such parting.
+    fn pieces_of(&mut self, cycle: &Cycle, budget: &mut Budget) -> Result<Vec<Orbit>> {
+        let mut groups = Vec::new();
+        let mut islands = Islands::new(&self.stepper, cycle, 0, budget)?;
+        if islands.count() > 1 {
+            groups = islands.part_by_joining();
+        }
+        let mut phase = 0;
+        if groups.len() == 1 {
+            // Here there may be several answers, so the search starts from a standard phase and orientation.
+            let order;
+            (phase, order) = self.standard_order(cycle);
+            groups = Islands::new(&self.stepper, cycle, phase, budget)?.part_by_search(&order);
+        }
+        let mut pieces = Vec::new();
+        for group in groups {
+            match self.orbit(&group, cycle.parity + phase as Time, cycle.period(), budget)? {
+                Some(piece) => pieces.push(piece),
+                None => return Ok(Vec::new()),
+            }
+        }
+        Ok(pieces)
+    }
+
+    /// A phase, and an order for its cells, that are the same however the cycle is turned and wherever it starts.
+    fn standard_order(&self, cycle: &Cycle) -> (usize, Vec<usize>) {
+        let mut best: Option<(Vec<Cell>, usize, Vec<usize>)> = None;
+        let symmetries = self.rule.symmetries();
+        for phase in (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.beat as usize) {
+            for symmetry in &symmetries {
+                let turned = cycle.phases[phase].iter().map(|cell| Cell::new(symmetry.apply(cell.pair())));
+                let mut image: Vec<(Cell, usize)> = turned.zip(0..).collect();
+                image.sort_unstable();
+                let shape: Vec<Cell> = image.iter().map(|&(cell, _)| cell - image[0].0).collect();
+                if best.as_ref().is_none_or(|best| shape < best.0) {
+                    best = Some((shape, phase, image.iter().map(|&(_, index)| index).collect()));
+                }
+            }
+        }
+        best.map(|(_, phase, order)| (phase, order)).unwrap_or_default()
+    }
+}
+
+/// The islands of a cycle, as labels on the cells of one phase, and the crowdings between them.
+struct Islands<'a> {
+    stepper: &'a Stepper,
+    cells: &'a [Cell],
+    labels: Labels,
+    crowdings: Vec<Crowding>,
+}
+
+impl<'a> Islands<'a> {
+    fn new(stepper: &'a Stepper, cycle: &'a Cycle, phase: usize, budget: &mut Budget) -> Result<Self> {
+        let cells = &cycle.phases[phase];
+        let mut trace = Trace::of_cells(stepper, cells, cycle.parity + phase as Time);
+        let mut crowdings = Vec::new();
+        for _ in 0..cycle.period() {
+            budget.pay(trace.cells.len())?;
+            crowdings.extend(trace.step());
+        }
+        // After a period, each cell is the one that it started as.
+        for (label, &mark) in (0..).zip(&trace.marks) {
+            trace.labels.join(label, mark);
+        }
+        let mut islands = Self { stepper, cells, labels: trace.labels, crowdings };
+        // An island that would give birth, with only one other to prevent it, belongs with that one.
+        islands.join_needy(2);
+        Ok(islands)
+    }
+
+    fn count(&self) -> usize {
+        self.cells.len() - self.labels.joins()
+    }
+
+    /// Joins all the islands at each crowding of at most `most` where one needs company, until there is no such crowding.
+    fn join_needy(&mut self, most: usize) {
+        loop {
+            for crowding in &mut self.crowdings {
+                *crowding = crowding.relabelled(|label| self.labels.root(label));
+            }
+            self.crowdings.retain(|crowding| crowding.shares.len() > 1);
+            let before = self.labels.joins();
+            for crowding in &self.crowdings {
+                if crowding.shares.len() <= most && crowding.needs_company(self.stepper) {
+                    crowding.join_all(&mut self.labels);
+                }
+            }
+            if self.labels.joins() == before {
+                return;
+            }
+        }
+    }
+
+    /// A sound parting that is quick to find and nearly always the finest. It may have just one piece.
+    fn part_by_joining(&mut self) -> Vec<Vec<Cell>> {
+        self.join_needy(usize::MAX);
+        self.labels.gather(self.cells.iter().copied())
+    }
+
+    /// A sound parting into as few pieces as can be but at least two, or no pieces if none is found.
+    /// Islands are tried in the order in which their cells come in `order`.
+    fn part_by_search(&mut self, order: &[usize]) -> Vec<Vec<Cell>> {
+        let mut numbers = HashMap::<Label, Label>::new();
+        for &index in order {
+            let next = numbers.len() as Label;
+            numbers.entry(self.labels.root(index as Label)).or_insert(next);
+        }
+        // Each crowding is checked as soon as the last of its islands has a piece.
+        let mut checks = vec![Vec::new(); numbers.len()];
+        for crowding in &self.crowdings {
+            let crowding = crowding.relabelled(|label| numbers[&label]);
+            let last = crowding.shares.iter().map(|share| share.0).max().unwrap_or(0);
+            checks[last as usize].push(crowding);
+        }
+        for list in &mut checks {
+            list.sort_unstable();
+            list.dedup();
+        }
+        let mut choices_left = MAX_CHOICES;
+        for count in 2..=MAX_PIECES.min(numbers.len() as Label) {
+            if let Some(piece_of) = self.share_out(&checks, count, &mut choices_left) {
+                let mut groups = vec![Vec::new(); count as usize];
+                for (label, &cell) in (0..).zip(self.cells) {
+                    groups[piece_of[numbers[&self.labels.root(label)] as usize] as usize].push(cell);
+                }
+                return groups;
+            }
+        }
+        Vec::new()
+    }
+
+    /// By backtracking, a piece for each island such that all `count` pieces are used and all checks pass.
+    fn share_out(&self, checks: &[Vec<Crowding>], count: Label, choices_left: &mut usize) -> Option<Vec<Label>> {
+        // The pieces chosen so far, and the highest among each choice and those before it.
+        let (mut chosen, mut highest): (Vec<Label>, Vec<Label>) = (vec![0], vec![0]);
+        let mut candidate = 0;
+        while !chosen.is_empty() && *choices_left > 0 {
+            *choices_left -= 1;
+            let (island, used) = (chosen.len(), highest[highest.len() - 1] + 1);
+            if island == checks.len() && used == count {
+                return Some(chosen);
+            }
+            // Pieces are alike, so only the first unused one need be tried.
+            if island == checks.len() || candidate > used.min(count - 1) {
+                candidate = chosen.pop()? + 1;
+                highest.pop();
+                continue;
+            }
+            chosen.push(candidate);
+            let fails = |check: &Crowding| check.relabelled(|label| chosen[label as usize]).needs_company(self.stepper);
+            if checks[island].iter().any(fails) {
+                chosen.pop();
+                candidate += 1;
+            } else {
+                highest.push(candidate.max(used - 1));
+                candidate = 0;
+            }
+        }
+        None
+    }
+}

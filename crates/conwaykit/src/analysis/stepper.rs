@@ -1,0 +1,222 @@
+//! A light stepper for lists of cells.
+//!
+//! An engine is far faster on anything large, but takes longer to load than a small object takes to
+//! go through its whole period. This stepper loads nothing: it slides a 3×3 block along the rows
+//! that have a cell in sight, and looks each block up in the rule's table. It can also tell which
+//! cells each block holds, which is how influence is traced.
+
+use std::array;
+
+use super::cells::Cell;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::plane::stepper::{backgrounds, tables};
+use crate::rule::{Rule, Table};
+
+/// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
+pub(crate) type Time = i64;
+
+/// The bits of a block that are its west and middle columns, and its middle and east ones.
+const WEST_TWO: usize = 0b110_110_110;
+const EAST_TWO: usize = 0b011_011_011;
+
+/// What the rule does in generations of one parity, to the cells that differ from the background.
+pub(super) struct Law {
+    /// Whether the middle of each block lives next.
+    pub(super) lives: [bool; 512],
+    /// Whether the middle would live next if only some of the block's cells were there.
+    pub(super) part_gives_life: [bool; 512],
+}
+
+impl Law {
+    fn new(table: &Table) -> Self {
+        let lives: [bool; 512] = array::from_fn(|block| table.get(block));
+        let mut part_gives_life = lives;
+        for bit in 0..9 {
+            for block in 0..512 {
+                part_gives_life[block] |= part_gives_life[block & !(1 << bit)];
+            }
+        }
+        Self { lives, part_gives_life }
+    }
+}
+
+pub(super) struct Stepper {
+    laws: [Law; 2],
+    /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
+    pub(super) heeded: usize,
+    /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
+    pub(super) beat: Time,
+}
+
+impl Stepper {
+    pub(super) fn new(rule: &Rule) -> Self {
+        let laws = tables(rule).each_ref().map(Law::new);
+        let matters = |bit: &usize| (0..512).any(|block| laws[0].lives[block] != laws[0].lives[block ^ bit]);
+        let heeded = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
+        let [even, odd] = backgrounds(rule);
+        Self { laws, heeded, beat: if even == odd { 1 } else { 2 } }
+    }
+
+    /// The law that leads from generation `time` to the next.
+    pub(super) fn law(&self, time: Time) -> &Law {
+        &self.laws[(time & 1) as usize]
+    }
+
+    /// The cells that follow those of generation `time`.
+    pub(super) fn step(&self, cells: &[Cell], time: Time) -> Vec<Cell> {
+        let lives = &self.law(time).lives;
+        let mut next = Vec::with_capacity(cells.len() + 8);
+        scan(cells, |window| {
+            if lives[window.block] {
+                next.push(window.middle);
+            }
+        });
+        next
+    }
+}
+
+/// A 3×3 block with a live cell in it.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) middle: Cell,
+    /// The index into a rule's table.
+    pub(super) block: usize,
+    /// For each row of the block, from the top, the index in the list just past its last live cell.
+    ends: [usize; 3],
+}
+
+impl Window {
+    /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
+    #[inline(always)]
+    pub(super) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
+        let mut rest = self.block & heeded;
+        while rest != 0 {
+            let place = rest.trailing_zeros() as usize;
+            let row = place / 3;
+            let further_east = self.block >> (3 * row) & ((1 << (place % 3)) - 1);
+            visit(1 << place, self.ends[2 - row] - 1 - (further_east & 1) - (further_east >> 1));
+            rest &= rest - 1;
+        }
+    }
+}
+
+/// Calls `visit` with every block that holds one of the cells, in row order.
+#[inline(always)]
+pub(super) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
+    let Some(first) = cells.first() else { return };
+    // The rows above, at and below `y` are the three stretches between these indices.
+    let mut edges = [0; 4];
+    let mut y = first.y - 1;
+    loop {
+        while cells.get(edges[3]).is_some_and(|cell| cell.y == y + 1) {
+            edges[3] += 1;
+        }
+        scan_row(cells, y, edges, &mut visit);
+        edges = [edges[1], edges[2], edges[3], edges[3]];
+        y += 1;
+        if edges[0] == edges[3] {
+            let Some(next) = cells.get(edges[3]) else { return };
+            y = next.y - 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Window)) {
+    let mut ends = [edges[0], edges[1], edges[2]];
+    let column = |row: usize, index: usize| if index < edges[row + 1] { cells[index].x } else { i64::MAX };
+    let mut coming = [column(0, ends[0]), column(1, ends[1]), column(2, ends[2])];
+    let (mut block, mut x) = (0, 0);
+    loop {
+        if block & EAST_TWO == 0 {
+            x = coming[0].min(coming[1]).min(coming[2]);
+            if x == i64::MAX {
+                return;
+            }
+        } else {
+            x += 1;
+        }
+        block = (block << 1) & WEST_TWO;
+        for row in 0..3 {
+            if coming[row] == x {
+                block |= 1 << (6 - 3 * row);
+                ends[row] += 1;
+                coming[row] = column(row, ends[row]);
+            }
+        }
+        visit(Window { middle: Cell { y, x: x - 1 }, block: block & 511, ends });
+    }
+}
+
+/// How much stepping an attempt may do, counted in live cells times generations. Counting work, not
+/// time, gives the same answer on every machine.
+pub(super) struct Budget {
+    left: u64,
+    progress: Progress,
+}
+
+impl Budget {
+    pub(super) fn new(work: u64, progress: &Progress) -> Self {
+        Self { left: work, progress: progress.clone() }
+    }
+
+    /// Takes the cost of one step on so many cells, and says whether there was enough. It fails if
+    /// the work has been asked to stop.
+    pub(super) fn pay(&mut self, cells: usize) -> Result<bool> {
+        self.progress.check()?;
+        self.left = self.left.saturating_sub(cells as u64 + 1);
+        Ok(self.left > 0)
+    }
+
+    pub(super) fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Another budget, which is stopped with this one.
+    pub(super) fn separate(&self, work: u64) -> Self {
+        Self::new(work, &self.progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::analysis::cells::sorted;
+    use crate::testing::{Dice, reference};
+
+    #[test]
+    fn steps_match_the_reference_under_any_rule() {
+        let mut dice = Dice::new(1);
+        for round in 0..200 {
+            let rule = if round % 2 == 0 { dice.any_rule() } else { dice.totalistic_rule(8) };
+            let side = dice.pick(&[3, 8, 30]);
+            let mut expected: BTreeSet<_> =
+                (0..20).map(|_| (dice.below(side) as i64 - 4, dice.below(side) as i64 - 4)).collect();
+            let (stepper, mut background) = (Stepper::new(&rule), backgrounds(&rule)[0]);
+            let mut cells = sorted(expected.iter().copied().map(Cell::new));
+            for time in 0..3 {
+                cells = stepper.step(&cells, time);
+                (expected, background) = reference::step_plane(&expected, background, &rule);
+                assert_eq!(cells, sorted(expected.iter().copied().map(Cell::new)), "{rule}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_window_names_the_cells_in_its_block() {
+        let mut dice = Dice::new(2);
+        let cells = sorted((0..80).map(|_| Cell::new((dice.below(12) as i64, dice.below(12) as i64))));
+        let mut seen = 0;
+        scan(&cells, |window| {
+            window.for_each_cell(511, |bit, index| {
+                let place = i64::from(bit.trailing_zeros());
+                assert_eq!(cells[index], window.middle + Cell::new((1 - place % 3, 1 - place / 3)));
+                seen += 1;
+            });
+        });
+        assert_eq!(seen, 9 * cells.len());
+    }
+}

@@ -1,0 +1,139 @@
+//! Running a pattern, and choosing the moments at which to try to prove what it has become.
+//!
+//! A proof costs far more than a step, so one is tried only while the population keeps a rhythm:
+//! it repeats, or it repeats but for a steady rise. The rhythm is a hint and never a verdict.
+
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::stepper::Time;
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::base::progress::Progress;
+use crate::plane::Pattern;
+use crate::universe::{Simulation, Universe};
+
+/// The generations between the first samples. Most ash then has a steady population.
+const FIRST_STRIDE: u64 = 4;
+/// A rhythm must hold for this many samples, and for an eighth of all that there are.
+const FEWEST_SAMPLES: usize = 12;
+/// A pattern is given up as an explosion when its population passes the first number plus the second times its first.
+const EXPLOSION: (u64, u64) = (1 << 20, 16);
+/// No pattern is followed further, so that generations and places fit 64 bits.
+const MAX_LIMIT: u64 = 1 << 56;
+
+/// How the population has behaved of late.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Rhythm {
+    /// A number of generations after which it repeats, or repeats but for a rise.
+    pub(super) period: Time,
+    pub(super) grows: bool,
+}
+
+pub(super) struct Watch {
+    pub(super) start: Pattern,
+    simulation: Simulation,
+    progress: Progress,
+    pub(super) elapsed: u64,
+    limit: u64,
+    /// The population every `stride` generations from the start. When there are `most_samples`, every other one is dropped.
+    pub(super) samples: Vec<u64>,
+    pub(super) stride: u64,
+    most_samples: usize,
+    has_exploded: bool,
+}
+
+impl Watch {
+    /// More samples cost more time, and show longer periods.
+    pub(super) fn new(start: &Pattern, limit: u64, most_samples: usize, options: &Options) -> Result<Self> {
+        Ok(Self {
+            start: start.clone(),
+            simulation: Simulation::new(start.clone(), &options.silent())?,
+            progress: options.progress().clone(),
+            elapsed: 0,
+            limit: limit.min(MAX_LIMIT),
+            samples: vec![start.population().to_u64().unwrap_or(u64::MAX)],
+            stride: FIRST_STRIDE,
+            most_samples,
+            has_exploded: false,
+        })
+    }
+
+    /// The time at which the pattern started: 0, or 1 if that was in an odd generation.
+    pub(super) fn first_time(&self) -> Time {
+        self.start.generation().is_odd().into()
+    }
+
+    pub(super) fn time(&self) -> Time {
+        self.first_time() + self.elapsed as Time
+    }
+
+    pub(super) fn has_exploded(&self) -> bool {
+        self.has_exploded
+    }
+
+    pub(super) fn pattern(&self) -> Result<Pattern> {
+        snapshot(&self.simulation)
+    }
+
+    /// Runs on, by an eighth of the time so far at least, until the population has a rhythm. There
+    /// is none once the limit is reached or the pattern has exploded.
+    pub(super) fn run_to_rhythm(&mut self) -> Result<Option<Rhythm>> {
+        let most_cells = self.samples[0].saturating_mul(EXPLOSION.1).saturating_add(EXPLOSION.0);
+        loop {
+            self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
+            for _ in 0..FEWEST_SAMPLES.max(self.samples.len() / 8) {
+                if self.elapsed == self.limit || self.has_exploded {
+                    return Ok(None);
+                }
+                self.take_sample()?;
+                self.has_exploded = self.samples[self.samples.len() - 1] > most_cells;
+            }
+            self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
+            if let Some(rhythm) = self.rhythm() {
+                return Ok(Some(rhythm));
+            }
+        }
+    }
+
+    fn take_sample(&mut self) -> Result<()> {
+        let due = self.samples.len() as u64 * self.stride;
+        let next = due.min(self.limit);
+        self.simulation.advance(next - self.elapsed)?;
+        self.elapsed = next;
+        if next == due {
+            self.samples.push(self.simulation.population()?.to_u64().unwrap_or(u64::MAX));
+        }
+        if self.samples.len() > self.most_samples {
+            self.samples = self.samples.iter().copied().step_by(2).collect();
+            self.stride *= 2;
+        }
+        Ok(())
+    }
+
+    /// The shortest rhythm of the latest samples.
+    pub(super) fn rhythm(&self) -> Option<Rhythm> {
+        let count = self.samples.len();
+        let rise = |index: usize, lag: usize| i128::from(self.samples[index]) - i128::from(self.samples[index - lag]);
+        for lag in 1..=count / 3 {
+            let checked = lag.max(FEWEST_SAMPLES).max(count / 8);
+            if checked + 2 * lag > count {
+                break;
+            }
+            let mut latest = (count - checked..count).rev();
+            if latest.clone().all(|index| rise(index, lag) >= 0 && rise(index, lag) == rise(index - lag, lag)) {
+                let grows = latest.any(|index| rise(index, lag) > 0);
+                return Some(Rhythm { period: (lag as u64 * self.stride) as Time, grows });
+            }
+        }
+        None
+    }
+}
+
+/// The cells of a simulation that was started from a pattern.
+pub(super) fn snapshot(simulation: &Simulation) -> Result<Pattern> {
+    match simulation.universe()? {
+        Universe::Pattern(pattern) => Ok(pattern),
+        Universe::Grid(grid) => Pattern::from_grid(&grid),
+    }
+}
