@@ -88,7 +88,10 @@ def find_spaceship(
     >>> find_spaceship((4, 4), 4, (1, 1)).solutions[0].fate().apgcode
     'xq4_153'
     """
-    x, y = (count("the shift", cells, least=-_FARTHEST) for cells in shift)
+    moves = tuple(count("the shift", cells, least=-_FARTHEST) for cells in shift)
+    if len(moves) != 2:
+        raise ValueError(f"a search is 2-D: it needs a size (rows, columns) and a shift (x, y), not the shift {moves}")
+    x, y = moves
     search = _native.Search.cycle(
         as_size(size), count("period", period), (x, y), native_topology(topology), native_rule(rule)
     )
