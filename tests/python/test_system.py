@@ -6,9 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import conwaykit as ck
+import pytest
 
 
 def test_an_os_error_has_its_number_and_its_file(tmp_path: Path) -> None:
@@ -42,7 +41,9 @@ except ck.TooLargeError:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limit is Linux's")
-@pytest.mark.parametrize("make", ["ck.Grid.empty((60_000, 60_000))", "ck.Grid.empty((9_000, 9_000))", "grids[0].evolve(0)"])
+@pytest.mark.parametrize(
+    "make", ["ck.Grid.empty((60_000, 60_000))", "ck.Grid.empty((9_000, 9_000))", "grids[0].evolve(0)"]
+)
 def test_memory_that_cannot_be_had_is_an_error(make: str) -> None:
     ran = subprocess.run([sys.executable, "-c", HOARD.format(make=make)], capture_output=True, text=True, check=False)
     assert (ran.returncode, ran.stdout) == (0, "refused\n"), ran.stderr

@@ -12,9 +12,14 @@ use crate::work::Work;
 
 /// Saves the cells under a new name, in a format that a run can go on from, and says where.
 pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, work: &Work) {
-    let format = format_for(&document.universe, asked);
-    for stem in stems(output) {
-        let path = unused_name(&stem, ".interrupted", format);
+    let mut formats = vec![format_for(&document.universe, asked)];
+    // A macrocell is put together in memory, which may be what ran out. RLE is written as it goes.
+    if formats == [Format::Macrocell] {
+        formats.push(Format::Rle);
+    }
+    let stems = stems(output);
+    for (stem, &format) in stems.iter().flat_map(|stem| formats.iter().map(move |format| (stem, format))) {
+        let path = unused_name(stem, ".interrupted", format);
         match work
             .insist(|options| format::save_with(&path, |out| format::write_resumable(document, format, out, options)))
         {

@@ -7,7 +7,8 @@ use num_bigint::BigInt;
 
 use super::algebra::level_to_hold;
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree, side};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::memory;
 use crate::base::options::Options;
 use crate::plane::Rect;
 
@@ -56,11 +57,17 @@ struct Lister<'a> {
     list: Vec<Square>,
     numbers: HashMap<Square, u32>,
     listed: HashMap<Id, u32>,
+    /// Whether the system has refused memory, which leaves the list unfinished.
+    is_starved: bool,
 }
 
 impl Lister<'_> {
     fn number(&mut self, square: Square) -> u32 {
         if matches!(square, Square::Leaf(0) | Square::Quad { children: [0, 0, 0, 0], .. }) {
+            return 0;
+        }
+        if self.numbers.try_reserve(1).is_err() || self.list.try_reserve(1).is_err() {
+            self.is_starved = true;
             return 0;
         }
         *self.numbers.entry(square).or_insert_with(|| {
@@ -80,6 +87,9 @@ impl Lister<'_> {
     }
 
     fn square(&mut self, id: Id, level: u32) -> u32 {
+        if self.is_starved {
+            return 0;
+        }
         if let Some(&number) = self.listed.get(&id) {
             return number;
         }
@@ -125,10 +135,16 @@ impl Tree {
         let opposite = |[x, y]: [BigInt; 2]| [-x, 2 - y];
         let centred = bounds.union(&Rect::between(opposite(bounds.end()), opposite(bounds.start())));
         let level = super::check_level(level_to_hold(&centred))?;
+        // Moving onto the file's lattice builds a second tree, whose lists double as they grow.
+        memory::check_available(4 * self.squares.bytes() as u128, "writing the pattern as mc")?;
         let tree = self.window(corner_of_root(level), level);
-        let listed = HashMap::from([(EMPTY, 0)]);
-        let mut lister = Lister { tree: &tree, list: Vec::new(), numbers: HashMap::new(), listed };
+        let mut listed = HashMap::from([(EMPTY, 0)]);
+        let is_starved = listed.try_reserve(tree.squares.counts().iter().sum()).is_err();
+        let mut lister = Lister { tree: &tree, list: Vec::new(), numbers: HashMap::new(), listed, is_starved };
         lister.square(tree.root, level);
+        if lister.is_starved {
+            return Err(Error::too_large("cannot get the memory to write the pattern as mc: rle needs less"));
+        }
         Ok(lister.list)
     }
 }
