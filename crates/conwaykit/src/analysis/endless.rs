@@ -214,7 +214,7 @@ mod tests {
     fn long_gaps_survive_the_wechsler_form() {
         for gap in [1, 2, 3, 4, 39, 40, 42, 43, 78, 200] {
             let cells = [(0, 0), (gap + 1, 0), (gap, gap + 5)];
-            let form = wechsler::encode(&cells, Default::default());
+            let form = wechsler::encode_within(&cells, Default::default(), usize::MAX).unwrap();
             assert_eq!(
                 wechsler::decode(&form, &Options::new()).unwrap(),
                 Pattern::from_cells(cells).unwrap(),

@@ -22,13 +22,8 @@ pub(crate) fn is_text(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase())
 }
 
-/// The form of some cells after they are turned or mirrored.
-pub(crate) fn encode(cells: &[(i64, i64)], symmetry: Symmetry) -> String {
-    encode_within(cells, symmetry, usize::MAX).unwrap_or_default()
-}
-
-/// As [`encode`], unless the form has more than `longest` characters. Gaps are spelt out, so a few
-/// scattered cells can have a vast one.
+/// The form of some cells after they are turned or mirrored, unless it has more than `longest`
+/// characters. Gaps are spelt out, so a few scattered cells can have a vast one.
 pub(crate) fn encode_within(cells: &[(i64, i64)], symmetry: Symmetry, longest: usize) -> Option<String> {
     let image = || cells.iter().map(|&cell| symmetry.apply(cell));
     let (left, top) = image().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
