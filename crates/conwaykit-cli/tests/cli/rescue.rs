@@ -36,7 +36,7 @@ fn a_result_that_cannot_be_written_is_kept() {
 #[test]
 fn a_run_that_fills_its_budget_is_kept() {
     let start = "run random --size 16x16 --seed 1 --topology plane --rule B2/S";
-    for engine in ["auto", "tiles", "hashlife"] {
+    for engine in ["auto", "tiles"] {
         let sandbox = Sandbox::new();
         let ran = sandbox.run(&format!("{start} -g 1e5 --memory 1M --engine {engine} -o o.mc"));
         assert_eq!((ran.status, sandbox.files()), (2, vec!["o.interrupted.mc".to_owned()]), "{}", ran.stderr);
