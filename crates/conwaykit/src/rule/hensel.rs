@@ -1,14 +1,15 @@
 //! Hensel's notation, in which a letter after a count names one arrangement of that many
-//! neighbours, together with its rotations and mirror images.
+//! neighbours, together with its rotations and mirror images. The hexagon has letters of its own.
 
 use std::sync::LazyLock;
 
 use super::{Symmetry, Table};
 
-/// A count, a letter and one such arrangement, as the top, middle and bottom rows. For counts
-/// above four, a letter stands for the complement of the same letter at eight minus the count.
+/// A count, a letter and one such arrangement, as the top, middle and bottom rows.
+type Arrangement = (u32, char, usize);
+
 #[rustfmt::skip]
-const ARRANGEMENTS: [(u32, char, usize); 31] = [
+const SQUARE_ARRANGEMENTS: [Arrangement; 31] = [
     (1, 'c', 0b100_000_000), (1, 'e', 0b010_000_000),
     (2, 'a', 0b110_000_000), (2, 'c', 0b101_000_000), (2, 'e', 0b010_100_000), (2, 'i', 0b010_000_010),
     (2, 'k', 0b100_001_000), (2, 'n', 0b100_000_001),
@@ -21,78 +22,129 @@ const ARRANGEMENTS: [(u32, char, usize); 31] = [
     (4, 'z', 0b110_000_011),
 ];
 
-const NEIGHBOURS: usize = 511 & !Table::CENTRE;
+/// The letters are ortho, meta and para, as for the places on a ring of benzene.
+#[rustfmt::skip]
+const HEXAGON_ARRANGEMENTS: [Arrangement; 6] = [
+    (2, 'o', 0b110_000_000), (2, 'm', 0b100_001_000), (2, 'p', 0b100_000_001),
+    (3, 'o', 0b110_001_000), (3, 'm', 0b110_000_001), (3, 'p', 0b100_001_010),
+];
 
-/// The letters of a count in alphabetical order, each with one of its arrangements.
-fn letters(count: u32) -> impl Iterator<Item = (char, usize)> + Clone {
-    let (listed, flip) = if count > 4 { (8 - count, NEIGHBOURS) } else { (count, 0) };
-    ARRANGEMENTS
-        .into_iter()
-        .filter(move |entry| entry.0 == listed)
-        .map(move |(_, letter, block)| (letter, block ^ flip))
+/// The bits of the hexagonal neighbours, clockwise from the north-west.
+const RING: [usize; 6] = [8, 7, 3, 0, 1, 5];
+
+pub(super) static SQUARE: LazyLock<Alphabet> = LazyLock::new(|| {
+    let images = |block| Symmetry::all().map(|symmetry| symmetry.apply_to_block(block)).to_vec();
+    Alphabet::new(511 & !Table::CENTRE, &SQUARE_ARRANGEMENTS, images)
+});
+
+pub(super) static HEXAGON: LazyLock<Alphabet> =
+    LazyLock::new(|| Alphabet::new(Table::HEXAGON, &HEXAGON_ARRANGEMENTS, images_on_hexagon));
+
+/// The six turns of a block's hexagon, and their mirror images.
+fn images_on_hexagon(block: usize) -> Vec<usize> {
+    let mut images = Vec::new();
+    for turn in 0..6 {
+        for step in [1, 5] {
+            images.push((0..6).map(|place| (block >> RING[place] & 1) << RING[(turn + step * place) % 6]).sum());
+        }
+    }
+    images
 }
 
-/// The letter of a block, unless it has no neighbours or all eight.
-fn letter_of(block: usize) -> Option<char> {
-    static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
-        let mut found = [None; 512];
-        for (letter, block) in (1..8).flat_map(letters) {
-            for symmetry in Symmetry::all() {
-                found[symmetry.apply_to_block(block)] = Some(letter);
+/// The letters of one neighbourhood.
+pub(super) struct Alphabet {
+    /// The bits of a block that are neighbours.
+    neighbours: usize,
+    /// In the order in which they are written.
+    arrangements: Vec<Arrangement>,
+    /// The letter of each setting of the neighbours, unless its count has just one arrangement.
+    letters: [Option<char>; 512],
+}
+
+impl Alphabet {
+    /// For counts above half, a letter stands for the complement of the same letter at the opposite count.
+    fn new(neighbours: usize, listed: &[Arrangement], images: impl Fn(usize) -> Vec<usize>) -> Self {
+        let most = neighbours.count_ones();
+        let mut arrangements = listed.to_vec();
+        for &(count, letter, block) in listed {
+            if 2 * count < most {
+                arrangements.push((most - count, letter, block ^ neighbours));
             }
         }
-        found
-    });
-    LETTERS[block & NEIGHBOURS]
-}
-
-/// The table for two halves in lower case, such as `2-a` and `12`.
-pub(super) fn parse(birth: &str, survival: &str) -> Result<Table, String> {
-    let halves = [parse_half(birth)?, parse_half(survival)?];
-    Ok(Table::from_fn(|block| halves[usize::from(block & Table::CENTRE != 0)][block]))
-}
-
-fn parse_half(mut text: &str) -> Result<[bool; 512], String> {
-    let mut chosen = [false; 512];
-    while let Some(first) = text.chars().next() {
-        let count = first.to_digit(10).ok_or_else(|| format!("expected a count but found '{first}'"))?;
-        if count > 8 {
-            return Err("letters describe 8 neighbours, so there is no count 9".into());
+        let mut letters = [None; 512];
+        for &(_, letter, block) in &arrangements {
+            for image in images(block) {
+                letters[image] = Some(letter);
+            }
         }
-        let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |length| length + 1);
-        let (named, excluded) = match &text[1..end] {
-            "" => ("", true),
-            "-" => return Err(format!("expected letters after {count}-")),
-            named => named.strip_prefix('-').map_or((named, false), |named| (named, true)),
-        };
-        if let Some(stray) = named.chars().find(|&named| letters(count).all(|(letter, _)| letter != named)) {
-            let known: String = letters(count).map(|(letter, _)| letter).collect();
-            let known = if known.is_empty() { "no letters".into() } else { format!("the letters {known}") };
-            return Err(format!("there is no neighbourhood {count}{stray}: {count} takes {known}"));
-        }
-        for block in (0..512).filter(|block| (block & NEIGHBOURS).count_ones() == count) {
-            chosen[block] |= letter_of(block).is_some_and(|letter| named.contains(letter)) != excluded;
-        }
-        text = &text[end..];
+        Self { neighbours, arrangements, letters }
     }
-    Ok(chosen)
-}
 
-/// An isotropic table as `B2-a/S12`.
-pub(super) fn spell(table: &Table) -> String {
-    let half = |centre: usize| (0..=8).map(|count| spell_count(table, centre, count)).collect::<String>();
-    format!("B{}/S{}", half(0), half(Table::CENTRE))
-}
+    /// The letters of a count, each with one of its arrangements.
+    fn letters_of(&self, count: u32) -> impl Iterator<Item = (char, usize)> {
+        self.arrangements.iter().filter(move |entry| entry.0 == count).map(|&(_, letter, block)| (letter, block))
+    }
 
-fn spell_count(table: &Table, centre: usize, count: u32) -> String {
-    let with = |next| letters(count).filter(move |(_, block)| table.get(block | centre) == next).map(|entry| entry.0);
-    let (kept, dropped): (String, String) = (with(true).collect(), with(false).collect());
-    match count {
-        0 if table.get(centre) => "0".into(),
-        8 if table.get(centre | NEIGHBOURS) => "8".into(),
-        _ if kept.is_empty() => String::new(),
-        _ if dropped.is_empty() => count.to_string(),
-        _ if dropped.len() + 1 < kept.len() => format!("{count}-{dropped}"),
-        _ => format!("{count}{kept}"),
+    /// The table for two halves in lower case, such as `2-a` and `12`.
+    pub(super) fn parse(&self, birth: &str, survival: &str) -> Result<Table, String> {
+        let halves = [self.parse_half(birth)?, self.parse_half(survival)?];
+        Ok(Table::from_fn(|block| halves[usize::from(block & Table::CENTRE != 0)][block & self.neighbours]))
+    }
+
+    fn parse_half(&self, mut text: &str) -> Result<[bool; 512], String> {
+        let mut chosen = [false; 512];
+        let most = self.neighbours.count_ones();
+        while let Some(first) = text.chars().next() {
+            let count = first.to_digit(10).ok_or_else(|| format!("expected a count but found '{first}'"))?;
+            if count > most {
+                return Err(format!("letters describe {most} neighbours, so there is no count {count}"));
+            }
+            let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |length| length + 1);
+            let (named, excluded) = match &text[1..end] {
+                "" => ("", true),
+                "-" => return Err(format!("expected letters after {count}-")),
+                named => named.strip_prefix('-').map_or((named, false), |named| (named, true)),
+            };
+            let known: String = self.letters_of(count).map(|(letter, _)| letter).collect();
+            if let Some(stray) = named.chars().find(|&named| !known.contains(named)) {
+                let known = if known.is_empty() { "no letters".into() } else { format!("the letters {known}") };
+                return Err(format!("there is no neighbourhood {count}{stray}: {count} takes {known}"));
+            }
+            for block in (0..512usize).filter(|block| block.count_ones() == count) {
+                chosen[block] |= self.letters[block].is_some_and(|letter| named.contains(letter)) != excluded;
+            }
+            text = &text[end..];
+        }
+        Ok(chosen)
+    }
+
+    /// A table as `B2-a/S12`, if these letters can describe it.
+    pub(super) fn spell(&self, table: &Table) -> Option<String> {
+        let counts = 0..=self.neighbours.count_ones();
+        let [birth, survival] = [0, Table::CENTRE]
+            .map(|centre| counts.clone().map(|count| self.spell_count(table, centre, count)).collect::<String>());
+        (self.parse(&birth, &survival).ok()? == *table).then(|| format!("B{birth}/S{survival}"))
+    }
+
+    fn spell_count(&self, table: &Table, centre: usize, count: u32) -> String {
+        let (mut kept, mut dropped) = (String::new(), String::new());
+        for (letter, block) in self.letters_of(count) {
+            (if table.get(block | centre) { &mut kept } else { &mut dropped }).push(letter);
+        }
+        if kept.is_empty() && dropped.is_empty() {
+            let only = (0..512usize).find(|block| block & !self.neighbours == 0 && block.count_ones() == count);
+            return if only.is_some_and(|block| table.get(block | centre)) { count.to_string() } else { String::new() };
+        }
+        // Where both ways are as long, the square is written without the minus, and the hexagon with it.
+        let minus = usize::from(self.neighbours != Table::HEXAGON);
+        if kept.is_empty() {
+            String::new()
+        } else if dropped.is_empty() {
+            count.to_string()
+        } else if dropped.len() + minus < kept.len() {
+            format!("{count}-{dropped}")
+        } else {
+            format!("{count}{kept}")
+        }
     }
 }

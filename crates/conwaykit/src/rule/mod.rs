@@ -92,6 +92,11 @@ impl Table {
         self.0[block / 64] >> (block % 64) & 1 == 1
     }
 
+    /// A bit for each block, lowest first.
+    pub(crate) fn words(&self) -> [u64; 8] {
+        self.0
+    }
+
     /// The table that counts the live cells among `mask`.
     fn counting(mask: usize, birth: &[u32], survival: &[u32]) -> Self {
         let counts = |block: usize| if block & Self::CENTRE == 0 { birth } else { survival };
@@ -115,7 +120,7 @@ impl Table {
 /// | Birth and survival | `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first) |
 /// | Lists and ranges, for many axes | `B5/S4,5`, `B14-19/S13-26` |
 /// | Von Neumann, hexagonal | `B13/S012V`, `B2/S34H` |
-/// | Hensel's isotropic letters | `B2-a/S12` |
+/// | Hensel's isotropic letters, for the square and the hexagon | `B2-a/S12`, `B2o/S2m34H` |
 /// | Any table over the 3×3 block | `MAP` and 86, 22 or 6 base64 characters |
 /// | Wolfram's elementary rules | `W30` |
 /// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |

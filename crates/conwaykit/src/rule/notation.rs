@@ -129,11 +129,9 @@ fn parse_halves(text: &str) -> Result<Rule, Refusal> {
     let (birth, survival) = match (counts::parse_digits(birth), counts::parse_digits(survival)) {
         (Some(birth), Some(survival)) => (birth, survival),
         _ if counts::is_list(body) => (counts::parse_list(birth)?, counts::parse_list(survival)?),
-        _ if suffix.is_empty() => return Ok(Rule::from_table(hensel::parse(birth, survival)?)),
-        _ if suffix == "h" && body.contains(['o', 'm', 'p']) => {
-            return Err(Refusal::Family("an isotropic hexagonal rule"));
-        }
-        _ => return Err("a rule that ends in V or H takes counts only, with no letters".into()),
+        _ if suffix.is_empty() => return Ok(Rule::from_table(hensel::SQUARE.parse(birth, survival)?)),
+        _ if suffix == "h" => return Ok(Rule::from_table(hensel::HEXAGON.parse(birth, survival)?)),
+        _ => return Err("a rule that ends in V takes counts only, with no letters".into()),
     };
     match suffix {
         "h" if birth.iter().chain(&survival).any(|&count| count > 6) => {
@@ -202,12 +200,12 @@ impl fmt::Display for Rule {
         let table = self.table();
         f.pad(&if let Some(counts) = self.totalistic() {
             counts.spelt()
-        } else if let Some([birth, survival]) = table.counts_among(Table::HEXAGON) {
-            format!("B{}/S{}H", counts::spell_digits(&birth), counts::spell_digits(&survival))
+        } else if let Some(halves) = hensel::HEXAGON.spell(table) {
+            format!("{halves}H")
         } else if let Some(number) = map::wolfram_number(table) {
             format!("W{number}")
-        } else if self.symmetries().len() == 8 {
-            hensel::spell(table)
+        } else if let Some(halves) = hensel::SQUARE.spell(table) {
+            halves
         } else {
             map::spell(table)
         })

@@ -11,7 +11,7 @@ const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDog
 #[test]
 fn every_spelling_has_one_canonical_form() {
     let padded = format!("{LIFE_MAP}==");
-    let spellings: [(&str, &[&str]); 14] = [
+    let spellings: [(&str, &[&str]); 17] = [
         ("B3/S23", &["b3s23", "S23/B3", "s23b3", "B3/23", "3/S23", "23/B3", "23/3", "B3_S23", " B3 / S23 ", "B33/S32"]),
         ("B3/S23", &["Life", "LifeHistory", "Conway's Life", LIFE_MAP, &padded, "B3aceijknqry/S23", "B3/S2-3"]),
         ("B2/S", &["/2", "B2", "b2s", "Seeds"]),
@@ -23,6 +23,9 @@ fn every_spelling_has_one_canonical_form() {
         ("B13/S012V", &["012/13v", "3D0..2/1,3F"]),
         ("B2/S34H", &["b2s34h", "34/2H"]),
         ("B2-a/S12", &["B2ceikn/S12", "b2-A_s12", "12/2-a", "B2ce2ikn/S1c1e2"]),
+        ("B2o/S2m34H", &["b2os2m34h", "2m34/2oH", "B2-mp/S2m3omp4H"]),
+        ("B2-p/S03-o4p56H", &["B2mo/S03mp4p56H"]),
+        ("B2n3/S23-q", &["LeapLife", "leap life", "LeapLifeHistory"]),
         ("W30", &["w30"]),
         ("3D5..7/6E", &["3d5,6,7/6e"]),
         ("3D/1,8C", &["3D/8,1c"]),
@@ -46,7 +49,6 @@ fn a_refusal_names_the_family_or_the_fault() {
         ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM", "r5b34t45s34t58", "5,34,45,34,58"]),
         ("rule table", &["WireWorld", "Banks-I", "Byl-Loop", "SDSR-Loop", "Turmite_181181121010", "@RULE x", "bb"]),
         ("hexahedral", &["3D4/3H"]),
-        ("isotropic hexagonal", &["B2o/S2m34H"]),
     ];
     for (family, texts) in families {
         for text in texts {
@@ -65,6 +67,10 @@ fn a_refusal_names_the_family_or_the_fault() {
         ("B3/S1 2", "no neighbourhood 1 "),
         ("B2a/S1V", "no letters"),
         ("B7/SH", "only 6"),
+        ("B2o7/SH", "no count 7"),
+        ("B2a/SH", "2 takes the letters omp"),
+        ("B1o/SH", "1 takes no letters"),
+        ("B2o/S2m34", "no neighbourhood 2o"),
         ("B7-5/S", "backwards"),
         ("B1,,2/S", "expected a count"),
         ("B1-99999999999/S", "more than 531440"),
@@ -100,6 +106,30 @@ fn any_rule_parses_back_from_its_spelling() {
         for original in rules {
             assert_eq!(rule(&original.to_string()), original);
         }
+    }
+}
+
+#[test]
+fn the_hexagons_letters_part_each_count_as_benzene_does() {
+    let ring = [0b100_000_000, 0b010_000_000, 0b000_001_000, 0b000_000_001, 0b000_000_010, 0b000_100_000];
+    let letters: [(&str, &[usize], usize); 9] = [
+        ("2o", &[0, 1], 6),
+        ("2m", &[0, 2], 6),
+        ("2p", &[0, 3], 3),
+        ("3o", &[0, 1, 2], 6),
+        ("3m", &[0, 1, 3], 12),
+        ("3p", &[0, 2, 4], 2),
+        ("4o", &[0, 1, 2, 3], 6),
+        ("4m", &[0, 1, 2, 4], 6),
+        ("4p", &[0, 1, 3, 4], 3),
+    ];
+    for (name, places, arrangements) in letters {
+        let table = *rule(&format!("B{name}/SH")).table();
+        for turn in 0..6 {
+            assert!(table.get(places.iter().map(|place| ring[(place + turn) % 6]).sum()), "{name}");
+        }
+        // The two cells outside the hexagon may be anything.
+        assert_eq!((0..512).filter(|&block| table.get(block)).count(), 4 * arrangements, "{name}");
     }
 }
 
