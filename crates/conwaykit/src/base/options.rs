@@ -7,7 +7,6 @@ use std::sync::{Arc, OnceLock};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::{memory, threads};
-use crate::kernel::Level;
 
 /// A way of advancing cells. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,7 +52,8 @@ pub struct Options {
     /// The default budget. It is fixed when first asked for, so that work does not shrink it by using it.
     measured_memory: Arc<OnceLock<u64>>,
     progress: Progress,
-    level: Option<Level>,
+    /// The name of an instruction set. Tests set it, to run each in turn.
+    cpu: Option<&'static str>,
 }
 
 impl Options {
@@ -87,8 +87,8 @@ impl Options {
     }
 
     #[cfg(test)]
-    pub(crate) fn with_level(self, level: Level) -> Self {
-        Self { level: Some(level), ..self }
+    pub(crate) fn with_cpu(self, name: &'static str) -> Self {
+        Self { cpu: Some(name), ..self }
     }
 
     /// The engine asked for.
@@ -112,8 +112,8 @@ impl Options {
         &self.progress
     }
 
-    pub(crate) fn level(&self) -> Level {
-        self.level.unwrap_or_else(Level::best)
+    pub(crate) fn cpu(&self) -> Option<&'static str> {
+        self.cpu
     }
 
     /// The same options for one part of the work, which reports no progress of its own.

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::Grid;
-use super::dense::{Dense, Meter};
+use super::dense::{Dense, Meter, Rows};
 use crate::base::error::Result;
 use crate::base::options::Options;
 
@@ -42,7 +42,13 @@ impl Grid {
         if generations.is_zero() {
             return Ok(());
         }
-        let mut dense = Dense::new(self, generations.to_u64().unwrap_or(u64::MAX), 1, options)?;
+        let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+        if let Some(rows) = Rows::suiting(&self.size, self.topology, within_reach) {
+            rows.advance(self.bits.words_mut(), self.rule.table(), within_reach, options)?;
+            self.generation += generations;
+            return Ok(());
+        }
+        let mut dense = Dense::new(self, within_reach, 1, options)?;
         let outcome = run(&mut dense, self.bits.len(), &generations, &mut self.generation, options);
         dense.export(self.bits.words_mut());
         outcome
@@ -150,7 +156,11 @@ mod tests {
     #[test]
     fn a_grid_over_the_memory_budget_is_refused_untouched() {
         let mut grid = Grid::random(&[1000, 1000], 1).unwrap();
-        assert_eq!(grid.advance(1u8, &Options::new().with_memory(200_000)).unwrap_err().kind(), ErrorKind::TooLarge);
+        // One generation is taken in place, and needs little more than the grid's 125,000 bytes.
+        for (generations, budget) in [(10u8, 200_000), (1, 130_000)] {
+            let refusal = grid.advance(generations, &Options::new().with_memory(budget)).unwrap_err();
+            assert_eq!(refusal.kind(), ErrorKind::TooLarge);
+        }
         assert!(grid == Grid::random(&[1000, 1000], 1).unwrap());
     }
 }

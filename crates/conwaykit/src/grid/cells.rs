@@ -39,9 +39,7 @@ impl Grid {
 
     /// The cells as 0 and 1, in row-major order.
     pub fn cells(&self) -> Vec<u8> {
-        let mut cells = vec![0; self.bits.len()];
-        self.copy_cells_to(&mut cells);
-        cells
+        packing::unpacked(Level::best(), self.bits.words(), self.bits.len())
     }
 
     /// Writes [`Grid::cells`] into a buffer.

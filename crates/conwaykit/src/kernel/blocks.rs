@@ -9,11 +9,16 @@
 
 use std::array;
 
-use super::{Logic, Row, Word, add_product};
+use super::compiler::Compiler;
+use super::{Code, Logic, MAX_LANES, Row, Word, add_product};
 use crate::rule::Table;
 
-#[derive(Clone, Debug)]
+/// What machine code saves on a word, in the [`Compiler`]'s units of work.
+const WORK_A_WORD: usize = 16;
+
+#[derive(Debug)]
 pub(crate) struct Blocks {
+    pub(super) compiler: Compiler,
     /// Whether the variables are those of [`turned`], and not of [`unturned`].
     turns: bool,
     terms: Vec<Term>,
@@ -104,16 +109,22 @@ fn polynomial_of(values: u32) -> u32 {
 }
 
 impl Blocks {
-    pub(super) fn of(table: &Table) -> Self {
+    pub(super) fn of(table: &Table, compiler: Compiler) -> Self {
         let terms = terms_of(table, unturned).expect("the nine cells decide any table");
         // Turning costs about as much as two terms.
         let fewer = terms_of(table, turned).filter(|fewer| fewer.len() + 2 < terms.len());
         Self {
+            compiler,
             turns: fewer.is_some(),
             terms: fewer.unwrap_or(terms),
             #[cfg(target_arch = "x86_64")]
             lookup: super::lookup::Lookup::of(table),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn code<W: Word>(&self, words: usize) -> Option<&Code> {
+        self.compiler.code::<W>(WORK_A_WORD * words)
     }
 
     #[inline(always)]
@@ -151,9 +162,33 @@ impl Term {
     }
 }
 
+/// The next states of the second and the third of these rows, of which the last is not stepped.
+#[inline(always)]
+fn by_code<W: Word, const ROWS: usize>(code: &Code, rows: [Row<W>; ROWS]) -> [W; 2] {
+    #[repr(align(64))]
+    struct Columns<const ROWS: usize>([[[u64; MAX_LANES]; ROWS]; 3]);
+
+    let mut columns = Columns([[[0; MAX_LANES]; ROWS]; 3]);
+    let [west, centre, east] = &mut columns.0;
+    let length = ROWS * W::LANES;
+    let west = &mut west.as_flattened_mut()[..length];
+    let (centre, east) = (centre.as_flattened_mut(), east.as_flattened_mut());
+    for (index, row) in rows.iter().enumerate() {
+        row.west.store(&mut west[index * W::LANES..]);
+        row.cell.store(&mut centre[index * W::LANES..]);
+        row.east.store(&mut east[index * W::LANES..]);
+    }
+    let any = rows[0].cell;
+    code.step_column(any, west, centre, east);
+    [any.loaded(&west[W::LANES..]), any.loaded(&west[2 * W::LANES..])]
+}
+
 impl Logic for &Blocks {
     #[inline(always)]
     fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
+        if let Some(code) = self.code::<W>(1) {
+            return by_code(code, [above, middle, below])[0];
+        }
         let variables = self.variables([above, middle, below]);
         let (choices, mut sum) = (&choices(variables), middle.cell.filled(0));
         for term in &self.terms {
@@ -164,6 +199,9 @@ impl Logic for &Blocks {
 
     #[inline(always)]
     fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
+        if let Some(code) = self.code::<W>(2) {
+            return by_code(code, [a, b, c, d]);
+        }
         let (upper, lower) = (self.variables([a, b, c]), self.variables([b, c, d]));
         let (upper_choices, lower_choices, mut sums) = (&choices(upper), &choices(lower), [b.cell.filled(0); 2]);
         for term in &self.terms {
@@ -181,7 +219,7 @@ mod tests {
     #[test]
     fn symmetry_and_unheeded_cells_save_terms() {
         let mut dice = Dice::new(2);
-        let size = |table: &Table| Blocks::of(table).terms.len();
+        let size = |table: &Table| Blocks::of(table, Compiler::new(table)).terms.len();
         assert_eq!(size(dice.any_rule().table()), 16);
         assert_eq!(size(dice.isotropic_rule().table()), 6);
         assert_eq!(size("B13/S012V".parse::<crate::rule::Rule>().unwrap().table()), 1);

@@ -4,10 +4,13 @@
 //! depends on the rule: Life has a circuit of its own, another totalistic rule finishes the sum and
 //! looks at its bits ([`Counts`]), and any other rule looks at all nine cells ([`Blocks`]).
 
+use std::sync::{Arc, LazyLock, Mutex};
+
 use super::blocks::Blocks;
+use super::compiler::Compiler;
 use super::counts::Counts;
-use super::{Word, add3};
-use crate::rule::Table;
+use super::{Code, Word, add3};
+use crate::rule::{Rule, Table};
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
 #[derive(Clone, Copy)]
@@ -17,13 +20,22 @@ pub(crate) struct Row<W> {
     pub(super) east: W,
     pub(super) ones: W,
     pub(super) twos: W,
+    /// Whether the total is 1 or 2.
+    mixed: W,
 }
 
 impl<W: Word> Row<W> {
     #[inline(always)]
     pub(crate) fn new(west: W, cell: W, east: W) -> Self {
-        let (ones, twos) = add3(west, east, cell);
-        Self { west, cell, east, ones, twos }
+        let (west_differs, east_differs) = (west ^ cell, cell ^ east);
+        let mixed = west_differs | east_differs;
+        let (ones, twos) = if W::HAS_TERNARY {
+            add3(west, east, cell)
+        } else {
+            let ones = west_differs ^ east;
+            (ones, ones ^ mixed)
+        };
+        Self { west, cell, east, ones, twos, mixed }
     }
 }
 
@@ -44,34 +56,41 @@ pub(crate) trait Logic: Copy + Send + Sync {
 pub(crate) struct Life;
 
 impl Life {
+    /// A search found both circuits, in which few gates have a meaning that can be named.
     /// `inner` are the two rows that a neighbouring cell shares, so their gates are shared too.
     #[inline(always)]
-    fn decide<W: Word>(inner: [Row<W>; 2], outer: Row<W>, cell: W) -> W {
-        let [b, c] = inner;
-        if W::HAS_TERNARY {
-            let (ones, carry) = add3(b.ones, c.ones, outer.ones);
-            let (twos, fours) = add3(b.twos, c.twos, outer.twos);
-            // An exhaustive search found these three gates.
-            let just_one = W::ternary::<0x16>(carry, twos, fours);
-            let three_or_four = W::ternary::<0x26>(ones, fours, just_one);
-            return W::ternary::<0xa4>(ones, cell, three_or_four);
-        }
-        let (inner_twos, inner_fours) = add3(b.twos, c.twos, b.ones & c.ones);
-        let inner_ones = b.ones ^ c.ones;
-        let ones = inner_ones ^ outer.ones;
-        let (twos, carry) = add3(inner_twos, outer.twos, inner_ones & outer.ones);
-        (twos ^ inner_fours ^ carry) & !(ones ^ twos) & (ones | cell)
+    fn decide<W: Word>([b, c]: [Row<W>; 2], outer: Row<W>, cell: W) -> W {
+        let (inner_ones, inner_twos, inner_fours) = (b.ones ^ c.ones, b.twos ^ c.twos, b.twos & c.twos);
+        let twos = inner_twos ^ outer.twos;
+        let others = (outer.ones ^ c.ones) | inner_ones;
+        let in_range = ((twos | outer.mixed) ^ inner_fours) & !(others ^ twos);
+        in_range & ((inner_ones ^ outer.ones) | cell)
+    }
+
+    #[inline(always)]
+    fn decide_by_threes<W: Word>(above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
+        let (ones, twos) = add3(middle.west, middle.east, above.ones);
+        let first = W::ternary::<0x5e>(ones, middle.cell, below.ones);
+        let second = W::ternary::<0x04>(above.twos, middle.cell, twos);
+        let just_one = W::ternary::<0x16>(above.twos, below.twos, twos);
+        W::ternary::<0x98>(second, first, just_one)
     }
 }
 
 impl Logic for Life {
     #[inline(always)]
     fn next<W: Word>(self, above: Row<W>, middle: Row<W>, below: Row<W>) -> W {
+        if W::HAS_TERNARY {
+            return Self::decide_by_threes(above, middle, below);
+        }
         Self::decide([above, middle], below, middle.cell)
     }
 
     #[inline(always)]
     fn next_two<W: Word>(self, [a, b, c, d]: [Row<W>; 4]) -> [W; 2] {
+        if W::HAS_TERNARY {
+            return [Self::decide_by_threes(a, b, c), Self::decide_by_threes(b, c, d)];
+        }
         [Self::decide([b, c], a, b.cell), Self::decide([b, c], d, c.cell)]
     }
 }
@@ -80,19 +99,64 @@ impl Logic for Life {
 #[derive(Clone, Debug)]
 pub(crate) enum Circuit {
     Life(Life),
-    Counts(Counts<true>),
-    FewerCounts(Counts<false>),
-    Blocks(Blocks),
+    Counts(Counts<true>, Arc<Compiler>),
+    FewerCounts(Counts<false>, Arc<Compiler>),
+    Blocks(Arc<Blocks>),
 }
+
+/// How many rules are remembered, so that many short calls under one rule share its machine code.
+const REMEMBERED_RULES: usize = 16;
 
 impl Circuit {
     pub(crate) fn new(table: &Table) -> Self {
-        static LIFE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(|| *crate::rule::Rule::life().table());
+        static LIFE: LazyLock<Table> = LazyLock::new(|| *Rule::life().table());
+        static RECENT: Mutex<Vec<(Table, Circuit)>> = Mutex::new(Vec::new());
         if *table == *LIFE {
             return Self::Life(Life);
         }
-        let counts = Counts::of(table).map(Self::Counts).or_else(|| Counts::of(table).map(Self::FewerCounts));
-        counts.unwrap_or_else(|| Self::Blocks(Blocks::of(table)))
+        // Waiting for the lock could be for ever in a process that has forked.
+        let Ok(mut recent) = RECENT.try_lock() else { return Self::unshared(table) };
+        let circuit = match recent.iter().position(|(known, _)| known == table) {
+            Some(place) => recent.remove(place).1,
+            None => Self::unshared(table),
+        };
+        recent.truncate(REMEMBERED_RULES - 1);
+        recent.insert(0, (*table, circuit.clone()));
+        circuit
+    }
+
+    pub(super) fn unshared(table: &Table) -> Self {
+        let compiler = Compiler::new(table);
+        if let Some(counts) = Counts::of(table) {
+            Self::Counts(counts, Arc::new(compiler))
+        } else if let Some(counts) = Counts::of(table) {
+            Self::FewerCounts(counts, Arc::new(compiler))
+        } else {
+            Self::Blocks(Arc::new(Blocks::of(table, compiler)))
+        }
+    }
+
+    /// Machine code that is faster than the [`Logic`], if the rule has earned any. The caller is about
+    /// to step so many words, with the one or the other.
+    #[inline(always)]
+    pub(crate) fn code<W: Word>(&self, words: usize) -> Option<&Code> {
+        match self {
+            Self::Life(_) => None,
+            // With ternary logic, counting is already within a few gates of the best circuit.
+            Self::Counts(..) | Self::FewerCounts(..) if W::HAS_TERNARY => None,
+            Self::Counts(_, compiler) | Self::FewerCounts(_, compiler) => compiler.code::<W>(words),
+            Self::Blocks(blocks) => blocks.code::<W>(words),
+        }
+    }
+
+    /// Takes the machine code to its first stage, or else its second, at every level, with no work done to earn it.
+    #[cfg(test)]
+    pub(crate) fn hurry(&self) {
+        match self {
+            Self::Life(_) => {}
+            Self::Counts(_, compiler) | Self::FewerCounts(_, compiler) => compiler.hurry(),
+            Self::Blocks(blocks) => blocks.compiler.hurry(),
+        }
     }
 }
 
@@ -101,61 +165,13 @@ macro_rules! with_logic {
     ($circuit:expr, $logic:ident => $work:expr) => {
         match $circuit {
             &$crate::kernel::Circuit::Life($logic) => $work,
-            &$crate::kernel::Circuit::Counts($logic) => $work,
-            &$crate::kernel::Circuit::FewerCounts($logic) => $work,
-            $crate::kernel::Circuit::Blocks($logic) => $work,
+            &$crate::kernel::Circuit::Counts($logic, _) => $work,
+            &$crate::kernel::Circuit::FewerCounts($logic, _) => $work,
+            $crate::kernel::Circuit::Blocks(blocks) => {
+                let $logic = &**blocks;
+                $work
+            }
         }
     };
 }
 pub(crate) use with_logic;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::kernel::{Cpu, Level, dispatch};
-    use crate::testing::Dice;
-
-    /// Feeds all 512 blocks to a logic, 64 at a time, as the upper and the lower of two cells.
-    #[inline(always)]
-    fn tables_of<C: Cpu>(cpu: C, logic: impl Logic) -> [Table; 3] {
-        let mut lanes = [[[0; 8]; 3]; 8];
-        for (word, [alone, upper, lower]) in lanes.iter_mut().enumerate() {
-            let cell =
-                |place: usize| cpu.splat((0..64).map(|bit| ((word * 64 + bit) as u64 >> place & 1) << bit).sum());
-            let [a, b, c] = [6, 3, 0].map(|east| Row::new(cell(east + 2), cell(east + 1), cell(east)));
-            logic.next(a, b, c).store(alone);
-            logic.next_two([a, b, c, a])[0].store(upper);
-            logic.next_two([c, a, b, c])[1].store(lower);
-        }
-        [0, 1, 2].map(|way| Table::from_fn(|block| lanes[block / 64][way][C::LANES - 1] >> (block % 64) & 1 == 1))
-    }
-
-    #[test]
-    fn every_circuit_computes_its_table_at_every_level() {
-        let mut dice = Dice::new(1);
-        let mut tables = vec![*crate::rule::Rule::life().table()];
-        for _ in 0..50 {
-            tables.push(*dice.any_rule().table());
-            let heeded = dice.below(512);
-            tables.push(Table::from_fn(|block| tables[tables.len() - 1].get(block & heeded)));
-            tables.push(*dice.isotropic_rule().table());
-            tables.push(*dice.totalistic_rule(8).table());
-            let mut counts =
-                |most: u8| (b'0'..=b'0' + most).filter(|_| dice.below(2) == 1).map(char::from).collect::<String>();
-            for (most, suffix) in [(4, 'V'), (6, 'H')] {
-                tables.push(
-                    *format!("B{}/S{}{suffix}", counts(most), counts(most))
-                        .parse::<crate::rule::Rule>()
-                        .unwrap()
-                        .table(),
-                );
-            }
-        }
-        for table in tables {
-            for level in Level::supported() {
-                let found = with_logic!(&Circuit::new(&table), logic => dispatch!(level, cpu => tables_of(cpu, logic)));
-                assert_eq!(found, [table; 3], "{level:?}");
-            }
-        }
-    }
-}

@@ -3,6 +3,7 @@
 //! A row of 64 cells is spread into 64 bytes, each with a cell and its two neighbours. Those of two
 //! rows pick a byte of the table, and those of the third pick a bit of it. That is three times as fast
 //! as the polynomial, but it needs the cells of a row to lie side by side, as they do on the plane.
+//! It serves until a rule has machine code, and after that if its circuit is large.
 
 use std::arch::x86_64::{
     __m512i, _mm512_multishift_epi64_epi8, _mm512_permutexvar_epi8, _mm512_set1_epi8, _mm512_set1_epi64,

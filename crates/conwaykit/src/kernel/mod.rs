@@ -6,18 +6,32 @@
 //! ```text
 //! with_logic!(&circuit, logic => dispatch!(level, cpu => my_kernel(cpu, logic, &mut words)))
 //! ```
+//!
+//! A rule other than Life that is run for long enough also gets machine code of its own. A kernel
+//! needs to know nothing of that, but one that steps many words in a row gains by asking for
+//! [`Circuit::code`].
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod blocks;
+mod compiler;
 mod counts;
 mod cpu;
+mod level;
 mod logic;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
+mod machine;
 pub(crate) mod packing;
+mod synthesis;
+#[cfg(test)]
+mod tests;
 pub(crate) mod window;
 mod word;
 
-pub(crate) use cpu::{Cpu, Level, MAX_LANES, Portable, dispatch};
+pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
+pub(crate) use level::{Level, dispatch};
 pub(crate) use logic::{Circuit, Logic, Row, with_logic};
+pub(crate) use machine::Code;
 pub(crate) use word::{Word, add3, select};
 use word::{add_product, ternary_of_two};

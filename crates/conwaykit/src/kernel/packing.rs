@@ -8,11 +8,12 @@ use super::{Level, Portable, dispatch};
 /// Packs bytes into bits, lowest first, and says whether every byte was 0 or 1.
 pub(crate) fn pack(level: Level, bytes: &[u8], words: &mut [u64]) -> bool {
     let (whole, rest) = bytes.as_chunks();
-    let mut seen = [0; 64];
-    dispatch!(level, cpu => {
+    let mut seen = dispatch!(level, cpu => {
+        let mut seen = [0; 64];
         for (word, bytes) in words.iter_mut().zip(whole) {
             *word = cpu.pack(bytes, &mut seen);
         }
+        seen
     });
     if !rest.is_empty() {
         let mut last = [0; 64];
@@ -35,12 +36,41 @@ pub(crate) fn unpack(level: Level, words: &[u64], bytes: &mut [u8]) {
     }
 }
 
-/// The number of set bits.
-pub(crate) fn count_ones(level: Level, words: &[u64]) -> u64 {
-    dispatch!(level, _cpu => words.iter().map(|word| u64::from(word.count_ones())).sum())
+/// A byte for each of so many bits. Unlike a vector that is filled by [`unpack`], it is written only once.
+pub(crate) fn unpacked(level: Level, words: &[u64], count: usize) -> Vec<u8> {
+    let mut chunks: Vec<[u8; 64]> = Vec::with_capacity(words.len());
+    let mut bytes = dispatch!(level, cpu => {
+        for &word in words {
+            let mut bytes = [0; 64];
+            cpu.unpack(word, &mut bytes);
+            chunks.push(bytes);
+        }
+        chunks.into_flattened()
+    });
+    bytes.truncate(count);
+    bytes
 }
 
-trait Packing: Copy {
+/// The number of set bits.
+pub(crate) fn count_ones(level: Level, words: &[u64]) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx512(cpu) = level
+        && let Some(ice_lake) = super::Cpu::ice_lake(cpu)
+    {
+        return ice_lake.vectorize(
+            #[inline(always)]
+            || sum_of_ones(words),
+        );
+    }
+    dispatch!(level, _cpu => sum_of_ones(words))
+}
+
+#[inline(always)]
+fn sum_of_ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+pub(super) trait Packing: Copy {
     /// A bit for each byte that is 1. The bytes are also ORed into `seen`.
     fn pack(self, bytes: &[u8; 64], seen: &mut [u8; 64]) -> u64;
     fn unpack(self, word: u64, bytes: &mut [u8; 64]);
@@ -91,6 +121,7 @@ mod tests {
                 assert_eq!(count_ones(level, &words), bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>());
                 unpack(level, &words, &mut back);
                 assert_eq!(back, bytes, "{level:?}");
+                assert_eq!(unpacked(level, &words, length), bytes, "{level:?}");
                 bytes[dice.below(length)] = dice.pick(&[2, 3, 128, 255]);
                 assert!(!pack(level, &bytes, &mut words), "{level:?}");
             }

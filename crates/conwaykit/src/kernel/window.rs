@@ -3,33 +3,95 @@
 //! The rows are dealt out to eight lines like cards: row `r` is lane `r / 8` of line `r % 8`. The
 //! rows above and below a whole line are then simply the lines before and after it. Errors creep in
 //! from the left and the right at a cell a generation, and the top joins the bottom.
+//!
+//! Where a function takes a number of lanes, it steps a window of just so many, from the first. That
+//! number is a power of two, and no less than a word has.
 
-use super::{Circuit, Cpu, Logic, Row, Word, with_logic};
+use std::ops::Range;
+
+use super::{Circuit, Code, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
 
 pub(crate) type Lines = [[u64; 8]; 8];
 
+/// The cost of a circuit that takes about as many instructions for a window as the byte look-up does.
+const LOOK_UP_COST: usize = 100;
+
+/// Steps a window through some generations, under the two circuits in turn. It is not inlined, so
+/// its callers share one copy of every rule's kernel.
+#[inline(never)]
+pub(crate) fn advance(
+    level: Level,
+    circuits: &[Circuit; 2],
+    generations: Range<usize>,
+    lines: &mut Lines,
+    lanes: usize,
+) {
+    dispatch!(level, cpu => advance_with(cpu, circuits, generations, lines, lanes));
+}
+
 #[inline(always)]
-fn row_of<W: Word>(cells: W) -> Row<W> {
-    Row::new(cells.shl(1), cells, cells.shr(1))
+fn advance_with<C: Cpu>(cpu: C, circuits: &[Circuit; 2], generations: Range<usize>, lines: &mut Lines, lanes: usize) {
+    // This spares the widest words a loop, and the others their checks of bounds.
+    let lanes = lanes.clamp(C::LANES, 8);
+    let words = generations.len() * 8 * lanes / C::LANES;
+    let codes = [code_for(cpu, &circuits[0], words / 2), code_for(cpu, &circuits[1], words / 2)];
+    for generation in generations {
+        match codes[generation % 2] {
+            Some(code) => step_by_code(cpu, code, lines, lanes),
+            None => step_without_code(cpu, &circuits[generation % 2], lines, lanes),
+        }
+    }
 }
 
 /// [`next_generation`] in the way that is quickest for a rule.
+#[allow(dead_code)]
 #[inline(always)]
 pub(crate) fn next_generation_under<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines) {
-    #[cfg(target_arch = "x86_64")]
-    if let (Circuit::Blocks(blocks), Some(avx512)) = (circuit, cpu.avx512()) {
-        return blocks.lookup.next_generation(avx512, lines);
+    match code_for(cpu, circuit, 64 / C::LANES) {
+        Some(code) => step_by_code(cpu, code, lines, 8),
+        None => step_without_code(cpu, circuit, lines, 8),
     }
-    with_logic!(circuit, logic => next_generation(cpu, logic, lines));
+}
+
+/// The rule's machine code, unless it has none or the look-up is quicker.
+#[inline(always)]
+fn code_for<C: Cpu>(cpu: C, circuit: &Circuit, words: usize) -> Option<&Code> {
+    let code = circuit.code::<C::Word>(words)?;
+    (!cpu.has_look_up() || code.cost <= LOOK_UP_COST).then_some(code)
+}
+
+#[inline(always)]
+fn step_by_code<C: Cpu>(cpu: C, code: &Code, lines: &mut Lines, lanes: usize) {
+    let mut rows_beyond = [[cpu.splat(0); 2]; 4];
+    let rows_beyond = &mut rows_beyond[..lanes / C::LANES];
+    for (part, rows) in rows_beyond.iter_mut().enumerate() {
+        *rows = beyond(cpu, [&lines[0], &lines[7]], part * C::LANES, lanes);
+    }
+    for (part, [above, below]) in rows_beyond.iter().enumerate() {
+        code.step_window(&mut lines.as_flattened_mut()[part * C::LANES..], above, below);
+    }
+}
+
+#[inline(always)]
+fn step_without_code<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines, lanes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let (Circuit::Blocks(blocks), Some(ice_lake)) = (circuit, cpu.ice_lake()) {
+        return blocks.lookup.next_generation(ice_lake, lines);
+    }
+    with_logic!(circuit, logic => next_generation_of(cpu, logic, lines, lanes));
 }
 
 #[inline(always)]
 pub(crate) fn next_generation<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lines) {
+    next_generation_of(cpu, logic, lines, 8);
+}
+
+#[inline(always)]
+pub(crate) fn next_generation_of<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lines, lanes: usize) {
     let (first, last) = (lines[0], lines[7]);
-    for part in 0..8 / C::LANES {
+    for part in 0..lanes / C::LANES {
         let lane = part * C::LANES;
-        let above = cpu.load(&last[lane..]).lanes_up(cpu.load(&last[(lane + 8 - C::LANES) % 8..]));
-        let below = cpu.load(&first[lane..]).lanes_down(cpu.load(&first[(lane + C::LANES) % 8..]));
+        let [above, below] = beyond(cpu, [&first, &last], lane, lanes);
         let (mut a, mut b) = (row_of(above), row_of(cpu.load(&first[lane..])));
         for line in [0, 2, 4, 6] {
             let c = row_of(cpu.load(&lines[line + 1][lane..]));
@@ -40,4 +102,19 @@ pub(crate) fn next_generation<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lin
             (a, b) = (c, d);
         }
     }
+}
+
+#[inline(always)]
+fn row_of<W: Word>(cells: W) -> Row<W> {
+    Row::new(cells.shl(1), cells, cells.shr(1))
+}
+
+/// The rows above a word of the first line, and those below the same word of the last.
+#[inline(always)]
+fn beyond<C: Cpu>(cpu: C, [first, last]: [&[u64; 8]; 2], lane: usize, lanes: usize) -> [C::Word; 2] {
+    let before = if lane == 0 { lanes - C::LANES } else { lane - C::LANES };
+    let after = if lane + C::LANES == lanes { 0 } else { lane + C::LANES };
+    let above = cpu.load(&last[lane..]).lanes_up(cpu.load(&last[before..]));
+    let below = cpu.load(&first[lane..]).lanes_down(cpu.load(&first[after..]));
+    [above, below]
 }

@@ -12,6 +12,8 @@ pub(crate) trait Word:
 
     /// A word of this type with `lane` in every lane.
     fn filled(self, lane: u64) -> Self;
+    /// A word of this type from the start of `lanes`.
+    fn loaded(self, lanes: &[u64]) -> Self;
     /// Writes the lanes to the start of `lanes`.
     fn store(self, lanes: &mut [u64]);
     /// Shifts each lane towards its high bit, by under 64.
@@ -22,6 +24,8 @@ pub(crate) trait Word:
     fn lanes_up(self, before: Self) -> Self;
     /// Moves every lane down one place; the last is filled with the first of `after`.
     fn lanes_down(self, after: Self) -> Self;
+    /// A bit for each lane in which any is set.
+    fn live_lanes(self) -> u8;
     /// Whether any bit is set.
     fn any(self) -> bool;
 
@@ -33,7 +37,7 @@ pub(crate) trait Word:
 }
 
 #[inline(always)]
-pub(super) fn ternary_by_gates<W: Word, const TABLE: i32>(a: W, b: W, c: W) -> W {
+fn ternary_by_gates<W: Word, const TABLE: i32>(a: W, b: W, c: W) -> W {
     let mut result = a.filled(0);
     for case in 0..8 {
         if TABLE >> case & 1 == 1 {
@@ -52,6 +56,11 @@ impl Word for u64 {
     #[inline(always)]
     fn filled(self, lane: u64) -> Self {
         lane
+    }
+
+    #[inline(always)]
+    fn loaded(self, lanes: &[u64]) -> Self {
+        lanes[0]
     }
 
     #[inline(always)]
@@ -77,6 +86,11 @@ impl Word for u64 {
     #[inline(always)]
     fn lanes_down(self, after: Self) -> Self {
         after
+    }
+
+    #[inline(always)]
+    fn live_lanes(self) -> u8 {
+        u8::from(self != 0)
     }
 
     #[inline(always)]

@@ -38,7 +38,28 @@ impl Lines {
     }
 
     pub(super) fn step(&self, ring: &mut Ring, slots: Range<isize>) {
+        if !matches!(self.circuit, Circuit::Life(_))
+            && dispatch!(self.level, cpu => self.step_by_code(cpu, ring, &slots))
+        {
+            return;
+        }
         with_logic!(&self.circuit, logic => dispatch!(self.level, cpu => step(cpu, logic, &self.seam, ring, slots)));
+    }
+
+    /// Does nothing, and says so, unless the rule has machine code.
+    #[inline(always)]
+    fn step_by_code<C: Cpu>(&self, cpu: C, ring: &mut Ring, slots: &Range<isize>) -> bool {
+        let words = slots.len() * ring.slab(0).len() / C::LANES;
+        let Some(code) = self.circuit.code::<C::Word>(words) else { return false };
+        ring.sweep(
+            slots.clone(),
+            #[inline(always)]
+            |west, centre, east| {
+                code.step_column(cpu.splat(0), west, centre, east);
+                self.seam.join(cpu, west, C::LANES);
+            },
+        );
+        true
     }
 }
 

@@ -6,6 +6,7 @@ mod layout;
 mod lines;
 mod looks;
 mod ring;
+mod rows;
 mod seam;
 mod segment;
 mod sliced;
@@ -22,6 +23,7 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::progress::Progress;
 use crate::grid::Grid;
+pub(super) use rows::Rows;
 use sliced::{Plan, Sliced};
 use tiny::Tiny;
 

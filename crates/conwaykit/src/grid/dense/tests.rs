@@ -204,3 +204,23 @@ proptest! {
         check(&soup(&mut dice, &size, rule), generations, threads);
     }
 }
+
+#[test]
+fn a_run_that_earns_machine_code_on_the_way_matches_the_portable_level() {
+    let mut dice = Dice::new(14);
+    let rules = [(dice.any_rule(), 200u32), (dice.isotropic_rule(), 200), ("B1357/S02468".parse().unwrap(), 900)];
+    for (rule, generations) in rules {
+        for (size, topology) in [([300, 611], Topology::Torus), ([643, 290], Topology::Box)] {
+            let start = dice.soup(&size).with_rule(rule.clone()).unwrap().with_topology(topology).unwrap();
+            let run = |level| {
+                let mut grid = start.clone();
+                grid.advance(generations, &Options::new().with_level(level)).unwrap();
+                grid
+            };
+            let expected = run(Level::Portable);
+            for level in Level::supported().into_iter().skip(1) {
+                assert!(run(level) == expected, "{rule}, {size:?}, {level:?}");
+            }
+        }
+    }
+}

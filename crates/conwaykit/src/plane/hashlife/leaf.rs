@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::kernel::window::{Lines, next_generation, next_generation_under};
+use crate::kernel::window::{Lines, advance, next_generation};
 use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select};
 use crate::plane::tree::Leaf;
 
@@ -46,9 +46,7 @@ impl Kernel {
         }
         dispatch!(self.level, cpu => {
             let mut lines = joined(cpu, leaves);
-            for generation in 0..generations as usize {
-                next_generation_under(cpu, &self.circuits[generation % 2], &mut lines);
-            }
+            advance(self.level, &self.circuits, 0..generations as usize, &mut lines, 8);
             middle(cpu, &lines)
         })
     }

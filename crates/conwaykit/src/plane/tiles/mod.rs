@@ -12,6 +12,7 @@ mod blocks;
 mod looks;
 mod rounds;
 mod space;
+mod step;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -30,8 +31,9 @@ use crate::kernel::Circuit;
 use crate::plane::{Mirror, Pattern, Rect, View};
 use crate::rule::{Symmetry, Table};
 use space::Space;
+use step::Kernel;
 use store::{Budget, Store};
-use window::{HALO, Kernel};
+use window::HALO;
 
 /// A pattern spans at most 2^this cells, which leaves it more room than it has time to fill.
 const MAX_SPAN_LEVEL: u32 = 62;

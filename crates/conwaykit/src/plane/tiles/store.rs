@@ -11,17 +11,19 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use super::space::{Place, Space};
-use super::window::{Edges, HALO, Kernel, SIDE, Shape, Surroundings, Window};
+use super::step::{Kernel, LastStep, Surroundings};
+use super::window::{Edges, HALO, Halo, SIDE, Shape, Window};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::options::Options;
+use crate::kernel::{Cpu, dispatch};
 
 pub(super) const PAGE: usize = 64;
-/// The memory that a tile takes, with the slack in growing lists and tables.
+/// The memory that a tile takes besides its last halo, with the slack in growing lists and tables.
 const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
 
 /// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
-pub(super) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2;
+pub(super) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2 + size_of::<Halo>() as u64;
 
 /// The memory that the tiles share with the pattern that they came from, and with a snapshot.
 pub(super) struct Budget {
@@ -80,9 +82,9 @@ impl TileSet {
     }
 
     #[inline]
-    fn add_if(&mut self, id: Id, wanted: bool) {
+    fn insert(&mut self, id: Id) {
         let (page, slot) = page_and_slot(id);
-        self.add(page, u64::from(wanted) << slot);
+        self.add(page, 1 << slot);
     }
 
     fn contains(&self, id: Id) -> bool {
@@ -121,6 +123,9 @@ impl Tile {
 struct Page {
     cells: Box<[Window; PAGE]>,
     next_edges: Box<[Edges; PAGE]>,
+    /// The two parts of each tile's [`LastStep`].
+    halos: Box<[Halo; PAGE]>,
+    changes: [u8; PAGE],
 }
 
 /// What is known about a page without reading its cells.
@@ -202,10 +207,15 @@ impl Store {
         &self.edges[page][slot]
     }
 
-    #[inline]
+    #[inline(always)]
     fn surroundings(&self, id: Id) -> Surroundings<'_> {
         let tile = &self.tiles[id as usize];
-        Surroundings { shape: tile.shape, own: self.edges(id), neighbours: tile.neighbours.map(|id| self.edges(id)) }
+        let own = self.edges(id);
+        let mut neighbours = [own; 8];
+        for (edges, neighbour) in neighbours.iter_mut().zip(tile.neighbours) {
+            *edges = self.edges(neighbour);
+        }
+        Surroundings { shape: tile.shape, own, neighbours }
     }
 
     /// The rows of a tile after part of a step, as [`Window::rows`] gives them.
@@ -222,7 +232,7 @@ impl Store {
     fn preview(&self, id: Id, generations: usize) -> (Window, Edges) {
         let (page, slot) = page_and_slot(id);
         let (mut cells, mut edges) = (lock(&self.pages[page]).cells[slot], *self.edges(id));
-        self.kernel.step(generations, &self.surroundings(id), &mut cells, &mut edges);
+        self.kernel.step_by(generations, &self.surroundings(id), &mut cells, &mut edges);
         (cells, edges)
     }
 
@@ -249,20 +259,27 @@ impl Store {
     /// Steps the tiles of a page that are awake.
     pub(super) fn step_page(&self, page: usize, notes: &mut Notes) {
         notes.woken.slots.resize(self.pages.len(), 0);
-        let Page { cells, next_edges } = &mut *lock(&self.pages[page]);
+        dispatch!(self.kernel.level, cpu => self.step_page_with(cpu, page, notes));
+    }
+
+    #[inline(always)]
+    fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, notes: &mut Notes) {
+        let Page { cells, next_edges, halos, changes } = &mut *lock(&self.pages[page]);
         let mut changed = 0;
         for slot in ones(self.awake.slots[page]) {
             let id = (page * PAGE + slot) as Id;
-            let outcome = self.kernel.step(HALO, &self.surroundings(id), &mut cells[slot], &mut next_edges[slot]);
-            changed |= u64::from(outcome.changed) << slot;
+            let last = LastStep { halo: &mut halos[slot], changed: changes[slot] };
+            let outcome = self.kernel.step(cpu, &self.surroundings(id), last, &mut cells[slot], &mut next_edges[slot]);
+            changes[slot] = outcome.changed;
+            changed |= u64::from(outcome.changed != 0) << slot;
             let tile = &self.tiles[id as usize];
-            for (direction, &neighbour) in tile.neighbours.iter().enumerate() {
-                notes.woken.add_if(neighbour, (outcome.disturbed & tile.linked) >> direction & 1 == 1);
+            for direction in ones((outcome.disturbed & tile.linked).into()) {
+                notes.woken.insert(tile.neighbours[direction]);
             }
             if outcome.disturbed & !tile.linked != 0 {
                 notes.spreading.push((id, outcome.disturbed));
             }
-            if outcome.vacant {
+            if outcome.changed == 0 && cells[slot].is_empty() {
                 notes.vacant.push(id);
             }
         }
@@ -328,7 +345,8 @@ impl Store {
         }
         let (page, slot) = page_and_slot(id);
         self.summaries[page] = Summary { used: self.summaries[page].used | 1 << slot, ..Summary::default() };
-        self.awake.add_if(id, true);
+        self.page_mut(page).changes[slot] = u8::MAX;
+        self.awake.insert(id);
         Ok(id)
     }
 
@@ -360,7 +378,8 @@ impl Store {
         self.budget.check(end as u64)?;
         let cells =
             bytemuck::try_zeroed_box().map_err(|()| Error::too_large("the system has no more memory for tiles"))?;
-        self.pages.push(Mutex::new(Page { cells, next_edges: bytemuck::zeroed_box() }));
+        let (next_edges, halos) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        self.pages.push(Mutex::new(Page { cells, next_edges, halos, changes: [0; PAGE] }));
         self.edges.push(bytemuck::zeroed_box());
         self.tiles.resize(end, Tile::UNUSED);
         self.summaries.push(Summary::default());

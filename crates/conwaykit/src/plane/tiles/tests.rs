@@ -74,6 +74,26 @@ fn tiles_that_sleep_wake_and_vanish_match_the_reference() {
 }
 
 #[test]
+fn small_reactions_anywhere_in_a_tile_match_the_reference_in_machine_code() {
+    let mut dice = Dice::new(4);
+    for rule in ["B3/S23", "B36/S23", "B3/S2-i34q", "B2o/S2m34H", "B0123478/S01234678", "B017/S1"] {
+        let mut start = Pattern::from_cells([(-64, -64)]).unwrap();
+        for patch in 0..12 {
+            start = start.union(&soup(&mut dice, [6, 6]).shift(70 * patch, 5 * patch)).unwrap();
+        }
+        let start = start.with_rule(rule.parse().unwrap()).unwrap();
+        let expected = (0..24).fold(start.clone(), |pattern, _| reference_step(&pattern));
+        for level in Level::supported() {
+            let options = Options::new().with_level(level);
+            let mut tiles = Tiles::new(&start, &options).unwrap();
+            tiles.store.kernel.circuits.iter().for_each(Circuit::hurry);
+            tiles.advance_to(expected.generation(), &options).unwrap();
+            assert_eq!(tiles.pattern().unwrap(), expected, "{rule}, {level:?}");
+        }
+    }
+}
+
+#[test]
 fn methuselahs_reach_their_known_populations() {
     let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].as_slice();
     let acorn = &[(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];

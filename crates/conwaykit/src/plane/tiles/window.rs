@@ -1,15 +1,14 @@
-//! One tile, and its step.
+//! The cells of one tile, and what it shows to its neighbours.
 //!
 //! A tile is 56 cells square. With a halo of 4 from its neighbours it fills a window of 64 words,
-//! whose middle stays right for 4 generations while errors creep in from the rim.
-//!
-//! Rows 56 to 59 are the halo from the south, and rows 60 to 63 stand for -4 to -1, the halo from
-//! the north.
+//! whose middle stays right for 4 generations while errors creep in from the rim. Lane 0 of the
+//! window's lines has the northern halo and the first four rows, and lane 7 has the last four rows
+//! and the southern halo.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kernel::window::{Lines, next_generation_under};
-use crate::kernel::{Circuit, Cpu, Level, Word, dispatch, select};
+use crate::kernel::window::Lines;
+use crate::kernel::{Cpu, Word, select};
 
 /// The cells along a tile's side.
 pub(super) const SIDE: usize = 56;
@@ -17,13 +16,11 @@ pub(super) const SIDE: usize = 56;
 pub(super) const HALO: usize = 4;
 
 /// The bits of a row that are the tile's own, west first.
-const OWN: u64 = ((1 << SIDE) - 1) << HALO;
-const WEST_COLUMNS: u64 = 0xf << HALO;
-const EAST_COLUMNS: u64 = 0xf << SIDE;
+pub(super) const OWN: u64 = ((1 << SIDE) - 1) << HALO;
+pub(super) const WEST_COLUMNS: u64 = 0xf << HALO;
+pub(super) const EAST_COLUMNS: u64 = 0xf << SIDE;
 /// Where the west columns lie in [`Edges::sides`].
 const WEST_NIBBLES: u64 = 0xf0f0_f0f0_f0f0_f0f0;
-/// The lanes of a line that are the tile's own.
-const OWN_LANES: [u64; 8] = [!0, !0, !0, !0, !0, !0, !0, 0];
 
 /// The (x, y) steps to the neighbours. The way back from direction `d` is `7 - d`.
 pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
@@ -40,51 +37,69 @@ impl Shape {
     pub(super) const WHOLE: Self = Self { height: SIDE as u8, wall_above: false, wall_below: false };
 }
 
-/// The cells of a tile. Between steps its halo holds nothing of use.
+/// The cells of a tile. Between steps its halo is empty.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Window(Lines);
+pub(super) struct Window(pub(super) Lines);
 
 impl Window {
+    /// A row, counted from the top of the halo.
     #[inline(always)]
-    fn row(&mut self, row: usize) -> &mut u64 {
-        &mut self.0[row % 8][row / 8]
+    fn word(&mut self, index: usize) -> &mut u64 {
+        &mut self.0[index % 8][index / 8]
     }
 
     /// Brings to life the cells of a row whose bits are set. Bit 0 is the west; extra bits are ignored.
     pub(super) fn add(&mut self, row: usize, cells: u64) {
-        *self.row(row) |= cells << HALO & OWN;
+        *self.word(HALO + row) |= cells << HALO & OWN;
     }
 
     /// The rows from the north, with bit 0 in the west.
     pub(super) fn rows(&self) -> [u64; SIDE] {
-        std::array::from_fn(|row| (self.0[row % 8][row / 8] & OWN) >> HALO)
+        std::array::from_fn(|row| self.0[(HALO + row) % 8][(HALO + row) / 8] >> HALO)
     }
 
-    fn clear(&mut self, rows: std::ops::Range<usize>) {
-        rows.for_each(|row| *self.row(row) = 0);
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
     }
 
     /// Brings the southern halo up against the last row of a short tile.
-    fn close_gap(&mut self, shape: Shape) {
-        for row in 0..HALO {
-            *self.row(usize::from(shape.height) + row) = *self.row(SIDE + row);
+    pub(super) fn close_gap(&mut self, shape: Shape) {
+        for row in HALO..2 * HALO {
+            *self.word(usize::from(shape.height) + row) = *self.word(SIDE + row);
         }
     }
 
-    fn clear_walls(&mut self, shape: Shape) {
+    /// Empties the rows that a short tile lacks.
+    pub(super) fn clear_gap(&mut self, shape: Shape) {
+        for row in shape.height.into()..SIDE {
+            *self.word(HALO + row) = 0;
+        }
+    }
+
+    pub(super) fn clear_walls(&mut self, shape: Shape) {
         if shape.wall_above {
-            *self.row(63) = 0;
+            *self.word(HALO - 1) = 0;
         }
         if shape.wall_below {
-            *self.row(shape.height.into()) = 0;
+            *self.word(HALO + usize::from(shape.height)) = 0;
         }
     }
 
-    /// The first and last four rows. A tube under four cells round repeats its rows to make them up.
-    fn odd_caps(&mut self, shape: Shape) -> [u64; 8] {
+    /// The last four rows and the first four.
+    #[inline(always)]
+    pub(super) fn caps(&self) -> [u64; 8] {
+        let mut caps = [0; 8];
+        for (line, cap) in caps.iter_mut().enumerate() {
+            *cap = self.0[line][if line < HALO { 7 } else { 0 }];
+        }
+        caps
+    }
+
+    /// The same for any shape. A tube under four cells round repeats its rows to make them up.
+    pub(super) fn odd_caps(&mut self, shape: Shape) -> [u64; 8] {
         let height = usize::from(shape.height);
-        std::array::from_fn(|cap| *self.row(if cap < HALO { cap } else { 8 * height + cap - 8 } % height) & OWN)
+        std::array::from_fn(|cap| *self.word(HALO + (HALO * height + cap - HALO) % height))
     }
 }
 
@@ -93,149 +108,84 @@ impl Window {
 #[repr(C, align(64))]
 pub(super) struct Edges {
     /// The four columns at either side of line `i`, rotated left by `i` bytes.
-    sides: [u64; 8],
-    /// The first four rows and the last four.
-    caps: [u64; 8],
+    pub(super) sides: [u64; 8],
+    /// As [`Window::caps`] gives them.
+    pub(super) caps: [u64; 8],
 }
 
 impl Edges {
     /// A bit for each of the [`DIRECTIONS`] in which the neighbour can see a live cell.
     pub(super) fn occupied(&self) -> u8 {
         let sides = self.sides.iter().fold(0, |all, side| all | side);
-        directions(sides & WEST_NIBBLES != 0, sides & !WEST_NIBBLES != 0, self.caps)
+        let [south, north] = either_half(self.caps);
+        directions(north, [sides & WEST_NIBBLES != 0, sides & !WEST_NIBBLES != 0], south)
     }
 }
 
+/// The union of the first four rows, and that of the last four.
 #[inline(always)]
-fn directions(west: bool, east: bool, caps: [u64; 8]) -> u8 {
+pub(super) fn either_half([a, b, c, d, e, f, g, h]: [u64; 8]) -> [u64; 2] {
+    [a | b | c | d, e | f | g | h]
+}
+
+/// A bit for each of the [`DIRECTIONS`] in which something is in sight, from what is along each edge.
+#[inline(always)]
+pub(super) fn directions(north: u64, [west, east]: [bool; 2], south: u64) -> u8 {
     let along = |rows: u64| {
         u8::from(rows & WEST_COLUMNS != 0) | u8::from(rows != 0) << 1 | u8::from(rows & EAST_COLUMNS != 0) << 2
     };
-    let (north, south) = (caps[0] | caps[1] | caps[2] | caps[3], caps[4] | caps[5] | caps[6] | caps[7]);
     along(north) | u8::from(west) << 3 | u8::from(east) << 4 | along(south) << 5
 }
 
-/// What a step did.
-#[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    /// Whether any cell differs.
-    pub(super) changed: bool,
-    /// Whether the tile was empty and still is.
-    pub(super) vacant: bool,
-    /// A bit for each of the [`DIRECTIONS`] in which the neighbour can see a difference.
-    pub(super) disturbed: u8,
+/// The cells that a tile sees of its neighbours.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Halo {
+    /// The four columns beyond either side of line `i`, rotated left by `i` bytes.
+    pub(super) sides: [u64; 8],
+    /// The four rows above and the four below, with their corners.
+    pub(super) rows: [u64; 8],
 }
 
-/// What a tile sees as it steps.
-pub(super) struct Surroundings<'a> {
-    pub(super) shape: Shape,
-    pub(super) own: &'a Edges,
-    pub(super) neighbours: [&'a Edges; 8],
-}
+impl Halo {
+    #[inline(always)]
+    pub(super) fn of<C: Cpu>(cpu: C, [nw, n, ne, w, e, sw, s, se]: [&Edges; 8]) -> Self {
+        const FROM_NORTH: [u64; 8] = [!0, !0, !0, !0, 0, 0, 0, 0];
+        let mut halo = Self::zeroed();
+        for part in 0..8 / C::LANES {
+            let lane = part * C::LANES;
+            let (from_west, from_east) = (cpu.load(&w.sides[lane..]), cpu.load(&e.sides[lane..]));
+            let sides = select(cpu.splat(WEST_NIBBLES), rotate_left(from_east, 7), rotate_left(from_west, 1));
+            sides.store(&mut halo.sides[lane..]);
+            let (above, below) = (joined_caps(cpu, [nw, n, ne], lane), joined_caps(cpu, [sw, s, se], lane));
+            select(cpu.load(&FROM_NORTH[lane..]), above, below).store(&mut halo.rows[lane..]);
+        }
+        halo
+    }
 
-/// The rule, ready to run.
-pub(super) struct Kernel {
-    pub(super) level: Level,
-    /// For the first generation of a step and the second, and so on in turn.
-    pub(super) circuits: [Circuit; 2],
-}
-
-impl Kernel {
-    /// Advances a tile by at most [`HALO`] generations, and writes its new edges.
-    pub(super) fn step(
-        &self,
-        generations: usize,
-        around: &Surroundings,
-        cells: &mut Window,
-        edges: &mut Edges,
-    ) -> Outcome {
-        dispatch!(self.level, cpu => {
-            let odd = around.shape != Shape::WHOLE;
-            let mut window = with_halo(cpu, cells, around.neighbours);
-            if odd {
-                window.close_gap(around.shape);
-            }
-            for generation in 0..generations {
-                next_generation_under(cpu, &self.circuits[generation % 2], &mut window.0);
-                if odd {
-                    window.clear_walls(around.shape);
-                }
-            }
-            if odd {
-                window.clear(around.shape.height.into()..SIDE);
-            }
-            keep(cpu, &mut window, around, cells, edges)
-        })
+    /// A bit for each lane of the window in which the two differ.
+    #[inline(always)]
+    pub(super) fn lanes_unlike<C: Cpu>(&self, cpu: C, other: &Self) -> u8 {
+        let (mut sides, mut rows) = (0, 0);
+        for part in 0..8 / C::LANES {
+            let lane = part * C::LANES;
+            sides |= (cpu.load(&self.sides[lane..]) ^ cpu.load(&other.sides[lane..])).live_lanes() << lane;
+            rows |= (cpu.load(&self.rows[lane..]) ^ cpu.load(&other.rows[lane..])).live_lanes() << lane;
+        }
+        sides | u8::from(rows & 0x0f != 0) | u8::from(rows & 0xf0 != 0) << 7
     }
 }
 
 #[inline(always)]
-fn rotate_left<W: Word>(word: W, bytes: usize) -> W {
+fn joined_caps<C: Cpu>(cpu: C, [west, middle, east]: [&Edges; 3], lane: usize) -> C::Word {
+    let (west, east) = (cpu.load(&west.caps[lane..]), cpu.load(&east.caps[lane..]));
+    west.shr(SIDE as u32) | cpu.load(&middle.caps[lane..]) | east.shl(SIDE as u32)
+}
+
+#[inline(always)]
+pub(super) fn rotate_left<W: Word>(word: W, bytes: usize) -> W {
     match 8 * (bytes % 8) as u32 {
         0 => word,
         bits => word.shl(bits) | word.shr(64 - bits),
-    }
-}
-
-#[inline(always)]
-fn with_halo<C: Cpu>(cpu: C, cells: &Window, [nw, n, ne, w, e, sw, s, se]: [&Edges; 8]) -> Window {
-    let mut halo_rows = [0; 8];
-    for (row, halo) in halo_rows.iter_mut().enumerate() {
-        let [west, middle, east] = if row < HALO { [sw, s, se] } else { [nw, n, ne] };
-        *halo = west.caps[row] >> SIDE | middle.caps[row] | east.caps[row] << SIDE;
-    }
-    let mut window = Window::zeroed();
-    for part in 0..8 / C::LANES {
-        let lane = part * C::LANES;
-        let (from_west, from_east) = (cpu.load(&w.sides[lane..]), cpu.load(&e.sides[lane..]));
-        let sides = select(cpu.splat(WEST_NIBBLES), rotate_left(from_east, 7), rotate_left(from_west, 1));
-        for (line, halo_row) in halo_rows.into_iter().enumerate() {
-            let mut rows = select(cpu.splat(OWN), cpu.load(&cells.0[line][lane..]), rotate_left(sides, 8 - line));
-            if lane + C::LANES == 8 {
-                rows = select(cpu.load(&OWN_LANES[lane..]), rows, cpu.splat(halo_row));
-            }
-            rows.store(&mut window.0[line][lane..]);
-        }
-    }
-    window
-}
-
-/// Makes a stepped window the tile's cells, and compares it with what was there.
-#[inline(always)]
-fn keep<C: Cpu>(cpu: C, window: &mut Window, around: &Surroundings, cells: &mut Window, edges: &mut Edges) -> Outcome {
-    let zero = cpu.splat(0);
-    let (mut changes, mut side_changes, mut live) = (zero, zero, zero);
-    for part in 0..8 / C::LANES {
-        let lane = part * C::LANES;
-        let (mut part_changes, mut part_live, mut sides) = (zero, zero, zero);
-        for line in 0..8 {
-            let rows = cpu.load(&window.0[line][lane..]);
-            part_changes = part_changes | (rows ^ cpu.load(&cells.0[line][lane..]));
-            part_live = part_live | rows;
-            sides = sides | rotate_left(rows & cpu.splat(WEST_COLUMNS | EAST_COLUMNS), line);
-            rows.store(&mut cells.0[line][lane..]);
-        }
-        let own_lanes = cpu.load(&OWN_LANES[lane..]);
-        (sides & own_lanes).store(&mut edges.sides[lane..]);
-        side_changes = side_changes | ((sides & own_lanes) ^ cpu.load(&around.own.sides[lane..]));
-        changes = changes | (part_changes & own_lanes);
-        live = live | (part_live & own_lanes);
-    }
-    let mut caps = [0; 8];
-    for (line, cap) in caps.iter_mut().enumerate() {
-        *cap = window.0[line][if line < HALO { 0 } else { 6 }] & OWN;
-    }
-    if around.shape != Shape::WHOLE {
-        caps = window.odd_caps(around.shape);
-    }
-    edges.caps = caps;
-    for (cap, old) in caps.iter_mut().zip(around.own.caps) {
-        *cap ^= old;
-    }
-    let (west, east) = (side_changes & cpu.splat(WEST_NIBBLES), side_changes & cpu.splat(!WEST_NIBBLES));
-    Outcome {
-        changed: (changes & cpu.splat(OWN)).any(),
-        vacant: !((changes | live) & cpu.splat(OWN)).any(),
-        disturbed: directions(west.any(), east.any(), caps),
     }
 }

@@ -1,0 +1,174 @@
+//! AVX-512 as Skylake has it.
+//!
+//! `fearless_simd` offers 512-bit vectors only with all the extensions of Ice Lake, but the kernels
+//! need no more than ternary logic. These few intrinsics serve both, so each kernel is compiled once.
+//!
+//! Every `unsafe` here rests on one fact: an [`Avx512`] is made only after the features have been
+//! detected, and a [`Wide`] only from one of those or from another `Wide`.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::packing::Packing;
+use super::{Cpu, Word};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512 {
+    ice_lake: Option<fearless_simd::Avx512>,
+}
+
+/// Makes the detection and the compiling agree on the features.
+macro_rules! features {
+    ($($feature:tt),*) => {
+        fn has_features() -> bool {
+            $(is_x86_feature_detected!($feature))&&*
+        }
+
+        #[inline]
+        $(#[target_feature(enable = $feature)])*
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+    };
+}
+
+features!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "fma", "lzcnt", "popcnt");
+
+impl Avx512 {
+    /// Nothing, unless the machine has it. `ice_lake` allows byte look-ups and counts of bits.
+    pub(super) fn detect(ice_lake: Option<fearless_simd::Avx512>) -> Option<Self> {
+        has_features().then_some(Self { ice_lake })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wide(__m512i);
+
+impl Cpu for Avx512 {
+    type Word = Wide;
+
+    #[inline(always)]
+    fn splat(self, lane: u64) -> Wide {
+        Wide(unsafe { _mm512_set1_epi64(lane.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn load(self, lanes: &[u64]) -> Wide {
+        // The slicing checks that there are eight lanes to read.
+        Wide(unsafe { _mm512_loadu_si512(lanes[..8].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn ice_lake(self) -> Option<fearless_simd::Avx512> {
+        self.ice_lake
+    }
+
+    #[inline(always)]
+    fn has_look_up(self) -> bool {
+        self.ice_lake.is_some()
+    }
+}
+
+macro_rules! operator {
+    ($operator:ident, $method:ident, $intrinsic:ident) => {
+        impl $operator for Wide {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+
+operator!(BitAnd, bitand, _mm512_and_si512);
+operator!(BitOr, bitor, _mm512_or_si512);
+operator!(BitXor, bitxor, _mm512_xor_si512);
+
+impl Not for Wide {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ self.filled(!0)
+    }
+}
+
+impl Word for Wide {
+    const LANES: usize = 8;
+    const HAS_TERNARY: bool = true;
+
+    #[inline(always)]
+    fn filled(self, lane: u64) -> Self {
+        Self(unsafe { _mm512_set1_epi64(lane.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn loaded(self, lanes: &[u64]) -> Self {
+        Avx512 { ice_lake: None }.load(lanes)
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [u64]) {
+        // The slicing checks that there are eight lanes to write.
+        unsafe { _mm512_storeu_si512(lanes[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(unsafe { _mm512_sllv_epi64(self.0, self.filled(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(unsafe { _mm512_srlv_epi64(self.0, self.filled(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn lanes_up(self, before: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi64::<7>(self.0, before.0) })
+    }
+
+    #[inline(always)]
+    fn lanes_down(self, after: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi64::<1>(after.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn live_lanes(self) -> u8 {
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+}
+
+impl Packing for Avx512 {
+    #[inline(always)]
+    fn pack(self, bytes: &[u8; 64], seen: &mut [u8; 64]) -> u64 {
+        unsafe {
+            let (bytes, before) = (_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_loadu_si512(seen.as_ptr().cast()));
+            _mm512_storeu_si512(seen.as_mut_ptr().cast(), _mm512_or_si512(before, bytes));
+            _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(1))
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
+        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), _mm512_maskz_set1_epi8(word, 1)) }
+    }
+}

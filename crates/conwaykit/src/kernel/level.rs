@@ -1,0 +1,166 @@
+//! The choice of an instruction set at run time.
+
+use std::sync::LazyLock;
+
+use super::Cpu;
+#[cfg(target_arch = "x86_64")]
+use super::avx512::Avx512;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::cpu::Vectors;
+use crate::base::options::Options;
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Sse2(Vectors<fearless_simd::Sse2>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Vectors<fearless_simd::Avx2>),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Vectors<fearless_simd::Neon>),
+}
+
+impl Level {
+    /// Every level of this machine, slowest first.
+    pub(crate) fn supported() -> Vec<Self> {
+        let mut levels = vec![Self::Portable];
+        #[cfg(target_arch = "x86_64")]
+        {
+            let detected = fearless_simd::Level::new();
+            levels.extend(detected.as_sse2().map(|simd| Self::Sse2(Vectors(simd))));
+            levels.extend(detected.as_avx2().map(|simd| Self::Avx2(Vectors(simd))));
+            levels.extend(Avx512::detect(None).map(Self::Avx512));
+            if let Some(ice_lake) = detected.as_avx512() {
+                levels.extend(Avx512::detect(Some(ice_lake)).map(Self::Avx512));
+            }
+        }
+        #[cfg(target_arch = "aarch64")]
+        levels.extend(fearless_simd::Level::new().as_neon().map(|simd| Self::Neon(Vectors(simd))));
+        levels
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2(_) => "sse2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) if cpu.ice_lake().is_none() => "skylake",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+        }
+    }
+
+    /// The level of this name if the machine has it, and otherwise the fastest.
+    fn named(name: &str) -> Self {
+        let levels = Self::supported();
+        let named = levels.iter().find(|level| level.name().eq_ignore_ascii_case(name));
+        *named.unwrap_or(&levels[levels.len() - 1])
+    }
+
+    /// The level that `CONWAYKIT_CPU` names, or else the fastest.
+    pub(crate) fn best() -> Self {
+        static BEST: LazyLock<Level> =
+            LazyLock::new(|| Level::named(&std::env::var("CONWAYKIT_CPU").unwrap_or_default()));
+        *BEST
+    }
+
+    /// This level, or the fastest one whose words have no more than so many lanes.
+    pub(crate) fn at_most(self, lanes: usize) -> Self {
+        if self.lanes() <= lanes {
+            return self;
+        }
+        Self::supported().into_iter().rfind(|level| level.lanes() <= lanes).unwrap_or(Self::Portable)
+    }
+
+    /// The `u64`s in a word.
+    pub(crate) fn lanes(self) -> usize {
+        fn lanes_of<C: Cpu>(_: C) -> usize {
+            C::LANES
+        }
+        dispatch!(self, cpu => lanes_of(cpu))
+    }
+}
+
+impl Options {
+    /// The name of the instruction set that work uses: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
+    ///
+    /// It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another
+    /// that it has. `skylake` is AVX-512 without the extensions that came with Ice Lake.
+    ///
+    /// ```
+    /// println!("running on {}", conwaykit::Options::new().cpu_level());
+    /// ```
+    pub fn cpu_level(&self) -> &'static str {
+        self.level().name()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with_level(self, level: Level) -> Self {
+        self.with_cpu(level.name())
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.cpu().map_or_else(Level::best, Level::named)
+    }
+}
+
+/// Evaluates `$work` with `$cpu` bound to the [`Cpu`] of a [`Level`], compiled once for each.
+macro_rules! dispatch {
+    ($level:expr, $cpu:ident => $work:expr) => {
+        match $level {
+            $crate::kernel::Level::Portable => {
+                let $cpu = $crate::kernel::Portable;
+                $crate::kernel::Cpu::run($cpu, || $work)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Level::Sse2($cpu) => $crate::kernel::Cpu::run(
+                $cpu,
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Level::Avx2($cpu) => $crate::kernel::Cpu::run(
+                $cpu,
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Level::Avx512($cpu) => $crate::kernel::Cpu::run(
+                $cpu,
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::Level::Neon($cpu) => $crate::kernel::Cpu::run(
+                $cpu,
+                #[inline(always)]
+                || $work,
+            ),
+        }
+    };
+}
+pub(crate) use dispatch;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_level_is_found_by_a_name_of_its_own() {
+        let mut names: Vec<_> = Level::supported().into_iter().map(Level::name).collect();
+        for name in &names {
+            assert_eq!(Level::named(&name.to_uppercase()).name(), *name);
+        }
+        assert_eq!(Some(&Level::named("abacus").name()), names.last());
+        names.dedup();
+        assert_eq!(names.len(), Level::supported().len());
+    }
+}
