@@ -55,6 +55,7 @@ struct Leader {
 struct History {
     record: Record,
     granted: f64,
+    granted_at: f64,
     has_finished_a_step: bool,
 }
 
@@ -148,6 +149,7 @@ impl Auto {
             seconds: leader.history.record.total.seconds,
             pace: leader.history.record.pace(),
             granted: leader.history.granted,
+            granted_at: leader.history.granted_at,
             tiles_at_first: leader.tiles_at_first,
             is_full: leader.refusal.is_some(),
             stretch: leader.stretch,
@@ -257,6 +259,7 @@ impl Auto {
     fn grant(&mut self, seconds: f64) {
         if let Lead::Held(leader) = &mut self.lead {
             leader.history.granted += seconds;
+            leader.history.granted_at = leader.history.record.total.seconds;
         }
         if let Some(rival) = &mut self.rival {
             rival.credit += seconds;

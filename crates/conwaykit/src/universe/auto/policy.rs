@@ -9,10 +9,14 @@
 
 use crate::base::options::Engine;
 
-/// The share of the foreseen time that rivals may have within the first step, and after it.
-const TRIAL_SHARE: (f64, f64) = (0.03, 0.08);
-/// They never have more than this multiple of the leader's time, since the pattern may yet calm down.
-const TRIAL_MULTIPLE: f64 = 10.0;
+/// Within a first step, rivals may have this share of the foreseen time, but never more than this
+/// multiple of the leader's time, since the pattern may yet calm down.
+const FIRST_STEP_SHARE: f64 = 0.03;
+const FIRST_STEP_MULTIPLE: f64 = 10.0;
+/// After it they may have this share of the foreseen time. The pattern changes as the job goes on,
+/// so they always get the second share of the leader's time, if the job's end is known.
+const STEPPED_SHARE: f64 = 0.08;
+const LEAST_STEPPED_SHARE: f64 = 0.15;
 /// A rival must be this many times as fast, or noise would swap engines that are equal.
 const MARGIN: f64 = 1.2;
 /// Fewer generations leave HashLife nothing to skip.
@@ -74,8 +78,9 @@ pub(super) struct Leader {
     pub(super) seconds: f64,
     /// Its pace of late.
     pub(super) pace: f64,
-    /// The time set aside for rivals so far.
+    /// The time set aside for rivals so far, and how long it had led when the last was.
     pub(super) granted: f64,
+    pub(super) granted_at: f64,
     pub(super) tiles_at_first: f64,
     /// Whether it has run out of memory.
     pub(super) is_full: bool,
@@ -172,21 +177,31 @@ fn has_won(rival: &Rival, leader: &Leader) -> bool {
 }
 
 /// The time that a rival may have now, if it is enough to be worth moving the cells.
-fn allowance(now: &Measurements, leader: &Leader, least: f64) -> Option<f64> {
+fn allowance(now: &Measurements, leader: &Leader) -> Option<f64> {
+    if leader.seconds < SLICE.0 {
+        return None;
+    }
     let foreseen = leader.seconds + now.job.left.unwrap_or(now.job.step_left) * leader.pace;
-    let share = if now.job.is_stepped { TRIAL_SHARE.1 } else { TRIAL_SHARE.0 };
-    let allowance = (share * foreseen).min(TRIAL_MULTIPLE * leader.seconds) - leader.granted;
-    let least = least.max(SLICE.0).max(3.0 * MOVE_SECONDS * now.size.tiles);
-    (leader.seconds >= SLICE.0 && allowance > least).then_some(allowance)
+    let (allowance, is_due);
+    if now.job.is_stepped {
+        // Between steps a rival starts afresh, so it is tried only when its turn would be much longer.
+        let since = leader.seconds - leader.granted_at;
+        let least_share = if now.job.left.is_some() { LEAST_STEPPED_SHARE } else { STEPPED_SHARE };
+        allowance = since * (STEPPED_SHARE * foreseen / leader.seconds).clamp(least_share, 1.0);
+        is_due = since >= leader.granted_at;
+    } else {
+        allowance = (FIRST_STEP_SHARE * foreseen).min(FIRST_STEP_MULTIPLE * leader.seconds) - leader.granted;
+        is_due = allowance > leader.granted / 4.0;
+    }
+    let is_worth_moving = allowance > SLICE.0.max(3.0 * MOVE_SECONDS * now.size.tiles);
+    (is_due && is_worth_moving).then_some(allowance)
 }
 
 fn try_hashlife(now: &Measurements, leader: &Leader) -> Option<Action> {
     if !now.job.is_stepped && now.job.left.unwrap_or(now.job.step_left) < FEWEST_GENERATIONS {
         return None;
     }
-    // Between steps a rival starts afresh, so only a turn as long as all before it can tell more.
-    let least = if now.rival.is_none() && now.job.is_stepped { leader.granted } else { leader.granted / 4.0 };
-    let seconds = allowance(now, leader, least)?;
+    let seconds = allowance(now, leader)?;
     // One that is far behind is stuck in chaos that the tiles have got through.
     let keeps_up = now.rival.is_some_and(|rival| 7.0 * rival.generations >= -rival.lead);
     Some(if keeps_up { Action::Resume(seconds) } else { Action::Challenge(Engine::HashLife, seconds) })
@@ -211,7 +226,7 @@ fn try_tiles(now: &Measurements, leader: &Leader) -> Option<Action> {
     if !is_between_steps {
         return None;
     }
-    let seconds = allowance(now, leader, leader.granted)?;
+    let seconds = allowance(now, leader)?;
     let Size { tiles, stored: Some(_) } = now.size else { return Some(Action::Survey) };
     let could_win = tiles / MOSTLY_ASLEEP * now.costs.tile_seconds < leader.pace;
     let would_fit = tiles * now.costs.tile_bytes < now.costs.budget / 4.0;

@@ -22,7 +22,16 @@ fn uncounted(tiles: f64) -> Size {
 }
 
 fn leading(engine: Engine, seconds: f64, pace: f64) -> Leader {
-    Leader { engine, seconds, pace, granted: 0.0, tiles_at_first: 100.0, is_full: false, stretch: Stretch::default() }
+    Leader {
+        engine,
+        seconds,
+        pace,
+        granted: 0.0,
+        granted_at: 0.0,
+        tiles_at_first: 100.0,
+        is_full: false,
+        stretch: Stretch::default(),
+    }
 }
 
 fn rival(lead: f64, pace: f64) -> Rival {
@@ -63,6 +72,7 @@ fn the_first_engine_suits_the_pattern_and_the_job() {
 fn hashlife_gets_a_share_of_the_whole_job() {
     let tiles = leading(Engine::Tiles, 0.1, 1e-5);
     let (lead, challenge) = (Action::Lead(0.025), |seconds| Action::Challenge(Engine::HashLife, seconds));
+    let tried_at = |granted_at| Leader { granted: 5.0, granted_at, ..tiles };
     let table = [
         ("one long step", one_step(9e4), 100.0, tiles, None, challenge(0.03)),
         ("one short step", one_step(200.0), 100.0, tiles, None, lead),
@@ -71,7 +81,15 @@ fn hashlife_gets_a_share_of_the_whole_job() {
         ("an endless job may yet calm down", one_step(1e30), 100.0, tiles, None, challenge(1.0)),
         ("too many tiles to move", one_step(9e4), 1e5, tiles, None, lead),
         ("its share is spent", one_step(9e4), 100.0, Leader { granted: 0.029, ..tiles }, None, lead),
-        ("no longer a turn than before", steps(200.0, Some(9e4)), 100.0, Leader { granted: 0.05, ..tiles }, None, lead),
+        ("too soon after the last turn", steps(200.0, Some(9e4)), 100.0, tried_at(0.06), None, lead),
+        (
+            "early turns do not use up later ones",
+            steps(200.0, Some(400.0)),
+            100.0,
+            tried_at(0.04),
+            None,
+            challenge(0.009),
+        ),
         ("a rival that keeps up", one_step(9e4), 100.0, tiles, Some(rival(-5e3, 1.0)), Action::Resume(0.03)),
         ("a rival stuck in old chaos", one_step(9e4), 100.0, tiles, Some(rival(-5e4, 1.0)), challenge(0.03)),
     ];
@@ -82,7 +100,7 @@ fn hashlife_gets_a_share_of_the_whole_job() {
 
 #[test]
 fn a_rival_takes_over_only_if_it_is_ahead_and_faster() {
-    let (leader, lead) = (Leader { granted: 9.0, ..leading(Engine::Tiles, 0.1, 1e-5) }, Action::Lead(0.025));
+    let (leader, lead) = (Leader { granted_at: 0.1, ..leading(Engine::Tiles, 0.1, 1e-5) }, Action::Lead(0.025));
     let table = [
         ("its turn is not over", Rival { credit: 0.1, ..rival(10.0, 1e-9) }, Action::Compete),
         ("ahead and faster", rival(10.0, 1e-6), Action::Promote),
