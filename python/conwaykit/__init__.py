@@ -19,6 +19,7 @@ from ._pattern import Pattern
 from ._pictures import animate, draw
 from ._rule import Rule
 from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
+from ._soups import Haul, Methuselah, merge_soups, soups
 from ._style import Style
 from ._topology import Rect, Topology
 from ._universe import About, Fate, Sample, Universe
@@ -30,6 +31,8 @@ __all__ = [
     "Fate",
     "GameOfLife",
     "Grid",
+    "Haul",
+    "Methuselah",
     "Options",
     "Oscillator",
     "Outcome",
@@ -56,9 +59,11 @@ __all__ = [
     "load",
     "loads",
     "merge_census",
+    "merge_soups",
     "neighbourhoods",
     "patterns",
     "smallest",
+    "soups",
 ]
 
 # Pickles name these, and must not depend on which private module holds them.

@@ -40,6 +40,11 @@ def optional_count(name: str, value: SupportsIndex | None, least: int = 0) -> in
     return None if value is None else count(name, value, least)
 
 
+def shard_text(shard: str | tuple[int, int] | None) -> str | None:
+    """A shard as `2/8`."""
+    return shard if shard is None or isinstance(shard, str) else "/".join(map(str, shard))
+
+
 def optional_seconds(name: str, value: float | None) -> timedelta | None:
     """A time of more than 0 seconds, or None."""
     if value is not None and not value > 0:

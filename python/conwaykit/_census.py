@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _native
-from ._arguments import Filename, SizeLike, as_size, count, optional_count, optional_seconds
+from ._arguments import Filename, SizeLike, as_size, count, optional_count, optional_seconds, shard_text
 from ._grid import Grid
 from ._options import Options, work
 from ._rule import Rule, RuleLike, native_rule
@@ -117,7 +117,7 @@ def census(
     >>> [entry.period for entry in report.periods], report.longest_run_to_still
     ([1, 2, 4, 8], 10)
     """
-    part = shard if shard is None or isinstance(shard, str) else "/".join(map(str, shard))
+    part = shard_text(shard)
     ledger = _native.Ledger(as_size(size), finite_topology(wrapped, topology), native_rule(rule), part, checkpoint)
     if client is not None:
         from ._dask_ledger import run_on_cluster

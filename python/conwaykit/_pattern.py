@@ -59,6 +59,15 @@ class Pattern(Universe):
         return grid.to_pattern().shift(integer("x", x) + grid.size[1] // 2, integer("y", y) + grid.size[0] // 2)
 
     @classmethod
+    def soup(cls, name: str, rule: RuleLike = "B3/S23") -> "Pattern":
+        """One of Catagolue's soups, by its text, such as `k_test0`, or its symmetry and text, such as `D8_1/k_test0`.
+
+        >>> Pattern.soup("k_test0").evolve(335).population
+        31
+        """
+        return cls._wrap(_native.Pattern.soup(name).with_rule(native_rule(rule)))
+
+    @classmethod
     def from_grid(cls, grid: Grid) -> "Pattern":
         """The cells of a 2-D grid, with the grid's middle at (0, 0)."""
         return cls._wrap(native_universe(grid).placed(native_topology("plane"), None))

@@ -12,6 +12,7 @@ mod pattern;
 mod pictures;
 mod rule;
 mod search;
+mod soups;
 mod space;
 mod universe;
 mod work;
@@ -34,6 +35,7 @@ mod _native {
         pictures::{Style, save_animation, save_picture, save_trace, trace},
         rule::Rule,
         search::Search,
+        soups::{SoupLedger, merge_soups, run_soups_part},
         universe::Universe,
         work::Work,
     };

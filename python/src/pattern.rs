@@ -21,6 +21,11 @@ impl Pattern {
         py.detach(|| conwaykit::Pattern::from_cells(places)).map(Universe::of).or_raise()
     }
 
+    #[staticmethod]
+    fn soup(name: &str) -> PyResult<Universe> {
+        conwaykit::Pattern::soup(name).map(Universe::of).or_raise()
+    }
+
     /// The x and y of each cell, one after the other.
     #[staticmethod]
     fn cells<'py>(py: Python<'py>, pattern: &Universe, work: &Work) -> PyResult<Bound<'py, PyArray1<i64>>> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use conwaykit::Grid;
 use serde_json::Value;
@@ -33,6 +34,11 @@ pub fn print(text: impl Display) -> io::Result<()> {
 pub fn tell(text: impl Display) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", plain(text));
+}
+
+/// Says how much of some interrupted work its checkpoint holds.
+pub fn tell_saved(fraction: f64, checkpoint: &Path) {
+    tell(format_args!("saved {:.1}% in {}; the same command carries on", 100.0 * fraction, checkpoint.display()));
 }
 
 /// Writes each note to standard error.

@@ -7,6 +7,7 @@
 //! | Either, and running in many steps | [`Universe`], [`Simulation`] |
 //! | Files and built-in patterns | [`mod@format`], [`patterns`] |
 //! | Every state of a small grid | [`census`] |
+//! | Many random starts, and what they leave | [`soups`] |
 //! | Patterns to order | [`search`] |
 //! | Pictures | [`render`] |
 //! | Threads, memory, progress and cancelling | [`Options`], [`Progress`] |
@@ -36,6 +37,7 @@ pub mod render;
 mod riddle;
 mod rule;
 pub mod search;
+pub mod soups;
 #[cfg(test)]
 mod testing;
 mod topology;

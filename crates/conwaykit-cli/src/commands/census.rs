@@ -100,8 +100,7 @@ fn take(args: &Args, work: &Work) -> anyhow::Result<Report> {
     if let (Some(path), Err(error)) = (&args.checkpoint, &report)
         && error.kind() == ErrorKind::Interrupted
     {
-        let percent = 100.0 * ledger.fraction();
-        output::tell(format_args!("saved {percent:.1}% in {}; the same command carries on", path.display()));
+        output::tell_saved(ledger.fraction(), path);
     }
     Ok(report?)
 }

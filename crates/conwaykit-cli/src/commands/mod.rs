@@ -11,6 +11,7 @@ mod period;
 mod play;
 mod run;
 mod smallest;
+mod soups;
 
 use crate::output::Status;
 
@@ -26,6 +27,8 @@ pub enum Command {
     Census(census::Args),
     /// Find the fewest columns that hold an oscillator
     Smallest(smallest::Args),
+    /// Run many random starts, and count the objects that they leave
+    Soups(soups::Args),
     /// Make a GIF of a pattern's generations
     Animate(animate::Args),
     /// Run a pattern live in the terminal
@@ -48,6 +51,7 @@ impl Command {
             Self::Period(args) => period::run(args),
             Self::Census(args) => census::run(args),
             Self::Smallest(args) => smallest::run(args),
+            Self::Soups(args) => soups::run(args),
             Self::Animate(args) => animate::run(args),
             Self::Play(args) => play::run(args),
             Self::Find(args) => find::run(args),

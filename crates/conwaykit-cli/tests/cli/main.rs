@@ -15,4 +15,5 @@ mod plane;
 mod rescue;
 mod run;
 mod smallest;
+mod soups;
 mod support;

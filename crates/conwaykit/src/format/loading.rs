@@ -1,16 +1,19 @@
-//! What a user may name as a pattern: a file, a built-in name or an apgcode.
+//! What a user may name as a pattern: a file, a built-in name, a soup or an apgcode.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use super::document::{Document, Overrides};
+use super::draft::Draft;
 use super::reading::read;
 use super::{apgcode, built_in};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
+use crate::plane::{Pattern, SOUP_PREFIX};
 
-/// Reads a file. If there is no such file, `path` may be a [built-in name](crate::patterns) or an apgcode.
+/// Reads a file. If there is no such file, `path` may be a [built-in name](crate::patterns), an apgcode or the
+/// name of a [soup](Pattern::soup).
 pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) -> Result<Document> {
     let path = path.as_ref();
     load_unlabelled(path, overrides, options).map_err(|error| match error.kind() {
@@ -34,6 +37,12 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
 fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Option<Document>> {
     if let Some(built_in) = built_in::find(name) {
         return built_in.read(overrides, options).map(Some);
+    }
+    if name.starts_with(SOUP_PREFIX) {
+        let mut draft = Draft::new(overrides, options);
+        draft.document.universe = Pattern::soup(name)?.into();
+        draft.document.name = Some(name.to_owned());
+        return draft.finish().map(Some);
     }
     if apgcode::resembles(name) {
         return read(name.as_bytes(), overrides, options).map(Some).map_err(Error::without_line);

@@ -8,6 +8,7 @@ mod convert;
 mod geometry;
 mod hashlife;
 mod pattern;
+mod soup;
 pub(crate) mod stepper;
 #[cfg(test)]
 mod testing;
@@ -19,6 +20,8 @@ pub(crate) use geometry::shade;
 pub use geometry::{Mirror, Rect, View};
 pub(crate) use hashlife::{HashLife, Limits};
 pub use pattern::Pattern;
+pub use soup::SoupSymmetry;
+pub(crate) use soup::{SOUP_PREFIX, SoupRows};
 pub(crate) use stepper::fraction;
 pub(crate) use tiles::Tiles;
 pub(crate) use tree::{MAX_LEVEL, Run, Square};

@@ -1,0 +1,38 @@
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn the_table_names_objects_and_soups_that_open_again() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.succeed("soups -n 2 --seed k_test");
+    assert!(text.contains("32  xp2_7 (blinker)") && text.contains("1,947  soup:k_test1"), "{text}");
+    let found = sandbox.json("soups -n 2 --seed k_test");
+    assert_eq!((&found["soups"], &found["counts"]["xq4_153"], &found["unsettled"]), (&json!(2), &json!(6), &json!([])));
+    assert_eq!(found["samples"]["xq4_153"], json!(["soup:k_test1"]));
+    assert_eq!(found["longest_lived"][1], json!({"soup": "soup:k_test0", "lifespan": 335}));
+    assert_eq!(sandbox.json("run soup:k_test0 -g 335")["population"], 31);
+    assert_eq!(sandbox.json("run soup:D8_1/k_test0 --size 40x40 --rule B36/S23 -g 0")["rule"], "B36/S23");
+}
+
+#[test]
+fn shards_merge_to_the_whole() {
+    let sandbox = Sandbox::new();
+    for shard in 1..=2 {
+        sandbox.succeed(&format!("soups -n 30 --symmetry C2_1 --shard {shard}/2 --checkpoint {shard}.json"));
+    }
+    let [mut merged, mut whole] =
+        ["--merge 2.json 1.json", "-n 30 --symmetry C2_1"].map(|more| sandbox.json(&format!("soups {more}")));
+    assert!(merged["seconds"].take().is_number() && whole["seconds"].take().is_number());
+    assert_eq!(merged, whole);
+    sandbox.refuse("soups --merge 1.json", "shard 2/2");
+    sandbox.refuse("census --merge 1.json 2.json", "not a census checkpoint");
+}
+
+#[test]
+fn what_cannot_be_searched_is_refused_with_the_way_out() {
+    let sandbox = Sandbox::new();
+    sandbox.refuse("soups -n 1e9 --rule B2/S --memory 4M", "--keep-going");
+    sandbox.refuse("soups --symmetry D8_2", "D8_1, D8_4");
+    sandbox.refuse("run soup:D8_2/x", "D8_1, D8_4");
+}

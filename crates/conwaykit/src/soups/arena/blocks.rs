@@ -1,0 +1,210 @@
+//! Sets of blocks. A block is 8×8 cells, and the arena keeps track of activity block by block.
+
+use std::ops::Range;
+
+/// One bit for each block of a row of the arena, the leftmost lowest.
+pub(super) type BlockRow = u64;
+
+/// The cells along the side of a block.
+pub(super) const BLOCK: usize = 8;
+/// The blocks along the side of the arena.
+pub(super) const BLOCKS: usize = BlockRow::BITS as usize;
+
+/// The place of a window's top left block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Corner {
+    pub(super) x: usize,
+    pub(super) y: usize,
+}
+
+/// A set within a square of 8×8: bit `8y + x` stands for column x of row y. The members are the
+/// blocks of a window, or else the cells of a small object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Square(pub(super) u64);
+
+const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+
+impl Square {
+    pub(super) const ALL: Self = Self(u64::MAX);
+    /// All but the outer ring.
+    pub(super) const CORE: Self = Self(0x007e_7e7e_7e7e_7e00);
+    pub(super) const SIDES_AND_BOTTOM: Self = Self(FIRST_COLUMN | LAST_COLUMN | 0xff << 56);
+
+    pub(super) fn single(x: usize, y: usize) -> Self {
+        Self(1 << (8 * y + x))
+    }
+
+    /// The blocks of a window that hold a set bit, from each row of blocks with its eight rows ORed together.
+    #[inline(always)]
+    pub(super) fn of_blocks(rows: &[u64; 8]) -> Self {
+        let mut square = 0;
+        for (y, &cells) in rows.iter().enumerate() {
+            // The top bit of each byte says whether the byte has any, and the product gathers those bits.
+            let flags = (((cells & !LAST_COLUMN) + !LAST_COLUMN) | cells) & LAST_COLUMN;
+            square |= flags.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * y);
+        }
+        Self(square)
+    }
+
+    pub(super) fn row(self, y: usize) -> u8 {
+        (self.0 >> (8 * y)) as u8
+    }
+
+    pub(super) fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// For each row of blocks in a window, the cells of a row that lie in these blocks.
+    #[inline(always)]
+    pub(super) fn cells(self) -> [u64; 8] {
+        let mut rows = [0; 8];
+        for (y, cells) in rows.iter_mut().enumerate() {
+            // Each byte keeps its own bit of the row, and is then filled if that is set.
+            let own_bits = (u64::from(self.row(y)) * FIRST_COLUMN) & 0x8040_2010_0804_0201;
+            *cells = (((own_bits + !LAST_COLUMN) & LAST_COLUMN) >> 7) * 0xff;
+        }
+        rows
+    }
+
+    /// The (x, y) of each member, in row order.
+    pub(super) fn members(self) -> impl Iterator<Item = (usize, usize)> {
+        set_bits(self.0).map(|place| (place % 8, place / 8))
+    }
+
+    /// The members and their neighbours.
+    #[inline(always)]
+    pub(super) fn grown(self) -> Self {
+        let wide = self.0 | (self.0 << 1 & !FIRST_COLUMN) | (self.0 >> 1 & !LAST_COLUMN);
+        Self(wide | wide << 8 | wide >> 8)
+    }
+
+    /// The members that are joined to `seed` by sides or corners.
+    #[inline]
+    pub(super) fn island_of(self, seed: Self) -> Self {
+        let mut island = seed;
+        loop {
+            let larger = Self(island.grown().0 & self.0);
+            if larger == island {
+                return island;
+            }
+            island = larger;
+        }
+    }
+}
+
+/// A set of the arena's blocks.
+pub(super) struct BlockMap {
+    /// There are spare rows, so that a window may hang over the bottom.
+    pub(super) rows: [BlockRow; BLOCKS + 16],
+    /// The rows that may have a member.
+    pub(super) used: Range<usize>,
+}
+
+const NO_ROWS: Range<usize> = Range { start: BLOCKS, end: 0 };
+
+impl BlockMap {
+    pub(super) fn new() -> Self {
+        Self { rows: [0; BLOCKS + 16], used: NO_ROWS }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, corner: Corner, blocks: Square) {
+        if blocks.0 == 0 {
+            return;
+        }
+        let (x, y) = (corner.x % BLOCKS, corner.y % BLOCKS);
+        for (index, row) in self.rows[y..y + 8].iter_mut().enumerate() {
+            *row |= BlockRow::from(blocks.row(index)) << x;
+        }
+        self.use_rows(y + blocks.0.trailing_zeros() as usize / 8, y + blocks.0.ilog2() as usize / 8);
+    }
+
+    pub(super) fn remove(&mut self, corner: Corner, blocks: Square) {
+        for (index, row) in self.rows[corner.y..corner.y + 8].iter_mut().enumerate() {
+            *row &= !(BlockRow::from(blocks.row(index)) << corner.x);
+        }
+    }
+
+    /// The members within a window.
+    pub(super) fn square(&self, corner: Corner) -> Square {
+        Square(u64::from_le_bytes(std::array::from_fn(|y| (self.rows[corner.y + y] >> corner.x) as u8)))
+    }
+
+    /// Whether it has a block in these columns of these rows, both ranges with their ends.
+    pub(super) fn has_any(&self, [left, right]: [usize; 2], [top, bottom]: [usize; 2]) -> bool {
+        let any = self.rows[top..=bottom].iter().fold(0, |any, row| any | row);
+        any & span(left, right) != 0
+    }
+
+    pub(super) fn add_rectangle(&mut self, [left, right]: [usize; 2], [top, bottom]: [usize; 2]) {
+        for row in &mut self.rows[top..=bottom] {
+            *row |= span(left, right);
+        }
+        self.use_rows(top, bottom);
+    }
+
+    /// The (x, y) of each member that is less than `margin` from the arena's edge.
+    pub(super) fn near_edge(&self, margin: usize) -> Vec<(usize, usize)> {
+        let mut blocks = Vec::new();
+        for y in self.used.clone() {
+            let inner = if (margin..BLOCKS - margin).contains(&y) { span(margin, BLOCKS - margin - 1) } else { 0 };
+            blocks.extend(set_bits(self.rows[y] & !inner).map(|x| (x, y)));
+        }
+        blocks
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        for chunk in self.used.start / 8..self.used.end.div_ceil(8) {
+            self.rows.as_chunks_mut().0[chunk] = [0; 8];
+        }
+        self.used = NO_ROWS;
+    }
+
+    #[inline(always)]
+    fn use_rows(&mut self, top: usize, bottom: usize) {
+        self.used = self.used.start.min(top)..self.used.end.max(bottom + 1);
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+pub(super) fn set_bits(mut rest: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(place)
+    })
+}
+
+/// The bits from `first` to `last`.
+#[inline(always)]
+pub(super) fn span(first: usize, last: usize) -> BlockRow {
+    BlockRow::MAX << first & BlockRow::MAX >> (BLOCKS - 1 - last)
+}
+
+/// The rows and the columns of blocks in which a cell may ever have been alive.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reach {
+    rows: BlockRow,
+    columns: BlockRow,
+}
+
+impl Reach {
+    pub(super) fn add_rectangle(&mut self, [left, right]: [usize; 2], [top, bottom]: [usize; 2]) {
+        self.columns |= span(left, right);
+        self.rows |= span(top, bottom);
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, columns: BlockRow, rows: BlockRow) {
+        self.columns |= columns;
+        self.rows |= rows;
+    }
+
+    /// The first and the last column, and the first and the last row. It must not be empty.
+    pub(super) fn bounds(self) -> [[usize; 2]; 2] {
+        let ends = |bits: BlockRow| [bits.trailing_zeros() as usize, bits.ilog2() as usize];
+        [ends(self.columns), ends(self.rows)]
+    }
+}

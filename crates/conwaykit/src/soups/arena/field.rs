@@ -1,0 +1,102 @@
+//! The arena's cells, stored so that a window at any block is a few vector loads away.
+//!
+//! The field is cut into upright strips 64 cells wide. Within a strip the rows are dealt out to eight
+//! lines, as they are in a window, so each line of a window is a run of words in two strips.
+
+use super::blocks::{BLOCK, BLOCKS, Corner, Reach, Square};
+use crate::kernel::window::Lines;
+use crate::kernel::{Cpu, Word, select};
+
+/// A window may hang over the right and the bottom of the arena.
+const STRIPS: usize = BLOCKS / 8 + 1;
+const LINE_WORDS: usize = BLOCKS + 8;
+
+#[derive(Clone, PartialEq, Eq)]
+#[repr(align(64))]
+pub(super) struct Field([[[u64; LINE_WORDS]; 8]; STRIPS]);
+
+impl Field {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self([[[0; LINE_WORDS]; 8]; STRIPS]))
+    }
+
+    /// Kills every cell, given that none lies beyond `reach`.
+    pub(super) fn clear(&mut self, reach: Reach) {
+        let [[left, right], [top, bottom]] = reach.bounds();
+        for line in self.0[left / 8..=right / 8].as_flattened_mut() {
+            for words in &mut line.as_chunks_mut::<8>().0[top / 8..=bottom / 8] {
+                *words = [0; 8];
+            }
+        }
+    }
+
+    /// The cells of row `y` in one strip.
+    #[inline(always)]
+    pub(super) fn word(&self, strip: usize, y: usize) -> u64 {
+        self.0[strip][y % 8][y / 8]
+    }
+
+    /// The 64 cells of row `y` from column `x` on.
+    #[inline(always)]
+    pub(super) fn row(&self, x: usize, y: usize) -> u64 {
+        let pair = u128::from(self.word(x / 64 + 1, y)) << 64 | u128::from(self.word(x / 64, y));
+        (pair >> (x % 64)) as u64
+    }
+
+    /// Flips those of the cells of [`Field::row`] that are set in `cells`.
+    #[inline(always)]
+    pub(super) fn flip(&mut self, x: usize, y: usize, cells: u64) {
+        let pair = u128::from(cells) << (x % 64);
+        self.0[x / 64][y % 8][y / 8] ^= pair as u64;
+        self.0[x / 64 + 1][y % 8][y / 8] ^= (pair >> 64) as u64;
+    }
+
+    /// The 8×8 cells from (`x`, `y`) on.
+    #[inline(always)]
+    pub(super) fn square(&self, x: usize, y: usize) -> Square {
+        let mut square = 0;
+        for row in 0..8 {
+            square |= (self.row(x, y + row) & 0xff) << (8 * row);
+        }
+        Square(square)
+    }
+
+    /// Reads the first so many rows of blocks of a window.
+    #[inline(always)]
+    pub(super) fn load<C: Cpu>(&self, cpu: C, corner: Corner, lanes: usize, lines: &mut Lines) {
+        let (strip, shift, top) = locate(corner);
+        for part in 0..lanes / C::LANES {
+            let lane = part * C::LANES;
+            for (index, line) in lines.iter_mut().enumerate() {
+                let west = cpu.load(&self.0[strip][index][top + lane..]);
+                let east = cpu.load(&self.0[strip + 1][index][top + lane..]);
+                // Two shifts, since one of 64 bits is not defined.
+                (west.shr(shift) | east.shl(1).shl(63 - shift)).store(&mut line[lane..]);
+            }
+        }
+    }
+
+    /// Writes those cells of a window that are in the `mask` for their row of blocks.
+    #[inline(always)]
+    pub(super) fn store<C: Cpu>(&mut self, cpu: C, corner: Corner, lanes: usize, mask: &[u64; 8], lines: &Lines) {
+        let (strip, shift, top) = locate(corner);
+        for part in 0..lanes / C::LANES {
+            let lane = part * C::LANES;
+            let mask = cpu.load(&mask[lane..]);
+            let (west_mask, east_mask) = (mask.shl(shift), mask.shr(1).shr(63 - shift));
+            for (index, line) in lines.iter().enumerate() {
+                let cells = cpu.load(&line[lane..]);
+                let west = &mut self.0[strip][index][top + lane..];
+                select(west_mask, cells.shl(shift), cpu.load(west)).store(west);
+                let east = &mut self.0[strip + 1][index][top + lane..];
+                select(east_mask, cells.shr(1).shr(63 - shift), cpu.load(east)).store(east);
+            }
+        }
+    }
+}
+
+/// A window's first strip, its first bit there, and its first word in each line.
+#[inline(always)]
+fn locate(corner: Corner) -> (usize, u32, usize) {
+    (corner.x % BLOCKS / 8, (corner.x % 8 * BLOCK) as u32, corner.y % BLOCKS)
+}

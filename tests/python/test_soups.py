@@ -1,0 +1,53 @@
+import json
+import pickle
+
+import conwaykit as ck
+import pytest
+
+
+def test_a_search_agrees_with_the_command_line_and_its_names_open(cli):
+    haul = ck.soups(50, seed="k_test", symmetry="D8_1")
+    printed = json.loads(cli("soups", "-n", "50", "--seed", "k_test", "--symmetry", "D8_1", "--json"))
+    assert [haul[key] for key in ("soups", "counts", "samples")] == [printed[key] for key in ("soups", "counts", "samples")]
+    assert list(haul.counts.values()) == sorted(haul.counts.values(), reverse=True)
+    name = haul.longest_lived[0].soup
+    assert name.startswith("soup:D8_1/k_test")
+    assert ck.load(name) == ck.Pattern.soup(name) == ck.Pattern.soup(name.removeprefix("soup:"))
+    assert pickle.loads(pickle.dumps(haul)) == haul
+
+
+def test_shards_merge_to_the_whole(tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b.json"]
+    for index, path in enumerate(paths, 1):
+        assert ck.soups(41, "s", shard=(index, 2), checkpoint=path).soups == 19 + index
+    assert ck.merge_soups(paths) == ck.soups(41, "s")
+    with pytest.raises(ValueError, match="missing from the merge: shard 2/2"):
+        ck.merge_soups(paths[:1])
+
+
+def test_dask_gives_the_same_result():
+    from distributed import Client
+
+    with Client(processes=False, n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+        assert ck.soups(100, "s", client=client) == ck.soups(100, "s")
+
+
+def test_an_exploding_rule_is_refused_or_warned_of():
+    with pytest.raises(ValueError, match="most soups explode under B2/S"):
+        ck.soups(10**9, rule="B2/S", memory=4 << 20)
+    with pytest.warns(UserWarning, match="most soups explode"):
+        assert ck.soups(1, "s", rule="B2/S", memory=4 << 20).unsettled == ["soup:s0"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "words"),
+    [
+        ({"n": 0}, ValueError, "at least 1"),
+        ({"n": 5, "seed": 1}, TypeError, "seed must be a string"),
+        ({"n": 5, "seed": "a\nb"}, ValueError, "one line"),
+        ({"n": 5, "symmetry": "C3"}, ValueError, "C1, C2_1"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, error, words):
+    with pytest.raises(error, match=words):
+        ck.soups(**arguments)
