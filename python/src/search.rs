@@ -51,19 +51,23 @@ impl Search {
         let ((fewest, most), symmetry, template) = constraints;
         let (all, minimal) = goal;
         let (method, timeout) = way;
-        let template = template.map(|source| match source {
-            TemplateSource::Rows(rows) => rows.join("\n").parse(),
-            TemplateSource::File(path) => Template::load(path),
-        });
         let goal = match (all, minimal) {
             (true, _) => Goal::All,
             (_, true) => Goal::Minimal,
             _ => Goal::First,
         };
         let search = self.0.clone().with_population(fewest..=most).with_goal(goal);
-        let search = search.with_symmetry(symmetry.parse().or_raise()?).with_method(method.parse().or_raise()?);
-        let search = template.transpose().or_raise()?.into_iter().fold(search, search::Search::with_template);
-        let search = timeout.into_iter().fold(search, search::Search::with_timeout);
+        let mut search = search.with_symmetry(symmetry.parse().or_raise()?).with_method(method.parse().or_raise()?);
+        if let Some(source) = template {
+            let template = match source {
+                TemplateSource::Rows(rows) => rows.join("\n").parse(),
+                TemplateSource::File(path) => Template::load(path),
+            };
+            search = search.with_template(template.or_raise()?);
+        }
+        if let Some(timeout) = timeout {
+            search = search.with_timeout(timeout);
+        }
         let outcome = work.run(py, |options| search.run(options))?;
         let solutions = outcome.solutions.into_iter().map(|found| (found.cells.rows(), Universe(found.universe)));
         Ok((outcome.result.to_string(), outcome.complete, solutions.collect()))

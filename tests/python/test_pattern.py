@@ -79,3 +79,7 @@ def test_a_search_takes_constraints(tmp_path):
     assert ck.find_oscillator((20, 20), 19, timeout=0.05).result == "unknown"
     with pytest.raises(ValueError, match="period"):
         ck.find_oscillator((4, 4), 0)
+    for shift in (1, 1, 1), (1, 1):
+        with pytest.raises(ValueError, match="2-D"):
+            ck.find_spaceship((4, 4, 4), 4, shift)
+    assert ck.find_oscillator((5, 5), 20, topology="torus").solutions[0].fate().period == 20

@@ -136,10 +136,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         (_, true) => Goal::Minimal,
         _ => Goal::First,
     };
-    let search = search.with_symmetry(common.symmetry).with_goal(goal).with_method(common.method);
-    let search = template.into_iter().fold(search, Search::with_template);
-    let search = common.population.clone().into_iter().fold(search, Search::with_population);
-    let search = common.timeout.into_iter().fold(search, Search::with_timeout);
+    let mut search = search.with_symmetry(common.symmetry).with_goal(goal).with_method(common.method);
+    if let Some(template) = template {
+        search = search.with_template(template);
+    }
+    if let Some(population) = &common.population {
+        search = search.with_population(population.clone());
+    }
+    if let Some(timeout) = common.timeout {
+        search = search.with_timeout(timeout);
+    }
     let outcome = work.watch(|options| search.run(options))?;
 
     let (first, message) = (outcome.solutions.first(), message(&outcome, goal, none));

@@ -64,7 +64,9 @@ impl Batch {
         // Padding with a real state never delays the end of a run.
         self.states[count..64 * lanes].fill(states[0]);
         self.loaded = Mask::default();
-        (0..lanes).for_each(|lane| self.loaded.0[lane] = low_bits((count + lanes - 1 - lane) >> lanes.ilog2()));
+        for lane in 0..lanes {
+            self.loaded.0[lane] = low_bits((count + lanes - 1 - lane) >> lanes.ilog2());
+        }
     }
 
     /// For each generation of the last run, the states that were by then in a cycle of period 1 or 2.

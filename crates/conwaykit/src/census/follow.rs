@@ -151,7 +151,9 @@ impl Judge<'_> {
                 }
                 let before = generation.checked_sub(1).map_or(Mask::default(), |before| by_generation[before]);
                 let arriving = ending.and(by_generation[generation]).without(before);
-                batch.places(arriving).for_each(|place| self.tally.records.offer(starts[place], transient, period));
+                for place in batch.places(arriving) {
+                    self.tally.records.offer(starts[place], transient, period);
+                }
             }
             if age == 0 {
                 for place in batch.places(ending.and(by_generation[0])) {

@@ -18,7 +18,9 @@ impl Copies {
             for cell in 0..cells {
                 let source = usize::from(source(copy, cell));
                 let values = nibbles.get_mut(source / 4).into_iter().flatten().enumerate();
-                values.for_each(|(value, copies)| copies[copy] |= (value as u64 >> (source % 4) & 1) << cell);
+                for (value, copies) in values {
+                    copies[copy] |= (value as u64 >> (source % 4) & 1) << cell;
+                }
             }
         }
         Self(nibbles)

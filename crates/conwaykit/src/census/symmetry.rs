@@ -51,7 +51,9 @@ impl Symmetries {
 
 fn inverse(moved: &[u8]) -> Permutation {
     let mut sources = vec![0; moved.len()];
-    (0..).zip(moved).for_each(|(cell, &to)| sources[usize::from(to)] = cell);
+    for (cell, &to) in (0..).zip(moved) {
+        sources[usize::from(to)] = cell;
+    }
     sources
 }
 

@@ -9,7 +9,7 @@ use crate::base::options::Options;
 use crate::census::cycles::CycleCensus;
 use crate::grid::Grid;
 use crate::rule::Rule;
-use crate::search::{self, Goal, Search, Verdict};
+use crate::search::{self, Goal, Inquiry, Search, Verdict};
 use crate::topology::Topology;
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
@@ -209,7 +209,9 @@ impl Smallest {
     fn search(&self, size: [usize; 2], period: u64, allowed: Duration, options: &Options) -> Result<Finding> {
         options.progress().begin(format!("searching {} columns", size[1]));
         let request = Search::oscillator(&size, period).with_topology(self.topology).with_rule(self.rule.clone());
-        let first = match request.clone().with_timeout(allowed).run(&options.silent()) {
+        let silent = options.silent();
+        let solve = |search: &Search, time| Inquiry::new(search, &silent)?.solve(Some(time), &silent);
+        let first = match solve(&request, allowed) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
             first => first?,
         };
@@ -218,7 +220,7 @@ impl Smallest {
             Verdict::Unknown => return Ok(Finding::Unknown("the search ran out of time".into())),
             Verdict::Found => {}
         }
-        let all = request.with_goal(Goal::All).with_timeout(LISTING.min(allowed)).run(&options.silent())?;
+        let all = solve(&request.with_goal(Goal::All), LISTING.min(allowed))?;
         let solutions = if all.solutions.is_empty() { first.solutions } else { all.solutions };
         let is_plain = matches!(self.topology, Topology::Torus | Topology::Box);
         let mut grids = Vec::new();

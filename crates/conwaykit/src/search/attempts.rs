@@ -72,10 +72,14 @@ fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
     if method == Method::Backtrack && (problem.is_spaceship() || problem.child.is_some() || !problem.fixed.is_empty()) {
         let Area { width, height, .. } = case.window;
         let is_squarish = 2 * width.max(height) <= 3 * width.min(height);
-        for crosswise in [false, true].into_iter().take(1 + usize::from(is_squarish && problem.is_spaceship())) {
+        let directions: &[bool] = if is_squarish && problem.is_spaceship() { &[false, true] } else { &[false] };
+        for &crosswise in directions {
             let (x, y) = Sweep::new(case, way(false, crosswise).course).heading;
             let has_ends = !problem.is_spaceship() || x * problem.shift.0 + y * problem.shift.1 != 0;
-            ways.extend([way(false, crosswise), way(true, crosswise)].into_iter().take(1 + usize::from(has_ends)));
+            ways.push(way(false, crosswise));
+            if has_ends {
+                ways.push(way(true, crosswise));
+            }
         }
         ways.dedup();
     }
@@ -107,9 +111,10 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
                     continue;
                 }
                 let rung = |side: i64| {
-                    let [width, height] = [0, 1].map(|axis| match side.min(largest[axis]) {
-                        _ if !grows[axis] => largest[axis],
-                        side => side - if flips[axis] { (largest[axis] - side) % 2 } else { 0 },
+                    let [width, height] = [0, 1].map(|axis| {
+                        let side = if grows[axis] { side.min(largest[axis]) } else { largest[axis] };
+                        // A mirror keeps its place only if the side keeps its parity.
+                        if flips[axis] { side - (largest[axis] - side) % 2 } else { side }
                     });
                     Case { window: area.middle(width, height), symmetry }
                 };

@@ -2,7 +2,8 @@
 //!
 //! It must never keep none, so it goes in two stages. First a solution is slid until something happens in an
 //! *anchor*: the edge at which the sweep starts. Then, among the motions that leave the anchors in place, and so
-//! cannot undo the first stage, the solution must be the greatest of its images, read in the order of the sweep.
+//! cannot undo the first stage, none may give a greater solution, where each is read as a binary number in the
+//! order of the sweep.
 
 use super::geometry::{Area, Point, Turn};
 use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
@@ -18,8 +19,9 @@ const LONGEST_ORDERING: usize = 160;
 pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Problem, case: Case, sweep: Sweep) {
     let freedom = Freedom::of(problem, case);
     let anchors = freedom.anchors(sweep);
-    let differences: Vec<_> = anchors.iter().map(|&anchor| freedom.activity(model, anchor)).collect();
-    model.differences.extend(differences);
+    for &anchor in &anchors {
+        model.add_difference(freedom.activity(model, anchor));
+    }
 
     // Only an oscillator's phases all lie in the box, and they need not have the same population.
     let phases = if problem.is_spaceship() || problem.counts_cells() { 1 } else { problem.generations };

@@ -44,7 +44,9 @@ impl Lease {
     fn add_within(&mut self, bytes: u64, limit: u64) -> bool {
         let add = |used: u64| used.checked_add(bytes).filter(|&used| used <= limit);
         let is_granted = self.budget.used.fetch_update(Relaxed, Relaxed, add).is_ok();
-        self.bytes += if is_granted { bytes } else { 0 };
+        if is_granted {
+            self.bytes += bytes;
+        }
         is_granted
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::geometry::{Area, Point, Turn};
 use super::problem::Problem;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::grid::Grid;
 use crate::topology::Topology;
@@ -12,12 +12,12 @@ use crate::topology::Topology;
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;
 
-fn cells_of(grid: &Grid, area: Area) -> Cells {
+pub(super) fn cells_of(grid: &Grid, area: Area) -> Cells {
     let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
     sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
 }
 
-fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
+pub(super) fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
     let mut cells: Cells = cells.collect();
     cells.sort_unstable();
     cells
@@ -27,7 +27,9 @@ fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
 fn redrawn(like: &Grid, area: Area, cells: &[Point]) -> Grid {
     let mut grid = like.clone();
     grid.bits_mut().words_mut().fill(0);
-    cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| grid.bits_mut().set(index, true));
+    for index in cells.iter().filter_map(|&cell| area.index(cell)) {
+        grid.bits_mut().set(index, true);
+    }
     grid
 }
 
@@ -48,8 +50,17 @@ impl Problem {
         Ok(redrawn(&Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.rule.clone())?, area, cells))
     }
 
-    /// The phases of a solution, once the engine has shown that it is one.
-    pub(super) fn confirmed(&self, cells: &[Point]) -> Result<Vec<Cells>> {
+    /// Whether generation 0 may be these cells, which are in order.
+    pub(super) fn may_start_as(&self, cells: &[Point]) -> bool {
+        let has = |cell: Point| cells.binary_search(&cell).is_ok();
+        let is_symmetric = |turn| cells.iter().all(|&cell| has(self.area.turned(turn, cell)));
+        (self.fewest..=self.most).contains(&(cells.len() as u64))
+            && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
+            && self.symmetries.iter().any(|group| group.turns().all(is_symmetric))
+    }
+
+    /// The phases of these cells, if the engine shows that they are a solution.
+    pub(super) fn phases_if_solution(&self, cells: &[Point]) -> Result<Option<Vec<Cells>>> {
         let area = if self.topology == Topology::Plane { self.area.grown(1) } else { self.area };
         let mut phases = history(self.grid(area, cells)?, area, self.generations)?;
         let (last, first) = (phases.pop().unwrap_or_default(), &phases[0]);
@@ -61,18 +72,9 @@ impl Problem {
                 is_true && !first.is_empty() && last == moved(self.shift)
             }
         };
-        let has = |cell: Point| first.binary_search(&cell).is_ok();
-        let is_symmetric = |turn| first.iter().all(|&cell| has(self.area.turned(turn, cell)));
-        let is_right = ends_right
-            && phases.iter().flatten().all(|&cell| self.area.index(cell).is_some())
-            && (self.fewest..=self.most).contains(&(first.len() as u64))
-            && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
-            && self.symmetries.iter().any(|group| group.turns().all(is_symmetric));
-        if is_right {
-            Ok(phases)
-        } else {
-            Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug"))
-        }
+        let stays_inside = phases.iter().flatten().all(|&cell| self.area.index(cell).is_some());
+        let is_solution = ends_right && stays_inside && self.may_start_as(first);
+        Ok(is_solution.then_some(phases))
     }
 
     /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.
@@ -90,10 +92,16 @@ impl Problem {
             let image = sorted(cells.iter().map(|&cell| turn.apply(cell)));
             return Some(image.iter().map(|&(x, y)| (x - image[0].0, y - image[0].1)).collect());
         }
-        let image = self.space_has(turn, area).then(|| sorted(cells.iter().map(|&cell| area.turned(turn, cell))))?;
+        if !self.space_has(turn, area) {
+            return None;
+        }
+        let image = sorted(cells.iter().map(|&cell| area.turned(turn, cell)));
+        if self.topology != Topology::Torus || image.is_empty() {
+            return Some(image);
+        }
         // The least form of any has a live cell in its corner.
         let rolled = |&(left, top): &Point| sorted(image.iter().map(|&(x, y)| area.wrapped((x - left, y - top))));
-        image.iter().filter(|_| self.topology == Topology::Torus).map(rolled).min().or(Some(image))
+        image.iter().map(rolled).min()
     }
 }
 

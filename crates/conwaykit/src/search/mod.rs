@@ -3,7 +3,7 @@
 //! A [`Search`] is turned into a variable for each cell at each generation. Backtracking and a SAT
 //! solver race on that, since either can be a hundred times faster than the other, while scouts try
 //! the smaller and the symmetric parts of the box. Whatever they find is run on the engine before it
-//! is believed.
+//! is believed. On a very small grid, [`Search::run`] turns to a census if that is sooner.
 //!
 //! ```
 //! use conwaykit::Options;
@@ -21,32 +21,35 @@ mod breaking;
 mod budget;
 mod checking;
 mod geometry;
+mod inquiry;
 mod model;
 mod outcome;
 mod problem;
 mod race;
 #[cfg(feature = "sat")]
 mod sat;
+mod shortlist;
 mod solver;
 mod sweep;
 mod symmetry;
 mod template;
 #[cfg(test)]
 mod tests;
+mod workshop;
 
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 use std::time::Duration;
 
 use crate::base::error::{Error, Result};
-use crate::base::options::Options;
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::universe::Universe;
-use problem::Problem;
 
 pub(crate) use checking::cycles_like;
+pub(crate) use inquiry::Inquiry;
 pub use outcome::{Outcome, Solution, Verdict};
+pub(crate) use shortlist::Shortlist;
 pub use symmetry::Symmetry;
 pub use template::Template;
 
@@ -67,7 +70,7 @@ pub enum Goal {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Both at once; the first answer wins.
+    /// Both at once; the first answer wins. On a very small grid, a census may take over.
     #[default]
     Auto,
     /// Backtracking with propagation.
@@ -167,7 +170,8 @@ impl Search {
         };
         let population = match range.end_bound() {
             Bound::Included(&most) => (fewest, most),
-            Bound::Excluded(&above) => above.checked_sub(1).map_or((1, 0), |most| (fewest, most)),
+            Bound::Excluded(0) => (1, 0), // No population is in this range.
+            Bound::Excluded(&above) => (fewest, above - 1),
             Bound::Unbounded => (fewest, u64::MAX),
         };
         Self { population, ..self }
@@ -201,13 +205,5 @@ impl Search {
     /// Stops after about this long.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
-    }
-
-    /// Searches until the answer is known or the time is up.
-    pub fn run(&self, options: &Options) -> Result<Outcome> {
-        let problem = Problem::new(self, options)?;
-        let (found, complete) =
-            if problem.is_hopeless() { (Vec::new(), true) } else { race::run(&problem, self, options)? };
-        Outcome::new(&problem, found, complete)
     }
 }

@@ -3,7 +3,6 @@
 //! There is a variable for each cell of the window at each generation; cells that a symmetry makes equal share
 //! one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
 
-use super::breaking;
 use super::geometry::{Area, Point, block};
 use super::problem::{Case, Problem};
 use super::solver::Pause;
@@ -39,8 +38,8 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// Gives nothing if the search is stopped meanwhile.
-    pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<Self> {
+    /// The model, and the place of each variable that is not a constant. Gives nothing if the search is stopped meanwhile.
+    pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<(Self, Vec<Place>)> {
         let window = case.window;
         let mut model = Self {
             window,
@@ -58,17 +57,16 @@ impl Model {
         if problem.child.is_none() {
             model.add_true_period(problem);
             model.add_twins(problem);
-            if problem.fixed.is_empty() {
-                breaking::break_symmetries(&mut model, &places, problem, case, sweep);
-            }
         }
-        for pairs in &mut model.differences {
-            pairs.iter_mut().for_each(|(a, b)| (*a, *b) = (*a.max(b), *a.min(b)));
-            pairs.retain(|(a, b)| a != b);
-            pairs.sort_unstable();
-            pairs.dedup();
-        }
-        Some(model)
+        Some((model, places))
+    }
+
+    /// Requires that the two variables of some pair differ.
+    pub(super) fn add_difference(&mut self, pairs: Pairs) {
+        let mut pairs: Pairs = pairs.into_iter().filter(|(a, b)| a != b).map(|(a, b)| (a.max(b), a.min(b))).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        self.differences.push(pairs);
     }
 
     pub(super) fn variables(&self) -> usize {
@@ -97,20 +95,25 @@ impl Model {
             .collect();
         places.sort_by_key(|&place| sweep.rank(problem, window, place));
         pause.carry_on()?;
-        let (mut line, mut last_line) = (0, None);
-        places.retain(|&place| {
-            let is_new = self.var(place.generation, place.point) == DEAD;
-            if is_new {
-                let [this_line, ..] = sweep.rank(problem, window, place);
-                line += u32::from(last_line.replace(this_line).is_some_and(|last| last != this_line));
-                for index in case.symmetry.turns().filter_map(|turn| window.index(window.turned(turn, place.point))) {
-                    self.cells[place.generation * window.cells() + index] = self.lines.len() as Var;
-                }
-                self.lines.push(line);
+        let mut numbered = Vec::new();
+        let (mut line, mut last_rank) = (0, None);
+        for place in places {
+            let has_variable = self.var(place.generation, place.point) != DEAD;
+            if has_variable {
+                continue;
             }
-            is_new
-        });
-        Some(places)
+            let [rank, ..] = sweep.rank(problem, window, place);
+            if last_rank.is_some_and(|last| last != rank) {
+                line += 1;
+            }
+            last_rank = Some(rank);
+            for index in case.symmetry.turns().filter_map(|turn| window.index(window.turned(turn, place.point))) {
+                self.cells[place.generation * window.cells() + index] = self.lines.len() as Var;
+            }
+            self.lines.push(line);
+            numbered.push(place);
+        }
+        Some(numbered)
     }
 
     /// The cells whose next state the window can affect or must give.
@@ -147,7 +150,7 @@ impl Model {
     }
 
     /// On a thin grid, two cells can have the same block. If the rule only counts it, they stay equal once
-    /// they are, so in a cycle they are either always equal or never.
+    /// they are. So in a cycle, if they are equal in one generation, they are equal in all.
     fn add_twins(&mut self, problem: &Problem) {
         let counts_block = problem.rule.totalistic().is_some_and(|counts| counts.neighbourhood == Neighbourhood::Moore);
         if !counts_block || problem.is_spaceship() || problem.topology == Topology::Plane {
@@ -179,10 +182,10 @@ impl Model {
         }
         for (generation, shift) in repeats {
             let pair = |point| (self.var(generation, point), self.var(0, problem.source(point, shift)));
-            self.differences.push(self.reach(problem, shift).points().map(pair).collect());
+            self.add_difference(self.reach(problem, shift).points().map(pair).collect());
         }
         if self.differences.is_empty() {
-            self.differences.push(self.first_generation().iter().map(|&var| (var, DEAD)).collect());
+            self.add_difference(self.first_generation().iter().map(|&var| (var, DEAD)).collect());
         }
     }
 }

@@ -9,11 +9,13 @@ use super::attempts::{self, Attempt};
 use super::budget::{Budget, Lease};
 use super::checking::Cells;
 use super::problem::{Case, Problem};
-use super::solver::{Halt, Pause, Solver, Workshop};
+use super::solver::{Halt, Pause, Solver};
 use super::sweep::Sweep;
+use super::workshop::Workshop;
 use super::{Goal, Method, Search};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::sync::lock;
 use crate::base::threads;
 use crate::grid::Grid;
 
@@ -42,6 +44,20 @@ struct Runner {
 }
 
 impl Runner {
+    fn new(attempt: Attempt) -> Self {
+        // A SAT solver is slow to set up, so an easy problem is over before it starts.
+        let spent = if attempt.way.method == Method::Sat { TURN.0 } else { 0.0 };
+        Self {
+            attempt,
+            idle: VecDeque::new(),
+            busy: 0,
+            has_begun: false,
+            dropped: Arc::default(),
+            spent,
+            spent_before: spent,
+        }
+    }
+
     fn is_ready(&self) -> bool {
         !self.attempt.cases.is_empty() && (!self.idle.is_empty() || !self.has_begun)
     }
@@ -54,8 +70,11 @@ impl Runner {
     fn next_case(&mut self) {
         self.spent_before = self.spent;
         self.attempt.cases.pop();
-        std::mem::take(&mut self.dropped).store(true, Relaxed);
-        (self.idle, self.busy, self.has_begun) = (VecDeque::new(), 0, false);
+        self.dropped.store(true, Relaxed);
+        self.dropped = Arc::default();
+        self.idle.clear();
+        self.busy = 0;
+        self.has_begun = false;
     }
 }
 
@@ -85,26 +104,17 @@ struct Race<'a> {
 }
 
 /// The solutions, and whether the goal was reached.
-pub(super) fn run(problem: &Problem, search: &Search, options: &Options) -> Result<(Vec<Grid>, bool)> {
+pub(super) fn run(
+    problem: &Problem,
+    search: &Search,
+    timeout: Option<Duration>,
+    options: &Options,
+) -> Result<(Vec<Grid>, bool)> {
     let budget = Budget::new(options.memory());
     let workshop = Workshop::new(problem, Arc::clone(&budget));
-    let runner = |attempt: Attempt| {
-        // A SAT solver is slow to set up, so an easy problem is over before it starts.
-        let spent = if attempt.way.method == Method::Sat { TURN.0 } else { 0.0 };
-        Runner {
-            attempt,
-            idle: VecDeque::new(),
-            busy: 0,
-            has_begun: false,
-            dropped: Arc::default(),
-            spent,
-            spent_before: spent,
-        }
-    };
-    let runners =
-        attempts::plan(problem, &workshop.methods(search.method, options)?, search.goal).into_iter().map(runner);
+    let methods = workshop.methods(search.method, options)?;
     let state = State {
-        runners: runners.collect(),
+        runners: attempts::plan(problem, &methods, search.goal).into_iter().map(Runner::new).collect(),
         open: attempts::whole(problem),
         wins: HashMap::new(),
         found: BTreeMap::new(),
@@ -112,7 +122,7 @@ pub(super) fn run(problem: &Problem, search: &Search, options: &Options) -> Resu
         most: problem.most,
         end: None,
     };
-    let deadline = search.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let race = Race {
         problem,
         workshop,
@@ -131,7 +141,17 @@ pub(super) fn run(problem: &Problem, search: &Search, options: &Options) -> Resu
 impl State {
     fn finish(&mut self, end: Result<bool>) {
         self.end.get_or_insert(end);
-        self.runners.iter().for_each(|runner| runner.dropped.store(true, Relaxed));
+        for runner in &self.runners {
+            runner.dropped.store(true, Relaxed);
+        }
+    }
+
+    /// The runner that has had the least time for its weight, among those that can take a turn.
+    fn most_owed(&self) -> Option<usize> {
+        let favour = |runner: &Runner| (1.0 + self.wins.get(&runner.style()).unwrap_or(&0.0) / 2.0).min(MOST_FAVOUR);
+        let had = |runner: &Runner| (runner.spent + TURN.0) / (runner.attempt.weight * favour(runner));
+        let ready = self.runners.iter().enumerate().filter(|(_, runner)| runner.is_ready());
+        ready.min_by(|a, b| had(a.1).total_cmp(&had(b.1))).map(|(index, _)| index)
     }
 
     /// Nothing is left in a case, and so nothing in those that it covers.
@@ -151,108 +171,130 @@ impl State {
 }
 
 impl Race<'_> {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn work(&self) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         while state.end.is_none() {
-            let favour =
-                |runner: &Runner| (1.0 + state.wins.get(&runner.style()).unwrap_or(&0.0) / 2.0).min(MOST_FAVOUR);
-            let owed = |runner: &Runner| (runner.spent + TURN.0) / (runner.attempt.weight * favour(runner));
-            let ready = state.runners.iter().enumerate().filter(|(_, runner)| runner.is_ready());
-            match ready.min_by(|a, b| owed(a.1).total_cmp(&owed(b.1))).map(|(index, _)| index) {
-                _ if self.options.progress().is_cancelled() => state.finish(Err(Error::interrupted())),
-                _ if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) => state.finish(Ok(false)),
-                Some(index) => state = self.take_turn(state, index),
-                None if state.runners.iter().all(|runner| runner.busy == 0) => {
-                    state.finish(Err(Error::too_large("the search needs more memory than may be used")));
-                }
-                None => {
-                    let waited = self.changed.wait_timeout(state, Duration::from_millis(50));
-                    state = waited.unwrap_or_else(PoisonError::into_inner).0;
-                    continue;
-                }
+            if self.options.progress().is_cancelled() {
+                state.finish(Err(Error::interrupted()));
+            } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                state.finish(Ok(false));
+            } else if let Some(index) = state.most_owed() {
+                state = self.take_turn(state, index);
+            } else if state.runners.iter().all(|runner| runner.busy == 0) {
+                state.finish(Err(Error::too_large("the search needs more memory than may be used")));
+            } else {
+                let waited = self.changed.wait_timeout(state, Duration::from_millis(50));
+                state = waited.unwrap_or_else(PoisonError::into_inner).0;
+                continue;
             }
             self.changed.notify_all();
         }
     }
 
     fn take_turn<'a>(&'a self, mut state: MutexGuard<'a, State>, index: usize) -> MutexGuard<'a, State> {
-        let (mut most, runner, clock) = (state.most, &mut state.runners[index], Instant::now());
+        let clock = Instant::now();
+        let most = state.most;
+        let runner = &mut state.runners[index];
         let (way, case) = (runner.attempt.way, runner.attempt.cases[runner.attempt.cases.len() - 1]);
         let seconds = (runner.spent / 3.0).clamp(TURN.0, TURN.1);
-        let until = self.deadline.into_iter().fold(clock + Duration::from_secs_f64(seconds), Instant::min);
+        let mut until = clock + Duration::from_secs_f64(seconds);
+        if let Some(deadline) = self.deadline {
+            until = until.min(deadline);
+        }
         let (dropped, progress) = (Arc::clone(&runner.dropped), self.options.progress().clone());
-        let (pause, solver) = (Pause { until, deadline: self.deadline, dropped, progress }, runner.idle.pop_front());
+        let pause = Pause { until, deadline: self.deadline, dropped, progress };
+        let idle = runner.idle.pop_front();
+        runner.busy += 1;
+        runner.has_begun = true;
         // The turn is charged in advance, so that another thread does not pick the same attempt.
-        (runner.busy, runner.has_begun, runner.spent) = (runner.busy + 1, true, runner.spent + seconds);
+        runner.spent += seconds;
         drop(state);
 
-        let mut solver = solver.or_else(|| self.workshop.solver(case, way, &pause));
-        let is_exhausted = solver.as_mut().is_some_and(|solver| {
-            loop {
-                match solver.resume(most, &pause) {
-                    Halt::Found(cells) => most = self.hand_in(&cells),
-                    halt => return matches!(halt, Halt::Exhausted),
-                }
-                if pause.is_due() {
-                    return false;
-                }
-            }
-        });
+        let mut solver = idle.or_else(|| self.workshop.solver(case, way, &pause));
+        let is_exhausted = match &mut solver {
+            Some(solver) => self.drive(solver.as_mut(), most, &pause),
+            None => false,
+        };
 
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         let runner = &mut state.runners[index];
         runner.spent += clock.elapsed().as_secs_f64() - seconds;
         if pause.dropped.load(Relaxed) {
             return state;
         }
         runner.busy -= 1;
-        match solver {
-            None => runner.attempt.cases.clear(),
-            Some(_) if is_exhausted && runner.busy + runner.idle.len() == 0 => {
-                let (style, is_telling) = (runner.style(), runner.spent - runner.spent_before > TELLING);
-                *state.wins.entry(style).or_default() += f64::from(is_telling);
-                state.exhaust(case);
+        let Some(mut solver) = solver else {
+            runner.attempt.cases.clear();
+            return state;
+        };
+        let other_solvers = runner.busy + runner.idle.len();
+        if !is_exhausted {
+            let can_split = runner.spent > SPLIT_AFTER && other_solvers + 1 < self.options.threads();
+            if can_split {
+                runner.idle.extend(solver.split());
             }
-            Some(_) if is_exhausted => {}
-            Some(mut solver) => {
-                let can_split =
-                    runner.spent > SPLIT_AFTER && runner.busy + runner.idle.len() + 1 < self.options.threads();
-                runner.idle.extend(can_split.then(|| solver.split()).flatten().into_iter().chain([solver]));
+            runner.idle.push_back(solver);
+        } else if other_solvers == 0 {
+            if runner.spent - runner.spent_before > TELLING {
+                let style = runner.style();
+                *state.wins.entry(style).or_default() += 1.0;
             }
+            state.exhaust(case);
         }
         state
     }
 
-    /// Takes a solution, and says how many cells the next may have.
-    fn hand_in(&self, cells: &Cells) -> u64 {
-        let problem = self.problem;
-        let class = problem
-            .confirmed(cells)
-            .map(|phases| if self.goal == Goal::All { problem.class_of(&phases) } else { Cells::new() });
-        let solution = class.and_then(|class| Ok((class, problem.grid(problem.area, cells)?)));
-        let (mut state, population) = (self.lock(), cells.len() as u64);
-        match solution {
-            Err(error) => state.finish(Err(error)),
-            Ok(_) if state.end.is_some() || population > state.most => {}
-            Ok((class, _)) if self.goal == Goal::All && state.found.contains_key(&class) => {}
-            Ok((class, grid)) => {
-                let has_room = state.found_bytes.add(2048 + 16 * population + problem.area.cells() as u64 / 2);
-                state.found.insert(class, grid);
-                match self.goal {
-                    Goal::All if !has_room => state.finish(Ok(false)),
-                    Goal::All => self.options.progress().begin(format!("searching: {} found", state.found.len())),
-                    Goal::Minimal if population > problem.fewest => {
-                        state.most = population - 1;
-                        self.options.progress().begin(format!("searching for fewer than {population} cells"));
-                    }
-                    Goal::First | Goal::Minimal => state.finish(Ok(true)),
-                }
+    /// Runs a solver until the pause, handing in what it finds. Says whether it has nothing left to try.
+    fn drive(&self, solver: &mut dyn Solver, mut most: u64, pause: &Pause) -> bool {
+        loop {
+            match solver.resume(most, pause) {
+                Halt::Found(cells) => most = self.hand_in(&cells),
+                Halt::Exhausted => return true,
+                Halt::Paused => return false,
+            }
+            if pause.is_due() {
+                return false;
             }
         }
+    }
+
+    /// Takes a solution, and says how many cells the next may have.
+    fn hand_in(&self, cells: &Cells) -> u64 {
+        let examined = self.examine(cells);
+        let mut state = lock(&self.state);
+        match examined {
+            Ok((class, grid)) => self.keep(&mut state, class, grid),
+            Err(error) => state.finish(Err(error)),
+        }
         state.most
+    }
+
+    /// A solution's class and grid. Unless all are wanted, there is just one class.
+    fn examine(&self, cells: &Cells) -> Result<(Cells, Grid)> {
+        let problem = self.problem;
+        let Some(phases) = problem.phases_if_solution(cells)? else {
+            return Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug"));
+        };
+        let class = if self.goal == Goal::All { problem.class_of(&phases) } else { Cells::new() };
+        Ok((class, problem.grid(problem.area, cells)?))
+    }
+
+    fn keep(&self, state: &mut State, class: Cells, grid: Grid) {
+        let population = grid.population();
+        let is_known = self.goal == Goal::All && state.found.contains_key(&class);
+        if state.end.is_some() || population > state.most || is_known {
+            return;
+        }
+        let has_room = state.found_bytes.add(2048 + 16 * population + self.problem.area.cells() as u64 / 2);
+        state.found.insert(class, grid);
+        match self.goal {
+            Goal::All if !has_room => state.finish(Ok(false)),
+            Goal::All => self.options.progress().begin(format!("searching: {} found", state.found.len())),
+            Goal::Minimal if population > self.problem.fewest => {
+                state.most = population - 1;
+                self.options.progress().begin(format!("searching for fewer than {population} cells"));
+            }
+            Goal::First | Goal::Minimal => state.finish(Ok(true)),
+        }
     }
 }

@@ -1,21 +1,10 @@
 //! What the race asks of a method: work for a while, say how it stands, and carry on when asked.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::Method;
-use super::attempts::Way;
-use super::backtrack::{Backtracker, Implications};
-use super::budget::Budget;
 use super::geometry::Point;
-use super::model::Model;
-use super::problem::{Case, Problem};
-#[cfg(feature = "sat")]
-use super::sat::{Encoding, Sat};
-use super::sweep::Sweep;
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
 use crate::base::progress::Progress;
 
 pub(super) trait Solver: Send {
@@ -52,83 +41,11 @@ impl Pause {
 
     /// Gives nothing if the work will never be resumed. Setting up cannot pause, so it asks only this.
     pub(super) fn carry_on(&self) -> Option<()> {
-        (!self.is_unwanted() && self.deadline.is_none_or(|deadline| Instant::now() < deadline)).then_some(())
+        let is_too_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if self.is_unwanted() || is_too_late { None } else { Some(()) }
     }
 
     fn is_unwanted(&self) -> bool {
         self.dropped.load(Relaxed) || self.progress.is_cancelled()
-    }
-}
-
-/// The solver of a case whose given cells contradict each other.
-struct Hopeless;
-
-impl Solver for Hopeless {
-    fn resume(&mut self, _: u64, _: &Pause) -> Halt {
-        Halt::Exhausted
-    }
-}
-
-/// Makes solvers, from tables that are worked out once for the rule.
-pub(super) struct Workshop<'a> {
-    problem: &'a Problem,
-    budget: Arc<Budget>,
-    implications: OnceLock<Arc<Implications>>,
-    #[cfg(feature = "sat")]
-    encoding: OnceLock<Encoding>,
-}
-
-impl<'a> Workshop<'a> {
-    pub(super) fn new(problem: &'a Problem, budget: Arc<Budget>) -> Self {
-        Self {
-            problem,
-            budget,
-            implications: OnceLock::new(),
-            #[cfg(feature = "sat")]
-            encoding: OnceLock::new(),
-        }
-    }
-
-    /// Roughly the memory that a method takes for a case.
-    fn bytes(&self, method: Method, case: Case) -> u64 {
-        let steps = (case.window.grown(1).cells() * self.problem.generations / case.symmetry.len()) as u64;
-        let per_step = match (method, self.problem.rule.totalistic()) {
-            (Method::Sat, Some(_)) => 16 << 10,
-            (Method::Sat, None) => 64 << 10,
-            _ => 400,
-        };
-        // Counting cells takes clauses in proportion to the cells times the bound.
-        let counts = method == Method::Sat && self.problem.counts_cells();
-        let cells = case.window.cells() as u64;
-        steps * per_step + if counts { 400 * cells * cells.min(self.problem.most) } else { 0 } + (1 << 18)
-    }
-
-    /// The methods that are asked for and that fit the memory.
-    pub(super) fn methods(&self, asked: Method, options: &Options) -> Result<Vec<Method>> {
-        if asked == Method::Sat && !cfg!(feature = "sat") {
-            return Err(Error::unsupported("this build has no SAT solver"));
-        }
-        let whole = Case { window: self.problem.area, symmetry: self.problem.symmetries[0] };
-        let first = if asked == Method::Sat { Method::Sat } else { Method::Backtrack };
-        options.check_memory(self.bytes(first, whole).into(), "the search")?;
-        let adds_sat = asked == Method::Auto && cfg!(feature = "sat");
-        Ok([first].into_iter().chain(adds_sat.then_some(Method::Sat)).collect())
-    }
-
-    /// Gives nothing if there is no memory for it, or if the search is stopped meanwhile.
-    pub(super) fn solver(&self, case: Case, way: Way, pause: &Pause) -> Option<Box<dyn Solver>> {
-        let (problem, mut lease, bytes) = (self.problem, self.budget.nothing(), self.bytes(way.method, case));
-        if case.window == problem.area { lease.add(bytes) } else { lease.add_if_spare(bytes) }.then_some(())?;
-        let model = Model::new(problem, case, Sweep::new(case, way.course), pause)?;
-        #[cfg(feature = "sat")]
-        if way.method == Method::Sat {
-            let encoding = self.encoding.get_or_init(|| Encoding::of(problem.rule.table()));
-            return Some(Box::new(Sat::new(problem, model, encoding, lease, pause)?));
-        }
-        let implications = self.implications.get_or_init(|| Arc::new(Implications::of(problem.rule.table())));
-        Some(match Backtracker::new(problem, model, Arc::clone(implications), lease) {
-            Some(backtracker) => Box::new(backtracker),
-            None => Box::new(Hopeless),
-        })
     }
 }

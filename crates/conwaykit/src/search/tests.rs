@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::base::error::ErrorKind;
+use crate::base::options::Options;
 use crate::census::Census;
 use crate::grid::Grid;
 use crate::patterns;

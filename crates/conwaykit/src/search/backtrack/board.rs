@@ -32,8 +32,12 @@ impl Wiring {
     pub(super) fn new(model: &mut Model, implications: Arc<Implications>) -> Self {
         let steps = std::mem::take(&mut model.steps);
         let mut starts = vec![0; model.variables() + 1];
-        steps.iter().flat_map(worths).for_each(|(var, _)| starts[var] += 1);
-        (1..starts.len()).for_each(|var| starts[var] += starts[var - 1]);
+        for (var, _) in steps.iter().flat_map(worths) {
+            starts[var] += 1;
+        }
+        for var in 1..starts.len() {
+            starts[var] += starts[var - 1];
+        }
         let mut uses = vec![Use::default(); starts[model.variables()] as usize];
         for (index, step) in steps.iter().enumerate().rev() {
             for (var, worth) in worths(step) {

@@ -25,7 +25,9 @@ pub(super) fn frontiers(model: &Model) -> Vec<Vec<Var>> {
     let mut need = |var: Var, until: u32| needed_until[var as usize] = needed_until[var as usize].max(until);
     for step in &model.steps {
         let last = step.iter().map(|&var| line(var)).max().unwrap_or(0);
-        step.iter().for_each(|&var| need(var, last));
+        for &var in step {
+            need(var, last);
+        }
     }
     for pairs in model.differences.iter().chain(&model.orderings) {
         // A list is read in order, so a pair waits for all those before it.
@@ -96,6 +98,8 @@ impl Memo {
             return;
         }
         let old = std::mem::replace(&mut self.words, vec![0; words]);
-        old.chunks(self.stride).filter(|entry| entry[1] != 0).for_each(|entry| self.write(&entry[1..], entry[0]));
+        for entry in old.chunks(self.stride).filter(|entry| entry[1] != 0) {
+            self.write(&entry[1..], entry[0]);
+        }
     }
 }

@@ -8,12 +8,13 @@ mod board;
 mod implications;
 mod memo;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::budget::Lease;
 use super::model::{Model, Pairs, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Pause, Solver};
+use crate::base::sync::lock;
 use board::{Board, Wiring};
 pub(super) use implications::Implications;
 use implications::{OFF, ON, UNKNOWN};
@@ -99,7 +100,9 @@ impl Backtracker {
         let mut weights = Vec::new();
         if problem.counts_cells() {
             weights.resize(model.variables(), 0);
-            model.first_generation().iter().for_each(|&var| weights[var as usize] += 1);
+            for &var in model.first_generation() {
+                weights[var as usize] += 1;
+            }
         }
         let cursors = (0..lists.len() as u32).map(|list| Cursor { list, pair: 0 }).collect();
         let key_words = 1 + (frontiers.iter().map(Vec::len).max().unwrap_or(0) + lists.len()).div_ceil(64);
@@ -120,7 +123,9 @@ impl Backtracker {
             let Some(before) = self.standing(shared, most) else { continue };
             let last = self.guesses.last().map_or(0, |guess| guess.var as usize);
             let Some(var) = (last..self.board.values.len()).find(|&var| self.board.values[var] == UNKNOWN) else {
-                self.guesses.iter_mut().for_each(|guess| guess.is_memorable = false);
+                for guess in &mut self.guesses {
+                    guess.is_memorable = false;
+                }
                 return Halt::Found(shared.model.pattern(|var| self.board.values[var as usize] == ON));
             };
             let line = shared.model.lines[var];
@@ -142,7 +147,8 @@ impl Backtracker {
     fn take_back(&mut self, shared: &Shared, memo: &mut Memo) -> bool {
         let Some(guess) = self.guesses.last_mut() else { return false };
         let Guess { var, is_memorable, serial, before, .. } = *guess;
-        if std::mem::take(&mut guess.is_open) {
+        if guess.is_open {
+            guess.is_open = false;
             self.board.undo(&shared.wiring, before.known);
             self.is_promising = self.board.set(&shared.wiring, var, ON);
         } else {
@@ -163,8 +169,12 @@ impl Backtracker {
             self.guesses.last().map_or(at_first, |guess| guess.before);
         if !shared.weights.is_empty() {
             for &var in &self.board.trail[known..] {
-                *if values[var as usize] == ON { &mut live } else { &mut dead } +=
-                    u64::from(shared.weights[var as usize]);
+                let weight = u64::from(shared.weights[var as usize]);
+                if values[var as usize] == ON {
+                    live += weight;
+                } else {
+                    dead += weight;
+                }
             }
             if live > most || dead + shared.fewest > shared.model.window.cells() as u64 {
                 return None;
@@ -177,7 +187,10 @@ impl Backtracker {
             loop {
                 let pair_values = |&(a, b): &(Var, Var)| (values[a as usize], values[b as usize]);
                 match shared.lists[list as usize].get(pair as usize).map(pair_values) {
-                    Some((UNKNOWN, _) | (_, UNKNOWN)) => break self.cursors.push(Cursor { list, pair }),
+                    Some((UNKNOWN, _) | (_, UNKNOWN)) => {
+                        self.cursors.push(Cursor { list, pair });
+                        break;
+                    }
                     Some((a, b)) if a == b => pair += 1,
                     Some((OFF, _)) if is_ordering => return None,
                     None if !is_ordering => return None,
@@ -209,11 +222,10 @@ impl Backtracker {
 impl Solver for Backtracker {
     fn resume(&mut self, most: u64, pause: &Pause) -> Halt {
         let shared = Arc::clone(&self.shared);
-        let memos = || shared.memos.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = memos().pop();
+        let spare = lock(&shared.memos).pop();
         let mut memo = spare.unwrap_or_else(|| Memo::new(shared.key_words, shared.lease.sibling()));
         let halt = self.search(&shared, &mut memo, most, pause);
-        memos().push(memo);
+        lock(&shared.memos).push(memo);
         halt
     }
 
@@ -221,7 +233,9 @@ impl Solver for Backtracker {
     fn split(&mut self) -> Option<Box<dyn Solver>> {
         let depth = self.guesses.iter().position(|guess| guess.is_open)?;
         // Neither solver will see all that comes of these guesses.
-        self.guesses[..=depth].iter_mut().for_each(|guess| guess.is_memorable = false);
+        for guess in &mut self.guesses[..=depth] {
+            guess.is_memorable = false;
+        }
         let mut other = self.clone();
         other.guesses.truncate(depth + 1);
         other.is_promising = false;

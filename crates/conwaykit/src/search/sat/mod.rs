@@ -64,9 +64,15 @@ impl Sat {
             pause.carry_on()?;
             formula.add_step(&step, encoding);
         }
-        model.twins.iter().for_each(|pairs| formula.add_twins(pairs));
-        model.differences.iter().for_each(|pairs| formula.add_difference(pairs));
-        model.orderings.iter().for_each(|pairs| formula.add_ordering(pairs));
+        for pairs in &model.twins {
+            formula.add_twins(pairs);
+        }
+        for pairs in &model.differences {
+            formula.add_difference(pairs);
+        }
+        for pairs in &model.orderings {
+            formula.add_ordering(pairs);
+        }
         Some(Self { model, formula, fewest: problem.fewest as usize, population: None, _lease: lease })
     }
 
@@ -76,7 +82,9 @@ impl Sat {
             let literals: Vec<_> = cells.iter().map(|&var| alive(var)).collect();
             self.population = Some(self.formula.count(&literals, most + 1, pause)?);
         }
-        self.population.iter().for_each(|count| self.formula.add_bounds(count, self.fewest, most));
+        if let Some(count) = &self.population {
+            self.formula.add_bounds(count, self.fewest, most);
+        }
         Some(())
     }
 }
