@@ -1,14 +1,10 @@
 //! Cells as text and as JSON.
 
 use conwaykit::format::Document;
-use conwaykit::{Options, Rect, Universe};
+use conwaykit::{Options, Rect, Universe, size_text};
 use serde_json::{Value, json};
 
 use crate::output::{self, grouped, integer};
-
-pub fn size_text(size: &[usize]) -> String {
-    size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
-}
 
 /// What is known of the cells, followed by the keys of `more`.
 pub fn json(document: &Document, more: Value) -> Value {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use conwaykit::{BigInt, Mirror, Pattern, Rect, Universe};
+use conwaykit::{BigInt, Mirror, Rect, Universe};
 
 use crate::work::Work;
 use crate::{input, numbers};
@@ -37,18 +37,32 @@ pub struct TransformArgs {
 
 impl TransformArgs {
     pub fn apply(&self, universe: Universe, work: &Work) -> anyhow::Result<Universe> {
-        let pattern = match universe {
+        let mut pattern = match universe {
             Universe::Pattern(pattern) => pattern,
             grid if *self == Self::default() => return Ok(grid),
             Universe::Grid(_) => bail!("a finite grid is not moved, cut or combined: add --topology plane"),
         };
-        let other = |path: &Option<PathBuf>| path.as_deref().map(|path| input::load_on_plane(path, work)).transpose();
-        let pattern = self.crop.iter().fold(pattern, |pattern, area| pattern.crop(area));
-        let pattern = self.reflect.into_iter().fold(pattern, |pattern, mirror| pattern.reflect(mirror));
-        let pattern = self.rotate.into_iter().fold(pattern, |pattern, turns| pattern.rotate(turns));
-        let pattern = self.shift.iter().cloned().fold(pattern, |pattern, (x, y)| pattern.shift(x, y));
-        let pattern = other(&self.union)?.iter().try_fold(pattern, |pattern: Pattern, other| pattern.union(other))?;
-        let pattern = other(&self.intersection)?.iter().fold(pattern, |pattern, other| pattern.intersection(other));
-        Ok(other(&self.difference)?.iter().fold(pattern, |pattern, other| pattern.difference(other)).into())
+        if let Some(area) = &self.crop {
+            pattern = pattern.crop(area);
+        }
+        if let Some(mirror) = self.reflect {
+            pattern = pattern.reflect(mirror);
+        }
+        if let Some(turns) = self.rotate {
+            pattern = pattern.rotate(turns);
+        }
+        if let Some((x, y)) = self.shift.clone() {
+            pattern = pattern.shift(x, y);
+        }
+        if let Some(path) = &self.union {
+            pattern = pattern.union(&input::load_on_plane(path, work)?)?;
+        }
+        if let Some(path) = &self.intersection {
+            pattern = pattern.intersection(&input::load_on_plane(path, work)?);
+        }
+        if let Some(path) = &self.difference {
+            pattern = pattern.difference(&input::load_on_plane(path, work)?);
+        }
+        Ok(pattern.into())
     }
 }

@@ -29,20 +29,24 @@ impl Clock {
         if !SPEEDS.contains(&speed) {
             return Err(Refusal::new(format_args!("a speed is from {} to {}", SPEEDS.start(), SPEEDS.end())));
         }
-        (self.speed, self.chosen) = (speed, true);
+        self.speed = speed;
+        self.chosen = true;
         Ok(())
     }
 
     /// Slows down for a small pattern, which would only flicker at a generation a frame.
     pub(crate) fn suit(&mut self, universe: &Universe) {
-        let cells = universe.size().map(|size| size.iter().product::<usize>());
-        if !self.chosen {
-            self.speed = match cells {
-                Some(..=100) => -4,
-                _ if universe.population() < 1000u32.into() => -2,
-                _ => 0,
-            };
+        if self.chosen {
+            return;
         }
+        let is_tiny = universe.size().is_some_and(|size| size.iter().product::<usize>() <= 100);
+        self.speed = if is_tiny {
+            -4
+        } else if universe.population() < 1000u32.into() {
+            -2
+        } else {
+            0
+        };
     }
 
     /// The generations in one step.

@@ -6,13 +6,14 @@
 //!
 //! Frames are never queued. A page asks for one when it is ready, and gets the cells as they then are.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use conwaykit::format::Document;
 use conwaykit::{Options, Progress};
+use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
@@ -99,7 +100,7 @@ impl Engine {
             match timeout(LONG_STEP, &mut receiver).await {
                 Ok(Ok(frame)) => return frame.map(Awaited::Frame),
                 Ok(Err(_)) => break,
-                Err(_) if self.shared.inbox().stepping_since.is_some_and(|since| since.elapsed() > LONG_STEP) => {
+                Err(_) if self.shared.inbox.lock().stepping_since.is_some_and(|since| since.elapsed() > LONG_STEP) => {
                     return Ok(Awaited::Working(Activity::of(&self.progress)));
                 }
                 Err(_) => {}
@@ -117,7 +118,7 @@ impl Engine {
         loop {
             match timeout(GRACE, &mut receiver).await {
                 Ok(answer) => return answer.map_err(|_| Refusal::fault())?,
-                Err(_) => self.shared.interrupt(&self.shared.inbox()),
+                Err(_) => self.shared.interrupt(&self.shared.inbox.lock()),
             }
         }
     }
@@ -139,12 +140,8 @@ impl Drop for Closer {
 }
 
 impl Shared {
-    fn inbox(&self) -> MutexGuard<'_, Inbox> {
-        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn post(&self, job: Job) -> Result<()> {
-        let mut inbox = self.inbox();
+        let mut inbox = self.inbox.lock();
         if inbox.closed {
             return Err(Refusal::fault());
         }
@@ -159,13 +156,13 @@ impl Shared {
     }
 
     fn set_stepping(&self, since: Option<Instant>) {
-        let mut inbox = self.inbox();
+        let mut inbox = self.inbox.lock();
         inbox.stepping_since = since;
         self.interrupted.store(inbox.closed, Relaxed);
     }
 
     fn close(&self) {
-        let mut inbox = self.inbox();
+        let mut inbox = self.inbox.lock();
         inbox.closed = true;
         inbox.jobs.clear();
         self.interrupt(&inbox);
@@ -175,17 +172,21 @@ impl Shared {
     /// Waits for jobs until `deadline`. There are no more once the inbox is closed.
     fn take_jobs(&self, deadline: Option<Instant>) -> Option<Vec<Job>> {
         let patience = deadline.map_or(LONGEST_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
-        let woken =
-            self.arrived.wait_timeout_while(self.inbox(), patience, |inbox| inbox.jobs.is_empty() && !inbox.closed);
-        let (mut inbox, _) = woken.unwrap_or_else(PoisonError::into_inner);
-        (!inbox.closed).then(|| mem::take(&mut inbox.jobs))
+        let mut inbox = self.inbox.lock();
+        self.arrived.wait_while_for(&mut inbox, |inbox| inbox.jobs.is_empty() && !inbox.closed, patience);
+        if inbox.closed {
+            return None;
+        }
+        Some(mem::take(&mut inbox.jobs))
     }
 }
 
 impl Worker {
     fn run(mut self, shared: &Shared) {
         while let Some(jobs) = shared.take_jobs(self.session.next_step()) {
-            jobs.into_iter().for_each(|job| job(&mut self));
+            for job in jobs {
+                job(&mut self);
+            }
             self.send_frames();
             if self.session.next_step().is_some_and(|due| due <= Instant::now()) {
                 shared.set_stepping(Some(Instant::now()));

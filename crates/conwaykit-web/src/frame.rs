@@ -73,7 +73,9 @@ fn tiled(torus: Grid, view: &View) -> Vec<u8> {
         let lines = unfilled.split_off_mut(..height).unwrap_or_default();
         for (x, width) in across.stretches() {
             let shades = torus.shades(&View { x, y: y.clone(), scale, width, height });
-            lines.iter_mut().zip(shades.chunks(width)).for_each(|(line, shades)| line.extend_from_slice(shades));
+            for (line, shades) in lines.iter_mut().zip(shades.chunks(width)) {
+                line.extend_from_slice(shades);
+            }
         }
     }
     let mut shades = Vec::with_capacity(view.width * view.height);

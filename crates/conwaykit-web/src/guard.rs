@@ -11,6 +11,7 @@ use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
 
 use crate::refusal::Refusal;
 
@@ -54,7 +55,7 @@ impl Guard {
         let in_header = text(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
         let in_query = || uri.query()?.split('&').find_map(|pair| pair.strip_prefix("token="));
         match in_header.or_else(in_query) {
-            Some(token) if equal_in_constant_time(token, &self.token) => Ok(()),
+            Some(token) if bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) => Ok(()),
             _ => Err("the token is missing or wrong: open the whole address that 'conwaykit explore' printed"),
         }
     }
@@ -63,10 +64,6 @@ impl Guard {
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         matches!(name, "127.0.0.1" | "localhost") && port.parse() == Ok(self.port)
     }
-}
-
-fn equal_in_constant_time(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
 }
 
 /// Stands before every route.

@@ -46,13 +46,23 @@ impl History {
         let [past, future] = &mut self.moments;
         future.clear();
         past.push_front(moment);
-        let (mut counted, mut total) = (HashSet::new(), 0);
-        let affordable = past.iter().take(MOST_STEPS).take_while(|Moment { cells, scene }| {
-            let unshared = scene.timeline.held().chain([cells]).filter(|cells| counted.insert(Arc::as_ptr(cells)));
-            total += unshared.map(|cells| timeline::bytes(cells)).sum::<u64>();
-            total <= budget
-        });
-        past.truncate(affordable.count().max(1));
+        past.truncate(MOST_STEPS);
+        let mut counted = HashSet::new();
+        let mut total = 0;
+        let mut affordable = 0;
+        for Moment { cells, scene } in past.iter() {
+            // Moments share cells, which count only once.
+            for held in scene.timeline.held().chain([cells]) {
+                if counted.insert(Arc::as_ptr(held)) {
+                    total += timeline::bytes(held);
+                }
+            }
+            if total > budget {
+                break;
+            }
+            affordable += 1;
+        }
+        past.truncate(affordable.max(1));
     }
 
     pub(crate) fn nearest(&self, direction: Direction) -> Option<&Moment> {

@@ -2,12 +2,13 @@
 //!
 //! It runs in a thread of its own and belongs to no request, so it outlives a reload of the page.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::{iter, thread};
 
 use conwaykit::census::{Census, Report};
 use conwaykit::format::Document;
 use conwaykit::{ErrorKind, Grid, Options, Progress, Universe};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::Activity;
@@ -56,10 +57,6 @@ struct Inquiry {
     riddle: Mutex<Riddle>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Riddler {
     /// Starts on a question, and gives up the last one.
     pub(crate) fn ask(&self, question: Question, options: &Options) -> Result<()> {
@@ -74,35 +71,43 @@ impl Riddler {
         let inquiry = Arc::new(Inquiry { progress, riddle: Mutex::new(riddle) });
         let worker = Arc::clone(&inquiry);
         thread::Builder::new().spawn(move || worker.answer(question, &options)).map_err(Refusal::new)?;
-        if let Some(last) = lock(&self.0).replace(inquiry) {
+        if let Some(last) = self.0.lock().replace(inquiry) {
             last.progress.cancel();
         }
         Ok(())
     }
 
     pub(crate) fn cancel(&self) {
-        if let Some(inquiry) = &*lock(&self.0) {
+        if let Some(inquiry) = &*self.0.lock() {
             inquiry.progress.cancel();
         }
     }
 
     pub(crate) fn riddle(&self) -> Option<Riddle> {
-        let inquiry = lock(&self.0).clone()?;
-        let riddle = lock(&inquiry.riddle).clone();
+        let inquiry = self.0.lock().clone()?;
+        let riddle = inquiry.riddle.lock().clone();
         Some(Riddle { running: riddle.running.map(|_| Activity::of(&inquiry.progress)), ..riddle })
     }
 }
 
 impl Inquiry {
-    fn answer(&self, Question { rows, columns }: Question, options: &Options) {
-        let outcome = (1..=columns).try_for_each(|columns| {
-            let width = Width::of(&Census::new(&[rows, columns]).run(options)?);
-            lock(&self.riddle).widths.push(width);
-            conwaykit::Result::<()>::Ok(())
-        });
-        let mut riddle = lock(&self.riddle);
+    fn answer(&self, question: Question, options: &Options) {
+        let outcome = self.take_censuses(question, options);
+        let mut riddle = self.riddle.lock();
         riddle.running = None;
-        riddle.failure = outcome.err().filter(|error| error.kind() != ErrorKind::Interrupted).map(|e| e.to_string());
+        if let Err(error) = outcome
+            && error.kind() != ErrorKind::Interrupted
+        {
+            riddle.failure = Some(error.to_string());
+        }
+    }
+
+    fn take_censuses(&self, question: Question, options: &Options) -> conwaykit::Result<()> {
+        for columns in 1..=question.columns {
+            let width = Width::of(&Census::new(&[question.rows, columns]).run(options)?);
+            self.riddle.lock().widths.push(width);
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,8 @@
 //! A selected rectangle, and moving what is in it.
 
-use conwaykit::{BigInt, BigUint, Mirror, Pattern, Rect};
+use conwaykit::{BigInt, BigUint, Mirror, Pattern, Rect, Universe};
 
-use crate::protocol::Extent;
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 
 /// The cells of a selection, held above the rest. However often they are moved or turned, they
 /// sweep up nothing that they pass over.
@@ -33,7 +32,7 @@ impl Lifted {
 
     /// Turned clockwise about the middle. Four turns bring every cell back.
     pub(crate) fn rotated(self) -> Self {
-        let (x, y) = self.middle();
+        let [x, y] = self.area.middle();
         let Rect { x: left, y: top, width, height } = self.area;
         let area = Rect { x: mirrored(top, &height), y: left, width: height, height: width };
         Self { area, cells: self.cells.rotate(1), ..self }.centred(&x, &y)
@@ -54,19 +53,22 @@ impl Lifted {
     }
 
     /// Pushed back from the edges, so that no live cell is lost.
-    pub(crate) fn kept_inside(self, extent: Extent) -> Result<Self> {
+    pub(crate) fn kept_inside(self, world: &Universe) -> Result<Self> {
         let Some(live) = self.cells.bounding_box() else { return Ok(self) };
-        let [x, y] = extent.shift_inside(&live)?;
-        Ok(self.shifted(&x, &y))
-    }
-
-    fn middle(&self) -> (BigInt, BigInt) {
-        let Rect { x, y, width, height } = &self.area;
-        (x + BigInt::from(width / 2u8), y + BigInt::from(height / 2u8))
+        let room = world.room_for(&live);
+        if live.width > room.width || live.height > room.height {
+            return Err(Refusal::new(format_args!(
+                "{}x{} cells do not fit between the edges",
+                live.height, live.width
+            )));
+        }
+        let x = live.x.clone().clamp(room.x.clone(), room.x + BigInt::from(room.width - live.width));
+        let y = live.y.clone().clamp(room.y.clone(), room.y + BigInt::from(room.height - live.height));
+        Ok(self.shifted(&(x - live.x), &(y - live.y)))
     }
 
     fn centred(self, x: &BigInt, y: &BigInt) -> Self {
-        let (from_x, from_y) = self.middle();
+        let [from_x, from_y] = self.area.middle();
         self.shifted(&(x - from_x), &(y - from_y))
     }
 }

@@ -67,16 +67,23 @@ impl Timeline {
         }
         let replaced = self.checkpoints.pop_if(|last| last.cells.generation() == cells.generation());
         self.checkpoints.push(Checkpoint { cells, edited: edited || replaced.is_some_and(|old| old.edited) });
-        while let [_, between @ .., _] = &self.checkpoints[..]
-            && (self.checkpoints.len() > MOST_CHECKPOINTS
-                || self.held().map(|cells| bytes(cells)).sum::<u64>() > budget)
-        {
-            match between.iter().position(|checkpoint| !checkpoint.edited) {
-                Some(index) => self.checkpoints.remove(index + 1),
-                None if self.checkpoints[1].edited => self.checkpoints.remove(0),
-                None => break,
-            };
+        while self.is_over(budget) {
+            let Some(index) = self.first_spare() else { break };
+            self.checkpoints.remove(index);
         }
+    }
+
+    fn is_over(&self, budget: u64) -> bool {
+        self.checkpoints.len() > MOST_CHECKPOINTS || self.held().map(|cells| bytes(cells)).sum::<u64>() > budget
+    }
+
+    /// The checkpoint to drop: one that a replay can make again, or else the earliest, if an edit follows it.
+    fn first_spare(&self) -> Option<usize> {
+        let [_, between @ .., _] = &self.checkpoints[..] else { return None };
+        if let Some(index) = between.iter().position(|checkpoint| !checkpoint.edited) {
+            return Some(index + 1);
+        }
+        self.checkpoints[1].edited.then_some(0)
     }
 
     /// Forgets what came after `generation`, and says whether that included an edit.

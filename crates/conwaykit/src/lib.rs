@@ -50,7 +50,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::file::{check_writable, write_whole};
 pub use base::options::{Engine, Options};
 pub use base::progress::Progress;
-pub use grid::{Grid, evolve_batch};
+pub use grid::{Grid, evolve_batch, size_text};
 pub use plane::{Mirror, Pattern, Rect, View};
 pub use rule::Rule;
 pub use topology::{Edges, Topology};

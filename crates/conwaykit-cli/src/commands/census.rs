@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use conwaykit::census::{self, Census, Record, Report, Shard};
-use conwaykit::{ErrorKind, Topology};
+use conwaykit::{ErrorKind, Topology, size_text};
 use indicatif::HumanDuration;
 
-use crate::describe::size_text;
 use crate::input::{SetupArgs, rule_and_topology};
 use crate::numbers::{self, Size};
 use crate::output::{self, Status, grouped};

@@ -7,7 +7,7 @@ use conwaykit::{Grid, Pattern, Rect, Topology, Universe};
 
 use super::{Loaded, Session};
 use crate::cells;
-use crate::protocol::{Extent, Point};
+use crate::protocol::Point;
 use crate::refusal::{Refusal, Result};
 use crate::selection::Lifted;
 use crate::world::World;
@@ -34,13 +34,15 @@ impl Session {
     }
 
     pub(super) fn paint(&mut self, stroke: &[Point], alive: bool, continues: bool) -> Result<()> {
-        let painted = cells::painted(&*self.cells()?, &self.scene.slice, stroke, alive)?;
+        let stroke: Vec<_> = stroke.iter().map(|cell| (cell.x.0.clone(), cell.y.0.clone())).collect();
+        let mut painted = Universe::clone(&*self.cells()?);
+        painted.paint(&self.scene.slice, &stroke, alive)?;
         self.edit(painted, continues && !self.running)
     }
 
     pub(super) fn select(&mut self, area: Option<Rect>) {
-        let extent = Extent::of(self.world());
-        self.scene.selection = area.map(|area| extent.clipped(&area)).filter(|area| !area.is_empty());
+        let clipped = area.map(|area| area.intersection(&self.world().room_for(&area)));
+        self.scene.selection = clipped.filter(|area| !area.is_empty());
         self.lifted = None;
     }
 
@@ -58,7 +60,8 @@ impl Session {
         if slice.len() != self.scene.slice.len() || slice.iter().zip(size).any(|(at, extent)| at >= extent) {
             return Err(Refusal::new("the grid has no such slice"));
         }
-        (self.scene.slice, self.lifted) = (slice, None);
+        self.scene.slice = slice;
+        self.lifted = None;
         Ok(())
     }
 
@@ -85,11 +88,12 @@ impl Session {
     }
 
     fn put_down(&mut self, lifted: Lifted) -> Result<()> {
-        let lifted = lifted.kept_inside(Extent::of(self.world()))?;
+        let lifted = lifted.kept_inside(self.world())?;
         let shown = lifted.rest.union(&lifted.cells)?;
         let edited = cells::showing(&*self.cells()?, &self.scene.slice, shown, &self.options)?;
         self.edit(edited, false)?;
-        (self.scene.selection, self.lifted) = (Some(lifted.area.clone()), Some(lifted));
+        self.scene.selection = Some(lifted.area.clone());
+        self.lifted = Some(lifted);
         Ok(())
     }
 

@@ -232,8 +232,12 @@ impl Session {
     }
 
     fn cells(&mut self) -> Result<Arc<Universe>> {
-        let copy = self.copy.take().map_or_else(|| self.simulation.universe().map(Arc::new), Ok)?;
-        Ok(Arc::clone(self.copy.insert(copy)))
+        if let Some(copy) = &self.copy {
+            return Ok(Arc::clone(copy));
+        }
+        let copy = Arc::new(self.simulation.universe()?);
+        self.copy = Some(Arc::clone(&copy));
+        Ok(copy)
     }
 
     fn moment(&mut self) -> Result<Moment> {
@@ -253,7 +257,8 @@ impl Session {
         let (loaded, left) = (Loaded::new(cells, &self.options)?, self.moment()?);
         self.history.travel(direction, left);
         self.clock.pause();
-        (self.scene, self.running) = (scene, false);
+        self.scene = scene;
+        self.running = false;
         self.install(loaded);
         Ok(())
     }
@@ -262,8 +267,10 @@ impl Session {
     fn install(&mut self, Loaded { cells, simulation }: Loaded) {
         self.population = cells.population();
         self.scene.timeline.sample(cells.generation(), &self.population);
-        (self.simulation, self.copy) = (simulation, Some(cells));
-        (self.goal, self.lifted) = (None, None);
+        self.simulation = simulation;
+        self.copy = Some(cells);
+        self.goal = None;
+        self.lifted = None;
         self.edition = self.revision + 1;
     }
 }

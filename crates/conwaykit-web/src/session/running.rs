@@ -36,13 +36,15 @@ impl Session {
 
     /// Works towards the goal. This alone may be interrupted, and [`Session::finish_step`] must follow.
     pub(crate) fn step(&mut self) -> conwaykit::Result<()> {
-        let goal = self.goal.get_or_insert_with(|| {
+        if self.goal.is_none() {
             self.clock.tick();
-            Goal { generation: self.simulation.generation() + self.clock.stride(), replay: None }
-        });
+        }
+        let next = || Goal { generation: self.simulation.generation() + self.clock.stride(), replay: None };
+        let goal = self.goal.get_or_insert_with(next);
         let started = Instant::now();
         if goal.replay.is_none() {
-            (self.copy, self.lifted) = (None, None);
+            self.copy = None;
+            self.lifted = None;
         }
         let simulation = goal.replay.as_mut().unwrap_or(&mut self.simulation);
         let outcome = simulation.advance(&goal.generation - simulation.generation());
@@ -72,7 +74,10 @@ impl Session {
                 self.remember()?;
                 self.edition = self.revision + 1;
             }
-            (self.scene.timeline, self.simulation, self.copy, self.lifted) = (after, replay, None, None);
+            self.scene.timeline = after;
+            self.simulation = replay;
+            self.copy = None;
+            self.lifted = None;
         }
         if self.pacing.work > CHECKPOINT_INTERVAL.max(self.pacing.checkpoint_cost * CHECKPOINT_THRIFT) {
             let started = Instant::now();
@@ -148,8 +153,10 @@ impl Session {
             self.pause();
             return Ok(());
         }
-        let start = (generation < *self.simulation.generation()).then(|| self.scene.timeline.before(&generation));
-        let replay = start.map(|start| Simulation::new(start.clone(), &self.options)).transpose()?;
+        let mut replay = None;
+        if generation < *self.simulation.generation() {
+            replay = Some(Simulation::new(self.scene.timeline.before(&generation).clone(), &self.options)?);
+        }
         self.begin_run()?;
         self.clock.pause();
         self.goal = Some(Goal { generation, replay });

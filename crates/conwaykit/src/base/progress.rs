@@ -1,9 +1,10 @@
 //! The handle through which long work reports progress and is stopped.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 
 /// A handle on long work. Clones share one state, so another thread can watch or cancel the work.
 ///
@@ -57,12 +58,12 @@ impl Progress {
 
     /// A few words on what the work is doing now.
     pub fn activity(&self) -> String {
-        self.0.activity.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0.activity).clone()
     }
 
     /// Starts an activity whose fraction is not known yet.
     pub(crate) fn begin(&self, activity: impl Into<String>) {
-        *self.0.activity.lock().unwrap_or_else(PoisonError::into_inner) = activity.into();
+        *lock(&self.0.activity) = activity.into();
         self.0.fraction.store(0, Relaxed);
     }
 

@@ -25,7 +25,8 @@ pub use batch::evolve_batch;
 use bits::Bits;
 pub(crate) use cells::place_of;
 pub(crate) use loaded::LoadedGrid;
-pub(crate) use text::size_text;
+pub(crate) use slices::slice_size;
+pub use text::size_text;
 
 /// The most axes that a grid may have. A cell then has 531,440 neighbours.
 pub(crate) const MAX_AXES: usize = 12;

@@ -3,6 +3,15 @@
 use super::{Grid, bits, size_text};
 use crate::base::error::{Error, Result};
 
+/// The rows and columns of each slice of a grid of this size.
+pub(crate) fn slice_size(size: &[usize]) -> [usize; 2] {
+    match *size {
+        [.., rows, columns] => [rows, columns],
+        [columns] => [1, columns],
+        [] => [1, 1],
+    }
+}
+
 impl Grid {
     /// The cells along the last two axes at `place` on the others, as a torus under Life. A grid with
     /// one axis has one slice, of one row.
@@ -36,12 +45,12 @@ impl Grid {
     }
 
     /// The index of a slice's first cell, and its rows and columns.
-    fn locate_slice(&self, place: &[usize]) -> Result<(usize, [usize; 2])> {
-        let (outer, inner) = self.size().split_at(self.size().len().saturating_sub(2));
+    pub(crate) fn locate_slice(&self, place: &[usize]) -> Result<(usize, [usize; 2])> {
+        let outer = &self.size()[..self.size().len().saturating_sub(2)];
         if place.len() != outer.len() || place.iter().zip(outer).any(|(at, extent)| at >= extent) {
             return Err(Error::invalid(format!("a {} grid has no slice at {place:?}", size_text(self.size()))));
         }
-        let size = inner.try_into().unwrap_or([1, inner[0]]);
+        let size = slice_size(self.size());
         let index = place.iter().zip(outer).fold(0, |index, (at, extent)| index * extent + at);
         Ok((index * size[0] * size[1], size))
     }

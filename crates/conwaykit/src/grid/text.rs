@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::Grid;
+use super::slices::slice_size;
 use crate::base::error::{Error, Result};
 
-/// A size as `30x50`.
-pub(crate) fn size_text(size: &[usize]) -> String {
+/// A size as `30x50`, which is how messages and JSON give it.
+pub fn size_text(size: &[usize]) -> String {
     size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
 }
 
@@ -42,7 +43,7 @@ impl Grid {
     }
 
     fn write_rows(&self, f: &mut fmt::Formatter<'_>, symbols: [char; 2]) -> fmt::Result {
-        let rows_in_slice = self.size.iter().rev().nth(1).unwrap_or(&1);
+        let [rows_in_slice, _] = slice_size(&self.size);
         self.drawn_rows(symbols).enumerate().try_for_each(|(y, row)| match y {
             0 => f.write_str(&row),
             _ if y % rows_in_slice == 0 => write!(f, "\n\n{row}"),

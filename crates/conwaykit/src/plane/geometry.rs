@@ -52,6 +52,11 @@ impl Rect {
         [&self.x + BigInt::from(self.width.clone()), &self.y + BigInt::from(self.height.clone())]
     }
 
+    /// The (x, y) of its middle cell. As in Golly, that is the later of two where a side is even.
+    pub fn middle(&self) -> [BigInt; 2] {
+        [&self.x + BigInt::from(&self.width / 2u8), &self.y + BigInt::from(&self.height / 2u8)]
+    }
+
     /// Whether it holds no cell.
     pub fn is_empty(&self) -> bool {
         self.width.is_zero() || self.height.is_zero()

@@ -8,12 +8,12 @@ use super::canvas::Canvas;
 use super::colour::{self, Palette};
 use super::patch::Patch;
 use super::style::{Sizing, Style};
-use super::subject::{Subject, slice_size};
+use super::subject::Subject;
 use super::table::{Room, Table};
 use super::text::{Font, Text};
 use crate::base::error::{Error, Result};
 use crate::base::options::{Engine, Options};
-use crate::grid::{Grid, bits};
+use crate::grid::{Grid, bits, slice_size};
 use crate::plane::View;
 use crate::universe::{Simulation, Universe};
 

@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::style::Style;
+use crate::grid::slice_size;
 use crate::plane::{Rect, View};
 use crate::topology::{Edges, Topology};
 use crate::universe::Universe;
@@ -29,11 +30,6 @@ impl Subject {
         let Rect { x, y, width, height } = &self.window;
         View { x: x.clone(), y: y.clone(), scale, width: squares(width), height: squares(height) }
     }
-}
-
-pub(super) fn slice_size(size: &[usize]) -> [usize; 2] {
-    let extent = |from_last: usize| size.iter().rev().nth(from_last).copied().unwrap_or(1);
-    [extent(1), extent(0)]
 }
 
 fn window_around(live: Option<Rect>, topology: Topology, style: &Style) -> Rect {

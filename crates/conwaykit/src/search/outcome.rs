@@ -5,7 +5,7 @@ use std::fmt;
 use super::problem::Problem;
 use crate::base::error::Result;
 use crate::grid::Grid;
-use crate::plane::Pattern;
+use crate::plane::{Pattern, Rect};
 use crate::topology::Topology;
 use crate::universe::Universe;
 
@@ -62,8 +62,9 @@ impl Outcome {
         };
         let solution = |cells: Grid| {
             let universe = if problem.topology == Topology::Plane {
-                let [x, y] = &problem.corner;
-                Pattern::from_grid(&cells)?.shift(x + problem.area.width / 2, y + problem.area.height / 2).into()
+                let ([left, top], [rows, columns]) = (problem.corner.clone(), problem.area.size());
+                let [x, y] = Rect::new(left, top, columns, rows).middle();
+                Pattern::from_grid(&cells)?.shift(x, y).into()
             } else {
                 cells.clone().into()
             };

@@ -2,16 +2,17 @@
 
 mod auto;
 mod engines;
+mod painting;
 mod patterns;
 mod placing;
 mod simulation;
 mod stepper;
 mod survey;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use crate::analysis::Fate;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::options::{Engine, Options};
 use crate::grid::Grid;
 use crate::plane::{Pattern, Rect, View};
@@ -116,25 +117,6 @@ impl Universe {
             Self::Grid(grid) => survey::shades(grid, view),
             Self::Pattern(pattern) => pattern.shades(view),
         }
-    }
-
-    /// Makes the cell at (`x`, `y`) alive if it is dead, and dead if it is alive. A grid must have at
-    /// most two axes, and lies as [`Universe::bounding_box`] says.
-    pub fn toggle(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<()> {
-        let (x, y) = (x.into(), y.into());
-        match self {
-            Self::Pattern(pattern) => {
-                *pattern = pattern.symmetric_difference(&Pattern::from_cells([(0, 0)])?.shift(x, y))?
-            }
-            Self::Grid(grid) => {
-                let index = survey::index_of(grid, &x, &y);
-                let index =
-                    index.ok_or_else(|| Error::invalid(format!("the grid has no single cell at ({x}, {y})")))?;
-                let is_alive = grid.bits().get(index);
-                grid.bits_mut().set(index, !is_alive);
-            }
-        }
-        Ok(())
     }
 
     /// The same cells under another rule, which must have a meaning for this many axes.

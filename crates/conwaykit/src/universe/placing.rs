@@ -1,18 +1,39 @@
-//! Moving cells to another topology or size.
+//! Where cells lie, and moving them to another topology or size.
 
 use std::iter;
-
-use num_bigint::BigInt;
 
 use super::{Universe, survey};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::grid::{Grid, bits, cell_count, size_text};
+use crate::grid::{Grid, bits, cell_count, size_text, slice_size};
 use crate::plane::stepper::Band;
 use crate::plane::{Pattern, Rect};
 use crate::topology::Topology;
 
 impl Universe {
+    /// The rectangle that a grid's last two axes cover, or nothing if the space is endless. The top left
+    /// cell of a grid W wide and H high is (-⌊W/2⌋, -⌊H/2⌋), and a grid with one axis is one row.
+    pub fn walls(&self) -> Option<Rect> {
+        self.size().map(|size| Rect::of_grid(slice_size(size)))
+    }
+
+    /// The cells that exist, cut to `area` in each direction in which they are endless: the walls of a
+    /// grid, a stretch of a tube or strip, or on the plane `area` itself.
+    pub fn room_for(&self, area: &Rect) -> Rect {
+        match Band::of(self.topology()) {
+            Some(band) => band.beside(area),
+            None => self.walls().unwrap_or_else(|| area.clone()),
+        }
+    }
+
+    /// A pattern as it is, or the cells of a 2-D grid in the same places on the plane.
+    pub fn to_pattern(&self) -> Result<Pattern> {
+        match self {
+            Self::Grid(grid) => Pattern::from_grid(grid),
+            Self::Pattern(pattern) => Ok(pattern.clone()),
+        }
+    }
+
     /// The same cells, rule and generation in another space.
     ///
     /// A finite topology needs a `size`, unless this is a grid, which may keep its own. The cells are
@@ -23,8 +44,7 @@ impl Universe {
         let Some(size) = size else {
             return match self {
                 Self::Grid(grid) if topology.is_finite() => grid.with_topology(topology).map(Self::Grid),
-                Self::Grid(grid) => onto_endless(&Pattern::from_grid(&grid)?, topology).map(Self::Pattern),
-                Self::Pattern(pattern) => onto_endless(&pattern, topology).map(Self::Pattern),
+                cells => onto_endless(cells.to_pattern()?, topology).map(Self::Pattern),
             };
         };
         cell_count(size)?;
@@ -39,13 +59,12 @@ impl Universe {
 }
 
 /// Cells stay where they are if they can, and are otherwise centred across the tube or strip.
-fn onto_endless(pattern: &Pattern, topology: Topology) -> Result<Pattern> {
-    let mut pattern = pattern.clone().with_topology(Topology::Plane)?;
+fn onto_endless(pattern: Pattern, topology: Topology) -> Result<Pattern> {
+    let mut pattern = pattern.with_topology(Topology::Plane)?;
     if let (Some(band), Some(bounds)) = (Band::of(topology), pattern.bounding_box())
         && !band.beside(&bounds).contains(&bounds)
     {
-        let (start, end) = (&bounds.start()[band.axis], &bounds.end()[band.axis]);
-        let [x, y] = band.crossing(-(start + (end - start) / BigInt::from(2)));
+        let [x, y] = band.crossing(-&bounds.middle()[band.axis]);
         pattern = pattern.shift(x, y);
     }
     pattern.with_topology(topology)
@@ -54,8 +73,8 @@ fn onto_endless(pattern: &Pattern, topology: Topology) -> Result<Pattern> {
 /// A pattern's bounding box as a grid, unless that is sure not to fit `size`.
 fn tight_grid(pattern: &Pattern, size: &[usize]) -> Result<Grid> {
     let bounds = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32));
-    let room = |back| size.iter().rev().nth(back).copied().unwrap_or(1).into();
-    if bounds.width > room(0) || bounds.height > room(1) {
+    let [rows, columns] = slice_size(size);
+    if bounds.width > columns.into() || bounds.height > rows.into() {
         return Err(does_not_fit(format!("{}x{}", bounds.height, bounds.width), size));
     }
     pattern.to_grid(&bounds, &Options::new())

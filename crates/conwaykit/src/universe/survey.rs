@@ -5,25 +5,18 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::grid::{Grid, bits};
+use crate::grid::{Grid, bits, slice_size};
 use crate::plane::{Rect, View, shade};
 
-/// The rows and columns of a grid's last two axes.
-fn face(grid: &Grid) -> [usize; 2] {
-    let from_end = |back| grid.size().iter().rev().nth(back).copied().unwrap_or(1);
-    [from_end(1), from_end(0)]
-}
-
-/// Where a cell comes in row-major order, if the grid has it and is flat.
-pub(super) fn index_of(grid: &Grid, x: &BigInt, y: &BigInt) -> Option<usize> {
-    let [rows, columns] = Some(face(grid)).filter(|_| grid.size().len() <= 2)?;
+/// Where a cell comes in row-major order, if a slice of this size has it.
+pub(super) fn index_of([rows, columns]: [usize; 2], x: &BigInt, y: &BigInt) -> Option<usize> {
     let along = |at: &BigInt, extent: usize| (at + extent / 2).to_usize().filter(|&at| at < extent);
     Some(along(y, rows)? * columns + along(x, columns)?)
 }
 
 /// Along each axis, the places from the first live cell to the last, or nothing if there is none.
 pub(super) fn occupied(grid: &Grid) -> Option<Vec<Range<usize>>> {
-    let (outer, columns) = (&grid.size()[..grid.size().len() - 1], face(grid)[1]);
+    let (outer, columns) = (&grid.size()[..grid.size().len() - 1], slice_size(grid.size())[1]);
     let mut first = grid.size().to_vec();
     let mut end = vec![0; first.len()];
     let mut any_row = vec![0; columns.div_ceil(64)];
@@ -64,7 +57,7 @@ fn borders(start: &BigInt, scale: u32, pixels: usize, extent: usize) -> Vec<usiz
 }
 
 pub(super) fn shades(grid: &Grid, view: &View) -> Vec<u8> {
-    let ([rows, columns], cells) = (face(grid), grid.bits());
+    let ([rows, columns], cells) = (slice_size(grid.size()), grid.bits());
     let layers = cells.len() / (rows * columns);
     let (lefts, tops) =
         (borders(&view.x, view.scale, view.width, columns), borders(&view.y, view.scale, view.height, rows));

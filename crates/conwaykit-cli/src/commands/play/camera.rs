@@ -58,16 +58,20 @@ impl Camera {
 
     /// Moves by one pixel, or by a quarter of the screen.
     pub fn pan(&mut self, [right, down]: [i64; 2], quarter_of: Option<Size>) {
-        let view = quarter_of.map(|screen| self.view(screen));
-        let [across, high] =
-            view.map_or([1, 1], |view| [view.width, view.height].map(|pixels| pixels.div_ceil(4) as i64));
+        let [across, high] = match quarter_of {
+            Some(screen) => {
+                let view = self.view(screen);
+                [view.width, view.height].map(|pixels| pixels.div_ceil(4) as i64)
+            }
+            None => [1, 1],
+        };
         self.cursor[0] += BigInt::from(right * across) << self.scale();
         self.cursor[1] += BigInt::from(down * high) << self.scale();
     }
 
     /// Comes as close as shows all of `area`.
     pub fn fit(&mut self, area: &Rect, screen: Size) {
-        self.cursor = [&area.x + BigInt::from(&area.width / 2u8), &area.y + BigInt::from(&area.height / 2u8)];
+        self.cursor = area.middle();
         self.zoom = BLOCKS;
         while self.zoom < FARTHEST && !covered(&self.view(screen)).contains(area) {
             self.zoom += 1;
@@ -91,9 +95,13 @@ impl Camera {
             let is_lit =
                 |pixel: &usize| shades[(row * high + pixel / wide) * view.width + column * wide + pixel % wide] > 0;
             let lit: usize = (0..wide * high).filter(is_lit).map(|pixel| 1 << pixel).sum();
+            if inside.as_ref().is_some_and(|[xs, ys]| !xs.contains(&column) || !ys.contains(&row)) {
+                return '░';
+            }
+            if lit == 0 {
+                return ' ';
+            }
             match self.zoom {
-                _ if inside.as_ref().is_some_and(|[xs, ys]| !xs.contains(&column) || !ys.contains(&row)) => '░',
-                _ if lit == 0 => ' ',
                 BLOCKS => '█',
                 HALVES => [' ', '▀', '▄', '█'][lit],
                 _ => BRAILLE[lit],

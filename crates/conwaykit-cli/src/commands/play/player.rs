@@ -48,10 +48,7 @@ impl<'a> Player<'a> {
         options: &'a Options,
     ) -> anyhow::Result<Self> {
         let universe = std::mem::replace(&mut about.universe, Pattern::new().into());
-        let walls = universe.size().map(|size| {
-            let [rows, columns] = [1, 0].map(|back| size.iter().rev().nth(back).copied().unwrap_or(1));
-            Rect::new(-(columns as i64 / 2), -(rows as i64 / 2), columns, rows)
-        });
+        let walls = universe.walls();
         let (simulation, camera) = (Simulation::new(universe, options)?, Camera::default());
         Ok(Self { options, simulation, about, walls, output, camera, is_playing, speed: 4, goal: None, notice: None })
     }
@@ -111,7 +108,10 @@ impl<'a> Player<'a> {
         })?;
         match outcome {
             Err(error) if error.kind() == ErrorKind::Interrupted => self.goal = Some(goal),
-            Err(error) => (self.is_playing, self.notice) = (false, Some(error.to_string())),
+            Err(error) => {
+                self.is_playing = false;
+                self.notice = Some(error.to_string());
+            }
             Ok(()) => {}
         }
         Ok(())
@@ -120,14 +120,24 @@ impl<'a> Player<'a> {
     /// Acts on a key, and perhaps has something to say.
     fn press(&mut self, key: KeyCode, screen: Size) -> conwaykit::Result<Option<String>> {
         match key {
-            KeyCode::Char(' ' | 'p') => (self.is_playing, self.goal) = (!self.is_playing, None),
+            KeyCode::Char(' ' | 'p') => {
+                self.is_playing = !self.is_playing;
+                self.goal = None;
+            }
             KeyCode::Char('n' | '.') => {
-                let from = self.goal.take().filter(|_| !self.is_playing);
-                (self.is_playing, self.goal) =
-                    (false, Some(from.as_ref().unwrap_or(self.simulation.generation()) + 1u8));
+                // Quick presses add up.
+                let from = match &self.goal {
+                    Some(goal) if !self.is_playing => goal,
+                    _ => self.simulation.generation(),
+                };
+                self.goal = Some(from + 1u8);
+                self.is_playing = false;
             }
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(FASTEST),
-            KeyCode::Char('-' | '_') => (self.speed, self.goal) = (self.speed.saturating_sub(1), None),
+            KeyCode::Char('-' | '_') => {
+                self.speed = self.speed.saturating_sub(1);
+                self.goal = None;
+            }
             KeyCode::Left => self.camera.pan([-1, 0], None),
             KeyCode::Right => self.camera.pan([1, 0], None),
             KeyCode::Up => self.camera.pan([0, -1], None),
@@ -151,9 +161,11 @@ impl<'a> Player<'a> {
     }
 
     fn fit(&mut self, screen: Size) -> conwaykit::Result<()> {
-        if let Some(area) =
-            self.walls.clone().map_or_else(|| self.simulation.bounding_box(), |walls| Ok(Some(walls)))?
-        {
+        let area = match &self.walls {
+            Some(walls) => Some(walls.clone()),
+            None => self.simulation.bounding_box()?,
+        };
+        if let Some(area) = area {
             self.camera.fit(&area, screen);
         }
         Ok(())
@@ -176,10 +188,12 @@ impl<'a> Player<'a> {
         let ink = if has_colour { Style::new().fg(Color::Green) } else { Style::new() };
         frame.render_widget(Text::from_iter(lines).style(ink), field);
 
-        let pace = match RATES.get(self.speed) {
-            _ if !self.is_playing => "paused".to_owned(),
-            Some(rate) => format!("{rate} a second"),
-            None => format!("{} a frame", grouped(self.stride())),
+        let pace = if !self.is_playing {
+            "paused".to_owned()
+        } else if let Some(rate) = RATES.get(self.speed) {
+            format!("{rate} a second")
+        } else {
+            format!("{} a frame", grouped(self.stride()))
         };
         let (generation, population) = (grouped(self.simulation.generation()), grouped(self.simulation.population()?));
         let [x, y] = &self.camera.cursor;

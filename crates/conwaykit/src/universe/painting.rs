@@ -1,0 +1,69 @@
+//! Setting cells by their places on the plane.
+
+use num_bigint::BigInt;
+
+use super::{Universe, survey};
+use crate::base::error::{Error, Result};
+use crate::plane::Pattern;
+
+impl Universe {
+    /// Makes the cell at each (x, y) alive or dead, and ignores those beyond the edges.
+    ///
+    /// A grid lies as [`Universe::walls`] says. If it has over two axes, `slice` is the place on each of the
+    /// others, as for [`Grid::slice`](crate::Grid::slice); otherwise `slice` is empty.
+    ///
+    /// ```
+    /// use conwaykit::{Grid, Universe};
+    ///
+    /// let mut universe = Universe::from(Grid::new(&[3, 3])?);
+    /// universe.paint(&[], &[-1, 0, 1, 2].map(|x| (x.into(), 0.into())), true)?;
+    /// assert_eq!(universe, Grid::from_rows(&["...", "OOO", "..."])?.into());
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn paint(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], alive: bool) -> Result<()> {
+        match self {
+            Self::Grid(grid) => {
+                let (start, size) = grid.locate_slice(slice)?;
+                for index in cells.iter().filter_map(|(x, y)| survey::index_of(size, x, y)) {
+                    grid.bits_mut().set(start + index, alive);
+                }
+            }
+            Self::Pattern(_) if !slice.is_empty() => return Err(Error::invalid("an endless space has no slices")),
+            Self::Pattern(pattern) => {
+                let stroke = stroke(cells)?;
+                *pattern = if alive { pattern.union(&stroke)? } else { pattern.difference(&stroke) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the cell at (`x`, `y`) alive if it is dead, and dead if it is alive. A grid must have at
+    /// most two axes, and lies as [`Universe::bounding_box`] says.
+    pub fn toggle(&mut self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<()> {
+        let (x, y) = (x.into(), y.into());
+        match self {
+            Self::Pattern(pattern) => *pattern = pattern.symmetric_difference(&stroke(&[(x, y)])?)?,
+            Self::Grid(grid) => {
+                let no_cell = || Error::invalid(format!("the grid has no single cell at ({x}, {y})"));
+                let (_, size) = grid.locate_slice(&[]).map_err(|_| no_cell())?;
+                let index = survey::index_of(size, &x, &y).ok_or_else(no_cell)?;
+                let is_alive = grid.bits().get(index);
+                grid.bits_mut().set(index, !is_alive);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Cells that may be anywhere, but are near one another.
+fn stroke(cells: &[(BigInt, BigInt)]) -> Result<Pattern> {
+    let Some((first_x, first_y)) = cells.first() else { return Ok(Pattern::new()) };
+    let mut offsets = Vec::with_capacity(cells.len());
+    for (x, y) in cells {
+        let (Ok(right), Ok(down)) = (i64::try_from(x - first_x), i64::try_from(y - first_y)) else {
+            return Err(Error::invalid("the cells of a stroke are too far apart"));
+        };
+        offsets.push((right, down));
+    }
+    Ok(Pattern::from_cells(offsets)?.shift(first_x.clone(), first_y.clone()))
+}
