@@ -1,6 +1,6 @@
 //! Every logic, and the machine code at each stage, against the rule's own table.
 
-use super::window::{Lines, next_generation_under};
+use super::window::{self, Lines};
 use super::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
 use crate::rule::{Rule, Table};
 use crate::testing::Dice;
@@ -53,7 +53,7 @@ fn plainly(table: &Table, block: [u64; 9]) -> u64 {
 fn check_window(table: &Table, circuit: &Circuit, level: Level, dice: &mut Dice) {
     let before: Lines = [(); 8].map(|()| [(); 8].map(|()| dice.word()));
     let mut after = before;
-    dispatch!(level, cpu => next_generation_under(cpu, circuit, &mut after));
+    window::advance(level, &[circuit.clone(), circuit.clone()], 0..1, &mut after, 8);
     for row in 0..64 {
         let [a, b, c] = [63, 0, 1].map(|step| before[(row + step) % 8][(row + step) / 8 % 8]);
         let expected = plainly(table, [a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);

@@ -43,16 +43,6 @@ fn advance_with<C: Cpu>(cpu: C, circuits: &[Circuit; 2], generations: Range<usiz
     }
 }
 
-/// [`next_generation`] in the way that is quickest for a rule.
-#[allow(dead_code)]
-#[inline(always)]
-pub(crate) fn next_generation_under<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines) {
-    match code_for(cpu, circuit, 64 / C::LANES) {
-        Some(code) => step_by_code(cpu, code, lines, 8),
-        None => step_without_code(cpu, circuit, lines, 8),
-    }
-}
-
 /// The rule's machine code, unless it has none or the look-up is quicker.
 #[inline(always)]
 fn code_for<C: Cpu>(cpu: C, circuit: &Circuit, words: usize) -> Option<&Code> {

@@ -84,7 +84,7 @@ impl Counter {
                     continue;
                 }
                 let mut envelope = if leap == 0 { lines } else { kernel.load(&self.envelope, corner).0 };
-                kernel.run(&mut lines, if ash.period == 2 { 1 } else { LEAP }, Some(&mut envelope));
+                kernel.run(&mut lines, if ash.period == 2 { 1 } else { LEAP }, &mut envelope);
                 kernel.store(&mut self.envelope, corner, &envelope);
                 kernel.store(&mut self.unseen, corner, &envelope);
                 if ash.period > LEAP {
@@ -181,7 +181,7 @@ fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, catalogue: &mut Cat
     let (start, allowed) = (in_window(cells), in_window(envelope));
     let (mut lines, mut visited) = (start, allowed);
     for _ in 0..ash.period.div_ceil(LEAP) {
-        ash.kernel.run(&mut lines, LEAP, Some(&mut visited));
+        ash.kernel.run(&mut lines, LEAP, &mut visited);
     }
     if visited != allowed || lines != start {
         return None;

@@ -77,8 +77,9 @@ impl Restless {
     #[inline(always)]
     fn take_window(&mut self, changed: &BlockMap, y: usize, may_be_short: bool) -> Window {
         let first = self.0[y].trailing_zeros() as usize;
-        let earliest = first.saturating_sub(5);
-        let x = earliest + (any(&self.0[y..y + 7]) >> earliest).trailing_zeros() as usize;
+        // The window reaches left as far as the restless blocks just below go on without a gap.
+        let gaps_at_left = !any(&self.0[y..y + 5]) & run_of(first, 0);
+        let x = (gaps_at_left.ilog2() as usize + 1).max(first.saturating_sub(5));
 
         // The top row and the left column go in the window's outer ring, if they will be right there.
         let is_stirred_above = any(&changed.rows[y - 1..y + 1]) & run_of(10, x - 1) != 0;
@@ -90,9 +91,12 @@ impl Restless {
             exact = exact_blocks(changed, corner);
         }
 
-        let is_short = may_be_short && any(&changed.rows[corner.y + 3..corner.y + 8]) & run_of(10, corner.x - 1) == 0;
+        let is_quiet_below = any(&changed.rows[corner.y + 3..corner.y + 8]) & run_of(10, corner.x - 1) == 0;
+        let is_just_a_strip = || any(&self.0[corner.y + 2..corner.y + 8]) & run_of(8, corner.x) == 0;
+        let is_short = may_be_short && (is_quiet_below || is_just_a_strip());
         if is_short {
-            exact.0 &= u64::from(u32::MAX);
+            // Errors from a bottom edge that stirs spoil the rows near it.
+            exact.0 &= if is_quiet_below { u32::MAX.into() } else { u64::from(u16::MAX) };
         }
         for (index, row) in self.0[corner.y..corner.y + 8].iter_mut().enumerate() {
             *row &= !(BlockRow::from(exact.row(index)) << corner.x);

@@ -194,7 +194,7 @@ fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Stage>> {
             lines[y % 8][y / 8] = row << LEAP;
         }
         let mut envelope = lines;
-        kernel.run(&mut lines, LEAP, Some(&mut envelope));
+        kernel.run(&mut lines, LEAP, &mut envelope);
 
         let (mut next, mut swept) = (Bitmap::default(), Bitmap::default());
         let shift = from_corner(next.cut(0..64, |y| lines[y % 8][y / 8])?);

@@ -8,7 +8,7 @@
 use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square};
 use super::cover::{Restless, Window};
 use super::field::Field;
-use crate::kernel::window::{Lines, next_generation_under};
+use crate::kernel::window::{self, Lines};
 use crate::kernel::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, select};
 use crate::rule::Table;
 
@@ -65,8 +65,13 @@ impl Kernel {
     }
 
     /// Advances a window from an even generation, and adds every cell that comes alive to `envelope`.
-    pub(super) fn run(&self, lines: &mut Lines, generations: usize, envelope: Option<&mut Lines>) {
-        run(self.level, &self.circuits, lines, generations, envelope);
+    pub(super) fn run(&self, lines: &mut Lines, generations: usize, envelope: &mut Lines) {
+        for generation in 0..generations {
+            window::advance(self.level, &self.circuits, generation..generation + 1, lines, 8);
+            for (ever, now) in envelope.as_flattened_mut().iter_mut().zip(lines.as_flattened()) {
+                *ever |= now;
+            }
+        }
     }
 
     /// A window's cells, and the blocks that hold any.
@@ -88,20 +93,6 @@ impl Kernel {
     pub(super) fn store(&self, field: &mut Field, corner: Corner, lines: &Lines) {
         dispatch!(self.level, cpu => field.store(cpu, corner, 8, &Square::CORE.cells(), lines));
     }
-}
-
-#[inline(never)]
-fn run(level: Level, circuits: &[Circuit; 2], lines: &mut Lines, generations: usize, mut envelope: Option<&mut Lines>) {
-    dispatch!(level, cpu => {
-        for generation in 0..generations {
-            next_generation_under(cpu, &circuits[generation % 2], lines);
-            if let Some(envelope) = &mut envelope {
-                for (ever, now) in envelope.as_flattened_mut().iter_mut().zip(lines.as_flattened()) {
-                    *ever |= now;
-                }
-            }
-        }
-    });
 }
 
 /// One generation of the first `lanes` rows of blocks, from one window into another. Each word of the
@@ -176,7 +167,7 @@ impl Stride for AnyRule<'_> {
     #[inline(always)]
     fn stride<C: Cpu>(self, cpu: C, start: &Lines, from: &Lines, [_, to]: [&mut Lines; 2], lanes: usize) {
         *to = *from;
-        run(self.0, self.1, to, 2, None);
+        window::advance(self.0, self.1, 0..2, to, lanes);
         for (line, cells) in to.iter_mut().enumerate() {
             for part in 0..lanes / C::LANES {
                 let lane = part * C::LANES;
