@@ -11,6 +11,13 @@ use conwaykit::{Grid, Universe, check_writable};
 use crate::picture::PictureArgs;
 use crate::work::Work;
 
+/// One cycle on a sheet.
+pub struct Panel {
+    pub label: String,
+    pub period: u64,
+    pub cells: Universe,
+}
+
 /// A picture of many cycles side by side.
 pub struct Sheet<'a>(&'a Path, ImageFormat);
 
@@ -32,13 +39,23 @@ impl<'a> Sheet<'a> {
         picture: &PictureArgs,
         work: &Work,
     ) -> anyhow::Result<()> {
-        let (periods, universes): (Vec<_>, Vec<Universe>) =
-            cycles.take(Self::MOST).map(|(period, grid)| (period, grid.clone().into())).unzip();
+        let panel = |(period, grid): (u64, &Grid)| Panel {
+            label: format!("period {period}"),
+            period,
+            cells: grid.clone().into(),
+        };
+        self.draw_panels(cycles.take(Self::MOST).map(panel).collect(), picture, work)
+    }
+
+    /// As [`Sheet::draw`], for cycles with labels of their own.
+    pub fn draw_panels(&self, panels: Vec<Panel>, picture: &PictureArgs, work: &Work) -> anyhow::Result<()> {
+        let periods: Vec<u64> = panels.iter().map(|panel| panel.period).collect();
+        let (labels, universes): (Vec<_>, Vec<_>) = panels.into_iter().map(|panel| (panel.label, panel.cells)).unzip();
         ensure!(!universes.is_empty(), "there is no cycle to draw in {}", self.0.display());
         let loops = |frames: &u64| periods.iter().all(|period| frames.is_multiple_of(*period));
         let frames = (1..Self::MOST_FRAMES).find(loops).unwrap_or(Self::MOST_FRAMES);
         let animation = Animation::new(frames).with_hold(0).with_delay(Duration::from_millis(400));
-        let style = picture.style().with_labels(periods.iter().map(|period| format!("period {period}")));
+        let style = picture.style().with_labels(labels);
         Ok(work.watch(|options| {
             save_with(self.0, |out| match self.1 {
                 ImageFormat::Gif => animation.write_gif(&universes, &style, out, options),

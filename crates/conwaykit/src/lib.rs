@@ -5,6 +5,7 @@
 //! | Finite grids with any number of axes | [`Grid`], [`evolve_batch`] |
 //! | The endless plane | [`Pattern`] |
 //! | Either, and running in many steps | [`Universe`], [`Simulation`] |
+//! | What a pattern is, and its objects | [`Universe::identify`], [`Universe::objects`], [`Universe::matches`] |
 //! | Files and built-in patterns | [`mod@format`], [`patterns`] |
 //! | Every state of a small grid | [`census`] |
 //! | Many random starts, and what they leave | [`soups`] |
@@ -45,7 +46,7 @@ mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Fate, Kind};
+pub use analysis::{Fate, Identity, Kind, Match, Matching, Object, Objects, Seen, Statistics};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::file::{check_writable, write_whole};
 pub use base::options::{Engine, Options};

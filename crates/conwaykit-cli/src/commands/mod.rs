@@ -6,6 +6,10 @@ mod completions;
 mod convert;
 mod explore;
 mod find;
+mod identify;
+mod listing;
+mod matching;
+mod objects;
 mod patterns;
 mod period;
 mod play;
@@ -21,6 +25,12 @@ pub enum Command {
     Run(run::Args),
     /// Write a pattern in another format
     Convert(convert::Args),
+    /// Say what a pattern is and what becomes of it
+    Identify(identify::Args),
+    /// Split a pattern into its objects
+    Objects(objects::Args),
+    /// Find each place where a part stands in a pattern
+    Match(matching::Args),
     /// Find the cycle that a pattern falls into
     Period(period::Args),
     /// Follow every state of a small grid
@@ -48,6 +58,9 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Convert(args) => convert::run(args),
+            Self::Identify(args) => identify::run(args),
+            Self::Objects(args) => objects::run(args),
+            Self::Match(args) => matching::run(args),
             Self::Period(args) => period::run(args),
             Self::Census(args) => census::run(args),
             Self::Smallest(args) => smallest::run(args),

@@ -8,18 +8,22 @@ use crate::output::{self, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  conwaykit patterns\n  conwaykit run pulsar -g 0")]
 pub struct Args {
+    /// List the common objects instead, whose names are patterns too, with their apgcodes
+    #[arg(long)]
+    objects: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let all = patterns::all().iter();
+    let (listed, width) = if args.objects { (patterns::objects(), 26) } else { (patterns::all().to_vec(), 16) };
+    let all = listed.iter();
     if args.json {
         let entry = |pattern: &BuiltIn| json!({"name": pattern.name, "description": pattern.description});
         output::print(json!({"patterns": all.map(entry).collect::<Vec<_>>()}))?;
     } else {
-        let line = |pattern: &BuiltIn| format!("{:16}{}", pattern.name, pattern.description);
+        let line = |pattern: &BuiltIn| format!("{:width$}{}", pattern.name, pattern.description);
         output::print(all.map(line).collect::<Vec<_>>().join("\n"))?;
     }
     Ok(Status::Done)

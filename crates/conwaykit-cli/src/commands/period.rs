@@ -16,6 +16,8 @@ Examples:
   conwaykit period glider --json
   conwaykit period random --size 30x30 --seed 42";
 
+const HINT: &str = "What grows or sends out ships never repeats as a whole: try conwaykit identify";
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
@@ -51,7 +53,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "seed": document.seed,
         }))?;
     } else {
-        let unknown = || format!("Unknown: no cycle within {} generations (--limit looks further)", grouped(limit));
+        let unknown =
+            || format!("Unknown: no cycle within {} generations (--limit looks further)\n{HINT}", grouped(limit));
         output::print(fate.map_or_else(unknown, sentence))?;
     }
     Ok(if fate.is_some() { Status::Done } else { Status::Unknown })

@@ -5,6 +5,7 @@ mod census;
 mod convert;
 mod find;
 mod golly;
+mod identify;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(target_os = "linux")]

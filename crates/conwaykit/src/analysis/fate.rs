@@ -18,7 +18,8 @@ pub struct Fate {
     pub apgcode: Option<String>,
 }
 
-/// The sort of thing that a cycle is. It prints as `empty`, `still-life`, `oscillator` or `spaceship`.
+/// The sort of thing that a pattern ends as. It prints as `empty`, `still-life`, `oscillator`,
+/// `spaceship`, `ash`, `gun`, `puffer` or `rake`. A [`Fate`] has only the first four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
@@ -30,6 +31,14 @@ pub enum Kind {
     Oscillator,
     /// The cells return somewhere else.
     Spaceship,
+    /// Several objects that never affect one another again, escaping ships included.
+    Ash,
+    /// A source of ships that stays where it is.
+    Gun,
+    /// A source that moves, and leaves objects that stay, with or without ships.
+    Puffer,
+    /// A source that moves, and makes only ships.
+    Rake,
 }
 
 impl Fate {
@@ -52,6 +61,10 @@ impl fmt::Display for Kind {
             Self::StillLife => "still-life",
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
+            Self::Ash => "ash",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Rake => "rake",
         })
     }
 }

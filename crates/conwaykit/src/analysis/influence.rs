@@ -6,6 +6,8 @@
 //! is a *crowding*. Labels that are neither joined nor share a crowding run alone exactly as they
 //! do together, in any combination.
 
+use std::hint::select_unpredictable;
+
 use super::cells::Cell;
 use super::stepper::{Law, Stepper, Time, Window, scan};
 use crate::rule::Table;
@@ -176,6 +178,16 @@ impl<'a> Trace<'a> {
         lineages
     }
 
+    /// Gives some cells a new label of their own, and says whether they were all there.
+    pub(super) fn set_apart(&mut self, cells: &[Cell]) -> bool {
+        let label = self.labels.add();
+        for cell in cells {
+            let Ok(index) = self.cells.binary_search(cell) else { return false };
+            self.marks[index] = label;
+        }
+        true
+    }
+
     /// Takes a step, and joins the labels of every crowding as well.
     pub(super) fn step_joining(&mut self) {
         for crowding in self.step() {
@@ -189,9 +201,24 @@ impl<'a> Trace<'a> {
         let mut cells = Vec::with_capacity(self.cells.len() + 8);
         let mut marks = Vec::with_capacity(self.cells.len() + 8);
         let (mut crowdings, mut shares) = (Vec::new(), Vec::new());
+        // Nearly every block holds one label only. This is the latest, and for how many blocks an earlier one may stay.
+        let (mut latest, mut mixed_for) = (0, 0u8);
         scan(&self.cells, |window| {
+            let mut is_first = window.is_fresh();
+            mixed_for = select_unpredictable(is_first, 0, mixed_for.saturating_sub(1));
+            for (enters, index) in window.newcomers() {
+                let mark = select_unpredictable(enters, self.marks[index], latest);
+                mixed_for = select_unpredictable((mark != latest) & !is_first, 3, mixed_for);
+                latest = mark;
+                is_first &= !enters;
+            }
             let lives = law.lives[window.block];
-            if lives || window.block & Table::CENTRE != 0 {
+            if mixed_for == 0 {
+                if lives {
+                    cells.push(window.middle);
+                    marks.push(latest);
+                }
+            } else if lives || window.block & Table::CENTRE != 0 {
                 let label = join_within(window, heeded, &self.marks, &mut self.labels);
                 if lives {
                     cells.push(window.middle);

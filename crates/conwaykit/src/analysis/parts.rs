@@ -44,7 +44,7 @@ impl Parts {
         while span < longest && !doubts.is_empty() {
             span = longest.min(2 * span);
             let mut near = parts.take_near(&doubts, span);
-            let wider = Self::trace(splitter, &near.cells(), time, span, budget)?;
+            let wider = Self::trace(splitter, &near.cells(), time, span, u64::MAX, budget)?;
             doubts.clear();
             if let Some(wider) = wider {
                 near.improve(wider);
@@ -57,17 +57,18 @@ impl Parts {
     }
 
     pub(super) fn at_first_sight(splitter: &mut Splitter, cells: &[Cell], time: Time, budget: &Budget) -> Result<Self> {
-        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, &mut budget.separate(u64::MAX))?;
+        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, u64::MAX, &mut budget.separate(u64::MAX))?;
         Ok(parts.unwrap_or_else(|| Self { time, orbits: Vec::new(), unsettled: cells.to_vec() }))
     }
 
     /// The groups that keep to themselves for `span` generations and come back within that time, or
-    /// nothing if the budget does not stretch to the trace.
+    /// nothing if the budget does not stretch to the trace. No group is run alone for more than `group_work`.
     pub(super) fn trace(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
         span: Time,
+        group_work: u64,
         budget: &mut Budget,
     ) -> Result<Option<Self>> {
         if (cells.len() as u64).saturating_mul(span as u64) > budget.left() {
@@ -85,8 +86,9 @@ impl Parts {
         let mut sparks: HashSet<Cell> = died_out.flat_map(|lineage| &lineage.first).copied().collect();
         let mut parts = Self { time, orbits: Vec::new(), unsettled: Vec::new() };
         for Lineage { first, last } in lineages.into_iter().filter(|lineage| !lineage.last.is_empty()) {
+            let longest = (span as u64).min(group_work / last.len() as u64) as Time;
             // Only the last cells are sure to be whole: a spark that was already loose at first has its own label.
-            match splitter.orbit(&last, time + span, span, budget)? {
+            match splitter.orbit(&last, time + span, longest, budget)? {
                 Some(orbit) if claim(&orbit.cells_at(time), &first, &mut sparks) => parts.orbits.push(orbit),
                 _ => parts.unsettled.extend(first),
             }

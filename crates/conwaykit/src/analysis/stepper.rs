@@ -6,6 +6,7 @@
 //! cells each block holds, which is how influence is traced.
 
 use std::array;
+use std::hint::select_unpredictable;
 
 use super::cells::Cell;
 use crate::base::error::Result;
@@ -87,6 +88,18 @@ pub(super) struct Window {
 }
 
 impl Window {
+    /// For each row, whether the block's east column has a live cell, and if so its index in the list.
+    #[inline(always)]
+    pub(super) fn newcomers(&self) -> [(bool, usize); 3] {
+        array::from_fn(|row| (self.block >> (6 - 3 * row) & 1 == 1, self.ends[row].saturating_sub(1)))
+    }
+
+    /// Whether the live cells are all in the east column, as they are where a stretch of a row begins.
+    #[inline(always)]
+    pub(super) fn is_fresh(&self) -> bool {
+        self.block & WEST_TWO == 0
+    }
+
     /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
     #[inline(always)]
     pub(super) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
@@ -125,25 +138,23 @@ pub(super) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
 #[inline(always)]
 fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Window)) {
     let mut ends = [edges[0], edges[1], edges[2]];
-    let column = |row: usize, index: usize| if index < edges[row + 1] { cells[index].x } else { i64::MAX };
+    // Which row has the next cell is too random to branch on.
+    let column = |row: usize, index: usize| {
+        select_unpredictable(index < edges[row + 1], cells[index.min(cells.len() - 1)].x, i64::MAX)
+    };
     let mut coming = [column(0, ends[0]), column(1, ends[1]), column(2, ends[2])];
     let (mut block, mut x) = (0, 0);
     loop {
-        if block & EAST_TWO == 0 {
-            x = coming[0].min(coming[1]).min(coming[2]);
-            if x == i64::MAX {
-                return;
-            }
-        } else {
-            x += 1;
+        x = select_unpredictable(block & EAST_TWO == 0, coming[0].min(coming[1]).min(coming[2]), x + 1);
+        if x == i64::MAX {
+            return;
         }
         block = (block << 1) & WEST_TWO;
         for row in 0..3 {
-            if coming[row] == x {
-                block |= 1 << (6 - 3 * row);
-                ends[row] += 1;
-                coming[row] = column(row, ends[row]);
-            }
+            let enters = usize::from(coming[row] == x);
+            block |= enters << (6 - 3 * row);
+            ends[row] += enters;
+            coming[row] = column(row, ends[row]);
         }
         visit(Window { middle: Cell { y, x: x - 1 }, block: block & 511, ends });
     }

@@ -2,6 +2,7 @@
 
 use super::document::{Document, Overrides};
 use super::reading::read;
+use crate::analysis::names::NAMES;
 use crate::base::error::Result;
 use crate::base::options::Options;
 
@@ -73,8 +74,16 @@ pub(crate) const ALL: &[BuiltIn] = &[
     ),
 ];
 
-pub(crate) fn find(name: &str) -> Option<&'static BuiltIn> {
+/// The common objects that have names. Each is described by its apgcode.
+pub(crate) fn objects() -> impl Iterator<Item = BuiltIn> {
+    NAMES.iter().map(|&(name, apgcode)| pattern(name, apgcode, apgcode))
+}
+
+pub(crate) fn find(name: &str) -> Option<BuiltIn> {
     let key = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' ', '\''], "");
     let wanted = key(name);
-    ALL.iter().find(|pattern| key(pattern.name) == wanted || pattern.aliases.contains(&wanted.as_str()))
+    ALL.iter()
+        .copied()
+        .chain(objects())
+        .find(|pattern| key(pattern.name) == wanted || pattern.aliases.contains(&wanted.as_str()))
 }

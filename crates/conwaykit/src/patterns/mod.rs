@@ -15,6 +15,11 @@ pub fn all() -> &'static [BuiltIn] {
     built_in::ALL
 }
 
+/// The common objects, whose names [`get`] takes too. The description of each is its apgcode.
+pub fn objects() -> Vec<BuiltIn> {
+    built_in::objects().collect()
+}
+
 /// The pattern with this name, whatever its case and hyphens.
 pub fn get(name: &str) -> Option<Document> {
     built_in::find(name)?.read(&Overrides::default(), &Options::new()).ok()

@@ -1,5 +1,7 @@
 //! Tests that cross the modules of the analysis.
 
+mod finding;
+mod identifying;
 mod settling;
 mod splitting;
 

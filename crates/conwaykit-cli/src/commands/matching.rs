@@ -1,0 +1,59 @@
+//! `conwaykit match`.
+
+use std::path::PathBuf;
+
+use conwaykit::{Match, Matching};
+use serde_json::json;
+
+use super::listing;
+use crate::input::{self, PatternArgs};
+use crate::numbers;
+use crate::output::{self, Status, grouped};
+use crate::work::WorkArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  conwaykit match gosper-gun block
+  conwaykit match ash.rle glider --orientations --phases";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// Where to look: a file, - for standard input, a built-in name, an apgcode, or random
+    pattern: PathBuf,
+    /// What to look for: a file, a built-in name or an apgcode
+    part: PathBuf,
+    /// Find the part turned or mirrored too
+    #[arg(long)]
+    orientations: bool,
+    /// Find the part in its other phases too
+    #[arg(long)]
+    phases: bool,
+    /// No other live cell may be within this many cells of the part's
+    #[arg(long, value_name = "N", default_value = "1", value_parser = numbers::count::<u32>)]
+    halo: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    resources: WorkArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let work = args.resources.start()?;
+    let document = args.input.load(&args.pattern, &work)?;
+    let part = input::load_on_plane(&args.part, &work)?;
+    let matching = Matching::new().with_orientations(args.orientations).with_phases(args.phases).with_halo(args.halo);
+    let matches = work.watch(|options| document.universe.matches(&part, &matching, options))?;
+    if args.json {
+        let entry = |at: &Match| json!({"x": at.x, "y": at.y, "orientation": at.orientation, "phase": at.phase});
+        output::print(listing::with_list("matches", matches.iter().map(entry), &json!({"seed": document.seed})))?;
+    } else {
+        let mut lines = vec![format!("Matches: {}", grouped(matches.len()))];
+        lines.extend(matches.iter().map(|at| format!("({}, {}) {}, phase {}", at.x, at.y, at.orientation, at.phase)));
+        output::print(lines.join("\n"))?;
+    }
+    Ok(if matches.is_empty() { Status::None } else { Status::Done })
+}

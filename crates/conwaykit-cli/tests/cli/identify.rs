@@ -1,0 +1,55 @@
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn a_methuselah_and_a_gun_are_told_in_json() {
+    let sandbox = Sandbox::new();
+    let ash = sandbox.json("identify r-pentomino");
+    assert_eq!((&ash["kind"], &ash["lifespan"], &ash["counts"]["xq4_153"]), (&json!("ash"), &json!(1103), &json!(6)));
+    let gun = sandbox.json("identify gosper-gun");
+    assert_eq!((&gun["kind"], &gun["period"], &gun["emits"]), (&json!("gun"), &json!(30), &json!({"xq4_153": 1})));
+}
+
+#[test]
+fn a_file_s_own_words_come_first_and_stay_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", "#N Two\u{1b}[2J\n#O Ann\n#C Side by side.\nx = 5, y = 2\n2ob2o$2ob2o!");
+    assert_eq!(sandbox.succeed("identify a.rle"), "Two\\u{1b}[2J, by Ann\n  Side by side.\nIt is 2 blocks.\n");
+}
+
+#[test]
+fn what_is_not_proved_is_unknown_and_period_points_here() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("identify acorn --limit 500 --json");
+    assert_eq!((ran.status, &ran.json()["result"]), (3, &json!("unknown")));
+    assert_eq!(ran.json()["seen"]["generations"], 500);
+    assert!(sandbox.run("period r-pentomino --limit 100").stdout.contains("conwaykit identify"));
+}
+
+#[test]
+fn the_names_of_objects_are_patterns() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("identify Half-Bakery")["apgcode"], "xs14_g88m952z121");
+    assert_eq!(sandbox.json("identify copperhead")["speed"], "c/10 orthogonal");
+    assert!(sandbox.json("patterns --objects")["patterns"].as_array().unwrap().len() > 100);
+}
+
+#[test]
+fn objects_are_listed_and_drawn() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.json("objects r-pentomino -g 1e12 -o ash.svg");
+    assert_eq!((found["objects"].as_array().unwrap().len(), &found["unsettled"]), (25, &json!(0)));
+    assert!(String::from_utf8(sandbox.read("ash.svg")).unwrap().contains("8 x block"));
+    assert_eq!(sandbox.json("objects r-pentomino")["unsettled"], 5);
+    assert_eq!(sandbox.run("objects random --size 4x4x4").status, 2);
+}
+
+#[test]
+fn match_says_where_or_that_there_is_none() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.json("match gosper-gun block");
+    assert_eq!(found["matches"][1], json!({"x": 0, "y": 4, "orientation": "identity", "phase": 0}));
+    assert_eq!(sandbox.run("match gosper-gun glider --orientations --phases").status, 1);
+    assert_eq!(sandbox.run("match gosper-gun acorn --phases").status, 2);
+}

@@ -1,0 +1,76 @@
+//! Any 2-D universe as cells of the plane, so that objects and parts can be looked for in it.
+
+use super::cells::{self, Cell};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::Pattern;
+use crate::plane::stepper::backgrounds;
+use crate::topology::Topology;
+use crate::universe::Universe;
+
+/// The cells from `start` up to, but without, `end`.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    start: Cell,
+    end: Cell,
+}
+
+impl Area {
+    pub(super) fn holds(&self, cell: Cell) -> bool {
+        (self.start.x..self.end.x).contains(&cell.x) && (self.start.y..self.end.y).contains(&cell.y)
+    }
+
+    pub(super) fn widened(&self, by: i64) -> Self {
+        Self { start: self.start - Cell::new((by, by)), end: self.end + Cell::new((by, by)) }
+    }
+}
+
+pub(super) enum Border {
+    None,
+    Wall(Area),
+    /// The cells are repeated for a margin all round the area.
+    Seam(Area),
+}
+
+pub(super) struct Flat {
+    pub(super) cells: Vec<Cell>,
+    pub(super) border: Border,
+}
+
+impl Flat {
+    /// A torus is unrolled for `margin` cells beyond each edge, so that what lies across a seam is whole.
+    pub(super) fn new(universe: &Universe, margin: i64, options: &Options) -> Result<Self> {
+        let grid = match (universe, universe.topology()) {
+            (Universe::Pattern(pattern), Topology::Plane) => {
+                return Ok(Self { cells: cells::of_pattern(pattern, options)?, border: Border::None });
+            }
+            (Universe::Grid(grid), Topology::Torus | Topology::Box) if grid.size().len() == 2 => grid,
+            _ => {
+                return Err(Error::unsupported(
+                    "objects are looked for only on the plane, or on a torus or box with two axes: move the cells to one of those",
+                ));
+            }
+        };
+        if backgrounds(grid.rule()) != [false; 2] {
+            return Err(Error::unsupported("under a rule with birth on 0, objects are looked for only on the plane"));
+        }
+        let cells = cells::of_pattern(&Pattern::from_grid(grid)?, options)?;
+        let size = Cell { y: grid.size()[0] as i64, x: grid.size()[1] as i64 };
+        let start = Cell { y: -(size.y / 2), x: -(size.x / 2) };
+        let area = Area { start, end: start + size };
+        if grid.topology() == Topology::Box {
+            return Ok(Self { cells, border: Border::Wall(area) });
+        }
+        let (wide, across, down) = (area.widened(margin), margin / size.x + 1, margin / size.y + 1);
+        let copies = ((size.x + 2 * margin) / size.x + 1) as u128 * ((size.y + 2 * margin) / size.y + 1) as u128;
+        options.check_memory(copies * size_of_val(&cells[..]) as u128, "unrolling the torus")?;
+        let mut unrolled = Vec::new();
+        for y in -down..=down {
+            for x in -across..=across {
+                let by = Cell { y: y * size.y, x: x * size.x };
+                unrolled.extend(cells.iter().map(|&cell| cell + by).filter(|&cell| wide.holds(cell)));
+            }
+        }
+        Ok(Self { cells: cells::sorted(unrolled), border: Border::Seam(area) })
+    }
+}

@@ -1,0 +1,232 @@
+//! The answer to "what is this?", and the work of finding it.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::ash::{Ash, Attempts, count};
+use super::cells::Cell;
+use super::motion::motion_on_torus;
+use super::names::name_of;
+use super::orbit::{self, Orbit};
+use super::parts::Parts;
+use super::source::Source;
+use super::split::Splitter;
+use super::statistics::{self, Statistics};
+use super::stepper::{Budget, Time};
+use super::watch::Watch;
+use super::{Fate, Kind};
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::plane::Pattern;
+use crate::rule::Rule;
+use crate::topology::Topology;
+use crate::universe::Universe;
+
+/// The samples of the population that are kept, and the work on proofs for each generation of the limit.
+const SAMPLES: usize = 1 << 15;
+const WORK_PER_GENERATION: u64 = 1 << 10;
+/// The longest period that is allowed for at the limit, when no rhythm has suggested one.
+const LAST_HORIZON: u64 = 1 << 10;
+
+/// What a pattern is, and what becomes of it. It prints in plain words.
+///
+/// Nothing here is a guess: whatever was not proved, or does not apply, is `None` or empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What it ends as, or nothing if that is unknown.
+    pub kind: Option<Kind>,
+    /// The first generation, counted from now, from which the final objects, run backwards, are the
+    /// whole pattern. A gun, a puffer or a rake has none.
+    pub lifespan: Option<u64>,
+    /// The generations after which it all repeats. For a source, that is the source with its output.
+    pub period: Option<u64>,
+    /// How far it moves in `every` generations: right, down, and then along any further axes.
+    pub displacement: Option<Vec<i64>>,
+    /// The generations that the displacement takes. That is the period, unless it moves on a torus.
+    pub every: Option<u64>,
+    /// The apgcode of the one object that it ends as.
+    pub apgcode: Option<String>,
+    /// The name of that object, if it is a common one.
+    pub name: Option<&'static str>,
+    /// How many of the final objects have each apgcode. Only the plane has objects.
+    pub counts: BTreeMap<String, u64>,
+    /// The same for what a source makes in one period.
+    pub emits: BTreeMap<String, u64>,
+    /// Figures for the one still life, oscillator or spaceship that it ends as.
+    pub statistics: Option<Statistics>,
+    /// If the kind is unknown, how things stood when the search stopped.
+    pub seen: Option<Seen>,
+    /// The rule.
+    pub rule: Rule,
+}
+
+/// How a pattern stood when [`Universe::identify`] gave up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seen {
+    /// How many generations it was run.
+    pub generations: u64,
+    /// Its population then, if it is on the plane.
+    pub population: Option<BigUint>,
+    /// Whether it was stopped before the limit, since it had grown by over a million cells.
+    pub has_exploded: bool,
+    /// Whether the population was rising in a steady rhythm.
+    pub grows_steadily: bool,
+    /// How many of its objects then had each apgcode.
+    pub counts: BTreeMap<String, u64>,
+    /// The live cells in no object, if objects were looked for.
+    pub unsettled: Option<u64>,
+}
+
+impl Universe {
+    /// Says what the cells are and what becomes of them, running them for at most `limit` generations.
+    /// The default is [`Universe::default_limit`].
+    ///
+    /// ```
+    /// use conwaykit::{Kind, Options, patterns};
+    ///
+    /// let identity = patterns::get("r-pentomino").unwrap().universe.identify(None, &Options::new())?;
+    /// assert_eq!((identity.kind, identity.lifespan), (Some(Kind::Ash), Some(1103)));
+    /// assert_eq!(identity.counts["xq4_153"], 6);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn identify(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
+        let limit = limit.unwrap_or_else(|| self.default_limit());
+        let identity = match self {
+            Self::Pattern(pattern) if pattern.topology() == Topology::Plane => on_plane(pattern, limit, options)?,
+            _ => match self.fate(Some(limit), options)? {
+                Some(fate) => of_cycle(self, &fate, options)?,
+                None => Identity { seen: Some(Seen { generations: limit, ..Seen::default() }), ..Identity::default() },
+            },
+        };
+        let name = identity.apgcode.as_deref().and_then(|apgcode| name_of(apgcode, self.rule()));
+        Ok(Identity { name, rule: self.rule().clone(), ..identity })
+    }
+}
+
+fn on_plane(pattern: &Pattern, limit: u64, options: &Options) -> Result<Identity> {
+    options.progress().begin("waiting for it to settle");
+    let mut splitter = Splitter::new(pattern.rule());
+    let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
+    let work = limit.saturating_mul(WORK_PER_GENERATION);
+    let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
+    while let Some(rhythm) = watch.run_to_rhythm()? {
+        if rhythm.grows {
+            let prove = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
+                Source::prove(&mut splitter, cells, watch.time(), horizon, budget)
+            };
+            // A source often uses up in one period what it made in the last, so the core must span two.
+            if let Some(source) = as_source.make(&watch, 2 * rhythm.period, prove)? {
+                return of_source(&source, &mut splitter, options);
+            }
+        } else if let Some(ash) = as_ash.prove_ash(&watch, rhythm.period, &mut splitter)? {
+            return of_ash(pattern, ash, options);
+        } else if as_ash.was_strained {
+            // It is too large to take apart, but the engines can tell whether it repeats as a whole.
+            if let Some(fate) = pattern.fate(watch.elapsed, &options.silent())? {
+                return of_cycle(&pattern.clone().into(), &fate, options);
+            }
+        }
+    }
+    let mut seen = Seen {
+        generations: watch.elapsed,
+        population: Some(watch.pattern()?.population()),
+        has_exploded: watch.has_exploded(),
+        grows_steadily: watch.rhythm().is_some_and(|rhythm| rhythm.grows),
+        ..Seen::default()
+    };
+    if !seen.has_exploded {
+        let horizon = watch.elapsed.min(LAST_HORIZON) as Time;
+        if !seen.grows_steadily
+            && let Some(ash) = as_ash.prove_ash(&watch, horizon, &mut splitter)?
+        {
+            return of_ash(pattern, ash, options);
+        }
+        let survey = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
+            let parts = Parts::find(&mut splitter, cells, watch.time(), horizon, budget)?;
+            seen.counts = count(&parts.objects(&mut splitter, budget)?, &splitter);
+            Ok(Some(parts.unsettled.len() as u64))
+        };
+        seen.unsettled = Attempts::new(0, options).make(&watch, 0, survey)?;
+    }
+    Ok(Identity { seen: Some(seen), ..Identity::default() })
+}
+
+fn of_source(source: &Source, splitter: &mut Splitter, options: &Options) -> Result<Identity> {
+    let mut objects = Vec::new();
+    for made in &source.output {
+        splitter.add_objects(made, &mut objects, &Budget::new(0, options.progress()))?;
+    }
+    let kind = if source.displacement == Cell::ZERO {
+        Kind::Gun
+    } else if objects.iter().any(|object| object.displacement() == (0, 0)) {
+        Kind::Puffer
+    } else {
+        Kind::Rake
+    };
+    let repeating = Identity::repeating(kind, source.period as u64, source.displacement.pair());
+    Ok(Identity { emits: count(&objects, splitter), ..repeating })
+}
+
+fn of_ash(pattern: &Pattern, ash: Ash, options: &Options) -> Result<Identity> {
+    let mut identity = match &ash.objects[..] {
+        [] => Identity::repeating(Kind::Empty, 1, (0, 0)),
+        [object] => {
+            let mut settled = pattern.clone();
+            settled.advance(ash.lifespan, &options.silent())?;
+            Identity {
+                apgcode: ash.counts.keys().next().cloned(),
+                statistics: statistics::measure(&settled.into(), object.period(), options)?,
+                ..Identity::repeating(object.cycle.kind(), object.period(), object.displacement())
+            }
+        }
+        objects => match motion_of_all(objects) {
+            Some((period, displacement)) => Identity::repeating(Kind::Ash, period, displacement),
+            None => Identity { kind: Some(Kind::Ash), ..Identity::default() },
+        },
+    };
+    identity.lifespan = Some(ash.lifespan);
+    identity.counts = ash.counts;
+    Ok(identity)
+}
+
+/// The period and displacement of some objects together, if they all have one velocity.
+fn motion_of_all(objects: &[Orbit]) -> Option<(u64, (i64, i64))> {
+    if objects.iter().any(|object| object.velocity() != objects[0].velocity()) {
+        return None;
+    }
+    let period = orbit::common_period(objects)?;
+    let (laps, (x, y)) = (period / objects[0].cycle.period(), objects[0].displacement());
+    Some((period as u64, (x.checked_mul(laps)?, y.checked_mul(laps)?)))
+}
+
+/// A universe that repeats as a whole, and is not taken apart.
+fn of_cycle(universe: &Universe, fate: &Fate, options: &Options) -> Result<Identity> {
+    let mut identity = Identity::repeating(fate.kind, fate.period, fate.displacement);
+    identity.lifespan = Some(fate.transient);
+    identity.apgcode = fate.apgcode.clone();
+    identity.counts = fate.apgcode.iter().map(|apgcode| (apgcode.clone(), 1)).collect();
+    let mut settled = universe.clone();
+    settled.advance(fate.transient, &options.silent())?;
+    if let Universe::Grid(grid) = &settled {
+        identity.displacement = Some(vec![0; grid.size().len()]);
+        if let Some((displacement, every)) = motion_on_torus(grid, fate.period, options)? {
+            identity.kind = Some(Kind::Spaceship);
+            identity.displacement = Some(displacement);
+            identity.every = Some(every);
+        }
+    }
+    if identity.kind != Some(Kind::Empty) {
+        identity.statistics = statistics::measure(&settled, fate.period, options)?;
+    }
+    Ok(identity)
+}
+
+impl Identity {
+    fn repeating(kind: Kind, period: u64, (x, y): (i64, i64)) -> Self {
+        let displacement = Some(vec![x, y]);
+        Self { kind: Some(kind), period: Some(period), displacement, every: Some(period), ..Self::default() }
+    }
+}

@@ -1,0 +1,200 @@
+//! Finding the places where a part stands in a pattern.
+
+use std::collections::BTreeSet;
+
+use super::cells::{self, Cell};
+use super::flat::{Border, Flat};
+use super::split::Splitter;
+use super::stepper::{Budget, Time};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::Pattern;
+use crate::rule::{Rule, Symmetry};
+use crate::universe::Universe;
+
+const MAX_HALO: u32 = 1000;
+/// The longest period of a part whose phases are tried.
+const LONGEST_PERIOD: Time = 1 << 12;
+/// The names of the images under [`Symmetry::all`], in its order. Turns are clockwise.
+const ORIENTATIONS: [&str; 8] = [
+    "identity",
+    "flip-left-right",
+    "flip-top-bottom",
+    "rotate-180",
+    "flip-diagonal",
+    "rotate-90",
+    "rotate-270",
+    "flip-antidiagonal",
+];
+/// The order in which they are tried: turns before mirror images.
+const TRIED: [usize; 8] = [0, 5, 3, 6, 1, 2, 4, 7];
+
+/// How a part may differ from its match. By default it may not, and needs one dead cell all round it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Matching {
+    orientations: bool,
+    phases: bool,
+    halo: u32,
+}
+
+impl Default for Matching {
+    fn default() -> Self {
+        Self { orientations: false, phases: false, halo: 1 }
+    }
+}
+
+impl Matching {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the part may be turned or mirrored, in any of the square's eight ways.
+    #[must_use]
+    pub fn with_orientations(self, orientations: bool) -> Self {
+        Self { orientations, ..self }
+    }
+
+    /// Whether the part may be in any phase. It must then repeat under the pattern's rule.
+    #[must_use]
+    pub fn with_phases(self, phases: bool) -> Self {
+        Self { phases, ..self }
+    }
+
+    /// No other live cell may be within this many cells, at most 1,000, of one of the part's.
+    #[must_use]
+    pub fn with_halo(self, halo: u32) -> Self {
+        Self { halo, ..self }
+    }
+}
+
+/// A place where a part stands. If several orientations and phases look alike, it has the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Match {
+    /// The leftmost column of the cells that match.
+    pub x: i64,
+    /// Their top row.
+    pub y: i64,
+    /// `identity`; `rotate-90`, `rotate-180` or `rotate-270`, clockwise; or `flip-left-right`,
+    /// `flip-top-bottom`, `flip-diagonal` or `flip-antidiagonal`.
+    pub orientation: &'static str,
+    /// How many generations the part was advanced.
+    pub phase: u64,
+}
+
+impl Universe {
+    /// Each place, in row order, where the cells of `part` stand with dead cells round them. The
+    /// cells must be on the plane, or on a torus or box with two axes.
+    ///
+    /// ```
+    /// use conwaykit::{Matching, Options, Pattern, patterns};
+    ///
+    /// let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])?;
+    /// let gun = patterns::get("gosper-gun").unwrap().universe;
+    /// let found = gun.matches(&block, &Matching::new(), &Options::new())?;
+    /// assert_eq!(found.iter().map(|at| (at.x, at.y)).collect::<Vec<_>>(), [(34, 2), (0, 4)]);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn matches(&self, part: &Pattern, matching: &Matching, options: &Options) -> Result<Vec<Match>> {
+        if matching.halo > MAX_HALO {
+            return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
+        }
+        let Some(bounds) = part.bounding_box() else { return Err(Error::invalid("the part has no live cells")) };
+        options.progress().begin("matching");
+        let shape = cells::of_pattern(&part.shift(-bounds.x, -bounds.y), options)?;
+        let phases = if matching.phases { phases_of(&shape, self.rule(), options)? } else { vec![shape] };
+        let images = images_of(&phases, matching.orientations);
+        let halo = i64::from(matching.halo);
+        let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
+        // A part larger than a torus cannot stand on it.
+        let side = self.size().and_then(|size| size.iter().max()).map_or(0, |&side| side as i64);
+        let flat = Flat::new(self, reach.min(side) + halo, options)?;
+        let mut matches = Vec::new();
+        for (image, orientation, phase) in &images {
+            let zone = zone_of(image, halo);
+            for corner in places_of(image, &flat.cells, options)? {
+                options.progress().check()?;
+                let is_copy = matches!(flat.border, Border::Seam(area) if !area.holds(corner));
+                if !is_copy && count_within(&zone, corner, &flat.cells) == image.len() {
+                    matches.push(Match { x: corner.x, y: corner.y, orientation, phase: *phase });
+                }
+            }
+        }
+        matches.sort_by_key(|found| (found.y, found.x));
+        Ok(matches)
+    }
+}
+
+fn phases_of(shape: &[Cell], rule: &Rule, options: &Options) -> Result<Vec<Vec<Cell>>> {
+    let mut budget = Budget::new(u64::MAX, options.progress());
+    match Splitter::new(rule).orbit(shape, 0, LONGEST_PERIOD, &mut budget)? {
+        Some(orbit) => Ok(orbit.cycle.phases.clone()),
+        None => Err(Error::invalid(format!(
+            "the part has no phases, since it does not repeat within {LONGEST_PERIOD} generations under {rule}"
+        ))),
+    }
+}
+
+/// The distinct shapes to look for, each with its top left corner at (0, 0), its orientation and its phase.
+fn images_of(phases: &[Vec<Cell>], turns: bool) -> Vec<(Vec<Cell>, &'static str, u64)> {
+    let (mut images, mut seen) = (Vec::new(), BTreeSet::new());
+    for &way in &TRIED[..if turns { 8 } else { 1 }] {
+        let symmetry = Symmetry::all()[way];
+        for (phase, shape) in (0..).zip(phases) {
+            let turned = cells::sorted(shape.iter().map(|cell| Cell::new(symmetry.apply(cell.pair()))));
+            let corner = Cell { y: turned[0].y, x: turned.iter().map(|cell| cell.x).min().unwrap_or(0) };
+            let image = cells::shifted(&turned, Cell::ZERO - corner);
+            if seen.insert(image.clone()) {
+                images.push((image, ORIENTATIONS[way], phase));
+            }
+        }
+    }
+    images
+}
+
+/// The shifts that make every cell of the image a live one. Each cell of the image sifts them in turn.
+fn places_of(image: &[Cell], cells: &[Cell], options: &Options) -> Result<Vec<Cell>> {
+    let mut places = cells::shifted(cells, Cell::ZERO - image[0]);
+    for &offset in &image[1..] {
+        options.progress().check()?;
+        let mut rest = cells;
+        places.retain(|&place| {
+            rest = from_cell(rest, place + offset);
+            rest.first() == Some(&(place + offset))
+        });
+    }
+    Ok(places)
+}
+
+/// The cells from `wanted` on. The search is quick if few come before it.
+fn from_cell(cells: &[Cell], wanted: Cell) -> &[Cell] {
+    let mut bound = 1;
+    while bound < cells.len() && cells[bound] < wanted {
+        bound *= 2;
+    }
+    &cells[cells[..bound.min(cells.len())].partition_point(|&cell| cell < wanted)..]
+}
+
+/// The cells within `halo` of the image, as stretches of rows that do not overlap: each its first cell and last column.
+fn zone_of(image: &[Cell], halo: i64) -> Vec<(Cell, i64)> {
+    let mut zone: Vec<(Cell, i64)> = Vec::new();
+    let middles = image.iter().flat_map(|&cell| (-halo..=halo).map(move |y| cell + Cell { y, x: 0 }));
+    for Cell { x, y } in cells::sorted(middles) {
+        match zone.last_mut() {
+            Some((first, last)) if first.y == y && x - halo <= *last + 1 => *last = x + halo,
+            _ => zone.push((Cell { y, x: x - halo }, x + halo)),
+        }
+    }
+    zone
+}
+
+fn count_within(zone: &[(Cell, i64)], corner: Cell, cells: &[Cell]) -> usize {
+    let (mut rest, mut count) = (cells, 0);
+    for &(first, last) in zone {
+        let stretch = from_cell(rest, corner + first);
+        rest = from_cell(stretch, corner + Cell { y: first.y, x: last + 1 });
+        count += stretch.len() - rest.len();
+    }
+    count
+}

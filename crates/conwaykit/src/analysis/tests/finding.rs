@@ -1,0 +1,88 @@
+use std::collections::BTreeSet;
+
+use super::{pattern, together};
+use crate::analysis::{Matching, Objects};
+use crate::base::options::Options;
+use crate::grid::Grid;
+use crate::plane::{Mirror, Pattern};
+use crate::testing::Dice;
+use crate::universe::Universe;
+
+fn objects(cells: impl Into<Universe>) -> Objects {
+    cells.into().objects(&Options::new()).unwrap()
+}
+
+fn names(found: &Objects) -> Vec<&str> {
+    found.objects.iter().map(|object| object.name().unwrap_or(object.apgcode())).collect()
+}
+
+fn places(cells: impl Into<Universe>, part: &Pattern, matching: Matching) -> Vec<(i64, i64, &'static str, u64)> {
+    let found = cells.into().matches(part, &matching, &Options::new()).unwrap();
+    found.iter().map(|at| (at.x, at.y, at.orientation, at.phase)).collect()
+}
+
+#[test]
+fn cells_that_have_not_settled_are_in_no_object() {
+    let parts = [("pentadecathlon", 0, 0), ("r-pentomino", 90, 5), ("lwss", -40, 9), ("block", 1 << 50, 20)];
+    let found = objects(together(&parts));
+    assert_eq!((names(&found), found.unsettled), (vec!["pentadecathlon", "lightweight spaceship", "block"], 5));
+    assert_eq!(found.objects[1].pattern().unwrap(), pattern("lwss").shift(-40, 9));
+    assert_eq!(found.objects[2].bounding_box().to_string(), format!("2 wide and 2 high at ({}, 20)", 1u64 << 50));
+}
+
+#[test]
+fn a_ship_and_what_it_will_hit_are_objects_until_then() {
+    assert_eq!(names(&objects(together(&[("glider", 0, 0), ("block", 10, 10)]))), ["glider", "block"]);
+}
+
+#[test]
+fn what_lies_across_the_seam_of_a_torus_is_found_once() {
+    let mut torus = Grid::new(&[10, 12]).unwrap();
+    for place in [[0, 0], [0, 11], [9, 0], [9, 11], [4, 11], [4, 0], [4, 1]] {
+        torus.set(&place, true).unwrap();
+    }
+    let found = objects(torus.clone());
+    assert_eq!((names(&found), found.unsettled), (vec!["blinker", "block"], 0));
+    assert_eq!(places(torus, &pattern("block"), Matching::new()), [(5, 4, "identity", 0)]);
+}
+
+#[test]
+fn a_match_names_its_orientation_and_phase() {
+    let (part, any) = (pattern("r-pentomino"), Matching::new().with_orientations(true));
+    let images = [
+        ("rotate-90", part.rotate(1)),
+        ("rotate-180", part.rotate(2)),
+        ("rotate-270", part.rotate(3)),
+        ("flip-left-right", part.reflect(Mirror::LeftRight)),
+        ("flip-top-bottom", part.reflect(Mirror::TopBottom)),
+        ("flip-diagonal", part.reflect(Mirror::Diagonal)),
+        ("flip-antidiagonal", part.reflect(Mirror::Diagonal).rotate(2)),
+    ];
+    for (name, image) in images {
+        assert_eq!(places(image.clone(), &part, Matching::new()), []);
+        assert_eq!(places(image, &part, any)[0].2, name);
+    }
+    let glider = pattern("glider");
+    assert_eq!(places(glider.evolve(7u8).unwrap(), &glider, any.with_phases(true)), [(2, 2, "identity", 3)]);
+    assert!(Universe::from(glider).matches(&part, &any.with_phases(true), &Options::new()).is_err());
+}
+
+#[test]
+fn matches_are_those_of_a_plain_look_at_every_place() {
+    let (mut dice, mut total) = (Dice::new(1), 0);
+    for round in 0..60 {
+        let cells: BTreeSet<_> = (0..60).map(|_| (dice.below(20) as i64, dice.below(20) as i64)).collect();
+        let (part, halo) = (dice.pick(&[vec![(0, 0)], vec![(1, 0), (0, 1)], vec![(0, 0), (4, 1)]]), round % 3);
+        let stands_at = |&(x, y): &(i64, i64)| {
+            let own: Vec<_> = part.iter().map(|cell| (x + cell.0, y + cell.1)).collect();
+            let is_near = |a: &(i64, i64)| own.iter().any(|b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= halo);
+            own.iter().all(|cell| cells.contains(cell)) && cells.iter().all(|cell| own.contains(cell) || !is_near(cell))
+        };
+        let expected: Vec<_> = (0..400).map(|place| (place % 20, place / 20)).filter(stands_at).collect();
+        let (whole, part) = (Pattern::from_cells(cells.clone()).unwrap(), Pattern::from_cells(part.clone()).unwrap());
+        let found = places(whole, &part, Matching::new().with_halo(halo as u32));
+        assert_eq!(found.iter().map(|at| (at.0, at.1)).collect::<Vec<_>>(), expected);
+        total += expected.len();
+    }
+    assert!(total > 200);
+}

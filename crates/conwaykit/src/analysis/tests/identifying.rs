@@ -1,0 +1,107 @@
+use super::{pattern, together};
+use crate::analysis::{Identity, Kind};
+use crate::base::options::Options;
+use crate::grid::Grid;
+use crate::plane::Pattern;
+use crate::topology::Topology;
+use crate::universe::Universe;
+
+const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
+
+fn identify(cells: impl Into<Universe>, limit: u64) -> Identity {
+    cells.into().identify(Some(limit), &Options::new()).unwrap()
+}
+
+/// The kind, period, speed and output.
+fn source(cells: Pattern, limit: u64) -> String {
+    let identity = identify(cells, limit);
+    let Some(kind) = identity.kind else { return "unknown".to_owned() };
+    let speed = identity.speed().unwrap_or_default();
+    format!("{kind} {} {speed} {:?}", identity.period.unwrap_or(0), identity.emits)
+}
+
+#[test]
+fn verdicts_are_given_in_words() {
+    let words = |name| identify(pattern(name), 10_000).to_string();
+    assert_eq!(
+        words("r-pentomino"),
+        "Settles after 1,103 generations into 8 blocks, 6 gliders, 4 beehives, 4 blinkers, a boat, a loaf and a ship."
+    );
+    assert_eq!(words("diehard"), "Dies out after 130 generations.");
+    assert_eq!(
+        words("glider"),
+        "It is a glider, which is a spaceship of period 4.\nIt moves (1, 1) every 4 generations: c/4 diagonal.\n\
+         Population 5, heat 4.00, volatility 1.00.\nIts apgcode is xq4_153."
+    );
+    assert_eq!(words("gosper-gun"), "It is a gun of period 30.\nIn each period it makes a glider.");
+}
+
+#[test]
+fn speeds_are_in_lowest_terms() {
+    for (displacement, every, speed) in [
+        ([0, -2], 4, "c/2 orthogonal"),
+        ([-1, 2], 6, "(2,1)c/6"),
+        ([2, 0], 5, "2c/5 orthogonal"),
+        ([3, 3], 3, "c diagonal"),
+    ] {
+        let identity = Identity { displacement: Some(displacement.into()), every: Some(every), ..Identity::default() };
+        assert_eq!(identity.speed().unwrap(), speed);
+    }
+}
+
+#[test]
+fn an_oscillator_has_its_published_figures() {
+    let pulsar = identify(pattern("pulsar"), 100).statistics.unwrap();
+    assert_eq!(format!("{:.2} {:.2}", pulsar.heat, pulsar.volatility), "42.67 0.73");
+    assert_eq!((pulsar.least_population, pulsar.most_population), (48, 72));
+    let blinker = identify(pattern("3o!"), 100).statistics.unwrap();
+    assert_eq!(blinker.envelope.unwrap(), pattern("bo$3o$bo!").shift(0, -1));
+    assert_eq!(blinker.rotor.unwrap(), pattern("bo$obo$bo!").shift(0, -1));
+}
+
+#[test]
+fn sources_have_their_periods_speeds_and_output() {
+    assert_eq!(source(pattern("switch-engine"), 20_000), r#"puffer 288 c/12 diagonal {"xs4_33": 8}"#);
+    assert_eq!(source(pattern(BLINKER_PUFFER), 2000), r#"puffer 8 c/2 orthogonal {"xp2_7": 1}"#);
+    let two_guns = together(&[("gosper-gun", 0, 0), ("gosper-gun", 60, 0), ("figure-eight", -30, 40)]);
+    assert_eq!(source(two_guns, 2000), r#"gun 30  {"xq4_153": 2}"#);
+}
+
+#[test]
+fn a_source_is_not_believed_while_anything_is_in_its_way() {
+    let gun = pattern("gosper-gun");
+    for blocked in [("block", 3014, 3000), ("eater", 3014, 3000), ("lwss", 9014, 3000), ("diehard", 3014, 3000)] {
+        let expected = if blocked.0 == "diehard" { r#"gun 30  {"xq4_153": 1}"# } else { "unknown" };
+        assert_eq!(source(gun.union(&together(&[blocked])).unwrap(), 1500), expected, "{blocked:?}");
+    }
+    assert_eq!(source(together(&[(BLINKER_PUFFER, 0, 0), ("block", -5000, 2)]), 1000), "unknown");
+}
+
+#[test]
+fn what_is_unknown_comes_with_what_was_seen() {
+    let seen = identify(together(&[("glider", 0, 0), ("block", 900, 900)]), 1000).seen.unwrap();
+    assert_eq!((seen.generations, seen.counts.len(), seen.unsettled), (1000, 2, Some(0)));
+    let filling = pattern("r-pentomino").with_rule("B12345678/S012345678".parse().unwrap()).unwrap();
+    assert!(identify(filling, 100_000).seen.unwrap().has_exploded);
+}
+
+#[test]
+fn a_glider_moves_on_a_torus_of_any_dimension() {
+    let flat = Universe::from(pattern("glider")).placed(Topology::Torus, Some(&[8, 12])).unwrap();
+    let identity = identify(flat, 1000);
+    assert_eq!((identity.kind, identity.period, identity.every), (Some(Kind::Spaceship), Some(96), Some(4)));
+    assert_eq!(identity.displacement.unwrap(), [1, 1]);
+
+    // Under Bays's rule 5766, two layers of a glider are a glider.
+    let mut solid = Grid::new(&[7, 6, 7]).unwrap().with_rule("B6/S5,6,7".parse().unwrap()).unwrap();
+    for (x, y) in pattern("glider").coordinates().unwrap() {
+        for layer in [2, 3] {
+            solid.set(&[4 - y as usize, layer, x as usize], true).unwrap();
+        }
+    }
+    let words = identify(solid, 1000).to_string();
+    assert!(words.contains("period 28") && words.contains("moves (1, 0, -1) every 4"), "{words}");
+
+    let blinker = Universe::from(pattern("blinker")).placed(Topology::Torus, Some(&[8, 8])).unwrap();
+    assert_eq!(identify(blinker, 1000).kind, Some(Kind::Oscillator));
+}
