@@ -9,7 +9,7 @@ use conwaykit::search::Template;
 use conwaykit::{Options, Rule};
 
 /// What goes before the input, so that it reaches one parser.
-const TARGETS: [(&str, &[u8]); 12] = [
+const TARGETS: [(&str, &[u8]); 20] = [
     ("any", b""),
     ("rle", b"x = "),
     ("rle3", b"3D version=1 "),
@@ -21,6 +21,14 @@ const TARGETS: [(&str, &[u8]); 12] = [
     ("emoji", "⬜".as_bytes()),
     ("apgcode", b"xp"),
     ("npy", b"\x93NUMPY"),
+    ("drawing", b""),
+    ("coordinates", b""),
+    ("lists", b""),
+    ("mcell", b"#MCell"),
+    ("netpbm", b"P"),
+    ("png", b"\x89PNG"),
+    ("gif", b"GIF8"),
+    ("zip", b"PK"),
     ("rule", b""),
 ];
 

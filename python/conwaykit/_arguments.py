@@ -49,7 +49,7 @@ def optional_seconds(name: str, value: float | None) -> timedelta | None:
     """A time of more than 0 seconds, or None."""
     if value is not None and not value > 0:
         raise ValueError(f"{name} must be more than 0 seconds, not {value}")
-    return None if value is None else timedelta(seconds=min(value, 1e9))
+    return None if value is None else timedelta(seconds=float(min(value, 1e9)))
 
 
 def as_size(size: SizeLike) -> tuple[int, ...]:
@@ -81,6 +81,9 @@ def as_cells(values: ArrayLike) -> Cells:
             place = np.argwhere(~alive & (array != 0))[0].tolist()
             raise ValueError(f"the cell at {place} is {array[tuple(place)]}, not 0 or 1")
         array = alive
+    elif array.dtype.char == "?" and array.view(np.uint8).max(initial=0) > 1:
+        # NumPy takes any byte but 0 for true, and Pillow's is 255.
+        array = array.view(np.uint8) != 0
     return np.asarray(array, order="C").view(np.uint8)
 
 

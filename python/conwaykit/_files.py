@@ -4,7 +4,7 @@ import warnings
 from typing import Unpack
 
 from . import _native
-from ._arguments import Filename, SizeLike, as_size
+from ._arguments import Filename, SizeLike, as_size, optional_count
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
@@ -19,11 +19,15 @@ def load(
     size: SizeLike | None = None,
     topology: TopologyLike | None = None,
     rule: RuleLike | None = None,
+    format: str | None = None,
+    cell_size: int | None = None,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """A file in any format, a built-in name or an apgcode: a `Grid` if it is finite, and else a `Pattern`.
 
-    `size`, `topology` and `rule` override the file's. The cells are centred in a size.
+    `size`, `topology` and `rule` override the file's. The cells are centred in a size. `format`, such as
+    `"table"` or `"coordinates"`, settles a file that has two readings. `cell_size` is the side of a cell
+    in a picture, in pixels. Remarks on the file, such as that it looks cut off, come as warnings.
 
     >>> load("glider", size=(4, 5))
     ⬜⬜⬜⬜⬜
@@ -31,7 +35,7 @@ def load(
     ⬜⬜⬜⬛⬜
     ⬜⬛⬛⬛⬜
     """
-    return _loaded(*_native.load(path, _overrides(size, topology, rule), work(options)))
+    return _loaded(*_native.load(path, _overrides(size, topology, rule, format, cell_size), work(options)))
 
 
 def loads(
@@ -40,15 +44,20 @@ def loads(
     size: SizeLike | None = None,
     topology: TopologyLike | None = None,
     rule: RuleLike | None = None,
+    format: str | None = None,
+    cell_size: int | None = None,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """As `load`, from the content of a file.
 
     >>> loads("x = 3, y = 1, rule = HighLife\\n3o!").rule
     Rule('B36/S23')
+    >>> loads("[(0, 0), (0, 1), (1, 0), (1, 1)]", format="coordinates")
+    ⬛⬛
+    ⬛⬛
     """
     encoded = content.encode() if isinstance(content, str) else content
-    return _loaded(*_native.read(encoded, _overrides(size, topology, rule), work(options)))
+    return _loaded(*_native.read(encoded, _overrides(size, topology, rule, format, cell_size), work(options)))
 
 
 def patterns() -> dict[str, str]:
@@ -67,12 +76,18 @@ def wrapped(inner: _native.Universe, about: About | None = None) -> Grid | Patte
 
 
 def _overrides(
-    size: SizeLike | None, topology: TopologyLike | None, rule: RuleLike | None
-) -> tuple[tuple[int, ...] | None, NativeTopology | None, str | None]:
+    size: SizeLike | None,
+    topology: TopologyLike | None,
+    rule: RuleLike | None,
+    format: str | None,
+    cell_size: int | None,
+) -> tuple[tuple[int, ...] | None, NativeTopology | None, str | None, str | None, int | None]:
     return (
         None if size is None else as_size(size),
         None if topology is None else native_topology(topology),
         rule if rule is None or isinstance(rule, str) else str(Rule(rule)),
+        format,
+        optional_count("cell_size", cell_size, least=1),
     )
 
 

@@ -10,7 +10,7 @@ _Path: TypeAlias = str | PathLike[str]
 _Space: TypeAlias = tuple[str, bool, int]
 _Rect: TypeAlias = tuple[int, int, int, int]
 _About: TypeAlias = tuple[str | None, str | None, Sequence[str]]
-_Overrides: TypeAlias = tuple[Sequence[int] | None, _Space | None, str | None]
+_Overrides: TypeAlias = tuple[Sequence[int] | None, _Space | None, str | None, str | None, int | None]
 _Document: TypeAlias = tuple[Universe, tuple[str | None, str | None, list[str]], list[str]]
 _Report: TypeAlias = tuple[str, _Space, list[list[Universe]]]
 

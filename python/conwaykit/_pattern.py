@@ -44,7 +44,7 @@ class Pattern(Universe):
             raise ValueError("a pattern is made from (x, y) pairs; use Pattern.from_array for an array of 0 and 1")
         if places.size and (places.dtype.kind not in "iu" or places.max() >= 2**63):
             raise TypeError("each x and y must be an integer that fits 64 bits; shift() goes further")
-        pairs = np.ascontiguousarray(places, np.int64).reshape(-1, 2)
+        pairs = np.require(places, np.int64, ["C", "ALIGNED"]).reshape(-1, 2)
         self._inner = _native.Pattern.from_cells(pairs).with_rule(native_rule(rule))
         self._about = About()
 

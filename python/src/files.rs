@@ -21,17 +21,36 @@ use crate::work::Work;
 type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 type Notes = Vec<String>;
-type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<String>);
+/// The size, topology, rule, format and cell size.
+type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<String>, Option<String>, Option<usize>);
 
 /// The rule is text, as it may end in a grid suffix.
-fn overrides((size, space, rule): OverrideParts) -> PyResult<Overrides> {
+fn overrides((size, space, rule, format, cell_size): OverrideParts) -> PyResult<Overrides> {
     let mut overrides = rule.as_deref().map(Overrides::from_rule).transpose().or_raise()?.unwrap_or_default();
     if overrides.topology.is_none() {
         (overrides.size, overrides.topology) = (size, space.map(|space| space.0));
     } else if size.is_some() || space.is_some() {
         return Err(PyValueError::new_err("a rule with a grid suffix takes no size or topology"));
     }
+    overrides.format = format.as_deref().map(str::parse).transpose().or_raise()?;
+    overrides.cell_size = cell_size;
     Ok(overrides)
+}
+
+/// Reads a document. If it has two readings, the error names the arguments that would settle it.
+fn read_with(
+    py: Python<'_>,
+    work: &Work,
+    read: impl FnOnce(&Options) -> conwaykit::Result<Document> + Send,
+) -> PyResult<(Universe, About, Notes)> {
+    let outcome = work.run(py, |options| match read(options) {
+        Err(error) if error.readings().is_empty() => Err(error),
+        outcome => Ok(outcome),
+    })?;
+    outcome.map(document_parts).map_err(|error| {
+        let arguments: Vec<_> = error.readings().iter().map(|name| format!("format='{name}'")).collect();
+        PyValueError::new_err(format!("{error} ({})", arguments.join(" or ")))
+    })
 }
 
 fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
@@ -58,13 +77,13 @@ pub fn builtin(name: &str) -> Option<Universe> {
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
     let overrides = overrides(parts)?;
-    work.run(py, |options| format::load(path, &overrides, options).map(document_parts))
+    read_with(py, work, |options| format::load(path, &overrides, options))
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
     let overrides = overrides(parts)?;
-    work.run(py, |options| format::read(content, &overrides, options).map(document_parts))
+    read_with(py, work, |options| format::read(content, &overrides, options))
 }
 
 fn draw(

@@ -3,12 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
-use conwaykit::format::{self, Document, Overrides};
+use anyhow::{Context, anyhow, ensure};
+use conwaykit::format::{self, Document, InputFormat, Overrides};
 use conwaykit::{Pattern, Rule, Topology, Universe};
 
 use crate::numbers::{self, Size};
 use crate::output;
+use crate::picture::CellSize;
 use crate::work::Work;
 
 /// A rule and a topology.
@@ -58,11 +59,18 @@ pub struct PatternArgs {
     /// For random: the chance that a cell is alive [default: 0.5]
     #[arg(long)]
     density: Option<f64>,
+    /// The format of a file that has two readings, such as table, coordinates or cells [default: told by its content]
+    #[arg(long, value_name = "NAME")]
+    input_format: Option<InputFormat>,
+    #[command(flatten)]
+    cell_size: CellSize,
 }
 
 impl PatternArgs {
     fn overrides(&self) -> anyhow::Result<Overrides> {
-        self.setup.overrides(self.size.as_ref())
+        let mut overrides = self.setup.overrides(self.size.as_ref())?;
+        (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
+        Ok(overrides)
     }
 
     /// As [`PatternArgs::load`], or else no cells, on the grid and under the rule that the options give.
@@ -77,10 +85,10 @@ impl PatternArgs {
         let is_random = pattern == "random" && !pattern.is_file();
         let document = work.watch_reading(|options| match pattern.to_str() {
             _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
-            Some("-") => format::read(io::stdin().lock(), &overrides, options).context("standard input"),
-            _ => Ok(format::load(pattern, &overrides, options)?),
+            Some("-") => with_advice(format::read(io::stdin().lock(), &overrides, options)).context("standard input"),
+            _ => with_advice(format::load(pattern, &overrides, options)),
         })?;
-        output::notes(&document.notes);
+        tell_notes(&document);
         match document.seed {
             Some(seed) if self.seed.is_none() => output::notes([format!("the seed is {seed}")]),
             None if self.seed.is_some() || self.density.is_some() => {
@@ -95,9 +103,24 @@ impl PatternArgs {
 /// The cells of a second pattern, where its file puts them.
 pub fn load_on_plane(pattern: &Path, work: &Work) -> anyhow::Result<Pattern> {
     let document = work.watch_reading(|options| format::load(pattern, &Overrides::default(), options))?;
-    output::notes(&document.notes);
+    tell_notes(&document);
     Ok(match document.universe {
         Universe::Pattern(pattern) => pattern,
         Universe::Grid(grid) => Pattern::from_grid(&grid)?,
     })
+}
+
+/// Adds the options that would settle a file with two readings.
+fn with_advice(outcome: conwaykit::Result<Document>) -> anyhow::Result<Document> {
+    outcome.map_err(|error| {
+        let options: Vec<_> = error.readings().iter().map(|name| format!("--input-format {name}")).collect();
+        if options.is_empty() { error.into() } else { anyhow!("{error} ({})", options.join(" or ")) }
+    })
+}
+
+fn tell_notes(document: &Document) {
+    for note in &document.notes {
+        let kind = if document.warnings.contains(note) { "warning" } else { "note" };
+        output::tell(format_args!("{kind}: {note}"));
+    }
 }

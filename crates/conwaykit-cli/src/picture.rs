@@ -1,17 +1,52 @@
 //! The options of pictures.
 
+use clap::{Arg, ArgMatches, Command};
 use conwaykit::Rect;
 use conwaykit::render::{Colour, Style};
 
 use crate::numbers;
 
+/// `--cell-size`, which serves both the picture that a command reads and the one that it writes. Each of those
+/// has it among its options, so it is added to a command only once.
+pub struct CellSize(pub Option<usize>);
+
+impl CellSize {
+    const ID: &str = "cell_size";
+}
+
+impl clap::Args for CellSize {
+    fn augment_args(command: Command) -> Command {
+        if command.get_arguments().any(|known| known.get_id() == Self::ID) {
+            return command;
+        }
+        let help = "The side of a cell in pixels, in a picture that is read [default: what it shows, or 1] \
+                    or written [default: up to 20, to suit the pattern]";
+        let option = Arg::new(Self::ID).long("cell-size").value_name("PIXELS").help(help).help_heading("Pictures");
+        command.arg(option.value_parser(numbers::positive::<usize>))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for CellSize {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.get_one(Self::ID).copied()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
 /// The size, colours and window of a picture.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct PictureArgs {
-    /// The side of a cell in pixels [default: up to 20, to suit the pattern]
-    #[arg(long, value_name = "PIXELS", value_parser = numbers::positive::<usize>)]
-    cell_size: Option<usize>,
+    #[command(flatten)]
+    cell_size: CellSize,
     /// The most pixels on the longer side; cells that do not fit are shaded by density [default: 1024]
     #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
     pixels: Option<usize>,
@@ -38,7 +73,7 @@ impl PictureArgs {
             .with_live_colour(self.live_colour)
             .with_dead_colour(self.dead_colour)
             .with_lines(!self.no_lines);
-        if let Some(pixels) = self.cell_size {
+        if let Some(pixels) = self.cell_size.0 {
             style = style.with_cell_size(pixels);
         }
         if let Some(pixels) = self.pixels {

@@ -28,7 +28,8 @@ fn file_format(text: &str) -> Result<FileFormat, String> {
 /// How a file is written.
 #[derive(clap::Args)]
 pub struct FormatArgs {
-    /// rle, cells, mc, life105, life106, rle3, apgcode, csv, table, emoji, npy, png, svg or gif
+    /// rle, cells, mc, life105, life106, rle3, apgcode, csv, table, emoji, npy, json, coordinates,
+    /// png, svg or gif
     /// [default: the extension's]
     #[arg(long, value_parser = file_format, help_heading = None)]
     format: Option<FileFormat>,

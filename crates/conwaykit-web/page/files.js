@@ -17,8 +17,18 @@ const UPLOAD_LIMIT = 64 << 20;
  * @param {Blob} content
  */
 function upload(route, query, content) {
+  const format = takeFormat();
+  if (format) query.format = format;
   if (content.size > UPLOAD_LIMIT) showError(`An upload may hold at most ${UPLOAD_LIMIT >> 20} MiB.`);
   else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content);
+}
+
+/** The format that the user has chosen for the next upload. */
+function takeFormat() {
+  const choice = typed("read-as", HTMLSelectElement);
+  const format = choice.value;
+  choice.value = "";
+  return format;
 }
 
 /** @param {File | undefined} file */

@@ -38,6 +38,15 @@ export function showNote(text) {
   setTimeout(() => notice.remove(), NOTE_MS);
 }
 
+/** Shows a remark on a file, which stays until it is dismissed or another pattern is opened. */
+export function showWarning(/** @type {string} */ text) {
+  show("status", text).dataset.warning = "";
+}
+
+export function clearWarnings() {
+  for (const notice of list.querySelectorAll("[data-warning]")) notice.remove();
+}
+
 /**
  * Runs `work`, with a Cancel button if it takes long, and shows its error if it fails.
  * @param {string} label

@@ -36,7 +36,10 @@
 /** @typedef {{view: View, shades: Uint8Array, status: Status}} Frame */
 /** @typedef {{status: Status, notes: string[]}} Reply */
 /** @typedef {{fraction: number | null}} Progress */
-/** @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null}} About */
+/**
+ * @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null,
+ *   warnings: string[]}} About
+ */
 /** @typedef {{name: string, description: string, cells: string[]}} BuiltIn */
 
 /**

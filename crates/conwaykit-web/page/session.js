@@ -3,7 +3,7 @@
 /** @import {About, Reply, Status} from "./protocol.js" */
 
 import { ask } from "./api.js";
-import { clearErrors, showError, showNote, withCancel } from "./notices.js";
+import { clearErrors, clearWarnings, showError, showWarning, withCancel } from "./notices.js";
 import { Signal } from "./signal.js";
 
 /** @type {Signal<Status>} */
@@ -13,6 +13,7 @@ export const status = new Signal(await ask("status"));
 export const about = new Signal(await ask("about"));
 
 let described = status.value.document;
+for (const warning of about.value.warnings) showWarning(warning);
 
 /**
  * Takes a status unless a later one has overtaken it.
@@ -28,6 +29,7 @@ export function accept(next) {
 /** @param {number} document */
 async function describe(document) {
   described = document;
+  clearWarnings();
   const answer = await ask("about");
   if (described === document) about.value = answer;
 }
@@ -53,7 +55,7 @@ export const caughtUp = () => queue;
 function applyReply(reply) {
   clearErrors();
   accept(reply.status);
-  for (const note of reply.notes) showNote(note);
+  for (const note of reply.notes) showWarning(note);
 }
 
 /**

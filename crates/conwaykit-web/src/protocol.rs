@@ -159,11 +159,19 @@ pub(crate) struct About {
     pub(crate) author: Option<String>,
     pub(crate) comments: Vec<String>,
     pub(crate) seed: Option<u32>,
+    /// Signs that the file was cut off, for a page that was not there when it was opened.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl About {
-    pub(crate) fn of(Document { name, author, comments, seed, .. }: &Document) -> Self {
-        Self { name: name.clone(), author: author.clone(), comments: comments.clone(), seed: *seed }
+    pub(crate) fn of(Document { name, author, comments, seed, warnings, .. }: &Document) -> Self {
+        Self {
+            name: name.clone(),
+            author: author.clone(),
+            comments: comments.clone(),
+            seed: *seed,
+            warnings: warnings.clone(),
+        }
     }
 
     pub(crate) fn describing(&self, universe: Universe) -> Document {
@@ -177,7 +185,13 @@ impl About {
     pub(crate) fn abridged(&self) -> Self {
         let short = |text: &Option<String>| text.as_ref().map(|text| text.chars().take(LONGEST_NAME).collect());
         let comments = self.comments.iter().flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_COMMENTS);
-        Self { name: short(&self.name), author: short(&self.author), comments: vec![comments.collect()], ..*self }
+        Self {
+            name: short(&self.name),
+            author: short(&self.author),
+            comments: vec![comments.collect()],
+            seed: self.seed,
+            warnings: self.warnings.clone(),
+        }
     }
 }
 

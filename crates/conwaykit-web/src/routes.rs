@@ -75,8 +75,17 @@ impl App {
         self.engine.run(|session| change(session).map(|()| Json(session.reply()))).await
     }
 
-    async fn read(&self, content: Bytes) -> Result<Document> {
-        self.aside(move |options| Ok(format::read(&content[..], &Overrides::default(), options)?)).await
+    async fn read(&self, content: Bytes, reading: Reading) -> Result<Document> {
+        let mut overrides = Overrides::default();
+        overrides.format = reading.format.as_deref().map(str::parse).transpose()?;
+        overrides.cell_size = reading.cell_size;
+        self.aside(move |options| {
+            format::read(&content[..], &overrides, options).map_err(|error| match error.readings() {
+                [] => error.into(),
+                _ => Refusal::new(format_args!("{error} (press V, and choose it under \"Read as\")")),
+            })
+        })
+        .await
     }
 }
 
@@ -108,14 +117,26 @@ async fn command(app: AppState, Json(command): Json<Command>) -> Result<Json<Rep
     app.change(|session| session.apply(command)).await
 }
 
+/// How an upload is to be read, where its content does not say.
+#[derive(Deserialize)]
+struct Reading {
+    format: Option<String>,
+    cell_size: Option<usize>,
+}
+
 #[derive(Deserialize)]
 struct Upload {
     /// Only ever shown, never opened.
     name: Option<String>,
 }
 
-async fn open(app: AppState, Query(Upload { name }): Query<Upload>, content: Bytes) -> Result<Json<Reply>> {
-    let mut document = app.read(content).await.map_err(|refusal| match &name {
+async fn open(
+    app: AppState,
+    Query(Upload { name }): Query<Upload>,
+    Query(reading): Query<Reading>,
+    content: Bytes,
+) -> Result<Json<Reply>> {
+    let mut document = app.read(content, reading).await.map_err(|refusal| match &name {
         Some(name) => Refusal::new(format_args!("{name}: {refusal}")),
         None => refusal,
     })?;
@@ -123,8 +144,13 @@ async fn open(app: AppState, Query(Upload { name }): Query<Upload>, content: Byt
     app.change(|session| session.open(document)).await
 }
 
-async fn paste(app: AppState, Query(middle): Query<Point>, content: Bytes) -> Result<Json<Reply>> {
-    let document = app.read(content).await?;
+async fn paste(
+    app: AppState,
+    Query(middle): Query<Point>,
+    Query(reading): Query<Reading>,
+    content: Bytes,
+) -> Result<Json<Reply>> {
+    let document = app.read(content, reading).await?;
     app.change(move |session| session.paste(document, &middle)).await
 }
 

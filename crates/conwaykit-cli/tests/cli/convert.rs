@@ -52,3 +52,25 @@ fn a_pattern_is_cut_moved_and_combined() {
     assert_eq!(cells("--difference beehive"), "2 1\n0 2\n");
     sandbox.refuse("convert conway x.rle --rotate 1", "--topology plane");
 }
+
+#[test]
+fn two_readings_name_the_option_that_settles_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pairs.txt", "[(0, 0), (0, 1), (1, 0), (1, 1)]");
+    sandbox.refuse("period pairs.txt", "(--input-format table or --input-format coordinates)");
+    assert_eq!(sandbox.succeed("convert pairs.txt - --format apgcode --input-format coordinates"), "xs4_33\n");
+}
+
+#[test]
+fn a_picture_is_read_by_its_cell_size() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("convert glider glider.gif --cell-size 3");
+    assert_eq!(sandbox.json("period glider.gif --cell-size 3 --topology plane")["period"], 4);
+    assert!(sandbox.run("convert glider.gif large.rle").stderr.contains("the cell size looks like 3"));
+}
+
+#[test]
+fn a_file_that_is_cut_off_gets_a_warning() {
+    let ran = Sandbox::new().run_with_input("convert - -", b"x = 3, y = 3\nbo$2bo");
+    assert!(ran.status == 0 && ran.stderr.starts_with("warning: the file looks cut off"), "{}", ran.stderr);
+}

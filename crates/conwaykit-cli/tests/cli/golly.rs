@@ -96,7 +96,8 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
         fs::copy(path, sandbox.path(name)).unwrap();
         let ran = sandbox.run(&format!("run {name} -g 64 --json"));
         if ran.status != 0 {
-            let families = ["Generations", "Larger than Life", "rule table", "Rules table", "state 6", "zip archive"];
+            let families =
+                ["Generations", "Larger than Life", "rule table", "Rules table", "state 6", "zip archive holds"];
             assert!(ran.status == 2 && families.iter().any(|family| ran.stderr.contains(family)), "{}", ran.stderr);
             continue;
         }

@@ -31,15 +31,21 @@ pub struct Error {
     path: Option<PathBuf>,
     line: Option<usize>,
     os_code: Option<i32>,
+    readings: &'static [&'static str],
 }
 
 impl Error {
     fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, cause: cause.to_string(), path: None, line: None, os_code: None }
+        Self { kind, cause: cause.to_string(), path: None, line: None, os_code: None, readings: &[] }
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Invalid, cause)
+    }
+
+    /// For a file that would be read if one of these formats were named.
+    pub(crate) fn ambiguous(cause: impl fmt::Display, readings: &'static [&'static str]) -> Self {
+        Self { readings, ..Self::invalid(cause) }
     }
 
     pub(crate) fn unsupported(cause: impl fmt::Display) -> Self {
@@ -93,6 +99,11 @@ impl Error {
     /// What went wrong, without the file and the line.
     pub fn reason(&self) -> &str {
         &self.cause
+    }
+
+    /// If a file has more than one reading, the names of the [formats](crate::format::Overrides::format) that settle it.
+    pub fn readings(&self) -> &[&'static str] {
+        self.readings
     }
 
     /// The operating system's number for the error (`errno`), if it came from there.

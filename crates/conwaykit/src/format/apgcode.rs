@@ -4,7 +4,8 @@ use std::io::Write;
 
 use super::document::Document;
 use super::draft::{Draft, expected};
-use super::text::{Prose, Text};
+use super::prose::Prose;
+use super::text::Text;
 use crate::analysis::wechsler;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -57,8 +58,10 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
         draft.document.universe = pattern.into();
     }
-    prose.note_in(draft);
-    Ok(())
+    if !prose.has_data() {
+        return Err(Error::invalid("there is no apgcode here"));
+    }
+    prose.finish(draft)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::kinds::InputFormat;
 use super::suffix;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -26,13 +27,23 @@ pub struct Document {
     pub comments: Vec<String>,
     /// Remarks for the user on how the file was read. They are not written.
     pub notes: Vec<String>,
+    /// Those of the notes which say that cells may be missing, as from a file that is cut off.
+    pub warnings: Vec<String>,
     /// The seed, if the cells come from [`Document::random`].
     pub seed: Option<u32>,
 }
 
 impl From<Universe> for Document {
     fn from(universe: Universe) -> Self {
-        Self { universe, name: None, author: None, comments: Vec::new(), notes: Vec::new(), seed: None }
+        Self {
+            universe,
+            name: None,
+            author: None,
+            comments: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            seed: None,
+        }
     }
 }
 
@@ -46,6 +57,10 @@ pub struct Overrides {
     pub topology: Option<Topology>,
     /// The rule.
     pub rule: Option<Rule>,
+    /// The format, for a file that has [two readings](Error::readings). Any other is recognised by its content.
+    pub format: Option<InputFormat>,
+    /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.
+    pub cell_size: Option<usize>,
 }
 
 impl Overrides {
@@ -54,7 +69,7 @@ impl Overrides {
         let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
         let space = grid.map(suffix::parse).transpose()?;
         let size = space.and_then(|space| space.size).map(Vec::from);
-        Ok(Self { size, topology: space.map(|space| space.topology), rule: Some(rule.parse()?) })
+        Ok(Self { size, topology: space.map(|space| space.topology), rule: Some(rule.parse()?), ..Self::default() })
     }
 
     /// The topology for cells that would otherwise have `own`.
@@ -83,12 +98,15 @@ impl Document {
 
     /// Writes the name, the author and the comments, each line after its prefix.
     pub(super) fn write_about(&self, out: &mut dyn Write, [name, author, comment]: [&str; 3]) -> Result<()> {
-        let tidy = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', " ");
-        for (prefix, text) in [(name, &self.name), (author, &self.author)] {
-            text.iter().try_for_each(|text| writeln!(out, "{prefix}{}", tidy(text)))?;
-        }
-        for line in self.comments.iter().flat_map(|text| text.split('\n')) {
-            writeln!(out, "{}", format!("{comment}{}", tidy(line)).trim_end())?;
+        let about = [(name, self.name.as_deref()), (author, self.author.as_deref())];
+        let about = about.into_iter().filter_map(|(prefix, text)| Some((prefix, text?)));
+        let comments = self.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, line));
+        for (mut prefix, text) in about.chain(comments) {
+            let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
+            for line in wrapped(&text) {
+                writeln!(out, "{}", format!("{prefix}{line}").trim_end())?;
+                prefix = comment;
+            }
         }
         Ok(())
     }
@@ -111,4 +129,18 @@ impl Document {
             Universe::Pattern(pattern) => Ok(pattern.clone()),
         }
     }
+}
+
+/// The text in lines that Golly can take, broken at spaces where it has them.
+fn wrapped(mut text: &str) -> Vec<&str> {
+    const LONGEST_LINE: usize = 4000;
+    let mut lines = Vec::new();
+    while text.len() > LONGEST_LINE {
+        let room = &text[..text.floor_char_boundary(LONGEST_LINE)];
+        let line = room.rsplit_once(' ').map_or(room, |(line, _)| line);
+        lines.push(line);
+        text = text[line.len()..].strip_prefix(' ').unwrap_or(&text[line.len()..]);
+    }
+    lines.push(text);
+    lines
 }

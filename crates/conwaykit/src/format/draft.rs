@@ -1,8 +1,11 @@
 //! What a reader has gathered from a file, and how it becomes a document.
 
+use std::fmt::Display;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::document::{Document, Overrides};
+use super::kinds::{Format, Input};
 use super::suffix::{self, Space};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -17,6 +20,16 @@ const MAX_COMMENT_BYTES: usize = 16 << 20;
 /// The most digits in a generation. It allows for every count that the command line takes.
 const MAX_GENERATION_DIGITS: usize = 100_000;
 
+/// What the letters of a file's cells mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum States {
+    Two,
+    /// Under a rule such as LifeHistory or LifeSuper, the odd states up to this one are live.
+    Marked {
+        highest: u32,
+    },
+}
+
 pub(super) struct Draft<'a> {
     pub(super) options: &'a Options,
     overrides: &'a Overrides,
@@ -25,8 +38,7 @@ pub(super) struct Draft<'a> {
     /// The rectangle that the file draws, dead margins included.
     pub(super) frame: Option<Rect>,
     pub(super) rule: Rule,
-    /// Whether the rule is one such as LifeHistory.
-    pub(super) has_history: bool,
+    pub(super) states: States,
     pub(super) space: Option<Space>,
     pub(super) generation: BigUint,
     comment_bytes: usize,
@@ -40,7 +52,7 @@ impl<'a> Draft<'a> {
             document: Universe::from(Pattern::new()).into(),
             frame: None,
             rule: overrides.rule.clone().unwrap_or_default(),
-            has_history: false,
+            states: States::Two,
             space: None,
             generation: BigUint::ZERO,
             comment_bytes: 0,
@@ -56,7 +68,7 @@ impl<'a> Draft<'a> {
                 self.rule.check_axes(axes)?;
             }
         }
-        self.has_history = rule::is_history(name);
+        self.states = rule::highest_marked_state(name).map_or(States::Two, |highest| States::Marked { highest });
         self.space = grid.filter(|grid| !grid.trim().is_empty()).map(suffix::parse).transpose()?;
         Ok(())
     }
@@ -73,14 +85,43 @@ impl<'a> Draft<'a> {
     /// Whether a cell in this state of a multi-state file is alive.
     #[inline]
     pub(super) fn is_alive(&self, state: u32) -> Result<bool> {
-        match state {
-            0..=1 => Ok(state == 1),
-            2..=5 if self.has_history => Ok(state % 2 == 1),
-            6 if self.has_history => {
-                Err(Error::unsupported("state 6 (F) of LifeHistory kills its neighbours, so this is not Life"))
-            }
+        match self.states {
+            _ if state <= 1 => Ok(state == 1),
+            States::Marked { .. } if state == 6 => Err(Error::unsupported(
+                "state 6 (F) of a History or Super rule kills its neighbours, so this needs more than two states",
+            )),
+            States::Marked { highest } if state <= highest => Ok(state % 2 == 1),
             _ => Err(Error::invalid(format!("a cell has state {state}, which the rule {} lacks", self.rule))),
         }
+    }
+
+    /// The format that the user has named for what lies within any packing.
+    pub(super) fn named_input(&self) -> Option<Input> {
+        self.overrides.format.map(|format| format.0).filter(|&input| input != Input::Zip)
+    }
+
+    pub(super) fn named_format(&self) -> Option<Format> {
+        match self.named_input()? {
+            Input::Written(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    pub(super) fn cell_size(&self) -> Option<usize> {
+        self.overrides.cell_size
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        if !self.document.notes.contains(&note) {
+            self.document.notes.push(note);
+        }
+    }
+
+    /// Warns that cells are likely to be missing.
+    pub(super) fn warn_of_cut(&mut self, reason: impl Display) {
+        let warning = format!("the file looks cut off, so cells may be missing: {reason}");
+        self.document.warnings.push(warning.clone());
+        self.note(warning);
     }
 
     /// Takes a line that may start with `Name:` or `Author:`.
@@ -177,13 +218,12 @@ pub(super) fn coordinates<const COUNT: usize>(text: &str) -> Result<[BigInt; COU
     numbers.collect::<Result<Vec<_>>>()?.try_into().map_err(|_| malformed())
 }
 
-/// An x and a y that leave room for a row or column of any length within 64 bits.
 pub(super) fn near_coordinates(text: &str) -> Result<[i64; 2]> {
-    let quick = text.split_once(' ').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
-    let pair = match quick {
-        Some(pair) => pair,
-        None => coordinates(text)?.map(|at| i64::try_from(at).unwrap_or(i64::MAX)),
-    };
+    check_is_near(coordinates(text)?.map(|at| i64::try_from(at).unwrap_or(i64::MAX)))
+}
+
+/// Refuses an x and a y that leave no room for a row or column of any length within 64 bits.
+pub(super) fn check_is_near(pair: [i64; 2]) -> Result<[i64; 2]> {
     if pair.iter().any(|at| at.unsigned_abs() > (1 << 62) + 64) {
         return Err(Error::too_large("a coordinate in this format may be at most 2^62"));
     }

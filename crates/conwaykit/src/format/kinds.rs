@@ -1,29 +1,11 @@
-//! The formats, their names, and what each has room for.
+//! The formats and their names.
 
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use num_bigint::BigUint;
-use num_traits::Zero;
-
-use super::document::Document;
-use super::runs::MAX_RUN;
-use super::suffix;
-use super::text::MAX_LINE;
 use crate::base::error::{Error, Result};
 use crate::base::file::format_extension;
-use crate::grid::size_text;
-use crate::plane::Rect;
-use crate::rule::Rule;
-use crate::topology::Topology;
-use crate::universe::Universe;
-
-/// The most cells of a pattern that are written as runs, and as a list.
-const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;
-const MAX_CELLS_AS_LIST: u64 = 100_000_000;
-/// The largest bounding box that is written cell by cell.
-const MAX_AREA: u64 = 1 << 32;
 
 /// A file format for patterns. It prints as, and parses from, the first name in each description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,10 +33,14 @@ pub enum Format {
     Emoji,
     /// `npy`: NumPy's array, with any number of axes.
     Npy,
+    /// `json`: nested lists of 0 and 1, with any number of axes.
+    Json,
+    /// `coordinates`, or the extension `.xy`: the x and y of each live cell.
+    Coordinates,
 }
 
 /// Each format with its names, the usual one first.
-const NAMES: [(Format, &[&str]); 11] = [
+const NAMES: [(Format, &[&str]); 13] = [
     (Format::Rle, &["rle"]),
     (Format::Cells, &["cells", "plaintext"]),
     (Format::Life105, &["life105", "lif", "l105"]),
@@ -66,6 +52,8 @@ const NAMES: [(Format, &[&str]); 11] = [
     (Format::Table, &["table", "txt"]),
     (Format::Emoji, &["emoji"]),
     (Format::Npy, &["npy"]),
+    (Format::Json, &["json"]),
+    (Format::Coordinates, &["coordinates", "coords", "xy"]),
 ];
 
 impl fmt::Display for Format {
@@ -98,93 +86,56 @@ impl Format {
         };
         format.map_err(|error| error.in_file(path))
     }
+}
 
-    /// Refuses cells that have the wrong number of axes for this format, or are too many for it.
-    pub fn check(self, universe: &Universe) -> Result<()> {
-        self.check_axes(universe.size().map_or(2, <[usize]>::len))?;
-        let population = universe.population();
-        let too_large = |limit: &str| {
-            let place = universe.bounding_box().map(|bounds| format!(" and is {bounds}")).unwrap_or_default();
-            let instead = if universe.size().is_some() { "npy" } else { "mc" };
-            Err(Error::too_large(format!(
-                "the pattern has {population} cells{place}, but {self} is written only up to {limit}: use {instead}"
-            )))
-        };
-        let frame = frame_of(universe);
-        let exceeds = |number: &BigUint, limit: u64| *number > limit.into();
-        let is_endless = universe.size().is_none();
-        let is_far = || frame.start().iter().chain(&frame.end()).any(|at| at.bits() > 62);
-        match self {
-            Self::Rle if is_endless && exceeds(&population, MAX_CELLS_AS_RUNS) => too_large("10^9 cells"),
-            Self::Rle if exceeds((&frame.width).max(&frame.height), MAX_RUN) => too_large("10^11 cells across"),
-            Self::Life105 | Self::Life106 if exceeds(&population, MAX_CELLS_AS_LIST) => too_large("10^8 cells"),
-            Self::Life105 | Self::Life106 if is_far() => too_large("coordinates of 2^62"),
-            _ if self.is_array() && is_endless && exceeds(&(&frame.width * &frame.height), MAX_AREA) => {
-                too_large("an area of 2^32 cells")
-            }
-            Self::Cells | Self::Csv | Self::Table | Self::Emoji if exceeds(&frame.width, MAX_LINE as u64 / 4) => {
-                too_large("rows of 2^22 cells")
-            }
-            _ => Ok(()),
-        }
-    }
+/// A format that is read: any [`Format`], or one of `mcell`, `png`, `gif`, `pbm`, `pgm`, `ppm` and `zip`.
+/// It prints as its name, and parses from that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InputFormat(pub(super) Input);
 
-    /// Refuses a number of axes that this format cannot hold.
-    pub fn check_axes(self, axes: usize) -> Result<()> {
-        let held = match self {
-            Self::Npy => return Ok(()),
-            Self::Csv | Self::Table | Self::Emoji if axes == 1 => return Ok(()),
-            Self::Rle3 => 3,
-            _ => 2,
-        };
-        if axes == held {
-            return Ok(());
-        }
-        let instead = ["npy", "npy", "rle or npy", "rle3 or npy"].get(axes).unwrap_or(&"npy");
-        Err(Error::invalid(format!("{self} holds {held} axes, not {axes}: use {instead}")))
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Input {
+    Written(Format),
+    MCell,
+    Png,
+    Gif,
+    Netpbm,
+    Zip,
+}
 
-    /// Whether every cell of a rectangle is written, dead or alive.
-    fn is_array(self) -> bool {
-        matches!(self, Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Npy)
-    }
+/// The formats that are read but not written, with their names.
+const INPUT_NAMES: [(Input, &[&str]); 5] = [
+    (Input::MCell, &["mcell", "mcl"]),
+    (Input::Png, &["png"]),
+    (Input::Gif, &["gif"]),
+    (Input::Netpbm, &["pbm", "pgm", "ppm", "pnm"]),
+    (Input::Zip, &["zip", "npz"]),
+];
 
-    /// Notes on what would not come back from a file in this format.
-    pub(super) fn losses(self, document: &Document) -> Vec<String> {
-        let universe = &document.universe;
-        let (rule, topology, size) = (universe.rule(), universe.topology(), universe.size());
-        let has_suffix = matches!(self, Self::Rle | Self::Macrocell | Self::Life105);
-        let is_array = self.is_array() && self != Self::Cells;
-        let keeps_space = match (self, size) {
-            (Self::Rle3, Some(size)) => topology == Topology::Torus && size.iter().all(|&side| side == size[0]),
-            (_, Some([_])) if self != Self::Npy => false,
-            _ => has_suffix || topology == if is_array { Topology::Torus } else { Topology::Plane },
-        };
-        let keeps_generation = matches!(self, Self::Rle | Self::Macrocell | Self::Rle3);
-        let keeps_position = size.is_some() || !(self.is_array() || self == Self::Apgcode);
-        let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
-        let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
-        let losses = [
-            (!has_suffix && self != Self::Rle3 && *rule != Rule::life(), format!("the rule ({rule})")),
-            (!keeps_space, format!("the topology ({sized}{topology})")),
-            (!keeps_position && frame_of(universe).start() != Rect::default().start(), "the position".to_owned()),
-            (!keeps_generation && !universe.generation().is_zero(), "the generation".to_owned()),
-            (
-                has_text && (is_array || matches!(self, Self::Life106 | Self::Apgcode)),
-                "the name and comments".to_owned(),
-            ),
-        ];
-        let lost: Vec<_> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
-        let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
-        dropped.into_iter().chain(suffix::b0_note(rule, topology).filter(|_| has_suffix)).collect()
+fn all_inputs() -> impl Iterator<Item = (Input, &'static [&'static str])> {
+    NAMES.into_iter().map(|(format, names)| (Input::Written(format), names)).chain(INPUT_NAMES)
+}
+
+impl From<Format> for InputFormat {
+    fn from(format: Format) -> Self {
+        Self(Input::Written(format))
     }
 }
 
-/// The last two axes of a grid, or the bounding box of a pattern.
-pub(super) fn frame_of(universe: &Universe) -> Rect {
-    match universe.size() {
-        Some(&[.., rows, columns]) => Rect::of_grid([rows, columns]),
-        Some(size) => Rect::of_grid([1, size[0]]),
-        None => universe.bounding_box().unwrap_or_default(),
+impl fmt::Display for InputFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(all_inputs().find(|entry| entry.0 == self.0).map_or("", |entry| entry.1[0]))
+    }
+}
+
+impl FromStr for InputFormat {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = all_inputs().find(|(_, names)| names.iter().any(|name| name.eq_ignore_ascii_case(text)));
+        named.map(|entry| Self(entry.0)).ok_or_else(|| {
+            let known: Vec<_> = all_inputs().map(|(_, names)| names[0]).collect();
+            Error::invalid(format!("unknown format '{text}': patterns are read as {}", known.join(", ")))
+        })
     }
 }

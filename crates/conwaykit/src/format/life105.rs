@@ -2,43 +2,94 @@
 
 use std::io::Write;
 
+use super::coordinates::pair_in;
 use super::document::Document;
-use super::draft::{Draft, near_coordinates};
-use super::plaintext::{draw_row, resembles_cells};
-use super::suffix;
-use super::text::{Prose, Text, hash_line};
+use super::draft::Draft;
+use super::drawing::{Space, Symbols, draw_row, indentation_of};
+use super::prose::Prose;
+use super::text::{Text, hash_line};
+use super::{suffix, xlife};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Canvas;
 use crate::rule::{Neighbourhood, Rule};
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let (mut canvas, mut prose, [mut x, mut y]) = (Canvas::new(draft.options), Prose::default(), [0; 2]);
-    while let Some((number, line)) = text.line()? {
-        let line = line.trim();
-        match hash_line(line) {
-            _ if line.is_empty() || is_version(line) => {}
-            Some(('P', "")) => [x, y] = [0; 2],
-            Some(('P', corner)) => [x, y] = near_coordinates(corner)?,
-            Some(('R' | 'r', rule)) => draft.set_rule(rule, 2)?,
-            Some(('D' | 'C', comment)) => draft.describe(comment)?,
-            Some((kind, rest)) => draft.annotate(kind, rest)?,
-            None if resembles_cells(line) => {
-                prose.meet_data("a row of . and *")?;
-                draw_row(&mut canvas, line, x, y)?;
-                y += 1;
-            }
-            None => prose.skip(line, number),
-        }
-    }
-    prose.note_in(draft);
-    draft.document.universe = canvas.finish()?.into();
-    Ok(())
+/// The rows under one `#P` line. They wait until the block ends, when it is known what their spaces mean.
+#[derive(Default)]
+struct Block {
+    corner: [i64; 2],
+    /// The indentation of the `#P` line, which is that of the whole file.
+    margin: usize,
+    rows: String,
+    /// The number of each line in `rows`.
+    numbers: Vec<usize>,
 }
 
-/// Whether the line is `#Life 1.05` or the like.
-pub(super) fn is_version(line: &str) -> bool {
-    line.len() <= 16 && line.to_ascii_lowercase().replace(' ', "").starts_with("#life1.0")
+impl Block {
+    fn add(&mut self, line: &str, number: usize, options: &Options) -> Result<()> {
+        self.rows.push_str(line);
+        self.rows.push('\n');
+        self.numbers.push(number);
+        options.check_memory(2 * (self.rows.len() + size_of_val(&self.numbers[..])) as u128, "a block")
+    }
+
+    /// Whether dead cells are spaces, as XLife allows, so that the spaces before a row are no mere indentation.
+    fn has_spaces_for_dead(&self) -> bool {
+        let rows = || self.rows.lines().filter(|row| !row.is_empty());
+        if rows().any(|row| row.trim_start().starts_with('.')) {
+            return false;
+        }
+        let first = rows().next().map_or(0, indentation_of);
+        let is_uneven = rows().any(|row| indentation_of(row) != first || row.trim_start().contains(' '));
+        is_uneven || (first > self.margin && !self.rows.contains('.'))
+    }
+
+    fn draw(&self, canvas: &mut Canvas) -> Result<()> {
+        let space = if self.has_spaces_for_dead() { Space::Dead } else { Space::Fault };
+        let [x, mut y] = self.corner;
+        for (row, &number) in self.rows.lines().zip(&self.numbers) {
+            if row.is_empty() && space != Space::Dead {
+                continue;
+            }
+            let blanks = if space == Space::Dead { indentation_of(row).saturating_sub(self.margin) } else { 0 };
+            draw_row(canvas, row.trim_start(), Symbols::Plaintext, space, [x + blanks as i64, y])
+                .map_err(|error| error.at_line(number))?;
+            y += 1;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a line that starts with `#` is rather a row in which `#` is the live cell.
+fn is_row_of_hashes(line: &str) -> bool {
+    line.contains('.') && line.chars().all(|c| c == '#' || c == '.')
+}
+
+pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let (mut canvas, mut prose, mut block) = (Canvas::new(draft.options), Prose::default(), Block::default());
+    let mut has_begun = false;
+    while let Some((number, line)) = text.line()? {
+        let row = line.trim();
+        match hash_line(row).filter(|_| !is_row_of_hashes(row)) {
+            _ if xlife::is_version(row) => (has_begun, block.margin) = (true, indentation_of(&line)),
+            Some((kind, rest)) => {
+                if let Some(corner) = xlife::read_directive(kind, rest, draft)? {
+                    block.draw(&mut canvas)?;
+                    block = Block { corner, margin: indentation_of(&line), ..Block::default() };
+                    has_begun = true;
+                }
+            }
+            None if row.is_empty() => block.add("", number, draft.options)?,
+            None if Symbols::Plaintext.could_be_row(row, 0) || (has_begun && pair_in(row).is_some()) => {
+                prose.meet_data("a row of . and *")?;
+                block.add(&line, number, draft.options)?;
+            }
+            None => prose.skip(row, number),
+        }
+    }
+    block.draw(&mut canvas)?;
+    draft.document.universe = canvas.finish()?.into();
+    prose.finish(draft)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

@@ -1,13 +1,12 @@
 //! What a user may name as a pattern: a file, a built-in name, a soup or an apgcode.
 
-use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::document::{Document, Overrides};
 use super::draft::Draft;
 use super::reading::read;
-use super::{apgcode, built_in};
+use super::{apgcode, built_in, source};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::plane::{Pattern, SOUP_PREFIX};
@@ -26,11 +25,11 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
     let is_file = path.metadata().is_ok_and(|found| !found.is_dir());
     if !is_file
         && let Some(name) = path.to_str()
-        && let Some(document) = by_name(name, overrides, options)?
+        && let Some(document) = by_name(name, &Overrides { format: None, ..overrides.clone() }, options)?
     {
         return Ok(document);
     }
-    read(open(path)?, overrides, options)
+    read(open(path, options)?, overrides, options)
 }
 
 /// The pattern that a name stands for, if it stands for one.
@@ -50,8 +49,8 @@ fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Optio
     Ok(None)
 }
 
-fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| match error.kind() {
+fn open<'a>(path: &Path, options: &'a Options) -> Result<Box<dyn Read + 'a>> {
+    source::open(path, options.progress()).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Error::from(error).because("no such file or built-in pattern"),
         _ => error.into(),
     })

@@ -6,8 +6,9 @@ use num_traits::Zero;
 
 use super::document::Document;
 use super::draft::{Draft, expected};
+use super::prose::{Prose, mostly};
 use super::suffix;
-use super::text::{Prose, Text, hash_line, mostly};
+use super::text::{Text, hash_line};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -92,7 +93,12 @@ fn leaf(line: &str) -> Result<Square> {
 }
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    while text.line()?.is_some_and(|(_, line)| !line.trim_start().starts_with("[M2]")) {}
+    loop {
+        let (_, line) = text.line()?.ok_or_else(|| Error::invalid("a macrocell file starts with [M2]").at_line(1))?;
+        if line.trim_start().starts_with("[M2]") {
+            break;
+        }
+    }
     let (mut nodes, mut prose) = (Nodes::default(), Prose::default());
     while let Some((number, line)) = text.line()? {
         let line = line.trim();
@@ -109,17 +115,15 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             None => prose.skip(line, number),
         }
     }
-    prose.note_in(draft);
     if nodes.used.iter().rev().skip(1).any(|used| !used) {
-        let note = "some nodes are no part of the last one, which is the pattern: the file may be cut off";
-        draft.document.notes.push(note.to_owned());
+        draft.warn_of_cut("some nodes are no part of the last one, which should hold the whole pattern");
     }
     // A root smaller than a leaf lies in the middle of one.
     if let (Some(Square::Leaf(cells)), Some(&level)) = (nodes.squares.last_mut(), nodes.levels.last()) {
         *cells <<= 9 * (4 - (1 << (level - 1)));
     }
     draft.document.universe = Pattern::from_squares(&nodes.squares, draft.options)?.into();
-    Ok(())
+    prose.finish(draft)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

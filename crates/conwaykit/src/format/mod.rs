@@ -13,23 +13,34 @@
 //! ```
 
 mod apgcode;
+mod archive;
 pub(crate) mod built_in;
+mod capacity;
+mod coordinates;
 mod document;
 mod draft;
+mod drawing;
+mod emoji;
+mod fields;
 mod gzip;
 mod kinds;
 mod life105;
-mod life106;
+mod lists;
 mod loading;
 mod macrocell;
+mod mcell;
 mod npy;
-mod plaintext;
+mod picture;
+mod prose;
 mod reading;
 mod recognise;
 mod rle;
 mod rle3;
+mod rows;
 mod runs;
 mod sequel;
+mod sizes;
+mod source;
 mod suffix;
 mod table;
 #[cfg(test)]
@@ -37,9 +48,10 @@ mod tests;
 mod text;
 mod unicode;
 mod writing;
+mod xlife;
 
 pub use document::{Document, Overrides};
-pub use kinds::Format;
+pub use kinds::{Format, InputFormat};
 pub use loading::load;
 pub(crate) use reading::for_each_line;
 pub use reading::read;

@@ -5,12 +5,13 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
+use super::capacity::frame_of;
 use super::document::{Document, Overrides};
 use super::draft::{Draft, coordinates, expected};
-use super::kinds::frame_of;
-use super::runs::{self, MAX_RUN, Sheet};
+use super::prose::mostly;
+use super::runs::{self, End, MAX_RUN, Sheet};
 use super::suffix;
-use super::text::{Text, hash_line, mostly, tidied};
+use super::text::{Text, hash_line};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, bits};
@@ -39,12 +40,17 @@ pub(super) fn is_data(line: &str) -> bool {
     data.chars().all(is_item) && data.contains(['o', 'A', '$']) && is_more_than_a_word
 }
 
+/// Whether the line is data, and not digits or dots that only have a `$` after each row.
+pub(super) fn is_data_with_cells(line: &str) -> bool {
+    is_data(line) && before_end(line).contains(|c: char| c.is_ascii_alphabetic())
+}
+
 pub(super) fn is_finished_data(line: &str) -> bool {
-    is_data(line) && line.contains('!') && before_end(line).contains('$')
+    line.contains('!') && is_data_with_cells(line) && before_end(line).contains('$')
 }
 
 /// Whether the line is data, perhaps with a fault that should be reported.
-fn resembles_data(line: &str) -> bool {
+pub(super) fn resembles_data(line: &str) -> bool {
     let (data, is_common) = (before_end(line).trim(), |c| matches!(c, '0'..='9' | 'b' | 'o' | '$'));
     let is_word = !data.contains(' ');
     is_data(line)
@@ -68,7 +74,7 @@ struct Header {
 impl Header {
     fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Self> {
         let mut header = Self::default();
-        let lines = text.head().split(|&byte| byte == b'\n').map(tidied);
+        let lines = text.head().lines();
         let has_header = lines.filter(|line| !line.trim_start().starts_with('#')).find_map(|line| {
             if header_in(&line).is_some() { Some(true) } else { is_finished_data(&line).then_some(false) }
         });
@@ -257,17 +263,61 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let header = Header::read(text, draft)?;
     text.put_back(&header.data);
     let [x, y] = header.corner(draft);
-    draft.document.universe = if let Some(size @ [rows, columns]) = draft.own_grid() {
+    let end;
+    if let Some(size @ [rows, columns]) = draft.own_grid() {
         let mut sheet = GridSheet::<false>::new(&size, [x + columns / 2, y + rows / 2, BigInt::ZERO], draft.options)?;
-        runs::read(text, draft, &mut sheet)?;
-        sheet.grid.into()
+        end = runs::read(text, draft, &mut sheet)?;
+        draft.document.universe = sheet.grid.into();
     } else {
         let mut canvas = Canvas::new(draft.options);
-        runs::read(text, draft, &mut canvas)?;
+        end = runs::read(text, draft, &mut canvas)?;
         draft.frame = header.size.map(|[width, height]| Rect::new(x.clone(), y.clone(), width, height));
-        canvas.finish()?.shift(x, y).into()
-    };
+        draft.document.universe = canvas.finish()?.shift(x, y).into();
+    }
+    check_end(&end, header.size, draft)?;
+    if end.is_marked {
+        read_afterword(text, draft)?;
+    }
     Ok(())
+}
+
+/// Refuses data that only happens to parse, and warns if it stops short of the header's size.
+fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result<()> {
+    let ([x, y, _], height) = (end.place, size.map(|[_, height]| height));
+    let is_plain = match height {
+        Some(height) => y <= height.max(1),
+        None => end.is_marked && (y == 0 || x > 0),
+    };
+    if (end.has_stray_count || !is_plain) && draft.document.universe.population().is_zero() {
+        return Err(Error::invalid("as RLE this has no live cell: a number in RLE counts the b or o after it"));
+    }
+    let rows = y + u64::from(x > 0);
+    match height {
+        _ if end.is_marked => {}
+        Some(_) if rows == 0 => draft.warn_of_cut("it has a header but no data"),
+        Some(height) if rows < height => {
+            draft.warn_of_cut(format_args!("it has no closing !, and only {rows} of its header's {height} rows"));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Keeps the comments that follow the `!`, unless they belong to a second pattern.
+fn read_afterword(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    text.refill()?;
+    // The first line is the rest of the one with the `!`.
+    let mut comments = Vec::new();
+    for (index, line) in text.head().lines().enumerate() {
+        match hash_line(&line) {
+            Some(('C' | 'c' | 'D', comment)) if !line.starts_with("#CXRLE") => comments.push(comment.to_owned()),
+            Some(_) => break,
+            None if header_in(&line).is_some() => return Ok(()),
+            None if index == 0 || line.is_empty() => {}
+            None => break,
+        }
+    }
+    comments.iter().try_for_each(|comment| draft.annotate('C', comment))
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

@@ -19,6 +19,7 @@ pub(super) fn is_header(line: &str) -> bool {
 
 pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut side, mut corner, mut has_begun) = (None, Default::default(), false);
+    let depth;
     loop {
         let (_, line) =
             text.line()?.ok_or_else(|| Error::invalid("the file ends before its line x=… y=… z=… rule=…"))?;
@@ -40,6 +41,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             let rule = line.to_ascii_lowercase().find("rule").and_then(|at| rle::rule_in(&line[at..]));
             // Golly's script starts with this rule.
             draft.set_rule(rule.unwrap_or("3D5..7/6"), 3)?;
+            depth = assignments(line).find(|(key, _)| key == "z").and_then(|(_, depth)| rle::length(depth).ok());
             break;
         } else if has_begun && !line.is_empty() {
             return Err(expected("x=… y=… z=… rule=…", line));
@@ -50,7 +52,11 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         return Err(Error::invalid("a rule in RLE3 takes no grid suffix"));
     }
     let mut sheet = GridSheet::<true>::new(&[side; 3], corner, draft.options)?;
-    runs::read(text, draft, &mut sheet)?;
+    let end = runs::read(text, draft, &mut sheet)?;
+    let layers = end.place[2] + u64::from(end.place[..2] != [0; 2]);
+    if let Some(depth) = depth.filter(|&depth| !end.is_marked && layers < depth) {
+        draft.warn_of_cut(format_args!("it has no closing !, and only {layers} of its header's {depth} layers"));
+    }
     draft.document.universe = sheet.grid.into();
     Ok(())
 }

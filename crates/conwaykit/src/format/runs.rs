@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::io::Write;
 
-use super::draft::Draft;
+use super::draft::{Draft, States};
 use super::text::{CODE_TAGS, Text};
 use super::unicode::is_invisible;
 use crate::base::error::{Error, Result};
@@ -42,10 +42,22 @@ struct Reader<'a, S> {
     in_comment: bool,
     /// Whether B and O stand for b and o, and not for states.
     in_capitals: bool,
+    /// How much of the last chunk there was up to the `!` and with it.
+    through_mark: Option<usize>,
+}
+
+/// How the data ended.
+pub(super) struct End {
+    /// Whether that was at a `!`, after which the text then stands.
+    pub(super) is_marked: bool,
+    /// The x, y and z that it had reached.
+    pub(super) place: [u64; 3],
+    /// Whether a count was left over before the `!`.
+    pub(super) has_stray_count: bool,
 }
 
 /// Reads up to the `!`, or to the end of the text.
-pub(super) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut S) -> Result<()> {
+pub(super) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut S) -> Result<End> {
     let mut reader = Reader {
         sheet,
         draft,
@@ -57,20 +69,26 @@ pub(super) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut
         line: text.lines_read() + 1,
         is_line_empty: true,
         in_comment: false,
-        in_capitals: !draft.has_history && is_in_capitals(text.head()),
+        in_capitals: draft.states == States::Two && is_in_capitals(text.unread()),
+        through_mark: None,
     };
     loop {
         // Until the last chunk, a character is read only if all of it is surely there.
-        let is_last = text.head().len() <= 8 && !text.refill()?;
-        let end = text.head().len().saturating_sub(if is_last { 0 } else { 8 });
-        match reader.read_chunk(text.head(), end).map_err(|error| error.at_line(reader.line))? {
+        let is_last = text.unread().len() <= 8 && !text.refill()?;
+        let end = text.unread().len().saturating_sub(if is_last { 0 } else { 8 });
+        match reader.read_chunk(text.unread(), end).map_err(|error| error.at_line(reader.line))? {
             Some(used) if !is_last => text.consume(used, reader.line),
             Some(_) if reader.count.is_some() && reader.prefix.is_none() => {
                 return Err(Error::invalid("the data ends in the middle of a run").at_line(reader.line));
             }
-            _ => return reader.end_prefix().and_then(|()| reader.flush()).map_err(|error| error.at_line(reader.line)),
+            _ => break,
         }
     }
+    reader.end_prefix().and_then(|()| reader.flush()).map_err(|error| error.at_line(reader.line))?;
+    if let Some(used) = reader.through_mark {
+        text.consume(used, reader.line - 1);
+    }
+    Ok(End { is_marked: reader.through_mark.is_some(), place: reader.place, has_stray_count: reader.count.is_some() })
 }
 
 fn is_in_capitals(head: &[u8]) -> bool {
@@ -102,7 +120,10 @@ impl<S: Sheet> Reader<'_, S> {
                 b' ' | b'\t' | 0x0b | 0x0c | 0x1a => continue,
                 b'>' if self.is_line_empty => continue,
                 b'#' if self.is_line_empty => self.in_comment = true,
-                b'!' => return Ok(None),
+                b'!' => {
+                    self.through_mark = Some(at);
+                    return Ok(None);
+                }
                 b'[' | b'`' | b'<' => {
                     let tag = code_tag(&chunk[at - 1..]).ok_or_else(|| unexpected(byte.into()))?;
                     if self.place != [0; 3] {

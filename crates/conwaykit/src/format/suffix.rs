@@ -24,8 +24,11 @@ fn side(text: &str) -> Option<Side> {
     let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     let shift = rest.strip_prefix('*').unwrap_or(rest);
     let twisted = shift.len() < rest.len();
-    let shift = if shift.is_empty() { 0 } else { shift.parse().ok().filter(|_| shift.starts_with(['+', '-']))? };
-    Some(Side { length: length.parse().ok()?, twisted, shift })
+    let shift: i64 = if shift.is_empty() { 0 } else { shift.parse().ok().filter(|_| shift.starts_with(['+', '-']))? };
+    let length: usize = length.parse().ok()?;
+    // A shift by whole turns is none.
+    let is_whole_turns = length > 0 && shift.unsigned_abs().is_multiple_of(length as u64);
+    Some(Side { length, twisted, shift: if is_whole_turns { 0 } else { shift } })
 }
 
 /// What follows the colon.

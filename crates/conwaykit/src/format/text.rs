@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::draft::{Draft, expected};
 use super::unicode::{decode, is_invisible};
 use crate::base::error::{Error, Result};
+use crate::base::options::Options;
 use crate::base::progress::Progress;
 
 /// How much of a file tells its format.
@@ -42,8 +42,24 @@ impl<'a> Text<'a> {
     }
 
     /// What has been fetched and not yet read.
-    pub(super) fn head(&self) -> &[u8] {
+    pub(super) fn unread(&self) -> &[u8] {
         &self.buffer[self.start..]
+    }
+
+    /// As [`Text::unread`], less any character that has been fetched only in part.
+    pub(super) fn head(&self) -> Head<'_> {
+        let bytes = self.unread();
+        let is_continuation = |byte: &&u8| **byte & 0xc0 == 0x80;
+        let last_character = 1 + bytes.iter().rev().take(3).take_while(is_continuation).count();
+        Head { bytes: if self.has_ended { bytes } else { &bytes[..bytes.len().saturating_sub(last_character)] } }
+    }
+
+    /// All the rest of the text.
+    pub(super) fn into_bytes(mut self, options: &Options) -> Result<Vec<u8>> {
+        while self.refill()? {
+            options.check_memory(2 * self.buffer.len() as u128, "the file")?;
+        }
+        Ok(self.buffer.split_off(self.start))
     }
 
     /// The line that was read last, from 1.
@@ -86,10 +102,10 @@ impl<'a> Text<'a> {
     fn next_length(&mut self, most: usize) -> Result<Option<usize>> {
         let mut searched = 0;
         loop {
-            if let Some(length) = memchr::memchr(b'\n', &self.head()[searched..]) {
+            if let Some(length) = memchr::memchr(b'\n', &self.unread()[searched..]) {
                 return Ok(Some((searched + length).min(most)));
             }
-            searched = self.head().len();
+            searched = self.unread().len();
             if searched >= most || !self.refill()? {
                 return Ok((searched > 0).then_some(searched.min(most)));
             }
@@ -98,6 +114,11 @@ impl<'a> Text<'a> {
 
     /// The number of the next line, and its text, [`tidied`] but with its indentation.
     pub(super) fn line(&mut self) -> Result<Option<(usize, Cow<'_, str>)>> {
+        Ok(self.whole_line()?.map(|(number, line)| (number, trimmed(line))))
+    }
+
+    /// As [`Text::line`], with any space at the end of the line, which may be empty fields.
+    pub(super) fn whole_line(&mut self) -> Result<Option<(usize, Cow<'_, str>)>> {
         let Some(length) = self.next_length(MAX_LINE + 1)? else { return Ok(None) };
         self.line_number += 1;
         if length > MAX_LINE {
@@ -105,15 +126,15 @@ impl<'a> Text<'a> {
         }
         let line = self.start..self.start + length;
         self.start = (line.end + 1).min(self.buffer.len());
-        Ok(Some((self.line_number, tidied(&self.buffer[line]))))
+        Ok(Some((self.line_number, untagged(&self.buffer[line]))))
     }
 
     /// The start of the next line, which stays to be read.
     pub(super) fn peek_line(&mut self) -> Result<Option<String>> {
-        Ok(self.next_length(HEAD)?.map(|length| tidied(&self.head()[..length]).into_owned()))
+        Ok(self.next_length(HEAD)?.map(|length| tidied(&self.unread()[..length]).into_owned()))
     }
 
-    /// Passes over the first bytes of [`Text::head`], and notes the line that they end in.
+    /// Passes over the first bytes of [`Text::unread`], and notes the line that they end in.
     pub(super) fn consume(&mut self, bytes: usize, line_number: usize) {
         (self.start, self.line_number) = (self.start + bytes, line_number);
     }
@@ -132,23 +153,61 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The start of a text, from which its format and its layout are told.
+#[derive(Clone, Copy)]
+pub(super) struct Head<'a> {
+    pub(super) bytes: &'a [u8],
+}
+
+impl<'a> Head<'a> {
+    /// The lines as [`Text::line`] will give them.
+    pub(super) fn lines(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.whole_lines().map(trimmed)
+    }
+
+    /// The lines as [`Text::whole_line`] will give them.
+    pub(super) fn whole_lines(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.bytes.split(|&byte| byte == b'\n').map(untagged)
+    }
+}
+
 /// A line without invisible characters, quotation marks at its start, code tags or space at its end.
-pub(super) fn tidied(line: &[u8]) -> Cow<'_, str> {
+fn tidied(line: &[u8]) -> Cow<'_, str> {
+    trimmed(untagged(line))
+}
+
+fn trimmed(line: Cow<'_, str>) -> Cow<'_, str> {
+    match line {
+        Cow::Borrowed(line) => line.trim_end().into(),
+        Cow::Owned(mut line) => {
+            line.truncate(line.trim_end().len());
+            line.into()
+        }
+    }
+}
+
+fn untagged(line: &[u8]) -> Cow<'_, str> {
     let line = decode(line);
     let is_tidy = |line: &str| line.is_ascii() && memchr::memchr3(b'[', b'`', b'>', line.as_bytes()).is_none();
     if let Cow::Borrowed(line) = line
         && is_tidy(line)
+        && !line.contains('\u{1a}')
     {
-        return line.trim_end_matches(|c: char| c.is_whitespace() || is_invisible(c)).into();
+        return line.into();
     }
     let mut line: String =
         line.chars().filter(|&c| !is_invisible(c)).map(|c| if c == '\u{a0}' { ' ' } else { c }).collect();
-    if !line.starts_with(['#', '!']) {
-        for tag in CODE_TAGS {
-            line = line.replace(tag, "");
+    let mut bare = line.clone();
+    for tag in CODE_TAGS {
+        if bare.contains(tag) {
+            bare = bare.replace(tag, "");
         }
     }
-    line.trim_start_matches('>').trim_end().to_owned().into()
+    // A comment keeps its marks, but a row of `#` is no comment.
+    if !line.starts_with(['#', '!']) || !bare.contains(char::is_alphanumeric) {
+        line = bare;
+    }
+    line.trim_start_matches('>').to_owned().into()
 }
 
 /// The letter and the rest of a line such as `#N Glider`. Without a letter it is a comment, `C`.
@@ -161,49 +220,4 @@ pub(super) fn hash_line(line: &str) -> Option<(char, &str)> {
         }
         _ => ('C', rest),
     })
-}
-
-/// Keeps track of prose, which may stand before and after the data but not among it.
-#[derive(Default)]
-pub(super) struct Prose {
-    has_data: bool,
-    /// The first line of prose anywhere.
-    first: Option<usize>,
-    /// The first line of prose after the data.
-    afterword: Option<(usize, String)>,
-}
-
-impl Prose {
-    pub(super) fn has_data(&self) -> bool {
-        self.has_data
-    }
-
-    pub(super) fn has_skipped(&self) -> bool {
-        self.first.is_some()
-    }
-
-    pub(super) fn skip(&mut self, line: &str, number: usize) {
-        self.first.get_or_insert(number);
-        if self.has_data && self.afterword.is_none() {
-            self.afterword = Some((number, line.chars().take(100).collect()));
-        }
-    }
-
-    /// Meets a line of data, which is `what` any prose since the last one should have been.
-    pub(super) fn meet_data(&mut self, what: &str) -> Result<()> {
-        self.has_data = true;
-        self.afterword.as_ref().map_or(Ok(()), |(number, line)| Err(expected(what, line).at_line(*number)))
-    }
-
-    pub(super) fn note_in(&self, draft: &mut Draft<'_>) {
-        let note = |number| format!("skipped text that is no part of the pattern, first on line {number}");
-        draft.document.notes.extend(self.first.map(note));
-    }
-}
-
-/// Whether at least half of the characters of a line, spaces aside, pass a test.
-pub(super) fn mostly(line: &str, test: impl Fn(char) -> bool) -> bool {
-    let sample = line.chars().filter(|c| !c.is_whitespace()).take(1000);
-    let (passed, all) = sample.fold((0, 0), |(passed, all), c| (passed + usize::from(test(c)), all + 1));
-    all > 0 && 2 * passed >= all
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::Document;
 use super::kinds::Format;
-use super::{apgcode, gzip, life105, life106, macrocell, npy, plaintext, rle, rle3, sequel, table};
+use super::{apgcode, coordinates, drawing, emoji, gzip, life105, lists, macrocell, npy, rle, rle3, sequel, table};
 use crate::base::error::Result;
 use crate::base::file::{is_gzip, write_whole};
 use crate::base::options::Options;
@@ -16,16 +16,18 @@ pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: 
     options.progress().begin("writing");
     let writer = match format {
         Format::Rle => rle::write,
-        Format::Cells => plaintext::write_cells,
-        Format::Emoji => plaintext::write_emoji,
+        Format::Cells => drawing::write,
+        Format::Emoji => emoji::write,
         Format::Life105 => life105::write,
-        Format::Life106 => life106::write,
+        Format::Life106 => coordinates::write_life106,
         Format::Macrocell => macrocell::write,
         Format::Rle3 => rle3::write,
         Format::Apgcode => apgcode::write,
         Format::Csv => table::write_with_commas,
         Format::Table => table::write_with_spaces,
         Format::Npy => npy::write,
+        Format::Json => lists::write,
+        Format::Coordinates => coordinates::write,
     };
     writer(document, out, options)?;
     Ok(format.losses(document))

@@ -48,6 +48,7 @@ use subject::Subject;
 
 pub use animation::Animation;
 pub use colour::Colour;
+pub(crate) use png::CELL_SIZE_KEYWORD;
 pub use style::Style;
 pub use trace::{Sample, Trace, TraceFormat};
 

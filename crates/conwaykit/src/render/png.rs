@@ -7,6 +7,9 @@ use super::colour::{self, Palette};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 
+/// The keyword of the text that gives the side of a square in pixels, by which the picture is read back.
+pub(crate) const CELL_SIZE_KEYWORD: &str = "Cell size";
+
 pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut out = Witness { out, failure: None };
     let encoded = encode(canvas, palette, &mut out, progress);
@@ -47,6 +50,7 @@ fn encode(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Pr
     encoder.set_palette(palette.bytes());
     // The difference between two palette indices means nothing, so filters only hinder.
     encoder.set_filter(png::Filter::NoFilter);
+    encoder.add_text_chunk(CELL_SIZE_KEYWORD.to_owned(), canvas.side.to_string()).map_err(failure)?;
     let mut writer = encoder.write_header().map_err(failure)?;
     let mut stream = writer.stream_writer().map_err(failure)?;
     let mut written = 0;

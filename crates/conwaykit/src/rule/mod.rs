@@ -18,7 +18,7 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use crate::base::error::{Error, Result};
-pub(crate) use notation::is_history;
+pub(crate) use notation::highest_marked_state;
 pub(crate) use symmetry::Symmetry;
 
 /// The neighbours of a cell on the most axes that a grid may have.

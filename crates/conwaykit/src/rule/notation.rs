@@ -24,7 +24,7 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        parse(without_history(text).unwrap_or(text)).map_err(|refusal| {
+        parse(without_marking(text).map_or(text, |(base, _)| base)).map_err(|refusal| {
             let shown: String = text.chars().take(100).collect();
             match refusal {
                 Refusal::Malformed(cause) => Error::invalid(format!("bad rule '{shown}': {cause}")),
@@ -34,14 +34,19 @@ impl FromStr for Rule {
     }
 }
 
-/// Whether this is a rule such as `LifeHistory`, whose files use states 1, 3 and 5 for live cells.
-pub(crate) fn is_history(text: &str) -> bool {
-    without_history(text.trim()).is_some()
+/// The suffixes of rules whose further states only mark cells, each with its highest state.
+const MARKING_SUFFIXES: [(&str, u32); 2] = [("History", 6), ("Super", 25)];
+
+/// The highest state of a rule such as `LifeHistory` or `LifeSuper`, in whose files the odd states are live.
+pub(crate) fn highest_marked_state(text: &str) -> Option<u32> {
+    without_marking(text.trim()).map(|(_, highest)| highest)
 }
 
-fn without_history(text: &str) -> Option<&str> {
-    let (base, suffix) = text.split_at_checked(text.len().checked_sub("History".len())?)?;
-    (suffix.eq_ignore_ascii_case("History") && !base.is_empty()).then_some(base)
+fn without_marking(text: &str) -> Option<(&str, u32)> {
+    MARKING_SUFFIXES.into_iter().find_map(|(wanted, highest)| {
+        let (base, suffix) = text.split_at_checked(text.len().checked_sub(wanted.len())?)?;
+        (suffix.eq_ignore_ascii_case(wanted) && !base.is_empty()).then_some((base, highest))
+    })
 }
 
 fn parse(text: &str) -> Result<Rule, Refusal> {
@@ -157,6 +162,8 @@ fn parse_3d(text: &str) -> Result<Rule, Refusal> {
     let suffix = &text[body.len()..];
     let neighbourhood = match NEIGHBOURHOODS_3D.iter().find(|entry| entry.0.eq_ignore_ascii_case(suffix)) {
         Some(entry) => entry.1,
+        // Golly's script takes von Neumann's letter for the six faces.
+        None if suffix == "v" => Neighbourhood::Shell(1),
         None if suffix == "h" => return Err(Refusal::Family("a rule for the hexahedral neighbourhood")),
         None => return Err("a 3-D rule ends in a count, or in F, E or C".into()),
     };

@@ -50,7 +50,8 @@ impl<'a> Player<'a> {
         let universe = std::mem::replace(&mut about.universe, Pattern::new().into());
         let walls = universe.walls();
         let (simulation, camera) = (Simulation::new(universe, options)?, Camera::default());
-        Ok(Self { options, simulation, about, walls, output, camera, is_playing, speed: 4, goal: None, notice: None })
+        let notice = about.warnings.first().map(|warning| format!("warning: {warning}"));
+        Ok(Self { options, simulation, about, walls, output, camera, is_playing, speed: 4, goal: None, notice })
     }
 
     pub fn run(&mut self, terminal: &mut DefaultTerminal) -> anyhow::Result<Status> {

@@ -1,3 +1,7 @@
+mod containers;
+mod cut_off;
+mod homemade;
+
 use std::io;
 
 use num_bigint::{BigInt, BigUint};
@@ -77,6 +81,7 @@ fn the_formats_with_room_for_everything_give_it_all_back() {
             }
             let (content, notes) = written(&document, format);
             let back = parse(if dice.below(4) == 0 { gzipped(&content) } else { content }).unwrap();
+            let notes = notes.into_iter().filter(|note| note.contains("B0")).collect();
             assert_eq!(back, Document { notes, ..document.clone() }, "{format}");
             assert_eq!(back.universe.generation(), document.universe.generation());
         }
@@ -89,7 +94,7 @@ fn the_plainer_formats_give_back_the_cells_and_name_their_losses() {
     for _ in 0..40 {
         let size = [dice.pick(&[1, 2, 9]), dice.pick(&[1, 2, 64, 130])];
         let grid = Universe::from(dice.soup(&size));
-        for format in [Format::Csv, Format::Table, Format::Emoji, Format::Npy] {
+        for format in [Format::Csv, Format::Table, Format::Emoji, Format::Npy, Format::Json] {
             let (content, notes) = written(&grid.clone().into(), format);
             assert_eq!((cells_of(content), notes), (grid.clone(), Vec::new()), "{format}");
         }
@@ -98,7 +103,9 @@ fn the_plainer_formats_give_back_the_cells_and_name_their_losses() {
         assert_eq!((read(&content[..], &overrides, &Options::new()).unwrap().universe, notes.len()), (grid.clone(), 1));
 
         let pattern = grid.placed(Topology::Plane, None).unwrap();
-        assert_eq!(cells_of(written(&pattern.clone().into(), Format::Life106).0), pattern);
+        for format in [Format::Life106, Format::Coordinates] {
+            assert_eq!(cells_of(written(&pattern.clone().into(), format).0), pattern, "{format}");
+        }
     }
     let Universe::Pattern(moved) = glider() else { unreachable!() };
     let moved = moved.shift(1, 1).with_rule("B36/S23".parse().unwrap()).unwrap().with_generation(4u8);
@@ -113,6 +120,9 @@ fn grids_of_other_dimensions_come_back() {
     for size in [&[70_000][..], &[3, 4, 5], &[2, 1, 3, 2, 2, 3]] {
         let grid = Universe::from(dice.soup(size));
         assert_eq!(cells_of(written(&grid.clone().into(), Format::Npy).0), grid);
+        if size.len() > 1 {
+            assert_eq!(cells_of(written(&grid.clone().into(), Format::Json).0), grid);
+        }
     }
     for rule in ["B5-7/S6-12", "3D1/2F", "3D4/5,7E", "3D/8C"] {
         let cube = Universe::from(dice.soup(&[5, 5, 5]).with_rule(rule.parse().unwrap()).unwrap().with_generation(9u8));
@@ -253,7 +263,7 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected 2 whole numbers"),
         ("!\n.O.\n.?O\nOOO", "line 3: expected . or O but found '?'"),
         (".O.\nwhat\nOOO", "line 2: expected a row of . and O but found 'what'"),
-        (" O\n  O\nOOO", "line 2: this row is indented differently"),
+        (" .O\n  ..O\nOOO", "line 2: this row is indented differently"),
         ("0,1,0\n1,1", "line 2: this row has 2 cells, but the first has 3"),
         ("0,1,0\n1,2,0", "line 2: the cell in column 2 is '2', not 0 or 1"),
         ("0,1,0\n1,,1", "line 2: the cell in column 2 is '', not 0 or 1"),
@@ -320,32 +330,29 @@ fn a_file_longer_than_the_buffer_is_read_across_its_seams() {
     assert_eq!(parse(damaged).unwrap_err().line(), Some(lines));
 }
 
+/// Reads the file with a few bytes changed, many times over, and says how often it was refused.
+fn refusals_when_damaged(clean: &[u8], dice: &mut Dice, times: usize) -> usize {
+    let (options, mut refused) = (Options::new().with_memory(1 << 24), 0);
+    for _ in 0..times {
+        let mut content = clean.to_vec();
+        for _ in 0..=dice.below(3) {
+            let (at, byte) = (dice.below(content.len() + 1), dice.pick(b"0199 \t\n\r#!$=,;:-*.ox[](){}\"`\xe2\xff\0"));
+            let removed = at..content.len().min(at + dice.below(2));
+            content.splice(removed, std::iter::repeat_n(byte, dice.pick(&[0, 1, 1, 12])));
+        }
+        refused += usize::from(read(&content[..], &Overrides::default(), &options).is_err());
+    }
+    refused
+}
+
 #[test]
 fn damaged_files_never_panic() {
-    let mut dice = Dice::new(6);
-    let formats = [
-        Format::Rle,
-        Format::Cells,
-        Format::Life105,
-        Format::Life106,
-        Format::Macrocell,
-        Format::Csv,
-        Format::Emoji,
-        Format::Npy,
-    ];
-    let (options, mut refused) = (Options::new().with_memory(1 << 24), 0);
-    for format in formats {
-        let clean = written(&patterns::get("conway").unwrap(), format).0;
-        for _ in 0..400 {
-            let mut content = clean.clone();
-            for _ in 0..=dice.below(3) {
-                let (at, byte) = (dice.below(content.len()), dice.pick(b"0199 \n\r#!$=,:-*.ox[`\xe2\xff"));
-                content.splice(at..at + dice.below(2), std::iter::repeat_n(byte, dice.pick(&[0, 1, 1, 12])));
-            }
-            refused += usize::from(read(&content[..], &Overrides::default(), &options).is_err());
-        }
+    let (mut dice, mut refused) = (Dice::new(6), 0);
+    for format in ["rle", "cells", "life105", "life106", "mc", "csv", "emoji", "npy", "json", "coordinates"] {
+        let clean = written(&patterns::get("conway").unwrap(), format.parse().unwrap()).0;
+        refused += refusals_when_damaged(&clean, &mut dice, 300);
     }
-    assert!(refused > 1000);
+    assert!(refused > 1000, "{refused}");
 }
 
 #[test]

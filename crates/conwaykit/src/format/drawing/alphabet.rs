@@ -1,0 +1,166 @@
+//! Working out which symbols a drawing uses, and which of them is the live cell.
+//!
+//! A line with at most two different symbols could be a row. The alphabet is the pair that accounts for the
+//! most characters in such lines, so that a sparse row is as much a row as a dense one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::symbols::{ELLIPSIS, Ink, Symbols, ink_of};
+
+/// More different pairs than any drawing with its titles has.
+const MOST_PAIRS: usize = 64;
+
+/// How the live symbol was told from the dead one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Evidence {
+    /// By their looks.
+    Ink,
+    /// One is at most half as common as the other.
+    Rarity,
+    None,
+}
+
+/// What is known of the lines that are made of one pair of symbols, or of one symbol.
+#[derive(Default)]
+struct Lines {
+    counts: [usize; 2],
+    lengths: BTreeSet<usize>,
+    /// Whether one of them does not start as a comment does.
+    is_surely_data: bool,
+}
+
+/// A count of the symbols in all lines that could be rows.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// By the two symbols in order. A line of one symbol has it twice.
+    lines: BTreeMap<[char; 2], Lines>,
+    plaintext_weight: usize,
+    plaintext_lengths: BTreeSet<usize>,
+    has_dots: bool,
+    live_letters: BTreeSet<char>,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, row: &str) {
+        let Some(counts) = few_symbols_in(row).filter(|_| !is_short_comment(row)) else { return };
+        let length = row.chars().count();
+        if counts.iter().all(|&(symbol, _)| Symbols::Plaintext.has(symbol)) {
+            self.plaintext_lengths.insert(length);
+            for &(symbol, count) in &counts {
+                self.plaintext_weight += count;
+                if Symbols::Plaintext.state_of(symbol) == Some(true) {
+                    self.live_letters.insert(symbol);
+                } else {
+                    self.has_dots = true;
+                }
+            }
+        }
+        let (pair, counts) = match counts[..] {
+            [(only, count)] => ([only; 2], [count, 0]),
+            [(first, one), (second, other)] => ([first, second], [one, other]),
+            _ => return,
+        };
+        // Two different digits are more likely a number, such as a size.
+        let is_number = pair[0] != pair[1] && pair.iter().all(char::is_ascii_digit) && row.trim().contains(' ');
+        if !is_number && (self.lines.len() < MOST_PAIRS || self.lines.contains_key(&pair)) {
+            let lines = self.lines.entry(pair).or_default();
+            lines.counts = [lines.counts[0] + counts[0], lines.counts[1] + counts[1]];
+            lines.lengths.insert(length);
+            lines.is_surely_data |= !row.trim_start().starts_with(['#', '!']);
+        }
+    }
+
+    /// The alphabet. If plaintext is preferred, then `O` and `X` are both live, as they are beside dots.
+    pub(super) fn choose(&self, is_plaintext_preferred: bool) -> Option<(Symbols, Evidence)> {
+        let plaintext = (self.plaintext_weight > 0).then_some((Symbols::Plaintext, Evidence::Ink));
+        let has_live = !self.live_letters.is_empty();
+        if has_live && self.has_dots {
+            return plaintext;
+        }
+        let Some(pair) = self.candidates().into_iter().max_by_key(|&pair| self.weight_of(pair)) else {
+            return plaintext;
+        };
+        let is_two_letters = pair[0] != pair[1]
+            && self.live_letters.iter().eq(&pair)
+            && self.plaintext_lengths.len() == 1
+            && self.weight_of(pair) == self.plaintext_weight;
+        if has_live && self.weight_of(pair) <= self.plaintext_weight && (is_plaintext_preferred || !is_two_letters) {
+            return plaintext;
+        }
+        Some(self.ordered(pair))
+    }
+
+    /// The pairs that share a line. Failing those, pairs that fill lines of one length, and lone live symbols.
+    fn candidates(&self) -> Vec<[char; 2]> {
+        let has_live = !self.live_letters.is_empty();
+        let believed = || self.lines.iter().filter(|(_, lines)| lines.is_surely_data || !has_live);
+        let mut pairs = Vec::new();
+        for (&[first, second], lines) in believed() {
+            if first != second || ink_of(first) >= Ink::Nought {
+                pairs.push([first, second]);
+            }
+            for (&[third, fourth], others) in believed() {
+                let are_lone = first == second && third == fourth && first < third;
+                if are_lone && lines.lengths.len() == 1 && lines.lengths == others.lengths {
+                    pairs.push([first, third]);
+                }
+            }
+        }
+        pairs
+    }
+
+    /// How often each of two symbols stands in the lines that have no other.
+    fn counts_of(&self, [first, second]: [char; 2]) -> [usize; 2] {
+        let counts = |pair| self.lines.get(&pair).map_or([0; 2], |lines: &Lines| lines.counts);
+        if first == second {
+            return counts([first; 2]);
+        }
+        let mixed = counts([first, second]);
+        [mixed[0] + counts([first; 2])[0], mixed[1] + counts([second; 2])[0]]
+    }
+
+    fn weight_of(&self, pair: [char; 2]) -> usize {
+        self.counts_of(pair).iter().sum()
+    }
+
+    fn ordered(&self, pair: [char; 2]) -> (Symbols, Evidence) {
+        let with_live = |live: usize| Symbols::Own { dead: pair[1 - live], live: pair[live] };
+        if pair[0] == pair[1] {
+            return (Symbols::Own { dead: ' ', live: pair[0] }, Evidence::Ink);
+        }
+        // People draw noughts and crosses either way round.
+        let is_noughts_and_crosses = pair.iter().all(|symbol| "OoXx".contains(*symbol));
+        let inks = pair.map(ink_of);
+        if inks[0] != inks[1] && !is_noughts_and_crosses {
+            return (with_live(usize::from(inks[1] > inks[0])), Evidence::Ink);
+        }
+        let counts = self.counts_of(pair);
+        let rarer = usize::from(counts[1] < counts[0]);
+        (with_live(rarer), if 2 * counts[rarer] <= counts[1 - rarer] { Evidence::Rarity } else { Evidence::None })
+    }
+}
+
+/// Whether the line is a comment with as few symbols as a row has, such as `# a` or `#N`.
+fn is_short_comment(line: &str) -> bool {
+    let Some(comment) = line.trim().strip_prefix(['#', '!']) else { return false };
+    let is_word = |word: &str| word.chars().all(char::is_alphabetic);
+    !comment.is_empty() && (comment.len() == 1 || comment.starts_with(' ')) && is_word(comment.trim_start())
+}
+
+/// Each symbol of a line with its count, in order, unless there are more than plaintext has.
+fn few_symbols_in(row: &str) -> Option<Vec<(char, usize)>> {
+    const MOST_SYMBOLS: usize = 7;
+    let mut counts: Vec<(char, usize)> = Vec::new();
+    for c in row.trim().chars().filter(|&c| c != ' ') {
+        let (symbol, more) = if c == ELLIPSIS { ('.', 3) } else { (c, 1) };
+        if let Some(known) = counts.iter_mut().find(|known| known.0 == symbol) {
+            known.1 += more;
+        } else if counts.len() == MOST_SYMBOLS || ",;|\"".contains(c) || c.is_control() {
+            return None;
+        } else {
+            counts.push((symbol, more));
+        }
+    }
+    counts.sort_unstable();
+    (!counts.is_empty()).then_some(counts)
+}
