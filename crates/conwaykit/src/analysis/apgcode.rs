@@ -11,16 +11,32 @@ pub(super) const MAX_FORM_LENGTH: usize = 1 << 20;
 
 pub(super) struct Namer {
     symmetries: Vec<Symmetry>,
+    is_hexagonal: bool,
 }
 
 impl Namer {
     pub(super) fn new(rule: &Rule) -> Self {
-        Self { symmetries: rule.symmetries() }
+        Self { symmetries: rule.symmetries(), is_hexagonal: rule.is_hexagonal() }
     }
 
     /// Replaces `best` by a form of these cells, if one is better. A code is read as generation 0,
     /// so the cells must be those of a phase that has that generation's background.
     pub(super) fn shorten(&self, best: &mut Option<String>, cells: &[(i64, i64)]) {
+        /// Cells any farther out have no form that is short enough, and would overflow in turning.
+        const FARTHEST: u64 = 1 << 60;
+        self.shorten_by_symmetries(best, cells);
+        if !self.is_hexagonal || cells.iter().any(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) > FARTHEST) {
+            return;
+        }
+        // Four of a hexagon's twelve orientations are also a square's. Turns of 60° and 120° give the others.
+        let mut turned = cells.to_vec();
+        for _ in 0..2 {
+            turned.iter_mut().for_each(|cell| *cell = (cell.0 - cell.1, cell.0));
+            self.shorten_by_symmetries(best, &turned);
+        }
+    }
+
+    fn shorten_by_symmetries(&self, best: &mut Option<String>, cells: &[(i64, i64)]) {
         for &symmetry in &self.symmetries {
             let Some(form) = wechsler::encode_within(cells, symmetry, MAX_FORM_LENGTH) else { continue };
             if best.as_ref().is_none_or(|best| (form.len(), &form) < (best.len(), best)) {

@@ -186,6 +186,11 @@ impl Rule {
         Self(Arc::new(Definition { counts: None, table }))
     }
 
+    /// Whether the rule sees the six neighbours of a hexagon, alike in all its orientations.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.totalistic().is_none() && hensel::HEXAGON.spell(self.table()).is_some()
+    }
+
     /// The counts, if the rule has nothing else. Every rule for other than two axes has them.
     pub(crate) fn totalistic(&self) -> Option<&Totalistic> {
         self.0.counts.as_ref()

@@ -75,3 +75,11 @@ fn a_row_of_emoji_longer_than_the_head_comes_back() {
     let grid = Universe::from(Dice::new(11).soup(&[1, 1_400_000]));
     assert!(cells_of(written(&grid.clone().into(), Format::Emoji).0) == grid);
 }
+
+#[test]
+fn a_hexagonal_apgcode_is_the_least_of_twelve_orientations() {
+    for neighbour in [(1, 0), (1, 1), (0, 1)] {
+        let domino = Pattern::from_cells([(0, 0), neighbour]).unwrap().with_rule("B2/S34H".parse().unwrap()).unwrap();
+        assert_eq!(written(&Universe::from(domino).into(), Format::Apgcode).0, b"xp2_3\n", "{neighbour:?}");
+    }
+}
