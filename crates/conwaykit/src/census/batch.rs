@@ -5,7 +5,7 @@
 
 use super::space::{DEAD, Space, low_bits, ones};
 use super::symmetry::Symmetries;
-use crate::kernel::{Cpu, Level, Logic, Row, Word, dispatch, select, with_logic};
+use crate::kernel::{Code, Cpu, Level, Logic, Row, Word, dispatch, select, with_logic};
 
 const MAX_LANES: usize = 8;
 /// The most generations in one call of [`Batch::run`].
@@ -109,9 +109,13 @@ fn run<C: Cpu>(cpu: C, logic: impl Logic, space: &Space, batch: &mut Batch, gene
     let (mut even, mut odd) = ([cpu.splat(0); _], [cpu.splat(0); _]);
     slice(cpu, &batch.states, &mut even);
     let (mut newer, mut older) = (&mut even, &mut odd);
+    let code = space.circuit.code::<C::Word>(space.cells * generations);
     // The first step has no generation two before it to compare with.
     for generation in 0..=generations {
-        let changed = step(logic, space, newer, older);
+        let changed = match code {
+            Some(code) => step_by_code(code, space, newer, older),
+            None => step(logic, space, newer, older),
+        };
         std::mem::swap(&mut newer, &mut older);
         if generation > 0 {
             (!changed).store(&mut batch.settled[generation - 1].0);
@@ -142,6 +146,31 @@ fn step<W: Word>(logic: impl Logic, space: &Space, from: &Planes<W>, to: &mut Pl
             let next = logic.next(above, middle, below);
             changed = changed | (next ^ to[cell]);
             (to[cell], above, middle, cell) = (next, middle, below, cell + columns);
+        }
+    }
+    changed
+}
+
+/// [`step`] with the rule's machine code, which takes several rows of a column at once.
+#[inline(always)]
+fn step_by_code<W: Word>(code: &Code, space: &Space, from: &Planes<W>, to: &mut Planes<W>) -> W {
+    const MOST_ROWS: usize = 8;
+    let [rows, columns] = space.size;
+    let mut changed = from[0].filled(0);
+    let [mut west, mut centre, mut east] = [[changed; MOST_ROWS + 2]; 3];
+    for (x, column) in space.triples.chunks_exact(rows + 2).enumerate() {
+        for top in (0..rows).step_by(MOST_ROWS) {
+            let height = MOST_ROWS.min(rows - top);
+            for (index, triple) in column[top..top + height + 2].iter().enumerate() {
+                west[index] = from[usize::from(triple[0])];
+                centre[index] = from[usize::from(triple[1])];
+                east[index] = from[usize::from(triple[2])];
+            }
+            code.step_words(&mut west[..height + 2], &centre, &east);
+            for (y, &next) in (top..).zip(&west[1..=height]) {
+                changed = changed | (next ^ to[y * columns + x]);
+                to[y * columns + x] = next;
+            }
         }
     }
     changed

@@ -39,7 +39,9 @@ impl Grid {
 
     /// The cells as 0 and 1, in row-major order.
     pub fn cells(&self) -> Vec<u8> {
-        packing::unpacked(Level::best(), self.bits.words(), self.bits.len())
+        let mut cells = vec![0; self.bits.len()];
+        self.copy_cells_to(&mut cells);
+        cells
     }
 
     /// Writes [`Grid::cells`] into a buffer.

@@ -10,7 +10,7 @@
 use std::array;
 
 use super::compiler::Compiler;
-use super::{Code, Logic, MAX_LANES, Row, Word, add_product};
+use super::{Code, Logic, Row, Word, add_product};
 use crate::rule::Table;
 
 /// What machine code saves on a word, in the [`Compiler`]'s units of work.
@@ -165,22 +165,12 @@ impl Term {
 /// The next states of the second and the third of these rows, of which the last is not stepped.
 #[inline(always)]
 fn by_code<W: Word, const ROWS: usize>(code: &Code, rows: [Row<W>; ROWS]) -> [W; 2] {
-    #[repr(align(64))]
-    struct Columns<const ROWS: usize>([[[u64; MAX_LANES]; ROWS]; 3]);
-
-    let mut columns = Columns([[[0; MAX_LANES]; ROWS]; 3]);
-    let [west, centre, east] = &mut columns.0;
-    let length = ROWS * W::LANES;
-    let west = &mut west.as_flattened_mut()[..length];
-    let (centre, east) = (centre.as_flattened_mut(), east.as_flattened_mut());
+    let [mut west, mut centre, mut east] = [[rows[0].cell; ROWS]; 3];
     for (index, row) in rows.iter().enumerate() {
-        row.west.store(&mut west[index * W::LANES..]);
-        row.cell.store(&mut centre[index * W::LANES..]);
-        row.east.store(&mut east[index * W::LANES..]);
+        (west[index], centre[index], east[index]) = (row.west, row.cell, row.east);
     }
-    let any = rows[0].cell;
-    code.step_column(any, west, centre, east);
-    [any.loaded(&west[W::LANES..]), any.loaded(&west[2 * W::LANES..])]
+    code.step_words(&mut west, &centre, &east);
+    [west[1], west[2]]
 }
 
 impl Logic for &Blocks {

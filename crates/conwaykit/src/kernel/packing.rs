@@ -36,21 +36,6 @@ pub(crate) fn unpack(level: Level, words: &[u64], bytes: &mut [u8]) {
     }
 }
 
-/// A byte for each of so many bits. Unlike a vector that is filled by [`unpack`], it is written only once.
-pub(crate) fn unpacked(level: Level, words: &[u64], count: usize) -> Vec<u8> {
-    let mut chunks: Vec<[u8; 64]> = Vec::with_capacity(words.len());
-    let mut bytes = dispatch!(level, cpu => {
-        for &word in words {
-            let mut bytes = [0; 64];
-            cpu.unpack(word, &mut bytes);
-            chunks.push(bytes);
-        }
-        chunks.into_flattened()
-    });
-    bytes.truncate(count);
-    bytes
-}
-
 /// The number of set bits.
 pub(crate) fn count_ones(level: Level, words: &[u64]) -> u64 {
     #[cfg(target_arch = "x86_64")]
@@ -121,7 +106,6 @@ mod tests {
                 assert_eq!(count_ones(level, &words), bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>());
                 unpack(level, &words, &mut back);
                 assert_eq!(back, bytes, "{level:?}");
-                assert_eq!(unpacked(level, &words, length), bytes, "{level:?}");
                 bytes[dice.below(length)] = dice.pick(&[2, 3, 128, 255]);
                 assert!(!pack(level, &bytes, &mut words), "{level:?}");
             }

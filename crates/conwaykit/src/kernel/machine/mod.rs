@@ -13,7 +13,7 @@ mod registers;
 mod x86;
 
 use std::mem::MaybeUninit;
-use std::ptr;
+use std::{ptr, slice};
 
 use memmap2::{Mmap, MmapMut};
 
@@ -97,6 +97,17 @@ impl Code {
                 start += height * W::LANES;
             }
         }
+    }
+
+    /// [`Code::step_column`] for columns that are held as words.
+    #[inline(always)]
+    pub(crate) fn step_words<W: Word>(&self, west: &mut [W], centre: &[W], east: &[W]) {
+        const { assert!(size_of::<W>() == 8 * W::LANES, "a word is its lanes and nothing else") };
+        let proof = west[0];
+        // SAFETY: a word is so many `u64`s, of which any setting is valid, and is aligned at least as well.
+        let lanes = |words: &[W]| unsafe { slice::from_raw_parts(words.as_ptr().cast(), words.len() * W::LANES) };
+        let west = unsafe { slice::from_raw_parts_mut(west.as_mut_ptr().cast(), west.len() * W::LANES) };
+        self.step_column(proof, west, lanes(centre), lanes(east));
     }
 
     /// Steps one word of each of a window's eight lines, of which `lines` starts at the first.
