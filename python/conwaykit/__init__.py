@@ -14,7 +14,7 @@ from ._errors import TooLargeError
 from ._files import load, loads, patterns
 from ._game import GameOfLife
 from ._grid import Grid, grid_generator
-from ._options import Options
+from ._options import Options, cpu_level
 from ._pattern import Pattern
 from ._pictures import animate, draw
 from ._rule import Rule
@@ -49,6 +49,7 @@ __all__ = [
     "Universe",
     "animate",
     "census",
+    "cpu_level",
     "draw",
     "evolve",
     "find_oscillator",

@@ -26,6 +26,14 @@ class Options(TypedDict, total=False):
     """
 
 
+def cpu_level() -> str:
+    """The instruction set in use: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
+
+    It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another that it has.
+    """
+    return _native.cpu_level()
+
+
 class _ProgressLine:
     """A line that is rewritten in place, which terminals and notebooks both allow."""
 

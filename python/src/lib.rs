@@ -43,6 +43,11 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pyfunction]
+    fn cpu_level() -> &'static str {
+        conwaykit::Options::new().cpu_level()
+    }
+
     /// Runs the command line and returns its exit status.
     #[pyfunction]
     fn main(py: Python<'_>, args: Vec<OsString>) -> u8 {

@@ -16,6 +16,7 @@ mod work;
 
 use std::ffi::OsString;
 use std::io;
+use std::sync::LazyLock;
 
 use clap::Parser;
 use conwaykit::ErrorKind;
@@ -30,9 +31,12 @@ Examples:
 Exit status: 0 done or found, 1 proved that there is none, 2 error,
 3 stopped at a limit with no answer, 130 interrupted.";
 
+static LONG_VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{}\nCPU level: {}", env!("CARGO_PKG_VERSION"), conwaykit::Options::new().cpu_level()));
+
 /// Run, analyse, search and explore Conway's Game of Life.
 #[derive(Parser)]
-#[command(name = "conwaykit", bin_name = "conwaykit", version, after_help = AFTER_HELP)]
+#[command(name = "conwaykit", bin_name = "conwaykit", version, long_version = LONG_VERSION.as_str(), after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
