@@ -26,10 +26,11 @@ def compare(work: str, repeats: int, **calls: Callable[[], object]) -> None:
     report(work, figures({name: seconds * 1e3 for name, seconds in times.items()}, "ms"), theirs / ours)
 
 
-def against_numpy(work: str, size: tuple[int, ...], steps: int, repeats: int) -> None:
+def against_numpy(work: str, size: tuple[int, ...], steps: int, repeats: int, dtype: str = "uint8") -> None:
     cells, batch = soup(size), len(size) == 3
+    given = cells.view(dtype)
     calls: dict[str, Callable[[], object]] = {
-        "conwaykit": lambda: ck.evolve(cells, steps, batch=batch, threads=1),
+        "conwaykit": lambda: ck.evolve(given, steps, batch=batch, threads=1),
         "NumPy": lambda: numpy_life(cells, steps, first_axis=int(batch)),
     }
     ours, theirs = (np.asarray(call()) for call in calls.values())
@@ -52,6 +53,7 @@ def on_dask() -> None:
 if __name__ == "__main__":
     if wanted("numpy"):
         against_numpy("1024² uint8, 1 generation", (1024, 1024), 1, 100)
+        against_numpy("1024² bool, 1 generation", (1024, 1024), 1, 100, "bool")
         against_numpy("1024², 100 generations", (1024, 1024), 100, 3)
         against_numpy("100,000 grids of 8×8, 100 generations", (100_000, 8, 8), 100, 1)
         grid = ck.Grid([[1, 1, 0, 0]] * 3)

@@ -105,19 +105,23 @@ def plane_soup(side: int, rule: str = "B3/S23") -> Path:
     return file
 
 
+def soup_against_quicklife(rule: str) -> None:
+    file = plane_soup(1024, rule)
+    work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
+    times = best_in_turn(
+        {"tiles": ours(*work, "tiles"), "auto": ours(*work, "auto"), "QuickLife": golly(*work, "QuickLife")}
+    )
+    report(
+        f"1024² soup, {rule}, to 10,000",
+        figures(times, "s"),
+        times["QuickLife"] / max(times["tiles"], times["auto"]),
+    )
+
+
 def soups() -> None:
     for rule in ("B3/S23", "B3/S2-i34q"):
         if wanted(f"soup {rule}"):
-            file = plane_soup(1024, rule)
-            work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
-            times = best_in_turn(
-                {"tiles": ours(*work, "tiles"), "auto": ours(*work, "auto"), "QuickLife": golly(*work, "QuickLife")}
-            )
-            report(
-                f"1024² soup, {rule}, to 10,000",
-                figures(times, "s"),
-                times["QuickLife"] / max(times["tiles"], times["auto"]),
-            )
+            soup_against_quicklife(rule)
     if wanted("soup threads"):
         file = plane_soup(4096)
         work = (file, 10_000, bgolly("-m", 10_000, "-i", 10_000, file)[1])
