@@ -12,6 +12,7 @@ from ._arrays import evolve, neighbourhoods
 from ._census import Answer, Oscillator, Period, Report, census, merge_census, smallest
 from ._errors import TooLargeError
 from ._files import load, loads, patterns
+from ._findings import Identity, Match, Object, Objects, Seen
 from ._game import GameOfLife
 from ._grid import Grid, grid_generator
 from ._options import Options, cpu_level
@@ -22,7 +23,7 @@ from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_
 from ._soups import Haul, Methuselah, merge_soups, soups
 from ._style import Style
 from ._topology import Rect, Topology
-from ._universe import About, Fate, Sample, Universe
+from ._universe import About, Fate, Sample, Universe, identify
 
 __version__ = _native.VERSION
 __all__ = [
@@ -32,7 +33,11 @@ __all__ = [
     "GameOfLife",
     "Grid",
     "Haul",
+    "Identity",
+    "Match",
     "Methuselah",
+    "Object",
+    "Objects",
     "Options",
     "Oscillator",
     "Outcome",
@@ -43,6 +48,7 @@ __all__ = [
     "Rule",
     "Sample",
     "SearchOptions",
+    "Seen",
     "Style",
     "TooLargeError",
     "Topology",
@@ -57,6 +63,7 @@ __all__ = [
     "find_spaceship",
     "find_still_life",
     "grid_generator",
+    "identify",
     "load",
     "loads",
     "merge_census",

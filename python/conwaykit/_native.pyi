@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from os import PathLike
-from typing import TypeAlias, final
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ _Rect: TypeAlias = tuple[int, int, int, int]
 _About: TypeAlias = tuple[str | None, str | None, Sequence[str]]
 _Overrides: TypeAlias = tuple[Sequence[int] | None, _Space | None, str | None, str | None, int | None]
 _Document: TypeAlias = tuple[Universe, tuple[str | None, str | None, list[str]], list[str]]
+_Object: TypeAlias = tuple[str, str | None, str, _Rect, int, tuple[int, int]]
 _Report: TypeAlias = tuple[str, _Space, list[list[Universe]]]
 
 VERSION: str
@@ -162,6 +163,11 @@ def smallest(
     rows: int, space: _Space, rule: Rule, limits: tuple[int | None, int | None, timedelta | None], work: Work
 ) -> tuple[str, list[Universe]]: ...
 def builtins() -> list[tuple[str, str]]: ...
+def identify(universe: Universe, limit: int | None, work: Work) -> dict[str, Any]: ...
+def objects(universe: Universe, work: Work) -> tuple[list[_Object], dict[str, int], int]: ...
+def matches(
+    universe: Universe, part: Universe, orientations: bool, phases: bool, halo: int, work: Work
+) -> list[tuple[int, int, str, int]]: ...
 def builtin(name: str) -> Universe | None: ...
 def load(path: _Path, parts: _Overrides, work: Work) -> _Document: ...
 def read(content: bytes, parts: _Overrides, work: Work) -> _Document: ...

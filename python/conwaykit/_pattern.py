@@ -138,7 +138,10 @@ class Pattern(Universe):
     __sub__ = difference
     __xor__ = symmetric_difference
 
-    def __contains__(self, cell: tuple[int, int]) -> bool:
+    def __contains__(self, cell: tuple[int, int] | Universe) -> bool:
+        """Whether the cell at (x, y) is alive, or whether `match` finds a pattern here as it is."""
+        if isinstance(cell, Universe):
+            return bool(self.match(cell))
         x, y = cell
         return _native.Pattern.get(self._inner, integer("x", x), integer("y", y))
 

@@ -2,11 +2,13 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
 
 from . import _native
 from ._arguments import Cells, Filename, SizeLike, count, optional_count, require
 from ._drawing import write_animation
+from ._findings import About as About
+from ._findings import Identity, Match, Object, Objects, Seen
 from ._options import Options, work
 from ._rule import Rule, RuleLike, native_rule
 from ._style import Style, native_style
@@ -42,14 +44,6 @@ class Sample(NamedTuple):
     generation: int
     population: int
     bounding_box: Rect | None
-
-
-class About(NamedTuple):
-    """What a file says about its cells."""
-
-    name: str | None = None
-    author: str | None = None
-    comments: tuple[str, ...] = ()
 
 
 _ANONYMOUS = About()
@@ -135,6 +129,42 @@ class Universe:
         fate = self._inner.fate(optional_count("limit", limit), work(options))
         return None if fate is None else Fate(*fate)
 
+    def identify(self, limit: int | None = None, **options: Unpack[Options]) -> Identity[Self]:
+        """What the cells are and what becomes of them, as far as `limit` generations prove it.
+
+        The default limit is 100,000 generations for a pattern, and ten million for a grid.
+        """
+        found = _native.identify(self._inner, optional_count("limit", limit), work(options))
+        converters: dict[str, Any] = {"displacement": tuple, "rotor": self._wrap, "envelope": self._wrap}
+        converters["seen"] = Seen._make
+        for key, convert in converters.items():
+            if found[key] is not None:
+                found[key] = convert(found[key])
+        return Identity(result="unknown" if found["kind"] is None else "found", about=self._about, **found)
+
+    def objects(self, **options: Unpack[Options]) -> Objects:
+        """The still lifes, oscillators and spaceships that stand here now, split as Catagolue splits them."""
+        found, counts, unsettled = _native.objects(self._inner, work(options))
+        objects = [Object(code, name, kind, *box, period, moves) for code, name, kind, box, period, moves in found]
+        return Objects(objects, counts, unsettled)
+
+    def match(
+        self,
+        part: "Universe",
+        *,
+        orientations: bool = False,
+        phases: bool = False,
+        halo: int = 1,
+        **options: Unpack[Options],
+    ) -> list[Match]:
+        """Each place where the pattern `part` stands with no other live cell within `halo` cells of it.
+
+        With `orientations` it may be turned or mirrored, and with `phases` it may be in any of its phases.
+        """
+        halo = count("halo", halo, most=2**32 - 1)
+        found = _native.matches(self._inner, native_universe(part), orientations, phases, halo, work(options))
+        return [Match(*place) for place in found]
+
     def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> list[Sample]:
         """The population and bounding box at the start, after every step, and at the end."""
         samples = _native.trace(self._inner, *_span(generations, step), work(options))
@@ -203,6 +233,15 @@ class Universe:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+_AnyUniverse = TypeVar("_AnyUniverse", bound=Universe)
+
+
+def identify(universe: _AnyUniverse, limit: int | None = None, **options: Unpack[Options]) -> Identity[_AnyUniverse]:
+    """What a pattern or a grid is, and what becomes of it: `Universe.identify` as a function."""
+    native_universe(universe)
+    return universe.identify(limit, **options)
 
 
 def native_universe(universe: Universe) -> _native.Universe:

@@ -3,6 +3,7 @@
 //! This layer only converts. Names, defaults, argument checks and documentation are in the Python
 //! modules beside it, and `_native.pyi` gives the types.
 
+mod analysis;
 mod arrays;
 mod census;
 mod error;
@@ -27,6 +28,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        analysis::{identify, matches, objects},
         arrays::evolve,
         census::{Ledger, merge_census, run_census_part, smallest},
         files::{builtin, builtins, load, read, save, write},
