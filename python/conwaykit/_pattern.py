@@ -169,4 +169,4 @@ class Pattern(Universe):
 
     @classmethod
     def _unpickle(cls, macrocell: bytes, about: About) -> Self:
-        return cls._wrap(_native.read(macrocell, (None, None, None), work({}))[0], about)
+        return cls._wrap(_native.read(macrocell, (None, None, None, None, None), work({}))[0], about)
