@@ -34,8 +34,11 @@ pub struct Work {
 impl Work {
     #[new]
     fn new(engine: &str, threads: Option<usize>, memory: Option<u64>, report: Option<Py<PyAny>>) -> PyResult<Self> {
-        let options = Options::new().with_engine(engine.parse().or_raise()?).with_threads(threads.unwrap_or(0));
-        Ok(Self { options: memory.into_iter().fold(options, Options::with_memory), report })
+        let mut options = Options::new().with_engine(engine.parse().or_raise()?).with_threads(threads.unwrap_or(0));
+        if let Some(bytes) = memory {
+            options = options.with_memory(bytes);
+        }
+        Ok(Self { options, report })
     }
 
     /// Refuses an array of bytes that the memory budget could not hold twice.

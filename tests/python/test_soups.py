@@ -8,7 +8,9 @@ import pytest
 def test_a_search_agrees_with_the_command_line_and_its_names_open(cli):
     haul = ck.soups(50, seed="k_test", symmetry="D8_1")
     printed = json.loads(cli("soups", "-n", "50", "--seed", "k_test", "--symmetry", "D8_1", "--json"))
-    assert [haul[key] for key in ("soups", "counts", "samples")] == [printed[key] for key in ("soups", "counts", "samples")]
+    assert [haul[key] for key in ("soups", "counts", "samples")] == [
+        printed[key] for key in ("soups", "counts", "samples")
+    ]
     assert list(haul.counts.values()) == sorted(haul.counts.values(), reverse=True)
     name = haul.longest_lived[0].soup
     assert name.startswith("soup:D8_1/k_test")

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use conwaykit::format::{self, Document, InputFormat, Overrides};
-use conwaykit::{Pattern, Rule, Topology, Universe};
+use conwaykit::{Pattern, Rule, Topology};
 
 use crate::numbers::{self, Size};
 use crate::output;
@@ -104,10 +104,7 @@ impl PatternArgs {
 pub fn load_on_plane(pattern: &Path, work: &Work) -> anyhow::Result<Pattern> {
     let document = work.watch_reading(|options| format::load(pattern, &Overrides::default(), options))?;
     tell_notes(&document);
-    Ok(match document.universe {
-        Universe::Pattern(pattern) => pattern,
-        Universe::Grid(grid) => Pattern::from_grid(&grid)?,
-    })
+    Ok(document.universe.to_pattern()?)
 }
 
 /// Adds the options that would settle a file with two readings.

@@ -7,8 +7,18 @@ use conwaykit::format::{self, Document, Format};
 use conwaykit::{Topology, Universe};
 
 use crate::output;
-use crate::save::unused_name;
 use crate::work::Work;
+
+/// The stem and the mark with the format's extension, and a number too if a file has that name.
+pub fn unused_name(stem: &Path, mark: &str, format: Format) -> PathBuf {
+    let name = |count: u64| {
+        let (mut name, number) =
+            (stem.as_os_str().to_owned(), if count > 1 { format!("-{count}") } else { String::new() });
+        name.push(format!("{mark}{number}.{format}"));
+        PathBuf::from(name)
+    };
+    (1..).map(name).find(|name| !name.exists()).unwrap_or_default()
+}
 
 /// Saves the cells under a new name, in a format that a run can go on from, and says where.
 pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, work: &Work) {

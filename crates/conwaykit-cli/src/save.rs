@@ -108,14 +108,3 @@ impl Target {
         rescue::save(document, self.sink.path(), asked, work);
     }
 }
-
-/// The stem and the mark with the format's extension, and a number too if a file has that name.
-pub fn unused_name(stem: &Path, mark: &str, format: Format) -> PathBuf {
-    let name = |count: u64| {
-        let (mut name, number) =
-            (stem.as_os_str().to_owned(), if count > 1 { format!("-{count}") } else { String::new() });
-        name.push(format!("{mark}{number}.{format}"));
-        PathBuf::from(name)
-    };
-    (1..).map(name).find(|name| !name.exists()).unwrap_or_default()
-}

@@ -43,7 +43,10 @@ pub struct EngineArgs {
 impl WorkArgs {
     pub fn options(&self) -> Options {
         let options = Options::new().with_threads(self.threads.unwrap_or(0));
-        self.memory.into_iter().fold(options, Options::with_memory)
+        match self.memory {
+            Some(bytes) => options.with_memory(bytes),
+            None => options,
+        }
     }
 
     pub fn start(&self) -> io::Result<Work> {

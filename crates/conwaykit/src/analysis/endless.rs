@@ -16,7 +16,7 @@ use crate::base::options::Options;
 use crate::plane::Pattern;
 use crate::plane::stepper::Band;
 use crate::topology::Topology;
-use crate::universe::{Simulation, Universe};
+use crate::universe::Simulation;
 
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
@@ -45,13 +45,6 @@ fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pat
     later.advance(generations, options).map(|_| later)
 }
 
-fn snapshot(simulation: &Simulation) -> Result<Pattern> {
-    match simulation.universe()? {
-        Universe::Pattern(pattern) => Ok(pattern),
-        Universe::Grid(grid) => Pattern::from_grid(&grid),
-    }
-}
-
 /// A state that is seen twice within about `most` generations, but for its place, and the generations
 /// between. That is the period if `start` is on the cycle, and otherwise a multiple of it.
 fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(Pattern, u64)>> {
@@ -60,7 +53,7 @@ fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(
     let mut elapsed = 0;
     simulation.foresee(stride);
     loop {
-        let now = snapshot(&simulation)?;
+        let now = simulation.pattern()?;
         let earlier = remembered.entry((now.fingerprint(), now.background())).or_default();
         for &generation in earlier.iter().rev() {
             if displacement(&evolved(start, generation, options)?, &now).is_some() {
@@ -153,7 +146,7 @@ impl Pattern {
         let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
         simulation.foresee(fate.period);
         for _ in 0..fate.period {
-            let phase = snapshot(&simulation)?;
+            let phase = simulation.pattern()?;
             // A code is read as generation 0, so it must have that generation's background.
             if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
                 let [x, y] = anchor(&phase);
@@ -177,6 +170,7 @@ mod tests {
     use crate::rule::Rule;
     use crate::testing::{Dice, reference};
     use crate::topology::Edges;
+    use crate::universe::Universe;
 
     fn built_in(name: &str) -> Pattern {
         let Universe::Pattern(pattern) = patterns::get(name).unwrap().universe else { panic!("{name} is a grid") };

@@ -9,7 +9,7 @@ use super::cells;
 use super::contact::Traffic;
 use super::orbit::{self, Orbit};
 use super::stepper::{Budget, Time};
-use super::watch::{Watch, snapshot};
+use super::watch::Watch;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Pattern;
@@ -112,7 +112,7 @@ impl Comparison<'_> {
             for time in now.max(*crossing.times.start()) + 1..=last {
                 simulation.advance((time - now) as u64)?;
                 now = time;
-                let pattern = snapshot(&simulation)?;
+                let pattern = simulation.pattern()?;
                 if !self.agrees(&pattern, time)? {
                     return Ok(Some(Moment { pattern, time }));
                 }

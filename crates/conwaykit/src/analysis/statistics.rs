@@ -2,7 +2,6 @@
 
 use num_traits::ToPrimitive;
 
-use super::watch::snapshot;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::grid::Grid;
@@ -52,7 +51,7 @@ fn of_pattern(first: &Pattern, period: u64, options: &Options) -> Result<Statist
         ever = ever.union(&phase)?;
         always = always.intersection(&phase);
         simulation.advance(1u8)?;
-        let next = snapshot(&simulation)?;
+        let next = simulation.pattern()?;
         changes += size(&next.symmetric_difference(&phase)?) as f64;
         phase = next;
     }

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::progress::Progress;
 use crate::plane::Pattern;
-use crate::universe::{Simulation, Universe};
+use crate::universe::Simulation;
 
 /// The generations between the first samples. Most ash then has a steady population.
 const FIRST_STRIDE: u64 = 4;
@@ -73,7 +73,7 @@ impl Watch {
     }
 
     pub(super) fn pattern(&self) -> Result<Pattern> {
-        snapshot(&self.simulation)
+        self.simulation.pattern()
     }
 
     /// Runs on, by an eighth of the time so far at least, until the population has a rhythm. There
@@ -127,13 +127,5 @@ impl Watch {
             }
         }
         None
-    }
-}
-
-/// The cells of a simulation that was started from a pattern.
-pub(super) fn snapshot(simulation: &Simulation) -> Result<Pattern> {
-    match simulation.universe()? {
-        Universe::Pattern(pattern) => Ok(pattern),
-        Universe::Grid(grid) => Pattern::from_grid(&grid),
     }
 }

@@ -65,7 +65,8 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let fate = document.as_pattern()?.with_topology(crate::topology::Topology::Plane)?.fate(MAX_PERIOD, options)?;
+    let fate =
+        document.universe.to_pattern()?.with_topology(crate::topology::Topology::Plane)?.fate(MAX_PERIOD, options)?;
     let code = fate.filter(|fate| fate.transient == 0).and_then(|fate| fate.apgcode).ok_or_else(|| {
         Error::invalid(format!(
             "only a still life, an oscillator or a spaceship with a period of up to {MAX_PERIOD} has an apgcode, \

@@ -132,9 +132,5 @@ impl Format {
 
 /// The last two axes of a grid, or the bounding box of a pattern.
 pub(super) fn frame_of(universe: &Universe) -> Rect {
-    match universe.size() {
-        Some(&[.., rows, columns]) => Rect::of_grid([rows, columns]),
-        Some(size) => Rect::of_grid([1, size[0]]),
-        None => universe.bounding_box().unwrap_or_default(),
-    }
+    universe.walls().or_else(|| universe.bounding_box()).unwrap_or_default()
 }

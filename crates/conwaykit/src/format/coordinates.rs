@@ -287,7 +287,7 @@ pub(super) fn write_life106(document: &Document, out: &mut dyn Write, options: &
 
 fn write_under(heading: &str, document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     writeln!(out, "{heading}")?;
-    for (x, y) in document.as_pattern()?.coordinates()? {
+    for (x, y) in document.universe.to_pattern()?.coordinates()? {
         options.progress().check()?;
         writeln!(out, "{x} {y}")?;
     }

@@ -8,7 +8,7 @@ use super::suffix;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::Grid;
-use crate::plane::{Pattern, Rect};
+use crate::plane::Rect;
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::universe::Universe;
@@ -119,14 +119,6 @@ impl Document {
                 let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
                 pattern.to_grid(&area, options).map(Cow::Owned)
             }
-        }
-    }
-
-    /// A pattern as it is, or a 2-D grid's cells on the plane.
-    pub(super) fn as_pattern(&self) -> Result<Pattern> {
-        match &self.universe {
-            Universe::Grid(grid) => Pattern::from_grid(grid),
-            Universe::Pattern(pattern) => Ok(pattern.clone()),
         }
     }
 }

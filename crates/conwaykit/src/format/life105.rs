@@ -102,7 +102,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options)
         Some(counts) => writeln!(out, "#R {}/{}{suffix}", digits(&counts.survival), digits(&counts.birth)),
         None => writeln!(out, "#R {rule}{suffix}"),
     }?;
-    for (x, y, rows) in document.as_pattern()?.blocks()? {
+    for (x, y, rows) in document.universe.to_pattern()?.blocks()? {
         options.progress().check()?;
         let left = rows.iter().fold(0, |columns, row| columns | row).trailing_zeros();
         let top = rows.iter().take_while(|&&row| row == 0).count();

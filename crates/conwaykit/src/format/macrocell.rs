@@ -127,7 +127,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (universe, squares) = (&document.universe, document.as_pattern()?.squares()?);
+    let (universe, squares) = (&document.universe, document.universe.to_pattern()?.squares()?);
     writeln!(out, "[M2] (conwaykit)\n#R {}{}", universe.rule(), suffix::spell(universe))?;
     if !universe.generation().is_zero() {
         writeln!(out, "#G {}", universe.generation())?;

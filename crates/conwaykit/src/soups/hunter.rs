@@ -11,7 +11,7 @@ use super::catalogue::{Catalogue, Species};
 use super::subject::Subject;
 use super::tally::{Finds, Life, MOST_UNSETTLED, SAMPLES, Tally};
 use crate::analysis::ash::{Ash, settle};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::options::Options;
 use crate::ledger::Worker;
 use crate::plane::Pattern;
@@ -75,7 +75,11 @@ impl<'a> Hunter<'a> {
     /// Settles the arena's cells on the general engine. The lifespan counts from where the arena stopped.
     fn finish(&mut self) -> Result<Option<Ash>> {
         let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.subject.rule.clone())?;
-        settle(&pattern, LIMIT - self.arena.generation(), &mut self.catalogue.splitter, self.options)
+        match settle(&pattern, LIMIT - self.arena.generation(), &mut self.catalogue.splitter, self.options) {
+            // One soup that fills the budget must not end the search.
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            outcome => outcome,
+        }
     }
 
     /// The exact lifespan, from a generation before it that the arena has run to.

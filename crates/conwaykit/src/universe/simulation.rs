@@ -149,6 +149,11 @@ impl Simulation {
         }
     }
 
+    /// The cells of a simulation that was started from a pattern.
+    pub(crate) fn pattern(&self) -> Result<Pattern> {
+        self.universe()?.to_pattern()
+    }
+
     /// The cells as they are now, with no more copying than the engine needs.
     pub fn into_universe(self) -> Result<Universe> {
         match self.state {

@@ -212,5 +212,5 @@ impl<'a> Player<'a> {
 fn new_name(universe: &Universe) -> PathBuf {
     let format = [Format::Rle, Format::Macrocell].into_iter().find(|format| format.check(universe).is_ok());
     let name = PathBuf::from(format!("generation-{}", universe.generation()));
-    crate::save::unused_name(&name, "", format.unwrap_or(Format::Npy))
+    crate::rescue::unused_name(&name, "", format.unwrap_or(Format::Npy))
 }

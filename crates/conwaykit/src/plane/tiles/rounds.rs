@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, RwLock, TryLockError};
 use std::thread;
 
-use super::store::{Notes, Store, lock};
+use super::store::{Notes, Store};
 use crate::base::error::Result;
+use crate::base::sync::lock;
 
 /// With fewer tiles awake, a thread costs more in cache traffic than it saves.
 const TILES_PER_THREAD: usize = 96;

@@ -6,7 +6,7 @@
 //! Cells change in place, since only their own tile reads them. Edges have two copies: all read the
 //! current one while each page writes its next. A sleeping tile has the same edges in both.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 
@@ -16,6 +16,7 @@ use super::window::{Edges, HALO, Halo, SIDE, Shape, Window};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::options::Options;
+use crate::base::sync::lock;
 use crate::kernel::{Cpu, dispatch};
 
 pub(super) const PAGE: usize = 64;
@@ -151,10 +152,6 @@ pub(super) struct Store {
     /// As in [`Notes`]. It outlasts a round only if memory has run out.
     spreading: Vec<(Id, u8)>,
     vacant: Vec<Id>,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {

@@ -119,10 +119,7 @@ impl Auto {
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        match self.snapshot()? {
-            Universe::Pattern(pattern) => Ok(pattern),
-            Universe::Grid(grid) => Pattern::from_grid(&grid),
-        }
+        self.snapshot()?.to_pattern()
     }
 
     fn measure(&self, target: &BigUint, options: &Options) -> Measurements {
