@@ -36,9 +36,9 @@ def test_dask_gives_the_same_result():
 
 def test_an_exploding_rule_is_refused_or_warned_of():
     with pytest.raises(ValueError, match="most soups explode under B2/S"):
-        ck.soups(10**9, rule="B2/S", memory=4 << 20)
+        ck.soups(10**9, rule="B2/S")
     with pytest.warns(UserWarning, match="most soups explode"):
-        assert ck.soups(1, "s", rule="B2/S", memory=4 << 20).unsettled == ["soup:s0"]
+        assert ck.soups(1, "s", rule="B2/S").unsettled == ["soup:s0"]
 
 
 @pytest.mark.parametrize(

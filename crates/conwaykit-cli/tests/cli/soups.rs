@@ -32,7 +32,7 @@ fn shards_merge_to_the_whole() {
 #[test]
 fn what_cannot_be_searched_is_refused_with_the_way_out() {
     let sandbox = Sandbox::new();
-    sandbox.refuse("soups -n 1e9 --rule B2/S --memory 4M", "--keep-going");
+    sandbox.refuse("soups -n 1e9 --rule B2/S", "--keep-going");
     sandbox.refuse("soups --symmetry D8_2", "D8_1, D8_4");
     sandbox.refuse("run soup:D8_2/x", "D8_1, D8_4");
 }

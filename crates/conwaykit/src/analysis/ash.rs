@@ -20,6 +20,8 @@ const BASIC_WORK: (u64, u64) = (1 << 18, 64);
 /// For [`settle`]: the samples of the population, and the further work for each generation of the limit.
 const SAMPLES: usize = 1 << 9;
 const WORK_PER_GENERATION: u64 = 16;
+/// For [`settle`], which is meant for small soups: the population at which one has exploded.
+const MOST_CELLS: u64 = 1 << 16;
 
 /// What a pattern has settled into.
 pub(crate) struct Ash {
@@ -31,10 +33,11 @@ pub(crate) struct Ash {
 }
 
 /// Runs a pattern of the plane for at most `limit` generations, until it is proved to be ash. There
-/// is no answer for one that has not settled by then, grows for ever, or explodes to over a million
+/// is no answer for one that has not settled by then, grows for ever, or explodes to over 65,536
 /// cells. The splitter must be one for the pattern's rule; keeping it between calls saves time.
 pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, options: &Options) -> Result<Option<Ash>> {
     let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
+    watch.most_cells = MOST_CELLS;
     let mut attempts = Attempts::new(limit.saturating_mul(WORK_PER_GENERATION), options);
     while let Some(rhythm) = watch.run_to_rhythm()? {
         if !rhythm.grows

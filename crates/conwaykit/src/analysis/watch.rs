@@ -40,21 +40,25 @@ pub(super) struct Watch {
     pub(super) samples: Vec<u64>,
     pub(super) stride: u64,
     most_samples: usize,
+    /// A greater population counts as an explosion.
+    pub(super) most_cells: u64,
     has_exploded: bool,
 }
 
 impl Watch {
     /// More samples cost more time, and show longer periods.
     pub(super) fn new(start: &Pattern, limit: u64, most_samples: usize, options: &Options) -> Result<Self> {
+        let population = start.population().to_u64().unwrap_or(u64::MAX);
         Ok(Self {
             start: start.clone(),
             simulation: Simulation::new(start.clone(), &options.silent())?,
             progress: options.progress().clone(),
             elapsed: 0,
             limit: limit.min(MAX_LIMIT),
-            samples: vec![start.population().to_u64().unwrap_or(u64::MAX)],
+            samples: vec![population],
             stride: FIRST_STRIDE,
             most_samples,
+            most_cells: population.saturating_mul(EXPLOSION.1).saturating_add(EXPLOSION.0),
             has_exploded: false,
         })
     }
@@ -79,7 +83,6 @@ impl Watch {
     /// Runs on, by an eighth of the time so far at least, until the population has a rhythm. There
     /// is none once the limit is reached or the pattern has exploded.
     pub(super) fn run_to_rhythm(&mut self) -> Result<Option<Rhythm>> {
-        let most_cells = self.samples[0].saturating_mul(EXPLOSION.1).saturating_add(EXPLOSION.0);
         loop {
             self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
             for _ in 0..FEWEST_SAMPLES.max(self.samples.len() / 8) {
@@ -87,7 +90,7 @@ impl Watch {
                     return Ok(None);
                 }
                 self.take_sample()?;
-                self.has_exploded = self.samples[self.samples.len() - 1] > most_cells;
+                self.has_exploded = self.samples[self.samples.len() - 1] > self.most_cells;
             }
             self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
             if let Some(rhythm) = self.rhythm() {

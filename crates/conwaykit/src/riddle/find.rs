@@ -105,6 +105,8 @@ mod tests {
             let is_spaceship = dice.below(3) == 0;
             let mut search = if is_spaceship {
                 let shift = dice.pick(&[(1, 0), (0, -1), (1, 1), (2, 0)]);
+                // A ship that outruns light is ruled out before either method starts.
+                let period = period.max(shift.0 as u64);
                 Search::spaceship(&size, period, shift).with_topology(Topology::Torus)
             } else {
                 let topology = dice.pick(&[Topology::Torus, Topology::Box, klein, shifted, Topology::Cross]);

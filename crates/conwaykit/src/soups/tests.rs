@@ -198,7 +198,7 @@ fn a_checkpoint_of_version_1_resumes() {
 
 #[test]
 fn a_rule_whose_soups_explode_is_refused_unless_the_search_is_small() {
-    let (seeds, options): (Rule, _) = ("B2/S".parse().unwrap(), Options::new().with_memory(4 << 20));
+    let (seeds, options): (Rule, _) = ("B2/S".parse().unwrap(), Options::new());
     let refusal = Soups::new(1 << 40, "k_test").with_rule(seeds.clone()).run(&options).unwrap_err();
     assert!(refusal.kind() == ErrorKind::Unsupported && refusal.to_string().contains("most soups explode under B2/S"));
     let report = Soups::new(2, "k_test").with_rule(seeds).with_keep_going(true).run(&options).unwrap();
