@@ -2,7 +2,8 @@
 //!
 //! | For | See |
 //! |---|---|
-//! | Finite grids with any number of axes | [`Grid`], [`evolve_batch`] |
+//! | Finite grids with any number of axes | [`Grid`] |
+//! | Many grids at once | [`Stack`], [`evolve_batch`] |
 //! | The endless plane | [`Pattern`] |
 //! | Either, and running in many steps | [`Universe`], [`Simulation`] |
 //! | What a pattern is, and its objects | [`Universe::identify`], [`Universe::objects`], [`Universe::matches`] |
@@ -39,6 +40,7 @@ mod riddle;
 mod rule;
 pub mod search;
 pub mod soups;
+mod stack;
 #[cfg(test)]
 mod testing;
 mod topology;
@@ -54,5 +56,11 @@ pub use base::progress::Progress;
 pub use grid::{Grid, evolve_batch, size_text};
 pub use plane::{Mirror, Pattern, Rect, View};
 pub use rule::Rule;
+pub use stack::{Ending, Stack};
 pub use topology::{Edges, Topology};
 pub use universe::{Simulation, Universe};
+
+/// Makes the manual's Rust examples run with the tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

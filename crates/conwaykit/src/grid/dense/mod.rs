@@ -10,6 +10,7 @@ mod rows;
 mod seam;
 mod segment;
 mod sliced;
+mod stacked;
 #[cfg(test)]
 mod tests;
 mod tiny;
@@ -25,6 +26,7 @@ use crate::base::progress::Progress;
 use crate::grid::Grid;
 pub(super) use rows::Rows;
 use sliced::{Plan, Sliced};
+pub(crate) use stacked::Chosen;
 use tiny::Tiny;
 
 /// The sizes at which the engine changes its ways. Tests lower them, to reach every way on small grids.

@@ -168,6 +168,13 @@ impl Sliced {
         (ring.slab((place - ring.places.start) as isize), self.plan.mask_at(place))
     }
 
+    #[inline]
+    pub(super) fn slab_mut(&mut self, place: usize) -> &mut [u64] {
+        let segment = self.segments.partition_point(|segment| segment.ring.places.end <= place);
+        let ring = &mut self.segments[segment].ring;
+        ring.slab_mut((place - ring.places.start) as isize)
+    }
+
     pub(super) fn export(&self, cells: &mut [u64]) {
         self.segments.iter().for_each(|segment| convert::export(&self.plan.layout, &segment.ring, cells));
     }

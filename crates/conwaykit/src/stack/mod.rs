@@ -1,0 +1,92 @@
+//! Experiments on many separate grids of one size: every generation of each, or what becomes of each.
+//!
+//! Small tori and boxes run side by side, one to each bit of a vector. Other grids run one at a time.
+
+mod fates;
+mod history;
+#[cfg(test)]
+mod tests;
+
+use crate::base::error::Result;
+use crate::base::options::Options;
+use crate::grid::dense::Dense;
+use crate::grid::{Grid, bits};
+use crate::rule::Rule;
+use crate::topology::Topology;
+pub use fates::Ending;
+
+/// Fewer grids than this are quicker alone than in vectors that are mostly empty.
+const FEWEST_SIDE_BY_SIDE: usize = 24;
+
+/// Separate grids that share a size, a rule and a topology.
+///
+/// ```
+/// use conwaykit::{Options, Stack, Topology};
+///
+/// let blinker_and_dot = [0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0];
+/// let stack = Stack::from_cells(&[2, 3, 3], &blinker_and_dot)?.with_topology(Topology::Box)?;
+///
+/// let endings = stack.fates(100, &Options::new())?;
+/// assert_eq!((endings[0].transient, endings[0].period, endings[0].population), (0, Some(2), 3));
+/// assert_eq!((endings[1].transient, endings[1].period, endings[1].population), (1, Some(1), 0));
+///
+/// // Generations 0 and 1 of the blinker come first, and then those of the dot.
+/// let history = stack.history(1, 1, &Options::new())?;
+/// assert_eq!(history[9..18], [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stack {
+    /// The cells of all the grids, end to end.
+    cells: Grid,
+    /// An empty grid with their size, rule and topology.
+    like: Grid,
+}
+
+impl Stack {
+    /// Tori under Life, from cells that are 0 or 1, in row-major order. The first axis of `size` lists the grids.
+    pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
+        let like = Grid::new(size.get(1..).unwrap_or_default())?;
+        let cells = match size {
+            [1, alone @ ..] => Grid::from_cells(alone, cells)?,
+            _ => Grid::from_cells(size, cells)?,
+        };
+        Ok(Self { cells, like })
+    }
+
+    /// The same cells under another rule.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        Ok(Self { like: self.like.with_rule(rule)?, ..self })
+    }
+
+    /// The same cells with the edges of each grid joined another way.
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        Ok(Self { like: self.like.with_topology(topology)?, ..self })
+    }
+
+    fn count(&self) -> usize {
+        self.cells.bits().len() / self.cells_each()
+    }
+
+    fn cells_each(&self) -> usize {
+        self.like.bits().len()
+    }
+
+    /// How many of `count` grids to run at once.
+    fn group_size(&self, count: usize, options: &Options) -> usize {
+        match Dense::stack_capacity(&self.like, options) {
+            Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
+            _ => 1,
+        }
+    }
+
+    fn alone(&self, index: usize) -> Grid {
+        let (mut grid, each) = (self.like.clone(), self.cells_each());
+        bits::copy(self.cells.bits().words(), index * each, grid.bits_mut().words_mut(), 0, each);
+        grid
+    }
+
+    fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
+        Dense::stack_of(&self.like, self.cells.bits().words(), indices, options)
+    }
+}
