@@ -10,7 +10,9 @@
 from . import _native
 from ._arrays import evolve, neighbourhoods
 from ._census import Answer, Oscillator, Period, Report, census, merge_census, smallest
+from ._drawing import Picture
 from ._errors import TooLargeError
+from ._experiments import Fates, fates, history
 from ._files import load, loads, patterns
 from ._findings import Identity, Match, Object, Objects, Seen
 from ._game import GameOfLife
@@ -23,13 +25,15 @@ from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_
 from ._soups import Haul, Methuselah, merge_soups, soups
 from ._style import Style
 from ._topology import Rect, Topology
-from ._universe import About, Fate, Sample, Universe, identify
+from ._trace import Sample, Trace
+from ._universe import About, Fate, Universe, identify
 
 __version__ = _native.VERSION
 __all__ = [
     "About",
     "Answer",
     "Fate",
+    "Fates",
     "GameOfLife",
     "Grid",
     "Haul",
@@ -43,6 +47,7 @@ __all__ = [
     "Outcome",
     "Pattern",
     "Period",
+    "Picture",
     "Rect",
     "Report",
     "Rule",
@@ -52,17 +57,20 @@ __all__ = [
     "Style",
     "TooLargeError",
     "Topology",
+    "Trace",
     "Universe",
     "animate",
     "census",
     "cpu_level",
     "draw",
     "evolve",
+    "fates",
     "find_oscillator",
     "find_parent",
     "find_spaceship",
     "find_still_life",
     "grid_generator",
+    "history",
     "identify",
     "load",
     "loads",

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import count
+from ._arguments import SizeLike, count
+from ._axes import space_axes
 from ._numpy_arrays import evolve_now
 from ._options import Options
 from ._rule import RuleLike
@@ -24,6 +25,7 @@ def evolve(
     wrapped: bool = True,
     batch: bool = False,
     *,
+    axes: SizeLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
 ) -> "DaskArray": ...
@@ -37,6 +39,7 @@ def evolve(
     wrapped: bool = True,
     batch: bool = False,
     *,
+    axes: SizeLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
 ) -> NDArray[Any]: ...
@@ -49,13 +52,15 @@ def evolve(
     wrapped: bool = True,
     batch: bool = False,
     *,
+    axes: SizeLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
 ) -> "NDArray[Any] | DaskArray":
     """A new array of the same shape and type, `steps` generations later.
 
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
-    With `batch=True`, axis 0 lists separate grids, which run side by side in the lanes of a vector.
+    `axes` names the axes that are space, by default all. The others list separate grids, which run side
+    by side in the lanes of a vector. `batch=True` is short for all but axis 0.
     A Dask array gives a lazy Dask array.
 
     >>> evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], wrapped=False)
@@ -69,8 +74,9 @@ def evolve(
     if "dask.array" in sys.modules and isinstance(array, sys.modules["dask.array"].Array):
         from ._dask_arrays import evolve_lazily
 
-        return evolve_lazily(array, steps, rule, joining, batch, options)
-    return evolve_now(array, steps, rule, joining, batch, options)
+        return evolve_lazily(array, steps, rule, joining, space_axes(array.shape, axes, batch), options)
+    given = np.asanyarray(array)
+    return evolve_now(given, steps, rule, joining, space_axes(given.shape, axes, batch), options)
 
 
 def neighbourhoods(array: ArrayLike) -> NDArray[Any]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import as_cells, check_dtype
+from ._axes import Axes
 from ._numpy_arrays import evolve_now
 from ._options import Options
 from ._rule import RuleLike
@@ -23,7 +24,7 @@ _NARROWEST_BORDER = 8
 
 
 def evolve_lazily(
-    array: Any, steps: int, rule: RuleLike, topology: NativeTopology, batch: bool, options: Options
+    array: Any, steps: int, rule: RuleLike, topology: NativeTopology, space: Axes, options: Options
 ) -> da.Array:
     """`evolve` for a Dask array. Everything but the cells' values is checked at once."""
     name, _, shift = topology
@@ -34,12 +35,12 @@ def evolve_lazily(
     check_dtype(array.dtype)
     # Dask keeps the cores busy and shows its own progress.
     alone: Options = {"threads": 1, **options, "progress": None}
-    settings: dict[str, Any] = {"rule": rule, "topology": topology, "batch": batch, "options": alone}
+    settings: dict[str, Any] = {"rule": rule, "topology": topology, "space": space, "options": alone}
     evolve_now(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, **settings)
 
     result = array.rechunk(tuple(tuple(width for width in widths if width) for widths in array.chunks))
     chunks = result.chunks
-    split_axes = [axis for axis in range(bool(batch), array.ndim) if len(chunks[axis]) > 1]
+    split_axes = [axis for axis in space if len(chunks[axis]) > 1]
     if not split_axes or steps == 0:
         result = result.map_blocks(_evolve_chunk, steps, settings, meta=np.empty((0,) * array.ndim, np.uint8))
     else:

@@ -197,6 +197,14 @@ class Grid(Universe):
             np.atleast_2d(self.cells) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
         )
 
+    def __getitem__(self, key: Any) -> Any:
+        """The same as `cells[key]`.
+
+        >>> Grid([[1, 1, 0], [0, 0, 1]])[:, -1].tolist()
+        [0, 1]
+        """
+        return self.cells[key]
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.cells, dtype, copy=copy) if copy is not None else np.asarray(self.cells, dtype)
 

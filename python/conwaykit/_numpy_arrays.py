@@ -7,16 +7,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import as_cells
+from ._axes import Axes, as_stack, other_axes, with_type
 from ._options import Options, work
 from ._rule import RuleLike, native_rule
 from ._topology import NativeTopology
 
 
 def evolve_now(
-    array: ArrayLike, steps: int, rule: RuleLike, topology: NativeTopology, batch: bool, options: Options
+    array: ArrayLike, steps: int, rule: RuleLike, topology: NativeTopology, space: Axes, options: Options
 ) -> NDArray[Any]:
     """`evolve` for anything but a Dask array."""
     given = np.asanyarray(array)
-    evolved = _native.evolve(as_cells(given), steps, native_rule(rule), topology, bool(batch), work(options))
-    evolved = evolved.reshape(given.shape)
-    return evolved.view(given.dtype) if given.itemsize == 1 else evolved.astype(given.dtype)
+    if space == tuple(range(given.ndim)):
+        evolved = _native.evolve(as_cells(given), steps, native_rule(rule), topology, False, work(options))
+        return with_type(evolved.reshape(given.shape), given.dtype)
+    evolved = _native.evolve(as_stack(given, space), steps, native_rule(rule), topology, True, work(options))
+    order = other_axes(given, space) + space
+    evolved = evolved.reshape([given.shape[axis] for axis in order]).transpose(np.argsort(order))
+    return with_type(np.ascontiguousarray(evolved), given.dtype)

@@ -68,6 +68,23 @@ class Pattern(Universe):
         return cls._wrap(_native.Pattern.soup(name).with_rule(native_rule(rule)))
 
     @classmethod
+    def random(
+        cls,
+        size: SizeLike = (16, 16),
+        random_state: "int | np.random.RandomState | np.random.Generator | None" = None,
+        *,
+        density: float = 0.5,
+        rule: RuleLike = "B3/S23",
+        **options: Unpack[Options],
+    ) -> "Pattern":
+        """A soup: the cells of `Grid.random`, with their middle at (0, 0).
+
+        >>> Pattern.random((3, 5), random_state=42).population
+        4
+        """
+        return cls.from_grid(Grid.random(size, random_state=random_state, density=density, rule=rule, **options))
+
+    @classmethod
     def from_grid(cls, grid: Grid) -> "Pattern":
         """The cells of a 2-D grid, with the grid's middle at (0, 0)."""
         return cls._wrap(native_universe(grid).placed(native_topology("plane"), None))
@@ -96,6 +113,18 @@ class Pattern(Universe):
     def background(self) -> bool:
         """Whether the endless background is alive, as under B0. The cells are then those that differ from it."""
         return _native.Pattern.background(self._inner)
+
+    @property
+    def apgcode(self) -> str | None:
+        """Catagolue's name for a still life, an oscillator or a spaceship, and None for anything else.
+
+        The period may be up to 100,000. `fate().apgcode` names what a pattern becomes.
+
+        >>> load("glider").rotate().apgcode, load("diehard").apgcode
+        ('xq4_153', None)
+        """
+        fate = self.fate()
+        return fate.apgcode if fate and fate.transient == 0 else None
 
     def with_topology(self, topology: TopologyLike) -> Self:
         """The same cells on the plane, or on a tube or strip that holds them."""

@@ -6,31 +6,44 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import NDArray
+
+from . import _native
+from ._style import Style
 
 # Past this many cells a side, the lines would hide the cells.
 _MOST_LINED_CELLS = 128
+# How far the colour of the lines is from that of dead cells towards that of live ones.
+_LINE_TONE = 0.15
 
 
-def plot_cells(cells: NDArray[Any], ax: Axes | None) -> Axes:
+def plot_cells(cells: NDArray[Any], ax: Axes | None, style: Style, keywords: dict[str, Any]) -> Axes:
     """A square for each cell of a 2-D array."""
-    ax = _show(cells, ax)
+    colours = [_native.colour(style.dead_colour), _native.colour(style.live_colour)]
+    ax = _show(cells, ax, {"cmap": LinearSegmentedColormap.from_list("cells", colours), **keywords})
     rows, columns = cells.shape
-    if max(rows, columns) <= _MOST_LINED_CELLS:
-        pen: dict[str, Any] = {"colors": "0.85", "linewidths": 0.5}
-        ax.hlines(np.arange(1, rows) - 0.5, -0.5, columns - 0.5, **pen)
-        ax.vlines(np.arange(1, columns) - 0.5, -0.5, rows - 0.5, **pen)
+    if style.lines and max(rows, columns) <= _MOST_LINED_CELLS:
+        image = ax.images[-1]
+        left, right, bottom, top = image.get_extent()
+        pen: dict[str, Any] = {"colors": [image.get_cmap()(_LINE_TONE)], "linewidths": 0.5}
+        ax.hlines(np.linspace(top, bottom, rows + 1)[1:-1], left, right, **pen)
+        ax.vlines(np.linspace(left, right, columns + 1)[1:-1], bottom, top, **pen)
     return ax
 
 
-def plot_png(png: bytes, ax: Axes | None) -> Axes:
-    """A picture of what is too large, or has too many axes, for `plot_cells`."""
-    return _show(plt.imread(io.BytesIO(png)), ax)
+def plot_png(png: bytes, ax: Axes | None, keywords: dict[str, Any]) -> Axes:
+    """A picture that the engine drew. To take a colour map, it must be white on black."""
+    image = plt.imread(io.BytesIO(png))
+    return _show(image[..., 0] if "cmap" in keywords else image, ax, keywords)
 
 
-def _show(image: NDArray[Any], ax: Axes | None) -> Axes:
-    ax = plt.subplots()[1] if ax is None else ax
-    ax.imshow(image, cmap="binary", vmin=0, vmax=1, aspect="equal", origin="upper")
+def _show(image: NDArray[Any], ax: Axes | None, keywords: dict[str, Any]) -> Axes:
+    scale = {} if "norm" in keywords else {"vmin": 0, "vmax": 1}
+    settings: dict[str, Any] = {**scale, "aspect": "equal", "origin": "upper", **keywords}
+    if ax is None:
+        ax = plt.subplots(figsize=settings.pop("figsize", None))[1]
+    ax.imshow(image, **settings)
     ax.set_xticks([])
     ax.set_yticks([])
     return ax

@@ -1,18 +1,20 @@
 """What grids and patterns have in common."""
 
+import dataclasses
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from . import _native
 from ._arguments import Cells, Filename, SizeLike, count, optional_count, require
-from ._drawing import write_animation
+from ._drawing import Picture, Timing, animation, still
 from ._findings import About as About
 from ._findings import Identity, Match, Object, Objects, Seen
 from ._options import Options, work
 from ._rule import Rule, RuleLike, native_rule
 from ._style import Style, native_style
 from ._topology import NativeRect, Rect, TopologyLike, public_topology
+from ._trace import Sample, Trace
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,14 +38,6 @@ class Fate:
     """`empty`, `still-life`, `oscillator` or `spaceship`."""
     apgcode: str | None
     """The cycle's name on Catagolue; None on a finite grid."""
-
-
-class Sample(NamedTuple):
-    """What a trace records at one generation."""
-
-    generation: int
-    population: int
-    bounding_box: Rect | None
 
 
 _ANONYMOUS = About()
@@ -165,10 +159,10 @@ class Universe:
         found = _native.matches(self._inner, native_universe(part), orientations, phases, halo, work(options))
         return [Match(*place) for place in found]
 
-    def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> list[Sample]:
+    def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> Trace:
         """The population and bounding box at the start, after every step, and at the end."""
         samples = _native.trace(self._inner, *_span(generations, step), work(options))
-        return [Sample(generation, population, as_rect(box)) for generation, population, box in samples]
+        return Trace(Sample(generation, population, as_rect(box)) for generation, population, box in samples)
 
     def save_trace(self, filename: Filename, generations: int, step: int = 1, **options: Unpack[Options]) -> Self:
         """Writes `trace` as CSV, or as a population plot to an `.svg` file, and returns the last generation."""
@@ -191,28 +185,41 @@ class Universe:
 
     def create_gif(
         self,
-        frames: int,
-        filename: Filename,
+        frames: int = 100,
+        filename: Filename | None = None,
         duration: float = 100,
         *,
         hold: int = 5,
         step: int = 1,
+        counter: bool = False,
         style: Style | None = None,
         **options: Unpack[Options],
-    ) -> None:
-        """Writes a looping GIF of `frames` generations, `step` apart, after `hold` extra copies of the first.
+    ) -> Picture:
+        """A looping GIF of `frames` generations, `step` apart, after `hold` extra copies of the first.
 
-        Each frame lasts `duration` milliseconds, but at least the 20 that browsers honour.
+        Each frame lasts `duration` milliseconds, but at least the 20 that browsers honour. `counter` writes
+        the generation under the cells. A notebook shows the result, which is also written to `filename` if given.
         """
-        write_animation([self._inner], frames, filename, duration, hold, step, style, options)
+        timing = Timing(frames, duration, hold, step, counter)
+        return animation([self._inner], timing, filename, native_style(style), options)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draws the cells as squares on matplotlib axes, new ones by default, and returns those."""
+    def plot(self, ax: "Axes | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
+        """Draws the cells on matplotlib axes, new ones by default, and returns those.
+
+        Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`; `figsize` goes to the new figure.
+        """
         require("matplotlib", extra="matplotlib")
         from ._plot import plot_cells, plot_png
 
-        cells = self._plotted_cells()
-        return plot_png(self._repr_png_(), ax) if cells is None else plot_cells(cells, ax)
+        style = style or Style()
+        # The engine draws whatever is more than a square for each cell.
+        is_plain = style == Style(live_colour=style.live_colour, dead_colour=style.dead_colour, lines=style.lines)
+        cells = self._plotted_cells() if is_plain else None
+        if cells is not None:
+            return plot_cells(cells, ax, style, keywords)
+        if "cmap" in keywords:
+            style = dataclasses.replace(style, live_colour="white", dead_colour="black")
+        return plot_png(bytes(still([self._inner], 0, None, "png", native_style(style), {})), ax, keywords)
 
     def _plotted_cells(self) -> Cells | None:
         """A 2-D array for `plot`, if the cells make one of a sensible size."""

@@ -1,7 +1,7 @@
 //! Arrays in, arrays out.
 
-use conwaykit::{BigUint, Grid};
-use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use conwaykit::{BigUint, Grid, Stack};
+use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::error::check_room;
@@ -32,4 +32,51 @@ pub fn evolve<'py>(
         grid.advance(generations, options).map(|()| grid.cells())
     })?;
     Ok(PyArray1::from_vec(py, later))
+}
+
+fn stack(size: &[usize], cells: &[u8], rule: &Rule, space: &Space) -> conwaykit::Result<Stack> {
+    Stack::from_cells(size, cells)?.with_topology(space.0)?.with_rule(rule.0.clone())
+}
+
+/// Fills `out` with the history of each grid that axis 0 lists. The span is the generations and the step.
+#[pyfunction]
+pub fn history(
+    cells: PyReadonlyArrayDyn<'_, u8>,
+    mut out: PyReadwriteArrayDyn<'_, u8>,
+    span: (u64, u64),
+    rule: &Rule,
+    space: Space,
+    work: &Work,
+) -> PyResult<()> {
+    let (py, size, cells, out) = (cells.py(), cells.shape(), cells.as_slice()?, out.as_slice_mut()?);
+    let (generations, every) = span;
+    work.run_sized(py, updates(area(size), &generations.into()), |options| {
+        stack(size, cells, rule, &space)?.write_history(generations, every, out, options)
+    })
+}
+
+/// The transient, the period or 0, and the population of each grid that axis 0 lists.
+#[pyfunction]
+pub fn fates<'py>(
+    cells: PyReadonlyArrayDyn<'py, u8>,
+    limit: u64,
+    rule: &Rule,
+    space: Space,
+    work: &Work,
+) -> PyResult<[Bound<'py, PyArray1<u64>>; 3]> {
+    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
+    let endings = work.run_sized(py, updates(area(size), &limit.into()), |options| {
+        stack(size, cells, rule, &space)?.fates(limit, options)
+    })?;
+    Ok([
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.transient)),
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.period.unwrap_or(0))),
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.population)),
+    ])
+}
+
+/// The most bytes that the work may take.
+#[pyfunction]
+pub fn memory_budget(work: &Work) -> u64 {
+    work.options().memory()
 }

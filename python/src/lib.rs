@@ -29,12 +29,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         analysis::{identify, matches, objects},
-        arrays::evolve,
+        arrays::{evolve, fates, history, memory_budget},
         census::{Ledger, merge_census, run_census_part, smallest},
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,
         pattern::Pattern,
-        pictures::{Style, save_animation, save_picture, save_trace, trace},
+        pictures::{Style, animation, colour, picture, save_trace, trace},
         rule::Rule,
         search::Search,
         soups::{SoupLedger, merge_soups, run_soups_part},

@@ -1,5 +1,6 @@
 //! Pictures, animations and traces.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,23 +18,59 @@ use crate::work::Work;
 #[pyclass(frozen)]
 pub struct Style(pub render::Style);
 
+#[derive(FromPyObject)]
+enum Window {
+    Named(String),
+    Cells(RectParts),
+}
+
 #[pymethods]
 impl Style {
+    /// The sizes are those of a cell and of the picture, and the last of the colours is what to colour by.
     #[new]
     fn new(
-        cell_size: Option<usize>,
-        pixels: Option<usize>,
-        window: Option<RectParts>,
-        colours: (String, String),
+        sizes: (Option<usize>, Option<usize>),
+        window: Option<Window>,
+        colours: (String, String, Option<String>),
         lines: bool,
+        cubes: bool,
     ) -> PyResult<Self> {
-        let (live, dead) = colours;
-        let style = render::Style::new().with_lines(lines);
-        let style = style.with_live_colour(live.parse().or_raise()?).with_dead_colour(dead.parse().or_raise()?);
-        let style = cell_size.into_iter().fold(style, render::Style::with_cell_size);
-        let style = pixels.into_iter().fold(style, render::Style::with_pixels);
-        Ok(Self(window.map(rect).into_iter().fold(style, render::Style::with_window)))
+        let (live, dead, colour_by) = colours;
+        let mut style = render::Style::new().with_lines(lines).with_cubes(cubes);
+        style = style.with_live_colour(live.parse().or_raise()?).with_dead_colour(dead.parse().or_raise()?);
+        if let Some(by) = colour_by {
+            style = style.with_colour_by(by.parse().or_raise()?);
+        }
+        style = match sizes {
+            (Some(cell), _) => style.with_cell_size(cell),
+            (_, Some(pixels)) => style.with_pixels(pixels),
+            _ => style,
+        };
+        Ok(Self(match window {
+            Some(Window::Named(name)) if name == "ash" => style.with_ash_window(),
+            Some(Window::Named(name)) => {
+                return Err(PyValueError::new_err(format!(
+                    "a window is x, y, width and height, or 'ash', not '{name}'"
+                )));
+            }
+            Some(Window::Cells(cells)) => style.with_window(rect(cells)),
+            None => style,
+        }))
     }
+
+    fn for_sheet(&self, labels: Vec<String>, columns: Option<usize>) -> Self {
+        let style = self.0.clone().with_labels(labels);
+        Self(match columns {
+            Some(columns) => style.with_columns(columns),
+            None => style,
+        })
+    }
+}
+
+/// A colour in the form `#1a2b3c`.
+#[pyfunction]
+pub fn colour(text: &str) -> PyResult<String> {
+    Ok(text.parse::<render::Colour>().or_raise()?.to_string())
 }
 
 fn copies(universes: &[Py<Universe>]) -> Vec<conwaykit::Universe> {
@@ -44,34 +81,61 @@ fn wrong_extension(path: &Path, wanted: &str) -> PyErr {
     PyValueError::new_err(format!("{}: the extension must be {wanted}", path.display()))
 }
 
+/// Writes to the file if there is one, and otherwise gives the bytes.
+fn deliver(
+    path: Option<PathBuf>,
+    write: impl FnOnce(&mut dyn Write) -> conwaykit::Result<()>,
+) -> conwaykit::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match path {
+        Some(path) => save_with(path, write)?,
+        None => write(&mut bytes)?,
+    }
+    Ok(bytes)
+}
+
+/// A picture some generations on, and the name of its format.
 #[pyfunction]
-pub fn save_picture(
+pub fn picture(
     py: Python<'_>,
     universes: Vec<Py<Universe>>,
-    path: PathBuf,
+    generations: BigUint,
+    path: Option<PathBuf>,
+    format: Option<&str>,
     style: &Style,
     work: &Work,
-) -> PyResult<()> {
-    let format = ImageFormat::from_path(&path).ok_or_else(|| wrong_extension(&path, ".png, .svg or .gif"))?;
-    work.run(py, |options| save_with(path, |out| render::picture(&copies(&universes), format, &style.0, out, options)))
+) -> PyResult<(Vec<u8>, String)> {
+    let format = match (format, &path) {
+        (Some(name), _) => name.parse().or_raise()?,
+        (None, Some(path)) => {
+            ImageFormat::from_path(path).ok_or_else(|| wrong_extension(path, ".png, .svg or .gif"))?
+        }
+        (None, None) => ImageFormat::Png,
+    };
+    let bytes = work.run(py, |options| {
+        deliver(path, |out| render::picture_after(&copies(&universes), generations, format, &style.0, out, options))
+    })?;
+    Ok((bytes, format.to_string()))
 }
 
 #[pyfunction]
-pub fn save_animation(
+pub fn animation(
     py: Python<'_>,
     universes: Vec<Py<Universe>>,
-    path: PathBuf,
-    timing: (u64, u64, u64, BigUint),
+    path: Option<PathBuf>,
+    timing: (u64, u64, u64, BigUint, bool),
     style: &Style,
     work: &Work,
-) -> PyResult<()> {
-    let (frames, hold, milliseconds, step) = timing;
-    if ImageFormat::from_path(&path) != Some(ImageFormat::Gif) {
-        return Err(wrong_extension(&path, ".gif"));
+) -> PyResult<Vec<u8>> {
+    let (frames, hold, milliseconds, step, counter) = timing;
+    if let Some(path) = &path
+        && ImageFormat::from_path(path) != Some(ImageFormat::Gif)
+    {
+        return Err(wrong_extension(path, ".gif"));
     }
     let delay = Duration::from_millis(milliseconds);
-    let animation = Animation::new(frames).with_hold(hold).with_delay(delay).with_step(step);
-    work.run(py, |options| save_with(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
+    let animation = Animation::new(frames).with_hold(hold).with_delay(delay).with_step(step).with_counter(counter);
+    work.run(py, |options| deliver(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
 }
 
 /// The generation, population and bounding box at each step.

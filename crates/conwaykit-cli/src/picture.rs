@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgMatches, Command};
 use conwaykit::Rect;
-use conwaykit::render::{Colour, Style};
+use conwaykit::render::{Colour, ColourBy, Style};
 
 use crate::numbers;
 
@@ -41,6 +41,19 @@ impl clap::FromArgMatches for CellSize {
     }
 }
 
+#[derive(Clone)]
+enum Window {
+    Ash,
+    Cells(Rect),
+}
+
+fn window(text: &str) -> Result<Window, String> {
+    if text.eq_ignore_ascii_case("ash") {
+        return Ok(Window::Ash);
+    }
+    numbers::rectangle(text).map(Window::Cells).map_err(|error| format!("{error}; or ash"))
+}
+
 /// The size, colours and window of a picture.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
@@ -50,15 +63,22 @@ pub struct PictureArgs {
     /// The most pixels on the longer side; cells that do not fit are shaded by density [default: 1024]
     #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
     pixels: Option<usize>,
-    /// The cells to show; a finite grid has 0,0 in its middle [default: all]
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = numbers::rectangle, allow_hyphen_values = true)]
-    window: Option<Rect>,
+    /// The cells to show; a finite grid has 0,0 in its middle. Or ash, to leave out escaped spaceships
+    /// [default: all]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = window, allow_hyphen_values = true)]
+    window: Option<Window>,
     /// The colour of live cells, as '#1a2b3c' or a CSS name
     #[arg(long, alias = "live-color", value_name = "COLOUR", default_value = "black")]
     live_colour: Colour,
     /// The colour of dead cells
     #[arg(long, alias = "dead-color", value_name = "COLOUR", default_value = "white")]
     dead_colour: Colour,
+    /// Show how long cells have lived (age) or where they have been (trail), in a run or an animation
+    #[arg(long, alias = "color-by", value_name = "WHAT")]
+    colour_by: Option<ColourBy>,
+    /// Draw a 3-D grid as shaded cubes, not as slices
+    #[arg(long, conflicts_with_all = ["window", "colour_by"])]
+    cubes: bool,
     /// Draw no lines between large cells
     #[arg(long)]
     no_lines: bool,
@@ -68,10 +88,24 @@ pub struct PictureArgs {
 }
 
 impl PictureArgs {
+    /// Whether the colours tell of earlier generations.
+    pub fn needs_run(&self) -> bool {
+        self.colour_by.is_some()
+    }
+
+    /// The window, if it was given as a rectangle.
+    pub fn rectangle(&self) -> Option<&Rect> {
+        match &self.window {
+            Some(Window::Cells(cells)) => Some(cells),
+            _ => None,
+        }
+    }
+
     pub fn style(&self) -> Style {
         let mut style = Style::new()
             .with_live_colour(self.live_colour)
             .with_dead_colour(self.dead_colour)
+            .with_cubes(self.cubes)
             .with_lines(!self.no_lines);
         if let Some(pixels) = self.cell_size.0 {
             style = style.with_cell_size(pixels);
@@ -79,8 +113,13 @@ impl PictureArgs {
         if let Some(pixels) = self.pixels {
             style = style.with_pixels(pixels);
         }
-        if let Some(window) = &self.window {
-            style = style.with_window(window.clone());
+        match &self.window {
+            Some(Window::Ash) => style = style.with_ash_window(),
+            Some(Window::Cells(cells)) => style = style.with_window(cells.clone()),
+            None => {}
+        }
+        if let Some(by) = self.colour_by {
+            style = style.with_colour_by(by);
         }
         if let Some(columns) = self.sheet_columns {
             style = style.with_columns(columns);

@@ -34,7 +34,7 @@ pub struct FormatArgs {
     #[arg(long, value_parser = file_format, help_heading = None)]
     format: Option<FileFormat>,
     #[command(flatten)]
-    picture: PictureArgs,
+    pub picture: PictureArgs,
 }
 
 impl FormatArgs {
@@ -46,7 +46,7 @@ impl FormatArgs {
             (None, None) if path == "-" => FileFormat::Pattern(Format::Rle),
             (None, None) => FileFormat::Pattern(Format::from_path(path)?),
         };
-        Ok(Target { sink: Sink::new(path)?, format, style: self.picture.style() })
+        Ok(Target { sink: Sink::new(path)?, format, style: self.picture.style(), start: None })
     }
 
     /// The target of an optional `-o`, which may be standard output only if JSON is not.
@@ -61,11 +61,23 @@ pub struct Target {
     sink: Sink,
     format: FileFormat,
     style: Style,
+    /// Where the run began, if the picture's colours tell of it.
+    start: Option<Universe>,
 }
 
 impl Target {
     pub fn is_stdout(&self) -> bool {
         self.sink.is_stdout()
+    }
+
+    /// Keeps the start of a run, so that a picture of its end can be coloured by it.
+    pub fn recall(&mut self, start: &Universe) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            matches!(self.format, FileFormat::Picture(_)),
+            "--colour-by needs a picture: .png, .svg or .gif"
+        );
+        self.start = Some(start.clone());
+        Ok(())
     }
 
     /// Refuses cells that the format could not hold after any number of generations.
@@ -93,8 +105,15 @@ impl Target {
         match self.format {
             FileFormat::Pattern(format) => format::write(document, format, out, options),
             FileFormat::Picture(format) => {
-                render::picture(slice::from_ref(&document.universe), format, &self.style, out, options)
-                    .map(|()| Vec::new())
+                let (end, style) = (&document.universe, &self.style);
+                match &self.start {
+                    Some(start) => {
+                        let generations = end.generation() - start.generation();
+                        render::picture_after(slice::from_ref(start), generations, format, style, out, options)?;
+                    }
+                    None => render::picture(slice::from_ref(end), format, style, out, options)?,
+                }
+                Ok(Vec::new())
             }
         }
     }

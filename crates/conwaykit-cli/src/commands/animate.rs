@@ -18,7 +18,8 @@ const EXAMPLES: &str = "\
 Examples:
   conwaykit animate conway --frames 30 -o conway.gif
   conwaykit animate random --size 256x256 --seed 1 --frames 1000 --delay 20 -o soup.gif
-  conwaykit animate acorn --frames 200 --step 10 --window -150,-100,300,200 -o acorn.gif";
+  conwaykit animate acorn --frames 200 --step 10 --window -150,-100,300,200 -o acorn.gif
+  conwaykit animate r-pentomino --frames 120 --step 10 --window ash --colour-by trail --counter -o r.gif";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -40,6 +41,9 @@ pub struct Args {
     /// Generations from each frame to the next
     #[arg(long, value_name = "N", default_value = "1", value_parser = numbers::positive::<BigUint>)]
     step: BigUint,
+    /// Write the generation in each frame
+    #[arg(long)]
+    counter: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -63,7 +67,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let last = &first + &args.step * (args.frames - 1);
 
     let delay = Duration::from_millis(args.delay);
-    let animation = Animation::new(args.frames).with_hold(args.hold).with_delay(delay).with_step(args.step);
+    let animation = Animation::new(args.frames)
+        .with_hold(args.hold)
+        .with_delay(delay)
+        .with_step(args.step)
+        .with_counter(args.counter);
     let (universes, style) = ([document.universe], args.picture.style());
     sink.watch(&work, |out, options| animation.write_gif(&universes, &style, out, options))?;
 

@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use conwaykit::render::{Trace, TraceFormat};
+use anyhow::Context;
+use conwaykit::format::Format;
+use conwaykit::render::{History, Trace, TraceFormat};
 use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
@@ -22,10 +24,13 @@ Examples:
   conwaykit run random --size 64x64x64 --rule B5-7/S6-12 -g 100 -o cube.npy
   conwaykit run gosper-gun -g 2^40 --json
   conwaykit run acorn -g 5206 -o acorn.png --trace acorn.svg --step 10
+  conwaykit run acorn -g 5206 --window ash --colour-by trail -o ash.png
+  conwaykit run random --size 64x64 --seed 1 -g 100 --history soup.npy
   conwaykit run gun.rle -g 1e6 -o - --format mc | conwaykit run - -g 30";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group(clap::ArgGroup::new("record").multiple(true)))]
 pub struct Args {
     /// A file, - for standard input, a built-in name, an apgcode, or random
     pattern: PathBuf,
@@ -37,10 +42,13 @@ pub struct Args {
     output: Option<PathBuf>,
     /// Record the generation, population and bounding box as CSV, or plot the population if FILE ends in .svg;
     /// - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "record")]
     trace: Option<PathBuf>,
-    /// Generations between the records of --trace [default: 1]
-    #[arg(long, value_name = "N", requires = "trace", value_parser = numbers::positive::<BigUint>)]
+    /// Record every generation as one NumPy array, with time as its first axis
+    #[arg(long, value_name = "FILE.npy", group = "record")]
+    history: Option<PathBuf>,
+    /// Generations between the records of --trace and --history [default: 1]
+    #[arg(long, value_name = "N", requires = "record", value_parser = numbers::positive::<BigUint>)]
     step: Option<BigUint>,
     /// Print one JSON object
     #[arg(long)]
@@ -63,16 +71,53 @@ impl Args {
         Ok(Some((sink, format)))
     }
 
+    /// Where the history goes.
+    fn history_sink(&self) -> anyhow::Result<Option<Sink>> {
+        let Some(path) = &self.history else { return Ok(None) };
+        let is_npy = Format::from_path(path).is_ok_and(|format| format == Format::Npy);
+        anyhow::ensure!(is_npy, "{}: a history is a NumPy array, so its extension must be .npy", path.display());
+        anyhow::ensure!(self.history != self.output, "--history and -o need different files");
+        Ok(Some(Sink::new(path)?))
+    }
+
+    fn step(&self) -> BigUint {
+        self.step.clone().unwrap_or_else(|| 1u8.into())
+    }
+
+    fn write_history(
+        &self,
+        universe: &mut Universe,
+        sink: &Sink,
+        options: &Options,
+    ) -> conwaykit::Result<Option<Engine>> {
+        let mut history = History::new(self.generations.clone(), self.step())?;
+        if let Some(window) = self.format.picture.rectangle() {
+            history = history.with_window(window.clone());
+        }
+        sink.write(|out| history.write(universe, out, options))
+    }
+
     /// Advances, and says which engine did. It says nothing if the run was given up because nobody is left to read it.
     fn advance(
         &self,
         universe: &mut Universe,
         trace_target: Option<&(Sink, TraceFormat)>,
+        history_sink: Option<&Sink>,
         options: &Options,
     ) -> conwaykit::Result<Option<Engine>> {
         let goal = universe.generation() + &self.generations;
+        match (history_sink, trace_target) {
+            // The trace needs the start too.
+            (Some(sink), Some(_)) => drop(self.write_history(&mut universe.clone(), sink, options)?),
+            (Some(sink), None) => {
+                if let Some(engine) = self.write_history(universe, sink, options)? {
+                    return Ok(Some(engine));
+                }
+            }
+            (None, _) => {}
+        }
         if let Some((sink, format)) = trace_target {
-            let trace = Trace::new(self.generations.clone(), self.step.clone().unwrap_or_else(|| 1u8.into()))?;
+            let trace = Trace::new(self.generations.clone(), self.step())?;
             let engine = sink.write(|out| trace.write(universe, *format, out, options))?;
             // If the trace's reader has left, the rest of the run is wanted only for the output.
             if engine.is_some() || self.output.is_none() {
@@ -84,15 +129,21 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let target = args.format.optional_target(args.output.as_deref(), args.json)?;
+    let mut target = args.format.optional_target(args.output.as_deref(), args.json)?;
     let trace_target = args.trace_target()?;
+    let history_sink = args.history_sink()?;
     let work = args.resources.start()?;
     let mut document = args.input.load(&args.pattern, &work)?;
     target.iter().try_for_each(|target| target.check(&document.universe))?;
+    if args.format.picture.needs_run() {
+        target.as_mut().context("--colour-by needs a picture to write with -o")?.recall(&document.universe)?;
+    }
 
     let (start, clock) = (document.universe.generation().clone(), Instant::now());
     let outcome = work.guard(|| {
-        let outcome = work.watch(|options| args.advance(&mut document.universe, trace_target.as_ref(), options));
+        let outcome = work.watch(|options| {
+            args.advance(&mut document.universe, trace_target.as_ref(), history_sink.as_ref(), options)
+        });
         if let (Some(target), Err(error)) = (&target, &outcome)
             && (error.kind() == ErrorKind::Interrupted || *document.universe.generation() != start)
         {

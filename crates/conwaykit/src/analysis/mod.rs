@@ -34,6 +34,7 @@ mod series;
 mod source;
 pub(crate) mod split;
 mod statistics;
+pub(crate) mod staying;
 pub(crate) mod stepper;
 #[cfg(test)]
 mod tests;

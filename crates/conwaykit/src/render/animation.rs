@@ -7,13 +7,13 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::layout::Layout;
-use super::patch::Patch;
-use super::subject::Subject;
+use super::scene::{self, Scene};
+use super::style::Window;
+use super::subject::{Subject, ash_box};
 use super::{ImageFormat, Style, gif};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::plane::Rect;
-use crate::universe::{Simulation, Universe};
+use crate::universe::Universe;
 
 /// A looping GIF of a run. It is written as it goes, so memory does not grow with the frames.
 ///
@@ -33,6 +33,7 @@ pub struct Animation {
     hold: u64,
     delay: Duration,
     step: BigUint,
+    counter: bool,
 }
 
 impl Animation {
@@ -42,7 +43,7 @@ impl Animation {
     /// This many generations, the first being the present one, for 100 ms each, after 5 extra
     /// copies of the first.
     pub fn new(frames: u64) -> Self {
-        Self { frames, hold: 5, delay: Duration::from_millis(100), step: 1u8.into() }
+        Self { frames, hold: 5, delay: Duration::from_millis(100), step: 1u8.into(), counter: false }
     }
 
     /// Starts with this many extra copies of the first frame.
@@ -63,6 +64,13 @@ impl Animation {
         Self { step: step.into(), ..self }
     }
 
+    /// Whether each frame has its generation written at the foot. If the universes start at different
+    /// generations, it counts from the first frame.
+    #[must_use]
+    pub fn with_counter(self, counter: bool) -> Self {
+        Self { counter, ..self }
+    }
+
     /// Animates one universe, or several side by side.
     ///
     /// Unless the style has a window, a pattern on the plane is run twice: first to find a window
@@ -75,39 +83,41 @@ impl Animation {
         options: &Options,
     ) -> Result<()> {
         let delay = self.checked_delay()?;
-        let subject = |universe| Ok(Subject::new(universe, self.reach(universe, style, options)?, style));
-        let subjects = universes.iter().map(subject).collect::<Result<Vec<_>>>()?;
-        let layout = Layout::new(&subjects, style, ImageFormat::Gif, options)?;
+        let generations = &self.step * (self.frames - 1);
+        scene::check_length(&generations, style)?;
+        let subjects = universes.iter().map(|one| self.subject(one, style, options)).collect::<Result<Vec<_>>>()?;
+        let longest_count = self.count(universes, self.frames - 1).unwrap_or_default();
+        let layout = Layout::new(&subjects, style, &longest_count, ImageFormat::Gif, options)?;
 
-        let each = options.silent().with_memory(options.memory() / universes.len() as u64);
-        let start = |universe: &Universe| self.start(universe, &each);
-        let mut simulations = universes.iter().map(start).collect::<Result<Vec<_>>>()?;
-        let mut canvas = layout.blank_canvas();
-        let mut writer = gif::Writer::new(&canvas, &layout.palette(style), delay, out, options)?;
+        let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
+        let mut writer = gif::Writer::new(&layout.blank_canvas(), &layout.palette(style), delay, out, options)?;
         let progress = options.progress();
         progress.begin("animating");
-        let mut lit = vec![None; simulations.len()];
         for frame in 0..self.frames {
-            progress.set_fraction(frame as f64 / self.frames as f64);
-            let mut redrawn = Patch::default();
-            for (index, simulation) in simulations.iter_mut().enumerate() {
-                if frame > 0 {
-                    simulation.advance(self.step.clone())?;
-                }
-                redrawn = redrawn.hull(&layout.draw_running(&mut canvas, index, simulation, &mut lit[index])?);
+            let report = |fraction: f64| progress.set_fraction((frame as f64 + fraction) / self.frames as f64);
+            report(0.0);
+            if frame > 0 {
+                scene.advance(&self.step, report)?;
             }
+            let (canvas, redrawn) = scene.picture()?;
+            canvas.counter = self.count(universes, frame).map(|line| layout.placed_counter(line));
             for _ in 0..=if frame == 0 { self.hold } else { 0 } {
                 progress.check()?;
-                writer.add(&canvas, &redrawn)?;
+                writer.add(canvas, &redrawn)?;
             }
         }
         writer.finish()
     }
 
-    fn start(&self, universe: &Universe, options: &Options) -> Result<Simulation> {
-        let mut simulation = Simulation::new(universe.clone(), options)?;
-        simulation.foresee(&self.step * self.frames);
-        Ok(simulation)
+    /// What the counter says in a frame, if there is one.
+    fn count(&self, universes: &[Universe], frame: u64) -> Option<String> {
+        let first = universes.first().filter(|_| self.counter)?.generation();
+        let elapsed = &self.step * frame;
+        if universes.iter().all(|universe| universe.generation() == first) {
+            Some(format!("generation {}", first + elapsed))
+        } else {
+            Some(format!("generation +{elapsed}"))
+        }
     }
 
     /// The delay in hundredths of a second, once the settings are known to make sense.
@@ -123,21 +133,16 @@ impl Animation {
         u16::try_from((milliseconds + 5) / 10).map_err(too_long)
     }
 
-    /// The box that holds the live cells of every frame, if the window depends on it.
-    fn reach(&self, universe: &Universe, style: &Style, options: &Options) -> Result<Option<Rect>> {
-        if universe.size().is_some() || style.window.is_some() {
-            return Ok(None);
+    /// On the plane, the window holds every frame, or else the start and what stays in the last.
+    fn subject(&self, universe: &Universe, style: &Style, options: &Options) -> Result<Subject> {
+        if !Subject::depends_on_run(universe, style) {
+            return Ok(Subject::new(universe, None, style));
         }
-        let progress = options.progress();
-        progress.begin("finding a window for the whole run");
-        let mut simulation = self.start(universe, &options.silent())?;
-        let mut reach = universe.bounding_box();
-        for frame in 1..self.frames {
-            progress.check()?;
-            progress.set_fraction(frame as f64 / self.frames as f64);
-            simulation.advance(self.step.clone())?;
-            reach = reach.into_iter().chain(simulation.bounding_box()?).reduce(|a, b| a.union(&b));
+        let (mut live, last) = scene::reach(universe, self.frames - 1, &self.step, options)?;
+        if matches!(style.window, Window::Ash) {
+            let ash = ash_box(&last.into_universe()?, options)?;
+            live = ash.into_iter().chain(universe.bounding_box()).reduce(|a, b| a.union(&b));
         }
-        Ok(reach)
+        Ok(Subject::new(universe, live, style))
     }
 }

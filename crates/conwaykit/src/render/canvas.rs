@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::cubes::Face;
+use super::patch::Patch;
 use super::text::Text;
 
 /// One ink for each square of a picture, in row-major order.
@@ -16,6 +18,10 @@ pub(super) struct Canvas {
     pub(super) lined: bool,
     /// What is written over the squares.
     pub(super) texts: Vec<Text>,
+    /// The one text that changes from frame to frame. It never gets shorter.
+    pub(super) counter: Option<Text>,
+    /// The faces of cubes, for a format that keeps them as shapes rather than as inks.
+    pub(super) faces: Vec<Face>,
 }
 
 impl Canvas {
@@ -29,6 +35,13 @@ impl Canvas {
 
     pub(super) fn row(&self, row: usize) -> &[u8] {
         &self.inks[row * self.columns..][..self.columns]
+    }
+
+    /// The squares that the counter touches.
+    pub(super) fn counter_patch(&self) -> Patch {
+        let Some(text) = &self.counter else { return Patch::default() };
+        let squares = |start: usize, length: usize| start / self.side..(start + length).div_ceil(self.side);
+        Patch { rows: squares(text.top, text.font.height()), columns: squares(text.left, text.width()) }
     }
 
     /// Passes each row of the pixels of some squares to `take`, with lines in the ink `line`.
@@ -53,12 +66,13 @@ impl Canvas {
             for y in row * self.side..(row + 1) * self.side {
                 let ruled = self.lined && (y % self.side == 0 || y == self.height() - 1);
                 let plain = if ruled { &rule } else { &pixels };
-                if !self.texts.iter().any(|text| text.crosses(y)) {
+                let mut texts = self.texts.iter().chain(&self.counter).filter(|text| text.crosses(y)).peekable();
+                if texts.peek().is_none() {
                     take(plain)?;
                     continue;
                 }
                 lettered.copy_from_slice(plain);
-                for text in self.texts.iter().filter(|text| text.crosses(y)) {
+                for text in texts {
                     text.stamp(y, columns.start * self.side, &mut lettered);
                 }
                 take(&lettered)?;

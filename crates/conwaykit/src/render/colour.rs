@@ -11,6 +11,10 @@ use crate::base::error::{Error, Result};
 pub struct Colour(pub u8, pub u8, pub u8);
 
 impl Colour {
+    fn distance(self, other: Self) -> u32 {
+        [self.0.abs_diff(other.0), self.1.abs_diff(other.1), self.2.abs_diff(other.2)].map(u32::from).iter().sum()
+    }
+
     /// The colour that is `amount` of the way from this one to `other`.
     fn towards(self, other: Self, amount: f32) -> Self {
         let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * amount).round() as u8;
@@ -52,6 +56,29 @@ const SHADE_INKS: u8 = u8::MAX / SHADES_IN_AN_INK + 1;
 /// The inks of text, which smooth its edges into the gap on which it stands.
 const FIRST_TEXT: u8 = FIRST_SHADE + SHADE_INKS;
 const TEXT_INKS: u8 = 16;
+/// The inks of ages or trails, from the newest to the oldest.
+const FIRST_TINT: u8 = FIRST_TEXT + TEXT_INKS;
+const TINT_INKS: u8 = 32;
+/// The inks of each surface of a cube, from the nearest to the farthest, and then those of the walls.
+const FIRST_CUBE: u8 = FIRST_TINT + TINT_INKS;
+const DEPTH_INKS: u8 = 16;
+const FIRST_WALL: u8 = FIRST_CUBE + 4 * DEPTH_INKS;
+const WALL_INKS: u8 = 3;
+
+const BLACK: Colour = Colour(0, 0, 0);
+const WHITE: Colour = Colour(255, 255, 255);
+/// What is new stands out in orange, or in blue where orange would not stand out.
+const ORANGE: Colour = Colour(245, 115, 20);
+const BLUE: Colour = Colour(30, 130, 240);
+
+/// A part of a cube, each of which catches the light differently.
+#[derive(Clone, Copy)]
+pub(super) enum Surface {
+    Top,
+    Front,
+    Side,
+    Outline,
+}
 
 /// The ink for a shade from 0 (empty) to 255 (full).
 #[inline]
@@ -66,6 +93,21 @@ pub(super) fn ink(shade: u8) -> u8 {
 /// The ink for a pixel that a letter covers from 0 (not at all) to 255 (wholly).
 pub(super) fn text_ink(cover: u8) -> u8 {
     FIRST_TEXT + cover / (u8::MAX / TEXT_INKS + 1)
+}
+
+/// The ink for an age, or for the time since a cell died, from 0 (none) to 1 (the most that is told apart).
+pub(super) fn tint_ink(time: f32) -> u8 {
+    FIRST_TINT + (time * f32::from(TINT_INKS - 1)).round() as u8
+}
+
+/// The ink for a surface at a depth from 0 (the front) up to 1.
+pub(super) fn cube_ink(surface: Surface, depth: f32) -> u8 {
+    FIRST_CUBE + surface as u8 * DEPTH_INKS + ((depth * f32::from(DEPTH_INKS)) as u8).min(DEPTH_INKS - 1)
+}
+
+/// The ink for one of the three walls behind cubes.
+pub(super) fn wall_ink(wall: usize) -> u8 {
+    FIRST_WALL + wall as u8
 }
 
 /// The colour of each ink.
@@ -88,6 +130,40 @@ impl Palette {
     pub(super) fn add_text(&mut self) {
         let (gap, live) = (self.0[usize::from(LINE)], self.0[usize::from(LIVE)]);
         self.set_ramp(FIRST_TEXT, TEXT_INKS, |amount| gap.towards(live, amount));
+    }
+
+    /// Adds the inks of ages, which go from the accent to the live colour.
+    pub(super) fn add_ages(&mut self) {
+        let (accent, live) = (self.accent(), self.0[usize::from(LIVE)]);
+        self.set_ramp(FIRST_TINT, TINT_INKS, |age| accent.towards(live, age));
+    }
+
+    /// Adds the inks of trails, which fade from the accent but stop short of the dead colour.
+    pub(super) fn add_trails(&mut self) {
+        let (accent, dead) = (self.accent(), self.0[usize::from(DEAD)]);
+        self.set_ramp(FIRST_TINT, TINT_INKS, |time| accent.towards(dead, 0.15 + 0.6 * time));
+    }
+
+    fn accent(&self) -> Colour {
+        let is_orange = |ink: u8| self.0[usize::from(ink)].distance(ORANGE) < 150;
+        if is_orange(LIVE) || is_orange(DEAD) { BLUE } else { ORANGE }
+    }
+
+    /// Adds the inks of cubes, which are lit from above and fade into the distance.
+    pub(super) fn add_cubes(&mut self) {
+        let dead = self.0[usize::from(DEAD)];
+        // Pure black could not be shaded, nor pure white lit.
+        let front = self.0[usize::from(LIVE)].towards(Colour(128, 128, 128), 0.35);
+        let surfaces = [
+            (Surface::Top, front.towards(WHITE, 0.45)),
+            (Surface::Front, front.towards(WHITE, 0.12)),
+            (Surface::Side, front.towards(BLACK, 0.3)),
+            (Surface::Outline, front.towards(BLACK, 0.6)),
+        ];
+        for (surface, colour) in surfaces {
+            self.set_ramp(cube_ink(surface, 0.0), DEPTH_INKS, |depth| colour.towards(dead, 0.45 * depth));
+        }
+        self.set_ramp(FIRST_WALL, WALL_INKS, |wall| dead.towards(front, 0.05 + 0.08 * wall));
     }
 
     /// Gives `count` inks from `first` on the colours for amounts from 0 to 1.

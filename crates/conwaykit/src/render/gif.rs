@@ -67,7 +67,9 @@ impl<'a> Writer<'a> {
 
     /// The frame that turns what is shown into the canvas.
     fn catch_up(&mut self, canvas: &Canvas, redrawn: &Patch) -> gif::Frame<'static> {
-        let mut changed = Patch::default();
+        let mut changed = canvas.counter_patch();
+        let redrawn = redrawn.hull(&changed);
+        self.changes.counter.clone_from(&canvas.counter);
         for y in redrawn.rows.clone() {
             let span = y * canvas.columns + redrawn.columns.start..y * canvas.columns + redrawn.columns.end;
             let (new, old) = (&canvas.inks[span.clone()], &mut self.shown[span.clone()]);

@@ -6,11 +6,13 @@
 use super::ImageFormat;
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
+use super::cubes::{self, Point, Projection};
 use super::patch::Patch;
 use super::style::{Sizing, Style};
 use super::subject::Subject;
 use super::table::{Room, Table};
 use super::text::{Font, Text};
+use super::tints::ColourBy;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Engine, Options};
 use crate::grid::{Grid, bits, slice_size};
@@ -40,6 +42,11 @@ pub(super) struct Layout {
     sliced: Vec<bool>,
     font: Font,
     labels: Vec<String>,
+    /// The longest text that the counter will have, or none.
+    counter: String,
+    /// For each subject, how its cubes fall, if it is drawn so.
+    cubes: Vec<Projection>,
+    format: ImageFormat,
 }
 
 fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
@@ -64,8 +71,26 @@ fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
 }
 
 impl Layout {
-    pub(super) fn new(subjects: &[Subject], style: &Style, format: ImageFormat, options: &Options) -> Result<Self> {
+    /// `counter` is the longest text that the counter will have, which is empty if there is none.
+    pub(super) fn new(
+        subjects: &[Subject],
+        style: &Style,
+        counter: &str,
+        format: ImageFormat,
+        options: &Options,
+    ) -> Result<Self> {
         check_settings(subjects, style)?;
+        let layout = if style.cubes {
+            let (cubes, panels) = cubes::project(subjects, style)?;
+            Self { cubes, ..Self::of_squares(&panels, &style.clone().with_cell_size(1), counter, format) }
+        } else {
+            Self::of_squares(subjects, style, counter, format)
+        };
+        layout.check_size(options)?;
+        Ok(layout)
+    }
+
+    fn of_squares(subjects: &[Subject], style: &Style, counter: &str, format: ImageFormat) -> Self {
         let table = match style.sizing {
             Sizing::CellSize(_) => Table::new(subjects, 0, style.columns, Room::default()),
             sizing => Table::fitting(subjects, style.columns, sizing.longest_side()),
@@ -77,17 +102,17 @@ impl Layout {
         };
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
         let font = Font::for_panels(table.panel_width.saturating_mul(side));
-        let mut layout = Self { table, side, lined: false, sliced, font, labels: style.labels.clone() };
+        let (labels, counter) = (style.labels.clone(), counter.to_owned());
+        let mut layout = Self { table, side, lined: false, sliced, font, labels, counter, cubes: Vec::new(), format };
         if layout.has_text() {
             layout.make_room_for_text(subjects, style);
         }
         layout.lined = style.lines && layout.table.scale() == 0 && layout.side >= SMALLEST_LINED_CELL;
-        layout.check_size(format, options)?;
-        Ok(layout)
+        layout
     }
 
     fn has_text(&self) -> bool {
-        self.labels.iter().any(|label| !label.is_empty())
+        !self.counter.is_empty() || self.labels.iter().any(|label| !label.is_empty())
     }
 
     /// The squares that the text takes, if they have this side.
@@ -95,7 +120,12 @@ impl Layout {
         let width = self.labels.iter().map(|label| self.font.width_of(label)).max().unwrap_or(0);
         let lines = self.labels.iter().map(|label| label.lines().count()).max().unwrap_or(0);
         let squares = |pixels: usize| if pixels == 0 { 0 } else { (pixels + 2 * TEXT_MARGIN).div_ceil(side) };
-        Room { label_width: squares(width), label_height: squares(lines * self.font.height()) }
+        Room {
+            label_width: squares(width),
+            label_height: squares(lines * self.font.height()),
+            counter_width: squares(self.font.width_of(&self.counter)),
+            counter_height: squares(self.counter.lines().count() * self.font.height()),
+        }
     }
 
     /// Lays the table out again, and changes the side of a square if the style leaves that open.
@@ -124,8 +154,8 @@ impl Layout {
         self.side = side;
     }
 
-    fn check_size(&self, format: ImageFormat, options: &Options) -> Result<()> {
-        let Table { columns, rows, .. } = self.table;
+    fn check_size(&self, options: &Options) -> Result<()> {
+        let (columns, rows, format) = (self.table.columns, self.table.rows, self.format);
         let (width, height) = (columns.saturating_mul(self.side), rows.saturating_mul(self.side));
         let (squares, pixels) = (columns as u128 * rows as u128, width as u128 * height as u128);
         let picture = match width.max(height) {
@@ -151,6 +181,14 @@ impl Layout {
         if self.has_text() {
             palette.add_text();
         }
+        match style.colour_by {
+            Some(ColourBy::Age) => palette.add_ages(),
+            Some(ColourBy::Trail) => palette.add_trails(),
+            None => {}
+        }
+        if style.cubes {
+            palette.add_cubes();
+        }
         palette
     }
 
@@ -158,7 +196,21 @@ impl Layout {
     pub(super) fn blank_canvas(&self) -> Canvas {
         let Table { columns, rows, .. } = self.table;
         let inks = vec![colour::LINE; columns * rows];
-        Canvas { columns, rows, inks, side: self.side, lined: self.lined, texts: self.placed_labels() }
+        Canvas {
+            columns,
+            rows,
+            inks,
+            side: self.side,
+            lined: self.lined,
+            texts: self.placed_labels(),
+            counter: None,
+            faces: Vec::new(),
+        }
+    }
+
+    /// A text at the foot of the picture, which is no longer than the layout was told.
+    pub(super) fn placed_counter(&self, line: String) -> Text {
+        Text { left: TEXT_MARGIN, top: self.table.foot() * self.side + TEXT_MARGIN, font: self.font, line }
     }
 
     /// Each line of each label, centred under the first panel of its subject.
@@ -180,6 +232,7 @@ impl Layout {
     pub(super) fn draw(&self, canvas: &mut Canvas, subject: usize, universe: &Universe) {
         let (view, first_slot) = &self.table.views[subject];
         match universe {
+            Universe::Grid(grid) if !self.cubes.is_empty() => self.draw_cubes(canvas, subject, grid),
             Universe::Grid(grid) if grid.size().len() > 2 => {
                 let blank = Grid::new(&slice_size(grid.size())).expect("a slice is no larger than its grid");
                 let cells = blank.bits().len();
@@ -193,6 +246,18 @@ impl Layout {
         }
     }
 
+    fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
+        let (view, slot) = &self.table.views[subject];
+        let (left, top) = self.table.panel_corner(*slot, view);
+        for span in Patch::whole(view).moved(left, top).spans(canvas.columns) {
+            canvas.inks[span].fill(colour::DEAD);
+        }
+        self.cubes[subject].each_face(grid, Point(left as i64, top as i64), |face| match self.format {
+            ImageFormat::Svg => canvas.faces.push(face),
+            _ => face.fill(canvas),
+        });
+    }
+
     /// As [`Layout::draw`], but without a snapshot of the cells where the engine can shade them itself.
     /// It draws only where there are live cells or were last time, which `lit` remembers, and says
     /// where on the canvas that is.
@@ -203,7 +268,7 @@ impl Layout {
         simulation: &Simulation,
         lit: &mut Option<Patch>,
     ) -> Result<Patch> {
-        if self.sliced[subject] {
+        if self.sliced[subject] || !self.cubes.is_empty() {
             self.draw(canvas, subject, &simulation.universe()?);
             return Ok(Patch { rows: 0..canvas.rows, columns: 0..canvas.columns });
         }

@@ -19,11 +19,14 @@
 mod animation;
 mod canvas;
 mod colour;
+mod cubes;
 mod gif;
+mod history;
 mod layout;
 mod patch;
 mod plot;
 mod png;
+mod scene;
 mod style;
 mod subject;
 mod svg;
@@ -31,6 +34,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tints;
 mod trace;
 
 use std::fmt;
@@ -38,18 +42,27 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
 use crate::base::error::{Error, Result};
 use crate::base::file::format_extension;
 use crate::base::options::Options;
 use crate::universe::Universe;
+use canvas::Canvas;
+use colour::Palette;
 use layout::Layout;
 use patch::Patch;
+use scene::Scene;
+use style::Window;
 use subject::Subject;
 
 pub use animation::Animation;
 pub use colour::Colour;
+pub use history::History;
 pub(crate) use png::CELL_SIZE_KEYWORD;
 pub use style::Style;
+pub use tints::ColourBy;
 pub use trace::{Sample, Trace, TraceFormat};
 
 /// A file format for pictures.
@@ -102,22 +115,94 @@ pub fn picture(
     out: &mut dyn Write,
     options: &Options,
 ) -> Result<()> {
-    let subjects: Vec<_> = universes.iter().map(|one| Subject::new(one, one.bounding_box(), style)).collect();
-    let layout = Layout::new(&subjects, style, format, options)?;
-    let progress = options.progress();
-    progress.begin("drawing");
+    if let Some(by) = style.colour_by {
+        return Err(Error::invalid(format!(
+            "colouring by {by} needs a run: animate the cells, or draw a later generation"
+        )));
+    }
+    let subjects = universes.iter().map(|one| Subject::still(one, style, options)).collect::<Result<Vec<_>>>()?;
+    let layout = Layout::new(&subjects, style, "", format, options)?;
+    if style.cubes && format == ImageFormat::Svg {
+        cubes::check_svg_size(universes)?;
+    }
+    options.progress().begin("drawing");
     let mut canvas = layout.blank_canvas();
     for (index, universe) in universes.iter().enumerate() {
-        progress.check()?;
+        options.progress().check()?;
         layout.draw(&mut canvas, index, universe);
     }
-    let palette = layout.palette(style);
+    write_canvas(&canvas, &layout.palette(style), format, out, options)
+}
+
+/// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
+///
+/// ```
+/// use conwaykit::render::{self, ColourBy, ImageFormat, Style};
+/// use conwaykit::{Options, patterns};
+///
+/// let glider = patterns::get("glider").unwrap().universe;
+/// let (style, mut png) = (Style::new().with_colour_by(ColourBy::Trail), Vec::new());
+/// render::picture_after(&[glider], 40u8, ImageFormat::Png, &style, &mut png, &Options::new())?;
+/// assert!(png.starts_with(b"\x89PNG"));
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+pub fn picture_after(
+    universes: &[Universe],
+    generations: impl Into<BigUint>,
+    format: ImageFormat,
+    style: &Style,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let generations = generations.into();
+    if style.colour_by.is_none() {
+        let later = universes.iter().map(|one| advanced(one, &generations, options)).collect::<Result<Vec<_>>>()?;
+        return picture(&later, format, style, out, options);
+    }
+    scene::check_length(&generations, style)?;
+    let subject = |universe| subject_of_run(universe, &generations, style, options);
+    let subjects = universes.iter().map(subject).collect::<Result<Vec<_>>>()?;
+    let layout = Layout::new(&subjects, style, "", format, options)?;
+    let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
+    options.progress().begin("drawing");
+    scene.advance(&generations, |fraction| options.progress().set_fraction(fraction))?;
+    write_canvas(scene.picture()?.0, &layout.palette(style), format, out, options)
+}
+
+fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {
+    let mut later = universe.clone();
+    if !generations.is_zero() {
+        later.advance(generations.clone(), options)?;
+    }
+    Ok(later)
+}
+
+/// The window holds the last generation, or the whole of a trail.
+fn subject_of_run(universe: &Universe, generations: &BigUint, style: &Style, options: &Options) -> Result<Subject> {
+    if !Subject::depends_on_run(universe, style) {
+        return Ok(Subject::new(universe, None, style));
+    }
+    if let (Some(ColourBy::Trail), Window::All, Some(steps)) = (style.colour_by, &style.window, generations.to_u64()) {
+        let (reach, _) = scene::reach(universe, steps, &1u8.into(), options)?;
+        return Ok(Subject::new(universe, reach, style));
+    }
+    Subject::still(&advanced(universe, generations, options)?, style, options)
+}
+
+fn write_canvas(
+    canvas: &Canvas,
+    palette: &Palette,
+    format: ImageFormat,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let progress = options.progress();
     match format {
-        ImageFormat::Png => png::write(&canvas, &palette, out, progress),
-        ImageFormat::Svg => svg::write(&canvas, &palette, out, progress),
+        ImageFormat::Png => png::write(canvas, palette, out, progress),
+        ImageFormat::Svg => svg::write(canvas, palette, out, progress),
         ImageFormat::Gif => {
-            let mut writer = gif::Writer::new(&canvas, &palette, 0, out, options)?;
-            writer.add(&canvas, &Patch::default())?;
+            let mut writer = gif::Writer::new(canvas, palette, 0, out, options)?;
+            writer.add(canvas, &Patch::default())?;
             writer.finish()
         }
     }

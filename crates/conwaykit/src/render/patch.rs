@@ -49,6 +49,11 @@ impl Patch {
         Self { rows: hull(&self.rows, &other.rows), columns: hull(&self.columns, &other.columns) }
     }
 
+    /// The indices of each of its rows, on a canvas this wide.
+    pub(super) fn spans(&self, width: usize) -> impl Iterator<Item = Range<usize>> {
+        self.rows.clone().map(move |row| row * width + self.columns.start..row * width + self.columns.end)
+    }
+
     pub(super) fn moved(&self, right: usize, down: usize) -> Self {
         let Self { rows, columns } = self;
         Self { rows: rows.start + down..rows.end + down, columns: columns.start + right..columns.end + right }

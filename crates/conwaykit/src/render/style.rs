@@ -1,6 +1,7 @@
 //! How cells look.
 
 use super::Colour;
+use super::tints::ColourBy;
 use crate::plane::Rect;
 
 /// The size, colours and window of a picture.
@@ -13,9 +14,18 @@ pub struct Style {
     pub(super) live: Colour,
     pub(super) dead: Colour,
     pub(super) lines: bool,
-    pub(super) window: Option<Rect>,
+    pub(super) window: Window,
+    pub(super) colour_by: Option<ColourBy>,
+    pub(super) cubes: bool,
     pub(super) labels: Vec<String>,
     pub(super) columns: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Window {
+    All,
+    Ash,
+    Cells(Rect),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +56,9 @@ impl Default for Style {
             live: Colour(0, 0, 0),
             dead: Colour(255, 255, 255),
             lines: true,
-            window: None,
+            window: Window::All,
+            colour_by: None,
+            cubes: false,
             labels: Vec::new(),
             columns: None,
         }
@@ -92,7 +104,27 @@ impl Style {
     /// Shows only these cells. A finite grid, or each slice of one, has (0, 0) in its middle.
     #[must_use]
     pub fn with_window(self, window: Rect) -> Self {
-        Self { window: Some(window), ..self }
+        Self { window: Window::Cells(window), ..self }
+    }
+
+    /// Frames what stays on the plane, in place of a window, so that spaceships which have escaped do not
+    /// shrink it to a speck. An animation frames its start and what stays in its last frame.
+    #[must_use]
+    pub fn with_ash_window(self) -> Self {
+        Self { window: Window::Ash, ..self }
+    }
+
+    /// Colours cells by their past. That needs a run: an [`Animation`](super::Animation) or
+    /// [`picture_after`](super::picture_after). Where a pixel stands for many cells, it lives while any of them does.
+    #[must_use]
+    pub fn with_colour_by(self, by: ColourBy) -> Self {
+        Self { colour_by: Some(by), ..self }
+    }
+
+    /// Whether a grid with three axes is drawn as shaded cubes, with slice 0 in front, rather than as its slices.
+    #[must_use]
+    pub fn with_cubes(self, cubes: bool) -> Self {
+        Self { cubes, ..self }
     }
 
     /// Writes a label under each universe of a sheet, in order; there must be one for each. A label

@@ -3,7 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::style::Style;
+use super::style::{Style, Window};
+use crate::analysis::staying::staying_box;
+use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::grid::slice_size;
 use crate::plane::{Rect, View};
 use crate::topology::{Edges, Topology};
@@ -22,7 +25,24 @@ impl Subject {
             Some(size) => (Rect::of_grid(slice_size(size)), size[..size.len().saturating_sub(2)].to_vec()),
             None => (window_around(live, universe.topology(), style), Vec::new()),
         };
-        Self { window: style.window.clone().unwrap_or(window), slices }
+        match &style.window {
+            Window::Cells(window) => Self { window: window.clone(), slices },
+            Window::All | Window::Ash => Self { window, slices },
+        }
+    }
+
+    /// The subject of a picture of one generation.
+    pub(super) fn still(universe: &Universe, style: &Style, options: &Options) -> Result<Self> {
+        let live = match style.window {
+            Window::Ash => ash_box(universe, options)?,
+            _ => universe.bounding_box(),
+        };
+        Ok(Self::new(universe, live, style))
+    }
+
+    /// Whether the window must be found by running the cells.
+    pub(super) fn depends_on_run(universe: &Universe, style: &Style) -> bool {
+        universe.size().is_none() && !matches!(style.window, Window::Cells(_))
     }
 
     pub(super) fn view(&self, scale: u32) -> View {
@@ -30,6 +50,15 @@ impl Subject {
         let Rect { x, y, width, height } = &self.window;
         View { x: x.clone(), y: y.clone(), scale, width: squares(width), height: squares(height) }
     }
+}
+
+/// The box round what stays, or round everything if nothing does or nothing can leave.
+pub(super) fn ash_box(universe: &Universe, options: &Options) -> Result<Option<Rect>> {
+    let staying = match universe {
+        Universe::Pattern(pattern) => staying_box(pattern, options)?,
+        Universe::Grid(_) => None,
+    };
+    Ok(staying.or_else(|| universe.bounding_box()))
 }
 
 fn window_around(live: Option<Rect>, topology: Topology, style: &Style) -> Rect {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::canvas::Canvas;
 use super::colour::{DEAD, LINE, LIVE, Palette};
+use super::cubes::{Face, Point};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 
@@ -36,6 +37,10 @@ pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
         write_path(out, colour, runs)?;
     }
 
+    for face in &canvas.faces {
+        progress.check()?;
+        write_face(out, face, colours)?;
+    }
     if canvas.lined {
         let (colour, one_pixel) = (colours[usize::from(LINE)], 1.0 / canvas.side as f32);
         write!(out, r#"<path fill="none" stroke="{colour}" stroke-width="{one_pixel}" d=""#)?;
@@ -45,6 +50,14 @@ pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
     }
     write_texts(out, canvas, colours[usize::from(LIVE)])?;
     Ok(writeln!(out, "</svg>")?)
+}
+
+fn write_face(out: &mut dyn Write, face: &Face, colours: &[super::Colour]) -> Result<()> {
+    let points = face.corners().map(|Point(x, y)| format!("{x},{y}")).join(" ");
+    // Without an outline of its own colour, the background would show through between smoothed faces.
+    let [fill, stroke] = [face.ink, face.outline.unwrap_or(face.ink)].map(|ink| colours[usize::from(ink)]);
+    let pen = format!(r#"stroke="{stroke}" stroke-width=".6" stroke-linejoin="round" shape-rendering="auto""#);
+    Ok(writeln!(out, r#"<polygon points="{points}" fill="{fill}" {pen}/>"#)?)
 }
 
 fn write_texts(out: &mut dyn Write, canvas: &Canvas, colour: super::Colour) -> Result<()> {

@@ -9,6 +9,9 @@ pub(super) struct Room {
     /// The size of the largest label, which each slot has under its panel.
     pub(super) label_width: usize,
     pub(super) label_height: usize,
+    /// The size of the counter, which has the foot of the sheet.
+    pub(super) counter_width: usize,
+    pub(super) counter_height: usize,
 }
 
 /// The panels at one scale, in slots of one size with gaps round them.
@@ -20,6 +23,8 @@ pub(super) struct Table {
     panel_height: usize,
     room: Room,
     gap: usize,
+    /// The squares that centre the slots above a wider counter.
+    indent: usize,
     slots_across: usize,
     pub(super) columns: usize,
     pub(super) rows: usize,
@@ -37,7 +42,8 @@ impl Table {
         let panel_width = views.iter().map(|(view, _)| view.width).max().unwrap_or(1);
         let panel_height = views.iter().map(|(view, _)| view.height).max().unwrap_or(1);
         let gap = if slots == 1 { 0 } else { (panel_width.min(panel_height) / 16).max(1) };
-        let mut table = Self { views, panel_width, panel_height, room, gap, slots_across: 1, columns: 0, rows: 0 };
+        let mut table =
+            Self { views, panel_width, panel_height, room, gap, indent: 0, slots_across: 1, columns: 0, rows: 0 };
 
         table.slots_across = match (across, subjects) {
             (Some(across), _) => across.min(slots),
@@ -48,6 +54,9 @@ impl Table {
         let length = |count: usize, slot: usize| slot.saturating_add(gap).saturating_mul(count).saturating_add(gap);
         table.columns = length(table.slots_across, table.slot_width());
         table.rows = length(slots.div_ceil(table.slots_across), table.slot_height());
+        table.indent = room.counter_width.saturating_sub(table.columns) / 2;
+        table.columns = table.columns.max(room.counter_width);
+        table.rows = table.rows.saturating_add(room.counter_height);
         table
     }
 
@@ -91,7 +100,7 @@ impl Table {
 
     /// The column and row of a slot's top left square.
     fn corner(&self, slot: usize) -> (usize, usize) {
-        let left = self.gap + slot % self.slots_across * (self.slot_width() + self.gap);
+        let left = self.indent + self.gap + slot % self.slots_across * (self.slot_width() + self.gap);
         let top = self.gap + slot / self.slots_across * (self.slot_height() + self.gap);
         (left, top)
     }
@@ -102,6 +111,11 @@ impl Table {
         let spare = self.panel_height - view.height;
         let above = if self.room.label_height > 0 { spare } else { spare / 2 };
         (left + (self.slot_width() - view.width) / 2, top + above)
+    }
+
+    /// The first row of the counter's room.
+    pub(super) fn foot(&self) -> usize {
+        self.rows - self.room.counter_height
     }
 
     /// The top left square of the room under a panel.

@@ -55,7 +55,7 @@ impl Text {
         (self.top..self.top + self.font.height()).contains(&y)
     }
 
-    /// Inks its part of row `y`, of which `pixels` holds the stretch from column `first` on.
+    /// Inks its part of row `y`, gap and all, of which `pixels` holds the stretch from column `first` on.
     pub(super) fn stamp(&self, y: usize, first: usize, pixels: &mut [u8]) {
         let raster = |character| get_raster(character, FontWeight::Regular, self.font.0);
         for (index, character) in self.line.chars().enumerate() {
@@ -63,8 +63,8 @@ impl Text {
             let covers = &glyph.pixels()[(y - self.top) * glyph.width()..][..glyph.width()];
             let left = self.left + index * self.font.advance();
             for (x, &cover) in (left..).zip(covers) {
-                if cover > 0 && (first..first + pixels.len()).contains(&x) {
-                    pixels[x - first] = colour::text_ink(cover);
+                if (first..first + pixels.len()).contains(&x) {
+                    pixels[x - first] = if cover == 0 { colour::LINE } else { colour::text_ink(cover) };
                 }
             }
         }

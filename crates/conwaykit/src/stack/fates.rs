@@ -119,7 +119,7 @@ impl Stack {
         let mut cycles = vec![None; indices.len()];
         let entries = find_entries(start, &returns, &mut cycles, meter)?;
 
-        let (at_entry, at_horizon) = (self.exported(&entries, options), self.exported(&last, options));
+        let (at_entry, at_horizon) = (self.exported(&entries, options)?, self.exported(&last, options)?);
         let ending = |(place, cycle): (usize, Option<(u64, u64)>)| {
             let cells = place * self.cells_each()..(place + 1) * self.cells_each();
             match cycle {
@@ -136,10 +136,10 @@ impl Stack {
     }
 
     /// The cells of a group, end to end.
-    fn exported(&self, group: &Dense, options: &Options) -> Bits {
-        let mut cells = Bits::zeroed(self.group_size(usize::MAX, options) * self.cells_each());
+    fn exported(&self, group: &Dense, options: &Options) -> Result<Bits> {
+        let mut cells = Bits::zeroed(self.group_size(usize::MAX, options) * self.cells_each())?;
         group.export(cells.words_mut());
-        cells
+        Ok(cells)
     }
 }
 

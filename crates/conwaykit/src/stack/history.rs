@@ -6,7 +6,7 @@
 use super::Stack;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::base::threads;
+use crate::base::{memory, threads};
 use crate::grid::dense::{Dense, Meter};
 use crate::grid::{Grid, bits};
 use crate::kernel::packing;
@@ -59,7 +59,7 @@ impl Stack {
     pub fn history(&self, generations: u64, every: u64, options: &Options) -> Result<Vec<u8>> {
         let bytes = self.history_length(generations, every)?;
         options.check_memory(bytes, "the history")?;
-        let mut history = vec![0; bytes as usize];
+        let mut history = memory::zeroed_vec(bytes as usize)?;
         self.write_history(generations, every, &mut history, options)?;
         Ok(history)
     }

@@ -1,5 +1,6 @@
 //! Pictures are decoded again and compared with the cells.
 
+mod figures;
 mod labels;
 
 use std::io::Cursor;

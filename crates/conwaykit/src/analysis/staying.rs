@@ -1,0 +1,35 @@
+//! The part of a pattern that is not flying away.
+
+use super::cells;
+use super::orbit;
+use super::parts::Parts;
+use super::split::Splitter;
+use super::stepper::{Budget, Time};
+use crate::base::error::{Error, Result};
+use crate::base::options::Options;
+use crate::plane::{Pattern, Rect};
+
+/// Spaceships with longer periods than this hardly ever come out of a soup.
+const LONGEST_PERIOD: Time = 32;
+const MOST_CELLS: u32 = 1 << 22;
+const WORK: u64 = 1 << 24;
+
+/// The box round the cells that are in no spaceship, or nothing if there are none.
+pub(crate) fn staying_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
+    let population = pattern.population();
+    if population > MOST_CELLS.into() {
+        let advice = "give the window as a rectangle";
+        return Err(Error::too_large(format!(
+            "ash is told from spaceships in up to {MOST_CELLS} cells, not {population}: {advice}"
+        )));
+    }
+    options.progress().begin("looking for spaceships");
+    // Only a flashing background makes one generation differ from another.
+    let time = Time::from(pattern.generation().bit(0));
+    let (mut splitter, mut budget) = (Splitter::new(pattern.rule()), Budget::new(WORK, options.progress()));
+    let parts = Parts::find(&mut splitter, &cells::of_pattern(pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
+    let mut staying = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
+    staying.extend(parts.unsettled);
+    staying.sort_unstable();
+    Ok((!staying.is_empty()).then(|| cells::bounding_box(&staying)))
+}

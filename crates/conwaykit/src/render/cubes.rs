@@ -1,0 +1,195 @@
+//! A 3-D grid as shaded cubes.
+//!
+//! The grid is seen from the front, a little above and to the right, with slice 0 nearest. There is
+//! no perspective, so every face is a parallelogram. They are painted from the back to the front.
+
+use std::ops::Add;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::canvas::Canvas;
+use super::colour::{self, Surface};
+use super::style::{Sizing, Style, Window};
+use super::subject::Subject;
+use super::table::{Room, Table};
+use crate::base::error::{Error, Result};
+use crate::grid::Grid;
+use crate::plane::Rect;
+use crate::universe::Universe;
+
+const COMFORTABLE_SIDE: usize = 640;
+const LARGEST_AUTOMATIC_CUBE: usize = 32;
+/// A smaller cube has no room for three faces.
+const SMALLEST_CUBE: usize = 2;
+const SMALLEST_OUTLINED_CUBE: usize = 8;
+/// Past this a picture is too large for any format, and the sums below could overflow.
+const LARGEST_CUBE: usize = 1 << 20;
+const MOST_SVG_CUBES: u32 = 1 << 18;
+
+/// A place in the picture, or a step across it, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Point(pub(super) i64, pub(super) i64);
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+impl Point {
+    fn times(self, count: usize) -> Self {
+        Self(self.0 * count as i64, self.1 * count as i64)
+    }
+
+    fn cross(self, other: Self) -> i64 {
+        self.0 * other.1 - self.1 * other.0
+    }
+}
+
+/// A parallelogram of one ink.
+#[derive(Clone)]
+pub(super) struct Face {
+    corner: Point,
+    sides: [Point; 2],
+    pub(super) ink: u8,
+    pub(super) outline: Option<u8>,
+}
+
+impl Face {
+    pub(super) fn corners(&self) -> [Point; 4] {
+        let (corner, [first, second]) = (self.corner, self.sides);
+        [corner, corner + first, corner + first + second, corner + second]
+    }
+
+    /// Inks each pixel whose middle it covers, on a canvas whose squares are pixels.
+    pub(super) fn fill(&self, canvas: &mut Canvas) {
+        let ([first, second], corners) = (self.sides, self.corners());
+        let span = |of: [i64; 4]| of.into_iter().min().unwrap_or(0)..of.into_iter().max().unwrap_or(0);
+        // Lengths are doubled, which makes the middle of a pixel whole.
+        let (area, turn) = (2 * first.cross(second).abs(), first.cross(second).signum());
+        let [first_rim, second_rim] = [second, first].map(|side| 2 * side.0.abs().max(side.1.abs()));
+        for y in span(corners.map(|corner| corner.1)) {
+            for x in span(corners.map(|corner| corner.0)) {
+                let middle = Point(2 * (x - self.corner.0) + 1, 2 * (y - self.corner.1) + 1);
+                // How far it lies within each pair of edges, in proportion to the length of those edges.
+                let [a, b] = [middle.cross(second), first.cross(middle)].map(|far| (far * turn).min(area - far * turn));
+                if a < 0 || b < 0 {
+                    continue;
+                }
+                let ink = self.outline.filter(|_| a <= first_rim || b <= second_rim).unwrap_or(self.ink);
+                canvas.inks[y as usize * canvas.columns + x as usize] = ink;
+            }
+        }
+    }
+}
+
+/// How the cubes of one grid fall on its panel.
+pub(super) struct Projection {
+    /// The slices, rows and columns.
+    size: [usize; 3],
+    /// The step to the next slice, row and column.
+    steps: [Point; 3],
+    margin: i64,
+    is_outlined: bool,
+}
+
+/// The projection of each subject, and the panel of pixels that it takes.
+pub(super) fn project(subjects: &[Subject], style: &Style) -> Result<(Vec<Projection>, Vec<Subject>)> {
+    if !matches!(style.window, Window::All) || style.colour_by.is_some() {
+        return Err(Error::invalid("cubes show a whole grid in one colour, so they take no window, ages or trails"));
+    }
+    let sizes = subjects.iter().map(size_of).collect::<Result<Vec<_>>>()?;
+    let project_at = |cube: usize| {
+        let projections: Vec<_> = sizes.iter().map(|&size| Projection::new(size, cube, style.lines)).collect();
+        let panels: Vec<_> = projections.iter().map(Projection::panel).collect();
+        (projections, panels)
+    };
+    let (longest, mut cube) = match style.sizing {
+        Sizing::CellSize(cube) => return Ok(project_at(cube.clamp(SMALLEST_CUBE, LARGEST_CUBE))),
+        Sizing::LongerSide(pixels) => (pixels, pixels.min(LARGEST_CUBE)),
+        Sizing::Automatic => (COMFORTABLE_SIDE, LARGEST_AUTOMATIC_CUBE),
+    };
+    while cube > SMALLEST_CUBE {
+        let side = Table::new(&project_at(cube).1, 0, style.columns, Room::default()).longer_side();
+        if side <= longest {
+            break;
+        }
+        cube = (cube * longest / side + 1).min(cube - 1);
+    }
+    Ok(project_at(cube.max(SMALLEST_CUBE)))
+}
+
+/// Refuses more cubes than an SVG, which has a shape for each face, can hold.
+pub(super) fn check_svg_size(universes: &[Universe]) -> Result<()> {
+    let cubes: BigUint = universes.iter().map(Universe::population).sum();
+    if cubes > MOST_SVG_CUBES.into() {
+        return Err(Error::too_large(format!(
+            "{cubes} cubes are too many for SVG, whose limit is {MOST_SVG_CUBES}: use PNG"
+        )));
+    }
+    Ok(())
+}
+
+fn size_of(subject: &Subject) -> Result<[usize; 3]> {
+    match (&subject.slices[..], subject.window.height.to_usize(), subject.window.width.to_usize()) {
+        (&[slices], Some(rows), Some(columns)) => Ok([slices, rows, columns]),
+        _ => Err(Error::invalid("only a grid with 3 axes can be drawn as cubes")),
+    }
+}
+
+impl Projection {
+    fn new(size: [usize; 3], cube: usize, lines: bool) -> Self {
+        let part = |share: f64| ((cube as f64 * share).round() as i64).max(1);
+        let steps = [Point(part(0.625), -part(0.42)), Point(0, part(1.07)), Point(part(1.0), part(0.26))];
+        Self { size, steps, margin: part(0.5), is_outlined: lines && cube >= SMALLEST_OUTLINED_CUBE }
+    }
+
+    /// The three edges of the whole grid.
+    fn edges(&self) -> [Point; 3] {
+        [0, 1, 2].map(|axis| self.steps[axis].times(self.size[axis]))
+    }
+
+    fn panel(&self) -> Subject {
+        let [deep, down, across] = self.edges();
+        let (width, height) = (deep.0 + across.0 + 2 * self.margin, down.1 + across.1 - deep.1 + 2 * self.margin);
+        Subject { window: Rect::new(0, 0, width as u64, height as u64), slices: Vec::new() }
+    }
+
+    /// Passes the faces of a grid to `take`, the farthest first, for a panel whose top left is `origin`.
+    pub(super) fn each_face(&self, grid: &Grid, origin: Point, mut take: impl FnMut(Face)) {
+        let [deep, down, across] = self.edges();
+        let first = origin + Point(self.margin, self.margin - deep.1);
+        // The floor and the two far walls show where the grid ends.
+        let walls = [(first, [deep, down]), (first + deep, [across, down]), (first + down, [deep, across])];
+        for (index, (corner, sides)) in walls.into_iter().enumerate() {
+            take(Face { corner, sides, ink: colour::wall_ink(index), outline: None });
+        }
+
+        let ([slices, rows, columns], [back, below, right]) = (self.size, self.steps);
+        let is_live = |index: usize| grid.bits().get(index);
+        for slice in (0..slices).rev() {
+            let ink = |surface| colour::cube_ink(surface, slice as f32 / slices as f32);
+            let outline = self.is_outlined.then(|| ink(Surface::Outline));
+            let [top, side, front] = [Surface::Top, Surface::Side, Surface::Front].map(ink);
+            for row in (0..rows).rev() {
+                let start = (slice * rows + row) * columns;
+                for index in grid.bits().runs(start..start + columns).flatten() {
+                    let column = index - start;
+                    let corner = first + back.times(slice) + below.times(row) + right.times(column);
+                    if row == 0 || !is_live(index - columns) {
+                        take(Face { corner, sides: [back, right], ink: top, outline });
+                    }
+                    if column + 1 == columns || !is_live(index + 1) {
+                        take(Face { corner: corner + right, sides: [back, below], ink: side, outline });
+                    }
+                    if slice == 0 || !is_live(index - rows * columns) {
+                        take(Face { corner, sides: [right, below], ink: front, outline });
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A run as one NumPy array.
+
+use std::io::Write;
+
+use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::scene;
+use crate::base::error::{Error, Result};
+use crate::base::options::{Engine, Options};
+use crate::grid::Grid;
+use crate::kernel::packing;
+use crate::plane::Rect;
+use crate::universe::{Simulation, Universe};
+
+/// The most cells that are written, one byte each.
+const MOST_CELLS: u64 = 1 << 40;
+/// The words of cells that are turned into bytes at a time.
+const CHUNK_WORDS: usize = 1 << 10;
+
+/// A run that is written as a `.npy` file as it goes, so that memory does not grow with its length.
+///
+/// The first axis is time: the start, and then every whole step. The others are those of the grid. On
+/// the plane they are the rows and columns of a window, by default one that holds every frame.
+///
+/// ```
+/// use conwaykit::render::History;
+/// use conwaykit::{Options, Pattern, Universe};
+///
+/// let mut blinker = Universe::Pattern(Pattern::from_cells([(0, 1), (1, 1), (2, 1)])?);
+/// let mut npy = Vec::new();
+/// History::new(1u8, 1u8)?.write(&mut blinker, &mut npy, &Options::new())?;
+/// assert!(npy.ends_with(&[0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0]));
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct History {
+    generations: BigUint,
+    step: BigUint,
+    window: Option<Rect>,
+}
+
+impl History {
+    /// A run of this many generations, with a frame every `step`.
+    pub fn new(generations: impl Into<BigUint>, step: impl Into<BigUint>) -> Result<Self> {
+        let (generations, step) = (generations.into(), step.into());
+        if step.is_zero() {
+            return Err(Error::invalid("the step must be at least 1 generation"));
+        }
+        Ok(Self { generations, step, window: None })
+    }
+
+    /// Records only these cells of a pattern. A finite grid is always recorded whole.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Advances `universe` by all the generations, writing the array to `out`, and returns the engine
+    /// that ran last. If the run is interrupted, the universe is left at the last whole generation.
+    pub fn write(&self, universe: &mut Universe, out: &mut dyn Write, options: &Options) -> Result<Engine> {
+        let steps = (&self.generations / &self.step).to_u64().filter(|&steps| steps < MOST_CELLS);
+        let steps = steps.ok_or_else(too_large)?;
+        let window = self.window_for(universe, steps, options)?;
+        let mut shape = vec![BigUint::from(steps + 1)];
+        match universe.size() {
+            Some(size) => shape.extend(size.iter().map(|&extent| BigUint::from(extent))),
+            None => shape.extend([window.height.clone(), window.width.clone()]),
+        }
+        if shape.iter().product::<BigUint>() > MOST_CELLS.into() {
+            return Err(too_large());
+        }
+        let shape: Vec<u64> = shape.iter().filter_map(BigUint::to_u64).collect();
+        let header = WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(&shape);
+        let out = header.writer(out).write_header_only()?;
+
+        let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
+        simulation.foresee(self.generations.clone());
+        let outcome = self.follow(&mut simulation, steps, &window, out, options);
+        let engine = simulation.engine();
+        *universe = simulation.into_universe()?;
+        outcome.map(|()| engine)
+    }
+
+    fn window_for(&self, universe: &Universe, steps: u64, options: &Options) -> Result<Rect> {
+        let window = match &self.window {
+            _ if universe.size().is_some() => None,
+            Some(window) if window.is_empty() => {
+                return Err(Error::invalid("the window must be at least 1 cell wide and high"));
+            }
+            Some(window) => Some(window.clone()),
+            None => scene::reach(universe, steps, &self.step, options)?.0,
+        };
+        Ok(window.unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8)))
+    }
+
+    fn follow(
+        &self,
+        simulation: &mut Simulation,
+        steps: u64,
+        window: &Rect,
+        out: &mut dyn Write,
+        options: &Options,
+    ) -> Result<()> {
+        options.progress().begin("recording");
+        for frame in 0..=steps {
+            options.progress().set_fraction(frame as f64 / (steps + 1) as f64);
+            if frame > 0 {
+                simulation.advance(self.step.clone())?;
+            }
+            let grid = match simulation.universe()? {
+                Universe::Grid(grid) => grid,
+                Universe::Pattern(pattern) => pattern.to_grid(window, &options.silent())?,
+            };
+            write_cells(&grid, out, options)?;
+        }
+        simulation.advance(&self.generations % &self.step)
+    }
+}
+
+fn too_large() -> Error {
+    Error::too_large("the history would take more than 1 TiB: record fewer generations, or take longer steps")
+}
+
+fn write_cells(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
+    let (mut left, mut bytes) = (grid.bits().len(), Vec::new());
+    for words in grid.bits().words().chunks(CHUNK_WORDS) {
+        options.progress().check()?;
+        bytes.resize(left.min(64 * CHUNK_WORDS), 0);
+        packing::unpack(options.level(), words, &mut bytes);
+        out.write_all(&bytes)?;
+        left -= bytes.len();
+    }
+    Ok(())
+}

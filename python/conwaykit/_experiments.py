@@ -1,0 +1,177 @@
+"""Every generation of many grids, and what becomes of each."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import Cells, SizeLike, count
+from ._axes import as_stack, other_axes, space_axes
+from ._errors import TooLargeError
+from ._grid import Grid
+from ._options import Options, reporter, work
+from ._rule import RuleLike, native_rule
+from ._topology import NativeTopology, TopologyLike, finite_topology
+from ._universe import Universe
+
+# A history that the engine cannot write in place passes through a buffer of this many bytes.
+_BUFFER_BYTES = 1 << 25
+
+
+@dataclass(frozen=True, eq=False)
+class Fates:
+    """What becomes of many grids. Each array has the shape of the axes that list the grids."""
+
+    transient: NDArray[np.int64]
+    """The generations before the cycle, or the limit where no cycle was found."""
+    period: NDArray[np.int64]
+    """The generations in the cycle, or 0 where none was found."""
+    population: NDArray[np.int64]
+    """The number of live cells after `transient` generations."""
+
+
+def history(
+    array: ArrayLike,
+    steps: int,
+    every: int = 1,
+    axes: SizeLike | None = None,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    batch: bool = False,
+    out: NDArray[Any] | None = None,
+    **options: Unpack[Options],
+) -> NDArray[Any]:
+    """Generation 0 and every `every`-th after it, up to `steps`, as one array of the type that was given.
+
+    Time is a new axis just before the first axis of space. The other arguments are those of `evolve`, but
+    a `Grid` brings its own rule and topology. `out` is an array to fill and return, such as a memory-mapped
+    file. Without it, a history that is too large for the memory is refused before any work is done.
+
+    >>> history([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2, wrapped=False)[:, 1].tolist()
+    [[1, 1, 1], [0, 1, 0], [1, 1, 1]]
+    >>> history(np.zeros((100, 1, 8, 8), bool), 32, every=4, axes=(-2, -1)).shape
+    (100, 1, 9, 8, 8)
+    """
+    every = count("every", every, least=1)
+    frames = count("steps", steps) // every + 1
+    world = _world(array, rule, wrapped, topology)
+    given = np.asanyarray(array)
+    space = space_axes(given.shape, axes, batch)
+    cells = as_stack(given, space)
+    time = min(space, default=0)
+    shape = (*given.shape[:time], frames, *given.shape[time:])
+    if out is None:
+        out = _allocate(shape, given.dtype, options)
+    else:
+        _check_out(out, shape)
+        cells = cells.copy() if np.may_share_memory(cells, out) else cells
+
+    # The engine's order of axes: those that list grids, then time, then space.
+    listing = [axis + (axis > time) for axis in other_axes(given, space)]
+    target = out.transpose(*listing, time, *(axis + 1 for axis in space))
+    if target.flags.c_contiguous and target.itemsize == 1:
+        _native.history(cells, target.view(np.uint8), ((frames - 1) * every, every), *world, work(options))
+    else:
+        _record_in_pieces(cells, target, every, world, options)
+    return out
+
+
+def fates(
+    array: ArrayLike,
+    axes: SizeLike = (-2, -1),
+    limit: int = 10_000,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    **options: Unpack[Options],
+) -> Fates:
+    """The cycle that each grid falls into, as `Grid.fate(limit)` would find it, for many grids at once.
+
+    `axes` names the axes that are space, and the others list the grids. The rule and the edges are as in `history`.
+
+    >>> found = fates(np.random.RandomState(1).randint(2, size=(1000, 8, 8)))
+    >>> found.period.shape, bool((found.period > 0).all())
+    ((1000,), True)
+    """
+    world = _world(array, rule, wrapped, topology)
+    given = np.asanyarray(array)
+    space = space_axes(given.shape, axes)
+    columns = _native.fates(as_stack(given, space), count("limit", limit), *world, work(options))
+    shape = [given.shape[axis] for axis in other_axes(given, space)]
+    return Fates(*(column.view(np.int64).reshape(shape) for column in columns))
+
+
+def _world(
+    array: object, rule: RuleLike | None, wrapped: bool | None, topology: TopologyLike | None
+) -> tuple[_native.Rule, NativeTopology]:
+    """The rule and topology: those that were asked for, else those of the grids, else Life on a torus."""
+    items = array if isinstance(array, Sequence) else [array]
+    universes = [item for item in items if isinstance(item, Universe)]
+    if not all(isinstance(universe, Grid) for universe in universes):
+        raise TypeError("a Pattern has no edges, so put it on a grid first with placed((rows, columns))")
+    rules, topologies = {grid.rule for grid in universes}, {grid.topology for grid in universes}
+    if rule is None:
+        if len(rules) > 1:
+            raise ValueError("the grids have different rules: name one with rule=")
+        rule = rules.pop() if rules else "B3/S23"
+    if topology is None and wrapped is None:
+        if len(topologies) > 1:
+            raise ValueError("the grids have different topologies: name one with topology=")
+        topology = topologies.pop() if topologies else None
+    return native_rule(rule), finite_topology(True if wrapped is None else wrapped, topology)
+
+
+def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) -> NDArray[Any]:
+    needed, budget = math.prod(shape) * dtype.itemsize, _native.memory_budget(work(options))
+    if needed > budget:
+        raise TooLargeError(
+            f"a history of shape {shape} and type {dtype} needs {needed:,} bytes, but {budget:,} may be used:"
+            " raise every=, pass bool or uint8 cells, or give out= a memory-mapped file"
+        )
+    return np.empty(shape, dtype)
+
+
+def _check_out(out: object, shape: tuple[int, ...]) -> None:
+    if not isinstance(out, np.ndarray) or out.dtype.kind not in "biuf":
+        raise TypeError("out must be a NumPy array of booleans, integers or floats")
+    if out.shape != shape:
+        raise ValueError(f"out must have the shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError("out is read-only")
+
+
+def _record_in_pieces(
+    cells: Cells, target: NDArray[Any], every: int, world: tuple[_native.Rule, NativeTopology], options: Options
+) -> None:
+    """Fills an array of any type and strides, some grids and some frames at a time."""
+    size = cells.shape[1:]
+    # One more axis in front means that there is always one that lists grids.
+    target = target[np.newaxis]
+    *listing, frames = target.shape[: -len(size)]
+    stretch = min(frames, max(2, _BUFFER_BYTES // max(1, math.prod(size))))
+    group = max(1, _BUFFER_BYTES // max(1, stretch * math.prod(size)))
+    report, quiet = reporter(options), work({**options, "progress": None})
+    # This checks the stack as a whole before anything is written, and names a bad cell by its true place.
+    _native.history(cells, np.empty_like(cells), (0, every), *world, quiet)
+    for first in range(0, len(cells), group):
+        starts = cells[first : first + group]
+        places = np.unravel_index(np.arange(first, first + len(starts)), listing)
+        # Each stretch begins with the last frame of the one before.
+        for frame in range(0, max(1, frames - 1), max(1, stretch - 1)):
+            length = min(stretch, frames - frame)
+            piece = np.empty((len(starts), length, *size), np.uint8)
+            _native.history(starts, piece, ((length - 1) * every, every), *world, quiet)
+            key: tuple[Any, ...] = (*places, slice(frame, frame + length))
+            target[key] = piece
+            starts = piece[:, -1].copy()
+            if report:
+                report((first + len(starts) * (frame + length) / frames) / len(cells), "recording")
+    if report:
+        report(1.0, "done")
