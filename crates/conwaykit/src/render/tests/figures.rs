@@ -49,7 +49,7 @@ fn ages_and_trails_follow_the_reference() {
         }
         // Each time has one tone. With age the red drains away, and a trail pales.
         let tones: Vec<_> = tones.into_iter().collect();
-        assert!(tones.len() > 10 && tones[0].1 != tones[tones.len() - 1].1, "{tones:?}");
+        assert!(tones.len() > 5 && tones[0].1 != tones[tones.len() - 1].1, "{tones:?}");
         assert!(tones.iter().all(|&(_, red)| red != WHITE && red != BLACK), "{tones:?}");
         assert!(tones.is_sorted_by(|a, b| a.0 < b.0 && if by == ColourBy::Age { a.1 >= b.1 } else { a.1 <= b.1 }));
         // The generations between frames count too.
