@@ -9,7 +9,7 @@
 
 from . import _native
 from ._arrays import evolve, neighbourhoods
-from ._census import Answer, Oscillator, Period, Report, census, merge_census, smallest
+from ._census import Period, Report, census, merge_census
 from ._drawing import Picture
 from ._errors import TooLargeError
 from ._experiments import Fates, fates, history
@@ -20,6 +20,7 @@ from ._grid import Grid, grid_generator
 from ._options import Options, cpu_level
 from ._pattern import Pattern
 from ._pictures import animate, draw
+from ._riddle import Answer, Oscillator, smallest
 from ._rule import Rule
 from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
 from ._soups import Haul, Methuselah, merge_soups, soups

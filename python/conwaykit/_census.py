@@ -1,4 +1,4 @@
-"""Every state of a small grid, and the smallest grid with an oscillator."""
+"""Every state of a small grid."""
 
 import json
 import warnings
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _native
-from ._arguments import Filename, SizeLike, as_size, count, optional_count, optional_seconds, shard_text
+from ._arguments import Filename, SizeLike, as_size, shard_text
 from ._grid import Grid
 from ._options import Options, work
 from ._rule import Rule, RuleLike, native_rule
@@ -67,36 +67,6 @@ class Report(Keyed):
     """A state that sets each of the three records."""
 
 
-@dataclass(frozen=True)
-class Oscillator(Keyed):
-    """One cycle, by one of its states."""
-
-    period: int
-    cells: list[str]
-    """Rows of `O` and `.`."""
-    grid: Grid = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Answer(Keyed):
-    """The fewest columns that hold an oscillator."""
-
-    result: str
-    """`found`, `none` up to the most columns, or `unknown` if the work stopped short."""
-    rows: int
-    columns: int | None
-    topology: str
-    rule: str
-    period: int | None
-    ruled_out: list[int]
-    """The widths that are proved to hold none."""
-    stopped: str | None
-    """Why the next width was not settled."""
-    complete: bool
-    """Whether `oscillators` is proved to list every cycle."""
-    oscillators: list[Oscillator]
-
-
 def census(
     size: SizeLike,
     client: "Client | None" = None,
@@ -152,28 +122,3 @@ def _census(text: str, topology: NativeTopology, classes: list[list[_native.Univ
         record_starts={name: rows and grid(rows) for name, rows in found["record_starts"].items()},
     )
     return Report(**found)
-
-
-def smallest(
-    rows: int = 3,
-    period: int | None = None,
-    *,
-    wrapped: bool = True,
-    rule: RuleLike = "B3/S23",
-    topology: TopologyLike | None = None,
-    max_columns: int = 30,
-    timeout: float | None = None,
-    **options: Unpack[Options],
-) -> Answer:
-    """The fewest columns at which a grid of so many rows holds an oscillator, of any period or of this one.
-
-    >>> answer = smallest(rows=3)
-    >>> answer.columns, [oscillator.cells[0] for oscillator in answer.oscillators]
-    (4, ['OO..', '.OO.'])
-    """
-    limits = optional_count("period", period), count("max_columns", max_columns), optional_seconds("timeout", timeout)
-    joining = finite_topology(wrapped, topology)
-    text, grids = _native.smallest(count("rows", rows), joining, native_rule(rule), limits, work(options))
-    found = json.loads(text)
-    pairs = zip(found["oscillators"], grids, strict=True)
-    return Answer(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})
