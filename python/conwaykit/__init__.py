@@ -9,7 +9,7 @@
 
 from . import _native
 from ._arrays import evolve, neighbourhoods
-from ._census import Period, Report, census, merge_census
+from ._census import CycleClass, Period, Report, census, merge_census
 from ._drawing import Picture
 from ._errors import TooLargeError
 from ._experiments import Fates, fates, history
@@ -33,6 +33,7 @@ __version__ = _native.VERSION
 __all__ = [
     "About",
     "Answer",
+    "CycleClass",
     "Fate",
     "Fates",
     "GameOfLife",

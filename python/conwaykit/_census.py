@@ -39,6 +39,22 @@ class Period(Keyed):
     """The cycles up to the symmetries that the grid and the rule share."""
     examples: list[Grid] = field(repr=False)
     """A state from each class, for at most 1,000 of them."""
+    states: int | None = None
+    """The states that end in this period; None if a checkpoint of version 1 did part of the work."""
+
+
+@dataclass(frozen=True)
+class CycleClass(Keyed):
+    """Cycles that are alike under the symmetries that the grid and the rule share."""
+
+    cells: list[str]
+    """A state of one of them, as rows of `O` and `.`."""
+    period: int
+    count: int
+    """How many cycles there are in the class."""
+    states: int
+    """Their basin: the states that end in any of them."""
+    grid: Grid = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -65,6 +81,10 @@ class Report(Keyed):
     """A state of each period."""
     record_starts: dict[str, Grid | None] = field(repr=False)
     """A state that sets each of the three records."""
+    transients: list[int] | None = field(default=None, repr=False)
+    """Entry t is the number of states that enter their cycle after t steps; None where `Period.states` is."""
+    cycles: list[CycleClass] | None = field(default=None, repr=False)
+    """Every class of cycle, if all of the work was done with `cycles=True`."""
 
 
 def census(
@@ -76,19 +96,20 @@ def census(
     topology: TopologyLike | None = None,
     shard: str | tuple[int, int] | None = None,
     checkpoint: Filename | None = None,
+    cycles: bool = False,
     **options: Unpack[Options],
 ) -> Report:
     """Follows every state of a 2-D grid of up to 64 cells, here or on the workers of a Dask `client`.
 
     `shard=(i, n)` does only one part, counted from 1. A `checkpoint` file keeps the progress, in the command
-    line's format, and the same call carries on from it.
+    line's format, and the same call carries on from it. `cycles=True` also lists every class of cycle.
 
     >>> report = census((4, 4))
     >>> [entry.period for entry in report.periods], report.longest_run_to_still
     ([1, 2, 4, 8], 10)
     """
-    part = shard_text(shard)
-    ledger = _native.Ledger(as_size(size), finite_topology(wrapped, topology), native_rule(rule), part, checkpoint)
+    joining, part = finite_topology(wrapped, topology), shard_text(shard)
+    ledger = _native.Ledger(as_size(size), joining, native_rule(rule), part, checkpoint, bool(cycles))
     if client is not None:
         from ._dask_ledger import run_on_cluster
 
@@ -105,19 +126,19 @@ def merge_census(checkpoints: Iterable[Filename]) -> Report:
     return _census(*_native.merge_census(list(checkpoints)))
 
 
-def _census(text: str, topology: NativeTopology, classes: list[list[_native.Universe]]) -> Report:
+def _census(text: str, topology: NativeTopology, classes: list[tuple[int, list[_native.Universe]]]) -> Report:
     found = json.loads(text)
+    rule = Rule(found["rule"])
+    examples = {period: [*map(Grid._wrap, grids)] for period, grids in classes}
 
     def grid(rows: list[str]) -> Grid:
-        return Grid.from_rows(rows, rule=Rule(found["rule"]), topology=public_topology(topology))
+        return Grid.from_rows(rows, rule=rule, topology=public_topology(topology))
 
     found.update(
         size=tuple(map(int, found["size"].split("x"))),
         topology=public_topology(topology),
-        periods=[
-            Period(**entry, examples=[*map(Grid._wrap, grids)])
-            for entry, grids in zip(found["periods"], classes, strict=True)
-        ],
+        periods=[Period(**entry, examples=examples.get(entry["period"], [])) for entry in found["periods"]],
+        cycles=found["cycles"] and [CycleClass(**entry, grid=grid(entry["cells"])) for entry in found["cycles"]],
         examples={entry["period"]: grid(entry["cells"]) for entry in found["examples"]},
         record_starts={name: rows and grid(rows) for name, rows in found["record_starts"].items()},
     )

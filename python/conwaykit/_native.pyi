@@ -13,7 +13,7 @@ _About: TypeAlias = tuple[str | None, str | None, Sequence[str]]
 _Overrides: TypeAlias = tuple[Sequence[int] | None, _Space | None, str | None, str | None, int | None]
 _Document: TypeAlias = tuple[Universe, tuple[str | None, str | None, list[str]], list[str]]
 _Object: TypeAlias = tuple[str, str | None, str, _Rect, int, tuple[int, int]]
-_Report: TypeAlias = tuple[str, _Space, list[list[Universe]]]
+_Report: TypeAlias = tuple[str, _Space, list[tuple[int, list[Universe]]]]
 
 VERSION: str
 
@@ -115,7 +115,7 @@ class Pattern:
 @final
 class Ledger:
     def __new__(
-        cls, size: Sequence[int], space: _Space, rule: Rule, shard: str | None, checkpoint: _Path | None
+        cls, size: Sequence[int], space: _Space, rule: Rule, shard: str | None, checkpoint: _Path | None, cycles: bool
     ) -> Ledger: ...
     def claim(self) -> None: ...
     def fraction(self) -> float: ...

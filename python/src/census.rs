@@ -12,12 +12,12 @@ use crate::space::{Space, TopologyParts, topology_parts};
 use crate::universe::Universe;
 use crate::work::Work;
 
-/// The JSON, the whole topology, and for each period a grid from each class.
-type ReportParts = (String, TopologyParts, Vec<Vec<Universe>>);
+/// The JSON, the whole topology, and each period with a grid from each of its classes.
+type ReportParts = (String, TopologyParts, Vec<(u64, Vec<Universe>)>);
 
 fn report_parts(report: Report) -> ReportParts {
     let json = serde_json::to_string(&report).expect("a report is plain data");
-    let classes = report.periods.into_iter().map(|period| period.examples.into_iter().map(Universe::of).collect());
+    let classes = report.periods.into_iter().map(|of| (of.period, of.examples.into_iter().map(Universe::of).collect()));
     (json, topology_parts(report.topology), classes.collect())
 }
 
@@ -34,6 +34,7 @@ impl Ledger {
         rule: &Rule,
         shard: Option<&str>,
         checkpoint: Option<PathBuf>,
+        cycles: bool,
     ) -> PyResult<Self> {
         let mut census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
         if let Some(shard) = shard {
@@ -41,6 +42,9 @@ impl Ledger {
         }
         if let Some(path) = checkpoint {
             census = census.with_checkpoint(path);
+        }
+        if cycles {
+            census = census.with_cycles();
         }
         census.open().map(Self).or_raise()
     }

@@ -17,10 +17,24 @@ def test_the_attributes_are_the_json_s(cli):
     assert vars(report).keys() == expected.keys()
     for key in expected.keys() - {"size", "periods", "examples", "record_starts"}:
         assert getattr(report, key) == report[key] == expected[key]
-    assert [{key: entry[key] for key in ("period", "cycles", "classes")} for entry in report.periods] == expected[
+    assert [{key: entry[key] for key in ("period", "cycles", "classes", "states")} for entry in report.periods] == expected[
         "periods"
     ]
     assert report.record_starts["longest_transient"].fate().transient == report.longest_transient
+
+
+def test_every_class_is_listed_with_its_basin():
+    report = ck.census((4, 4), cycles=True)
+    assert [entry.states for entry in report.periods] == [56328, 3896, 64, 5248]
+    assert sum(found.states for found in report.cycles) == sum(report.transients) == 2**16
+    assert sum(found.count for found in report.cycles if found.period == 8) == 96
+    assert all((found.grid.fate().transient, found.grid.fate().period) == (0, found.period) for found in report.cycles)
+
+
+def test_a_shard_has_periods_whose_cycles_fall_to_others():
+    report = ck.census((5, 5), shard=(3, 500))
+    assert sum(entry.states for entry in report.periods) == report.states
+    assert any(entry.cycles == len(entry.examples) == 0 for entry in report.periods)
 
 
 def test_shards_of_either_front_end_merge(cli, tmp_path):
@@ -84,7 +98,7 @@ def test_a_part_that_dask_gives_up_on_is_sent_again(client, monkeypatch):
         return submit(die, **settings) if len(sent) == 1 else submit(function, *args, **settings)
 
     monkeypatch.setattr(client, "submit", submit_a_killer_first)
-    assert ck.census((4, 5), client) == ck.census((4, 5))
+    assert ck.census((4, 5), client, cycles=True) == ck.census((4, 5), cycles=True)
     assert sent.count(sent[0]) >= 2
 
 

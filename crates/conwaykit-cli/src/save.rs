@@ -1,7 +1,7 @@
 //! Writing a result, as a pattern file or a picture.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::slice;
 
 use conwaykit::format::{self, Document, Format};

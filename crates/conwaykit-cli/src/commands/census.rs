@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use conwaykit::census::{self, Census, Record, Report, Shard};
+use conwaykit::census::{self, Census, Class, Record, Report, Shard};
 use conwaykit::{ErrorKind, Topology, size_text};
 use indicatif::HumanDuration;
 
@@ -19,6 +19,7 @@ use crate::work::{Work, WorkArgs};
 const EXAMPLES: &str = "\
 Examples:
   conwaykit census --size 4x4
+  conwaykit census --size 4x4 --cycles
   conwaykit census --size 5x5 --topology box --rule B36/S23 -o sheet.png
   conwaykit census --size 6x6 --shard 1/2 --checkpoint a.json
   conwaykit census --size 6x6 --shard 2/2 --checkpoint b.json
@@ -42,6 +43,9 @@ pub struct Args {
     /// Join the checkpoints of finished shards
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "shard", "checkpoint", "rule", "topology"])]
     merge: Vec<PathBuf>,
+    /// Also list every class of cycle, with the number of states that end in it
+    #[arg(long)]
+    cycles: bool,
     /// Draw the oscillators on a sheet: .png, .svg, or .gif to animate them
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,7 +63,15 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let sheet = args.output.as_deref().map(Sheet::new).transpose()?;
     let work = args.resources.start()?;
-    let report = if args.merge.is_empty() { take(&args, &work)? } else { census::merge(&args.merge)? };
+    let mut report = if args.merge.is_empty() { take(&args, &work)? } else { census::merge(&args.merge)? };
+    if !args.cycles {
+        report.cycles = None;
+    }
+    if report.transients.is_none() {
+        output::notes(["a checkpoint of version 1 did not count where the states end; a new census would"]);
+    } else if args.cycles && report.cycles.is_none() {
+        output::notes(["a checkpoint that was begun without --cycles has no list of them; a new census would"]);
+    }
     if args.json {
         output::print(serde_json::to_string(&report)?)?;
     } else {
@@ -80,6 +92,9 @@ fn take(args: &Args, work: &Work) -> anyhow::Result<Report> {
     let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
     let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
     let mut census = Census::new(&size).with_rule(rule).with_topology(topology);
+    if args.cycles {
+        census = census.with_cycles();
+    }
     if let Some(shard) = args.shard {
         census = census.with_shard(shard);
     }
@@ -108,9 +123,13 @@ fn table(report: &Report) -> anyhow::Result<String> {
     let shard = report.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let (size, states) = (size_text(&report.size), grouped(report.states));
     let mut text = format!("{size} {}, rule {}: {states} states{shard}\n\n", report.topology, report.rule);
-    writeln!(text, "{:>8} {:>14} {:>12}", "Period", "Cycles", "Classes")?;
-    for found in &report.periods {
-        writeln!(text, "{:>8} {:>14} {:>12}", grouped(found.period), grouped(found.cycles), grouped(found.classes))?;
+    writeln!(text, "{:>8} {:>14} {:>12} {:>22} {:>10}", "Period", "Cycles", "Classes", "States ending so", "Share")?;
+    for row in report.counts() {
+        write!(text, "{:>8} {:>14} {:>12}", grouped(row.period), grouped(row.cycles), grouped(row.classes))?;
+        match row.states {
+            Some(states) => writeln!(text, " {:>22} {:>10}", grouped(states), share(states, report))?,
+            None => writeln!(text, " {:>22}", "not counted")?,
+        }
     }
     let oscillators = report.periods.iter().filter(|found| found.period > 1);
     let drawn = oscillators.map(|found| (format!("Period {}", found.period), found.example()));
@@ -128,5 +147,34 @@ fn table(report: &Report) -> anyhow::Result<String> {
     if let Some(gardens) = report.gardens_of_eden {
         write!(text, "\nGardens of Eden: {}", grouped(gardens))?;
     }
+    if let Some(transients) = &report.transients {
+        write!(text, "{}", histogram(transients, report)?)?;
+    }
+    if let Some(classes) = &report.cycles {
+        let title = |class: &Class| {
+            let (cycles, states) = (grouped(class.count), grouped(class.states));
+            format!("Period {}, x{cycles}: {states} states", class.period)
+        };
+        let drawn = output::side_by_side(classes.iter().map(|class| (title(class), &class.grid)));
+        write!(text, "\n\nEach class, with its number of cycles and the states that end in it:\n{}", drawn.trim_end())?;
+    }
     Ok(text)
+}
+
+/// The transients in at most a dozen ranges.
+fn histogram(transients: &[u128], report: &Report) -> anyhow::Result<String> {
+    let (mut text, range) = (String::new(), transients.len().div_ceil(12).max(1));
+    write!(text, "\n\n{:>12} {:>22} {:>10}", "Transient", "States", "Share")?;
+    for (first, counts) in (0..).step_by(range).zip(transients.chunks(range)) {
+        let steps = if counts.len() == 1 { first.to_string() } else { format!("{first}-{}", first + counts.len() - 1) };
+        let states = counts.iter().sum();
+        write!(text, "\n{steps:>12} {:>22} {:>10}", grouped(states), share(states, report))?;
+    }
+    Ok(text)
+}
+
+/// A percentage that shows a small share as small, and not as none.
+fn share(states: u128, report: &Report) -> String {
+    let percent = 100.0 * states as f64 / report.states.max(1) as f64;
+    if states == 0 || percent >= 0.001 { format!("{percent:.3}%") } else { format!("{percent:.1e}%") }
 }

@@ -11,7 +11,23 @@ fn the_table_draws_the_oscillators() {
         "{text}"
     );
     assert_eq!(gif_frames(&sandbox.read("sheet.gif")).2.len(), 2);
-    assert_eq!(sandbox.json("census --size 3x4")["periods"][1], json!({"period": 2, "cycles": 2, "classes": 1}));
+    assert_eq!(
+        sandbox.json("census --size 3x4")["periods"][1],
+        json!({"period": 2, "cycles": 2, "classes": 1, "states": 76})
+    );
+}
+
+#[test]
+fn the_shares_and_the_basins_are_shown() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.succeed("census --size 3x4 --cycles");
+    assert!(text.contains("4,020    98.145%") && text.contains("Period 2, x2: 76 states"), "{text}");
+    let found = sandbox.json("census --size 3x4 --cycles --checkpoint listed.json");
+    assert_eq!(found["transients"], json!([43, 1550, 1459, 972, 72]));
+    assert_eq!(found["cycles"][4], json!({"cells": ["OO..", "OO..", "OO.."], "period": 2, "count": 2, "states": 76}));
+    assert_eq!(sandbox.json("census --merge listed.json --cycles"), found);
+    sandbox.succeed("census --size 3x4 --checkpoint plain.json");
+    assert!(sandbox.run("census --merge plain.json --cycles").stderr.contains("begun without --cycles"));
 }
 
 #[test]

@@ -27,7 +27,9 @@ fn numbers_are_exact_beyond_128_bits_and_survive_a_file() {
 fn a_vast_pattern_is_drawn_but_not_written_out() {
     let sandbox = Sandbox::new();
     sandbox.succeed("run gosper-gun -g 1e12 -o gun.png");
-    sandbox.refuse("run gosper-gun -g 1e12 -o gun.rle", "166666666713 cells");
+    let ran = sandbox.run("run gosper-gun -g 1e12 -o gun.rle");
+    assert!(ran.status == 2 && ran.stderr.contains("166666666713 cells"), "{}", ran.stderr);
+    assert_eq!(sandbox.json("run gun.interrupted.mc -g 0")["population"], 166_666_666_713u64);
     sandbox.refuse("run pulsar --rule B2/S -g 1e6 --memory 1M", "memory");
 }
 

@@ -14,7 +14,7 @@ use super::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Pattern;
-use crate::plane::stepper::Band;
+use crate::plane::band::Band;
 use crate::topology::Topology;
 use crate::universe::Simulation;
 

@@ -4,7 +4,7 @@ use super::cells::{self, Cell};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::Pattern;
-use crate::plane::stepper::backgrounds;
+use crate::plane::background::backgrounds;
 use crate::topology::Topology;
 use crate::universe::Universe;
 

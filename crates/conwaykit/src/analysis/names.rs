@@ -1,6 +1,6 @@
 //! The names by which the common objects of Life are known.
 
-use crate::plane::stepper::backgrounds;
+use crate::plane::background::backgrounds;
 use crate::rule::Rule;
 
 /// Each name, as it is written within a sentence, and its apgcode.

@@ -11,7 +11,7 @@ use std::hint::select_unpredictable;
 use super::cells::Cell;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::plane::stepper::{backgrounds, tables};
+use crate::plane::background::{backgrounds, tables};
 use crate::rule::{Rule, Table};
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.

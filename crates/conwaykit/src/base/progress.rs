@@ -3,6 +3,9 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
 
@@ -80,4 +83,11 @@ impl Progress {
     pub(crate) fn silent(&self) -> Self {
         Self::from_flag(Arc::clone(&self.0.cancelled))
     }
+}
+
+/// How far `now` is on the way from `start` to `target`.
+pub(crate) fn fraction(start: &BigUint, now: &BigUint, target: &BigUint) -> f64 {
+    let excess = (target - start).bits().saturating_sub(64);
+    let since_start = |generation: &BigUint| ((generation - start) >> excess).to_f64().unwrap_or(0.0);
+    since_start(now) / since_start(target).max(1.0)
 }

@@ -5,21 +5,22 @@
 //! a state that the memo knows. Those that outlast every leg are followed one by one, and teach the
 //! memo their cycles.
 //!
-//! A cycle is counted only from the least state in its whole class, so no two shards count the
-//! same one, and nothing needs a list of the cycles seen so far.
+//! A state that is found on a longer cycle entered it at some time since its start. To learn when,
+//! the cycle is wound back by as many steps, and the two run side by side until they meet.
 
-use super::batch::{Batch, MAX_LEG, Mask};
-use super::memo::{Fate, Memo};
+use super::batch::{Batch, MAX_LEG};
+use super::judge::Judge;
+use super::mask::Mask;
+use super::queue::Queue;
 use super::sieve::Block;
-use super::symmetry::Symmetries;
 use super::tally::{Records, Tally};
 use crate::base::error::Result;
-use crate::kernel::Level;
+use crate::kernel::{Cpu, Level, dispatch};
 
 /// The generations in each leg. Later legs are longer, as the states that need them are few.
-const LEGS: [usize; 6] = [14, 14, 14, 22, 32, MAX_LEG];
-/// Before this leg ends, too few states are in long cycles to be worth asking the memo.
-const FIRST_LEG_WITH_MEMO: usize = 1;
+const LEGS: [usize; 7] = [16, 15, 15, 16, 18, 24, MAX_LEG];
+/// Before this leg ends, asking the memo costs more than the steps that it saves.
+const FIRST_LEG_WITH_MEMO: usize = 3;
 
 /// The generations after which a state leaves the batches.
 pub(super) fn batched_generations() -> u64 {
@@ -30,180 +31,138 @@ fn age_before(leg: usize) -> u64 {
     LEGS[..leg].iter().sum::<usize>() as u64
 }
 
-/// States that wait for one leg.
-#[derive(Default)]
-struct Queue {
-    starts: Vec<u64>,
-    /// Where each start has got to. It is empty before the first leg.
-    states: Vec<u64>,
-}
-
 /// States whose classes have one size, so that counting them is one multiplication.
 struct Cohort {
     weight: u64,
-    queues: [Queue; LEGS.len() + 1],
+    /// For each leg and then the stragglers, starts with the states that they have got to.
+    legs: [Queue; LEGS.len() + 1],
+    /// Starts with the states of a cycle that they will meet.
+    meetings: Queue,
 }
 
 pub(super) struct Follower<'a> {
-    batch: Box<Batch>,
+    level: Level,
+    batch: Box<Batch<'a>>,
+    /// Runs the cycles that the states of `batch` are to meet.
+    cycles: Box<Batch<'a>>,
     cohorts: Vec<Cohort>,
     judge: Judge<'a>,
 }
 
-/// Turns fates into counts.
-struct Judge<'a> {
-    symmetries: &'a Symmetries,
-    memo: Memo<'a>,
-    tally: Tally,
-}
-
 impl<'a> Follower<'a> {
-    pub(super) fn new(level: Level, symmetries: &'a Symmetries, memo: Memo<'a>) -> Self {
-        let judge = Judge { symmetries, memo, tally: Tally::default() };
-        Self { batch: Batch::new(level), cohorts: Vec::new(), judge }
+    pub(super) fn new(level: Level, judge: Judge<'a>) -> Self {
+        let (batch, cycles) = (Batch::new(level, judge.memo.space), Batch::new(level, judge.memo.space));
+        Self { level, batch, cycles, cohorts: Vec::new(), judge }
     }
 
     /// Takes on the records that others have set, so that fewer states need measuring against them.
     pub(super) fn adopt(&mut self, records: Records) {
-        self.judge.tally.add(Tally { records, ..Tally::default() });
+        self.judge.adopt(records);
     }
 
-    pub(super) fn follow(&mut self, block: Block) -> Result<()> {
+    pub(super) fn follow(&mut self, block: &Block) -> Result<()> {
         let known = self.cohorts.iter().position(|cohort| cohort.weight == block.weight);
         let cohort = known.unwrap_or(self.cohorts.len());
         if known.is_none() {
-            self.cohorts.push(Cohort { weight: block.weight, queues: Default::default() });
+            self.cohorts.push(Cohort { weight: block.weight, legs: Default::default(), meetings: Queue::default() });
         }
-        block.append_to(&mut self.cohorts[cohort].queues[0].starts);
-        self.drain(cohort, self.batch.capacity())
+        let queue = &mut self.cohorts[cohort].legs[0];
+        dispatch!(self.level, cpu => queue.push_block(cpu, block));
+        self.run_full_batches(cohort, 0)
     }
 
     /// Follows every state that still waits, and hands over the counts.
     pub(super) fn finish(&mut self) -> Result<Tally> {
         for cohort in 0..self.cohorts.len() {
-            self.drain(cohort, 1)?;
-        }
-        Ok(std::mem::take(&mut self.judge.tally))
-    }
-
-    /// Runs every leg for which at least `enough` states wait.
-    fn drain(&mut self, cohort: usize, enough: usize) -> Result<()> {
-        for leg in 0..LEGS.len() {
-            while self.cohorts[cohort].queues[leg].starts.len() >= enough {
-                self.run_leg(cohort, leg)?;
+            for leg in 0..LEGS.len() {
+                if self.cohorts[cohort].legs[leg].len() > 0 {
+                    self.run_leg(cohort, leg)?;
+                }
+            }
+            if self.cohorts[cohort].meetings.len() > 0 {
+                self.time_meetings(cohort);
             }
         }
-        let Cohort { weight, queues: [.., stragglers] } = &mut self.cohorts[cohort];
-        for (start, state) in stragglers.starts.drain(..).zip(stragglers.states.drain(..)) {
-            self.judge.count_straggler(start, state, *weight)?;
+        Ok(self.judge.take_tally())
+    }
+
+    fn run_full_batches(&mut self, cohort: usize, leg: usize) -> Result<()> {
+        while self.cohorts[cohort].legs[leg].len() >= self.batch.capacity() {
+            self.run_leg(cohort, leg)?;
         }
         Ok(())
     }
 
+    /// Runs one batch, and then the later ones that it fills, so that no queue grows long.
     fn run_leg(&mut self, cohort: usize, leg: usize) -> Result<()> {
-        let Self { batch, judge, cohorts } = self;
-        let Cohort { weight, queues } = &mut cohorts[cohort];
-        let (earlier, later) = queues.split_at_mut(leg + 1);
-        let (queue, next) = (&mut earlier[leg], &mut later[0]);
-
-        let left = queue.starts.len().saturating_sub(batch.capacity());
-        let starts = &queue.starts[left..];
-        batch.load(if leg == 0 { starts } else { &queue.states[left..] });
-        batch.run(judge.memo.space, LEGS[leg]);
-        if leg == 0 {
-            judge.tally.states += u128::from(*weight * starts.len() as u64);
+        let level = self.level;
+        dispatch!(level, cpu => self.run_batch(cpu, cohort, leg))?;
+        if self.cohorts[cohort].meetings.len() >= self.batch.capacity() {
+            self.time_meetings(cohort);
         }
-        let running = judge.count_settled(batch, starts, age_before(leg), *weight)?;
-        if leg < FIRST_LEG_WITH_MEMO {
-            for places in batch.places_by_lane(running) {
-                next.starts.extend(places.clone().map(|place| starts[place]));
-                next.states.extend(places.map(|place| batch.states[place]));
-            }
+        if leg + 1 == LEGS.len() { self.follow_stragglers(cohort) } else { self.run_full_batches(cohort, leg + 1) }
+    }
+
+    #[inline(always)]
+    fn run_batch<C: Cpu>(&mut self, cpu: C, cohort: usize, leg: usize) -> Result<()> {
+        let Self { batch, judge, cohorts, .. } = self;
+        let Cohort { weight, legs, meetings } = &mut cohorts[cohort];
+        let (earlier, later) = legs.split_at_mut(leg + 1);
+        let ((starts, states), next) = (earlier[leg].take(batch.capacity()), &mut later[0]);
+
+        batch.load(if leg == 0 { starts } else { states });
+        batch.run(LEGS[leg]);
+        let mut running = batch.running();
+        if judge.lists_cycles() || !running.is_empty() {
+            batch.unload();
+        }
+        judge.count_settled(batch, starts, age_before(leg), *weight)?;
+
+        if leg >= FIRST_LEG_WITH_MEMO && !running.is_empty() {
+            let likely = Mask::of_those(&batch.states, C::LANES, |state| judge.memo.may_know(state));
+            running.and(likely).each(C::LANES, |place| {
+                let Some(known) = judge.memo.get(batch.states[place]) else { return Ok(()) };
+                running.remove(place, C::LANES);
+                if let Some(cycle) = judge.count_known(starts[place], age_before(leg + 1), known, *weight)? {
+                    meetings.push(starts[place], cycle);
+                }
+                Ok(())
+            })?;
+        }
+        if starts.len() == batch.capacity() && !running.is_empty() {
+            next.push_batch(cpu, running, starts, &batch.states);
         } else {
-            let age = age_before(leg + 1);
-            for place in batch.places(running) {
-                let (start, state) = (starts[place], batch.states[place]);
-                if let Some(fate) = judge.memo.get(state) {
-                    judge.count_known(start, age, fate, *weight)?;
-                } else {
-                    next.starts.push(start);
-                    next.states.push(state);
-                }
-            }
+            running.each(C::LANES, |place| {
+                next.push(starts[place], batch.states[place]);
+                Ok(())
+            })?;
         }
-        queue.starts.truncate(left);
-        queue.states.truncate(left);
-        Ok(())
-    }
-}
-
-impl Judge<'_> {
-    /// Counts the states that settled in a leg which began at `age`, and returns the others.
-    fn count_settled(&mut self, batch: &Batch, starts: &[u64], age: u64, weight: u64) -> Result<Mask> {
-        let by_generation = batch.settled();
-        let settled = batch.loaded.and(by_generation[by_generation.len() - 1]);
-        self.tally.die_out += u128::from(weight * settled.and(batch.empty).count());
-        for (period, ending) in [(1, settled.and(batch.still)), (2, settled.without(batch.still))] {
-            for generation in (0..by_generation.len()).rev() {
-                let transient = age + generation as u64;
-                if !self.tally.records.are_reached_by(transient, period) {
-                    break;
-                }
-                let before = generation.checked_sub(1).map_or(Mask::default(), |before| by_generation[before]);
-                let arriving = ending.and(by_generation[generation]).without(before);
-                for place in batch.places(arriving) {
-                    self.tally.records.offer(starts[place], transient, period);
-                }
-            }
-            if age == 0 {
-                for place in batch.places(ending.and(by_generation[0])) {
-                    self.count_cycle(starts[place], period, weight)?;
-                }
-            }
-        }
-        Ok(batch.loaded.without(settled))
-    }
-
-    /// Counts a start that after `age` generations is a state that the memo knows to have this fate.
-    fn count_known(&mut self, start: u64, age: u64, fate: Fate, weight: u64) -> Result<()> {
-        if fate.transient > 0 {
-            return self.count(start, fate.preceded_by(age), weight);
-        }
-        // It entered the cycle at some time up to `age`. Just when matters only for a record, or if it began there.
-        if self.tally.records.are_reached_by(age, fate.period) || self.memo.get(start).is_some() {
-            return self.count(start, self.memo.fate(start)?, weight);
-        }
-        self.tally.die_out += u128::from(weight * u64::from(fate.dies));
         Ok(())
     }
 
-    fn count_straggler(&mut self, start: u64, state: u64, weight: u64) -> Result<()> {
-        self.memo.progress.check()?;
-        let fate = self.memo.learn(state)?;
-        let fate = if fate.transient > 0 { fate.preceded_by(batched_generations()) } else { self.memo.fate(start)? };
-        self.count(start, fate, weight)
+    fn follow_stragglers(&mut self, cohort: usize) -> Result<()> {
+        let Cohort { weight, legs: [.., stragglers], .. } = &mut self.cohorts[cohort];
+        let (starts, states) = stragglers.take(usize::MAX);
+        for (&start, &state) in starts.iter().zip(states) {
+            self.judge.count_straggler(start, batched_generations(), state, *weight)?;
+        }
+        Ok(())
     }
 
-    fn count(&mut self, start: u64, fate: Fate, weight: u64) -> Result<()> {
-        self.tally.die_out += u128::from(weight * u64::from(fate.dies));
-        self.tally.records.offer(start, fate.transient, fate.period);
-        if fate.transient == 0 { self.count_cycle(start, fate.period, weight) } else { Ok(()) }
-    }
-
-    /// Counts the class of the cycle through `start`, unless another of its phases is to do that.
-    fn count_cycle(&mut self, start: u64, period: u64, weight: u64) -> Result<()> {
-        let (mut phase, mut distinct_phases) = (start, 0);
-        loop {
-            phase = self.memo.step(phase, &mut distinct_phases)?;
-            let least = if phase == start { start } else { self.symmetries.least(phase) };
-            if least < start {
-                return Ok(());
-            }
-            if least == start {
-                // Each phase that is distinct under symmetry stands for `weight` states.
-                self.tally.periods.entry(period).or_default().add_class(start, weight * distinct_phases / period);
-                return Ok(());
-            }
+    fn time_meetings(&mut self, cohort: usize) {
+        let Self { level, batch, cycles, judge, cohorts } = self;
+        let Cohort { weight, meetings, .. } = &mut cohorts[cohort];
+        let (starts, phases) = meetings.take(batch.capacity());
+        batch.load(starts);
+        cycles.load(phases);
+        let (mut apart, mut transient) = (batch.loaded, 0);
+        while !apart.is_empty() {
+            batch.step();
+            cycles.step();
+            transient += 1;
+            let met = apart.without(batch.differing_from(cycles));
+            judge.count_transient(transient, *weight * dispatch!(*level, _cpu => met.count()));
+            apart = apart.without(met);
         }
     }
 }

@@ -47,12 +47,13 @@ fn smallest_window_bits(model: &Model) -> usize {
 fn mark_children(model: &Model, window: &Range<u64>, options: &Options) -> Result<memory::Block> {
     let marks = Mutex::new(memory::Block::zeroed((window.end - window.start).div_ceil(64) as usize)?);
     sweep(model, 0..1 << model.space.cells, options, |sift| {
-        let (mut batch, mut states) = (Batch::new(options.level()), Vec::new());
+        let (mut batch, mut states) = (Batch::new(options.level(), &model.space), Vec::new());
         sift(&mut |block| block.append_to(&mut states))?;
         for parents in states.chunks_mut(batch.capacity()) {
             batch.load(parents);
-            batch.run(&model.space, 1);
+            batch.step();
             batch.make_least(&model.symmetries);
+            batch.unload();
             parents.copy_from_slice(&batch.states[..parents.len()]);
         }
         let marks = &mut **lock(&marks);
@@ -76,7 +77,7 @@ fn weigh_unmarked(model: &Model, window: &Range<u64>, marks: &[u64], options: &O
 }
 
 /// Hands each block of one turn to its argument.
-type Sift<'a> = dyn FnMut(&mut dyn FnMut(Block)) -> Result<()> + 'a;
+type Sift<'a> = dyn FnMut(&mut dyn FnMut(&Block)) -> Result<()> + 'a;
 
 /// Shares out the least states of a range among the threads, a turn at a time.
 fn sweep(
@@ -90,7 +91,7 @@ fn sweep(
     let next = AtomicU64::new(states.start);
     let workers = options.threads().min((length / order).div_ceil(CLASSES_A_TURN) as usize).max(1);
     let results = threads::each(0..workers, |_| {
-        let mut sieve = Sieve::new(&model.symmetries, task_bits);
+        let mut sieve = Sieve::new(options.level(), &model.symmetries, task_bits);
         loop {
             options.progress().check()?;
             let first = next.fetch_add(turn, Relaxed);
@@ -99,7 +100,7 @@ fn sweep(
             }
             options.progress().set_fraction((first - states.start) as f64 / length as f64);
             take_turn(&mut |take| {
-                let mut take = |block| {
+                let mut take = |block: &Block| {
                     take(block);
                     Ok(())
                 };

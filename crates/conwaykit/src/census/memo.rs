@@ -13,6 +13,7 @@ use crate::base::progress::Progress;
 const BYTES_AN_ENTRY: u64 = 120;
 /// Exactly fills a table of 2^20 buckets. A larger one would miss the cache too often to pay.
 const MAX_ENTRIES: u64 = 7 << 17;
+const FILTER_BITS: u32 = 18;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
 /// How a run ends.
@@ -20,8 +21,8 @@ const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 pub(super) struct Fate {
     pub(super) transient: u64,
     pub(super) period: u64,
-    /// Whether the cycle is the empty grid.
-    pub(super) dies: bool,
+    /// The first state of the run that is on the cycle.
+    pub(super) end: u64,
 }
 
 impl Fate {
@@ -31,17 +32,39 @@ impl Fate {
     }
 }
 
+/// A fate as the memo keeps it.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    transient: u32,
+    period: u32,
+    /// Where the cycle starts among the memo's phases.
+    cycle: u32,
+    /// How far round the cycle the run enters it.
+    phase: u32,
+}
+
 /// Known fates. A cycle is held whole or not at all.
 pub(super) struct Memo<'a> {
     pub(super) space: &'a Space,
     pub(super) progress: &'a Progress,
-    fates: HashMap<u64, Fate>,
+    fates: HashMap<u64, Known>,
+    /// The states of each known cycle in turn.
+    phases: Vec<u64>,
+    /// A bit for the hash of each known state, which rules out most others without a branch.
+    filter: Box<[u8; 1 << FILTER_BITS >> 3]>,
     capacity: u64,
 }
 
 impl<'a> Memo<'a> {
     pub(super) fn new(space: &'a Space, bytes: u64, progress: &'a Progress) -> Self {
-        Self { space, progress, fates: HashMap::new(), capacity: Self::capacity(bytes) }
+        Self {
+            space,
+            progress,
+            fates: HashMap::new(),
+            phases: Vec::new(),
+            filter: Box::new([0; _]),
+            capacity: Self::capacity(bytes),
+        }
     }
 
     /// The most states that fit in `bytes`.
@@ -49,9 +72,30 @@ impl<'a> Memo<'a> {
         (bytes / BYTES_AN_ENTRY).min(MAX_ENTRIES)
     }
 
+    /// False only if the state is not known.
+    #[inline(always)]
+    pub(super) fn may_know(&self, state: u64) -> bool {
+        let bit = filter_bit(state);
+        self.filter[bit / 8] >> (bit % 8) & 1 == 1
+    }
+
     #[inline]
-    pub(super) fn get(&self, state: u64) -> Option<Fate> {
+    pub(super) fn get(&self, state: u64) -> Option<Known> {
         self.fates.get(&state).copied()
+    }
+
+    #[inline]
+    pub(super) fn fate_of(&self, known: Known) -> Fate {
+        let end = self.phases[(known.cycle + known.phase) as usize];
+        Fate { transient: known.transient.into(), period: known.period.into(), end }
+    }
+
+    /// The state of the cycle that comes so many steps before the one at which the run enters it.
+    #[inline]
+    pub(super) fn wound_back(&self, known: Known, steps: u64) -> u64 {
+        let back = (steps % u64::from(known.period)) as u32;
+        let phase = if back <= known.phase { known.phase - back } else { known.phase + known.period - back };
+        self.phases[(known.cycle + phase) as usize]
     }
 
     /// Works out a fate by Brent's method, unless the run meets a known state first.
@@ -59,7 +103,7 @@ impl<'a> Memo<'a> {
         let (mut state, mut landmark, mut landmark_at, mut steps) = (start, start, 0, 0);
         loop {
             if let Some(known) = self.get(state) {
-                return Ok(known.preceded_by(steps));
+                return Ok(self.fate_of(known).preceded_by(steps));
             }
             state = self.step(state, &mut steps)?;
             if state == landmark {
@@ -81,27 +125,48 @@ impl<'a> Memo<'a> {
         while behind != ahead {
             (behind, ahead) = (self.step(behind, &mut transient)?, self.space.step(ahead));
         }
-        Ok(Fate { transient, period, dies: period == 1 && ahead == 0 })
+        Ok(Fate { transient, period, end: ahead })
     }
 
     /// Works out a fate, and remembers the run if there is room for it.
     pub(super) fn learn(&mut self, start: u64) -> Result<Fate> {
         let fate = self.fate(start)?;
         let run = fate.transient + fate.period;
-        if run <= self.capacity {
-            if self.fates.len() as u64 + run > self.capacity {
-                self.fates.clear();
+        if run > self.capacity {
+            return Ok(fate);
+        }
+        if self.fates.len() as u64 + run > self.capacity {
+            self.fates.clear();
+            self.phases.clear();
+            self.filter.fill(0);
+        }
+        let end = self.get(fate.end).unwrap_or_else(|| self.learn_cycle(fate));
+        let mut state = start;
+        for transient in (1..=fate.transient as u32).rev() {
+            if !self.insert(state, Known { transient, ..end }) {
+                break;
             }
-            let mut state = start;
-            for steps in 0..run {
-                if self.fates.insert(state, Fate { transient: fate.transient.saturating_sub(steps), ..fate }).is_some()
-                {
-                    break;
-                }
-                state = self.space.step(state);
-            }
+            state = self.space.step(state);
         }
         Ok(fate)
+    }
+
+    fn learn_cycle(&mut self, fate: Fate) -> Known {
+        let first = Known { transient: 0, period: fate.period as u32, cycle: self.phases.len() as u32, phase: 0 };
+        let mut state = fate.end;
+        for phase in 0..first.period {
+            self.insert(state, Known { phase, ..first });
+            self.phases.push(state);
+            state = self.space.step(state);
+        }
+        first
+    }
+
+    /// Says whether the state is new.
+    fn insert(&mut self, state: u64, known: Known) -> bool {
+        let bit = filter_bit(state);
+        self.filter[bit / 8] |= 1 << (bit % 8);
+        self.fates.insert(state, known).is_none()
     }
 
     /// Steps, counts the step, and now and then checks for cancellation.
@@ -113,4 +178,9 @@ impl<'a> Memo<'a> {
         }
         Ok(self.space.step(state))
     }
+}
+
+#[inline(always)]
+fn filter_bit(state: u64) -> usize {
+    (state.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FILTER_BITS)) as usize
 }

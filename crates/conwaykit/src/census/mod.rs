@@ -19,18 +19,24 @@
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 
+mod basins;
 mod batch;
 pub(crate) mod cycles;
 mod follow;
 mod gardens;
+mod judge;
 mod ledger;
+mod mask;
 mod memo;
 mod model;
 mod part;
+mod planes;
+mod queue;
 mod report;
 mod request;
 mod sieve;
 mod space;
+mod stepping;
 mod stored;
 mod subject;
 mod symmetry;
@@ -40,7 +46,7 @@ mod tests;
 
 pub use ledger::{Ledger, merge};
 pub use part::Part;
-pub use report::{Period, Record, Report};
+pub use report::{Class, Counts, Period, Record, Report};
 pub use request::Census;
 
 pub use crate::ledger::Shard;

@@ -13,7 +13,7 @@ use crate::base::options::Options;
 const SAMPLE_STATES: usize = 64;
 const LONGEST_SAMPLE_RUN: u64 = 1 << 12;
 /// Sifting, transposing and queueing a state cost about as much as this many generations in a batch.
-const OVERHEAD_GENERATIONS: f64 = 50.0;
+const OVERHEAD_GENERATIONS: f64 = 35.0;
 /// A generation of one state, with its look-ups in the memo.
 const SECONDS_A_SINGLE_STEP: f64 = 1e-7;
 
@@ -67,13 +67,12 @@ impl Model {
     }
 
     fn seconds_a_batched_step(&self, sample: &[u64], options: &Options) -> f64 {
-        let mut batch = Batch::new(options.level());
+        let mut batch = Batch::new(options.level(), &self.space);
         let mut time = || {
             batch.load(sample);
             let started = Instant::now();
-            batch.run(&self.space, MAX_LEG);
-            // The two transpositions cost about two generations each.
-            started.elapsed().as_secs_f64() / (batch.capacity() * (batch.settled().len() + 5)) as f64
+            batch.run(MAX_LEG);
+            started.elapsed().as_secs_f64() / (batch.capacity() * (batch.unsettled().len() + 1)) as f64
         };
         time().min(time()).min(time())
     }

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::basins::{self, Sorter};
 use super::follow::Follower;
 use super::gardens;
+use super::judge::Judge;
 use super::memo::Memo;
 use super::model::Model;
 use super::sieve::Sieve;
@@ -16,7 +18,7 @@ use crate::grid::size_text;
 use crate::ledger::{self, Observer, Worker};
 
 /// A thread takes about so many classes at a time: some milliseconds of work.
-const CLASSES_A_TURN: u128 = 1 << 19;
+const CLASSES_A_TURN: u128 = 1 << 21;
 /// Fewer classes than this do not repay starting a thread.
 const CLASSES_A_THREAD: u128 = 1 << 13;
 
@@ -81,11 +83,17 @@ pub(super) fn follow_states(
     let tasks_for = |classes: u128| ((classes * model.symmetries.len() as u128) >> subject.task_bits()).max(1) as u64;
     let workers = part.tasks_left().div_ceil(tasks_for(CLASSES_A_THREAD)).clamp(1, options.threads() as u64);
     let new_worker = || {
-        let memo = Memo::new(&model.space, options.memory() / workers, progress);
-        let follower = Follower::new(options.level(), &model.symmetries, memo);
-        Counter { subject, sieve: Sieve::new(&model.symmetries, subject.task_bits()), follower }
+        let bytes = options.memory() / workers / if subject.lists_cycles { 2 } else { 1 };
+        let sorter = subject.lists_cycles.then(|| Sorter::new(&model.space, &model.symmetries, bytes, progress));
+        let judge = Judge::new(Memo::new(&model.space, bytes, progress), &model.symmetries, sorter);
+        let sieve = Sieve::new(options.level(), &model.symmetries, subject.task_bits());
+        Counter { subject, sieve, follower: Follower::new(options.level(), judge) }
     };
-    part.work_in_turns(subject.prefixes(), workers, tasks_for(CLASSES_A_TURN), progress, observer, new_worker)
+    let mut observer = |part: &ledger::Part<Subject>| {
+        basins::check_count(part.tally().basins.len())?;
+        observer(part)
+    };
+    part.work_in_turns(subject.prefixes(), workers, tasks_for(CLASSES_A_TURN), progress, &mut observer, new_worker)
 }
 
 /// Sifts out the least state of each class in a task, and follows those.

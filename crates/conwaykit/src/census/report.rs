@@ -1,9 +1,11 @@
 //! The result of a census.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Serialize, Serializer};
 
 use super::subject::Subject;
-use super::tally::{Best, Cycles};
+use super::tally::{Basin, Best, Cycles};
 use crate::base::error::{Error, Result};
 use crate::grid::{Grid, size_text};
 use crate::ledger::{Part, Shard};
@@ -38,6 +40,42 @@ pub struct Report {
     pub die_out: u128,
     /// The states that have no parent. They are counted on grids of up to 32 cells, and not for a shard.
     pub gardens_of_eden: Option<u64>,
+    /// For each period, the states that end in it.
+    endings: Option<BTreeMap<u64, u128>>,
+    /// Entry `t` is the number of states that enter their cycle after `t` steps. It is nothing if part
+    /// of the work came from a checkpoint of version 1.
+    pub transients: Option<Vec<u128>>,
+    /// Every class of cycle in which a state ends, by period and then largest basin first. It is nothing unless
+    /// all of the work was asked for it, by [`Census::with_cycles`](super::Census::with_cycles).
+    pub cycles: Option<Vec<Class>>,
+}
+
+/// One row of a census's table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The number of states in each cycle.
+    pub period: u64,
+    /// The distinct cycles.
+    pub cycles: u128,
+    /// The cycles up to symmetry.
+    pub classes: u128,
+    /// The states that end in this period, or nothing if part of the work came from a checkpoint of version 1.
+    pub states: Option<u128>,
+}
+
+/// Cycles that are alike under the symmetries that the grid and the rule share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Class {
+    /// A state of one of them.
+    pub grid: Grid,
+    /// The number of states in each.
+    pub period: u64,
+    /// How many cycles there are in the class.
+    pub count: u64,
+    /// Their basin: the states that end in any of them, their own included.
+    pub states: u128,
 }
 
 /// The cycles of one period.
@@ -79,6 +117,8 @@ impl Report {
             let examples = examples.iter().map(|&state| subject.grid(state)).collect::<Result<_>>()?;
             Ok(Period { period, cycles, classes, examples })
         };
+        // An empty shard has a whole list whether or not it was asked for one.
+        let basins = tally.whole_basins().filter(|basins| subject.lists_cycles || !basins.is_empty());
         Ok(Self {
             size: subject.size,
             topology: subject.topology,
@@ -91,8 +131,34 @@ impl Report {
             longest_run_to_still: record(tally.records.run_to_still)?,
             die_out: tally.die_out,
             gardens_of_eden: tally.gardens_of_eden.filter(|_| shard.is_none()),
+            endings: tally.whole_endings().cloned(),
+            transients: tally.whole_transients().cloned(),
+            cycles: basins.map(|basins| classes(subject, basins)).transpose()?,
         })
     }
+
+    /// The counts of each period, shortest first. Beyond `periods`, a shard has a row for each period in which
+    /// its states end, though the cycles fall to other shards.
+    pub fn counts(&self) -> Vec<Counts> {
+        let ended_in = self.endings.iter().flat_map(BTreeMap::keys).copied();
+        let all: BTreeSet<u64> = self.periods.iter().map(|found| found.period).chain(ended_in).collect();
+        let row = |period| {
+            let found = self.periods.binary_search_by_key(&period, |found| found.period).map(|at| &self.periods[at]);
+            let (cycles, classes) = found.map_or((0, 0), |found| (found.cycles, found.classes));
+            let states = self.endings.as_ref().map(|states| states.get(&period).copied().unwrap_or(0));
+            Counts { period, cycles, classes, states }
+        };
+        all.into_iter().map(row).collect()
+    }
+}
+
+fn classes(subject: &Subject, basins: &BTreeMap<u64, Basin>) -> Result<Vec<Class>> {
+    let mut classes = Vec::new();
+    for (&least, &Basin { period, cycles, states }) in basins {
+        classes.push(Class { grid: subject.grid(least)?, period, count: cycles, states });
+    }
+    classes.sort_by_key(|class| (class.period, std::cmp::Reverse(class.states)));
+    Ok(classes)
 }
 
 impl Period {
@@ -105,11 +171,11 @@ impl Period {
 }
 
 #[derive(Serialize)]
-struct ReportJson {
+struct ReportJson<'a> {
     size: String,
     topology: String,
     rule: String,
-    periods: Vec<PeriodJson>,
+    periods: Vec<Counts>,
     longest_transient: u64,
     longest_run: u64,
     longest_run_to_still: u64,
@@ -119,13 +185,16 @@ struct ReportJson {
     shard: Option<String>,
     examples: Vec<ExampleJson>,
     record_starts: RecordStartsJson,
+    transients: Option<&'a [u128]>,
+    cycles: Option<Vec<ClassJson>>,
 }
 
 #[derive(Serialize)]
-struct PeriodJson {
+struct ClassJson {
+    cells: Vec<String>,
     period: u64,
-    cycles: u128,
-    classes: u128,
+    count: u64,
+    states: u128,
 }
 
 #[derive(Serialize)]
@@ -143,14 +212,15 @@ struct RecordStartsJson {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let counts = |of: &Period| PeriodJson { period: of.period, cycles: of.cycles, classes: of.classes };
+        let class =
+            |of: &Class| ClassJson { cells: of.grid.rows(), period: of.period, count: of.count, states: of.states };
         let example = |of: &Period| ExampleJson { period: of.period, cells: of.example().rows() };
         let start = |record: &Record| record.start.as_ref().map(Grid::rows);
         let json = ReportJson {
             size: size_text(&self.size),
             topology: self.topology.to_string(),
             rule: self.rule.to_string(),
-            periods: self.periods.iter().map(counts).collect(),
+            periods: self.counts(),
             longest_transient: self.longest_transient.length,
             longest_run: self.longest_run.length,
             longest_run_to_still: self.longest_run_to_still.length,
@@ -164,6 +234,8 @@ impl Serialize for Report {
                 longest_run: start(&self.longest_run),
                 longest_run_to_still: start(&self.longest_run_to_still),
             },
+            transients: self.transients.as_deref(),
+            cycles: self.cycles.as_ref().map(|classes| classes.iter().map(class).collect()),
         };
         json.serialize(serializer)
     }

@@ -20,6 +20,7 @@ pub struct Census {
     rule: Rule,
     shard: Shard,
     checkpoint: Option<PathBuf>,
+    lists_cycles: bool,
 }
 
 impl Census {
@@ -31,6 +32,7 @@ impl Census {
             rule: Rule::life(),
             shard: Shard::WHOLE,
             checkpoint: None,
+            lists_cycles: false,
         }
     }
 
@@ -56,9 +58,16 @@ impl Census {
         Self { checkpoint: Some(path.into()), ..self }
     }
 
+    /// Also lists every class of cycle with its basin, as [`Report::cycles`]. That takes longer, and fails
+    /// beyond 500,000 classes. A checkpoint that exists already carries on as it began, with or without the list.
+    pub fn with_cycles(self) -> Self {
+        Self { lists_cycles: true, ..self }
+    }
+
     /// Checks the request and reads or creates its checkpoint, but does no work yet.
     pub fn open(&self) -> Result<Ledger> {
-        let subject = Subject::new(&self.size, self.topology, self.rule.clone())?;
+        let mut subject = Subject::new(&self.size, self.topology, self.rule.clone())?;
+        subject.lists_cycles = self.lists_cycles;
         ledger::Ledger::open(subject, self.shard, self.checkpoint.clone()).map(Ledger)
     }
 

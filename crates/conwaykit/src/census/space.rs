@@ -1,8 +1,11 @@
 //! A small grid as a wiring diagram, which makes every topology the same to the rest of the census.
 
+use std::ops::Range;
+
 use super::subject::Subject;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::rule::Table;
+use crate::topology::Topology;
 
 /// Stands for the cell seen beyond a dead border.
 pub(super) const DEAD: u8 = 64;
@@ -38,13 +41,68 @@ impl Copies {
     }
 }
 
+/// More than the largest frame has, which is 66×3. It also sets one [`Planes`](super::planes::Planes) half a
+/// page from the next, so that the CPU does not mistake a load from one for a store to the other.
+pub(super) const SLOTS: usize = 224;
+
+/// The grid with a border all round, numbered down each column in turn. Those numbers are called slots.
+pub(super) struct Frame {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) is_torus: bool,
+    /// Each slot of the border that shows a cell, with that cell's slot. The others stay dead.
+    pub(super) border: Vec<[u8; 2]>,
+    /// The slot of each bit of a state. The bits beyond the last cell share one outside the frame.
+    slots: [u8; 64],
+}
+
+impl Frame {
+    fn new(subject: &Subject) -> Self {
+        let size @ [rows, columns] = subject.size;
+        let slot = |y: i64, x: i64| ((x + 1) * (rows as i64 + 2) + y + 1) as u8;
+        let (mut slots, mut border) = ([SLOTS as u8 - 1; 64], Vec::new());
+        for x in -1..=columns as i64 {
+            for y in -1..=rows as i64 {
+                let Some([row, column]) = subject.topology.seen_at(size, y, x) else { continue };
+                let seen = slot(row as i64, column as i64);
+                slots[row * columns + column] = seen;
+                if seen != slot(y, x) {
+                    border.push([slot(y, x), seen]);
+                }
+            }
+        }
+        Self { rows, columns, is_torus: subject.topology == Topology::Torus, border, slots }
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, cell: usize) -> usize {
+        self.slots[cell].into()
+    }
+
+    /// The slots of each byte of a state that has any cell.
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &[[u8; 8]] {
+        &self.slots.as_chunks().0[..(self.rows * self.columns).div_ceil(8)]
+    }
+
+    /// The slots of each column's cells.
+    #[inline(always)]
+    pub(super) fn columns(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (rows, pitch) = (self.rows, self.rows + 2);
+        (1..self.columns + 1).map(move |x| x * pitch + 1..x * pitch + 1 + rows)
+    }
+}
+
 /// Who sees whom, and the rule that they follow.
 pub(super) struct Space {
     pub(super) size: [usize; 2],
     pub(super) cells: usize,
     pub(super) circuit: Circuit,
+    pub(super) frame: Frame,
+    /// Whether the empty grid stays empty.
+    pub(super) keeps_empty: bool,
     /// For each column, the rows of three cells that are seen from above its top to below its bottom.
-    pub(super) triples: Vec<[u8; 3]>,
+    triples: Vec<[u8; 3]>,
     table: Table,
     neighbours: Copies,
 }
@@ -56,7 +114,16 @@ impl Space {
         let column = |x| (-1..=rows as i64).map(move |y| [seen(y, x - 1), seen(y, x), seen(y, x + 1)]);
         let triples: Vec<_> = (0..columns as i64).flat_map(column).collect();
         let neighbours = Copies::new(cells, |copy, cell| block(&triples, size, cell)[copy + usize::from(copy >= 4)]);
-        Self { size, cells, circuit: Circuit::new(&table), triples, table, neighbours }
+        Self {
+            size,
+            cells,
+            circuit: Circuit::new(&table),
+            frame: Frame::new(subject),
+            keeps_empty: !table.get(0),
+            triples,
+            table,
+            neighbours,
+        }
     }
 
     /// The nine cells that `cell` sees, in reading order.

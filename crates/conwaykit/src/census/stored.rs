@@ -1,14 +1,15 @@
-//! A census as version 1 of its checkpoint stores it.
+//! A census as its checkpoint stores it.
 //!
-//! These structs are frozen, and apart from those that the work uses, so that those can change.
-//! The version covers the numbering of states and tasks as well as the keys.
+//! These structs are apart from those that the work uses, so that those can change. The version covers
+//! the numbering of states and tasks as well as the keys. Version 2 only adds keys to version 1, so
+//! the same structs read both.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
-use super::tally::{Best, Cycles, Records, Tally};
+use super::tally::{Basin, Best, Cycles, Records, Tally};
 use crate::base::error::{Error, Result};
 use crate::ledger::Job;
 use crate::topology::{Edges, Topology};
@@ -16,7 +17,7 @@ use crate::topology::{Edges, Topology};
 impl Job for Subject {
     const NOUN: &str = "census";
     const FORMAT: &str = "conwaykit census";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
     type Tally = Tally;
     type Stored = StoredSubject;
     type StoredTally = StoredTally;
@@ -31,11 +32,13 @@ impl Job for Subject {
 
     fn store(&self, tally: &Tally) -> (StoredSubject, StoredTally) {
         let topology = StoredTopology::of(self.topology);
-        (StoredSubject { size: self.size, topology, rule: self.rule.to_string() }, StoredTally::of(tally))
+        let (size, rule, lists_cycles) = (self.size, self.rule.to_string(), self.lists_cycles);
+        (StoredSubject { size, topology, rule, lists_cycles }, StoredTally::of(tally))
     }
 
-    fn restore(subject: StoredSubject, tally: StoredTally) -> Result<(Self, Tally)> {
-        let subject = Self::new(&subject.size, subject.topology.restore()?, subject.rule.parse()?)?;
+    fn restore(stored: StoredSubject, tally: StoredTally) -> Result<(Self, Tally)> {
+        let mut subject = Self::new(&stored.size, stored.topology.restore()?, stored.rule.parse()?)?;
+        subject.lists_cycles = stored.lists_cycles;
         let tally = tally.restore();
         if !tally.is_possible(subject.states()) {
             return Err(Error::invalid("its numbers contradict one another"));
@@ -53,6 +56,9 @@ pub(super) struct StoredSubject {
     size: [usize; 2],
     topology: StoredTopology,
     rule: String,
+    /// Since version 2.
+    #[serde(default)]
+    lists_cycles: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +96,14 @@ pub(super) struct StoredTally {
     gardens_of_eden: Option<u64>,
     records: StoredRecords,
     periods: BTreeMap<u64, StoredCycles>,
+    /// These three came with version 2. Each is null unless it was counted for every state.
+    transients: Option<Vec<u128>>,
+    endings: Option<BTreeMap<u64, u128>>,
+    basins: Option<BTreeMap<u64, StoredBasin>>,
 }
+
+/// The period, the number of cycles and the number of states.
+type StoredBasin = (u64, u64, u128);
 
 #[derive(Serialize, Deserialize)]
 struct StoredRecords {
@@ -116,6 +129,7 @@ impl StoredTally {
     fn of(tally: &Tally) -> Self {
         let best = |Best { length, start }| StoredBest { length, start };
         let cycles = |Cycles { cycles, classes, examples }| StoredCycles { cycles, classes, examples };
+        let basin = |(&least, &Basin { period, cycles, states })| (least, (period, cycles, states));
         let Records { transient, run, run_to_still } = tally.records;
         Self {
             states: tally.states,
@@ -123,12 +137,16 @@ impl StoredTally {
             gardens_of_eden: tally.gardens_of_eden,
             records: StoredRecords { transient: best(transient), run: best(run), run_to_still: best(run_to_still) },
             periods: tally.periods.iter().map(|(&period, found)| (period, cycles(found.clone()))).collect(),
+            transients: tally.whole_transients().cloned(),
+            endings: tally.whole_endings().cloned(),
+            basins: tally.whole_basins().map(|basins| basins.iter().map(basin).collect()),
         }
     }
 
     fn restore(self) -> Tally {
         let best = |StoredBest { length, start }| Best { length, start };
         let cycles = |StoredCycles { cycles, classes, examples }| Cycles { cycles, classes, examples };
+        let basin = |(least, (period, cycles, states))| (least, Basin { period, cycles, states });
         let StoredRecords { transient, run, run_to_still } = self.records;
         Tally {
             states: self.states,
@@ -136,6 +154,9 @@ impl StoredTally {
             gardens_of_eden: self.gardens_of_eden,
             records: Records { transient: best(transient), run: best(run), run_to_still: best(run_to_still) },
             periods: self.periods.into_iter().map(|(period, found)| (period, cycles(found))).collect(),
+            transients: self.transients.unwrap_or_default(),
+            endings: self.endings.unwrap_or_default(),
+            basins: self.basins.into_iter().flatten().map(basin).collect(),
         }
     }
 }

@@ -20,11 +20,20 @@ const MAX_TASK_BITS: usize = 20;
 const MIN_PREFIX_BITS: usize = 18;
 
 /// A grid without its cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(super) struct Subject {
     pub(super) size: [usize; 2],
     pub(super) topology: Topology,
     pub(super) rule: Rule,
+    /// Whether the starts are sorted by the class of the cycle in which they end.
+    pub(super) lists_cycles: bool,
+}
+
+/// Work with a list of cycles and work without one add up, to a result that has none.
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, self.topology, &self.rule) == (other.size, other.topology, &other.rule)
+    }
 }
 
 impl Subject {
@@ -40,7 +49,7 @@ impl Subject {
         }
         cell_count(size)?;
         rule.check_axes(2)?;
-        Ok(Self { size: [rows, columns], topology: topology.fitted_to(size)?, rule })
+        Ok(Self { size: [rows, columns], topology: topology.fitted_to(size)?, rule, lists_cycles: false })
     }
 
     pub(super) fn cells(&self) -> usize {

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The most classes of one period of which an example is kept.
 pub(super) const MAX_EXAMPLES: usize = 1000;
+/// The most classes whose basins are listed. So many fill half of the largest checkpoint.
+pub(super) const MAX_BASINS: usize = 500_000;
 
+/// `transients`, `endings` and `basins` each add up to `states`, unless some tasks did not count them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub(super) states: u128,
@@ -12,6 +15,20 @@ pub(super) struct Tally {
     pub(super) gardens_of_eden: Option<u64>,
     pub(super) records: Records,
     pub(super) periods: BTreeMap<u64, Cycles>,
+    /// The states that enter their cycle after each number of steps.
+    pub(super) transients: Vec<u128>,
+    /// The states that end in each period.
+    pub(super) endings: BTreeMap<u64, u128>,
+    /// The classes of cycle, by their least states.
+    pub(super) basins: BTreeMap<u64, Basin>,
+}
+
+/// A class of cycles, and the states that end in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Basin {
+    pub(super) period: u64,
+    pub(super) cycles: u64,
+    pub(super) states: u128,
 }
 
 /// The cycles of one period.
@@ -103,6 +120,33 @@ impl Tally {
                 ours.keep(example);
             }
         }
+        if self.transients.len() < other.transients.len() {
+            self.transients.resize(other.transients.len(), 0);
+        }
+        for (ours, theirs) in self.transients.iter_mut().zip(other.transients) {
+            *ours += theirs;
+        }
+        for (period, states) in other.endings {
+            *self.endings.entry(period).or_default() += states;
+        }
+        for (least, theirs) in other.basins {
+            self.basins.entry(least).or_insert(Basin { states: 0, ..theirs }).states += theirs.states;
+        }
+    }
+
+    /// The transients, if they were counted for every state.
+    pub(super) fn whole_transients(&self) -> Option<&Vec<u128>> {
+        (total(self.transients.iter().copied()) == self.states).then_some(&self.transients)
+    }
+
+    /// The endings, if they were counted for every state.
+    pub(super) fn whole_endings(&self) -> Option<&BTreeMap<u64, u128>> {
+        (total(self.endings.values().copied()) == self.states).then_some(&self.endings)
+    }
+
+    /// The basins, if they were counted for every state.
+    pub(super) fn whole_basins(&self) -> Option<&BTreeMap<u64, Basin>> {
+        (total(self.basins.values().map(|basin| basin.states)) == self.states).then_some(&self.basins)
     }
 
     /// Whether a grid with so many states could have given this tally.
@@ -119,5 +163,14 @@ impl Tally {
         (self.die_out..=states).contains(&self.states)
             && [transient, run, run_to_still].iter().all(|best| best.start.iter().all(is_state))
             && self.periods.iter().all(possible)
+            && self.basins.keys().all(is_state)
+            && (self.transients.is_empty() || self.whole_transients().is_some())
+            && (self.endings.is_empty() || self.whole_endings().is_some())
+            && (self.basins.is_empty() || self.whole_basins().is_some())
     }
+}
+
+/// A file may hold any numbers, so the sum must not overflow.
+fn total(counts: impl Iterator<Item = u128>) -> u128 {
+    counts.fold(0, u128::saturating_add)
 }

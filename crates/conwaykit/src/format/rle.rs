@@ -15,7 +15,7 @@ use super::text::{Text, hash_line};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, bits};
-use crate::plane::stepper::Band;
+use crate::plane::band::Band;
 use crate::plane::{Canvas, Rect};
 use crate::universe::Universe;
 

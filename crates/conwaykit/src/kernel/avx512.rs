@@ -11,6 +11,7 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::packing::Packing;
+use super::word::EXCHANGES;
 use super::{Cpu, Word};
 
 #[derive(Clone, Copy, Debug)]
@@ -149,6 +150,29 @@ impl Word for Wide {
     #[inline(always)]
     fn any(self) -> bool {
         unsafe { _mm512_test_epi64_mask(self.0, self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn store_lanes(self, kept: u8, lanes: &mut [u64]) {
+        Self(unsafe { _mm512_maskz_compress_epi64(kept, self.0) }).store(lanes);
+    }
+
+    /// One shuffle moves and merges whole bytes, where shifts take two instructions.
+    #[inline(always)]
+    fn transpose_bytes(words: &mut [Self; 8]) {
+        // The numbers of sixteen bytes, and then the bytes of the even fields at each stage.
+        // If the compiler sees these, it replaces the shuffles with slower ones.
+        let [low, high, evens @ ..] =
+            std::hint::black_box(&[0x0706_0504_0302_0100, 0x0f0e_0d0c_0b0a_0908, !0 / 17, !0 / 5, !0u64 / 3]);
+        let in_order = Self(unsafe { _mm512_broadcast_i32x4(_mm_set_epi64x(high.cast_signed(), low.cast_signed())) });
+        for ((span, firsts), &even) in EXCHANGES.into_iter().zip(evens) {
+            let partners = (in_order ^ in_order.filled(0x0101_0101_0101_0101 * span as u64)).0;
+            for first in firsts {
+                let (a, b) = (words[first].0, words[first + span].0);
+                words[first] = Self(unsafe { _mm512_mask_shuffle_epi8(a, !even, b, partners) });
+                words[first + span] = Self(unsafe { _mm512_mask_shuffle_epi8(b, even, a, partners) });
+            }
+        }
     }
 
     #[inline(always)]

@@ -29,11 +29,52 @@ pub(crate) trait Word:
     /// Whether any bit is set.
     fn any(self) -> bool;
 
+    /// Writes the lanes that have a bit in `kept` to the start of `lanes`, and may overwrite a whole word there.
+    #[inline(always)]
+    fn store_lanes(self, kept: u8, lanes: &mut [u64]) {
+        let (mut all, lanes, mut length) = ([0; 8], &mut lanes[..Self::LANES], 0);
+        self.store(&mut all);
+        for (lane, &value) in all[..Self::LANES].iter().enumerate() {
+            lanes[length % Self::LANES] = value;
+            length += usize::from(kept >> lane & 1);
+        }
+    }
+
+    /// In each lane, swaps byte `j` of word `i` with byte `i` of word `j`.
+    #[inline(always)]
+    fn transpose_bytes(words: &mut [Self; 8]) {
+        transpose_fields(words, 8);
+    }
+
     /// Any function of three words: each bit of the result is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         ternary_by_gates::<Self, TABLE>(a, b, c)
     }
+}
+
+/// The pairs of words that exchange fields in each stage of a transposition: their distance, and the first of each.
+pub(super) const EXCHANGES: [(usize, [usize; 4]); 3] = [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])];
+
+/// Transposes each square of 8×8 fields of so many bits, of which each word holds a row.
+#[inline(always)]
+pub(crate) fn transpose_fields<W: Word>(words: &mut [W; 8], bits: u32) {
+    for (span, firsts) in EXCHANGES {
+        for first in firsts {
+            (words[first], words[first + span]) = exchange(words[first], words[first + span], bits * span as u32);
+        }
+    }
+}
+
+/// Swaps each odd field of `a` with the even field below it in `b`.
+#[inline(always)]
+fn exchange<W: Word>(a: W, b: W, bits: u32) -> (W, W) {
+    let even = a.filled(u64::MAX / ((1 << bits) + 1));
+    if W::HAS_TERNARY {
+        return (select(even, a, b.shl(bits)), select(even, a.shr(bits), b));
+    }
+    let difference = (a.shr(bits) ^ b) & even;
+    (a ^ difference.shl(bits), b ^ difference)
 }
 
 #[inline(always)]

@@ -16,6 +16,7 @@ pub(crate) trait Job: Clone + Debug + Display + Eq + Send + Sync {
     /// The `format` of its checkpoints.
     const FORMAT: &str;
     /// The `version` of its checkpoints, which covers the numbering of the tasks as well as the keys.
+    /// Its stored types read every earlier version too.
     const VERSION: u64;
 
     /// The counts of some tasks. The default is that of none.

@@ -101,9 +101,9 @@ impl<J: Job> FromStr for Part<J> {
             Err(error) if text.contains(J::FORMAT) => return Err(damaged(&error)),
             _ => return Err(Error::invalid(format!("this is not a {noun} checkpoint"))),
         };
-        if version != readable {
+        if !(1..=readable).contains(&version) {
             return Err(Error::unsupported(format!(
-                "this {noun} checkpoint has format version {version}, and only version {readable} can be read"
+                "this {noun} checkpoint has format version {version}, and this program reads none after version {readable}"
             )));
         }
         Self::from_json(text).map_err(|error| damaged(&error))

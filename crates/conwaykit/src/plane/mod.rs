@@ -3,13 +3,14 @@
 //! A [`Pattern`] is a value whose cells lie in an immutable quadtree. An engine copies them into a
 //! form of its own, and hands back a new pattern when asked.
 
+pub(crate) mod background;
+pub(crate) mod band;
 mod canvas;
 mod convert;
 mod geometry;
 mod hashlife;
 mod pattern;
 mod soup;
-pub(crate) mod stepper;
 #[cfg(test)]
 mod testing;
 mod tiles;
@@ -22,6 +23,5 @@ pub(crate) use hashlife::{HashLife, Limits};
 pub use pattern::Pattern;
 pub use soup::SoupSymmetry;
 pub(crate) use soup::{SOUP_PREFIX, SoupRows};
-pub(crate) use stepper::fraction;
 pub(crate) use tiles::Tiles;
 pub(crate) use tree::{MAX_LEVEL, Run, Square};

@@ -6,7 +6,8 @@ use std::hash::{Hash, Hasher};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::stepper::{Band, backgrounds};
+use super::background::backgrounds;
+use super::band::Band;
 use super::tree::{Operation, Pile, Tree};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;

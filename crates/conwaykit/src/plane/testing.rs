@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use num_traits::ToPrimitive;
 
-use super::stepper::Band;
+use super::band::Band;
 use crate::plane::Pattern;
 use crate::rule::Rule;
 use crate::testing::{Dice, reference};

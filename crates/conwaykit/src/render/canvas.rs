@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cubes::Face;
+use super::face::Face;
 use super::patch::Patch;
 use super::text::Text;
 

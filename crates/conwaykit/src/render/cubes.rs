@@ -3,13 +3,11 @@
 //! The grid is seen from the front, a little above and to the right, with slice 0 nearest. There is
 //! no perspective, so every face is a parallelogram. They are painted from the back to the front.
 
-use std::ops::Add;
-
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::canvas::Canvas;
 use super::colour::{self, Surface};
+use super::face::{Face, Point};
 use super::style::{Sizing, Style, Window};
 use super::subject::Subject;
 use super::table::{Room, Table};
@@ -26,65 +24,6 @@ const SMALLEST_OUTLINED_CUBE: usize = 8;
 /// Past this a picture is too large for any format, and the sums below could overflow.
 const LARGEST_CUBE: usize = 1 << 20;
 const MOST_SVG_CUBES: u32 = 1 << 18;
-
-/// A place in the picture, or a step across it, in pixels.
-#[derive(Clone, Copy)]
-pub(super) struct Point(pub(super) i64, pub(super) i64);
-
-impl Add for Point {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-}
-
-impl Point {
-    fn times(self, count: usize) -> Self {
-        Self(self.0 * count as i64, self.1 * count as i64)
-    }
-
-    fn cross(self, other: Self) -> i64 {
-        self.0 * other.1 - self.1 * other.0
-    }
-}
-
-/// A parallelogram of one ink.
-#[derive(Clone)]
-pub(super) struct Face {
-    corner: Point,
-    sides: [Point; 2],
-    pub(super) ink: u8,
-    pub(super) outline: Option<u8>,
-}
-
-impl Face {
-    pub(super) fn corners(&self) -> [Point; 4] {
-        let (corner, [first, second]) = (self.corner, self.sides);
-        [corner, corner + first, corner + first + second, corner + second]
-    }
-
-    /// Inks each pixel whose middle it covers, on a canvas whose squares are pixels.
-    pub(super) fn fill(&self, canvas: &mut Canvas) {
-        let ([first, second], corners) = (self.sides, self.corners());
-        let span = |of: [i64; 4]| of.into_iter().min().unwrap_or(0)..of.into_iter().max().unwrap_or(0);
-        // Lengths are doubled, which makes the middle of a pixel whole.
-        let (area, turn) = (2 * first.cross(second).abs(), first.cross(second).signum());
-        let [first_rim, second_rim] = [second, first].map(|side| 2 * side.0.abs().max(side.1.abs()));
-        for y in span(corners.map(|corner| corner.1)) {
-            for x in span(corners.map(|corner| corner.0)) {
-                let middle = Point(2 * (x - self.corner.0) + 1, 2 * (y - self.corner.1) + 1);
-                // How far it lies within each pair of edges, in proportion to the length of those edges.
-                let [a, b] = [middle.cross(second), first.cross(middle)].map(|far| (far * turn).min(area - far * turn));
-                if a < 0 || b < 0 {
-                    continue;
-                }
-                let ink = self.outline.filter(|_| a <= first_rim || b <= second_rim).unwrap_or(self.ink);
-                canvas.inks[y as usize * canvas.columns + x as usize] = ink;
-            }
-        }
-    }
-}
 
 /// How the cubes of one grid fall on its panel.
 pub(super) struct Projection {

@@ -6,7 +6,8 @@
 use super::ImageFormat;
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
-use super::cubes::{self, Point, Projection};
+use super::cubes::{self, Projection};
+use super::face::Point;
 use super::patch::Patch;
 use super::style::{Sizing, Style};
 use super::subject::Subject;
@@ -254,7 +255,7 @@ impl Layout {
         }
         self.cubes[subject].each_face(grid, Point(left as i64, top as i64), |face| match self.format {
             ImageFormat::Svg => canvas.faces.push(face),
-            _ => face.fill(canvas),
+            _ => face.fill(&mut canvas.inks, canvas.columns),
         });
     }
 

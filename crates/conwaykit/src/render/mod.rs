@@ -20,6 +20,7 @@ mod animation;
 mod canvas;
 mod colour;
 mod cubes;
+mod face;
 mod gif;
 mod history;
 mod layout;

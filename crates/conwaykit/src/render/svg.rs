@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::canvas::Canvas;
 use super::colour::{DEAD, LINE, LIVE, Palette};
-use super::cubes::{Face, Point};
+use super::face::{Face, Point};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 

@@ -15,7 +15,7 @@ use crate::base::error::{ErrorKind, Result};
 use crate::base::options::Options;
 use crate::ledger::Worker;
 use crate::plane::Pattern;
-use crate::plane::stepper::tables;
+use crate::plane::background::tables;
 
 /// A soup that has not settled after so many generations is listed as unsettled.
 pub(super) const LIMIT: u64 = 100_000;

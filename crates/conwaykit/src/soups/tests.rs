@@ -9,7 +9,7 @@ use crate::analysis::split::Splitter;
 use crate::base::error::ErrorKind;
 use crate::base::options::{Engine, Options};
 use crate::kernel::Level;
-use crate::plane::stepper::tables;
+use crate::plane::background::tables;
 use crate::plane::{Pattern, SoupRows};
 use crate::rule::Rule;
 use crate::testing::Dice;

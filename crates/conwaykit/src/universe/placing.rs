@@ -6,7 +6,7 @@ use super::{Universe, survey};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, bits, cell_count, size_text, slice_size};
-use crate::plane::stepper::Band;
+use crate::plane::band::Band;
 use crate::plane::{Pattern, Rect};
 use crate::topology::Topology;
 

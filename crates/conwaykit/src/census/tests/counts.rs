@@ -1,12 +1,16 @@
 //! The figures of a census.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
+use super::forget_what_version_2_added;
 use super::plain::{Table, state_of};
 use crate::base::error::ErrorKind;
 use crate::base::options::Options;
 use crate::census::batch::Batch;
 use crate::census::model::Model;
+use crate::census::sieve::{Block, Sieve};
 use crate::census::subject::Subject;
 use crate::census::{Census, Shard};
 use crate::kernel::Level;
@@ -43,20 +47,28 @@ fn model(size: [usize; 2], topology: Topology, rule: &str) -> Model {
 
 fn check_against_a_table(subject: Subject, options: impl IntoIterator<Item = Options>) {
     let census = Census::new(&subject.size).with_topology(subject.topology).with_rule(subject.rule.clone());
-    let reports: Vec<_> = options.into_iter().map(|options| census.run(&options).unwrap()).collect();
+    let reports: Vec<_> =
+        options.into_iter().map(|options| census.clone().with_cycles().run(&options).unwrap()).collect();
     assert!(reports.iter().all(|report| *report == reports[0]), "{subject}");
+    let mut unlisted = reports[0].clone();
+    unlisted.cycles = None;
+    assert_eq!(census.run(&Options::new()).unwrap(), unlisted, "{subject}");
     Table::new(&subject).check(&reports[0], &Model::new(subject).symmetries.members);
 }
 
 #[test]
 fn the_recorded_tables_are_reproduced() {
-    for line in include_str!("../../../tests/data/census.jsonl").lines() {
+    let tables = [include_str!("../../../tests/data/census.jsonl"), include_str!("../../../tests/data/basins.jsonl")];
+    for line in tables.into_iter().flat_map(str::lines) {
         let expected: Value = serde_json::from_str(line).unwrap();
         let text = |key: &str| expected[key].as_str().unwrap();
         let size: Vec<usize> = text("size").split('x').map(|extent| extent.parse().unwrap()).collect();
         let census = Census::new(&size).with_topology(text("topology").parse().unwrap());
         let report = census.with_rule(text("rule").parse().unwrap()).run(&Options::new()).unwrap();
-        let found = serde_json::to_value(report).unwrap();
+        let mut found = serde_json::to_value(report).unwrap();
+        if expected.get("transients").is_none() {
+            forget_what_version_2_added(&mut found);
+        }
         for (key, value) in expected.as_object().unwrap() {
             assert_eq!(&found[key], value, "{key} of {line}");
         }
@@ -74,6 +86,47 @@ fn any_rule_on_any_topology_agrees_with_a_table_at_every_level() {
             }
         }
     }
+}
+
+#[test]
+fn life_on_a_torus_of_each_height_agrees_with_a_table_at_every_level() {
+    for size in [[1, 9], [2, 5], [3, 4], [4, 3], [5, 2], [6, 2], [7, 1], [8, 1], [9, 1]] {
+        let levels = Level::supported().into_iter().map(|level| Options::new().with_level(level));
+        check_against_a_table(Subject::new(&size, Topology::Torus, Rule::life()).unwrap(), levels);
+    }
+}
+
+#[test]
+fn the_sieve_finds_the_least_states_of_any_task_with_the_sizes_of_their_classes() {
+    let mut dice = Dice::new(11);
+    for (size, topology) in
+        [([5, 5], Topology::Torus), ([4, 7], KLEIN), ([6, 5], Topology::Box), ([1, 27], Topology::Torus)]
+    {
+        let Model { symmetries, space, .. } = model(size, topology, "B3/S23");
+        for (round, level) in Level::supported().into_iter().cycle().take(8).enumerate() {
+            let open = 9 + round % 5;
+            let first = if round < 2 { 0 } else { symmetries.least(dice.word() >> (64 - space.cells)) >> open << open };
+            let mut found = Vec::new();
+            let mut take = |block: &Block| {
+                let mut states = Vec::new();
+                block.append_to(&mut states);
+                found.extend(states.into_iter().map(|state| (state, block.weight as usize)));
+                Ok(())
+            };
+            Sieve::new(level, &symmetries, open).sift(first, &mut take).unwrap();
+            found.sort_unstable();
+            let least =
+                (first..first + (1 << open)).filter(|&state| symmetries.images(state).all(|image| image >= state));
+            let weighed = least.map(|state| (state, symmetries.images(state).collect::<BTreeSet<_>>().len()));
+            assert!(weighed.eq(found), "{size:?} from {first}");
+        }
+    }
+}
+
+#[test]
+fn too_many_classes_to_list_are_refused() {
+    let census = Census::new(&[3, 7]).with_topology(Topology::Box).with_rule("B/S012345678".parse().unwrap());
+    assert_eq!(census.with_cycles().run(&Options::new()).unwrap_err().kind(), ErrorKind::TooLarge);
 }
 
 #[test]
@@ -145,19 +198,22 @@ fn every_symmetry_commutes_with_the_reference() {
 fn batches_and_single_states_step_as_the_reference_does_up_to_64_cells() {
     let mut dice = Dice::new(9);
     for topology in TOPOLOGIES {
-        for size in [[8, 8], [7, 7], [1, 64], [21, 3]] {
-            let Ok(subject) = Subject::new(&size, topology, any_rule(&mut dice)) else { continue };
+        for size in [[8, 8], [7, 7], [1, 64], [64, 1], [21, 3], [6, 9]] {
+            let rule = if topology == Topology::Torus { Rule::life() } else { any_rule(&mut dice) };
+            let Ok(subject) = Subject::new(&size, topology, rule) else { continue };
             let (cells, model) = (subject.cells(), Model::new(subject));
             let states: Vec<u64> = (0..37).map(|_| dice.word() >> (64 - cells)).collect();
             let step = |&state: &u64| state_of(&reference::step(&model.subject.grid(state).unwrap())) as u64;
             let children: Vec<u64> = states.iter().map(step).collect();
             assert!(states.iter().map(|&state| model.space.step(state)).eq(children.iter().copied()));
             for level in Level::supported() {
-                let mut batch = Batch::new(level);
+                let mut batch = Batch::new(level, &model.space);
                 batch.load(&states);
-                batch.run(&model.space, 1);
+                batch.step();
+                batch.unload();
                 assert_eq!(batch.states[..37], children, "{} {level:?}", model.subject);
                 batch.make_least(&model.symmetries);
+                batch.unload();
                 assert!(
                     children.iter().zip(batch.states).all(|(&child, least)| model.symmetries.least(child) == least)
                 );
@@ -171,7 +227,7 @@ fn a_shard_of_64_cells_has_true_records() {
     let census = Census::new(&[8, 8]).with_shard(Shard::new(1 << 32, 1 << 32).unwrap());
     let record = census.run(&Options::new()).unwrap().longest_run;
     let run = std::iter::successors(record.start, |grid| Some(reference::step(grid)));
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     assert_eq!(run.take_while(|grid| seen.insert(grid.rows())).count() as u64, record.length);
     assert!(record.length > 100);
 }

@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
+use super::forget_what_version_2_added;
 use crate::base::error::ErrorKind;
 use crate::base::options::Options;
 use crate::base::progress::Progress;
 use crate::census::subject::Subject;
 use crate::census::tally::Tally;
-use crate::census::{Census, Part, Shard, merge};
+use crate::census::{Census, Part, Report, Shard, merge};
 use crate::rule::Rule;
 use crate::testing::Dice;
 use crate::topology::{Edges, Topology};
@@ -17,6 +20,19 @@ fn finish_shard(census: &Census, folder: &Path, index: u64, count: u64) -> PathB
     let path = folder.join(format!("{index}-of-{count}"));
     census.clone().with_shard(Shard::new(index, count).unwrap()).with_checkpoint(&path).run(&Options::new()).unwrap();
     path
+}
+
+fn as_version_1(report: &Report) -> Value {
+    let mut json = serde_json::to_value(report).unwrap();
+    forget_what_version_2_added(&mut json);
+    json
+}
+
+fn check_only_new_counts_are_missing(report: &Report, census: &Census) {
+    let whole = census.run(&Options::new()).unwrap();
+    assert_eq!((as_version_1(report), &report.periods), (as_version_1(&whole), &whole.periods));
+    assert!(report.counts().iter().all(|row| row.states.is_none()));
+    assert_eq!((&report.transients, &report.cycles), (&None, &None));
 }
 
 #[test]
@@ -33,7 +49,7 @@ fn the_tasks_visit_every_prefix_once() {
 fn any_split_merges_to_the_whole() {
     let klein = Topology::Klein { edges: Edges::TopBottom, shifted: true };
     let seeds = Census::new(&[4, 4]).with_rule("B2/S".parse().unwrap()).with_topology(klein);
-    for census in [Census::new(&[4, 5]), Census::new(&[2, 2]), seeds] {
+    for census in [Census::new(&[4, 5]), Census::new(&[2, 2]).with_cycles(), seeds.with_cycles()] {
         let whole = census.run(&Options::new().with_threads(3)).unwrap();
         for split in [&[(1, 1)][..], &[(3, 3), (1, 3), (2, 3)], &[(1, 2), (4, 6), (9, 12), (10, 12), (6, 6)]] {
             let folder = tempfile::tempdir().unwrap();
@@ -96,8 +112,8 @@ fn any_changed_or_missing_byte_is_noticed() {
         assert!(String::from_utf8(changed).unwrap().parse::<Part>().is_err(), "byte {at} of {text}");
         assert!(text[..at].parse::<Part>().is_err());
     }
-    let newer = text.replace("\"version\":1", "\"version\":2").parse::<Part>().unwrap_err();
-    assert!(newer.to_string().contains("version 2"));
+    let newer = text.replace("\"version\":2", "\"version\":3").parse::<Part>().unwrap_err();
+    assert!(newer.to_string().contains("version 3"));
 }
 
 #[test]
@@ -107,7 +123,7 @@ fn a_checkpoint_of_version_1_is_resumed() {
     fs::write(&path, include_str!("../../../tests/data/census-4x5-unfinished.json")).unwrap();
     let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
     assert!((0.2..0.8).contains(&ledger.fraction()));
-    assert_eq!(ledger.run(&Options::new()).unwrap(), Census::new(&[4, 5]).run(&Options::new()).unwrap());
+    check_only_new_counts_are_missing(&ledger.run(&Options::new()).unwrap(), &Census::new(&[4, 5]));
 }
 
 /// Written by version 0.1.0, with what that version printed for them.
@@ -127,16 +143,17 @@ const RELEASED: [(&str, &str); 3] = [
 ];
 
 #[test]
-fn checkpoints_of_version_1_give_the_same_reports_and_are_written_back_unchanged() {
+fn checkpoints_of_version_1_give_the_same_reports() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved");
     for (checkpoint, report) in RELEASED {
         fs::write(&path, checkpoint).unwrap();
         let merged = merge(&[&path]).unwrap();
-        assert_eq!(serde_json::to_string(&merged).unwrap(), report.trim_end());
-        assert_eq!(checkpoint.parse::<Part>().unwrap().to_string(), checkpoint.trim_end());
+        assert_eq!(as_version_1(&merged), report.parse::<Value>().unwrap());
+        let part: Part = checkpoint.parse().unwrap();
+        assert_eq!(part.to_string().parse::<Part>().unwrap(), part);
         let census = Census::new(&merged.size).with_topology(merged.topology).with_rule(merged.rule.clone());
-        assert_eq!(census.run(&Options::new()).unwrap(), merged);
+        check_only_new_counts_are_missing(&merged, &census);
     }
 }
 
@@ -145,8 +162,26 @@ fn a_shard_of_version_1_merges_with_a_new_one() {
     let folder = tempfile::tempdir().unwrap();
     let (census, old) = (Census::new(&[4, 5]), folder.path().join("old"));
     fs::write(&old, include_str!("../../../tests/data/census-v1/first-half.json")).unwrap();
-    let new = finish_shard(&census, folder.path(), 2, 2);
-    assert_eq!(merge(&[old, new]).unwrap(), census.run(&Options::new()).unwrap());
+    let new = finish_shard(&census.clone().with_cycles(), folder.path(), 2, 2);
+    check_only_new_counts_are_missing(&merge(&[&old, &new]).unwrap(), &census);
+    check_only_new_counts_are_missing(&merge(&[&new, &old]).unwrap(), &census);
+}
+
+#[test]
+fn a_checkpoint_of_version_2_is_resumed_with_its_list_of_cycles() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    fs::write(&path, include_str!("../../../tests/data/census-v2/4x5-unfinished.json")).unwrap();
+    let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
+    assert!((0.2..0.8).contains(&ledger.fraction()));
+    assert_eq!(ledger.run(&Options::new()).unwrap(), Census::new(&[4, 5]).with_cycles().run(&Options::new()).unwrap());
+}
+
+#[test]
+fn a_shard_counts_the_states_that_end_in_the_cycles_of_others() {
+    let report = Census::new(&[5, 5]).with_shard(Shard::new(3, 500).unwrap()).run(&Options::new()).unwrap();
+    assert!(report.counts().len() > report.periods.len());
+    assert_eq!(report.counts().iter().map(|row| row.states).sum::<Option<u128>>(), Some(report.states));
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::census::Report;
 use crate::census::subject::Subject;
+use crate::census::{Class, Report};
 use crate::grid::Grid;
 use crate::testing::reference;
 
@@ -53,6 +53,26 @@ impl Table {
             assert_eq!((found.period, found.cycles, found.classes), (period, cycles, classes.len() as u128), "{about}");
             assert!(found.examples.iter().map(state_of).eq(classes.into_iter().take(1000)), "{about}");
         }
+
+        let mut transients = vec![0; report.longest_transient.length as usize + 1];
+        let mut basins = BTreeMap::<&[usize], u128>::new();
+        for (transient, cycle) in &fates {
+            transients[*transient as usize] += 1;
+            *basins.entry(cycle).or_default() += 1;
+        }
+        assert_eq!(report.transients, Some(transients), "{about}");
+        for row in report.counts() {
+            let ending = fates.iter().filter(|(_, cycle)| cycle.len() as u64 == row.period).count();
+            assert_eq!(row.states, Some(ending as u128), "{about}");
+        }
+        let mut classes = BTreeMap::<usize, (u64, u64, u128)>::new();
+        for (cycle, states) in basins {
+            let (_, count, total) = classes.entry(class(cycle)).or_insert((cycle.len() as u64, 0, 0));
+            (*count, *total) = (*count + 1, *total + states);
+        }
+        let listed = report.cycles.as_ref().unwrap();
+        let entry = |found: &Class| (state_of(&found.grid), (found.period, found.count, found.states));
+        assert_eq!((listed.len(), listed.iter().map(entry).collect()), (classes.len(), classes), "{about}");
 
         let records = [&report.longest_transient, &report.longest_run, &report.longest_run_to_still];
         for (kind, record) in records.into_iter().enumerate() {

@@ -20,10 +20,11 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::stepper::{fraction, tables};
+use super::background::tables;
 use super::tree::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, Squares, Tree, check_level, side, sixteenths};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::base::progress::fraction;
 use crate::kernel::Circuit;
 use crate::plane::Pattern;
 use collect::Marks;

@@ -24,7 +24,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::stepper::{Band, tables};
+use super::background::tables;
+use super::band::Band;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::kernel::Circuit;

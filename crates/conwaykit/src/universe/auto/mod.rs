@@ -18,7 +18,8 @@ use super::engines::load;
 use super::stepper::{Pause, Stepper, Usage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Engine, Options};
-use crate::plane::{Pattern, Rect, Tiles, View, fraction};
+use crate::base::progress::fraction;
+use crate::plane::{Pattern, Rect, Tiles, View};
 use policy::{Action, Costs, Job, Measurements, Size, Stretch};
 use record::{Record, Work};
 

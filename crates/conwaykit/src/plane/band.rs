@@ -1,34 +1,9 @@
-//! What every engine of the plane needs to know of rules and topologies.
+//! The part of the plane that a tube or a strip has.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_bigint::BigInt;
 
 use super::geometry::Rect;
-use crate::rule::{Rule, Table};
 use crate::topology::{Edges, Topology};
-
-/// How far `now` is on the way from `start` to `target`.
-pub(crate) fn fraction(start: &BigUint, now: &BigUint, target: &BigUint) -> f64 {
-    let excess = (target - start).bits().saturating_sub(64);
-    let since_start = |generation: &BigUint| ((generation - start) >> excess).to_f64().unwrap_or(0.0);
-    since_start(now) / since_start(target).max(1.0)
-}
-
-/// The state of the endless background at even and at odd generations.
-pub(crate) fn backgrounds(rule: &Rule) -> [bool; 2] {
-    let (births, survives) = (rule.table().get(0), rule.table().get(511));
-    [births && survives, births]
-}
-
-/// The rule for the cells that differ from the background, at even and at odd generations. Neither
-/// table gives birth in an empty block.
-pub(crate) fn tables(rule: &Rule) -> [Table; 2] {
-    let backgrounds = backgrounds(rule);
-    [0, 1].map(|parity| {
-        let flip = if backgrounds[parity] { 511 } else { 0 };
-        Table::from_fn(|block| rule.table().get(block ^ flip) != backgrounds[1 - parity])
-    })
-}
 
 /// The cells that exist on a tube or a strip.
 #[derive(Clone, Copy, Debug)]
