@@ -203,14 +203,17 @@ class Universe:
         timing = Timing(frames, duration, hold, step, counter)
         return animation([self._inner], timing, filename, native_style(style), options)
 
-    def plot(self, ax: "Axes | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
+    def plot(self, ax: "Axes | Style | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.
 
-        Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`; `figsize` goes to the new figure.
+        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`; 
+        `figsize` goes to the new figure.
         """
         require("matplotlib", extra="matplotlib")
         from ._plot import plot_cells, plot_png
 
+        if isinstance(ax, Style):
+            ax, style = None, ax
         style = style or Style()
         # The engine draws whatever is more than a square for each cell.
         is_plain = style == Style(live_colour=style.live_colour, dead_colour=style.dead_colour, lines=style.lines)

@@ -65,6 +65,10 @@ pub(super) fn from_png(content: &[u8], options: &Options) -> Result<Pixels> {
         Pixels::new(header.width as usize, header.height as usize, if is_interlaced { 4 } else { 0 }, options)?;
 
     let mut reader = decoder.read_info().map_err(failure)?;
+    // The decoder panics on such a palette.
+    if reader.info().palette.as_ref().is_some_and(|palette| !palette.len().is_multiple_of(3) || palette.len() > 768) {
+        return Err(damaged("PNG", "its palette is not a list of up to 256 colours"));
+    }
     let stated = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == CELL_SIZE_KEYWORD);
     pixels.cell_size = stated.and_then(|chunk| chunk.text.parse().ok());
     let samples = reader.output_color_type().0.samples();

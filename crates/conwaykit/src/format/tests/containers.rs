@@ -48,6 +48,17 @@ fn our_own_pictures_open_again() {
 }
 
 #[test]
+fn a_palette_that_ends_within_a_colour_is_refused() {
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, 1, 1);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(vec![0; 35]);
+    encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+    let error = read(&png[..], &Overrides::default(), &Options::new()).unwrap_err();
+    assert!(error.to_string().contains("palette"), "{error}");
+}
+
+#[test]
 fn dark_is_live_in_any_picture() {
     let expected = Universe::from(Grid::from_rows(&["O..", ".OO"]).unwrap());
     let [clear, red, white] = [[0, 0, 0, 0], [200, 0, 0, 255], [255; 4]];
