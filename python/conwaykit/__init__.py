@@ -20,7 +20,7 @@ from ._grid import Grid, grid_generator
 from ._options import Options, cpu_level
 from ._pattern import Pattern
 from ._pictures import animate, draw
-from ._riddle import Answer, Oscillator, smallest
+from ._riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
 from ._rule import Rule
 from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
 from ._soups import Haul, Methuselah, merge_soups, soups
@@ -34,6 +34,7 @@ __all__ = [
     "About",
     "Answer",
     "CycleClass",
+    "Family",
     "Fate",
     "Fates",
     "GameOfLife",
@@ -61,6 +62,8 @@ __all__ = [
     "Topology",
     "Trace",
     "Universe",
+    "WidthSet",
+    "WidthTable",
     "animate",
     "census",
     "cpu_level",
@@ -82,6 +85,7 @@ __all__ = [
     "patterns",
     "smallest",
     "soups",
+    "widths",
 ]
 
 # Pickles name these, and must not depend on which private module holds them.

@@ -18,6 +18,12 @@ _Report: TypeAlias = tuple[str, _Space, list[tuple[int, list[Universe]]]]
 VERSION: str
 
 @final
+class Widths:
+    def __init__(self, rows: int, space: _Space, rule: Rule, timeout: timedelta | None) -> None: ...
+    def run(
+        self, period: int | None, chart: tuple[_Path, int] | None, work: Work
+    ) -> tuple[str, list[list[Universe]]]: ...
+
 class Work:
     def __new__(
         cls, engine: str, threads: int | None, memory: int | None, report: Callable[[float | None, str], object] | None

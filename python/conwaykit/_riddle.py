@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import Any, SupportsIndex, Unpack, overload
 
 from . import _native
-from ._arguments import count, optional_count, optional_seconds
+from ._arguments import Filename, count, integer, optional_count, optional_seconds
 from ._census import Keyed
 from ._grid import Grid
 from ._options import Options, work
@@ -41,6 +41,69 @@ class Answer(Keyed):
     complete: bool
     """Whether `oscillators` is proved to list every cycle."""
     oscillators: list[Oscillator]
+    none_at_any_width: bool = False
+    """Whether it is proved that no width at all holds one, however large."""
+    beyond: int | None = None
+    """The fewest columns that hold one, if they are known and are more than `max_columns`."""
+
+
+@dataclass(frozen=True)
+class Family(Keyed):
+    """The widths `first`, `first + step`, `first + 2 * step` and so on."""
+
+    first: int
+    step: int
+    """0 for a width that stands alone, which only a box can have."""
+    cells: list[str] = field(repr=False)
+    """A witness of `first` columns, as rows of `O` and `.`."""
+    grid: Grid = field(repr=False)
+
+    def __contains__(self, columns: SupportsIndex) -> bool:
+        past = integer("columns", columns) - self.first
+        return past == 0 or (past > 0 and self.step > 0 and past % self.step == 0)
+
+
+@dataclass(frozen=True)
+class WidthSet(Keyed):
+    """The widths that hold one period. `14 in it` asks about one, and raises `ValueError` if they are unknown."""
+
+    result: str
+    """`found`, `none` at any width, or `unknown` if the work stopped short."""
+    rows: int
+    topology: str
+    rule: str
+    period: int
+    smallest: int | None
+    summary: str
+    """The widths in words, such as `every multiple of 4`."""
+    stopped: str | None
+    """Why the widths are unknown."""
+    families: list[Family] = field(repr=False)
+
+    def __contains__(self, columns: SupportsIndex) -> bool:
+        columns = integer("columns", columns)
+        if self.stopped is not None:
+            raise ValueError(f"the widths of period {self.period} are unknown: {self.stopped}")
+        return any(columns in family for family in self.families)
+
+    def __str__(self) -> str:
+        return f"period {self.period}: {self.summary}"
+
+
+@dataclass(frozen=True)
+class WidthTable(Keyed):
+    """The widths of each period that was within reach."""
+
+    rows: int
+    topology: str
+    rule: str
+    periods: list[WidthSet]
+    """The periods from 2 upwards, with no gap."""
+    stopped: str | None
+    """Why the next period is unknown."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.periods))
 
 
 def smallest(
@@ -66,3 +129,65 @@ def smallest(
     found = json.loads(text)
     pairs = zip(found["oscillators"], grids, strict=True)
     return Answer(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})
+
+
+@overload
+def widths(
+    rows: int,
+    period: None = ...,
+    *,
+    wrapped: bool = ...,
+    rule: RuleLike = ...,
+    topology: TopologyLike | None = ...,
+    timeout: float | None = ...,
+    chart: Filename | None = ...,
+    chart_columns: int = ...,
+    **options: Unpack[Options],
+) -> WidthTable: ...
+@overload
+def widths(
+    rows: int,
+    period: int,
+    *,
+    wrapped: bool = ...,
+    rule: RuleLike = ...,
+    topology: TopologyLike | None = ...,
+    timeout: float | None = ...,
+    chart: Filename | None = ...,
+    chart_columns: int = ...,
+    **options: Unpack[Options],
+) -> WidthSet: ...
+def widths(
+    rows: int,
+    period: int | None = None,
+    *,
+    wrapped: bool = True,
+    rule: RuleLike = "B3/S23",
+    topology: TopologyLike | None = None,
+    timeout: float | None = None,
+    chart: Filename | None = None,
+    chart_columns: int = 60,
+    **options: Unpack[Options],
+) -> WidthSet | WidthTable:
+    """Every number of columns, without bound, at which a torus or a box has a cycle of exactly this period.
+
+    With no period, it gives a table of as many as it can decide in five seconds, or within the `timeout`. `chart`
+    names a `.png`, `.svg` or `.gif` in which to draw the periods against the widths up to `chart_columns`.
+
+    >>> seven = widths(rows=3, period=7)
+    >>> seven.summary, 14 in seven, 15 in seven
+    ('every multiple of 7', True, False)
+    """
+    joining = finite_topology(wrapped, topology)
+    question = _native.Widths(count("rows", rows), joining, native_rule(rule), optional_seconds("timeout", timeout))
+    drawing = None if chart is None else (chart, count("chart_columns", chart_columns, least=1, most=1000))
+    text, grids = question.run(optional_count("period", period), drawing, work(options))
+    found = json.loads(text)
+    if period is not None:
+        return _width_set(found, grids[0])
+    return WidthTable(**found | {"periods": [_width_set(*both) for both in zip(found["periods"], grids, strict=True)]})
+
+
+def _width_set(found: dict[str, Any], grids: list[_native.Universe]) -> WidthSet:
+    pairs = zip(found["families"], grids, strict=True)
+    return WidthSet(**found | {"families": [Family(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})

@@ -16,6 +16,7 @@ mod search;
 mod soups;
 mod space;
 mod universe;
+mod widths;
 mod work;
 
 use pyo3::prelude::*;
@@ -39,6 +40,7 @@ mod _native {
         search::Search,
         soups::{SoupLedger, merge_soups, run_soups_part},
         universe::Universe,
+        widths::Widths,
         work::Work,
     };
 

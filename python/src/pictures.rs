@@ -77,7 +77,7 @@ fn copies(universes: &[Py<Universe>]) -> Vec<conwaykit::Universe> {
     universes.iter().map(|universe| universe.get().0.clone()).collect()
 }
 
-fn wrong_extension(path: &Path, wanted: &str) -> PyErr {
+pub fn wrong_extension(path: &Path, wanted: &str) -> PyErr {
     PyValueError::new_err(format!("{}: the extension must be {wanted}", path.display()))
 }
 

@@ -1,10 +1,21 @@
 //! The options of pictures.
 
+use std::path::Path;
+
+use anyhow::Context;
 use clap::{Arg, ArgMatches, Command};
-use conwaykit::Rect;
-use conwaykit::render::{Colour, ColourBy, Style};
+use conwaykit::render::{Colour, ColourBy, ImageFormat, Style};
+use conwaykit::{Rect, check_writable};
 
 use crate::numbers;
+
+/// The format of a picture that is to be written, if it could be.
+pub fn writable_format(path: &Path) -> anyhow::Result<ImageFormat> {
+    let format = ImageFormat::from_path(path);
+    let format = format.with_context(|| format!("{}: the extension must be .png, .svg or .gif", path.display()))?;
+    check_writable(path)?;
+    Ok(format)
+}
 
 /// `--cell-size`, which serves both the picture that a command reads and the one that it writes. Each of those
 /// has it among its options, so it is added to a command only once.

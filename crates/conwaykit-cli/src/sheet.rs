@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use conwaykit::format::save_with;
 use conwaykit::render::{self, Animation, ImageFormat};
-use conwaykit::{Grid, Universe, check_writable};
+use conwaykit::{Grid, Universe};
 
-use crate::picture::PictureArgs;
+use crate::picture::{PictureArgs, writable_format};
 use crate::work::Work;
 
 /// One cycle on a sheet.
@@ -26,10 +26,7 @@ impl<'a> Sheet<'a> {
     const MOST_FRAMES: u64 = 840;
 
     pub fn new(path: &'a Path) -> anyhow::Result<Self> {
-        let format = ImageFormat::from_path(path);
-        let format = format.with_context(|| format!("{}: the extension must be .png, .svg or .gif", path.display()))?;
-        check_writable(path)?;
-        Ok(Self(path, format))
+        Ok(Self(path, writable_format(path)?))
     }
 
     /// Draws a state of each cycle, or animates them all for a whole number of their periods if it can.

@@ -9,6 +9,7 @@
 //! | What a pattern is, and its objects | [`Universe::identify`], [`Universe::objects`], [`Universe::matches`] |
 //! | Files and built-in patterns | [`mod@format`], [`patterns`] |
 //! | Every state of a small grid | [`census`] |
+//! | Every width that holds a period | [`riddle`] |
 //! | Many random starts, and what they leave | [`soups`] |
 //! | Patterns to order | [`search`] |
 //! | Pictures | [`render`] |
@@ -36,7 +37,7 @@ mod ledger;
 pub mod patterns;
 mod plane;
 pub mod render;
-mod riddle;
+pub mod riddle;
 mod rule;
 pub mod search;
 pub mod soups;

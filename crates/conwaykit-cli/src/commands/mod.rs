@@ -16,6 +16,7 @@ mod play;
 mod run;
 mod smallest;
 mod soups;
+mod widths;
 
 use crate::output::Status;
 
@@ -37,6 +38,8 @@ pub enum Command {
     Census(census::Args),
     /// Find the fewest columns that hold an oscillator
     Smallest(smallest::Args),
+    /// Find every number of columns that holds a period
+    Widths(widths::Args),
     /// Run many random starts, and count the objects that they leave
     Soups(soups::Args),
     /// Make a GIF of a pattern's generations
@@ -64,6 +67,7 @@ impl Command {
             Self::Period(args) => period::run(args),
             Self::Census(args) => census::run(args),
             Self::Smallest(args) => smallest::run(args),
+            Self::Widths(args) => widths::run(args),
             Self::Soups(args) => soups::run(args),
             Self::Animate(args) => animate::run(args),
             Self::Play(args) => play::run(args),

@@ -79,8 +79,13 @@ fn text(answer: &Answer) -> String {
     let sought = answer.period.map_or("oscillator".to_owned(), |period| format!("oscillator of period {period}"));
     let widths: Vec<_> = (1..=*ruled_out).map(|columns| columns.to_string()).collect();
     let mut text = format!("A {topology} of {rows} rows, rule {rule}\n");
-    if !widths.is_empty() {
+    if answer.none_at_any_width {
+        text += &format!("No {sought}: there is none at any width\n");
+    } else if !widths.is_empty() {
         text += &format!("No {sought} with these numbers of columns: {}\n", widths.join(", "));
+    }
+    if let Some(columns) = answer.beyond {
+        text += &format!("The smallest has {columns} columns; --max-columns {columns} shows it\n");
     }
     if let Some(why) = &answer.stopped {
         text += &format!("Unknown from {} columns: {why}", ruled_out + 1);

@@ -18,3 +18,4 @@ mod run;
 mod smallest;
 mod soups;
 mod support;
+mod widths;

@@ -25,3 +25,13 @@ fn none_and_unknown_have_their_own_statuses() {
     assert_eq!(sandbox.run("smallest --rows 3 --max-columns 3").status, 1);
     assert_eq!(sandbox.run("smallest --rows 9 --period 97 --timeout 0.3").status, 3);
 }
+
+#[test]
+fn a_period_is_ruled_out_at_any_width_or_found_far_out() {
+    let sandbox = Sandbox::new();
+    let never = sandbox.run("smallest --rows 3 --period 9 --max-columns 1e12 --json");
+    assert_eq!((never.status, &never.json()["none_at_any_width"]), (1, &json!(true)));
+    assert_eq!(sandbox.json("smallest --rows 3 --period 10")["columns"], 23);
+    let short = sandbox.run("smallest --rows 3 --period 10 --max-columns 20 --json");
+    assert_eq!((short.status, &short.json()["beyond"]), (1, &json!(23)));
+}

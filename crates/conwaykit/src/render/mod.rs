@@ -18,6 +18,7 @@
 
 mod animation;
 mod canvas;
+pub(crate) mod chart;
 mod colour;
 mod cubes;
 mod face;

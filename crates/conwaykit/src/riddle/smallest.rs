@@ -1,25 +1,32 @@
 //! The riddle: the fewest columns that hold an oscillator.
+//!
+//! Widths are tried in turn. For a given period the graph of columns may settle them all at once, so it gets a try at
+//! the start, and a longer one whenever the widths have taken longer than its last.
 
 use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 
-use crate::base::error::{Error, ErrorKind, Result};
+use super::columns::ColumnGraph;
+use super::limits::{Limits, within_limits};
+use super::one_width::{Examiner, Finding, LISTING, MAX_LISTED};
+use super::setting::Setting;
+use super::witness::confirm_period;
+use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::census::cycles::CycleCensus;
-use crate::grid::Grid;
 use crate::rule::Rule;
-use crate::search::{self, Goal, Inquiry, Search, Verdict};
+use crate::search::Verdict;
 use crate::topology::Topology;
+
+pub use super::one_width::Oscillator;
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
 /// Unless there is a timeout, this is the most time for one width.
 const TIME_A_WIDTH: Duration = Duration::from_secs(120);
-/// A census that is quicker than this is not worth trying to beat by a search.
-const QUICK: Duration = Duration::from_millis(50);
-/// How long a search goes on listing oscillators once it knows that there is one.
-const LISTING: Duration = Duration::from_secs(3);
-const MAX_LISTED: usize = 10_000;
+/// The time for the first try at the graph of columns. It gives up much sooner if it cannot finish.
+const FIRST_TRY: Duration = Duration::from_millis(500);
+/// The JSON lists the widths that are ruled out, so a proof for all of them counts as one for so many.
+const MOST_RULED_OUT: usize = 10_000;
 
 /// Asks for the fewest columns at which a grid with so many rows holds an oscillator.
 ///
@@ -35,9 +42,7 @@ const MAX_LISTED: usize = 10_000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Smallest {
-    rows: usize,
-    topology: Topology,
-    rule: Rule,
+    setting: Setting,
     period: Option<u64>,
     max_columns: usize,
     timeout: Option<Duration>,
@@ -59,6 +64,10 @@ pub struct Answer {
     pub columns: Option<usize>,
     /// Every width from 1 to this is proved to hold none.
     pub ruled_out: usize,
+    /// Whether it is proved that no width at all holds one, however large.
+    pub none_at_any_width: bool,
+    /// The fewest columns that hold one, if they are known and are more than were to be tried.
+    pub beyond: Option<usize>,
     /// Why the next width was not settled, if the work stopped short with no answer.
     pub stopped: Option<String>,
     /// One entry for each cycle at that width, shortest period first; at most 10,000.
@@ -67,44 +76,20 @@ pub struct Answer {
     pub complete: bool,
 }
 
-/// A cycle of more than one state.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Oscillator {
-    /// The number of states.
-    pub period: u64,
-    /// One of them.
-    pub grid: Grid,
-}
-
-/// What one width holds.
-enum Finding {
-    Nothing,
-    Oscillators { oscillators: Vec<Oscillator>, complete: bool },
-    Unknown(String),
-}
-
-impl Finding {
-    fn is_final(&self) -> bool {
-        matches!(self, Self::Nothing | Self::Oscillators { complete: true, .. })
-    }
-}
-
 impl Smallest {
     /// Asks about a torus under Life, for any period and up to 30 columns.
     pub fn new(rows: usize) -> Self {
-        let (topology, rule) = (Topology::Torus, Rule::life());
-        Self { rows, topology, rule, period: None, max_columns: DEFAULT_MAX_COLUMNS, timeout: None }
+        Self { setting: Setting::new(rows), period: None, max_columns: DEFAULT_MAX_COLUMNS, timeout: None }
     }
 
     /// Joins the edges another way.
     pub fn with_topology(self, topology: Topology) -> Self {
-        Self { topology, ..self }
+        Self { setting: Setting { topology, ..self.setting }, ..self }
     }
 
     /// Uses another rule.
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        Self { setting: Setting { rule, ..self.setting }, ..self }
     }
 
     /// Accepts only oscillators of exactly this period.
@@ -122,145 +107,104 @@ impl Smallest {
         Self { timeout: Some(timeout), ..self }
     }
 
-    /// Tries each width in turn.
+    /// Tries each width in turn, or all at once where that is sooner.
     pub fn run(&self, options: &Options) -> Result<Answer> {
         self.check()?;
-        let mut answer = Answer {
-            rows: self.rows,
-            topology: self.topology,
-            rule: self.rule.clone(),
+        let clock = Instant::now();
+        let allowed = || self.timeout.map_or(TIME_A_WIDTH, |timeout| timeout.saturating_sub(clock.elapsed()));
+        let mut next_try = Duration::ZERO;
+        for columns in 1..=self.max_columns {
+            if clock.elapsed() >= next_try {
+                let time = (2 * clock.elapsed()).max(FIRST_TRY).min(allowed() / 2);
+                if let Some(answer) = self.all_at_once(Limits::new(time, options))? {
+                    return Ok(answer);
+                }
+                next_try = clock.elapsed() + time;
+            }
+            match self.examiner().examine(columns, allowed(), options)? {
+                Finding::Nothing => {}
+                Finding::Unknown(why) => {
+                    let last_try = self.all_at_once(Limits::new(allowed(), options))?;
+                    return Ok(last_try.unwrap_or_else(|| self.answer_at(columns, Finding::Unknown(why))));
+                }
+                found => return Ok(self.answer_at(columns, found)),
+            }
+        }
+        Ok(self.none_up_to(self.max_columns))
+    }
+
+    fn examiner(&self) -> Examiner<'_> {
+        Examiner { setting: &self.setting, period: self.period, wants_all: true }
+    }
+
+    /// The answer by the graph of columns, if that applies and is within the limits.
+    fn all_at_once(&self, limits: Limits) -> Result<Option<Answer>> {
+        match self.period {
+            Some(period) if self.setting.is_plain() => Ok(within_limits(self.by_graph(period, limits))?.ok()),
+            _ => Ok(None),
+        }
+    }
+
+    fn by_graph(&self, period: u64, limits: Limits) -> Result<Answer> {
+        let graph = ColumnGraph::new(&self.setting, period, limits)?;
+        let Some((family, witness)) = graph.families(limits)?.into_iter().next() else {
+            return Ok(Answer { none_at_any_width: true, ..self.none_up_to(self.max_columns.min(MOST_RULED_OUT)) });
+        };
+        let (columns, options) = (family.first, limits.options);
+        confirm_period(&witness, period, options)?;
+        if columns > self.max_columns {
+            return Ok(Answer { beyond: Some(columns), ..self.none_up_to(self.max_columns) });
+        }
+        if let Some(counted) = self.examiner().count_quickly(columns, options)? {
+            return Ok(self.answer_at(columns, counted));
+        }
+        let listing = Limits::new(self.timeout.map_or(LISTING, |timeout| LISTING.min(timeout / 2)), options);
+        let (mut grids, complete) = graph.cycles(columns, MAX_LISTED, listing)?;
+        grids.iter().try_for_each(|grid| confirm_period(grid, period, options))?;
+        if grids.is_empty() {
+            grids.push(witness);
+        }
+        let oscillators = grids.into_iter().map(|grid| Oscillator { period, grid }).collect();
+        Ok(self.answer_at(columns, Finding::Oscillators { oscillators, complete }))
+    }
+
+    fn none_up_to(&self, ruled_out: usize) -> Answer {
+        let Setting { rows, topology, rule } = self.setting.clone();
+        Answer {
+            rows,
+            topology,
+            rule,
             period: self.period,
             columns: None,
-            ruled_out: 0,
+            ruled_out,
+            none_at_any_width: false,
+            beyond: None,
             stopped: None,
             oscillators: Vec::new(),
             complete: true,
-        };
-        let clock = Instant::now();
-        for columns in 1..=self.max_columns {
-            let allowed = match self.timeout {
-                Some(timeout) => timeout.saturating_sub(clock.elapsed()),
-                None => TIME_A_WIDTH,
-            };
-            match self.examine([self.rows, columns], allowed, options)? {
-                Finding::Nothing => answer.ruled_out = columns,
-                Finding::Oscillators { oscillators, complete } => {
-                    return Ok(Answer { columns: Some(columns), oscillators, complete, ..answer });
-                }
-                Finding::Unknown(why) => return Ok(Answer { stopped: Some(why), complete: false, ..answer }),
-            }
         }
-        Ok(answer)
+    }
+
+    /// The answer if every narrower width holds none.
+    fn answer_at(&self, columns: usize, finding: Finding) -> Answer {
+        let narrower = self.none_up_to(columns - 1);
+        match finding {
+            Finding::Nothing => self.none_up_to(columns),
+            Finding::Oscillators { oscillators, complete } => {
+                Answer { columns: Some(columns), oscillators, complete, ..narrower }
+            }
+            Finding::Unknown(why) => Answer { stopped: Some(why), complete: false, ..narrower },
+        }
     }
 
     fn check(&self) -> Result<()> {
-        if self.rows == 0 {
-            return Err(Error::invalid("a grid needs at least 1 row"));
-        }
         if self.max_columns == 0 {
             return Err(Error::invalid("a grid needs at least 1 column"));
         }
         if let Some(period @ 0..=1) = self.period {
             return Err(Error::invalid(format!("an oscillator has a period of at least 2, not {period}")));
         }
-        if self.topology == Topology::Sphere {
-            return Err(Error::invalid("a sphere is square, so it has no columns to choose"));
-        }
-        if !self.topology.is_finite() {
-            return Err(Error::invalid(format!("a {} is endless, so it has no columns to count", self.topology)));
-        }
-        self.rule.check_axes(2)
-    }
-
-    /// Settles one width by a census or by a search, whichever is sooner.
-    fn examine(&self, size: [usize; 2], allowed: Duration, options: &Options) -> Result<Finding> {
-        let clock = Instant::now();
-        let has_b0 = self.rule.table().get(0);
-        let period_to_search = if has_b0 { None } else { self.period };
-        let census = CycleCensus::within(allowed.max(QUICK), size, self.topology, &self.rule, options)?;
-        let Some(census) = census else {
-            return match period_to_search {
-                Some(period) => self.search(size, period, allowed, options),
-                None => {
-                    Ok(Finding::Unknown("its census would take too long; a search needs a period, and no B0".into()))
-                }
-            };
-        };
-
-        let mut searched = None;
-        if let Some(period) = period_to_search
-            && census.estimate() > QUICK
-        {
-            let finding = self.search(size, period, census.estimate().saturating_mul(2).min(allowed / 2), options)?;
-            if finding.is_final() {
-                return Ok(finding);
-            }
-            searched = Some(finding);
-        }
-
-        // A census settles what a search could not, and gives the whole list.
-        let counted = self.take_census(&census, allowed.saturating_sub(clock.elapsed()).max(QUICK), options)?;
-        Ok(match (counted, searched) {
-            (Finding::Unknown(_), Some(some @ Finding::Oscillators { .. })) => some,
-            (counted, _) => counted,
-        })
-    }
-
-    fn search(&self, size: [usize; 2], period: u64, allowed: Duration, options: &Options) -> Result<Finding> {
-        options.progress().begin(format!("searching {} columns", size[1]));
-        let request = Search::oscillator(&size, period).with_topology(self.topology).with_rule(self.rule.clone());
-        let silent = options.silent();
-        let solve = |search: &Search, time| Inquiry::new(search, &silent)?.solve(Some(time), &silent);
-        let first = match solve(&request, allowed) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Finding::Unknown(error.to_string())),
-            first => first?,
-        };
-        match first.result {
-            Verdict::None => return Ok(Finding::Nothing),
-            Verdict::Unknown => return Ok(Finding::Unknown("the search ran out of time".into())),
-            Verdict::Found => {}
-        }
-        let all = solve(&request.with_goal(Goal::All), LISTING.min(allowed))?;
-        let solutions = if all.solutions.is_empty() { first.solutions } else { all.solutions };
-        let is_plain = matches!(self.topology, Topology::Torus | Topology::Box);
-        let mut grids = Vec::new();
-        for solution in solutions {
-            let room = MAX_LISTED - grids.len();
-            if room == 0 {
-                break;
-            }
-            if is_plain {
-                grids.extend(search::cycles_like(&solution.cells, period, room)?);
-            } else {
-                grids.push(solution.cells);
-            }
-        }
-        let complete = all.complete && is_plain && grids.len() < MAX_LISTED;
-        let oscillators = grids.into_iter().map(|grid| Oscillator { period, grid }).collect();
-        Ok(Finding::Oscillators { oscillators, complete })
-    }
-
-    fn take_census(&self, census: &CycleCensus, allowed: Duration, options: &Options) -> Result<Finding> {
-        let found = census.run(allowed, options)?;
-        if !found.is_finished {
-            return Ok(Finding::Unknown("the census ran out of time".into()));
-        }
-        let mut oscillators = Vec::new();
-        let mut complete = true;
-        for classes in found.periods {
-            let period = classes.period;
-            if period == 1 || self.period.is_some_and(|wanted| wanted != period) {
-                continue;
-            }
-            let mut cycles: Vec<u64> =
-                classes.examples.iter().flat_map(|&example| census.cycles_like(example, period)).collect();
-            cycles.sort_unstable();
-            complete &= classes.is_whole && cycles.len() <= MAX_LISTED;
-            for state in cycles.into_iter().take(MAX_LISTED) {
-                oscillators.push(Oscillator { period, grid: census.grid(state)? });
-            }
-        }
-        Ok(if oscillators.is_empty() { Finding::Nothing } else { Finding::Oscillators { oscillators, complete } })
+        self.setting.check()
     }
 }
 
@@ -276,6 +220,8 @@ struct AnswerJson<'a> {
     stopped: Option<&'a str>,
     complete: bool,
     oscillators: Vec<OscillatorJson>,
+    none_at_any_width: bool,
+    beyond: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -303,6 +249,8 @@ impl Serialize for Answer {
             stopped: self.stopped.as_deref(),
             complete: self.complete,
             oscillators: self.oscillators.iter().map(entry).collect(),
+            none_at_any_width: self.none_at_any_width,
+            beyond: self.beyond,
         };
         json.serialize(serializer)
     }
