@@ -32,7 +32,7 @@ def test_the_attributes_are_the_command_s_json(cli):
 
 
 def test_a_table_is_drawn(tmp_path):
-    table = ck.widths(2, topology="box", chart=tmp_path / "chart.png")
+    table = ck.widths(2, rule="B012345678/S", chart=tmp_path / "chart.png")
     assert [entry.period for entry in table.periods] == list(range(2, 33))
     assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
 

@@ -32,8 +32,11 @@ fn a_period_is_said_in_words_and_shown() {
 #[test]
 fn the_table_is_printed_and_drawn() {
     let sandbox = Sandbox::new();
-    let text = sandbox.succeed("widths --rows 2 --topology box -o chart.svg --chart-columns 10");
-    assert!(text.contains("\nperiod 2: no width at all\n") && text.contains("\nperiod 33: unknown"), "{text}");
+    let text = sandbox.succeed("widths --rows 2 --rule B012345678/S -o chart.svg --chart-columns 10");
+    assert!(
+        text.contains("\nperiod 2: every width\nperiod 3: no width at all\n") && text.contains("\nperiod 33: unknown"),
+        "{text}"
+    );
     let chart = String::from_utf8(sandbox.read("chart.svg")).unwrap();
     assert!(chart.contains(">32</text>") && chart.contains(">no width at all</text>"));
 }
@@ -58,4 +61,10 @@ fn what_has_no_widths_is_refused() {
     sandbox.refuse("widths --topology klein", "only for a box or a torus");
     sandbox.refuse("widths --rule B3/S23:T3,4", "no grid suffix");
     sandbox.refuse("widths -o chart.rle", "extension");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_the_work() {
+    assert_eq!(Sandbox::new().interrupt("widths --rows 3 --period 18 --timeout 1e6").status, 130);
 }

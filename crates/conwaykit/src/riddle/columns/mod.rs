@@ -42,10 +42,15 @@ pub(super) struct ColumnGraph<'a> {
 }
 
 impl<'a> ColumnGraph<'a> {
+    /// Whether there can be a graph for so many rows and generations, given the time and the memory.
+    pub(super) fn takes(rows: usize, period: u64) -> bool {
+        rows <= MAX_ROWS && period <= (MAX_CELLS / rows) as u64
+    }
+
     /// The graph for a torus or a box.
     pub(super) fn new(setting: &'a Setting, period: u64, limits: Limits) -> Result<Self> {
         let (rows, wraps) = (setting.rows, setting.wraps());
-        if rows > MAX_ROWS || period > (MAX_CELLS / rows) as u64 {
+        if !Self::takes(rows, period) {
             return Err(Error::too_large(format!(
                 "the graph of columns takes at most {MAX_ROWS} rows, and at most {MAX_CELLS} rows times generations"
             )));

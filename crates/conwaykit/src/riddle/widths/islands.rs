@@ -17,8 +17,8 @@ use crate::search::{Inquiry, Search};
 
 /// The most rows times generations. A search of more is hopeless.
 const MOST_CELLS: u64 = 1 << 10;
-/// The least time for a search for an island. It may go on for as long as the hunt has so far.
-const SHORTEST_SEARCH: Duration = Duration::from_millis(200);
+/// The least time for a search for an island. It may go on for a quarter as long as the hunt has so far.
+const SHORTEST_SEARCH: Duration = Duration::from_millis(100);
 
 pub(super) struct IslandHunt<'a> {
     setting: &'a Setting,
@@ -32,6 +32,11 @@ pub(super) struct IslandHunt<'a> {
 impl<'a> IslandHunt<'a> {
     pub(super) fn new(setting: &'a Setting, period: u64) -> Self {
         Self { setting, period, settled: vec![None], island: None }
+    }
+
+    /// How many widths are settled.
+    pub(super) fn reach(&self) -> usize {
+        self.settled.len() - 1
     }
 
     /// Goes on from where the last call stopped, until the families are known or a limit is reached.
@@ -49,7 +54,7 @@ impl<'a> IslandHunt<'a> {
             }
             limits.options.progress().begin(format!("period {}: trying {columns} columns", self.period));
             if self.island.is_none() {
-                self.seek_island(columns, limits.part(limits.elapsed().max(SHORTEST_SEARCH)))?;
+                self.seek_island(columns, limits.part((limits.elapsed() / 4).max(SHORTEST_SEARCH)))?;
             }
             self.settle(columns, limits)?;
         }
@@ -57,6 +62,11 @@ impl<'a> IslandHunt<'a> {
 
     fn settle(&mut self, columns: usize, limits: Limits) -> Result<()> {
         limits.check()?;
+        if let Some(tile) = self.tile_for(columns) {
+            let is_alive = |row, column| tile.get(&[row, column % tile.size()[1]]) == Some(true);
+            self.settled.push(Some(self.setting.grid(columns, is_alive)?));
+            return Ok(());
+        }
         let examiner = Examiner { setting: self.setting, period: Some(self.period), wants_all: false };
         let oscillator = match examiner.examine(columns, limits.time_left(), &limits.options.silent())? {
             Finding::Nothing => None,
@@ -70,17 +80,24 @@ impl<'a> IslandHunt<'a> {
         Ok(())
     }
 
-    /// Searches among the oscillators that start within so many columns, beside a band that is too wide to be crossed.
+    /// A narrower oscillator, copies of which fill a torus of this width.
+    fn tile_for(&self, columns: usize) -> Option<&Grid> {
+        self.settled.iter().flatten().find(|tile| self.setting.wraps() && columns.is_multiple_of(tile.size()[1]))
+    }
+
+    /// Searches the plane for an oscillator of so many columns. On a torus, two dead rows keep it from meeting itself.
     fn seek_island(&mut self, columns: usize, limits: Limits) -> Result<()> {
         limits.check()?;
-        let Setting { rows, topology, rule } = self.setting.clone();
-        let band = self.period as usize * if self.setting.wraps() { 2 } else { 1 };
-        let template = format!("{}{}\n", "?".repeat(columns), ".".repeat(band)).repeat(rows).parse()?;
-        let search = Search::oscillator(&[rows, columns + band], self.period);
-        let search = search.with_topology(topology).with_rule(rule).with_template(template);
+        let rows = self.setting.rows.saturating_sub(if self.setting.wraps() { 2 } else { 0 });
+        if rows == 0 {
+            return Ok(());
+        }
+        let search = Search::oscillator(&[rows, columns], self.period).with_rule(self.setting.rule.clone());
         let silent = limits.options.silent();
         let outcome = Inquiry::new(&search, &silent)?.solve(Some(limits.time_left()), &silent)?;
-        outcome.solutions.iter().try_for_each(|found| self.keep_if_island(&found.cells, limits))
+        let Some(found) = outcome.solutions.first() else { return Ok(()) };
+        let grid = self.setting.grid(columns + 2, |row, column| found.cells.get(&[row, column]) == Some(true))?;
+        self.keep_if_island(&grid, limits)
     }
 
     /// Cuts an oscillator down to an island, if it is one, and keeps that if it is the narrowest.

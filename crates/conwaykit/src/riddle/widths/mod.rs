@@ -141,7 +141,12 @@ impl Widths {
             Ok(families) => return Ok(families),
             Err(why) => why,
         };
-        within_limits(hunt.carry_on(limits.part(self.timeout.unwrap_or(TIME_A_HUNT))))?
-            .map_err(|_| Error::too_large(why))
+        let hunted = within_limits(hunt.carry_on(limits.part(self.timeout.unwrap_or(TIME_A_HUNT))))?;
+        hunted.map_err(|_| match hunt.reach() {
+            reach if reach > 0 && !ColumnGraph::takes(self.setting.rows, period) => {
+                Error::too_large(format!("{why}, and taking the widths in turn got no further than {reach}"))
+            }
+            _ => Error::too_large(why),
+        })
     }
 }

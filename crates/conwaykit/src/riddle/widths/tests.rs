@@ -149,7 +149,7 @@ fn islands_give_the_families_that_the_graph_gives() {
     let options = options();
     for (rows, period, topology, rule) in [
         (5, 2, Topology::Torus, "B3/S23"),
-        (3, 4, Topology::Torus, "B36/S23"),
+        (4, 2, Topology::Torus, "B2/S"),
         (4, 3, Topology::Box, "B3/S23"),
         (4, 2, Topology::Box, "B2/S34H"),
         (3, 1, Topology::Torus, "B3/S23"),
