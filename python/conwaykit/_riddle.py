@@ -133,7 +133,7 @@ def smallest(
 
 @overload
 def widths(
-    rows: int,
+    rows: int = ...,
     period: None = ...,
     *,
     wrapped: bool = ...,
@@ -146,8 +146,8 @@ def widths(
 ) -> WidthTable: ...
 @overload
 def widths(
-    rows: int,
-    period: int,
+    rows: int = ...,
+    period: int = ...,
     *,
     wrapped: bool = ...,
     rule: RuleLike = ...,
@@ -158,7 +158,7 @@ def widths(
     **options: Unpack[Options],
 ) -> WidthSet: ...
 def widths(
-    rows: int,
+    rows: int = 3,
     period: int | None = None,
     *,
     wrapped: bool = True,
@@ -190,4 +190,5 @@ def widths(
 
 def _width_set(found: dict[str, Any], grids: list[_native.Universe]) -> WidthSet:
     pairs = zip(found["families"], grids, strict=True)
-    return WidthSet(**found | {"families": [Family(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})
+    found.update(families=[Family(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs])
+    return WidthSet(**found)

@@ -5,6 +5,7 @@
 use std::time::{Duration, Instant};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::memory;
 use crate::base::options::Options;
 
 /// Reading the clock costs as much as a step of an inner loop, so only one step in this many does.
@@ -58,7 +59,11 @@ impl<'a> Limits<'a> {
     }
 
     pub(super) fn check_memory(&self, bytes: usize) -> Result<()> {
-        self.options.check_memory(bytes as u128, "the graph of columns")
+        // Only the size so far is known, so the message does not say what would have been enough.
+        self.options.check_memory(bytes as u128, "the graph of columns").map_err(|error| {
+            let budget = memory::readable(self.options.memory().into());
+            error.because(format_args!("the graph of columns needs more than the {budget} of memory that may be used"))
+        })
     }
 }
 
