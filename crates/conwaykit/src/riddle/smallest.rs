@@ -216,12 +216,12 @@ struct AnswerJson<'a> {
     topology: String,
     rule: String,
     period: Option<u64>,
+    none_at_any_width: bool,
+    beyond: Option<usize>,
     ruled_out: Vec<usize>,
     stopped: Option<&'a str>,
     complete: bool,
     oscillators: Vec<OscillatorJson>,
-    none_at_any_width: bool,
-    beyond: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -245,12 +245,12 @@ impl Serialize for Answer {
             topology: self.topology.to_string(),
             rule: self.rule.to_string(),
             period: self.period,
+            none_at_any_width: self.none_at_any_width,
+            beyond: self.beyond,
             ruled_out: (1..=self.ruled_out).collect(),
             stopped: self.stopped.as_deref(),
             complete: self.complete,
             oscillators: self.oscillators.iter().map(entry).collect(),
-            none_at_any_width: self.none_at_any_width,
-            beyond: self.beyond,
         };
         json.serialize(serializer)
     }
