@@ -206,7 +206,7 @@ class Universe:
     def plot(self, ax: "Axes | Style | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.
 
-        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`; 
+        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`;
         `figsize` goes to the new figure.
         """
         require("matplotlib", extra="matplotlib")
