@@ -19,7 +19,7 @@ def seconds_a_soup(soups: int, threads: int, *more: str) -> float:
 
 def against_apgsearch() -> None:
     counts = conwaykit("soups", "-n", 20_000, "--seed", "k_test")[1]["counts"]
-    check("the blocks and gliders that apgsearch counts", (counts["xs4_33"], counts["xq4_153"]), (135_426, 38_494))
+    check("the blocks and beehives that apgsearch counts", (counts["xs4_33"], counts["xs6_696"]), (135_426, 71_519))
     program = compiled("yardstick", "-mavx2")
 
     def apgsearch() -> float:

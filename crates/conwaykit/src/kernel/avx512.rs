@@ -1,44 +1,68 @@
-//! AVX-512 as Skylake has it.
+//! AVX-512 as Skylake has it, and the two extensions of Ice Lake that the kernels use.
 //!
-//! `fearless_simd` offers 512-bit vectors only with all the extensions of Ice Lake, but the kernels
-//! need no more than ternary logic. These few intrinsics serve both, so each kernel is compiled once.
+//! `fearless_simd` offers 512-bit vectors only with every feature of Ice Lake, some of which virtual
+//! machines hide, but the kernels need no more than ternary logic. These few intrinsics serve both, so
+//! each kernel is compiled once.
 //!
-//! Every `unsafe` here rests on one fact: an [`Avx512`] is made only after the features have been
-//! detected, and a [`Wide`] only from one of those or from another `Wide`.
+//! Every `unsafe` here rests on one fact: an [`Avx512`] or an [`IceLake`] is made only after its features
+//! have been detected, and a [`Wide`] only from one of those or from another `Wide`.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::lookup::Lookup;
 use super::packing::Packing;
 use super::word::EXCHANGES;
 use super::{Cpu, Word};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512 {
-    ice_lake: Option<fearless_simd::Avx512>,
+    ice_lake: Option<IceLake>,
 }
+
+/// Proof of byte look-ups and counts of bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IceLake(());
 
 /// Makes the detection and the compiling agree on the features.
 macro_rules! features {
-    ($($feature:tt),*) => {
-        fn has_features() -> bool {
+    ($has_features:ident, $with_features:ident: $($feature:tt),*) => {
+        fn $has_features() -> bool {
             $(is_x86_feature_detected!($feature))&&*
         }
 
         #[inline]
         $(#[target_feature(enable = $feature)])*
-        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+        fn $with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
     };
 }
 
-features!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "fma", "lzcnt", "popcnt");
+features!(has_ice_lake, with_ice_lake: "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt");
+features!(has_features, with_features: "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "fma", "lzcnt", "popcnt");
+
+impl IceLake {
+    pub(super) fn detect() -> Option<Self> {
+        has_ice_lake().then_some(Self(()))
+    }
+
+    /// As [`Cpu::run`].
+    #[inline(always)]
+    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        unsafe { with_ice_lake(work) }
+    }
+
+    #[inline(always)]
+    pub(super) fn look_up(self, lookup: &Lookup, lines: &mut [[u64; 8]; 8], height: usize) {
+        unsafe { if height == 8 { lookup.next_generation::<8>(lines) } else { lookup.next_generation::<4>(lines) } }
+    }
+}
 
 impl Avx512 {
     /// Nothing, unless the machine has it. `ice_lake` allows byte look-ups and counts of bits.
-    pub(super) fn detect(ice_lake: Option<fearless_simd::Avx512>) -> Option<Self> {
+    pub(super) fn detect(ice_lake: Option<IceLake>) -> Option<Self> {
         has_features().then_some(Self { ice_lake })
     }
 }
@@ -66,7 +90,7 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn ice_lake(self) -> Option<fearless_simd::Avx512> {
+    fn ice_lake(self) -> Option<IceLake> {
         self.ice_lake
     }
 
@@ -155,6 +179,11 @@ impl Word for Wide {
     #[inline(always)]
     fn store_lanes(self, kept: u8, lanes: &mut [u64]) {
         Self(unsafe { _mm512_maskz_compress_epi64(kept, self.0) }).store(lanes);
+    }
+
+    #[inline(always)]
+    fn picked(self, other: Self, picks: Self) -> Self {
+        Self(unsafe { _mm512_permutex2var_epi64(self.0, picks.0, other.0) })
     }
 
     /// One shuffle moves and merges whole bytes, where shifts take two instructions.

@@ -26,7 +26,7 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Proof of Ice Lake's extensions of AVX-512, if they may be used.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn ice_lake(self) -> Option<fearless_simd::Avx512> {
+    fn ice_lake(self) -> Option<super::avx512::IceLake> {
         None
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::Cpu;
 #[cfg(target_arch = "x86_64")]
-use super::avx512::Avx512;
+use super::avx512::{Avx512, IceLake};
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::cpu::Vectors;
 use crate::base::options::Options;
@@ -33,7 +33,7 @@ impl Level {
             levels.extend(detected.as_sse2().map(|simd| Self::Sse2(Vectors(simd))));
             levels.extend(detected.as_avx2().map(|simd| Self::Avx2(Vectors(simd))));
             levels.extend(Avx512::detect(None).map(Self::Avx512));
-            if let Some(ice_lake) = detected.as_avx512() {
+            if let Some(ice_lake) = IceLake::detect() {
                 levels.extend(Avx512::detect(Some(ice_lake)).map(Self::Avx512));
             }
         }

@@ -7,14 +7,10 @@
 
 use std::arch::x86_64::{
     __m512i, _mm512_multishift_epi64_epi8, _mm512_permutexvar_epi8, _mm512_set1_epi8, _mm512_set1_epi64,
-    _mm512_slli_epi64, _mm512_ternarylogic_epi64, _mm512_test_epi8_mask,
+    _mm512_setr_epi64, _mm512_slli_epi64, _mm512_ternarylogic_epi64, _mm512_test_epi8_mask,
 };
 use std::array;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Avx512, u8x64};
-
-use super::window::Lines;
 use crate::rule::Table;
 
 /// For the cells above and then those of the middle row, west first, a bit for each setting of those below.
@@ -28,27 +24,23 @@ impl Lookup {
         Self(array::from_fn(|upper| (0..8).map(|below| u8::from(next(upper, below)) << below).sum()))
     }
 
-    /// As [`next_generation`](super::window::next_generation).
-    #[inline(always)]
-    pub(super) fn next_generation(&self, avx512: Avx512, lines: &mut Lines) {
-        look_up(avx512, &self.0, lines);
-    }
-}
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn look_up(avx512: Avx512, table: &[u8; 64], lines: &mut Lines) {
-        let load = |bytes: &[u8; 64]| -> __m512i { u8x64::from_slice(avx512, bytes).into() };
-        let offsets = load(&array::from_fn(|cell| (cell as u8).wrapping_sub(1)));
+    /// One generation of a window of so many whole lines.
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+    pub(super) fn next_generation<const HEIGHT: usize>(&self, lines: &mut [[u64; 8]; 8]) {
+        let load = |bytes: [u8; 64]| -> __m512i {
+            let [a, b, c, d, e, f, g, h] = bytemuck::cast(bytes);
+            _mm512_setr_epi64(a, b, c, d, e, f, g, h)
+        };
+        let offsets = load(array::from_fn(|cell| (cell as u8).wrapping_sub(1)));
         let (table, single_bits, low) =
-            (load(table), load(&array::from_fn(|cells| 1 << (cells % 8))), _mm512_set1_epi8(7));
+            (load(self.0), load(array::from_fn(|cells| 1 << (cells % 8))), _mm512_set1_epi8(7));
         let spread = |row: u64| _mm512_multishift_epi64_epi8(offsets, _mm512_set1_epi64(row as i64));
         let first = lines[0][0];
-        let (mut above, mut middle) = (spread(lines[7][7]), spread(first));
+        let (mut above, mut middle) = (spread(lines[HEIGHT - 1][7]), spread(first));
         for lane in 0..8 {
             let after = if lane == 7 { first } else { lines[0][lane + 1] };
-            for line in 0..8 {
-                let below = spread(if line == 7 { after } else { lines[line + 1][lane] });
+            for line in 0..HEIGHT {
+                let below = spread(if line == HEIGHT - 1 { after } else { lines[line + 1][lane] });
                 let upper = _mm512_ternarylogic_epi64::<0xca>(low, above, _mm512_slli_epi64::<3>(middle));
                 let (choices, chosen) =
                     (_mm512_permutexvar_epi8(upper, table), _mm512_permutexvar_epi8(below, single_bits));
@@ -57,4 +49,4 @@ fearless_simd::kernel!(
             }
         }
     }
-);
+}

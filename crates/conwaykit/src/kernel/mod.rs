@@ -31,7 +31,7 @@ mod word;
 
 pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
 pub(crate) use level::{Level, dispatch};
-pub(crate) use logic::{Circuit, Logic, Row, with_logic};
+pub(crate) use logic::{Circuit, Life, Logic, Row, with_logic};
 pub(crate) use machine::Code;
 pub(crate) use word::{Word, add3, select, transpose_fields};
 use word::{add_product, ternary_of_two};

@@ -42,7 +42,7 @@ pub(crate) fn count_ones(level: Level, words: &[u64]) -> u64 {
     if let Level::Avx512(cpu) = level
         && let Some(ice_lake) = super::Cpu::ice_lake(cpu)
     {
-        return ice_lake.vectorize(
+        return ice_lake.run(
             #[inline(always)]
             || sum_of_ones(words),
         );

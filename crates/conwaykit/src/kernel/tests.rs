@@ -52,13 +52,18 @@ fn plainly(table: &Table, block: [u64; 9]) -> u64 {
 
 fn check_window(table: &Table, circuit: &Circuit, level: Level, dice: &mut Dice) {
     let before: Lines = [(); 8].map(|()| [(); 8].map(|()| dice.word()));
-    let mut after = before;
-    window::advance(level, &[circuit.clone(), circuit.clone()], 0..1, &mut after, 8);
-    for row in 0..64 {
-        let [a, b, c] = [63, 0, 1].map(|step| before[(row + step) % 8][(row + step) / 8 % 8]);
-        let expected = plainly(table, [a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);
-        // Nothing is promised of the first column and the last.
-        assert_eq!((after[row % 8][row / 8] ^ expected) << 1 >> 2, 0, "{table:?}, {level:?}, row {row}");
+    for lanes in [8, 4] {
+        let mut after = before;
+        window::advance(level, &[circuit.clone(), circuit.clone()], 0..1, &mut after, lanes);
+        let (rows, height) = (8 * lanes, if level.lanes() > lanes { 4 } else { 8 });
+        for row in 0..rows {
+            let [a, b, c] =
+                [rows - 1, 0, 1].map(|step| (row + step) % rows).map(|row| before[row % height][row / height]);
+            let expected = plainly(table, [a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);
+            // Nothing is promised of the first column and the last.
+            let wrong = (after[row % height][row / height] ^ expected) << 1 >> 2;
+            assert_eq!(wrong, 0, "{table:?}, {level:?}, row {row} of {rows}");
+        }
     }
 }
 

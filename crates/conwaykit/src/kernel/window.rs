@@ -5,7 +5,8 @@
 //! from the left and the right at a cell a generation, and the top joins the bottom.
 //!
 //! Where a function takes a number of lanes, it steps a window of just so many, from the first. That
-//! number is a power of two, and no less than a word has.
+//! number is 8 or 4. Words of eight lanes take the smaller window as four whole lines instead, in which
+//! row `r` is lane `r / 4` of line `r % 4`.
 
 use std::ops::Range;
 
@@ -31,10 +32,7 @@ pub(crate) fn advance(
 
 #[inline(always)]
 fn advance_with<C: Cpu>(cpu: C, circuits: &[Circuit; 2], generations: Range<usize>, lines: &mut Lines, lanes: usize) {
-    // This spares the widest words a loop, and the others their checks of bounds.
-    let lanes = lanes.clamp(C::LANES, 8);
-    let words = generations.len() * 8 * lanes / C::LANES;
-    let codes = [code_for(cpu, &circuits[0], words / 2), code_for(cpu, &circuits[1], words / 2)];
+    let codes = codes_for(cpu, circuits, generations.len() * 8 * lanes / C::LANES);
     for generation in generations {
         match codes[generation % 2] {
             Some(code) => step_by_code(cpu, code, lines, lanes),
@@ -43,22 +41,35 @@ fn advance_with<C: Cpu>(cpu: C, circuits: &[Circuit; 2], generations: Range<usiz
     }
 }
 
-/// The rule's machine code, unless it has none or the look-up is quicker.
+/// The lines of a window, and the lanes of each that it takes.
 #[inline(always)]
-fn code_for<C: Cpu>(cpu: C, circuit: &Circuit, words: usize) -> Option<&Code> {
-    let code = circuit.code::<C::Word>(words)?;
-    (!cpu.has_look_up() || code.cost <= LOOK_UP_COST).then_some(code)
+fn shape<C: Cpu>(lanes: usize) -> (usize, usize) {
+    match lanes {
+        8 => (8, 8),
+        _ if C::LANES == 8 => (4, 8),
+        _ => (8, 4),
+    }
+}
+
+/// The machine code of each circuit, unless it has none or the look-up is quicker. The caller is about
+/// to step so many words.
+#[inline(always)]
+pub(crate) fn codes_for<C: Cpu>(cpu: C, circuits: &[Circuit; 2], words: usize) -> [Option<&Code>; 2] {
+    let is_quickest = |code: &&Code| !cpu.has_look_up() || code.cost <= LOOK_UP_COST;
+    let [even, odd] = circuits;
+    [even.code::<C::Word>(words / 2).filter(is_quickest), odd.code::<C::Word>(words / 2).filter(is_quickest)]
 }
 
 #[inline(always)]
-fn step_by_code<C: Cpu>(cpu: C, code: &Code, lines: &mut Lines, lanes: usize) {
+pub(crate) fn step_by_code<C: Cpu>(cpu: C, code: &Code, lines: &mut Lines, lanes: usize) {
+    let (height, lanes) = shape::<C>(lanes);
     let mut rows_beyond = [[cpu.splat(0); 2]; 4];
     let rows_beyond = &mut rows_beyond[..lanes / C::LANES];
     for (part, rows) in rows_beyond.iter_mut().enumerate() {
-        *rows = beyond(cpu, [&lines[0], &lines[7]], part * C::LANES, lanes);
+        *rows = beyond(cpu, [&lines[0], &lines[height - 1]], part * C::LANES, lanes);
     }
     for (part, [above, below]) in rows_beyond.iter().enumerate() {
-        code.step_window(&mut lines.as_flattened_mut()[part * C::LANES..], above, below);
+        code.step_window(&mut lines.as_flattened_mut()[part * C::LANES..], height, above, below);
     }
 }
 
@@ -66,7 +77,7 @@ fn step_by_code<C: Cpu>(cpu: C, code: &Code, lines: &mut Lines, lanes: usize) {
 fn step_without_code<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines, lanes: usize) {
     #[cfg(target_arch = "x86_64")]
     if let (Circuit::Blocks(blocks), Some(ice_lake)) = (circuit, cpu.ice_lake()) {
-        return blocks.lookup.next_generation(ice_lake, lines);
+        return ice_lake.look_up(&blocks.lookup, lines, lanes);
     }
     with_logic!(circuit, logic => next_generation_of(cpu, logic, lines, lanes));
 }
@@ -78,14 +89,18 @@ pub(crate) fn next_generation<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lin
 
 #[inline(always)]
 pub(crate) fn next_generation_of<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lines, lanes: usize) {
-    let (first, last) = (lines[0], lines[7]);
+    let (height, lanes) = shape::<C>(lanes);
+    let (first, last) = (lines[0], lines[height - 1]);
     for part in 0..lanes / C::LANES {
         let lane = part * C::LANES;
         let [above, below] = beyond(cpu, [&first, &last], lane, lanes);
         let (mut a, mut b) = (row_of(above), row_of(cpu.load(&first[lane..])));
         for line in [0, 2, 4, 6] {
+            if line == height {
+                break;
+            }
             let c = row_of(cpu.load(&lines[line + 1][lane..]));
-            let d = row_of(if line == 6 { below } else { cpu.load(&lines[line + 2][lane..]) });
+            let d = row_of(if line == 6 || line + 2 == height { below } else { cpu.load(&lines[line + 2][lane..]) });
             let [upper, lower] = logic.next_two([a, b, c, d]);
             upper.store(&mut lines[line][lane..]);
             lower.store(&mut lines[line + 1][lane..]);

@@ -40,6 +40,16 @@ pub(crate) trait Word:
         }
     }
 
+    /// A word with the lanes that `picks` names, counting through this word's and then those of `other`.
+    #[inline(always)]
+    fn picked(self, other: Self, picks: Self) -> Self {
+        let (mut both, mut lanes) = ([0; 16], [0; 8]);
+        self.store(&mut both);
+        other.store(&mut both[Self::LANES..]);
+        picks.store(&mut lanes);
+        self.loaded(&lanes.map(|pick| both[pick as usize]))
+    }
+
     /// In each lane, swaps byte `j` of word `i` with byte `i` of word `j`.
     #[inline(always)]
     fn transpose_bytes(words: &mut [Self; 8]) {

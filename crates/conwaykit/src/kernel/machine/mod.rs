@@ -31,7 +31,7 @@ type Routine = unsafe extern "sysv64" fn(*mut u64, *const u64, *const u64, *mut 
 #[cfg(not(target_arch = "x86_64"))]
 type Routine = unsafe extern "C" fn(*mut u64, *const u64, *const u64, *mut u64, *mut Spare);
 
-/// The heights of column that have a routine, the tallest first. The window's routine comes after them.
+/// The heights of column that have a routine, the tallest first. The routines for a window of 8 lines and of 4 come after them.
 const HEIGHTS: [usize; 3] = [8, 2, 1];
 /// A routine whose height times its circuit's cost is more overflows the cache of decoded instructions.
 const MOST_COLUMN_COST: usize = 1500;
@@ -40,7 +40,7 @@ const MOST_COLUMN_COST: usize = 1500;
 #[derive(Debug)]
 pub(crate) struct Code {
     memory: Mmap,
-    starts: [usize; HEIGHTS.len() + 1],
+    starts: [usize; HEIGHTS.len() + 2],
     set: InstructionSet,
     /// The instructions for two words, as [`Network::cost`] counts them.
     pub(super) cost: usize,
@@ -50,8 +50,9 @@ impl Code {
     /// Nothing, if the system does not allow it.
     pub(super) fn new(network: &Network, set: InstructionSet) -> Option<Self> {
         let mut bytes = Vec::new();
-        let mut starts = [0; HEIGHTS.len() + 1];
-        for (start, shape) in starts.iter_mut().zip(HEIGHTS.map(Shape::Column).into_iter().chain([Shape::Window])) {
+        let mut starts = [0; HEIGHTS.len() + 2];
+        let shapes = HEIGHTS.map(Shape::Column).into_iter().chain([8, 4].map(Shape::Window));
+        for (start, shape) in starts.iter_mut().zip(shapes) {
             let program = program::unroll(network, shape, set.bytes());
             let instructions = registers::allocate(&program, set, size_of::<Spare>())?;
             bytes.resize(bytes.len().next_multiple_of(64), 0);
@@ -110,13 +111,14 @@ impl Code {
         self.step_column(proof, west, lanes(centre), lanes(east));
     }
 
-    /// Steps one word of each of a window's eight lines, of which `lines` starts at the first.
+    /// Steps one word of each of a window's lines, 8 or else 4, of which `lines` starts at the first.
     #[inline(always)]
-    pub(super) fn step_window<W: Word>(&self, lines: &mut [u64], above: &W, below: &W) {
-        let (routine, lines) = (self.routine(HEIGHTS.len(), *above), &mut lines[..7 * 8 + W::LANES]);
+    pub(super) fn step_window<W: Word>(&self, lines: &mut [u64], height: usize, above: &W, below: &W) {
+        let routine = self.routine(HEIGHTS.len() + usize::from(height != 8), *above);
+        let lines = &mut lines[..7 * 8 + W::LANES];
         let (above, below) = (ptr::from_ref(above).cast(), ptr::from_ref(below).cast());
         let mut spare = MaybeUninit::uninit();
-        // SAFETY: the routine keeps to those eight words, the two others and `spare`.
+        // SAFETY: the routine keeps to at most those eight words, the two others and `spare`.
         unsafe { routine(lines.as_mut_ptr(), above, below, ptr::null_mut(), spare.as_mut_ptr()) };
     }
 }

@@ -55,9 +55,9 @@ pub(super) enum Shape {
     /// The first three pointers lead to the west, centre and east of two more rows than this. The
     /// first west is read through the fourth pointer instead, where the next call's is left.
     Column(usize),
-    /// The first pointer leads to eight words of whole rows, 64 bytes apart. The second and the
+    /// The first pointer leads to so many words of whole rows, 64 bytes apart. The second and the
     /// third lead to the rows above and below those.
-    Window,
+    Window(usize),
 }
 
 /// The operations that step a column of words of so many bytes.
@@ -66,7 +66,7 @@ pub(super) fn unroll(network: &Network, shape: Shape, bytes: usize) -> Vec<Opera
     let at = |pointer, offset| Place { pointer, offset };
     let places: Vec<Place> = match shape {
         Shape::Column(height) => (1..=height).map(|row| at(0, row * bytes)).collect(),
-        Shape::Window => (0..8).map(|row| at(0, row * 64)).collect(),
+        Shape::Window(height) => (0..height).map(|row| at(0, row * 64)).collect(),
     };
     let height = places.len();
     let mut rows: Vec<[Value; 3]> = Vec::new();
@@ -76,9 +76,9 @@ pub(super) fn unroll(network: &Network, shape: Shape, bytes: usize) -> Vec<Opera
                 let west = if row == 0 { at(3, 0) } else { at(0, row * bytes) };
                 [west, at(1, row * bytes), at(2, row * bytes)].map(|place| program.push(Operation::Given(place)))
             }
-            Shape::Window if row == 0 => program.whole_row(at(1, 0)),
-            Shape::Window if row > height => program.whole_row(at(2, 0)),
-            Shape::Window => program.whole_row(places[row - 1]),
+            Shape::Window(_) if row == 0 => program.whole_row(at(1, 0)),
+            Shape::Window(_) if row > height => program.whole_row(at(2, 0)),
+            Shape::Window(_) => program.whole_row(places[row - 1]),
         };
         rows.push([east, cell, west]);
         if row >= 2 {

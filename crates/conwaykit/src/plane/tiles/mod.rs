@@ -9,6 +9,7 @@
 //! tiles that are looked at, and are not kept.
 
 mod blocks;
+mod folded;
 mod looks;
 mod rounds;
 mod space;

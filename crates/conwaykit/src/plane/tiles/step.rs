@@ -8,18 +8,19 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use super::folded;
 use super::window::{
     EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, Window, directions, either_half, rotate_left,
 };
-use crate::kernel::window::{advance, next_generation_of};
-use crate::kernel::{Circuit, Cpu, Level, Word, dispatch};
+use crate::kernel::window::{advance, codes_for, next_generation_of, step_by_code};
+use crate::kernel::{Circuit, Code, Cpu, Level, Life, Word, dispatch};
 
 /// The lanes of the whole window, and of half of it.
 const ALL: usize = 8;
 const HALF: usize = 4;
 
 /// What a step did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     /// A bit for each lane of the window in which a cell differs.
     pub(super) changed: u8,
@@ -34,13 +35,6 @@ pub(super) struct Surroundings<'a> {
     pub(super) neighbours: [&'a Edges; 8],
 }
 
-/// What a tile remembers of its last step.
-pub(super) struct LastStep<'a> {
-    pub(super) halo: &'a mut Halo,
-    /// As in [`Outcome`], and all ones if there has been no step.
-    pub(super) changed: u8,
-}
-
 /// The rule, ready to run.
 pub(super) struct Kernel {
     pub(super) level: Level,
@@ -48,53 +42,95 @@ pub(super) struct Kernel {
     pub(super) circuits: [Circuit; 2],
 }
 
-impl Kernel {
-    /// Advances a tile by [`HALO`] generations, and writes its new edges.
+/// How the tiles of one page are stepped. It is chosen once for them all.
+#[derive(Clone, Copy)]
+pub(super) enum Method<'a> {
+    /// The window stays in registers.
+    Life(Life),
+    Code([&'a Code; 2]),
+    General(&'a Kernel),
+}
+
+impl Method<'_> {
+    /// Advances a whole tile by [`HALO`] generations, and writes the sides of its new edges.
     #[inline(always)]
-    pub(super) fn step<C: Cpu>(
-        &self,
+    pub(super) fn step<C: Cpu>(self, cpu: C, halo: &Halo, cells: &mut Window, edges: &mut Edges) -> Outcome {
+        self.step_lanes(cpu, 0..ALL, halo, cells, edges)
+    }
+
+    /// The same for the four lanes from the `first`. The sides of the others must be in `edges` already.
+    #[inline(always)]
+    pub(super) fn step_half<C: Cpu>(
+        self,
         cpu: C,
-        around: &Surroundings,
-        last: LastStep,
+        first: usize,
+        halo: &Halo,
         cells: &mut Window,
         edges: &mut Edges,
     ) -> Outcome {
-        if around.shape != Shape::WHOLE {
-            return self.step_by(HALO, around, cells, edges);
-        }
-        let halo = Halo::of(cpu, around.neighbours);
+        let first = first.min(ALL - HALF);
         if C::LANES <= HALF {
-            let stirred = last.changed | halo.lanes_unlike(cpu, last.halo);
-            *last.halo = halo;
-            if let Some(first) = half_that_covers(stirred) {
-                edges.sides = around.own.sides;
-                return self.step_lanes(cpu, first..first + HALF, &halo, cells, edges);
+            return self.step_lanes(cpu, first..first + HALF, halo, cells, edges);
+        }
+        let mut window = with_halo(cpu, 0..ALL, halo, cells);
+        let mut half = folded::fold(cpu, first, &window);
+        self.run(cpu, &mut half, HALF);
+        folded::unfold(cpu, first, &half, &mut window);
+        keep(cpu, 0..ALL, &window, cells, edges)
+    }
+
+    #[inline(always)]
+    fn run<C: Cpu>(self, cpu: C, window: &mut Window, lanes: usize) {
+        // Only a copy has its address taken, or Life's window would have to be in memory too.
+        let mut in_memory;
+        match self {
+            Self::Life(life) => {
+                for _ in 0..HALO {
+                    next_generation_of(cpu, life, &mut window.0, lanes);
+                }
+                return;
+            }
+            Self::Code(codes) => {
+                in_memory = *window;
+                for generation in 0..HALO {
+                    step_by_code(cpu, codes[generation % 2], &mut in_memory.0, lanes);
+                }
+            }
+            Self::General(kernel) => {
+                in_memory = *window;
+                advance(kernel.level, &kernel.circuits, 0..HALO, &mut in_memory.0, lanes);
             }
         }
-        self.step_lanes(cpu, 0..ALL, &halo, cells, edges)
+        *window = in_memory;
     }
 
     #[inline(always)]
     fn step_lanes<C: Cpu>(
-        &self,
+        self,
         cpu: C,
         lanes: Range<usize>,
         halo: &Halo,
         cells: &mut Window,
         edges: &mut Edges,
     ) -> Outcome {
-        let count = lanes.end - lanes.start;
-        // Under Life, with no choice of rule in the loop, the window can stay in registers.
-        if let [Circuit::Life(life), Circuit::Life(_)] = self.circuits {
-            let mut window = with_halo(cpu, lanes.clone(), halo, cells);
-            for _ in 0..HALO {
-                next_generation_of(cpu, life, &mut window.0, count);
-            }
-            return keep(cpu, lanes, &window, cells, edges);
-        }
         let mut window = with_halo(cpu, lanes.clone(), halo, cells);
-        advance(self.level, &self.circuits, 0..HALO, &mut window.0, count);
+        self.run(cpu, &mut window, lanes.end - lanes.start);
         keep(cpu, lanes, &window, cells, edges)
+    }
+}
+
+impl Kernel {
+    /// The quickest way to step so many tiles.
+    #[inline(always)]
+    pub(super) fn method<C: Cpu>(&self, cpu: C, tiles: usize) -> Method<'_> {
+        if let [Circuit::Life(life), Circuit::Life(_)] = self.circuits {
+            return Method::Life(life);
+        }
+        // About half of them take half of the window.
+        match codes_for(cpu, &self.circuits, tiles * HALO * 48 / C::LANES) {
+            [Some(even), Some(odd)] => Method::Code([even, odd]),
+            _ => Method::General(self),
+        }
     }
 
     /// Advances a tile of any shape by at most [`HALO`] generations, and writes its new edges.
@@ -120,6 +156,7 @@ impl Kernel {
                 window.clear_gap(shape);
             }
             let mut outcome = keep(cpu, 0..ALL, &window, cells, edges);
+            edges.caps = cells.caps();
             if shape != Shape::WHOLE {
                 edges.caps = cells.odd_caps(shape);
                 let [south, north] = either_half(std::array::from_fn(|cap| edges.caps[cap] ^ around.own.caps[cap]));
@@ -130,11 +167,12 @@ impl Kernel {
     }
 }
 
-/// The first of four lanes that reach a lane beyond the stirred ones, or to the window's end.
+/// The first of four lanes that reach a lane above the stirred ones, and whether they also reach one
+/// below. At the window's ends they need not.
 #[inline(always)]
-fn half_that_covers(stirred: u8) -> Option<usize> {
+pub(super) fn half_for(stirred: u8) -> (u8, bool) {
     let first = (stirred.trailing_zeros() as usize).saturating_sub(1).min(ALL - HALF);
-    (first == ALL - HALF || stirred >> (first + HALF - 1) == 0).then_some(first)
+    (first as u8, (first == ALL - HALF) | (stirred >> (first + HALF - 1) == 0))
 }
 
 /// Some lanes of a tile with its halo, moved to the start of each line.
@@ -186,7 +224,6 @@ fn keep<C: Cpu>(cpu: C, lanes: Range<usize>, window: &Window, cells: &mut Window
         changed |= (changes[0] | changes[1]).live_lanes() << to;
         anywhere = anywhere | changes[0] | changes[1];
     }
-    edges.caps = cells.caps();
     let sides = [(anywhere & cpu.splat(WEST_COLUMNS)).any(), (anywhere & cpu.splat(EAST_COLUMNS)).any()];
     Outcome { changed, disturbed: directions(by_lane[1][0], sides, by_lane[0][ALL - 1]) }
 }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use super::space::{Place, Space};
-use super::step::{Kernel, LastStep, Surroundings};
+use super::step::{Kernel, Outcome, Surroundings, half_for};
 use super::window::{Edges, HALO, Halo, SIDE, Shape, Window};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
@@ -124,9 +124,9 @@ impl Tile {
 struct Page {
     cells: Box<[Window; PAGE]>,
     next_edges: Box<[Edges; PAGE]>,
-    /// The two parts of each tile's [`LastStep`].
+    /// What each tile saw at its last step, and what that did. A new tile counts as changed in every lane.
     halos: Box<[Halo; PAGE]>,
-    changes: [u8; PAGE],
+    outcomes: [Outcome; PAGE],
 }
 
 /// What is known about a page without reading its cells.
@@ -259,28 +259,58 @@ impl Store {
         dispatch!(self.kernel.level, cpu => self.step_page_with(cpu, page, notes));
     }
 
+    /// It sorts the tiles first, and steps each sort in a loop of its own. With no branch to mispredict
+    /// between one tile and the next, the CPU works on both at once.
     #[inline(always)]
     fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, notes: &mut Notes) {
-        let Page { cells, next_edges, halos, changes } = &mut *lock(&self.pages[page]);
-        let mut changed = 0;
-        for slot in ones(self.awake.slots[page]) {
-            let id = (page * PAGE + slot) as Id;
-            let last = LastStep { halo: &mut halos[slot], changed: changes[slot] };
-            let outcome = self.kernel.step(cpu, &self.surroundings(id), last, &mut cells[slot], &mut next_edges[slot]);
-            changes[slot] = outcome.changed;
+        let Page { cells, next_edges, halos, outcomes } = &mut *lock(&self.pages[page]);
+        let (awake, id) = (self.awake.slots[page], |slot: usize| (page * PAGE + slot) as Id);
+        let (mut odd, mut halved, mut firsts) = (0, 0, [0; PAGE]);
+        for slot in ones(awake) {
+            let around = self.surroundings(id(slot));
+            let halo = Halo::of(cpu, around.neighbours);
+            let (first, is_enough) = half_for(outcomes[slot].changed | halo.lanes_unlike(cpu, &halos[slot]));
+            (halos[slot], firsts[slot], next_edges[slot].sides) = (halo, first, around.own.sides);
+            halved |= u64::from(is_enough) << slot;
+            odd |= u64::from(around.shape != Shape::WHOLE) << slot;
+        }
+        let method = self.kernel.method(cpu, awake.count_ones() as usize);
+        for slot in ones(halved & !odd) {
+            let first = firsts[slot].into();
+            outcomes[slot] = method.step_half(cpu, first, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
+        }
+        for slot in ones(awake & !halved & !odd) {
+            outcomes[slot] = method.step(cpu, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
+        }
+        // Some CPUs cannot read a part of a vector that they have only just written.
+        for slot in ones(awake & !odd) {
+            next_edges[slot].caps = cells[slot].caps();
+        }
+        for slot in ones(odd) {
+            let around = self.surroundings(id(slot));
+            outcomes[slot] = self.kernel.step_by(HALO, &around, &mut cells[slot], &mut next_edges[slot]);
+        }
+
+        let (mut changed, mut disturbing) = (0, 0);
+        for (slot, outcome) in outcomes.iter().enumerate() {
             changed |= u64::from(outcome.changed != 0) << slot;
-            let tile = &self.tiles[id as usize];
-            for direction in ones((outcome.disturbed & tile.linked).into()) {
+            disturbing |= u64::from(outcome.disturbed != 0) << slot;
+        }
+        notes.woken.add(page, awake & changed);
+        for slot in ones(awake & disturbing) {
+            let (tile, disturbed) = (&self.tiles[id(slot) as usize], outcomes[slot].disturbed);
+            for direction in ones((disturbed & tile.linked).into()) {
                 notes.woken.insert(tile.neighbours[direction]);
             }
-            if outcome.disturbed & !tile.linked != 0 {
-                notes.spreading.push((id, outcome.disturbed));
-            }
-            if outcome.changed == 0 && cells[slot].is_empty() {
-                notes.vacant.push(id);
+            if disturbed & !tile.linked != 0 {
+                notes.spreading.push((id(slot), disturbed));
             }
         }
-        notes.woken.add(page, changed);
+        for slot in ones(awake & !changed) {
+            if cells[slot].is_empty() {
+                notes.vacant.push(id(slot));
+            }
+        }
     }
 
     /// Ends a round in which every page with a tile awake was stepped. Even if this fails, every
@@ -342,7 +372,7 @@ impl Store {
         }
         let (page, slot) = page_and_slot(id);
         self.summaries[page] = Summary { used: self.summaries[page].used | 1 << slot, ..Summary::default() };
-        self.page_mut(page).changes[slot] = u8::MAX;
+        self.page_mut(page).outcomes[slot].changed = u8::MAX;
         self.awake.insert(id);
         Ok(id)
     }
@@ -376,7 +406,7 @@ impl Store {
         let cells =
             bytemuck::try_zeroed_box().map_err(|()| Error::too_large("the system has no more memory for tiles"))?;
         let (next_edges, halos) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        self.pages.push(Mutex::new(Page { cells, next_edges, halos, changes: [0; PAGE] }));
+        self.pages.push(Mutex::new(Page { cells, next_edges, halos, outcomes: [Outcome::default(); PAGE] }));
         self.edges.push(bytemuck::zeroed_box());
         self.tiles.resize(end, Tile::UNUSED);
         self.summaries.push(Summary::default());

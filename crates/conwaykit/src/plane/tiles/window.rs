@@ -59,6 +59,7 @@ impl Window {
         std::array::from_fn(|row| self.0[(HALO + row) % 8][(HALO + row) / 8] >> HALO)
     }
 
+    #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
     }
