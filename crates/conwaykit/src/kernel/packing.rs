@@ -25,14 +25,18 @@ pub(crate) fn pack(level: Level, bytes: &[u8], words: &mut [u64]) -> bool {
 
 /// Fills `bytes` with 0 or 1 for each of the first bits of `words`.
 pub(crate) fn unpack(level: Level, words: &[u64], bytes: &mut [u8]) {
-    let (whole, rest) = bytes.as_chunks_mut();
+    // NumPy's arrays start within a line of the cache, and a store across two lines is slow.
+    let skew = bytes.as_ptr().align_offset(64) % 64;
+    let (head, body) = bytes.split_at_mut(skew.min(bytes.len()));
+    let (whole, tail) = body.as_chunks_mut();
     dispatch!(level, cpu => {
-        for (&word, bytes) in words.iter().zip(&mut *whole) {
-            cpu.unpack(word, bytes);
+        for (index, bytes) in whole.iter_mut().enumerate() {
+            let next = words.get(index + 1).copied().unwrap_or(0);
+            cpu.unpack(((u128::from(next) << 64 | u128::from(words[index])) >> (skew % 64)) as u64, bytes);
         }
     });
-    for (bit, byte) in rest.iter_mut().enumerate() {
-        *byte = (words[whole.len()] >> bit) as u8 & 1;
+    for (bit, byte) in (0..).zip(head).chain((skew + 64 * whole.len()..).zip(tail)) {
+        *byte = (words[bit / 64] >> (bit % 64)) as u8 & 1;
     }
 }
 
@@ -100,11 +104,12 @@ mod tests {
         for level in Level::supported() {
             for length in [1, 63, 64, 65, 200, 256] {
                 let mut bytes: Vec<_> = (0..length).map(|_| dice.below(2) as u8).collect();
-                let (mut words, mut back) = (vec![!0; bytes.len().div_ceil(64)], vec![9; length]);
+                let (mut words, mut back) = (vec![!0; bytes.len().div_ceil(64)], vec![9; length + 64]);
+                let back = &mut back[dice.below(64)..][..length];
                 assert!(pack(level, &bytes, &mut words));
                 assert!((0..length).all(|bit| words[bit / 64] >> (bit % 64) & 1 == u64::from(bytes[bit])), "{level:?}");
                 assert_eq!(count_ones(level, &words), bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>());
-                unpack(level, &words, &mut back);
+                unpack(level, &words, back);
                 assert_eq!(back, bytes, "{level:?}");
                 bytes[dice.below(length)] = dice.pick(&[2, 3, 128, 255]);
                 assert!(!pack(level, &bytes, &mut words), "{level:?}");
