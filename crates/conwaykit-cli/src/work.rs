@@ -33,7 +33,7 @@ pub struct WorkArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct EngineArgs {
-    /// auto, dense, tiles or hashlife; every engine gives the same cells
+    /// auto, dense, tiles, hashlife or stream; every engine gives the same cells
     #[arg(long, default_value = "auto")]
     engine: Engine,
     #[command(flatten)]

@@ -21,10 +21,12 @@ pub enum Engine {
     Tiles,
     /// A quadtree that remembers its futures; best for repetition.
     HashLife,
+    /// HashLife with opposite streams of gliders kept apart; best for ships that build themselves.
+    Stream,
 }
 
-const ENGINE_NAMES: [(Engine, &str); 4] =
-    [(Engine::Auto, "auto"), (Engine::Dense, "dense"), (Engine::Tiles, "tiles"), (Engine::HashLife, "hashlife")];
+const ENGINE_NAMES: [(Engine, &str); 5] =
+    [(Engine::Auto, "auto"), (Engine::Dense, "dense"), (Engine::Tiles, "tiles"), (Engine::HashLife, "hashlife"), (Engine::Stream, "stream")];
 
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,7 +41,7 @@ impl FromStr for Engine {
         let named = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
         named
             .map(|&(engine, _)| engine)
-            .ok_or_else(|| Error::invalid(format!("unknown engine '{text}': use auto, dense, tiles or hashlife")))
+            .ok_or_else(|| Error::invalid(format!("unknown engine '{text}': use auto, dense, tiles, hashlife or stream")))
     }
 }
 

@@ -19,7 +19,7 @@ mod tree;
 pub(crate) use canvas::Canvas;
 pub(crate) use geometry::shade;
 pub use geometry::{Mirror, Rect, View};
-pub(crate) use hashlife::{HashLife, Limits};
+pub(crate) use hashlife::{HashLife, Limits, Samples};
 pub use pattern::Pattern;
 pub use soup::SoupSymmetry;
 pub(crate) use soup::{SOUP_PREFIX, SoupRows};

@@ -8,15 +8,17 @@ use super::stepper::{Pause, Stepper};
 use crate::base::error::Result;
 use crate::base::options::{Engine, Options};
 use crate::grid::LoadedGrid;
-use crate::plane::{HashLife, Limits, Pattern, Rect, Tiles, View};
+use crate::plane::{HashLife, Limits, Pattern, Rect, Samples, Tiles, View};
 
 /// Reading one cell of the dense engine takes about as long as exporting this many.
 const EXPORTED_FOR_ONE_READ: usize = 64;
 
-/// Loads a pattern into HashLife if that is asked for, and otherwise into tiles.
+/// Loads a pattern into HashLife or streams if that is asked for, and otherwise into tiles.
 pub(super) fn load(engine: Engine, pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
     match engine {
-        Engine::HashLife => Ok(Box::new(HashLife::new(pattern, options)?)),
+        Engine::HashLife if options.engine() == Engine::HashLife => Ok(Box::new(HashLife::new(pattern, options)?)),
+        Engine::HashLife => Ok(Box::new(HashLife::new(pattern, options)?.with_samples())),
+        Engine::Stream => Ok(Box::new(HashLife::new(pattern, options)?.with_streams())),
         _ => Ok(Box::new(Tiles::new(pattern, options)?)),
     }
 }
@@ -106,7 +108,7 @@ impl Stepper for Tiles {
 
 impl Stepper for HashLife {
     fn engine(&self) -> Engine {
-        Engine::HashLife
+        if self.has_streams() { Engine::Stream } else { Engine::HashLife }
     }
 
     fn generation(&self) -> &BigUint {
@@ -123,5 +125,9 @@ impl Stepper for HashLife {
 
     fn next_leap(&self) -> BigUint {
         self.next_step()
+    }
+
+    fn take_samples(&mut self) -> Samples {
+        self.take_samples()
     }
 }

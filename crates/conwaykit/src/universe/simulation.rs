@@ -15,7 +15,6 @@ use crate::base::options::{Engine, Options};
 use crate::base::progress::Progress;
 use crate::grid::LoadedGrid;
 use crate::plane::{MAX_LEVEL, Pattern, Rect, View};
-use crate::topology::Topology;
 
 /// One call advances at most 2^this generations, so that even light stays within the deepest tree.
 const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;
@@ -51,10 +50,9 @@ enum State {
     Loaded(Box<dyn Stepper>, OnceCell<Universe>),
 }
 
-/// The engine that `options` asks for. Tubes and strips always run as tiles.
+/// The engine that `options` asks for.
 fn start(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
     match options.engine() {
-        _ if pattern.topology() != Topology::Plane => engines::load(Engine::Tiles, pattern, options),
         Engine::Auto | Engine::Dense => Ok(Box::new(Auto::new(pattern.clone()))),
         engine => engines::load(engine, pattern, options),
     }
@@ -193,7 +191,7 @@ mod tests {
     use super::*;
     use crate::kernel::Level;
     use crate::testing::{Dice, reference};
-    use crate::topology::Edges;
+    use crate::topology::{Edges, Topology};
 
     #[test]
     fn a_loaded_grid_looks_as_the_reference_s_does_at_every_level() {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::Universe;
 use crate::base::error::Result;
 use crate::base::options::{Engine, Options};
-use crate::plane::{Rect, View};
+use crate::plane::{Rect, Samples, View};
 
 /// When an engine of the plane stops short of its target, with no error, so that another can have a turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +52,11 @@ pub(super) trait Stepper: Send {
     /// The generations that it will try to take in its next leap.
     fn next_leap(&self) -> BigUint {
         1u8.into()
+    }
+
+    /// How much of its work since this was last asked went on streams that pass each other, if it looks.
+    fn take_samples(&mut self) -> Samples {
+        Samples::default()
     }
 
     /// Tells it how the caller uses it, which only the choice among engines needs to know.

@@ -1,9 +1,9 @@
 //! How much memory there is, and large blocks of it.
 
 mod room;
+mod shared;
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::SystemTime;
@@ -12,6 +12,7 @@ use memmap2::{MmapMut, MmapOptions};
 
 use crate::base::error::{Error, Result};
 pub(crate) use room::address_space;
+pub(crate) use shared::{Record, Shared};
 
 /// So little that it is not worth asking the operating system what is free.
 pub(crate) const ALWAYS_AVAILABLE: u128 = 1 << 24;
@@ -114,37 +115,16 @@ impl DerefMut for Block {
 }
 
 /// Zeroed address space, which takes memory only as it is touched.
-pub(crate) struct Reserve<T>(MmapMut, PhantomData<T>);
-
-impl<T: bytemuck::Pod> Reserve<T> {
-    pub(crate) fn new(count: usize) -> Result<Self> {
-        let bytes = count * size_of::<T>();
-        let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
-        let map = map.map_err(|_| refused(bytes as u128))?;
-        // Light work touches only the two ends, and a huge page would take longer to clear than the work.
-        #[cfg(target_os = "linux")]
-        if let Some(middle) = bytes.checked_sub(2 * SMALL_PAGED_BYTES) {
-            let _ = map.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, middle);
-        }
-        Ok(Self(map, PhantomData))
+fn reserve(bytes: usize) -> Result<MmapMut> {
+    let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
+    let map = map.map_err(|_| refused(bytes as u128))?;
+    // Light work touches only the two ends, and a huge page would take longer to clear than the work.
+    #[cfg(target_os = "linux")]
+    if let Some(middle) = bytes.checked_sub(2 * SMALL_PAGED_BYTES) {
+        let _ = map.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, middle);
     }
+    Ok(map)
 }
 
 #[cfg(target_os = "linux")]
 const SMALL_PAGED_BYTES: usize = 1 << 18;
-
-impl<T: bytemuck::Pod> Deref for Reserve<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.0)
-    }
-}
-
-impl<T: bytemuck::Pod> DerefMut for Reserve<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
-    }
-}

@@ -1,7 +1,10 @@
 //! Finding the squares that are still needed, and closing up the store around them.
 
-use super::store::{Node, Store, UNKNOWN};
-use crate::plane::tree::{EMPTY, Id, LEAF_FLAG};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::node::{Span, UNKNOWN};
+use super::store::Store;
+use crate::plane::tree::{Id, LEAF_FLAG};
 
 /// A set of nodes and leaves, which can number its members.
 pub(super) struct Marks {
@@ -19,7 +22,7 @@ fn split(id: Id) -> (usize, usize) {
 impl Marks {
     /// The empty squares, the roots, and every part of those; and all their known futures if `with_futures`.
     pub(super) fn new(store: &Store, roots: impl IntoIterator<Item = Id>, with_futures: bool) -> Self {
-        let mut bits = store.counts.map(|count| vec![0u64; count.div_ceil(64)]);
+        let mut bits = store.counts().map(|count| vec![0u64; count.div_ceil(64)]);
         bits.iter_mut().for_each(|bits| bits[0] = 1);
         let mut stack: Vec<_> = roots.into_iter().collect();
         while let Some(id) = stack.pop() {
@@ -29,8 +32,8 @@ impl Marks {
             }
             bits[kind][number / 64] |= 1 << (number % 64);
             if kind == 0 {
-                let node = store.node(id);
-                stack.extend(with_futures.then_some(node.full).into_iter().chain(node.quad));
+                let node = store.squares().node(id);
+                stack.extend(with_futures.then(|| node.future(Span::Full)).into_iter().chain(node.quad()));
             }
         }
         let mut counts = [0; 2];
@@ -51,7 +54,7 @@ impl Marks {
         (word & bit != 0).then(|| (self.before[kind][number / 64] + (word & (bit - 1)).count_ones()) | id & LEAF_FLAG)
     }
 
-    /// The nodes, or the leaves, from the oldest and without the empty one.
+    /// The nodes, or the leaves, in order and without the empty one.
     pub(super) fn members(&self, of_leaves: bool) -> impl Iterator<Item = Id> {
         let words = (0..).step_by(64).zip(&self.bits[usize::from(of_leaves)]).filter(|(_, word)| **word != 0);
         let numbers =
@@ -60,16 +63,21 @@ impl Marks {
     }
 
     /// Throws away every other square. A future that goes is forgotten.
-    pub(super) fn compact(&self, store: &mut Store) {
+    pub(super) fn compact(&self, store: &mut Store, threads: usize) {
+        let (squares, words) = (store.squares(), store.leaf_words());
         for (new, old) in (1..).zip(self.members(true)) {
-            *store.leaf_mut(new) = *store.leaf(old);
+            for (to, from) in squares.words(new, words).iter().zip(squares.words(old, words)) {
+                to.store(from.load(Relaxed), Relaxed);
+            }
         }
+        let renamed = |id| self.renamed(id).unwrap_or(UNKNOWN);
         for (new, old) in (1..).zip(self.members(false)) {
-            let Node { quad, full, partial, stamp } = *store.node(old);
-            let (partial, stamp) = self.renamed(partial).map_or((EMPTY, 0), |partial| (partial, stamp));
-            let quad = quad.map(|id| self.renamed(id).unwrap_or(EMPTY));
-            *store.node_mut(new) = Node { quad, full: self.renamed(full).unwrap_or(UNKNOWN), partial, stamp };
+            let (new, old) = (squares.node(new), squares.node(old));
+            let (full, (stamp, partial)) = (old.future(Span::Full), old.partial());
+            new.reset(old.quad().map(renamed));
+            new.remember(Span::Full, renamed(full));
+            new.remember(Span::Partial(stamp), renamed(partial));
         }
-        store.truncate(self.counts);
+        store.truncate(self.counts, threads);
     }
 }

@@ -1,11 +1,15 @@
-//! A hash table from squares to their numbers, at four bytes a slot.
+//! A hash table from squares to their numbers, at four bytes a slot. Threads share it with no lock.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::base::error::Result;
-use crate::base::memory::Reserve;
+use crate::base::memory::Shared;
 
 const FIRST_BITS: u32 = 12;
 /// A table this small grows fourfold, since rebuilding costs more than the memory.
-const SMALL_BITS: u32 = 22;
+const SMALL_BITS: u32 = 24;
 
 /// The high and low halves of a product, folded together.
 #[inline(always)]
@@ -14,9 +18,8 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// A slot is zero, or a number in its low bits and as much of the hash as fits above them.
 pub(super) struct Index {
-    slots: Reserve<u32>,
+    slots: Shared,
     bits: u32,
     max_bits: u32,
 }
@@ -24,7 +27,7 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(max_bytes: u64) -> Result<Self> {
         let max_bits = (max_bytes / 4).max(1).ilog2().clamp(FIRST_BITS, 31);
-        Ok(Self { slots: Reserve::new(1 << FIRST_BITS)?, bits: FIRST_BITS, max_bits })
+        Ok(Self { slots: Shared::new(4 << FIRST_BITS)?, bits: FIRST_BITS, max_bits })
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -48,62 +51,83 @@ impl Index {
     /// Makes the table larger, and empty.
     pub(super) fn grow(&mut self) -> Result<()> {
         let bits = (self.bits + if self.bits < SMALL_BITS { 2 } else { 1 }).min(self.max_bits);
-        (self.slots, self.bits) = (Reserve::new(1 << bits)?, bits);
+        (self.slots, self.bits) = (Shared::new(4 << bits)?, bits);
         Ok(())
     }
 
     pub(super) fn clear(&mut self) {
-        self.slots.fill(0);
+        self.slots.view::<AtomicU32>().iter().for_each(|slot| slot.store(0, Relaxed));
     }
 
+    /// `is_shared` says whether another thread may be adding to it.
+    #[inline(always)]
+    pub(super) fn slots(&self, is_shared: bool) -> Slots<'_> {
+        Slots { slots: self.slots.view(), bits: self.bits, is_shared }
+    }
+}
+
+/// An index in use. A slot is zero, or a number in its low bits and as much of the hash as fits above them.
+#[derive(Clone, Copy)]
+pub(super) struct Slots<'a> {
+    slots: &'a [AtomicU32],
+    bits: u32,
+    is_shared: bool,
+}
+
+impl Slots<'_> {
     /// The slot for a hash, and the part of the hash that a slot keeps.
     #[inline(always)]
-    fn split(&self, hash: u64) -> (usize, u32) {
+    fn split(self, hash: u64) -> (usize, u32) {
         ((hash >> (64 - self.bits)) as usize, (hash as u32) << self.bits)
     }
 
     /// The number in a hash's first slot if that could be the one, and otherwise zero. It takes no branch.
     #[inline(always)]
-    pub(super) fn guess(&self, hash: u64) -> u32 {
+    pub(super) fn guess(self, hash: u64) -> u32 {
         let (place, tag) = self.split(hash);
-        let number = self.slots[place] ^ tag;
+        let number = self.slots[place].load(Acquire) ^ tag;
         std::hint::select_unpredictable(number >> self.bits == 0, number, 0)
     }
 
-    /// The number that `is_it` accepts, or else the place at which to [`Index::put`] it.
+    /// The number that `is_it` accepts. If there is none, it adds `new`, once `write` has stored its square.
     #[inline(always)]
-    pub(super) fn find(&self, hash: u64, is_it: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let ((mut place, tag), slots) = (self.split(hash), &*self.slots);
-        while slots[place] != 0 {
-            let number = slots[place] ^ tag;
-            if number >> self.bits == 0 && is_it(number) {
-                return Ok(number);
+    pub(super) fn find_or_add(self, hash: u64, is_it: impl Fn(u32) -> bool, new: u32, write: impl Fn()) -> u32 {
+        let (mut place, tag) = self.split(hash);
+        loop {
+            let slot = &self.slots[place];
+            let mut entry = slot.load(Acquire);
+            if entry == 0 {
+                write();
+                if !self.is_shared {
+                    slot.store(tag | new, Release);
+                    return new;
+                }
+                match slot.compare_exchange(0, tag | new, AcqRel, Acquire) {
+                    Ok(_) => return new,
+                    Err(first) => entry = first,
+                }
             }
-            place = (place + 1) & (slots.len() - 1);
+            let number = entry ^ tag;
+            if number >> self.bits == 0 && is_it(number) {
+                return number;
+            }
+            place = (place + 1) & (self.slots.len() - 1);
         }
-        Err(place)
     }
 
-    #[inline(always)]
-    pub(super) fn put(&mut self, place: usize, hash: u64, number: u32) {
-        self.slots[place] = self.split(hash).1 | number;
-    }
-
-    /// Adds the numbers from 1 up to `count`, none of which is there yet.
-    pub(super) fn fill(&mut self, count: usize, hash_of: impl Fn(u32) -> u64) {
+    /// Adds those of the numbers that have a hash. None of them is there yet.
+    pub(super) fn fill(self, numbers: Range<u32>, hash_of: impl Fn(u32) -> Option<u64>) {
         const BATCH: usize = 32;
-        for first in (1..count).step_by(BATCH) {
-            let mut hashes = [0; BATCH];
-            let numbers = first as u32..count.min(first + BATCH) as u32;
+        for first in numbers.clone().step_by(BATCH) {
+            let (batch, mut hashes) = (first..numbers.end.min(first + BATCH as u32), [None; BATCH]);
             // Touching a batch of slots first lets their cache misses overlap.
-            let touch = |seen, (hash, number): (&mut u64, u32)| {
+            for (hash, number) in hashes.iter_mut().zip(batch.clone()) {
                 *hash = hash_of(number);
-                seen | self.guess(*hash)
-            };
-            std::hint::black_box(hashes.iter_mut().zip(numbers.clone()).fold(0, touch));
-            for (hash, number) in hashes.into_iter().zip(numbers) {
-                if let Err(place) = self.find(hash, |_| false) {
-                    self.put(place, hash, number);
+                self.guess(hash.unwrap_or(0));
+            }
+            for (hash, number) in hashes.into_iter().zip(batch) {
+                if let Some(hash) = hash {
+                    self.find_or_add(hash, |_| false, number, || {});
                 }
             }
         }

@@ -6,56 +6,70 @@
 //!
 //! A run is cut into steps that double in length, so that an interruption loses at most half of it.
 //! When the store is full, the recursion unwinds, the store is collected, and the step starts again.
+//! The same happens when an index must grow, so that while threads work nothing ever moves.
 
+mod bands;
+mod bits;
 mod collect;
+mod crew;
+mod finder;
 mod future;
 mod index;
-mod leaf;
+mod lanes;
+mod layers;
+mod leaves;
+mod node;
+mod root;
+mod shapes;
 mod store;
+mod streams;
+mod team;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::background::tables;
-use super::tree::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, Squares, Tree, check_level, side, sixteenths};
-use crate::base::error::{Error, Result};
+use super::band::Band;
+use super::tree::{EMPTY, Id, Tree, check_level};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::progress::fraction;
 use crate::kernel::Circuit;
 use crate::plane::Pattern;
+use bits::Bits;
 use collect::Marks;
-use future::{LOWEST, Pass};
-use leaf::Kernel;
+use crew::{Crew, Halt};
+use future::Plan;
+use layers::Layering;
+use node::Span;
+use root::Root;
 use store::{Stop, Store};
 
-pub(crate) use store::Limits;
+pub(crate) use finder::Limits;
+pub(crate) use streams::Samples;
 
 /// The length of the first step.
 const FIRST_STEP: u32 = 1 << 8;
 
-#[derive(Clone)]
-struct Root {
-    id: Id,
-    level: u32,
-    corner: [BigInt; 2],
-}
-
 pub(crate) struct HashLife {
-    store: Store,
+    crew: Crew,
     /// For steps that start at an even generation, and at an odd one.
-    kernels: [Kernel; 2],
+    kernels: [Bits; 2],
+    /// Whether the two differ.
+    alternates: bool,
+    layering: Option<Layering>,
     root: Root,
+    /// The step for which the root has been made ready, if that was begun and not finished.
+    ready_for: Option<BigUint>,
     /// The rule and topology, with no cells.
     setting: Pattern,
     generation: BigUint,
     /// The generations since the steps last began to double.
     run_up: BigUint,
     /// The step and the starting parity that each recent stamp stands for, the latest last.
-    stamps: Vec<((BigUint, bool), u64)>,
+    stamps: Vec<((BigUint, bool), u32)>,
     budget: u64,
     /// The longest step that the memory has been found to allow, if any has been too long.
     longest: Option<BigUint>,
@@ -64,24 +78,26 @@ pub(crate) struct HashLife {
 }
 
 impl HashLife {
-    /// Loads a pattern on the plane.
+    /// Loads a pattern.
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let [even, odd] = tables(pattern.rule());
-        let kernel = |tables: [_; 2]| Kernel {
-            level: options.level(),
-            circuits: tables.map(Circuit::new),
-            alternates: even != odd,
-        };
-        let mut store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64))?;
-        store.limits.progress = options.progress().clone();
-        let root = load(&mut store, &pattern.tree).map_err(|stop| match stop {
-            Stop::Full => store::too_large(options.memory()),
+        let kernel = |tables: [_; 2]| Bits { level: options.level(), circuits: tables.map(Circuit::new) };
+        let kernels = [kernel([&even, &odd]), kernel([&odd, &even])];
+        let store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64), bits::WORDS)?;
+        let mut crew = Crew::new(store, options.threads());
+        crew.limits.progress = options.progress().clone();
+        let root = crew.alone(&kernels[0], |shaper| Root::load(&mut shaper.finder, &pattern.tree));
+        let root = root.map_err(|stop| match stop {
             Stop::Paused => Error::interrupted(),
+            _ => store::too_large(options.memory()),
         })?;
         Ok(Self {
-            store,
-            kernels: [kernel([&even, &odd]), kernel([&odd, &even])],
+            crew,
+            kernels,
+            alternates: even != odd,
+            layering: Band::of(pattern.topology()).filter(|band| !band.wraps).map(|_| Layering::Walls),
             root,
+            ready_for: None,
             setting: pattern.with_cells_of(&Pattern::new()),
             generation: pattern.generation().clone(),
             run_up: BigUint::ZERO,
@@ -90,6 +106,33 @@ impl HashLife {
             longest: None,
             kept: None,
         })
+    }
+
+    /// Keeps streams that pass each other in separate layers from now on, if it is on the plane.
+    pub(crate) fn with_streams(mut self) -> Self {
+        if self.band().is_none() {
+            (self.layering, self.crew.samples) = (Some(Layering::Streams), None);
+        }
+        self
+    }
+
+    pub(crate) fn has_streams(&self) -> bool {
+        self.layering == Some(Layering::Streams)
+    }
+
+    /// Looks out for such streams from now on, at a small cost.
+    pub(crate) fn with_samples(mut self) -> Self {
+        self.crew.samples = self.band().is_none().then(Samples::default);
+        self
+    }
+
+    /// What it has seen since this was last called.
+    pub(crate) fn take_samples(&mut self) -> Samples {
+        self.crew.samples.as_mut().map(Samples::taken_out).unwrap_or_default()
+    }
+
+    fn band(&self) -> Option<Band> {
+        Band::of(self.setting.topology())
     }
 
     pub(crate) fn generation(&self) -> &BigUint {
@@ -111,26 +154,24 @@ impl HashLife {
         if *target <= self.generation {
             return Ok(());
         }
-        self.store.limits = limits;
-        let (start, progress) = (self.generation.clone(), self.store.limits.progress.clone());
+        let (start, progress) = (self.generation.clone(), limits.progress.clone());
+        self.crew.limits = limits;
         while self.generation < *target {
             progress.check()?;
             progress.set_fraction(fraction(&start, &self.generation, target));
             // Full futures are known only from even generations.
-            let is_odd = self.kernels[0].alternates && self.generation.is_odd();
+            let is_odd = self.alternates && self.generation.is_odd();
             let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
-            match self.step(&step, is_odd) {
-                Ok(root) => self.finish_step(root, step, is_odd)?,
+            match self.step(&step, is_odd)? {
+                Ok(()) => self.finish_step(step, is_odd),
                 Err((Stop::Paused, _)) => return progress.check(),
-                Err((Stop::Full, held)) => self.make_room(&held, &step)?,
+                Err((_, held)) => self.make_room(&held, &step)?,
             }
         }
         Ok(())
     }
 
-    fn finish_step(&mut self, root: Root, step: BigUint, is_odd: bool) -> Result<()> {
-        check_level(root.level.into())?;
-        self.root = root;
+    fn finish_step(&mut self, step: BigUint, is_odd: bool) {
         self.generation += &step;
         let was_collected = self.kept.take().is_some();
         if !was_collected && let Some(longest) = &mut self.longest {
@@ -139,7 +180,6 @@ impl HashLife {
         if !is_odd {
             self.run_up += step;
         }
-        Ok(())
     }
 
     /// Collects, so that the step can go on. If that does not help, it drops the work in hand and
@@ -147,8 +187,8 @@ impl HashLife {
     fn make_room(&mut self, held: &[Id], step: &BigUint) -> Result<()> {
         if self.collect(held) {
             // If two collections keep the same, the work between them has come to nothing.
-            let is_stuck = self.kept == Some(self.store.counts);
-            self.kept = Some(self.store.counts);
+            let is_stuck = self.kept == Some(self.crew.store.counts());
+            self.kept = Some(self.crew.store.counts());
             if !is_stuck {
                 return Ok(());
             }
@@ -165,24 +205,68 @@ impl HashLife {
         Ok(())
     }
 
-    /// The root after a step, or else why it stopped and the squares that it was working on.
-    fn step(&mut self, generations: &BigUint, is_odd: bool) -> Result<Root, (Stop, Vec<Id>)> {
-        let stamp = self.stamp_for((generations.clone(), is_odd));
-        let mut pass = Pass::new(&mut self.store, &self.kernels[usize::from(is_odd)], generations, stamp);
-        let mut root = self.root.clone();
-        match root.step(&mut pass, generations) {
-            Ok(()) => Ok(root),
-            Err(stop) => {
-                pass.held.push(root.id);
-                Err((stop, pass.held))
+    /// Takes a step, or else says why it stopped.
+    fn step(&mut self, generations: &BigUint, is_odd: bool) -> Result<Result<(), Halt>> {
+        if self.ready_for.as_ref() != Some(generations) {
+            match self.made_ready(generations)? {
+                Ok(root) => (self.root, self.ready_for) = (root, Some(generations.clone())),
+                Err(stop) => return Ok(Err((stop, Vec::new()))),
             }
         }
+        let stamp = self.stamp_for((generations.clone(), is_odd));
+        let Self { crew, kernels, layering, kept, .. } = self;
+        let kernel = &kernels[usize::from(is_odd)];
+        // What is known of lanes holds only from even generations.
+        let bits = (!is_odd).then_some(kernel);
+        let plan = Plan { digits: generations - 1u32, stamp, abreast: crew.abreast(), layering: *layering, bits };
+        // One thread alone keeps the same squares each time if it is stuck, and so is seen to be.
+        let is_cramped = kept.is_some_and(|kept| crew.store.share_of(kept) > 0.5);
+        let mut root = self.root.clone();
+        if let Err(halt) = crew.step(kernel, &plan, &mut root, if is_cramped { 1 } else { crew.threads }) {
+            return Ok(Err(halt));
+        }
+        if *layering == Some(Layering::Walls) {
+            root.layers[1] = EMPTY;
+        }
+        let trimmed = crew.alone(kernel, |shaper| {
+            let mut root = root.clone();
+            root.trim(shaper).map(|()| root)
+        });
+        let root = trimmed.unwrap_or(root);
+        check_level(root.level.into())?;
+        (self.root, self.ready_for) = (root, None);
+        Ok(Ok(()))
+    }
+
+    /// A root whose middle will have all the cells after a step.
+    fn made_ready(&mut self, generations: &BigUint) -> Result<Result<Root, Stop>> {
+        let Some(band) = self.band() else {
+            return Ok(self.crew.alone(&self.kernels[0], |shaper| {
+                let mut root = self.root.clone();
+                root.trim(shaper)?;
+                root.make_room(&mut shaper.finder, generations).map(|()| root)
+            }));
+        };
+        let options = Options::new().with_memory(self.budget).with_progress(self.crew.limits.progress.clone());
+        let [cells, walls] = match bands::laid_out(band, &self.pattern().tree, generations, &options) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Err(Stop::Full)),
+            laid_out => laid_out?,
+        };
+        Ok(self.crew.alone(&self.kernels[0], |shaper| {
+            let mut root = Root::load(&mut shaper.finder, &cells)?;
+            root.layers[1] = Root::load(&mut shaper.finder, &walls)?.layers[0];
+            Ok(root)
+        }))
     }
 
     /// Steps of one length share a stamp, and so share what is known of their futures.
-    fn stamp_for(&mut self, step: (BigUint, bool)) -> u64 {
+    fn stamp_for(&mut self, step: (BigUint, bool)) -> u32 {
         if let Some((_, stamp)) = self.stamps.iter().find(|(known, _)| *known == step) {
             return *stamp;
+        }
+        if self.stamps.last().is_some_and(|latest| latest.1 == u32::MAX) {
+            self.crew.store.forget_partial_futures();
+            self.stamps.clear();
         }
         let stamp = self.stamps.last().map_or(0, |latest| latest.1) + 1;
         self.stamps.drain(..self.stamps.len().saturating_sub(3));
@@ -192,99 +276,31 @@ impl HashLife {
 
     /// Frees what it can, keeping the pattern and the work in hand, and says whether that leaves room to go on.
     fn collect(&mut self, held: &[Id]) -> bool {
-        let futures = |&id: &Id| [id, self.store.node(id).full, self.store.node(id).partial];
-        let roots = || held.iter().flat_map(futures).chain([self.root.id]);
-        // Every future that can be reached is kept if there is room for that.
-        let mut marks = Marks::new(&self.store, roots(), true);
-        if self.store.share_of(marks.counts) > 0.5 {
-            marks = Marks::new(&self.store, roots(), false);
-        }
-        if self.store.share_of(marks.counts) > 0.75 {
+        self.crew.release();
+        let store = &mut self.crew.store;
+        let marks = {
+            let node = |id| store.squares().node(id);
+            let futures = |&id: &Id| [id, node(id).future(Span::Full), node(id).partial().1];
+            let roots = || held.iter().flat_map(futures).chain(self.root.layers);
+            // Every future that can be reached is kept if there is room for that.
+            let marks = Marks::new(store, roots(), true);
+            if store.share_of(marks.counts) > 0.5 { Marks::new(store, roots(), false) } else { marks }
+        };
+        if store.share_of(marks.counts) > 0.75 {
             return false;
         }
-        marks.compact(&mut self.store);
-        self.root.id = marks.renamed(self.root.id).unwrap_or(EMPTY);
+        marks.compact(store, self.crew.threads);
+        self.root.layers = self.root.layers.map(|layer| marks.renamed(layer).unwrap_or(EMPTY));
         true
     }
-}
 
-impl Root {
-    fn step(&mut self, pass: &mut Pass<'_>, generations: &BigUint) -> Result<(), Stop> {
-        // The cells then lie in the middle quarter of the side, and cannot outrun the middle half.
-        while u64::from(self.level) < (generations - 1u32).bits() + 1 {
-            self.widen(pass.store)?;
-        }
-        self.widen(pass.store)?;
-        self.widen(pass.store)?;
-        let future = pass.after_step(self.id, self.level)?;
-        self.narrow_to(future);
-        while self.level > LOWEST && self.has_empty_rim(pass.store) {
-            let middle = pass.middle(pass.store.node(self.id).quad, self.level)?;
-            self.narrow_to(middle);
-        }
-        Ok(())
-    }
-
-    /// Doubles the side, about the same middle.
-    fn widen(&mut self, store: &mut Store) -> Result<(), Stop> {
-        let (old, mut quad) = (store.node(self.id).quad, [EMPTY; 4]);
-        for quarter in 0..4 {
-            let mut parts = [EMPTY; 4];
-            parts[3 - quarter] = old[quarter];
-            quad[quarter] = store.find(parts)?;
-        }
-        self.id = store.find(quad)?;
-        self.corner.iter_mut().for_each(|start| *start -= side(self.level - 1));
-        self.level += 1;
-        Ok(())
-    }
-
-    fn narrow_to(&mut self, middle: Id) {
-        self.corner.iter_mut().for_each(|start| *start += side(self.level - 2));
-        (self.id, self.level) = (middle, self.level - 1);
-    }
-
-    fn has_empty_rim(&self, store: &Store) -> bool {
-        let [top, upper, lower, bottom] = sixteenths(store.node(self.id).quad.map(|id| store.node(id).quad));
-        [top, bottom, [upper[0], upper[3], lower[0], lower[3]]] == [[EMPTY; 4]; 3]
-    }
-}
-
-fn load(store: &mut Store, tree: &Tree) -> Result<Root, Stop> {
-    let [leaf_count, quad_count] = tree.squares.counts().map(|count| count as Id);
-    let leaves = (0..leaf_count).map(|number| store.find_leaf(&leaf::dealt(tree.squares.leaf(number))));
-    let (leaves, mut nodes) = (leaves.collect::<Result<Vec<_>, _>>()?, Vec::new());
-    let loaded = |nodes: &[Id], id: Id| if id & LEAF_FLAG == 0 { nodes } else { &leaves }[(id & !LEAF_FLAG) as usize];
-    for id in 0..quad_count {
-        nodes.push(store.find(if id == EMPTY {
-            [EMPTY; 4]
-        } else {
-            tree.squares.quad(id).map(|id| loaded(&nodes, id))
-        })?);
-    }
-    let id = loaded(&nodes, tree.root);
-    let id = if tree.level == LEAF_LEVEL { store.find([id, EMPTY, EMPTY, EMPTY])? } else { id };
-    Ok(Root { id, level: tree.level.max(LOWEST), corner: tree.corner.clone() })
-}
-
-impl HashLife {
     /// A copy of the cells.
     pub(crate) fn pattern(&self) -> Pattern {
-        let marks = Marks::new(&self.store, [self.root.id], false);
-        let renamed = |id| marks.renamed(id).unwrap_or(EMPTY);
-        let mut squares = Squares::with_capacity(marks.counts[1], marks.counts[0]);
-        for id in marks.members(true) {
-            squares.push_leaf(leaf::rows(self.store.leaf(id)));
+        let mut tree: Tree = self.root.tree(&self.crew.store, 0);
+        if self.has_streams() && self.root.layers[1] != EMPTY {
+            let second = self.root.tree(&self.crew.store, 1);
+            tree = if tree.is_empty() { second } else { tree.masked(&second, |first, second| first | second) };
         }
-        for id in marks.members(false) {
-            squares.push_quad(self.store.node(id).quad.map(renamed));
-        }
-        let Root { id, level, corner } = self.root.clone();
-        let tree = if id == EMPTY {
-            Tree::empty()
-        } else {
-            Tree { squares: Arc::new(squares), root: renamed(id), level, corner }
-        };
-        self.setting.with_tree(tree).with_generation(self.generation.clone())
+        self.setting.confined(tree).with_generation(self.generation.clone())
     }
 }

@@ -20,19 +20,22 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Engine, Options};
 use crate::base::progress::fraction;
 use crate::plane::{Pattern, Rect, Tiles, View};
-use policy::{Action, Costs, Job, Measurements, Size, Stretch};
+use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
 use record::{Record, Work};
 
 /// Rough seconds to step a tile for one generation, under a rule that counts and under any other.
 const TILE_SECONDS: (f64, f64) = (2e-8, 4e-8);
 /// A job with no known end is judged afresh after so many seconds, which keeps a rival's turns short.
 const MEMORY_SECONDS: f64 = 4.0;
+/// What a sample still counts for after each newer one, since the pattern changes as it runs.
+const SAMPLE_KEPT: f64 = 0.99;
 
 pub(super) struct Auto {
     lead: Lead,
     /// It answers for the cells while it is ahead of the leader.
     rival: Option<Rival>,
     size: Size,
+    sampled: Sampled,
     tile_seconds: f64,
     end: Option<BigUint>,
 }
@@ -100,7 +103,7 @@ impl Leader {
 impl Auto {
     pub(super) fn new(pattern: Pattern) -> Self {
         let tile_seconds = if pattern.rule().totalistic().is_some() { TILE_SECONDS.0 } else { TILE_SECONDS.1 };
-        Self { lead: Lead::Vacant(pattern), rival: None, size: Size::default(), tile_seconds, end: None }
+        Self { lead: Lead::Vacant(pattern), rival: None, size: Size::default(), sampled: Sampled::default(), tile_seconds, end: None }
     }
 
     fn is_rival_ahead(&self) -> bool {
@@ -129,6 +132,7 @@ impl Auto {
         let mut measurements = Measurements {
             job: Job { step_left: between(now, target), left, is_stepped: false },
             size: self.size,
+            sampled: self.sampled,
             costs: Costs {
                 tile_seconds: self.tile_seconds,
                 tile_bytes: Tiles::bytes_for(1.0),
@@ -153,6 +157,7 @@ impl Auto {
             stretch: leader.stretch,
         });
         measurements.rival = self.rival.as_ref().map(|rival| policy::Rival {
+            engine: rival.stepper.engine(),
             credit: rival.credit,
             seconds: rival.record.total.seconds,
             generations: rival.record.total.generations,
@@ -194,6 +199,16 @@ impl Auto {
             }
         }
         Ok(())
+    }
+
+    fn gather_samples(&mut self) {
+        let Lead::Held(leader) = &mut self.lead else { return };
+        for stepper in self.rival.iter_mut().map(|rival| &mut rival.stepper).chain([&mut leader.stepper]) {
+            let new = stepper.take_samples();
+            let kept = SAMPLE_KEPT.powf(new.taken.into());
+            let Sampled { taken, passing } = self.sampled;
+            self.sampled = Sampled { taken: kept * taken + f64::from(new.taken), passing: kept * passing + f64::from(new.passing) };
+        }
     }
 
     fn hand_over(&mut self, engine: Engine, options: &Options) -> Result<()> {
@@ -310,6 +325,7 @@ impl Stepper for Auto {
         while self.generation() < target {
             let action = policy::decide(&self.measure(target, options));
             self.act(action, target, &quiet)?;
+            self.gather_samples();
             options.progress().set_fraction(fraction(&start, self.generation(), target));
         }
         Ok(())

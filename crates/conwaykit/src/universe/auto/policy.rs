@@ -6,6 +6,9 @@
 //!
 //! Within one long step HashLife speeds up as it learns, so its pace so far says little. There it hands
 //! back only if it is much slower than tiles would be with none asleep.
+//!
+//! HashLife also samples its own work. Once enough of that is on streams that pass each other, the
+//! engine for streams takes its place, as leader and as rival.
 
 use crate::base::options::Engine;
 
@@ -33,6 +36,8 @@ const MOSTLY_ASLEEP: f64 = 16.0;
 const SLICE: (f64, f64) = (5e-4, 0.2);
 /// The least seconds of one step by which HashLife is judged.
 const SHORTEST_REVIEW: f64 = 0.08;
+/// Streams win if this share of HashLife's work is on them, as judged by at least so many samples.
+const STREAMS: (f64, f64) = (0.25, 12.0);
 
 /// All that a decision rests on. Times are in seconds, and a pace is the seconds for a generation.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +45,7 @@ pub(super) struct Measurements {
     pub(super) job: Job,
     pub(super) size: Size,
     pub(super) costs: Costs,
+    pub(super) sampled: Sampled,
     pub(super) leader: Option<Leader>,
     pub(super) rival: Option<Rival>,
 }
@@ -61,6 +67,13 @@ pub(super) struct Size {
     /// The bytes of a snapshot, in which repeated parts are stored once. Only a count of the cells as
     /// they are now has this.
     pub(super) stored: Option<f64>,
+}
+
+/// Recent samples of HashLife's work, and how many of them were on streams that pass each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sampled {
+    pub(super) taken: f64,
+    pub(super) passing: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +113,7 @@ pub(super) struct Stretch {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rival {
+    pub(super) engine: Engine,
     /// What is left of its turn.
     pub(super) credit: f64,
     /// Its time and its generations since it was loaded, and its pace of late.
@@ -141,14 +155,26 @@ pub(super) fn decide(now: &Measurements) -> Action {
     if leader.is_full {
         return when_full(now, &leader);
     }
+    if leader.engine == Engine::HashLife && skipping_engine(now) == Engine::Stream {
+        return Action::Load(Engine::Stream);
+    }
     let lead = Action::Lead((leader.seconds / 4.0).clamp(SLICE.0, SLICE.1));
     match now.rival {
+        Some(rival) if rival.engine == Engine::HashLife && skipping_engine(now) == Engine::Stream => {
+            Action::Challenge(Engine::Stream, rival.credit.max(rival.seconds))
+        }
         Some(rival) if rival.credit > 0.0 => Action::Compete,
         Some(rival) if has_won(&rival, &leader) => Action::Promote,
         Some(rival) if rival.lead > 0.0 => lead,
         _ if leader.engine == Engine::Tiles => try_hashlife(now, &leader).unwrap_or(lead),
         _ => review(now, &leader).or_else(|| try_tiles(now, &leader)).unwrap_or(lead),
     }
+}
+
+/// Which of the two engines that skip ahead suits the pattern.
+fn skipping_engine(now: &Measurements) -> Engine {
+    let Sampled { taken, passing } = now.sampled;
+    if taken >= STREAMS.1 && passing >= STREAMS.0 * taken { Engine::Stream } else { Engine::HashLife }
 }
 
 fn first_engine(now: &Measurements) -> Action {
@@ -167,7 +193,7 @@ fn when_full(now: &Measurements, leader: &Leader) -> Action {
     let Size { tiles, stored: Some(stored) } = now.size else { return Action::Survey };
     // HashLife would hold a little more of a chaotic explosion, and take far longer to fail.
     let is_exploding = tiles > 2.0 * leader.tiles_at_first && stored > now.costs.budget / 8.0;
-    if is_exploding { Action::GiveUp } else { Action::Load(Engine::HashLife) }
+    if is_exploding { Action::GiveUp } else { Action::Load(skipping_engine(now)) }
 }
 
 fn has_won(rival: &Rival, leader: &Leader) -> bool {
@@ -204,7 +230,7 @@ fn try_hashlife(now: &Measurements, leader: &Leader) -> Option<Action> {
     let seconds = allowance(now, leader)?;
     // One that is far behind is stuck in chaos that the tiles have got through.
     let keeps_up = now.rival.is_some_and(|rival| 7.0 * rival.generations >= -rival.lead);
-    Some(if keeps_up { Action::Resume(seconds) } else { Action::Challenge(Engine::HashLife, seconds) })
+    Some(if keeps_up { Action::Resume(seconds) } else { Action::Challenge(skipping_engine(now), seconds) })
 }
 
 /// Whether HashLife keeps the lead within a long step, if it is time to ask.

@@ -35,17 +35,35 @@ fn leading(engine: Engine, seconds: f64, pace: f64) -> Leader {
 }
 
 fn rival(lead: f64, pace: f64) -> Rival {
-    Rival { credit: 0.0, seconds: 1.0, generations: 1000.0, pace, lead, chased: 0.0 }
+    Rival { engine: Engine::HashLife, credit: 0.0, seconds: 1.0, generations: 1000.0, pace, lead, chased: 0.0 }
 }
 
 /// The action, with its time rounded to a microsecond.
 fn action(job: Job, size: Size, leader: Option<Leader>, rival: Option<Rival>) -> Action {
     let round = |seconds: f64| (seconds * 1e6).round() / 1e6;
-    match decide(&Measurements { job, size, costs: COSTS, leader, rival }) {
+    match decide(&Measurements { job, size, costs: COSTS, sampled: Sampled::default(), leader, rival }) {
         Action::Challenge(engine, seconds) => Action::Challenge(engine, round(seconds)),
         Action::Resume(seconds) => Action::Resume(round(seconds)),
         Action::Forgo(seconds) => Action::Forgo(round(seconds)),
         other => other,
+    }
+}
+
+#[test]
+fn streams_take_the_place_of_hashlife_once_enough_samples_show_them() {
+    let (tiles, hashlife, stream) = (Engine::Tiles, Engine::HashLife, Engine::Stream);
+    let carry_on = Action::Lead(0.0025);
+    let table = [
+        ("too few samples", (5.0, 5.0), hashlife, None, carry_on),
+        ("too few of them passing", (50.0, 5.0), hashlife, None, carry_on),
+        ("enough, as leader", (50.0, 30.0), hashlife, None, Action::Load(stream)),
+        ("enough, as rival", (50.0, 30.0), tiles, Some(rival(-9.0, 1.0)), Action::Challenge(stream, 1.0)),
+        ("streams lead already", (50.0, 30.0), stream, None, carry_on),
+    ];
+    for (case, (taken, passing), engine, rival, expected) in table {
+        let (sampled, leader) = (Sampled { taken, passing }, Some(leading(engine, 0.01, 1e-4)));
+        let now = Measurements { job: one_step(1e6), size: uncounted(100.0), costs: COSTS, sampled, leader, rival };
+        assert_eq!(decide(&now), expected, "{case}");
     }
 }
 
