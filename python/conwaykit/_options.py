@@ -14,7 +14,7 @@ class Options(TypedDict, total=False):
     """The keyword arguments that every long call takes. None of them changes an answer."""
 
     engine: str
-    """`auto` (the default), `dense`, `tiles` or `hashlife`."""
+    """`auto` (the default), `dense`, `tiles`, `hashlife` or `stream`."""
     threads: int | None
     """The most threads to use; by default, all cores."""
     memory: int | None

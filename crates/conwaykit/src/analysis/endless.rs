@@ -2,7 +2,9 @@
 //!
 //! Looking at a pattern costs far more than advancing it, so few generations are looked at. To try
 //! every period up to n, √n generations in a row are remembered by a hash, and every √n-th one
-//! after them is compared with those. A match is then confirmed cell for cell.
+//! after them is compared with those. A match is then confirmed cell for cell. The run goes on in
+//! stretches that grow fourfold. Each is compared with its own first generations, and with those of the
+//! whole run, so that a pattern which is on its cycle from the start is run for little more than a period.
 
 use std::collections::HashMap;
 
@@ -13,6 +15,7 @@ use super::Fate;
 use super::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::base::error::Result;
 use crate::base::options::Options;
+use crate::base::progress::Progress;
 use crate::plane::Pattern;
 use crate::plane::band::Band;
 use crate::topology::Topology;
@@ -45,34 +48,116 @@ fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pat
     later.advance(generations, options).map(|_| later)
 }
 
-/// A state that is seen twice within about `most` generations, but for its place, and the generations
-/// between. That is the period if `start` is on the cycle, and otherwise a multiple of it.
-fn find_repeat(start: &Pattern, most: u64, options: &Options) -> Result<Option<(Pattern, u64)>> {
-    let stride = (most.isqrt() + 1).min(MAX_REMEMBERED);
-    let (mut simulation, mut remembered) = (Simulation::new(start.clone(), options)?, HashMap::<_, Vec<u64>>::new());
-    let mut elapsed = 0;
-    simulation.foresee(stride);
-    loop {
-        let now = simulation.pattern()?;
-        let earlier = remembered.entry((now.fingerprint(), now.background())).or_default();
-        for &generation in earlier.iter().rev() {
-            if displacement(&evolved(start, generation, options)?, &now).is_some() {
-                return Ok(Some((now, elapsed - generation)));
+/// Generations in a row, remembered by their hashes.
+struct Row {
+    /// The first of them, and how far into the run that is.
+    start: Pattern,
+    first: u64,
+    length: u64,
+    simulation: Simulation,
+    remembered: HashMap<(u64, bool), Vec<u64>>,
+}
+
+fn key_of(pattern: &Pattern) -> (u64, bool) {
+    (pattern.fingerprint(), pattern.background())
+}
+
+impl Row {
+    fn new(start: Pattern, first: u64, options: &Options) -> Result<Self> {
+        let simulation = Simulation::new(start.clone(), options)?;
+        Ok(Self { start, first, length: 0, simulation, remembered: HashMap::new() })
+    }
+
+    fn lengthen(&mut self, length: u64) -> Result<()> {
+        self.simulation.foresee(length.saturating_sub(self.length));
+        while self.length < length {
+            self.remembered.entry(key_of(&self.simulation.pattern()?)).or_default().push(self.length);
+            self.simulation.advance(1u8)?;
+            self.length += 1;
+        }
+        Ok(())
+    }
+
+    /// The last of them before generation `elapsed` of the run that is `now`, but for its place.
+    fn find(&self, now: &Pattern, key: (u64, bool), elapsed: u64, options: &Options) -> Result<Option<u64>> {
+        let candidates = self.remembered.get(&key).into_iter().flatten().rev();
+        for &generations in candidates.filter(|&&generations| self.first + generations < elapsed) {
+            if displacement(&evolved(&self.start, generations, options)?, now).is_some() {
+                return Ok(Some(self.first + generations));
             }
         }
-        if elapsed >= most {
+        Ok(None)
+    }
+}
+
+/// A state that is seen twice, but for its place.
+struct Repeat {
+    cells: Pattern,
+    /// The two generations of the run at which it is.
+    seen: [u64; 2],
+    /// A generation shortly before the second, and the cells then.
+    landmark: (u64, Pattern),
+}
+
+/// It finds one if the transient and the period together are at most `limit`, and may if they are more.
+fn find_repeat(start: &Pattern, limit: u64, progress: &Progress, options: &Options) -> Result<Option<Repeat>> {
+    let (mut simulation, mut from_start) =
+        (Simulation::new(start.clone(), options)?, Row::new(start.clone(), 0, options)?);
+    let (mut elapsed, mut now) = (0u64, start.clone());
+    loop {
+        let is_last = elapsed >= limit;
+        let length = if is_last { limit } else { elapsed.saturating_mul(3).max(16).min(limit - elapsed) };
+        // The engines that skip ahead do so best by a power of two.
+        let (end, stride) = (elapsed.saturating_add(length), length.isqrt().next_power_of_two().min(MAX_REMEMBERED));
+        let mut recent = Row::new(now.clone(), elapsed, options)?;
+        if is_last {
+            recent.lengthen(stride)?;
+        } else {
+            // A short row still catches most periods, and the last stretch catches the rest.
+            recent.lengthen(if elapsed == 0 { 0 } else { (stride / 8).max(16) })?;
+            from_start.lengthen(stride)?;
+        }
+        simulation.foresee(length);
+        while elapsed < end {
+            simulation.advance(stride)?;
+            let landmark = (elapsed, std::mem::replace(&mut now, simulation.pattern()?));
+            elapsed = elapsed.saturating_add(stride);
+            progress.set_fraction(elapsed as f64 / limit as f64 / 2.0);
+            let key = key_of(&now);
+            for row in [&recent, &from_start] {
+                if let Some(earlier) = row.find(&now, key, elapsed, options)? {
+                    return Ok(Some(Repeat { cells: now, seen: [earlier, elapsed], landmark }));
+                }
+            }
+        }
+        if is_last {
             return Ok(None);
         }
-        let step = if elapsed < stride { 1 } else { stride };
-        if elapsed < stride {
-            earlier.push(elapsed);
-        }
-        if elapsed == stride {
-            simulation.foresee(most);
-        }
-        simulation.advance(step)?;
-        elapsed = elapsed.saturating_add(step);
     }
+}
+
+/// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
+/// numbers that are `multiple` over a prime.
+fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
+    let (mut primes, mut rest, mut factor) = (Vec::new(), multiple, 2);
+    while rest > 1 {
+        let prime = if factor > rest / factor { rest } else { factor };
+        if rest.is_multiple_of(prime) {
+            primes.push(prime);
+            rest /= prime;
+        } else {
+            factor += 1;
+        }
+    }
+    primes.dedup();
+    let (mut simulation, mut elapsed) = (Simulation::new(cells.clone(), options)?, 0);
+    for shorter in primes.into_iter().rev().map(|prime| multiple / prime) {
+        simulation.advance(shorter - std::mem::replace(&mut elapsed, shorter))?;
+        if displacement(cells, &simulation.pattern()?).is_some() {
+            return least_period(cells, shorter, options);
+        }
+    }
+    Ok(multiple)
 }
 
 impl Pattern {
@@ -90,21 +175,17 @@ impl Pattern {
     pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
         let (progress, options) = (options.progress(), &options.silent());
         progress.begin("looking for a cycle");
-        let (mut elapsed, mut pattern) = (0u64, self.clone());
-        let (on_cycle, multiple) = loop {
-            let horizon = elapsed.saturating_mul(4).max(16).min(limit);
-            (pattern, elapsed) = (evolved(&pattern, horizon - elapsed, options)?, horizon);
-            match find_repeat(&pattern, horizon, options)? {
-                Some(repeat) => break repeat,
-                None if horizon == limit => return Ok(None),
-                None => progress.set_fraction(horizon as f64 / limit as f64),
-            }
+        let Some(Repeat { cells, seen: [earlier, later], landmark }) = find_repeat(self, limit, progress, options)?
+        else {
+            return Ok(None);
         };
-        let period = find_repeat(&on_cycle, multiple, options)?.map_or(multiple, |(_, period)| period);
+        let period = least_period(&cells, later - earlier, options)?;
         progress.begin("measuring the transient");
-        // The match may have been with a generation a little past the horizon.
-        let (transient, [first, again]) =
-            self.entry_to_cycle(period, elapsed.saturating_add(elapsed.isqrt() + 1), options)?;
+        let a_period_on = match landmark {
+            (elapsed, cells) if elapsed <= period => evolved(&cells, period - elapsed, options)?,
+            _ => evolved(self, period, options)?,
+        };
+        let (transient, [first, again]) = self.entry_to_cycle(a_period_on, earlier, options)?;
         let Some(moved) = displacement(&first, &again).filter(|_| transient.saturating_add(period) <= limit) else {
             return Ok(None);
         };
@@ -112,14 +193,14 @@ impl Pattern {
         Ok(Some(Fate { apgcode: first.apgcode(&fate, options)?, ..fate }))
     }
 
-    /// By bisection, the first generation, at most `latest`, that comes back after `period`; with
+    /// By bisection, the first generation, at most `latest`, that comes back a period on; with
     /// the cells then and a period later.
-    fn entry_to_cycle(&self, period: u64, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
+    fn entry_to_cycle(&self, a_period_on: Self, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
         let both = |[a, b]: &[Self; 2], by| {
             Ok::<_, crate::base::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
         };
         let repeats = |[a, b]: &[Self; 2]| displacement(a, b).is_some();
-        let mut pair = [self.clone(), evolved(self, period, options)?];
+        let mut pair = [self.clone(), a_period_on];
         if repeats(&pair) {
             return Ok((0, pair));
         }

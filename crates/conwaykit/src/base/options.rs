@@ -25,8 +25,13 @@ pub enum Engine {
     Stream,
 }
 
-const ENGINE_NAMES: [(Engine, &str); 5] =
-    [(Engine::Auto, "auto"), (Engine::Dense, "dense"), (Engine::Tiles, "tiles"), (Engine::HashLife, "hashlife"), (Engine::Stream, "stream")];
+const ENGINE_NAMES: [(Engine, &str); 5] = [
+    (Engine::Auto, "auto"),
+    (Engine::Dense, "dense"),
+    (Engine::Tiles, "tiles"),
+    (Engine::HashLife, "hashlife"),
+    (Engine::Stream, "stream"),
+];
 
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,9 +44,9 @@ impl FromStr for Engine {
 
     fn from_str(text: &str) -> Result<Self> {
         let named = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        named
-            .map(|&(engine, _)| engine)
-            .ok_or_else(|| Error::invalid(format!("unknown engine '{text}': use auto, dense, tiles, hashlife or stream")))
+        named.map(|&(engine, _)| engine).ok_or_else(|| {
+            Error::invalid(format!("unknown engine '{text}': use auto, dense, tiles, hashlife or stream"))
+        })
     }
 }
 

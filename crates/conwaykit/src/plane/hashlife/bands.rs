@@ -20,7 +20,8 @@ pub(super) fn laid_out(band: Band, cells: &Tree, generations: &BigUint, options:
     start[along] -= BigInt::from(generations.clone());
     end[along] += BigInt::from(generations.clone());
     let reach = Rect::between(start, end);
-    let reach = if band.wraps { band.beside(&reach) } else { band.beside(&reach).intersection(&grown(&reach, generations)) };
+    let reach =
+        if band.wraps { band.beside(&reach) } else { band.beside(&reach).intersection(&grown(&reach, generations)) };
     // A corner on the lattice of its quarters lets one step use the squares of the last.
     let quarter = check_level((&reach.width).max(&reach.height).bits().max(LEAF_LEVEL.into()) + 2)? - 2;
     let (corner, level) = (reach.start().map(|start| ((start >> quarter) - 1) << quarter), quarter + 2);
@@ -28,7 +29,8 @@ pub(super) fn laid_out(band: Band, cells: &Tree, generations: &BigUint, options:
         let tiled = repeated(cells, band.axis, band.across.into(), &corner, level, options)?;
         return Ok([tiled, Tree::empty()]);
     }
-    let beyond = [band.start - 1, band.start + band.across as i64].map(|across| if band.axis == 0 { (across, 0) } else { (0, across) });
+    let beyond = [band.start - 1, band.start + band.across as i64]
+        .map(|across| if band.axis == 0 { (across, 0) } else { (0, across) });
     let walls = repeated(&Pattern::from_cells(beyond)?.tree, along, 1.into(), &corner, level, options)?;
     Ok([cells.window(corner, level), walls])
 }
@@ -39,7 +41,14 @@ fn grown(area: &Rect, by: &BigUint) -> Rect {
 }
 
 /// A square of the plane that is covered with copies of `cells`, so far apart along an axis.
-fn repeated(cells: &Tree, axis: usize, apart: BigInt, corner: &[BigInt; 2], level: u32, options: &Options) -> Result<Tree> {
+fn repeated(
+    cells: &Tree,
+    axis: usize,
+    apart: BigInt,
+    corner: &[BigInt; 2],
+    level: u32,
+    options: &Options,
+) -> Result<Tree> {
     let along = |distance: BigInt| if axis == 0 { [distance, BigInt::ZERO] } else { [BigInt::ZERO, distance] };
     // The cells lie within one copy's distance of 0, so the first copy ends before the corner.
     let first = (corner[axis].div_floor(&apart) - 1) * &apart;

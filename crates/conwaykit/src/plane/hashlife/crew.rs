@@ -53,7 +53,11 @@ impl Crew {
     }
 
     /// Does short work on this thread. It may be started more than once, and is never paused.
-    pub(super) fn alone<T>(&mut self, leaves: &dyn Leaves, work: impl Fn(&mut Shaper) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub(super) fn alone<T>(
+        &mut self,
+        leaves: &dyn Leaves,
+        work: impl Fn(&mut Shaper) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let limits = Limits { progress: self.limits.progress.clone(), ..Limits::default() };
         loop {
             let mut shaper = Shaper::new(Finder::new(&self.store, self.runs[0].clone(), &limits, 1), leaves);
@@ -67,7 +71,13 @@ impl Crew {
     }
 
     /// Replaces a root by its middle after a step, on at most so many threads.
-    pub(super) fn step(&mut self, leaves: &dyn Leaves, plan: &Plan, root: &mut Root, threads: usize) -> Result<(), Halt> {
+    pub(super) fn step(
+        &mut self,
+        leaves: &dyn Leaves,
+        plan: &Plan,
+        root: &mut Root,
+        threads: usize,
+    ) -> Result<(), Halt> {
         let started = Instant::now();
         let outcome = loop {
             let alone_until = (threads > 1 && !self.is_busy).then(|| started + ALONE);
@@ -110,7 +120,7 @@ impl Crew {
         });
         *samples = reports[0].2;
         let stop = reports.iter().filter_map(|(outcome, ..)| outcome.err()).max().unwrap_or(Stop::Recalled);
-        reports[0].0.or_else(|_| Err((stop, reports.iter().flat_map(|(_, held, _)| held).copied().collect())))
+        reports[0].0.map_err(|_| (stop, reports.iter().flat_map(|(_, held, _)| held).copied().collect()))
     }
 }
 

@@ -58,7 +58,8 @@ impl<'a> Finder<'a> {
         ids.clear();
         ids.extend(quads.iter().map(|&quad| slots.guess(hash_of_quad(bytemuck::cast(quad)))));
         for (quads, ids) in quads.chunks(64).zip(ids.chunks_mut(64)) {
-            let is_wrong = |(&quad, &id): (&Quad, &Id)| u64::from(differ(squares.node(id).halves(), bytemuck::cast(quad)));
+            let is_wrong =
+                |(&quad, &id): (&Quad, &Id)| u64::from(differ(squares.node(id).halves(), bytemuck::cast(quad)));
             let mut wrong = quads.iter().zip(&*ids).rfold(0, |wrong, pair| wrong << 1 | is_wrong(pair));
             while wrong != 0 {
                 let index = wrong.trailing_zeros() as usize;

@@ -23,8 +23,12 @@ use crate::plane::tree::{EMPTY, Id, descend, quad_at};
 pub(super) const MOST_ABREAST: usize = 256;
 /// Squares that are fewer levels above the lowest are done before another thread could start on them.
 const SHARED_HEIGHT: u32 = 2;
+/// So few squares mostly overlap round one active spot, and two threads would only get in each other's way.
+const FEWEST_SHARED: usize = 16;
+/// The places in [`Pass::seen`].
+const SEEN: usize = 1 << 11;
 /// A thread with nothing to do gives up its core after looking so many times.
-const LOOKS_BEFORE_YIELDING: u32 = 1 << 10;
+const LOOKS_BEFORE_YIELDING: u32 = 1 << 15;
 
 /// A step, as every thread sees it.
 pub(super) struct Plan<'a> {
@@ -51,12 +55,24 @@ pub(super) struct Pass<'a> {
     /// Up to this level, a square's share of the step is all that it can tell.
     full_level: u32,
     spare_lists: Vec<Vec<Id>>,
+    /// Weeds most repeats out of a list. One that slips through costs only a little time.
+    seen: Box<[Id; SEEN]>,
 }
 
 impl<'a> Pass<'a> {
     pub(super) fn new(shaper: Shaper<'a>, plan: &'a Plan<'a>, member: Option<Member<'a>>) -> Self {
         let (lowest, full_level) = (shaper.lowest(), plan.digits.trailing_ones() as u32 + 2);
-        Self { shaper, held: Vec::new(), samples: None, plan, member, lowest, full_level, spare_lists: Vec::new() }
+        Self {
+            shaper,
+            held: Vec::new(),
+            samples: None,
+            plan,
+            member,
+            lowest,
+            full_level,
+            spare_lists: Vec::new(),
+            seen: Box::new([EMPTY; SEEN]),
+        }
     }
 
     /// The middle of a square after its share of the step.
@@ -90,13 +106,13 @@ impl<'a> Pass<'a> {
         let (mut unknown, mut count) = (self.list(), 0);
         unknown.resize(ids.len(), EMPTY);
         for &id in ids {
-            // No branch here, as it could not be predicted.
+            // No branch here, as it could not be predicted. The order is kept, since it is roughly that of space.
+            let is_new = std::mem::replace(&mut self.seen[id as usize % SEEN], id) != id;
             unknown[count] = id;
-            count += usize::from(self.future(id, task.span) >= CLAIMED);
+            count += usize::from(is_new & (self.future(id, task.span) >= CLAIMED));
         }
         unknown.truncate(count);
-        unknown.sort_unstable();
-        unknown.dedup();
+        ids.iter().for_each(|&id| self.seen[id as usize % SEEN] = EMPTY);
         if self.member.is_some() && task.level >= self.lowest + SHARED_HEIGHT {
             self.share(&unknown, task)?;
             for &id in &unknown {
@@ -119,7 +135,7 @@ impl<'a> Pass<'a> {
                 return Err(Stop::Recalled);
             }
             let half = ids.len().div_ceil(2);
-            let is_offered = half < ids.len() && member.offer(task, &ids[half..]);
+            let is_offered = ids.len() >= FEWEST_SHARED && member.offer(task, &ids[half..]);
             let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.abreast) });
             let squares = self.shaper.finder.squares;
             let outcome = if is_offered {

@@ -10,9 +10,9 @@ pub(super) const AXES: usize = 4;
 /// How far four generations take a ship forwards along each.
 const STRIDES: [[i32; 2]; AXES] = [[1, 1], [-1, 1], [2, 0], [0, 2]];
 
-/// The ways in which a group may move, as a set. It has several if it lies where it cannot be checked.
+/// The ways in which a group may move, as a set. The bit between these two is for staying in place.
+/// A group has several ways if it lies where it cannot be checked.
 pub(super) const FORWARDS: u8 = 1;
-pub(super) const STILL: u8 = 2;
 pub(super) const BACKWARDS: u8 = 4;
 
 /// Cells whose lanes differ by this much are never in one neighbourhood.
@@ -79,7 +79,11 @@ impl Traffic {
                 continue;
             };
             groups.extend(ours);
-            groups.extend(theirs.map(|group| Group { first: group.first + offset, last: group.last + offset, ..group }));
+            groups.extend(theirs.map(|group| Group {
+                first: group.first + offset,
+                last: group.last + offset,
+                ..group
+            }));
             self.set(axis, gather(groups));
         }
     }

@@ -87,7 +87,8 @@ impl Node<'_> {
             Span::Partial(wanted) => {
                 let (stamp, future) = self.partial();
                 let (old, new) = (stamped(stamp, future), stamped(wanted, CLAIMED));
-                (stamp != wanted || future == UNKNOWN) && self.0.words[2].compare_exchange(old, new, Relaxed, Relaxed).is_ok()
+                (stamp != wanted || future == UNKNOWN)
+                    && self.0.words[2].compare_exchange(old, new, Relaxed, Relaxed).is_ok()
             }
         }
     }

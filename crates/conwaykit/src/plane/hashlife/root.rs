@@ -24,7 +24,8 @@ impl Root {
         let [leaf_count, quad_count] = tree.squares.counts().map(|count| count as Id);
         let leaves = (0..leaf_count).map(|number| finder.find_leaf(&dealt(tree.squares.leaf(number))));
         let (leaves, mut nodes) = (leaves.collect::<Result<Vec<_>, _>>()?, vec![EMPTY]);
-        let loaded = |nodes: &[Id], id: Id| if id & LEAF_FLAG == 0 { nodes } else { &leaves }[(id & !LEAF_FLAG) as usize];
+        let loaded =
+            |nodes: &[Id], id: Id| if id & LEAF_FLAG == 0 { nodes } else { &leaves }[(id & !LEAF_FLAG) as usize];
         for id in 1..quad_count {
             nodes.push(finder.find(tree.squares.quad(id).map(|id| loaded(&nodes, id)))?);
         }

@@ -202,7 +202,9 @@ impl Store {
         let boundary = |part: usize| (1 + (count - 1) * part / threads) as u32;
         threads::each((0..threads).map(|part| boundary(part)..boundary(part + 1)), |numbers| {
             if kind == NODES {
-                return slots.fill(numbers, |id| Some(squares.node(id).halves()).filter(|&quad| quad != [0; 2]).map(hash_of_quad));
+                return slots.fill(numbers, |id| {
+                    Some(squares.node(id).halves()).filter(|&quad| quad != [0; 2]).map(hash_of_quad)
+                });
             }
             slots.fill(numbers, |id| {
                 let words = squares.words(id, self.leaf_words);

@@ -16,7 +16,7 @@ use super::store::Stop;
 use crate::plane::tree::{EMPTY, Id, LEAF_LEVEL, quad_at};
 
 /// Layers that may touch are merged in squares of this level.
-pub(super) const MERGED_LEVEL: u32 = 9;
+pub(super) const MERGED_LEVEL: u32 = 8;
 /// One square in so many is sampled.
 const SAMPLE_EVERY: usize = 1 << 12;
 
@@ -175,7 +175,9 @@ impl Samples {
         }
         self.skipped -= SAMPLE_EVERY;
         let traffic = traffic(&mut shaper.finder, bits, batch[self.skipped % batch.len()], level)?;
-        let has = |axis, way| traffic.iter().filter_map(|traffic| traffic.groups(axis)).flatten().any(|group| group.ways == way);
+        let has = |axis, way| {
+            traffic.iter().filter_map(|traffic| traffic.groups(axis)).flatten().any(|group| group.ways == way)
+        };
         self.taken += 1;
         self.passing += u32::from((0..AXES).any(|axis| has(axis, FORWARDS) && has(axis, BACKWARDS)));
         Ok(())

@@ -1,3 +1,5 @@
+use num_bigint::BigInt;
+
 use super::*;
 use crate::base::error::ErrorKind;
 use crate::base::options::Engine;
@@ -5,6 +7,7 @@ use crate::base::progress::Progress;
 use crate::kernel::Level;
 use crate::plane::testing::{any_kind_of_rule, glider, reference_step, soup};
 use crate::testing::Dice;
+use crate::topology::{Edges, Topology};
 
 fn advanced(pattern: &Pattern, generations: impl Into<BigUint>, options: &Options) -> Result<Pattern> {
     let mut later = pattern.clone();
@@ -63,10 +66,134 @@ fn a_small_budget_forces_collections_and_changes_nothing() {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
         roomy.advance_until(&generations.into(), Limits::default()).unwrap();
-        assert!(roomy.store.bytes() > 400_000, "{rule} would need no collection");
+        assert!(roomy.crew.store.bytes() > 400_000, "{rule} would need no collection");
         let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
     }
+}
+
+fn streams() -> Options {
+    Options::new().with_engine(Engine::Stream)
+}
+
+#[test]
+fn many_threads_give_the_same_cells_with_or_without_collections() {
+    let mut dice = Dice::new(7);
+    for (case, (threads, memory)) in
+        [(2, 1 << 30), (17, 1 << 30), (64, 6 << 20), (5, 1 << 20), (9, 2 << 20)].into_iter().enumerate()
+    {
+        let rule = ["B3/S23", "B36/S23", "B0123478/S01234678"][case % 3].parse().unwrap();
+        let (start, generations) = (soup(&mut dice, [420, 400]).with_rule(rule).unwrap(), 1500 + dice.below(500));
+        let expected = advanced(&start, generations, &tiles()).unwrap();
+        for options in [hashlife(), streams()] {
+            let options = options.with_threads(threads).with_memory(memory);
+            assert_eq!(advanced(&start, generations, &options).unwrap(), expected, "{options:?}");
+        }
+    }
+}
+
+/// Two streams of a ship at random intervals, the second turned by so many right angles and moved aside.
+fn two_streams(dice: &mut Dice, ship: &Pattern, turns: i32, aside: i64) -> Pattern {
+    let mut stream = || {
+        let (mut ships, mut later) = (Vec::new(), ship.clone());
+        for _ in 0..25 {
+            later = advanced(&later, 60 + dice.below(90), &tiles()).unwrap();
+            ships.extend(later.coordinates().unwrap());
+        }
+        let (x, y) = ships[ships.len() - 1];
+        Pattern::from_cells(ships).unwrap().shift(-2 * x, -2 * y)
+    };
+    stream().union(&stream().rotate(turns).shift(0, aside)).unwrap()
+}
+
+fn lightweight_ship() -> Pattern {
+    Pattern::from_cells([(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)]).unwrap()
+}
+
+#[test]
+fn streams_that_pass_graze_or_collide_match_the_tiles() {
+    let (mut dice, mut untouched) = (Dice::new(8), 0);
+    for case in 0..48 {
+        let ship = if case % 3 == 0 { lightweight_ship() } else { glider() };
+        let turns = if case % 8 == 7 { 1 } else { 2 };
+        let mut start = two_streams(&mut dice, &ship, turns, case - 20).rotate(dice.below(4) as i32);
+        if case % 5 == 0 {
+            start = start.union(&soup(&mut dice, [9, 9]).shift(40, -30)).unwrap();
+        }
+        let mut simulation =
+            crate::universe::Simulation::new(start.clone(), &streams().with_threads(1 + case as usize % 3)).unwrap();
+        let mut expected = start.clone();
+        for step in [dice.below(3000), 1, 4096, dice.below(1000)] {
+            expected = advanced(&expected, step, &tiles()).unwrap();
+            simulation.advance(step).unwrap();
+            assert_eq!(simulation.pattern().unwrap(), expected, "case {case}");
+        }
+        untouched += usize::from(expected.population() == start.population());
+    }
+    assert!((8..40).contains(&untouched), "{untouched}");
+}
+
+#[test]
+fn streams_run_any_rule_as_the_tiles_do() {
+    let mut dice = Dice::new(9);
+    for case in 0..20 {
+        let start = soup(&mut dice, [40, 50])
+            .with_rule(any_kind_of_rule(&mut dice, case))
+            .unwrap()
+            .with_generation(dice.below(2));
+        let generations = if case % 5 == 0 { 3000 } else { 100 + dice.below(100) };
+        assert_eq!(
+            advanced(&start, generations, &streams()).unwrap(),
+            advanced(&start, generations, &tiles()).unwrap()
+        );
+    }
+}
+
+#[test]
+fn passing_streams_are_noticed_and_take_fewer_squares_in_layers() {
+    let mut dice = Dice::new(10);
+    let longer = |start: Pattern, _| {
+        let far = start.bounding_box().unwrap().width;
+        start.union(&two_streams(&mut dice, &glider(), 2, 40).shift(far.clone(), far)).unwrap()
+    };
+    let start = (0..5).fold(two_streams(&mut Dice::new(11), &glider(), 2, 40), longer);
+    let (options, target) = (Options::new().with_threads(1), BigUint::from(1u32 << 15));
+    let mut plain = HashLife::new(&start, &options).unwrap().with_samples();
+    let mut layered = HashLife::new(&start, &options).unwrap().with_streams();
+    plain.advance_until(&target, Limits::default()).unwrap();
+    layered.advance_until(&target, Limits::default()).unwrap();
+    assert_eq!((plain.pattern(), plain.pattern().population()), (layered.pattern(), start.population()));
+    let samples = plain.take_samples();
+    assert!(2 * samples.passing > samples.taken, "{samples:?}");
+    assert!(2 * layered.crew.store.counts()[0] < plain.crew.store.counts()[0]);
+}
+
+#[test]
+fn tubes_and_strips_match_the_tiles() {
+    let mut dice = Dice::new(12);
+    for case in 0..40 {
+        let (across, edges) =
+            (dice.pick(&[1, 2, 3, 7, 20, 33, 64, 101]), dice.pick(&[Edges::LeftRight, Edges::TopBottom]));
+        let topology = if case % 2 == 0 { Topology::Tube { edges, across } } else { Topology::Strip { edges, across } };
+        let on_band =
+            Pattern::new().with_topology(topology).unwrap().with_rule(any_kind_of_rule(&mut dice, case / 2)).unwrap();
+        let mut expected = on_band.union(&soup(&mut dice, [60, 60])).unwrap();
+        let mut engine = HashLife::new(&expected, &Options::new()).unwrap();
+        for step in [1, dice.below(20), 100 + dice.below(250)] {
+            expected = advanced(&expected, step, &tiles()).unwrap();
+            engine.advance_until(expected.generation(), Limits::default()).unwrap();
+            assert_eq!(engine.pattern(), expected, "case {case}");
+        }
+    }
+}
+
+#[test]
+fn a_tube_and_a_strip_skip_ahead() {
+    let (edges, far) = (Edges::TopBottom, 1u64 << 40);
+    let on_tube = glider().with_topology(Topology::Tube { edges, across: 20 }).unwrap();
+    assert_eq!(advanced(&on_tube, far, &Options::new()).unwrap(), on_tube.shift(far / 4, far / 4));
+    let on_strip = lightweight_ship().with_topology(Topology::Strip { edges, across: 20 }).unwrap();
+    assert_eq!(advanced(&on_strip, far, &Options::new()).unwrap(), on_strip.shift(far / 2, 0));
 }
 
 #[test]

@@ -1,11 +1,8 @@
-//! A tree's population, bounding box and fingerprint.
-
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+//! A tree's population and bounding box.
 
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::algebra::level_to_hold;
 use super::{EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Leaf, Squares, Tree};
 use crate::plane::Rect;
 
@@ -14,14 +11,14 @@ pub(super) fn live_cells(leaf: &Leaf) -> u32 {
 }
 
 /// A value for every square.
-struct Folded<T> {
+pub(super) struct Folded<T> {
     leaves: Vec<T>,
     quads: Vec<T>,
 }
 
 impl<T: Copy + Default> Folded<T> {
     /// Works from the leaves up. An empty square has the default value.
-    fn new(squares: &Squares, of_leaf: impl Fn(&Leaf) -> T, of_quarters: impl Fn([T; 4]) -> T) -> Self {
+    pub(super) fn new(squares: &Squares, of_leaf: impl Fn(&Leaf) -> T, of_quarters: impl Fn([T; 4]) -> T) -> Self {
         let mut folded = Self { leaves: squares.leaves.iter().map(of_leaf).collect(), quads: vec![T::default()] };
         for quad in &squares.quads[1..] {
             folded.quads.push(of_quarters(quad.map(|id| folded.get(id))));
@@ -29,7 +26,7 @@ impl<T: Copy + Default> Folded<T> {
         folded
     }
 
-    fn get(&self, id: Id) -> T {
+    pub(super) fn get(&self, id: Id) -> T {
         if id & LEAF_FLAG == 0 { self.quads[id as usize] } else { self.leaves[(id & !LEAF_FLAG) as usize] }
     }
 }
@@ -105,13 +102,5 @@ impl Tree {
         let rows = frontier.iter().flat_map(|&id| self.squares.leaf(id).iter().enumerate());
         let occupied = rows.fold(0, |bits, (y, &row)| bits | if axis == 0 { row } else { u32::from(row != 0) << y });
         &self.corner[axis] + BigInt::from(offset) + if end == 0 { occupied.trailing_zeros() } else { occupied.ilog2() }
-    }
-
-    /// A hash of the cells that does not depend on where they lie or how they are stored.
-    pub(in crate::plane) fn fingerprint(&self) -> u64 {
-        let Some(bounds) = self.bounding_box() else { return 0 };
-        let tree = self.window(bounds.start(), level_to_hold(&bounds) as u32);
-        let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        Folded::new(&tree.squares, |leaf| hasher.hash_one(leaf), |quarters| hasher.hash_one(quarters)).get(tree.root)
     }
 }

@@ -7,6 +7,7 @@
 
 mod algebra;
 mod builder;
+mod fingerprint;
 mod measure;
 mod pile;
 mod shades;

@@ -103,7 +103,14 @@ impl Leader {
 impl Auto {
     pub(super) fn new(pattern: Pattern) -> Self {
         let tile_seconds = if pattern.rule().totalistic().is_some() { TILE_SECONDS.0 } else { TILE_SECONDS.1 };
-        Self { lead: Lead::Vacant(pattern), rival: None, size: Size::default(), sampled: Sampled::default(), tile_seconds, end: None }
+        Self {
+            lead: Lead::Vacant(pattern),
+            rival: None,
+            size: Size::default(),
+            sampled: Sampled::default(),
+            tile_seconds,
+            end: None,
+        }
     }
 
     fn is_rival_ahead(&self) -> bool {
@@ -207,7 +214,10 @@ impl Auto {
             let new = stepper.take_samples();
             let kept = SAMPLE_KEPT.powf(new.taken.into());
             let Sampled { taken, passing } = self.sampled;
-            self.sampled = Sampled { taken: kept * taken + f64::from(new.taken), passing: kept * passing + f64::from(new.passing) };
+            self.sampled = Sampled {
+                taken: kept * taken + f64::from(new.taken),
+                passing: kept * passing + f64::from(new.passing),
+            };
         }
     }
 

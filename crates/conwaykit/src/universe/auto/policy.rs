@@ -36,8 +36,9 @@ const MOSTLY_ASLEEP: f64 = 16.0;
 const SLICE: (f64, f64) = (5e-4, 0.2);
 /// The least seconds of one step by which HashLife is judged.
 const SHORTEST_REVIEW: f64 = 0.08;
-/// Streams win if this share of HashLife's work is on them, as judged by at least so many samples.
-const STREAMS: (f64, f64) = (0.25, 12.0);
+/// Two layers make the rest of the work twice as slow. So they win only if this share of HashLife's work
+/// is on streams that pass, as judged by at least so many samples.
+const STREAMS: (f64, f64) = (0.5, 12.0);
 
 /// All that a decision rests on. Times are in seconds, and a pace is the seconds for a generation.
 #[derive(Clone, Copy, Debug)]
@@ -161,7 +162,9 @@ pub(super) fn decide(now: &Measurements) -> Action {
     let lead = Action::Lead((leader.seconds / 4.0).clamp(SLICE.0, SLICE.1));
     match now.rival {
         Some(rival) if rival.engine == Engine::HashLife && skipping_engine(now) == Engine::Stream => {
-            Action::Challenge(Engine::Stream, rival.credit.max(rival.seconds))
+            // A rival that is ahead holds the cells, so it cannot simply be dropped.
+            let turn = rival.credit.max(rival.seconds);
+            if rival.lead > 0.0 { Action::Load(Engine::Stream) } else { Action::Challenge(Engine::Stream, turn) }
         }
         Some(rival) if rival.credit > 0.0 => Action::Compete,
         Some(rival) if has_won(&rival, &leader) => Action::Promote,

@@ -58,6 +58,7 @@ fn streams_take_the_place_of_hashlife_once_enough_samples_show_them() {
         ("too few of them passing", (50.0, 5.0), hashlife, None, carry_on),
         ("enough, as leader", (50.0, 30.0), hashlife, None, Action::Load(stream)),
         ("enough, as rival", (50.0, 30.0), tiles, Some(rival(-9.0, 1.0)), Action::Challenge(stream, 1.0)),
+        ("enough, as a rival that is ahead", (50.0, 30.0), tiles, Some(rival(9.0, 1.0)), Action::Load(stream)),
         ("streams lead already", (50.0, 30.0), stream, None, carry_on),
     ];
     for (case, (taken, passing), engine, rival, expected) in table {
