@@ -43,6 +43,12 @@ macro_rules! features {
 features!(has_ice_lake, with_ice_lake: "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt");
 features!(has_features, with_features: "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "fma", "lzcnt", "popcnt");
 
+/// Every x86-64 CPU has this, and it cannot fault.
+#[inline(always)]
+pub(super) fn prefetch<T>(value: &T) {
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+}
+
 impl IceLake {
     pub(super) fn detect() -> Option<Self> {
         has_ice_lake().then_some(Self(()))

@@ -29,7 +29,7 @@ mod tests;
 pub(crate) mod window;
 mod word;
 
-pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
+pub(crate) use cpu::{Cpu, MAX_LANES, Portable, prefetch};
 pub(crate) use level::{Level, dispatch};
 pub(crate) use logic::{Circuit, Life, Logic, Row, with_logic};
 pub(crate) use machine::Code;

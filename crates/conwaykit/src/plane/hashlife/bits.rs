@@ -46,7 +46,7 @@ impl Leaves for Bits {
         }
         let mut stepped = [[0; WORDS]; ABREAST];
         for quads in quads.chunks(ABREAST) {
-            quads.as_flattened().iter().for_each(|&id| finder.touch_leaf(id, WORDS));
+            quads.as_flattened().iter().for_each(|&id| finder.prefetch_leaf(id, WORDS));
             for (middle, &quad) in stepped.iter_mut().zip(quads) {
                 *middle = self.step_one(&fetch(finder, quad), generations);
             }

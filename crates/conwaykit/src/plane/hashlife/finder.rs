@@ -8,6 +8,7 @@ use super::index::Slots;
 use super::node::Node;
 use super::store::{LEAVES, NODES, Squares, Stop, Store, hash_of_leaf, hash_of_quad};
 use crate::base::progress::Progress;
+use crate::kernel::prefetch;
 use crate::plane::tree::{EMPTY, Id, LEAF_FLAG, Quad};
 
 /// When to pause.
@@ -56,7 +57,13 @@ impl<'a> Finder<'a> {
     pub(super) fn find_all(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Result<(), Stop> {
         let (squares, slots) = (self.squares, self.slots[NODES]);
         ids.clear();
-        ids.extend(quads.iter().map(|&quad| slots.guess(hash_of_quad(bytemuck::cast(quad)))));
+        ids.resize(quads.len(), EMPTY);
+        let hash = |quad: Quad| hash_of_quad(bytemuck::cast(quad));
+        quads.iter().for_each(|&quad| slots.prefetch(hash(quad)));
+        for (id, &quad) in ids.iter_mut().zip(quads) {
+            *id = slots.guess(hash(quad));
+            prefetch(squares.node(*id).0);
+        }
         for (quads, ids) in quads.chunks(64).zip(ids.chunks_mut(64)) {
             let is_wrong =
                 |(&quad, &id): (&Quad, &Id)| u64::from(differ(squares.node(id).halves(), bytemuck::cast(quad)));
@@ -91,24 +98,21 @@ impl<'a> Finder<'a> {
         leaves: &[[u64; WORDS]],
         ids: &mut Vec<Id>,
     ) -> Result<(), Stop> {
-        let (mut hashes, mut guesses) = ([0; MOST], [0; MOST]);
-        for ((leaf, hash), guess) in leaves.iter().zip(&mut hashes).zip(&mut guesses) {
+        let mut hashes = [0; MOST];
+        for (leaf, hash) in leaves.iter().zip(&mut hashes) {
             *hash = hash_of_leaf(WORDS, |index| leaf[index]);
-            *guess = self.slots[LEAVES].guess(*hash);
+            self.slots[LEAVES].prefetch(*hash);
         }
-        guesses[..leaves.len()].iter().for_each(|&guess| self.touch_leaf(guess, WORDS));
+        hashes[..leaves.len()].iter().for_each(|&hash| self.prefetch_leaf(self.slots[LEAVES].guess(hash), WORDS));
         for (leaf, hash) in leaves.iter().zip(hashes) {
             ids.push(self.find_hashed_leaf(leaf, hash)?);
         }
         Ok(())
     }
 
-    /// Brings a leaf into the cache.
     #[inline(always)]
-    pub(super) fn touch_leaf(&self, id: Id, words: usize) {
-        for word in self.squares.words(id, words).iter().step_by(8) {
-            std::hint::black_box(word.load(Relaxed));
-        }
+    pub(super) fn prefetch_leaf(&self, id: Id, words: usize) {
+        self.squares.words(id, words).iter().step_by(8).for_each(prefetch);
     }
 
     /// The leaf with these cells.

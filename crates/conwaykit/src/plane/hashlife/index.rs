@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::base::error::Result;
 use crate::base::memory::Shared;
+use crate::kernel::prefetch;
 
 const FIRST_BITS: u32 = 12;
 /// A table this small grows fourfold, since rebuilding costs more than the memory.
@@ -81,12 +82,19 @@ impl Slots<'_> {
         ((hash >> (64 - self.bits)) as usize, (hash as u32) << self.bits)
     }
 
-    /// The number in a hash's first slot if that could be the one, and otherwise zero. It takes no branch.
+    #[inline(always)]
+    pub(super) fn prefetch(self, hash: u64) {
+        prefetch(&self.slots[self.split(hash).0]);
+    }
+
+    /// A number in a hash's first three slots that could be the one, or else zero. It takes no branch.
     #[inline(always)]
     pub(super) fn guess(self, hash: u64) -> u32 {
         let (place, tag) = self.split(hash);
-        let number = self.slots[place].load(Acquire) ^ tag;
-        std::hint::select_unpredictable(number >> self.bits == 0, number, 0)
+        let slots = &self.slots[place.min(self.slots.len() - 3)..][..3];
+        // Only a slot with the right tag has no high bit left.
+        let number = slots.iter().fold(u32::MAX, |least, slot| least.min((slot.load(Acquire) ^ tag).wrapping_sub(1)));
+        std::hint::select_unpredictable(number.wrapping_add(1) >> self.bits == 0, number.wrapping_add(1), 0)
     }
 
     /// The number that `is_it` accepts. If there is none, it adds `new`, once `write` has stored its square.
@@ -120,10 +128,10 @@ impl Slots<'_> {
         const BATCH: usize = 32;
         for first in numbers.clone().step_by(BATCH) {
             let (batch, mut hashes) = (first..numbers.end.min(first + BATCH as u32), [None; BATCH]);
-            // Touching a batch of slots first lets their cache misses overlap.
+            // Fetching a batch of slots first lets their cache misses overlap.
             for (hash, number) in hashes.iter_mut().zip(batch.clone()) {
                 *hash = hash_of(number);
-                self.guess(hash.unwrap_or(0));
+                self.prefetch(hash.unwrap_or(0));
             }
             for (hash, number) in hashes.into_iter().zip(batch) {
                 if let Some(hash) = hash {
