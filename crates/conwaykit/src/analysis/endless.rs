@@ -1,164 +1,19 @@
 //! The cycle of a pattern on the plane, a tube or a strip, where it may come back somewhere else.
-//!
-//! Looking at a pattern costs far more than advancing it, so few generations are looked at. To try
-//! every period up to n, √n generations in a row are remembered by a hash, and every √n-th one
-//! after them is compared with those. A match is then confirmed cell for cell. The run goes on in
-//! stretches that grow fourfold. Each is compared with its own first generations, and with those of the
-//! whole run, so that a pattern which is on its cycle from the start is run for little more than a period.
 
-use std::collections::HashMap;
-
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::Fate;
 use super::apgcode::{MAX_FORM_LENGTH, Namer};
+use super::repeat::{Repeat, anchor, displacement, evolved, find_repeat, least_period};
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::base::progress::Progress;
 use crate::plane::Pattern;
-use crate::plane::band::Band;
 use crate::topology::Topology;
 use crate::universe::Simulation;
 
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
 const MAX_NAMED_CELLS: u64 = 1 << 24;
-/// The most generations in a row that are remembered.
-const MAX_REMEMBERED: u64 = 1 << 20;
-
-/// The (x, y) by which a pattern is moved to compare it. Nothing moves across a tube or a strip.
-fn anchor(pattern: &Pattern) -> [BigInt; 2] {
-    let mut corner = pattern.bounding_box().unwrap_or_default().start();
-    if let Some(band) = Band::of(pattern.topology()) {
-        corner[band.axis] = BigInt::ZERO;
-    }
-    corner
-}
-
-/// How far `later` lies from `earlier`, if it is the same but for that.
-fn displacement(earlier: &Pattern, later: &Pattern) -> Option<(i64, i64)> {
-    let ([x, y], [later_x, later_y]) = (anchor(earlier), anchor(later));
-    let (x, y) = ((later_x - x).to_i64()?, (later_y - y).to_i64()?);
-    (earlier.shift(x, y) == *later).then_some((x, y))
-}
-
-fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pattern> {
-    let mut later = pattern.clone();
-    later.advance(generations, options).map(|_| later)
-}
-
-/// Generations in a row, remembered by their hashes.
-struct Row {
-    /// The first of them, and how far into the run that is.
-    start: Pattern,
-    first: u64,
-    length: u64,
-    simulation: Simulation,
-    remembered: HashMap<(u64, bool), Vec<u64>>,
-}
-
-fn key_of(pattern: &Pattern) -> (u64, bool) {
-    (pattern.fingerprint(), pattern.background())
-}
-
-impl Row {
-    fn new(start: Pattern, first: u64, options: &Options) -> Result<Self> {
-        let simulation = Simulation::new(start.clone(), options)?;
-        Ok(Self { start, first, length: 0, simulation, remembered: HashMap::new() })
-    }
-
-    fn lengthen(&mut self, length: u64) -> Result<()> {
-        self.simulation.foresee(length.saturating_sub(self.length));
-        while self.length < length {
-            self.remembered.entry(key_of(&self.simulation.pattern()?)).or_default().push(self.length);
-            self.simulation.advance(1u8)?;
-            self.length += 1;
-        }
-        Ok(())
-    }
-
-    /// The last of them before generation `elapsed` of the run that is `now`, but for its place.
-    fn find(&self, now: &Pattern, key: (u64, bool), elapsed: u64, options: &Options) -> Result<Option<u64>> {
-        let candidates = self.remembered.get(&key).into_iter().flatten().rev();
-        for &generations in candidates.filter(|&&generations| self.first + generations < elapsed) {
-            if displacement(&evolved(&self.start, generations, options)?, now).is_some() {
-                return Ok(Some(self.first + generations));
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// A state that is seen twice, but for its place.
-struct Repeat {
-    cells: Pattern,
-    /// The two generations of the run at which it is.
-    seen: [u64; 2],
-    /// A generation shortly before the second, and the cells then.
-    landmark: (u64, Pattern),
-}
-
-/// It finds one if the transient and the period together are at most `limit`, and may if they are more.
-fn find_repeat(start: &Pattern, limit: u64, progress: &Progress, options: &Options) -> Result<Option<Repeat>> {
-    let (mut simulation, mut from_start) =
-        (Simulation::new(start.clone(), options)?, Row::new(start.clone(), 0, options)?);
-    let (mut elapsed, mut now) = (0u64, start.clone());
-    loop {
-        let is_last = elapsed >= limit;
-        let length = if is_last { limit } else { elapsed.saturating_mul(3).max(16).min(limit - elapsed) };
-        // The engines that skip ahead do so best by a power of two.
-        let (end, stride) = (elapsed.saturating_add(length), length.isqrt().next_power_of_two().min(MAX_REMEMBERED));
-        let mut recent = Row::new(now.clone(), elapsed, options)?;
-        if is_last {
-            recent.lengthen(stride)?;
-        } else {
-            // A short row still catches most periods, and the last stretch catches the rest.
-            recent.lengthen(if elapsed == 0 { 0 } else { (stride / 8).max(16) })?;
-            from_start.lengthen(stride)?;
-        }
-        simulation.foresee(length);
-        while elapsed < end {
-            simulation.advance(stride)?;
-            let landmark = (elapsed, std::mem::replace(&mut now, simulation.pattern()?));
-            elapsed = elapsed.saturating_add(stride);
-            progress.set_fraction(elapsed as f64 / limit as f64 / 2.0);
-            let key = key_of(&now);
-            for row in [&recent, &from_start] {
-                if let Some(earlier) = row.find(&now, key, elapsed, options)? {
-                    return Ok(Some(Repeat { cells: now, seen: [earlier, elapsed], landmark }));
-                }
-            }
-        }
-        if is_last {
-            return Ok(None);
-        }
-    }
-}
-
-/// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
-/// numbers that are `multiple` over a prime.
-fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
-    let (mut primes, mut rest, mut factor) = (Vec::new(), multiple, 2);
-    while rest > 1 {
-        let prime = if factor > rest / factor { rest } else { factor };
-        if rest.is_multiple_of(prime) {
-            primes.push(prime);
-            rest /= prime;
-        } else {
-            factor += 1;
-        }
-    }
-    primes.dedup();
-    let (mut simulation, mut elapsed) = (Simulation::new(cells.clone(), options)?, 0);
-    for shorter in primes.into_iter().rev().map(|prime| multiple / prime) {
-        simulation.advance(shorter - std::mem::replace(&mut elapsed, shorter))?;
-        if displacement(cells, &simulation.pattern()?).is_some() {
-            return least_period(cells, shorter, options);
-        }
-    }
-    Ok(multiple)
-}
 
 impl Pattern {
     /// The cycle that the pattern falls into, in place or on the move, or nothing if the transient
@@ -243,7 +98,7 @@ impl Pattern {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use std::collections::{BTreeSet, HashMap};
 
     use super::*;
     use crate::analysis::{Kind, wechsler};

@@ -30,6 +30,7 @@ pub(crate) mod names;
 mod objects;
 pub(crate) mod orbit;
 mod parts;
+mod repeat;
 mod series;
 mod source;
 pub(crate) mod split;

@@ -1,17 +1,16 @@
-//! AVX-512 as Skylake has it, and the two extensions of Ice Lake that the kernels use.
+//! AVX-512 as Skylake has it.
 //!
-//! `fearless_simd` offers 512-bit vectors only with every feature of Ice Lake, some of which virtual
-//! machines hide, but the kernels need no more than ternary logic. These few intrinsics serve both, so
-//! each kernel is compiled once.
+//! `fearless_simd` offers 512-bit vectors only with all the extensions of Ice Lake, but the kernels
+//! need no more than ternary logic. These few intrinsics serve both, so each kernel is compiled once.
 //!
-//! Every `unsafe` here rests on one fact: an [`Avx512`] or an [`IceLake`] is made only after its features
-//! have been detected, and a [`Wide`] only from one of those or from another `Wide`.
+//! Every `unsafe` here rests on one fact: an [`Avx512`] is made only after the features have been
+//! detected, and a [`Wide`] only from one of those or from another `Wide`.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::lookup::Lookup;
+use super::ice_lake::{IceLake, features};
 use super::packing::Packing;
 use super::word::EXCHANGES;
 use super::{Cpu, Word};
@@ -21,50 +20,7 @@ pub(crate) struct Avx512 {
     ice_lake: Option<IceLake>,
 }
 
-/// Proof of byte look-ups and counts of bits.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct IceLake(());
-
-/// Makes the detection and the compiling agree on the features.
-macro_rules! features {
-    ($has_features:ident, $with_features:ident: $($feature:tt),*) => {
-        fn $has_features() -> bool {
-            $(is_x86_feature_detected!($feature))&&*
-        }
-
-        #[inline]
-        $(#[target_feature(enable = $feature)])*
-        fn $with_features<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-    };
-}
-
-features!(has_ice_lake, with_ice_lake: "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt");
 features!(has_features, with_features: "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "fma", "lzcnt", "popcnt");
-
-/// Every x86-64 CPU has this, and it cannot fault.
-#[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
-}
-
-impl IceLake {
-    pub(super) fn detect() -> Option<Self> {
-        has_ice_lake().then_some(Self(()))
-    }
-
-    /// As [`Cpu::run`].
-    #[inline(always)]
-    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        unsafe { with_ice_lake(work) }
-    }
-
-    #[inline(always)]
-    pub(super) fn look_up(self, lookup: &Lookup, lines: &mut [[u64; 8]; 8], height: usize) {
-        unsafe { if height == 8 { lookup.next_generation::<8>(lines) } else { lookup.next_generation::<4>(lines) } }
-    }
-}
 
 impl Avx512 {
     /// Nothing, unless the machine has it. `ice_lake` allows byte look-ups and counts of bits.

@@ -9,15 +9,6 @@ use super::word::Word;
 /// The `u64`s in the widest word.
 pub(crate) const MAX_LANES: usize = 8;
 
-/// Starts to bring a value into the cache. Unlike a load, that holds up no later instruction.
-#[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    super::avx512::prefetch(value);
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
-}
-
 /// Proof that an instruction set is there, and the maker of its words.
 pub(crate) trait Cpu: Copy + Send + Sync {
     type Word: Word;
@@ -35,7 +26,7 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Proof of Ice Lake's extensions of AVX-512, if they may be used.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn ice_lake(self) -> Option<super::avx512::IceLake> {
+    fn ice_lake(self) -> Option<super::ice_lake::IceLake> {
         None
     }
 

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use super::Cpu;
 #[cfg(target_arch = "x86_64")]
-use super::avx512::{Avx512, IceLake};
+use super::avx512::Avx512;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::cpu::Vectors;
+#[cfg(target_arch = "x86_64")]
+use super::ice_lake::IceLake;
 use crate::base::options::Options;
 
 /// An instruction set that this machine has.

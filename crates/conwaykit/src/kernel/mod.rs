@@ -17,21 +17,25 @@ mod blocks;
 mod compiler;
 mod counts;
 mod cpu;
+#[cfg(target_arch = "x86_64")]
+mod ice_lake;
 mod level;
 mod logic;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
 mod machine;
 pub(crate) mod packing;
+mod prefetch;
 mod synthesis;
 #[cfg(test)]
 mod tests;
 pub(crate) mod window;
 mod word;
 
-pub(crate) use cpu::{Cpu, MAX_LANES, Portable, prefetch};
+pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
 pub(crate) use level::{Level, dispatch};
 pub(crate) use logic::{Circuit, Life, Logic, Row, with_logic};
 pub(crate) use machine::Code;
+pub(crate) use prefetch::prefetch;
 pub(crate) use word::{Word, add3, select, transpose_fields};
 use word::{add_product, ternary_of_two};

@@ -243,7 +243,10 @@ impl HashLife {
         let Some(band) = self.band() else {
             return Ok(self.crew.alone(&self.kernels[0], |shaper| {
                 let mut root = self.root.clone();
-                root.trim(shaper)?;
+                // It may have been widened for a step that was given up.
+                if self.ready_for.is_some() {
+                    root.trim(shaper)?;
+                }
                 root.make_room(&mut shaper.finder, generations).map(|()| root)
             }));
         };

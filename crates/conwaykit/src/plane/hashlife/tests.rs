@@ -194,6 +194,8 @@ fn a_tube_and_a_strip_skip_ahead() {
     assert_eq!(advanced(&on_tube, far, &Options::new()).unwrap(), on_tube.shift(far / 4, far / 4));
     let on_strip = lightweight_ship().with_topology(Topology::Strip { edges, across: 20 }).unwrap();
     assert_eq!(advanced(&on_strip, far, &Options::new()).unwrap(), on_strip.shift(far / 2, 0));
+    let block = on_tube.with_cells_of(&Pattern::from_cells([(0, 0), (0, 1), (1, 0), (1, 1)]).unwrap());
+    assert_eq!(advanced(&block, BigUint::from(1u8) << 4000u32, &Options::new()).unwrap(), block);
 }
 
 #[test]

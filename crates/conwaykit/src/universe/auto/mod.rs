@@ -20,6 +20,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::{Engine, Options};
 use crate::base::progress::fraction;
 use crate::plane::{Pattern, Rect, Tiles, View};
+use crate::topology::Topology;
 use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
 use record::{Record, Work};
 
@@ -37,6 +38,7 @@ pub(super) struct Auto {
     size: Size,
     sampled: Sampled,
     tile_seconds: f64,
+    is_on_band: bool,
     end: Option<BigUint>,
 }
 
@@ -103,12 +105,14 @@ impl Leader {
 impl Auto {
     pub(super) fn new(pattern: Pattern) -> Self {
         let tile_seconds = if pattern.rule().totalistic().is_some() { TILE_SECONDS.0 } else { TILE_SECONDS.1 };
+        let is_on_band = pattern.topology() != Topology::Plane;
         Self {
             lead: Lead::Vacant(pattern),
             rival: None,
             size: Size::default(),
             sampled: Sampled::default(),
             tile_seconds,
+            is_on_band,
             end: None,
         }
     }
@@ -144,6 +148,7 @@ impl Auto {
                 tile_seconds: self.tile_seconds,
                 tile_bytes: Tiles::bytes_for(1.0),
                 budget: options.memory() as f64,
+                is_on_band: self.is_on_band,
             },
             leader: None,
             rival: None,

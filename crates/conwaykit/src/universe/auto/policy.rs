@@ -83,6 +83,8 @@ pub(super) struct Costs {
     pub(super) tile_seconds: f64,
     pub(super) tile_bytes: f64,
     pub(super) budget: f64,
+    /// On a tube or a strip, HashLife pays for each leap even if every tile is asleep.
+    pub(super) is_on_band: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -185,7 +187,7 @@ fn first_engine(now: &Measurements) -> Action {
     let is_long = now.job.left.unwrap_or(now.job.step_left) >= FEWEST_GENERATIONS;
     let most_bytes_a_tile = if is_long { 128.0 } else { 32.0 };
     let is_repetitive = tiles > VAST && stored < tiles * most_bytes_a_tile;
-    let will_settle = tiles <= SMALL_AND_LONG.0 && now.job.step_left >= SMALL_AND_LONG.1;
+    let will_settle = !now.costs.is_on_band && tiles <= SMALL_AND_LONG.0 && now.job.step_left >= SMALL_AND_LONG.1;
     Action::Load(if is_repetitive || will_settle { Engine::HashLife } else { Engine::Tiles })
 }
 

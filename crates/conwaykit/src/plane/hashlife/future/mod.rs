@@ -8,14 +8,17 @@
 //! Nearly all the time goes in waiting for memory. So many squares of a level go through each stage
 //! together, and their cache misses overlap.
 
+mod layered;
+mod sharing;
+
 use num_bigint::BigUint;
 
 use super::bits::Bits;
-use super::layers::{Layering, layers_of, on_layers, pair};
-use super::node::{CLAIMED, Span, UNKNOWN};
+use super::layers::{Layering, on_layers};
+use super::node::{CLAIMED, Span};
 use super::shapes::Shaper;
 use super::store::Stop;
-use super::streams::{self, Samples};
+use super::streams::Samples;
 use super::team::{Member, Task};
 use crate::plane::tree::{EMPTY, Id, descend, quad_at};
 
@@ -23,12 +26,8 @@ use crate::plane::tree::{EMPTY, Id, descend, quad_at};
 pub(super) const MOST_ABREAST: usize = 256;
 /// Squares that are fewer levels above the lowest are done before another thread could start on them.
 const SHARED_HEIGHT: u32 = 2;
-/// So few squares mostly overlap round one active spot, and two threads would only get in each other's way.
-const FEWEST_SHARED: usize = 16;
 /// The places in [`Pass::seen`].
 const SEEN: usize = 1 << 11;
-/// A thread with nothing to do gives up its core after looking so many times.
-const LOOKS_BEFORE_YIELDING: u32 = 1 << 15;
 
 /// A step, as every thread sees it.
 pub(super) struct Plan<'a> {
@@ -125,61 +124,6 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    /// Works out those squares that no other thread starts on first, and meanwhile offers the later half.
-    fn share(&mut self, mut ids: &[Id], task: Task) -> Result<(), Stop> {
-        let mut claimed = self.list();
-        while !ids.is_empty()
-            && let Some(member) = &self.member
-        {
-            if member.is_dismissed() {
-                return Err(Stop::Recalled);
-            }
-            let half = ids.len().div_ceil(2);
-            let is_offered = ids.len() >= FEWEST_SHARED && member.offer(task, &ids[half..]);
-            let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.abreast) });
-            let squares = self.shaper.finder.squares;
-            let outcome = if is_offered {
-                self.share(batch, task)
-            } else {
-                claimed.clear();
-                claimed.extend(batch.iter().filter(|&&id| squares.node(id).claim(task.span)));
-                self.work_out(&claimed, task)
-            };
-            if is_offered && let Some(member) = &self.member {
-                member.withdraw();
-            }
-            if outcome.is_err() {
-                let unfinished = claimed.iter().filter(|&&id| squares.node(id).future(task.span) == CLAIMED);
-                unfinished.for_each(|&id| squares.node(id).remember(task.span, UNKNOWN));
-                return outcome;
-            }
-            ids = rest;
-        }
-        self.spare_lists.push(claimed);
-        Ok(())
-    }
-
-    /// Takes up offers of at most this level while it waits.
-    #[inline]
-    fn help_until(&mut self, highest: u32, is_done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
-        let (mut ids, mut looks) = (Vec::new(), 0);
-        while !is_done(self) {
-            let Some(member) = self.member.as_mut().filter(|member| !member.is_dismissed()) else {
-                return Err(Stop::Recalled);
-            };
-            if let Some(task) = member.take(highest, &mut ids) {
-                self.share(&ids, task)?;
-                looks = 0;
-            } else if looks < LOOKS_BEFORE_YIELDING {
-                looks += 1;
-                std::hint::spin_loop();
-            } else {
-                std::thread::yield_now();
-            }
-        }
-        Ok(())
-    }
-
     fn work_out(&mut self, batch: &[Id], task: Task) -> Result<(), Stop> {
         if batch.is_empty() {
             return Ok(());
@@ -252,73 +196,6 @@ impl<'a> Pass<'a> {
         quarters.extend(fours.iter().map(|&id| self.future(id, below)));
         on_layers(&mut self.shaper, is_layered, &quarters, found, |shaper, ids, wholes| shaper.join(ids, wholes))?;
         self.spare_lists.push(quarters);
-        Ok(())
-    }
-
-    /// Pairs whose layers do not touch have the futures of their layers. The others are halved until
-    /// they are small enough to be worked out together.
-    fn work_out_layers(&mut self, batch: &[Id], task: Task) -> Result<(), Stop> {
-        let (mut apart, mut touching) = (Vec::new(), Vec::new());
-        for &id in batch {
-            let layers = layers_of(&self.shaper.finder, id);
-            let is_apart = match (self.plan.layering, self.plan.bits) {
-                (Some(Layering::Streams), Some(bits)) => streams::pass_by(&mut self.shaper, bits, layers, task.level)?,
-                (Some(Layering::Walls), _) => layers[1] == EMPTY,
-                _ => false,
-            };
-            if is_apart { apart.push(id) } else { touching.push(id) }
-        }
-        let plain = Task { is_layered: false, ..task };
-        let layers: Vec<Id> = apart.iter().flat_map(|&id| layers_of(&self.shaper.finder, id)).collect();
-        self.learn_held(&layers, plain)?;
-        for (&id, &[first, second]) in apart.iter().zip(layers.as_chunks().0) {
-            let futures = [self.future(first, task.span), self.future(second, task.span)];
-            self.remember_layers(id, task.span, futures)?;
-        }
-        match self.plan.layering {
-            _ if touching.is_empty() => Ok(()),
-            Some(Layering::Streams) if task.level <= streams::MERGED_LEVEL => self.work_out_merged(&touching, plain),
-            Some(Layering::Walls) if task.level == self.lowest => self.work_out_walled(&touching, task.span),
-            _ => self.work_out_by_halves(&touching, task),
-        }
-    }
-
-    fn work_out_merged(&mut self, pairs: &[Id], plain: Task) -> Result<(), Stop> {
-        let mut merged = Vec::new();
-        for &id in pairs {
-            let layers = layers_of(&self.shaper.finder, id);
-            merged.push(streams::merged(&mut self.shaper.finder, layers, plain.level)?);
-        }
-        self.learn_held(&merged, plain)?;
-        for (&id, square) in pairs.iter().zip(merged) {
-            let future = self.future(square, plain.span);
-            let layers = match self.plan.bits {
-                Some(bits) => streams::parted(&mut self.shaper, bits, square, plain.level, future)?,
-                None => [future, EMPTY],
-            };
-            self.remember_layers(id, plain.span, layers)?;
-        }
-        Ok(())
-    }
-
-    fn work_out_walled(&mut self, pairs: &[Id], span: Span) -> Result<(), Stop> {
-        for &id in pairs {
-            let (generations, Shaper { finder, leaves, .. }) = (self.generations_of_lowest(span), &mut self.shaper);
-            let [cells, walls] = layers_of(finder, id);
-            let future = leaves.step_walled(finder, finder.quad(cells), finder.quad(walls), generations)?;
-            let walls = self.shaper.middle(walls, self.lowest)?;
-            self.remember_layers(id, span, [future, walls])?;
-        }
-        Ok(())
-    }
-
-    fn learn_held(&mut self, ids: &[Id], task: Task) -> Result<(), Stop> {
-        self.learn(ids, task).inspect_err(|_| self.held.extend(ids))
-    }
-
-    fn remember_layers(&mut self, id: Id, span: Span, layers: [Id; 2]) -> Result<(), Stop> {
-        let future = pair(&mut self.shaper.finder, layers)?;
-        self.shaper.finder.node(id).remember(span, future);
         Ok(())
     }
 }
