@@ -206,8 +206,8 @@ class Universe:
     def plot(self, ax: "Axes | Style | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.
 
-        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`;
-        `figsize` goes to the new figure.
+        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and
+        `extent`; `figsize` goes to the new figure.
         """
         require("matplotlib", extra="matplotlib")
         from ._plot import plot_cells, plot_png
