@@ -66,8 +66,18 @@ def check_dtype(dtype: np.dtype[Any]) -> None:
         raise TypeError(f"cells must be booleans, integers or floats that are 0 or 1, not {dtype}")
 
 
-def as_cells(values: ArrayLike) -> Cells:
-    """One byte a cell in C order, without a copy where that is what they are.
+def holds_states(dtype: np.dtype[Any], states: int) -> bool:
+    """Whether an array type has a number for each of so many states."""
+    return states <= {"?": 2, "b": 128}.get(dtype.char, 256)
+
+
+def result_type(dtype: np.dtype[Any], states: int) -> np.dtype[Any]:
+    """The type that was given, or bytes if that cannot hold every state."""
+    return dtype if holds_states(dtype, states) else np.dtype(np.uint8)
+
+
+def as_cells(values: ArrayLike, states: int = 2) -> Cells:
+    """One byte a cell in C order, under a rule of so many states, without a copy where that is what they are.
 
     The engine checks bytes as it packs them, so only the other types are checked here.
     """
@@ -75,7 +85,14 @@ def as_cells(values: ArrayLike) -> Cells:
     check_dtype(array.dtype)
     if type(values) is not np.ndarray and isinstance(values, np.ndarray) and np.ma.is_masked(values):
         raise ValueError("cells must be 0 or 1, not masked")
-    if array.dtype.char not in "B?":
+    if array.dtype.char not in "B?" and states > 2:
+        with np.errstate(invalid="ignore"):
+            cells = array.astype(np.uint8)
+        if (cells != array).any():
+            place = np.argwhere(cells != array)[0].tolist()
+            raise ValueError(f"the cell at {place} is {array[tuple(place)]}, but the states are 0 to {states - 1}")
+        array = cells
+    elif array.dtype.char not in "B?":
         alive = array == 1
         if np.count_nonzero(alive) != np.count_nonzero(array):
             place = np.argwhere(~alive & (array != 0))[0].tolist()

@@ -61,7 +61,8 @@ def evolve(
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
     `axes` names the axes that are space, by default all. The others list separate grids, which run side
     by side in the lanes of a vector. `batch=True` is short for all but axis 0.
-    A Dask array gives a lazy Dask array.
+    A Dask array gives a lazy Dask array. Under a rule of many states the cells are state numbers, and an array
+    of booleans comes back as bytes.
 
     >>> evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], wrapped=False)
     array([[0, 1, 0],

@@ -41,14 +41,14 @@ def other_axes(array: NDArray[Any], space: Axes) -> Axes:
     return tuple(axis for axis in range(array.ndim) if axis not in space)
 
 
-def as_stack(array: NDArray[Any], space: Axes) -> Cells:
+def as_stack(array: NDArray[Any], space: Axes, states: int) -> Cells:
     """The cells with one axis that lists the grids, and then the axes of space."""
     others = other_axes(array, space)
     count = int(np.prod([array.shape[axis] for axis in others]))
-    cells = as_cells(array).transpose(others + space)
+    cells = as_cells(array, states).transpose(others + space)
     return np.ascontiguousarray(cells).reshape(count, *cells.shape[len(others) :])
 
 
 def with_type(cells: Cells, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Bytes of 0 and 1 as another type, without a copy if that is one byte too."""
+    """Bytes as another type, without a copy if that is one byte too."""
     return cells.view(dtype) if dtype.itemsize == 1 else cells.astype(dtype)

@@ -1,6 +1,6 @@
 """Life on a Dask array.
 
-Influence travels one cell a generation, so a chunk with a border of n cells from its neighbours can
+Influence travels the rule's range in a generation, so a chunk with a border n times that wide can
 run n generations alone. Whatever happens at the outside of that border spoils only the border, which
 is then cut off. Chunks therefore exchange cells once a round, and not once a generation.
 """
@@ -11,11 +11,11 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import as_cells, check_dtype
+from ._arguments import as_cells, check_dtype, result_type
 from ._axes import Axes
 from ._numpy_arrays import evolve_now
 from ._options import Options
-from ._rule import RuleLike
+from ._rule import Rule, RuleLike, native_rule
 from ._topology import NativeTopology
 
 # A wider border means fewer tasks, but more cells that are worked out twice.
@@ -33,6 +33,8 @@ def evolve_lazily(
     if np.isnan(array.shape).any():
         raise ValueError("the array's chunk sizes are unknown: call compute_chunk_sizes() first")
     check_dtype(array.dtype)
+    # A worker may not have the file of a table, so it is sent the rule itself.
+    rule, reach = Rule(rule), native_rule(rule).range()
     # Dask keeps the cores busy and shows its own progress.
     alone: Options = {"threads": 1, **options, "progress": None}
     settings: dict[str, Any] = {"rule": rule, "topology": topology, "space": space, "options": alone}
@@ -40,22 +42,25 @@ def evolve_lazily(
 
     result = array.rechunk(tuple(tuple(width for width in widths if width) for widths in array.chunks))
     chunks = result.chunks
-    split_axes = [axis for axis in space if len(chunks[axis]) > 1]
+    # A chunk must be as wide as one generation's border.
+    result = result.rechunk({axis: -1 for axis in space if max(chunks[axis]) < reach})
+    split_axes = [axis for axis in space if len(result.chunks[axis]) > 1]
     if not split_axes or steps == 0:
         result = result.map_blocks(_evolve_chunk, steps, settings, meta=np.empty((0,) * array.ndim, np.uint8))
     else:
         width = min(max(chunks[axis]) for axis in split_axes)
         border = min(width, max(_NARROWEST_BORDER, int(width * _CHUNK_WIDTHS_IN_A_BORDER)))
-        for done in range(0, steps, border):
-            result = _round(result, min(border, steps - done), split_axes, settings)
-    return result.rechunk(chunks).astype(array.dtype)  # type: ignore[no-any-return]
+        stint = max(1, border // reach)
+        for done in range(0, steps, stint):
+            result = _round(result, min(stint, steps - done), reach, split_axes, settings)
+    return result.rechunk(chunks).astype(result_type(array.dtype, rule.states))  # type: ignore[no-any-return]
 
 
-def _round(array: Any, steps: int, split_axes: list[int], settings: dict[str, Any]) -> Any:
+def _round(array: Any, steps: int, reach: int, split_axes: list[int], settings: dict[str, Any]) -> Any:
     # An axis in one chunk needs no border: the engine wraps it, or finds its edges dead, by itself.
     return array.map_overlap(
         _evolve_chunk,
-        depth=dict.fromkeys(split_axes, steps),
+        depth=dict.fromkeys(split_axes, steps * reach),
         boundary="periodic" if settings["topology"][0] == "torus" else "none",
         meta=np.empty((0,) * array.ndim, np.uint8),
         steps=steps,
@@ -64,4 +69,4 @@ def _round(array: Any, steps: int, split_axes: list[int], settings: dict[str, An
 
 
 def _evolve_chunk(chunk: NDArray[Any], steps: int, settings: dict[str, Any]) -> NDArray[np.uint8]:
-    return evolve_now(as_cells(chunk), steps, **settings)
+    return evolve_now(as_cells(chunk, settings["rule"].states), steps, **settings)

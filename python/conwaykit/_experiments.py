@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Cells, SizeLike, count
+from ._arguments import Cells, SizeLike, count, holds_states, result_type
 from ._axes import as_stack, other_axes, space_axes
 from ._errors import TooLargeError
 from ._grid import Grid
@@ -63,13 +63,14 @@ def history(
     world = _world(array, rule, wrapped, topology)
     given = np.asanyarray(array)
     space = space_axes(given.shape, axes, batch)
-    cells = as_stack(given, space)
+    states = world[0].states()
+    cells = as_stack(given, space, states)
     time = min(space, default=0)
     shape = (*given.shape[:time], frames, *given.shape[time:])
     if out is None:
-        out = _allocate(shape, given.dtype, options)
+        out = _allocate(shape, result_type(given.dtype, states), options)
     else:
-        _check_out(out, shape)
+        _check_out(out, shape, states)
         cells = cells.copy() if np.may_share_memory(cells, out) else cells
 
     # The engine's order of axes: those that list grids, then time, then space.
@@ -103,7 +104,7 @@ def fates(
     world = _world(array, rule, wrapped, topology)
     given = np.asanyarray(array)
     space = space_axes(given.shape, axes)
-    columns = _native.fates(as_stack(given, space), count("limit", limit), *world, work(options))
+    columns = _native.fates(as_stack(given, space, world[0].states()), count("limit", limit), *world, work(options))
     shape = [given.shape[axis] for axis in other_axes(given, space)]
     return Fates(*(column.view(np.int64).reshape(shape) for column in columns))
 
@@ -138,9 +139,11 @@ def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) ->
     return np.empty(shape, dtype)
 
 
-def _check_out(out: object, shape: tuple[int, ...]) -> None:
+def _check_out(out: object, shape: tuple[int, ...], states: int) -> None:
     if not isinstance(out, np.ndarray) or out.dtype.kind not in "biuf":
         raise TypeError("out must be a NumPy array of booleans, integers or floats")
+    if not holds_states(out.dtype, states):
+        raise TypeError(f"out is of type {out.dtype}, which cannot hold {states} states")
     if out.shape != shape:
         raise ValueError(f"out must have the shape {shape}, not {out.shape}")
     if not out.flags.writeable:

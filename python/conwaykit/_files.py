@@ -1,16 +1,18 @@
 """Reading patterns."""
 
 import warnings
-from typing import Unpack
+from typing import TypeAlias, Unpack
 
 from . import _native
 from ._arguments import Filename, SizeLike, as_size, optional_count
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
-from ._rule import Rule, RuleLike
+from ._rule import Folders, RuleLike, as_folders, native_rule
 from ._topology import NativeTopology, TopologyLike, native_topology
 from ._universe import About
+
+_RuleParts: TypeAlias = tuple[_native.Rule | None, str | None, list[Filename], bool]
 
 
 def load(
@@ -21,13 +23,16 @@ def load(
     rule: RuleLike | None = None,
     format: str | None = None,
     cell_size: int | None = None,
+    rules: Folders = (),
+    states: bool = False,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """A file in any format, a built-in name or an apgcode: a `Grid` if it is finite, and else a `Pattern`.
 
     `size`, `topology` and `rule` override the file's. The cells are centred in a size. `format`, such as
     `"table"` or `"coordinates"`, settles a file that has two readings. `cell_size` is the side of a cell
-    in a picture, in pixels. Remarks on the file, such as that it looks cut off, come as warnings.
+    in a picture, in pixels. `rules` names folders of `.rule` files, and `states=True` keeps all the states of a
+    History or Super rule. Remarks on the file, such as that it looks cut off, come as warnings.
 
     >>> load("glider", size=(4, 5))
     ⬜⬜⬜⬜⬜
@@ -35,7 +40,11 @@ def load(
     ⬜⬜⬜⬛⬜
     ⬜⬛⬛⬛⬜
     """
-    return _loaded(*_native.load(path, _overrides(size, topology, rule, format, cell_size), work(options)))
+    return _loaded(
+        *_native.load(
+            path, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
+        )
+    )
 
 
 def loads(
@@ -46,6 +55,8 @@ def loads(
     rule: RuleLike | None = None,
     format: str | None = None,
     cell_size: int | None = None,
+    rules: Folders = (),
+    states: bool = False,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """As `load`, from the content of a file.
@@ -57,7 +68,11 @@ def loads(
     ⬛⬛
     """
     encoded = content.encode() if isinstance(content, str) else content
-    return _loaded(*_native.read(encoded, _overrides(size, topology, rule, format, cell_size), work(options)))
+    return _loaded(
+        *_native.read(
+            encoded, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
+        )
+    )
 
 
 def patterns() -> dict[str, str]:
@@ -75,17 +90,23 @@ def wrapped(inner: _native.Universe, about: About | None = None) -> Grid | Patte
     return kind._wrap(inner, about or About())
 
 
+def _rule_parts(rule: RuleLike | None, rules: Folders, states: bool) -> _RuleParts:
+    if rule is None or isinstance(rule, str):
+        return None, rule, as_folders(rules), bool(states)
+    return native_rule(rule), None, [], False
+
+
 def _overrides(
     size: SizeLike | None,
     topology: TopologyLike | None,
-    rule: RuleLike | None,
+    rule: _RuleParts,
     format: str | None,
     cell_size: int | None,
-) -> tuple[tuple[int, ...] | None, NativeTopology | None, str | None, str | None, int | None]:
+) -> tuple[tuple[int, ...] | None, NativeTopology | None, _RuleParts, str | None, int | None]:
     return (
         None if size is None else as_size(size),
         None if topology is None else native_topology(topology),
-        rule if rule is None or isinstance(rule, str) else str(Rule(rule)),
+        rule,
         format,
         optional_count("cell_size", cell_size, least=1),
     )

@@ -26,6 +26,7 @@ class Grid(Universe):
     """A finite grid of cells with any number of axes. It is a value, and never changes.
 
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
+    The cells are 0 or 1, or under a rule of many states their state numbers.
 
     >>> grid = Grid([[1, 1, 0, 0]] * 3)
     >>> grid.evolve()
@@ -36,13 +37,15 @@ class Grid(Universe):
     2
     """
 
-    __slots__ = ("_cells",)
+    __slots__ = ("_cells", "_states")
     _cells: Cells
+    _states: Cells
 
     def __init__(
         self, cells: ArrayLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
     ) -> None:
-        self._inner = _native.Grid.from_cells(as_cells(cells), finite_topology(wrapped, topology), native_rule(rule))
+        law = native_rule(rule)
+        self._inner = _native.Grid.from_cells(as_cells(cells, law.states()), finite_topology(wrapped, topology), law)
         self._about = About()
 
     @classmethod
@@ -126,11 +129,24 @@ class Grid(Universe):
 
     @property
     def cells(self) -> Cells:
-        """The cells as a read-only array of 0 and 1."""
+        """The cells as a read-only array of 0 and 1. Any state but 0 gives 1."""
         if not hasattr(self, "_cells"):
             # An array on `bytes` cannot be made writable, so it is safe to share.
             self._cells = np.frombuffer(_native.Grid.cells(self._inner), np.uint8).reshape(self.size)
         return self._cells.view()
+
+    @property
+    def states(self) -> Cells:
+        """The state of each cell, as a read-only array. Under a two-state rule it is `cells`.
+
+        >>> Grid([[2, 1, 3, 3]], wrapped=False, rule="WireWorld").evolve().states.tolist()
+        [[3, 2, 1, 3]]
+        """
+        if self.rule.states == 2:
+            return self.cells
+        if not hasattr(self, "_states"):
+            self._states = np.frombuffer(_native.Grid.states(self._inner), np.uint8).reshape(self.size)
+        return self._states.view()
 
     @property
     def padded_cells(self) -> Cells:
@@ -194,19 +210,19 @@ class Grid(Universe):
 
     def _plotted_cells(self) -> Cells | None:
         return (
-            np.atleast_2d(self.cells) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
+            np.atleast_2d(self.states) if len(self.size) <= 2 and max(self.size) <= MOST_PLOTTED_CELLS_A_SIDE else None
         )
 
     def __getitem__(self, key: Any) -> Any:
-        """The same as `cells[key]`.
+        """The same as `states[key]`.
 
         >>> Grid([[1, 1, 0], [0, 0, 1]])[:, -1].tolist()
         [0, 1]
         """
-        return self.cells[key]
+        return self.states[key]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self.cells, dtype, copy=copy) if copy is not None else np.asarray(self.cells, dtype)
+        return np.array(self.states, dtype, copy=copy) if copy is not None else np.asarray(self.states, dtype)
 
     def __repr__(self) -> str:
         *outer, columns = self.size
@@ -216,17 +232,28 @@ class Grid(Universe):
         return f"<Grid {size} {self._inner.topology()[0]}, {self.rule}, population {self.population}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
-        bits = np.packbits(np.frombuffer(_native.Grid.cells(self._inner), np.uint8)).tobytes()
-        state = bits, self.size, self._inner.topology(), str(self.rule), self.generation, self._about
+        if self.rule.states == 2:
+            content = np.packbits(np.frombuffer(_native.Grid.cells(self._inner), np.uint8)).tobytes()
+        else:
+            content = _native.Grid.states(self._inner)
+        state = (
+            content,
+            self.size,
+            self._inner.topology(),
+            self._inner.rule().definition(),
+            self.generation,
+            self._about,
+        )
         return type(self)._unpickle, state
 
     @classmethod
     def _unpickle(
-        cls, bits: bytes, size: tuple[int, ...], topology: NativeTopology, rule: str, generation: int, about: About
+        cls, content: bytes, size: tuple[int, ...], topology: NativeTopology, rule: str, generation: int, about: About
     ) -> Self:
-        cells = np.unpackbits(np.frombuffer(bits, np.uint8), count=math.prod(size)).reshape(size)
-        inner = _native.Grid.from_cells(cells, topology, native_rule(rule))
-        return cls._wrap(inner, about).with_generation(generation)
+        law, cells = _native.Rule(rule, [], True), np.frombuffer(content, np.uint8)
+        if law.states() == 2:
+            cells = np.unpackbits(cells, count=math.prod(size))
+        return cls._wrap(_native.Grid.from_cells(cells.reshape(size), topology, law), about).with_generation(generation)
 
 
 def grid_generator(

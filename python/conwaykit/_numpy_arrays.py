@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import as_cells
+from ._arguments import as_cells, result_type
 from ._axes import Axes, as_stack, other_axes, with_type
 from ._options import Options, work
 from ._rule import RuleLike, native_rule
@@ -17,11 +17,13 @@ def evolve_now(
     array: ArrayLike, steps: int, rule: RuleLike, topology: NativeTopology, space: Axes, options: Options
 ) -> NDArray[Any]:
     """`evolve` for anything but a Dask array."""
-    given = np.asanyarray(array)
+    given, law = np.asanyarray(array), native_rule(rule)
+    states = law.states()
+    dtype = result_type(given.dtype, states)
     if space == tuple(range(given.ndim)):
-        evolved = _native.evolve(as_cells(given), steps, native_rule(rule), topology, False, work(options))
-        return with_type(evolved.reshape(given.shape), given.dtype)
-    evolved = _native.evolve(as_stack(given, space), steps, native_rule(rule), topology, True, work(options))
+        evolved = _native.evolve(as_cells(given, states), steps, law, topology, False, work(options))
+        return with_type(evolved.reshape(given.shape), dtype)
+    evolved = _native.evolve(as_stack(given, space, states), steps, law, topology, True, work(options))
     order = other_axes(given, space) + space
     evolved = evolved.reshape([given.shape[axis] for axis in order]).transpose(np.argsort(order))
-    return with_type(np.ascontiguousarray(evolved), given.dtype)
+    return with_type(np.ascontiguousarray(evolved), dtype)

@@ -10,7 +10,8 @@ from . import _native
 from ._arguments import Cells, SizeLike, as_size, integer
 from ._grid import Grid
 from ._options import Options, work
-from ._rule import RuleLike, native_rule
+from ._rule import Rule, RuleLike, native_rule
+from ._style import native_style
 from ._topology import NativeRect, Rect, TopologyLike, native_rect, native_topology
 from ._universe import (
     MOST_PLOTTED_CELLS_A_SIDE,
@@ -50,7 +51,7 @@ class Pattern(Universe):
 
     @classmethod
     def from_array(cls, cells: ArrayLike, rule: RuleLike = "B3/S23", *, x: int = 0, y: int = 0) -> "Pattern":
-        """A 2-D array of 0 and 1, with its top left cell at (x, y).
+        """A 2-D array of 0 and 1, or of state numbers, with its top left cell at (x, y).
 
         >>> Pattern.from_array([[0, 1, 1]], y=5).coordinates().tolist()
         [[1, 5], [2, 5]]
@@ -100,10 +101,10 @@ class Pattern(Universe):
         return Grid._wrap(_native.Pattern.to_grid(self._inner, rect, work(options)))
 
     def to_array(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Cells:
-        """`to_grid` as an array of 0 and 1. One too large for the memory is refused with its size."""
+        """`to_grid` as an array of states. One too large for the memory is refused with its size."""
         _, _, width, height = native_rect((self.bounding_box or Rect(0, 0, 0, 0)) if area is None else area)
         work(options).check_array(width, height)
-        return self.to_grid(area, **options).cells.copy() if width and height else np.zeros((height, width), np.uint8)
+        return self.to_grid(area, **options).states.copy() if width and height else np.zeros((height, width), np.uint8)
 
     def coordinates(self, **options: Unpack[Options]) -> NDArray[np.int64]:
         """The x and y of each live cell, in row order."""
@@ -194,8 +195,11 @@ class Pattern(Universe):
         return f"<Pattern {self.rule}, population {self.population}, {box}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
-        return type(self)._unpickle, (self.with_about().to_bytes("mc"), self._about)
+        # The file only names the rule, so what it says of losses does not matter here.
+        macrocell, _ = _native.write(self._inner, About(), "mc", native_style(None), work({}))
+        return type(self)._unpickle, (macrocell, self._about, self.rule)
 
     @classmethod
-    def _unpickle(cls, macrocell: bytes, about: About) -> Self:
-        return cls._wrap(_native.read(macrocell, (None, None, None, None, None), work({}))[0], about)
+    def _unpickle(cls, macrocell: bytes, about: About, rule: Rule | None = None) -> Self:
+        law = None if rule is None else native_rule(rule)
+        return cls._wrap(_native.read(macrocell, (None, None, (law, None, [], False), None, None), work({}))[0], about)

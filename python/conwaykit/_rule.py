@@ -1,31 +1,79 @@
 """Rules."""
 
-from functools import lru_cache
-from typing import Self, TypeAlias
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._arguments import Cells, Filename, count
+
+Folders: TypeAlias = Filename | Iterable[Filename]
+
+_MOST_REMEMBERED = 64
+_remembered: dict[str, _native.Rule] = {}
 
 
 class Rule:
     """How a cell's next state follows from the cells around it.
 
-    Any notation will do: B/S in all its spellings, Hensel's letters, `MAP`, Wolfram's `W`, or a common name.
-    Wherever a rule is wanted, its text is accepted too.
+    Any notation will do: B/S in all its spellings, Hensel's letters, `MAP`, Wolfram's `W`, Generations,
+    Larger than Life, or a common name. Wherever a rule is wanted, its text is accepted too.
+
+    A rule table is given as its name, its text or the path of its `.rule` file. `rules` names folders in which to
+    look for it first. With `states=True` a History or Super rule keeps all its states.
 
     >>> Rule("HighLife")
     Rule('B36/S23')
     >>> Rule("23/3") == Rule("B3/S23")
     True
+    >>> Rule("Brian's Brain"), Rule("WireWorld").states
+    (Rule('/2/3'), 4)
     """
 
     __slots__ = ("_inner",)
     _inner: _native.Rule
 
-    def __init__(self, text: "RuleLike" = "B3/S23") -> None:
-        self._inner = native_rule(text)
+    def __init__(self, text: "RuleLike | Filename" = "B3/S23", *, rules: Folders = (), states: bool = False) -> None:
+        if isinstance(text, os.PathLike):
+            self._inner = _native.Rule.load(text)
+        elif isinstance(text, str):
+            self._inner = _find(text, as_folders(rules), bool(states))
+        else:
+            self._inner = native_rule(text)
+
+    @property
+    def states(self) -> int:
+        """The number of states, from 2 to 256."""
+        return self._inner.states()
+
+    @classmethod
+    def from_function(
+        cls, function: Callable[[Cells], Any], states: int = 2, neighbours: int = 8, name: str | None = None
+    ) -> Self:
+        """The 2-D rule in which the middle cell of each 3×3 array becomes `function(array)`.
+
+        It is asked once about every array, of which there may be 2**21: 5 states with 8 `neighbours`, or 18 states
+        with 4, where the corners are 0. With over two states the rule is a table, which files call by `name`.
+
+        >>> Rule.from_function(lambda block: block.sum() % 2, neighbours=4)
+        Rule('B13/S024V')
+        """
+        states, neighbours = count("states", states, 2, 256), count("neighbours", neighbours, most=8)
+
+        def next_state(cells: bytes) -> int:
+            block = np.frombuffer(cells, np.uint8).reshape(3, 3)
+            state = function(block)
+            if state not in range(states):
+                raise ValueError(f"the function gives {state!r} for {block.tolist()}, not a state below {states}")
+            return int(state)
+
+        if name is None:
+            name = getattr(function, "__name__", "").strip("_")
+            name = name if name.isidentifier() else "Function"
+        return cls._wrap(_native.Rule.from_function(name, states, neighbours, next_state))
 
     @classmethod
     def from_tables(cls, alive: ArrayLike, dead: ArrayLike) -> Self:
@@ -54,22 +102,41 @@ class Rule:
     def __hash__(self) -> int:
         return hash(self._inner)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
-        return type(self), (str(self),)
+    def __reduce__(self) -> tuple[Callable[[str], Self], tuple[str]]:
+        return type(self)._unpickle, (self._inner.definition(),)
+
+    @classmethod
+    def _unpickle(cls, definition: str) -> Self:
+        return cls(definition, states=True)
 
 
 RuleLike: TypeAlias = Rule | str
 
-_parse = lru_cache(maxsize=64)(_native.Rule)
+
+def as_folders(rules: Folders) -> list[Filename]:
+    """One folder or several, as a list."""
+    return [rules] if isinstance(rules, str | os.PathLike) else list(rules)
 
 
 def native_rule(rule: RuleLike) -> _native.Rule:
     """A rule in the form that the engine takes."""
-    if isinstance(rule, str):
-        return _parse(rule)
     if isinstance(rule, Rule):
         return rule._inner
-    raise TypeError(f"a rule is a Rule or a string such as 'B3/S23', not {type(rule).__name__}")
+    if not isinstance(rule, str):
+        raise TypeError(f"a rule is a Rule or a string such as 'B3/S23', not {type(rule).__name__}")
+    found = _remembered.get(rule)
+    if found is None:
+        found = _find(rule, [], False)
+        # A table's file may be changed, so only what a notation spells is remembered.
+        if "/" in rule and found.definition() == str(found):
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered[rule] = found
+    return found
+
+
+def _find(text: str, folders: list[Filename], all_states: bool) -> _native.Rule:
+    return _native.Rule.load(text) if text.endswith(".rule") else _native.Rule(text, folders, all_states)
 
 
 def _table(name: str, values: ArrayLike) -> list[bool]:

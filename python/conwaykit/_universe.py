@@ -77,7 +77,7 @@ class Universe:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of live cells, which are those in any state but 0."""
         return self._inner.population()
 
     @property
@@ -219,7 +219,7 @@ class Universe:
         is_plain = style == Style(live_colour=style.live_colour, dead_colour=style.dead_colour, lines=style.lines)
         cells = self._plotted_cells() if is_plain else None
         if cells is not None:
-            return plot_cells(cells, ax, style, keywords)
+            return plot_cells(cells, self._inner.rule(), ax, style, keywords)
         if "cmap" in keywords:
             style = dataclasses.replace(style, live_colour="white", dead_colour="black")
         return plot_png(bytes(still([self._inner], 0, None, "png", native_style(style), {})), ax, keywords)

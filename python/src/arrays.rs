@@ -5,7 +5,6 @@ use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMet
 use pyo3::prelude::*;
 
 use crate::error::check_room;
-use crate::grid::under;
 use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::{area, updates};
@@ -28,14 +27,14 @@ pub fn evolve<'py>(
         if batch {
             return conwaykit::evolve_batch(size, cells, &rule.0, space.0, generations, options);
         }
-        let mut grid = under(Grid::from_cells(size, cells)?, &space, rule)?;
-        grid.advance(generations, options).map(|()| grid.cells())
+        let mut grid = Grid::from_states(size, cells, rule.0.clone())?.with_topology(space.0)?;
+        grid.advance(generations, options).map(|()| grid.states())
     })?;
     Ok(PyArray1::from_vec(py, later))
 }
 
 fn stack(size: &[usize], cells: &[u8], rule: &Rule, space: &Space) -> conwaykit::Result<Stack> {
-    Stack::from_cells(size, cells)?.with_topology(space.0)?.with_rule(rule.0.clone())
+    Stack::from_states(size, cells, rule.0.clone())?.with_topology(space.0)
 }
 
 /// Fills `out` with the history of each grid that axis 0 lists. The span is the generations and the step.

@@ -13,6 +13,7 @@ use pyo3::types::PyBytes;
 
 use crate::error::OrRaise;
 use crate::pictures::Style;
+use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::Universe;
 use crate::work::Work;
@@ -22,11 +23,19 @@ type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 type Notes = Vec<String>;
 /// The size, topology, rule, format and cell size.
-type OverrideParts = (Option<Vec<usize>>, Option<Space>, Option<String>, Option<String>, Option<usize>);
+type OverrideParts = (Option<Vec<usize>>, Option<Space>, RuleParts, Option<String>, Option<usize>);
+/// The rule or else its text, which may end in a grid suffix; the folders of tables; and whether all states are kept.
+type RuleParts = (Option<Py<Rule>>, Option<String>, Vec<PathBuf>, bool);
 
-/// The rule is text, as it may end in a grid suffix.
-fn overrides((size, space, rule, format, cell_size): OverrideParts) -> PyResult<Overrides> {
-    let mut overrides = rule.as_deref().map(Overrides::from_rule).transpose().or_raise()?.unwrap_or_default();
+fn overrides(
+    (size, space, (rule, text, folders, all_states), format, cell_size): OverrideParts,
+) -> PyResult<Overrides> {
+    let mut overrides = Overrides::default();
+    (overrides.rule_folders, overrides.all_states) = (folders, all_states);
+    overrides.rule = rule.map(|rule| rule.get().0.clone());
+    if let Some(text) = text {
+        overrides = overrides.with_rule_text(&text).or_raise()?;
+    }
     if overrides.topology.is_none() {
         (overrides.size, overrides.topology) = (size, space.map(|space| space.0));
     } else if size.is_some() || space.is_some() {

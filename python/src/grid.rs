@@ -14,7 +14,7 @@ use crate::work::Work;
 #[pyclass(frozen)]
 pub struct Grid;
 
-pub fn under(grid: conwaykit::Grid, space: &Space, rule: &Rule) -> conwaykit::Result<conwaykit::Grid> {
+fn under(grid: conwaykit::Grid, space: &Space, rule: &Rule) -> conwaykit::Result<conwaykit::Grid> {
     grid.with_topology(space.0)?.with_rule(rule.0.clone())
 }
 
@@ -31,7 +31,7 @@ impl Grid {
 
     #[staticmethod]
     fn from_cells(cells: PyReadonlyArrayDyn<'_, u8>, space: Space, rule: &Rule) -> PyResult<Universe> {
-        made(conwaykit::Grid::from_cells(cells.shape(), cells.as_slice()?), &space, rule)
+        made(conwaykit::Grid::from_states(cells.shape(), cells.as_slice()?, rule.0.clone()), &space, rule)
     }
 
     #[staticmethod]
@@ -61,6 +61,12 @@ impl Grid {
             grid.copy_cells_to(cells);
             Ok(())
         })
+    }
+
+    #[staticmethod]
+    fn states<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyBytes>> {
+        check_room(grid.area().saturating_mul(2))?;
+        Ok(PyBytes::new(py, &grid.grid()?.states()))
     }
 
     #[staticmethod]

@@ -1,6 +1,9 @@
 //! Rules.
 
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 
 use crate::error::OrRaise;
 
@@ -11,13 +14,52 @@ pub struct Rule(pub conwaykit::Rule);
 #[pymethods]
 impl Rule {
     #[new]
-    fn new(text: &str) -> PyResult<Self> {
-        text.parse().map(Self).or_raise()
+    fn new(text: &str, folders: Vec<PathBuf>, all_states: bool) -> PyResult<Self> {
+        conwaykit::Rule::find(text, &folders, all_states).map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        conwaykit::Rule::load(path).map(Self).or_raise()
     }
 
     #[staticmethod]
     fn from_tables(alive: Vec<bool>, dead: Vec<bool>) -> PyResult<Self> {
         conwaykit::Rule::from_tables(&alive, &dead).map(Self).or_raise()
+    }
+
+    /// `next` takes the nine bytes of a block. Once it has raised, it is not called again.
+    #[staticmethod]
+    fn from_function(name: &str, states: u32, neighbours: u32, next: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let mut raised = None;
+        let rule = conwaykit::Rule::from_function(name, states, neighbours, |block| {
+            if raised.is_some() {
+                return 0;
+            }
+            let state = next.call1((PyBytes::new(next.py(), block.as_flattened()),)).and_then(|state| state.extract());
+            state.unwrap_or_else(|error| {
+                raised = Some(error);
+                0
+            })
+        });
+        raised.map_or_else(|| rule.map(Self).or_raise(), Err)
+    }
+
+    fn states(&self) -> u32 {
+        self.0.states()
+    }
+
+    fn range(&self) -> usize {
+        self.0.range()
+    }
+
+    fn definition(&self) -> String {
+        self.0.definition()
+    }
+
+    /// The colour of each state as `#rrggbb`, or none.
+    fn colours(&self) -> Vec<String> {
+        conwaykit::render::state_colours(&self.0).iter().map(ToString::to_string).collect()
     }
 
     fn __str__(&self) -> String {

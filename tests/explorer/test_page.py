@@ -1,3 +1,5 @@
+import io
+
 import conwaykit as ck
 import numpy as np
 import pytest
@@ -139,3 +141,12 @@ def test_a_seeded_soup_in_three_dimensions_has_a_slider(visit):
     press(page, "Fill at random")
     expect(page.locator("#population")).to_have_text(str(ck.Grid.random((6, 8, 9), random_state=7).population))
     expect(page.locator("#slices input")).to_have_attribute("max", "5")
+
+
+def test_states_are_painted_in_their_colours_and_keep_them(visit, tmp_path):
+    page = visit("wireworld")
+    press(page, "Step")
+    expect(page.locator("#generation")).to_have_text("1")
+    assert ck.load(download(page, "rle", tmp_path)) == ck.load("wireworld").evolve()
+    shown = np.asarray(Image.open(io.BytesIO(page.locator("#cells").screenshot())).convert("RGB"))
+    assert all((shown == colour).all(axis=-1).sum() > 50 for colour in [(24, 24, 32), (60, 150, 255), (235, 140, 30)])

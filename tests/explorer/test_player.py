@@ -69,3 +69,12 @@ def test_a_signal_ends_an_endless_step_and_restores_the_terminal(command, tmp_pa
 def test_without_a_terminal_it_points_to_run(command):
     ran = subprocess.run([command, "play", "glider"], capture_output=True, text=True, check=False)
     assert ran.returncode == 2 and "conwaykit run" in ran.stderr
+
+
+def test_states_have_their_colours(command, tmp_path):
+    terminal = Terminal(command, tmp_path, "wireworld", "--paused")
+    terminal.wait_for("Generation 0 ")
+    lit = {char.fg for row in terminal.screen.buffer.values() for char in row.values() if char.data == "█"}
+    assert lit == {"3c96ff", "ffffff", "eb8c1e"}
+    terminal.child.send("q")
+    assert terminal.end() == 0

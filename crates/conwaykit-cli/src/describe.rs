@@ -16,6 +16,7 @@ pub fn json(document: &Document, more: Value) -> Value {
         "generation": integer(universe.generation()),
         "population": integer(universe.population()),
         "rule": universe.rule().to_string(),
+        "states": universe.rule().states(),
         "topology": universe.topology().to_string(),
         "size": universe.size(),
         "bounding_box": bounds,

@@ -1,7 +1,7 @@
 //! Naming a pattern, a rule and a grid on the command line.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use conwaykit::format::{self, Document, InputFormat, Overrides};
@@ -19,14 +19,21 @@ pub struct SetupArgs {
     /// torus, box, plane, klein, cross or sphere [default: the file's; torus with a size; else plane]
     #[arg(long)]
     topology: Option<Topology>,
-    /// The rule, as B3/S23, B5/S4,5, B2-a/S12 or HighLife; Golly's suffix (:T30+5,20) gives the grid too
-    #[arg(long, value_parser = |text: &str| Overrides::from_rule(text))]
-    rule: Option<Overrides>,
+    /// The rule, as B3/S23, B5/S4,5, B2-a/S12, 345/2/4, a name or a .rule file; Golly's suffix (:T30+5,20) gives the
+    /// grid too
+    #[arg(long)]
+    rule: Option<String>,
 }
 
 impl SetupArgs {
     pub fn overrides(&self, size: Option<&Size>) -> anyhow::Result<Overrides> {
-        let mut overrides = self.rule.clone().unwrap_or_default();
+        self.added_to(Overrides::default(), size)
+    }
+
+    fn added_to(&self, mut overrides: Overrides, size: Option<&Size>) -> anyhow::Result<Overrides> {
+        if let Some(rule) = &self.rule {
+            overrides = overrides.with_rule_text(rule)?;
+        }
         if overrides.topology.is_some() {
             ensure!(
                 size.is_none() && self.topology.is_none(),
@@ -53,6 +60,12 @@ pub struct PatternArgs {
     size: Option<Size>,
     #[command(flatten)]
     setup: SetupArgs,
+    /// A folder of .rule files; it may be given more than once [default: those in CONWAYKIT_RULES, and Golly's]
+    #[arg(long, value_name = "FOLDER")]
+    rules: Vec<PathBuf>,
+    /// Keep all the states of a History or Super rule, and not only whether cells are alive
+    #[arg(long)]
+    states: bool,
     /// For random: the seed, which gives NumPy's cells [default: one is chosen and reported]
     #[arg(long, value_name = "N", value_parser = numbers::count::<u32>)]
     seed: Option<u32>,
@@ -68,9 +81,16 @@ pub struct PatternArgs {
 
 impl PatternArgs {
     fn overrides(&self) -> anyhow::Result<Overrides> {
-        let mut overrides = self.setup.overrides(self.size.as_ref())?;
+        let mut overrides = self.finding_rules();
         (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
-        Ok(overrides)
+        self.setup.added_to(overrides, self.size.as_ref())
+    }
+
+    /// What a second pattern needs too.
+    pub fn finding_rules(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        (overrides.rule_folders, overrides.all_states) = (self.rules.clone(), self.states);
+        overrides
     }
 
     /// As [`PatternArgs::load`], or else no cells, on the grid and under the rule that the options give.
@@ -101,8 +121,8 @@ impl PatternArgs {
 }
 
 /// The cells of a second pattern, where its file puts them.
-pub fn load_on_plane(pattern: &Path, work: &Work) -> anyhow::Result<Pattern> {
-    let document = work.watch_reading(|options| format::load(pattern, &Overrides::default(), options))?;
+pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Pattern> {
+    let document = work.watch_reading(|options| format::load(pattern, overrides, options))?;
     tell_notes(&document);
     Ok(document.universe.to_pattern()?)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
+use conwaykit::format::Overrides;
 use conwaykit::{BigInt, Mirror, Rect, Universe};
 
 use crate::work::Work;
@@ -36,7 +37,7 @@ pub struct TransformArgs {
 }
 
 impl TransformArgs {
-    pub fn apply(&self, universe: Universe, work: &Work) -> anyhow::Result<Universe> {
+    pub fn apply(&self, universe: Universe, rules: &Overrides, work: &Work) -> anyhow::Result<Universe> {
         let mut pattern = match universe {
             Universe::Pattern(pattern) => pattern,
             grid if *self == Self::default() => return Ok(grid),
@@ -55,13 +56,13 @@ impl TransformArgs {
             pattern = pattern.shift(x, y);
         }
         if let Some(path) = &self.union {
-            pattern = pattern.union(&input::load_on_plane(path, work)?)?;
+            pattern = pattern.union(&input::load_on_plane(path, rules, work)?)?;
         }
         if let Some(path) = &self.intersection {
-            pattern = pattern.intersection(&input::load_on_plane(path, work)?);
+            pattern = pattern.intersection(&input::load_on_plane(path, rules, work)?);
         }
         if let Some(path) = &self.difference {
-            pattern = pattern.difference(&input::load_on_plane(path, work)?);
+            pattern = pattern.difference(&input::load_on_plane(path, rules, work)?);
         }
         Ok(pattern.into())
     }

@@ -15,6 +15,7 @@ import { camera, canvas, copies, density } from "./viewport.js";
 const LINED_CELL = 6;
 /** The faintest that a pixel with a live cell in it is drawn, so that a lone glider stays visible. */
 const FAINTEST = 0.3;
+const LINES_ON_ANY_COLOUR = "#80808038";
 
 const screen = pen(canvas, { alpha: false });
 /** The frame at one pixel a shade. */
@@ -24,8 +25,10 @@ let pixels = new ImageData(1, 1);
 /** @type {Frame | null} */
 let pictured = null;
 
+/** @param {string} hex */
+const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+
 function mixPalette() {
-  const channels = (/** @type {string} */ hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
   const [dead, live] = [channels(colours.value.dead), channels(colours.value.live)];
   const bytes = new Uint8Array(palette.buffer);
   for (let shade = 0; shade < 256; shade++) {
@@ -33,6 +36,17 @@ function mixPalette() {
     bytes.set([...dead.map((from, channel) => Math.round(from + (live[channel] - from) * strength)), 255], shade * 4);
   }
   pictured = null;
+}
+
+/** The colour of each byte of a frame. */
+function paletteOf(/** @type {Frame} */ { status }) {
+  if (status.colours.length === 0) return palette;
+  return new Uint32Array(new Uint8Array(status.colours.flatMap((hex) => [...channels(hex), 255])).buffer);
+}
+
+/** The colour of empty space. A rule's colours bring their own, against which they were chosen. */
+function background() {
+  return frame.value?.status.colours[0] ?? colours.value.dead;
 }
 
 /** @param {Frame} latest */
@@ -44,8 +58,8 @@ function updatePicture(latest) {
     pixels = new ImageData(width, height);
     Object.assign(picture.canvas, { width, height });
   }
-  const [words, shades] = [new Uint32Array(pixels.data.buffer), latest.shades];
-  for (let index = 0; index < shades.length; index++) words[index] = palette[shades[index]];
+  const [words, shades, inks] = [new Uint32Array(pixels.data.buffer), latest.shades, paletteOf(latest)];
+  for (let index = 0; index < shades.length; index++) words[index] = inks[shades[index]];
   picture.putImageData(pixels, 0, 0);
 }
 
@@ -78,7 +92,7 @@ function paintCells({ view }, across = 0n, down = 0n) {
 function paintDrag(/** @type {Frame} */ latest) {
   const { rect, origin } = outline.value ?? {};
   if (!rect || !origin) return;
-  screen.fillStyle = colours.value.dead;
+  screen.fillStyle = background();
   screen.fillRect(...onScreen(origin));
   screen.save();
   screen.beginPath();
@@ -92,7 +106,7 @@ function paintLines() {
   const eye = camera.value;
   if (eye.cellSize < LINED_CELL) return;
   const first = eye.cellAt(0, 0);
-  screen.fillStyle = colours.value.lines;
+  screen.fillStyle = frame.value?.status.colours.length ? LINES_ON_ANY_COLOUR : colours.value.lines;
   for (let x = eye.screenX(first.x); x < eye.width; x += eye.cellSize) screen.fillRect(x, 0, 1, eye.height);
   for (let y = eye.screenY(first.y); y < eye.height; y += eye.cellSize) screen.fillRect(0, y, eye.width, 1);
 }
@@ -130,7 +144,7 @@ function highlight(rect, colour) {
 }
 
 function paint() {
-  screen.fillStyle = colours.value.dead;
+  screen.fillStyle = background();
   screen.fillRect(0, 0, canvas.width, canvas.height);
   if (frame.value) {
     updatePicture(frame.value);

@@ -11,6 +11,7 @@
  * @property {string} generation
  * @property {string} population
  * @property {string} rule
+ * @property {string[]} colours Of each state, if the rule has any. A frame then has states in place of shades.
  * @property {string} topology
  * @property {number[] | null} size
  * @property {{rows: number | null, columns: number | null}} extent Of the plane on show; null where it is endless.

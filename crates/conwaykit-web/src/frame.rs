@@ -1,4 +1,5 @@
-//! A frame: one shade for each pixel of the page's window, and then the status as JSON.
+//! A frame: one byte for each pixel of the page's window, and then the status as JSON. The byte is a shade, or a
+//! state if the status has colours for those.
 
 use conwaykit::{BigInt, Grid, Universe, View};
 use serde::Deserialize;
@@ -49,9 +50,12 @@ impl FrameRequest {
 pub(crate) fn encode(session: &mut Session, request: &FrameRequest) -> Result<Vec<u8>> {
     let (view, status) = (request.view()?, session.status());
     let copies = request.copies && status.tiles;
+    let has_states = !status.colours.is_empty();
+    let look = if has_states { Universe::states_in } else { Universe::shades };
     let mut bytes = match session.slice_on_show(copies)? {
-        Some(slice) if copies => tiled(slice, &view),
-        Some(slice) => Universe::Grid(slice).shades(&view),
+        Some(slice) if copies => tiled(slice, &view, look),
+        Some(slice) => look(&Universe::Grid(slice), &view),
+        None if has_states => session.simulation().states_in(&view)?,
         None => session.simulation().shades(&view)?,
     };
     serde_json::to_writer(&mut bytes, &status).map_err(|_| Refusal::fault())?;
@@ -59,7 +63,7 @@ pub(crate) fn encode(session: &mut Session, request: &FrameRequest) -> Result<Ve
 }
 
 /// Shades each part of a torus that shows, once, and repeats them over the window.
-fn tiled(torus: Grid, view: &View) -> Vec<u8> {
+fn tiled(torus: Grid, view: &View, look: fn(&Universe, &View) -> Vec<u8>) -> Vec<u8> {
     let (rows, columns) = (torus.size()[0], torus.size()[1]);
     // A pixel larger than the torus would be shaded as if nothing lay round it.
     let scale = view.scale.min(rows.max(columns).ilog2());
@@ -72,7 +76,7 @@ fn tiled(torus: Grid, view: &View) -> Vec<u8> {
     for (y, height) in down.stretches() {
         let lines = unfilled.split_off_mut(..height).unwrap_or_default();
         for (x, width) in across.stretches() {
-            let shades = torus.shades(&View { x, y: y.clone(), scale, width, height });
+            let shades = look(&torus, &View { x, y: y.clone(), scale, width, height });
             for (line, shades) in lines.iter_mut().zip(shades.chunks(width)) {
                 line.extend_from_slice(shades);
             }
@@ -122,7 +126,8 @@ mod tests {
     fn copies_repeat_the_torus_wherever_the_window_lies() {
         let torus = Grid::random(&[7, 10], 1).unwrap();
         for (x, y, width, height) in [(-5i64, -3i64, 10, 7), (3, 2, 4, 3), (-1003, 998, 35, 20), (4, -4, 1, 1)] {
-            let shades = tiled(torus.clone(), &View { x: x.into(), y: y.into(), scale: 0, width, height });
+            let shades =
+                tiled(torus.clone(), &View { x: x.into(), y: y.into(), scale: 0, width, height }, Universe::shades);
             let alive = |index: usize| {
                 let (row, column) = (y + (index / width) as i64 + 3, x + (index % width) as i64 + 5);
                 torus.get(&[row.rem_euclid(7) as usize, column.rem_euclid(10) as usize]).unwrap()
@@ -136,7 +141,7 @@ mod tests {
         let stripes = Grid::from_rows(&["O.O."; 4]).unwrap();
         for scale in [1, 2, 9, 300] {
             let view = View { scale, width: 3, height: 2, ..View::default() };
-            assert_eq!(tiled(stripes.clone(), &view), [128; 6], "scale {scale}");
+            assert_eq!(tiled(stripes.clone(), &view, Universe::shades), [128; 6], "scale {scale}");
         }
     }
 }

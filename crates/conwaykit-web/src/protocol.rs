@@ -122,6 +122,8 @@ pub(crate) struct Status {
     pub(crate) generation: Big<BigUint>,
     pub(crate) population: Big<BigUint>,
     pub(crate) rule: String,
+    /// The colour of each state, if the rule has any.
+    pub(crate) colours: Vec<String>,
     pub(crate) topology: String,
     pub(crate) size: Option<Vec<usize>>,
     pub(crate) extent: Extent,

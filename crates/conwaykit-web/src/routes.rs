@@ -155,8 +155,8 @@ async fn paste(
 }
 
 async fn random(app: AppState, Json(soup): Json<Soup>) -> Result<Json<Reply>> {
-    let topology = app.engine.run(|session| Ok(session.topology())).await?;
-    let document = app.aside(move |options| soup.fill(topology, options)).await?;
+    let setting = app.engine.run(|session| Ok(session.setting())).await?;
+    let document = app.aside(move |options| soup.fill(setting, options)).await?;
     app.change(|session| session.open(document)).await
 }
 

@@ -18,14 +18,15 @@ pub(crate) struct World {
 }
 
 impl World {
-    /// These cells in this world. The name of the `present` topology stands for all of it, with any
-    /// shift, twist or width that a file gave it.
-    pub(crate) fn holding(&self, cells: Universe, present: Topology) -> Result<Universe> {
-        let rule: Rule = self.rule.parse()?;
-        let topology = if self.topology == present.to_string() { present } else { self.topology.parse()? };
+    /// These cells in this world. The name of the present topology stands for all of it, with any
+    /// shift, twist or width that a file gave it, and that of the present rule for its table and its states.
+    pub(crate) fn holding(&self, cells: Universe, (topology, rule): (Topology, Rule)) -> Result<Universe> {
+        let rule = if self.rule == rule.to_string() { rule } else { self.rule.parse()? };
+        let topology = if self.topology == topology.to_string() { topology } else { self.topology.parse()? };
         let size = topology.is_finite().then(|| self.checked_size()).transpose()?;
-        // The old rule may have no meaning for the new number of axes.
-        Ok(cells.with_rule(Rule::life())?.placed(topology, size)?.with_rule(rule)?)
+        // The old rule may have no meaning for the new number of axes, where Life with as many states has one.
+        let between = format!("B3/S23/C{}", cells.rule().states()).parse()?;
+        Ok(cells.with_rule(between)?.placed(topology, size)?.with_rule(rule)?)
     }
 
     fn checked_size(&self) -> Result<&[usize]> {
@@ -44,7 +45,7 @@ pub(crate) struct Soup {
 }
 
 impl Soup {
-    pub(crate) fn fill(&self, present: Topology, options: &Options) -> Result<Document> {
+    pub(crate) fn fill(&self, present: (Topology, Rule), options: &Options) -> Result<Document> {
         let grid = Grid::random_with(self.world.checked_size()?, self.seed, self.density, options)?;
         let mut document = Document::from(self.world.holding(grid.into(), present)?);
         document.name = Some(format!("Soup of seed {}", self.seed));

@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (target, work) = (args.format.optional_target(Some(&args.file), args.json)?, args.resources.start()?);
     let mut document = args.input.load(&args.pattern, &work)?;
-    document.universe = args.transform.apply(document.universe, &work)?;
+    document.universe = args.transform.apply(document.universe, &args.input.finding_rules(), &work)?;
     target.iter().try_for_each(|target| target.save_copy(&document, &work))?;
     if args.json {
         output::print(describe::json(&document, json!({"file": args.file.to_string_lossy()})))?;

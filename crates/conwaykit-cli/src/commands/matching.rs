@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let work = args.resources.start()?;
     let document = args.input.load(&args.pattern, &work)?;
-    let part = input::load_on_plane(&args.part, &work)?;
+    let part = input::load_on_plane(&args.part, &args.input.finding_rules(), &work)?;
     let matching = Matching::new().with_orientations(args.orientations).with_phases(args.phases).with_halo(args.halo);
     let matches = work.watch(|options| document.universe.matches(&part, &matching, options))?;
     if args.json {

@@ -23,6 +23,7 @@ Examples:
   conwaykit run random --size 16384x16384 --seed 1 -g 1000
   conwaykit run random --size 64x64x64 --rule B5-7/S6-12 -g 100 -o cube.npy
   conwaykit run gosper-gun -g 2^40 --json
+  conwaykit run random --size 200x200 --rule BriansBrain -g 100 -o brain.png
   conwaykit run acorn -g 5206 -o acorn.png --trace acorn.svg --step 10
   conwaykit run acorn -g 5206 --window ash --colour-by trail -o ash.png
   conwaykit run random --size 64x64 --seed 1 -g 100 --history soup.npy
@@ -155,7 +156,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(engine) = outcome? else { return Ok(Status::Done) };
     let asked = args.resources.options().engine();
     if asked != Engine::Auto && asked != engine {
-        output::notes([format!("the {asked} engine has no {}, so {engine} ran", document.universe.topology())]);
+        let (topology, rule) = (document.universe.topology(), document.universe.rule());
+        let under = if rule.states() > 2 || rule.range() > 1 { format!(" under {rule}") } else { String::new() };
+        output::notes([format!("the {asked} engine has no {topology}{under}, so {engine} ran")]);
     }
     match &target {
         Some(target) if args.generations == BigUint::ZERO => target.save_copy(&document, &work)?,
@@ -168,7 +171,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print(describe::json(&document, json!({"engine": engine.to_string(), "seconds": seconds})))?;
     } else if !is_stdout_taken {
-        let squares = describe::squares(&document.universe).filter(|_| target.is_none());
+        // Coloured squares are only for the eye, since they could not be read back.
+        let is_shown = target.is_none() && (document.universe.rule().states() == 2 || io::stdout().is_terminal());
+        let squares = describe::squares(&document.universe).filter(|_| is_shown);
         squares.iter().try_for_each(output::print)?;
         // Through a pipe the squares stand alone, so that they can be read back.
         if squares.is_none() || io::stdout().is_terminal() {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::support::Sandbox;
 
@@ -84,29 +85,112 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
+const GOLLY: &str = "/usr/share/golly";
+
+/// How `bgolly` is told to run a rule that is not two-state.
+fn algorithm_for(rule: &str) -> Option<Vec<String>> {
+    let words = match rule.as_bytes() {
+        [b'R', b'0'..=b'9', ..] => vec!["-a", "Larger than Life"],
+        _ if rule.matches('/').count() == 2 && !rule.starts_with("MAP") => vec!["-a", "Generations"],
+        [b'W', b'0'..=b'9', ..] | [b'M', b'A', b'P', ..] => return None,
+        _ if rule.contains('/') => return None,
+        _ => vec!["-a", "RuleLoader", "-s", "/usr/share/golly/Rules/"],
+    };
+    Some(words.into_iter().map(String::from).collect())
+}
+
+/// The states and their places within the bounding box. Golly's RLE has no position.
+fn states_in(sandbox: &Sandbox, file: &str) -> String {
+    let text = sandbox.succeed(&format!("convert {file} - --topology plane --states"));
+    text.lines().skip_while(|line| !line.starts_with('x')).collect()
+}
+
+/// Both programs run a file on, and then Golly runs what conwaykit wrote half-way. All must have the same states.
+fn check_states(sandbox: &Sandbox, start: &str, generations: u32, algorithm: &[String]) {
+    let is_larger = algorithm[1].starts_with("Larger");
+    let (extension, half) = (if is_larger { "rle" } else { "mc" }, generations / 2);
+    let end =
+        sandbox.json(&format!("run {start} -g {generations} -o ours.{extension} --states"))["generation"].to_string();
+    sandbox.succeed(&format!("run {start} -g {half} -o half.{extension} --states"));
+    for file in [start, &format!("half.{extension}")] {
+        let theirs = format!("theirs.{extension}");
+        let mut bgolly = Command::new("bgolly");
+        bgolly.args(algorithm).args(["-q", "-q", "-m", &end, "-o", &theirs, file]).current_dir(sandbox.path(""));
+        assert!(bgolly.output().unwrap().status.success(), "{start}");
+        let form = if is_larger { states_in } else { placed_states_in };
+        assert!(form(sandbox, &format!("ours.{extension}")) == form(sandbox, &theirs), "{start} as {file}");
+        fs::remove_file(sandbox.path(&theirs)).unwrap();
+    }
+}
+
+/// As a macrocell file, in which a giant stays small.
+fn placed_states_in(sandbox: &Sandbox, file: &str) -> String {
+    let text = sandbox.succeed(&format!("convert {file} - --format mc --states"));
+    text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn many_states_and_long_ranges_give_golly_s_states() {
+    let sandbox = Sandbox::new();
+    if sandbox.bgolly("--help").is_none() {
+        return;
+    }
+    let rules = [
+        ("345/2/4", 4, &["", ":T14,11", ":P14,11", ":K14*,11", ":S13", ":T0,11", ":P13,0"][..]),
+        ("12/2-a/5", 5, &["", ":C14,11"]),
+        ("34/2/3H", 3, &[""]),
+        ("012/13/20V", 20, &[""]),
+        ("LifeHistory", 7, &["", ":T14+3,11"]),
+        ("WireWorld", 4, &["", ":T14,11", ":P0,12"]),
+        ("Langtons-Ant", 10, &["", ":T14,11"]),
+        ("R2,C3,M1,S3..8,B3..5,NM", 3, &["", ":T14,11", ":P14,11"]),
+        ("R3,C0,M0,S5..12,B6..9,NN", 2, &["", ":T14,11"]),
+        ("R4,C4,M1,S6..20,B7..12,NC", 4, &["", ":P14,11"]),
+    ];
+    let mut seed = 1u64;
+    for (rule, states, suffix) in rules.iter().flat_map(|rule| rule.2.iter().map(|suffix| (rule.0, rule.1, suffix))) {
+        let mut cell = |_| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            char::from(b".ABCDEFGHIJKLMNOPQRS"[[0, 1, (seed >> 40) as usize % states][(seed >> 33) as usize % 3]])
+        };
+        let data: String = (0..10).map(|_| (0..11).map(&mut cell).chain(['$']).collect::<String>()).collect();
+        sandbox.write("start.rle", format!("x = 11, y = 10, rule = {rule}{suffix}\n{data}!\n"));
+        check_states(&sandbox, "start.rle", 12, &algorithm_for(rule).unwrap());
+    }
+}
+
 #[test]
 fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
-    let (sandbox, folder) = (Sandbox::new(), Path::new("/usr/share/golly/Patterns"));
+    let (sandbox, folder) = (Sandbox::new(), Path::new(GOLLY).join("Patterns"));
     if sandbox.bgolly("--help").is_none() || (!folder.is_dir() && std::env::var_os("CI").is_none()) {
         return;
     }
-    let mut compared = 0;
-    for path in files_under(folder).iter().filter(|path| path.extension().is_some_and(|extension| extension != "lua")) {
+    let (mut compared, mut with_states) = (0, 0);
+    for path in files_under(&folder).iter().filter(|path| path.extension().is_some_and(|extension| extension != "lua"))
+    {
         let name = path.file_name().unwrap().to_str().unwrap();
         fs::copy(path, sandbox.path(name)).unwrap();
-        let ran = sandbox.run(&format!("run {name} -g 64 --json"));
+        let ran = sandbox.run(&format!("run {name} -g 0 --json"));
         if ran.status != 0 {
-            let families =
-                ["Generations", "Larger than Life", "rule table", "Rules table", "state 6", "zip archive holds"];
-            assert!(ran.status == 2 && families.iter().any(|family| ran.stderr.contains(family)), "{}", ran.stderr);
+            let causes = ["JvN29.rule", "Nobili32.rule", "Hutton32.rule", "zip archive holds"];
+            assert!(ran.status == 2 && causes.iter().any(|cause| ran.stderr.contains(cause)), "{}", ran.stderr);
             continue;
         }
-        let (found, rule) = (ran.json(), ran.json()["rule"].as_str().unwrap().to_owned());
-        let is_history = fs::read(path).unwrap().windows(11).any(|text| text == b"LifeHistory");
-        if rule.starts_with("B0") && !found["size"].is_null() {
+        let rule = ran.json()["rule"].as_str().unwrap().to_owned();
+        if let Some(algorithm) = algorithm_for(&rule) {
+            // `bgolly` cannot open a zip archive.
+            if !name.ends_with(".zip") {
+                check_states(&sandbox, name, if rule.starts_with("R500") { 2 } else { 16 }, &algorithm);
+                with_states += 1;
+            }
+            continue;
+        }
+        if rule.starts_with("B0") && !ran.json()["size"].is_null() {
             assert!(ran.stderr.contains("B0"), "{name}");
             continue;
         }
+        let found = sandbox.json(&format!("run {name} -g 64"));
+        let is_history = fs::read(path).unwrap().windows(11).any(|text| text == b"LifeHistory");
         // Golly would count LifeHistory's dead states too, so it is given the live cells as Life.
         let file = if is_history { "live.mc" } else { name };
         sandbox.succeed(&format!("convert {name} live.mc"));
@@ -117,5 +201,5 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
         assert_eq!(found["population"].as_u64(), expected, "{name}");
         compared += 1;
     }
-    assert!(compared > 150, "{compared}");
+    assert!(compared > 150 && with_states >= 122, "{compared}, {with_states}");
 }

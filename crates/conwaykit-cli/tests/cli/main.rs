@@ -17,5 +17,6 @@ mod rescue;
 mod run;
 mod smallest;
 mod soups;
+mod states;
 mod support;
 mod widths;

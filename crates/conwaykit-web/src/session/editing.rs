@@ -76,8 +76,8 @@ impl Session {
 
     /// Moves the cells to another world, where time starts afresh: a reset comes back to here.
     pub(super) fn configure(&mut self, world: &World) -> Result<()> {
-        let (present, topology) = (self.cells()?, self.topology());
-        let moved = world.holding(Universe::clone(&present), topology)?;
+        let present = self.cells()?;
+        let moved = world.holding(Universe::clone(&present), self.setting())?;
         if moved != *present {
             let loaded = Loaded::new(moved, &self.options)?;
             self.remember()?;

@@ -11,7 +11,7 @@ use std::mem;
 use std::sync::Arc;
 
 use conwaykit::format::Document;
-use conwaykit::{BigUint, Grid, Options, Rect, Simulation, Topology, Universe};
+use conwaykit::{BigUint, Grid, Options, Rect, Rule, Simulation, Topology, Universe};
 
 use crate::clock::Clock;
 use crate::history::{Direction, History, Moment, Scene};
@@ -161,6 +161,7 @@ impl Session {
             generation: Big(generation.clone()),
             population: Big(self.population.clone()),
             rule: world.rule().to_string(),
+            colours: conwaykit::render::state_colours(world.rule()).iter().map(ToString::to_string).collect(),
             topology: world.topology().to_string(),
             size: world.size().map(Vec::from),
             extent: Extent::of(world),
@@ -191,8 +192,8 @@ impl Session {
         &self.simulation
     }
 
-    pub(crate) fn topology(&self) -> Topology {
-        self.world().topology()
+    pub(crate) fn setting(&self) -> (Topology, Rule) {
+        (self.world().topology(), self.world().rule().clone())
     }
 
     /// The slice on show, if the simulation cannot draw it or the caller `insists`.

@@ -172,5 +172,5 @@ fn changing_the_rule_keeps_a_topology_that_only_a_file_can_describe() {
     let askew = Topology::ShiftedTorus { edges: conwaykit::Edges::TopBottom, shift: 3 };
     let mut session = session(Grid::random(&[8, 9], 1).unwrap().with_topology(askew).unwrap());
     session.tell("configure", json!({"world": {"rule": "B36/S23", "topology": "torus", "size": [8, 9]}}));
-    assert_eq!((session.topology(), session.status().rule.as_str()), (askew, "B36/S23"));
+    assert_eq!((session.setting().0, session.status().rule.as_str()), (askew, "B36/S23"));
 }

@@ -4,7 +4,7 @@
 //! every orientation that the rule allows. Of two forms of one length, the first in ASCII order wins.
 
 use super::{Kind, wechsler};
-use crate::rule::{Rule, Symmetry};
+use crate::rule::{Binary, Symmetry};
 
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
 pub(super) const MAX_FORM_LENGTH: usize = 1 << 20;
@@ -15,7 +15,7 @@ pub(super) struct Namer {
 }
 
 impl Namer {
-    pub(super) fn new(rule: &Rule) -> Self {
+    pub(super) fn new(rule: &Binary) -> Self {
         Self { symmetries: rule.symmetries(), is_hexagonal: rule.is_hexagonal() }
     }
 

@@ -73,12 +73,13 @@ impl Pattern {
     /// The name of the cycle that the pattern is on: its shortest form over every phase and every
     /// orientation that the rule allows.
     fn apgcode(&self, fate: &Fate, options: &Options) -> Result<Option<String>> {
+        let Some(rule) = self.rule().as_binary() else { return Ok(None) };
         let is_small = |bounds: crate::plane::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
         let has_few_cells = self.population() * fate.period <= MAX_NAMED_CELLS.into();
         if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
             return Ok(None);
         }
-        let (mut simulation, namer) = (Simulation::new(self.clone(), options)?, Namer::new(self.rule()));
+        let (mut simulation, namer) = (Simulation::new(self.clone(), options)?, Namer::new(rule));
         let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
         simulation.foresee(fate.period);
         for _ in 0..fate.period {

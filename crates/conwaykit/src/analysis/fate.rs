@@ -14,7 +14,7 @@ pub struct Fate {
     pub displacement: (i64, i64),
     /// The sort of thing that the cycle is.
     pub kind: Kind,
-    /// Catagolue's name for the cycle, such as `xq4_153`. Only patterns on the plane have one.
+    /// Catagolue's name for the cycle, such as `xq4_153`. Only two-state patterns on the plane have one.
     pub apgcode: Option<String>,
 }
 

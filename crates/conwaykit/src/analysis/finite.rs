@@ -2,7 +2,6 @@
 
 use super::Fate;
 use crate::base::error::Result;
-use crate::base::memory;
 use crate::base::options::Options;
 use crate::grid::Grid;
 use crate::grid::dense::{Dense, Meter};
@@ -45,9 +44,7 @@ impl Grid {
             ahead.run(1, meter)?;
         }
         drop(ahead);
-        let mut cells = memory::zeroed_vec(self.bits().words().len())?;
-        behind.export(&mut cells);
-        Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), cells.iter().all(|&word| word == 0))))
+        Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), behind.population() == 0)))
     }
 
     /// The fewest generations, up to `limit`, after which the grid is as it is now.

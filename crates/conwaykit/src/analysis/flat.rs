@@ -4,7 +4,6 @@ use super::cells::{self, Cell};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::Pattern;
-use crate::plane::background::backgrounds;
 use crate::topology::Topology;
 use crate::universe::Universe;
 
@@ -51,7 +50,7 @@ impl Flat {
                 ));
             }
         };
-        if backgrounds(grid.rule()) != [false; 2] {
+        if grid.rule().has_b0() {
             return Err(Error::unsupported("under a rule with birth on 0, objects are looked for only on the plane"));
         }
         let cells = cells::of_pattern(&Pattern::from_grid(grid)?, options)?;

@@ -19,7 +19,7 @@ use super::{Fate, Kind};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Binary, Rule};
 use crate::topology::Topology;
 use crate::universe::Universe;
 
@@ -93,9 +93,10 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn identify(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
+        let rule = self.rule().binary("identifying a pattern")?;
         let limit = limit.unwrap_or_else(|| self.default_limit());
         let identity = match self {
-            Self::Pattern(pattern) if pattern.topology() == Topology::Plane => on_plane(pattern, limit, options)?,
+            Self::Pattern(pattern) if pattern.topology() == Topology::Plane => on_plane(pattern, rule, limit, options)?,
             _ => match self.fate(Some(limit), options)? {
                 Some(fate) => of_cycle(self, &fate, options)?,
                 None => Identity { seen: Some(Seen { generations: limit, ..Seen::default() }), ..Identity::default() },
@@ -106,9 +107,9 @@ impl Universe {
     }
 }
 
-fn on_plane(pattern: &Pattern, limit: u64, options: &Options) -> Result<Identity> {
+fn on_plane(pattern: &Pattern, rule: &Binary, limit: u64, options: &Options) -> Result<Identity> {
     options.progress().begin("waiting for it to settle");
-    let mut splitter = Splitter::new(pattern.rule());
+    let mut splitter = Splitter::new(rule);
     let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
     let work = limit.saturating_mul(WORK_PER_GENERATION);
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));

@@ -9,7 +9,7 @@ use super::stepper::{Budget, Time};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::Pattern;
-use crate::rule::{Rule, Symmetry};
+use crate::rule::{Binary, Symmetry};
 use crate::universe::Universe;
 
 const MAX_HALO: u32 = 1000;
@@ -97,13 +97,15 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn matches(&self, part: &Pattern, matching: &Matching, options: &Options) -> Result<Vec<Match>> {
+        let rule = self.rule().binary("matching")?;
+        part.rule().binary("matching")?;
         if matching.halo > MAX_HALO {
             return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
         }
         let Some(bounds) = part.bounding_box() else { return Err(Error::invalid("the part has no live cells")) };
         options.progress().begin("matching");
         let shape = cells::of_pattern(&part.shift(-bounds.x, -bounds.y), options)?;
-        let phases = if matching.phases { phases_of(&shape, self.rule(), options)? } else { vec![shape] };
+        let phases = if matching.phases { phases_of(&shape, rule, options)? } else { vec![shape] };
         let images = images_of(&phases, matching.orientations);
         let halo = i64::from(matching.halo);
         let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
@@ -126,7 +128,7 @@ impl Universe {
     }
 }
 
-fn phases_of(shape: &[Cell], rule: &Rule, options: &Options) -> Result<Vec<Vec<Cell>>> {
+fn phases_of(shape: &[Cell], rule: &Binary, options: &Options) -> Result<Vec<Vec<Cell>>> {
     let mut budget = Budget::new(u64::MAX, options.progress());
     match Splitter::new(rule).orbit(shape, 0, LONGEST_PERIOD, &mut budget)? {
         Some(orbit) => Ok(orbit.cycle.phases.clone()),

@@ -1,6 +1,5 @@
 //! The names by which the common objects of Life are known.
 
-use crate::plane::background::backgrounds;
 use crate::rule::Rule;
 
 /// Each name, as it is written within a sentence, and its apgcode.
@@ -124,6 +123,6 @@ pub(crate) const NAMES: &[(&str, &str)] = &[
 /// another rule keeps its name there, unless the background is alive or the cells are hexagons.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let (name, _) = NAMES.iter().find(|(_, code)| *code == apgcode)?;
-    let looks_like_life = backgrounds(rule) == [false; 2] && rule.symmetries().len() == 8;
+    let looks_like_life = !rule.has_b0() && rule.as_binary()?.symmetries().len() == 8;
     looks_like_life.then_some(name)
 }

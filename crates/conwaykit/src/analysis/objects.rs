@@ -20,7 +20,7 @@ use super::stepper::{Budget, Time};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::plane::{Pattern, Rect};
-use crate::rule::Rule;
+use crate::rule::Binary;
 use crate::universe::Universe;
 
 /// The longest period that is looked for.
@@ -46,7 +46,7 @@ pub struct Objects {
 #[derive(Clone)]
 pub struct Object {
     orbit: Orbit,
-    setting: Arc<(Rule, BigUint)>,
+    setting: Arc<(Binary, BigUint)>,
 }
 
 impl Object {
@@ -57,7 +57,7 @@ impl Object {
 
     /// Its name, such as `glider`, if it is a common object.
     pub fn name(&self) -> Option<&'static str> {
-        name_of(self.apgcode(), &self.setting.0)
+        name_of(self.apgcode(), &self.setting.0.clone().into())
     }
 
     /// Whether it is a still life, an oscillator or a spaceship.
@@ -86,7 +86,7 @@ impl Object {
         let cells = self.orbit.cells_at(time_of(generation));
         Pattern::from_cells(cells.iter().map(|cell| cell.pair()))?
             .with_generation(generation.clone())
-            .with_rule(rule.clone())
+            .with_rule(rule.clone().into())
     }
 }
 
@@ -115,9 +115,10 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn objects(&self, options: &Options) -> Result<Objects> {
+        let rule = self.rule().binary("finding objects")?;
         options.progress().begin("looking for objects");
         let Flat { cells, border } = Flat::new(self, SEAM, options)?;
-        let (time, mut splitter) = (time_of(self.generation()), Splitter::new(self.rule()));
+        let (time, mut splitter) = (time_of(self.generation()), Splitter::new(rule));
         let mut budget = Budget::new(WORK.0 + WORK.1 * cells.len() as u64, options.progress());
         let longest = if matches!(border, Border::Seam(_)) { SEAM } else { LONGEST_PERIOD };
         let parts = Parts::find(&mut splitter, &cells, time, longest, &mut budget)?;
@@ -131,7 +132,7 @@ impl Universe {
         let unsettled = self.population().to_u64().unwrap_or(u64::MAX).saturating_sub(settled as u64);
         // Counting gives every object its apgcode.
         let counts = count(&orbits, &splitter);
-        let setting = Arc::new((self.rule().clone(), self.generation().clone()));
+        let setting = Arc::new((rule.clone(), self.generation().clone()));
         let objects = orbits.into_iter().map(|orbit| Object { orbit, setting: Arc::clone(&setting) }).collect();
         Ok(Objects { objects, counts, unsettled })
     }

@@ -17,7 +17,7 @@ use super::orbit::{Cycle, Orbit};
 use super::stepper::{Budget, Stepper, Time};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::Binary;
 
 /// The most cells that a cycle may have in all its phases together.
 const MAX_CYCLE_CELLS: usize = 1 << 23;
@@ -30,7 +30,7 @@ const MAX_CHOICES: usize = 1 << 20;
 
 /// Finds cycles, objects and apgcodes under one rule, and remembers the shapes that it has met.
 pub(crate) struct Splitter {
-    pub(super) rule: Rule,
+    pub(super) rule: Binary,
     pub(super) stepper: Stepper,
     namer: Namer,
     known: HashMap<(Time, Vec<Cell>), Arc<Cycle>>,
@@ -38,7 +38,7 @@ pub(crate) struct Splitter {
 }
 
 impl Splitter {
-    pub(crate) fn new(rule: &Rule) -> Self {
+    pub(crate) fn new(rule: &Binary) -> Self {
         let (stepper, namer) = (Stepper::new(rule), Namer::new(rule));
         Self { rule: rule.clone(), stepper, namer, known: HashMap::new(), remembered_cells: 0 }
     }

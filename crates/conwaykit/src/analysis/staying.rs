@@ -16,7 +16,7 @@ const WORK: u64 = 1 << 24;
 
 /// The box round the cells that are in no spaceship, or nothing if there are none.
 pub(crate) fn staying_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
-    let population = pattern.population();
+    let (rule, population) = (pattern.rule().binary("a window on the ash")?, pattern.population());
     if population > MOST_CELLS.into() {
         let advice = "give the window as a rectangle";
         return Err(Error::too_large(format!(
@@ -26,7 +26,7 @@ pub(crate) fn staying_box(pattern: &Pattern, options: &Options) -> Result<Option
     options.progress().begin("looking for spaceships");
     // Only a flashing background makes one generation differ from another.
     let time = Time::from(pattern.generation().bit(0));
-    let (mut splitter, mut budget) = (Splitter::new(pattern.rule()), Budget::new(WORK, options.progress()));
+    let (mut splitter, mut budget) = (Splitter::new(rule), Budget::new(WORK, options.progress()));
     let parts = Parts::find(&mut splitter, &cells::of_pattern(pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
     let mut staying = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
     staying.extend(parts.unsettled);

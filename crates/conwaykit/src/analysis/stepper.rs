@@ -12,7 +12,7 @@ use super::cells::Cell;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::plane::background::{backgrounds, tables};
-use crate::rule::{Rule, Table};
+use crate::rule::{Binary, Table};
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
 pub(crate) type Time = i64;
@@ -51,7 +51,7 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub(super) fn new(rule: &Rule) -> Self {
+    pub(super) fn new(rule: &Binary) -> Self {
         let laws = tables(rule).each_ref().map(Law::new);
         let matters = |bit: &usize| (0..512).any(|block| laws[0].lives[block] != laws[0].lives[block ^ bit]);
         let heeded = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
@@ -206,7 +206,7 @@ mod tests {
             let side = dice.pick(&[3, 8, 30]);
             let mut expected: BTreeSet<_> =
                 (0..20).map(|_| (dice.below(side) as i64 - 4, dice.below(side) as i64 - 4)).collect();
-            let (stepper, mut background) = (Stepper::new(&rule), backgrounds(&rule)[0]);
+            let (stepper, mut background) = (Stepper::new(rule.two_state()), backgrounds(rule.two_state())[0]);
             let mut cells = sorted(expected.iter().copied().map(Cell::new));
             for time in 0..3 {
                 cells = stepper.step(&cells, time);

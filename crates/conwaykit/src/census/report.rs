@@ -122,7 +122,7 @@ impl Report {
         Ok(Self {
             size: subject.size,
             topology: subject.topology,
-            rule: subject.rule.clone(),
+            rule: subject.rule.clone().into(),
             shard,
             states: tally.states,
             periods: tally.periods.iter().map(period).collect::<Result<_>>()?,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::error::{Error, Result};
 use crate::grid::{Grid, cell_count, size_text};
-use crate::rule::Rule;
+use crate::rule::{Binary, Rule};
 use crate::topology::Topology;
 
 /// A state is a `u64` whose bit `row * columns + column` is that cell.
@@ -24,7 +24,7 @@ const MIN_PREFIX_BITS: usize = 18;
 pub(super) struct Subject {
     pub(super) size: [usize; 2],
     pub(super) topology: Topology,
-    pub(super) rule: Rule,
+    pub(super) rule: Binary,
     /// Whether the starts are sorted by the class of the cycle in which they end.
     pub(super) lists_cycles: bool,
 }
@@ -48,6 +48,7 @@ impl Subject {
             )));
         }
         cell_count(size)?;
+        let rule = rule.binary("a census")?.clone();
         rule.check_axes(2)?;
         Ok(Self { size: [rows, columns], topology: topology.fitted_to(size)?, rule, lists_cycles: false })
     }
@@ -62,7 +63,7 @@ impl Subject {
 
     pub(super) fn grid(&self, state: u64) -> Result<Grid> {
         let cells: Vec<u8> = (0..self.cells()).map(|cell| (state >> cell & 1) as u8).collect();
-        Grid::from_cells(&self.size, &cells)?.with_topology(self.topology)?.with_rule(self.rule.clone())
+        Grid::from_cells(&self.size, &cells)?.with_topology(self.topology)?.with_rule(self.rule.clone().into())
     }
 
     /// The low cells, which vary within a task. The others are its prefix.

@@ -11,6 +11,7 @@ use super::kinds::Format;
 use super::source::read_whole;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
+use crate::rule::{Rule, read_table};
 
 /// What comes with a pattern but is none: scripts, rules and pages about it.
 const OTHER_EXTENSIONS: [&str; 13] =
@@ -72,7 +73,7 @@ impl<R: Read> Read for Member<R> {
     }
 }
 
-struct Archive {
+pub(super) struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
     bytes: u64,
 }
@@ -87,47 +88,57 @@ impl Archive {
         io::copy(&mut member, &mut io::sink())?;
         Ok(value)
     }
-}
 
-/// Passes the one pattern to `read`. Beside what that gives, it returns a note on any members that were no patterns.
-pub(super) fn read<T>(
-    input: impl Read,
-    options: &Options,
-    read: impl Fn(&mut dyn Read) -> Result<T>,
-) -> Result<(T, Option<String>)> {
-    let content = read_whole(input, "the zip archive", options)?;
-    let mut archive =
-        Archive { bytes: content.len() as u64, zip: ZipArchive::new(Cursor::new(content)).map_err(failure)? };
-    let all: Vec<String> = archive.zip.file_names().map(String::from).collect();
-    if all.iter().any(|name| name == "[Content_Types].xml" || name == "mimetype") {
-        return Err(Error::unsupported("this is a spreadsheet or another office document: save it as CSV"));
+    pub(super) fn open(input: impl Read, options: &Options) -> Result<Self> {
+        let content = read_whole(input, "the zip archive", options)?;
+        Ok(Self { bytes: content.len() as u64, zip: ZipArchive::new(Cursor::new(content)).map_err(failure)? })
     }
-    let mut patterns: Vec<_> = all.iter().filter(|name| could_be_pattern(name)).cloned().collect();
-    let mut others = Vec::new();
-    if (2..=FEW_MEMBERS).contains(&patterns.len()) {
-        for name in std::mem::take(&mut patterns) {
-            let trial = if is_surely_pattern(&name) { Ok(()) } else { archive.read_member(&name, &read).map(drop) };
-            match trial {
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                Err(error) if error.kind() != ErrorKind::TooLarge && error.readings().is_empty() => others.push(name),
-                _ => patterns.push(name),
+
+    /// The rule table of this name, if the archive has it.
+    pub(super) fn read_table(&mut self, name: &str) -> Option<Result<Rule>> {
+        let file = format!("{name}.rule");
+        let member = self.zip.file_names().find(|member| member.rsplit(['/', '\\']).next() == Some(&file))?.to_owned();
+        Some(self.read_member(&member, &|input| read_table(input)).map_err(|error| in_member(error, &member)))
+    }
+
+    /// Passes the one pattern to `read`. Beside what that gives, it returns a note on any members that were no patterns.
+    pub(super) fn read_pattern<T>(&mut self, read: impl Fn(&mut dyn Read) -> Result<T>) -> Result<(T, Option<String>)> {
+        let all: Vec<String> = self.zip.file_names().map(String::from).collect();
+        if all.iter().any(|name| name == "[Content_Types].xml" || name == "mimetype") {
+            return Err(Error::unsupported("this is a spreadsheet or another office document: save it as CSV"));
+        }
+        let mut patterns: Vec<_> = all.iter().filter(|name| could_be_pattern(name)).cloned().collect();
+        let mut others = Vec::new();
+        if (2..=FEW_MEMBERS).contains(&patterns.len()) {
+            for name in std::mem::take(&mut patterns) {
+                let trial = if is_surely_pattern(&name) { Ok(()) } else { self.read_member(&name, &read).map(drop) };
+                match trial {
+                    Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                    Err(error) if error.kind() != ErrorKind::TooLarge && error.readings().is_empty() => {
+                        others.push(name)
+                    }
+                    _ => patterns.push(name),
+                }
             }
         }
+        let name = match &patterns[..] {
+            [name] => name,
+            [] if all.is_empty() => return Err(Error::invalid("the zip archive is empty")),
+            [] => return Err(Error::invalid(format!("the zip archive holds no pattern, only {}", listed(&all)))),
+            _ => {
+                let (count, names) = (patterns.len(), listed(&patterns));
+                return Err(Error::invalid(format!("the zip archive holds {count} patterns, so unpack one: {names}")));
+            }
+        };
+        let value = self.read_member(name, &read).map_err(|error| in_member(error, name))?;
+        let note =
+            format!("read {} from the zip archive, and found no pattern in {}", listed(&patterns), listed(&others));
+        Ok((value, (!others.is_empty()).then_some(note)))
     }
-    let name = match &patterns[..] {
-        [name] => name,
-        [] if all.is_empty() => return Err(Error::invalid("the zip archive is empty")),
-        [] => return Err(Error::invalid(format!("the zip archive holds no pattern, only {}", listed(&all)))),
-        _ => {
-            let (count, names) = (patterns.len(), listed(&patterns));
-            return Err(Error::invalid(format!("the zip archive holds {count} patterns, so unpack one: {names}")));
-        }
-    };
-    let value = archive.read_member(name, &read).map_err(|error| {
-        let line = error.line().map(|line| format!(":{line}")).unwrap_or_default();
-        let cause = format!("{}{line}: {}", listed(&patterns), error.reason());
-        error.without_line().because(cause)
-    })?;
-    let note = format!("read {} from the zip archive, and found no pattern in {}", listed(&patterns), listed(&others));
-    Ok((value, (!others.is_empty()).then_some(note)))
+}
+
+fn in_member(error: Error, name: &str) -> Error {
+    let line = error.line().map(|line| format!(":{line}")).unwrap_or_default();
+    let cause = format!("{}{line}: {}", listed(&[name.to_owned()]), error.reason());
+    error.without_line().because(cause)
 }

@@ -72,6 +72,31 @@ pub(crate) const ALL: &[BuiltIn] = &[
         "The figure of xkcd 2293, in a box of 21x15: it dissolves as a glider leaves",
         "x = 15, y = 21, rule = B3/S23:P15,21\n9$6b3o$6bobo$6bobo$7bo$4bob3o$5bobobo$7bo2bo$6bobo$6bobo!",
     ),
+    pattern(
+        "brians-brain",
+        "Brian's Brain: 4 cells that fill the plane with ships",
+        "x = 2, y = 2, rule = /2/3\n2A$2A!",
+    ),
+    pattern(
+        "star-wars",
+        "Star Wars: 6 cells that grow into guns and ships",
+        "x = 3, y = 3, rule = 345/2/4\n.2A$3A$.A!",
+    ),
+    pattern(
+        "wireworld",
+        "WireWorld: a loop that sends an electron down its wire every 10 generations",
+        "x = 16, y = 3, rule = WireWorld\n.BA2C$C4.11C$.4C!",
+    ),
+    pattern(
+        "langtons-ant",
+        "Langton's ant, which builds a highway after 10,000 steps",
+        "x = 1, y = 1, rule = Langtons-Ant\nB!",
+    ),
+    pattern(
+        "bosco",
+        "Bosco's rule: a spaceship under Larger than Life",
+        "x = 11, y = 11, rule = Bosco\n3b4o$2b7o$b9o$2obo2b5o$2o5b4o$2o5b4o$2o5b4o$2obo2b5o$b9o$2b7o$3b4o!",
+    ),
 ];
 
 /// The common objects that have names. Each is described by its apgcode.

@@ -22,8 +22,9 @@ const MAX_CELLS_AS_LIST: u64 = 100_000_000;
 const MAX_AREA: u64 = 1 << 32;
 
 impl Format {
-    /// Refuses cells that have the wrong number of axes for this format, or are too many for it.
+    /// Refuses cells that have the wrong number of axes for this format, or too many states, or are too many for it.
     pub fn check(self, universe: &Universe) -> Result<()> {
+        self.check_rule(universe.rule())?;
         self.check_axes(universe.size().map_or(2, <[usize]>::len))?;
         let population = universe.population();
         let too_large = |limit: &str| {
@@ -54,6 +55,20 @@ impl Format {
             }
             _ => Ok(()),
         }
+    }
+
+    fn check_rule(self, rule: &Rule) -> Result<()> {
+        let is_held = match self {
+            Self::Rle | Self::Macrocell | Self::Npy => true,
+            Self::Life105 | Self::Rle3 | Self::Apgcode => rule.as_binary().is_some(),
+            Self::Cells | Self::Emoji | Self::Life106 | Self::Csv | Self::Table | Self::Json | Self::Coordinates => {
+                rule.states() == 2
+            }
+        };
+        if is_held {
+            return Ok(());
+        }
+        Err(Error::unsupported(format!("{self} is for two-state rules such as B3/S23, not {rule}: use rle, mc or npy")))
     }
 
     /// Refuses a number of axes that this format cannot hold.
@@ -93,6 +108,7 @@ impl Format {
         let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
         let losses = [
             (!has_suffix && self != Self::Rle3 && *rule != Rule::life(), format!("the rule ({rule})")),
+            (self == Self::Macrocell && !rule.is_known_anywhere(), format!("the rule's table ({rule}.rule)")),
             (!keeps_space, format!("the topology ({sized}{topology})")),
             (!keeps_position && frame_of(universe).start() != Rect::default().start(), "the position".to_owned()),
             (!keeps_generation && !universe.generation().is_zero(), "the generation".to_owned()),
@@ -121,6 +137,9 @@ impl Format {
             )),
             Self::Rle | Self::Macrocell if universe.generation().bits() > GENERATION_BITS => {
                 Some("Golly misreads a generation of so many digits".to_owned())
+            }
+            Self::Macrocell if universe.rule().range() > 1 => {
+                Some("Golly reads Larger than Life only as rle".to_owned())
             }
             Self::Rle3 if side.is_some_and(|side| !(3..=100).contains(side)) => {
                 Some("Golly's 3-D script reads only grids with a side of 3 to 100".to_owned())

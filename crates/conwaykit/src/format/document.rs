@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use super::kinds::InputFormat;
 use super::suffix;
@@ -9,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::Grid;
 use crate::plane::Rect;
-use crate::rule::Rule;
+use crate::rule::{Rule, TABLE_MARK};
 use crate::topology::Topology;
 use crate::universe::Universe;
 
@@ -61,15 +62,34 @@ pub struct Overrides {
     pub format: Option<InputFormat>,
     /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.
     pub cell_size: Option<usize>,
+    /// The folders in which a rule table is sought first; see [`Rule::find`].
+    pub rule_folders: Vec<PathBuf>,
+    /// Whether a History or Super rule keeps all its states. It does anyway if a cell has state 6.
+    pub all_states: bool,
 }
 
 impl Overrides {
     /// A rule, and the size and topology of any grid suffix in Golly's notation, as in `B3/S23:T30+5,20`.
     pub fn from_rule(text: &str) -> Result<Self> {
-        let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
-        let space = grid.map(suffix::parse).transpose()?;
-        let size = space.and_then(|space| space.size).map(Vec::from);
-        Ok(Self { size, topology: space.map(|space| space.topology), rule: Some(rule.parse()?), ..Self::default() })
+        Self::default().with_rule_text(text)
+    }
+
+    /// As [`Overrides::from_rule`], keeping the other overrides, of which the folders and the states bear on the rule.
+    /// The rule may also be the path of a `.rule` file.
+    pub fn with_rule_text(self, text: &str) -> Result<Self> {
+        let is_path = |text: &str| text.ends_with(".rule");
+        let (rule, space) = match text.rsplit_once(':') {
+            Some((rule, grid)) if !is_path(text) && !text.trim_start().starts_with(TABLE_MARK) => {
+                (rule, Some(suffix::parse(grid)?))
+            }
+            _ => (text, None),
+        };
+        let rule = if is_path(rule) { Rule::load(rule) } else { Rule::find(rule, &self.rule_folders, self.all_states) };
+        let rule = Some(rule?);
+        Ok(match space {
+            Some(space) => Self { size: space.size.map(Vec::from), topology: Some(space.topology), rule, ..self },
+            None => Self { rule, ..self },
+        })
     }
 
     /// The topology for cells that would otherwise have `own`.

@@ -1,16 +1,17 @@
 //! What a reader has gathered from a file, and how it becomes a document.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::document::{Document, Overrides};
 use super::kinds::{Format, Input};
+use super::rules::FileRule;
 use super::suffix::{self, Space};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::plane::{MAX_LEVEL, Pattern, Rect};
-use crate::rule;
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::universe::Universe;
@@ -20,16 +21,6 @@ const MAX_COMMENT_BYTES: usize = 16 << 20;
 /// The most digits in a generation. It allows for every count that the command line takes.
 const MAX_GENERATION_DIGITS: usize = 100_000;
 
-/// What the letters of a file's cells mean.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum States {
-    Two,
-    /// Under a rule such as LifeHistory or LifeSuper, the odd states up to this one are live.
-    Marked {
-        highest: u32,
-    },
-}
-
 pub(super) struct Draft<'a> {
     pub(super) options: &'a Options,
     overrides: &'a Overrides,
@@ -37,8 +28,9 @@ pub(super) struct Draft<'a> {
     pub(super) document: Document,
     /// The rectangle that the file draws, dead margins included.
     pub(super) frame: Option<Rect>,
-    pub(super) rule: Rule,
-    pub(super) states: States,
+    pub(super) rule: FileRule<'a>,
+    /// The folder of the file, if it has one.
+    pub(super) folder: Option<PathBuf>,
     pub(super) space: Option<Space>,
     pub(super) generation: BigUint,
     comment_bytes: usize,
@@ -51,8 +43,8 @@ impl<'a> Draft<'a> {
             overrides,
             document: Universe::from(Pattern::new()).into(),
             frame: None,
-            rule: overrides.rule.clone().unwrap_or_default(),
-            states: States::Two,
+            rule: FileRule::new(overrides),
+            folder: None,
             space: None,
             generation: BigUint::ZERO,
             comment_bytes: 0,
@@ -62,13 +54,7 @@ impl<'a> Draft<'a> {
     /// Takes a rule with any grid suffix, for cells on so many axes.
     pub(super) fn set_rule(&mut self, text: &str, axes: usize) -> Result<()> {
         let (name, grid) = text.split_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
-        if self.overrides.rule.is_none() && !name.trim().is_empty() {
-            self.rule = name.parse()?;
-            if self.overrides.size.is_none() {
-                self.rule.check_axes(axes)?;
-            }
-        }
-        self.states = rule::highest_marked_state(name).map_or(States::Two, |highest| States::Marked { highest });
+        self.rule.set(name, axes)?;
         self.space = grid.filter(|grid| !grid.trim().is_empty()).map(suffix::parse).transpose()?;
         Ok(())
     }
@@ -82,17 +68,9 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Whether a cell in this state of a multi-state file is alive.
-    #[inline]
-    pub(super) fn is_alive(&self, state: u32) -> Result<bool> {
-        match self.states {
-            _ if state <= 1 => Ok(state == 1),
-            States::Marked { .. } if state == 6 => Err(Error::unsupported(
-                "state 6 (F) of a History or Super rule kills its neighbours, so this needs more than two states",
-            )),
-            States::Marked { highest } if state <= highest => Ok(state % 2 == 1),
-            _ => Err(Error::invalid(format!("a cell has state {state}, which the rule {} lacks", self.rule))),
-        }
+    /// The cells that a file gives with their states, without any marks that are not wanted.
+    pub(super) fn without_spare_marks(&self, cells: Pattern) -> Pattern {
+        if self.rule.drops_marks() { cells.odd_cells() } else { cells }
     }
 
     /// The format that the user has named for what lies within any packing.
@@ -156,7 +134,13 @@ impl<'a> Draft<'a> {
 
     pub(super) fn finish(self) -> Result<Document> {
         let (own_grid, overrides) = (self.own_grid(), self.overrides);
-        let Self { mut document, frame, rule, space, generation, options, .. } = self;
+        let Self { mut document, frame, rule, folder, space, generation, options, .. } = self;
+        let rule = rule.finish(folder)?;
+        // Until now the cells may have had room for every state.
+        if document.universe.rule().states() > rule.states() {
+            document.universe.check_states_under(&rule)?;
+            document.universe = document.universe.with_rule(Rule::with_room_for(rule.states()))?;
+        }
         let own = space.map_or(document.universe.topology(), |space| space.topology);
         let (topology, size) = (overrides.topology_for(own), overrides.size.as_deref());
         if let Some(size) = size.filter(|_| topology.is_finite()) {

@@ -97,7 +97,8 @@ pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     document.write_about(out, ["#D Name: ", "#D Author: ", "#D "])?;
     let (rule, suffix) = (document.universe.rule(), suffix::spell(&document.universe));
     let digits = |counts: &[u32]| counts.iter().map(u32::to_string).collect::<String>();
-    match rule.totalistic().filter(|counts| counts.neighbourhood == Neighbourhood::Moore) {
+    match rule.binary("the format life105")?.totalistic().filter(|counts| counts.neighbourhood == Neighbourhood::Moore)
+    {
         _ if *rule == Rule::life() && suffix.is_empty() => writeln!(out, "#N"),
         Some(counts) => writeln!(out, "#R {}/{}{suffix}", digits(&counts.survival), digits(&counts.birth)),
         None => writeln!(out, "#R {rule}{suffix}"),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::{Document, Overrides};
 use super::draft::Draft;
-use super::reading::read;
+use super::reading::{draft_of, read};
 use super::{apgcode, built_in, source};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
@@ -29,7 +29,9 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
     {
         return Ok(document);
     }
-    read(open(path, options)?, overrides, options)
+    let mut draft = draft_of(open(path, options)?, overrides, options)?;
+    draft.folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder }.to_owned());
+    draft.finish()
 }
 
 /// The pattern that a name stands for, if it stands for one.

@@ -1,13 +1,16 @@
-//! MCell's files (`.mcl`) under rules of two states: settings on `#` lines, and run-length data on `#L` lines.
+//! MCell's files (`.mcl`): settings on `#` lines, and run-length data on `#L` lines.
 
 use num_bigint::BigInt;
 
-use super::draft::{Draft, States, expected};
+use super::draft::{Draft, expected};
 use super::prose::Prose;
+use super::rle;
 use super::text::Text;
-use super::{rle, runs};
 use crate::base::error::{Error, Result};
-use crate::plane::{Canvas, Pattern};
+use crate::plane::Pattern;
+
+/// The families whose rules MCell spells as Golly does.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 #[derive(Default)]
 struct Settings {
@@ -25,15 +28,12 @@ impl Settings {
     fn apply(self, draft: &mut Draft<'_>) -> Result<()> {
         let game = self.game.as_deref().unwrap_or("Life");
         let (rule, line) = self.golly_rule.clone().or(self.rule).unwrap_or_default();
-        let rule = match rule.strip_suffix("/2") {
-            _ if self.golly_rule.is_some() || game.eq_ignore_ascii_case("Life") => &rule,
-            Some(two_states) if game.eq_ignore_ascii_case("Generations") && two_states.contains('/') => two_states,
-            _ => {
-                let game: String = game.chars().take(40).collect();
-                let cause = format!("this is an MCell file of the family {game}, which is not supported");
-                return Err(Error::unsupported(cause).at_line(line.max(1)));
-            }
-        };
+        if self.golly_rule.is_none() && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) {
+            let game: String = game.chars().take(40).collect();
+            let cause = format!("this is an MCell file of the family {game}, which is not supported");
+            return Err(Error::unsupported(cause).at_line(line.max(1)));
+        }
+        draft.rule.is_at(line.max(1));
         let suffix = match self.board {
             Some([width, height]) if !rule.contains(':') => {
                 format!(":{}{width},{height}", if self.wraps { 'T' } else { 'P' })
@@ -82,17 +82,16 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         draft.warn_of_cut("it has no #L line of data");
     }
     settings.apply(draft)?;
-    if draft.states == States::Two {
-        // MCell's letters are then the ages of live cells.
-        data = data
-            .chars()
-            .filter(|c| !('a'..='j').contains(c))
-            .map(|c| if c.is_ascii_uppercase() { 'o' } else { c })
-            .collect();
-    }
-    let mut canvas = Canvas::new(draft.options);
-    runs::read(&mut Text::new(Box::new(data.as_bytes()), draft.options.progress())?, draft, &mut canvas)?;
-    draft.document.universe = centred(canvas.finish()?, draft.space.and_then(|space| space.size)).into();
+    // Under a two-state rule MCell's letters are the ages of live cells. Its prefixes start at a, not at p.
+    let is_two_state = draft.rule.is_two_state();
+    let as_rle = |c: char| match c {
+        'a'..='j' => (!is_two_state).then_some((c as u8 - b'a' + b'p').into()),
+        'A'..='Z' if is_two_state => Some('o'),
+        _ => Some(c),
+    };
+    let data: String = data.chars().filter_map(as_rle).collect();
+    let (cells, _) = rle::read_on_plane(&mut Text::new(Box::new(data.as_bytes()), draft.options.progress())?, draft)?;
+    draft.document.universe = centred(cells, draft.space.and_then(|space| space.size)).into();
     prose.finish(draft)
 }
 

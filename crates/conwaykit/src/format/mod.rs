@@ -14,6 +14,7 @@
 
 mod apgcode;
 mod archive;
+mod attached;
 pub(crate) mod built_in;
 mod capacity;
 mod coordinates;
@@ -37,6 +38,7 @@ mod recognise;
 mod rle;
 mod rle3;
 mod rows;
+mod rules;
 mod runs;
 mod sequel;
 mod sizes;

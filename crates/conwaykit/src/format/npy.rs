@@ -10,7 +10,7 @@ use super::sequel;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, cell_count, check_size, place_of};
-use crate::kernel::packing;
+use crate::rule::{MAX_STATES, Rule};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the header of any plain array needs.
@@ -85,93 +85,137 @@ fn with_full_type(header: &str) -> String {
     pieces.join("'")
 }
 
-/// Turns an array's items into bytes: 0 for dead, 1 for live, and 2 for anything else.
+/// Turns an array's items into the numbers of states.
 struct Decoder {
+    kind: TypeChar,
     bytes: usize,
-    is_bool: bool,
-    /// How 1, 255 and a negative 0 are stored, lowest byte first.
-    one: u64,
-    white: u64,
-    minus_zero: u64,
-    /// The item that stands for a live cell: the first 1 or 255 that the array has.
-    live: Option<u64>,
+    is_big_endian: bool,
 }
 
 impl Decoder {
     fn new(dtype: &DType) -> Result<Self> {
-        let DType::Plain(kind) = dtype else { return Err(not_numbers()) };
-        let bytes = kind.size_field() as usize;
-        let values = match (kind.type_char(), bytes) {
-            (TypeChar::Int, 1) => [1, 1, 0],
-            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => [1, 255, 0],
-            (TypeChar::Float, 2) => [0x3c00, 0x5bf8, 1 << 15],
-            (TypeChar::Float, 4) => [1f32, 255.0, -0.0].map(|value| value.to_bits().into()),
-            (TypeChar::Float, 8) => [1f64, 255.0, -0.0].map(f64::to_bits),
-            _ => return Err(not_numbers()),
-        };
-        let [one, white, minus_zero] = match kind.endianness() {
-            Endianness::Big => values.map(|value| value.swap_bytes() >> (64 - 8 * bytes)),
-            _ => values,
-        };
-        Ok(Self { bytes, is_bool: kind.type_char() == TypeChar::Bool, one, white, minus_zero, live: None })
-    }
-
-    /// Leaves one byte for each item at the start of `chunk`.
-    fn decode(&mut self, chunk: &mut [u8]) {
-        if self.is_bool {
-            chunk.iter_mut().for_each(|item| *item = u8::from(*item != 0));
-            return;
-        }
-        if self.bytes == 1 && self.live == Some(1) {
-            return;
-        }
-        for index in 0..chunk.len() / self.bytes {
-            let item = &chunk[index * self.bytes..][..self.bytes];
-            let value = item.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
-            if self.live.is_none() && (value == self.one || value == self.white) {
-                self.live = Some(value);
+        let DType::Plain(plain) = dtype else { return Err(not_numbers()) };
+        let (kind, bytes) = (plain.type_char(), plain.size_field() as usize);
+        match (kind, bytes) {
+            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Float, 2 | 4 | 8) => {
+                Ok(Self { kind, bytes, is_big_endian: plain.endianness() == Endianness::Big })
             }
-            let is_dead = value == 0 || value == self.minus_zero;
-            chunk[index] = if is_dead { 0 } else { 2 - u8::from(Some(value) == self.live) };
+            _ => Err(not_numbers()),
         }
     }
 
-    fn live_number(&self) -> u8 {
-        if self.live.is_none_or(|live| live == self.one) { 1 } else { 255 }
+    fn state_of(&self, item: &[u8]) -> Option<u8> {
+        let stored = item.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
+        let value = if self.is_big_endian { stored.swap_bytes() >> (64 - 8 * self.bytes) } else { stored };
+        let number = match (self.kind, self.bytes) {
+            (TypeChar::Bool, _) => return Some((value != 0).into()),
+            (TypeChar::Int, 1) => return u8::try_from(value as i8).ok(),
+            // A half's sign, exponent and fraction fit a double's, whose exponent is biased by 1,008 more.
+            (TypeChar::Float, 2) => f64::from_bits(value >> 15 << 63 | (value & 0x7fff) << 42) * 2f64.powi(1008),
+            (TypeChar::Float, 4) => f32::from_bits(value as u32).into(),
+            (TypeChar::Float, _) => f64::from_bits(value),
+            _ => return u8::try_from(value).ok(),
+        };
+        Some(number as u8).filter(|&state| f64::from(state) == number)
+    }
+
+    /// Leaves one byte for each item at the start of `chunk`, or else gives the index of one that is no state.
+    fn decode(&self, chunk: &mut [u8]) -> Result<(), usize> {
+        match (self.kind, self.bytes) {
+            (TypeChar::Uint, 1) => {}
+            (TypeChar::Bool, 1) => chunk.iter_mut().for_each(|item| *item = u8::from(*item != 0)),
+            _ => {
+                for index in 0..chunk.len() / self.bytes {
+                    chunk[index] = self.state_of(&chunk[index * self.bytes..][..self.bytes]).ok_or(index)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An array's cells so far. They are one bit each until a third number turns up, since the rule that says
+/// whether it may do so comes only after the array.
+struct Cells {
+    grid: Grid,
+    is_fortran: bool,
+    /// The number that stands for a live cell: the first 1 or 255 that the array has.
+    live: Option<u8>,
+    /// The first cell that is neither that nor 0, by its index in the file.
+    stray: Option<usize>,
+}
+
+impl Cells {
+    fn add(&mut self, start: usize, states: &mut [u8]) -> Result<()> {
+        if self.stray.is_none() {
+            let highest = states.iter().copied().fold(0, u8::max);
+            if self.live.is_none() && highest > 0 {
+                self.live = states.iter().copied().find(|&state| state == 1 || state == u8::MAX);
+            }
+            let live = self.live.unwrap_or(1);
+            if highest > 1 || live > 1 {
+                self.stray = states.iter().position(|&state| state != 0 && state != live).map(|index| start + index);
+                match self.stray {
+                    Some(_) => self.make_room_for_states()?,
+                    None => states.iter_mut().for_each(|state| *state &= 1),
+                }
+            }
+        }
+        if self.is_fortran {
+            let size = self.grid.size().to_vec();
+            for (index, &state) in (start..).zip(&*states).filter(|(_, state)| **state != 0) {
+                self.grid.set_state_at(row_major(index, &size), state);
+            }
+        } else {
+            self.grid.put_states(start, states);
+        }
+        Ok(())
+    }
+
+    fn make_room_for_states(&mut self) -> Result<()> {
+        self.grid = std::mem::replace(&mut self.grid, Grid::new(&[1])?).with_rule(Rule::with_room_for(MAX_STATES))?;
+        if self.live == Some(u8::MAX) {
+            // State 255 is odd, and has every other digit.
+            let live = self.grid.bits().try_clone()?;
+            self.grid.planes_mut().skip(2).for_each(|marks| marks.words_mut().copy_from_slice(live.words()));
+        }
+        Ok(())
+    }
+
+    /// The refusal of the cell with this index in the file.
+    fn refusal(&self, index: usize, is_two_state: bool) -> Error {
+        let index = if self.is_fortran { row_major(index, self.grid.size()) } else { index };
+        let place = place_of(self.grid.size(), index);
+        Error::invalid(if is_two_state {
+            format!("the cell at {place:?} is neither 0 nor {}", self.live.unwrap_or(1))
+        } else {
+            format!("the cell at {place:?} is no whole number from 0 to 255")
+        })
     }
 }
 
 pub(super) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
     let (header, options) = (header(input)?, draft.options);
-    let mut decoder = Decoder::new(&header.dtype())?;
+    let decoder = Decoder::new(&header.dtype())?;
     let size: Vec<_> = header.shape().iter().map(|&extent| extent as usize).collect();
-    let (cells, is_fortran) = (check_size(&size, options)?, header.order() == Order::Fortran);
-    let stored_size: Vec<_> = if is_fortran { size.iter().rev().copied().collect() } else { size.clone() };
-    let (mut grid, mut chunk, mut words) = (Grid::new(&size)?, Vec::new(), vec![0; CHUNK / 64]);
-    for start in (0..cells).step_by(CHUNK) {
+    let (length, is_fortran) = (check_size(&size, options)?, header.order() == Order::Fortran);
+    let (mut cells, mut chunk) = (Cells { grid: Grid::new(&size)?, is_fortran, live: None, stray: None }, Vec::new());
+    for start in (0..length).step_by(CHUNK) {
         options.progress().check()?;
-        options.progress().set_fraction(start as f64 / cells as f64);
-        let count = CHUNK.min(cells - start);
+        options.progress().set_fraction(start as f64 / length as f64);
+        let count = CHUNK.min(length - start);
         chunk.resize(count * decoder.bytes, 0);
         input.read_exact(&mut chunk).map_err(cut_off)?;
-        decoder.decode(&mut chunk);
-        if !packing::pack(options.level(), &chunk[..count], &mut words) {
-            let mut place = place_of(&stored_size, start + chunk.iter().take_while(|&&cell| cell <= 1).count());
-            if is_fortran {
-                place.reverse();
-            }
-            return Err(Error::invalid(format!("the cell at {place:?} is neither 0 nor {}", decoder.live_number())));
-        }
-        if is_fortran {
-            for index in (0..count).filter(|&index| chunk[index] == 1) {
-                grid.bits_mut().set(row_major(start + index, &size), true);
-            }
-        } else {
-            let used = count.div_ceil(64);
-            grid.bits_mut().words_mut()[start / 64..][..used].copy_from_slice(&words[..used]);
-        }
+        decoder.decode(&mut chunk).map_err(|index| cells.refusal(start + index, draft.rule.is_two_state()))?;
+        cells.add(start, &mut chunk[..count])?;
     }
-    draft.document.universe = sequel::read(input, grid, draft)?.into();
+    let topology = sequel::read(input, size.len(), draft)?;
+    match cells.stray {
+        Some(index) if draft.rule.is_two_state() => return Err(cells.refusal(index, true)),
+        None if cells.live == Some(u8::MAX) && draft.rule.has_every_state() => cells.make_room_for_states()?,
+        _ => {}
+    }
+    draft.document.universe = cells.grid.with_topology(topology)?.into();
     Ok(())
 }
 
@@ -185,18 +229,18 @@ fn row_major(mut fortran_index: usize, size: &[usize]) -> usize {
     index
 }
 
-/// Writes one byte for each cell.
+/// Writes the state of each cell as one byte.
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     let grid = document.as_grid(options)?;
     let shape: Vec<_> = grid.size().iter().map(|&extent| extent as u64).collect();
     let out =
         WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(&shape).writer(out).write_header_only()?;
-    let (cells, mut chunk) = (grid.bits(), Vec::new());
-    for start in (0..cells.len()).step_by(CHUNK) {
+    let (cells, mut chunk) = (grid.bits().len(), Vec::new());
+    for start in (0..cells).step_by(CHUNK) {
         options.progress().check()?;
-        options.progress().set_fraction(start as f64 / cells.len() as f64);
-        chunk.resize(CHUNK.min(cells.len() - start), 0);
-        packing::unpack(options.level(), &cells.words()[start / 64..], &mut chunk);
+        options.progress().set_fraction(start as f64 / cells as f64);
+        chunk.resize(CHUNK.min(cells - start), 0);
+        grid.take_states(start, &mut chunk);
         out.write_all(&chunk)?;
     }
     Ok(())

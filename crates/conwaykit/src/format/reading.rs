@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::archive::Archive;
 use super::document::{Document, Overrides};
 use super::draft::Draft;
 use super::kinds::{Format, Input, InputFormat};
@@ -22,17 +23,25 @@ const START: usize = 1 << 12;
 
 /// Reads a pattern in any [`InputFormat`], which may be packed with gzip or be the one pattern in a zip archive.
 pub fn read(input: impl Read, overrides: &Overrides, options: &Options) -> Result<Document> {
+    draft_of(input, overrides, options)?.finish()
+}
+
+pub(super) fn draft_of<'a>(input: impl Read, overrides: &'a Overrides, options: &'a Options) -> Result<Draft<'a>> {
     options.progress().begin("reading");
     let (start, input) = peek(input, 4)?;
     if !archive::is_zip(&start) {
         if overrides.format == Some(InputFormat(Input::Zip)) {
             return Err(Error::invalid("this is not a zip archive"));
         }
-        return read_packed(input, overrides, options)?.finish();
+        return read_packed(input, overrides, options);
     }
-    let (mut draft, note) = archive::read(input, options, |member| read_packed(Box::new(member), overrides, options))?;
+    let mut archive = Archive::open(input, options)?;
+    let (mut draft, note) = archive.read_pattern(|member| read_packed(Box::new(member), overrides, options))?;
     draft.document.notes.extend(note);
-    draft.finish()
+    if let Some(table) = draft.rule.wanted().and_then(|name| archive.read_table(name)) {
+        draft.rule.supply(table?);
+    }
+    Ok(draft)
 }
 
 fn read_packed<'a>(input: Box<dyn Read + '_>, overrides: &'a Overrides, options: &'a Options) -> Result<Draft<'a>> {

@@ -50,7 +50,9 @@ fn declared_in(head: Head<'_>) -> Result<Option<Reading>> {
         }
         if let Some(name) = line.strip_prefix("@RULE") {
             let name: String = name.trim().chars().take(40).collect();
-            return Err(Error::unsupported(format!("'{name}' is a rule table, which is not supported")).at_line(number));
+            let cause =
+                format!("'{name}' is a rule table, not a pattern: give it as the rule, or put it after the cells");
+            return Err(Error::invalid(cause).at_line(number));
         }
         // Whatever follows a finished pattern is ignored, another header too.
         if rle::is_finished_data(line) {

@@ -5,6 +5,7 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
+use super::attached;
 use super::capacity::frame_of;
 use super::document::{Document, Overrides};
 use super::draft::{Draft, coordinates, expected};
@@ -14,9 +15,11 @@ use super::suffix;
 use super::text::{Text, hash_line};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::grid::bits::Bits;
 use crate::grid::{Grid, bits};
 use crate::plane::band::Band;
-use crate::plane::{Canvas, Rect};
+use crate::plane::{Canvas, Pattern, Rect, Run, StateCanvas, state_runs};
+use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// The header, from its `x` on, if the line has one. A few words that end in a colon may stand before it.
@@ -100,6 +103,7 @@ impl Header {
         header.read_stray_rule(text)?;
         if let Some(rule) = header.rule.as_ref().or(header.old_rule.as_ref()) {
             draft.set_rule(rule, 2)?;
+            draft.rule.is_at(text.line_number());
         }
         Ok(header)
     }
@@ -210,6 +214,33 @@ impl Sheet for Canvas {
     }
 }
 
+impl Sheet for StateCanvas {
+    #[inline]
+    fn add_bits(&mut self, place: [u64; 3], bits: u64) -> Result<()> {
+        Sheet::add_bits(self.live(), place, bits)
+    }
+
+    fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()> {
+        Sheet::add_run(self.live(), place, length)
+    }
+
+    fn add_states(&mut self, [x, y, _]: [u64; 3], length: u64, state: u8) -> Result<()> {
+        self.add_run(x as i64, y as i64, length, state)
+    }
+}
+
+/// Reads data onto the plane, from the origin.
+pub(super) fn read_on_plane(text: &mut Text<'_>, draft: &Draft<'_>) -> Result<(Pattern, End)> {
+    if draft.rule.is_two_state() {
+        let mut canvas = Canvas::new(draft.options);
+        let end = runs::read(text, draft, &mut canvas)?;
+        return Ok((canvas.finish()?, end));
+    }
+    let mut canvas = StateCanvas::new(draft.options);
+    let end = runs::read(text, draft, &mut canvas)?;
+    Ok((draft.without_spare_marks(canvas.finish()?), end))
+}
+
 /// A grid that data is drawn on directly, from `corner`. Only a cube has layers.
 pub(super) struct GridSheet<const HAS_LAYERS: bool> {
     pub(super) grid: Grid,
@@ -264,19 +295,20 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     text.put_back(&header.data);
     let [x, y] = header.corner(draft);
     let end;
-    if let Some(size @ [rows, columns]) = draft.own_grid() {
+    if let Some(size @ [rows, columns]) = draft.own_grid().filter(|_| draft.rule.is_two_state()) {
         let mut sheet = GridSheet::<false>::new(&size, [x + columns / 2, y + rows / 2, BigInt::ZERO], draft.options)?;
         end = runs::read(text, draft, &mut sheet)?;
         draft.document.universe = sheet.grid.into();
     } else {
-        let mut canvas = Canvas::new(draft.options);
-        end = runs::read(text, draft, &mut canvas)?;
+        let cells;
+        (cells, end) = read_on_plane(text, draft)?;
         draft.frame = header.size.map(|[width, height]| Rect::new(x.clone(), y.clone(), width, height));
-        draft.document.universe = canvas.finish()?.shift(x, y).into();
+        draft.document.universe = cells.shift(x, y).into();
     }
     check_end(&end, header.size, draft)?;
     if end.is_marked {
         read_afterword(text, draft)?;
+        attached::read(text, draft)?;
     }
     Ok(())
 }
@@ -331,25 +363,56 @@ pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     document.write_about(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", universe.rule(), suffix::spell(universe))?;
     match universe {
-        Universe::Grid(grid) => write_grid(grid, out, options),
+        Universe::Grid(grid) if grid.rule().states() == 2 => write_grid(grid, out, options)?,
+        Universe::Grid(grid) => {
+            let planes = grid.planes().map(|plane| runs_of(plane, grid.size()[1])).collect();
+            write_runs(state_runs(planes), grid.rule(), out, options)?;
+        }
         Universe::Pattern(pattern) => {
             let pattern = pattern.clone().with_topology(crate::topology::Topology::Plane)?.shift(-x, -y);
-            let mut writer = runs::Writer::new(out, options);
-            pattern.runs()?.try_for_each(|run| writer.add([run.x as u64, run.y as u64, 0], run.length))?;
-            writer.finish()
+            if pattern.rule().states() == 2 {
+                write_runs(pattern.runs()?.map(|run| (run, 1)), pattern.rule(), out, options)?;
+            } else {
+                write_runs(pattern.state_runs()?, pattern.rule(), out, options)?;
+            }
         }
     }
+    attached::write(universe.rule(), out)
 }
 
-/// The data of a grid with two axes or three.
+/// The runs of one plane of a 2-D grid.
+fn runs_of(plane: &Bits, columns: usize) -> impl Iterator<Item = Run> {
+    (0..).zip((0..plane.len()).step_by(columns)).flat_map(move |(y, start)| {
+        plane.runs(start..start + columns).map(move |run| Run {
+            x: (run.start - start) as i64,
+            y,
+            length: run.len() as u64,
+        })
+    })
+}
+
+fn write_runs(
+    runs: impl Iterator<Item = (Run, u8)>,
+    rule: &Rule,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let mut writer = runs::Writer::new(out, rule, options);
+    for (run, state) in runs {
+        writer.add([run.x as u64, run.y as u64, 0], run.length, state)?;
+    }
+    writer.finish()
+}
+
+/// The data of a two-state grid with two axes or three.
 pub(super) fn write_grid(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
     let (size, cells) = (grid.size(), grid.bits());
     let (rows, columns) = (size[size.len() - 2], size[size.len() - 1]);
-    let mut writer = runs::Writer::new(out, options);
+    let mut writer = runs::Writer::new(out, grid.rule(), options);
     for (row, start) in (0..cells.len()).step_by(columns).enumerate() {
         options.progress().set_fraction(start as f64 / cells.len() as f64);
         for run in cells.runs(start..start + columns) {
-            writer.add([run.start - start, row % rows, row / rows].map(|at| at as u64), run.len() as u64)?;
+            writer.add([run.start - start, row % rows, row / rows].map(|at| at as u64), run.len() as u64, 1)?;
         }
     }
     writer.finish()

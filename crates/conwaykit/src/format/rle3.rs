@@ -63,7 +63,8 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     let grid = document.as_grid(options)?;
-    let (size, rule) = (grid.size(), grid.rule().totalistic().map(|counts| counts.spelt_in_3d()).unwrap_or_default());
+    let (size, rule) = (grid.size(), grid.rule().binary("the format rle3")?);
+    let rule = rule.totalistic().map(|counts| counts.spelt_in_3d()).unwrap_or_default();
     let side = size.iter().max().unwrap_or(&1);
     let [z, y, x] = [0, 1, 2].map(|axis| side / 2 - size[axis] / 2);
     write!(out, "3D version=1 size={side} pos={x},{y},{z}")?;

@@ -3,11 +3,12 @@
 use std::hint::select_unpredictable;
 use std::io::Write;
 
-use super::draft::{Draft, States};
+use super::draft::Draft;
 use super::text::{CODE_TAGS, Text};
 use super::unicode::is_invisible;
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::rule::Rule;
 
 /// The longest run, and the farthest that runs may reach along an axis.
 pub(super) const MAX_RUN: u64 = 100_000_000_000;
@@ -21,6 +22,11 @@ pub(super) trait Sheet {
     fn add_bits(&mut self, place: [u64; 3], bits: u64) -> Result<()>;
 
     fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()>;
+
+    /// The same for cells in a state past 1.
+    fn add_states(&mut self, _place: [u64; 3], _length: u64, state: u8) -> Result<()> {
+        Err(Error::unsupported(format!("a cell has state {state}, but this format holds only two")))
+    }
 }
 
 pub(super) fn too_far() -> Error {
@@ -69,7 +75,7 @@ pub(super) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut
         line: text.lines_read() + 1,
         is_line_empty: true,
         in_comment: false,
-        in_capitals: draft.states == States::Two && is_in_capitals(text.unread()),
+        in_capitals: draft.rule.is_two_state() && is_in_capitals(text.unread()),
         through_mark: None,
     };
     loop {
@@ -179,7 +185,8 @@ impl<S: Sheet> Reader<'_, S> {
             let state = 24 * high + u32::from(byte - b'A') + 1;
             return match state {
                 2 | 15 if self.in_capitals => self.cells(state == 15),
-                _ => self.cells(self.draft.is_alive(state)?),
+                1 => self.cells(true),
+                _ => self.cells_in(self.draft.rule.admit(state, self.line)?),
             };
         }
         self.end_prefix()?;
@@ -234,6 +241,12 @@ impl<S: Sheet> Reader<'_, S> {
         Ok(())
     }
 
+    fn cells_in(&mut self, state: u8) -> Result<()> {
+        let start = self.place;
+        self.cells(false)?;
+        self.sheet.add_states(start, self.place[0] - start[0], state)
+    }
+
     fn skip(&mut self, axis: usize) -> Result<()> {
         self.flush()?;
         self.advance(axis)?;
@@ -266,29 +279,35 @@ pub(super) struct Writer<'a> {
     text: Vec<u8>,
     line_start: usize,
     place: [u64; 3],
+    /// Whether cells are written as the letters of their states, rather than as `b` and `o`.
+    has_letters: bool,
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, options: &'a Options) -> Self {
-        Self { out, options, text: Vec::new(), line_start: 0, place: [0; 3] }
+    pub(super) fn new(out: &'a mut dyn Write, rule: &Rule, options: &'a Options) -> Self {
+        Self { out, options, text: Vec::new(), line_start: 0, place: [0; 3], has_letters: rule.states() > 2 }
     }
 
     #[inline]
-    pub(super) fn add(&mut self, place: [u64; 3], length: u64) -> Result<()> {
-        for (axis, tag) in [(2, b'/'), (1, b'$'), (0, b'b')] {
+    pub(super) fn add(&mut self, place: [u64; 3], length: u64, state: u8) -> Result<()> {
+        for (axis, tag) in [(2, b'/'), (1, b'$'), (0, if self.has_letters { b'.' } else { b'b' })] {
             if place[axis] > self.place[axis] {
-                self.item(place[axis] - self.place[axis], tag)?;
+                self.item(place[axis] - self.place[axis], [tag])?;
                 self.place[..axis].fill(0);
             }
         }
         self.place = [place[0] + length, place[1], place[2]];
-        self.item(length, b'o')
+        match state {
+            _ if !self.has_letters => self.item(length, *b"o"),
+            ..=24 => self.item(length, [b'A' + state - 1]),
+            _ => self.item(length, [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24]),
+        }
     }
 
     #[inline]
-    fn item(&mut self, count: u64, tag: u8) -> Result<()> {
+    fn item<const LETTERS: usize>(&mut self, count: u64, tag: [u8; LETTERS]) -> Result<()> {
         let digits = if count == 1 { 0 } else { count.ilog10() as usize + 1 };
-        if self.text.len() - self.line_start + digits + 1 > LINE_LENGTH {
+        if self.text.len() - self.line_start + digits + LETTERS > LINE_LENGTH {
             self.text.push(b'\n');
             if self.text.len() >= 1 << 16 {
                 self.options.progress().check()?;
@@ -302,12 +321,12 @@ impl<'a> Writer<'a> {
             1 => self.text.push(b'0' + count as u8),
             _ => write!(self.text, "{count}")?,
         }
-        self.text.push(tag);
+        self.text.extend_from_slice(&tag);
         Ok(())
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
-        self.item(1, b'!')?;
+        self.item(1, *b"!")?;
         self.text.push(b'\n');
         Ok(self.out.write_all(&self.text)?)
     }

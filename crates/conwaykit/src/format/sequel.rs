@@ -2,14 +2,15 @@
 //!
 //! It is one line after the array, where NumPy does not look:
 //! `#conwaykit 1 <generation> <topology> <rule>`. The topology is Golly's suffix on two axes, and
-//! otherwise `torus` or `box`.
+//! otherwise `torus` or `box`. The text of a rule table follows the line.
 
 use std::io::{Read, Write};
 
 use super::draft::Draft;
-use super::suffix;
+use super::{attached, suffix};
 use crate::base::error::{Error, Result};
-use crate::grid::Grid;
+use crate::rule::read_table;
+use crate::topology::Topology;
 use crate::universe::Universe;
 
 const MARK: &str = "#conwaykit ";
@@ -21,19 +22,21 @@ pub(super) fn write(universe: &Universe, out: &mut dyn Write) -> Result<()> {
         Some([_, _]) => suffix::spell(universe),
         _ => universe.topology().to_string(),
     };
-    Ok(writeln!(out, "{MARK}{VERSION} {} {topology} {}", universe.generation(), universe.rule())?)
+    writeln!(out, "{MARK}{VERSION} {} {topology} {}", universe.generation(), universe.rule())?;
+    attached::write(universe.rule(), out)
 }
 
-/// Reads what follows the array of `grid`, and gives the grid its topology. Anything but our line is ignored.
-pub(super) fn read(input: &mut impl Read, grid: Grid, draft: &mut Draft<'_>) -> Result<Grid> {
+/// Reads what follows an array of so many axes, and gives its topology. Anything but our line is ignored.
+pub(super) fn read(input: &mut impl Read, axes: usize, draft: &mut Draft<'_>) -> Result<Topology> {
     let mut rest = Vec::new();
     input.take(MARK.len() as u64).read_to_end(&mut rest)?;
     if rest != MARK.as_bytes() {
-        return Ok(grid);
+        return Ok(Topology::Torus);
     }
     rest.clear();
     input.take(MAX_BYTES).read_to_end(&mut rest)?;
-    let line = String::from_utf8_lossy(&rest);
+    let (line, table) = rest.split_at(memchr::memchr(b'\n', &rest).map_or(rest.len(), |end| end + 1));
+    let line = String::from_utf8_lossy(line);
     let fields: Vec<_> = line.splitn(4, ' ').collect();
     if fields[0] != VERSION {
         return Err(Error::unsupported("the line after the array needs a later version of conwaykit"));
@@ -42,10 +45,14 @@ pub(super) fn read(input: &mut impl Read, grid: Grid, draft: &mut Draft<'_>) -> 
         return Err(Error::invalid("the line after the array is cut off"));
     };
     draft.set_generation(generation)?;
-    draft.set_rule(rule.trim_end(), grid.size().len())?;
+    draft.set_rule(rule.trim_end(), axes)?;
+    draft.rule.keep_marks();
+    if draft.rule.wanted().is_some() && !table.is_empty() {
+        draft.rule.supply(read_table(table)?);
+    }
     match topology.strip_prefix(':') {
-        Some(text) => grid.with_topology(suffix::parse(text)?.topology),
-        None => grid.with_topology(topology.parse()?),
+        Some(text) => Ok(suffix::parse(text)?.topology),
+        None => topology.parse(),
     }
 }
 

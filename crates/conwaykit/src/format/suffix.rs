@@ -102,5 +102,5 @@ pub(super) fn spell(universe: &Universe) -> String {
 /// A warning if Golly would take a file with this rule and grid to mean other cells.
 pub(super) fn b0_note(rule: &Rule, topology: Topology) -> Option<String> {
     let note = "under a B0 rule a finite grid's cells are taken literally; Golly counts them against a background";
-    (topology.is_finite() && rule.table().get(0)).then(|| note.to_owned())
+    (topology.is_finite() && rule.as_binary().is_some() && rule.has_b0()).then(|| note.to_owned())
 }

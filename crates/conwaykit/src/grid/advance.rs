@@ -17,7 +17,7 @@ impl Grid {
     /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.
     ///
     /// # Panics
-    /// If the machine runs out of memory.
+    /// If the machine runs out of memory, or a rule of a longer range than 1 meets twisted edges.
     #[must_use]
     pub fn evolve(&self, generations: u64) -> Self {
         let mut grid = self.clone();
@@ -43,14 +43,16 @@ impl Grid {
             return Ok(());
         }
         let within_reach = generations.to_u64().unwrap_or(u64::MAX);
-        if let Some(rows) = Rows::suiting(&self.size, self.topology, within_reach) {
-            rows.advance(self.bits.words_mut(), self.rule.table(), within_reach, options)?;
+        if let Some(rule) = self.rule.as_binary()
+            && let Some(rows) = Rows::suiting(&self.size, self.topology, within_reach)
+        {
+            rows.advance(self.bits.words_mut(), rule.table(), within_reach, options)?;
             self.generation += generations;
             return Ok(());
         }
         let mut dense = Dense::new(self, within_reach, 1, options)?;
         let outcome = run(&mut dense, self.bits.len(), &generations, &mut self.generation, options);
-        dense.export(self.bits.words_mut());
+        dense.export_to(self);
         outcome
     }
 }

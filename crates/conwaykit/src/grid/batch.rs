@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::cells::{check_cells, check_length};
 use super::dense::{Dense, Meter};
+use super::states::check_states;
 use super::{Grid, cell_count};
 use crate::base::error::Result;
 use crate::base::memory;
@@ -24,7 +25,7 @@ const LONE_COST: usize = 20;
 const WORK_A_THREAD: f64 = 1e8;
 
 /// Advances a stack of separate grids, many at once. The first axis of `size` lists the grids.
-/// The cells, given and returned, are 0 or 1 in row-major order.
+/// The cells, given and returned, are states in row-major order: 0 or 1 under a two-state rule.
 ///
 /// ```
 /// use conwaykit::{Options, Rule, Topology, evolve_batch};
@@ -45,10 +46,13 @@ pub fn evolve_batch(
     let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule.clone())?.with_topology(topology)?;
     let (count, each) = (size[0], like.bits.len());
     check_length(size, cell_count(&[count, each])?, cells)?;
+    if rule.states() > 2 {
+        check_states(size, cells, rule)?;
+    }
     let generations = generations.into();
     let stacked = generations.to_u64().filter(|&generations| {
         let suits = each <= MOST_STACKED_CELLS.min(LONE_COST * count) && generations <= MOST_STACKED_GENERATIONS;
-        suits && matches!(like.topology, Topology::Torus | Topology::Box)
+        suits && rule.as_binary().is_some() && matches!(like.topology, Topology::Torus | Topology::Box)
     });
     let group = each * if stacked.is_some() { 64 * options.level().lanes() } else { 1 };
     let work = cells.len() as f64 * (10.0 + generations.to_f64().unwrap_or(f64::MAX));
@@ -64,6 +68,12 @@ pub fn evolve_batch(
             for (index, (from, to)) in from.chunks(group).zip(to.chunks_mut(group)).enumerate() {
                 if thread == 0 {
                     options.progress().set_fraction((index * group) as f64 / share as f64);
+                }
+                if rule.states() > 2 {
+                    grid.put_states(0, from);
+                    grid.advance(generations.clone(), &inner)?;
+                    grid.take_states(0, to);
+                    continue;
                 }
                 if !packing::pack(options.level(), from, &mut words) {
                     check_cells(size, cells)?;

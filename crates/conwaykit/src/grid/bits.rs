@@ -73,6 +73,12 @@ impl Bits {
         Ok(Self { words: memory::zeroed_vec(len.div_ceil(64))?, len })
     }
 
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self::zeroed(self.len)?;
+        copy.words.copy_from_slice(&self.words);
+        Ok(copy)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }

@@ -37,7 +37,7 @@ impl Grid {
         Ok(grid)
     }
 
-    /// The cells as 0 and 1, in row-major order.
+    /// The cells as 0 and 1, in row-major order. Any state but 0 gives 1: [`Grid::states`] tells them apart.
     pub fn cells(&self) -> Vec<u8> {
         let mut cells = vec![0; self.bits.len()];
         self.copy_cells_to(&mut cells);
@@ -58,11 +58,11 @@ impl Grid {
         self.index_of(place).map(|index| self.bits.get(index))
     }
 
-    /// Makes the cell at `place` alive or dead.
+    /// Makes the cell at `place` alive, in state 1, or dead.
     pub fn set(&mut self, place: &[usize], alive: bool) -> Result<()> {
         let outside = || Error::invalid(format!("a {} grid has no cell at {place:?}", size_text(&self.size)));
         let index = self.index_of(place).ok_or_else(outside)?;
-        self.bits.set(index, alive);
+        self.set_state_at(index, alive.into());
         Ok(())
     }
 

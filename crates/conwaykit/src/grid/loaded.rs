@@ -47,9 +47,9 @@ impl LoadedGrid {
 
     /// A copy of the cells.
     pub(crate) fn grid(&self) -> Result<Grid> {
-        let mut grid = Grid::new(&self.size)?;
-        (grid.topology, grid.rule, grid.generation) = (self.topology, self.rule.clone(), self.generation.clone());
-        self.dense.export(grid.bits.words_mut());
+        let mut grid = Grid::new(&self.size)?.with_rule(self.rule.clone())?;
+        (grid.topology, grid.generation) = (self.topology, self.generation.clone());
+        self.dense.export_to(&mut grid);
         Ok(grid)
     }
 

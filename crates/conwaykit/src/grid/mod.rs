@@ -9,6 +9,7 @@ mod loaded;
 mod neighbours;
 mod random;
 mod slices;
+pub(crate) mod states;
 mod text;
 
 use std::hash::{Hash, Hasher};
@@ -47,7 +48,9 @@ pub(crate) const MAX_AXES: usize = 12;
 #[derive(Clone)]
 pub struct Grid {
     size: Vec<usize>,
+    /// The cells that are not in state 0, and as many further [planes](states) as the rule needs.
     bits: Bits,
+    marks: Vec<Bits>,
     topology: Topology,
     rule: Rule,
     generation: BigUint,
@@ -81,17 +84,23 @@ impl Grid {
         // Advancing takes a second copy, so a grid that could not be advanced is refused now.
         memory::check_available(cells as u128 / 4, format_args!("a {} grid", size_text(size)))?;
         let (topology, rule) = (Topology::Torus, Rule::life());
-        Ok(Self { size: size.to_vec(), bits: Bits::zeroed(cells)?, topology, rule, generation: BigUint::ZERO })
+        Ok(Self {
+            size: size.to_vec(),
+            bits: Bits::zeroed(cells)?,
+            marks: Vec::new(),
+            topology,
+            rule,
+            generation: BigUint::ZERO,
+        })
     }
 
     /// As `clone`, which would abort the process if the memory could not be had.
     pub(crate) fn try_clone(&self) -> Result<Self> {
-        let bytes = size_of_val(self.bits.words()) as u128;
+        let bytes = self.planes().map(|plane| size_of_val(plane.words()) as u128).sum();
         memory::check_available(bytes, format_args!("a copy of a {} grid", size_text(&self.size)))?;
-        let mut bits = Bits::zeroed(self.bits.len())?;
-        bits.words_mut().copy_from_slice(self.bits.words());
+        let (bits, marks) = (self.bits.try_clone()?, self.marks.iter().map(Bits::try_clone).collect::<Result<_>>()?);
         let (size, rule, generation) = (self.size.clone(), self.rule.clone(), self.generation.clone());
-        Ok(Self { size, bits, topology: self.topology, rule, generation })
+        Ok(Self { size, bits, marks, topology: self.topology, rule, generation })
     }
 
     /// The same cells with their edges joined another way.
@@ -99,9 +108,10 @@ impl Grid {
         Ok(Self { topology: topology.fitted_to(&self.size)?, ..self })
     }
 
-    /// The same cells under another rule, which must have a meaning for this many axes.
-    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+    /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
+    pub fn with_rule(mut self, rule: Rule) -> Result<Self> {
         rule.check_axes(self.size.len())?;
+        self.fit_planes_to(&rule)?;
         Ok(Self { rule, ..self })
     }
 
@@ -131,7 +141,7 @@ impl Grid {
         &self.generation
     }
 
-    /// The number of live cells.
+    /// The number of live cells, which are those in any state but 0.
     pub fn population(&self) -> u64 {
         packing::count_ones(Level::best(), self.bits.words())
     }
@@ -144,8 +154,8 @@ impl Grid {
         &mut self.bits
     }
 
-    fn identity(&self) -> (&[usize], &Bits, Topology, &Rule) {
-        (&self.size, &self.bits, self.topology, &self.rule)
+    fn identity(&self) -> (&[usize], &Bits, &[Bits], Topology, &Rule) {
+        (&self.size, &self.bits, &self.marks, self.topology, &self.rule)
     }
 }
 

@@ -41,7 +41,11 @@ impl Grid {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn neighbour_counts(&self) -> Result<Vec<u32>> {
-        let neighbourhood = self.rule.totalistic().map_or(Neighbourhood::Moore, |rule| rule.neighbourhood);
+        let neighbourhood = self
+            .rule
+            .binary("counting neighbours")?
+            .totalistic()
+            .map_or(Neighbourhood::Moore, |rule| rule.neighbourhood);
         let last = if let Neighbourhood::Shell(shell) = neighbourhood { shell } else { 1 };
         self.check_padded_memory(4 * (last as u128 + 2))?;
         // Entry n counts the cells that differ along n of the axes added so far; Moore's last, along any more.
@@ -110,7 +114,8 @@ mod tests {
         ];
         for (size, rule, topology) in cases {
             let grid = dice.soup(size).with_rule(rule.parse().unwrap()).unwrap().with_topology(topology).unwrap();
-            let neighbourhood = grid.rule.totalistic().map_or(Neighbourhood::Moore, |rule| rule.neighbourhood);
+            let neighbourhood =
+                grid.rule.two_state().totalistic().map_or(Neighbourhood::Moore, |rule| rule.neighbourhood);
             let padded_size: Vec<_> = size.iter().map(|extent| extent + 2).collect();
             let padded = Grid::from_cells(&padded_size, &grid.padded_cells().unwrap()).unwrap();
             for (place, count) in grid.places().zip(grid.neighbour_counts().unwrap()) {

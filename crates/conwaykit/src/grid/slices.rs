@@ -1,7 +1,8 @@
 //! The 2-D slices of a grid with any number of axes.
 
-use super::{Grid, bits, size_text};
+use super::{Grid, size_text};
 use crate::base::error::{Error, Result};
+use crate::rule::Rule;
 
 /// The rows and columns of each slice of a grid of this size.
 pub(crate) fn slice_size(size: &[usize]) -> [usize; 2] {
@@ -13,8 +14,8 @@ pub(crate) fn slice_size(size: &[usize]) -> [usize; 2] {
 }
 
 impl Grid {
-    /// The cells along the last two axes at `place` on the others, as a torus under Life. A grid with
-    /// one axis has one slice, of one row.
+    /// The cells along the last two axes at `place` on the others, as a torus under Life, or under
+    /// Generations of Life if there are more states. A grid with one axis has one slice, of one row.
     ///
     /// ```
     /// use conwaykit::Grid;
@@ -29,8 +30,8 @@ impl Grid {
     /// ```
     pub fn slice(&self, place: &[usize]) -> Result<Self> {
         let (start, size) = self.locate_slice(place)?;
-        let mut slice = Self::new(&size)?;
-        bits::copy(self.bits().words(), start, slice.bits_mut().words_mut(), 0, size[0] * size[1]);
+        let mut slice = Self::new(&size)?.with_rule(Rule::with_room_for(self.rule.states()))?;
+        slice.copy_from(0, self, start, size[0] * size[1]);
         Ok(slice)
     }
 
@@ -40,7 +41,8 @@ impl Grid {
         if slice.size() != size {
             return Err(Error::invalid(format!("the slice is {}, not {}", size_text(&size), size_text(slice.size()))));
         }
-        bits::copy(slice.bits().words(), 0, self.bits_mut().words_mut(), start, size[0] * size[1]);
+        slice.check_states_under(&self.rule)?;
+        self.copy_from(start, slice, 0, size[0] * size[1]);
         Ok(())
     }
 

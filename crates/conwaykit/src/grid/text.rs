@@ -33,16 +33,26 @@ impl Grid {
 
     /// Each run of cells along the last axis, with `O` for alive and `.` for dead.
     pub fn rows(&self) -> Vec<String> {
-        self.drawn_rows(['.', 'O']).collect()
+        let width = self.size[self.size.len() - 1];
+        let row = |start| (start..start + width).map(|index| if self.bits.get(index) { 'O' } else { '.' }).collect();
+        (0..self.bits.len()).step_by(width).map(row).collect()
     }
 
-    fn drawn_rows(&self, symbols: [char; 2]) -> impl Iterator<Item = String> {
-        let width = self.size[self.size.len() - 1];
-        let row = move |start| (start..start + width).map(|index| symbols[usize::from(self.bits.get(index))]).collect();
+    /// Rows of a symbol for each state, or of numbers if there are too few symbols.
+    fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
+        let (width, states) = (self.size[self.size.len() - 1], self.rule.states());
+        let row = move |start| {
+            let cells = (start..start + width).map(|index| self.state_at(index));
+            if states as usize <= symbols.len() {
+                return cells.map(|state| symbols[usize::from(state)]).collect();
+            }
+            let digits = (states - 1).ilog10() as usize + 1;
+            cells.map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ")
+        };
         (0..self.bits.len()).step_by(width).map(row)
     }
 
-    fn write_rows(&self, f: &mut fmt::Formatter<'_>, symbols: [char; 2]) -> fmt::Result {
+    fn write_rows(&self, f: &mut fmt::Formatter<'_>, symbols: &[char]) -> fmt::Result {
         let [rows_in_slice, _] = slice_size(&self.size);
         self.drawn_rows(symbols).enumerate().try_for_each(|(y, row)| match y {
             0 => f.write_str(&row),
@@ -52,10 +62,11 @@ impl Grid {
     }
 }
 
-/// Rows of ⬜ (dead) and ⬛ (alive), with an empty line between 2-D slices.
+/// Rows of ⬜ (dead) and ⬛ (alive), with an empty line between 2-D slices. States 2 to 8 are coloured squares,
+/// and under a rule of more states every cell is a number.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_rows(f, ['⬜', '⬛'])
+        self.write_rows(f, &['⬜', '⬛', '🟥', '🟧', '🟨', '🟩', '🟦', '🟪', '🟫'])
     }
 }
 
@@ -66,7 +77,7 @@ impl fmt::Debug for Grid {
         write!(f, "Grid({size} {topology}, {rule}, generation {generation}, population {population})")?;
         if self.bits.len() <= 1 << 12 {
             writeln!(f)?;
-            self.write_rows(f, ['.', 'O'])?;
+            self.write_rows(f, &['.', 'O'])?;
         }
         Ok(())
     }

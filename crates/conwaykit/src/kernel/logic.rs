@@ -10,7 +10,7 @@ use super::blocks::Blocks;
 use super::compiler::Compiler;
 use super::counts::Counts;
 use super::{Code, Word, add3};
-use crate::rule::{Rule, Table};
+use crate::rule::{Binary, Table};
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ const REMEMBERED_RULES: usize = 16;
 
 impl Circuit {
     pub(crate) fn new(table: &Table) -> Self {
-        static LIFE: LazyLock<Table> = LazyLock::new(|| *Rule::life().table());
+        static LIFE: LazyLock<Table> = LazyLock::new(|| *Binary::life().table());
         static RECENT: Mutex<Vec<(Table, Circuit)>> = Mutex::new(Vec::new());
         if *table == *LIFE {
             return Self::Life(Life);

@@ -14,9 +14,11 @@
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod blocks;
+mod bytes;
 mod compiler;
 mod counts;
 mod cpu;
+mod fading;
 #[cfg(target_arch = "x86_64")]
 mod ice_lake;
 mod level;
@@ -32,7 +34,9 @@ mod tests;
 pub(crate) mod window;
 mod word;
 
+pub(crate) use bytes::{Adjacent, ByteKernel};
 pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
+pub(crate) use fading::{MAX_DIGITS, digits_for, fade};
 pub(crate) use level::{Level, dispatch};
 pub(crate) use logic::{Circuit, Life, Logic, Row, with_logic};
 pub(crate) use machine::Code;

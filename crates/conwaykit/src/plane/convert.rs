@@ -45,9 +45,10 @@ impl Pattern {
         Tree::from_squares(squares, options).map(Self::of_tree)
     }
 
-    /// The squares of a macrocell file, or none if the pattern is empty.
-    pub(crate) fn squares(&self) -> Result<Vec<Square>> {
-        self.tree.to_squares()
+    /// For each plane, the squares of a macrocell file, or none if it is empty. Their roots have one level.
+    pub(crate) fn squares(&self) -> Result<Vec<Vec<Square>>> {
+        let bounds = self.bounding_box().unwrap_or_default();
+        self.trees().map(|tree| tree.to_squares(&bounds)).collect()
     }
 
     /// A 2-D grid's cells, rule and generation on the plane. The top left cell of a grid W wide and
@@ -56,14 +57,21 @@ impl Pattern {
         let &[rows, columns] = grid.size() else {
             return Err(Error::invalid(format!("the plane has 2 axes, but the grid is {}", size_text(grid.size()))));
         };
-        let mut canvas = Canvas::new(&Options::new());
-        let (left, top, words) = (-(columns as i64 / 2), -(rows as i64 / 2), grid.bits().words());
-        for y in 0..rows {
-            for x in (0..columns).step_by(64) {
-                canvas.add_bits(left + x as i64, top + y as i64, bits::read(words, y * columns + x, columns - x))?;
+        let (left, top, mut trees) = (-(columns as i64 / 2), -(rows as i64 / 2), Vec::new());
+        for words in grid.planes().map(|plane| plane.words()) {
+            let mut canvas = Canvas::new(&Options::new());
+            for y in 0..rows {
+                for x in (0..columns).step_by(64) {
+                    canvas.add_bits(
+                        left + x as i64,
+                        top + y as i64,
+                        bits::read(words, y * columns + x, columns - x),
+                    )?;
+                }
             }
+            trees.push(canvas.finish()?.tree);
         }
-        canvas.finish()?.with_generation(grid.generation().clone()).with_rule(grid.rule().clone())
+        Ok(Self::new().with_generation(grid.generation().clone()).with_rule(grid.rule().clone())?.with_trees(trees))
     }
 
     /// The cells within a rectangle, as a box with the same rule and generation. A rectangle too
@@ -73,16 +81,18 @@ impl Pattern {
             let Rect { width, height, .. } = area;
             return Err(Error::too_large(format!("a {height}x{width} grid has more cells than any memory holds")));
         };
-        options.check_memory(cell_count(&[rows, columns])? as u128 / 8, format_args!("a {rows}x{columns} grid"))?;
-        let mut grid = Grid::new(&[rows, columns])?;
-        let words = grid.bits_mut().words_mut();
-        for (x, y, block) in self.tree.cropped(area).shifted(&area.start().map(|start| -start)).blocks()? {
-            let (x, y) = (64 * x as usize, 64 * y as usize);
-            for (y, &cells) in (y..).zip(&block).filter(|&(_, &cells)| cells != 0) {
-                bits::write(words, y * columns + x, (columns - x).min(64), cells);
+        let bytes = cell_count(&[rows, columns])? as u128 / 8 * self.trees().count() as u128;
+        options.check_memory(bytes, format_args!("a {rows}x{columns} grid"))?;
+        let mut grid = Grid::new(&[rows, columns])?.with_rule(self.rule().clone())?;
+        for (plane, tree) in grid.planes_mut().zip(self.trees()) {
+            for (x, y, block) in tree.cropped(area).shifted(&area.start().map(|start| -start)).blocks()? {
+                let (x, y) = (64 * x as usize, 64 * y as usize);
+                for (y, &cells) in (y..).zip(&block).filter(|&(_, &cells)| cells != 0) {
+                    bits::write(plane.words_mut(), y * columns + x, (columns - x).min(64), cells);
+                }
             }
         }
-        grid.with_generation(self.generation().clone()).with_rule(self.rule().clone())?.with_topology(Topology::Box)
+        grid.with_generation(self.generation().clone()).with_topology(Topology::Box)
     }
 
     /// The cells on a finite grid whose middle is at the origin. It refuses cells outside the grid.

@@ -8,6 +8,7 @@ use num_integer::Integer;
 
 use super::background::backgrounds;
 use super::band::Band;
+use super::planes::empty_marks;
 use super::tree::{Operation, Pile, Tree};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
@@ -39,7 +40,9 @@ const MAX_ACROSS: u64 = 1 << 60;
 /// ```
 #[derive(Clone)]
 pub struct Pattern {
+    /// The cells that are not in state 0, and as many further [planes](super::planes) as the rule needs.
     pub(super) tree: Pile,
+    pub(super) marks: Vec<Pile>,
     rule: Rule,
     topology: Topology,
     generation: BigUint,
@@ -52,27 +55,38 @@ impl Pattern {
     }
 
     pub(super) fn of_tree(tree: Tree) -> Self {
-        Self { tree: tree.into(), rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
+        let (tree, marks) = (tree.into(), Vec::new());
+        Self { tree, marks, rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
     }
 
+    /// Other cells, all in state 1.
     pub(super) fn with_tree(&self, tree: impl Into<Pile>) -> Self {
         Self {
             tree: tree.into(),
+            marks: empty_marks(&self.rule),
             rule: self.rule.clone(),
             topology: self.topology,
             generation: self.generation.clone(),
         }
     }
 
-    /// The cells of `other` with this pattern's rule, topology and generation.
+    /// The cells of `other` with this pattern's rule, which must have their states, and its topology and generation.
     pub(crate) fn with_cells_of(&self, other: &Self) -> Self {
-        self.with_tree(other.tree.clone())
+        self.with_trees(other.trees().cloned())
     }
 
-    /// The same cells under another rule, which must have a meaning on two axes.
+    /// The same cells under another rule, which must have a meaning on two axes, and the state of every cell.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
         rule.check_axes(2)?;
-        Ok(Self { rule, ..self })
+        self.check_states_under(&rule)?;
+        Ok(self.under(rule))
+    }
+
+    /// As [`Pattern::with_rule`], for a rule that is known to suit.
+    pub(super) fn under(self, rule: Rule) -> Self {
+        let mut marks = empty_marks(&rule);
+        marks.iter_mut().zip(self.marks).for_each(|(marks, own)| *marks = own);
+        Self { rule, marks, ..self }
     }
 
     /// The same cells on the plane, or on a tube or strip that holds them all. One that is `across`
@@ -120,7 +134,7 @@ impl Pattern {
     /// Whether the endless background is alive now. Under a rule with birth on 0 it is alive at odd
     /// generations, and at all of them if a cell with every neighbour alive survives.
     pub fn background(&self) -> bool {
-        backgrounds(&self.rule)[usize::from(self.generation.is_odd())]
+        self.rule.as_binary().is_some_and(|rule| backgrounds(rule)[usize::from(self.generation.is_odd())])
     }
 
     /// Whether it has no cells.
@@ -128,7 +142,7 @@ impl Pattern {
         self.tree.is_empty()
     }
 
-    /// Whether it has a cell at (`x`, `y`).
+    /// Whether it has a cell at (`x`, `y`), in any state but 0.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
         self.tree.get(&[x.into(), y.into()])
     }
@@ -151,12 +165,12 @@ impl Pattern {
     /// The bytes in which the cells are stored.
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {
-        self.tree.squares.bytes()
+        self.trees().map(|tree| tree.squares.bytes()).sum()
     }
 
     /// A hash of the cells that is the same wherever they lie.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.tree.fingerprint()
+        self.trees().fold(0, |hash: u64, tree| hash.rotate_left(7) ^ tree.fingerprint())
     }
 
     /// The pattern moved `x` cells right and `y` cells down. On the plane this takes no time. Cells
@@ -165,12 +179,14 @@ impl Pattern {
     pub fn shift(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
         let mut by = [x.into(), y.into()];
         let Some(band) = Band::of(self.topology).filter(|band| band.wraps) else {
-            return self.confined(self.tree.moved(&by));
+            return self.with_each(|tree| tree.moved(&by)).confined();
         };
         by[band.axis] = by[band.axis].mod_floor(&band.across.into());
-        let moved = self.tree.shifted(&by);
-        let wrapped = moved.shifted(&band.crossing(-BigInt::from(band.across)));
-        self.with_tree(moved.overlaid(&wrapped, &band.beside(&moved.extent())))
+        self.with_each(|tree| {
+            let moved = tree.shifted(&by);
+            let wrapped = moved.shifted(&band.crossing(-BigInt::from(band.across)));
+            moved.overlaid(&wrapped, &band.beside(&moved.extent()))
+        })
     }
 
     /// The pattern turned clockwise about the cell (0, 0) by this many right angles. A tube or
@@ -189,7 +205,7 @@ impl Pattern {
     /// rule stays as it is.
     #[must_use]
     pub fn reflect(&self, mirror: Mirror) -> Self {
-        let mut image = self.with_tree(self.tree.reflected(mirror));
+        let mut image = self.with_each(|tree| tree.reflected(mirror));
         let band = Band::of(self.topology);
         if let Topology::Tube { edges, .. } | Topology::Strip { edges, .. } = &mut image.topology {
             match (mirror, *edges, band) {
@@ -199,7 +215,7 @@ impl Pattern {
                 | (Mirror::TopBottom, Edges::TopBottom, Some(band))
                     if band.across.is_even() =>
                 {
-                    image.tree = image.tree.moved(&band.crossing(-1));
+                    image = image.with_each(|tree| tree.moved(&band.crossing(-1)));
                 }
                 _ => {}
             }
@@ -210,11 +226,12 @@ impl Pattern {
     /// The cells within a rectangle.
     #[must_use]
     pub fn crop(&self, area: &Rect) -> Self {
-        self.with_tree(self.tree.cropped(area))
+        self.with_each(|tree| tree.cropped(area))
     }
 
     /// The cells that are in either pattern. Here and in the other set operations, the rule,
-    /// topology and generation are those of `self`. It fails if they lie over 2^4096 cells apart.
+    /// topology and generation are those of `self`. A cell that is in both takes its state from `other`.
+    /// It fails if the rule lacks such a state, or if they lie over 2^4096 cells apart.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.joined(Operation::Union, other)
     }
@@ -224,10 +241,10 @@ impl Pattern {
         self.joined(Operation::SymmetricDifference, other)
     }
 
-    /// The cells that are in both patterns.
+    /// The cells that are in both patterns, in the states that they have here.
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
-        self.with_tree(self.tree.masked(&other.tree, |ours, theirs| ours & theirs))
+        self.with_each(|tree| tree.masked(&other.tree, |ours, theirs| ours & theirs))
     }
 
     /// The cells that are not in `other`.
@@ -237,16 +254,19 @@ impl Pattern {
     }
 
     fn joined(&self, operation: Operation, other: &Self) -> Result<Self> {
-        let other = self.confined(other.tree.clone());
-        Ok(self.with_tree(self.tree.apply(operation, &other.tree)?))
+        if operation != Operation::Difference {
+            other.check_states_under(&self.rule)?;
+        }
+        let other = self.with_cells_of(other).confined();
+        let tree = self.tree.apply(operation, &other.tree)?;
+        Ok(Self { marks: self.joined_marks(operation, &other, &tree)?, ..self.with_tree(tree) })
     }
 
-    /// Those cells of `tree` that exist on this topology.
-    pub(super) fn confined(&self, tree: impl Into<Pile>) -> Self {
-        let tree: Pile = tree.into();
+    /// Those cells that exist on its topology.
+    pub(super) fn confined(self) -> Self {
         match Band::of(self.topology) {
-            Some(band) => self.with_tree(tree.cropped(&band.beside(&tree.extent()))),
-            None => self.with_tree(tree),
+            Some(band) => self.with_each(|tree| tree.cropped(&band.beside(&tree.extent()))),
+            None => self,
         }
     }
 }
@@ -259,10 +279,13 @@ impl Default for Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
+        let is_same = |(ours, theirs): (&Pile, &Pile)| {
+            ours.bounding_box() == theirs.bounding_box()
+                && ours.population() == theirs.population()
+                && ours.masked(theirs, |ours, theirs| ours & !theirs).is_empty()
+        };
         (&self.rule, self.topology, self.background()) == (&other.rule, other.topology, other.background())
-            && self.bounding_box() == other.bounding_box()
-            && self.population() == other.population()
-            && self.difference(other).is_empty()
+            && self.trees().zip(other.trees()).all(is_same)
     }
 }
 
@@ -283,7 +306,7 @@ impl fmt::Debug for Pattern {
         if (&bounds.width).max(&bounds.height) <= &BigUint::from(64u32)
             && let Ok(grid) = self.to_grid(&bounds, &Options::new())
         {
-            write!(f, "\n{}", grid.rows().join("\n"))?;
+            write!(f, "\n{}", if rule.states() == 2 { grid.rows().join("\n") } else { grid.to_string() })?;
         }
         Ok(())
     }

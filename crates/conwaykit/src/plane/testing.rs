@@ -35,5 +35,5 @@ pub(super) fn reference_step(pattern: &Pattern) -> Pattern {
         cells = cells.iter().flat_map(|&(x, y)| [-1, 0, 1].map(|turns| (x + turns * dx, y + turns * dy))).collect();
     }
     let (cells, _) = reference::step_plane(&cells, pattern.background(), pattern.rule());
-    pattern.confined(Pattern::from_cells(cells).unwrap().tree).with_generation(pattern.generation() + 1u32)
+    pattern.with_cells_of(&Pattern::from_cells(cells).unwrap()).confined().with_generation(pattern.generation() + 1u32)
 }

@@ -90,7 +90,7 @@ impl Animation {
         let layout = Layout::new(&subjects, style, &longest_count, ImageFormat::Gif, options)?;
 
         let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
-        let mut writer = gif::Writer::new(&layout.blank_canvas(), &layout.palette(style), delay, out, options)?;
+        let mut writer = gif::Writer::new(&layout.blank_canvas(), layout.palette(), delay, out, options)?;
         let progress = options.progress();
         progress.begin("animating");
         for frame in 0..self.frames {

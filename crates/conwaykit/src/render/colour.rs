@@ -15,8 +15,13 @@ impl Colour {
         [self.0.abs_diff(other.0), self.1.abs_diff(other.1), self.2.abs_diff(other.2)].map(u32::from).iter().sum()
     }
 
+    /// Black or white, whichever stands out against it.
+    pub(super) fn opposite(self) -> Self {
+        if self.distance(BLACK) < self.distance(WHITE) { WHITE } else { BLACK }
+    }
+
     /// The colour that is `amount` of the way from this one to `other`.
-    fn towards(self, other: Self, amount: f32) -> Self {
+    pub(super) fn towards(self, other: Self, amount: f32) -> Self {
         let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * amount).round() as u8;
         Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
     }
@@ -111,6 +116,7 @@ pub(super) fn wall_ink(wall: usize) -> u8 {
 }
 
 /// The colour of each ink.
+#[derive(Clone)]
 pub(super) struct Palette(Vec<Colour>);
 
 impl Palette {
@@ -164,6 +170,20 @@ impl Palette {
             self.set_ramp(cube_ink(surface, 0.0), DEPTH_INKS, |depth| colour.towards(dead, 0.45 * depth));
         }
         self.set_ramp(FIRST_WALL, WALL_INKS, |wall| dead.towards(front, 0.05 + 0.08 * wall));
+    }
+
+    /// The ink for a state of this colour. Such inks take the place of tints and cubes. Once they run out,
+    /// the nearest colour has to do.
+    pub(super) fn add_state(&mut self, colour: Colour) -> u8 {
+        self.0.resize(self.0.len().max(FIRST_TINT.into()), self.0[usize::from(DEAD)]);
+        let inks = self.0.iter().enumerate().skip(FIRST_TINT.into());
+        match inks.map(|(ink, other)| (other.distance(colour), ink)).min() {
+            Some((distance, ink)) if distance == 0 || self.0.len() > u8::MAX.into() => ink as u8,
+            _ => {
+                self.0.push(colour);
+                (self.0.len() - 1) as u8
+            }
+        }
     }
 
     /// Gives `count` inks from `first` on the colours for amounts from 0 to 1.

@@ -10,14 +10,13 @@ use super::scene;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Engine, Options};
 use crate::grid::Grid;
-use crate::kernel::packing;
 use crate::plane::Rect;
 use crate::universe::{Simulation, Universe};
 
 /// The most cells that are written, one byte each.
 const MOST_CELLS: u64 = 1 << 40;
-/// The words of cells that are turned into bytes at a time.
-const CHUNK_WORDS: usize = 1 << 10;
+/// The cells that are turned into bytes at a time.
+const CHUNK: usize = 1 << 16;
 
 /// A run that is written as a `.npy` file as it goes, so that memory does not grow with its length.
 ///
@@ -124,13 +123,12 @@ fn too_large() -> Error {
 }
 
 fn write_cells(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (mut left, mut bytes) = (grid.bits().len(), Vec::new());
-    for words in grid.bits().words().chunks(CHUNK_WORDS) {
+    let (cells, mut bytes) = (grid.bits().len(), Vec::new());
+    for start in (0..cells).step_by(CHUNK) {
         options.progress().check()?;
-        bytes.resize(left.min(64 * CHUNK_WORDS), 0);
-        packing::unpack(options.level(), words, &mut bytes);
+        bytes.resize(CHUNK.min(cells - start), 0);
+        grid.take_states(start, &mut bytes);
         out.write_all(&bytes)?;
-        left -= bytes.len();
     }
     Ok(())
 }

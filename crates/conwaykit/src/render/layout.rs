@@ -16,8 +16,8 @@ use super::text::{Font, Text};
 use super::tints::ColourBy;
 use crate::base::error::{Error, Result};
 use crate::base::options::{Engine, Options};
-use crate::grid::{Grid, bits, slice_size};
-use crate::plane::View;
+use crate::grid::{Grid, slice_size};
+use crate::rule::Rule;
 use crate::universe::{Simulation, Universe};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large.
@@ -48,6 +48,9 @@ pub(super) struct Layout {
     /// For each subject, how its cubes fall, if it is drawn so.
     cubes: Vec<Projection>,
     format: ImageFormat,
+    palette: Palette,
+    /// For each subject, the ink of each state, or none if its cells are only alive or dead.
+    state_inks: Vec<Vec<u8>>,
 }
 
 fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
@@ -81,13 +84,14 @@ impl Layout {
         options: &Options,
     ) -> Result<Self> {
         check_settings(subjects, style)?;
-        let layout = if style.cubes {
+        let mut layout = if style.cubes {
             let (cubes, panels) = cubes::project(subjects, style)?;
             Self { cubes, ..Self::of_squares(&panels, &style.clone().with_cell_size(1), counter, format) }
         } else {
             Self::of_squares(subjects, style, counter, format)
         };
         layout.check_size(options)?;
+        layout.choose_colours(subjects, style);
         Ok(layout)
     }
 
@@ -104,7 +108,9 @@ impl Layout {
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
         let font = Font::for_panels(table.panel_width.saturating_mul(side));
         let (labels, counter) = (style.labels.clone(), counter.to_owned());
-        let mut layout = Self { table, side, lined: false, sliced, font, labels, counter, cubes: Vec::new(), format };
+        let (palette, cubes, state_inks) = (Palette::new(style.dead, style.live, 0), Vec::new(), Vec::new());
+        let mut layout =
+            Self { table, side, lined: false, sliced, font, labels, counter, cubes, format, palette, state_inks };
         if layout.has_text() {
             layout.make_room_for_text(subjects, style);
         }
@@ -177,8 +183,17 @@ impl Layout {
         Err(Error::too_large(format!("{picture} is too large for {format}, whose limit is {limit}: {advice}")))
     }
 
-    pub(super) fn palette(&self, style: &Style) -> Palette {
-        let mut palette = Palette::new(style.dead, style.live, self.table.scale());
+    pub(super) fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    fn choose_colours(&mut self, subjects: &[Subject], style: &Style) {
+        let is_default = (style.dead, style.live) == (Style::new().dead, Style::new().live);
+        let (dead, live) = match subjects.iter().find_map(|subject| subject.colours.first()) {
+            Some(&dead) if is_default => (dead, dead.opposite()),
+            _ => (style.dead, style.live),
+        };
+        let mut palette = Palette::new(dead, live, self.table.scale());
         if self.has_text() {
             palette.add_text();
         }
@@ -190,7 +205,15 @@ impl Layout {
         if style.cubes {
             palette.add_cubes();
         }
-        palette
+        for subject in subjects {
+            let ink = |(state, &colour)| match state {
+                0 => colour::DEAD,
+                1 if !is_default => colour::LIVE,
+                _ => palette.add_state(colour),
+            };
+            self.state_inks.push(subject.colours.iter().enumerate().map(ink).collect());
+        }
+        self.palette = palette;
     }
 
     /// A canvas that is all gap and labels until the subjects are drawn on it.
@@ -231,19 +254,20 @@ impl Layout {
 
     /// Draws the panels of the subject with this index.
     pub(super) fn draw(&self, canvas: &mut Canvas, subject: usize, universe: &Universe) {
-        let (view, first_slot) = &self.table.views[subject];
         match universe {
             Universe::Grid(grid) if !self.cubes.is_empty() => self.draw_cubes(canvas, subject, grid),
             Universe::Grid(grid) if grid.size().len() > 2 => {
-                let blank = Grid::new(&slice_size(grid.size())).expect("a slice is no larger than its grid");
+                let blank = Grid::new(&slice_size(grid.size()))
+                    .and_then(|slice| slice.with_rule(Rule::with_room_for(grid.rule().states())))
+                    .expect("a slice is no larger than its grid");
                 let cells = blank.bits().len();
                 for index in 0..grid.bits().len() / cells {
                     let mut slice = blank.clone();
-                    bits::copy(grid.bits().words(), index * cells, slice.bits_mut().words_mut(), 0, cells);
-                    self.paint(canvas, first_slot + index, view, &Universe::Grid(slice).shades(view));
+                    slice.copy_from(0, grid, index * cells, cells);
+                    self.draw_panel(canvas, subject, index, &slice.into());
                 }
             }
-            _ => self.paint(canvas, *first_slot, view, &universe.shades(view)),
+            _ => self.draw_panel(canvas, subject, 0, universe),
         }
     }
 
@@ -286,21 +310,30 @@ impl Layout {
         }
         let (left, top) = self.table.panel_corner(*slot, view);
         let placed = part.moved(left, top);
-        paint(canvas, &placed, &simulation.shades(&part.of(view))?);
+        match &self.state_inks[subject][..] {
+            [] => paint(canvas, &placed, &simulation.shades(&part.of(view))?, colour::ink),
+            inks => paint(canvas, &placed, &simulation.states_in(&part.of(view))?, |state| inks[usize::from(state)]),
+        }
         Ok(placed)
     }
 
-    fn paint(&self, canvas: &mut Canvas, slot: usize, view: &View, shades: &[u8]) {
-        let (left, top) = self.table.panel_corner(slot, view);
-        paint(canvas, &Patch::whole(view).moved(left, top), shades);
+    /// Draws one of a subject's panels, which shows these cells.
+    fn draw_panel(&self, canvas: &mut Canvas, subject: usize, panel: usize, cells: &Universe) {
+        let (view, first_slot) = &self.table.views[subject];
+        let (left, top) = self.table.panel_corner(first_slot + panel, view);
+        let patch = Patch::whole(view).moved(left, top);
+        match &self.state_inks[subject][..] {
+            [] => paint(canvas, &patch, &cells.shades(view), colour::ink),
+            inks => paint(canvas, &patch, &cells.states_in(view), |state| inks[usize::from(state)]),
+        }
     }
 }
 
-fn paint(canvas: &mut Canvas, patch: &Patch, shades: &[u8]) {
+fn paint(canvas: &mut Canvas, patch: &Patch, pixels: &[u8], ink_of: impl Fn(u8) -> u8) {
     let rows = canvas.inks.chunks_exact_mut(canvas.columns).skip(patch.rows.start);
-    for (row, shades) in rows.zip(shades.chunks_exact(patch.columns.len())) {
-        for (ink, &shade) in row[patch.columns.clone()].iter_mut().zip(shades) {
-            *ink = colour::ink(shade);
+    for (row, pixels) in rows.zip(pixels.chunks_exact(patch.columns.len())) {
+        for (ink, &pixel) in row[patch.columns.clone()].iter_mut().zip(pixels) {
+            *ink = ink_of(pixel);
         }
     }
 }

@@ -29,6 +29,7 @@ mod patch;
 mod plot;
 mod png;
 mod scene;
+mod states;
 mod style;
 mod subject;
 mod svg;
@@ -63,6 +64,7 @@ pub use animation::Animation;
 pub use colour::Colour;
 pub use history::History;
 pub(crate) use png::CELL_SIZE_KEYWORD;
+pub use states::state_colours;
 pub use style::Style;
 pub use tints::ColourBy;
 pub use trace::{Sample, Trace, TraceFormat};
@@ -133,7 +135,7 @@ pub fn picture(
         options.progress().check()?;
         layout.draw(&mut canvas, index, universe);
     }
-    write_canvas(&canvas, &layout.palette(style), format, out, options)
+    write_canvas(&canvas, layout.palette(), format, out, options)
 }
 
 /// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
@@ -168,7 +170,7 @@ pub fn picture_after(
     let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
     options.progress().begin("drawing");
     scene.advance(&generations, |fraction| options.progress().set_fraction(fraction))?;
-    write_canvas(scene.picture()?.0, &layout.palette(style), format, out, options)
+    write_canvas(scene.picture()?.0, layout.palette(), format, out, options)
 }
 
 fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {

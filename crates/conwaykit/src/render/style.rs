@@ -7,7 +7,8 @@ use crate::plane::Rect;
 /// The size, colours and window of a picture.
 ///
 /// By default cells are black on white and up to 20 pixels wide, with faint lines between them
-/// from 6 pixels up. Cells that would not fit in 1,024 pixels are shaded by density.
+/// from 6 pixels up. Cells that would not fit in 1,024 pixels are shaded by density. A rule of many states
+/// brings [its own colours](super::state_colours), but once either colour here is changed, they stand for states 0 and 1.
 #[derive(Clone, Debug)]
 pub struct Style {
     pub(super) sizing: Sizing,

@@ -3,6 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::colour::Colour;
+use super::states::state_colours;
 use super::style::{Style, Window};
 use crate::analysis::staying::staying_box;
 use crate::base::error::Result;
@@ -16,6 +18,8 @@ pub(super) struct Subject {
     pub(super) window: Rect,
     /// The extents of the axes before the last two.
     pub(super) slices: Vec<usize>,
+    /// The colours of its states, if it is drawn in those.
+    pub(super) colours: Vec<Colour>,
 }
 
 impl Subject {
@@ -25,9 +29,11 @@ impl Subject {
             Some(size) => (Rect::of_grid(slice_size(size)), size[..size.len().saturating_sub(2)].to_vec()),
             None => (window_around(live, universe.topology(), style), Vec::new()),
         };
+        let is_plain = style.cubes || style.colour_by.is_some();
+        let colours = if is_plain { Vec::new() } else { state_colours(universe.rule()) };
         match &style.window {
-            Window::Cells(window) => Self { window: window.clone(), slices },
-            Window::All | Window::Ash => Self { window, slices },
+            Window::Cells(window) => Self { window: window.clone(), slices, colours },
+            Window::All | Window::Ash => Self { window, slices, colours },
         }
     }
 

@@ -22,7 +22,7 @@ impl Search {
         let allowed = inquiry.timeout().unwrap_or(Duration::MAX);
         let time_left = || allowed.saturating_sub(clock.elapsed());
         let census = match inquiry.cycling_grid() {
-            Some((size, topology, rule)) => CycleCensus::within(allowed, size, topology, rule, options)?,
+            Some((size, topology, rule)) => CycleCensus::within(allowed, size, topology, &rule, options)?,
             None => None,
         };
         let Some(census) = census else { return inquiry.solve(inquiry.timeout(), options) };
@@ -90,7 +90,7 @@ mod tests {
     fn by_census_alone(search: &Search, options: &Options) -> Result<Outcome> {
         let inquiry = Inquiry::new(search, options)?;
         let (size, topology, rule) = inquiry.cycling_grid().unwrap();
-        let census = CycleCensus::within(Duration::MAX, size, topology, rule, options)?.unwrap();
+        let census = CycleCensus::within(Duration::MAX, size, topology, &rule, options)?.unwrap();
         take_census(&census, &mut inquiry.shortlist(), Duration::MAX, options)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::grid::Grid;
-use crate::rule::Rule;
+use crate::rule::{Binary, Rule};
 use crate::topology::Topology;
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,11 @@ impl Setting {
         if !self.topology.is_finite() {
             return Err(Error::invalid(format!("a {} is endless, so it has no columns to count", self.topology)));
         }
-        self.rule.check_axes(2)
+        self.binary()?.check_axes(2)
+    }
+
+    pub(super) fn binary(&self) -> Result<&Binary> {
+        self.rule.binary("a question about widths")
     }
 
     /// Whether it is a torus or a box, with no twist or shift.
@@ -42,7 +46,7 @@ impl Setting {
 
     /// Whether cells are born in empty space.
     pub(super) fn has_b0(&self) -> bool {
-        self.rule.table().get(0)
+        self.rule.has_b0()
     }
 
     /// A grid whose cells are given by their row and column.

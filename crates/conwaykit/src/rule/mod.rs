@@ -1,117 +1,37 @@
-//! What a rule is, and how rules are spelt.
-//!
-//! A rule is either a pair of lists of neighbour counts, which has a meaning on any number of axes,
-//! or a table over the 3×3 block, which has one only on two. Each notation is reduced to one of
-//! these as it is parsed, and counts are preferred, so that rules compare by what they do: Life
-//! written as a `MAP` equals `B3/S23`.
+//! What a rule is, how rules are spelt, and where rule tables are found.
 
+mod binary;
+mod built_in;
 mod counts;
+mod finding;
+mod generations;
 mod hensel;
+mod larger;
 mod map;
+mod marked;
 mod names;
 mod notation;
 mod symmetry;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
-pub(crate) use notation::highest_marked_state;
+use binary::MAX_NEIGHBOURS;
+pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
+pub(crate) use finding::{Spelt, TABLE_MARK, read_table, table_named};
+pub(crate) use generations::Generations;
+pub(crate) use larger::{Larger, Shape};
+pub(crate) use marked::Marked;
+use marked::Marking;
 pub(crate) use symmetry::Symmetry;
+pub(crate) use table::{Flat, RuleTable, Tree};
 
-/// The neighbours of a cell on the most axes that a grid may have.
-const MAX_NEIGHBOURS: u32 = 3u32.pow(12) - 1;
-
-/// Which cells of the 3×…×3 block a totalistic rule counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Neighbourhood {
-    /// All of them.
-    Moore,
-    /// Those that differ along exactly this many axes: 1 is von Neumann's, and in 3-D 1, 2 and 3
-    /// are the faces, edges and corners.
-    Shell(usize),
-}
-
-impl Neighbourhood {
-    /// Whether the cell at `offset`, whose entries are -1, 0 or 1, is counted.
-    pub(crate) fn contains(self, offset: &[i8]) -> bool {
-        let moved = offset.iter().filter(|&&step| step != 0).count();
-        match self {
-            Self::Moore => moved > 0,
-            Self::Shell(axes) => moved == axes,
-        }
-    }
-
-    /// How many cells are counted on a grid with this many axes.
-    pub(crate) fn size(self, axes: usize) -> u32 {
-        match self {
-            Self::Moore => 3u32.saturating_pow(axes as u32) - 1,
-            Self::Shell(moved) => (0..moved).fold(1, |ways, n| ways * 2 * axes.saturating_sub(n) / (n + 1)) as u32,
-        }
-    }
-
-    /// The counted cells of the 3×3 block, as bits of a [`Table`]'s index.
-    fn mask(self) -> usize {
-        (0..9).filter(|bit| self.contains(&[bit / 3 - 1, bit % 3 - 1])).map(|bit| 1 << bit).sum()
-    }
-}
-
-/// A rule that looks only at a cell and its number of live neighbours.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Totalistic {
-    pub(crate) neighbourhood: Neighbourhood,
-    /// The counts at which a dead cell is born, ascending.
-    pub(crate) birth: Vec<u32>,
-    /// The counts at which a live cell survives, ascending.
-    pub(crate) survival: Vec<u32>,
-}
-
-impl Totalistic {
-    fn highest(&self) -> u32 {
-        self.birth.last().max(self.survival.last()).copied().unwrap_or(0)
-    }
-}
-
-/// The next state for each 3×3 block. The index is the cells NW N NE W C E SW S SE, NW worth 256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Table([u64; 8]);
-
-impl Table {
-    /// The bit of an index that is the cell itself.
-    pub(crate) const CENTRE: usize = 16;
-    /// The bits of an index that are the six hexagonal neighbours: all but NE and SW.
-    const HEXAGON: usize = 0b110_101_011;
-
-    pub(crate) fn from_fn(next: impl Fn(usize) -> bool) -> Self {
-        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(next(word * 64 + bit)) << bit).sum()))
-    }
-
-    pub(crate) fn get(&self, block: usize) -> bool {
-        self.0[block / 64] >> (block % 64) & 1 == 1
-    }
-
-    /// A bit for each block, lowest first.
-    pub(crate) fn words(&self) -> [u64; 8] {
-        self.0
-    }
-
-    /// The table that counts the live cells among `mask`.
-    fn counting(mask: usize, birth: &[u32], survival: &[u32]) -> Self {
-        let counts = |block: usize| if block & Self::CENTRE == 0 { birth } else { survival };
-        Self::from_fn(|block| counts(block).binary_search(&(block & mask).count_ones()).is_ok())
-    }
-
-    /// The counts for birth and for survival, if the table does nothing but count among `mask`.
-    fn counts_among(&self, mask: usize) -> Option<[Vec<u32>; 2]> {
-        let block_with = |count: u32| (0..512usize).find(|block| block & !mask == 0 && block.count_ones() == count);
-        let [birth, survival] = [0, Self::CENTRE].map(|centre| -> Vec<u32> {
-            (0..=8).filter(|&count| block_with(count).is_some_and(|block| self.get(block | centre))).collect()
-        });
-        (Self::counting(mask, &birth, &survival) == *self).then_some([birth, survival])
-    }
-}
+/// A cell's state is a byte.
+pub(crate) const MAX_STATES: u32 = 256;
 
 /// How a cell's next state follows from the cells around it. It is cheap to clone.
 ///
@@ -124,9 +44,12 @@ impl Table {
 /// | Any table over the 3×3 block | `MAP` and 86, 22 or 6 base64 characters |
 /// | Wolfram's elementary rules | `W30` |
 /// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |
-/// | Names | `HighLife`, `Seeds`, `Day & Night`, `LifeHistory` (read as Life) |
+/// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
+/// | Larger than Life | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8` |
+/// | Rule tables | a name that [`Rule::find`] finds, or the text of a `.rule` file |
+/// | Names | `HighLife`, `Seeds`, `WireWorld`, `Bosco`, `LifeHistory` (read as Life) |
 ///
-/// A rule prints in one canonical spelling, which parses back to the same rule.
+/// A rule prints in one canonical spelling, which parses back to the same rule. A table prints as its name.
 ///
 /// ```
 /// use conwaykit::Rule;
@@ -137,19 +60,21 @@ impl Table {
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rule(Arc<Definition>);
+pub struct Rule(Family);
 
-#[derive(PartialEq, Eq, Hash)]
-struct Definition {
-    counts: Option<Totalistic>,
-    table: Table,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    Binary(Binary),
+    Generations(Generations),
+    Larger(Arc<Larger>),
+    Marked(Marked),
+    Table(Arc<RuleTable>),
 }
 
 impl Rule {
     /// Conway's rule, B3/S23.
     pub fn life() -> Self {
-        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::from_counts(Neighbourhood::Moore, vec![3], vec![2, 3]));
-        LIFE.clone()
+        Binary::life().into()
     }
 
     /// The rule in which a live cell with n neighbours becomes `alive[n]`, and a dead one `dead[n]`.
@@ -167,61 +92,136 @@ impl Rule {
             return Err(Error::invalid(format!("a rule's tables have 1 to {most} entries each, not {length}")));
         }
         let counts = |table: &[bool]| (0..).zip(table).filter(|(_, lives)| **lives).map(|(count, _)| count).collect();
-        Ok(Self::from_counts(Neighbourhood::Moore, counts(dead), counts(alive)))
+        Ok(Binary::from_counts(Neighbourhood::Moore, counts(dead), counts(alive)).into())
     }
 
-    /// The counts must ascend.
-    fn from_counts(neighbourhood: Neighbourhood, birth: Vec<u32>, survival: Vec<u32>) -> Self {
-        let table = Table::counting(neighbourhood.mask(), &birth, &survival);
-        Self(Arc::new(Definition { counts: Some(Totalistic { neighbourhood, birth, survival }), table }))
-    }
-
-    /// The 2-D rule with this table.
-    pub(crate) fn from_table(table: Table) -> Self {
-        for neighbourhood in [Neighbourhood::Moore, Neighbourhood::Shell(1)] {
-            if let Some([birth, survival]) = table.counts_among(neighbourhood.mask()) {
-                return Self::from_counts(neighbourhood, birth, survival);
-            }
+    /// The number of states, from 2 to 256. State 0 is dead, and any other counts as alive in a population.
+    pub fn states(&self) -> u32 {
+        match &self.0 {
+            Family::Binary(_) => 2,
+            Family::Generations(rule) => rule.states,
+            Family::Larger(rule) => rule.states,
+            Family::Marked(rule) => rule.marking.states(),
+            Family::Table(rule) => rule.tree.states,
         }
-        Self(Arc::new(Definition { counts: None, table }))
     }
 
-    /// Whether the rule sees the six neighbours of a hexagon, alike in all its orientations.
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        self.totalistic().is_none() && hensel::HEXAGON.spell(self.table()).is_some()
+    /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
+    pub fn range(&self) -> usize {
+        match &self.0 {
+            Family::Larger(rule) => rule.range,
+            _ => 1,
+        }
     }
 
-    /// The counts, if the rule has nothing else. Every rule for other than two axes has them.
-    pub(crate) fn totalistic(&self) -> Option<&Totalistic> {
-        self.0.counts.as_ref()
+    /// A text from which [`Rule::find`], with all states, makes this rule again on any machine. For a table
+    /// it is a `.rule` file, and for any other rule it is the spelling.
+    pub fn definition(&self) -> String {
+        match &self.0 {
+            Family::Table(rule) => rule.text.clone(),
+            _ => self.to_string(),
+        }
     }
 
-    /// The rule on two axes.
-    pub(crate) fn table(&self) -> &Table {
-        &self.0.table
+    pub(crate) fn of(family: Family) -> Self {
+        Self(family)
     }
 
-    /// Refuses a rule that has no meaning on a grid with this many axes. Life, the default, is
-    /// allowed on one axis although no cell there has three neighbours.
+    pub(crate) fn family(&self) -> &Family {
+        &self.0
+    }
+
+    /// A rule that can hold cells of so many states on any number of axes, until their own is known.
+    pub(crate) fn with_room_for(states: u32) -> Self {
+        Generations::rule(Binary::life(), states)
+    }
+
+    pub(crate) fn as_binary(&self) -> Option<&Binary> {
+        match &self.0 {
+            Family::Binary(rule) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// The rule for work that takes only two states and adjacent cells. `work` reads as "a census".
+    pub(crate) fn binary(&self, work: &str) -> Result<&Binary> {
+        let family = match &self.0 {
+            Family::Binary(rule) => return Ok(rule),
+            Family::Generations(_) => "a Generations rule",
+            Family::Larger(_) => "a Larger than Life rule",
+            Family::Marked(_) => "being run with all its states",
+            Family::Table(_) => "a rule table",
+        };
+        Err(Error::unsupported(format!("{work} needs a two-state rule such as B3/S23, but {self} is {family}")))
+    }
+
+    /// Whether cells are born in empty space.
+    pub(crate) fn has_b0(&self) -> bool {
+        match &self.0 {
+            Family::Binary(base)
+            | Family::Generations(Generations { base, .. })
+            | Family::Marked(Marked { base, .. }) => base.table().get(0),
+            Family::Larger(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
+            Family::Table(rule) => rule.tree.next(&[0; 9]) != 0,
+        }
+    }
+
+    /// Refuses a rule that has no meaning on a grid with this many axes.
     pub(crate) fn check_axes(&self, axes: usize) -> Result<()> {
-        let needs = |needed| Err(Error::invalid(format!("rule {self} is for grids with {needed} axes, not {axes}")));
-        match self.totalistic() {
-            None if axes != 2 => needs(2),
-            Some(Totalistic { neighbourhood: Neighbourhood::Shell(2..), .. }) if axes != 3 => needs(3),
-            Some(counts) if counts.highest() > counts.neighbourhood.size(axes) && *self != Self::life() => {
-                let (count, most) = (counts.highest(), counts.neighbourhood.size(axes));
-                Err(Error::invalid(format!(
-                    "rule {self} counts {count} neighbours, but a {axes}-D cell has only {most}"
-                )))
-            }
+        match &self.0 {
+            Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
+            _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
+            Family::Marked(rule) => rule.base.check_axes(axes),
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a state that the rule does not have.
+    pub(crate) fn check_state(&self, state: u32) -> Result<()> {
+        if state < self.states() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("a cell has state {state}, which the rule {self} lacks")))
+    }
+}
+
+impl From<Binary> for Rule {
+    fn from(rule: Binary) -> Self {
+        Self(Family::Binary(rule))
+    }
+}
+
+/// Tests mostly have two-state rules, and need not say so.
+#[cfg(test)]
+impl Rule {
+    pub(crate) fn two_state(&self) -> &Binary {
+        self.as_binary().unwrap()
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.two_state().table()
+    }
+
+    pub(crate) fn from_table(table: Table) -> Self {
+        Binary::from_table(table).into()
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
         Self::life()
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match &self.0 {
+            Family::Binary(rule) => rule.to_string(),
+            Family::Generations(rule) => rule.spelt(),
+            Family::Larger(rule) => rule.spelt(),
+            Family::Marked(rule) => rule.spelt(),
+            Family::Table(rule) => rule.name.clone(),
+        })
     }
 }
 

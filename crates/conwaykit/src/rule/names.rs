@@ -64,6 +64,10 @@ pub(super) const NAMED: [(&str, &[&str]); 58] = [
 
 /// The notation for a name, whatever its case, spaces and punctuation.
 pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let key = name.to_ascii_lowercase().replace([' ', '-', '_', '&', '\'', '’'], "");
+    let key = key_of(name);
     NAMED.iter().find(|(_, names)| names.contains(&key.as_str())).map(|entry| entry.0)
+}
+
+pub(super) fn key_of(name: &str) -> String {
+    name.to_ascii_lowercase().replace([' ', '-', '_', '&', '\'', '’'], "")
 }

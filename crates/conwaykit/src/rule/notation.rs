@@ -1,16 +1,19 @@
 //! Telling the notations apart, and choosing a rule's canonical one.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::{Neighbourhood, Rule, Table, Totalistic, counts, hensel, map, names};
-use crate::base::error::{Error, Result};
+use super::{
+    Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, larger, map, names,
+};
+use crate::base::error::Error;
 
-/// Why a text is not a rule that conwaykit runs.
-enum Refusal {
+/// Why a text is not a rule in any notation.
+pub(super) enum Refusal {
     Malformed(String),
-    /// A rule of another family, which reads as "a Generations rule".
+    /// A rule of another family, which reads as "a rule for the hexahedral neighbourhood".
     Family(&'static str),
+    /// It is a word, so it can only be the name of a table.
+    Name,
 }
 
 impl<T: Into<String>> From<T> for Refusal {
@@ -19,74 +22,61 @@ impl<T: Into<String>> From<T> for Refusal {
     }
 }
 
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
-        parse(without_marking(text).map_or(text, |(base, _)| base)).map_err(|refusal| {
-            let shown: String = text.chars().take(100).collect();
-            match refusal {
-                Refusal::Malformed(cause) => Error::invalid(format!("bad rule '{shown}': {cause}")),
-                Refusal::Family(family) => Error::unsupported(format!("'{shown}' is {family}, which is not supported")),
-            }
-        })
+impl Refusal {
+    pub(super) fn of(self, text: &str) -> Error {
+        let shown: String = text.chars().take(100).collect();
+        match self {
+            Self::Malformed(cause) => Error::invalid(format!("bad rule '{shown}': {cause}")),
+            Self::Family(family) => Error::unsupported(format!("'{shown}' is {family}, which is not supported")),
+            Self::Name => Error::unsupported(format!("'{shown}' is no known rule, and no name for a rule table")),
+        }
     }
 }
 
-/// The suffixes of rules whose further states only mark cells, each with its highest state.
-const MARKING_SUFFIXES: [(&str, u32); 2] = [("History", 6), ("Super", 25)];
-
-/// The highest state of a rule such as `LifeHistory` or `LifeSuper`, in whose files the odd states are live.
-pub(crate) fn highest_marked_state(text: &str) -> Option<u32> {
-    without_marking(text.trim()).map(|(_, highest)| highest)
-}
-
-fn without_marking(text: &str) -> Option<(&str, u32)> {
-    MARKING_SUFFIXES.into_iter().find_map(|(wanted, highest)| {
-        let (base, suffix) = text.split_at_checked(text.len().checked_sub(wanted.len())?)?;
-        (suffix.eq_ignore_ascii_case(wanted) && !base.is_empty()).then_some((base, highest))
-    })
-}
-
-fn parse(text: &str) -> Result<Rule, Refusal> {
+/// A rule in any notation, or one of the names for a two-state rule.
+pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
     // Base64 has capitals and slashes of its own, so it comes before any tidying.
     if let Some((prefix, rest)) = text.split_at_checked(3)
         && prefix.eq_ignore_ascii_case("MAP")
     {
-        let is_states = |states: &str| states.bytes().all(|byte| byte.is_ascii_digit());
-        let with_states = rest.rsplit_once('/').is_some_and(|(map, end)| is_states(end) && map::parse(map).is_ok());
-        return match map::parse(rest) {
-            Err(_) if with_states => Err(GENERATIONS),
-            table => Ok(Rule::from_table(table?)),
-        };
+        return parse_map(rest);
     }
     let text = tidied(names::look_up(text).unwrap_or(text));
-    let numbered = |letter| text.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if let Some(number) = numbered('w') {
+    if let Some(number) = numbered(&text, 'w') {
         let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
-        return Ok(Rule::from_table(map::wolfram(number.ok_or("Wolfram's rules run for even numbers up to 254")?)));
-    }
-    if let Some(rest) = text.strip_prefix("3d") {
-        return parse_3d(rest);
+        let table = map::wolfram(number.ok_or("Wolfram's rules run for even numbers up to 254")?);
+        return Ok(Binary::from_table(table).into());
     }
     if text.contains(':') {
         return Err("a grid suffix is not part of a rule: give the size and topology apart from it".into());
     }
-    let only_numbers = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-    if numbered('r').is_some() || (only_numbers && text.matches(',').count() == 4) {
-        return Err(Refusal::Family("a Larger than Life rule"));
-    }
     if is_name(&text) {
-        return Err(Refusal::Family("a rule table or an unknown name"));
+        return Err(Refusal::Name);
     }
-    if numbered('g').is_some() || has_states(&text) {
-        return Err(GENERATIONS);
+    let (text, states) = generations::split_off_states(&text)?;
+    if larger::resembles(&text) {
+        return Ok(larger::parse(&text, states)?);
     }
-    parse_halves(&text)
+    let base = text.strip_prefix("3d").map_or_else(|| parse_halves(&text), parse_3d)?;
+    Ok(Generations::rule(base, states))
 }
 
-const GENERATIONS: Refusal = Refusal::Family("a Generations rule");
+/// What follows a letter, if that starts with a digit.
+pub(super) fn numbered(text: &str, letter: char) -> Option<&str> {
+    text.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// What follows `MAP`: a table, and perhaps a number of states.
+fn parse_map(text: &str) -> Result<Rule, Refusal> {
+    let whole = map::parse(text);
+    if whole.is_err()
+        && let Some((cells, states)) = text.rsplit_once('/')
+        && let Ok(table) = map::parse(cells)
+    {
+        return Ok(Generations::rule(Binary::from_table(table), generations::parse_states(states)?));
+    }
+    Ok(Binary::from_table(whole?).into())
+}
 
 /// Lower case, without spaces, except that a space between digits stays to be refused: `S1 2`
 /// could be a list.
@@ -109,12 +99,6 @@ fn is_name(text: &str) -> bool {
     word.len() > 1 && !halves_only && !text.contains('/')
 }
 
-/// Whether a third part gives a number of states, as in `345/2/4` and `B2/S/C3`.
-fn has_states(text: &str) -> bool {
-    let states = text.split(['/', '_']).nth(2).map(|third| third.trim_start_matches(['c', 'g']));
-    states.is_some_and(|states| states.starts_with(|c: char| c.is_ascii_digit()))
-}
-
 /// Birth and survival, in either order, with or without their letters.
 fn split_halves(text: &str) -> Option<(&str, &str)> {
     let (first, second) = text.split_once(['/', '_']).or_else(|| {
@@ -127,24 +111,24 @@ fn split_halves(text: &str) -> Option<(&str, &str)> {
     [halves.0, halves.1].iter().all(|half| !half.contains(['b', 's', '/', '_'])).then_some(halves)
 }
 
-fn parse_halves(text: &str) -> Result<Rule, Refusal> {
+fn parse_halves(text: &str) -> Result<Binary, Refusal> {
     let body = text.strip_suffix(['v', 'h']).unwrap_or(text);
     let suffix = &text[body.len()..];
     let (birth, survival) = split_halves(body).ok_or("expected a rule such as B3/S23")?;
     let (birth, survival) = match (counts::parse_digits(birth), counts::parse_digits(survival)) {
         (Some(birth), Some(survival)) => (birth, survival),
         _ if counts::is_list(body) => (counts::parse_list(birth)?, counts::parse_list(survival)?),
-        _ if suffix.is_empty() => return Ok(Rule::from_table(hensel::SQUARE.parse(birth, survival)?)),
-        _ if suffix == "h" => return Ok(Rule::from_table(hensel::HEXAGON.parse(birth, survival)?)),
+        _ if suffix.is_empty() => return Ok(Binary::from_table(hensel::SQUARE.parse(birth, survival)?)),
+        _ if suffix == "h" => return Ok(Binary::from_table(hensel::HEXAGON.parse(birth, survival)?)),
         _ => return Err("a rule that ends in V takes counts only, with no letters".into()),
     };
     match suffix {
         "h" if birth.iter().chain(&survival).any(|&count| count > 6) => {
             Err("a hexagonal cell has only 6 neighbours".into())
         }
-        "h" => Ok(Rule::from_table(Table::counting(Table::HEXAGON, &birth, &survival))),
-        "v" => Ok(Rule::from_counts(Neighbourhood::Shell(1), birth, survival)),
-        _ => Ok(Rule::from_counts(Neighbourhood::Moore, birth, survival)),
+        "h" => Ok(Binary::from_table(Table::counting(Table::HEXAGON, &birth, &survival))),
+        "v" => Ok(Binary::from_counts(Neighbourhood::Shell(1), birth, survival)),
+        _ => Ok(Binary::from_counts(Neighbourhood::Moore, birth, survival)),
     }
 }
 
@@ -157,7 +141,7 @@ const NEIGHBOURHOODS_3D: [(&str, Neighbourhood); 4] = [
 ];
 
 /// What follows `3D`: survival, then birth, then perhaps a letter.
-fn parse_3d(text: &str) -> Result<Rule, Refusal> {
+fn parse_3d(text: &str) -> Result<Binary, Refusal> {
     let body = text.trim_end_matches(char::is_alphabetic);
     let suffix = &text[body.len()..];
     let neighbourhood = match NEIGHBOURHOODS_3D.iter().find(|entry| entry.0.eq_ignore_ascii_case(suffix)) {
@@ -173,7 +157,7 @@ fn parse_3d(text: &str) -> Result<Rule, Refusal> {
     if birth.iter().chain(&survival).any(|&count| count > most) {
         return Err(format!("a cell has only {most} such neighbours").into());
     }
-    Ok(Rule::from_counts(neighbourhood, birth, survival))
+    Ok(Binary::from_counts(neighbourhood, birth, survival))
 }
 
 impl Totalistic {
@@ -202,7 +186,7 @@ impl Totalistic {
     }
 }
 
-impl fmt::Display for Rule {
+impl fmt::Display for Binary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let table = self.table();
         f.pad(&if let Some(counts) = self.totalistic() {

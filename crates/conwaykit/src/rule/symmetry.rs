@@ -1,6 +1,6 @@
 //! The rotations and reflections that leave a rule unchanged.
 
-use super::{Rule, Table};
+use super::{Binary, Table};
 
 /// One of the eight ways to turn or mirror the plane: x and y are swapped first, then negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ impl Symmetry {
     }
 }
 
-impl Rule {
+impl Binary {
     /// The symmetries that the rule has on two axes, the identity first.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let table = self.table();

@@ -11,7 +11,18 @@ const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDog
 #[test]
 fn every_spelling_has_one_canonical_form() {
     let padded = format!("{LIFE_MAP}==");
-    let spellings: [(&str, &[&str]); 17] = [
+    let with_states = format!("{LIFE_MAP}/3");
+    let spellings: [(&str, &[&str]); 27] = [
+        ("345/2/4", &["B2/S345/C4", "B2/S345/4", "g4b2s345", "C4/B2/S345", "345/2/G4", "Star Wars"]),
+        ("/2/3", &["B2/S/C3", "g3b2s", "Brian's Brain", "BriansBrain"]),
+        ("23/3/3", &[&with_states]),
+        ("B3/S23", &["23/3/2"]),
+        ("12/2-a/5", &["B2-a/S12/C5"]),
+        ("34/2/3H", &["B2/S34H/3", "g3b2s34h"]),
+        ("B5-7/S4,10/C6", &["4,10/5-7/6", "3D4,10/5..7/6"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["r5b34t45s34t58", "5,34,45,34,58", "R5,C2,M1,S34-58,B34-45", "Bosco"]),
+        ("R2,C3,M0,S6..9,B7..8,NC", &["R2,C3,S6-8,9,B7-8,NC"]),
+        ("R3,C2,S2,6-9,B,NN", &["r3, c0, s6..9, 2, b, nn"]),
         ("B3/S23", &["b3s23", "S23/B3", "s23b3", "B3/23", "3/S23", "23/B3", "23/3", "B3_S23", " B3 / S23 ", "B33/S32"]),
         ("B3/S23", &["Life", "LifeHistory", "Conway's Life", LIFE_MAP, &padded, "B3aceijknqry/S23", "B3/S2-3"]),
         ("B2/S", &["/2", "B2", "b2s", "Seeds"]),
@@ -43,13 +54,8 @@ fn every_spelling_has_one_canonical_form() {
 
 #[test]
 fn a_refusal_names_the_family_or_the_fault() {
-    let map_with_states = format!("{LIFE_MAP}/3");
-    let families = [
-        ("Generations", &["345/2/4", "/2/3", "B2/S/C3", "B2/S/3", "g3b2s", &map_with_states][..]),
-        ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM", "r5b34t45s34t58", "5,34,45,34,58"]),
-        ("rule table", &["WireWorld", "Banks-I", "Byl-Loop", "SDSR-Loop", "Turmite_181181121010", "@RULE x", "bb"]),
-        ("hexahedral", &["3D4/3H"]),
-    ];
+    let families =
+        [("rule table", &["NoSuchRule", "No-such_rule2", "bb", "no such rule"][..]), ("hexahedral", &["3D4/3H"])];
     for (family, texts) in families {
         for text in texts {
             let error = text.parse::<Rule>().unwrap_err();
@@ -74,6 +80,13 @@ fn a_refusal_names_the_family_or_the_fault() {
         ("B7-5/S", "backwards"),
         ("B1,,2/S", "expected a count"),
         ("B1-99999999999/S", "more than 531440"),
+        ("/2/1", "2 to 256 states"),
+        ("/2/257", "2 to 256 states"),
+        ("R501,C0,M1,S1..2,B1..2,NM", "from 1 to 500"),
+        ("R1,C0,M1,S1..10,B1..2,NM", "has 9 cells"),
+        ("R2,C0,M1,S4..3,B1..2,NM", "backwards"),
+        ("R2,C0,S1,B2,N+", "NM (square)"),
+        ("R2,C0,S1", "such as R5"),
         ("W31", "even"),
         ("W256", "even"),
         ("MAPAAAA", "not 4"),
@@ -102,6 +115,8 @@ fn any_rule_parses_back_from_its_spelling() {
             rule(&format!("W{}", 2 * dice.below(128))),
             rule(&format!("3D{}/{}", dice.below(27), dice.below(27))),
             dice.totalistic_rule(neighbours),
+            dice.generations_rule(),
+            dice.larger_rule(6),
         ];
         for original in rules {
             assert_eq!(rule(&original.to_string()), original);
@@ -136,9 +151,9 @@ fn the_hexagons_letters_part_each_count_as_benzene_does() {
 #[test]
 fn a_rule_has_only_its_own_symmetries() {
     for (text, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B2/S34H", 4), ("W22", 2), ("W30", 1)] {
-        assert_eq!(rule(text).symmetries().len(), count, "{text}");
+        assert_eq!(rule(text).two_state().symmetries().len(), count, "{text}");
     }
-    assert_eq!(rule("W22").symmetries()[1], Symmetry { flip_x: true, ..Symmetry::default() });
+    assert_eq!(rule("W22").two_state().symmetries()[1], Symmetry { flip_x: true, ..Symmetry::default() });
 }
 
 #[test]

@@ -47,7 +47,11 @@ impl Problem {
     /// Cells on a grid that covers `area`, which on the plane has dead walls.
     pub(super) fn grid(&self, area: Area, cells: &[Point]) -> Result<Grid> {
         let topology = if self.topology == Topology::Plane { Topology::Box } else { self.topology };
-        Ok(redrawn(&Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.rule.clone())?, area, cells))
+        Ok(redrawn(
+            &Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.rule.clone().into())?,
+            area,
+            cells,
+        ))
     }
 
     /// Whether generation 0 may be these cells, which are in order.
@@ -110,7 +114,7 @@ pub(crate) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<G
     let area = Area::of_size([grid.size()[0], grid.size()[1]]);
     let phases = history(grid.clone(), area, period as usize - 1)?;
     let rolls = if grid.topology() == Topology::Torus { area } else { Area::of_size([1, 1]) };
-    let turns = grid.rule().symmetries().into_iter().filter(|&turn| area.allows(turn));
+    let turns = grid.rule().binary("a search")?.symmetries().into_iter().filter(|&turn| area.allows(turn));
     let mut cycles = BTreeSet::new();
     for (turn, (dx, dy)) in turns.flat_map(|turn| rolls.points().map(move |roll| (turn, roll))) {
         let moved = |&cell: &Point| area.wrapped((area.turned(turn, cell).0 + dx, area.turned(turn, cell).1 + dy));

@@ -36,10 +36,10 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The finite grid on whose cycles all the solutions lie, if there is one and no method was asked for.
-    pub(crate) fn cycling_grid(&self) -> Option<([usize; 2], Topology, &Rule)> {
+    pub(crate) fn cycling_grid(&self) -> Option<([usize; 2], Topology, Rule)> {
         let Problem { area, topology, rule, child, .. } = &self.problem;
         let has_one = child.is_none() && topology.is_finite() && self.search.method == Method::Auto;
-        has_one.then_some((area.size(), *topology, rule))
+        has_one.then(|| (area.size(), *topology, rule.clone().into()))
     }
 
     /// A place to gather the solutions among cycles that were found some other way.

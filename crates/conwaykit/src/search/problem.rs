@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Options;
 use crate::grid::{Grid, size_text};
 use crate::plane::Rect;
-use crate::rule::Rule;
+use crate::rule::{Binary, Rule};
 use crate::topology::Topology;
 use crate::universe::Universe;
 
@@ -22,7 +22,7 @@ pub(super) struct Problem {
     /// Where its top left cell lies on the plane.
     pub(super) corner: [BigInt; 2],
     pub(super) topology: Topology,
-    pub(super) rule: Rule,
+    pub(super) rule: Binary,
     /// How many generations lie in the box: the period, or 1 for a parent.
     pub(super) generations: usize,
     pub(super) shift: Point,
@@ -91,6 +91,7 @@ impl Problem {
                 (box_size(size, *period)?, *period, *shift, None, Default::default(), Rule::life(), Topology::Plane)
             }
             Sought::Parent(child) => {
+                child.rule().binary("a search")?;
                 let (grid, corner) = framed(child, search.margin, options)?;
                 (box_size(grid.size(), 1)?, 1, None, Some(grid), corner, child.rule().clone(), child.topology())
             }
@@ -106,7 +107,7 @@ impl Problem {
         if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {
             return Err(Error::unsupported("a spaceship is sought on the plane, on a plain torus or in a box"));
         }
-        let rule = search.rule.clone().unwrap_or(rule);
+        let rule = search.rule.as_ref().unwrap_or(&rule).binary("a search")?.clone();
         rule.check_axes(2)?;
         if rule.table().get(0) {
             return Err(Error::unsupported(format!("there is no search under a rule with B0, such as {rule}")));

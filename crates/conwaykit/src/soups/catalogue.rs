@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::analysis::split::Splitter;
-use crate::rule::Rule;
+use crate::rule::Binary;
 
 /// A kind of object. It means something only to the catalogue that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(super) fn new(rule: &Rule) -> Self {
+    pub(super) fn new(rule: &Binary) -> Self {
         Self { splitter: Splitter::new(rule), apgcodes: Vec::new(), numbers: HashMap::new() }
     }
 

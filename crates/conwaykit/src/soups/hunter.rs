@@ -74,7 +74,7 @@ impl<'a> Hunter<'a> {
 
     /// Settles the arena's cells on the general engine. The lifespan counts from where the arena stopped.
     fn finish(&mut self) -> Result<Option<Ash>> {
-        let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.subject.rule.clone())?;
+        let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.subject.rule.clone().into())?;
         match settle(&pattern, LIMIT - self.arena.generation(), &mut self.catalogue.splitter, self.options) {
             // One soup that fills the budget must not end the search.
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),

@@ -65,7 +65,7 @@ impl Report {
         let names = |soups: &[u64]| soups.iter().map(|&soup| subject.name_of(soup)).collect();
         let mut finds = Vec::new();
         for (apgcode, found) in &tally.objects {
-            let name = name_of(apgcode, &subject.rule);
+            let name = name_of(apgcode, &subject.rule.clone().into());
             finds.push(Find { apgcode: apgcode.clone(), name, count: found.count, samples: names(&found.soups) });
         }
         finds.sort_by_key(|find| Reverse(find.count));
@@ -75,7 +75,7 @@ impl Report {
             soups: share.end - share.start,
             seed: subject.seed.clone(),
             symmetry: subject.symmetry,
-            rule: subject.rule.clone(),
+            rule: subject.rule.clone().into(),
             shard: (shard.count() > 1).then_some(shard),
             finds,
             longest_lived: lives

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::ledger::Ledger;
 use super::report::Report;
-use super::subject::Subject;
+use super::subject::{Subject, two_state};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::ledger::Shard;
@@ -14,7 +14,10 @@ use crate::rule::Rule;
 /// A soup search, ready to run.
 #[derive(Clone, Debug)]
 pub struct Soups {
-    subject: Subject,
+    count: u64,
+    seed: String,
+    symmetry: SoupSymmetry,
+    rule: Rule,
     shard: Shard,
     checkpoint: Option<PathBuf>,
     keeps_going: bool,
@@ -27,22 +30,20 @@ impl Soups {
     /// Soups 0 to `count - 1` of a seed, with no symmetry, under Life. Soup 7 of the seed `k_test` is
     /// [`Pattern::soup`](crate::Pattern::soup) of `k_test7`.
     pub fn new(count: u64, seed: impl Into<String>) -> Self {
-        let subject = Subject { count, seed: seed.into(), symmetry: SoupSymmetry::default(), rule: Rule::life() };
-        Self { subject, shard: Shard::WHOLE, checkpoint: None, keeps_going: false }
+        let (seed, symmetry, rule) = (seed.into(), SoupSymmetry::default(), Rule::life());
+        Self { count, seed, symmetry, rule, shard: Shard::WHOLE, checkpoint: None, keeps_going: false }
     }
 
     /// Gives the soups a symmetry.
     #[must_use]
-    pub fn with_symmetry(mut self, symmetry: SoupSymmetry) -> Self {
-        self.subject.symmetry = symmetry;
-        self
+    pub fn with_symmetry(self, symmetry: SoupSymmetry) -> Self {
+        Self { symmetry, ..self }
     }
 
-    /// Runs them under another rule of the plane.
+    /// Runs them under another two-state rule of the plane.
     #[must_use]
-    pub fn with_rule(mut self, rule: Rule) -> Self {
-        self.subject.rule = rule;
-        self
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
     }
 
     /// Runs only one share of them. [`merge`](super::merge) joins the shares' checkpoints.
@@ -70,7 +71,9 @@ impl Soups {
 
     /// Reads or creates the checkpoint, if there is one, and runs nothing yet.
     pub fn open(&self) -> Result<Ledger> {
-        self.subject.check()?;
-        Ledger::open(self.subject.clone(), self.shard, self.checkpoint.clone(), self.keeps_going)
+        let (seed, rule) = (self.seed.clone(), two_state(&self.rule)?);
+        let subject = Subject { count: self.count, seed, symmetry: self.symmetry, rule };
+        subject.check()?;
+        Ledger::open(subject, self.shard, self.checkpoint.clone(), self.keeps_going)
     }
 }

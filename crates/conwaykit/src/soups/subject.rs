@@ -8,7 +8,7 @@ use super::tally::Tally;
 use crate::base::error::{Error, Result};
 use crate::ledger::Job;
 use crate::plane::{SoupRows, SoupSymmetry};
-use crate::rule::Rule;
+use crate::rule::{Binary, Rule};
 
 const LONGEST_SEED: usize = 200;
 
@@ -18,7 +18,7 @@ pub(super) struct Subject {
     pub(super) count: u64,
     pub(super) seed: String,
     pub(super) symmetry: SoupSymmetry,
-    pub(super) rule: Rule,
+    pub(super) rule: Binary,
 }
 
 /// Version 1 of the stored form.
@@ -28,6 +28,10 @@ pub(super) struct Stored {
     seed: String,
     symmetry: String,
     rule: String,
+}
+
+pub(super) fn two_state(rule: &Rule) -> Result<Binary> {
+    rule.binary("a soup search").cloned()
 }
 
 impl Subject {
@@ -82,7 +86,7 @@ impl Job for Subject {
     }
 
     fn restore(stored: Stored, tally: Tally) -> Result<(Self, Tally)> {
-        let (symmetry, rule) = (stored.symmetry.parse()?, stored.rule.parse()?);
+        let (symmetry, rule) = (stored.symmetry.parse()?, two_state(&stored.rule.parse()?)?);
         let subject = Self { count: stored.soups, seed: stored.seed, symmetry, rule };
         subject.check()?;
         if !tally.is_possible(subject.count) {

@@ -66,7 +66,8 @@ fn the_arena_has_the_cells_of_the_tiles_under_any_rule_at_every_level() {
     rules.extend([dice.isotropic_rule(), dice.any_rule(), dice.totalistic_rule(8)]);
     for level in Level::supported() {
         for rule in &rules {
-            let (mut arena, mut catalogue) = (Arena::new(&tables(rule), level), Catalogue::new(rule));
+            let (mut arena, mut catalogue) =
+                (Arena::new(&tables(rule.two_state()), level), Catalogue::new(rule.two_state()));
             let (soups, longest) = if *rule == Rule::life() { (40, 2500) } else { (3, 300) };
             for _ in 0..soups {
                 let soup = dice.pick(&Symmetry::all().collect::<Vec<_>>()).soup_of(&dice.word().to_string());
@@ -79,8 +80,9 @@ fn the_arena_has_the_cells_of_the_tiles_under_any_rule_at_every_level() {
 #[test]
 fn ships_that_meet_each_other_or_the_ash_are_put_back_in_time() {
     let (mut dice, rule) = (Dice::new(2), Rule::life());
-    let (mut arena, mut catalogue) = (Arena::new(&tables(&rule), Level::best()), Catalogue::new(&rule));
-    let mut splitter = Splitter::new(&rule);
+    let (mut arena, mut catalogue) =
+        (Arena::new(&tables(rule.two_state()), Level::best()), Catalogue::new(rule.two_state()));
+    let mut splitter = Splitter::new(rule.two_state());
     let parts = ["glider", "glider", "glider", "lwss", "blinker", "block"];
     for _ in 0..300 {
         let mut soup = [0; 32];
@@ -116,7 +118,8 @@ fn a_search_finds_what_the_general_engine_does_soup_by_soup() {
     ];
     for (rule, symmetry, soups) in searches {
         let (rule, symmetry): (Rule, Symmetry) = (rule.parse().unwrap(), symmetry.parse().unwrap());
-        let (mut splitter, mut finds) = (Splitter::new(&rule), BTreeMap::<String, (u64, Vec<String>)>::new());
+        let (mut splitter, mut finds) =
+            (Splitter::new(rule.two_state()), BTreeMap::<String, (u64, Vec<String>)>::new());
         let (mut all_lives, mut unsettled) = (Vec::new(), Vec::new());
         for name in (0..soups).map(|soup| symmetry.name_of(&format!("plain{soup}"))) {
             let soup = Pattern::soup(&name).unwrap().with_rule(rule.clone()).unwrap();

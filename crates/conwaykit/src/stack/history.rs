@@ -111,6 +111,9 @@ impl Stack {
         options: &Options,
     ) -> Result<()> {
         let each = self.cells_each();
+        if self.like.rule().states() > 2 {
+            return record_states(self.alone(first), frames, out, report, options);
+        }
         let count = out.len() / (frames.count * each);
         let mut group = match Dense::stack_capacity(&self.like, options) {
             Some(capacity) if count > 1 => {
@@ -141,4 +144,23 @@ impl Stack {
         }
         Ok(())
     }
+}
+
+/// Fills `out` with the history of one grid of many states.
+fn record_states(
+    mut grid: Grid,
+    frames: Frames,
+    out: &mut [u8],
+    report: &dyn Fn(f64),
+    options: &Options,
+) -> Result<()> {
+    for (frame, out) in out.chunks_mut(grid.bits().len()).enumerate() {
+        options.progress().check()?;
+        if frame > 0 {
+            grid.advance(frames.apart, options)?;
+        }
+        grid.take_states(0, out);
+        report(frame as f64 / frames.count as f64);
+    }
+    Ok(())
 }

@@ -10,7 +10,8 @@ mod tests;
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::grid::dense::Dense;
-use crate::grid::{Grid, bits};
+use crate::grid::states::check_states;
+use crate::grid::{Grid, cell_count};
 use crate::rule::Rule;
 use crate::topology::Topology;
 pub use fates::Ending;
@@ -46,17 +47,24 @@ pub struct Stack {
 impl Stack {
     /// Tori under Life, from cells that are 0 or 1, in row-major order. The first axis of `size` lists the grids.
     pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
-        let like = Grid::new(size.get(1..).unwrap_or_default())?;
-        let cells = match size {
-            [1, alone @ ..] => Grid::from_cells(alone, cells)?,
-            _ => Grid::from_cells(size, cells)?,
-        };
-        Ok(Self { cells, like })
+        Self::from_states(size, cells, Rule::life())
     }
 
-    /// The same cells under another rule.
+    /// Tori under a rule, from the states of their cells, which are laid out as for [`Stack::from_cells`].
+    pub fn from_states(size: &[usize], states: &[u8], rule: Rule) -> Result<Self> {
+        let holder = Rule::with_room_for(rule.states());
+        let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule)?;
+        let size = size.strip_prefix(&[1]).unwrap_or(size);
+        if like.rule().states() > 2 && states.len() == cell_count(size)? {
+            check_states(size, states, like.rule())?;
+        }
+        Ok(Self { cells: Grid::from_states(size, states, holder)?, like })
+    }
+
+    /// The same cells under another rule, which must have their states.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
-        Ok(Self { like: self.like.with_rule(rule)?, ..self })
+        self.cells.check_states_under(&rule)?;
+        Ok(Self { cells: self.cells.with_rule(Rule::with_room_for(rule.states()))?, like: self.like.with_rule(rule)? })
     }
 
     /// The same cells with the edges of each grid joined another way.
@@ -82,7 +90,7 @@ impl Stack {
 
     fn alone(&self, index: usize) -> Grid {
         let (mut grid, each) = (self.like.clone(), self.cells_each());
-        bits::copy(self.cells.bits().words(), index * each, grid.bits_mut().words_mut(), 0, each);
+        grid.copy_from(0, &self.cells, index * each, each);
         grid
     }
 

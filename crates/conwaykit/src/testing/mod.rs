@@ -5,3 +5,4 @@ mod gluings;
 pub(crate) mod reference;
 
 pub(crate) use dice::Dice;
+pub(crate) mod states;

@@ -36,7 +36,7 @@ fn block(axes: usize) -> Vec<Vec<i8>> {
 }
 
 fn next_state(rule: &Rule, block: &[Vec<i8>], is_alive: impl Fn(&[i8]) -> bool) -> bool {
-    match rule.totalistic() {
+    match rule.two_state().totalistic() {
         Some(counts) => {
             let neighbours = block.iter().filter(|offset| counts.neighbourhood.contains(offset) && is_alive(offset));
             let living = if is_alive(&block[block.len() / 2]) { &counts.survival } else { &counts.birth };

@@ -8,10 +8,13 @@ use super::stepper::{Pause, Stepper};
 use crate::base::error::Result;
 use crate::base::options::{Engine, Options};
 use crate::grid::LoadedGrid;
-use crate::plane::{HashLife, Limits, Pattern, Rect, Samples, Tiles, View};
+use crate::plane::{HashLife, Limits, Patches, Pattern, Rect, Samples, Tiles, View};
 
 /// Reading one cell of the dense engine takes about as long as exporting this many.
 const EXPORTED_FOR_ONE_READ: usize = 64;
+
+/// Patches are counted as the tiles of bits that would hold their cells.
+const CELLS_A_TILE: usize = 56 * 56;
 
 /// Loads a pattern into HashLife or streams if that is asked for, and otherwise into tiles.
 pub(super) fn load(engine: Engine, pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
@@ -19,6 +22,7 @@ pub(super) fn load(engine: Engine, pattern: &Pattern, options: &Options) -> Resu
         Engine::HashLife if options.engine() == Engine::HashLife => Ok(Box::new(HashLife::new(pattern, options)?)),
         Engine::HashLife => Ok(Box::new(HashLife::new(pattern, options)?.with_samples())),
         Engine::Stream => Ok(Box::new(HashLife::new(pattern, options)?.with_streams())),
+        _ if pattern.rule().as_binary().is_none() => Ok(Box::new(Patches::new(pattern, options)?)),
         _ => Ok(Box::new(Tiles::new(pattern, options)?)),
     }
 }
@@ -103,6 +107,36 @@ impl Stepper for Tiles {
 
     fn tiles(&self) -> Option<u64> {
         Some(self.len() as u64)
+    }
+}
+
+impl Stepper for Patches {
+    fn engine(&self) -> Engine {
+        Engine::Tiles
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.generation()
+    }
+
+    fn advance_to(&mut self, target: &BigUint, pause: Pause, options: &Options) -> Result<()> {
+        self.advance_until(target, options, pause.deadline)
+    }
+
+    fn snapshot(&self) -> Result<Universe> {
+        self.pattern().map(Universe::Pattern)
+    }
+
+    fn population(&self) -> Option<BigUint> {
+        Some(self.population().into())
+    }
+
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        Some(self.bounding_box())
+    }
+
+    fn tiles(&self) -> Option<u64> {
+        Some(self.stored_cells().div_ceil(CELLS_A_TILE) as u64)
     }
 }
 

@@ -8,6 +8,8 @@ mod placing;
 mod simulation;
 mod stepper;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
 
@@ -15,6 +17,7 @@ use crate::analysis::Fate;
 use crate::base::error::Result;
 use crate::base::options::{Engine, Options};
 use crate::grid::Grid;
+use crate::grid::states::weight_of;
 use crate::plane::{Pattern, Rect, View};
 use crate::rule::Rule;
 use crate::topology::Topology;
@@ -93,7 +96,7 @@ impl Universe {
         }
     }
 
-    /// The number of live cells.
+    /// The number of live cells, which are those in any state but 0.
     pub fn population(&self) -> BigUint {
         match self {
             Self::Grid(grid) => grid.population().into(),
@@ -114,16 +117,41 @@ impl Universe {
     /// A grid with one axis is one row, and one with over two is averaged onto its last two.
     pub fn shades(&self, view: &View) -> Vec<u8> {
         match self {
-            Self::Grid(grid) => survey::shades(grid, view),
+            Self::Grid(grid) => survey::shades(grid.size(), grid.bits(), view),
             Self::Pattern(pattern) => pattern.shades(view),
         }
     }
 
-    /// The same cells under another rule, which must have a meaning for this many axes.
+    /// A state for each pixel of a view, in row order: 0 only if it is empty. Where a pixel stands for many cells,
+    /// each binary digit of its state is the one that most of the live ones have.
+    pub fn states_in(&self, view: &View) -> Vec<u8> {
+        let planes: Vec<Vec<u8>> = match self {
+            Self::Grid(grid) => grid.planes().map(|plane| survey::shades(grid.size(), plane, view)).collect(),
+            Self::Pattern(pattern) => pattern.planes().map(|plane| plane.shades(view)).collect(),
+        };
+        let mut states = vec![0; planes[0].len()];
+        for (plane, shades) in planes.iter().enumerate() {
+            for ((state, shade), live) in states.iter_mut().zip(shades).zip(&planes[0]) {
+                *state ^= u8::from(*shade > live / 2) * weight_of(plane);
+            }
+        }
+        let last = (self.rule().states() - 1) as u8;
+        states.iter_mut().zip(&planes[0]).for_each(|(state, &live)| *state = (*state).clamp(live.min(1), last));
+        states
+    }
+
+    /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
         match self {
             Self::Grid(grid) => grid.with_rule(rule).map(Self::Grid),
             Self::Pattern(pattern) => pattern.with_rule(rule).map(Self::Pattern),
+        }
+    }
+
+    pub(crate) fn check_states_under(&self, rule: &Rule) -> Result<()> {
+        match self {
+            Self::Grid(grid) => grid.check_states_under(rule),
+            Self::Pattern(pattern) => pattern.check_states_under(rule),
         }
     }
 

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::plane::Pattern;
 
 impl Universe {
-    /// Makes the cell at each (x, y) alive or dead, and ignores those beyond the edges.
+    /// Makes the cell at each (x, y) alive, in state 1, or dead, and ignores those beyond the edges.
     ///
     /// A grid lies as [`Universe::walls`] says. If it has over two axes, `slice` is the place on each of the
     /// others, as for [`Grid::slice`](crate::Grid::slice); otherwise `slice` is empty.
@@ -25,7 +25,7 @@ impl Universe {
             Self::Grid(grid) => {
                 let (start, size) = grid.locate_slice(slice)?;
                 for index in cells.iter().filter_map(|(x, y)| survey::index_of(size, x, y)) {
-                    grid.bits_mut().set(start + index, alive);
+                    grid.set_state_at(start + index, alive.into());
                 }
             }
             Self::Pattern(_) if !slice.is_empty() => return Err(Error::invalid("an endless space has no slices")),
@@ -48,7 +48,7 @@ impl Universe {
                 let (_, size) = grid.locate_slice(&[]).map_err(|_| no_cell())?;
                 let index = survey::index_of(size, &x, &y).ok_or_else(no_cell)?;
                 let is_alive = grid.bits().get(index);
-                grid.bits_mut().set(index, !is_alive);
+                grid.set_state_at(index, (!is_alive).into());
             }
         }
         Ok(())

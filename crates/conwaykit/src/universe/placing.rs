@@ -5,7 +5,7 @@ use std::iter;
 use super::{Universe, survey};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
-use crate::grid::{Grid, bits, cell_count, size_text, slice_size};
+use crate::grid::{Grid, cell_count, size_text, slice_size};
 use crate::plane::band::Band;
 use crate::plane::{Pattern, Rect};
 use crate::topology::Topology;
@@ -106,7 +106,7 @@ fn resized(grid: &Grid, size: &[usize]) -> Result<Grid> {
             destination += (to[axis] / 2 - span.len() / 2 + step) * strides[1];
             (rest, strides) = (rest / span.len(), [strides[0] * from[axis], strides[1] * to[axis]]);
         }
-        bits::copy(grid.bits().words(), source, target.bits_mut().words_mut(), destination, length);
+        target.copy_from(destination, grid, source, length);
     }
     Ok(target)
 }

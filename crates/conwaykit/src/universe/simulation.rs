@@ -15,6 +15,8 @@ use crate::base::options::{Engine, Options};
 use crate::base::progress::Progress;
 use crate::grid::LoadedGrid;
 use crate::plane::{MAX_LEVEL, Pattern, Rect, View};
+use crate::rule::Family;
+use crate::topology::Topology;
 
 /// One call advances at most 2^this generations, so that even light stays within the deepest tree.
 const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;
@@ -50,9 +52,23 @@ enum State {
     Loaded(Box<dyn Stepper>, OnceCell<Universe>),
 }
 
-/// The engine that `options` asks for.
+/// The engine that `options` asks for, if that can run the rule.
 fn start(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
-    match options.engine() {
+    let (rule, is_on_band) = (pattern.rule(), pattern.topology() != Topology::Plane);
+    if rule.as_binary().is_none() && rule.has_b0() {
+        return Err(Error::unsupported(format!(
+            "under {rule} cells are born in empty space, so it needs a finite grid"
+        )));
+    }
+    let engine = match (rule.family(), options.engine()) {
+        (Family::Binary(_), engine) => engine,
+        (Family::Larger(_), _) => Engine::Tiles,
+        _ if is_on_band => Engine::HashLife,
+        // HashLife's leaves are bits under Generations, so it outruns patches of bytes even in chaos.
+        (Family::Generations(_), Engine::Auto | Engine::Dense) => Engine::HashLife,
+        (_, engine) => engine,
+    };
+    match engine {
         Engine::Auto | Engine::Dense => Ok(Box::new(Auto::new(pattern.clone()))),
         engine => engines::load(engine, pattern, options),
     }
@@ -134,6 +150,11 @@ impl Simulation {
     /// As [`Universe::shades`].
     pub fn shades(&self, view: &View) -> Result<Vec<u8>> {
         self.look(|universe| universe.shades(view), |stepper| stepper.shades(view))
+    }
+
+    /// As [`Universe::states_in`].
+    pub fn states_in(&self, view: &View) -> Result<Vec<u8>> {
+        self.look(|universe| universe.states_in(view), |_| None)
     }
 
     /// A copy of the cells as they are now.

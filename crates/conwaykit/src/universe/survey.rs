@@ -5,6 +5,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use crate::grid::bits::Bits;
 use crate::grid::{Grid, bits, slice_size};
 use crate::plane::{Rect, View, shade};
 
@@ -56,8 +57,8 @@ fn borders(start: &BigInt, scale: u32, pixels: usize, extent: usize) -> Vec<usiz
     (0..=pixels).map(next).collect()
 }
 
-pub(super) fn shades(grid: &Grid, view: &View) -> Vec<u8> {
-    let ([rows, columns], cells) = (slice_size(grid.size()), grid.bits());
+pub(super) fn shades(size: &[usize], cells: &Bits, view: &View) -> Vec<u8> {
+    let [rows, columns] = slice_size(size);
     let layers = cells.len() / (rows * columns);
     let (lefts, tops) =
         (borders(&view.x, view.scale, view.width, columns), borders(&view.y, view.scale, view.height, rows));

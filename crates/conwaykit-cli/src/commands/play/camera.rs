@@ -78,6 +78,14 @@ impl Camera {
         }
     }
 
+    /// A character has one colour, so it takes that of the lowest state but 0 among its pixels.
+    pub fn state_at(&self, states: &[u8], screen: Size, column: usize, row: usize) -> u8 {
+        let ([across, _], ([wide, high], columns)) = (self.glyphs(screen), self.glyph());
+        let left = (column / columns).min(across - 1) * wide;
+        let pixels = states.chunks(across * wide).skip(row * high).take(high).flat_map(|row| &row[left..left + wide]);
+        pixels.copied().filter(|&state| state != 0).min().unwrap_or(0)
+    }
+
     /// A line of text for each row of the screen. What lies outside a finite grid's `walls` is hatched.
     pub fn draw(&self, shades: &[u8], screen: Size, walls: Option<&Rect>) -> Vec<String> {
         let (view, [across, down], ([wide, high], columns)) = (self.view(screen), self.glyphs(screen), self.glyph());

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use conwaykit::format::{self, Document, Format};
+use conwaykit::render::{Colour, state_colours};
 use conwaykit::{BigUint, ErrorKind, Options, Pattern, Progress, Rect, Simulation, Universe};
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use ratatui::layout::{Constraint, Layout, Size};
+use ratatui::layout::{self, Constraint, Layout, Size};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Text};
 use ratatui::{DefaultTerminal, Frame};
@@ -31,6 +32,8 @@ pub struct Player<'a> {
     about: Document,
     /// The edges of a finite grid.
     walls: Option<Rect>,
+    /// The colour of each state, if the rule has any.
+    colours: Vec<Color>,
     output: Option<PathBuf>,
     camera: Camera,
     is_playing: bool,
@@ -48,10 +51,26 @@ impl<'a> Player<'a> {
         options: &'a Options,
     ) -> anyhow::Result<Self> {
         let universe = std::mem::replace(&mut about.universe, Pattern::new().into());
+        let colours = state_colours(universe.rule())
+            .into_iter()
+            .map(|Colour(red, green, blue)| Color::Rgb(red, green, blue))
+            .collect();
         let walls = universe.walls();
         let (simulation, camera) = (Simulation::new(universe, options)?, Camera::default());
         let notice = about.warnings.first().map(|warning| format!("warning: {warning}"));
-        Ok(Self { options, simulation, about, walls, output, camera, is_playing, speed: 4, goal: None, notice })
+        Ok(Self {
+            colours,
+            options,
+            simulation,
+            about,
+            walls,
+            output,
+            camera,
+            is_playing,
+            speed: 4,
+            goal: None,
+            notice,
+        })
     }
 
     pub fn run(&mut self, terminal: &mut DefaultTerminal) -> anyhow::Result<Status> {
@@ -180,14 +199,30 @@ impl<'a> Player<'a> {
         Ok([format!("saved {}", path.display())].into_iter().chain(notes).collect::<Vec<_>>().join("; "))
     }
 
+    /// The cells are green, unless the rule has colours for its states.
+    fn draw_cells(&self, frame: &mut Frame<'_>, field: layout::Rect) -> conwaykit::Result<()> {
+        let (screen, view) = (field.as_size(), self.camera.view(field.as_size()));
+        let pixels =
+            if self.colours.is_empty() { self.simulation.shades(&view) } else { self.simulation.states_in(&view) }?;
+        frame.render_widget(Text::from_iter(self.camera.draw(&pixels, screen, self.walls.as_ref())), field);
+        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            return Ok(());
+        }
+        let Some(&dead) = self.colours.first() else {
+            frame.buffer_mut().set_style(field, Style::new().fg(Color::Green));
+            return Ok(());
+        };
+        for place in field.positions() {
+            let state = self.camera.state_at(&pixels, screen, (place.x - field.x).into(), (place.y - field.y).into());
+            frame.buffer_mut()[place].set_fg(self.colours[usize::from(state)]).set_bg(dead);
+        }
+        Ok(())
+    }
+
     fn draw(&self, frame: &mut Frame<'_>) -> conwaykit::Result<()> {
         let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
         let [field, status, help] = Layout::vertical(rows).areas(frame.area());
-        let shades = self.simulation.shades(&self.camera.view(field.as_size()))?;
-        let lines = self.camera.draw(&shades, field.as_size(), self.walls.as_ref());
-        let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let ink = if has_colour { Style::new().fg(Color::Green) } else { Style::new() };
-        frame.render_widget(Text::from_iter(lines).style(ink), field);
+        self.draw_cells(frame, field)?;
 
         let pace = if !self.is_playing {
             "paused".to_owned()

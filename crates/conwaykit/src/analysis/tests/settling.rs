@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::testing::{Dice, reference};
 
 fn settled(start: &Pattern, limit: u64) -> Option<Ash> {
-    settle(start, limit, &mut Splitter::new(start.rule()), &Options::new()).unwrap()
+    settle(start, limit, &mut Splitter::new(start.rule().two_state()), &Options::new()).unwrap()
 }
 
 fn counts(ash: &Ash) -> Vec<(&str, u64)> {

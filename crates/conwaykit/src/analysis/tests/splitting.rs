@@ -13,7 +13,7 @@ fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
 /// The apgcodes of the objects, which must be the same in other phases and orientations, and must
 /// add up to the group as it runs.
 fn codes(group: &Pattern) -> Vec<String> {
-    let mut splitter = Splitter::new(group.rule());
+    let mut splitter = Splitter::new(group.rule().two_state());
     let mut answers = Vec::new();
     for image in [group.clone(), group.evolve(2u8).unwrap().rotate(2), group.reflect(Mirror::Diagonal)] {
         let objects = split(&image, &mut splitter).unwrap();
@@ -61,7 +61,7 @@ fn hexagons_that_meet_only_on_the_square_grid_are_apart() {
 
 #[test]
 fn a_group_that_does_not_come_back_has_no_objects() {
-    let mut splitter = Splitter::new(&Rule::life());
+    let mut splitter = Splitter::new(Rule::life().two_state());
     for group in [pattern("r-pentomino"), pattern("2o$o!"), together(&[("glider", 0, 0), ("block", -9, 0)])] {
         assert!(split(&group, &mut splitter).is_none());
     }
@@ -69,7 +69,7 @@ fn a_group_that_does_not_come_back_has_no_objects() {
 
 #[test]
 fn the_first_contact_is_the_one_that_a_plain_look_finds() {
-    let mut splitter = Splitter::new(&Rule::life());
+    let mut splitter = Splitter::new(Rule::life().two_state());
     let mut object = |name: &str| split(&pattern(name), &mut splitter).unwrap().remove(0);
     let (glider, mut met) = (object("glider"), 0);
     for name in ["block", "blinker", "pentadecathlon", "lwss", "glider"] {

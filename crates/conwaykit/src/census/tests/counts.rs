@@ -46,7 +46,7 @@ fn model(size: [usize; 2], topology: Topology, rule: &str) -> Model {
 }
 
 fn check_against_a_table(subject: Subject, options: impl IntoIterator<Item = Options>) {
-    let census = Census::new(&subject.size).with_topology(subject.topology).with_rule(subject.rule.clone());
+    let census = Census::new(&subject.size).with_topology(subject.topology).with_rule(subject.rule.clone().into());
     let reports: Vec<_> =
         options.into_iter().map(|options| census.clone().with_cycles().run(&options).unwrap()).collect();
     assert!(reports.iter().all(|report| *report == reports[0]), "{subject}");
@@ -139,7 +139,7 @@ fn long_runs_agree_with_a_table_whatever_the_memo_can_hold() {
         let table = rule::Table::from_fn(|block| (bits[block / 128] >> (block / 2 % 64) ^ block as u64) & 1 == 1);
         let subject = Subject::new(&[2, 5], KLEIN, Rule::from_table(table)).unwrap();
         let report =
-            Census::new(&subject.size).with_topology(KLEIN).with_rule(subject.rule.clone()).run(&Options::new());
+            Census::new(&subject.size).with_topology(KLEIN).with_rule(subject.rule.clone().into()).run(&Options::new());
         if report.unwrap().longest_run.length > crate::census::follow::batched_generations() {
             outlasting += 1;
             check_against_a_table(

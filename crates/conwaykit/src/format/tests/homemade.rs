@@ -211,7 +211,6 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
             "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB",
             "line 3: this is an MCell file of the family Generations",
         ),
-        ("x = 1, y = 1, rule = LifeSuper\nF!", "state 6"),
     ];
     let found = faults.map(|(text, _)| parse(text).map_or_else(|error| error.to_string(), |read| format!("{read:?}")));
     let wrong: Vec<_> = faults.iter().zip(found).filter(|((_, cause), found)| !found.contains(cause)).collect();

@@ -1,6 +1,7 @@
 mod containers;
 mod cut_off;
 mod homemade;
+mod states;
 
 use std::io;
 

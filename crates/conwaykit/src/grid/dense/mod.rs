@@ -1,10 +1,12 @@
-//! The dense engine: every cell of a finite grid, every generation, one bit a cell.
+//! The dense engine: every cell of a finite grid, every generation. A two-state cell is one bit.
 
 mod convert;
 mod counting;
+mod fading;
 mod layout;
 mod lines;
 mod looks;
+mod padded;
 mod ring;
 mod rows;
 mod seam;
@@ -24,6 +26,9 @@ use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::base::progress::Progress;
 use crate::grid::Grid;
+use crate::rule::Family;
+use fading::Fading;
+use padded::Padded;
 pub(super) use rows::Rows;
 use sliced::{Plan, Sliced};
 pub(crate) use stacked::Chosen;
@@ -65,6 +70,8 @@ pub(crate) struct Dense {
 enum Form {
     Tiny(Tiny),
     Sliced(Sliced),
+    Fading(Fading),
+    Padded(Padded),
 }
 
 /// Where a run reports its progress, as a share of `total` generations.
@@ -77,10 +84,20 @@ pub(crate) struct Meter<'a> {
 impl Dense {
     /// Gets ready for about so many generations, in as many as `copies` duplicates at once.
     pub(crate) fn new(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Self> {
-        match Tiny::new(grid) {
-            Some(tiny) => Ok(Self { form: Form::Tiny(tiny), elapsed: 0 }),
-            None => Self::sliced(Plan::new(grid, generations, copies, Tuning::MEASURED, options)?, grid.bits().words()),
-        }
+        let form = match grid.rule().family() {
+            Family::Binary(rule) => match Tiny::new(grid, rule) {
+                Some(tiny) => Form::Tiny(tiny),
+                None => {
+                    let plan = Plan::new(grid, rule, generations, copies, Tuning::MEASURED, options)?;
+                    return Self::sliced(plan, grid.bits().words());
+                }
+            },
+            Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
+            Family::Larger(_) | Family::Marked(_) | Family::Table(_) => {
+                Form::Padded(Padded::new(grid, copies, options)?)
+            }
+        };
+        Ok(Self { form, elapsed: 0 })
     }
 
     /// As many separate tori or boxes like `grid` as a vector has bits, from their cells end to end.
@@ -96,6 +113,8 @@ impl Dense {
         let form = match &self.form {
             Form::Tiny(tiny) => Form::Tiny(tiny.clone()),
             Form::Sliced(sliced) => Form::Sliced(sliced.duplicate()?),
+            Form::Fading(fading) => Form::Fading(fading.duplicate()?),
+            Form::Padded(padded) => Form::Padded(padded.duplicate()?),
         };
         Ok(Self { form, elapsed: self.elapsed })
     }
@@ -109,10 +128,13 @@ impl Dense {
     }
 
     pub(crate) fn has_room_for_a_duplicate(&self, options: &Options) -> bool {
-        match &self.form {
-            Form::Tiny(_) => true,
-            Form::Sliced(sliced) => options.check_memory(sliced.bytes_with_a_duplicate(), "a duplicate").is_ok(),
-        }
+        let bytes = match &self.form {
+            Form::Tiny(_) => return true,
+            Form::Sliced(sliced) => sliced.bytes_with_a_duplicate(),
+            Form::Fading(fading) => fading.bytes_with_a_duplicate(),
+            Form::Padded(padded) => padded.bytes_with_a_duplicate(),
+        };
+        options.check_memory(bytes, "a duplicate").is_ok()
     }
 
     /// Advances so many generations, unless it is interrupted after fewer.
@@ -120,6 +142,8 @@ impl Dense {
         let stint = match &self.form {
             Form::Tiny(_) => 1 << 18,
             Form::Sliced(sliced) => sliced.stint(),
+            Form::Fading(fading) => fading.stint(),
+            Form::Padded(padded) => padded.stint(),
         };
         let mut left = generations;
         while left > 0 {
@@ -161,6 +185,8 @@ impl Dense {
         match &mut self.form {
             Form::Tiny(tiny) => tiny.advance(generations),
             Form::Sliced(sliced) => sliced.advance(generations),
+            Form::Fading(fading) => fading.advance(generations),
+            Form::Padded(padded) => padded.advance(generations),
         }
         self.elapsed += generations;
     }
@@ -170,6 +196,8 @@ impl Dense {
         match (&mut self.form, &other.form) {
             (Form::Tiny(tiny), Form::Tiny(other)) => tiny.cells == other.cells,
             (Form::Sliced(sliced), Form::Sliced(other)) => sliced.has_cells_of(other),
+            (Form::Fading(fading), Form::Fading(other)) => fading.has_cells_of(other),
+            (Form::Padded(padded), Form::Padded(other)) => padded.has_cells_of(other),
             _ => false,
         }
     }
@@ -178,15 +206,15 @@ impl Dense {
         match &self.form {
             Form::Tiny(tiny) => tiny.cells.count_ones().into(),
             Form::Sliced(sliced) => sliced.population(),
+            Form::Fading(fading) => fading.population(),
+            Form::Padded(padded) => padded.population(),
         }
     }
 
     /// The rows and the columns that a 2-D grid occupies, unless exporting it would tell as quickly.
     pub(crate) fn occupied(&self) -> Option<Option<[Range<usize>; 2]>> {
-        match &self.form {
-            Form::Tiny(_) => None,
-            Form::Sliced(sliced) => Some(sliced.occupied()),
-        }
+        let Form::Sliced(sliced) = &self.form else { return None };
+        Some(sliced.occupied())
     }
 
     /// Writes some rows and columns of a 2-D grid to zeroed `cells`, and says so, unless exporting
@@ -197,11 +225,13 @@ impl Dense {
         true
     }
 
-    /// Writes the cells in row-major order.
-    pub(crate) fn export(&self, cells: &mut [u64]) {
+    /// Writes the cells to a grid like the one that they came from.
+    pub(crate) fn export_to(&self, grid: &mut Grid) {
         match &self.form {
-            Form::Tiny(tiny) => cells[0] = tiny.cells,
-            Form::Sliced(sliced) => sliced.export(cells),
+            Form::Tiny(tiny) => grid.bits.words_mut()[0] = tiny.cells,
+            Form::Sliced(sliced) => sliced.export(grid.bits.words_mut()),
+            Form::Fading(fading) => fading.export(grid),
+            Form::Padded(padded) => padded.export(grid),
         }
     }
 }

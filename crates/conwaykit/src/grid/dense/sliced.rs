@@ -16,7 +16,7 @@ use crate::base::options::Options;
 use crate::base::threads;
 use crate::grid::{Grid, bits, size_text};
 use crate::kernel::dispatch;
-use crate::rule::{Rule, Totalistic};
+use crate::rule::{Binary, Totalistic};
 use crate::topology::Topology;
 
 /// A rule that does more than count takes at least this many times as long as Life.
@@ -25,7 +25,7 @@ const TABLE_EFFORT: usize = 8;
 /// Everything about advancing a grid but its cells.
 pub(super) struct Plan {
     layout: Layout,
-    rule: Rule,
+    rule: Binary,
     slabs: Slabs,
     twist: Option<Twist>,
     threads: usize,
@@ -43,18 +43,25 @@ struct Masks {
 }
 
 impl Plan {
-    /// A plan for so many generations of `grid`, of which `copies` will be in vectors at once.
-    pub(super) fn new(grid: &Grid, generations: u64, copies: usize, tuning: Tuning, options: &Options) -> Result<Self> {
+    /// A plan for so many generations of `grid` under a rule, of which `copies` will be in vectors at once.
+    pub(super) fn new(
+        grid: &Grid,
+        rule: &Binary,
+        generations: u64,
+        copies: usize,
+        tuning: Tuning,
+        options: &Options,
+    ) -> Result<Self> {
         let (size, topology, cells) = (grid.size(), grid.topology(), grid.bits().len());
         let is_twisted = !matches!(topology, Topology::Torus | Topology::Box);
         // The ends of very short lines would take more memory than their cells.
         let is_thin = cells >= tuning.thin_cells && size.iter().any(|&extent| extent < 16);
-        let counts = size.len() != 2 || (is_thin && !is_twisted && grid.rule().totalistic().is_some());
+        let counts = size.len() != 2 || (is_thin && !is_twisted && rule.totalistic().is_some());
         let slabs = if counts { Slabs::Compact } else { Slabs::Lines };
         let layout = Layout::choose(size, topology == Topology::Torus, slabs, options.level(), generations);
 
         let (len, ragged) = (layout.outer().len(), usize::from(layout.outer().is_ragged()));
-        let effort = if grid.rule().totalistic().is_some() { size.len().pow(2) / 4 } else { TABLE_EFFORT };
+        let effort = if rule.totalistic().is_some() { size.len().pow(2) / 4 } else { TABLE_EFFORT };
         let most_threads = (cells.saturating_mul(effort.max(1)) / tuning.cells_a_thread).min(len / 2);
         let threads = if is_twisted || most_threads < 2 { 1 } else { most_threads.min(options.threads()) };
         let share = len / threads;
@@ -64,7 +71,7 @@ impl Plan {
         let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
 
         let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]], tuning.long_edge) } else { 0 };
-        let (rule, shared_bytes) = (grid.rule().clone(), cells as u128 / 8 + for_twist);
+        let (rule, shared_bytes) = (rule.clone(), cells as u128 / 8 + for_twist);
         let mut plan = Self { layout, rule, slabs, twist: None, threads, depth, shared_bytes, masks: OnceLock::new() };
         let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
         options.check_memory(bytes, format_args!("a {} grid", size_text(size)))?;
@@ -76,7 +83,7 @@ impl Plan {
     pub(super) fn stack(grid: &Grid, options: &Options) -> Result<Self> {
         let slabs = if grid.size().len() == 2 { Slabs::Lines } else { Slabs::Compact };
         let layout = Layout::stack(grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
-        let (rule, masks) = (grid.rule().clone(), OnceLock::new());
+        let (rule, masks) = (grid.rule().binary("a stack of bits")?.clone(), OnceLock::new());
         let plan = Self { layout, rule, slabs, twist: None, threads: 1, depth: 1, shared_bytes: 0, masks };
         options.check_memory(2 * plan.bytes_needed(), format_args!("a stack of {} grids", size_text(grid.size())))?;
         Ok(plan)

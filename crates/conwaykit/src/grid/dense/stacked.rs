@@ -64,12 +64,17 @@ impl Dense {
     /// How many grids like this one a stack holds, or nothing if they are better off alone.
     pub(crate) fn stack_capacity(like: &Grid, options: &Options) -> Option<usize> {
         let suits = like.bits().len() <= MOST_CELLS && matches!(like.topology(), Topology::Torus | Topology::Box);
-        suits.then(|| 64 * options.level().lanes())
+        (suits && like.rule().as_binary().is_some()).then(|| 64 * options.level().lanes())
     }
 
     fn as_stack(&self) -> &Sliced {
         let Form::Sliced(sliced) = &self.form else { unreachable!("a stack is always in vectors") };
         sliced
+    }
+
+    /// Writes the cells of all the grids, end to end.
+    pub(crate) fn export(&self, cells: &mut [u64]) {
+        self.as_stack().export(cells);
     }
 
     /// Takes out of `chosen` the grids that have the same cells here as in `other`, and gives those.

@@ -16,12 +16,16 @@ fn by_reference(grid: &Grid, generations: u64) -> Grid {
 }
 
 fn sliced(grid: &Grid, generations: u64, tuning: Tuning, options: &Options) -> Dense {
-    Dense::sliced(Plan::new(grid, generations, 1, tuning, options).unwrap(), grid.bits().words()).unwrap()
+    Dense::sliced(
+        Plan::new(grid, grid.rule().two_state(), generations, 1, tuning, options).unwrap(),
+        grid.bits().words(),
+    )
+    .unwrap()
 }
 
 fn exported(dense: &Dense, like: &Grid) -> Grid {
     let mut grid = like.clone();
-    dense.export(grid.bits_mut().words_mut());
+    dense.export_to(&mut grid);
     grid
 }
 

@@ -3,6 +3,7 @@
 use crate::grid::Grid;
 use crate::grid::bits::low_bits;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::rule::Binary;
 use crate::topology::Topology;
 
 #[derive(Clone)]
@@ -38,7 +39,7 @@ impl Shifts {
 }
 
 impl Tiny {
-    pub(super) fn new(grid: &Grid) -> Option<Self> {
+    pub(super) fn new(grid: &Grid, rule: &Binary) -> Option<Self> {
         let (&[rows, columns], &[cells]) = (grid.size(), grid.bits().words()) else { return None };
         let wraps = match grid.topology() {
             Topology::Torus => !0,
@@ -48,7 +49,7 @@ impl Tiny {
         let all = low_bits(rows * columns);
         Some(Self {
             cells,
-            circuit: Circuit::new(grid.rule().table()),
+            circuit: Circuit::new(rule.table()),
             all,
             wraps,
             rows: Shifts { step: columns as u32, span: ((rows - 1) * columns) as u32, first: low_bits(columns) },

@@ -12,8 +12,13 @@ use crate::plane::band::Band;
 use crate::plane::tree::{LEAF_LEVEL, Tree, check_level, side};
 use crate::plane::{Pattern, Rect};
 
-/// The cells and the walls of a square whose middle, after so many generations, has all of the band's.
-pub(super) fn laid_out(band: Band, cells: &Tree, generations: &BigUint, options: &Options) -> Result<[Tree; 2]> {
+/// The planes and the walls of a square whose middle, after so many generations, has all of the band's.
+pub(super) fn laid_out(
+    band: Band,
+    cells: &Pattern,
+    generations: &BigUint,
+    options: &Options,
+) -> Result<(Vec<Tree>, Tree)> {
     let bounds = cells.bounding_box().unwrap_or_default();
     let along = 1 - band.axis;
     let (mut start, mut end) = (bounds.start(), bounds.end());
@@ -26,13 +31,13 @@ pub(super) fn laid_out(band: Band, cells: &Tree, generations: &BigUint, options:
     let quarter = check_level((&reach.width).max(&reach.height).bits().max(LEAF_LEVEL.into()) + 2)? - 2;
     let (corner, level) = (reach.start().map(|start| ((start >> quarter) - 1) << quarter), quarter + 2);
     if band.wraps {
-        let tiled = repeated(cells, band.axis, band.across.into(), &corner, level, options)?;
-        return Ok([tiled, Tree::empty()]);
+        let tiled = cells.trees().map(|plane| repeated(plane, band.axis, band.across.into(), &corner, level, options));
+        return Ok((tiled.collect::<Result<_>>()?, Tree::empty()));
     }
     let beyond = [band.start - 1, band.start + band.across as i64]
         .map(|across| if band.axis == 0 { (across, 0) } else { (0, across) });
     let walls = repeated(&Pattern::from_cells(beyond)?.tree, along, 1.into(), &corner, level, options)?;
-    Ok([cells.window(corner, level), walls])
+    Ok((cells.trees().map(|plane| plane.window(corner.clone(), level)).collect(), walls))
 }
 
 fn grown(area: &Rect, by: &BigUint) -> Rect {

@@ -110,7 +110,7 @@ fn stacked(north: &Leaf, south: &Leaf, line: usize) -> [u64; 8] {
 }
 
 #[inline(always)]
-fn joined<C: Cpu>(cpu: C, [nw, ne, sw, se]: &[Leaf; 4]) -> Lines {
+pub(super) fn joined<C: Cpu>(cpu: C, [nw, ne, sw, se]: &[Leaf; 4]) -> Lines {
     let (mut lines, low) = ([[0; 8]; 8], cpu.splat(LOW_HALF));
     for line in 0..4 {
         let (west, east) = (stacked(nw, sw, line), stacked(ne, se, line));
@@ -125,7 +125,7 @@ fn joined<C: Cpu>(cpu: C, [nw, ne, sw, se]: &[Leaf; 4]) -> Lines {
 }
 
 #[inline(always)]
-fn middle<C: Cpu>(cpu: C, lines: &Lines) -> Leaf {
+pub(super) fn middle<C: Cpu>(cpu: C, lines: &Lines) -> Leaf {
     let mut leaf = [0; WORDS];
     for (line, kept) in leaf.as_chunks_mut().0.iter_mut().enumerate() {
         let mut lanes = [0; 8];

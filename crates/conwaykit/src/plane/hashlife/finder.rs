@@ -120,6 +120,20 @@ impl<'a> Finder<'a> {
         self.find_hashed_leaf(leaf, hash_of_leaf(WORDS, |index| leaf[index]))
     }
 
+    /// As [`Finder::find_leaf`], for leaves whose length is known only at run time.
+    pub(super) fn find_long_leaf(&mut self, leaf: &[u64]) -> Result<Id, Stop> {
+        if leaf.iter().fold(0, |any, word| any | word) == 0 {
+            return Ok(EMPTY);
+        }
+        let (new, squares) = (self.next_number(LEAVES)?, self.squares);
+        let beside = |number| squares.words(number, leaf.len()).iter().zip(leaf);
+        let is_it = |number| beside(number).all(|(word, &cells)| word.load(Relaxed) == cells);
+        let write = || beside(new).for_each(|(word, &cells)| word.store(cells, Relaxed));
+        let number = self.slots[LEAVES].find_or_add(hash_of_leaf(leaf.len(), |index| leaf[index]), is_it, new, write);
+        self.runs[LEAVES].start += u32::from(number == new);
+        Ok(number | LEAF_FLAG)
+    }
+
     #[inline(always)]
     fn find_hashed_leaf<const WORDS: usize>(&mut self, leaf: &[u64; WORDS], hash: u64) -> Result<Id, Stop> {
         if !differ(*leaf, [0; WORDS]) {

@@ -15,12 +15,14 @@ mod crew;
 mod finder;
 mod future;
 mod index;
+mod kernel;
 mod lanes;
 mod layers;
 mod leaves;
 mod node;
 mod root;
 mod shapes;
+mod states;
 mod store;
 mod streams;
 mod team;
@@ -30,18 +32,16 @@ mod tests;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::background::tables;
 use super::band::Band;
 use super::tree::{EMPTY, Id, Tree, check_level};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::options::Options;
 use crate::base::progress::fraction;
-use crate::kernel::Circuit;
 use crate::plane::Pattern;
-use bits::Bits;
 use collect::Marks;
 use crew::{Crew, Halt};
 use future::Plan;
+use kernel::Kernel;
 use layers::Layering;
 use node::Span;
 use root::Root;
@@ -55,10 +55,7 @@ const FIRST_STEP: u32 = 1 << 8;
 
 pub(crate) struct HashLife {
     crew: Crew,
-    /// For steps that start at an even generation, and at an odd one.
-    kernels: [Bits; 2],
-    /// Whether the two differ.
-    alternates: bool,
+    kernel: Kernel,
     layering: Option<Layering>,
     root: Root,
     /// The step for which the root has been made ready, if that was begun and not finished.
@@ -80,21 +77,19 @@ pub(crate) struct HashLife {
 impl HashLife {
     /// Loads a pattern.
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
-        let [even, odd] = tables(pattern.rule());
-        let kernel = |tables: [_; 2]| Bits { level: options.level(), circuits: tables.map(Circuit::new) };
-        let kernels = [kernel([&even, &odd]), kernel([&odd, &even])];
-        let store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64), bits::WORDS)?;
+        let kernel = Kernel::new(pattern.rule(), options.level())?;
+        let store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64), kernel.leaf_words())?;
         let mut crew = Crew::new(store, options.threads());
         crew.limits.progress = options.progress().clone();
-        let root = crew.alone(&kernels[0], |shaper| Root::load(&mut shaper.finder, &pattern.tree));
+        let planes = kernel.planes_of(pattern);
+        let root = crew.alone(kernel.leaves(false), |shaper| kernel.load(&mut shaper.finder, &planes));
         let root = root.map_err(|stop| match stop {
             Stop::Paused => Error::interrupted(),
             _ => store::too_large(options.memory()),
         })?;
         Ok(Self {
             crew,
-            kernels,
-            alternates: even != odd,
+            kernel,
             layering: Band::of(pattern.topology()).filter(|band| !band.wraps).map(|_| Layering::Walls),
             root,
             ready_for: None,
@@ -108,12 +103,16 @@ impl HashLife {
         })
     }
 
-    /// Keeps streams that pass each other in separate layers from now on, if it is on the plane.
+    /// Keeps streams that pass each other in separate layers from now on, if it can have any.
     pub(crate) fn with_streams(mut self) -> Self {
-        if self.band().is_none() {
+        if self.can_have_streams() {
             (self.layering, self.crew.samples) = (Some(Layering::Streams), None);
         }
         self
+    }
+
+    fn can_have_streams(&self) -> bool {
+        self.band().is_none() && self.kernel.bits().is_some()
     }
 
     pub(crate) fn has_streams(&self) -> bool {
@@ -122,7 +121,7 @@ impl HashLife {
 
     /// Looks out for such streams from now on, at a small cost.
     pub(crate) fn with_samples(mut self) -> Self {
-        self.crew.samples = self.band().is_none().then(Samples::default);
+        self.crew.samples = self.can_have_streams().then(Samples::default);
         self
     }
 
@@ -160,7 +159,7 @@ impl HashLife {
             progress.check()?;
             progress.set_fraction(fraction(&start, &self.generation, target));
             // Full futures are known only from even generations.
-            let is_odd = self.alternates && self.generation.is_odd();
+            let is_odd = self.kernel.alternates() && self.generation.is_odd();
             let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
             match self.step(&step, is_odd)? {
                 Ok(()) => self.finish_step(step, is_odd),
@@ -214,10 +213,9 @@ impl HashLife {
             }
         }
         let stamp = self.stamp_for((generations.clone(), is_odd));
-        let Self { crew, kernels, layering, kept, .. } = self;
-        let kernel = &kernels[usize::from(is_odd)];
+        let Self { crew, kernel, layering, kept, .. } = self;
         // What is known of lanes holds only from even generations.
-        let bits = (!is_odd).then_some(kernel);
+        let (kernel, bits) = (kernel.leaves(is_odd), kernel.bits().filter(|_| !is_odd));
         let plan = Plan { digits: generations - 1u32, stamp, abreast: crew.abreast(), layering: *layering, bits };
         // One thread alone keeps the same squares each time if it is stuck, and so is seen to be.
         let is_cramped = kept.is_some_and(|kept| crew.store.share_of(kept) > 0.5);
@@ -241,7 +239,7 @@ impl HashLife {
     /// A root whose middle will have all the cells after a step.
     fn made_ready(&mut self, generations: &BigUint) -> Result<Result<Root, Stop>> {
         let Some(band) = self.band() else {
-            return Ok(self.crew.alone(&self.kernels[0], |shaper| {
+            return Ok(self.crew.alone(self.kernel.leaves(false), |shaper| {
                 let mut root = self.root.clone();
                 // It may have been widened for a step that was given up.
                 if self.ready_for.is_some() {
@@ -251,13 +249,13 @@ impl HashLife {
             }));
         };
         let options = Options::new().with_memory(self.budget).with_progress(self.crew.limits.progress.clone());
-        let [cells, walls] = match bands::laid_out(band, &self.pattern().tree, generations, &options) {
+        let (planes, walls) = match bands::laid_out(band, &self.pattern(), generations, &options) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Err(Stop::Full)),
             laid_out => laid_out?,
         };
-        Ok(self.crew.alone(&self.kernels[0], |shaper| {
-            let mut root = Root::load(&mut shaper.finder, &cells)?;
-            root.layers[1] = Root::load(&mut shaper.finder, &walls)?.layers[0];
+        Ok(self.crew.alone(self.kernel.leaves(false), |shaper| {
+            let mut root = self.kernel.load(&mut shaper.finder, &planes)?;
+            root.layers[1] = self.kernel.load(&mut shaper.finder, std::slice::from_ref(&walls))?.layers[0];
             Ok(root)
         }))
     }
@@ -299,11 +297,22 @@ impl HashLife {
 
     /// A copy of the cells.
     pub(crate) fn pattern(&self) -> Pattern {
-        let mut tree: Tree = self.root.tree(&self.crew.store, 0);
-        if self.has_streams() && self.root.layers[1] != EMPTY {
-            let second = self.root.tree(&self.crew.store, 1);
-            tree = if tree.is_empty() { second } else { tree.masked(&second, |first, second| first | second) };
+        let planes = match &self.kernel {
+            Kernel::Bits(..) => vec![self.tree()],
+            Kernel::States(leaves) => {
+                self.root.planes(self.crew.store.squares(), leaves.as_ref(), self.setting.trees().count())
+            }
+        };
+        self.setting.with_trees(planes.into_iter().map(Into::into)).confined().with_generation(self.generation.clone())
+    }
+
+    /// The cells of both layers, under a two-state rule.
+    fn tree(&self) -> Tree {
+        let first = self.root.tree(&self.crew.store, 0);
+        if !self.has_streams() || self.root.layers[1] == EMPTY {
+            return first;
         }
-        self.setting.confined(tree).with_generation(self.generation.clone())
+        let second = self.root.tree(&self.crew.store, 1);
+        if first.is_empty() { second } else { first.masked(&second, |first, second| first | second) }
     }
 }

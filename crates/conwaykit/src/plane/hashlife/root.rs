@@ -89,7 +89,7 @@ impl Root {
 
     /// Drops empty rims.
     pub(super) fn trim(&mut self, shaper: &mut Shaper) -> Result<(), Stop> {
-        while self.level > shaper.lowest() && self.layers.iter().all(|&layer| has_empty_rim(&shaper.finder, layer)) {
+        while self.level > LEAF_LEVEL + 1 && self.layers.iter().all(|&layer| has_empty_rim(&shaper.finder, layer)) {
             let middle = [shaper.middle(self.layers[0], self.level)?, shaper.middle(self.layers[1], self.level)?];
             self.narrow_to(middle);
         }

@@ -35,7 +35,7 @@ fn random_soups_and_rules_match_the_reference_at_every_level() {
             expected = (0..step).fold(expected, |pattern, _| reference_step(&pattern));
             for engine in &mut engines {
                 engine.advance_until(expected.generation(), Limits::default()).unwrap();
-                assert_eq!(engine.pattern(), expected, "{:?}", engine.kernels[0].level);
+                assert_eq!(engine.pattern(), expected, "{:?}", engine.kernel.bits().map(|bits| bits.level));
             }
         }
     }

@@ -68,7 +68,7 @@ impl Tiles {
             (origin[1], space) = (band.start.into(), Space::Band { height: band.across as i64, wrapped: band.wraps });
         }
 
-        let mut circuits = tables(pattern.rule()).map(|table| circuit_of(&table, flipped));
+        let mut circuits = tables(pattern.rule().binary("a tile of bits")?).map(|table| circuit_of(&table, flipped));
         circuits.rotate_left(usize::from(pattern.generation().is_odd()));
         let mut store = Store::new(space, Kernel { level: options.level(), circuits }, budget);
         for (x, y, rows) in cells.tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {

@@ -129,8 +129,11 @@ impl Tree {
         Ok(builder.finish(root, level.max(LEAF_LEVEL), corner_of_root(level)))
     }
 
-    pub(in crate::plane) fn to_squares(&self) -> Result<Vec<Square>> {
-        let Some(bounds) = self.bounding_box() else { return Ok(Vec::new()) };
+    /// The root is the smallest that holds `bounds`, which must hold the cells.
+    pub(in crate::plane) fn to_squares(&self, bounds: &Rect) -> Result<Vec<Square>> {
+        if self.is_empty() {
+            return Ok(Vec::new());
+        }
         // The root is centred, so it holds the cells if it holds their image through its middle too.
         let opposite = |[x, y]: [BigInt; 2]| [-x, 2 - y];
         let centred = bounds.union(&Rect::between(opposite(bounds.end()), opposite(bounds.start())));

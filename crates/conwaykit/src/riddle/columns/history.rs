@@ -1,6 +1,6 @@
 //! What one column holds in each generation of a period.
 
-use crate::rule::{Rule, Symmetry};
+use crate::rule::{Binary, Symmetry};
 
 /// A column's *value* in each generation, the first in the lowest bits. Bit `row` of a value is that row's cell.
 pub(super) type History = u64;
@@ -58,7 +58,7 @@ pub(super) struct Symmetries {
 }
 
 impl Symmetries {
-    pub(super) fn new(shape: Shape, wraps: bool, rule: &Rule) -> Self {
+    pub(super) fn new(shape: Shape, wraps: bool, rule: &Binary) -> Self {
         let can_flip = rule.symmetries().contains(&Symmetry { flip_y: true, ..Symmetry::default() });
         let mut moves = Vec::new();
         for flips in [false, true].into_iter().filter(|&flips| can_flip || !flips) {

@@ -49,7 +49,7 @@ impl<'a> ColumnGraph<'a> {
 
     /// The graph for a torus or a box.
     pub(super) fn new(setting: &'a Setting, period: u64, limits: Limits) -> Result<Self> {
-        let (rows, wraps) = (setting.rows, setting.wraps());
+        let (rows, wraps, rule) = (setting.rows, setting.wraps(), setting.binary()?);
         if !Self::takes(rows, period) {
             return Err(Error::too_large(format!(
                 "the graph of columns takes at most {MAX_ROWS} rows, and at most {MAX_CELLS} rows times generations"
@@ -57,12 +57,12 @@ impl<'a> ColumnGraph<'a> {
         }
         let shape = Shape { rows, period: period as usize };
         limits.check_memory(2 * size_of::<u64>() * shape.values().pow(3))?;
-        let symmetries = Symmetries::new(shape, wraps, &setting.rule);
-        let [rightwards, leftwards] = Side::both(shape, wraps, setting.rule.table());
+        let symmetries = Symmetries::new(shape, wraps, rule);
+        let [rightwards, leftwards] = Side::both(shape, wraps, rule.table());
 
         let progress = limits.options.progress();
         progress.begin(format!("period {period}: pairing columns"));
-        let can_mirror = setting.rule.symmetries().contains(&Symmetry { flip_x: true, ..Symmetry::default() });
+        let can_mirror = rule.symmetries().contains(&Symmetry { flip_x: true, ..Symmetry::default() });
         let finder = PairFinder {
             shape,
             wraps,

@@ -24,8 +24,9 @@ use crate::topology::Topology;
 use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
 use record::{Record, Work};
 
-/// Rough seconds to step a tile for one generation, under a rule that counts and under any other.
-const TILE_SECONDS: (f64, f64) = (2e-8, 4e-8);
+/// Rough seconds to step a tile for one generation, under a two-state rule that counts, under any other,
+/// and as bytes.
+const TILE_SECONDS: (f64, f64, f64) = (2e-8, 4e-8, 4e-6);
 /// A job with no known end is judged afresh after so many seconds, which keeps a rival's turns short.
 const MEMORY_SECONDS: f64 = 4.0;
 /// What a sample still counts for after each newer one, since the pattern changes as it runs.
@@ -104,7 +105,11 @@ impl Leader {
 
 impl Auto {
     pub(super) fn new(pattern: Pattern) -> Self {
-        let tile_seconds = if pattern.rule().totalistic().is_some() { TILE_SECONDS.0 } else { TILE_SECONDS.1 };
+        let tile_seconds = match pattern.rule().as_binary() {
+            Some(rule) if rule.totalistic().is_some() => TILE_SECONDS.0,
+            Some(_) => TILE_SECONDS.1,
+            None => TILE_SECONDS.2,
+        };
         let is_on_band = pattern.topology() != Topology::Plane;
         Self {
             lead: Lead::Vacant(pattern),

@@ -1,7 +1,10 @@
 //! Golly's macrocell format: a quadtree with one distinct square on each line.
 
+mod states;
+
 use std::io::Write;
 
+use hashbrown::HashMap;
 use num_traits::Zero;
 
 use super::document::Document;
@@ -11,33 +14,43 @@ use super::suffix;
 use super::text::{Text, hash_line};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::grid::states::{MAX_PLANES, is_in_plane};
 use crate::plane::{MAX_LEVEL, Pattern, Square};
 
 /// The level of the format's 8×8 leaves. Multi-state files have smaller squares, kept as leaves too.
 const LEAF_LEVEL: u32 = 3;
 
+/// The cells of a leaf in each [plane](crate::grid::states).
+type Planes = [u64; MAX_PLANES];
+
 #[derive(Default)]
 struct Nodes {
+    /// The first plane.
     squares: Vec<Square>,
+    /// Every plane of those leaves that have a state past 1, by their indices.
+    marked: HashMap<usize, Planes>,
     levels: Vec<u16>,
     /// Whether a later node has each as a child.
     used: Vec<bool>,
 }
 
 impl Nodes {
-    fn add(&mut self, line: &str, draft: &Draft<'_>) -> Result<()> {
-        let (square, level) =
-            if line.starts_with(['.', '*', '$']) { (leaf(line)?, LEAF_LEVEL) } else { self.branch(line, draft)? };
+    fn add(&mut self, line: &str, number: usize, draft: &Draft<'_>) -> Result<()> {
+        let (square, level) = if line.starts_with(['.', '*', '$']) {
+            (leaf(line)?, LEAF_LEVEL)
+        } else {
+            self.branch(line, number, draft)?
+        };
         self.squares.push(square);
         self.levels.push(level as u16);
         self.used.push(false);
         if self.squares.len().is_multiple_of(1 << 16) {
-            draft.options.check_memory(64 * self.squares.len() as u128, "the pattern")?;
+            draft.options.check_memory(64 * (self.squares.len() + 3 * self.marked.len()) as u128, "the pattern")?;
         }
         Ok(())
     }
 
-    fn branch(&mut self, line: &str, draft: &Draft<'_>) -> Result<(Square, u32)> {
+    fn branch(&mut self, line: &str, line_number: usize, draft: &Draft<'_>) -> Result<(Square, u32)> {
         let (malformed, mut words) = (|| expected("a level and four children", line), line.split_ascii_whitespace());
         let mut numbers = [0u32; 5];
         for number in &mut numbers {
@@ -50,18 +63,56 @@ impl Nodes {
         if level > MAX_LEVEL {
             return Err(Error::too_large(format!("a tree may have at most {MAX_LEVEL} levels, not {level}")));
         }
-        let mut cells = 0;
-        for (quarter, child) in (0..).zip(children).filter(|&(_, child)| child != 0) {
-            let part = if level == 1 { draft.is_alive(child)?.into() } else { self.use_child(child, level)? };
-            if level <= LEAF_LEVEL {
-                cells |= part << ((quarter % 2 + quarter / 2 * 8) << (level - 1));
-            }
+        if level > LEAF_LEVEL {
+            children.into_iter().filter(|&child| child != 0).try_for_each(|child| self.use_child(child, level))?;
+            return Ok((Square::Quad { level, children }, level));
         }
-        Ok((if level <= LEAF_LEVEL { Square::Leaf(cells) } else { Square::Quad { level, children } }, level))
+        let mut cells = Planes::default();
+        for (quarter, child) in (0..).zip(children).filter(|&(_, child)| child != 0) {
+            let part: Planes = if level == 1 {
+                let state = draft.rule.admit(child, line_number)?;
+                std::array::from_fn(|plane| is_in_plane(state, plane).into())
+            } else {
+                self.use_child(child, level)?;
+                self.planes_of(child as usize - 1)
+            };
+            let shift = (quarter % 2 + quarter / 2 * 8) << (level - 1);
+            cells.iter_mut().zip(part).for_each(|(cells, part)| *cells |= part << shift);
+        }
+        if cells[1..].iter().any(|&marks| marks != 0) {
+            self.marked.insert(self.squares.len(), cells);
+        }
+        Ok((Square::Leaf(cells[0]), level))
     }
 
-    /// Checks a child, and gives its cells if it is a leaf.
-    fn use_child(&mut self, child: u32, level: u32) -> Result<u64> {
+    fn planes_of(&self, index: usize) -> Planes {
+        let cells = if let Square::Leaf(cells) = self.squares[index] { cells } else { 0 };
+        self.marked.get(&index).copied().unwrap_or(std::array::from_fn(|plane| if plane == 0 { cells } else { 0 }))
+    }
+
+    /// The cells of one plane, which `choose` makes from all the planes of each leaf.
+    fn pattern(&self, choose: impl Fn(Planes) -> u64, options: &Options) -> Result<Pattern> {
+        let square = |(index, &square): (usize, &Square)| match square {
+            Square::Leaf(_) => Square::Leaf(choose(self.planes_of(index))),
+            quad => quad,
+        };
+        pattern_of(self.squares.iter().enumerate().map(square).collect(), &self.levels, options)
+    }
+
+    fn finish(self, draft: &Draft<'_>) -> Result<Pattern> {
+        if self.marked.is_empty() {
+            return pattern_of(self.squares, &self.levels, draft.options);
+        }
+        if draft.rule.drops_marks() {
+            return self.pattern(|cells| cells[0] ^ cells[1], draft.options);
+        }
+        let is_used = |plane: &usize| self.marked.values().any(|cells| cells[*plane] != 0);
+        let planes = (0..=(0..MAX_PLANES).rfind(is_used).unwrap_or(0))
+            .map(|plane| self.pattern(|cells| cells[plane], draft.options));
+        Ok(Pattern::of_planes(planes.collect::<Result<Vec<_>>>()?))
+    }
+
+    fn use_child(&mut self, child: u32, level: u32) -> Result<()> {
         let (index, number) = (child as usize - 1, self.squares.len() + 1);
         let fault = |fault: String| Err(Error::invalid(format!("node {number} names node {child}, {fault}")));
         match self.levels.get(index) {
@@ -71,10 +122,18 @@ impl Nodes {
             }
             Some(_) => {
                 self.used[index] = true;
-                Ok(if let Square::Leaf(cells) = self.squares[index] { cells } else { 0 })
+                Ok(())
             }
         }
     }
+}
+
+fn pattern_of(mut squares: Vec<Square>, levels: &[u16], options: &Options) -> Result<Pattern> {
+    // A root smaller than a leaf lies in the middle of one.
+    if let (Some(Square::Leaf(cells)), Some(&level)) = (squares.last_mut(), levels.last()) {
+        *cells <<= 9 * (4 - (1 << (level - 1)));
+    }
+    Pattern::from_squares(&squares, options)
 }
 
 fn leaf(line: &str) -> Result<Square> {
@@ -103,14 +162,17 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     while let Some((number, line)) = text.line()? {
         let line = line.trim();
         match hash_line(line) {
-            Some(('R', rule)) => draft.set_rule(rule, 2)?,
+            Some(('R', rule)) => {
+                draft.set_rule(rule, 2)?;
+                draft.rule.is_at(number);
+            }
             Some(('G', generation)) => draft.set_generation(generation)?,
             Some(('F', _)) => {}
             Some((kind, rest)) => draft.annotate(kind, rest)?,
             None if line.is_empty() => {}
             None if mostly(line, |c| matches!(c, '0'..='9' | '.' | '*' | '$')) => {
                 prose.meet_data("a node")?;
-                nodes.add(line, draft)?;
+                nodes.add(line, number, draft)?;
             }
             None => prose.skip(line, number),
         }
@@ -118,23 +180,22 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     if nodes.used.iter().rev().skip(1).any(|used| !used) {
         draft.warn_of_cut("some nodes are no part of the last one, which should hold the whole pattern");
     }
-    // A root smaller than a leaf lies in the middle of one.
-    if let (Some(Square::Leaf(cells)), Some(&level)) = (nodes.squares.last_mut(), nodes.levels.last()) {
-        *cells <<= 9 * (4 - (1 << (level - 1)));
-    }
-    draft.document.universe = Pattern::from_squares(&nodes.squares, draft.options)?.into();
+    draft.document.universe = nodes.finish(draft)?.into();
     prose.finish(draft)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (universe, squares) = (&document.universe, document.universe.to_pattern()?.squares()?);
+    let (universe, planes) = (&document.universe, document.universe.to_pattern()?.squares()?);
     writeln!(out, "[M2] (conwaykit)\n#R {}{}", universe.rule(), suffix::spell(universe))?;
     if !universe.generation().is_zero() {
         writeln!(out, "#G {}", universe.generation())?;
     }
     document.write_about(out, ["#N ", "#O ", "#C "])?;
+    if universe.rule().as_binary().is_none() {
+        return states::write(&planes, out, options);
+    }
     let mut line = String::new();
-    for square in squares {
+    for &square in &planes[0] {
         options.progress().check()?;
         match square {
             Square::Quad { level, children: [nw, ne, sw, se] } => writeln!(out, "{level} {nw} {ne} {sw} {se}")?,

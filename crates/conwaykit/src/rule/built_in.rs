@@ -1,0 +1,76 @@
+//! The rules of many states or long range that go by name with no file.
+
+use std::sync::{Arc, LazyLock};
+
+use super::table::RuleTable;
+use super::{Family, Rule, names, notation};
+
+const WIREWORLD: &str = "@RULE WireWorld
+Brian Silverman's circuits. State 1 is an electron's head, 2 is its tail, and 3 is wire.
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+var a={0,1,2,3}
+var b={a}
+var c={a}
+var d={a}
+var e={a}
+var f={a}
+var g={a}
+var h={a}
+var p={0,2,3}
+var q={p}
+var r={p}
+var s={p}
+var t={p}
+var u={p}
+1,a,b,c,d,e,f,g,h,2
+2,a,b,c,d,e,f,g,h,3
+3,1,a,p,q,r,s,t,u,1
+@COLORS
+0 24 24 32
+1 60 150 255
+2 255 255 255
+3 235 140 30
+";
+
+const ANT_COLOURS: &str = "@COLORS\n0 255 255 255\n230 30 30 230 30 30\n1 0 0 0\n";
+
+/// States 0 and 1 are white and black cells. An ant on white that faces north, east, south or west is 2 to 5, and
+/// on black it is 6 to 9. It turns right on white and left on black, flips its cell and steps. Ants that meet vanish.
+fn ant(block: &[[u8; 3]; 3]) -> u8 {
+    let heading = |state: u8| match state {
+        2..=5 => Some((state - 2 + 1) % 4),
+        6.. => Some((state - 6 + 3) % 4),
+        _ => None,
+    };
+    let behind = [block[2][1], block[1][0], block[0][1], block[1][2]];
+    let arrivals: Vec<u8> = (0..4).filter(|&way| heading(behind[usize::from(way)]) == Some(way)).collect();
+    let colour = u8::from((1..=5).contains(&block[1][1]));
+    match arrivals[..] {
+        [way] => 2 + 4 * colour + way,
+        _ => colour,
+    }
+}
+
+fn of_text(text: &str) -> Rule {
+    Rule(Family::Table(Arc::new(RuleTable::parse(text).expect("a built-in table is sound"))))
+}
+
+pub(super) fn look_up(name: &str) -> Option<Rule> {
+    static WIRES: LazyLock<Rule> = LazyLock::new(|| of_text(WIREWORLD));
+    static ANT: LazyLock<Rule> = LazyLock::new(|| {
+        let rule = Rule::from_function("Langtons-Ant", 10, 4, ant).expect("the ant has ten states");
+        of_text(&(rule.definition() + ANT_COLOURS))
+    });
+    let spelling = match names::key_of(name).as_str() {
+        "wireworld" => return Some(WIRES.clone()),
+        "langtonsant" => return Some(ANT.clone()),
+        "briansbrain" => "/2/3",
+        "starwars" => "345/2/4",
+        "bosco" | "boscosrule" | "bugs" => "R5,C0,M1,S34..58,B34..45,NM",
+        _ => return None,
+    };
+    notation::parse(spelling).ok()
+}

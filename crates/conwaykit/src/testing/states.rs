@@ -1,0 +1,131 @@
+//! The cell-by-cell stepper for rules of many states or long range, and random rules and cells for it.
+
+use super::{Dice, reference};
+use crate::grid::Grid;
+use crate::rule::{Family, Generations, Larger, Marked, Rule, Shape, Table};
+use crate::topology::Topology;
+
+fn aged(cell: u8, lives: bool, states: u32) -> u8 {
+    match cell {
+        0 => lives.into(),
+        1 if lives => 1,
+        _ => ((u32::from(cell) + 1) % states) as u8,
+    }
+}
+
+/// The cells that a two-state rule has alive next, if `is_alive` picks the live ones now.
+fn living(grid: &Grid, rule: Rule, is_alive: impl Fn(u8) -> bool) -> Vec<u8> {
+    let cells: Vec<u8> = grid.states().into_iter().map(|state| is_alive(state).into()).collect();
+    let two_state = Grid::from_states(grid.size(), &cells, rule).unwrap().with_topology(grid.topology()).unwrap();
+    reference::step(&two_state).cells()
+}
+
+fn larger(rule: &Larger, seen: impl Fn(i64, i64) -> u8) -> u8 {
+    let (range, mut count) = (rule.range as i64, 0);
+    for y in -range..=range {
+        for x in -range..=range {
+            let is_neighbour = match rule.shape {
+                _ if (x, y) == (0, 0) => rule.counts_itself,
+                Shape::Square => true,
+                Shape::Diamond => x.abs() + y.abs() <= range,
+                Shape::Circle => 4 * (x * x + y * y) < (2 * range + 1).pow(2),
+            };
+            count += u32::from(is_neighbour && seen(y, x) == 1);
+        }
+    }
+    let intervals = if seen(0, 0) == 0 { &rule.birth } else { &rule.survival };
+    aged(seen(0, 0), intervals.iter().any(|counts| counts.contains(&count)), rule.states)
+}
+
+/// A finite grid one generation later, under any rule.
+pub(crate) fn step(grid: &Grid) -> Grid {
+    let (cells, size) = (grid.states(), crate::grid::slice_size(grid.size()));
+    let seen = |index: usize, down: i64, right: i64| {
+        let place = grid.topology().seen_at(size, (index / size[1]) as i64 + down, (index % size[1]) as i64 + right);
+        place.map_or(0, |[y, x]| cells[y * size[1] + x])
+    };
+    let block =
+        |index: usize| -> [u8; 9] { std::array::from_fn(|at| seen(index, at as i64 / 3 - 1, at as i64 % 3 - 1)) };
+    let next: Vec<u8> = match grid.rule().family() {
+        Family::Binary(_) => return reference::step(grid),
+        Family::Generations(Generations { base, states }) => {
+            let lives = living(grid, base.clone().into(), |state| state == 1);
+            cells.iter().zip(lives).map(|(&cell, lives)| aged(cell, lives == 1, *states)).collect()
+        }
+        Family::Larger(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
+        Family::Marked(Marked { base, .. }) => {
+            let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
+            let neighbours = || (0..9).filter(|place| base.neighbours() >> (8 - place) & 1 == 1);
+            let around = |index| neighbours().fold(0, |set, place| set | 1 << block(index)[place]);
+            (0..cells.len()).map(|index| Marked::next(cells[index], lives[index] == 1, around(index))).collect()
+        }
+        Family::Table(rule) => (0..cells.len()).map(|index| rule.tree.next(&block(index))).collect(),
+    };
+    let later = Grid::from_states(grid.size(), &next, grid.rule().clone()).unwrap();
+    later.with_topology(grid.topology()).unwrap().with_generation(grid.generation() + 1u32)
+}
+
+impl Dice {
+    /// A torus in which about half the cells are dead, a quarter are in state 1, and the rest are in any.
+    pub(crate) fn state_soup(&mut self, size: &[usize], rule: &Rule) -> Grid {
+        let mut state = |_| [0, 0, 1, self.below(rule.states() as usize) as u8][self.below(4)];
+        let states: Vec<u8> = (0..size.iter().product()).map(&mut state).collect();
+        Grid::from_states(size, &states, rule.clone()).unwrap().with_topology(Topology::Torus).unwrap()
+    }
+
+    /// The spelling of a two-state rule of some kind, with no birth on 0.
+    fn base_rule(&mut self) -> String {
+        let rule = match self.below(4) {
+            0 => self.any_rule(),
+            1 => self.isotropic_rule(),
+            2 => self.totalistic_rule(8),
+            _ => self.pick(&["B3/S23", "B2/S34H", "B13/S012V", "B2/S"]).parse().unwrap(),
+        };
+        Rule::from_table(Table::from_fn(|block| block != 0 && rule.table().get(block))).to_string()
+    }
+
+    pub(crate) fn generations_rule(&mut self) -> Rule {
+        format!("{}/{}", self.base_rule(), self.pick(&[3, 4, 5, 8, 9, 17, 40, 100, 256])).parse().unwrap()
+    }
+
+    pub(crate) fn marked_rule(&mut self) -> Rule {
+        Rule::find(&(self.base_rule() + self.pick(&["History", "Super"])), &[], true).unwrap()
+    }
+
+    /// Its counts lie round those of a [soup](Dice::state_soup).
+    pub(crate) fn larger_rule(&mut self, range: usize) -> Rule {
+        let (shape, size) = self.pick(&[('M', 4 * range * range), ('N', 2 * range * range), ('C', 3 * range * range)]);
+        let mut intervals = || {
+            let mut interval = |_| {
+                let first = 1 + self.below(size / 3 + 1);
+                format!("{first}-{}", first + self.below(size / 5 + 1))
+            };
+            [0, 1, 2].map(&mut interval)[..self.pick(&[1, 1, 2, 3])].join(",")
+        };
+        let (survival, birth) = (intervals(), intervals());
+        let (states, middle) = (self.pick(&[0, 2, 3, 6, 256]), self.below(2));
+        format!("R{range},C{states},M{middle},S{survival},B{birth},N{shape}").parse().unwrap()
+    }
+
+    /// A table in which empty space stays empty. Some are small enough to be laid out flat, and some are not.
+    pub(crate) fn table_rule(&mut self) -> Rule {
+        let (name, inputs) = self.pick(&[("Moore", 9), ("vonNeumann", 5), ("hexagonal", 7), ("oneDimensional", 3)]);
+        let states = self.pick(&[2, 3, 4, 7, 20, 70]);
+        let all = (0..states).map(|state: usize| state.to_string()).collect::<Vec<_>>().join(",");
+        let mut text = format!("@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{name}\nsymmetries:none\n");
+        text.extend((0..inputs).map(|place| format!("var a{place}={{{all}}}\n")));
+        text += &format!("{}0\n", "0,".repeat(inputs));
+        for _ in 0..10 {
+            for place in 0..inputs {
+                text += &if self.below(inputs) < 2 { format!("{},", self.below(2)) } else { format!("a{place},") };
+            }
+            text += &format!("{}\n", [0, 1, self.below(states)][self.below(3)]);
+        }
+        text.parse().unwrap()
+    }
+
+    /// A rule of each family in turn, with a range of 1.
+    pub(crate) fn adjacent_rule(&mut self, turn: usize) -> Rule {
+        [Self::generations_rule, Self::table_rule, Self::marked_rule][turn % 3](self)
+    }
+}
