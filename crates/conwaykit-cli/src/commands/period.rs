@@ -53,8 +53,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "seed": document.seed,
         }))?;
     } else {
+        let rule = document.universe.rule();
+        let hint = if rule.states() == 2 && rule.range() == 1 { format!("\n{HINT}") } else { String::new() };
         let unknown =
-            || format!("Unknown: no cycle within {} generations (--limit looks further)\n{HINT}", grouped(limit));
+            || format!("Unknown: no cycle within {} generations (--limit looks further){hint}", grouped(limit));
         output::print(fate.map_or_else(unknown, sentence))?;
     }
     Ok(if fate.is_some() { Status::Done } else { Status::Unknown })

@@ -170,20 +170,30 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
     {
         let name = path.file_name().unwrap().to_str().unwrap();
         fs::copy(path, sandbox.path(name)).unwrap();
-        let ran = sandbox.run(&format!("run {name} -g 0 --json"));
+        let ran = sandbox.run(&format!("run {name} -g 0 --json --states"));
         if ran.status != 0 {
             let causes = ["JvN29.rule", "Nobili32.rule", "Hutton32.rule", "zip archive holds"];
             assert!(ran.status == 2 && causes.iter().any(|cause| ran.stderr.contains(cause)), "{}", ran.stderr);
             continue;
         }
         let rule = ran.json()["rule"].as_str().unwrap().to_owned();
-        if let Some(algorithm) = algorithm_for(&rule) {
-            // `bgolly` cannot open a zip archive.
-            if !name.ends_with(".zip") {
-                check_states(&sandbox, name, if rule.starts_with("R500") { 2 } else { 16 }, &algorithm);
-                with_states += 1;
+        if let Some(mut algorithm) = algorithm_for(&rule) {
+            let mut start = name;
+            // `bgolly` cannot open a zip archive, so it is given the cells and the table apart.
+            if name.ends_with(".zip") {
+                start = "unpacked.mc";
+                sandbox.succeed(&format!("convert {name} {start}"));
+                let ours = sandbox.succeed(&format!("run {name} -g 0 -o -"));
+                if let Some(table) = ours.find("\n@RULE") {
+                    sandbox.write(&format!("{rule}.rule"), &ours[table + 1..]);
+                    algorithm[3] = "./".to_owned();
+                }
             }
-            continue;
+            check_states(&sandbox, start, if rule.starts_with("R500") { 2 } else { 16 }, &algorithm);
+            with_states += 1;
+            if rule != "LifeHistory" || name.ends_with(".zip") {
+                continue;
+            }
         }
         if rule.starts_with("B0") && !ran.json()["size"].is_null() {
             assert!(ran.stderr.contains("B0"), "{name}");
@@ -201,5 +211,5 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
         assert_eq!(found["population"].as_u64(), expected, "{name}");
         compared += 1;
     }
-    assert!(compared > 150 && with_states >= 122, "{compared}, {with_states}");
+    assert!(compared > 150 && with_states > 122, "{compared}, {with_states}");
 }

@@ -96,6 +96,11 @@ impl Patch {
     }
 }
 
+/// The side of a square. Its rim is read for nothing, so the longer the range is, the larger it is.
+fn side_for(range: usize) -> i64 {
+    if range == 1 { 128 } else { (8 * range as i64).clamp(256, 2048) }
+}
+
 /// The part of a square that is to be worked out, and the patches that bear on it.
 type Task = (Area, Vec<usize>);
 
@@ -121,7 +126,9 @@ impl Patches {
             return Err(Error::too_large("under this rule and engine, a pattern may span at most 2^61 cells"));
         }
         options.check_memory(u128::from(pattern.block_count()) * (BLOCK * BLOCK) as u128, "the pattern")?;
-        let (origin, mut blocks) = (bounds.start(), HashMap::new());
+        // A small pattern is best off in the middle of a square.
+        let half = side_for(pattern.rule().range()) / 2;
+        let (origin, mut blocks) = (bounds.middle().map(|middle| middle - half), HashMap::new());
         for (plane, tree) in pattern.trees().enumerate() {
             for (x, y, rows) in tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {
                 options.progress().check()?;
@@ -191,8 +198,7 @@ impl Patches {
     }
 
     fn tasks(&self) -> Vec<Task> {
-        // A square's rim is read for nothing, so the longer the range is, the larger the squares are.
-        let side = (8 * self.range()).clamp(128, 2048);
+        let side = side_for(self.setting.rule().range());
         let mut tasks: HashMap<[i64; 2], Task> = HashMap::new();
         for (index, patch) in self.patches.iter().enumerate() {
             let reach = patch.area.grown(self.range());
@@ -213,7 +219,7 @@ impl Patches {
         let cells: usize = tasks.iter().map(|(area, _)| area.grown(range).cells()).sum();
         options.check_memory((self.stored_cells() + cells + BYTES_A_PATCH * tasks.len()) as u128, "the pattern")?;
         let share = tasks.len().div_ceil((cells / CELLS_A_THREAD).clamp(1, options.threads()));
-        let mut others = vec![ByteKernel::new(self.setting.rule(), options.level()); tasks.len().div_ceil(share) - 1];
+        let mut others: Vec<_> = (1..tasks.len().div_ceil(share)).map(|_| self.kernel.clone()).collect();
         let kernels = std::iter::once(&mut self.kernel).chain(&mut others);
         let shares = threads::each(kernels.zip(tasks.chunks(share)), |(kernel, tasks)| {
             let (mut window, mut patches) = (Vec::new(), Vec::new());

@@ -55,7 +55,8 @@ pub(crate) fn step(grid: &Grid) -> Grid {
         Family::Larger(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
         Family::Marked(Marked { base, .. }) => {
             let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
-            let neighbours = || (0..9).filter(|place| base.neighbours() >> (8 - place) & 1 == 1);
+            let mask = base.neighbours();
+            let neighbours = || (0..9).filter(|place| mask >> (8 - place) & 1 == 1);
             let around = |index| neighbours().fold(0, |set, place| set | 1 << block(index)[place]);
             (0..cells.len()).map(|index| Marked::next(cells[index], lives[index] == 1, around(index))).collect()
         }

@@ -208,8 +208,8 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
         ("P1\n3 3\n010 001", "the PBM picture is cut off"),
         ("P1\n3 1\n012", "line 3: a PBM pixel is 2"),
         (
-            "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB",
-            "line 3: this is an MCell file of the family Generations",
+            "#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L AB",
+            "line 3: this is an MCell file of the family Cyclic CA",
         ),
     ];
     let found = faults.map(|(text, _)| parse(text).map_or_else(|error| error.to_string(), |read| format!("{read:?}")));

@@ -7,6 +7,8 @@
 //!
 //! An edge has few cells, so it is added in narrow numbers, of which a vector holds more. They may wrap
 //! round, since only their differences are used.
+//!
+//! Small changes to the loops here can stop the compiler from making vectors of them, so time any that you make.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,12 +16,12 @@ use std::sync::Arc;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use crate::kernel::fading::faded;
-use crate::kernel::{Level, dispatch};
+use crate::kernel::{Level, dispatch, prefetch};
 use crate::rule::{Larger, Shape};
 
 /// Up to this range an edge fits an `i8`, and a total a `u16`.
 pub(super) const SHORT_RANGE: usize = 63;
-/// Rows are worked on in whole numbers of so many cells, which leaves loops no slow remainder.
+/// Rows are worked on in whole numbers of so many cells, and a loop over so many becomes a few vector instructions.
 const STRIDE: usize = 64;
 
 pub(crate) trait Count: PrimInt + WrappingAdd + WrappingSub + From<bool> + 'static {}
@@ -54,8 +56,6 @@ pub(crate) struct Ranged<Edge, Total> {
     /// Room for three rows: the live cells, and two for sums.
     rows: Vec<Edge>,
     totals: Vec<Total>,
-    /// Whether each cell of a row is in any interval but the last.
-    lives: Vec<u8>,
 }
 
 fn terms_of(rule: &Larger) -> Vec<[Term; 2]> {
@@ -90,7 +90,7 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
         let pair = |index| [interval(rule.birth.get(index), 0), interval(rule.survival.get(index), own)];
         let intervals = (0..rule.birth.len().max(rule.survival.len()).max(1)).map(pair).collect();
         let terms = terms_of(&rule);
-        Self { rule, terms, intervals, rings: Vec::new(), rows: Vec::new(), totals: Vec::new(), lives: Vec::new() }
+        Self { rule, terms, intervals, rings: Vec::new(), rows: Vec::new(), totals: Vec::new() }
     }
 
     #[inline(never)]
@@ -107,9 +107,8 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
         let rings = zeroed(&mut self.rings, depth * pitch * if shape == Shape::Diamond { 2 } else { 1 });
         let (live, sums) = zeroed(&mut self.rows, 3 * pitch).split_at_mut(pitch);
         let (sums, spare) = sums.split_at_mut(pitch);
-        let (totals, lives) = (zeroed(&mut self.totals, length), zeroed(&mut self.lives, length));
+        let totals = zeroed(&mut self.totals, length);
         let (last_pair, pairs) = self.terms.split_last().expect("a shape has edges");
-        let (last_intervals, intervals) = self.intervals.split_last().expect("there is an interval");
         let mut newest = 0;
         for y in 0..window.len() / width {
             newest = if newest + 1 == depth { 0 } else { newest + 1 };
@@ -119,8 +118,9 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
                 (term.ring * depth + slot) * pitch + STRIDE - 1 + term.column
             };
             // Cells past the row's end reach only totals that are not used.
-            let cells = &window[y * width..];
-            let cells = &cells[..width.next_multiple_of(STRIDE).min(cells.len())];
+            let (cells, whole) = (&window[y * width..], width.next_multiple_of(STRIDE));
+            let cells = &cells[..whole.min(cells.len())];
+            window.iter().skip((y + 2) * width).step_by(STRIDE).take(whole / STRIDE).for_each(prefetch);
             let at = start(Term { ring: 0, age: 0, column: 1 });
             match shape {
                 Shape::Circle => pick_live(cells, &mut rings[at..]),
@@ -133,7 +133,7 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
                     for (ring, column) in [(0, 0), (1, 2)] {
                         let from = start(Term { ring, age: 1, column });
                         let to = start(Term { ring, age: 0, column: 1 });
-                        let rows = rings.get_disjoint_mut([from..from + cells.len(), to..to + cells.len()]);
+                        let rows = rings.get_disjoint_mut([from..from + whole, to..to + whole]);
                         let [earlier, next] = rows.expect("a ring has several rows");
                         add([&*live, &*earlier], next);
                     }
@@ -142,24 +142,17 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
 
             let row = |term: Term| &rings[start(term)..][..length];
             if pairs.is_empty() {
-                move_totals(totals, last_pair.map(row));
+                move_totals(totals, row(last_pair[0]), row(last_pair[1]));
             } else {
                 sums[..length].copy_from_slice(row(last_pair[0]));
-                for pair in pairs {
-                    add_difference(sums, pair.map(row));
+                for [gained, lost] in pairs {
+                    add_difference(sums, row(*gained), row(*lost));
                 }
-                move_totals(totals, [&*sums, row(last_pair[1])]);
+                move_totals(totals, sums, row(last_pair[1]));
             }
-            if y < 2 * range {
-                continue;
+            if y >= 2 * range {
+                decide(&mut window[(y - range) * width + range..][..inner], totals, &self.intervals, last_state);
             }
-            let cells = &mut window[(y - range) * width + range..][..inner];
-            for (index, intervals) in intervals.iter().enumerate() {
-                for ((lives, &cell), &total) in lives.iter_mut().zip(&*cells).zip(&*totals) {
-                    *lives = *lives & u8::from(index > 0) | u8::from(holds(intervals, cell, total));
-                }
-            }
-            decide(cells, totals, lives, *last_intervals, last_state);
         }
     }
 }
@@ -174,28 +167,52 @@ fn zeroed<T: Count>(room: &mut Vec<T>, count: usize) -> &mut [T] {
 }
 
 #[inline(always)]
+fn stride_at<T>(row: &[T], start: usize) -> &[T; STRIDE] {
+    row[start..].first_chunk().expect("a row has room for whole strides")
+}
+
+#[inline(always)]
 fn pick_live<Edge: Count>(cells: &[u8], live: &mut [Edge]) {
-    for (live, &cell) in live.iter_mut().zip(cells) {
+    let (strides, rest) = cells.as_chunks::<STRIDE>();
+    for (live, &cells) in live.as_chunks_mut::<STRIDE>().0.iter_mut().zip(strides) {
+        for x in 0..STRIDE {
+            live[x] = (cells[x] == 1).into();
+        }
+    }
+    for (live, &cell) in live[strides.len() * STRIDE..].iter_mut().zip(rest) {
         *live = (cell == 1).into();
     }
 }
 
 #[inline(always)]
 fn add<Edge: Count, const TERMS: usize>(terms: [&[Edge]; TERMS], sums: &mut [Edge]) {
-    let terms = terms.map(|term| &term[..sums.len()]);
-    for x in 0..sums.len() {
-        let mut sum = Edge::zero();
-        for term in terms {
-            sum = sum.wrapping_add(&term[x]);
-        }
-        sums[x] = sum;
+    let length = sums.len();
+    let term = |index: usize| &terms[index % TERMS][..length];
+    let (a, b, c, d, e) = (term(0), term(1), term(2), term(3), term(4));
+    for x in 0..length {
+        let part = |index: usize, term: &[Edge]| if index < TERMS { term[x] } else { Edge::zero() };
+        sums[x] =
+            a[x].wrapping_add(&b[x]).wrapping_add(&part(2, c)).wrapping_add(&part(3, d)).wrapping_add(&part(4, e));
     }
 }
 
 #[inline(always)]
-fn add_difference<Edge: Count>(sums: &mut [Edge], [gained, lost]: [&[Edge]; 2]) {
-    for ((sum, gained), lost) in sums.iter_mut().zip(gained).zip(lost) {
-        *sum = sum.wrapping_add(gained).wrapping_sub(lost);
+fn differences<Edge: Count>(gained: &[Edge; STRIDE], lost: &[Edge; STRIDE]) -> [Edge; STRIDE] {
+    let mut differences = *gained;
+    for x in 0..STRIDE {
+        differences[x] = differences[x].wrapping_sub(&lost[x]);
+    }
+    differences
+}
+
+#[inline(always)]
+fn add_difference<Edge: Count>(sums: &mut [Edge], gained: &[Edge], lost: &[Edge]) {
+    let terms = gained.as_chunks().0.iter().zip(lost.as_chunks().0);
+    for (sums, (gained, lost)) in sums.as_chunks_mut::<STRIDE>().0.iter_mut().zip(terms) {
+        let differences = differences(gained, lost);
+        for x in 0..STRIDE {
+            sums[x] = sums[x].wrapping_add(&differences[x]);
+        }
     }
 }
 
@@ -226,21 +243,72 @@ fn add_stretches<Edge: Count>(live: &[Edge], length: usize, [mut from, mut to]: 
 }
 
 #[inline(always)]
-fn move_totals<Edge: Count + AsPrimitive<Total>, Total: Count>(totals: &mut [Total], [gained, lost]: [&[Edge]; 2]) {
-    for ((total, gained), lost) in totals.iter_mut().zip(gained).zip(lost) {
-        *total = total.wrapping_add(&gained.wrapping_sub(lost).as_());
+fn move_totals<Edge: Count + AsPrimitive<Total>, Total: Count>(totals: &mut [Total], gained: &[Edge], lost: &[Edge]) {
+    let terms = gained.as_chunks().0.iter().zip(lost.as_chunks().0);
+    for (totals, (gained, lost)) in totals.as_chunks_mut::<STRIDE>().0.iter_mut().zip(terms) {
+        let differences = differences(gained, lost);
+        for x in 0..STRIDE {
+            totals[x] = totals[x].wrapping_add(&differences[x].as_());
+        }
     }
 }
 
 #[inline(always)]
-fn holds<Total: Count>([birth, survival]: &[Interval<Total>; 2], cell: u8, total: Total) -> bool {
-    let is_in = |interval: &Interval<Total>| total.wrapping_sub(&interval.first) <= interval.span;
-    (cell == 0) & is_in(birth) | (cell == 1) & is_in(survival)
+fn decide<Total: Count>(cells: &mut [u8], totals: &[Total], intervals: &[[Interval<Total>; 2]], last: u8) {
+    let (strides, rest) = cells.as_chunks_mut::<STRIDE>();
+    if !rest.is_empty() {
+        let mut padded = [0; STRIDE];
+        padded[..rest.len()].copy_from_slice(rest);
+        let next = next_states(padded, stride_at(totals, strides.len() * STRIDE), intervals, last);
+        rest.copy_from_slice(&next[..rest.len()]);
+    }
+    let rows = strides.iter_mut().zip(totals.as_chunks().0);
+    // The usual rules have two states and one interval of each kind, which leaves little to do.
+    if let [only] = *intervals
+        && last == 1
+    {
+        for (cells, totals) in rows {
+            *cells = held(*cells, totals, only);
+        }
+        return;
+    }
+    for (cells, totals) in rows {
+        *cells = next_states(*cells, totals, intervals, last);
+    }
+}
+
+/// 1 for each dead cell whose total is in the first interval, and for each other whose total is in the second.
+#[inline(always)]
+fn held<Total: Count>(
+    cells: [u8; STRIDE],
+    totals: &[Total; STRIDE],
+    [birth, survival]: [Interval<Total>; 2],
+) -> [u8; STRIDE] {
+    let mut held = [0; STRIDE];
+    for x in 0..STRIDE {
+        let is_born = totals[x].wrapping_sub(&birth.first) <= birth.span;
+        let survives = totals[x].wrapping_sub(&survival.first) <= survival.span;
+        held[x] = u8::from(if cells[x] == 0 { is_born } else { survives });
+    }
+    held
 }
 
 #[inline(always)]
-fn decide<Total: Count>(cells: &mut [u8], totals: &[Total], lives: &[u8], intervals: [Interval<Total>; 2], last: u8) {
-    for ((cell, &total), &lives) in cells.iter_mut().zip(totals).zip(lives) {
-        *cell = faded(*cell, (lives != 0) | holds(&intervals, *cell, total), last);
+fn next_states<Total: Count>(
+    mut cells: [u8; STRIDE],
+    totals: &[Total; STRIDE],
+    intervals: &[[Interval<Total>; 2]],
+    last: u8,
+) -> [u8; STRIDE] {
+    let mut lives = [0; STRIDE];
+    for &pair in intervals {
+        let held = held(cells, totals, pair);
+        for x in 0..STRIDE {
+            lives[x] |= held[x];
+        }
     }
+    for x in 0..STRIDE {
+        cells[x] = faded(cells[x], lives[x] != 0, last);
+    }
+    cells
 }

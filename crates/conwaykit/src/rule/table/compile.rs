@@ -3,13 +3,13 @@
 //! A node stands for the transitions that match so far. All that matters of each is its tail: the inputs that
 //! are still to be looked at, and its result. So a node is a list of tails, and equal lists share a node.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::transitions::Transitions;
 use super::tree::{Nursery, Tree};
 use crate::base::error::{Error, Result};
 
-/// The most tails that may be handed from a node to its branches in all, which bounds the time and the memory.
+/// The most tails and states that may be looked at in all, which bounds the time and the memory.
 const MAX_WORK: usize = 1 << 26;
 
 #[derive(Clone, Copy)]
@@ -67,40 +67,58 @@ impl Compiler<'_> {
         if let Some(&node) = self.nodes.get(&key) {
             return Ok(node);
         }
-        let mut branches = Vec::new();
-        for rests in self.rests_by_state(level, &key.1)? {
-            branches.push(self.node(level + 1, rests)?);
+        let (classes, mut branches) = (self.classes(level, &key.1)?, Vec::new());
+        for (state, &first) in classes.iter().enumerate() {
+            if first < state {
+                branches.push(branches[first]);
+            } else {
+                let rests = self.rests(level, &key.1, state as u8)?;
+                branches.push(self.node(level + 1, rests)?);
+            }
         }
         let node = self.nursery.node(level, branches)?;
         self.nodes.insert(key, node);
         Ok(node)
     }
 
-    /// For each state of this level's cell, what is left of the tails that allow it and could still win.
-    fn rests_by_state(&mut self, level: usize, tails: &[u32]) -> Result<Vec<Vec<u32>>> {
-        /// About what a list costs before anything is in it.
-        const WORK_A_LIST: usize = 8;
-        let mut lists = vec![Vec::new(); self.table.states as usize];
-        self.work += WORK_A_LIST * lists.len();
-        for &tail in tails {
-            let Tail { set, rest, .. } = self.tails[level][tail as usize];
-            let states = &self.table.sets[set as usize];
-            states.iter().for_each(|&state| lists[usize::from(state)].push(rest));
-            self.work += states.len();
-            if self.work > MAX_WORK {
-                return Err(Error::too_large(format!(
-                    "the table takes more than {MAX_WORK} steps to make into a tree"
-                )));
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.work += work;
+        if self.work > MAX_WORK {
+            return Err(Error::too_large(format!("the table takes more than {MAX_WORK} steps to make into a tree")));
+        }
+        Ok(())
+    }
+
+    /// For each state of this level's cell, the lowest state that just the same tails allow.
+    fn classes(&mut self, level: usize, tails: &[u32]) -> Result<Vec<usize>> {
+        let mut sets: Vec<u32> = tails.iter().map(|&tail| self.tails[level][tail as usize].set).collect();
+        sets.sort_unstable();
+        sets.dedup();
+        let mut classes = vec![0; self.table.states as usize];
+        self.spend(sets.len() * classes.len())?;
+        // Each set cuts every class in two: the states that it has, and the others.
+        for set in sets {
+            let (mut has, mut firsts) = (vec![false; classes.len()], vec![[None; 2]; classes.len()]);
+            self.table.sets[set as usize].iter().for_each(|&state| has[usize::from(state)] = true);
+            for (state, class) in classes.iter_mut().enumerate() {
+                *class = *firsts[*class][usize::from(has[state])].get_or_insert(state);
             }
         }
-        if let Some(below) = self.tails.get(level + 1) {
-            for list in &mut lists {
-                let sure = list.iter().position(|&rest| below[rest as usize].is_sure);
-                list.truncate(sure.map_or(list.len(), |sure| sure + 1));
-                let mut seen = hashbrown::HashSet::with_capacity(list.len());
-                list.retain(|&rest| seen.insert(rest));
+        Ok(classes)
+    }
+
+    /// What is left of the tails that allow a state, and could still win.
+    fn rests(&mut self, level: usize, tails: &[u32], state: u8) -> Result<Vec<u32>> {
+        self.spend(tails.len())?;
+        let (mut rests, mut seen) = (Vec::new(), HashSet::new());
+        for tail in tails.iter().map(|&tail| self.tails[level][tail as usize]) {
+            if self.table.sets[tail.set as usize].binary_search(&state).is_ok() && seen.insert(tail.rest) {
+                rests.push(tail.rest);
+                if self.tails.get(level + 1).is_none_or(|below| below[tail.rest as usize].is_sure) {
+                    break;
+                }
             }
         }
-        Ok(lists)
+        Ok(rests)
     }
 }

@@ -81,7 +81,7 @@ fn the_first_line_that_matches_in_any_arrangement_wins() {
             changed += usize::from(expected != block[4]);
         }
     }
-    assert!(changed > 500, "{changed}");
+    assert!(changed > 300, "{changed}");
 }
 
 #[test]

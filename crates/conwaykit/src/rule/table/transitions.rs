@@ -119,11 +119,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read_variable(&mut self, name: &'a str, members: &[&str]) -> Result<()> {
-        let mut states = Vec::new();
+        let (mut states, mut is_listed) = (Vec::new(), vec![false; self.table.states as usize]);
         for member in members {
-            for state in self.meaning(member)?.0 {
-                if !states.contains(state) {
-                    states.push(*state);
+            for &state in self.meaning(member)?.0 {
+                if !std::mem::replace(&mut is_listed[usize::from(state)], true) {
+                    states.push(state);
                 }
             }
         }
