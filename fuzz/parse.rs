@@ -9,7 +9,7 @@ use conwaykit::search::Template;
 use conwaykit::{Options, Rule};
 
 /// What goes before the input, so that it reaches one parser.
-const TARGETS: [(&str, &[u8]); 20] = [
+const TARGETS: [(&str, &[u8]); 22] = [
     ("any", b""),
     ("rle", b"x = "),
     ("rle3", b"3D version=1 "),
@@ -30,6 +30,8 @@ const TARGETS: [(&str, &[u8]); 20] = [
     ("gif", b"GIF8"),
     ("zip", b"PK"),
     ("rule", b""),
+    ("rule-table", b"@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:"),
+    ("rule-tree", b"@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\n"),
 ];
 
 static TARGET: LazyLock<(&str, &[u8])> = LazyLock::new(|| {
@@ -39,7 +41,7 @@ static TARGET: LazyLock<(&str, &[u8])> = LazyLock::new(|| {
 
 fn parse_text(text: &str) {
     if let Ok(rule) = text.parse::<Rule>() {
-        assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        assert_eq!(rule.definition().parse::<Rule>().unwrap(), rule);
     }
     let _ = (Overrides::from_rule(text), text.parse::<Template>());
 }
@@ -49,11 +51,14 @@ fn parse_file(content: &[u8]) {
     let Ok(document) = format::read(content, &overrides, &options) else { return };
     let mut written = Vec::new();
     if format::write(&document, Format::Macrocell, &mut written, &options).is_ok() {
+        let mut overrides = overrides;
+        // The file has only the name of a table.
+        overrides.rule = Some(document.universe.rule().clone());
         assert_eq!(format::read(&written[..], &overrides, &Options::new()).unwrap().universe, document.universe);
     }
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match *TARGET {
-    ("rule", _) => parse_text(&String::from_utf8_lossy(input)),
+    ("rule" | "rule-table" | "rule-tree", start) => parse_text(&String::from_utf8_lossy(&[start, input].concat())),
     (_, start) => parse_file(&[start, input].concat()),
 });

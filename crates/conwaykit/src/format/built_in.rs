@@ -74,12 +74,12 @@ pub(crate) const ALL: &[BuiltIn] = &[
     ),
     pattern(
         "brians-brain",
-        "Brian's Brain: 4 cells that fill the plane with ships",
+        "Brian's Brain: 4 cells that grow into an ever larger diamond",
         "x = 2, y = 2, rule = /2/3\n2A$2A!",
     ),
     pattern(
         "star-wars",
-        "Star Wars: 6 cells that grow into guns and ships",
+        "Star Wars: 6 cells that grow for ever, sending out ships",
         "x = 3, y = 3, rule = 345/2/4\n.2A$3A$.A!",
     ),
     pattern(

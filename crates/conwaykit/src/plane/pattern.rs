@@ -8,10 +8,10 @@ use num_integer::Integer;
 
 use super::background::backgrounds;
 use super::band::Band;
-use super::planes::empty_marks;
 use super::tree::{Operation, Pile, Tree};
 use crate::base::error::{Error, Result};
 use crate::base::options::Options;
+use crate::grid::states::marks_for;
 use crate::plane::{Mirror, Rect, View};
 use crate::rule::Rule;
 use crate::topology::{Edges, Topology};
@@ -46,6 +46,10 @@ pub struct Pattern {
     rule: Rule,
     topology: Topology,
     generation: BigUint,
+}
+
+fn empty_marks(rule: &Rule) -> Vec<Pile> {
+    (0..marks_for(rule)).map(|_| Tree::empty().into()).collect()
 }
 
 impl Pattern {

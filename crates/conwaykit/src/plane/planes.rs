@@ -6,7 +6,7 @@ use super::tree::{Operation, Pile, Tree};
 use super::{Canvas, Pattern, Run};
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::grid::states::{MAX_PLANES, is_in_plane, marks_for, weight_of};
+use crate::grid::states::{MAX_PLANES, is_in_plane, weight_of};
 use crate::rule::{MAX_STATES, Rule};
 
 impl Pattern {
@@ -90,10 +90,6 @@ impl Pattern {
     pub(crate) fn state_runs(&self) -> Result<impl Iterator<Item = (Run, u8)>> {
         Ok(state_runs(self.trees().map(|tree| tree.runs()).collect::<Result<_>>()?))
     }
-}
-
-pub(super) fn empty_marks(rule: &Rule) -> Vec<Pile> {
-    (0..marks_for(rule)).map(|_| Tree::empty().into()).collect()
 }
 
 /// Cuts the runs of the first plane wherever one of another starts or ends, and gives each piece its state.

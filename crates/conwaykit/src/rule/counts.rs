@@ -2,6 +2,11 @@
 
 use super::MAX_NEIGHBOURS;
 
+/// What follows a letter, if that starts with a digit.
+pub(super) fn numbered(text: &str, letter: char) -> Option<&str> {
+    text.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// Whether the text has a comma or a range. The `-` of Hensel's `2-a` is not one.
 pub(super) fn is_list(text: &str) -> bool {
     let range = |pair: &[u8]| pair[0] == b'-' && pair[1].is_ascii_digit();

@@ -8,12 +8,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::notation::{self, Refusal};
-use super::table::{RuleTable, is_name};
+use super::table::{RuleTable, TABLE_MARK, is_name};
 use super::{Family, Marked, Marking, Rule, built_in};
 use crate::base::error::{Error, Result};
 
-/// How the text of a rule table starts.
-pub(crate) const TABLE_MARK: &str = "@RULE";
 const MAX_TABLE_BYTES: u64 = 32 << 20;
 const FOLDERS_VARIABLE: &str = "CONWAYKIT_RULES";
 
@@ -82,6 +80,11 @@ impl Rule {
         table.map_err(|error| error.in_file(path))
     }
 
+    /// Whether a text is a rule with no need for any table.
+    pub(super) fn is_spelling(text: &str) -> bool {
+        !matches!(Spelt::of(text), Ok(Spelt::Name(..)))
+    }
+
     /// Whether another machine finds it by its spelling alone.
     pub(crate) fn is_known_anywhere(&self) -> bool {
         !matches!(self.0, Family::Table(_)) || built_in::look_up(&self.to_string()).as_ref() == Some(self)
@@ -103,11 +106,6 @@ pub(crate) fn read_table(input: impl Read) -> Result<Rule> {
         return Err(Error::too_large(format!("a rule table may have at most {} MiB", MAX_TABLE_BYTES >> 20)));
     }
     Ok(Rule(Family::Table(Arc::new(RuleTable::parse(&encoding_rs::UTF_8.decode(&bytes).0)?))))
-}
-
-/// The name of the table that a line starts, if it starts one.
-pub(crate) fn table_named(line: &str) -> Option<&str> {
-    line.trim().strip_prefix(TABLE_MARK)?.split_whitespace().next()
 }
 
 fn look_for(name: &str, folders: &[PathBuf], fault: Option<Error>) -> Result<Rule> {

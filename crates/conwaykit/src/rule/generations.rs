@@ -2,7 +2,7 @@
 //!
 //! Only state 1 counts as a neighbour. A dying cell goes through 2, 3, … to 0, and cannot be born meanwhile.
 
-use super::notation::numbered;
+use super::counts::numbered;
 use super::{Binary, Family, MAX_STATES, Rule, counts, map};
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::notation::numbered;
+use super::counts::numbered;
 use super::{Family, MAX_STATES, Rule};
 
 const MAX_RANGE: u32 = 500;

@@ -22,13 +22,13 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
-pub(crate) use finding::{Spelt, TABLE_MARK, read_table, table_named};
+pub(crate) use finding::{Spelt, read_table};
 pub(crate) use generations::Generations;
 pub(crate) use larger::{Larger, Shape};
 pub(crate) use marked::Marked;
 use marked::Marking;
 pub(crate) use symmetry::Symmetry;
-pub(crate) use table::{Flat, RuleTable, Tree};
+pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, table_named};
 
 /// A cell's state is a byte.
 pub(crate) const MAX_STATES: u32 = 256;

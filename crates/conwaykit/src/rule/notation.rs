@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::counts::numbered;
 use super::{
     Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, larger, map, names,
 };
@@ -59,11 +60,6 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
     }
     let base = text.strip_prefix("3d").map_or_else(|| parse_halves(&text), parse_3d)?;
     Ok(Generations::rule(base, states))
-}
-
-/// What follows a letter, if that starts with a digit.
-pub(super) fn numbered(text: &str, letter: char) -> Option<&str> {
-    text.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// What follows `MAP`: a table, and perhaps a number of states.

@@ -120,7 +120,10 @@ impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
             // Cells past the row's end reach only totals that are not used.
             let (cells, whole) = (&window[y * width..], width.next_multiple_of(STRIDE));
             let cells = &cells[..whole.min(cells.len())];
-            window.iter().skip((y + 2) * width).step_by(STRIDE).take(whole / STRIDE).for_each(prefetch);
+            let ahead = &window[window.len().min((y + 2) * width)..];
+            for line in ahead[..whole.min(ahead.len())].as_chunks::<STRIDE>().0 {
+                prefetch(line);
+            }
             let at = start(Term { ring: 0, age: 0, column: 1 });
             match shape {
                 Shape::Circle => pick_live(cells, &mut rings[at..]),
@@ -286,9 +289,11 @@ fn held<Total: Count>(
 ) -> [u8; STRIDE] {
     let mut held = [0; STRIDE];
     for x in 0..STRIDE {
-        let is_born = totals[x].wrapping_sub(&birth.first) <= birth.span;
-        let survives = totals[x].wrapping_sub(&survival.first) <= survival.span;
-        held[x] = u8::from(if cells[x] == 0 { is_born } else { survives });
+        // Choosing with a mask keeps every step in the vector registers.
+        let is_live = if cells[x] == 0 { Total::zero() } else { Total::max_value() };
+        let first = birth.first ^ (is_live & (birth.first ^ survival.first));
+        let span = birth.span ^ (is_live & (birth.span ^ survival.span));
+        held[x] = u8::from(totals[x].wrapping_sub(&first) <= span);
     }
     held
 }

@@ -10,7 +10,9 @@ use super::tree::{Nursery, Tree};
 use crate::base::error::{Error, Result};
 
 /// The most tails and states that may be looked at in all, which bounds the time and the memory.
-const MAX_WORK: usize = 1 << 26;
+const MAX_WORK: usize = 1 << 28;
+/// A tail that is kept counts for more, since it takes memory.
+const WORK_A_KEPT_TAIL: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Tail {
@@ -77,6 +79,7 @@ impl Compiler<'_> {
             }
         }
         let node = self.nursery.node(level, branches)?;
+        self.spend(WORK_A_KEPT_TAIL * key.1.len())?;
         self.nodes.insert(key, node);
         Ok(node)
     }

@@ -1,9 +1,8 @@
 //! A rule from a function of the neighbourhood, which is asked about every one.
 
 use super::tree::Nursery;
-use super::{is_name, listing};
+use super::{TABLE_MARK, is_name, listing};
 use crate::base::error::{Error, Result};
-use crate::rule::finding::{Spelt, TABLE_MARK};
 use crate::rule::{Binary, MAX_STATES, Rule, Table};
 
 const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
@@ -68,9 +67,8 @@ fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(
              write a rule table"
         )));
     }
-    // The spelling of a notation would be read back as that notation.
-    let is_spelling = || is_name(name) && !matches!(Spelt::of(name), Ok(Spelt::Name(..)));
-    if states > 2 && (!is_name(name) || is_spelling()) {
+    // A file with the spelling of another rule would be read as that rule.
+    if states > 2 && (!is_name(name) || Rule::is_spelling(name)) {
         return Err(Error::invalid(format!(
             "'{name}' cannot name a table: use a new word of letters, digits, - and _"
         )));

@@ -11,10 +11,11 @@ mod tree;
 use std::hash::{Hash, Hasher};
 
 use super::MAX_STATES;
-use super::finding::{TABLE_MARK, table_named};
 use crate::base::error::{Error, Result};
 pub(crate) use tree::{Flat, Tree};
 
+/// How the text of a rule table starts.
+pub(crate) const TABLE_MARK: &str = "@RULE";
 const LONGEST_NAME: usize = 200;
 
 /// A line with its number in the file.
@@ -48,6 +49,11 @@ impl Hash for RuleTable {
 pub(super) fn is_name(text: &str) -> bool {
     let is_allowed = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
     text.len() <= LONGEST_NAME && text.starts_with(char::is_alphanumeric) && text.chars().all(is_allowed)
+}
+
+/// The name of the table that a line starts, if it starts one.
+pub(crate) fn table_named(line: &str) -> Option<&str> {
+    line.trim().strip_prefix(TABLE_MARK)?.split_whitespace().next()
 }
 
 fn expected(what: &str, found: &str) -> Error {

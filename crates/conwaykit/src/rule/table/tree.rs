@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use crate::base::error::{Error, Result};
 
 /// The most branches in a tree.
-const MAX_BRANCHES: usize = 1 << 23;
+const MAX_BRANCHES: usize = 1 << 24;
 /// The most bits in the index of a [`Flat`] table.
 const FLAT_BITS: u32 = 20;
 
