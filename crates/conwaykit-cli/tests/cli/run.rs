@@ -40,7 +40,7 @@ fn the_json_has_the_agreed_keys() {
     assert!(found.as_object_mut().unwrap().remove("seconds").unwrap().is_f64());
     let bounds = json!({"x": 2, "y": 2, "width": 2, "height": 2});
     let expected = json!({
-        "generation": 1000, "population": 4, "rule": "B3/S23", "topology": "box", "size": [8, 9],
+        "generation": 1000, "population": 4, "rule": "B3/S23", "states": 2, "topology": "box", "size": [8, 9],
         "bounding_box": bounds, "seed": null, "engine": "dense",
     });
     assert_eq!(found, expected);
