@@ -1,7 +1,9 @@
 //! `conwaykit explore`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
 
 use conwaykit_web::Explorer;
 
@@ -16,6 +18,9 @@ Examples:
   conwaykit explore random --size 1024x1024 --port 8080 --no-open
 
 The first line of output is the address. It holds a token, so whoever has it controls the explorer.";
+
+/// How long a browser has to read the file that sends it to the explorer.
+const BROWSER_START: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -44,11 +49,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if !args.no_open {
         // Some openers return only when the browser closes.
         let advise = || output::notes(["no browser could be started, so open the address yourself"]);
-        let opener = thread::Builder::new().spawn(move || open::that(address).unwrap_or_else(|_| advise()));
+        let opener = thread::Builder::new().spawn(move || open_browser(&address).unwrap_or_else(|_| advise()));
         if opener.is_err() {
             advise();
         }
     }
     explorer.serve()?;
     Ok(Status::Done)
+}
+
+/// Other users can read a browser's command line, so the token goes in a file that only this user can.
+fn open_browser(address: &str) -> io::Result<()> {
+    let mut file = tempfile::Builder::new().prefix("conwaykit-").suffix(".html").tempfile()?;
+    writeln!(file, r#"<!doctype html><meta http-equiv="refresh" content="0; url={address}">"#)?;
+    open::that(file.path())?;
+    thread::sleep(BROWSER_START);
+    Ok(())
 }
