@@ -2,49 +2,9 @@ import io
 
 import conwaykit as ck
 import numpy as np
-import pytest
+from controls import download, press, upload
 from PIL import Image, ImageSequence
-from playwright.sync_api import expect, sync_playwright
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, explore):
-    context, errors = browser.new_context(viewport={"width": 1280, "height": 720}), []
-
-    def open_page(*arguments):
-        page = context.new_page()
-        page.on("pageerror", errors.append)
-        page.goto(explore(*arguments))
-        expect(page.locator("#generation")).to_have_text("0")
-        return page
-
-    yield open_page
-    context.close()
-    assert not errors
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def download(page, kind, folder):
-    press(page, "Save")
-    page.locator(f"input[value={kind}]").check()
-    with page.expect_download() as started:
-        press(page, "Download")
-    started.value.save_as(folder / f"saved.{kind}")
-    return folder / f"saved.{kind}"
-
-
-def upload(page, name, content):
-    page.locator("#file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
+from playwright.sync_api import expect
 
 
 def test_a_blinker_is_drawn_stepped_and_taken_back(visit, tmp_path):
@@ -139,7 +99,9 @@ def test_a_seeded_soup_in_three_dimensions_has_a_slider(visit):
     page.locator("#size").fill("6x8x9")
     page.locator("#seed").fill("7")
     press(page, "Fill at random")
-    expect(page.locator("#population")).to_have_text(str(ck.Grid.random((6, 8, 9), random_state=7).population))
+    expect(page.locator("#population")).to_have_text(
+        str(ck.Grid.random((6, 8, 9), random_state=7, density=0.2).population)
+    )
     expect(page.locator("#slices input")).to_have_attribute("max", "5")
 
 

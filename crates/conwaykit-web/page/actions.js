@@ -6,7 +6,7 @@ const GROUPS = /** @type {const} */ (["Time", "Tools", "Selection", "View", "Pat
 const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 const isApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
-/** @type {Map<string, (key: string) => unknown>} */
+/** @type {Map<string, (key: string, isHeld: boolean) => unknown>} */
 const byKey = new Map();
 
 const sections = new Map(GROUPS.map((group) => [group, make("section", {}, make("h3", {}, group))]));
@@ -26,13 +26,13 @@ function keyLabel(key) {
  * @param {string} name It runs for each button with this `data-action`.
  * @param {string} label
  * @param {string[]} keys As `keyName` spells them.
- * @param {(key: string) => unknown} run
+ * @param {(key: string, isHeld: boolean) => unknown} run
  */
 export function define(group, name, label, keys, run) {
   for (const key of keys) byKey.set(key, run);
   for (const button of buttonsFor(name)) {
     button.title = `${label} (${keyLabel(keys[0])})`;
-    button.addEventListener("click", () => run(""));
+    button.addEventListener("click", () => run("", false));
   }
   explain(group, label, keys);
 }
@@ -60,12 +60,15 @@ export function enable(name, enabled) {
  * Such as `F`, `?`, `Space`, `←` or `Ctrl+Shift+Z`. Shift is not named where it chose the symbol.
  * @param {KeyboardEvent} event
  */
-function keyName({ key, ctrlKey, metaKey, shiftKey }) {
-  const isLetter = /^[a-z]$/i.test(key);
+function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
+  // A layout without Latin letters has its shortcuts where a QWERTY keyboard has.
+  const isForeign = /^[\p{L}\p{M}]$/u.test(key) && !/\p{Script=Latin}/u.test(key) && code.startsWith("Key");
+  const symbol = isForeign ? code.slice("Key".length) : key;
+  const isLetter = /^[a-z]$/i.test(symbol);
   /** @type {Record<string, string>} */
   const names = { ...ARROWS, " ": "Space", Escape: "Esc", Backspace: "Delete", "=": "+" };
-  const name = isLetter ? key.toUpperCase() : (names[key] ?? key);
-  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && isLetter ? "Shift+" : ""}${name}`;
+  const name = isLetter ? symbol.toUpperCase() : (names[symbol] ?? symbol);
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && (isLetter || key in ARROWS) ? "Shift+" : ""}${name}`;
 }
 
 /**
@@ -74,7 +77,9 @@ function keyName({ key, ctrlKey, metaKey, shiftKey }) {
  */
 export function isTyping({ target }) {
   const fields = "input:not([type=range], [type=checkbox]), textarea, select";
-  return document.querySelector("dialog[open]") !== null || (target instanceof Element && target.matches(fields));
+  // A dialog's field keeps the focus for a moment after it has closed.
+  const isInField = target instanceof Element && target.matches(fields) && !target.closest("dialog");
+  return isInField || document.querySelector("dialog[open]") !== null;
 }
 
 /** @param {KeyboardEvent} event */
@@ -83,13 +88,13 @@ function onKey(event) {
   const key = keyName(event);
   const focused = event.target instanceof Element ? event.target : document.body;
   const belongsToBrowser =
-    (key === "Space" && focused.matches("button, [type=checkbox]")) ||
+    (["Space", "Enter"].includes(key) && focused.matches("button, [type=checkbox]")) ||
     (event.key in ARROWS && focused.matches("[type=range]")) ||
     (key === "Ctrl+C" && getSelection()?.isCollapsed === false);
   const run = byKey.get(key);
   if (!run || belongsToBrowser) return;
   event.preventDefault();
-  run(key);
+  run(key, event.repeat);
 }
 
 export function startActions() {

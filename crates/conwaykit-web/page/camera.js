@@ -1,7 +1,7 @@
 // Which part of the plane is on the screen.
 //
-// Picture the whole plane drawn at the current zoom. The camera is the pixel of that picture at the
-// middle of the canvas. It is a big integer, so a glider 2^200 cells away is as steady as one at home.
+// The camera keeps its centre in big integers that do not depend on the zoom. So a glider 2^200 cells away
+// is as steady as one at home, and zooming out and back in loses nothing.
 
 /** @import {Cell, Rect} from "./geometry.js" */
 /** @import {View} from "./protocol.js" */
@@ -10,12 +10,13 @@ import { floorDivide } from "./geometry.js";
 
 /** Pixels to a cell at zoom 0, 1, 2 and so on. Each zoom below 0 doubles the cells to a pixel. */
 const CELL_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128];
+/** The centre is counted in these parts of a cell. Every cell size divides it, so a pixel is a whole number of them. */
+const PARTS = 3840n;
 const FURTHEST = -4096;
-const FIT_MARGIN = 0.92;
 
 export class Camera {
   /**
-   * @param {bigint} x
+   * @param {bigint} x The centre, in parts of a cell.
    * @param {bigint} y
    * @param {number} zoom
    * @param {number} width Of the canvas, in its own pixels.
@@ -31,8 +32,10 @@ export class Camera {
     this.cellSize = CELL_SIZES[Math.max(this.zoom, 0)];
     /** A pixel covers a square of 2^scale cells. */
     this.scale = Math.max(-this.zoom, 0);
-    this.left = x - BigInt(width >> 1);
-    this.top = y - BigInt(height >> 1);
+    /** The side of a pixel, in parts of a cell. */
+    this.pixel = (PARTS << BigInt(this.scale)) / BigInt(this.cellSize);
+    this.left = floorDivide(x, this.pixel) - BigInt(width >> 1);
+    this.top = floorDivide(y, this.pixel) - BigInt(height >> 1);
   }
 
   /** @param {bigint} cells */
@@ -88,8 +91,8 @@ export class Camera {
    * @param {number} down
    */
   moved(across, down) {
-    const [x, y] = [this.x + BigInt(Math.round(across)), this.y + BigInt(Math.round(down))];
-    return new Camera(x, y, this.zoom, this.width, this.height);
+    const [x, y] = [across, down].map((pixels) => BigInt(Math.round(pixels)) * this.pixel);
+    return new Camera(this.x + x, this.y + y, this.zoom, this.width, this.height);
   }
 
   /**
@@ -98,33 +101,35 @@ export class Camera {
    */
   zoomed(steps, x = this.width >> 1, y = this.height >> 1) {
     const next = new Camera(0n, 0n, this.zoom + steps, this.width, this.height);
-    const numerator = BigInt(next.cellSize) << BigInt(this.scale);
-    const denominator = BigInt(this.cellSize) << BigInt(next.scale);
-    /**
-     * @param {bigint} middle
-     * @param {number} fromMiddle
-     */
-    const rescale = (middle, fromMiddle) => {
-      const offset = BigInt(Math.floor(fromMiddle));
-      return floorDivide((2n * (middle + offset) + 1n) * numerator, 2n * denominator) - offset;
-    };
-    const [across, down] = [rescale(this.x, x - (this.width >> 1)), rescale(this.y, y - (this.height >> 1))];
-    return new Camera(across, down, next.zoom, this.width, this.height);
+    const offsets = [Math.floor(x) - (this.width >> 1), Math.floor(y) - (this.height >> 1)];
+    const [across, down] = offsets.map((offset) => BigInt(offset) * (this.pixel - next.pixel));
+    return new Camera(this.x + across, this.y + down, next.zoom, this.width, this.height);
+  }
+
+  /** @param {Rect} rect */
+  centred({ x, y, width, height }, zoom = this.zoom) {
+    const [across, down] = [x * PARTS + (width * PARTS) / 2n, y * PARTS + (height * PARTS) / 2n];
+    return new Camera(across, down, zoom, this.width, this.height);
+  }
+
+  /** @param {Rect} rect */
+  showsPartOf({ x, y, width, height }) {
+    const showsColumns = this.screenX(x + width) > 0 && this.screenX(x) < this.width;
+    return showsColumns && this.screenY(y + height) > 0 && this.screenY(y) < this.height;
   }
 
   /**
    * Centres `rect` at the closest zoom that shows all of it with cells no larger than `largestCell`.
    * @param {Rect} rect
    * @param {number} largestCell
+   * @param {number} margin Pixels to leave free on each side.
    */
-  fitted(rect, largestCell) {
+  fitted(rect, largestCell, margin) {
+    const [width, height] = [this.width, this.height].map((side) => Math.max(side - 2 * margin, side / 4));
     for (let zoom = CELL_SIZES.findLastIndex((size) => size <= largestCell); ; zoom--) {
       const trial = new Camera(0n, 0n, zoom, this.width, this.height);
-      const [width, height] = [trial.#toPixels(rect.width), trial.#toPixels(rect.height)];
-      if (zoom === FURTHEST || (width <= this.width * FIT_MARGIN && height <= this.height * FIT_MARGIN)) {
-        const [x, y] = [trial.#toPixels(rect.x) + width / 2n, trial.#toPixels(rect.y) + height / 2n];
-        return new Camera(x, y, zoom, this.width, this.height);
-      }
+      const fits = trial.#toPixels(rect.width) <= width && trial.#toPixels(rect.height) <= height;
+      if (fits || zoom === FURTHEST) return this.centred(rect, zoom);
     }
   }
 }

@@ -1,12 +1,10 @@
-// Getting patterns in and out: open, drop, paste and save.
+// Getting patterns in: open, drop and paste.
 
 import { define, explain, isTyping } from "./actions.js";
-import { request } from "./api.js";
-import { byId, input, make, typed } from "./dom.js";
-import { showError, withCancel } from "./notices.js";
-import { hovered } from "./pointer.js";
-import { about, caughtUp, slowChange } from "./session.js";
-import { camera } from "./viewport.js";
+import { targetCell } from "./cursor.js";
+import { byId, input, typed } from "./dom.js";
+import { showError } from "./notices.js";
+import { slowChange } from "./session.js";
 
 /** The server's limit. A browser reports an upload that is cut short only as a lost connection. */
 const UPLOAD_LIMIT = 64 << 20;
@@ -19,8 +17,11 @@ const UPLOAD_LIMIT = 64 << 20;
 function upload(route, query, content) {
   const format = takeFormat();
   if (format) query.format = format;
-  if (content.size > UPLOAD_LIMIT) showError(`An upload may hold at most ${UPLOAD_LIMIT >> 20} MiB.`);
-  else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content);
+  if (content.size > UPLOAD_LIMIT)
+    showError(
+      `An upload may hold at most ${UPLOAD_LIMIT >> 20} MiB. Open a larger file with “conwaykit explore FILE”.`,
+    );
+  else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content, route === "open");
 }
 
 /** The format that the user has chosen for the next upload. */
@@ -38,13 +39,14 @@ function open(file) {
 
 /** Inserts a pattern at the pointer, or else in the middle of the view. */
 function paste(/** @type {string} */ text) {
-  const { x, y } = hovered.value ?? camera.value.cellAt(camera.value.width / 2, camera.value.height / 2);
+  const { x, y } = targetCell();
   if (text.trim()) upload("paste", { x: String(x), y: String(y) }, new Blob([text]));
 }
 
 /** @param {DataTransfer | null} data */
 function receive(data) {
-  if (data?.files.length) open(data.files[0]);
+  if (data?.items[0]?.webkitGetAsEntry()?.isDirectory) showError("That is a folder. Drop one of the files in it.");
+  else if (data?.files.length) open(data.files[0]);
   else if (data) paste(data.getData("text/plain"));
 }
 
@@ -82,29 +84,6 @@ function acceptPastes() {
   });
 }
 
-/** @param {string} format */
-function download(format) {
-  const [frames, step, delay] = ["frames", "step", "delay"].map((field) => input(`gif-${field}`).valueAsNumber);
-  const message = format === "gif" ? { format, frames, step, delay } : { format };
-  const stem = (about.value.name ?? "").replace(/(\.\w{1,5})+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-");
-  return withCancel("Saving", async (signal) => {
-    await caughtUp();
-    const href = URL.createObjectURL(await (await request("save", message, signal)).blob());
-    make("a", { href, download: `${stem.replace(/^-|-$/g, "").slice(0, 80) || "pattern"}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
-}
-
-function offerSaving() {
-  const form = typed("save-form", HTMLFormElement);
-  const format = () => String(new FormData(form).get("format"));
-  form.addEventListener("change", () => {
-    typed("gif-fields", HTMLFieldSetElement).disabled = format() !== "gif";
-  });
-  form.addEventListener("submit", () => download(format()));
-  define("Pattern", "save", "Save", ["Ctrl+S"], () => typed("save-dialog", HTMLDialogElement).showModal());
-}
-
 export function startFiles() {
   const chooser = input("file");
   chooser.addEventListener("change", () => {
@@ -114,5 +93,4 @@ export function startFiles() {
   define("Pattern", "open", "Open a file", ["Ctrl+O"], () => chooser.click());
   acceptDrops();
   acceptPastes();
-  offerSaving();
 }

@@ -4,7 +4,7 @@
 
 import { ask } from "./api.js";
 import { byId, input, make } from "./dom.js";
-import { command } from "./session.js";
+import { replace } from "./session.js";
 import { colours } from "./theme.js";
 import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
 
@@ -12,7 +12,11 @@ import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
 function card({ name, description, cells }) {
   const picture = makeThumbnail();
   colours.watch(() => drawThumbnail(picture, cells, false));
-  const onclick = () => command("builtIn", { name });
+  const onclick = () => {
+    replace("builtIn", { name });
+    // The next Space should play, and not press this card again.
+    byId("cells").focus();
+  };
   return make("button", { type: "button", className: "card", title: description, onclick }, picture, name);
 }
 
@@ -20,12 +24,14 @@ export async function startGallery() {
   /** @type {BuiltIn[]} */
   const patterns = await ask("patterns");
   const cards = patterns.map(card);
-  const nothing = make("p", { className: "hint", hidden: true }, "No match.");
+  const nothing = make("p", { className: "hint", hidden: true }, "No match. Try fewer words, or paste the pattern.");
   byId("gallery").append(...cards, nothing);
   const filter = input("pattern-filter");
   filter.addEventListener("input", () => {
+    const words = filter.value.toLowerCase().split(/[\s_-]+/);
     patterns.forEach(({ name, description }, index) => {
-      cards[index].hidden = !`${name} ${description}`.toLowerCase().includes(filter.value.trim().toLowerCase());
+      const text = `${name} ${description}`.toLowerCase();
+      cards[index].hidden = !words.every((word) => text.includes(word));
     });
     nothing.hidden = cards.some(({ hidden }) => !hidden);
   });

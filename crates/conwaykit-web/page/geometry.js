@@ -22,6 +22,13 @@ export function toRect({ x, y, width, height }) {
 }
 
 /**
+ * The rectangle of one cell.
+ * @param {Cell} cell
+ * @returns {Rect}
+ */
+export const alone = ({ x, y }) => ({ x, y, width: 1n, height: 1n });
+
+/**
  * The rectangle with these opposite corners.
  * @param {Cell} a
  * @param {Cell} b

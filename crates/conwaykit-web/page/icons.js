@@ -11,6 +11,7 @@ const OUTLINES = {
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M10 10h4v4h-4z",
   "flip-across": "M12 3v18M8 7v10H3zM16 7v10h5z",
   "flip-down": "M3 12h18M7 8h10V3zM7 16h10v5z",
+  "go-to": "M12 5a7 7 0 100 14 7 7 0 000-14M12 2v6M12 16v6M2 12h6M16 12h6",
   help: "M12 3a9 9 0 100 18 9 9 0 000-18M9.5 9.5a2.5 2.5 0 113.7 2.2c-.8.5-1.2 1-1.2 1.8M12 16.7v.1",
   minus: "M6 12h12",
   new: "M6 3h8l5 5v13H6zM14 3v5h5",

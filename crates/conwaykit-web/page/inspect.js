@@ -1,11 +1,12 @@
-// What the pattern is: its name and comments, and the period, displacement and apgcode that Identify finds.
+// What the pattern is: its name and comments, and what Identify finds.
 
-/** @import {Finding, Identity} from "./protocol.js" */
+/** @import {Fate, Finding} from "./protocol.js" */
 
 import { define } from "./actions.js";
 import { ask } from "./api.js";
 import { byId, facts, make, setText } from "./dom.js";
-import { withCancel } from "./notices.js";
+import { Latest } from "./latest.js";
+import { showError, showNote, withCancel } from "./notices.js";
 import { counted, grouped } from "./numbers.js";
 import { about, caughtUp, status } from "./session.js";
 import { showPanel } from "./sidebar.js";
@@ -20,41 +21,51 @@ const KINDS = {
 };
 
 const finding = remembered("finding", /** @type {Finding | null} */ (null));
-let identifying = false;
+const identifying = new Latest();
 
 async function identify() {
   showPanel("inspect");
-  if (identifying) return;
-  identifying = true;
-  await withCancel("Identifying", async (signal) => {
+  /** @param {AbortSignal} signal */
+  const work = async (signal) => {
     await caughtUp();
     finding.value = await ask("identify", {}, signal);
-  });
-  identifying = false;
+  };
+  await identifying.run((outdated) => withCancel("Identifying", work, outdated));
 }
 
-/** @param {Identity} fate */
-function describeFate({ kind, period, transient, displacement, apgcode }) {
-  const settled = transient === "0";
-  return [
-    make("strong", {}, KINDS[kind][settled ? 0 : 1]),
-    facts({
-      After: settled ? null : counted(transient, "generation"),
-      Period: grouped(period),
-      Displacement: `(${displacement.join(", ")})`,
-      apgcode,
-    }),
-  ];
+/** @param {Finding} found */
+function headline({ summary, fate, limit }) {
+  if (summary) return summary;
+  if (!fate) return `No repeat in ${grouped(limit)} generations`;
+  return KINDS[fate.kind][fate.transient === "0" ? 0 : 1];
+}
+
+/** @param {string} apgcode */
+function copyButton(apgcode) {
+  const onclick = () => navigator.clipboard.writeText(apgcode).then(() => showNote("Copied the apgcode."), showError);
+  return make("button", { type: "button", className: "outlined", onclick }, "Copy the apgcode");
+}
+
+/** @param {Fate} fate */
+function describeFate({ period, transient, displacement, apgcode }) {
+  const list = facts({
+    After: transient && transient !== "0" ? counted(transient, "generation") : null,
+    Period: period && grouped(period),
+    Displacement: displacement.some((cells) => cells !== "0") ? `(${displacement.join(", ")})` : null,
+    apgcode,
+  });
+  return apgcode ? [list, copyButton(apgcode)] : [list];
 }
 
 function showFinding() {
   const found = finding.value;
   if (found?.edition !== status.value.edition) return byId("identity").replaceChildren();
   const subject = `${found.selection ? "The selection" : "Everything"}, from generation ${grouped(found.generation)}`;
-  const answer = found.fate
-    ? describeFate(found.fate)
-    : [make("strong", {}, "No repeat found"), `It did not repeat in ${grouped(found.limit)} generations.`];
-  byId("identity").replaceChildren(...answer, make("p", { className: "hint" }, subject));
+  byId("identity").replaceChildren(
+    make("strong", {}, headline(found)),
+    ...(found.fate ? describeFate(found.fate) : []),
+    make("p", { className: "hint" }, subject),
+  );
 }
 
 function showAbout() {

@@ -1,17 +1,20 @@
 // Starts each part of the explorer. The page holds no Life: the server's engines compute every cell.
 
 import { startActions } from "./actions.js";
+import { startCursor } from "./cursor.js";
 import { startEditing } from "./editing.js";
 import { startFeed } from "./feed.js";
 import { startFiles } from "./files.js";
 import { startGallery } from "./gallery.js";
 import { addIcons } from "./icons.js";
 import { startInspect } from "./inspect.js";
+import { startKeyboard } from "./keyboard.js";
 import { showError } from "./notices.js";
 import { startPainter } from "./painter.js";
 import { startPlot } from "./plot.js";
 import { startPointer } from "./pointer.js";
 import { startRiddle } from "./riddle.js";
+import { startSaving } from "./saving.js";
 import { startSidebar } from "./sidebar.js";
 import { startSlices } from "./slices.js";
 import { startTheme } from "./theme.js";
@@ -21,9 +24,12 @@ import { startWorld } from "./world.js";
 
 addIcons();
 startTransport();
+startCursor();
 startPointer();
 startEditing();
+startKeyboard();
 startFiles();
+startSaving();
 startWorld();
 startInspect();
 startSlices();

@@ -51,17 +51,20 @@ export function clearWarnings() {
  * Runs `work`, with a Cancel button if it takes long, and shows its error if it fails.
  * @param {string} label
  * @param {(signal: AbortSignal) => Promise<void>} work
+ * @param {AbortSignal} [outdated] Cancels it too.
  */
-export async function withCancel(label, work) {
+export async function withCancel(label, work, outdated) {
   const controller = new AbortController();
+  const signal = AbortSignal.any(outdated ? [controller.signal, outdated] : [controller.signal]);
   const cancel = make("button", { type: "button", className: "outlined", onclick: () => controller.abort() }, "Cancel");
   const bar = make("progress", { ariaLabel: label });
   const notice = make("div", { className: "notice", role: "status" }, make("span", {}, label), bar, cancel);
   const timer = setTimeout(() => list.append(notice), PATIENCE_MS);
+  clearErrors();
   try {
-    await work(controller.signal);
+    await work(signal);
   } catch (error) {
-    if (!controller.signal.aborted) showError(error);
+    if (!signal.aborted) showError(error);
   } finally {
     clearTimeout(timer);
     notice.remove();

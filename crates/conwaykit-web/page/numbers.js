@@ -23,6 +23,26 @@ export function brief(number) {
   return `${sign}${digits[0]}.${digits.slice(1, 4)}×10${superscript(digits.length - 1)}`;
 }
 
+/**
+ * A whole number in full, or if that would fill several lines, in brief with its last digits, so that a change shows.
+ * @param {string} digits
+ */
+export function precise(digits) {
+  return digits.length <= 21 ? grouped(digits) : `${brief(digits)} (…${grouped(digits.slice(-6))})`;
+}
+
+/** @param {number} share */
+export function percentage(share) {
+  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 });
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const lengths = Object.entries({ year: 31_557_600, day: 86_400, hour: 3600, minute: 60 });
+  const [unit, length] = lengths.find(([, length]) => seconds >= 2 * length) ?? ["second", 1];
+  return counted(Math.round(seconds / length), unit);
+}
+
 /** @param {number} exponent */
 export function powerOfTwo(exponent) {
   return exponent <= 16 ? grouped(2 ** exponent) : `2${superscript(exponent)}`;

@@ -3,10 +3,11 @@
 /** @import {Rect} from "./geometry.js" */
 /** @import {Frame} from "./protocol.js" */
 
+import { keyedCell, marked } from "./cursor.js";
 import { make, pen } from "./dom.js";
 import { frame } from "./feed.js";
-import { firstCell, toRect } from "./geometry.js";
-import { hovered, outline } from "./pointer.js";
+import { alone, firstCell, toRect } from "./geometry.js";
+import { outline } from "./pointer.js";
 import { status } from "./session.js";
 import { colours } from "./theme.js";
 import { camera, canvas, copies, density } from "./viewport.js";
@@ -156,8 +157,8 @@ function paint() {
   const { selection } = status.value;
   const selected = outline.value?.rect ?? (selection && toRect(selection));
   if (selected) highlight(selected, colours.value.selection);
-  if (hovered.value && camera.value.cellSize >= LINED_CELL) {
-    highlight({ ...hovered.value, width: 1n, height: 1n }, colours.value.accent);
+  if (marked.value && (keyedCell() || camera.value.cellSize >= LINED_CELL)) {
+    highlight(alone(marked.value), colours.value.accent);
   }
 }
 
@@ -172,7 +173,7 @@ export function startPainter() {
     });
   };
   colours.watch(mixPalette);
-  for (const signal of [frame, camera, colours, status, outline, hovered]) signal.watch(schedule);
+  for (const signal of [frame, camera, colours, status, outline, marked]) signal.watch(schedule);
   // Resizing blanks the canvas after this frame's painting, which would flash.
   new ResizeObserver(paint).observe(canvas);
 }

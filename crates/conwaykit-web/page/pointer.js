@@ -1,29 +1,23 @@
 // What the mouse, a pen or fingers do on the cells: draw, erase, select, move, pan and zoom.
 
+/** @import {Point} from "./cursor.js" */
 /** @import {Cell, Rect} from "./geometry.js" */
 
-import { buttonsFor, define } from "./actions.js";
-import { byId, setText } from "./dom.js";
-import { frame } from "./feed.js";
-import { contains, line, onGrid, spanning, toRect } from "./geometry.js";
+import { aim, editable, isAlive, keyedCell, movableAt, tool } from "./cursor.js";
+import { line, spanning } from "./geometry.js";
 import { showNote } from "./notices.js";
-import { brief } from "./numbers.js";
-import { command, status } from "./session.js";
-import { remembered, Signal } from "./signal.js";
-import { camera, canvas, copies, density } from "./viewport.js";
+import { command } from "./session.js";
+import { Signal } from "./signal.js";
+import { camera, canvas, density } from "./viewport.js";
 
-/** @typedef {{x: number, y: number}} Point In the canvas's pixels. */
-/** @typedef {{move: (to: Point) => void, end?: () => void}} Gesture */
+/** @typedef {{move: (to: Point) => void, end?: () => void, isTentative?: () => boolean}} Gesture */
 
 const WHEEL_PER_STEP = 60;
 const PINCH_PER_STEP = 1.25;
 /** Few enough cells for one message, even where coordinates are long. */
 const CELLS_PER_MESSAGE = 256;
-
-const tool = remembered("tool", "draw");
-
-/** The cell that a click would change. */
-export const hovered = new Signal(/** @type {Cell | null} */ (null));
+/** How far a finger moves, in CSS pixels, before it is taken for a stroke and not for half of a pinch. */
+const FINGER_SLACK = 10;
 
 /** A selection as it is being drawn out, or moved from `origin`. */
 export const outline = new Signal(/** @type {{rect: Rect, origin?: Rect} | null} */ (null));
@@ -36,22 +30,6 @@ function pointOf({ clientX, clientY }) {
 
 /** @param {Point} point */
 const cellAt = ({ x, y }) => camera.value.cellAt(x, y);
-
-/** @param {Cell} cell */
-const editable = (cell) => onGrid(cell, status.value.extent, copies.value);
-
-/** @param {Cell} cell */
-function isAlive({ x, y }) {
-  if (frame.value?.view.scale !== 0) return false;
-  const { view, shades } = frame.value;
-  return shades[Number(y - view.y) * view.width + Number(x - view.x)] > 0;
-}
-
-/** @param {Cell} cell */
-function selectionAt(cell) {
-  const rect = status.value.selection && toRect(status.value.selection);
-  return rect && contains(rect, cell) ? rect : null;
-}
 
 /**
  * @param {Point} start
@@ -141,7 +119,7 @@ function moving(start, origin) {
  */
 function begin(event) {
   const start = pointOf(event);
-  const selection = selectionAt(cellAt(start));
+  const selection = movableAt(cellAt(start));
   if (event.button !== 0) return panning(start);
   if (event.shiftKey) return selecting(start);
   if (tool.value === "pan") return panning(start);
@@ -152,17 +130,23 @@ function begin(event) {
   return panning(start);
 }
 
-/** @param {Point | null} point */
-function hover(point) {
-  const cell = point && cellAt(point);
-  const position = byId("position");
-  position.hidden = !cell;
-  if (cell) setText(position, `x ${brief(cell.x)} \u2002y ${brief(cell.y)}`);
-  const overSelection = cell && tool.value !== "pan" && selectionAt(cell);
-  const paints = cell && !overSelection && ["draw", "erase"].includes(tool.value) && editable(cell);
-  if (!paints) hovered.value = null;
-  else if (cell.x !== hovered.value?.x || cell.y !== hovered.value?.y) hovered.value = cell;
-  canvas.style.cursor = overSelection ? "move" : tool.value === "pan" ? "grab" : "crosshair";
+/**
+ * A first finger does nothing until it moves or lifts, since a second may follow.
+ * @param {PointerEvent} event
+ * @returns {Gesture}
+ */
+function touching(event) {
+  const start = pointOf(event);
+  /** @type {Gesture | null} */
+  let gesture = null;
+  return {
+    isTentative: () => gesture === null,
+    move(to) {
+      if (Math.hypot(to.x - start.x, to.y - start.y) > FINGER_SLACK * density()) gesture ??= begin(event);
+      gesture?.move(to);
+    },
+    end: () => (gesture ?? begin(event)).end?.(),
+  };
 }
 
 /**
@@ -188,7 +172,7 @@ function pinching(fingers) {
   };
 }
 
-function followPointers() {
+export function startPointer() {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
   /** @type {Gesture | null} */
@@ -196,20 +180,25 @@ function followPointers() {
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pointOf(event));
-    gesture?.end?.();
-    gesture = pressed.size > 1 ? pinching(pressed) : begin(event);
+    // Selected text would otherwise keep Ctrl+C from the cells.
+    getSelection()?.removeAllRanges();
+    if (!gesture?.isTentative?.()) gesture?.end?.();
+    if (pressed.size > 1) gesture = pinching(pressed);
+    else gesture = event.pointerType === "touch" ? touching(event) : begin(event);
   });
   canvas.addEventListener("pointermove", (event) => {
     if (pressed.has(event.pointerId)) pressed.set(event.pointerId, pointOf(event));
     gesture?.move(pointOf(event));
-    hover(pointOf(event));
+    aim.value = { point: pointOf(event) };
   });
   canvas.addEventListener("lostpointercapture", (event) => {
     pressed.delete(event.pointerId);
     gesture?.end?.();
     gesture = null;
   });
-  canvas.addEventListener("pointerleave", () => hover(null));
+  canvas.addEventListener("pointerleave", () => {
+    if (!keyedCell()) aim.value = null;
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   let turned = 0;
@@ -224,24 +213,7 @@ function followPointers() {
     const point = pointOf(event);
     camera.value = camera.value.zoomed(Math.sign(turned), point.x, point.y);
     turned = 0;
-    hover(point);
+    aim.value = { point };
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
-}
-
-export function startPointer() {
-  for (const [name, label, key] of [
-    ["draw", "Draw", "D"],
-    ["erase", "Erase", "E"],
-    ["select", "Select", "S"],
-    ["pan", "Pan", "H"],
-  ]) {
-    define("Tools", name, label, [key], () => {
-      tool.value = name;
-    });
-    tool.watch((chosen) => {
-      for (const button of buttonsFor(name)) button.ariaPressed = String(chosen === name);
-    });
-  }
-  followPointers();
 }

@@ -8,6 +8,7 @@
  * @property {number} revision Rises with every change.
  * @property {number} edition Changes when the cells are edited, but not as they evolve.
  * @property {number} document Changes when another pattern is opened.
+ * @property {number} described Changes when its name and comments do.
  * @property {string} generation
  * @property {string} population
  * @property {string} rule
@@ -35,7 +36,8 @@
  */
 
 /** @typedef {{view: View, shades: Uint8Array, status: Status}} Frame */
-/** @typedef {{status: Status, notes: string[]}} Reply */
+/** @typedef {{status: Status, notes: string[], remark: string | null}} Reply */
+/** @typedef {{extension: string, label: string}} Choice A format that can hold the cells. */
 /** @typedef {{fraction: number | null}} Progress */
 /**
  * @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null,
@@ -44,23 +46,31 @@
 /** @typedef {{name: string, description: string, cells: string[]}} BuiltIn */
 
 /**
- * @typedef {object} Identity
+ * @typedef {object} Fate
  * @property {string} kind
- * @property {string} period
- * @property {string} transient
- * @property {[string, string]} displacement
+ * @property {string | null} period
+ * @property {string | null} transient
+ * @property {string[]} displacement
  * @property {string | null} apgcode
  */
 
-/** @typedef {{edition: number, generation: string, selection: boolean, limit: number, fate: Identity | null}} Finding */
+/**
+ * @typedef {{edition: number, generation: string, selection: boolean, limit: number, summary: string | null,
+ *   fate: Fate | null}} Finding
+ */
 
 /** @typedef {{period: number, phases: string[][]}} Oscillator */
-/** @typedef {{columns: number, periods: number[], classes: number, oscillators: Oscillator[]}} Width */
+/**
+ * @typedef {{columns: number, periods: number[], shares: [number, number][], classes: number,
+ *   oscillators: Oscillator[]}} Width
+ */
 
 /**
  * @typedef {object} Riddle
  * @property {number} rows
  * @property {number} columns
+ * @property {string} rule
+ * @property {number | null} estimate The seconds that the widest grid takes.
  * @property {Width[]} widths The censuses that are done, from one column up.
  * @property {Progress | null} running
  * @property {string | null} failure

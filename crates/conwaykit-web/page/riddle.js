@@ -3,18 +3,21 @@
 /** @import {Oscillator, Riddle, Width} from "./protocol.js" */
 
 import { ask } from "./api.js";
-import { byId, input, make, onSubmit, setText, sleep, typed } from "./dom.js";
+import { byId, facts, input, make, onSubmit, setText, sleep, typed } from "./dom.js";
+import { Latest } from "./latest.js";
 import { clearErrors, showError } from "./notices.js";
-import { brief, counted } from "./numbers.js";
-import { command } from "./session.js";
+import { brief, counted, duration, percentage } from "./numbers.js";
+import { replace, status } from "./session.js";
 import { remembered, Signal } from "./signal.js";
 import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
 
 const POLL_MS = 150;
 const PHASE_MS = 450;
+/** A census that will take longer than this says so. */
+const LONG_SECONDS = 10;
 
 const riddle = new Signal(/** @type {Riddle | null} */ (null));
-/** The number of columns whose oscillators are on show; 0 for the widest grid that has any. */
+/** The number of columns whose oscillators are on show; 0 for the narrowest grid that has any. */
 const picked = remembered("width", 0);
 /** @type {{picture: HTMLCanvasElement, phases: string[][]}[]} */
 let animated = [];
@@ -27,15 +30,15 @@ let tick = 0;
 const states = (rows, columns) => 1n << BigInt(rows * columns);
 
 /** @param {Riddle} state */
-function verdict({ rows, columns, widths, running, failure }) {
+function verdict({ rows, columns, rule, widths, running, failure }) {
   const answer = widths.find(({ classes }) => classes > 0);
   const barren = answer ? answer.columns - 1 : widths.length;
   const total = widths.slice(0, barren).reduce((sum, width) => sum + states(rows, width.columns), 0n);
   const proof = `With ${counted(rows, "row")} and up to ${counted(barren, "column")}, all ${brief(total)} states die out or stand still.`;
   const stopped = !running && widths.length < columns ? (failure ?? "The census was cancelled.") : "";
   const details = `${barren > 0 ? proof : ""} ${stopped}`;
-  if (answer) return [make("strong", {}, `The answer is ${answer.columns}`), details];
-  return running ? [] : [make("strong", {}, "No oscillator yet"), details];
+  if (answer) return [make("strong", {}, `The answer for ${rule} is ${answer.columns}`), details];
+  return running ? [] : [make("strong", {}, `No oscillator yet for ${rule}`), details];
 }
 
 /**
@@ -53,11 +56,17 @@ function tableRow(rows, { columns, periods }, isShown) {
   return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
 }
 
-/** @param {Oscillator} oscillator */
-function card({ period, phases }) {
+/**
+ * @param {Oscillator} oscillator
+ * @param {string} rule
+ */
+function card({ period, phases }, rule) {
   const picture = makeThumbnail();
   animated.push({ picture, phases });
-  const onclick = () => command("oscillator", { rows: phases[0], period });
+  const onclick = () => {
+    replace("oscillator", { rows: phases[0], period, rule });
+    byId("cells").focus();
+  };
   return make("button", { type: "button", className: "card", title: "Load it", onclick }, picture, `Period ${period}`);
 }
 
@@ -66,21 +75,24 @@ function animate() {
 }
 
 function showResults() {
+  byId("findings").hidden = !riddle.value;
   if (!riddle.value) return;
-  const { rows, widths } = riddle.value;
+  const { rows, rule, widths } = riddle.value;
   const fertile = widths.filter(({ classes }) => classes > 0);
-  const shown = fertile.find(({ columns }) => columns === picked.value) ?? fertile.at(-1);
+  const shown = fertile.find(({ columns }) => columns === picked.value) ?? fertile.at(0);
   byId("verdict").replaceChildren(...verdict(riddle.value));
   byId("widths").hidden = widths.length === 0;
   byId("width-rows").replaceChildren(...widths.map((width) => tableRow(rows, width, width === shown)));
-  byId("reason").hidden = rows !== 3 || !shown;
+  byId("reason").hidden = rows !== 3 || rule !== "B3/S23" || !shown;
   byId("oscillators").hidden = !shown;
   animated = [];
   if (!shown) return;
   const some = shown.oscillators.length < shown.classes ? `${shown.oscillators.length} of ` : "";
   const classes = counted(shown.classes, "class", "classes");
   setText(byId("oscillators-heading"), `${some}${classes} of oscillator on ${rows}×${shown.columns}`);
-  byId("oscillator-cards").replaceChildren(...shown.oscillators.map(card));
+  byId("oscillator-cards").replaceChildren(...shown.oscillators.map((oscillator) => card(oscillator, rule)));
+  const shares = shown.shares.map(([period, share]) => [`Period ${period}`, percentage(share)]);
+  byId("shares").replaceChildren(facts(Object.fromEntries(shares)));
   animate();
 }
 
@@ -94,39 +106,57 @@ function showProgress(state) {
   else bar.value = fraction;
   const done = fraction === null ? "" : `: ${Math.floor(fraction * 100)}%`;
   setText(byId("census-activity"), `Following every state of ${state.rows}×${state.widths.length + 1}${done}`);
+  const seconds = state.estimate ?? 0;
+  byId("census-estimate").hidden = seconds < LONG_SECONDS;
+  const advice = `${state.rows}×${state.columns} will take about ${duration(seconds)}. Fewer columns take far less.`;
+  setText(byId("census-estimate"), advice);
 }
 
-let latestRun = 0;
+const following = new Latest();
 
-/** @param {object} [question] Without one, picks up the census that the server has, if any. */
-async function follow(question) {
-  const run = ++latestRun;
-  for (let message = question; ; message = undefined) {
-    /** @type {Riddle | null} */
-    const state = await ask("riddle", message);
-    if (run !== latestRun) return;
-    if (state && !riddle.value)
-      [input("rows").valueAsNumber, input("columns").valueAsNumber] = [state.rows, state.columns];
-    riddle.value = state;
-    if (!state?.running) return;
+/**
+ * Keeps up with the census that the server has, if any.
+ * @param {AbortSignal} signal
+ */
+async function follow(signal) {
+  for (;;) {
+    riddle.value = await ask("riddle", undefined, signal);
+    if (!riddle.value?.running) return;
     await sleep(POLL_MS);
   }
 }
 
+/** A refusal leaves a running census on show, but not a finished one, which would pass for the answer. */
+async function askQuestion() {
+  clearErrors();
+  try {
+    await ask("riddle", { rows: input("rows").valueAsNumber, columns: input("columns").valueAsNumber });
+  } catch (error) {
+    if (!riddle.value?.running) riddle.value = null;
+    throw error;
+  }
+  picked.value = 0;
+  await following.run(follow);
+}
+
 export async function startRiddle() {
-  onSubmit("riddle-form", () => {
-    clearErrors();
-    picked.value = 0;
-    follow({ rows: input("rows").valueAsNumber, columns: input("columns").valueAsNumber }).catch(showError);
-  });
+  onSubmit("riddle-form", () => askQuestion().catch(showError));
+  status.watch(({ rule }) => setText(byId("riddle-rule"), rule));
   byId("census-cancel").addEventListener("click", () => ask("riddle/cancel", {}).catch(showError));
   riddle.watch(showProgress);
-  riddle.watchPart((state) => state && [state.rows, state.columns, state.widths.length, !state.running], showResults);
+  riddle.watchPart(
+    (state) => state && [state.rows, state.columns, state.rule, state.widths.length, !state.running],
+    showResults,
+  );
   picked.watch(showResults);
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   setInterval(() => {
     if (!stillness.matches) tick++;
     if (byId("riddle").offsetParent) animate();
   }, PHASE_MS);
-  await follow();
+  /** @type {Riddle | null} */
+  const earlier = await ask("riddle");
+  if (!earlier) return;
+  [input("rows").valueAsNumber, input("columns").valueAsNumber] = [earlier.rows, earlier.columns];
+  await following.run(follow);
 }

@@ -3,7 +3,8 @@
 /** @import {About, Reply, Status} from "./protocol.js" */
 
 import { ask } from "./api.js";
-import { clearErrors, clearWarnings, showError, showWarning, withCancel } from "./notices.js";
+import { Latest } from "./latest.js";
+import { clearErrors, clearWarnings, showError, showNote, showWarning, withCancel } from "./notices.js";
 import { Signal } from "./signal.js";
 
 /** @type {Signal<Status>} */
@@ -12,7 +13,10 @@ export const status = new Signal(await ask("status"));
 /** @type {Signal<About>} */
 export const about = new Signal(await ask("about"));
 
-let described = status.value.document;
+const describing = new Latest();
+/** Whatever replaces the whole pattern. */
+const opening = new Latest();
+
 for (const warning of about.value.warnings) showWarning(warning);
 
 /**
@@ -22,16 +26,15 @@ for (const warning of about.value.warnings) showWarning(warning);
 export function accept(next) {
   if (next.revision <= status.value.revision) return;
   if (next.failure && next.failure !== status.value.failure) showError(next.failure);
+  const isDescribed = next.described === status.value.described;
   status.value = next;
-  if (next.document !== described) describe(next.document).catch(showError);
+  if (!isDescribed) describing.run(describe).catch(showError);
 }
 
-/** @param {number} document */
-async function describe(document) {
-  described = document;
+/** @param {AbortSignal} signal */
+async function describe(signal) {
   clearWarnings();
-  const answer = await ask("about");
-  if (described === document) about.value = answer;
+  about.value = await ask("about", undefined, signal);
 }
 
 /** @type {Promise<unknown>} */
@@ -56,6 +59,7 @@ function applyReply(reply) {
   clearErrors();
   accept(reply.status);
   for (const note of reply.notes) showWarning(note);
+  if (reply.remark) showNote(reply.remark);
 }
 
 /**
@@ -68,12 +72,25 @@ export function command(type, details) {
 }
 
 /**
+ * Sends a command that replaces the pattern, and so outdates any that is still being read.
+ * @param {string} type
+ * @param {object} [details]
+ */
+export function replace(type, details) {
+  opening.abandon();
+  return command(type, details);
+}
+
+/**
  * Sends a change that may take long, and so can be cancelled and holds up no command.
  * @param {string} label
  * @param {string} route
  * @param {object | Blob} message
+ * @param {boolean} replaces Whether it replaces the pattern, rather than adding to it.
  */
-export async function slowChange(label, route, message) {
+export async function slowChange(label, route, message, replaces) {
+  if (replaces) opening.abandon();
+  const { signal: outdated } = opening;
   await caughtUp();
-  await withCancel(label, async (signal) => applyReply(await ask(route, message, signal)));
+  await withCancel(label, async (signal) => applyReply(await ask(route, message, signal)), outdated);
 }

@@ -1,7 +1,10 @@
 // A slider for each axis of a grid before the two that are on the screen.
 
 import { byId, make } from "./dom.js";
+import { Latest } from "./latest.js";
 import { command, status } from "./session.js";
+
+const sliding = new Latest();
 
 /** @param {number[]} extents */
 function build(extents) {
@@ -13,17 +16,19 @@ function build(extents) {
     const place = make("span", {});
     return { place, label: make("label", {}, slider.ariaLabel ?? "", slider, place) };
   });
-  for (const slider of sliders) {
-    slider.addEventListener("input", () => command("slice", { slice: sliders.map((each) => each.valueAsNumber) }));
-  }
-  byId("slices").hidden = extents.length === 0;
-  byId("slices").replaceChildren(...labels.map(({ label }) => label));
-  return (/** @type {number[]} */ slice) => {
-    slice.forEach((at, axis) => {
-      if (!sliders[axis].matches(":active")) sliders[axis].valueAsNumber = at;
-      labels[axis].place.textContent = `${at + 1} of ${extents[axis]}`;
+  const show = () => {
+    // An answer to an earlier change must not pull a slider back.
+    const slice = sliding.pending ? sliders.map((slider) => slider.valueAsNumber) : status.value.slice;
+    sliders.forEach((slider, axis) => {
+      slider.valueAsNumber = slice[axis];
+      labels[axis].place.textContent = `${slice[axis] + 1} of ${extents[axis]}`;
     });
   };
+  const send = () => command("slice", { slice: sliders.map((slider) => slider.valueAsNumber) });
+  for (const slider of sliders) slider.addEventListener("input", () => sliding.run(send).then(show));
+  byId("slices").hidden = extents.length === 0;
+  byId("slices").replaceChildren(...labels.map(({ label }) => label));
+  return show;
 }
 
 export function startSlices() {
@@ -36,6 +41,6 @@ export function startSlices() {
   );
   status.watchPart(
     ({ size, slice }) => [size, slice],
-    ({ slice }) => show(slice),
+    () => show(),
   );
 }

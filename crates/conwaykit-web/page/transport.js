@@ -4,8 +4,11 @@ import { define, enable } from "./actions.js";
 import { byId, input, setText } from "./dom.js";
 import { working } from "./feed.js";
 import { icon } from "./icons.js";
-import { brief, grouped, powerOfTwo } from "./numbers.js";
+import { Latest } from "./latest.js";
+import { showError } from "./notices.js";
+import { grouped, powerOfTwo, precise } from "./numbers.js";
 import { command, status } from "./session.js";
+import { reveal } from "./viewport.js";
 
 /** Generations a second at the speeds -1, -2 and so on. From 0 up, a frame is 2^speed generations. */
 const SLOW_RATES = [30, 15, 8, 4, 2, 1];
@@ -22,15 +25,13 @@ function showSpeed() {
   setText(byId("speed-text"), slider.ariaValueText);
 }
 
-let unanswered = 0;
+const sliding = new Latest();
 
 /** @param {number} change */
 async function changeSpeed(change) {
   slider.valueAsNumber += change;
   showSpeed();
-  unanswered++;
-  await command("speed", { speed: slider.valueAsNumber });
-  unanswered--;
+  await sliding.run(() => command("speed", { speed: slider.valueAsNumber }));
 }
 
 /**
@@ -38,7 +39,8 @@ async function changeSpeed(change) {
  * @param {string} number
  */
 function showFigure(id, number) {
-  setText(byId(id), brief(number));
+  setText(byId(id), precise(number));
+  byId(id).classList.toggle("long", number.length > 8);
   byId(id).title = grouped(number);
 }
 
@@ -56,7 +58,7 @@ export function startTransport() {
   define("Time", "back", "Step back", [","], () => command("back", { frame: false }));
   define("Time", "stride", "Step a frame", [">"], () => command("step", { frame: true }));
   define("Time", "stride-back", "Step back a frame", ["<"], () => command("back", { frame: true }));
-  define("Time", "reset", "Reset to the start", ["0"], () => command("reset"));
+  define("Time", "reset", "Reset to the start", ["0"], () => command("reset").then(reveal).catch(showError));
   define("Time", "faster", "Faster", ["]"], () => changeSpeed(1));
   define("Time", "slower", "Slower", ["["], () => changeSpeed(-1));
   slider.addEventListener("input", () => changeSpeed(0));
@@ -65,7 +67,7 @@ export function startTransport() {
     ({ speed }) => speed,
     ({ speed }) => {
       // An answer to an earlier change must not pull the slider back while it is being dragged.
-      if (unanswered > 0) return;
+      if (sliding.pending) return;
       slider.valueAsNumber = speed;
       showSpeed();
     },

@@ -1,12 +1,14 @@
 // The canvas, its camera, and the controls that pan, zoom and fit.
 
+/** @import {Rect} from "./geometry.js" */
 /** @import {Area} from "./protocol.js" */
 
 import { define } from "./actions.js";
 import { ask } from "./api.js";
 import { Camera } from "./camera.js";
-import { byId, setText, typed } from "./dom.js";
-import { firstCell, toRect } from "./geometry.js";
+import { byId, input, setText, typed } from "./dom.js";
+import { alone, firstCell, toRect } from "./geometry.js";
+import { Latest } from "./latest.js";
 import { showError } from "./notices.js";
 import { powerOfTwo } from "./numbers.js";
 import { caughtUp, status } from "./session.js";
@@ -14,11 +16,16 @@ import { remembered, Signal } from "./signal.js";
 
 /** A larger canvas is drawn at a lower resolution, to stay within the server's limit on a window. */
 const MOST_PIXELS = 3840 * 2160;
+/** The width of a floating bar with its margin, in CSS pixels. */
+const BAR = 56;
+/** A pattern narrower and lower than this, in CSS pixels, is a speck. */
+const SPECK = 12;
 
 export const canvas = typed("cells", HTMLCanvasElement);
 
 const saved = remembered("camera", { x: "0", y: "0", zoom: 9, subject: "" });
 const wantsCopies = remembered("copies", false);
+const fitting = new Latest();
 
 export const camera = new Signal(new Camera(BigInt(saved.value.x), BigInt(saved.value.y), saved.value.zoom, 1, 1));
 
@@ -47,19 +54,58 @@ export async function liveBounds() {
   return area && toRect(area);
 }
 
+/**
+ * A fit whose answer comes after the user has chosen a view is dropped.
+ * @param {Camera} before
+ */
+const hasMovedSince = ({ x, y, zoom }) => x !== camera.value.x || y !== camera.value.y || zoom !== camera.value.zoom;
+
 /** @param {boolean} wholeGrid Whether to show all of a finite grid, and not only its live cells. */
 async function fit(wholeGrid) {
   const { rows, columns } = status.value.extent;
+  const before = camera.value;
+  fitting.abandon();
+  const { signal: outdated } = fitting;
   const live = wholeGrid && rows && columns ? null : await liveBounds();
+  if (outdated.aborted || hasMovedSince(before)) return;
   if (!live && rows && columns) {
     const around = copies.value ? 3 : 1;
     const [width, height] = [BigInt(columns), BigInt(rows)];
     const [x, y] = [firstCell(columns) - (around > 1 ? width : 0n), firstCell(rows) - (around > 1 ? height : 0n)];
     const shown = { x, y, width: width * BigInt(around), height: height * BigInt(around) };
-    camera.value = camera.value.fitted(shown, 64 * density());
+    camera.value = camera.value.fitted(shown, 64 * density(), BAR * density());
   } else {
-    camera.value = camera.value.fitted(live ?? { x: 0n, y: 0n, width: 1n, height: 1n }, 16 * density());
+    camera.value = fittedTo(live ?? alone({ x: 0n, y: 0n }));
   }
+}
+
+/** @param {Rect} rect */
+const fittedTo = (rect) => camera.value.fitted(rect, 16 * density(), BAR * density());
+
+/** Fits the live cells to the screen if they are off it, or too small to make out. */
+export async function reveal() {
+  const eye = camera.value;
+  const live = await liveBounds();
+  if (!live || hasMovedSince(eye)) return;
+  const width = eye.screenX(live.x + live.width) - eye.screenX(live.x);
+  const height = eye.screenY(live.y + live.height) - eye.screenY(live.y);
+  const isSpeck = Math.max(width, height) < SPECK * density() && fittedTo(live).zoom > eye.zoom;
+  if (isSpeck || !eye.showsPartOf(live)) camera.value = fittedTo(live);
+}
+
+function offerGoingTo() {
+  const fields = [input("go-x"), input("go-y")];
+  byId("go-form").addEventListener("submit", () => {
+    const [x, y] = fields.map(({ value }) => BigInt(value.replaceAll(",", "")));
+    camera.value = camera.value.centred(alone({ x, y }));
+  });
+  define("View", "go-to", "Go to a cell", ["G"], () => {
+    typed("go-dialog", HTMLDialogElement).showModal();
+    fields[0].select();
+  });
+  define("View", "origin", "Go to the origin", ["O"], () => {
+    camera.value = camera.value.centred(alone({ x: 0n, y: 0n }));
+  });
 }
 
 /** Another pattern or another space is fitted to the screen, but a reload keeps the view. */
@@ -100,6 +146,7 @@ export function startViewport() {
     setText(byId("zoom"), `${cellSize}:${powerOfTwo(scale)}`);
   });
   offerCopies();
+  offerGoingTo();
   fitNewSubjects();
   define("View", "zoom-in", "Zoom in", ["+"], () => zoom(1));
   define("View", "zoom-out", "Zoom out", ["-"], () => zoom(-1));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use conwaykit::{Rect, Universe};
 
 use crate::protocol::About;
+use crate::selection::Lifted;
 use crate::timeline::{self, Timeline};
 
 const MOST_STEPS: usize = 200;
@@ -16,10 +17,23 @@ pub(crate) struct Scene {
     /// Tells one opened pattern from another.
     pub(crate) document: u64,
     pub(crate) about: Arc<About>,
+    /// Tells one `about` from another.
+    pub(crate) described: u64,
     pub(crate) timeline: Timeline,
     pub(crate) selection: Option<Rect>,
+    /// The selected cells, if they have been pasted, moved or turned, and what lies under them.
+    pub(crate) lifted: Option<Arc<Lifted>>,
     /// The place on each axis before the two on show.
     pub(crate) slice: Vec<usize>,
+}
+
+impl Scene {
+    /// Lets lifted cells join the rest. Their outline goes too, since it would soon cut through them.
+    pub(crate) fn land(&mut self) {
+        if self.lifted.take().is_some() {
+            self.selection = None;
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -57,6 +71,7 @@ impl History {
                     total += timeline::bytes(held);
                 }
             }
+            total += scene.lifted.as_ref().map_or(0, |lifted| lifted.bytes());
             if total > budget {
                 break;
             }

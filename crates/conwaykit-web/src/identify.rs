@@ -1,13 +1,13 @@
 //! What a pattern turns into.
 
-use conwaykit::{BigUint, Options};
+use conwaykit::{BigUint, Options, Universe};
 use serde::Serialize;
 
 use crate::protocol::Big;
 use crate::refusal::Result;
 use crate::session::Snapshot;
 
-/// The most generations in which to look for a repeat.
+/// The most generations in which to look for a verdict.
 const LIMIT: u64 = 100_000;
 
 #[derive(Serialize)]
@@ -16,27 +16,49 @@ pub(crate) struct Finding {
     generation: Big<BigUint>,
     selection: bool,
     limit: u64,
-    fate: Option<Identity>,
+    /// The verdict in words, which only a rule of two states has.
+    summary: Option<String>,
+    fate: Option<Fate>,
 }
 
 #[derive(Serialize)]
-struct Identity {
+struct Fate {
     kind: String,
-    period: Big<u64>,
-    transient: Big<u64>,
-    displacement: [Big<i64>; 2],
+    period: Option<Big<u64>>,
+    transient: Option<Big<u64>>,
+    displacement: Vec<Big<i64>>,
     apgcode: Option<String>,
 }
 
 pub(crate) fn identify(snapshot: &Snapshot, options: &Options) -> Result<Finding> {
     let universe = &snapshot.document.universe;
-    let fate = universe.fate(Some(LIMIT), options)?.map(|fate| Identity {
-        kind: fate.kind.to_string(),
-        period: Big(fate.period),
-        transient: Big(fate.transient),
-        displacement: [Big(fate.displacement.0), Big(fate.displacement.1)],
-        apgcode: fate.apgcode,
+    let (summary, fate) = match universe.rule().states() {
+        2 => verdict(universe, options)?,
+        _ => (None, repeat(universe, options)?),
+    };
+    let (edition, generation) = (snapshot.edition, Big(universe.generation().clone()));
+    Ok(Finding { edition, generation, selection: snapshot.is_selection, limit: LIMIT, summary, fate })
+}
+
+fn verdict(universe: &Universe, options: &Options) -> Result<(Option<String>, Option<Fate>)> {
+    let identity = universe.identify(Some(LIMIT), options)?;
+    let summary = identity.to_string();
+    let fate = identity.kind.map(|kind| Fate {
+        kind: kind.to_string(),
+        period: identity.period.map(Big),
+        transient: identity.lifespan.map(Big),
+        displacement: identity.displacement.into_iter().flatten().map(Big).collect(),
+        apgcode: identity.apgcode,
     });
-    let generation = Big(universe.generation().clone());
-    Ok(Finding { edition: snapshot.edition, generation, selection: snapshot.is_selection, limit: LIMIT, fate })
+    Ok((Some(summary), fate))
+}
+
+fn repeat(universe: &Universe, options: &Options) -> Result<Option<Fate>> {
+    Ok(universe.fate(Some(LIMIT), options)?.map(|fate| Fate {
+        kind: fate.kind.to_string(),
+        period: Some(Big(fate.period)),
+        transient: Some(Big(fate.transient)),
+        displacement: vec![Big(fate.displacement.0), Big(fate.displacement.1)],
+        apgcode: fate.apgcode,
+    }))
 }

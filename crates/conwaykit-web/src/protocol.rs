@@ -92,7 +92,13 @@ pub(crate) enum Command {
     Select {
         area: Option<Area>,
     },
-    Move(Point),
+    /// It is undone with the move before it if it `continues`, as when a key is held.
+    Move {
+        x: Big<BigInt>,
+        y: Big<BigInt>,
+        #[serde(default)]
+        continues: bool,
+    },
     Rotate,
     FlipAcross,
     FlipDown,
@@ -110,6 +116,7 @@ pub(crate) enum Command {
     Oscillator {
         rows: Vec<String>,
         period: u64,
+        rule: Option<String>,
     },
 }
 
@@ -119,6 +126,7 @@ pub(crate) struct Status {
     pub(crate) revision: u64,
     pub(crate) edition: u64,
     pub(crate) document: u64,
+    pub(crate) described: u64,
     pub(crate) generation: Big<BigUint>,
     pub(crate) population: Big<BigUint>,
     pub(crate) rule: String,
@@ -152,10 +160,12 @@ pub(crate) struct Extent {
 pub(crate) struct Reply {
     pub(crate) status: Status,
     pub(crate) notes: Vec<String>,
+    /// A passing word on the change, where notes are about a file.
+    pub(crate) remark: Option<&'static str>,
 }
 
 /// What a file says of its pattern.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct About {
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 use std::{iter, thread};
 
-use conwaykit::census::{Census, Report};
+use conwaykit::census::{Census, Counts, Report};
 use conwaykit::format::Document;
-use conwaykit::{ErrorKind, Grid, Options, Progress, Universe};
+use conwaykit::{ErrorKind, Grid, Options, Progress, Rule, Universe};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub(crate) struct Question {
 pub(crate) struct Riddle {
     rows: usize,
     columns: usize,
+    rule: String,
+    /// Roughly the seconds that the widest grid takes, once that is known.
+    estimate: Option<f64>,
     widths: Vec<Width>,
     running: Option<Activity>,
     failure: Option<String>,
@@ -39,6 +42,8 @@ pub(crate) struct Riddle {
 struct Width {
     columns: usize,
     periods: Vec<u64>,
+    /// Each period, with the share of all starts that end in it.
+    shares: Vec<(u64, f64)>,
     classes: u128,
     oscillators: Vec<Oscillator>,
 }
@@ -59,18 +64,33 @@ struct Inquiry {
 
 impl Riddler {
     /// Starts on a question, and gives up the last one.
-    pub(crate) fn ask(&self, question: Question, options: &Options) -> Result<()> {
+    pub(crate) fn ask(&self, question: Question, rule: Rule, options: &Options) -> Result<()> {
         let Question { rows, columns } = question;
         if !(1..=MOST_CELLS).contains(&rows.saturating_mul(columns)) {
-            return Err(Refusal::new(format_args!("a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}")));
+            return Err(Refusal::new(format_args!(
+                "a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}: choose fewer rows or columns"
+            )));
         }
+        let widest = Census::new(&[rows, columns]).with_rule(rule.clone()).open()?;
         let progress = Progress::new();
-        let riddle =
-            Riddle { rows, columns, widths: Vec::new(), running: Some(Activity::of(&progress)), failure: None };
+        let riddle = Riddle {
+            rows,
+            columns,
+            rule: rule.to_string(),
+            estimate: None,
+            widths: Vec::new(),
+            running: Some(Activity::of(&progress)),
+            failure: None,
+        };
         let options = options.clone().with_progress(progress.clone());
         let inquiry = Arc::new(Inquiry { progress, riddle: Mutex::new(riddle) });
         let worker = Arc::clone(&inquiry);
-        thread::Builder::new().spawn(move || worker.answer(question, &options)).map_err(Refusal::new)?;
+        let work = move || {
+            let estimate = widest.estimate(&options);
+            worker.riddle.lock().estimate = Some(estimate.as_secs_f64());
+            worker.answer(question, &rule, &options);
+        };
+        thread::Builder::new().spawn(work).map_err(Refusal::new)?;
         if let Some(last) = self.0.lock().replace(inquiry) {
             last.progress.cancel();
         }
@@ -91,8 +111,8 @@ impl Riddler {
 }
 
 impl Inquiry {
-    fn answer(&self, question: Question, options: &Options) {
-        let outcome = self.take_censuses(question, options);
+    fn answer(&self, question: Question, rule: &Rule, options: &Options) {
+        let outcome = self.take_censuses(question, rule, options);
         let mut riddle = self.riddle.lock();
         riddle.running = None;
         if let Err(error) = outcome
@@ -102,9 +122,9 @@ impl Inquiry {
         }
     }
 
-    fn take_censuses(&self, question: Question, options: &Options) -> conwaykit::Result<()> {
+    fn take_censuses(&self, question: Question, rule: &Rule, options: &Options) -> conwaykit::Result<()> {
         for columns in 1..=question.columns {
-            let width = Width::of(&Census::new(&[question.rows, columns]).run(options)?);
+            let width = Width::of(&Census::new(&[question.rows, columns]).with_rule(rule.clone()).run(options)?);
             self.riddle.lock().widths.push(width);
         }
         Ok(())
@@ -118,7 +138,9 @@ impl Width {
         let turn = |index: usize| periods.iter().filter_map(move |of| Some((of.period, of.examples.get(index)?)));
         let mut shown: Vec<_> = (0..MOST_CARDS).flat_map(turn).take(MOST_CARDS.max(periods.len())).collect();
         shown.sort_by_key(|&(period, grid)| (period, grid.population()));
+        let share = |of: &Counts| Some((of.period, of.states? as f64 / report.states as f64));
         Self {
+            shares: report.counts().iter().filter_map(share).collect(),
             columns: report.size[1],
             periods: periods.iter().map(|found| found.period).collect(),
             classes: periods.iter().map(|found| found.classes).sum(),
@@ -135,8 +157,8 @@ impl Oscillator {
 }
 
 /// One of the oscillators found, on its torus.
-pub(crate) fn document(rows: &[String], period: u64) -> Result<Document> {
-    let mut document = Document::from(Universe::from(Grid::from_rows(rows)?));
+pub(crate) fn document(rows: &[String], period: u64, rule: Rule) -> Result<Document> {
+    let mut document = Document::from(Universe::from(Grid::from_rows(rows)?).with_rule(rule)?);
     document.name = Some(format!("Oscillator of period {period}"));
     Ok(document)
 }

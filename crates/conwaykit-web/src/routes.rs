@@ -20,7 +20,7 @@ use crate::identify::{self, Finding};
 use crate::protocol::{About, Area, Command, Point, Reply, Status};
 use crate::refusal::{Refusal, Result};
 use crate::riddle::{Question, Riddle, Riddler};
-use crate::save::SaveRequest;
+use crate::save::{self, Choice, SaveRequest};
 use crate::session::Session;
 use crate::world::Soup;
 use crate::{assets, gallery};
@@ -43,6 +43,7 @@ pub(crate) fn router(guard: Guard, engine: Engine, options: Options) -> Router {
         .route("/about", get(about))
         .route("/bounds", get(bounds))
         .route("/patterns", get(patterns))
+        .route("/formats", get(formats))
         .route("/frame", post(frame))
         .route("/command", post(command))
         .route("/random", post(random))
@@ -103,6 +104,10 @@ async fn bounds(app: AppState) -> Result<Json<Option<Area>>> {
 
 async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
     app.aside(|options| gallery::entries(options).map(Json)).await
+}
+
+async fn formats(app: AppState) -> Result<Json<Vec<Choice>>> {
+    app.engine.run(|session| Ok(Json(save::choices(&session.snapshot(false)?.document.universe)))).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {
@@ -177,7 +182,8 @@ async fn riddle(app: AppState) -> Json<Option<Riddle>> {
 }
 
 async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<Riddle>>> {
-    app.riddler.ask(question, &app.options)?;
+    let (_, rule) = app.engine.run(|session| Ok(session.setting())).await?;
+    app.riddler.ask(question, rule, &app.options)?;
     Ok(Json(app.riddler.riddle()))
 }
 

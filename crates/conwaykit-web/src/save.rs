@@ -3,15 +3,44 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use conwaykit::Options;
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, Animation, ImageFormat, Style};
-use serde::Deserialize;
+use conwaykit::{Options, Universe};
+use serde::{Deserialize, Serialize};
 
 use crate::refusal::Result;
 
 /// A download is held in memory, here and in the browser.
 const MOST_BYTES: usize = 256 << 20;
+
+/// The extension of each format of cells, and what a menu calls it.
+const FORMATS: [(&str, &str); 12] = [
+    ("rle", "RLE"),
+    ("mc", "Macrocell"),
+    ("npy", "NumPy array"),
+    ("rle3", "RLE3, for a cube"),
+    ("json", "JSON lists"),
+    ("cells", "Plaintext"),
+    ("lif", "Life 1.05"),
+    ("life", "Life 1.06"),
+    ("xy", "Coordinates"),
+    ("csv", "CSV"),
+    ("txt", "Table of 0 and 1"),
+    ("emoji", "Emoji"),
+];
+
+#[derive(Serialize)]
+pub(crate) struct Choice {
+    extension: &'static str,
+    label: &'static str,
+}
+
+/// The formats that can hold these cells.
+pub(crate) fn choices(cells: &Universe) -> Vec<Choice> {
+    let holds = |extension: &str| extension.parse().and_then(|format: Format| format.check(cells)).is_ok();
+    let able = FORMATS.into_iter().filter(|(extension, _)| holds(extension));
+    able.map(|(extension, label)| Choice { extension, label }).collect()
+}
 
 #[derive(Deserialize)]
 pub(crate) struct SaveRequest {
@@ -25,16 +54,23 @@ pub(crate) struct SaveRequest {
 #[derive(Deserialize)]
 #[serde(tag = "format", rename_all = "lowercase")]
 enum File {
-    Rle,
-    Mc,
     Png,
-    Gif { frames: u64, step: u64, delay: u64 },
+    Gif {
+        frames: u64,
+        step: u64,
+        delay: u64,
+    },
+    #[serde(untagged)]
+    Cells {
+        format: String,
+    },
 }
 
 impl SaveRequest {
     pub(crate) fn media_type(&self) -> &'static str {
-        match self.file {
-            File::Rle | File::Mc => "text/plain; charset=utf-8",
+        match &self.file {
+            File::Cells { format } if format == "npy" => "application/octet-stream",
+            File::Cells { .. } => "text/plain; charset=utf-8",
             File::Png => "image/png",
             File::Gif { .. } => "image/gif",
         }
@@ -43,8 +79,7 @@ impl SaveRequest {
     pub(crate) fn write(&self, document: Document, options: &Options) -> Result<Vec<u8>> {
         let (mut out, style) = (Download(Vec::new()), Style::new());
         match self.file {
-            File::Rle => drop(format::write(&document, Format::Rle, &mut out, options)?),
-            File::Mc => drop(format::write(&document, Format::Macrocell, &mut out, options)?),
+            File::Cells { ref format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
             File::Png => render::picture(&[document.universe], ImageFormat::Png, &style, &mut out, options)?,
             File::Gif { frames, step, delay } => {
                 let animation = Animation::new(frames).with_hold(0).with_step(step);

@@ -25,6 +25,11 @@ impl Lifted {
         Some(Self { area, cells, rest }.centred(x, y))
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        (self.cells.bytes() + self.rest.bytes()) as u64
+    }
+
     pub(crate) fn shifted(self, x: &BigInt, y: &BigInt) -> Self {
         let area = Rect { x: &self.area.x + x, y: &self.area.y + y, ..self.area };
         Self { area, cells: self.cells.shift(x.clone(), y.clone()), ..self }

@@ -86,6 +86,10 @@ impl Timeline {
         self.checkpoints[1].edited.then_some(0)
     }
 
+    pub(crate) fn is_edited_after(&self, generation: &BigUint) -> bool {
+        self.checkpoints.iter().any(|checkpoint| checkpoint.edited && checkpoint.cells.generation() > generation)
+    }
+
     /// Forgets what came after `generation`, and says whether that included an edit.
     pub(crate) fn rewind(&mut self, generation: &BigUint) -> bool {
         self.checkpoints.split_off(self.count_up_to(generation)).iter().any(|checkpoint| checkpoint.edited)

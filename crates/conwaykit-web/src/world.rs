@@ -1,7 +1,9 @@
 //! The rule, topology and size that the user asks for.
 
+use std::fmt::Display;
+
 use conwaykit::format::Document;
-use conwaykit::{Grid, Options, Rule, Topology, Universe};
+use conwaykit::{BigUint, Grid, Options, Pattern, Rule, Topology, Universe};
 use serde::Deserialize;
 
 use crate::refusal::{Refusal, Result};
@@ -21,12 +23,18 @@ impl World {
     /// These cells in this world. The name of the present topology stands for all of it, with any
     /// shift, twist or width that a file gave it, and that of the present rule for its table and its states.
     pub(crate) fn holding(&self, cells: Universe, (topology, rule): (Topology, Rule)) -> Result<Universe> {
-        let rule = if self.rule == rule.to_string() { rule } else { self.rule.parse()? };
+        let rule = if self.rule == rule.to_string() { rule } else { self.rule.parse().map_err(bad_rule)? };
         let topology = if self.topology == topology.to_string() { topology } else { self.topology.parse()? };
         let size = topology.is_finite().then(|| self.checked_size()).transpose()?;
         // The old rule may have no meaning for the new number of axes, where Life with as many states has one.
         let between = format!("B3/S23/C{}", cells.rule().states()).parse()?;
-        Ok(cells.with_rule(between)?.placed(topology, size)?.with_rule(rule)?)
+        // No cell is lost in leaving an empty grid, whatever its axes.
+        let is_empty_grid = cells.size().is_some() && cells.population() == BigUint::ZERO;
+        let cells =
+            if is_empty_grid { Pattern::new().with_generation(cells.generation().clone()).into() } else { cells };
+        let usual_spelling = rule.to_string();
+        let placed = cells.with_rule(between)?.placed(topology, size)?;
+        placed.with_rule(rule).map_err(|error| bad_rule(error.to_string().replace(&usual_spelling, &self.rule)))
     }
 
     fn checked_size(&self) -> Result<&[usize]> {
@@ -35,6 +43,10 @@ impl World {
         }
         Ok(&self.size)
     }
+}
+
+fn bad_rule(reason: impl Display) -> Refusal {
+    Refusal::new(format_args!("{reason}. Life is written B3/S23: born with 3 neighbours, surviving with 2 or 3."))
 }
 
 #[derive(Deserialize)]

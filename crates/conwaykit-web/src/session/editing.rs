@@ -3,33 +3,51 @@
 use std::sync::Arc;
 
 use conwaykit::format::Document;
-use conwaykit::{Grid, Pattern, Rect, Topology, Universe};
+use conwaykit::{BigInt, BigUint, Grid, Pattern, Rect, Topology, Universe};
 
 use super::{Loaded, Session};
 use crate::cells;
-use crate::protocol::Point;
+use crate::history::Scene;
+use crate::protocol::{About, Point};
 use crate::refusal::{Refusal, Result};
 use crate::selection::Lifted;
 use crate::world::World;
 
 impl Session {
-    /// Inserts a pattern and selects it. An empty plane takes its rule and topology too.
+    /// Inserts a pattern and selects it. An empty page takes its name too, and an empty plane all of it.
     pub(crate) fn paste(&mut self, document: Document, middle: &Point) -> Result<()> {
         let (pasted, present) = (&document.universe, self.cells()?);
-        let is_foreign = pasted.rule() != present.rule() || pasted.topology() != Topology::Plane;
-        if is_foreign && present.topology() == Topology::Plane && self.population == 0u8.into() {
-            return self.open(document);
+        let was_empty = self.population == BigUint::ZERO;
+        if was_empty && present.topology() == Topology::Plane {
+            return self.open_at(document, middle);
         }
         if pasted.size().is_some_and(|size| size.len() > 2) {
             return Err(Refusal::new("a grid with over two axes cannot be inserted: let it replace everything"));
         }
         let rest = cells::shown(&present, &self.scene.slice)?;
-        let lifted = Lifted::above(rest, cells::shown(pasted, &[])?, &middle.x.0, &middle.y.0);
-        self.put_down(lifted.ok_or_else(|| Refusal::new("there is no live cell to paste"))?)?;
+        self.put_down(lift_pasted(rest, cells::shown(pasted, &[])?, middle)?, false)?;
+        if was_empty {
+            self.describe(About::of(&document));
+        }
         self.notes = document.notes;
         if pasted.rule() != present.rule() {
             self.notes.push(format!("The pattern is for {}, but the rule here is {}.", pasted.rule(), present.rule()));
         }
+        Ok(())
+    }
+
+    /// Opens a document. If it is for the plane and the present rule, it is placed and selected as any paste is.
+    fn open_at(&mut self, mut document: Document, middle: &Point) -> Result<()> {
+        let pasted = &document.universe;
+        if pasted.rule() != self.world().rule() || pasted.topology() != Topology::Plane {
+            return self.open(document);
+        }
+        let cells = pasted.to_pattern()?;
+        let lifted = lift_pasted(cells.difference(&cells), cells, middle)?;
+        document.universe = lifted.cells.clone().into();
+        self.open(document)?;
+        self.scene.selection = Some(lifted.area.clone());
+        self.scene.lifted = Some(Arc::new(lifted));
         Ok(())
     }
 
@@ -43,16 +61,27 @@ impl Session {
     pub(super) fn select(&mut self, area: Option<Rect>) {
         let clipped = area.map(|area| area.intersection(&self.world().room_for(&area)));
         self.scene.selection = clipped.filter(|area| !area.is_empty());
-        self.lifted = None;
+        self.scene.lifted = None;
     }
 
     pub(super) fn change_selection(&mut self, change: impl FnOnce(Lifted) -> Lifted) -> Result<()> {
-        let area = self.scene.selection.clone().ok_or_else(|| Refusal::new("select some cells first"))?;
-        let lifted = match self.lifted.clone() {
-            Some(lifted) => lifted,
-            None => Lifted::out_of(&cells::shown(&*self.cells()?, &self.scene.slice)?, area),
-        };
-        self.put_down(change(lifted))
+        let lifted = self.lift()?;
+        self.put_down(change(lifted), false)
+    }
+
+    pub(super) fn move_selection(&mut self, x: &BigInt, y: &BigInt, continues: bool) -> Result<()> {
+        let continues = continues && self.scene.lifted.is_some() && !self.running;
+        let lifted = self.lift()?;
+        self.put_down(lifted.shifted(x, y), continues)
+    }
+
+    fn lift(&mut self) -> Result<Lifted> {
+        if let Some(lifted) = &self.scene.lifted {
+            return Ok(Lifted::clone(lifted));
+        }
+        let area = self.scene.selection.clone();
+        let area = area.ok_or_else(|| Refusal::new("select some cells first: drag over them with Shift held"))?;
+        Ok(Lifted::out_of(&cells::shown(&*self.cells()?, &self.scene.slice)?, area))
     }
 
     pub(super) fn show_slice(&mut self, slice: Vec<usize>) -> Result<()> {
@@ -61,7 +90,7 @@ impl Session {
             return Err(Refusal::new("the grid has no such slice"));
         }
         self.scene.slice = slice;
-        self.lifted = None;
+        self.scene.land();
         Ok(())
     }
 
@@ -81,19 +110,20 @@ impl Session {
         if moved != *present {
             let loaded = Loaded::new(moved, &self.options)?;
             self.remember()?;
-            self.scene = loaded.scene(self.scene.document, Arc::clone(&self.scene.about));
+            let scene = loaded.scene(self.scene.document, Arc::clone(&self.scene.about));
+            self.scene = Scene { described: self.scene.described, ..scene };
             self.install(loaded);
         }
         Ok(())
     }
 
-    fn put_down(&mut self, lifted: Lifted) -> Result<()> {
+    fn put_down(&mut self, lifted: Lifted, continues: bool) -> Result<()> {
         let lifted = lifted.kept_inside(self.world())?;
         let shown = lifted.rest.union(&lifted.cells)?;
         let edited = cells::showing(&*self.cells()?, &self.scene.slice, shown, &self.options)?;
-        self.edit(edited, false)?;
+        self.edit(edited, continues)?;
         self.scene.selection = Some(lifted.area.clone());
-        self.lifted = Some(lifted);
+        self.scene.lifted = Some(Arc::new(lifted));
         Ok(())
     }
 
@@ -104,7 +134,21 @@ impl Session {
             self.remember()?;
         }
         self.scene.timeline.add(Arc::clone(&loaded.cells), true, self.past_budget);
+        self.scene.land();
         self.install(loaded);
+        if self.population == BigUint::ZERO {
+            // Whatever is drawn next is another pattern.
+            self.describe(About::default());
+        }
         Ok(())
     }
+
+    fn describe(&mut self, about: About) {
+        self.scene.about = Arc::new(about);
+        self.scene.described = self.revision + 1;
+    }
+}
+
+fn lift_pasted(rest: Pattern, cells: Pattern, middle: &Point) -> Result<Lifted> {
+    Lifted::above(rest, cells, &middle.x.0, &middle.y.0).ok_or_else(|| Refusal::new("there is no live cell to paste"))
 }

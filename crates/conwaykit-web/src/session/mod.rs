@@ -33,7 +33,6 @@ pub(crate) struct Session {
     copy: Option<Arc<Universe>>,
     population: BigUint,
     scene: Scene,
-    lifted: Option<Lifted>,
     history: History,
     /// Whether the last change was in time. All such changes in a row are undone together.
     running: bool,
@@ -45,6 +44,7 @@ pub(crate) struct Session {
     edition: u64,
     failure: Option<String>,
     notes: Vec<String>,
+    remark: Option<&'static str>,
 }
 
 /// A copy of the cells, for work beside the engine.
@@ -70,7 +70,8 @@ impl Loaded {
     fn scene(&self, document: u64, about: Arc<About>) -> Scene {
         let outer = self.cells.size().map_or(&[][..], |size| &size[..size.len().saturating_sub(2)]);
         let slice = outer.iter().map(|extent| extent / 2).collect();
-        Scene { document, about, timeline: Timeline::new(Arc::clone(&self.cells)), selection: None, slice }
+        let timeline = Timeline::new(Arc::clone(&self.cells));
+        Scene { document, about, described: document, timeline, selection: None, lifted: None, slice }
     }
 }
 
@@ -89,7 +90,6 @@ impl Session {
             copy: Some(loaded.cells),
             population,
             scene,
-            lifted: None,
             history: History::default(),
             running: false,
             clock,
@@ -99,6 +99,7 @@ impl Session {
             edition: 0,
             failure: None,
             notes: Vec::new(),
+            remark: None,
         })
     }
 
@@ -121,7 +122,7 @@ impl Session {
                 self.select(area.map(Rect::from));
                 Ok(())
             }
-            Command::Move(by) => self.change_selection(|lifted| lifted.shifted(&by.x.0, &by.y.0)),
+            Command::Move { x, y, continues } => self.move_selection(&x.0, &y.0, continues),
             Command::Rotate => self.change_selection(Lifted::rotated),
             Command::FlipAcross => self.change_selection(Lifted::flipped_across),
             Command::FlipDown => self.change_selection(Lifted::flipped_down),
@@ -129,7 +130,10 @@ impl Session {
             Command::Slice { slice } => self.show_slice(slice),
             Command::Configure { world } => self.configure(&world),
             Command::BuiltIn { name } => self.open(gallery::document(&name)?),
-            Command::Oscillator { rows, period } => self.open(riddle::document(&rows, period)?),
+            Command::Oscillator { rows, period, rule } => {
+                let rule = rule.map_or_else(|| Ok(Rule::life()), |rule| rule.parse())?;
+                self.open(riddle::document(&rows, period, rule)?)
+            }
         }
     }
 
@@ -149,7 +153,7 @@ impl Session {
     pub(crate) fn reply(&mut self) -> Reply {
         self.revision += 1;
         self.failure = None;
-        Reply { status: self.status(), notes: mem::take(&mut self.notes) }
+        Reply { status: self.status(), notes: mem::take(&mut self.notes), remark: self.remark.take() }
     }
 
     pub(crate) fn status(&self) -> Status {
@@ -158,6 +162,7 @@ impl Session {
             revision: self.revision,
             edition: self.edition,
             document: self.scene.document,
+            described: self.scene.described,
             generation: Big(generation.clone()),
             population: Big(self.population.clone()),
             rule: world.rule().to_string(),
@@ -271,7 +276,6 @@ impl Session {
         self.simulation = simulation;
         self.copy = Some(cells);
         self.goal = None;
-        self.lifted = None;
         self.edition = self.revision + 1;
     }
 }

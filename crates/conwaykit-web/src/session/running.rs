@@ -44,7 +44,7 @@ impl Session {
         let started = Instant::now();
         if goal.replay.is_none() {
             self.copy = None;
-            self.lifted = None;
+            self.scene.land();
         }
         let simulation = goal.replay.as_mut().unwrap_or(&mut self.simulation);
         let outcome = simulation.advance(&goal.generation - simulation.generation());
@@ -77,7 +77,7 @@ impl Session {
             self.scene.timeline = after;
             self.simulation = replay;
             self.copy = None;
-            self.lifted = None;
+            self.scene.land();
         }
         if self.pacing.work > CHECKPOINT_INTERVAL.max(self.pacing.checkpoint_cost * CHECKPOINT_THRIFT) {
             let started = Instant::now();
@@ -131,6 +131,8 @@ impl Session {
         if start.generation() < self.simulation.generation() {
             let loaded = Loaded::new(start, &self.options)?;
             self.remember()?;
+            self.mention_edits_after(loaded.cells.generation());
+            self.scene.land();
             self.scene.timeline = Timeline::new(Arc::clone(&loaded.cells));
             self.install(loaded);
         }
@@ -158,9 +160,16 @@ impl Session {
             replay = Some(Simulation::new(self.scene.timeline.before(&generation).clone(), &self.options)?);
         }
         self.begin_run()?;
+        self.mention_edits_after(&generation);
         self.clock.pause();
         self.goal = Some(Goal { generation, replay });
         Ok(())
+    }
+
+    fn mention_edits_after(&mut self, generation: &BigUint) {
+        if self.scene.timeline.is_edited_after(generation) {
+            self.remark = Some("That goes back to before your last edit. Undo brings the edit back.");
+        }
     }
 
     fn begin_run(&mut self) -> Result<()> {

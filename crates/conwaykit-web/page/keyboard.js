@@ -1,0 +1,84 @@
+// Drawing, selecting, moving and panning with the keys alone.
+
+/** @import {Cell} from "./geometry.js" */
+
+import { define } from "./actions.js";
+import { aim, editable, isAlive, keyedCell, targetCell, tool } from "./cursor.js";
+import { alone, spanning } from "./geometry.js";
+import { showNote } from "./notices.js";
+import { caughtUp, command, status } from "./session.js";
+import { camera } from "./viewport.js";
+
+/** @type {Record<string, [number, number]>} */
+const DIRECTIONS = { "←": [-1, 0], "↑": [0, -1], "↓": [0, 1], "→": [1, 0] };
+const PAN_PIXELS = 80;
+
+/** The corner from which Shift and the arrows are selecting. */
+let anchor = /** @type {Cell | null} */ (null);
+
+/**
+ * The cells that an arrow moves by, which are at least a pixel.
+ * @param {string} arrow
+ * @returns {Cell}
+ */
+function stride(arrow) {
+  const [x, y] = DIRECTIONS[arrow].map((sign) => BigInt(sign) << BigInt(camera.value.scale));
+  return { x, y };
+}
+
+/** @param {string} arrow */
+function moveCursor(arrow) {
+  const [from, by] = [targetCell(), stride(arrow)];
+  const cell = { x: from.x + by.x, y: from.y + by.y };
+  aim.value = { cell };
+  if (!camera.value.showsPartOf(alone(cell))) camera.value = camera.value.centred(alone(cell));
+  return cell;
+}
+
+/**
+ * @param {string} arrow
+ * @param {boolean} isHeld
+ */
+function nudge(arrow, isHeld) {
+  anchor = null;
+  const [x, y] = DIRECTIONS[arrow];
+  if (status.value.selection) command("move", { ...stride(arrow), continues: isHeld });
+  else if (keyedCell()) moveCursor(arrow);
+  else camera.value = camera.value.moved(x * PAN_PIXELS, y * PAN_PIXELS);
+}
+
+/** @param {string} key */
+function extendSelection(key) {
+  if (!anchor || !keyedCell()) anchor = targetCell();
+  command("select", { area: spanning(anchor, moveCursor(key.replace("Shift+", ""))) });
+}
+
+/** Shows the cursor, or if it is there, uses the tool on its cell. */
+function useTool() {
+  const cell = keyedCell();
+  if (!cell) {
+    aim.value = { cell: targetCell() };
+    return showNote("The arrows move the cursor, Enter uses the tool on its cell, and Esc puts it away.");
+  }
+  if (tool.value === "select") return command("select", { area: alone(cell) });
+  if (camera.value.scale > 0) return showNote("Zoom in to draw: a pixel now covers several cells.");
+  const target = editable(cell);
+  if (!target) return showNote("That cell is outside the grid. Move the cursor inside it.");
+  return command("paint", { cells: [target], alive: tool.value !== "erase" && !isAlive(cell), continues: false });
+}
+
+async function backOut() {
+  anchor = null;
+  await caughtUp();
+  if (status.value.selection) await command("select", { area: null });
+  else if (keyedCell()) aim.value = null;
+}
+
+export function startKeyboard() {
+  const arrows = Object.keys(DIRECTIONS);
+  const shifted = arrows.map((arrow) => `Shift+${arrow}`);
+  define("Tools", "use-tool", "Show a cursor; use the tool there", ["Enter"], useTool);
+  define("Selection", "nudge", "Move it or the cursor, or pan", arrows, nudge);
+  define("Selection", "extend", "Select", shifted, extendSelection);
+  define("Selection", "deselect", "Deselect, or hide the cursor", ["Esc"], backOut);
+}

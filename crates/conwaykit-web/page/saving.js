@@ -1,0 +1,63 @@
+// The Save dialog and its downloads.
+
+/** @import {Choice} from "./protocol.js" */
+
+import { define } from "./actions.js";
+import { ask, request } from "./api.js";
+import { input, make, typed } from "./dom.js";
+import { showError, withCancel } from "./notices.js";
+import { about, caughtUp } from "./session.js";
+
+/** The formats of cells that have a button of their own. */
+const USUAL = ["rle", "mc"];
+
+const form = typed("save-form", HTMLFormElement);
+const others = typed("other-format", HTMLSelectElement);
+
+/** The pattern's name, without what a file system might refuse. An extension starts with a letter, unlike `.1`. */
+function stem() {
+  const name = (about.value.name ?? "").replace(/(\.[a-z][a-z\d]{0,4})+$/i, "");
+  const safe = name.replace(/[^\p{L}\p{M}\p{N}._]+/gu, "-").replace(/^[-.]+|[-.]+$/g, "");
+  return [...safe].slice(0, 80).join("") || "pattern";
+}
+
+/** @param {string} format */
+function download(format) {
+  const [frames, step, delay] = ["frames", "step", "delay"].map((field) => input(`gif-${field}`).valueAsNumber);
+  const message = format === "gif" ? { format, frames, step, delay } : { format };
+  return withCancel("Saving", async (signal) => {
+    await caughtUp();
+    const href = URL.createObjectURL(await (await request("save", message, signal)).blob());
+    make("a", { href, download: `${stem()}.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+}
+
+/** Offers the formats that can hold the present cells. */
+async function showDialog() {
+  await caughtUp();
+  /** @type {Choice[]} */
+  const choices = await ask("formats");
+  const rest = choices.filter(({ extension }) => !USUAL.includes(extension));
+  const before = others.value;
+  others.replaceChildren(
+    ...rest.map(({ extension, label }) => new Option(label, extension, false, extension === before)),
+  );
+  input("save-other").disabled = rest.length === 0;
+  for (const usual of USUAL) input(`save-${usual}`).disabled = !choices.some(({ extension }) => extension === usual);
+  const buttons = [...form.getElementsByTagName("input")].filter(({ type, disabled }) => type === "radio" && !disabled);
+  if (!buttons.some(({ checked }) => checked)) buttons[0].checked = true;
+  typed("save-dialog", HTMLDialogElement).showModal();
+}
+
+export function startSaving() {
+  const chosen = () => String(new FormData(form).get("format"));
+  others.addEventListener("change", () => {
+    input("save-other").checked = true;
+  });
+  form.addEventListener("change", () => {
+    typed("gif-fields", HTMLFieldSetElement).disabled = chosen() !== "gif";
+  });
+  form.addEventListener("submit", () => download(chosen() === "other" ? others.value : chosen()));
+  define("Pattern", "save", "Save", ["Ctrl+S"], () => showDialog().catch(showError));
+}

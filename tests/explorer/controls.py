@@ -1,0 +1,74 @@
+"""What a user does on the page."""
+
+import time
+
+from playwright.sync_api import expect
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, kind, folder):
+    press(page, "Save")
+    expect(page.locator("#save-dialog")).to_be_visible()
+    if kind in ("rle", "mc", "png", "gif"):
+        page.locator(f"input[value={kind}]").check()
+    else:
+        page.locator("#other-format").select_option(kind)
+    with page.expect_download() as started:
+        press(page, "Download")
+    started.value.save_as(folder / started.value.suggested_filename)
+    return folder / started.value.suggested_filename
+
+
+def upload(page, name, content):
+    page.locator("#file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
+
+
+def keys(page, *names):
+    for name in names:
+        page.keyboard.press(name)
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    keys(page, "Control+V")
+
+
+def shows(page, **texts):
+    for name, text in texts.items():
+        expect(page.locator(f"#{name}")).to_have_text(str(text))
+
+
+def middle(page):
+    box = page.locator("#cells").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def point_at(page, x, y):
+    """Moves the mouse to a cell of a view that is centred on the origin at 16 pixels a cell."""
+    shows(page, zoom="16:1")
+    across, down = middle(page)
+    page.mouse.move(across + 16 * x, down + 16 * y)
+    shows(page, position=f"x {x} y {y}")
+
+
+def click(page, x, y):
+    point_at(page, x, y)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def hold_back(page, route):
+    """Keeps the next request to a route from the server, and gives the list in which it will wait."""
+    held = []
+    page.route(f"**/api/{route}*", lambda request: held.append(request), times=1)
+    return held
+
+
+def wait_until(page, condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(10)
