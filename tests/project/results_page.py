@@ -1,12 +1,11 @@
 """The tables of docs/results.md, which this prints when it is run, and the picture of the records, which it draws."""
 
-import json
 from pathlib import Path
 
 import conwaykit as ck
 
 ROOT = Path(__file__).resolve().parents[2]
-SIDES = range(1, 7)
+SIDES = range(1, 8)
 # For each number of rows, the longest period that is decided within a second or so.
 PERIODS = {3: 12, 4: 4, 5: 3}
 RECORDS = ("longest_transient", "longest_run", "longest_run_to_still")
@@ -27,7 +26,6 @@ def share(states, of):
 
 def tables():
     reports = {f"{side}×{side}": census(side) for side in SIDES}
-    sample = json.loads((ROOT / "results" / "7x7.json").read_text())["part"]["tally"]
     return {
         "periods": [
             row(name, of.period, of.cycles, of.classes, of.states, share(of.states, report.states))
@@ -37,11 +35,6 @@ def tables():
         "records": [
             row(name, *(report[key] for key in RECORDS), share(report.die_out, report.states))
             for name, report in reports.items()
-        ],
-        "7x7": [row(period, share(states, sample["states"])) for period, states in sample["endings"].items()],
-        "7x7 so far": [
-            f"{100 * sample['states'] // 2**49}% of the states",
-            f"so far is {sample['records']['run_to_still']['length']}",
         ],
         "widths": [
             row(rows, period, ck.widths(rows=rows, period=period).summary)

@@ -1,7 +1,6 @@
 """The page of results says what the stored censuses and the engines do."""
 
 import runpy
-import shutil
 from pathlib import Path
 
 import conwaykit as ck
@@ -14,22 +13,9 @@ def test_the_page_has_every_table(root):
         assert lines and ("\n".join(lines) in page or all(f" {line}" in page for line in lines)), name
 
 
-def test_the_stored_6x6_census_has_every_state_and_the_published_record(root):
-    report = ck.merge_census([root / "results/6x6.json"])
-    assert sum(of.states for of in report.periods) == sum(report.transients) == 2**36
+@pytest.mark.parametrize(("side", "record"), [(6, 91), (7, 224)])
+def test_a_stored_census_has_every_state_and_the_published_record(root, side, record):
+    report = ck.merge_census([root / f"results/{side}x{side}.json"])
+    assert sum(of.states for of in report.periods) == sum(report.transients) == 2 ** (side * side)
     fate = report.record_starts["longest_run_to_still"].fate()
-    assert (report.longest_run_to_still, fate.transient, fate.period) == (91, 90, 1)
-
-
-@pytest.mark.filterwarnings("ignore:this census will take")
-def test_the_stored_7x7_census_is_carried_on(root, tmp_path):
-    path, fractions = shutil.copy(root / "results/7x7.json", tmp_path), []
-
-    def stop(fraction, _):
-        if fraction:
-            fractions.append(fraction)
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        ck.census((7, 7), checkpoint=path, progress=stop)
-    assert fractions[0] > 0.2
+    assert (report.longest_run_to_still, fate.transient, fate.period) == (record, record - 1, 1)
