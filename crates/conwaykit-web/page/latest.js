@@ -20,7 +20,6 @@ export class Latest {
   /**
    * Runs `work` in place of any before it.
    * @param {(signal: AbortSignal) => Promise<unknown>} work
-   * @returns {Promise<boolean>} Whether it was still the newest when it ended.
    */
   async run(work) {
     this.abandon();
@@ -33,6 +32,5 @@ export class Latest {
     } finally {
       if (!signal.aborted) this.pending = false;
     }
-    return !signal.aborted;
   }
 }
