@@ -1,9 +1,9 @@
 //! Lifting ships out of the field, and putting them back before anything can touch them.
 
 use super::Arena;
-use super::blocks::{BLOCK, BLOCKS, Corner, Square};
+use super::blocks::{BLOCK, BLOCKS, Corner, Reach, Square};
 use super::cover::Window;
-use super::ships::{Bounds, CONTACT, Flight};
+use super::ships::{Bounds, CONTACT, Fleet, Flight};
 use super::windows::LEAP;
 use crate::soups::catalogue::Catalogue;
 
@@ -107,7 +107,7 @@ impl Arena {
     /// Beyond a leap's reach from the changed blocks, the field repeats every two generations, so its
     /// live cells there stay within one cell of where they are now.
     fn is_threatened(&self, flight: Flight) -> bool {
-        let (sweep, area) = (self.fleet.sweep(flight), self.area());
+        let (sweep, area) = (self.fleet.sweep(flight), area(self.reach));
         let Some(exposed) = surroundings(sweep, CONTACT + LEAP as i64, area) else { return false };
         let in_blocks = |[first, last]: [usize; 2]| [first / BLOCK, last / BLOCK];
         if self.changed.has_any(in_blocks(exposed[0]), in_blocks(exposed[1])) {
@@ -120,19 +120,6 @@ impl Arena {
         })
     }
 
-    /// Whether no ship in flight will ever come near a place where the field has been alive.
-    pub(super) fn have_ships_left(&self) -> bool {
-        let area = self.area();
-        self.flights.iter().all(|&flight| self.fleet.has_left(flight, area))
-    }
-
-    /// What holds every cell that has been alive in the field, or may be during the next leap.
-    fn area(&self) -> Bounds {
-        let in_cells = |[first, last]: [usize; 2]| [((first - 1) * BLOCK) as i64, ((last + 2) * BLOCK - 1) as i64];
-        let [columns, rows] = self.reach.bounds();
-        [in_cells(columns), in_cells(rows)]
-    }
-
     /// Takes a ship's cells out of the field, or puts them in.
     fn flip(&mut self, flight: Flight) {
         let [x, y] = flight.place.map(|at| at as usize);
@@ -141,4 +128,17 @@ impl Arena {
         }
         self.liftings_and_landings += 1;
     }
+}
+
+/// Whether no ship in flight will ever come near a place where the field has been alive.
+pub(super) fn have_left(flights: &[Flight], fleet: &Fleet, reach: Reach) -> bool {
+    let area = area(reach);
+    flights.iter().all(|&flight| fleet.has_left(flight, area))
+}
+
+/// What holds every cell that has been alive in the field, or may be during the next leap.
+fn area(reach: Reach) -> Bounds {
+    let in_cells = |[first, last]: [usize; 2]| [((first - 1) * BLOCK) as i64, ((last + 2) * BLOCK - 1) as i64];
+    let [columns, rows] = reach.bounds();
+    [in_cells(columns), in_cells(rows)]
 }

@@ -26,7 +26,7 @@ use ash::{Counter, Settled};
 use blocks::{BLOCK, BLOCKS, BlockMap, Reach, set_bits};
 use cover::Window;
 use field::Field;
-use flights::Overflow;
+use flights::{Overflow, have_left};
 use rhythm::Rhythm;
 use ships::{Bitmap, Fleet, Flight};
 use windows::{Kernel, LEAP};
@@ -43,6 +43,7 @@ pub(super) struct Arena {
     /// Those of the last leap.
     windows: Vec<Window>,
     leaps: u64,
+    rhythm: Rhythm,
     fleet: Fleet,
     flights: Vec<Flight>,
     liftings_and_landings: u64,
@@ -72,6 +73,7 @@ impl Arena {
             changed: BlockMap::new(),
             windows: Vec::new(),
             leaps: 0,
+            rhythm: Rhythm::new(),
             fleet: Fleet::default(),
             flights: Vec::new(),
             liftings_and_landings: 0,
@@ -128,6 +130,7 @@ impl Arena {
         self.windows.clear();
         self.flights.clear();
         self.fleet.forget_if_full();
+        self.rhythm.forget();
         self.leaps = 0;
         for (y, &row) in (ORIGIN..).zip(soup) {
             self.field.flip(ORIGIN, y, row.into());
@@ -142,11 +145,11 @@ impl Arena {
 
     /// Leaps until the field repeats, and gives its period and the generation by which it had settled.
     fn settle(&mut self, most_leaps: u64, catalogue: &mut Catalogue) -> Result<Option<(usize, u64)>, Overflow> {
-        let (mut rhythm, mut last_stir) = (Rhythm::default(), 0);
+        let mut last_stir = 0;
         while self.leaps < most_leaps {
             self.land_ships()?;
             let is_still = self.changed.used.is_empty();
-            if is_still && self.have_ships_left() {
+            if is_still && have_left(&self.flights, &self.fleet, self.reach) {
                 return Ok(Some((2, last_stir)));
             }
 
@@ -162,7 +165,8 @@ impl Arena {
             self.lift_ships(catalogue)?;
 
             let traffic = self.liftings_and_landings;
-            if let Some(leaps) = rhythm.period(self.leaps, hash, &self.field, traffic, || self.have_ships_left()) {
+            let is_alone = || have_left(&self.flights, &self.fleet, self.reach);
+            if let Some(leaps) = self.rhythm.period(self.leaps, hash, &self.field, traffic, is_alone) {
                 return Ok(Some((leaps as usize * LEAP, last_stir)));
             }
         }
