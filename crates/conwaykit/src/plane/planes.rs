@@ -38,6 +38,12 @@ impl Pattern {
         pattern
     }
 
+    /// Its live cells, all in one state of a rule.
+    pub(crate) fn in_state(&self, state: u8, rule: &Rule) -> Self {
+        let tree_of = |plane| if is_in_plane(state, plane) { self.tree.clone() } else { Tree::empty().into() };
+        Self::new().under(rule.clone()).with_trees((0..MAX_PLANES).map(tree_of))
+    }
+
     /// The same change to every plane.
     pub(super) fn with_each<T: Into<Pile>>(&self, change: impl Fn(&Pile) -> T) -> Self {
         self.with_trees(self.trees().map(|tree| change(tree).into()))

@@ -95,6 +95,18 @@ impl Ledger {
         self.book.run(|part, observer| work(part, options, observer)).map(Report::new)
     }
 
+    /// As [`Ledger::run`], and shows `watch` the report of the soups so far, a few times a second.
+    pub fn run_watched(&mut self, options: &Options, mut watch: impl FnMut(Report) + Send) -> Result<Report> {
+        self.check_rule(options)?;
+        let watched_work = |part: &mut _, observer: &mut Observer<Subject>| {
+            work(part, options, &mut |part| {
+                watch(Report::new(part));
+                observer(part)
+            })
+        };
+        self.book.run(watched_work).map(Report::new)
+    }
+
     /// Keeps other runs off the checkpoint until the next [`Ledger::save`], while parts are run elsewhere.
     pub fn claim(&mut self) -> Result<()> {
         self.book.claim()

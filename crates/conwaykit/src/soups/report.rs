@@ -72,7 +72,7 @@ impl Report {
         let lives = tally.longest_lived.iter();
         let share = shard.of(subject.count);
         Self {
-            soups: share.end - share.start,
+            soups: share.end - share.start - part.tasks_left(),
             seed: subject.seed.clone(),
             symmetry: subject.symmetry,
             rule: subject.rule.clone().into(),

@@ -207,3 +207,12 @@ fn a_rule_whose_soups_explode_is_refused_unless_the_search_is_small() {
     let report = Soups::new(2, "k_test").with_rule(seeds).with_keep_going(true).run(&options).unwrap();
     assert_eq!((report.finds, report.unsettled), (vec![], vec!["soup:k_test0".to_owned(), "soup:k_test1".to_owned()]));
 }
+
+#[test]
+fn a_watcher_sees_the_report_grow_into_the_result() {
+    let (mut seen, options) = (Vec::new(), Options::new().with_threads(1));
+    let result = Soups::new(40, "watched").open().unwrap().run_watched(&options, |report| seen.push(report)).unwrap();
+    assert_eq!(seen[0], Soups::new(seen[0].soups, "watched").run(&options).unwrap());
+    assert!(seen.len() > 1 && seen.is_sorted_by(|a, b| a.soups < b.soups));
+    assert_eq!(seen.last(), Some(&result));
+}

@@ -21,18 +21,22 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn paint(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], alive: bool) -> Result<()> {
+        self.paint_state(slice, cells, alive.into())
+    }
+
+    /// As [`Universe::paint`], with any state that the rule has.
+    pub fn paint_state(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], state: u8) -> Result<()> {
+        self.rule().check_state(state.into())?;
         match self {
             Self::Grid(grid) => {
                 let (start, size) = grid.locate_slice(slice)?;
                 for index in cells.iter().filter_map(|(x, y)| survey::index_of(size, x, y)) {
-                    grid.set_state_at(start + index, alive.into());
+                    grid.set_state_at(start + index, state);
                 }
             }
             Self::Pattern(_) if !slice.is_empty() => return Err(Error::invalid("an endless space has no slices")),
-            Self::Pattern(pattern) => {
-                let stroke = stroke(cells)?;
-                *pattern = if alive { pattern.union(&stroke)? } else { pattern.difference(&stroke) };
-            }
+            Self::Pattern(pattern) if state == 0 => *pattern = pattern.difference(&stroke(cells)?),
+            Self::Pattern(pattern) => *pattern = pattern.union(&stroke(cells)?.in_state(state, pattern.rule()))?,
         }
         Ok(())
     }
@@ -66,4 +70,30 @@ fn stroke(cells: &[(BigInt, BigInt)]) -> Result<Pattern> {
         offsets.push((right, down));
     }
     Ok(Pattern::from_cells(offsets)?.shift(first_x.clone(), first_y.clone()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::plane::View;
+    use crate::testing::Dice;
+
+    #[test]
+    fn each_cell_keeps_the_state_that_it_was_last_painted_in() {
+        let mut dice = Dice::new(1);
+        for (states, is_grid) in [(2, false), (3, false), (3, true), (11, false), (255, false), (255, true)] {
+            let empty: Universe = if is_grid { Grid::new(&[4, 4]).unwrap().into() } else { Pattern::new().into() };
+            let mut universe = empty.with_rule(format!("B2/S/C{states}").parse().unwrap()).unwrap();
+            let mut expected = [0; 16];
+            for _ in 0..100 {
+                let (index, state) = (dice.below(16) as i64, dice.below(states) as u8);
+                universe.paint_state(&[], &[((index % 4 - 2).into(), (index / 4 - 2).into())], state).unwrap();
+                expected[index as usize] = state;
+                let view = View { x: (-2).into(), y: (-2).into(), scale: 0, width: 4, height: 4 };
+                assert_eq!(universe.states_in(&view), expected, "{states} states");
+            }
+            assert!(universe.paint_state(&[], &[], states as u8).is_err());
+        }
+    }
 }
