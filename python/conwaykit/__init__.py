@@ -13,6 +13,7 @@ from ._census import CycleClass, Period, Report, census, merge_census
 from ._drawing import Picture
 from ._errors import TooLargeError
 from ._experiments import Fates, fates, history
+from ._explore import explore
 from ._files import load, loads, patterns
 from ._findings import Identity, Match, Object, Objects, Seen
 from ._game import GameOfLife
@@ -69,6 +70,7 @@ __all__ = [
     "cpu_level",
     "draw",
     "evolve",
+    "explore",
     "fates",
     "find_oscillator",
     "find_parent",

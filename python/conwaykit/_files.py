@@ -40,7 +40,7 @@ def load(
     ⬜⬜⬜⬛⬜
     ⬜⬛⬛⬛⬜
     """
-    return _loaded(
+    return loaded(
         *_native.load(
             path, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
         )
@@ -68,7 +68,7 @@ def loads(
     ⬛⬛
     """
     encoded = content.encode() if isinstance(content, str) else content
-    return _loaded(
+    return loaded(
         *_native.read(
             encoded, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
         )
@@ -112,7 +112,7 @@ def _overrides(
     )
 
 
-def _loaded(
+def loaded(
     inner: _native.Universe, about: tuple[str | None, str | None, list[str]], notes: list[str]
 ) -> Grid | Pattern:
     for note in notes:

@@ -19,9 +19,9 @@ use crate::universe::Universe;
 use crate::work::Work;
 
 /// The name, author and comments.
-type About = (Option<String>, Option<String>, Vec<String>);
+pub type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
-type Notes = Vec<String>;
+pub type Notes = Vec<String>;
 /// The size, topology, rule, format and cell size.
 type OverrideParts = (Option<Vec<usize>>, Option<Space>, RuleParts, Option<String>, Option<usize>);
 /// The rule or else its text, which may end in a grid suffix; the folders of tables; and whether all states are kept.
@@ -62,11 +62,11 @@ fn read_with(
     })
 }
 
-fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
+pub fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
     (Universe(universe), (name, author, comments), notes)
 }
 
-fn document(universe: &Universe, about: About) -> conwaykit::Result<Document> {
+pub fn document(universe: &Universe, about: About) -> conwaykit::Result<Document> {
     let mut document = Document::from(universe.0.try_clone()?);
     (document.name, document.author, document.comments) = about;
     Ok(document)

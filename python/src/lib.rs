@@ -7,6 +7,7 @@ mod analysis;
 mod arrays;
 mod census;
 mod error;
+mod explorer;
 mod files;
 mod grid;
 mod pattern;
@@ -32,6 +33,7 @@ mod _native {
         analysis::{identify, matches, objects},
         arrays::{evolve, fates, history, memory_budget},
         census::{Ledger, merge_census, run_census_part, smallest},
+        explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,
         pattern::Pattern,

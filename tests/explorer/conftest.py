@@ -25,25 +25,39 @@ def explore(command, tmp_path):
         server.communicate()
 
 
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, program):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
+        else:
+            # The channel makes Playwright drive an ordinary Firefox, over WebDriver BiDi.
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=program("firefox-esr", "firefox"),
+                firefox_user_prefs={"dom.events.testing.asyncClipboard": True},
+            )
 
 
 @pytest.fixture
-def visit(browser, explore):
-    context, errors = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True), []
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
+def context(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True)
+    if browser.browser_type.name == "chromium":
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+    yield context
+    context.close()
+
+
+@pytest.fixture
+def visit(context, explore):
+    errors = []
 
     def open_page(*arguments):
         page = context.new_page()
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         page.goto(explore(*arguments))
         expect(page.locator("#generation")).to_have_text("0")
         return page
 
     yield open_page
-    context.close()
     assert not errors

@@ -26,6 +26,13 @@ def upload(page, name, content):
     page.locator("#file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
 
 
+def fill(page, panel, **fields):
+    page.get_by_role("tab", name=panel).click()
+    for name, value in fields.items():
+        field = page.locator(f"#{name.replace('_', '-')}")
+        field.select_option(value) if name in ("topology", "soups_symmetry") else field.fill(str(value))
+
+
 def keys(page, *names):
     for name in names:
         page.keyboard.press(name)
@@ -38,7 +45,7 @@ def paste(page, text):
 
 def shows(page, **texts):
     for name, text in texts.items():
-        expect(page.locator(f"#{name}")).to_have_text(str(text))
+        expect(page.locator(f"#{name.replace('_', '-')}")).to_have_text(str(text))
 
 
 def middle(page):

@@ -134,7 +134,7 @@ def test_the_keys_alone_draw_select_and_erase(visit, tmp_path):
     keys(page, "Enter", "Enter", "ArrowRight", "Enter", "ArrowRight", "Enter", "ArrowDown", "Enter")
     shows(page, population=4)
     keys(page, "e", "Enter", "Shift+ArrowUp", "Shift+ArrowLeft")
-    shows(page, population=3, **{"selection-size": "2 × 2"})
+    shows(page, population=3, selection_size="2 × 2")
     keys(page, "Delete")
     assert cells(page, tmp_path) == at((0, 0))
     page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'я', code: 'KeyZ', ctrlKey: true}))")

@@ -8,15 +8,8 @@ import sys
 
 import conwaykit as ck
 import pytest
-from controls import download, hold_back, keys, middle, paste, press, shows, upload, wait_until
+from controls import download, fill, hold_back, keys, middle, paste, press, shows, upload, wait_until
 from playwright.sync_api import expect
-
-
-def fill(page, panel, **fields):
-    page.get_by_role("tab", name=panel).click()
-    for name, value in fields.items():
-        field = page.locator(f"#{name}")
-        field.select_option(value) if name == "topology" else field.fill(str(value))
 
 
 def test_an_empty_page_takes_all_of_a_paste_and_loses_the_name_with_the_cells(visit):

@@ -1,8 +1,8 @@
-// Requests to the server, each with the token from the page's address.
+// Requests to the server.
 
-/** @import {Frame, Progress, View} from "./protocol.js" */
+/** @import {Frame, Progress, View, Volume} from "./protocol.js" */
 
-const authorization = `Bearer ${new URLSearchParams(location.search).get("token")}`;
+import { send } from "./host.js";
 
 /**
  * Sends a message, or a file as it is, and throws the server's reason if it refuses.
@@ -14,10 +14,7 @@ export async function request(route, message, signal) {
   const body = message instanceof Blob ? message : JSON.stringify(message, bigAsText);
   const type = message instanceof Blob ? "application/octet-stream" : "application/json";
   const method = message ? "POST" : "GET";
-  const headers = { authorization, "content-type": type };
-  const response = await fetch(`api/${route}`, { method, headers, body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is “conwaykit explore” still running?");
-  });
+  const response = await send(`api/${route}`, { method, type, body, signal });
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -32,21 +29,23 @@ export async function ask(route, message, signal) {
 }
 
 /**
- * The cells in a window, once there is a revision later than `seen`. In their place may come the
- * progress of a long step, or nothing, which means "ask again".
+ * The cells in a window, or all those of a 3-D grid of size `whole`, once there is a revision later than `seen`.
+ * In their place may come the progress of a long step, or nothing, which means "ask again".
  * @param {View} view
  * @param {boolean} copies
+ * @param {number[] | null} whole
  * @param {number | null} seen
- * @returns {Promise<Frame | Progress | null>}
+ * @returns {Promise<Frame | Volume | Progress | null>}
  */
-export async function fetchFrame(view, copies, seen) {
-  const response = await request("frame", { view, copies, seen });
+export async function fetchFrame(view, copies, whole, seen) {
+  const response = await request("frame", { view, copies, whole, seen });
   if (response.status === 204) return null;
   if (response.status === 202) return response.json();
   const bytes = await response.arrayBuffer();
-  const area = view.width * view.height;
-  const status = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, area)));
-  return { view, shades: new Uint8Array(bytes, 0, area), status };
+  const count = (whole ?? [view.width, view.height]).reduce((product, extent) => product * extent);
+  const status = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, count)));
+  const cells = new Uint8Array(bytes, 0, count);
+  return whole ? { size: whole, states: cells, status } : { view, shades: cells, status };
 }
 
 /**

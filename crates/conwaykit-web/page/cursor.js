@@ -4,7 +4,6 @@
 
 import { buttonsFor, define } from "./actions.js";
 import { byId, setText } from "./dom.js";
-import { frame } from "./feed.js";
 import { contains, onGrid, toRect } from "./geometry.js";
 import { brief } from "./numbers.js";
 import { status } from "./session.js";
@@ -24,7 +23,7 @@ export const marked = new Signal(/** @type {Cell | null} */ (null));
 /** The cell at the keys' cursor, if they have one. */
 export const keyedCell = () => (aim.value && "cell" in aim.value ? aim.value.cell : null);
 
-function pointedCell() {
+export function pointedCell() {
   if (aim.value && "point" in aim.value) return camera.value.cellAt(aim.value.point.x, aim.value.point.y);
   return keyedCell();
 }
@@ -34,13 +33,6 @@ export const targetCell = () => pointedCell() ?? camera.value.cellAt(camera.valu
 
 /** @param {Cell} cell */
 export const editable = (cell) => onGrid(cell, status.value.extent, copies.value);
-
-/** @param {Cell} cell */
-export function isAlive({ x, y }) {
-  if (frame.value?.view.scale !== 0) return false;
-  const { view, shades } = frame.value;
-  return shades[Number(y - view.y) * view.width + Number(x - view.x)] > 0;
-}
 
 /**
  * The selection, if a drag from this cell would move it.

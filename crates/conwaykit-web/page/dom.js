@@ -75,3 +75,34 @@ export function onSubmit(id, handle) {
 
 /** @param {number} milliseconds */
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/**
+ * A function that has `paint` called before the screen is next refreshed, once however often it is called.
+ * @param {() => void} paint
+ */
+export function onNextPaint(paint) {
+  let isScheduled = false;
+  return () => {
+    if (isScheduled) return;
+    isScheduled = true;
+    requestAnimationFrame(() => {
+      isScheduled = false;
+      paint();
+    });
+  };
+}
+
+/**
+ * Makes a list hold an element for each key, and keeps those that it has, so that a click or the focus is not lost.
+ * @param {HTMLElement} list
+ * @param {Map<string, () => HTMLElement>} makers
+ */
+export function updateList(list, makers) {
+  const kept = new Map([...list.children].map((child) => [child.getAttribute("data-key") ?? "", child]));
+  for (const [key, child] of kept) if (!makers.has(key)) child.remove();
+  [...makers].forEach(([key, makeElement], index) => {
+    const element = kept.get(key) ?? makeElement();
+    element.setAttribute("data-key", key);
+    if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);
+  });
+}

@@ -3,19 +3,23 @@
 // The page asks for one frame at a time, and the server answers with the newest. So nothing queues
 // up behind a slow page: it simply never sees the generations in between.
 
-/** @import {Frame, Progress} from "./protocol.js" */
+/** @import {Frame, Progress, Volume} from "./protocol.js" */
 
 import { fetchFrame } from "./api.js";
 import { sleep, typed } from "./dom.js";
 import { clearErrors, showError } from "./notices.js";
 import { accept } from "./session.js";
 import { Signal } from "./signal.js";
+import { cubeSize } from "./turntable.js";
 import { camera, copies } from "./viewport.js";
 
 const RETRY_MS = 1500;
 
 /** The latest frame, whose window may lag behind the camera. */
 export const frame = new Signal(/** @type {Frame | null} */ (null));
+
+/** What comes in place of frames while the 3-D view is on. */
+export const volume = new Signal(/** @type {Volume | null} */ (null));
 
 /** Whether the engine is in a step so long that it reports progress. */
 export const working = new Signal(false);
@@ -31,6 +35,7 @@ function showWork(progress) {
 
 export async function startFeed() {
   let moved = true;
+  let revision = 0;
   let stopWaiting = () => {};
   const onMove = () => {
     moved = true;
@@ -38,15 +43,16 @@ export async function startFeed() {
   };
   camera.watch(onMove);
   copies.watch(onMove);
+  cubeSize.watch(onMove);
 
-  /** @returns {Promise<Frame | Progress | null>} */
+  /** @returns {Promise<Frame | Volume | Progress | null>} */
   const next = () => {
-    const seen = moved ? null : (frame.value?.status.revision ?? null);
+    const seen = moved ? null : revision;
     moved = false;
     return new Promise((resolve, reject) => {
       // The wait for a change may be long, so a move of the camera abandons it.
       stopWaiting = seen === null ? () => {} : () => resolve(null);
-      fetchFrame(camera.value.view(), copies.value, seen).then(resolve, reject);
+      fetchFrame(camera.value.view(), copies.value, cubeSize.value, seen).then(resolve, reject);
     });
   };
 
@@ -58,11 +64,13 @@ export async function startFeed() {
       if (failing) clearErrors();
       failing = false;
       if (!answer) continue;
-      showWork("shades" in answer ? null : answer);
-      if (!("shades" in answer)) continue;
+      showWork("status" in answer ? null : answer);
+      if (!("status" in answer)) continue;
       // One frame is fetched while the last is painted, and no more. A hidden tab stops here.
       await painted;
-      frame.value = answer;
+      if ("view" in answer) frame.value = answer;
+      else volume.value = answer;
+      revision = answer.status.revision;
       accept(answer.status);
       painted = new Promise(requestAnimationFrame);
     } catch (error) {

@@ -3,11 +3,9 @@
 import { define, explain, isTyping } from "./actions.js";
 import { targetCell } from "./cursor.js";
 import { byId, input, typed } from "./dom.js";
+import { uploads } from "./host.js";
 import { showError } from "./notices.js";
 import { slowChange } from "./session.js";
-
-/** The server's limit. A browser reports an upload that is cut short only as a lost connection. */
-const UPLOAD_LIMIT = 64 << 20;
 
 /**
  * @param {string} route
@@ -17,10 +15,8 @@ const UPLOAD_LIMIT = 64 << 20;
 function upload(route, query, content) {
   const format = takeFormat();
   if (format) query.format = format;
-  if (content.size > UPLOAD_LIMIT)
-    showError(
-      `An upload may hold at most ${UPLOAD_LIMIT >> 20} MiB. Open a larger file with “conwaykit explore FILE”.`,
-    );
+  if (content.size > uploads.limit)
+    showError(`An upload may hold at most ${uploads.limit >> 20} MiB. Open a larger file with “${uploads.instead}”.`);
   else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content, route === "open");
 }
 

@@ -4,19 +4,12 @@
 
 import { ask } from "./api.js";
 import { byId, input, make } from "./dom.js";
-import { replace } from "./session.js";
-import { colours } from "./theme.js";
-import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
+import { load } from "./session.js";
+import { themedThumbnail } from "./thumbnail.js";
 
 /** @param {BuiltIn} pattern */
 function card({ name, description, cells }) {
-  const picture = makeThumbnail();
-  colours.watch(() => drawThumbnail(picture, cells, false));
-  const onclick = () => {
-    replace("builtIn", { name });
-    // The next Space should play, and not press this card again.
-    byId("cells").focus();
-  };
+  const [picture, onclick] = [themedThumbnail(cells), () => load("builtIn", { name })];
   return make("button", { type: "button", className: "card", title: description, onclick }, picture, name);
 }
 

@@ -5,6 +5,7 @@ const OUTLINES = {
   back: "M17 6v12l-9-6zM6 6v12",
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM15 6V4H4v11h2",
+  cubes: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   draw: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   erase: "M8 20l-5-5L14 4l7 7-9 9zM8 10l7 7M12 20h9",
@@ -29,6 +30,7 @@ const OUTLINES = {
   sidebar: "M3 5h18v14H3zM15 5v14",
   step: "M7 6v12l9-6zM18 6v12",
   theme: "M20 14.5A8.5 8.5 0 019.5 4 8.5 8.5 0 1020 14.5z",
+  tint: "M12 3c4 5 6 8 6 11.5a6 6 0 01-12 0C6 11 8 8 12 3zM9.5 15a2.5 2.5 0 002.5 2.5",
   undo: "M9 5l-5 5 5 5M4 10h11a5 5 0 010 10h-3",
 };
 

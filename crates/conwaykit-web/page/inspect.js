@@ -8,6 +8,7 @@ import { byId, facts, make, setText } from "./dom.js";
 import { Latest } from "./latest.js";
 import { showError, showNote, withCancel } from "./notices.js";
 import { counted, grouped } from "./numbers.js";
+import { showInventory } from "./objects.js";
 import { about, caughtUp, status } from "./session.js";
 import { showPanel } from "./sidebar.js";
 import { remembered } from "./signal.js";
@@ -58,8 +59,9 @@ function describeFate({ period, transient, displacement, apgcode }) {
 }
 
 function showFinding() {
-  const found = finding.value;
-  if (found?.edition !== status.value.edition) return byId("identity").replaceChildren();
+  const found = finding.value?.edition === status.value.edition ? finding.value : null;
+  showInventory(found?.objects ?? null);
+  if (!found) return byId("identity").replaceChildren();
   const subject = `${found.selection ? "The selection" : "Everything"}, from generation ${grouped(found.generation)}`;
   byId("identity").replaceChildren(
     make("strong", {}, headline(found)),

@@ -3,9 +3,10 @@
 /** @import {Cell} from "./geometry.js" */
 
 import { define } from "./actions.js";
-import { aim, editable, isAlive, keyedCell, targetCell, tool } from "./cursor.js";
+import { aim, editable, keyedCell, targetCell, tool } from "./cursor.js";
 import { alone, spanning } from "./geometry.js";
 import { showNote } from "./notices.js";
+import { paint, stateFor } from "./palette.js";
 import { caughtUp, command, status } from "./session.js";
 import { camera } from "./viewport.js";
 
@@ -64,7 +65,7 @@ function useTool() {
   if (camera.value.scale > 0) return showNote("Zoom in to draw: a pixel now covers several cells.");
   const target = editable(cell);
   if (!target) return showNote("That cell is outside the grid. Move the cursor inside it.");
-  return command("paint", { cells: [target], alive: tool.value !== "erase" && !isAlive(cell), continues: false });
+  return paint([target], stateFor(cell), false);
 }
 
 async function backOut() {

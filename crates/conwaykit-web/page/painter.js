@@ -4,12 +4,15 @@
 /** @import {Frame} from "./protocol.js" */
 
 import { keyedCell, marked } from "./cursor.js";
-import { make, pen } from "./dom.js";
+import { make, onNextPaint, pen } from "./dom.js";
 import { frame } from "./feed.js";
 import { alone, firstCell, toRect } from "./geometry.js";
+import { channels, inks, mixed } from "./inks.js";
+import { spotlight } from "./objects.js";
 import { outline } from "./pointer.js";
 import { status } from "./session.js";
 import { colours } from "./theme.js";
+import { addTints, colourBy } from "./tints.js";
 import { camera, canvas, copies, density } from "./viewport.js";
 
 /** Smaller cells than this have no lines between them. */
@@ -21,28 +24,21 @@ const LINES_ON_ANY_COLOUR = "#80808038";
 const screen = pen(canvas, { alpha: false });
 /** The frame at one pixel a shade. */
 const picture = pen(make("canvas", {}));
-const palette = new Uint32Array(256);
+let palette = inks([]);
 let pixels = new ImageData(1, 1);
 /** @type {Frame | null} */
 let pictured = null;
 
-/** @param {string} hex */
-const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
-
 function mixPalette() {
   const [dead, live] = [channels(colours.value.dead), channels(colours.value.live)];
-  const bytes = new Uint8Array(palette.buffer);
-  for (let shade = 0; shade < 256; shade++) {
-    const strength = shade && FAINTEST + (1 - FAINTEST) * Math.sqrt(shade / 255);
-    bytes.set([...dead.map((from, channel) => Math.round(from + (live[channel] - from) * strength)), 255], shade * 4);
-  }
+  const strength = (/** @type {number} */ shade) => shade && FAINTEST + (1 - FAINTEST) * Math.sqrt(shade / 255);
+  palette = inks(Array.from({ length: 256 }, (_, shade) => mixed(dead, live, strength(shade))));
   pictured = null;
 }
 
 /** The colour of each byte of a frame. */
 function paletteOf(/** @type {Frame} */ { status }) {
-  if (status.colours.length === 0) return palette;
-  return new Uint32Array(new Uint8Array(status.colours.flatMap((hex) => [...channels(hex), 255])).buffer);
+  return status.colours.length > 0 ? inks(status.colours.map(channels)) : palette;
 }
 
 /** The colour of empty space. A rule's colours bring their own, against which they were chosen. */
@@ -59,8 +55,9 @@ function updatePicture(latest) {
     pixels = new ImageData(width, height);
     Object.assign(picture.canvas, { width, height });
   }
-  const [words, shades, inks] = [new Uint32Array(pixels.data.buffer), latest.shades, paletteOf(latest)];
-  for (let index = 0; index < shades.length; index++) words[index] = inks[shades[index]];
+  const [words, shades, inkOf] = [new Uint32Array(pixels.data.buffer), latest.shades, paletteOf(latest)];
+  for (let index = 0; index < shades.length; index++) words[index] = inkOf[shades[index]];
+  addTints(latest, words);
   picture.putImageData(pixels, 0, 0);
 }
 
@@ -157,23 +154,19 @@ function paint() {
   const { selection } = status.value;
   const selected = outline.value?.rect ?? (selection && toRect(selection));
   if (selected) highlight(selected, colours.value.selection);
+  if (spotlight.value) highlight(spotlight.value, colours.value.accent);
   if (marked.value && (keyedCell() || camera.value.cellSize >= LINED_CELL)) {
     highlight(alone(marked.value), colours.value.accent);
   }
 }
 
 export function startPainter() {
-  let scheduled = false;
-  const schedule = () => {
-    if (scheduled) return;
-    scheduled = true;
-    requestAnimationFrame(() => {
-      scheduled = false;
-      paint();
-    });
-  };
+  const schedule = onNextPaint(paint);
   colours.watch(mixPalette);
-  for (const signal of [frame, camera, colours, status, outline, marked]) signal.watch(schedule);
+  colourBy.watch(() => {
+    pictured = null;
+  });
+  for (const signal of [frame, camera, colours, colourBy, status, outline, marked, spotlight]) signal.watch(schedule);
   // Resizing blanks the canvas after this frame's painting, which would flash.
   new ResizeObserver(paint).observe(canvas);
 }

@@ -3,9 +3,11 @@
 /** @import {Point} from "./cursor.js" */
 /** @import {Cell, Rect} from "./geometry.js" */
 
-import { aim, editable, isAlive, keyedCell, movableAt, tool } from "./cursor.js";
+import { aim, editable, keyedCell, movableAt, tool } from "./cursor.js";
 import { line, spanning } from "./geometry.js";
+import { isWheelOurs } from "./host.js";
 import { showNote } from "./notices.js";
+import { paint, stateFor } from "./palette.js";
 import { command } from "./session.js";
 import { Signal } from "./signal.js";
 import { camera, canvas, density } from "./viewport.js";
@@ -48,10 +50,10 @@ function panning(start) {
 
 /**
  * @param {Point} start
- * @param {boolean} alive
+ * @param {number} state
  * @returns {Gesture}
  */
-function painting(start, alive) {
+function painting(start, state) {
   let last = cellAt(start);
   /** @type {Cell[]} */
   const unsent = [];
@@ -62,7 +64,7 @@ function painting(start, alive) {
     if (sending) return;
     sending = true;
     while (unsent.length > 0) {
-      await command("paint", { cells: unsent.splice(0, CELLS_PER_MESSAGE), alive, continues });
+      await paint(unsent.splice(0, CELLS_PER_MESSAGE), state, continues);
       continues = true;
     }
     sending = false;
@@ -125,7 +127,7 @@ function begin(event) {
   if (tool.value === "pan") return panning(start);
   if (selection) return moving(start, selection);
   if (tool.value === "select") return selecting(start);
-  if (camera.value.scale === 0) return painting(start, tool.value === "draw" && !isAlive(cellAt(start)));
+  if (camera.value.scale === 0) return painting(start, stateFor(cellAt(start)));
   showNote("Zoom in to draw: a pixel now covers several cells.");
   return panning(start);
 }
@@ -204,6 +206,7 @@ export function startPointer() {
   let turned = 0;
   /** @param {WheelEvent} event */
   const onWheel = (event) => {
+    if (!isWheelOurs()) return;
     event.preventDefault();
     if (gesture) return;
     // A pinch on a trackpad arrives as a slow wheel with Ctrl held.

@@ -1,6 +1,13 @@
 // The shapes of the messages between page and server; `src/protocol.rs` is the other half.
 // Whole numbers that can pass 2^53 travel as decimal strings.
 
+/**
+ * @callback Send Carries a request to the server, as `fetch` does.
+ * @param {string} path
+ * @param {{method: string, type: string, body?: string | Blob, signal?: AbortSignal}} request
+ * @returns {Promise<Response>}
+ */
+
 /** @typedef {{x: string, y: string, width: string, height: string}} Area */
 
 /**
@@ -36,6 +43,7 @@
  */
 
 /** @typedef {{view: View, shades: Uint8Array, status: Status}} Frame */
+/** @typedef {{size: number[], states: Uint8Array, status: Status}} Volume All the cells of a 3-D grid. */
 /** @typedef {{status: Status, notes: string[], remark: string | null}} Reply */
 /** @typedef {{extension: string, label: string}} Choice A format that can hold the cells. */
 /** @typedef {{fraction: number | null}} Progress */
@@ -56,8 +64,14 @@
 
 /**
  * @typedef {{edition: number, generation: string, selection: boolean, limit: number, summary: string | null,
- *   fate: Fate | null}} Finding
+ *   fate: Fate | null, objects: Inventory | null}} Finding
  */
+
+/** @typedef {{apgcode: string, name: string | null, count: number, cells: string[] | null}} Species */
+/** @typedef {{generation: string, kinds: (Species & {places: Area[]})[], unsettled: number}} Inventory */
+/** @typedef {{apgcode: string, name: string | null, kind: string, period: number, place: Area}} Sighting */
+
+/** @typedef {{running: Progress | null, failure: string | null}} Standing How long work stands. */
 
 /** @typedef {{period: number, phases: string[][]}} Oscillator */
 /**
@@ -72,8 +86,23 @@
  * @property {string} rule
  * @property {number | null} estimate The seconds that the widest grid takes.
  * @property {Width[]} widths The censuses that are done, from one column up.
- * @property {Progress | null} running
- * @property {string | null} failure
+ */
+
+/** @typedef {{period: number, words: string, holds: boolean[], witness: string[] | null}} ChartRow */
+
+/** @typedef {Species & {soup: string}} Find */
+
+/**
+ * @typedef {object} Haul
+ * @property {{count: number, seed: string, symmetry: string}} request
+ * @property {string} rule
+ * @property {number} soups How many have been run.
+ * @property {number} objects
+ * @property {number} kinds
+ * @property {Find[]} finds The rarest first.
+ * @property {{soup: string, lifespan: number}[]} longestLived
+ * @property {string[]} unsettled The first few.
+ * @property {number} unsettledCount
  */
 
 export {};

@@ -1,22 +1,23 @@
 // The riddle: a census of wrapped grids from one column up, and the oscillators that it finds.
 
-/** @import {Oscillator, Riddle, Width} from "./protocol.js" */
+/** @import {Oscillator, Riddle, Standing, Width} from "./protocol.js" */
 
-import { ask } from "./api.js";
-import { byId, facts, input, make, onSubmit, setText, sleep, typed } from "./dom.js";
-import { Latest } from "./latest.js";
-import { clearErrors, showError } from "./notices.js";
+import { Background } from "./background.js";
+import { showChart } from "./chart.js";
+import { byId, facts, input, make, onSubmit, setText } from "./dom.js";
+import { showError } from "./notices.js";
 import { brief, counted, duration, percentage } from "./numbers.js";
-import { replace, status } from "./session.js";
-import { remembered, Signal } from "./signal.js";
+import { load, status } from "./session.js";
+import { remembered } from "./signal.js";
 import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
 
-const POLL_MS = 150;
 const PHASE_MS = 450;
 /** A census that will take longer than this says so. */
 const LONG_SECONDS = 10;
 
-const riddle = new Signal(/** @type {Riddle | null} */ (null));
+/** @type {Background<Riddle>} */
+const census = new Background("riddle", "census");
+const riddle = census.standing;
 /** The number of columns whose oscillators are on show; 0 for the narrowest grid that has any. */
 const picked = remembered("width", 0);
 /** @type {{picture: HTMLCanvasElement, phases: string[][]}[]} */
@@ -29,7 +30,7 @@ let tick = 0;
  */
 const states = (rows, columns) => 1n << BigInt(rows * columns);
 
-/** @param {Riddle} state */
+/** @param {Riddle & Standing} state */
 function verdict({ rows, columns, rule, widths, running, failure }) {
   const answer = widths.find(({ classes }) => classes > 0);
   const barren = answer ? answer.columns - 1 : widths.length;
@@ -63,10 +64,7 @@ function tableRow(rows, { columns, periods }, isShown) {
 function card({ period, phases }, rule) {
   const picture = makeThumbnail();
   animated.push({ picture, phases });
-  const onclick = () => {
-    replace("oscillator", { rows: phases[0], period, rule });
-    byId("cells").focus();
-  };
+  const onclick = () => load("oscillator", { rows: phases[0], period, rule });
   return make("button", { type: "button", className: "card", title: "Load it", onclick }, picture, `Period ${period}`);
 }
 
@@ -96,14 +94,10 @@ function showResults() {
   animate();
 }
 
-/** @param {Riddle | null} state */
+/** @param {(Riddle & Standing) | null} state */
 function showProgress(state) {
-  byId("census-running").hidden = !state?.running;
   if (!state?.running) return;
   const { fraction } = state.running;
-  const bar = typed("census-progress", HTMLProgressElement);
-  if (fraction === null) bar.removeAttribute("value");
-  else bar.value = fraction;
   const done = fraction === null ? "" : `: ${Math.floor(fraction * 100)}%`;
   setText(byId("census-activity"), `Following every state of ${state.rows}×${state.widths.length + 1}${done}`);
   const seconds = state.estimate ?? 0;
@@ -112,51 +106,27 @@ function showProgress(state) {
   setText(byId("census-estimate"), advice);
 }
 
-const following = new Latest();
-
-/**
- * Keeps up with the census that the server has, if any.
- * @param {AbortSignal} signal
- */
-async function follow(signal) {
-  for (;;) {
-    riddle.value = await ask("riddle", undefined, signal);
-    if (!riddle.value?.running) return;
-    await sleep(POLL_MS);
-  }
-}
-
-/** A refusal leaves a running census on show, but not a finished one, which would pass for the answer. */
-async function askQuestion() {
-  clearErrors();
-  try {
-    await ask("riddle", { rows: input("rows").valueAsNumber, columns: input("columns").valueAsNumber });
-  } catch (error) {
-    if (!riddle.value?.running) riddle.value = null;
-    throw error;
-  }
+function askQuestion() {
   picked.value = 0;
-  await following.run(follow);
+  census.start({ rows: input("rows").valueAsNumber, columns: input("columns").valueAsNumber }).catch(showError);
 }
 
 export async function startRiddle() {
-  onSubmit("riddle-form", () => askQuestion().catch(showError));
+  onSubmit("riddle-form", askQuestion);
   status.watch(({ rule }) => setText(byId("riddle-rule"), rule));
-  byId("census-cancel").addEventListener("click", () => ask("riddle/cancel", {}).catch(showError));
   riddle.watch(showProgress);
   riddle.watchPart(
     (state) => state && [state.rows, state.columns, state.rule, state.widths.length, !state.running],
     showResults,
   );
+  riddle.watchPart((state) => state && [state.rows, state.rule], showChart);
   picked.watch(showResults);
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   setInterval(() => {
     if (!stillness.matches) tick++;
     if (byId("riddle").offsetParent) animate();
   }, PHASE_MS);
-  /** @type {Riddle | null} */
-  const earlier = await ask("riddle");
-  if (!earlier) return;
-  [input("rows").valueAsNumber, input("columns").valueAsNumber] = [earlier.rows, earlier.columns];
-  await following.run(follow);
+  await census.resume(({ rows, columns }) => {
+    [input("rows").valueAsNumber, input("columns").valueAsNumber] = [rows, columns];
+  });
 }

@@ -3,6 +3,7 @@
 /** @import {About, Reply, Status} from "./protocol.js" */
 
 import { ask } from "./api.js";
+import { byId } from "./dom.js";
 import { Latest } from "./latest.js";
 import { clearErrors, clearWarnings, showError, showNote, showWarning, withCancel } from "./notices.js";
 import { Signal } from "./signal.js";
@@ -79,6 +80,16 @@ export function command(type, details) {
 export function replace(type, details) {
   opening.abandon();
   return command(type, details);
+}
+
+/**
+ * Replaces the pattern with one that was chosen in a panel. The next Space should play it, and not choose it again.
+ * @param {string} type
+ * @param {object} details
+ */
+export function load(type, details) {
+  replace(type, details);
+  byId("cells").focus();
 }
 
 /**

@@ -1,5 +1,7 @@
 // Values that tell their watchers when they change, and that can outlive a reload.
 
+import { identity, storage } from "./host.js";
+
 /** @template T */
 export class Signal {
   /** @type {T} */
@@ -48,8 +50,7 @@ export class Signal {
   }
 }
 
-/** Another run of the server may reuse the port, so what belongs to this one is filed under its address. */
-const prefix = `${location.search} `;
+const store = storage("sessionStorage");
 
 /**
  * A signal that this tab remembers across reloads.
@@ -59,8 +60,9 @@ const prefix = `${location.search} `;
  * @returns {Signal<T>}
  */
 export function remembered(name, initial) {
-  const stored = sessionStorage.getItem(prefix + name);
+  const key = `${identity} ${name}`;
+  const stored = store.getItem(key);
   const signal = new Signal(stored === null ? initial : JSON.parse(stored));
-  addEventListener("pagehide", () => sessionStorage.setItem(prefix + name, JSON.stringify(signal.value)));
+  addEventListener("pagehide", () => store.setItem(key, JSON.stringify(signal.value)));
   return signal;
 }

@@ -1,8 +1,10 @@
 // Light and dark. The system's choice holds until the user makes one.
 
 import { define } from "./actions.js";
+import { storage } from "./host.js";
 import { Signal } from "./signal.js";
 
+const store = storage("localStorage");
 const system = matchMedia("(prefers-color-scheme: dark)");
 
 /** The theme's colours for the canvases, each as #rrggbb. */
@@ -10,7 +12,7 @@ export const colours = new Signal(applyTheme());
 
 function applyTheme() {
   const root = document.documentElement;
-  root.dataset.theme = localStorage.getItem("theme") ?? (system.matches ? "dark" : "light");
+  root.dataset.theme = store.getItem("theme") ?? (system.matches ? "dark" : "light");
   const style = getComputedStyle(root);
   /** @param {string} name */
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -30,7 +32,7 @@ export function startTheme() {
     colours.value = applyTheme();
   });
   define("View", "theme", "Light or dark", ["T"], () => {
-    localStorage.setItem("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+    store.setItem("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
     colours.value = applyTheme();
   });
 }

@@ -13,6 +13,7 @@ import { showError } from "./notices.js";
 import { powerOfTwo } from "./numbers.js";
 import { caughtUp, status } from "./session.js";
 import { remembered, Signal } from "./signal.js";
+import { cubeSize, resetPose, zoomCubes } from "./turntable.js";
 
 /** A larger canvas is drawn at a lower resolution, to stay within the server's limit on a window. */
 const MOST_PIXELS = 3840 * 2160;
@@ -46,51 +47,61 @@ function resize() {
   camera.value = camera.value.resized(width, height);
 }
 
-/** The bounding box of the live cells, if there are any. */
-export async function liveBounds() {
+/**
+ * The bounding box of the live cells, if there are any.
+ * @param {AbortSignal} [signal]
+ */
+export async function liveBounds(signal) {
   await caughtUp();
   /** @type {Area | null} */
-  const area = await ask("bounds");
+  const area = await ask("bounds", undefined, signal);
   return area && toRect(area);
 }
 
 /**
- * A fit whose answer comes after the user has chosen a view is dropped.
- * @param {Camera} before
+ * Moves the camera as `choose` says once the live cells have been found, unless the user has chosen a view by then.
+ * @param {(live: Rect | null) => Camera} choose
  */
-const hasMovedSince = ({ x, y, zoom }) => x !== camera.value.x || y !== camera.value.y || zoom !== camera.value.zoom;
+function aimAtLiveCells(choose) {
+  const { x, y, zoom } = camera.value;
+  return fitting.run(async (signal) => {
+    const live = await liveBounds(signal);
+    if (x === camera.value.x && y === camera.value.y && zoom === camera.value.zoom) camera.value = choose(live);
+  });
+}
+
+/** All of a finite grid, with the copies next to it if those are on show; or the origin. */
+function fittedToSpace() {
+  const { rows, columns } = status.value.extent;
+  if (!rows || !columns) return fittedTo(alone({ x: 0n, y: 0n }));
+  const around = copies.value ? 3 : 1;
+  const [width, height] = [BigInt(columns), BigInt(rows)];
+  const [x, y] = [firstCell(columns) - (around > 1 ? width : 0n), firstCell(rows) - (around > 1 ? height : 0n)];
+  const shown = { x, y, width: width * BigInt(around), height: height * BigInt(around) };
+  return camera.value.fitted(shown, 64 * density(), BAR * density());
+}
 
 /** @param {boolean} wholeGrid Whether to show all of a finite grid, and not only its live cells. */
 async function fit(wholeGrid) {
   const { rows, columns } = status.value.extent;
-  const before = camera.value;
+  if (!wholeGrid || !rows || !columns) return aimAtLiveCells((live) => (live ? fittedTo(live) : fittedToSpace()));
   fitting.abandon();
-  const { signal: outdated } = fitting;
-  const live = wholeGrid && rows && columns ? null : await liveBounds();
-  if (outdated.aborted || hasMovedSince(before)) return;
-  if (!live && rows && columns) {
-    const around = copies.value ? 3 : 1;
-    const [width, height] = [BigInt(columns), BigInt(rows)];
-    const [x, y] = [firstCell(columns) - (around > 1 ? width : 0n), firstCell(rows) - (around > 1 ? height : 0n)];
-    const shown = { x, y, width: width * BigInt(around), height: height * BigInt(around) };
-    camera.value = camera.value.fitted(shown, 64 * density(), BAR * density());
-  } else {
-    camera.value = fittedTo(live ?? alone({ x: 0n, y: 0n }));
-  }
+  camera.value = fittedToSpace();
 }
 
 /** @param {Rect} rect */
-const fittedTo = (rect) => camera.value.fitted(rect, 16 * density(), BAR * density());
+export const fittedTo = (rect) => camera.value.fitted(rect, 16 * density(), BAR * density());
 
 /** Fits the live cells to the screen if they are off it, or too small to make out. */
-export async function reveal() {
-  const eye = camera.value;
-  const live = await liveBounds();
-  if (!live || hasMovedSince(eye)) return;
-  const width = eye.screenX(live.x + live.width) - eye.screenX(live.x);
-  const height = eye.screenY(live.y + live.height) - eye.screenY(live.y);
-  const isSpeck = Math.max(width, height) < SPECK * density() && fittedTo(live).zoom > eye.zoom;
-  if (isSpeck || !eye.showsPartOf(live)) camera.value = fittedTo(live);
+export function reveal() {
+  return aimAtLiveCells((live) => {
+    const eye = camera.value;
+    if (!live) return eye;
+    const width = eye.screenX(live.x + live.width) - eye.screenX(live.x);
+    const height = eye.screenY(live.y + live.height) - eye.screenY(live.y);
+    const isSpeck = Math.max(width, height) < SPECK * density() && fittedTo(live).zoom > eye.zoom;
+    return isSpeck || !eye.showsPartOf(live) ? fittedTo(live) : eye;
+  });
 }
 
 function offerGoingTo() {
@@ -135,7 +146,8 @@ function offerCopies() {
 
 /** @param {number} steps */
 function zoom(steps) {
-  camera.value = camera.value.zoomed(steps);
+  if (cubeSize.value) zoomCubes(steps);
+  else camera.value = camera.value.zoomed(steps);
 }
 
 export function startViewport() {
@@ -150,5 +162,7 @@ export function startViewport() {
   fitNewSubjects();
   define("View", "zoom-in", "Zoom in", ["+"], () => zoom(1));
   define("View", "zoom-out", "Zoom out", ["-"], () => zoom(-1));
-  define("View", "fit", "Fit to the pattern", ["F"], () => fit(false).catch(showError));
+  define("View", "fit", "Fit to the pattern", ["F"], () =>
+    cubeSize.value ? resetPose() : fit(false).catch(showError),
+  );
 }

@@ -1,8 +1,10 @@
 //! The page's files, which are compiled into the binary.
 
-use axum::Router;
+use std::collections::BTreeMap;
+
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
+use axum::{Json, Router};
 
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
@@ -11,8 +13,11 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded![
     "actions.js",
     "api.js",
+    "background.js",
     "base.css",
     "camera.js",
+    "chart.js",
+    "cubes.js",
     "cursor.js",
     "dialogs.css",
     "dom.js",
@@ -21,8 +26,10 @@ const FILES: &[(&str, &str)] = embedded![
     "files.js",
     "gallery.js",
     "geometry.js",
+    "host.js",
     "icons.js",
     "index.html",
+    "inks.js",
     "inspect.js",
     "keyboard.js",
     "latest.js",
@@ -31,21 +38,28 @@ const FILES: &[(&str, &str)] = embedded![
     "main.js",
     "notices.js",
     "numbers.js",
+    "objects.js",
     "painter.js",
+    "palette.js",
     "panels.css",
     "plot.js",
     "pointer.js",
     "protocol.js",
+    "results.css",
     "riddle.js",
     "saving.js",
     "session.js",
     "sidebar.js",
     "signal.js",
     "slices.js",
+    "soups.js",
     "theme.js",
     "thumbnail.js",
+    "tints.js",
     "transport.js",
+    "turntable.js",
     "viewport.js",
+    "widget.js",
     "world.js",
 ];
 
@@ -61,6 +75,11 @@ pub(crate) fn router() -> Router {
         let path = format!("/{}", name.trim_end_matches("index.html"));
         router.route(&path, get(async move || ([(CONTENT_TYPE, media_type)], content)))
     })
+}
+
+/// One route for all the files by name, from which a notebook puts the page together.
+pub(crate) fn bundle() -> Router {
+    Router::new().route("/files", get(async || Json(BTreeMap::from_iter(FILES.iter().copied()))))
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! A frame: one byte for each pixel of the page's window, and then the status as JSON. The byte is a shade, or a
-//! state if the status has colours for those.
+//! state if the status has colours for those. For the 3-D view, the bytes are the states of the whole grid.
 
 use conwaykit::{BigInt, Grid, Universe, View};
 use serde::Deserialize;
 
-use crate::protocol::Big;
+use crate::protocol::{Big, Status};
 use crate::refusal::{Refusal, Result};
 use crate::session::Session;
 
@@ -18,6 +18,8 @@ pub(crate) struct FrameRequest {
     view: Window,
     /// Whether to tile the plane with a torus.
     copies: bool,
+    /// The size of the grid, if the page wants all of it in place of the window.
+    whole: Option<[usize; 3]>,
     /// The revision at which the page last got this window.
     pub(crate) seen: Option<u64>,
 }
@@ -48,18 +50,38 @@ impl FrameRequest {
 }
 
 pub(crate) fn encode(session: &mut Session, request: &FrameRequest) -> Result<Vec<u8>> {
-    let (view, status) = (request.view()?, session.status());
+    let status = session.status();
+    let mut bytes = match request.whole {
+        Some(size) => whole(session, size)?,
+        None => window(session, request, &status)?,
+    };
+    serde_json::to_writer(&mut bytes, &status).map_err(|_| Refusal::fault())?;
+    Ok(bytes)
+}
+
+/// It is empty if the grid has another size by now, which the status will tell the page.
+fn whole(session: &mut Session, size: [usize; 3]) -> Result<Vec<u8>> {
+    let count = size.into_iter().fold(1, usize::saturating_mul);
+    if count > MOST_PIXELS {
+        return Err(Refusal::new(format_args!("the 3-D view shows at most {MOST_PIXELS} cells")));
+    }
+    Ok(match &*session.cells()? {
+        Universe::Grid(grid) if grid.size() == size => grid.states(),
+        _ => vec![0; count],
+    })
+}
+
+fn window(session: &mut Session, request: &FrameRequest, status: &Status) -> Result<Vec<u8>> {
+    let view = request.view()?;
     let copies = request.copies && status.tiles;
     let has_states = !status.colours.is_empty();
     let look = if has_states { Universe::states_in } else { Universe::shades };
-    let mut bytes = match session.slice_on_show(copies)? {
+    Ok(match session.slice_on_show(copies)? {
         Some(slice) if copies => tiled(slice, &view, look),
         Some(slice) => look(&Universe::Grid(slice), &view),
         None if has_states => session.simulation().states_in(&view)?,
         None => session.simulation().shades(&view)?,
-    };
-    serde_json::to_writer(&mut bytes, &status).map_err(|_| Refusal::fault())?;
-    Ok(bytes)
+    })
 }
 
 /// Shades each part of a torus that shows, once, and repeats them over the window.

@@ -3,6 +3,7 @@
 use conwaykit::{BigUint, Options, Universe};
 use serde::Serialize;
 
+use crate::objects::{self, Inventory};
 use crate::protocol::Big;
 use crate::refusal::Result;
 use crate::session::Snapshot;
@@ -19,6 +20,7 @@ pub(crate) struct Finding {
     /// The verdict in words, which only a rule of two states has.
     summary: Option<String>,
     fate: Option<Fate>,
+    objects: Option<Inventory>,
 }
 
 #[derive(Serialize)]
@@ -36,8 +38,11 @@ pub(crate) fn identify(snapshot: &Snapshot, options: &Options) -> Result<Finding
         2 => verdict(universe, options)?,
         _ => (None, repeat(universe, options)?),
     };
+    // A selection is run alone, so its final objects may never stand in the whole pattern.
+    let lifespan = fate.as_ref().and_then(|fate| fate.transient.as_ref()).filter(|_| !snapshot.is_selection);
+    let objects = objects::list(universe, lifespan.map_or(0, |lifespan| lifespan.0), options)?;
     let (edition, generation) = (snapshot.edition, Big(universe.generation().clone()));
-    Ok(Finding { edition, generation, selection: snapshot.is_selection, limit: LIMIT, summary, fate })
+    Ok(Finding { edition, generation, selection: snapshot.is_selection, limit: LIMIT, summary, fate, objects })
 }
 
 fn verdict(universe: &Universe, options: &Options) -> Result<(Option<String>, Option<Fate>)> {

@@ -1,8 +1,9 @@
-//! The server and page behind `conwaykit explore`.
+//! The server and page behind `conwaykit explore` and the notebook widget.
 //!
 //! The page holds no Life of its own. It sends commands, and asks for the cells in its window one
 //! frame at a time. One thread owns the cells and advances them (`engine`, `session`); whatever
 //! else may take long, such as reading a file or a census, works on a copy in a thread of its own.
+//! An [`Explorer`] takes the requests over HTTP, and a [`Bridge`] from its caller.
 //!
 //! ```no_run
 //! use conwaykit::{Options, patterns};
@@ -14,6 +15,8 @@
 //! ```
 
 mod assets;
+mod background;
+mod bridge;
 mod cells;
 mod clock;
 mod engine;
@@ -22,6 +25,7 @@ mod gallery;
 mod guard;
 mod history;
 mod identify;
+mod objects;
 mod protocol;
 mod refusal;
 mod riddle;
@@ -29,24 +33,27 @@ mod routes;
 mod save;
 mod selection;
 mod session;
+mod soups;
 mod timeline;
 mod world;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 
+use axum::middleware;
+use conwaykit::Options;
 use conwaykit::format::Document;
-use conwaykit::{Options, Pattern, Universe};
 
-use engine::Engine;
+pub use bridge::{Answer, Bridge, Request};
 use guard::Guard;
+use routes::App;
 
 /// An explorer that listens on the loopback address, and has yet to answer.
 pub struct Explorer {
     listener: TcpListener,
     guard: Guard,
-    engine: Engine,
-    options: Options,
+    app: Arc<App>,
 }
 
 impl Explorer {
@@ -55,9 +62,7 @@ impl Explorer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on port {port}: {error}")))?;
         let guard = Guard::new(listener.local_addr()?.port())?;
-        let document = document.unwrap_or_else(|| Universe::from(Pattern::new()).into());
-        let engine = Engine::start(document, options).map_err(io::Error::other)?;
-        Ok(Self { listener, guard, engine, options: options.clone() })
+        Ok(Self { listener, guard, app: App::start(document, options).map_err(io::Error::other)? })
     }
 
     /// The address of the page. It holds the token, so whoever has it controls the explorer.
@@ -67,7 +72,8 @@ impl Explorer {
 
     /// Answers requests until the process ends.
     pub fn serve(self) -> io::Result<()> {
-        let router = routes::router(self.guard, self.engine, self.options);
+        let router = assets::router().merge(routes::router(self.app));
+        let router = router.layer(middleware::from_fn_with_state(self.guard, guard::check));
         self.listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

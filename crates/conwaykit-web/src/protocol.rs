@@ -22,8 +22,12 @@ pub(crate) struct Big<T>(pub(crate) T);
 
 impl<T: Display> Serialize for Big<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+        as_text(&self.0, serializer)
     }
+}
+
+pub(crate) fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
 }
 
 impl<'de, T: FromStr> Deserialize<'de> for Big<T> {
@@ -79,6 +83,9 @@ pub(crate) enum Command {
     Back {
         frame: bool,
     },
+    Reach {
+        generation: Big<BigUint>,
+    },
     Reset,
     Undo,
     Redo,
@@ -87,6 +94,8 @@ pub(crate) enum Command {
     Paint {
         cells: Vec<Point>,
         alive: bool,
+        /// What the cells become if they are `alive`, in place of state 1.
+        state: Option<u8>,
         continues: bool,
     },
     Select {
@@ -117,6 +126,15 @@ pub(crate) enum Command {
         rows: Vec<String>,
         period: u64,
         rule: Option<String>,
+    },
+    /// One of a soup search's soups, or an object that it left.
+    Soup {
+        name: String,
+        rule: String,
+    },
+    Object {
+        apgcode: String,
+        rule: String,
     },
 }
 

@@ -1,17 +1,16 @@
 //! The riddle: a census of each torus with so many rows, from one column up.
-//!
-//! It runs in a thread of its own and belongs to no request, so it outlives a reload of the page.
 
-use std::sync::Arc;
-use std::{iter, thread};
+use std::iter;
+use std::time::Duration;
 
 use conwaykit::census::{Census, Counts, Report};
 use conwaykit::format::Document;
-use conwaykit::{ErrorKind, Grid, Options, Progress, Rule, Universe};
-use parking_lot::Mutex;
+use conwaykit::riddle::{WidthSet, Widths};
+use conwaykit::{Grid, Options, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::Activity;
+use crate::background::Background;
+use crate::protocol::as_text;
 use crate::refusal::{Refusal, Result};
 
 const MOST_CELLS: usize = 64;
@@ -19,6 +18,9 @@ const MOST_CELLS: usize = 64;
 const MOST_CARDS: usize = 60;
 /// A longer cycle's card starts again after this many generations.
 const MOST_PHASES: usize = 256;
+/// The widest grid in the chart of periods against widths, and the time for which it is worked on.
+const CHART_COLUMNS: usize = 40;
+const CHART_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Question {
@@ -30,12 +32,11 @@ pub(crate) struct Question {
 pub(crate) struct Riddle {
     rows: usize,
     columns: usize,
-    rule: String,
+    #[serde(serialize_with = "as_text")]
+    rule: Rule,
     /// Roughly the seconds that the widest grid takes, once that is known.
     estimate: Option<f64>,
     widths: Vec<Width>,
-    running: Option<Activity>,
-    failure: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -54,80 +55,55 @@ struct Oscillator {
     phases: Vec<Vec<String>>,
 }
 
-#[derive(Default)]
-pub(crate) struct Riddler(Mutex<Option<Arc<Inquiry>>>);
-
-struct Inquiry {
-    progress: Progress,
-    riddle: Mutex<Riddle>,
+/// Which widths hold one period.
+#[derive(Serialize)]
+pub(crate) struct ChartRow {
+    period: u64,
+    words: String,
+    /// For each number of columns from 1.
+    holds: Vec<bool>,
+    /// The narrowest grid that has the period.
+    witness: Option<Vec<String>>,
 }
 
-impl Riddler {
-    /// Starts on a question, and gives up the last one.
-    pub(crate) fn ask(&self, question: Question, rule: Rule, options: &Options) -> Result<()> {
-        let Question { rows, columns } = question;
+impl Question {
+    pub(crate) fn ask(self, rule: Rule, background: &Background<Riddle>, options: &Options) -> Result<()> {
+        let Self { rows, columns } = self;
         if !(1..=MOST_CELLS).contains(&rows.saturating_mul(columns)) {
             return Err(Refusal::new(format_args!(
                 "a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}: choose fewer rows or columns"
             )));
         }
         let widest = Census::new(&[rows, columns]).with_rule(rule.clone()).open()?;
-        let progress = Progress::new();
-        let riddle = Riddle {
-            rows,
-            columns,
-            rule: rule.to_string(),
-            estimate: None,
-            widths: Vec::new(),
-            running: Some(Activity::of(&progress)),
-            failure: None,
-        };
-        let options = options.clone().with_progress(progress.clone());
-        let inquiry = Arc::new(Inquiry { progress, riddle: Mutex::new(riddle) });
-        let worker = Arc::clone(&inquiry);
-        let work = move || {
-            let estimate = widest.estimate(&options);
-            worker.riddle.lock().estimate = Some(estimate.as_secs_f64());
-            worker.answer(question, &rule, &options);
-        };
-        thread::Builder::new().spawn(work).map_err(Refusal::new)?;
-        if let Some(last) = self.0.lock().replace(inquiry) {
-            last.progress.cancel();
-        }
-        Ok(())
-    }
-
-    pub(crate) fn cancel(&self) {
-        if let Some(inquiry) = &*self.0.lock() {
-            inquiry.progress.cancel();
-        }
-    }
-
-    pub(crate) fn riddle(&self) -> Option<Riddle> {
-        let inquiry = self.0.lock().clone()?;
-        let riddle = inquiry.riddle.lock().clone();
-        Some(Riddle { running: riddle.running.map(|_| Activity::of(&inquiry.progress)), ..riddle })
+        let riddle = Riddle { rows, columns, rule: rule.clone(), estimate: None, widths: Vec::new() };
+        background.start(riddle, options, move |riddle, options| {
+            let estimate = widest.estimate(options);
+            riddle.lock().estimate = Some(estimate.as_secs_f64());
+            for columns in 1..=columns {
+                let width = Width::of(&Census::new(&[rows, columns]).with_rule(rule.clone()).run(options)?);
+                riddle.lock().widths.push(width);
+            }
+            Ok(())
+        })
     }
 }
 
-impl Inquiry {
-    fn answer(&self, question: Question, rule: &Rule, options: &Options) {
-        let outcome = self.take_censuses(question, rule, options);
-        let mut riddle = self.riddle.lock();
-        riddle.running = None;
-        if let Err(error) = outcome
-            && error.kind() != ErrorKind::Interrupted
-        {
-            riddle.failure = Some(error.to_string());
-        }
+impl Riddle {
+    /// The periods from 2 up that can soon be decided for every width, with these rows and this rule.
+    pub(crate) fn chart(self, options: &Options) -> Result<Vec<ChartRow>> {
+        let table = Widths::new(self.rows).with_rule(self.rule).with_timeout(CHART_TIME).table(options)?;
+        Ok(table.periods.iter().map(ChartRow::of).collect())
     }
+}
 
-    fn take_censuses(&self, question: Question, rule: &Rule, options: &Options) -> conwaykit::Result<()> {
-        for columns in 1..=question.columns {
-            let width = Width::of(&Census::new(&[question.rows, columns]).with_rule(rule.clone()).run(options)?);
-            self.riddle.lock().widths.push(width);
+impl ChartRow {
+    fn of(widths: &WidthSet) -> Self {
+        Self {
+            period: widths.period,
+            words: widths.to_string(),
+            holds: (1..=CHART_COLUMNS).map(|columns| widths.holds(columns) == Some(true)).collect(),
+            witness: widths.families.first().map(|family| family.witness.rows()),
         }
-        Ok(())
     }
 }
 

@@ -8,35 +8,39 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
+use axum::{Json, Router};
 use conwaykit::format::{self, Document, Overrides};
-use conwaykit::{Options, Progress};
+use conwaykit::{Options, Pattern, Progress, Rule, Universe};
 use serde::Deserialize;
 
+use crate::background::{Background, Standing};
 use crate::engine::{Awaited, Engine};
 use crate::frame::FrameRequest;
-use crate::guard::{self, Guard};
+use crate::gallery;
 use crate::identify::{self, Finding};
+use crate::objects::{Pointing, Sighting};
 use crate::protocol::{About, Area, Command, Point, Reply, Status};
 use crate::refusal::{Refusal, Result};
-use crate::riddle::{Question, Riddle, Riddler};
+use crate::riddle::{ChartRow, Question, Riddle};
 use crate::save::{self, Choice, SaveRequest};
 use crate::session::Session;
+use crate::soups::{self, Haul};
 use crate::world::Soup;
-use crate::{assets, gallery};
 
 const MESSAGE_LIMIT: usize = 1 << 20;
 const UPLOAD_LIMIT: usize = 64 << 20;
 
-struct App {
-    engine: Engine,
-    riddler: Riddler,
+/// Everything behind the routes. All its work stops when it is dropped.
+pub(crate) struct App {
+    pub(crate) engine: Engine,
+    riddle: Background<Riddle>,
+    soups: Background<Haul>,
     options: Options,
 }
 
 type AppState = State<Arc<App>>;
 
-pub(crate) fn router(guard: Guard, engine: Engine, options: Options) -> Router {
+pub(crate) fn router(app: Arc<App>) -> Router {
     let uploads = Router::new().route("/open", post(open)).route("/paste", post(paste));
     let messages = Router::new()
         .route("/status", get(status))
@@ -48,17 +52,33 @@ pub(crate) fn router(guard: Guard, engine: Engine, options: Options) -> Router {
         .route("/command", post(command))
         .route("/random", post(random))
         .route("/identify", post(identify))
+        .route("/object", post(object))
         .route("/save", post(save))
         .route("/riddle", get(riddle).post(ask_riddle))
-        .route("/riddle/cancel", post(cancel_riddle));
+        .route("/riddle/cancel", post(cancel_riddle))
+        .route("/riddle/chart", get(chart))
+        .route("/soups", get(haul).post(search_soups))
+        .route("/soups/cancel", post(cancel_soups))
+        .route("/stop", post(stop));
     let api = messages
         .layer(DefaultBodyLimit::max(MESSAGE_LIMIT))
         .merge(uploads.layer(DefaultBodyLimit::max(UPLOAD_LIMIT)))
-        .with_state(Arc::new(App { engine, riddler: Riddler::default(), options }));
-    assets::router().nest("/api", api).layer(middleware::from_fn_with_state(guard, guard::check))
+        .with_state(app);
+    Router::new().nest("/api", api)
 }
 
 impl App {
+    /// Without a document it starts on an empty plane.
+    pub(crate) fn start(document: Option<Document>, options: &Options) -> conwaykit::Result<Arc<Self>> {
+        let engine = Engine::start(document.unwrap_or_else(|| Universe::from(Pattern::new()).into()), options)?;
+        Ok(Arc::new(Self {
+            engine,
+            riddle: Background::default(),
+            soups: Background::default(),
+            options: options.clone(),
+        }))
+    }
+
     /// Runs long work beside the engine. It is cancelled if the page gives up on the request.
     async fn aside<T: Send + 'static>(&self, work: impl FnOnce(&Options) -> Result<T> + Send + 'static) -> Result<T> {
         struct CancelOnDrop(Progress);
@@ -72,8 +92,15 @@ impl App {
         tokio::task::spawn_blocking(move || work(&options)).await.map_err(|_| Refusal::fault())?
     }
 
-    async fn change(&self, change: impl FnOnce(&mut Session) -> Result<()> + Send + 'static) -> Result<Json<Reply>> {
+    pub(crate) async fn change(
+        &self,
+        change: impl FnOnce(&mut Session) -> Result<()> + Send + 'static,
+    ) -> Result<Json<Reply>> {
         self.engine.run(|session| change(session).map(|()| Json(session.reply()))).await
+    }
+
+    async fn rule(&self) -> Result<Rule> {
+        self.engine.run(|session| Ok(session.setting().1)).await
     }
 
     async fn read(&self, content: Bytes, reading: Reading) -> Result<Document> {
@@ -107,7 +134,8 @@ async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
 }
 
 async fn formats(app: AppState) -> Result<Json<Vec<Choice>>> {
-    app.engine.run(|session| Ok(Json(save::choices(&session.snapshot(false)?.document.universe)))).await
+    let cells = app.engine.run(Session::cells).await?;
+    app.aside(move |options| Ok(Json(save::choices(&cells, options)))).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {
@@ -170,6 +198,11 @@ async fn identify(app: AppState) -> Result<Json<Finding>> {
     app.aside(move |options| identify::identify(&snapshot, options).map(Json)).await
 }
 
+async fn object(app: AppState, Json(pointing): Json<Pointing>) -> Result<Json<Option<Sighting>>> {
+    let cells = app.engine.run(Session::cells).await?;
+    app.aside(move |options| Ok(Json(pointing.object(&cells, options)))).await
+}
+
 async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Response> {
     let (selection, media_type) = (request.selection, request.media_type());
     let snapshot = app.engine.run(move |session| session.snapshot(selection)).await?;
@@ -177,17 +210,42 @@ async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Respons
     Ok(([(CONTENT_TYPE, media_type)], bytes).into_response())
 }
 
-async fn riddle(app: AppState) -> Json<Option<Riddle>> {
-    Json(app.riddler.riddle())
+async fn riddle(app: AppState) -> Json<Option<Standing<Riddle>>> {
+    Json(app.riddle.standing())
 }
 
-async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<Riddle>>> {
-    let (_, rule) = app.engine.run(|session| Ok(session.setting())).await?;
-    app.riddler.ask(question, rule, &app.options)?;
-    Ok(Json(app.riddler.riddle()))
+async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<Standing<Riddle>>>> {
+    question.ask(app.rule().await?, &app.riddle, &app.options)?;
+    Ok(Json(app.riddle.standing()))
 }
 
 async fn cancel_riddle(app: AppState) -> Json<()> {
-    app.riddler.cancel();
+    app.riddle.cancel();
     Json(())
+}
+
+async fn chart(app: AppState) -> Result<Json<Vec<ChartRow>>> {
+    let riddle = app.riddle.standing().ok_or_else(|| Refusal::new("run a census first"))?.findings;
+    app.aside(|options| riddle.chart(options).map(Json)).await
+}
+
+async fn haul(app: AppState) -> Json<Option<Standing<Haul>>> {
+    Json(app.soups.standing())
+}
+
+async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Result<Json<Option<Standing<Haul>>>> {
+    request.start(app.rule().await?, &app.soups, &app.options)?;
+    Ok(Json(app.soups.standing()))
+}
+
+async fn cancel_soups(app: AppState) -> Json<()> {
+    app.soups.cancel();
+    Json(())
+}
+
+/// Stops all the work that would go on with nobody watching.
+async fn stop(app: AppState) -> Result<Json<Reply>> {
+    app.riddle.cancel();
+    app.soups.cancel();
+    app.change(|session| session.apply(Command::Pause)).await
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, Animation, ImageFormat, Style};
-use conwaykit::{Options, Universe};
+use conwaykit::{Fate, Options, Topology, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Result;
@@ -13,8 +13,8 @@ use crate::refusal::Result;
 /// A download is held in memory, here and in the browser.
 const MOST_BYTES: usize = 256 << 20;
 
-/// The extension of each format of cells, and what a menu calls it.
-const FORMATS: [(&str, &str); 12] = [
+/// The extension of each format that is not always on offer, and what a menu calls it.
+const FORMATS: [(&str, &str); 14] = [
     ("rle", "RLE"),
     ("mc", "Macrocell"),
     ("npy", "NumPy array"),
@@ -27,7 +27,12 @@ const FORMATS: [(&str, &str); 12] = [
     ("csv", "CSV"),
     ("txt", "Table of 0 and 1"),
     ("emoji", "Emoji"),
+    ("apgcode", "Catagolue's apgcode"),
+    ("svg", "SVG picture"),
 ];
+/// An apgcode is offered for at most so many cells, which repeat within so many generations.
+const MOST_CODED_CELLS: u32 = 10_000;
+const LONGEST_CODED_PERIOD: u64 = 4096;
 
 #[derive(Serialize)]
 pub(crate) struct Choice {
@@ -36,10 +41,19 @@ pub(crate) struct Choice {
 }
 
 /// The formats that can hold these cells.
-pub(crate) fn choices(cells: &Universe) -> Vec<Choice> {
-    let holds = |extension: &str| extension.parse().and_then(|format: Format| format.check(cells)).is_ok();
+pub(crate) fn choices(cells: &Universe, options: &Options) -> Vec<Choice> {
+    let holds = |extension: &str| match extension.parse::<Format>() {
+        Ok(format) => format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options)),
+        Err(_) => extension.parse::<ImageFormat>().is_ok(),
+    };
     let able = FORMATS.into_iter().filter(|(extension, _)| holds(extension));
     able.map(|(extension, label)| Choice { extension, label }).collect()
+}
+
+fn has_apgcode(cells: &Universe, options: &Options) -> bool {
+    let is_small = cells.topology() == Topology::Plane && cells.population() <= MOST_CODED_CELLS.into();
+    let repeats = |fate: Fate| fate.transient == 0 && fate.apgcode.is_some();
+    is_small && cells.fate(Some(LONGEST_CODED_PERIOD), options).is_ok_and(|fate| fate.is_some_and(repeats))
 }
 
 #[derive(Deserialize)]
@@ -55,6 +69,7 @@ pub(crate) struct SaveRequest {
 #[serde(tag = "format", rename_all = "lowercase")]
 enum File {
     Png,
+    Svg,
     Gif {
         frames: u64,
         step: u64,
@@ -72,6 +87,7 @@ impl SaveRequest {
             File::Cells { format } if format == "npy" => "application/octet-stream",
             File::Cells { .. } => "text/plain; charset=utf-8",
             File::Png => "image/png",
+            File::Svg => "image/svg+xml",
             File::Gif { .. } => "image/gif",
         }
     }
@@ -81,6 +97,7 @@ impl SaveRequest {
         match self.file {
             File::Cells { ref format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
             File::Png => render::picture(&[document.universe], ImageFormat::Png, &style, &mut out, options)?,
+            File::Svg => render::picture(&[document.universe], ImageFormat::Svg, &style, &mut out, options)?,
             File::Gif { frames, step, delay } => {
                 let animation = Animation::new(frames).with_hold(0).with_step(step);
                 let animation = animation.with_delay(Duration::from_millis(delay));

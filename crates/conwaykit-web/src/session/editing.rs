@@ -42,8 +42,7 @@ impl Session {
         if pasted.rule() != self.world().rule() || pasted.topology() != Topology::Plane {
             return self.open(document);
         }
-        let cells = pasted.to_pattern()?;
-        let lifted = lift_pasted(cells.difference(&cells), cells, middle)?;
+        let lifted = lift_pasted(Pattern::new().with_rule(pasted.rule().clone())?, pasted.to_pattern()?, middle)?;
         document.universe = lifted.cells.clone().into();
         self.open(document)?;
         self.scene.selection = Some(lifted.area.clone());
@@ -51,10 +50,10 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn paint(&mut self, stroke: &[Point], alive: bool, continues: bool) -> Result<()> {
+    pub(super) fn paint(&mut self, stroke: &[Point], state: u8, continues: bool) -> Result<()> {
         let stroke: Vec<_> = stroke.iter().map(|cell| (cell.x.0.clone(), cell.y.0.clone())).collect();
         let mut painted = Universe::clone(&*self.cells()?);
-        painted.paint(&self.scene.slice, &stroke, alive)?;
+        painted.paint_state(&self.scene.slice, &stroke, state)?;
         self.edit(painted, continues && !self.running)
     }
 

@@ -19,7 +19,7 @@ use crate::protocol::{About, Area, Big, Command, Extent, Reply, Status};
 use crate::refusal::Result;
 use crate::selection::Lifted;
 use crate::timeline::Timeline;
-use crate::{cells, gallery, riddle};
+use crate::{cells, gallery, objects, riddle, soups};
 use running::{Goal, Pacing};
 
 /// Checkpoints may take this share of the memory budget, and so may undo.
@@ -113,11 +113,14 @@ impl Session {
             Command::Speed { speed } => self.choose_speed(speed),
             Command::Step { frame } => self.step_on(frame),
             Command::Back { frame } => self.step_back(frame),
+            Command::Reach { generation } => self.reach(generation.0),
             Command::Reset => self.reset(),
             Command::Undo => self.travel(Direction::Undo),
             Command::Redo => self.travel(Direction::Redo),
             Command::Clear => self.clear(),
-            Command::Paint { cells, alive, continues } => self.paint(&cells, alive, continues),
+            Command::Paint { cells, alive, state, continues } => {
+                self.paint(&cells, if alive { state.unwrap_or(1) } else { 0 }, continues)
+            }
             Command::Select { area } => {
                 self.select(area.map(Rect::from));
                 Ok(())
@@ -134,6 +137,8 @@ impl Session {
                 let rule = rule.map_or_else(|| Ok(Rule::life()), |rule| rule.parse())?;
                 self.open(riddle::document(&rows, period, rule)?)
             }
+            Command::Soup { name, rule } => self.open(soups::document(name, rule.parse()?)?),
+            Command::Object { apgcode, rule } => self.open(objects::document(&apgcode, rule.parse()?, &self.options)?),
         }
     }
 
@@ -237,7 +242,7 @@ impl Session {
         self.scene.timeline.start()
     }
 
-    fn cells(&mut self) -> Result<Arc<Universe>> {
+    pub(crate) fn cells(&mut self) -> Result<Arc<Universe>> {
         if let Some(copy) = &self.copy {
             return Ok(Arc::clone(copy));
         }

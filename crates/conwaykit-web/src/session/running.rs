@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use conwaykit::{BigUint, ErrorKind, Simulation};
 
 use super::{Loaded, Session};
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 use crate::timeline::Timeline;
 
 /// The least work between checkpoints, and so about the longest that a step back takes.
@@ -124,6 +124,15 @@ impl Session {
         let earliest = self.scene.timeline.earliest();
         let room = self.heading() - earliest;
         self.go_to(self.heading() - room.min(self.stride(frame)))
+    }
+
+    pub(super) fn reach(&mut self, generation: BigUint) -> Result<()> {
+        if generation < *self.scene.timeline.earliest() {
+            return Err(Refusal::new(format_args!(
+                "generation {generation} is no longer kept: identify the cells again"
+            )));
+        }
+        self.go_to(generation)
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {

@@ -1,0 +1,137 @@
+// Objects by name: the list that leads to each, and the label on the one under the pointer.
+
+/** @import {Cell, Rect} from "./geometry.js" */
+/** @import {Inventory, Sighting, Species} from "./protocol.js" */
+
+import { ask } from "./api.js";
+import { aim, editable, pointedCell } from "./cursor.js";
+import { byId, make, setText, sleep } from "./dom.js";
+import { toRect } from "./geometry.js";
+import { Latest } from "./latest.js";
+import { showError } from "./notices.js";
+import { counted, grouped } from "./numbers.js";
+import { command, status } from "./session.js";
+import { Signal } from "./signal.js";
+import { themedThumbnail } from "./thumbnail.js";
+import { camera, density, fittedTo } from "./viewport.js";
+
+/** How long the pointer rests before the object under it is named. */
+const REST_MS = 350;
+/** The pointer may miss an object by so many pixels, unless that is more cells than an object is wide. */
+const SLACK = { pixels: 3, mostCells: 24n };
+
+/** An object that is pointed out for as long as its generation is on show. */
+const named = new Signal(/** @type {{rect: Rect, label: string, generation: string, edition: number} | null} */ (null));
+
+/** The rectangle to mark on the cells. */
+export const spotlight = new Signal(/** @type {Rect | null} */ (null));
+
+const naming = new Latest();
+
+/** @param {{name: string | null, apgcode: string}} object */
+export const nameOf = ({ name, apgcode }) => name ?? apgcode;
+
+/**
+ * A button with an object's picture and name.
+ * @param {Species} species
+ * @param {string} title
+ * @param {() => unknown} onclick
+ */
+export function objectCard(species, title, onclick) {
+  const [picture, name] = [themedThumbnail(species.cells ?? []), make("span", { className: "name" }, nameOf(species))];
+  return make(
+    "button",
+    { type: "button", className: "card", title: `${species.apgcode}\n${title}`, onclick },
+    picture,
+    name,
+  );
+}
+
+/**
+ * A card that goes to the next object of its kind at each click.
+ * @param {Inventory["kinds"][number]} kind
+ * @param {string} generation
+ */
+function leadingCard(kind, generation) {
+  let visits = 0;
+  const card = objectCard(kind, "Go to it", () => {
+    const index = visits++ % kind.places.length;
+    const rect = toRect(kind.places[index]);
+    const label = kind.count > 1 ? `${nameOf(kind)}, ${index + 1} of ${grouped(kind.count)}` : nameOf(kind);
+    naming.abandon();
+    named.value = { rect, label, generation, edition: status.value.edition };
+    camera.value = fittedTo(rect);
+    command("reach", { generation });
+  });
+  card.append(make("span", { className: "caption" }, `× ${grouped(kind.count)}`));
+  return card;
+}
+
+/** @param {Inventory | null} inventory */
+export function showInventory(inventory) {
+  byId("inventory").hidden = !inventory?.kinds.length;
+  if (!inventory) return;
+  const { generation, kinds, unsettled } = inventory;
+  setText(byId("inventory-heading"), `Objects in generation ${grouped(generation)}`);
+  setText(byId("inventory-rest"), unsettled > 0 ? `Besides these, ${counted(unsettled, "cell")} in no object.` : "");
+  byId("inventory-cards").replaceChildren(...kinds.map((kind) => leadingCard(kind, generation)));
+}
+
+/** @param {Sighting} object */
+function describe(object) {
+  const period = object.period > 1 ? ` of period ${grouped(object.period)}` : "";
+  return `${nameOf(object)} · ${object.kind.replace("-", " ")}${period}`;
+}
+
+/**
+ * @param {Cell} pointed
+ * @param {AbortSignal} signal
+ */
+async function nameObjectAt(pointed, signal) {
+  const cell = editable(pointed);
+  const slack = (BigInt(SLACK.pixels) << BigInt(camera.value.scale)) / BigInt(camera.value.cellSize);
+  if (!cell || slack > SLACK.mostCells) return;
+  await sleep(REST_MS);
+  const { generation, edition } = status.value;
+  /** @type {Sighting | null} */
+  const object = await ask("object", { cell, slack: Number(slack) }, signal);
+  if (!object) return;
+  const place = toRect(object.place);
+  // On a wrapped copy of the grid, it is the copy that is marked.
+  const rect = { ...place, x: place.x + pointed.x - cell.x, y: place.y + pointed.y - cell.y };
+  named.value = { rect, label: describe(object), generation, edition };
+}
+
+function followPointer() {
+  let last = "";
+  const onChange = () => {
+    const [cell, { playing, generation, edition, population }] = [pointedCell(), status.value];
+    const now = cell && !playing && population !== "0" ? `${cell.x} ${cell.y} ${generation} ${edition}` : "";
+    if (now === last) return;
+    last = now;
+    named.value = null;
+    if (cell && now) naming.run((signal) => nameObjectAt(cell, signal)).catch(showError);
+    else naming.abandon();
+  };
+  for (const signal of [aim, camera, status]) signal.watch(onChange);
+}
+
+function showLabel() {
+  const { generation, edition } = status.value;
+  const shown = named.value?.generation === generation && named.value.edition === edition ? named.value : null;
+  const [label, eye] = [byId("object-label"), camera.value];
+  spotlight.value = shown?.rect ?? null;
+  label.hidden = !shown || !eye.showsPartOf(shown.rect);
+  if (!shown || label.hidden) return;
+  setText(label, shown.label);
+  const { x, y, width } = shown.rect;
+  const middle = (eye.screenX(x) + eye.screenX(x + width)) / 2 / density();
+  const left = Math.min(middle - label.offsetWidth / 2, eye.width / density() - label.offsetWidth);
+  const top = eye.screenY(y) / density() - label.offsetHeight - 6;
+  label.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
+}
+
+export function startObjects() {
+  followPointer();
+  for (const signal of [named, camera, status]) signal.watch(showLabel);
+}

@@ -1,0 +1,72 @@
+// The state that drawing gives a cell, and a swatch to choose each under a rule of many states.
+
+/** @import {Cell} from "./geometry.js" */
+
+import { define } from "./actions.js";
+import { tool } from "./cursor.js";
+import { byId, make } from "./dom.js";
+import { frame } from "./feed.js";
+import { command, status } from "./session.js";
+import { remembered } from "./signal.js";
+
+const chosen = remembered("state", 1);
+
+/** @param {Cell} cell */
+function stateOf({ x, y }) {
+  if (frame.value?.view.scale !== 0) return 0;
+  const { view, shades, status } = frame.value;
+  const byte = shades[Number(y - view.y) * view.width + Number(x - view.x)];
+  return status.colours.length > 0 ? byte : Math.sign(byte);
+}
+
+/**
+ * The state of a stroke that starts on this cell. One that starts on a cell of the chosen state rubs out.
+ * @param {Cell} cell
+ */
+export const stateFor = (cell) => (tool.value === "erase" || stateOf(cell) === chosen.value ? 0 : chosen.value);
+
+/**
+ * @param {Cell[]} cells
+ * @param {number} state
+ * @param {boolean} continues Whether it is undone with the last.
+ */
+export const paint = (cells, state, continues) => command("paint", { cells, alive: state > 0, state, continues });
+
+const liveStates = () => Math.max(status.value.colours.length - 1, 1);
+
+/** @param {number} state */
+function choose(state) {
+  chosen.value = state;
+  tool.value = "draw";
+}
+
+/** @param {number} state */
+function swatch(state) {
+  const [title, onclick] = [`Draw state ${state}`, () => choose(state)];
+  const colour = make("i", {});
+  colour.style.background = status.value.colours[state];
+  return make("button", { type: "button", title, ariaLabel: title, onclick }, colour, String(state));
+}
+
+function markChosen() {
+  [...byId("palette").children].forEach((button, index) => {
+    button.ariaPressed = String(index + 1 === chosen.value);
+  });
+}
+
+function showSwatches() {
+  const states = Array.from({ length: liveStates() }, (_, index) => index + 1);
+  byId("palette").hidden = states.length === 1;
+  byId("palette").replaceChildren(...states.map(swatch));
+  if (chosen.value > states.length) chosen.value = 1;
+  markChosen();
+}
+
+export function startPalette() {
+  status.watchPart(({ colours }) => colours, showSwatches);
+  chosen.watch(markChosen);
+  define("Tools", "next-state", "Draw the next or the last state", ["K", "Shift+K"], (key) => {
+    const step = key === "K" ? 1 : liveStates() - 1;
+    choose(((chosen.value - 1 + step) % liveStates()) + 1);
+  });
+}

@@ -1,0 +1,93 @@
+// A soup search, with its rare finds as they come.
+
+/** @import {Find, Haul, Standing} from "./protocol.js" */
+
+import { Background } from "./background.js";
+import { byId, input, make, onSubmit, setText, typed, updateList } from "./dom.js";
+import { showError } from "./notices.js";
+import { counted, grouped } from "./numbers.js";
+import { nameOf, objectCard } from "./objects.js";
+import { load, status } from "./session.js";
+
+/** @type {Background<Haul>} */
+const search = new Background("soups", "soups");
+const symmetry = typed("soups-symmetry", HTMLSelectElement);
+
+/**
+ * @param {Find} find
+ * @param {string} rule
+ */
+function findCard(find, rule) {
+  const card = objectCard(find, "Open it", () => load("object", { apgcode: find.apgcode, rule }));
+  card.disabled = find.apgcode.startsWith("ov_");
+  card.append(make("span", { className: "caption" }, `× ${grouped(find.count)}`));
+  const onclick = () => load("soup", { name: find.soup, rule });
+  const [title, ariaLabel] = [`Open ${find.soup}`, `Open a soup that leaves ${nameOf(find)}`];
+  return make(
+    "div",
+    { className: "find" },
+    card,
+    make("button", { type: "button", title, ariaLabel, onclick }, "Its soup"),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string} remark
+ * @param {string} rule
+ */
+function soupRow(name, remark, rule) {
+  const onclick = () => load("soup", { name, rule });
+  const parts = [make("span", {}, name), make("span", { className: "caption" }, remark)];
+  return make("button", { type: "button", title: "Open it", onclick }, ...parts);
+}
+
+/** @param {Haul & Standing} haul */
+function headline({ request, rule, soups, objects, kinds, running, failure }) {
+  const stopped = running || soups === request.count ? "" : "The search was cancelled.";
+  const left = `They left ${counted(objects, "object")} of ${counted(kinds, "kind")} under ${rule}.`;
+  return [make("strong", {}, counted(soups, "soup")), `${soups > 0 ? left : ""} ${failure ?? stopped}`];
+}
+
+/** @param {(Haul & Standing) | null} haul */
+function show(haul) {
+  byId("haul").hidden = !haul;
+  if (!haul) return;
+  const { request, rule, soups, finds, longestLived, unsettled, unsettledCount } = haul;
+  setText(byId("soups-activity"), `${grouped(soups)} of ${counted(request.count, "soup")}`);
+  byId("haul-summary").replaceChildren(...headline(haul));
+  /**
+   * @template T
+   * @param {string} id
+   * @param {T[]} items
+   * @param {(item: T) => HTMLElement} makeElement
+   */
+  const list = (id, items, makeElement) => {
+    byId(`${id}-section`).hidden = items.length === 0;
+    updateList(byId(id), new Map(items.map((item) => [JSON.stringify([rule, item]), () => makeElement(item)])));
+  };
+  list("rare-finds", finds, (find) => findCard(find, rule));
+  list("longest-lived", longestLived, ({ soup, lifespan }) => soupRow(soup, counted(lifespan, "generation"), rule));
+  list("unsettled", unsettled, (soup) => soupRow(soup, "", rule));
+  setText(byId("unsettled-heading"), `${counted(unsettledCount, "soup")} that did not settle`);
+}
+
+function start() {
+  const request = {
+    count: input("soups-count").valueAsNumber,
+    seed: input("soups-seed").value,
+    symmetry: symmetry.value,
+  };
+  search.start(request).catch(showError);
+}
+
+export async function startSoups() {
+  onSubmit("soups-form", start);
+  status.watch(({ rule }) => setText(byId("soups-rule"), rule));
+  search.standing.watch(show);
+  await search.resume(({ request }) => {
+    input("soups-count").valueAsNumber = request.count;
+    input("soups-seed").value = request.seed;
+    symmetry.value = request.symmetry;
+  });
+}

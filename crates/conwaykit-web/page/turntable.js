@@ -1,0 +1,107 @@
+// Whether a 3-D grid is shown as cubes, and the controls that turn it.
+
+import { buttonsFor, define } from "./actions.js";
+import { byId, typed } from "./dom.js";
+import { isWheelOurs } from "./host.js";
+import { showNote } from "./notices.js";
+import { status } from "./session.js";
+import { remembered, Signal } from "./signal.js";
+
+/** The server's limit on a frame. */
+const MOST_CELLS = 1 << 23;
+const RADIANS_A_PIXEL = 0.008;
+const PIXELS_A_KEY = 20;
+const ZOOM = { step: 1.25, least: 0.5, most: 16, wheelPerStep: 100 };
+const FIRST_POSE = { yaw: 0.5, pitch: 0.4, zoom: 1 };
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const cubeCanvas = typed("cubes", HTMLCanvasElement);
+
+export const wantsCubes = remembered("cubes", false);
+
+/** The size of the grid while it is shown as cubes. */
+export const cubeSize = new Signal(/** @type {number[] | null} */ (null));
+
+/** How far it is turned about the upright and tipped forward, in radians, and magnified. */
+export const pose = remembered("pose", FIRST_POSE);
+
+/**
+ * @param {number} across Pixels.
+ * @param {number} down
+ */
+function turn(across, down) {
+  const { yaw, pitch, zoom } = pose.value;
+  const tipped = Math.max(-Math.PI / 2, Math.min(pitch + down * RADIANS_A_PIXEL, Math.PI / 2));
+  pose.value = { yaw: yaw - across * RADIANS_A_PIXEL, pitch: tipped, zoom };
+}
+
+/** @param {number} steps */
+export function zoomCubes(steps) {
+  pose.value = { ...pose.value, zoom: Math.max(ZOOM.least, Math.min(pose.value.zoom * ZOOM.step ** steps, ZOOM.most)) };
+}
+
+export function resetPose() {
+  pose.value = FIRST_POSE;
+}
+
+function canShowCubes() {
+  const { size } = status.value;
+  return size?.length === 3 && size[0] * size[1] * size[2] <= MOST_CELLS;
+}
+
+function update() {
+  const isOn = wantsCubes.value && canShowCubes();
+  cubeCanvas.hidden = !isOn;
+  byId("stage").classList.toggle("solid", isOn);
+  for (const button of buttonsFor("cubes")) {
+    button.hidden = status.value.size?.length !== 3;
+    button.ariaPressed = String(isOn);
+  }
+  cubeSize.value = isOn ? status.value.size : null;
+}
+
+function toggle() {
+  if (!canShowCubes())
+    return showNote("The 3-D view is for a grid with three axes and up to 2²³ cells, such as 200x200x200.");
+  wantsCubes.value = !wantsCubes.value;
+  byId(wantsCubes.value ? "cubes" : "cells").focus();
+  if (wantsCubes.value) showNote("Drag or use the arrows to turn the grid. To draw, go back to the slices.");
+}
+
+function offerTurning() {
+  /** @type {PointerEvent | null} */
+  let last = null;
+  cubeCanvas.addEventListener("pointerdown", (event) => {
+    cubeCanvas.setPointerCapture(event.pointerId);
+    last = event;
+  });
+  cubeCanvas.addEventListener("pointermove", (event) => {
+    if (last?.pointerId !== event.pointerId) return;
+    turn(event.clientX - last.clientX, event.clientY - last.clientY);
+    last = event;
+  });
+  cubeCanvas.addEventListener("lostpointercapture", () => {
+    last = null;
+  });
+  cubeCanvas.addEventListener("keydown", (event) => {
+    const direction = ARROWS[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    turn(direction[0] * PIXELS_A_KEY, direction[1] * PIXELS_A_KEY);
+  });
+  /** @param {WheelEvent} event */
+  const onWheel = (event) => {
+    if (!isWheelOurs()) return;
+    event.preventDefault();
+    zoomCubes(Math.max(-1, Math.min(-event.deltaY / ZOOM.wheelPerStep, 1)));
+  };
+  cubeCanvas.addEventListener("wheel", onWheel, { passive: false });
+}
+
+export function startTurntable() {
+  status.watchPart(({ size }) => size, update);
+  wantsCubes.watch(update);
+  offerTurning();
+  define("View", "cubes", "Show a 3-D grid as cubes", ["U"], toggle);
+}

@@ -1,0 +1,156 @@
+//! Objects by name: those of a whole pattern, and the one under the pointer.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use conwaykit::format::{self, Document, Overrides};
+use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Rect, Rule, Universe};
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::{Area, Big, Point};
+use crate::refusal::Result;
+
+/// Only a pattern with no more cells than this has its objects listed.
+const MOST_LISTED_CELLS: u32 = 1 << 20;
+/// The kinds of object in a list, and the places of each.
+const MOST_KINDS: usize = 200;
+const MOST_PLACES: usize = 200;
+/// The height and width of the largest object that gets a picture.
+const LARGEST_PICTURE: [u32; 2] = [108, 148];
+/// In a pattern with more cells than this, the object under the pointer is sought within `SURROUNDINGS` of it.
+const MOST_CELLS_AT_ONCE: u32 = 10_000;
+const SURROUNDINGS: u32 = 128;
+/// What lies this near the edge of the surroundings may be a piece of something larger.
+const DOUBTFUL_RIM: u32 = 8;
+
+/// One kind of object, and how many there are.
+#[derive(Clone, Serialize)]
+pub(crate) struct Species {
+    apgcode: String,
+    name: Option<&'static str>,
+    count: u64,
+    /// Its rows, unless it is too large.
+    cells: Option<Vec<String>>,
+}
+
+/// The objects of one generation.
+#[derive(Serialize)]
+pub(crate) struct Inventory {
+    generation: Big<BigUint>,
+    /// The commonest first.
+    kinds: Vec<Kind>,
+    /// The live cells in no object.
+    unsettled: u64,
+}
+
+#[derive(Serialize)]
+struct Kind {
+    #[serde(flatten)]
+    species: Species,
+    places: Vec<Area>,
+}
+
+/// A cell that is pointed at, and by how many cells the pointer may have missed.
+#[derive(Deserialize)]
+pub(crate) struct Pointing {
+    cell: Point,
+    slack: u8,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Sighting {
+    apgcode: String,
+    name: Option<&'static str>,
+    kind: String,
+    period: u64,
+    place: Area,
+}
+
+impl Species {
+    pub(crate) fn new(apgcode: String, name: Option<&'static str>, count: u64) -> Self {
+        Self { cells: picture(&apgcode), apgcode, name, count }
+    }
+}
+
+fn picture(apgcode: &str) -> Option<Vec<String>> {
+    // Reading with the caller's options would start its progress afresh.
+    let options = &Options::new();
+    let cells = document(apgcode, Rule::life(), options).ok()?.universe.to_pattern().ok()?;
+    let [height, width] = LARGEST_PICTURE.map(BigUint::from);
+    let bounds = cells.bounding_box().filter(|bounds| bounds.height <= height && bounds.width <= width)?;
+    Some(cells.to_grid(&bounds, options).ok()?.rows())
+}
+
+/// An object by its apgcode.
+pub(crate) fn document(apgcode: &str, rule: Rule, options: &Options) -> Result<Document> {
+    let mut overrides = Overrides::default();
+    (overrides.format, overrides.rule) = (Some("apgcode".parse()?), Some(rule));
+    let mut document = format::read(apgcode.as_bytes(), &overrides, options)?;
+    document.name = document.name.or_else(|| Some(apgcode.to_owned()));
+    Ok(document)
+}
+
+/// The objects that the cells have `later` generations on, unless they have too many cells or cannot be split.
+pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Option<Inventory>> {
+    if cells.population() > MOST_LISTED_CELLS.into() {
+        return Ok(None);
+    }
+    let mut cells = cells.try_clone()?;
+    cells.advance(later, options)?;
+    let found = match cells.objects(options) {
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::TooLarge) => return Ok(None),
+        outcome => outcome?,
+    };
+    let mut by_apgcode = BTreeMap::<&str, Vec<&Object>>::new();
+    for object in &found.objects {
+        by_apgcode.entry(object.apgcode()).or_default().push(object);
+    }
+    let mut groups: Vec<_> = by_apgcode.into_values().collect();
+    groups.sort_by_key(|group| Reverse(group.len()));
+    let kind = |group: Vec<&Object>| Kind {
+        species: Species::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
+        places: group.iter().take(MOST_PLACES).map(|object| object.bounding_box().into()).collect(),
+    };
+    let kinds = groups.into_iter().take(MOST_KINDS).map(kind).collect();
+    Ok(Some(Inventory { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled }))
+}
+
+impl Pointing {
+    /// The smallest object whose bounding box is pointed at. Cells that cannot be split have none.
+    pub(crate) fn object(&self, cells: &Universe, options: &Options) -> Option<Sighting> {
+        let aim = self.square(self.slack.into());
+        let mut objects = self.candidates(cells, options).ok()?;
+        objects.retain(|object| !object.bounding_box().intersection(&aim).is_empty());
+        let area = |object: &Object| {
+            let bounds = object.bounding_box();
+            bounds.width * bounds.height
+        };
+        objects.into_iter().min_by_key(area).map(|object| Sighting {
+            apgcode: object.apgcode().to_owned(),
+            name: object.name(),
+            kind: object.kind().to_string(),
+            period: object.period(),
+            place: object.bounding_box().into(),
+        })
+    }
+
+    fn candidates(&self, cells: &Universe, options: &Options) -> Result<Vec<Object>> {
+        if cells.population() <= MOST_CELLS_AT_ONCE.into() {
+            return Ok(cells.objects(options)?.objects);
+        }
+        let square = self.square(SURROUNDINGS);
+        let surroundings = square.intersection(&cells.room_for(&square));
+        let near = Universe::from(cells.to_pattern()?.crop(&surroundings));
+        let mut objects = near.objects(options)?.objects;
+        objects.retain(|object| surroundings.contains(&widened(object.bounding_box(), DOUBTFUL_RIM)));
+        Ok(objects)
+    }
+
+    fn square(&self, reach: u32) -> Rect {
+        widened(Rect::new(self.cell.x.0.clone(), self.cell.y.0.clone(), 1u8, 1u8), reach)
+    }
+}
+
+fn widened(Rect { x, y, width, height }: Rect, by: u32) -> Rect {
+    Rect { x: x - BigInt::from(by), y: y - BigInt::from(by), width: width + 2 * by, height: height + 2 * by }
+}
