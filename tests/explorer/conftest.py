@@ -1,10 +1,14 @@
 import subprocess
 
 import pytest
+from controls import FIREFOX_DOWNLOADS
 from playwright.sync_api import expect, sync_playwright
 
 # Only a failing test waits this long, and the machine may be busy.
 expect.set_options(timeout=20_000)
+
+# Let a test use the clipboard, and keep the list of downloads from taking the focus.
+FIREFOX_PREFERENCES = {"dom.events.testing.asyncClipboard": True, "browser.download.alwaysOpenPanel": False}
 
 
 @pytest.fixture
@@ -35,7 +39,8 @@ def browser(request, program):
             yield playwright.firefox.launch(
                 channel="moz-firefox",
                 executable_path=program("firefox-esr", "firefox"),
-                firefox_user_prefs={"dom.events.testing.asyncClipboard": True},
+                downloads_path=FIREFOX_DOWNLOADS.name,
+                firefox_user_prefs=FIREFOX_PREFERENCES,
             )
 
 

@@ -1,12 +1,36 @@
 """What a user does on the page."""
 
+import shutil
+import tempfile
 import time
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
+
+# Firefox tells the driver too little of a download for it to be followed, so the file is waited for here.
+FIREFOX_DOWNLOADS = tempfile.TemporaryDirectory()
+
+
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
+
+
+def low_level_input(page):
+    """Sends touches and drags, which the driver can do only in Chromium."""
+    if is_firefox(page):
+        pytest.skip("the driver has no way to send this input to Firefox")
+    return page.context.new_cdp_session(page)
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def is_downloaded(folder):
+    """Until a file is whole, it is empty or has a partial one beside it."""
+    files = list(folder.iterdir())
+    return len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size > 0
 
 
 def download(page, kind, folder):
@@ -16,6 +40,11 @@ def download(page, kind, folder):
         page.locator(f"input[value={kind}]").check()
     else:
         page.locator("#other-format").select_option(kind)
+    if is_firefox(page):
+        press(page, "Download")
+        arrivals = Path(FIREFOX_DOWNLOADS.name)
+        wait_until(page, lambda: is_downloaded(arrivals))
+        return Path(shutil.move(file := next(arrivals.iterdir()), folder / file.name))
     with page.expect_download() as started:
         press(page, "Download")
     started.value.save_as(folder / started.value.suggested_filename)
@@ -30,7 +59,12 @@ def fill(page, panel, **fields):
     page.get_by_role("tab", name=panel).click()
     for name, value in fields.items():
         field = page.locator(f"#{name.replace('_', '-')}")
-        field.select_option(value) if name in ("topology", "soups_symmetry") else field.fill(str(value))
+        if name in ("topology", "soups_symmetry"):
+            field.select_option(value)
+        else:
+            # In Firefox, `fill` would add to a number and not replace it.
+            field.evaluate("field => { field.value = '' }")
+            field.fill(str(value))
 
 
 def keys(page, *names):

@@ -1,7 +1,7 @@
 """The pointer, the keys, the selection and the camera."""
 
 import conwaykit as ck
-from controls import click, download, keys, middle, paste, point_at, press, shows
+from controls import click, download, keys, low_level_input, middle, paste, point_at, press, shows
 from playwright.sync_api import expect
 
 
@@ -99,10 +99,10 @@ def test_going_back_past_an_edit_says_so(visit):
     shows(page, generation=1, population=1)
 
 
-def test_a_pinch_draws_nothing_and_a_tap_draws_a_cell(visit, tmp_path):
+def test_a_pinch_draws_nothing(visit, tmp_path):
     page = visit()
     shows(page, zoom="16:1")
-    (x, y), screen = middle(page), page.context.new_cdp_session(page)
+    (x, y), screen = middle(page), low_level_input(page)
 
     def touch(kind, *offsets):
         fingers = [{"x": x + offset, "y": y, "id": index} for index, offset in enumerate(offsets)]
@@ -114,7 +114,14 @@ def test_a_pinch_draws_nothing_and_a_tap_draws_a_cell(visit, tmp_path):
     expect(page.locator("#zoom")).not_to_have_text("16:1")
     touch("touchEnd")
     assert cells(page, tmp_path).population == 0
-    page.touchscreen.tap(x, y)
+
+
+def test_a_tap_draws_a_cell(visit):
+    page = visit()
+    shows(page, zoom="16:1")
+    (x, y), screen = middle(page), low_level_input(page)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     shows(page, population=1)
 
 

@@ -12,7 +12,7 @@ import pytest
 from controls import click, download, fill, keys, press, shows, upload
 from playwright.sync_api import expect
 
-# Prints whether the kernel has become idle, or stays busy for ten seconds.
+# Says whether the kernel stops using the processor within ten seconds.
 IS_IDLE = """
 def is_idle():
     for _ in range(30):
@@ -22,20 +22,15 @@ def is_idle():
             return True
     return False
 """
-SETTINGS = {
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
-}
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     """A JupyterLab of the test's own: its folder, its address and its token."""
     folder, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    for name, settings in SETTINGS.items():
-        path = folder / "settings" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(settings))
+    settings = folder / "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))
     places = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_RUNTIME_DIR": "runtime", "IPYTHONDIR": "ipython"}
     places |= {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
     environment = {**os.environ, "JUPYTER_TOKEN": token, **{key: str(folder / name) for key, name in places.items()}}
@@ -75,6 +70,7 @@ class Widget:
 
     def __init__(self, page, frame):
         self.locator, self.get_by_role = frame.locator, frame.get_by_role
+        self.context, self.wait_for_timeout = page.context, page.wait_for_timeout
         self.mouse, self.keyboard, self.expect_download = page.mouse, page.keyboard, page.expect_download
 
 
@@ -88,7 +84,7 @@ def notebook(lab, context):
         page = context.new_page()
         page.set_viewport_size({"width": 1400, "height": 2000})
         page.goto(f"{address}doc/workspaces/{name}/tree/{name}.ipynb?token={token}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=90_000)
+        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible(timeout=90_000)
         return Notebook(page)
 
     return open_notebook

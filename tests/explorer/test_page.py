@@ -1,10 +1,13 @@
-import io
-
 import conwaykit as ck
 import numpy as np
-from controls import download, press, upload
+from controls import download, fill, press, upload, wait_until
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
+
+PIXELS_OF = """(canvas, ink) => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.filter((_, at) => at % 4 === 0 && ink.every((level, channel) => data[at + channel] === level)).length;
+}"""
 
 
 def test_a_blinker_is_drawn_stepped_and_taken_back(visit, tmp_path):
@@ -47,8 +50,7 @@ def test_the_riddle_is_solved_and_its_oscillator_loaded(visit):
     expect(page.locator("#reason")).to_be_visible()
     page.locator("#oscillator-cards button").click()
     expect(page.locator("#population")).to_have_text("6")
-    page.locator("#rows").fill("8")
-    page.locator("#columns").fill("8")
+    fill(page, "Riddle", rows=8, columns=8)
     press(page, "Run census")
     page.locator("#census-cancel").click()
     expect(page.locator("#census-running")).to_be_hidden()
@@ -110,5 +112,5 @@ def test_states_are_painted_in_their_colours_and_keep_them(visit, tmp_path):
     press(page, "Step")
     expect(page.locator("#generation")).to_have_text("1")
     assert ck.load(download(page, "rle", tmp_path)) == ck.load("wireworld").evolve()
-    shown = np.asarray(Image.open(io.BytesIO(page.locator("#cells").screenshot())).convert("RGB"))
-    assert all((shown == colour).all(axis=-1).sum() > 50 for colour in [(24, 24, 32), (60, 150, 255), (235, 140, 30)])
+    for ink in [[24, 24, 32], [60, 150, 255], [235, 140, 30]]:
+        wait_until(page, lambda ink=ink: page.locator("#cells").evaluate(PIXELS_OF, ink) > 50)

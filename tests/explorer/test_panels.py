@@ -8,8 +8,18 @@ import sys
 
 import conwaykit as ck
 import pytest
-from controls import download, fill, hold_back, keys, middle, paste, press, shows, upload, wait_until
+from controls import download, fill, hold_back, keys, low_level_input, middle, paste, press, shows, upload, wait_until
 from playwright.sync_api import expect
+
+# Makes the next request to a route last until it is aborted, and keeps its signal.
+STALL = """(route) => {
+  const prompt = window.fetch;
+  window.fetch = (path, request) => {
+    if (window.stalled || !path.includes(route)) return prompt(path, request);
+    window.stalled = request.signal;
+    return new Promise((_, reject) => request.signal.addEventListener("abort", reject));
+  };
+}"""
 
 
 def test_an_empty_page_takes_all_of_a_paste_and_loses_the_name_with_the_cells(visit):
@@ -25,23 +35,27 @@ def test_an_empty_page_takes_all_of_a_paste_and_loses_the_name_with_the_cells(vi
 @pytest.mark.parametrize("route", ["open", "identify"])
 def test_a_newer_request_outdates_a_slow_one(visit, route):
     page = visit("glider")
-    hold_back(page, route)
-    with page.expect_request(f"**/api/{route}*"):
-        upload(page, "slow.rle", "o!") if route == "open" else keys(page, "i")
-    with page.expect_event("requestfailed", lambda request: route in request.url):
-        upload(page, "quick.rle", "3o!")
-        shows(page, name="quick.rle")
-        keys(page, "i")
+    page.evaluate(STALL, route)
+    upload(page, "slow.rle", "o!") if route == "open" else keys(page, "i")
+    wait_until(page, lambda: page.evaluate("window.stalled?.aborted === false"))
+    upload(page, "quick.rle", "3o!")
+    shows(page, name="quick.rle")
+    keys(page, "i")
+    wait_until(page, lambda: page.evaluate("window.stalled.aborted"))
     expect(page.locator("#identity")).to_contain_text("xp2_7")
 
 
-def test_downloads_keep_their_names_and_a_folder_is_named_as_one(visit, tmp_path):
+def test_downloads_keep_their_names(visit, tmp_path):
     page = visit()
     for name in ("25P3H1V0.1", "ग्लाइडर"):
         upload(page, f"{name}.rle", "3o!")
         shows(page, name=f"{name}.rle")
         assert download(page, "mc", tmp_path).name == f"{name}.mc"
-    (x, y), screen = middle(page), page.context.new_cdp_session(page)
+
+
+def test_a_dropped_folder_is_named_as_one(visit, tmp_path):
+    page = visit()
+    (x, y), screen = middle(page), low_level_input(page)
     data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
         screen.send("Input.dispatchDragEvent", {"type": kind, "x": x, "y": y, "data": data})

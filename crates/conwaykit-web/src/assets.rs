@@ -91,4 +91,11 @@ mod tests {
             assert!(super::FILES.iter().any(|&(name, _)| file == name), "{file:?}");
         }
     }
+
+    #[test]
+    fn the_page_offers_every_symmetry_of_a_soup() {
+        for symmetry in conwaykit::soups::Symmetry::all() {
+            assert!(include_str!("../page/index.html").contains(&format!("<option>{symmetry}</option>")), "{symmetry}");
+        }
+    }
 }

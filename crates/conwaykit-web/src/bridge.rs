@@ -142,3 +142,40 @@ async fn answer(router: Router, Request { id, method, path, media_type, body }: 
     let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
     Answer { id, status: head.status.as_u16(), media_type: media_type.to_owned(), body: body.into() }
 }
+
+#[cfg(test)]
+mod tests {
+    use conwaykit::patterns;
+
+    use super::*;
+
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn request(id: &str, method: &str, path: &str, body: &str) -> Request {
+        let [id, method, path, media_type] = [id, method, path, "application/json"].map(str::to_owned);
+        Request { id, method, path, media_type, body: body.into() }
+    }
+
+    #[test]
+    fn bad_requests_are_refused_and_an_aborted_one_gets_no_answer() {
+        let bridge = Bridge::start(patterns::get("glider"), &Options::new()).unwrap();
+        let wait = r#"{"view": {"x": "0", "y": "0", "scale": 0, "width": 1, "height": 1}, "copies": false, "seen": 0}"#;
+        bridge.send(request("waiting", "POST", "/api/frame", wait));
+        bridge.abort("waiting");
+        for (method, path, body, status) in [
+            ("POST", "/api/command", r#"{"type": "clear"}"#, 200),
+            ("POST", "/api/command", "{", 400),
+            ("POST", "/api/frame", &wait.replace(r#""seen": 0"#, r#""whole": [4096, 4096, 4096]"#), 400),
+            ("GET", "/api/nothing", "", 404),
+            ("NO METHOD", "no path", "", 400),
+        ] {
+            bridge.send(request(path, method, path, body));
+            let answers = bridge.receive(PATIENCE).unwrap();
+            let heads: Vec<_> = answers.iter().map(|answer| (answer.id.as_str(), answer.status)).collect();
+            assert_eq!(heads, [(path, status)]);
+        }
+        assert_eq!(bridge.document().unwrap().universe.population(), 0u8.into());
+        bridge.close();
+        assert!(bridge.receive(PATIENCE).is_none() && bridge.document().is_err());
+    }
+}
