@@ -85,3 +85,11 @@ def test_the_chart_of_widths_is_the_library_s_and_leads_to_a_grid(visit, tmp_pat
     assert marks == [columns in widths for columns in range(1, 41)]
     grid = ck.load(download(page, "rle", tmp_path))
     assert (grid.size, grid.fate().period) == ((3, widths.smallest), 4)
+
+
+@pytest.mark.parametrize("world", ["wireworld", "random --size 4x4x4 --seed 1", "glider --size 8x8 --topology klein"])
+def test_cells_that_cannot_be_split_are_still_identified(visit, world):
+    page = visit(*world.split())
+    keys(page, "i")
+    expect(page.locator("#identity")).to_contain_text("from generation 0")
+    expect(page.locator("#inventory")).to_be_hidden()

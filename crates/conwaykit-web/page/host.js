@@ -20,14 +20,21 @@ export const isWheelOurs = () => !isInNotebook || document.hasFocus();
 
 const authorization = `Bearer ${new URLSearchParams(location.search).get("token")}`;
 
+const NO_ANSWER = isInNotebook
+  ? "The kernel has gone, or has been restarted. Run the cell again."
+  : "The server does not answer. Is “conwaykit explore” still running?";
+
 /** @type {Send} */
 function sendToServer(path, { method, type, body, signal }) {
-  return fetch(path, { method, headers: { authorization, "content-type": type }, body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is “conwaykit explore” still running?");
-  });
+  return fetch(path, { method, headers: { authorization, "content-type": type }, body, signal });
 }
 
-export const send = sendThroughNotebook ?? sendToServer;
+/** @type {Send} */
+export function send(path, request) {
+  return (sendThroughNotebook ?? sendToServer)(path, request).catch((error) => {
+    throw request.signal?.aborted ? error : new Error(NO_ANSWER);
+  });
+}
 
 /**
  * A browser may deny storage to a notebook's frames, and then things are kept only until a reload.

@@ -20,11 +20,22 @@
 const PATIENCE_MS = 1500;
 /** The pauses between polls, where those are needed. They lengthen while nothing happens. */
 const POLL_MS = { least: 10, growth: 1.5, most: 1000 };
-const SILENCE = "The explorer is waiting for the kernel. If that has been restarted, run the cell again.";
+const SILENCE = "The explorer is waiting for the kernel, which is busy. If it has been restarted, run the cell again.";
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
 
 const randomName = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/**
+ * Sends a message that does not matter if the kernel has gone, in which case sending throws.
+ * @param {Model} model
+ * @param {object} message
+ */
+function mention(model, message) {
+  try {
+    model.send(message);
+  } catch {}
+}
 
 /** One view's line to the kernel. Every view hears every answer, and takes its own. */
 class Line {
@@ -75,7 +86,7 @@ class Line {
   /** @param {string} id */
   #abort(id) {
     this.#waiting.delete(id);
-    this.#model.send({ kind: "abort", id });
+    mention(this.#model, { kind: "abort", id });
   }
 
   /** @type {Listener} */
@@ -96,7 +107,7 @@ class Line {
     const poll = () => {
       this.#pause = Math.min(this.#pause * POLL_MS.growth, POLL_MS.most);
       this.#timer = setTimeout(() => this.#showSilence(true), PATIENCE_MS);
-      this.#model.send({ kind: "poll" });
+      mention(this.#model, { kind: "poll" });
     };
     this.#timer ||= setTimeout(poll, this.#model.get("_polls") ? this.#pause : PATIENCE_MS);
   }
@@ -152,7 +163,7 @@ export default () => {
         line.close();
         for (const address of addresses) URL.revokeObjectURL(address);
         views--;
-        if (views === 0) model.send({ kind: "request", id: name, method: "POST", path: "/api/stop", type: "" });
+        if (views === 0) mention(model, { kind: "request", id: name, method: "POST", path: "/api/stop", type: "" });
       };
     },
   };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use conwaykit::format::{self, Document, Overrides};
-use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Rect, Rule, Universe};
+use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Pattern, Rect, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Area, Big, Point};
@@ -137,6 +137,10 @@ impl Pointing {
     fn candidates(&self, cells: &Universe, options: &Options) -> Result<Vec<Object>> {
         if cells.population() <= MOST_CELLS_AT_ONCE.into() {
             return Ok(cells.objects(options)?.objects);
+        }
+        // Under a rule with birth on 0, a part of a grid does not behave as the same cells do on the plane.
+        if cells.size().is_some() && Pattern::new().with_rule(cells.rule().clone())?.evolve(1u8)?.background() {
+            return Ok(Vec::new());
         }
         let square = self.square(SURROUNDINGS);
         let surroundings = square.intersection(&cells.room_for(&square));
