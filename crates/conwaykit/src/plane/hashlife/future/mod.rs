@@ -96,6 +96,7 @@ impl<'a> Pass<'a> {
         if span != Span::Full && id == EMPTY { EMPTY } else { future }
     }
 
+    /// It may still hold what it was last used for.
     fn list(&mut self) -> Vec<Id> {
         self.spare_lists.pop().unwrap_or_default()
     }

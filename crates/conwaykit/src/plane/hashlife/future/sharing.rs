@@ -14,7 +14,6 @@ const LOOKS_BEFORE_YIELDING: u32 = 1 << 15;
 impl Pass<'_> {
     /// Works out those squares that no other thread starts on first, and meanwhile offers the later half.
     pub(super) fn share(&mut self, mut ids: &[Id], task: Task) -> Result<(), Stop> {
-        let mut claimed = self.list();
         while !ids.is_empty()
             && let Some(member) = &self.member
         {
@@ -24,26 +23,28 @@ impl Pass<'_> {
             let half = ids.len().div_ceil(2);
             let is_offered = ids.len() >= FEWEST_SHARED && member.offer(task, &ids[half..]);
             let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.abreast) });
-            let squares = self.shaper.finder.squares;
-            let outcome = if is_offered {
-                self.share(batch, task)
-            } else {
-                claimed.clear();
-                claimed.extend(batch.iter().filter(|&&id| squares.node(id).claim(task.span)));
-                self.work_out(&claimed, task)
-            };
+            let outcome = if is_offered { self.share(batch, task) } else { self.claim_and_work_out(batch, task) };
             if is_offered && let Some(member) = &self.member {
                 member.withdraw();
             }
-            if outcome.is_err() {
-                let unfinished = claimed.iter().filter(|&&id| squares.node(id).future(task.span) == CLAIMED);
-                unfinished.for_each(|&id| squares.node(id).remember(task.span, UNKNOWN));
-                return outcome;
-            }
+            outcome?;
             ids = rest;
         }
-        self.spare_lists.push(claimed);
         Ok(())
+    }
+
+    /// If it stops, it gives up its unfinished claims. Only a claim's owner may, or a finished future could be lost.
+    fn claim_and_work_out(&mut self, batch: &[Id], task: Task) -> Result<(), Stop> {
+        let (squares, mut claimed) = (self.shaper.finder.squares, self.list());
+        claimed.clear();
+        claimed.extend(batch.iter().filter(|&&id| squares.node(id).claim(task.span)));
+        let outcome = self.work_out(&claimed, task);
+        if outcome.is_err() {
+            let unfinished = claimed.iter().filter(|&&id| squares.node(id).future(task.span) == CLAIMED);
+            unfinished.for_each(|&id| squares.node(id).remember(task.span, UNKNOWN));
+        }
+        self.spare_lists.push(claimed);
+        outcome
     }
 
     /// Takes up offers of at most this level while it waits.
@@ -65,5 +66,45 @@ impl Pass<'_> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+    use crate::base::options::Options;
+    use crate::plane::hashlife::HashLife;
+    use crate::plane::hashlife::finder::{Finder, Limits, Runs};
+    use crate::plane::hashlife::future::Plan;
+    use crate::plane::hashlife::node::Span;
+    use crate::plane::hashlife::shapes::Shaper;
+    use crate::plane::hashlife::store::NODES;
+    use crate::plane::hashlife::team::Team;
+    use crate::plane::testing::soup;
+    use crate::testing::Dice;
+
+    #[test]
+    fn a_thread_that_stops_gives_up_its_own_claims_and_no_others() {
+        let engine = HashLife::new(&soup(&mut Dice::new(13), [1024, 1024]), &Options::new()).unwrap();
+        let (store, team) = (&engine.crew.store, Team::new(2));
+        let limits = Limits { deadline: Some(Instant::now()), ..Limits::default() };
+        let finder = Finder::new(store, Runs::default(), &limits, 2);
+        let plan = Plan { digits: 31u8.into(), stamp: 1, abreast: 4, layering: None, bits: None };
+        let mut pass = Pass::new(Shaper::new(finder, engine.kernel.leaves(false)), &plan, Some(team.member(0)));
+        let task = Task { level: pass.lowest + 1, span: Span::Full, is_layered: false };
+        let (squares, root) = (store.squares(), &engine.root);
+        let quarters = |ids: Vec<Id>, _| ids.into_iter().flat_map(|id| squares.node(id).quad()).collect();
+        let ids = (task.level..root.level).fold(vec![root.layers[0]], quarters);
+        assert!(ids.len() >= FEWEST_SHARED);
+
+        // A spare list still holds what it was last used for, such as a square that another thread has claimed.
+        let others = root.layers[0];
+        assert!(squares.node(others).claim(task.span));
+        pass.spare_lists.push(vec![others]);
+        assert_eq!(pass.share(&ids, task), Err(Stop::Paused));
+        let is_claimed = |&id: &Id| squares.node(id).future(task.span) == CLAIMED;
+        assert_eq!((0..store.counts()[NODES] as Id).filter(is_claimed).collect::<Vec<_>>(), [others]);
     }
 }
