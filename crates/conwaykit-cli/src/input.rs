@@ -105,8 +105,10 @@ impl PatternArgs {
         let is_random = pattern == "random" && !pattern.is_file();
         let document = work.watch_reading(|options| match pattern.to_str() {
             _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
-            Some("-") => with_advice(format::read(io::stdin().lock(), &overrides, options)).context("standard input"),
-            _ => with_advice(format::load(pattern, &overrides, options)),
+            Some("-") => {
+                with_advice(format::read(io::stdin().lock(), &overrides, options), "").context("standard input")
+            }
+            _ => with_advice(format::load(pattern, &overrides, options), ""),
         })?;
         tell_notes(&document);
         match document.seed {
@@ -122,16 +124,18 @@ impl PatternArgs {
 
 /// The cells of a second pattern, where its file puts them.
 pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Pattern> {
-    let document = work.watch_reading(|options| format::load(pattern, overrides, options))?;
+    // --input-format is for the first pattern alone.
+    let way_out = "first convert it to RLE, with ";
+    let document = work.watch_reading(|options| with_advice(format::load(pattern, overrides, options), way_out))?;
     tell_notes(&document);
     Ok(document.universe.to_pattern()?)
 }
 
-/// Adds the options that would settle a file with two readings.
-fn with_advice(outcome: conwaykit::Result<Document>) -> anyhow::Result<Document> {
+/// Adds the options that would settle a file with two readings, after some words that `lead` up to them.
+fn with_advice(outcome: conwaykit::Result<Document>, lead: &str) -> anyhow::Result<Document> {
     outcome.map_err(|error| {
         let options: Vec<_> = error.readings().iter().map(|name| format!("--input-format {name}")).collect();
-        if options.is_empty() { error.into() } else { anyhow!("{error} ({})", options.join(" or ")) }
+        if options.is_empty() { error.into() } else { anyhow!("{error} ({lead}{})", options.join(" or ")) }
     })
 }
 

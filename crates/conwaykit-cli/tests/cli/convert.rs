@@ -58,6 +58,7 @@ fn two_readings_name_the_option_that_settles_them() {
     let sandbox = Sandbox::new();
     sandbox.write("pairs.txt", "[(0, 0), (0, 1), (1, 0), (1, 1)]");
     sandbox.refuse("period pairs.txt", "(--input-format table or --input-format coordinates)");
+    sandbox.refuse("convert glider - --union pairs.txt", "(first convert it to RLE, with --input-format table or");
     assert_eq!(sandbox.succeed("convert pairs.txt - --format apgcode --input-format coordinates"), "xs4_33\n");
 }
 
