@@ -134,6 +134,17 @@ impl Word for Wide {
     }
 
     #[inline(always)]
+    fn live_bytes(self) -> u64 {
+        unsafe { _mm512_test_epi8_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    fn live_bytes_in_lanes(self) -> Self {
+        let own_bits = self.filled(0x8040_2010_0804_0201).0;
+        Self(unsafe { _mm512_sad_epu8(_mm512_maskz_mov_epi8(self.live_bytes(), own_bits), self.filled(0).0) })
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
         unsafe { _mm512_test_epi64_mask(self.0, self.0) != 0 }
     }

@@ -157,6 +157,12 @@ impl<S: Simd> Word for Vector<S> {
     }
 
     #[inline(always)]
+    fn live_bytes(self) -> u64 {
+        let bytes: S::u8s = self.0.bitcast();
+        bytes.simd_eq(0).to_bitmask() ^ ((1 << (8 * Self::LANES)) - 1)
+    }
+
+    #[inline(always)]
     fn any(self) -> bool {
         self.0.simd_eq(0).any_false()
     }

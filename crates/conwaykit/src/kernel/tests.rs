@@ -136,3 +136,22 @@ fn a_word_knows_which_of_its_lanes_are_live() {
         dispatch!(level, cpu => check(cpu));
     }
 }
+
+#[test]
+fn a_word_knows_which_of_its_bytes_are_live() {
+    fn check<C: Cpu>(cpu: C) {
+        let mut dice = Dice::new(7);
+        for _ in 0..200 {
+            let live = dice.word() >> (64 - 8 * C::LANES);
+            let bytes: [u8; 64] =
+                std::array::from_fn(|byte| (live >> byte & 1) as u8 * dice.pick(&[1, 16, 127, 128, 255]));
+            let word = cpu.load(&std::array::from_fn::<_, 8, _>(|lane| u64::from_le_bytes(bytes.as_chunks().0[lane])));
+            let mut lanes = [0; 8];
+            word.live_bytes_in_lanes().store(&mut lanes);
+            assert_eq!((word.live_bytes(), lanes), (live, live.to_le_bytes().map(u64::from)));
+        }
+    }
+    for level in Level::supported() {
+        dispatch!(level, cpu => check(cpu));
+    }
+}

@@ -26,8 +26,16 @@ pub(crate) trait Word:
     fn lanes_down(self, after: Self) -> Self;
     /// A bit for each lane in which any is set.
     fn live_lanes(self) -> u8;
+    /// A bit for each byte in which any is set, eight for each lane.
+    fn live_bytes(self) -> u64;
     /// Whether any bit is set.
     fn any(self) -> bool;
+
+    /// A word in which each lane has its own eight of the [`Word::live_bytes`].
+    #[inline(always)]
+    fn live_bytes_in_lanes(self) -> Self {
+        self.loaded(&self.live_bytes().to_le_bytes().map(u64::from))
+    }
 
     /// Writes the lanes that have a bit in `kept` to the start of `lanes`, and may overwrite a whole word there.
     #[inline(always)]
@@ -142,6 +150,14 @@ impl Word for u64 {
     #[inline(always)]
     fn live_lanes(self) -> u8 {
         u8::from(self != 0)
+    }
+
+    #[inline(always)]
+    fn live_bytes(self) -> u64 {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        // The top bit of each byte says whether the byte has any, and the product gathers those bits.
+        let flags = (((self & LOW_BITS) + LOW_BITS) | self) & !LOW_BITS;
+        flags.wrapping_mul(0x0002_0408_1020_4081) >> 56
     }
 
     #[inline(always)]

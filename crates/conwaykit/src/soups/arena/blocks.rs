@@ -1,6 +1,6 @@
 //! Sets of blocks. A block is 8×8 cells, and the arena keeps track of activity block by block.
 
-use std::ops::Range;
+use crate::kernel::{Cpu, Word};
 
 /// One bit for each block of a row of the arena, the leftmost lowest.
 pub(super) type BlockRow = u64;
@@ -26,7 +26,6 @@ const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 
 impl Square {
-    pub(super) const ALL: Self = Self(u64::MAX);
     /// All but the outer ring.
     pub(super) const CORE: Self = Self(0x007e_7e7e_7e7e_7e00);
     pub(super) const SIDES_AND_BOTTOM: Self = Self(FIRST_COLUMN | LAST_COLUMN | 0xff << 56);
@@ -37,12 +36,11 @@ impl Square {
 
     /// The blocks of a window that hold a set bit, from each row of blocks with its eight rows ORed together.
     #[inline(always)]
-    pub(super) fn of_blocks(rows: &[u64; 8]) -> Self {
+    pub(super) fn of_blocks<C: Cpu>(cpu: C, rows: &[u64; 8]) -> Self {
         let mut square = 0;
-        for (y, &cells) in rows.iter().enumerate() {
-            // The top bit of each byte says whether the byte has any, and the product gathers those bits.
-            let flags = (((cells & !LAST_COLUMN) + !LAST_COLUMN) | cells) & LAST_COLUMN;
-            square |= flags.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * y);
+        for part in 0..8 / C::LANES {
+            let lane = part * C::LANES;
+            square |= cpu.load(&rows[lane..]).live_bytes() << (8 * lane);
         }
         Self(square)
     }
@@ -58,13 +56,7 @@ impl Square {
     /// For each row of blocks in a window, the cells of a row that lie in these blocks.
     #[inline(always)]
     pub(super) fn cells(self) -> [u64; 8] {
-        let mut rows = [0; 8];
-        for (y, cells) in rows.iter_mut().enumerate() {
-            // Each byte keeps its own bit of the row, and is then filled if that is set.
-            let own_bits = (u64::from(self.row(y)) * FIRST_COLUMN) & 0x8040_2010_0804_0201;
-            *cells = (((own_bits + !LAST_COLUMN) & LAST_COLUMN) >> 7) * 0xff;
-        }
-        rows
+        self.0.to_le_bytes().map(|row| cells_of(row.into()))
     }
 
     /// The (x, y) of each member, in row order.
@@ -93,31 +85,37 @@ impl Square {
     }
 }
 
+/// The cells of a window's row that lie in some of its eight blocks.
+#[inline(always)]
+pub(super) fn cells_of(blocks: u64) -> u64 {
+    // Each byte keeps its own bit of the blocks, and is then filled if that is set.
+    let own_bits = blocks.wrapping_mul(FIRST_COLUMN) & 0x8040_2010_0804_0201;
+    (((own_bits + !LAST_COLUMN) & LAST_COLUMN) >> 7) * 0xff
+}
+
 /// A set of the arena's blocks.
 pub(super) struct BlockMap {
     /// There are spare rows, so that a window may hang over the bottom.
     pub(super) rows: [BlockRow; BLOCKS + 16],
-    /// The rows that may have a member.
-    pub(super) used: Range<usize>,
+    /// A bit for each row that may have a member.
+    pub(super) used: BlockRow,
 }
-
-const NO_ROWS: Range<usize> = Range { start: BLOCKS, end: 0 };
 
 impl BlockMap {
     pub(super) fn new() -> Self {
-        Self { rows: [0; BLOCKS + 16], used: NO_ROWS }
+        Self { rows: [0; BLOCKS + 16], used: 0 }
     }
 
+    /// Adds the blocks of a window that hold a set bit, given as for [`Square::of_blocks`].
     #[inline(always)]
-    pub(super) fn add(&mut self, corner: Corner, blocks: Square) {
-        if blocks.0 == 0 {
-            return;
-        }
+    pub(super) fn add<C: Cpu>(&mut self, cpu: C, corner: Corner, cells: &[u64; 8]) {
         let (x, y) = (corner.x % BLOCKS, corner.y % BLOCKS);
-        for (index, row) in self.rows[y..y + 8].iter_mut().enumerate() {
-            *row |= BlockRow::from(blocks.row(index)) << x;
+        for part in 0..8 / C::LANES {
+            let lane = part * C::LANES;
+            let (rows, cells) = (&mut self.rows[y + lane..], cpu.load(&cells[lane..]));
+            (cpu.load(rows) | cells.live_bytes_in_lanes().shl(x as u32)).store(rows);
+            self.used |= BlockRow::from(cells.live_lanes()) << lane << y;
         }
-        self.use_rows(y + blocks.0.trailing_zeros() as usize / 8, y + blocks.0.ilog2() as usize / 8);
     }
 
     pub(super) fn remove(&mut self, corner: Corner, blocks: Square) {
@@ -141,13 +139,13 @@ impl BlockMap {
         for row in &mut self.rows[top..=bottom] {
             *row |= span(left, right);
         }
-        self.use_rows(top, bottom);
+        self.used |= span(top, bottom);
     }
 
     /// The (x, y) of each member that is less than `margin` from the arena's edge.
     pub(super) fn near_edge(&self, margin: usize) -> Vec<(usize, usize)> {
         let mut blocks = Vec::new();
-        for y in self.used.clone() {
+        for y in set_bits(self.used) {
             let inner = if (margin..BLOCKS - margin).contains(&y) { span(margin, BLOCKS - margin - 1) } else { 0 };
             blocks.extend(set_bits(self.rows[y] & !inner).map(|x| (x, y)));
         }
@@ -156,16 +154,21 @@ impl BlockMap {
 
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        for chunk in self.used.start / 8..self.used.end.div_ceil(8) {
-            self.rows.as_chunks_mut().0[chunk] = [0; 8];
+        for y in eights(self.used) {
+            self.rows[y..y + 8].fill(0);
         }
-        self.used = NO_ROWS;
+        self.used = 0;
     }
+}
 
-    #[inline(always)]
-    fn use_rows(&mut self, top: usize, bottom: usize) {
-        self.used = self.used.start.min(top)..self.used.end.max(bottom + 1);
-    }
+/// The starts of the fewest runs of eight places that hold all of a word's set bits.
+#[inline(always)]
+pub(super) fn eights(mut rest: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        rest &= !(0xff << place);
+        Some(place)
+    })
 }
 
 /// The places of a word's set bits, lowest first.

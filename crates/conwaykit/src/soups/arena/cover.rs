@@ -11,14 +11,15 @@
 //!   . . . . . . . x
 //! ```
 
-use super::blocks::{BLOCKS, BlockMap, BlockRow, Corner, Reach, Square, span};
+use super::blocks::{BLOCKS, BlockMap, BlockRow, Corner, Reach, Square, eights};
+use crate::kernel::{Cpu, Word};
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {
     pub(super) corner: Corner,
     /// Whether it is four blocks high, and not eight.
     pub(super) is_short: bool,
-    /// For each row of blocks, the cells that it gets right.
+    /// For each row, a bit for each block that it gets right.
     pub(super) exact: [u64; 8],
     /// After the leap, the blocks among those that differ from two generations before.
     pub(super) changed: Square,
@@ -43,39 +44,36 @@ impl Restless {
         Self([0; BLOCKS + 16])
     }
 
-    /// Lists windows for the next leap, and widens `reach` to hold the restless blocks. Some block
-    /// must have changed, and none within three of the arena's edge.
+    /// Lists windows for the next leap, and widens `reach` to hold the restless blocks. No block within
+    /// three of the arena's edge may have changed.
     #[inline(always)]
-    pub(super) fn cover(
-        &mut self,
-        changed: &BlockMap,
-        may_be_short: bool,
-        reach: &mut Reach,
-        windows: &mut Vec<Window>,
-    ) {
-        // The rows that are said to be in use may have been emptied.
-        let rows = changed.used.start.max(3) - 1..changed.used.end.min(BLOCKS - 3) + 1;
-        let mut columns = 0;
-        for y in rows.clone() {
-            let near = any(&changed.rows[y - 1..y + 2]);
-            self.0[y] = near | near << 1 | near >> 1;
-            columns |= self.0[y];
-        }
-        windows.clear();
-        if columns == 0 {
-            return;
-        }
-        reach.add(columns, span(rows.start, rows.end - 1));
-        for y in rows {
-            while self.0[y] != 0 {
-                windows.push(self.take_window(changed, y, may_be_short));
+    pub(super) fn cover<C: Cpu>(&mut self, cpu: C, changed: &BlockMap, reach: &mut Reach, windows: &mut Vec<Window>) {
+        let (mut rows, mut columns) = (0, cpu.splat(0));
+        for top in eights(changed.used | changed.used << 1 | changed.used >> 1) {
+            for part in 0..8 / C::LANES {
+                let y = top + part * C::LANES;
+                let near =
+                    cpu.load(&changed.rows[y - 1..]) | cpu.load(&changed.rows[y..]) | cpu.load(&changed.rows[y + 1..]);
+                let restless = near | near.shl(1) | near.shr(1);
+                restless.store(&mut self.0[y..]);
+                rows |= BlockRow::from(restless.live_lanes()).wrapping_shl(y as u32);
+                columns = columns | restless;
             }
+        }
+        let mut lanes = [0; 8];
+        columns.store(&mut lanes);
+        reach.add(any(&lanes), rows);
+
+        windows.clear();
+        while rows != 0 {
+            windows.push(self.take_window(cpu, changed, &mut rows));
         }
     }
 
-    /// Covers the first restless block, which is in row `y`, and as many more as it easily can.
+    /// Covers the first restless block, and as many more as it easily can. `rows` are those that have any.
     #[inline(always)]
-    fn take_window(&mut self, changed: &BlockMap, y: usize, may_be_short: bool) -> Window {
+    fn take_window<C: Cpu>(&mut self, cpu: C, changed: &BlockMap, rows: &mut BlockRow) -> Window {
+        let y = rows.trailing_zeros() as usize;
         let first = self.0[y].trailing_zeros() as usize;
         // The window reaches left as far as the restless blocks just below go on without a gap.
         let gaps_at_left = !any(&self.0[y..y + 5]) & run_of(first, 0);
@@ -85,42 +83,52 @@ impl Restless {
         let is_stirred_above = any(&changed.rows[y - 1..y + 1]) & run_of(10, x - 1) != 0;
         let is_stirred_at_left = any(&changed.rows[y - 1..y + 8]) & run_of(2, x - 1) != 0;
         let mut corner = Corner { x: x - usize::from(is_stirred_at_left), y: y - usize::from(is_stirred_above) };
-        let mut exact = exact_blocks(changed, corner);
-        if !Square::single(first - corner.x, y - corner.y).is_within(exact) {
+        let mut exact = exact_blocks(cpu, changed, corner);
+        if exact[y - corner.y] >> (first - corner.x) & 1 == 0 {
             corner = Corner { x: x - 1, y: y - 1 };
-            exact = exact_blocks(changed, corner);
+            exact = exact_blocks(cpu, changed, corner);
         }
 
         let is_quiet_below = any(&changed.rows[corner.y + 3..corner.y + 8]) & run_of(10, corner.x - 1) == 0;
         let is_just_a_strip = || any(&self.0[corner.y + 2..corner.y + 8]) & run_of(8, corner.x) == 0;
-        let is_short = may_be_short && (is_quiet_below || is_just_a_strip());
+        let is_short = C::LANES <= 4 && (is_quiet_below || is_just_a_strip());
         if is_short {
+            exact[4..].fill(0);
             // Errors from a bottom edge that stirs spoil the rows near it.
-            exact.0 &= if is_quiet_below { u32::MAX.into() } else { u64::from(u16::MAX) };
+            if !is_quiet_below {
+                exact[2..4].fill(0);
+            }
         }
-        for (index, row) in self.0[corner.y..corner.y + 8].iter_mut().enumerate() {
-            *row &= !(BlockRow::from(exact.row(index)) << corner.x);
+
+        let mut rows_left = 0;
+        for part in 0..8 / C::LANES {
+            let lane = part * C::LANES;
+            let restless = &mut self.0[corner.y + lane..];
+            let left = cpu.load(restless) & !cpu.load(&exact[lane..]).shl(corner.x as u32);
+            left.store(restless);
+            rows_left |= BlockRow::from(left.live_lanes()) << lane;
         }
-        Window { corner, is_short, exact: exact.cells(), changed: Square(0) }
+        *rows = *rows & !(0xff << corner.y) | rows_left << corner.y;
+        Window { corner, is_short, exact, changed: Square(0) }
     }
 }
 
-/// The blocks that a window of full height gets right.
+/// For each row of a window and of the ring round it, the blocks that are outside the core.
+static OUTSIDE_CORE: [u64; 10] = [0x3ff, 0x3ff, 0x303, 0x303, 0x303, 0x303, 0x303, 0x303, 0x3ff, 0x3ff];
+/// For each row of a window, the blocks of its outer ring.
+static RING: [u64; 8] = [0xff, 0x81, 0x81, 0x81, 0x81, 0x81, 0x81, 0xff];
+
+/// For each row of a window of full height, the blocks that it gets right.
 #[inline(always)]
-fn exact_blocks(changed: &BlockMap, corner: Corner) -> Square {
-    // The changed blocks outside the core, in the window and the ring round it.
-    let mut stirred = [0; 10];
-    for (index, (stirred, row)) in stirred.iter_mut().zip(&changed.rows[corner.y - 1..corner.y + 9]).enumerate() {
-        let outside_core = if (2..8).contains(&index) { 0b11_0000_0011 } else { 0b11_1111_1111 };
-        *stirred = row >> (corner.x - 1) & outside_core;
+fn exact_blocks<C: Cpu>(cpu: C, changed: &BlockMap, corner: Corner) -> [u64; 8] {
+    let (rows, mut exact) = (&changed.rows[corner.y - 1..corner.y + 9], [0; 8]);
+    for part in 0..8 / C::LANES {
+        let (lane, mut stirred) = (part * C::LANES, cpu.splat(0));
+        for y in lane..lane + 3 {
+            stirred = stirred | cpu.load(&rows[y..]).shr(corner.x as u32 - 1) & cpu.load(&OUTSIDE_CORE[y..]);
+        }
+        let wrong = (stirred | stirred.shr(1) | stirred.shr(2)) & cpu.load(&RING[lane..]);
+        (wrong ^ cpu.splat(0xff)).store(&mut exact[lane..]);
     }
-    if any(&stirred) == 0 {
-        return Square::ALL;
-    }
-    let mut wrong = 0;
-    for y in 0..8 {
-        let near = any(&stirred[y..y + 3]);
-        wrong |= u64::from((near | near >> 1 | near >> 2) as u8) << (8 * y);
-    }
-    Square(!wrong | Square::CORE.0)
+    exact
 }

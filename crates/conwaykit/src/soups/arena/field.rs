@@ -11,19 +11,29 @@ use crate::kernel::{Cpu, Word, select};
 const STRIPS: usize = BLOCKS / 8 + 1;
 const LINE_WORDS: usize = BLOCKS + 8;
 
+const PAGE_BYTES: usize = 4096;
+/// A vector that lies across two pages of memory is very slow to write. With so many bytes before the
+/// strips, the pages of the middle ones start near the ends of lines, where soups seldom reach.
+const SKEW: usize = PAGE_BYTES - STRIPS / 2 * size_of::<Strip>() % PAGE_BYTES;
+
+type Strip = [[u64; LINE_WORDS]; 8];
+
 #[derive(Clone, PartialEq, Eq)]
-#[repr(align(64))]
-pub(super) struct Field([[[u64; LINE_WORDS]; 8]; STRIPS]);
+#[repr(C, align(4096))]
+pub(super) struct Field {
+    skew: [u8; SKEW],
+    strips: [Strip; STRIPS],
+}
 
 impl Field {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self([[[0; LINE_WORDS]; 8]; STRIPS]))
+        Box::new(Self { skew: [0; SKEW], strips: [[[0; LINE_WORDS]; 8]; STRIPS] })
     }
 
     /// Kills every cell, given that none lies beyond `reach`.
     pub(super) fn clear(&mut self, reach: Reach) {
         let [[left, right], [top, bottom]] = reach.bounds();
-        for line in self.0[left / 8..=right / 8].as_flattened_mut() {
+        for line in self.strips[left / 8..=right / 8].as_flattened_mut() {
             for words in &mut line.as_chunks_mut::<8>().0[top / 8..=bottom / 8] {
                 *words = [0; 8];
             }
@@ -33,7 +43,7 @@ impl Field {
     /// The cells of row `y` in one strip.
     #[inline(always)]
     pub(super) fn word(&self, strip: usize, y: usize) -> u64 {
-        self.0[strip][y % 8][y / 8]
+        self.strips[strip][y % 8][y / 8]
     }
 
     /// The 64 cells of row `y` from column `x` on.
@@ -43,12 +53,23 @@ impl Field {
         (pair >> (x % 64)) as u64
     }
 
+    /// The [`Field::row`]s from `top` to `bottom`, ORed together.
+    #[inline(always)]
+    pub(super) fn columns(&self, x: usize, [top, bottom]: [usize; 2]) -> u64 {
+        let (mut west, mut east) = (0, 0);
+        for y in top..bottom + 1 {
+            west |= self.word(x / 64, y);
+            east |= self.word(x / 64 + 1, y);
+        }
+        ((u128::from(east) << 64 | u128::from(west)) >> (x % 64)) as u64
+    }
+
     /// Flips those of the cells of [`Field::row`] that are set in `cells`.
     #[inline(always)]
     pub(super) fn flip(&mut self, x: usize, y: usize, cells: u64) {
         let pair = u128::from(cells) << (x % 64);
-        self.0[x / 64][y % 8][y / 8] ^= pair as u64;
-        self.0[x / 64 + 1][y % 8][y / 8] ^= (pair >> 64) as u64;
+        self.strips[x / 64][y % 8][y / 8] ^= pair as u64;
+        self.strips[x / 64 + 1][y % 8][y / 8] ^= (pair >> 64) as u64;
     }
 
     /// The 8×8 cells from (`x`, `y`) on.
@@ -68,8 +89,8 @@ impl Field {
         for part in 0..lanes / C::LANES {
             let lane = part * C::LANES;
             for (index, line) in lines.iter_mut().enumerate() {
-                let west = cpu.load(&self.0[strip][index][top + lane..]);
-                let east = cpu.load(&self.0[strip + 1][index][top + lane..]);
+                let west = cpu.load(&self.strips[strip][index][top + lane..]);
+                let east = cpu.load(&self.strips[strip + 1][index][top + lane..]);
                 // Two shifts, since one of 64 bits is not defined.
                 (west.shr(shift) | east.shl(1).shl(63 - shift)).store(&mut line[lane..]);
             }
@@ -86,9 +107,9 @@ impl Field {
             let (west_mask, east_mask) = (mask.shl(shift), mask.shr(1).shr(63 - shift));
             for (index, line) in lines.iter().enumerate() {
                 let cells = cpu.load(&line[lane..]);
-                let west = &mut self.0[strip][index][top + lane..];
+                let west = &mut self.strips[strip][index][top + lane..];
                 select(west_mask, cells.shl(shift), cpu.load(west)).store(west);
-                let east = &mut self.0[strip + 1][index][top + lane..];
+                let east = &mut self.strips[strip + 1][index][top + lane..];
                 select(east_mask, cells.shr(1).shr(63 - shift), cpu.load(east)).store(east);
             }
         }

@@ -148,7 +148,7 @@ impl Arena {
         let mut last_stir = 0;
         while self.leaps < most_leaps {
             self.land_ships()?;
-            let is_still = self.changed.used.is_empty();
+            let is_still = self.changed.used == 0;
             if is_still && have_left(&self.flights, &self.fleet, self.reach) {
                 return Ok(Some((2, last_stir)));
             }

@@ -5,7 +5,7 @@
 //! So after every second generation the outer two cells are put back as they were at first, which
 //! wipes out the errors wherever nothing stirs near the edge.
 
-use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square};
+use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square, cells_of};
 use super::cover::{Restless, Window};
 use super::field::Field;
 use crate::kernel::window::{self, Lines};
@@ -33,6 +33,8 @@ pub(super) struct Kernel {
 struct Stages {
     even: [Lines; 1 + LEAP / 2],
     odd: Lines,
+    /// For each row of blocks, the cells that the window gets right.
+    exact: [u64; 8],
 }
 
 impl Kernel {
@@ -51,7 +53,7 @@ impl Kernel {
         windows: &mut Vec<Window>,
     ) -> u64 {
         let Self { level, circuits, alternates, restless, stages } = self;
-        dispatch!(*level, _cpu => restless.cover(changed, level.lanes() <= 4, reach, windows));
+        dispatch!(*level, cpu => restless.cover(cpu, changed, reach, windows));
         if stages.len() < windows.len() {
             stages.resize(windows.len(), Stages::default());
         }
@@ -85,7 +87,7 @@ impl Kernel {
                     *any |= cells;
                 }
             }
-            (lines, Square::of_blocks(&any))
+            (lines, Square::of_blocks(cpu, &any))
         })
     }
 
@@ -206,51 +208,69 @@ fn leap_all<C: Cpu>(
     windows: &mut [Window],
     stages: &mut [Stages],
 ) -> u64 {
-    let mut hash = 0u64;
+    let mut hash = cpu.splat(0);
     // Windows overlap, so all are read before any is written.
     for (window, stages) in windows.iter_mut().zip(&mut *stages) {
+        stages.exact = window.exact.map(cells_of);
         // Each height gets code of its own, with its loops unrolled.
         let changes = if C::LANES <= 4 && window.is_short {
-            leap_one(cpu, rule, field, window, 4, stages)
+            leap_one(cpu, rule, field, window.corner, 4, stages)
         } else {
-            leap_one(cpu, rule, field, window, 8, stages)
+            leap_one(cpu, rule, field, window.corner, 8, stages)
         };
-        window.changed = Square::of_blocks(&changes);
-        changed.add(window.corner, window.changed);
-        hash = changes.iter().fold(hash, |hash, &columns| hash.rotate_left(9).wrapping_add(columns));
+        window.changed = Square::of_blocks(cpu, &changes);
+        changed.add(cpu, window.corner, &changes);
+        for part in 0..8 / C::LANES {
+            hash = hash.shl(9) ^ hash.shr(55) ^ cpu.load(&changes[part * C::LANES..]);
+        }
     }
     for (window, stages) in windows.iter().zip(&*stages) {
         let lanes = if C::LANES <= 4 && window.is_short { 4 } else { 8 };
-        field.store(cpu, window.corner, lanes, &window.exact, &stages.even[LEAP / 2]);
+        field.store(cpu, window.corner, lanes, &stages.exact, &stages.even[LEAP / 2]);
     }
-    hash
+    let mut lanes = [0; 8];
+    hash.store(&mut lanes);
+    lanes.iter().fold(0, |sum, &lane| sum.wrapping_add(lane))
 }
 
-/// Fills a window's stages. For each row of blocks, it returns the columns in which the last stage is
-/// known to differ from the one before.
+/// Works out a window's last stage, and returns its [`changes`] from the one before.
 #[inline(always)]
 fn leap_one<C: Cpu>(
     cpu: C,
     rule: impl Stride,
     field: &Field,
-    window: &Window,
+    corner: Corner,
     lanes: usize,
-    Stages { even: stages, odd }: &mut Stages,
+    Stages { even: stages, odd, exact }: &mut Stages,
 ) -> [u64; 8] {
-    field.load(cpu, window.corner, lanes, &mut stages[0]);
+    if C::LANES == 8 {
+        // These words are wide enough for the earlier stages to stay in registers.
+        let ([mut start, mut odd, mut second, mut fourth], [_, _, _, sixth]) = ([[[0; 8]; 8]; 4], stages);
+        field.load(cpu, corner, lanes, &mut start);
+        rule.stride(cpu, &start, &start, [&mut odd, &mut second], lanes);
+        rule.stride(cpu, &start, &second, [&mut odd, &mut fourth], lanes);
+        rule.stride(cpu, &start, &fourth, [&mut odd, sixth], lanes);
+        return changes(cpu, [&fourth, sixth], exact, lanes);
+    }
+    field.load(cpu, corner, lanes, &mut stages[0]);
     for stage in 1..stages.len() {
         let (done, to_do) = stages.split_at_mut(stage);
         rule.stride(cpu, &done[0], &done[stage - 1], [odd, &mut to_do[0]], lanes);
     }
+    changes(cpu, [&stages[LEAP / 2 - 1], &stages[LEAP / 2]], exact, lanes)
+}
 
+/// For each row of blocks, those of the `exact` columns in which two stages differ.
+#[inline(always)]
+fn changes<C: Cpu>(cpu: C, [earlier, later]: [&Lines; 2], exact: &[u64; 8], lanes: usize) -> [u64; 8] {
     let mut changes = [0; 8];
     for part in 0..lanes / C::LANES {
         let lane = part * C::LANES;
         let mut any = cpu.splat(0);
-        for (earlier, later) in stages[LEAP / 2 - 1].iter().zip(&stages[LEAP / 2]) {
+        for (earlier, later) in earlier.iter().zip(later) {
             any = any | (cpu.load(&earlier[lane..]) ^ cpu.load(&later[lane..]));
         }
-        (any & cpu.load(&window.exact[lane..])).store(&mut changes[lane..]);
+        (any & cpu.load(&exact[lane..])).store(&mut changes[lane..]);
     }
     changes
 }
