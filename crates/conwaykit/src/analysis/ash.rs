@@ -15,6 +15,8 @@ use crate::plane::Pattern;
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
 const FIRST_HORIZON: Time = 64;
+/// The longest period that is allowed for at the limit, when no rhythm has suggested one.
+const LAST_HORIZON: u64 = 1 << 10;
 /// Every attempt may do the first amount of work, and the second for each live cell.
 const BASIC_WORK: (u64, u64) = (1 << 18, 64);
 /// For [`settle`]: the samples of the population, and the further work for each generation of the limit.
@@ -49,7 +51,12 @@ pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, opt
     if watch.has_exploded() || watch.rhythm().is_some_and(|rhythm| rhythm.grows) {
         return Ok(None);
     }
-    attempts.prove_ash(&watch, 0, splitter)
+    attempts.prove_ash(&watch, last_horizon(&watch), splitter)
+}
+
+/// The horizon of the attempt at the limit. Several periods together may be too long a rhythm for the watch to see.
+pub(super) fn last_horizon(watch: &Watch) -> Time {
+    watch.elapsed.min(LAST_HORIZON) as Time
 }
 
 /// Attempts at a proof, each more thorough than the last, which share a store of work.

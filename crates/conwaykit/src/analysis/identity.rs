@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::ash::{Ash, Attempts, count};
+use super::ash::{Ash, Attempts, count, last_horizon};
 use super::cells::Cell;
 use super::motion::motion_on_torus;
 use super::names::name_of;
@@ -26,8 +26,6 @@ use crate::universe::Universe;
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
 const SAMPLES: usize = 1 << 15;
 const WORK_PER_GENERATION: u64 = 1 << 10;
-/// The longest period that is allowed for at the limit, when no rhythm has suggested one.
-const LAST_HORIZON: u64 = 1 << 10;
 
 /// What a pattern is, and what becomes of it. It prints in plain words.
 ///
@@ -139,7 +137,7 @@ fn on_plane(pattern: &Pattern, rule: &Binary, limit: u64, options: &Options) -> 
         ..Seen::default()
     };
     if !seen.has_exploded {
-        let horizon = watch.elapsed.min(LAST_HORIZON) as Time;
+        let horizon = last_horizon(&watch);
         if !seen.grows_steadily
             && let Some(ash) = as_ash.prove_ash(&watch, horizon, &mut splitter)?
         {

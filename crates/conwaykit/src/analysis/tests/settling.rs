@@ -101,3 +101,10 @@ fn ash_is_what_the_reference_gives_from_its_lifespan_on_and_not_before() {
         assert!(checked > 2, "{rule}: {checked}");
     }
 }
+
+#[test]
+fn periods_too_long_together_for_a_rhythm_are_found_at_the_limit() {
+    let start = Pattern::soup("k_test566").unwrap().with_rule("B2-a/S12".parse::<Rule>().unwrap()).unwrap();
+    let ash = settled(&start, 60_000).unwrap();
+    assert!(ash.lifespan < 200 && ash.counts.contains_key("xp236_22xb1b"), "{:?}", ash.counts);
+}
