@@ -24,6 +24,16 @@ const ARENA_LIMIT: u64 = 40_000;
 /// A lifespan is first sought within this many generations of its bound.
 const USUAL_SLACK: u64 = 96;
 
+/// What is known of a soup that has settled.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    soup: u64,
+    /// Its lifespan is no more than this.
+    bound: u64,
+    /// That of the arena's field, if the soup settled there.
+    period: Option<usize>,
+}
+
 pub(super) struct Hunter<'a> {
     subject: &'a Subject,
     options: &'a Options,
@@ -34,8 +44,8 @@ pub(super) struct Hunter<'a> {
     /// By species, since the counts were last handed in.
     finds: Vec<Finds>,
     unsettled: Finds,
-    /// Soups that may be among the longest-lived, each with a bound on its lifespan.
-    hopefuls: Vec<Life>,
+    /// Soups that may be among the longest-lived.
+    hopefuls: Vec<Outcome>,
     /// The longest lives that are known, from all threads.
     records: Tally,
 }
@@ -55,17 +65,17 @@ impl<'a> Hunter<'a> {
         }
     }
 
-    /// Lists a soup's objects and gives a bound on its lifespan, unless it does not settle.
-    pub(super) fn run(&mut self, soup: u64) -> Result<Option<u64>> {
-        if let End::Settled { by } = self.run_in_arena(soup, ARENA_LIMIT) {
-            return Ok(Some(by));
+    /// Lists a soup's objects, unless it does not settle.
+    pub(super) fn run(&mut self, soup: u64) -> Result<Option<Outcome>> {
+        if let End::Settled { by, period } = self.run_in_arena(soup, ARENA_LIMIT) {
+            return Ok(Some(Outcome { soup, bound: by, period: Some(period) }));
         }
         let Some(ash) = self.finish()? else { return Ok(None) };
         self.objects.clear();
         for (apgcode, &count) in &ash.counts {
             self.objects.extend(std::iter::repeat_n(self.catalogue.species(apgcode), count as usize));
         }
-        Ok(Some(self.arena.generation() + ash.lifespan))
+        Ok(Some(Outcome { soup, bound: self.arena.generation() + ash.lifespan, period: None }))
     }
 
     fn run_in_arena(&mut self, soup: u64, limit: u64) -> End {
@@ -82,8 +92,14 @@ impl<'a> Hunter<'a> {
         }
     }
 
+    /// Whether the arena can show that a soup settles too soon to be among the longest-lived.
+    fn falls_short(&mut self, Outcome { soup, period, .. }: Outcome) -> bool {
+        let (Some(period), Some(by)) = (period, self.records.lifespan_to_match().checked_sub(1)) else { return false };
+        self.arena.has_settled_by(&self.subject.rows_of(soup), by, period, &mut self.catalogue)
+    }
+
     /// The exact lifespan, from a generation before it that the arena has run to.
-    fn lifespan(&mut self, Life { soup, lifespan: bound }: Life) -> Result<Option<u64>> {
+    fn lifespan(&mut self, Outcome { soup, bound, .. }: Outcome) -> Result<Option<u64>> {
         let (mut start, mut slack) = (bound, USUAL_SLACK);
         loop {
             self.run_in_arena(soup, start.saturating_sub(slack).min(ARENA_LIMIT));
@@ -99,7 +115,7 @@ impl<'a> Hunter<'a> {
 
 impl Worker<Subject> for Hunter<'_> {
     fn work(&mut self, soup: u64) -> Result<()> {
-        let Some(bound) = self.run(soup)? else {
+        let Some(outcome) = self.run(soup)? else {
             self.unsettled.note(soup, MOST_UNSETTLED);
             return Ok(());
         };
@@ -109,8 +125,8 @@ impl Worker<Subject> for Hunter<'_> {
             }
             self.finds[species].note(soup, SAMPLES);
         }
-        if bound >= self.records.lifespan_to_match() {
-            self.hopefuls.push(Life { soup, lifespan: bound });
+        if outcome.bound >= self.records.lifespan_to_match() {
+            self.hopefuls.push(outcome);
         }
         Ok(())
     }
@@ -121,15 +137,18 @@ impl Worker<Subject> for Hunter<'_> {
             tally.objects.insert(self.catalogue.apgcode(Species(species)).to_owned(), std::mem::take(finds));
         }
         let mut hopefuls = std::mem::take(&mut self.hopefuls);
-        hopefuls.sort_unstable_by_key(|hopeful| Reverse(hopeful.lifespan));
+        hopefuls.sort_unstable_by_key(|hopeful| Reverse(hopeful.bound));
         for hopeful in hopefuls {
-            if hopeful.lifespan < self.records.lifespan_to_match() {
+            if hopeful.bound < self.records.lifespan_to_match() {
                 break;
             }
             self.options.progress().check()?;
-            if let Some(lifespan) = self.lifespan(hopeful)? {
-                self.records.note_life(Life { lifespan, ..hopeful });
-                tally.note_life(Life { lifespan, ..hopeful });
+            if !self.falls_short(hopeful)
+                && let Some(lifespan) = self.lifespan(hopeful)?
+            {
+                let life = Life { soup: hopeful.soup, lifespan };
+                self.records.note_life(life);
+                tally.note_life(life);
             }
         }
         Ok(tally)

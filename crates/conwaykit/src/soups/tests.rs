@@ -96,11 +96,46 @@ fn ships_that_meet_each_other_or_the_ash_are_put_back_in_time() {
             }
         }
         let (end, counts) = check_cells(&mut arena, &mut catalogue, &rule, &soup, 3000);
-        if let End::Settled { by } = end {
+        if let End::Settled { by, .. } = end {
             let start = Pattern::of_soup(&soup).unwrap();
             let ash = settle(&start, LIMIT, &mut splitter, &Options::new()).unwrap().unwrap();
             assert!(counts == ash.counts && ash.lifespan <= by, "{start:?}");
         }
+    }
+}
+
+#[test]
+fn the_arena_notices_a_long_period_at_every_level() {
+    let rule: Rule = "B2-a/S12".parse().unwrap();
+    for level in Level::supported() {
+        let (mut arena, mut catalogue) =
+            (Arena::new(&tables(rule.two_state()), level), Catalogue::new(rule.two_state()));
+        for text in ["k_test566", "k_test593", "k_test1336"] {
+            let soup = Symmetry::default().soup_of(text);
+            let (_, counts) = check_cells(&mut arena, &mut catalogue, &rule, &soup, 40_000);
+            assert!(counts.contains_key("xp236_22xb1b"), "{text} {level:?}");
+        }
+    }
+}
+
+#[test]
+fn the_arena_never_says_too_early_that_a_soup_has_settled() {
+    for rule in ["B3/S23", "B3/S2-i34q", "B2-a/S12"].map(|rule| rule.parse::<Rule>().unwrap()) {
+        let (mut arena, mut catalogue) =
+            (Arena::new(&tables(rule.two_state()), Level::best()), Catalogue::new(rule.two_state()));
+        let mut gains = 0;
+        for soup in (0..60).map(|number| Symmetry::default().soup_of(&format!("early{number}"))) {
+            let End::Settled { by, period } = arena.run(&soup, 40_000, &mut catalogue, &mut Vec::new()) else {
+                continue;
+            };
+            let start = Pattern::of_soup(&soup).unwrap().with_rule(rule.clone()).unwrap();
+            let lifespan = settle(&start, LIMIT, &mut catalogue.splitter, &Options::new()).unwrap().unwrap().lifespan;
+            for early in lifespan.saturating_sub(30)..lifespan {
+                assert!(!arena.has_settled_by(&soup, early, period, &mut catalogue), "{start:?}");
+            }
+            gains += usize::from(arena.has_settled_by(&soup, by.saturating_sub(30), period, &mut catalogue));
+        }
+        assert!(gains > 0 || rule == Rule::life(), "{rule}");
     }
 }
 

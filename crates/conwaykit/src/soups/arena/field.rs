@@ -18,7 +18,7 @@ const SKEW: usize = PAGE_BYTES - STRIPS / 2 * size_of::<Strip>() % PAGE_BYTES;
 
 type Strip = [[u64; LINE_WORDS]; 8];
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 #[repr(C, align(4096))]
 pub(super) struct Field {
     skew: [u8; SKEW],
@@ -38,6 +38,12 @@ impl Field {
                 *words = [0; 8];
             }
         }
+    }
+
+    /// Whether two fields have the same cells, given that none lies beyond `reach`.
+    pub(super) fn equals(&self, other: &Self, reach: Reach) -> bool {
+        let [[left, right], _] = reach.bounds();
+        self.strips[left / 8..=right / 8] == other.strips[left / 8..=right / 8]
     }
 
     /// The cells of row `y` in one strip.

@@ -37,6 +37,8 @@ const ORIGIN: usize = BLOCKS * BLOCK / 2 - BLOCK;
 pub(super) struct Arena {
     kernel: Kernel,
     field: Box<Field>,
+    /// Room for a copy of the field.
+    earlier: Box<Field>,
     reach: Reach,
     /// The blocks that differ from two generations before.
     changed: BlockMap,
@@ -55,8 +57,8 @@ pub(super) struct Arena {
 /// How a run in the arena ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
-    /// The objects have been listed. The soup's lifespan is no more than this.
-    Settled { by: u64 },
+    /// The objects have been listed. The soup's lifespan is no more than `by`, and its field has this period.
+    Settled { by: u64, period: usize },
     /// It has reached its limit, or the arena can do no more for it.
     Stopped,
 }
@@ -69,6 +71,7 @@ impl Arena {
         Self {
             kernel: Kernel::new(tables, level),
             field: Field::new(),
+            earlier: Field::new(),
             reach,
             changed: BlockMap::new(),
             windows: Vec::new(),
@@ -99,9 +102,31 @@ impl Arena {
         }
         let ash = Settled { field: &mut self.field, reach: self.reach, period, kernel: &self.kernel };
         match self.counter.count(ash, catalogue, objects) {
-            Some(()) => End::Settled { by },
+            Some(()) => End::Settled { by, period },
             None => End::Stopped,
         }
+    }
+
+    /// Whether it is certain that a soup has settled by some generation, given the period of its field in the end.
+    /// A long period is noticed so late that the bound from a run says little.
+    pub(super) fn has_settled_by(
+        &mut self,
+        soup: &[u32; 32],
+        by: u64,
+        period: usize,
+        catalogue: &mut Catalogue,
+    ) -> bool {
+        self.start(soup);
+        let leaps = by / LEAP as u64;
+        match self.settle(leaps, catalogue) {
+            Ok(None) => (*self.earlier).clone_from(&self.field),
+            outcome => return outcome.is_ok(),
+        }
+        let traffic = self.liftings_and_landings;
+        matches!(self.settle(leaps + period.div_ceil(LEAP) as u64, catalogue), Ok(None))
+            && traffic == self.liftings_and_landings
+            && self.earlier.equals(&self.field, self.reach)
+            && have_left(&self.flights, &self.fleet, self.reach)
     }
 
     /// The generation that the last run reached, which is even.
@@ -166,7 +191,7 @@ impl Arena {
 
             let traffic = self.liftings_and_landings;
             let is_alone = || have_left(&self.flights, &self.fleet, self.reach);
-            if let Some(leaps) = self.rhythm.period(self.leaps, hash, &self.field, traffic, is_alone) {
+            if let Some(leaps) = self.rhythm.period(self.leaps, hash, (&self.field, self.reach), traffic, is_alone) {
                 return Ok(Some((leaps as usize * LEAP, last_stir)));
             }
         }
