@@ -48,15 +48,7 @@ pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, opt
             return Ok(Some(ash));
         }
     }
-    if watch.has_exploded() || watch.rhythm().is_some_and(|rhythm| rhythm.grows) {
-        return Ok(None);
-    }
-    attempts.prove_ash(&watch, last_horizon(&watch), splitter)
-}
-
-/// The horizon of the attempt at the limit. Several periods together may be too long a rhythm for the watch to see.
-pub(super) fn last_horizon(watch: &Watch) -> Time {
-    watch.elapsed.min(LAST_HORIZON) as Time
+    attempts.prove_ash_at_limit(&watch, splitter)
 }
 
 /// Attempts at a proof, each more thorough than the last, which share a store of work.
@@ -90,6 +82,15 @@ impl<'a> Attempts<'a> {
         self.horizon = 2 * horizon;
         self.was_strained = (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
         Ok(outcome)
+    }
+
+    /// The last attempt, unless the pattern has exploded or grows. It allows for long periods, since several
+    /// together may be too long a rhythm for the watch to see.
+    pub(super) fn prove_ash_at_limit(&mut self, watch: &Watch, splitter: &mut Splitter) -> Result<Option<Ash>> {
+        if watch.has_exploded() || watch.rhythm().is_some_and(|rhythm| rhythm.grows) {
+            return Ok(None);
+        }
+        self.prove_ash(watch, watch.elapsed.min(LAST_HORIZON) as Time, splitter)
     }
 
     /// Tries to prove that the pattern is ash now, allowing for objects of this period or more.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::ash::{Ash, Attempts, count, last_horizon};
+use super::ash::{Ash, Attempts, count};
 use super::cells::Cell;
 use super::motion::motion_on_torus;
 use super::names::name_of;
@@ -129,6 +129,9 @@ fn on_plane(pattern: &Pattern, rule: &Binary, limit: u64, options: &Options) -> 
             }
         }
     }
+    if let Some(ash) = as_ash.prove_ash_at_limit(&watch, &mut splitter)? {
+        return of_ash(pattern, ash, options);
+    }
     let mut seen = Seen {
         generations: watch.elapsed,
         population: Some(watch.pattern()?.population()),
@@ -137,12 +140,6 @@ fn on_plane(pattern: &Pattern, rule: &Binary, limit: u64, options: &Options) -> 
         ..Seen::default()
     };
     if !seen.has_exploded {
-        let horizon = last_horizon(&watch);
-        if !seen.grows_steadily
-            && let Some(ash) = as_ash.prove_ash(&watch, horizon, &mut splitter)?
-        {
-            return of_ash(pattern, ash, options);
-        }
         let survey = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
             let parts = Parts::find(&mut splitter, cells, watch.time(), horizon, budget)?;
             seen.counts = count(&parts.objects(&mut splitter, budget)?, &splitter);
