@@ -59,17 +59,6 @@ impl Field {
         (pair >> (x % 64)) as u64
     }
 
-    /// The [`Field::row`]s from `top` to `bottom`, ORed together.
-    #[inline(always)]
-    pub(super) fn columns(&self, x: usize, [top, bottom]: [usize; 2]) -> u64 {
-        let (mut west, mut east) = (0, 0);
-        for y in top..bottom + 1 {
-            west |= self.word(x / 64, y);
-            east |= self.word(x / 64 + 1, y);
-        }
-        ((u128::from(east) << 64 | u128::from(west)) >> (x % 64)) as u64
-    }
-
     /// Flips those of the cells of [`Field::row`] that are set in `cells`.
     #[inline(always)]
     pub(super) fn flip(&mut self, x: usize, y: usize, cells: u64) {

@@ -115,7 +115,7 @@ impl Arena {
         }
         let Some([[left, right], [top, bottom]]) = surroundings(sweep, CONTACT + 1, area) else { return false };
         (left..=right).step_by(64).any(|x| {
-            let any = self.field.columns(x, [top, bottom]);
+            let any = (top..=bottom).fold(0, |any, y| any | self.field.row(x, y));
             any & u64::MAX >> 63usize.saturating_sub(right - x) != 0
         })
     }

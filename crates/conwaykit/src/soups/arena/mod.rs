@@ -191,7 +191,7 @@ impl Arena {
 
             let traffic = self.liftings_and_landings;
             let is_alone = || have_left(&self.flights, &self.fleet, self.reach);
-            if let Some(leaps) = self.rhythm.period(self.leaps, hash, (&self.field, self.reach), traffic, is_alone) {
+            if let Some(leaps) = self.rhythm.period(self.leaps, hash, &self.field, self.reach, traffic, is_alone) {
                 return Ok(Some((leaps as usize * LEAP, last_stir)));
             }
         }

@@ -34,7 +34,8 @@ impl Rhythm {
         &mut self,
         leap: u64,
         hash: u64,
-        (field, reach): (&Field, Reach),
+        field: &Field,
+        reach: Reach,
         traffic: u64,
         is_alone: impl Fn() -> bool,
     ) -> Option<u64> {
