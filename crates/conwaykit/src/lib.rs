@@ -28,38 +28,54 @@
 //! ```
 
 mod analysis;
-mod base;
-pub mod census;
-pub mod format;
-mod grid;
+mod api;
+mod engine;
+mod io;
+mod jobs;
 mod kernel;
-mod ledger;
-pub mod patterns;
-mod plane;
+mod model;
 pub mod render;
-pub mod riddle;
-mod rule;
+mod runtime;
 pub mod search;
-pub mod soups;
-mod stack;
 #[cfg(test)]
 mod testing;
-mod topology;
-mod universe;
+
+/// Pattern files. A file is recognised by its content, and is either read right or refused with the reason.
+///
+/// ```
+/// use conwaykit::Options;
+/// use conwaykit::format::{self, Format, Overrides};
+///
+/// let pasted = "A glider:\r\n  X = 3, Y = 3\r\n  bo$2bo$3o!";
+/// let document = format::read(pasted.as_bytes(), &Overrides::default(), &Options::new())?;
+/// let mut cells = Vec::new();
+/// format::write(&document, Format::Cells, &mut cells, &Options::new())?;
+/// assert_eq!(cells, b".O.\n..O\nOOO\n");
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+pub mod format {
+    pub use crate::io::*;
+}
 
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{Fate, Identity, Kind, Match, Matching, Object, Objects, Seen, Statistics};
-pub use base::error::{Error, ErrorKind, Result};
-pub use base::file::{check_writable, write_whole};
-pub use base::options::{Engine, Options};
-pub use base::progress::Progress;
-pub use grid::{Grid, evolve_batch, size_text};
-pub use plane::{Mirror, Pattern, Rect, View};
-pub use rule::Rule;
-pub use stack::{Ending, Stack};
-pub use topology::{Edges, Topology};
-pub use universe::{Simulation, Universe};
+pub use api::patterns;
+pub use engine::batch::evolve_batch;
+pub use engine::simulation::Simulation;
+pub use engine::stack::{Ending, Stack};
+pub use jobs::{census, soups};
+pub use model::geometry::{Mirror, Rect, View};
+pub use model::grid::{Grid, size_text};
+pub use model::pattern::Pattern;
+pub use model::rule::Rule;
+pub use model::topology::{Edges, Topology};
+pub use model::universe::Universe;
+pub use runtime::error::{Error, ErrorKind, Result};
+pub use runtime::file::{check_writable, write_whole};
+pub use runtime::options::{Engine, Options};
+pub use runtime::progress::Progress;
+pub use search::riddle;
 
 /// Makes the manual's Rust examples run with the tests.
 #[cfg(doctest)]

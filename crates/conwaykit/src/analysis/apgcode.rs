@@ -4,7 +4,7 @@
 //! every orientation that the rule allows. Of two forms of one length, the first in ASCII order wins.
 
 use super::{Kind, wechsler};
-use crate::rule::{Binary, Symmetry};
+use crate::model::rule::{Binary, Symmetry};
 
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
 pub(super) const MAX_FORM_LENGTH: usize = 1 << 20;

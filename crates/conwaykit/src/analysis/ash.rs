@@ -9,9 +9,9 @@ use super::parts::Parts;
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
 use super::watch::Watch;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::plane::Pattern;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
 const FIRST_HORIZON: Time = 64;

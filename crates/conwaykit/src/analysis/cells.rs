@@ -4,9 +4,10 @@ use std::ops::{Add, Mul, Sub};
 
 use num_traits::ToPrimitive;
 
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::plane::{Pattern, Rect};
+use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// Coordinates stay within 2^this of the origin, so that their sums and differences cannot overflow.
 const MAX_COORDINATE_BITS: u64 = 59;

@@ -13,7 +13,7 @@ use num_integer::Integer;
 use super::cells::Cell;
 use super::orbit::{Hull, Orbit, Velocity, bearings, common_period};
 use super::stepper::{Budget, Time};
-use crate::base::error::Result;
+use crate::runtime::error::Result;
 
 /// The greatest gap, along each of the bearings, between two cells that are in contact.
 pub(super) const REACH: [i64; 4] = [2, 2, 4, 4];

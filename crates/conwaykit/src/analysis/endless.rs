@@ -5,11 +5,11 @@ use num_traits::ToPrimitive;
 use super::Fate;
 use super::apgcode::{MAX_FORM_LENGTH, Namer};
 use super::repeat::{Repeat, anchor, displacement, evolved, find_repeat, least_period};
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::topology::Topology;
-use crate::universe::Simulation;
+use crate::engine::simulation::Simulation;
+use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;
@@ -52,7 +52,7 @@ impl Pattern {
     /// the cells then and a period later.
     fn entry_to_cycle(&self, a_period_on: Self, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
         let both = |[a, b]: &[Self; 2], by| {
-            Ok::<_, crate::base::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
+            Ok::<_, crate::runtime::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
         };
         let repeats = |[a, b]: &[Self; 2]| displacement(a, b).is_some();
         let mut pair = [self.clone(), a_period_on];
@@ -74,7 +74,7 @@ impl Pattern {
     /// orientation that the rule allows.
     fn apgcode(&self, fate: &Fate, options: &Options) -> Result<Option<String>> {
         let Some(rule) = self.rule().as_binary() else { return Ok(None) };
-        let is_small = |bounds: crate::plane::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
+        let is_small = |bounds: crate::model::geometry::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
         let has_few_cells = self.population() * fate.period <= MAX_NAMED_CELLS.into();
         if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
             return Ok(None);
@@ -103,11 +103,11 @@ mod tests {
 
     use super::*;
     use crate::analysis::{Kind, wechsler};
-    use crate::patterns;
-    use crate::rule::Rule;
+    use crate::api::patterns;
+    use crate::model::rule::Rule;
+    use crate::model::topology::Edges;
+    use crate::model::universe::Universe;
     use crate::testing::{Dice, reference};
-    use crate::topology::Edges;
-    use crate::universe::Universe;
 
     fn built_in(name: &str) -> Pattern {
         let Universe::Pattern(pattern) = patterns::get(name).unwrap().universe else { panic!("{name} is a grid") };

@@ -1,10 +1,10 @@
 //! The cycle of a finite grid. States are compared cell for cell, never by a hash.
 
 use super::Fate;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::grid::Grid;
-use crate::grid::dense::{Dense, Meter};
+use crate::engine::dense::{Dense, Meter};
+use crate::model::grid::Grid;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// Below this many cells, one generation is too little work to start threads for.
 const THREADED_CELLS: usize = 1 << 27;
@@ -71,8 +71,8 @@ mod tests {
     use super::*;
     use crate::analysis::Kind;
     use crate::kernel::Level;
+    use crate::model::topology::Topology;
     use crate::testing::{Dice, reference};
-    use crate::topology::Topology;
 
     #[test]
     fn the_fate_is_the_reference_s_exactly_when_the_limit_allows() {

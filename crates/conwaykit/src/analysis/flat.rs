@@ -1,11 +1,11 @@
 //! Any 2-D universe as cells of the plane, so that objects and parts can be looked for in it.
 
 use super::cells::{self, Cell};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// The cells from `start` up to, but without, `end`.
 #[derive(Clone, Copy)]

@@ -16,12 +16,12 @@ use super::statistics::{self, Statistics};
 use super::stepper::{Budget, Time};
 use super::watch::Watch;
 use super::{Fate, Kind};
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::rule::{Binary, Rule};
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::pattern::Pattern;
+use crate::model::rule::{Binary, Rule};
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
 const SAMPLES: usize = 1 << 15;

@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 
 use super::cells::Cell;
 use super::stepper::{Law, Stepper, Time, Window, scan};
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 pub(super) type Label = u32;
 

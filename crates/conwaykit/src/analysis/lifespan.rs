@@ -10,10 +10,10 @@ use super::contact::Traffic;
 use super::orbit::{self, Orbit};
 use super::stepper::{Budget, Time};
 use super::watch::Watch;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::universe::Simulation;
+use crate::engine::simulation::Simulation;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// The pattern in one generation.
 #[derive(Clone)]

@@ -6,11 +6,11 @@ use super::cells::{self, Cell};
 use super::flat::{Border, Flat};
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::rule::{Binary, Symmetry};
-use crate::universe::Universe;
+use crate::model::pattern::Pattern;
+use crate::model::rule::{Binary, Symmetry};
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 const MAX_HALO: u32 = 1000;
 /// The longest period of a part whose phases are tried.

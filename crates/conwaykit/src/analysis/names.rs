@@ -1,6 +1,6 @@
 //! The names by which the common objects of Life are known.
 
-use crate::rule::Rule;
+use crate::model::rule::Rule;
 
 /// Each name, as it is written within a sentence, and its apgcode.
 pub(crate) const NAMES: &[(&str, &str)] = &[

@@ -17,11 +17,12 @@ use super::orbit::Orbit;
 use super::parts::Parts;
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::plane::{Pattern, Rect};
-use crate::rule::Binary;
-use crate::universe::Universe;
+use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
+use crate::model::rule::Binary;
+use crate::model::universe::Universe;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// The longest period that is looked for.
 const LONGEST_PERIOD: Time = 1 << 12;

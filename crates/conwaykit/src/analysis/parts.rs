@@ -13,7 +13,7 @@ use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
 use super::stepper::{Budget, Stepper, Time};
-use crate::base::error::Result;
+use crate::runtime::error::Result;
 
 /// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
 const FIRST_SPAN: Time = 4;

@@ -11,12 +11,12 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::base::progress::Progress;
-use crate::plane::Pattern;
-use crate::plane::band::Band;
-use crate::universe::Simulation;
+use crate::engine::simulation::Simulation;
+use crate::model::pattern::Pattern;
+use crate::model::pattern::band::Band;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+use crate::runtime::progress::Progress;
 
 /// The most generations in a row that are remembered.
 const MAX_REMEMBERED: u64 = 1 << 20;

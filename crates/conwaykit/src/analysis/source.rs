@@ -16,7 +16,7 @@ use super::parts::{Parts, quarrelsome};
 use super::series::{Extent, Series};
 use super::split::Splitter;
 use super::stepper::{Budget, Stepper, Time};
-use crate::base::error::Result;
+use crate::runtime::error::Result;
 
 /// Objects this near to unsettled cells are always traced with them, in case they belong to the core.
 const LEAST_REACH: i64 = 32;

@@ -15,9 +15,9 @@ use super::cells::{self, Cell};
 use super::influence::{Crowding, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit};
 use super::stepper::{Budget, Stepper, Time};
-use crate::base::error::Result;
-use crate::base::progress::Progress;
-use crate::rule::Binary;
+use crate::model::rule::Binary;
+use crate::runtime::error::Result;
+use crate::runtime::progress::Progress;
 
 /// The most cells that a cycle may have in all its phases together.
 const MAX_CYCLE_CELLS: usize = 1 << 23;

@@ -2,11 +2,12 @@
 
 use num_traits::ToPrimitive;
 
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::grid::Grid;
-use crate::plane::Pattern;
-use crate::universe::{Simulation, Universe};
+use crate::engine::simulation::Simulation;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::model::universe::Universe;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// No figures are given for a longer period, or for more cells of a grid in all its generations.
 const MAX_PERIOD: u64 = 1 << 16;

@@ -5,9 +5,10 @@ use super::orbit;
 use super::parts::Parts;
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::plane::{Pattern, Rect};
+use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// Spaceships with longer periods than this hardly ever come out of a soup.
 const LONGEST_PERIOD: Time = 32;

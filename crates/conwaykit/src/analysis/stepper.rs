@@ -9,10 +9,10 @@ use std::array;
 use std::hint::select_unpredictable;
 
 use super::cells::Cell;
-use crate::base::error::Result;
-use crate::base::progress::Progress;
-use crate::plane::background::{backgrounds, tables};
-use crate::rule::{Binary, Table};
+use crate::model::pattern::background::{backgrounds, tables};
+use crate::model::rule::{Binary, Table};
+use crate::runtime::error::Result;
+use crate::runtime::progress::Progress;
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
 pub(crate) type Time = i64;

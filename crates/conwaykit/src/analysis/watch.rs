@@ -7,11 +7,11 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::stepper::Time;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::base::progress::Progress;
-use crate::plane::Pattern;
-use crate::universe::Simulation;
+use crate::engine::simulation::Simulation;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+use crate::runtime::progress::Progress;
 
 /// The generations between the first samples. Most ash then has a steady population.
 const FIRST_STRIDE: u64 = 4;

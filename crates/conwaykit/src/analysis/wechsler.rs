@@ -3,10 +3,10 @@
 //! The bounding box is cut into strips five rows high, joined by `z`. Each column of a strip is one
 //! digit in base 32, and `w`, `x` and `y` stand for runs of empty columns.
 
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::plane::{Canvas, Pattern};
-use crate::rule::Symmetry;
+use crate::model::pattern::{Canvas, Pattern};
+use crate::model::rule::Symmetry;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 const STRIP: i64 = 5;
 /// The shortest and the longest run that `y` and one more digit stand for.

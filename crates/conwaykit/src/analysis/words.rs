@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::Kind;
 use super::identity::{Identity, Seen};
 use super::names::name_of;
-use crate::rule::Rule;
+use crate::model::rule::Rule;
 
 /// A list names this many sorts of object, and then counts the rest.
 const MOST_LISTED: usize = 16;

@@ -11,7 +11,7 @@ use std::array;
 
 use super::compiler::Compiler;
 use super::{Code, Logic, Row, Word, add_product};
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// What machine code saves on a word, in the [`Compiler`]'s units of work.
 const WORK_A_WORD: usize = 16;
@@ -212,6 +212,6 @@ mod tests {
         let size = |table: &Table| Blocks::of(table, Compiler::new(table)).terms.len();
         assert_eq!(size(dice.any_rule().table()), 16);
         assert_eq!(size(dice.isotropic_rule().table()), 6);
-        assert_eq!(size("B13/S012V".parse::<crate::rule::Rule>().unwrap().table()), 1);
+        assert_eq!(size("B13/S012V".parse::<crate::model::rule::Rule>().unwrap().table()), 1);
     }
 }

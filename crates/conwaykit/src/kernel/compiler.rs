@@ -12,7 +12,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use super::Word;
 use super::machine::{Code, InstructionSet};
 use super::synthesis::Search;
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// The work after which each stage is due, and the attempts that it makes at a smaller circuit.
 /// A unit of work is about two nanoseconds that code could save.

@@ -6,7 +6,7 @@
 //! cell, which are written to memory and picked by address: half the gates of picking them by masks.
 
 use super::{Logic, Row, Word, add_product, add3, ternary_of_two};
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// A rule that counts the whole block, or else the hexagonal or the four orthogonal neighbours.
 #[derive(Clone, Copy, Debug)]

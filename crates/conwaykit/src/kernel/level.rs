@@ -9,7 +9,7 @@ use super::avx512::Avx512;
 use super::cpu::Vectors;
 #[cfg(target_arch = "x86_64")]
 use super::ice_lake::IceLake;
-use crate::base::options::Options;
+use crate::runtime::options::Options;
 
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug)]

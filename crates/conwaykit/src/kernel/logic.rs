@@ -10,7 +10,7 @@ use super::blocks::Blocks;
 use super::compiler::Compiler;
 use super::counts::Counts;
 use super::{Code, Word, add3};
-use crate::rule::{Binary, Table};
+use crate::model::rule::{Binary, Table};
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use std::arch::x86_64::{
 };
 use std::array;
 
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// For the cells above and then those of the middle row, west first, a bit for each setting of those below.
 #[derive(Clone, Debug)]

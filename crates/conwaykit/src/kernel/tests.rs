@@ -2,7 +2,7 @@
 
 use super::window::{self, Lines};
 use super::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
-use crate::rule::{Rule, Table};
+use crate::model::rule::{Rule, Table};
 use crate::testing::Dice;
 
 /// Rules of every kind: with and without symmetry, counting, heeding few cells, and trivial.

@@ -11,9 +11,9 @@ use super::scene::{self, Scene};
 use super::style::Window;
 use super::subject::{Subject, ash_box};
 use super::{ImageFormat, Style, gif};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::universe::Universe;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// A looping GIF of a run. It is written as it goes, so memory does not grow with the frames.
 ///

@@ -7,8 +7,8 @@ use super::colour::{DEAD, LINE, LIVE, Palette};
 use super::style::Style;
 use super::text::{Font, Text};
 use super::{ImageFormat, write_canvas};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 const MOST_COLUMNS: usize = 1000;
 /// The columns from one number on the axis to the next.

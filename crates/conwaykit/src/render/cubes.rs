@@ -11,10 +11,10 @@ use super::face::{Face, Point};
 use super::style::{Sizing, Style, Window};
 use super::subject::Subject;
 use super::table::{Room, Table};
-use crate::base::error::{Error, Result};
-use crate::grid::Grid;
-use crate::plane::Rect;
-use crate::universe::Universe;
+use crate::model::geometry::Rect;
+use crate::model::grid::Grid;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
 
 const COMFORTABLE_SIDE: usize = 640;
 const LARGEST_AUTOMATIC_CUBE: usize = 32;

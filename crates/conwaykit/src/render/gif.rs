@@ -11,9 +11,9 @@ use std::ops::Range;
 use super::canvas::Canvas;
 use super::colour::{LINE, Palette, UNCHANGED};
 use super::patch::Patch;
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::base::threads;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+use crate::runtime::threads;
 
 /// Enough work to be worth starting threads for.
 const BATCH_PIXELS: usize = 1 << 22;

@@ -7,11 +7,12 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::scene;
-use crate::base::error::{Error, Result};
-use crate::base::options::{Engine, Options};
-use crate::grid::Grid;
-use crate::plane::Rect;
-use crate::universe::{Simulation, Universe};
+use crate::engine::simulation::Simulation;
+use crate::model::geometry::Rect;
+use crate::model::grid::Grid;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::{Engine, Options};
 
 /// The most cells that are written, one byte each.
 const MOST_CELLS: u64 = 1 << 40;

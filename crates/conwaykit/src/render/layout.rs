@@ -14,11 +14,12 @@ use super::subject::Subject;
 use super::table::{Room, Table};
 use super::text::{Font, Text};
 use super::tints::ColourBy;
-use crate::base::error::{Error, Result};
-use crate::base::options::{Engine, Options};
-use crate::grid::{Grid, slice_size};
-use crate::rule::Rule;
-use crate::universe::{Simulation, Universe};
+use crate::engine::simulation::Simulation;
+use crate::model::grid::{Grid, slice_size};
+use crate::model::rule::Rule;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::{Engine, Options};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large.
 const COMFORTABLE_SIDE: usize = 500;

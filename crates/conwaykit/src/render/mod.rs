@@ -48,10 +48,10 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::base::error::{Error, Result};
-use crate::base::file::format_extension;
-use crate::base::options::Options;
-use crate::universe::Universe;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::file::format_extension;
+use crate::runtime::options::Options;
 use canvas::Canvas;
 use colour::Palette;
 use layout::Layout;

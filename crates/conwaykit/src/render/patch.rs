@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use crate::plane::{Rect, View};
+use crate::model::geometry::{Rect, View};
 
 /// Some rows and columns of a canvas or of a view.
 #[derive(Clone, Debug, Default)]

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::canvas::Canvas;
 use super::colour::{self, Palette};
-use crate::base::error::{Error, Result};
-use crate::base::progress::Progress;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress::Progress;
 
 /// The keyword of the text that gives the side of a square in pixels, by which the picture is read back.
 pub(crate) const CELL_SIZE_KEYWORD: &str = "Cell size";

@@ -8,11 +8,12 @@ use super::layout::Layout;
 use super::patch::Patch;
 use super::style::Style;
 use super::tints::{ColourBy, LONGEST_MEMORY, Tints};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::base::progress::Progress;
-use crate::plane::Rect;
-use crate::universe::{Simulation, Universe};
+use crate::engine::simulation::Simulation;
+use crate::model::geometry::Rect;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+use crate::runtime::progress::Progress;
 
 /// A trail is drawn from every generation, so a longer one would never be finished.
 const LONGEST_TRAIL: u32 = 1_000_000_000;

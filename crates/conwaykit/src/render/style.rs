@@ -2,7 +2,7 @@
 
 use super::Colour;
 use super::tints::ColourBy;
-use crate::plane::Rect;
+use crate::model::geometry::Rect;
 
 /// The size, colours and window of a picture.
 ///

@@ -7,12 +7,12 @@ use super::colour::Colour;
 use super::states::state_colours;
 use super::style::{Style, Window};
 use crate::analysis::staying::staying_box;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::grid::slice_size;
-use crate::plane::{Rect, View};
-use crate::topology::{Edges, Topology};
-use crate::universe::Universe;
+use crate::model::geometry::{Rect, View};
+use crate::model::grid::slice_size;
+use crate::model::topology::{Edges, Topology};
+use crate::model::universe::Universe;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 pub(super) struct Subject {
     pub(super) window: Rect,

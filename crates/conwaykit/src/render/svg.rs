@@ -5,8 +5,8 @@ use std::io::Write;
 use super::canvas::Canvas;
 use super::colour::{DEAD, LINE, LIVE, Palette};
 use super::face::{Face, Point};
-use crate::base::error::Result;
-use crate::base::progress::Progress;
+use crate::runtime::error::Result;
+use crate::runtime::progress::Progress;
 
 /// XML parsers refuse very long attributes, so a path ends after this many runs.
 const RUNS_IN_A_PATH: usize = 10_000;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::canvas::Canvas;
 use super::colour::{self, DEAD, LINE};
 use super::patch::Patch;
-use crate::base::error::{Error, Result};
+use crate::runtime::error::{Error, Result};
 
 /// After this many generations a tint has stopped changing.
 pub(super) const LONGEST_MEMORY: u32 = 256;

@@ -8,11 +8,12 @@ use num_traits::Zero;
 
 use super::ImageFormat;
 use super::plot::{Plot, ratio};
-use crate::base::error::{Error, Result};
-use crate::base::file::format_extension;
-use crate::base::options::{Engine, Options};
-use crate::plane::Rect;
-use crate::universe::{Simulation, Universe};
+use crate::engine::simulation::Simulation;
+use crate::model::geometry::Rect;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::file::format_extension;
+use crate::runtime::options::{Engine, Options};
 
 /// What a [`Trace`] records at one generation.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::geometry::{Area, Group};
 use super::problem::{Case, Problem};
 use super::sweep::{Course, Sweep};
 use super::{Goal, Method};
-use crate::topology::Topology;
+use crate::model::topology::Topology;
 
 /// The time that all the scouts together get, where one attempt on the whole box gets 1.
 const SCOUTING: f64 = 1.5;

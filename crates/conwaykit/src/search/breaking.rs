@@ -9,7 +9,7 @@ use super::geometry::{Area, Point, Turn};
 use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
 use super::problem::{Case, Problem};
 use super::sweep::{Place, Sweep};
-use crate::topology::Topology;
+use crate::model::topology::Topology;
 
 /// Dropping an ordering, or its tail, only keeps more solutions, and past these limits they cost more than they save.
 const MOST_ORDERINGS: usize = 128;

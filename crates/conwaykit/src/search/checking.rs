@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::geometry::{Area, Point, Turn};
 use super::problem::Problem;
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::grid::Grid;
-use crate::topology::Topology;
+use crate::model::grid::Grid;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) use crate::rule::Symmetry as Turn;
+pub(super) use crate::model::rule::Symmetry as Turn;
 
 /// A cell's (x, y), counted from the top left cell of the box.
 pub(super) type Point = (i64, i64);

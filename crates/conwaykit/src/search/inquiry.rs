@@ -6,10 +6,10 @@ use super::outcome::Outcome;
 use super::problem::Problem;
 use super::shortlist::Shortlist;
 use super::{Method, Search, race};
-use crate::base::error::Result;
-use crate::base::options::Options;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
 
 pub(crate) struct Inquiry<'a> {
     search: &'a Search,

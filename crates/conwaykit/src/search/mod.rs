@@ -26,6 +26,7 @@ mod model;
 mod outcome;
 mod problem;
 mod race;
+pub mod riddle;
 #[cfg(feature = "sat")]
 mod sat;
 mod shortlist;
@@ -41,10 +42,10 @@ use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::base::error::{Error, Result};
-use crate::rule::Rule;
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
 
 pub(crate) use checking::cycles_like;
 pub(crate) use inquiry::Inquiry;

@@ -7,8 +7,8 @@ use super::geometry::{Area, Point, block};
 use super::problem::{Case, Problem};
 use super::solver::Pause;
 use super::sweep::{Place, Sweep};
-use crate::rule::Neighbourhood;
-use crate::topology::Topology;
+use crate::model::rule::Neighbourhood;
+use crate::model::topology::Topology;
 
 pub(super) type Var = u32;
 pub(super) type Pairs = Vec<(Var, Var)>;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::problem::Problem;
-use crate::base::error::Result;
-use crate::grid::Grid;
-use crate::plane::{Pattern, Rect};
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::geometry::Rect;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::Result;
 
 /// Whether there is such a pattern. It prints as `found`, `none` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

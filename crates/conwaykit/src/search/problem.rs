@@ -4,13 +4,13 @@ use num_bigint::BigInt;
 
 use super::geometry::{Area, Group, Point, Turn, block};
 use super::{Goal, Search, Sought};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::grid::{Grid, size_text};
-use crate::plane::Rect;
-use crate::rule::{Binary, Rule};
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::geometry::Rect;
+use crate::model::grid::{Grid, size_text};
+use crate::model::rule::{Binary, Rule};
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// The most cells in the box, over all its generations.
 const MAX_VARIABLES: u128 = 1 << 22;
@@ -57,7 +57,7 @@ impl Case {
 
 /// The rows and columns of a box that is small enough to search for so many generations.
 fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
-    let cells = crate::grid::cell_count(size)?;
+    let cells = crate::model::grid::cell_count(size)?;
     if cells as u128 * u128::from(generations) > MAX_VARIABLES {
         let size = size_text(size);
         return Err(Error::too_large(format!(

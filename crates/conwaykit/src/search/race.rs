@@ -13,11 +13,11 @@ use super::solver::{Halt, Pause, Solver};
 use super::sweep::Sweep;
 use super::workshop::Workshop;
 use super::{Goal, Method, Search};
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
-use crate::base::sync::lock;
-use crate::base::threads;
-use crate::grid::Grid;
+use crate::model::grid::Grid;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+use crate::runtime::sync::lock;
+use crate::runtime::threads;
 
 /// The least and the most seconds in a turn. Turns grow, as a SAT solver loses some ground at each pause.
 const TURN: (f64, f64) = (1e-3, 0.5);

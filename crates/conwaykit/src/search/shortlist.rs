@@ -8,9 +8,9 @@ use super::Goal;
 use super::checking::{Cells, cells_of, sorted};
 use super::outcome::Outcome;
 use super::problem::Problem;
-use crate::base::error::Result;
-use crate::grid::Grid;
-use crate::topology::Topology;
+use crate::model::grid::Grid;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
 
 pub(crate) struct Shortlist<'a> {
     problem: &'a Problem,

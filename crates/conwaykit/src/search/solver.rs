@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::geometry::Point;
-use crate::base::progress::Progress;
+use crate::runtime::progress::Progress;
 
 pub(super) trait Solver: Send {
     /// Looks for a pattern that it has not given before, with at most `most` cells. That bound never rises.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::geometry::{Area, Group};
-use crate::base::error::{Error, Result};
+use crate::runtime::error::{Error, Result};
 
 /// Each name with the groups of which a pattern must have one.
 const NAMED: [(&str, &[Group]); 12] = [

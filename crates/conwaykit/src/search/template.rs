@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::base::error::{Error, Result};
-use crate::base::progress::Progress;
-use crate::format;
+use crate::io::for_each_line;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress::Progress;
 
 /// The most cells in a template's rectangle.
 const MAX_CELLS: usize = 1 << 22;
@@ -29,7 +29,7 @@ impl Template {
     fn read(input: impl Read) -> Result<Self> {
         let mut template = Self { rows: Vec::new(), columns: 0 };
         let mut indentation = None;
-        format::for_each_line(input, &Progress::new(), |line| {
+        for_each_line(input, &Progress::new(), |line| {
             let row = line.trim_start();
             if row.starts_with(['!', '#']) || (row.is_empty() && template.rows.is_empty()) {
                 return Ok(());

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::base::error::ErrorKind;
-use crate::base::options::Options;
-use crate::census::Census;
-use crate::grid::Grid;
-use crate::patterns;
-use crate::plane::Pattern;
+use crate::api::patterns;
+use crate::jobs::census::Census;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::runtime::error::ErrorKind;
+use crate::runtime::options::Options;
 use crate::testing::{Dice, reference};
 
 const METHODS: &[Method] = if cfg!(feature = "sat") { &[Method::Backtrack, Method::Sat] } else { &[Method::Backtrack] };

@@ -13,8 +13,8 @@ use super::problem::{Case, Problem};
 use super::sat::{Encoding, Sat};
 use super::solver::{Halt, Pause, Solver};
 use super::sweep::Sweep;
-use crate::base::error::{Error, Result};
-use crate::base::options::Options;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// The solver of a case whose given cells contradict each other.
 struct Hopeless;

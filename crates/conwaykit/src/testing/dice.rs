@@ -1,7 +1,7 @@
 //! Seeded randomness for the unit tests.
 
-use crate::grid::Grid;
-use crate::rule::{Rule, Symmetry, Table};
+use crate::model::grid::Grid;
+use crate::model::rule::{Rule, Symmetry, Table};
 
 pub(crate) struct Dice(rand_mt::Mt64);
 

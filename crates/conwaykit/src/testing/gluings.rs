@@ -1,13 +1,14 @@
 //! The reference stepper and the engines share their idea of how edges are joined, so Golly judges them both.
 
 use super::reference;
-use crate::base::options::Options;
-use crate::format::{self, Overrides};
-use crate::grid::Grid;
+use crate::format;
+use crate::io::Overrides;
 use crate::kernel::Level;
-use crate::plane::Rect;
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::geometry::Rect;
+use crate::model::grid::Grid;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::options::Options;
 
 const FIXTURES: &str = include_str!("../../tests/data/gluings.txt");
 

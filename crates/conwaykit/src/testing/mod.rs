@@ -2,6 +2,7 @@
 
 mod dice;
 mod gluings;
+pub(crate) mod plane;
 pub(crate) mod reference;
 
 pub(crate) use dice::Dice;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::grid::Grid;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::grid::Grid;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 impl Grid {
     /// Every place, in row-major order.
     pub(crate) fn places(&self) -> impl Iterator<Item = Vec<usize>> {
-        (0..self.bits().len()).map(|index| crate::grid::place_of(self.size(), index))
+        (0..self.bits().len()).map(|index| crate::model::grid::place_of(self.size(), index))
     }
 
     /// Whether the cell seen at `offset` from `place` is alive. Each entry of `offset` is -1, 0 or 1.

@@ -1,9 +1,9 @@
 //! The cell-by-cell stepper for rules of many states or long range, and random rules and cells for it.
 
 use super::{Dice, reference};
-use crate::grid::Grid;
-use crate::rule::{Family, Generations, Larger, Marked, Rule, Shape, Table};
-use crate::topology::Topology;
+use crate::model::grid::Grid;
+use crate::model::rule::{Family, Generations, Larger, Marked, Rule, Shape, Table};
+use crate::model::topology::Topology;
 
 fn aged(cell: u8, lives: bool, states: u32) -> u8 {
     match cell {
@@ -39,7 +39,7 @@ fn larger(rule: &Larger, seen: impl Fn(i64, i64) -> u8) -> u8 {
 
 /// A finite grid one generation later, under any rule.
 pub(crate) fn step(grid: &Grid) -> Grid {
-    let (cells, size) = (grid.states(), crate::grid::slice_size(grid.size()));
+    let (cells, size) = (grid.states(), crate::model::grid::slice_size(grid.size()));
     let seen = |index: usize, down: i64, right: i64| {
         let place = grid.topology().seen_at(size, (index / size[1]) as i64 + down, (index % size[1]) as i64 + right);
         place.map_or(0, |[y, x]| cells[y * size[1] + x])

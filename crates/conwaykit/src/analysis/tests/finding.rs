@@ -2,11 +2,12 @@ use std::collections::BTreeSet;
 
 use super::{pattern, together};
 use crate::analysis::{Matching, Objects};
-use crate::base::options::Options;
-use crate::grid::Grid;
-use crate::plane::{Mirror, Pattern};
+use crate::model::geometry::Mirror;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::model::universe::Universe;
+use crate::runtime::options::Options;
 use crate::testing::Dice;
-use crate::universe::Universe;
 
 fn objects(cells: impl Into<Universe>) -> Objects {
     cells.into().objects(&Options::new()).unwrap()

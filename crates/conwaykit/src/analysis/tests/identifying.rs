@@ -1,10 +1,10 @@
 use super::{pattern, together};
 use crate::analysis::{Identity, Kind};
-use crate::base::options::Options;
-use crate::grid::Grid;
-use crate::plane::Pattern;
-use crate::topology::Topology;
-use crate::universe::Universe;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::options::Options;
 
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
 

@@ -5,10 +5,11 @@ mod identifying;
 mod settling;
 mod splitting;
 
-use crate::base::options::Options;
-use crate::format::{self, Overrides};
-use crate::plane::Pattern;
-use crate::universe::Universe;
+use crate::format;
+use crate::io::Overrides;
+use crate::model::pattern::Pattern;
+use crate::model::universe::Universe;
+use crate::runtime::options::Options;
 
 /// A pattern from its RLE, its apgcode or its built-in name.
 fn pattern(text: &str) -> Pattern {

@@ -5,9 +5,9 @@ use crate::analysis::ash::{Ash, settle};
 use crate::analysis::names::NAMES;
 use crate::analysis::split::Splitter;
 use crate::analysis::{cells, orbit};
-use crate::base::options::Options;
-use crate::plane::Pattern;
-use crate::rule::Rule;
+use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
+use crate::runtime::options::Options;
 use crate::testing::{Dice, reference};
 
 fn settled(start: &Pattern, limit: u64) -> Option<Ash> {

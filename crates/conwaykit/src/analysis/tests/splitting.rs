@@ -3,8 +3,9 @@ use crate::analysis::contact::first_contact;
 use crate::analysis::names::NAMES;
 use crate::analysis::orbit::{self, Orbit};
 use crate::analysis::split::Splitter;
-use crate::plane::{Mirror, Pattern};
-use crate::rule::Rule;
+use crate::model::geometry::Mirror;
+use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
 
 fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
     splitter.split(&group.coordinates().unwrap().collect::<Vec<_>>(), 0, 100)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::rule::{Flat, Marked, RuleTable, Table, Tree};
+use crate::model::rule::{Flat, Marked, RuleTable, Table, Tree};
 
 #[derive(Clone)]
 pub(crate) enum Adjacent {

@@ -8,7 +8,7 @@ mod ranged;
 use std::sync::Arc;
 
 use super::Level;
-use crate::rule::{Family, Rule};
+use crate::model::rule::{Family, Rule};
 pub(crate) use adjacent::Adjacent;
 use ranged::Ranged;
 

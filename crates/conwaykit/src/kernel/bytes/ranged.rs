@@ -17,7 +17,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use crate::kernel::fading::faded;
 use crate::kernel::{Level, dispatch, prefetch};
-use crate::rule::{Larger, Shape};
+use crate::model::rule::{Larger, Shape};
 
 /// Up to this range an edge fits an `i8`, and a total a `u16`.
 pub(super) const SHORT_RANGE: usize = 63;

@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// A bit for each of the 512 blocks, numbered as in a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ mod starts;
 
 use rand_mt::Mt64;
 
-use crate::rule::Table;
+use crate::model::rule::Table;
 pub(super) use blocks::BlockSet;
 pub(super) use network::{CELLS, Gates, Network};
 use starts::Start;
@@ -84,7 +84,7 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rule::Rule;
+    use crate::model::rule::Rule;
     use crate::testing::Dice;
 
     #[test]

@@ -9,11 +9,12 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::base::error::ErrorKind;
-use crate::grid::Grid;
-use crate::plane::{Pattern, Rect};
+use crate::model::geometry::Rect;
+use crate::model::grid::Grid;
+use crate::model::pattern::Pattern;
+use crate::model::topology::{Edges, Topology};
+use crate::runtime::error::ErrorKind;
 use crate::testing::{Dice, reference};
-use crate::topology::{Edges, Topology};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const BLACK: u8 = 0;

@@ -3,7 +3,7 @@
 //! A step has ten cells, each unknown, dead or alive, so what is known of it is a number of ten digits in base 3.
 //! One look-up then says whether the step is impossible or names a cell that it forces, under any rule.
 
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// The digit of a cell.
 pub(super) const UNKNOWN: u8 = 0;

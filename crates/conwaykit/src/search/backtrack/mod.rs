@@ -14,7 +14,7 @@ use super::budget::Lease;
 use super::model::{Model, Pairs, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Pause, Solver};
-use crate::base::sync::lock;
+use crate::runtime::sync::lock;
 use board::{Board, Wiring};
 pub(super) use implications::Implications;
 use implications::{OFF, ON, UNKNOWN};

@@ -10,7 +10,7 @@ use super::budget::Lease;
 use super::model::{Model, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Pause, Solver};
-use crate::rule::Table;
+use crate::model::rule::Table;
 use formula::{Count, Formula, alive};
 use primes::Cube;
 

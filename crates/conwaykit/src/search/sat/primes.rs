@@ -4,7 +4,7 @@
 //! range of such numbers; if all the blocks in a cube have the same next state, that is a clause. The cubes that
 //! cannot be widened give clauses from which unit propagation draws all that follows from the groups' counts.
 
-use crate::rule::Table;
+use crate::model::rule::Table;
 
 /// Blocks whose counts lie in `ranges` make their centre `next`.
 pub(super) struct Cube {

@@ -1,0 +1,4 @@
+//! The methods that reach from a value to the engines and the questions above it.
+
+mod pattern;
+pub mod patterns;

@@ -1,0 +1,168 @@
+//! Advancing a grid, with a jump ahead once it is seen to repeat.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::dense::{Dense, Meter, Rows};
+use crate::model::grid::Grid;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+
+/// The most cells for which a spare copy is kept to spot a cycle.
+const MOST_WATCHED_CELLS: usize = 1 << 27;
+/// A run of so many cell updates could never finish, so finding a cycle soon is all that counts.
+const HOPELESS: f64 = 1e15;
+
+impl Grid {
+    /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.
+    ///
+    /// # Panics
+    /// If the machine runs out of memory, or a rule of a longer range than 1 meets twisted edges.
+    #[must_use]
+    pub fn evolve(&self, generations: u64) -> Self {
+        let mut grid = self.clone();
+        grid.advance(generations, &Options::new().with_memory(u64::MAX)).unwrap_or_else(|error| panic!("{error}"));
+        grid
+    }
+
+    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
+    ///
+    /// A long run of a small grid jumps ahead once the grid repeats.
+    ///
+    /// ```
+    /// use conwaykit::{Grid, Options};
+    ///
+    /// let mut grid = Grid::random(&[30, 30], 42)?;
+    /// grid.advance(10u64.pow(18), &Options::new())?;
+    /// assert_eq!(grid.evolve(1), grid);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
+        let generations = generations.into();
+        if generations.is_zero() {
+            return Ok(());
+        }
+        let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+        if let Some(rule) = self.rule.as_binary()
+            && let Some(rows) = Rows::suiting(&self.size, self.topology, within_reach)
+        {
+            rows.advance(self.bits.words_mut(), rule.table(), within_reach, options)?;
+            self.generation += generations;
+            return Ok(());
+        }
+        let mut dense = Dense::new(self, within_reach, 1, options)?;
+        let outcome = run(&mut dense, self.bits.len(), &generations, &mut self.generation, options);
+        dense.export_to(self);
+        outcome
+    }
+}
+
+/// Advances a grid of so many cells, and adds the generations that it gets through to `generation`.
+pub(crate) fn run(
+    dense: &mut Dense,
+    cells: usize,
+    generations: &BigUint,
+    generation: &mut BigUint,
+    options: &Options,
+) -> Result<()> {
+    let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+    // Watching is a luxury, which a tight memory budget may not allow.
+    let stride = watching_stride(cells, within_reach).filter(|_| dense.has_room_for_a_duplicate(options));
+    options.progress().begin("advancing");
+    dense.restart_count();
+    let outcome =
+        run_watching(dense, generations, stride, Meter { progress: options.progress(), total: within_reach as f64 });
+    match outcome {
+        Ok(()) => *generation += generations,
+        Err(_) => *generation += dense.elapsed(),
+    }
+    outcome
+}
+
+/// The generations between looks for a repeat, if the run is long enough for the grid to settle.
+fn watching_stride(cells: usize, generations: u64) -> Option<u64> {
+    let is_long = generations >= (cells as u64 / 4).clamp(1 << 10, 1 << 18);
+    // The common periods divide these, and a large grid needs whole passes between looks.
+    let stride = if cells < 1 << 20 { 24 } else { 960 };
+    let is_hopeless = cells as f64 * generations as f64 > HOPELESS && cells < 1 << 20;
+    (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless { 1 } else { stride })
+}
+
+fn run_watching(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
+    let lap = match stride {
+        Some(stride) => dense.find_cycle(stride, generations.to_u64().unwrap_or(u64::MAX), meter)?,
+        None => None,
+    };
+    let mut left = generations - dense.elapsed();
+    if let Some(lap) = lap {
+        left %= lap;
+    }
+    // Only a run that outlasts the machine has more left than this.
+    dense.run(left.to_u64().unwrap_or(u64::MAX), meter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::error::ErrorKind;
+    use crate::runtime::progress::Progress;
+    use crate::testing::{Dice, reference};
+
+    #[test]
+    fn a_jump_lands_where_stepping_would() {
+        let mut dice = Dice::new(1);
+        for size in [&[4, 7][..], &[5, 5], &[9, 8], &[3, 30], &[3, 2, 3], &[11]] {
+            for _ in 0..6 {
+                let rule = if size.len() == 2 {
+                    crate::model::rule::Rule::life()
+                } else {
+                    dice.totalistic_rule(3usize.pow(size.len() as u32) - 1)
+                };
+                let mut run = vec![dice.soup(size).with_rule(rule).unwrap()];
+                let transient = loop {
+                    let next = reference::step(&run[run.len() - 1]);
+                    if let Some(transient) = run.iter().position(|earlier| *earlier == next) {
+                        break transient;
+                    }
+                    run.push(next);
+                };
+                for generations in
+                    [BigUint::from(5003u32), BigUint::from(10u64.pow(18) + 1), BigUint::from(7u8).pow(99)]
+                {
+                    let mut grid = run[0].clone();
+                    grid.advance(generations.clone(), &Options::new()).unwrap();
+                    let phase = ((&generations - transient) % (run.len() - transient)).to_usize().unwrap();
+                    assert_eq!((&grid, grid.generation()), (&run[transient + phase], &generations));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_interrupted_run_stops_at_a_whole_generation() {
+        let start = Grid::random(&[200, 300], 1).unwrap().with_rule("B2/S".parse().unwrap()).unwrap();
+        let (mut grid, progress) = (start.clone(), Progress::new());
+        let stopped = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while progress.fraction().is_none_or(|fraction| fraction == 0.0) {
+                    std::thread::yield_now();
+                }
+                progress.cancel();
+            });
+            grid.advance(1u64 << 32, &Options::new().with_progress(progress.clone()))
+        });
+        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+        assert!(grid != start && grid == start.evolve(grid.generation().to_u64().unwrap()));
+    }
+
+    #[test]
+    fn a_grid_over_the_memory_budget_is_refused_untouched() {
+        let mut grid = Grid::random(&[1000, 1000], 1).unwrap();
+        // One generation is taken in place, and needs little more than the grid's 125,000 bytes.
+        for (generations, budget) in [(10u8, 200_000), (1, 130_000)] {
+            let refusal = grid.advance(generations, &Options::new().with_memory(budget)).unwrap_err();
+            assert_eq!(refusal.kind(), ErrorKind::TooLarge);
+        }
+        assert!(grid == Grid::random(&[1000, 1000], 1).unwrap());
+    }
+}

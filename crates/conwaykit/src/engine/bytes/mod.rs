@@ -1,0 +1,3 @@
+//! The engines for cells of one byte each.
+
+pub(crate) mod patches;

@@ -1,0 +1,257 @@
+//! The plane as patches of one byte a cell, for the rules that tiles of bits cannot run.
+//!
+//! Space is cut into squares, and each keeps the smallest rectangle that holds its cells. In every generation the
+//! rectangles are grown by the rule's range, which gives the part of each square that must be worked out.
+
+use std::time::Instant;
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use crate::kernel::ByteKernel;
+use crate::model::geometry::Rect;
+use crate::model::grid::states::weight_of;
+use crate::model::pattern::Pattern;
+use crate::model::pattern::planes::StateCanvas;
+use crate::model::topology::Topology;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+use crate::runtime::progress::fraction;
+use crate::runtime::threads;
+
+/// The fewest cells of a generation that repay a thread.
+const CELLS_A_THREAD: usize = 1 << 19;
+/// About what a patch takes beside its cells.
+const BYTES_A_PATCH: usize = 256;
+/// The side of the blocks in which a pattern hands over its cells.
+const BLOCK: usize = 64;
+
+/// The cells from the (x, y) of `start` up to, but without, that of `end`.
+#[derive(Clone, Copy)]
+struct Area {
+    start: [i64; 2],
+    end: [i64; 2],
+}
+
+impl Area {
+    fn square(place: [i64; 2], side: i64) -> Self {
+        Self { start: place.map(|at| at * side), end: place.map(|at| (at + 1) * side) }
+    }
+
+    fn grown(self, by: i64) -> Self {
+        Self { start: self.start.map(|at| at - by), end: self.end.map(|at| at + by) }
+    }
+
+    fn within(self, other: Self) -> Self {
+        let start = [0, 1].map(|axis| self.start[axis].max(other.start[axis]));
+        Self { start, end: [0, 1].map(|axis| self.end[axis].min(other.end[axis]).max(start[axis])) }
+    }
+
+    fn hull(self, other: Self) -> Self {
+        let start = [0, 1].map(|axis| self.start[axis].min(other.start[axis]));
+        Self { start, end: [0, 1].map(|axis| self.end[axis].max(other.end[axis])) }
+    }
+
+    fn width(self) -> usize {
+        (self.end[0] - self.start[0]) as usize
+    }
+
+    fn cells(self) -> usize {
+        self.width() * (self.end[1] - self.start[1]) as usize
+    }
+
+    /// Where each row of `part` lies among this area's cells.
+    fn rows_of(self, part: Self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        (part.start[1]..part.end[1]).filter(move |_| part.width() > 0).map(move |y| {
+            let start = (y - self.start[1]) as usize * self.width() + (part.start[0] - self.start[0]) as usize;
+            start..start + part.width()
+        })
+    }
+}
+
+struct Patch {
+    area: Area,
+    cells: Vec<u8>,
+}
+
+impl Patch {
+    /// The live cells within `part` of a window, if there are any.
+    fn cut_from(window: &[u8], area: Area, part: Area) -> Option<Self> {
+        let (mut any_row, mut rows) = (vec![0; part.width()], None);
+        for (y, row) in (part.start[1]..).zip(area.rows_of(part)) {
+            let mut any_cell = 0;
+            for (any, cell) in any_row.iter_mut().zip(&window[row]) {
+                (*any, any_cell) = (*any | cell, any_cell | cell);
+            }
+            if any_cell != 0 {
+                rows.get_or_insert([y; 2])[1] = y + 1;
+            }
+        }
+        let [top, bottom] = rows?;
+        let left = part.start[0] + any_row.iter().position(|&any| any != 0)? as i64;
+        let right = part.start[0] + any_row.iter().rposition(|&any| any != 0)? as i64 + 1;
+        let tight = Area { start: [left, top], end: [right, bottom] };
+        let mut cells = Vec::with_capacity(tight.cells());
+        area.rows_of(tight).for_each(|row| cells.extend_from_slice(&window[row]));
+        Some(Self { area: tight, cells })
+    }
+}
+
+/// The side of a square. Its rim is read for nothing, so the longer the range is, the larger it is.
+fn side_for(range: usize) -> i64 {
+    if range == 1 { 128 } else { (8 * range as i64).clamp(256, 2048) }
+}
+
+/// The part of a square that is to be worked out, and the patches that bear on it.
+type Task = (Area, Vec<usize>);
+
+pub(crate) struct Patches {
+    patches: Vec<Patch>,
+    kernel: ByteKernel,
+    /// The (x, y) from which areas are counted.
+    origin: [BigInt; 2],
+    /// The rule, with no cells.
+    setting: Pattern,
+    generation: BigUint,
+}
+
+impl Patches {
+    /// Loads a pattern whose rule has no birth in empty space.
+    pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+        if pattern.topology() != Topology::Plane {
+            let rule = pattern.rule();
+            return Err(Error::unsupported(format!("{rule} runs on a plain torus, in a box or on the plane")));
+        }
+        let bounds = pattern.bounding_box().unwrap_or_default();
+        if (&bounds.width).max(&bounds.height).bits() > 61 {
+            return Err(Error::too_large("under this rule and engine, a pattern may span at most 2^61 cells"));
+        }
+        options.check_memory(u128::from(pattern.block_count()) * (BLOCK * BLOCK) as u128, "the pattern")?;
+        // A small pattern is best off in the middle of a square.
+        let half = side_for(pattern.rule().range()) / 2;
+        let (origin, mut blocks) = (bounds.middle().map(|middle| middle - half), HashMap::new());
+        for (plane, tree) in pattern.trees().enumerate() {
+            for (x, y, rows) in tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {
+                options.progress().check()?;
+                let cells = blocks.entry([x, y]).or_insert_with(|| vec![0; BLOCK * BLOCK]);
+                for (cells, row) in cells.chunks_mut(BLOCK).zip(rows).filter(|(_, row)| *row != 0) {
+                    (0..).zip(cells).for_each(|(x, cell)| *cell ^= (row >> x & 1) as u8 * weight_of(plane));
+                }
+            }
+        }
+        let patch = |(place, cells): ([i64; 2], Vec<u8>)| {
+            let area = Area::square(place, BLOCK as i64);
+            Patch::cut_from(&cells, area, area)
+        };
+        Ok(Self {
+            patches: blocks.into_iter().filter_map(patch).collect(),
+            kernel: ByteKernel::new(pattern.rule(), options.level()),
+            origin,
+            setting: pattern.with_cells_of(&Pattern::new()),
+            generation: pattern.generation().clone(),
+        })
+    }
+
+    pub(crate) fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The cells that are stored, dead ones included.
+    pub(crate) fn stored_cells(&self) -> usize {
+        self.patches.iter().map(|patch| patch.cells.len()).sum()
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        self.patches.iter().map(|patch| patch.cells.iter().filter(|&&state| state != 0).count() as u64).sum()
+    }
+
+    pub(crate) fn bounding_box(&self) -> Option<Rect> {
+        let Area { start, end } = self.patches.iter().map(|patch| patch.area).reduce(Area::hull)?;
+        let [start, end] = [start, end].map(|corner| [0, 1].map(|axis| &self.origin[axis] + corner[axis]));
+        Some(Rect::between(start, end))
+    }
+
+    /// Advances to generation `target`, or stops with no error after a generation that passes the deadline.
+    pub(crate) fn advance_until(
+        &mut self,
+        target: &BigUint,
+        options: &Options,
+        deadline: Option<Instant>,
+    ) -> Result<()> {
+        let start = self.generation.clone();
+        while self.generation < *target {
+            if self.patches.is_empty() {
+                self.generation = target.clone();
+                break;
+            }
+            self.patches = self.next_patches(options)?;
+            self.generation += 1u8;
+            options.progress().set_fraction(fraction(&start, &self.generation, target));
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn range(&self) -> i64 {
+        self.setting.rule().range() as i64
+    }
+
+    fn tasks(&self) -> Vec<Task> {
+        let side = side_for(self.setting.rule().range());
+        let mut tasks: HashMap<[i64; 2], Task> = HashMap::new();
+        for (index, patch) in self.patches.iter().enumerate() {
+            let reach = patch.area.grown(self.range());
+            let [columns, rows] =
+                [0, 1].map(|axis| reach.start[axis].div_euclid(side)..=(reach.end[axis] - 1).div_euclid(side));
+            for place in rows.flat_map(|y| columns.clone().map(move |x| [x, y])) {
+                let part = reach.within(Area::square(place, side));
+                let (area, sources) = tasks.entry(place).or_insert((part, Vec::new()));
+                *area = area.hull(part);
+                sources.push(index);
+            }
+        }
+        tasks.into_values().collect()
+    }
+
+    fn next_patches(&mut self, options: &Options) -> Result<Vec<Patch>> {
+        let (tasks, range) = (self.tasks(), self.range());
+        let cells: usize = tasks.iter().map(|(area, _)| area.grown(range).cells()).sum();
+        options.check_memory((self.stored_cells() + cells + BYTES_A_PATCH * tasks.len()) as u128, "the pattern")?;
+        let share = tasks.len().div_ceil((cells / CELLS_A_THREAD).clamp(1, options.threads()));
+        let mut others: Vec<_> = (1..tasks.len().div_ceil(share)).map(|_| self.kernel.clone()).collect();
+        let kernels = std::iter::once(&mut self.kernel).chain(&mut others);
+        let shares = threads::each(kernels.zip(tasks.chunks(share)), |(kernel, tasks)| {
+            let (mut window, mut patches) = (Vec::new(), Vec::new());
+            for (part, sources) in tasks {
+                options.progress().check()?;
+                let area = part.grown(range);
+                window.clear();
+                window.resize(area.cells(), 0);
+                for source in sources.iter().map(|&index| &self.patches[index]) {
+                    let shared = source.area.within(area);
+                    for (to, from) in area.rows_of(shared).zip(source.area.rows_of(shared)) {
+                        window[to].copy_from_slice(&source.cells[from]);
+                    }
+                }
+                kernel.step(&mut window, area.width());
+                patches.extend(Patch::cut_from(&window, area, *part));
+            }
+            Ok(patches)
+        });
+        Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// A copy of the cells.
+    pub(crate) fn pattern(&self) -> Result<Pattern> {
+        let mut canvas = StateCanvas::new(&Options::new());
+        for Patch { area, cells } in &self.patches {
+            for (y, row) in (area.start[1]..).zip(cells.chunks(area.width())) {
+                canvas.add_row(area.start[0], y, row)?;
+            }
+        }
+        let cells = canvas.finish()?.with_each(|tree| tree.shifted(&self.origin));
+        Ok(self.setting.with_cells_of(&cells).with_generation(self.generation.clone()))
+    }
+}

@@ -1,0 +1,102 @@
+//! One generation of a 2-D grid, a line at a time.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::ring::Ring;
+use super::seam::Seam;
+use crate::kernel::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
+use crate::model::rule::Table;
+
+#[derive(Clone)]
+pub(super) struct Lines {
+    level: Level,
+    circuit: Circuit,
+    seam: Seam,
+}
+
+impl Lines {
+    pub(super) fn new(layout: &Layout, table: &Table) -> Self {
+        // The logic takes lines for columns, so where they are rows it gets the rule transposed.
+        let transposed = |block: usize| (0..9).map(|cell| (block >> cell & 1) << (cell % 3 * 3 + cell / 3)).sum();
+        let circuit = match Circuit::new(table) {
+            life @ Circuit::Life(_) => life,
+            circuit if layout.order[1] < layout.order[0] => circuit,
+            _ => Circuit::new(&Table::from_fn(|block| table.get(transposed(block)))),
+        };
+        Self { level: layout.level, circuit, seam: Seam::new(&layout.axes[layout.order[1]], layout.level.lanes()) }
+    }
+
+    /// Fills in the ends of lines that have just been imported.
+    pub(super) fn prepare(&self, ring: &mut Ring) {
+        let lanes = self.level.lanes();
+        dispatch!(self.level, cpu => {
+            for slot in 0..ring.len() {
+                self.seam.join(cpu, ring.slab_mut(slot), lanes);
+            }
+        });
+    }
+
+    pub(super) fn step(&self, ring: &mut Ring, slots: Range<isize>) {
+        if !matches!(self.circuit, Circuit::Life(_))
+            && dispatch!(self.level, cpu => self.step_by_code(cpu, ring, &slots))
+        {
+            return;
+        }
+        with_logic!(&self.circuit, logic => dispatch!(self.level, cpu => step(cpu, logic, &self.seam, ring, slots)));
+    }
+
+    /// Does nothing, and says so, unless the rule has machine code.
+    #[inline(always)]
+    fn step_by_code<C: Cpu>(&self, cpu: C, ring: &mut Ring, slots: &Range<isize>) -> bool {
+        let words = slots.len() * ring.slab(0).len() / C::LANES;
+        let Some(code) = self.circuit.code::<C::Word>(words) else { return false };
+        ring.sweep(
+            slots.clone(),
+            #[inline(always)]
+            |west, centre, east| {
+                code.step_column(cpu.splat(0), west, centre, east);
+                self.seam.join(cpu, west, C::LANES);
+            },
+        );
+        true
+    }
+}
+
+#[inline(always)]
+fn step<C: Cpu>(cpu: C, logic: impl Logic, seam: &Seam, ring: &mut Ring, slots: Range<isize>) {
+    ring.sweep(
+        slots,
+        #[inline(always)]
+        |west, centre, east| {
+            step_line(cpu, logic, west, centre, east);
+            seam.join(cpu, west, C::LANES);
+        },
+    );
+}
+
+/// Overwrites `west` with the next state of `centre`. Each row is read before its cell is written.
+#[inline(always)]
+fn step_line<C: Cpu>(cpu: C, logic: impl Logic, west: &mut [u64], centre: &[u64], east: &[u64]) {
+    let pair = 2 * C::LANES;
+    let [mut a, mut b] = two_rows(cpu, west, centre, east);
+    let (first, west) = west.split_at_mut(pair);
+    let mut behind = &mut first[C::LANES..];
+    let ahead = centre[pair..].chunks_exact(pair).zip(east[pair..].chunks_exact(pair));
+    for (west, (centre, east)) in west.chunks_exact_mut(pair).zip(ahead) {
+        let [c, d] = two_rows(cpu, west, centre, east);
+        let [next_b, next_c] = logic.next_two([a, b, c, d]);
+        next_b.store(behind);
+        next_c.store(west);
+        (a, b, behind) = (c, d, &mut west[C::LANES..]);
+    }
+}
+
+#[inline(always)]
+fn two_rows<C: Cpu>(cpu: C, west: &[u64], centre: &[u64], east: &[u64]) -> [Row<C::Word>; 2] {
+    let next = C::LANES;
+    [
+        Row::new(cpu.load(west), cpu.load(centre), cpu.load(east)),
+        Row::new(cpu.load(&west[next..]), cpu.load(&centre[next..]), cpu.load(&east[next..])),
+    ]
+}

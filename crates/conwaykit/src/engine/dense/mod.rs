@@ -1,0 +1,237 @@
+//! The dense engine: every cell of a finite grid, every generation. A two-state cell is one bit.
+
+mod convert;
+mod counting;
+mod fading;
+mod layout;
+mod lines;
+mod looks;
+mod padded;
+mod ring;
+mod rows;
+mod seam;
+mod segment;
+mod sliced;
+mod stacked;
+#[cfg(test)]
+mod tests;
+mod tiny;
+mod totals;
+mod twist;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::model::grid::Grid;
+use crate::model::rule::Family;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+use crate::runtime::progress::Progress;
+use fading::Fading;
+use padded::Padded;
+pub(crate) use rows::Rows;
+use sliced::{Plan, Sliced};
+pub(crate) use stacked::Chosen;
+use tiny::Tiny;
+
+/// The sizes at which the engine changes its ways. Tests lower them, to reach every way on small grids.
+#[derive(Clone, Copy, Debug)]
+struct Tuning {
+    /// The fewest 2-D cells that repay a thread.
+    cells_a_thread: usize,
+    /// The slabs that a segment needs for each generation of a pass, since its ends are computed twice.
+    slabs_a_generation: usize,
+    /// The most cells that a pass may compute, as it cannot be interrupted.
+    pass_cells: usize,
+    /// The fewest cells at which a thin grid is stored compactly rather than for speed.
+    thin_cells: usize,
+    /// How many times as long as the other edges a twisted one must be, to be copied as a line of bits.
+    long_edge: usize,
+}
+
+impl Tuning {
+    const MEASURED: Self = Self {
+        cells_a_thread: 1 << 22,
+        slabs_a_generation: 32,
+        pass_cells: 1 << 36,
+        thin_cells: 1 << 26,
+        long_edge: 16,
+    };
+    const MAX_DEPTH: usize = 64;
+}
+
+/// A grid's cells in the form in which they are advanced.
+pub(crate) struct Dense {
+    form: Form,
+    /// The generations computed since the cells were taken from their grid, or the count was restarted.
+    elapsed: u64,
+}
+
+enum Form {
+    Tiny(Tiny),
+    Sliced(Sliced),
+    Fading(Fading),
+    Padded(Padded),
+}
+
+/// Where a run reports its progress, as a share of `total` generations.
+#[derive(Clone, Copy)]
+pub(crate) struct Meter<'a> {
+    pub(crate) progress: &'a Progress,
+    pub(crate) total: f64,
+}
+
+impl Dense {
+    /// Gets ready for about so many generations, in as many as `copies` duplicates at once.
+    pub(crate) fn new(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Self> {
+        let form = match grid.rule().family() {
+            Family::Binary(rule) => match Tiny::new(grid, rule) {
+                Some(tiny) => Form::Tiny(tiny),
+                None => {
+                    let plan = Plan::new(grid, rule, generations, copies, Tuning::MEASURED, options)?;
+                    return Self::sliced(plan, grid.bits().words());
+                }
+            },
+            Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
+            Family::Larger(_) | Family::Marked(_) | Family::Table(_) => {
+                Form::Padded(Padded::new(grid, copies, options)?)
+            }
+        };
+        Ok(Self { form, elapsed: 0 })
+    }
+
+    /// As many separate tori or boxes like `grid` as a vector has bits, from their cells end to end.
+    pub(crate) fn stack(grid: &Grid, cells: &[u64], options: &Options) -> Result<Self> {
+        Self::sliced(Plan::stack(grid, options)?, cells)
+    }
+
+    fn sliced(plan: Plan, cells: &[u64]) -> Result<Self> {
+        Ok(Self { form: Form::Sliced(Sliced::new(Arc::new(plan), cells)?), elapsed: 0 })
+    }
+
+    pub(crate) fn duplicate(&self) -> Result<Self> {
+        let form = match &self.form {
+            Form::Tiny(tiny) => Form::Tiny(tiny.clone()),
+            Form::Sliced(sliced) => Form::Sliced(sliced.duplicate()?),
+            Form::Fading(fading) => Form::Fading(fading.duplicate()?),
+            Form::Padded(padded) => Form::Padded(padded.duplicate()?),
+        };
+        Ok(Self { form, elapsed: self.elapsed })
+    }
+
+    pub(crate) fn elapsed(&self) -> u64 {
+        self.elapsed
+    }
+
+    pub(crate) fn restart_count(&mut self) {
+        self.elapsed = 0;
+    }
+
+    pub(crate) fn has_room_for_a_duplicate(&self, options: &Options) -> bool {
+        let bytes = match &self.form {
+            Form::Tiny(_) => return true,
+            Form::Sliced(sliced) => sliced.bytes_with_a_duplicate(),
+            Form::Fading(fading) => fading.bytes_with_a_duplicate(),
+            Form::Padded(padded) => padded.bytes_with_a_duplicate(),
+        };
+        options.check_memory(bytes, "a duplicate").is_ok()
+    }
+
+    /// Advances so many generations, unless it is interrupted after fewer.
+    pub(crate) fn run(&mut self, generations: u64, meter: Meter<'_>) -> Result<()> {
+        let stint = match &self.form {
+            Form::Tiny(_) => 1 << 18,
+            Form::Sliced(sliced) => sliced.stint(),
+            Form::Fading(fading) => fading.stint(),
+            Form::Padded(padded) => padded.stint(),
+        };
+        let mut left = generations;
+        while left > 0 {
+            meter.progress.check()?;
+            meter.progress.set_fraction(self.elapsed as f64 / meter.total);
+            self.advance(left.min(stint));
+            left -= left.min(stint);
+        }
+        Ok(())
+    }
+
+    /// Advances `stride` generations at a time, at most `strides` times, until the cells are as they
+    /// were. If that happens, it gives the generations that it took.
+    pub(crate) fn lap(&mut self, stride: u64, strides: u64, meter: Meter<'_>) -> Result<Option<u64>> {
+        let start = self.duplicate()?;
+        for _ in 0..strides {
+            self.run(stride, meter)?;
+            if self.has_cells_of(&start) {
+                return Ok(Some(self.elapsed - start.elapsed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Brent's method: laps of doubling length, until one closes or `until` generations have elapsed.
+    pub(crate) fn find_cycle(&mut self, stride: u64, until: u64, meter: Meter<'_>) -> Result<Option<u64>> {
+        loop {
+            let strides = (self.elapsed / stride).max(32).min((until - self.elapsed) / stride);
+            if strides == 0 {
+                return Ok(None);
+            }
+            if let Some(lap) = self.lap(stride, strides, meter)? {
+                return Ok(Some(lap));
+            }
+        }
+    }
+
+    fn advance(&mut self, generations: u64) {
+        match &mut self.form {
+            Form::Tiny(tiny) => tiny.advance(generations),
+            Form::Sliced(sliced) => sliced.advance(generations),
+            Form::Fading(fading) => fading.advance(generations),
+            Form::Padded(padded) => padded.advance(generations),
+        }
+        self.elapsed += generations;
+    }
+
+    /// Whether `other`, which was made in the same way, has the same cells.
+    pub(crate) fn has_cells_of(&mut self, other: &Self) -> bool {
+        match (&mut self.form, &other.form) {
+            (Form::Tiny(tiny), Form::Tiny(other)) => tiny.cells == other.cells,
+            (Form::Sliced(sliced), Form::Sliced(other)) => sliced.has_cells_of(other),
+            (Form::Fading(fading), Form::Fading(other)) => fading.has_cells_of(other),
+            (Form::Padded(padded), Form::Padded(other)) => padded.has_cells_of(other),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        match &self.form {
+            Form::Tiny(tiny) => tiny.cells.count_ones().into(),
+            Form::Sliced(sliced) => sliced.population(),
+            Form::Fading(fading) => fading.population(),
+            Form::Padded(padded) => padded.population(),
+        }
+    }
+
+    /// The rows and the columns that a 2-D grid occupies, unless exporting it would tell as quickly.
+    pub(crate) fn occupied(&self) -> Option<Option<[Range<usize>; 2]>> {
+        let Form::Sliced(sliced) = &self.form else { return None };
+        Some(sliced.occupied())
+    }
+
+    /// Writes some rows and columns of a 2-D grid to zeroed `cells`, and says so, unless exporting
+    /// it all would be as quick.
+    pub(crate) fn export_part(&self, part: &[Range<usize>; 2], cells: &mut [u64]) -> bool {
+        let Form::Sliced(sliced) = &self.form else { return false };
+        sliced.export_part(part, cells);
+        true
+    }
+
+    /// Writes the cells to a grid like the one that they came from.
+    pub(crate) fn export_to(&self, grid: &mut Grid) {
+        match &self.form {
+            Form::Tiny(tiny) => grid.bits.words_mut()[0] = tiny.cells,
+            Form::Sliced(sliced) => sliced.export(grid.bits.words_mut()),
+            Form::Fading(fading) => fading.export(grid),
+            Form::Padded(padded) => padded.export(grid),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A 2-D grid as one byte a cell, inside a rim of the cells that are seen beyond its edges.
+
+use crate::kernel::ByteKernel;
+use crate::model::grid::neighbours::border;
+use crate::model::grid::{Grid, size_text, slice_size};
+use crate::model::topology::Topology;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::runtime::options::Options;
+
+/// So many rows always start at a whole word of a grid's bits.
+const ROWS_AT_A_TIME: usize = 64;
+
+pub(super) struct Padded {
+    window: Vec<u8>,
+    size: [usize; 2],
+    /// The width of the rim.
+    range: usize,
+    topology: Topology,
+    kernel: ByteKernel,
+}
+
+impl Padded {
+    pub(super) fn new(grid: &Grid, copies: usize, options: &Options) -> Result<Self> {
+        let (size @ [rows, columns], rule, topology) = (slice_size(grid.size()), grid.rule(), grid.topology());
+        let range = rule.range();
+        if range > 1 && !matches!(topology, Topology::Torus | Topology::Box) {
+            return Err(Error::unsupported(format!("{rule} runs on a plain torus, in a box or on the plane")));
+        }
+        let (height, width) = (rows + 2 * range, columns + 2 * range);
+        let bytes = height as u128 * width as u128 + ByteKernel::bytes_needed(width, range);
+        options.check_memory(copies as u128 * bytes + bytes / 2, format_args!("a {} grid", size_text(&size)))?;
+        let (window, kernel) = (memory::zeroed_vec(height * width)?, ByteKernel::new(rule, options.level()));
+        let (mut padded, mut states) = (Self { window, size, range, topology, kernel }, Vec::new());
+        for top in (0..rows).step_by(ROWS_AT_A_TIME) {
+            states.resize(ROWS_AT_A_TIME.min(rows - top) * columns, 0);
+            grid.take_states(top * columns, &mut states);
+            for (y, row) in (top..).zip(states.chunks(columns)) {
+                padded.window[(y + range) * width + range..][..columns].copy_from_slice(row);
+            }
+        }
+        Ok(padded)
+    }
+
+    fn width(&self) -> usize {
+        self.size[1] + 2 * self.range
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        let inner = self.window.chunks(self.width()).skip(self.range).take(self.size[0]);
+        inner.map(|row| &row[self.range..][..self.size[1]])
+    }
+
+    pub(super) fn duplicate(&self) -> Result<Self> {
+        let mut window = memory::zeroed_vec(self.window.len())?;
+        window.copy_from_slice(&self.window);
+        Ok(Self { window, kernel: self.kernel.clone(), ..*self })
+    }
+
+    pub(super) fn bytes_with_a_duplicate(&self) -> u128 {
+        3 * self.window.len() as u128
+    }
+
+    pub(super) fn stint(&self) -> u64 {
+        ((1 << 24) / (self.window.len() as u64 + 256)).max(1)
+    }
+
+    pub(super) fn advance(&mut self, generations: u64) {
+        let width = self.width();
+        for _ in 0..generations {
+            match self.topology {
+                Topology::Box => {}
+                Topology::Torus => self.wrap(),
+                _ => self.twist(),
+            }
+            self.kernel.step(&mut self.window, width);
+        }
+    }
+
+    fn wrap(&mut self) {
+        let (width, range) = (self.width(), self.range);
+        for row in self.window.chunks_mut(width).skip(range).take(self.size[0]) {
+            repeat_outwards(row, range);
+        }
+        repeat_outwards(&mut self.window, range * width);
+    }
+
+    /// The rim is one cell wide.
+    fn twist(&mut self) {
+        let width = self.width();
+        for [y, x] in border(self.size) {
+            let seen = self.topology.seen_at(self.size, y, x);
+            self.window[(y + 1) as usize * width + (x + 1) as usize] =
+                seen.map_or(0, |[y, x]| self.window[(y + 1) * width + x + 1]);
+        }
+    }
+
+    pub(super) fn has_cells_of(&self, other: &Self) -> bool {
+        self.rows().eq(other.rows())
+    }
+
+    pub(super) fn population(&self) -> u64 {
+        self.rows().map(|row| row.iter().filter(|&&state| state != 0).count() as u64).sum()
+    }
+
+    pub(super) fn export(&self, grid: &mut Grid) {
+        let (mut rows, mut states) = (self.rows(), Vec::new());
+        for top in (0..self.size[0]).step_by(ROWS_AT_A_TIME) {
+            states.clear();
+            rows.by_ref().take(ROWS_AT_A_TIME).for_each(|row| states.extend_from_slice(row));
+            grid.put_states(top * self.size[1], &states);
+        }
+    }
+}
+
+/// Fills so many cells at either end with copies of those between, which may be fewer.
+fn repeat_outwards(cells: &mut [u8], rim: usize) {
+    let period = cells.len() - 2 * rim;
+    for done in (0..rim).step_by(period) {
+        let count = period.min(rim - done);
+        let (before, after) = (rim - done - count, rim + period + done);
+        cells.copy_within(before + period..before + period + count, before);
+        cells.copy_within(after - period..after - period + count, after);
+    }
+}

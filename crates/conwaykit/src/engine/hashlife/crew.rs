@@ -1,0 +1,134 @@
+//! A store with the threads that work on it.
+
+use std::time::{Duration, Instant};
+
+use super::finder::{Finder, Limits, Runs};
+use super::future::{MOST_ABREAST, Pass, Plan};
+use super::layers::{layers_of, pair};
+use super::leaves::Leaves;
+use super::root::Root;
+use super::shapes::Shaper;
+use super::store::{Stop, Store};
+use super::streams::Samples;
+use super::team::Team;
+use crate::model::pattern::tree::{EMPTY, Id};
+use crate::runtime::threads;
+
+/// A step is worth more threads once it has taken so long.
+const ALONE: Duration = Duration::from_micros(if cfg!(test) { 20 } else { 1500 });
+/// The work that a thread has in hand must be a small part of the store: a square for so many nodes.
+const NODES_A_SQUARE_IN_HAND: usize = 1 << 13;
+
+/// Why a step stopped, and the squares that it was working on.
+pub(super) type Halt = (Stop, Vec<Id>);
+
+pub(super) struct Crew {
+    pub(super) store: Store,
+    pub(super) limits: Limits,
+    pub(super) threads: usize,
+    /// They are taken only if they are there.
+    pub(super) samples: Option<Samples>,
+    /// Those of each thread that has worked.
+    runs: Vec<Runs>,
+    /// Whether the last step was long enough for more threads.
+    is_busy: bool,
+}
+
+impl Crew {
+    pub(super) fn new(store: Store, threads: usize) -> Self {
+        let threads = threads.min(store.capacity() / NODES_A_SQUARE_IN_HAND * 8).max(1);
+        Self { store, limits: Limits::default(), threads, samples: None, runs: vec![Runs::default()], is_busy: false }
+    }
+
+    /// The most squares that a thread takes through a stage together.
+    pub(super) fn abreast(&self) -> usize {
+        (self.store.capacity() / NODES_A_SQUARE_IN_HAND / self.threads).clamp(1, MOST_ABREAST)
+    }
+
+    /// Gives up the numbers that threads have reserved. The store must be left so before it is rearranged.
+    pub(super) fn release(&mut self) {
+        for runs in &mut self.runs {
+            self.store.abandon(std::mem::take(runs));
+        }
+    }
+
+    /// Does short work on this thread. It may be started more than once, and is never paused.
+    pub(super) fn alone<T>(
+        &mut self,
+        leaves: &dyn Leaves,
+        work: impl Fn(&mut Shaper) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let limits = Limits { progress: self.limits.progress.clone(), ..Limits::default() };
+        loop {
+            let mut shaper = Shaper::new(Finder::new(&self.store, self.runs[0].clone(), &limits, 1), leaves);
+            let outcome = work(&mut shaper);
+            self.runs[0] = shaper.finder.runs;
+            match outcome {
+                Err(Stop::Crowded) => self.grow()?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Replaces a root by its middle after a step, on at most so many threads.
+    pub(super) fn step(
+        &mut self,
+        leaves: &dyn Leaves,
+        plan: &Plan,
+        root: &mut Root,
+        threads: usize,
+    ) -> Result<(), Halt> {
+        let started = Instant::now();
+        let outcome = loop {
+            let alone_until = (threads > 1 && !self.is_busy).then(|| started + ALONE);
+            match self.attempt(leaves, plan, root, if self.is_busy { threads } else { 1 }, alone_until) {
+                Err((Stop::Shorthanded, _)) => self.is_busy = true,
+                Err((Stop::Crowded, held)) => self.grow().map_err(|stop| (stop, held))?,
+                outcome => break outcome,
+            }
+        };
+        root.narrow_to(outcome?);
+        self.is_busy = started.elapsed() > ALONE;
+        Ok(())
+    }
+
+    fn grow(&mut self) -> Result<(), Stop> {
+        self.release();
+        self.store.grow(self.threads).or(Err(Stop::Full))
+    }
+
+    /// The first thread leads. If no more can be had, the others find that the work is over.
+    fn attempt(
+        &mut self,
+        leaves: &dyn Leaves,
+        plan: &Plan,
+        root: &Root,
+        threads: usize,
+        alone_until: Option<Instant>,
+    ) -> Result<[Id; 2], Halt> {
+        let Self { store, limits, samples, runs, .. } = self;
+        runs.resize(runs.len().max(threads), Runs::default());
+        let (team, first_samples) = ((threads > 1).then(|| Team::new(threads)), *samples);
+        let reports = threads::each(runs.iter_mut().take(threads).enumerate(), |(number, runs)| {
+            let mut finder = Finder::new(store, runs.clone(), limits, threads);
+            finder.alone_until = alone_until;
+            let mut pass = Pass::new(Shaper::new(finder, leaves), plan, team.as_ref().map(|team| team.member(number)));
+            pass.samples = first_samples.filter(|_| number == 0);
+            let outcome = if number == 0 { lead(&mut pass, plan, root) } else { pass.help().and(Err(Stop::Recalled)) };
+            *runs = pass.shaper.finder.runs.clone();
+            (outcome, std::mem::take(&mut pass.held), pass.samples)
+        });
+        *samples = reports[0].2;
+        let stop = reports.iter().filter_map(|(outcome, ..)| outcome.err()).max().unwrap_or(Stop::Recalled);
+        reports[0].0.map_err(|_| (stop, reports.iter().flat_map(|(_, held, _)| held).copied().collect()))
+    }
+}
+
+fn lead(pass: &mut Pass, plan: &Plan, root: &Root) -> Result<[Id; 2], Stop> {
+    if plan.layering.is_none() {
+        return Ok([pass.after_step(root.layers[0], root.level)?, EMPTY]);
+    }
+    let whole = pair(&mut pass.shaper.finder, root.layers)?;
+    let future = pass.after_step(whole, root.level)?;
+    Ok(layers_of(&pass.shaper.finder, future))
+}

@@ -1,0 +1,100 @@
+//! Experiments on many separate grids of one size: every generation of each, or what becomes of each.
+//!
+//! Small tori and boxes run side by side, one to each bit of a vector. Other grids run one at a time.
+
+mod fates;
+mod history;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::dense::Dense;
+use crate::model::grid::states::check_states;
+use crate::model::grid::{Grid, cell_count};
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+pub use fates::Ending;
+
+/// Fewer grids than this are quicker alone than in vectors that are mostly empty.
+const FEWEST_SIDE_BY_SIDE: usize = 24;
+
+/// Separate grids that share a size, a rule and a topology.
+///
+/// ```
+/// use conwaykit::{Options, Stack, Topology};
+///
+/// let blinker_and_dot = [0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0];
+/// let stack = Stack::from_cells(&[2, 3, 3], &blinker_and_dot)?.with_topology(Topology::Box)?;
+///
+/// let endings = stack.fates(100, &Options::new())?;
+/// assert_eq!((endings[0].transient, endings[0].period, endings[0].population), (0, Some(2), 3));
+/// assert_eq!((endings[1].transient, endings[1].period, endings[1].population), (1, Some(1), 0));
+///
+/// // Generations 0 and 1 of the blinker come first, and then those of the dot.
+/// let history = stack.history(1, 1, &Options::new())?;
+/// assert_eq!(history[9..18], [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stack {
+    /// The cells of all the grids, end to end.
+    cells: Grid,
+    /// An empty grid with their size, rule and topology.
+    like: Grid,
+}
+
+impl Stack {
+    /// Tori under Life, from cells that are 0 or 1, in row-major order. The first axis of `size` lists the grids.
+    pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
+        Self::from_states(size, cells, Rule::life())
+    }
+
+    /// Tori under a rule, from the states of their cells, which are laid out as for [`Stack::from_cells`].
+    pub fn from_states(size: &[usize], states: &[u8], rule: Rule) -> Result<Self> {
+        let holder = Rule::with_room_for(rule.states());
+        let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule)?;
+        let size = size.strip_prefix(&[1]).unwrap_or(size);
+        if like.rule().states() > 2 && states.len() == cell_count(size)? {
+            check_states(size, states, like.rule())?;
+        }
+        Ok(Self { cells: Grid::from_states(size, states, holder)?, like })
+    }
+
+    /// The same cells under another rule, which must have their states.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        self.cells.check_states_under(&rule)?;
+        Ok(Self { cells: self.cells.with_rule(Rule::with_room_for(rule.states()))?, like: self.like.with_rule(rule)? })
+    }
+
+    /// The same cells with the edges of each grid joined another way.
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        Ok(Self { like: self.like.with_topology(topology)?, ..self })
+    }
+
+    fn count(&self) -> usize {
+        self.cells.bits().len() / self.cells_each()
+    }
+
+    fn cells_each(&self) -> usize {
+        self.like.bits().len()
+    }
+
+    /// How many of `count` grids to run at once.
+    fn group_size(&self, count: usize, options: &Options) -> usize {
+        match Dense::stack_capacity(&self.like, options) {
+            Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
+            _ => 1,
+        }
+    }
+
+    fn alone(&self, index: usize) -> Grid {
+        let (mut grid, each) = (self.like.clone(), self.cells_each());
+        grid.copy_from(0, &self.cells, index * each, each);
+        grid
+    }
+
+    fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
+        Dense::stack_of(&self.like, self.cells.bits().words(), indices, options)
+    }
+}

@@ -1,0 +1,102 @@
+//! Histories are compared with the reference stepper, and fates with those of grids alone.
+
+use super::*;
+use crate::kernel::Level;
+use crate::runtime::error::ErrorKind;
+use crate::runtime::progress::Progress;
+use crate::testing::{Dice, reference};
+
+const CASES: [(&[usize], &str, Topology); 9] = [
+    (&[1, 1, 1], "B0/S", Topology::Torus),
+    (&[513, 8, 8], "B3/S23", Topology::Torus),
+    (&[300, 3, 5], "B2-a/S12", Topology::Box),
+    (&[70, 5, 3], "W30", Topology::Torus),
+    (&[200, 7], "B1/S0", Topology::Box),
+    (&[65, 3, 4, 2], "B5/S4,5", Topology::Torus),
+    (&[40, 5, 4], "B01/S2", Topology::Box),
+    (&[2, 20, 13], "B36/S23", Topology::Box),
+    (&[30, 4, 6], "B3/S23", Topology::Cross),
+];
+
+fn soups(dice: &mut Dice, (size, rule, topology): (&[usize], &str, Topology)) -> (Stack, Vec<Grid>) {
+    let (cells, rule): (_, Rule) = (dice.soup(size).cells(), rule.parse().unwrap());
+    let stack = Stack::from_cells(size, &cells).unwrap().with_rule(rule.clone()).unwrap();
+    let grid = |cells| Grid::from_cells(&size[1..], cells)?.with_rule(rule.clone())?.with_topology(topology);
+    let grids = cells.chunks(cells.len() / size[0]).map(grid).collect::<Result<_>>();
+    (stack.with_topology(topology).unwrap(), grids.unwrap())
+}
+
+#[test]
+fn each_history_matches_the_reference() {
+    let mut dice = Dice::new(1);
+    for case in CASES {
+        let (stack, grids) = soups(&mut dice, case);
+        let mut expected = Vec::new();
+        for mut grid in grids {
+            expected.extend(grid.cells());
+            for _ in 0..2 {
+                grid = reference::step(&reference::step(&grid));
+                expected.extend(grid.cells());
+            }
+        }
+        for level in Level::supported() {
+            assert!(stack.history(5, 2, &Options::new().with_level(level)).unwrap() == expected, "{case:?}, {level:?}");
+        }
+    }
+}
+
+#[test]
+fn threads_stretches_and_jumps_change_no_history() {
+    let mut dice = Dice::new(2);
+    for (size, frames, every) in [([600, 31, 33], 70, 1), ([30, 5, 6], 2, 10u64.pow(15))] {
+        let (stack, grids) = soups(&mut dice, (&size, "B3/S23", Topology::Torus));
+        let history = stack.history(frames * every, every, &Options::new().with_threads(3)).unwrap();
+        let each = size[1] * size[2];
+        for (grid, history) in grids.iter().zip(history.chunks(history.len() / size[0])) {
+            for frame in [0, frames / 2, frames] {
+                assert!(history[frame as usize * each..][..each] == grid.evolve(frame * every).cells());
+            }
+        }
+    }
+}
+
+#[test]
+fn each_fate_is_that_of_the_grid_alone() {
+    let mut dice = Dice::new(3);
+    for case in CASES.into_iter().chain([(&[300, 16, 17][..], "B3/S23", Topology::Torus)]) {
+        let (stack, grids) = soups(&mut dice, case);
+        for limit in [0, 1, 7, 64, 70, 300, u64::MAX] {
+            let alone = |grid: &Grid| {
+                let fate = grid.fate(limit, &Options::new()).unwrap();
+                let transient = fate.as_ref().map_or(limit, |fate| fate.transient);
+                Ending {
+                    transient,
+                    period: fate.map(|fate| fate.period),
+                    population: grid.evolve(transient).population(),
+                }
+            };
+            let expected: Vec<_> = grids.iter().map(alone).collect();
+            for level in Level::supported() {
+                let options = Options::new().with_level(level).with_threads(2);
+                assert!(stack.fates(limit, &options).unwrap() == expected, "{case:?} to {limit}, {level:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bad_work_is_refused_and_long_work_can_be_stopped() {
+    let (stack, _) = soups(&mut Dice::new(4), CASES[1]);
+    let kind = |result: Result<Vec<u8>>| result.unwrap_err().kind();
+    assert_eq!(kind(stack.history(u64::MAX, 1, &Options::new())), ErrorKind::TooLarge);
+    assert_eq!(kind(stack.history(1, 0, &Options::new())), ErrorKind::Invalid);
+    assert!(stack.write_history(1, 1, &mut [0; 7], &Options::new()).is_err());
+    let bad_cell = Stack::from_cells(&[2, 1, 2], &[0, 1, 7, 0]).unwrap_err();
+    assert_eq!(bad_cell.to_string(), "the cell at [1, 0, 0] is 7, not 0 or 1");
+
+    let progress = Progress::new();
+    progress.cancel();
+    let options = Options::new().with_progress(progress);
+    assert_eq!(kind(stack.history(9, 1, &options)), ErrorKind::Interrupted);
+    assert_eq!(stack.fates(99, &options).unwrap_err().kind(), ErrorKind::Interrupted);
+}

@@ -1,0 +1,187 @@
+//! Every engine against the reference, under random rules of many states or long range.
+
+use crate::kernel::Level;
+use crate::model::geometry::Mirror;
+use crate::model::topology::Edges;
+use crate::runtime::error::ErrorKind;
+use crate::testing::{Dice, states};
+use crate::{Engine, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe, View};
+
+fn stepped(grid: &Grid, generations: usize) -> Grid {
+    (0..generations).fold(grid.clone(), |grid, _| states::step(&grid))
+}
+
+/// Runs a grid in two steps at every level.
+fn check_grid(start: &Grid, generations: usize) {
+    let expected = Universe::from(stepped(start, generations));
+    for level in Level::supported() {
+        let mut simulation = Simulation::new(start.clone(), &Options::new().with_level(level)).unwrap();
+        [1, generations - 1].into_iter().for_each(|step| simulation.advance(step).unwrap());
+        assert_eq!(simulation.population().unwrap(), expected.population(), "{level:?}: {start:?}");
+        assert_eq!(simulation.universe().unwrap(), expected, "{level:?}: {start:?}");
+    }
+}
+
+#[test]
+fn grids_of_many_states_run_as_the_reference_does() {
+    let klein = Topology::Klein { edges: Edges::TopBottom, shifted: true };
+    let shifted = Topology::ShiftedTorus { edges: Edges::LeftRight, shift: 2 };
+    let mut dice = Dice::new(1);
+    for turn in 0..90 {
+        let size = dice.pick(&[[1, 1], [1, 9], [5, 2], [8, 8], [13, 13], [37, 70], [67, 19], [3, 150]]);
+        let square = if size[0] == size[1] { Topology::Sphere } else { Topology::Torus };
+        let topology = dice.pick(&[Topology::Torus, Topology::Box, klein, shifted, Topology::Cross, square]);
+        let rule = dice.adjacent_rule(turn);
+        check_grid(&dice.state_soup(&size, &rule).with_topology(topology).unwrap(), 5);
+    }
+}
+
+#[test]
+fn generations_runs_on_any_number_of_axes() {
+    let mut dice = Dice::new(2);
+    for size in [&[70][..], &[5, 6, 7], &[9, 2, 33], &[3, 4, 3, 5]] {
+        for topology in [Topology::Torus, Topology::Box] {
+            let base = dice.totalistic_rule(3usize.pow(size.len() as u32) - 1);
+            let rule = format!("{base}/C{}", dice.pick(&[3, 6, 11])).parse().unwrap();
+            check_grid(&dice.state_soup(size, &rule).with_topology(topology).unwrap(), 4);
+        }
+    }
+}
+
+#[test]
+fn larger_than_life_runs_as_the_reference_does() {
+    let mut dice = Dice::new(3);
+    for range in [1, 1, 2, 3, 4, 5, 7, 8, 10, 13, 14, 22, 40, 63, 63, 63, 64, 64, 64, 130] {
+        let sizes: &[[usize; 2]] =
+            if range < 15 { &[[20, 64], [31, 71], [4, 3], [9, 130]] } else { &[[7, 9], [2, 30]] };
+        let (size, rule) = (dice.pick(sizes), dice.larger_rule(range));
+        for topology in [Topology::Torus, Topology::Box] {
+            check_grid(&dice.state_soup(&size, &rule).with_topology(topology).unwrap(), 2);
+        }
+    }
+}
+
+#[test]
+fn a_full_neighbourhood_does_not_overflow_its_count() {
+    for (range, shape) in [63, 64, 200].into_iter().flat_map(|range| ['M', 'N'].map(|shape| (range, shape))) {
+        let size = if shape == 'M' { (2 * range + 1) * (2 * range + 1) } else { 2 * range * (range + 1) + 1 };
+        let rule = format!("R{range},C0,M1,S{size}..{size},B1..1,N{shape}").parse().unwrap();
+        let full = Grid::from_states(&[5, 5], &[1; 25], rule).unwrap();
+        assert_eq!(full.evolve(1), full);
+    }
+}
+
+/// A soup, and a grid that is too large for it to notice the edges that the pattern lacks.
+fn soup_on(topology: Topology, rule: &Rule, generations: usize, dice: &mut Dice) -> (Pattern, Grid) {
+    let soup = Universe::from(dice.state_soup(&[9, 11], rule));
+    let wide = 14 + 2 * generations * rule.range();
+    let (finite, size) = match topology {
+        Topology::Tube { across, .. } => (Topology::Torus, [across, wide]),
+        Topology::Strip { across, .. } => (Topology::Box, [wide, across]),
+        _ => (Topology::Box, [wide, wide]),
+    };
+    let Universe::Grid(grid) = soup.placed(finite, Some(&size)).unwrap() else { unreachable!() };
+    (Pattern::from_grid(&grid).unwrap().with_topology(topology).unwrap(), grid)
+}
+
+#[test]
+fn every_engine_of_the_plane_agrees_with_the_reference() {
+    let tube = Topology::Tube { edges: Edges::TopBottom, across: 10 };
+    let strip = Topology::Strip { edges: Edges::LeftRight, across: 13 };
+    let mut dice = Dice::new(4);
+    for turn in 0..48 {
+        let (rule, topology) = match turn % 4 {
+            0 => (dice.larger_rule(1 + turn / 12), Topology::Plane),
+            _ => (dice.adjacent_rule(turn), dice.pick(&[Topology::Plane, Topology::Plane, tube, strip])),
+        };
+        let generations = if rule.range() > 1 { 3 } else { 1 + dice.below(20) };
+        let (start, grid) = soup_on(topology, &rule, generations, &mut dice);
+        let expected = Pattern::from_grid(&stepped(&grid, generations)).unwrap().with_topology(topology).unwrap();
+        for (level, engine) in Level::supported()
+            .into_iter()
+            .flat_map(|level| [Engine::Tiles, Engine::HashLife].map(|engine| (level, engine)))
+        {
+            let mut pattern = start.clone();
+            pattern.advance(generations, &Options::new().with_level(level).with_engine(engine)).unwrap();
+            assert_eq!(pattern, expected, "{engine} at {level:?}: {start:?}");
+        }
+    }
+}
+
+#[test]
+fn long_runs_agree_on_many_threads_and_in_little_memory() {
+    let mut dice = Dice::new(5);
+    for turn in 0..8 {
+        let rule = if turn < 6 { dice.adjacent_rule(turn) } else { dice.larger_rule(4) };
+        let generations = 150 / rule.range();
+        let (start, grid) = soup_on(Topology::Plane, &rule, generations, &mut dice);
+        let expected = Pattern::from_grid(&grid.evolve(generations as u64)).unwrap().shift(1i128 << 70, -5);
+        let hashlife = Options::new().with_engine(Engine::HashLife);
+        let tiles = Options::new().with_engine(Engine::Tiles);
+        for options in [Options::new(), tiles, hashlife.clone().with_threads(5), hashlife.with_memory(6 << 20)] {
+            let mut pattern = start.shift(1i128 << 70, -5);
+            pattern.advance(generations, &options).unwrap();
+            assert!(pattern == expected, "{options:?}: {start:?}");
+        }
+    }
+}
+
+#[test]
+fn states_go_with_their_cells() {
+    let mut dice = Dice::new(6);
+    let rule: Rule = "/2/200".parse().unwrap();
+    let [first, second] = [0, 1].map(|_| Pattern::from_grid(&dice.state_soup(&[40, 40], &rule)).unwrap());
+    let second = second.shift(7, 3);
+    let (union, odd) = (first.union(&second).unwrap(), first.symmetric_difference(&second).unwrap());
+    let (both, only, turned) = (first.intersection(&second), first.difference(&second), first.rotate(1));
+    let (mirrored, cropped) = (first.reflect(Mirror::LeftRight), first.crop(&Rect::new(0, -50, 99u8, 99u8)));
+    let view = View { x: (-25).into(), y: (-25).into(), scale: 0, width: 55, height: 55 };
+    for (index, shown) in Universe::from(first.clone()).states_in(&view).into_iter().enumerate() {
+        let (x, y) = (index as i64 % 55 - 25, index as i64 / 55 - 25);
+        let (ours, theirs) = (first.state(x, y), second.state(x, y));
+        let (kept, lost) = if theirs == 0 { (0, ours) } else { (ours, 0) };
+        assert_eq!([shown, turned.state(-y, x), mirrored.state(-x, y)], [ours; 3]);
+        assert_eq!([both.state(x, y), only.state(x, y)], [kept, lost]);
+        assert_eq!(union.state(x, y), if theirs == 0 { ours } else { theirs });
+        assert_eq!(odd.state(x, y), if ours == 0 { theirs } else { lost });
+        assert_eq!(cropped.state(x, y), if x < 0 { 0 } else { ours });
+    }
+}
+
+#[test]
+fn a_rule_must_have_the_state_of_every_cell() {
+    for highest in [1u8, 2, 3, 4, 7, 8, 77, 255] {
+        let grid = Grid::from_states(&[1, 3], &[highest / 2, highest, 1], Rule::with_room_for(256)).unwrap();
+        for cells in [Universe::from(Pattern::from_grid(&grid).unwrap()), grid.into()] {
+            let enough = cells.clone().with_rule(Rule::with_room_for(u32::from(highest) + 1)).unwrap();
+            assert_eq!(enough.with_rule(Rule::with_room_for(256)).unwrap(), cells);
+            let fewer = cells.with_rule(Rule::with_room_for(highest.into()));
+            assert!(highest == 1 || fewer.unwrap_err().to_string().contains(&format!("state {highest},")));
+        }
+    }
+}
+
+#[test]
+fn a_period_tells_states_apart() {
+    let clock = crate::api::patterns::get("wireworld").unwrap().universe;
+    for cells in [clock.clone().placed(Topology::Box, Some(&[5, 20])).unwrap(), clock] {
+        let fate = cells.fate(None, &Options::new()).unwrap().unwrap();
+        assert_eq!((fate.period, fate.apgcode), (10, None));
+    }
+}
+
+#[test]
+fn what_cannot_be_run_is_refused() {
+    let glider = crate::api::patterns::get("glider").unwrap().universe;
+    let tube = Topology::Tube { edges: Edges::TopBottom, across: 30 };
+    let cases = [
+        ("/03/3", Topology::Plane, None, "finite grid"),
+        ("Bosco", tube, None, "plain torus"),
+        ("Bosco", Topology::Cross, Some(&[30, 30][..]), "plain torus"),
+    ];
+    for (rule, topology, size, cause) in cases {
+        let mut cells = glider.clone().with_rule(rule.parse().unwrap()).unwrap().placed(topology, size).unwrap();
+        let error = cells.advance(1u8, &Options::new()).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(cause), "{error}");
+    }
+}

@@ -1,0 +1,198 @@
+//! Rounds, in each of which every tile that is awake takes one step, on one thread or many.
+//!
+//! A round may last only microseconds, so helper threads stay for many rounds and spin between
+//! them. They share the store under a read lock while they step pages. The leader takes the write
+//! lock to end the round, and so waits only for threads that have work in hand: a helper that the
+//! system has put aside holds nobody up.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, RwLock, TryLockError};
+use std::thread;
+
+use super::store::{Notes, Store};
+use crate::runtime::error::Result;
+use crate::runtime::sync::lock;
+
+/// With fewer tiles awake, a thread costs more in cache traffic than it saves.
+const TILES_PER_THREAD: usize = 96;
+/// Fewer steps than this do not pay for starting a thread.
+const STEPS_PER_THREAD: usize = 4096;
+
+/// How many of `threads` are worth using for `rounds` rounds.
+fn team_size(threads: usize, awake: usize, rounds: u64) -> usize {
+    let steps = awake.saturating_mul(usize::try_from(rounds).unwrap_or(usize::MAX));
+    threads.min(awake / TILES_PER_THREAD).min(steps / STEPS_PER_THREAD).max(1)
+}
+
+/// Runs rounds until `left` is zero, every tile sleeps, or `carry_on` says to stop. That is asked
+/// before each round, with the rounds left and the tiles awake.
+pub(super) fn run(
+    store: &mut Store,
+    threads: usize,
+    left: &mut u64,
+    mut carry_on: impl FnMut(u64, usize) -> bool,
+) -> Result<()> {
+    store.spread()?;
+    let mut notes = Notes::default();
+    let mut begin_round = |awake: usize| {
+        let wanted = *left > 0 && awake > 0 && carry_on(*left, awake);
+        wanted.then(|| {
+            *left -= 1;
+            *left + 1
+        })
+    };
+    loop {
+        let awake = store.awake_count();
+        let Some(rounds) = begin_round(awake) else { return Ok(()) };
+        let size = team_size(threads, awake, rounds);
+        if size == 1 {
+            store.awake.pages.iter().for_each(|&page| store.step_page(page, &mut notes));
+            store.end_round(std::iter::once(&mut notes))?;
+            continue;
+        }
+        let (mut stopped, at_first) = (false, threads.min(awake / TILES_PER_THREAD));
+        Team::new(store, size).lead(|awake| {
+            let suits = (at_first / 2..2 * at_first).contains(&threads.min(awake / TILES_PER_THREAD));
+            stopped = suits && begin_round(awake).is_none();
+            suits && !stopped
+        })?;
+        if stopped {
+            return Ok(());
+        }
+    }
+}
+
+/// One thread's part of a round, on cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct Share {
+    /// How many of its pages have been taken, by it or by a thread that has finished its own.
+    taken: AtomicUsize,
+    notes: Mutex<Notes>,
+}
+
+struct Round<'a> {
+    store: &'a mut Store,
+    /// Each thread's stretch of the pages that are awake.
+    stretches: Vec<Range<usize>>,
+}
+
+#[repr(align(128))]
+struct Signals {
+    round: AtomicUsize,
+    dismissed: AtomicBool,
+}
+
+struct Team<'a> {
+    round: RwLock<Round<'a>>,
+    shares: Vec<Share>,
+    signals: Signals,
+}
+
+/// Sends the helpers home however the leader leaves.
+struct Dismissal<'a>(&'a Signals);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.dismissed.store(true, Relaxed);
+    }
+}
+
+/// Waits without sleeping, but soon makes way for any other thread that wants the core.
+fn spin_until<T>(mut ready: impl FnMut() -> Option<T>) -> T {
+    let mut tries = 0u32;
+    loop {
+        if let Some(value) = ready() {
+            return value;
+        }
+        tries = tries.saturating_add(1);
+        if tries < 256 { std::hint::spin_loop() } else { thread::yield_now() }
+    }
+}
+
+/// The guard of a lock, if it is free. A panic in another thread comes out when that is joined.
+fn if_free<G>(attempt: Result<G, TryLockError<G>>) -> Option<G> {
+    match attempt {
+        Ok(guard) => Some(guard),
+        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+        Err(TryLockError::WouldBlock) => None,
+    }
+}
+
+impl Round<'_> {
+    /// Cuts the pages into stretches with about the same number of tiles awake.
+    fn deal(&mut self, awake: usize) {
+        let (set, threads) = (&self.store.awake, self.stretches.len());
+        let (mut end, mut dealt) = (0, 0);
+        for (thread, stretch) in self.stretches.iter_mut().enumerate() {
+            let start = end;
+            while dealt < awake * (thread + 1) / threads {
+                dealt += set.slots[set.pages[end]].count_ones() as usize;
+                end += 1;
+            }
+            *stretch = start..end;
+        }
+    }
+}
+
+impl<'a> Team<'a> {
+    fn new(store: &'a mut Store, size: usize) -> Self {
+        let awake = store.awake_count();
+        let mut round = Round { store, stretches: vec![0..0; size] };
+        round.deal(awake);
+        Self {
+            round: RwLock::new(round),
+            shares: (0..size).map(|_| Share::default()).collect(),
+            signals: Signals { round: AtomicUsize::new(1), dismissed: AtomicBool::new(false) },
+        }
+    }
+
+    /// Runs one round, and more while `another`, which is told the tiles awake, says so.
+    fn lead(&self, mut another: impl FnMut(usize) -> bool) -> Result<()> {
+        thread::scope(|scope| {
+            let _dismissal = Dismissal(&self.signals);
+            for helper in 1..self.shares.len() {
+                // If the system has no thread to give, the others take this one's pages.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || self.help(helper));
+            }
+            loop {
+                self.step_pages(0);
+                let mut round = spin_until(|| if_free(self.round.try_write()));
+                round.stretches.fill(0..0);
+                round.store.end_round(self.shares.iter().map(|share| lock(&share.notes)))?;
+                let awake = round.store.awake_count();
+                if !another(awake) {
+                    return Ok(());
+                }
+                round.deal(awake);
+                self.shares.iter().for_each(|share| share.taken.store(0, Relaxed));
+                drop(round);
+                self.signals.round.fetch_add(1, Relaxed);
+            }
+        })
+    }
+
+    fn help(&self, thread: usize) {
+        let mut seen = 0;
+        loop {
+            let news = || Some(self.signals.round.load(Relaxed)).filter(|&round| round != seen);
+            let call = spin_until(|| if self.signals.dismissed.load(Relaxed) { Some(None) } else { news().map(Some) });
+            let Some(round) = call else { return };
+            seen = round;
+            self.step_pages(thread);
+        }
+    }
+
+    /// Steps this thread's pages, and then whatever the others have not reached.
+    fn step_pages(&self, thread: usize) {
+        let round = spin_until(|| if_free(self.round.try_read()));
+        let mut notes = lock(&self.shares[thread].notes);
+        for owner in (thread..self.shares.len()).chain(0..thread) {
+            let pages = &round.store.awake.pages[round.stretches[owner].clone()];
+            while let Some(&page) = pages.get(self.shares[owner].taken.fetch_add(1, Relaxed)) {
+                round.store.step_page(page, &mut notes);
+            }
+        }
+    }
+}

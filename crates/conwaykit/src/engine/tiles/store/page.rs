@@ -1,0 +1,69 @@
+//! The step of one page of tiles.
+
+use super::{Id, Notes, PAGE, Page, Store, ones};
+use crate::engine::tiles::step::half_for;
+use crate::engine::tiles::window::{HALO, Halo, Shape};
+use crate::kernel::{Cpu, dispatch};
+use crate::runtime::sync::lock;
+
+impl Store {
+    /// Steps the tiles of a page that are awake.
+    pub(in crate::engine::tiles) fn step_page(&self, page: usize, notes: &mut Notes) {
+        notes.woken.slots.resize(self.pages.len(), 0);
+        dispatch!(self.kernel.level, cpu => self.step_page_with(cpu, page, notes));
+    }
+
+    /// It sorts the tiles first, and steps each sort in a loop of its own. With no branch to mispredict
+    /// between one tile and the next, the CPU works on both at once.
+    #[inline(always)]
+    fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, notes: &mut Notes) {
+        let Page { cells, next_edges, halos, outcomes } = &mut *lock(&self.pages[page]);
+        let (awake, id) = (self.awake.slots[page], |slot: usize| (page * PAGE + slot) as Id);
+        let (mut odd, mut halved, mut firsts) = (0, 0, [0; PAGE]);
+        for slot in ones(awake) {
+            let around = self.surroundings(id(slot));
+            let halo = Halo::of(cpu, around.neighbours);
+            let (first, is_enough) = half_for(outcomes[slot].changed | halo.lanes_unlike(cpu, &halos[slot]));
+            (halos[slot], firsts[slot], next_edges[slot].sides) = (halo, first, around.own.sides);
+            halved |= u64::from(is_enough) << slot;
+            odd |= u64::from(around.shape != Shape::WHOLE) << slot;
+        }
+        let method = self.kernel.method(cpu, awake.count_ones() as usize);
+        for slot in ones(halved & !odd) {
+            let first = firsts[slot].into();
+            outcomes[slot] = method.step_half(cpu, first, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
+        }
+        for slot in ones(awake & !halved & !odd) {
+            outcomes[slot] = method.step(cpu, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
+        }
+        // Some CPUs cannot read a part of a vector that they have only just written.
+        for slot in ones(awake & !odd) {
+            next_edges[slot].caps = cells[slot].caps();
+        }
+        for slot in ones(odd) {
+            let around = self.surroundings(id(slot));
+            outcomes[slot] = self.kernel.step_by(HALO, &around, &mut cells[slot], &mut next_edges[slot]);
+        }
+
+        let (mut changed, mut disturbing) = (0, 0);
+        for (slot, outcome) in outcomes.iter().enumerate() {
+            changed |= u64::from(outcome.changed != 0) << slot;
+            disturbing |= u64::from(outcome.disturbed != 0) << slot;
+        }
+        notes.woken.add(page, awake & changed);
+        for slot in ones(awake & disturbing) {
+            let (tile, disturbed) = (&self.tiles[id(slot) as usize], outcomes[slot].disturbed);
+            for direction in ones((disturbed & tile.linked).into()) {
+                notes.woken.insert(tile.neighbours[direction]);
+            }
+            if disturbed & !tile.linked != 0 {
+                notes.spreading.push((id(slot), disturbed));
+            }
+        }
+        for slot in ones(awake & !changed) {
+            if cells[slot].is_empty() {
+                notes.vacant.push(id(slot));
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What each format has room for, and what Golly can read of it.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::container::text::MAX_LINE;
+use super::document::Document;
+use super::formats::runs::MAX_RUN;
+use super::formats::suffix;
+use super::kinds::Format;
+use crate::model::geometry::Rect;
+use crate::model::grid::size_text;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+
+/// The most cells of a pattern that are written as runs, and as a list.
+const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;
+const MAX_CELLS_AS_LIST: u64 = 100_000_000;
+/// The largest bounding box that is written cell by cell.
+const MAX_AREA: u64 = 1 << 32;
+
+impl Format {
+    /// Refuses cells that have the wrong number of axes for this format, or too many states, or are too many for it.
+    pub fn check(self, universe: &Universe) -> Result<()> {
+        self.check_rule(universe.rule())?;
+        self.check_axes(universe.size().map_or(2, <[usize]>::len))?;
+        let population = universe.population();
+        let too_large = |limit: &str| {
+            let place = universe.bounding_box().map(|bounds| format!(" and is {bounds}")).unwrap_or_default();
+            let instead = if universe.size().is_some() { "npy" } else { "mc" };
+            Err(Error::too_large(format!(
+                "the pattern has {population} cells{place}, but {self} is written only up to {limit}: use {instead}"
+            )))
+        };
+        let frame = frame_of(universe);
+        let exceeds = |number: &BigUint, limit: u64| *number > limit.into();
+        let is_endless = universe.size().is_none();
+        let is_far = || frame.start().iter().chain(&frame.end()).any(|at| at.bits() > 62);
+        match self {
+            Self::Rle if is_endless && exceeds(&population, MAX_CELLS_AS_RUNS) => too_large("10^9 cells"),
+            Self::Rle if exceeds((&frame.width).max(&frame.height), MAX_RUN) => too_large("10^11 cells across"),
+            Self::Life105 | Self::Life106 | Self::Coordinates if exceeds(&population, MAX_CELLS_AS_LIST) => {
+                too_large("10^8 cells")
+            }
+            Self::Life105 | Self::Life106 | Self::Coordinates if is_far() => too_large("coordinates of 2^62"),
+            _ if self.is_array() && is_endless && exceeds(&(&frame.width * &frame.height), MAX_AREA) => {
+                too_large("an area of 2^32 cells")
+            }
+            Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Json
+                if exceeds(&frame.width, MAX_LINE as u64 / 4) =>
+            {
+                too_large("rows of 2^22 cells")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_rule(self, rule: &Rule) -> Result<()> {
+        let is_held = match self {
+            Self::Rle | Self::Macrocell | Self::Npy => true,
+            Self::Life105 | Self::Rle3 | Self::Apgcode => rule.as_binary().is_some(),
+            Self::Cells | Self::Emoji | Self::Life106 | Self::Csv | Self::Table | Self::Json | Self::Coordinates => {
+                rule.states() == 2
+            }
+        };
+        if is_held {
+            return Ok(());
+        }
+        Err(Error::unsupported(format!("{self} is for two-state rules such as B3/S23, not {rule}: use rle, mc or npy")))
+    }
+
+    /// Refuses a number of axes that this format cannot hold.
+    pub fn check_axes(self, axes: usize) -> Result<()> {
+        let held = match self {
+            Self::Npy | Self::Json => return Ok(()),
+            Self::Csv | Self::Table | Self::Emoji if axes == 1 => return Ok(()),
+            Self::Rle3 => 3,
+            _ => 2,
+        };
+        if axes == held {
+            return Ok(());
+        }
+        let instead = ["npy", "npy", "rle or npy", "rle3 or npy"].get(axes).unwrap_or(&"npy");
+        Err(Error::invalid(format!("{self} holds {held} axes, not {axes}: use {instead}")))
+    }
+
+    /// Whether every cell of a rectangle is written, dead or alive.
+    fn is_array(self) -> bool {
+        matches!(self, Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Npy | Self::Json)
+    }
+
+    /// Notes on what would not come back from a file in this format.
+    pub(super) fn losses(self, document: &Document) -> Vec<String> {
+        let universe = &document.universe;
+        let (rule, topology, size) = (universe.rule(), universe.topology(), universe.size());
+        let has_suffix = matches!(self, Self::Rle | Self::Macrocell | Self::Life105);
+        let is_array = self.is_array() && self != Self::Cells;
+        let keeps_space = match (self, size) {
+            (Self::Rle3, Some(size)) => topology == Topology::Torus && size.iter().all(|&side| side == size[0]),
+            (_, Some([_])) if self != Self::Npy => false,
+            _ => has_suffix || topology == if is_array { Topology::Torus } else { Topology::Plane },
+        };
+        let keeps_generation = matches!(self, Self::Rle | Self::Macrocell | Self::Rle3);
+        let keeps_position = size.is_some() || !(self.is_array() || self == Self::Apgcode);
+        let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
+        let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
+        let losses = [
+            (!has_suffix && self != Self::Rle3 && *rule != Rule::life(), format!("the rule ({rule})")),
+            (self == Self::Macrocell && !rule.is_known_anywhere(), format!("the rule's table ({rule}.rule)")),
+            (!keeps_space, format!("the topology ({sized}{topology})")),
+            (!keeps_position && frame_of(universe).start() != Rect::default().start(), "the position".to_owned()),
+            (!keeps_generation && !universe.generation().is_zero(), "the generation".to_owned()),
+            (
+                has_text && (is_array || matches!(self, Self::Life106 | Self::Coordinates | Self::Apgcode)),
+                "the name and comments".to_owned(),
+            ),
+        ];
+        let lost: Vec<_> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
+        let b0_note = suffix::b0_note(rule, topology).filter(|_| has_suffix);
+        dropped.into_iter().chain(b0_note).chain(self.golly_note(universe)).collect()
+    }
+
+    /// A warning if Golly would not read the same cells from a file in this format.
+    fn golly_note(self, universe: &Universe) -> Option<String> {
+        /// Golly's lines hold some 12,000 characters, and a digit is over three bits.
+        const GENERATION_BITS: u64 = 36_000;
+        let frame = frame_of(universe);
+        let mut corners = frame.start().into_iter().chain(frame.end().map(|end| end - 1));
+        let is_far = corners.any(|at| i32::try_from(at).is_err()) || (&frame.width).max(&frame.height).bits() > 31;
+        let side = universe.size().and_then(|size| size.iter().max());
+        match self {
+            Self::Rle | Self::Life105 if is_far => Some(format!(
+                "Golly misreads {self} with cells past 2^31 from the origin or from each other: it can read mc"
+            )),
+            Self::Rle | Self::Macrocell if universe.generation().bits() > GENERATION_BITS => {
+                Some("Golly misreads a generation of so many digits".to_owned())
+            }
+            Self::Macrocell if universe.rule().range() > 1 => {
+                Some("Golly reads Larger than Life only as rle".to_owned())
+            }
+            Self::Rle3 if side.is_some_and(|side| !(3..=100).contains(side)) => {
+                Some("Golly's 3-D script reads only grids with a side of 3 to 100".to_owned())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The last two axes of a grid, or the bounding box of a pattern.
+pub(super) fn frame_of(universe: &Universe) -> Rect {
+    universe.walls().or_else(|| universe.bounding_box()).unwrap_or_default()
+}

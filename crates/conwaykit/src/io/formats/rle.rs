@@ -1,0 +1,420 @@
+//! Run-length encoding, the usual way to share a pattern.
+
+use std::io::Write;
+
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+
+use super::attached;
+use super::runs::{self, End, MAX_RUN, Sheet};
+use super::suffix;
+use crate::io::capacity::frame_of;
+use crate::io::container::text::{Text, hash_line};
+use crate::io::document::{Document, Overrides};
+use crate::io::draft::{Draft, coordinates, expected};
+use crate::io::guess::prose::mostly;
+use crate::model::geometry::Rect;
+use crate::model::grid::bits::Bits;
+use crate::model::grid::{Grid, bits};
+use crate::model::pattern::band::Band;
+use crate::model::pattern::{Canvas, Pattern, Run, StateCanvas, state_runs};
+use crate::model::rule::Rule;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+
+/// The header, from its `x` on, if the line has one. A few words that end in a colon may stand before it.
+pub(crate) fn header_in(line: &str) -> Option<&str> {
+    let (before, size) = line.split_once('=')?;
+    let words = before.trim_end().strip_suffix(['x', 'X'])?;
+    let is_introduced = words.trim().is_empty() || words.trim_end().ends_with([':', '"']);
+    let has_size = size.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    (is_introduced && has_size).then(|| &line[words.len()..])
+}
+
+fn before_end(line: &str) -> &str {
+    line.split('!').next().unwrap_or(line)
+}
+
+/// Whether the line can be nothing but data.
+pub(crate) fn is_data(line: &str) -> bool {
+    let is_item = |c: char| matches!(c, '0'..='9' | 'b' | 'o' | 'x' | 'y' | 'A' | '.' | '$' | ' ');
+    let data = before_end(line);
+    let is_more_than_a_word = data.contains(|c: char| c.is_ascii_digit() || c == '$') || data.len() < line.len();
+    data.chars().all(is_item) && data.contains(['o', 'A', '$']) && is_more_than_a_word
+}
+
+/// Whether the line is data, and not digits or dots that only have a `$` after each row.
+pub(crate) fn is_data_with_cells(line: &str) -> bool {
+    is_data(line) && before_end(line).contains(|c: char| c.is_ascii_alphabetic())
+}
+
+pub(crate) fn is_finished_data(line: &str) -> bool {
+    line.contains('!') && is_data_with_cells(line) && before_end(line).contains('$')
+}
+
+/// Whether the line is data, perhaps with a fault that should be reported.
+pub(crate) fn resembles_data(line: &str) -> bool {
+    let (data, is_common) = (before_end(line).trim(), |c| matches!(c, '0'..='9' | 'b' | 'o' | '$'));
+    let is_word = !data.contains(' ');
+    is_data(line)
+        || (data.contains('$') && (is_word || mostly(data, is_common)))
+        || (is_word && data.chars().all(is_common) && data.contains(['b', 'o']))
+}
+
+#[derive(Default)]
+struct Header {
+    size: Option<[u64; 2]>,
+    /// Golly's position, and the older one.
+    position: Option<[BigInt; 2]>,
+    offset: Option<[BigInt; 2]>,
+    /// The header's rule, and that of a `#r` line.
+    rule: Option<String>,
+    old_rule: Option<String>,
+    /// Data that stands on the header's own line.
+    data: String,
+}
+
+impl Header {
+    fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Self> {
+        let mut header = Self::default();
+        let lines = text.head().lines();
+        let has_header = lines.filter(|line| !line.trim_start().starts_with('#')).find_map(|line| {
+            if header_in(&line).is_some() { Some(true) } else { is_finished_data(&line).then_some(false) }
+        });
+        while let Some(line) = text.peek_line()? {
+            if has_header != Some(true) && hash_line(&line).is_none() && resembles_data(&line) {
+                break;
+            }
+            let Some((_, line)) = text.line()? else { break };
+            if let Some(settings) = line.trim_start().strip_prefix("#CXRLE") {
+                header.read_extension(settings, draft)?;
+            } else if let Some((kind, rest)) = hash_line(&line) {
+                match (kind, coordinates(rest)) {
+                    ('P' | 'R', Ok(offset)) => header.offset = Some(offset),
+                    ('r', _) => header.old_rule = Some(rest.to_owned()),
+                    ('R', _) if Overrides::from_rule(rest).is_ok() => header.old_rule = Some(rest.to_owned()),
+                    _ => draft.annotate(kind, rest)?,
+                }
+            } else if let Some(fields) = header_in(&line) {
+                header.read_fields(fields)?;
+                break;
+            }
+        }
+        header.read_stray_rule(text)?;
+        if let Some(rule) = header.rule.as_ref().or(header.old_rule.as_ref()) {
+            draft.set_rule(rule, 2)?;
+            draft.rule.is_at(text.line_number());
+        }
+        Ok(header)
+    }
+
+    fn read_extension(&mut self, settings: &str, draft: &mut Draft<'_>) -> Result<()> {
+        for (key, value) in assignments(settings) {
+            match key.as_str() {
+                "pos" => self.position = Some(coordinates(value)?),
+                "gen" => draft.set_generation(value)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn read_fields(&mut self, line: &str) -> Result<()> {
+        let (fields, data) = split_off_data(line.trim_end_matches('"'));
+        self.data = data.to_owned();
+        let lower_case = fields.to_ascii_lowercase();
+        let (sizes, rule) = fields.split_at(lower_case.find("rule").unwrap_or(fields.len()));
+        self.rule = rule_in(rule).map(str::to_owned);
+        let mut size = [0; 2];
+        for (key, value) in assignments(sizes) {
+            match key.as_str() {
+                "x" => size[0] = length(value)?,
+                "y" => size[1] = length(value)?,
+                "h" | "v" => {}
+                _ => return Err(expected("x, y or rule", &key)),
+            }
+        }
+        self.size = Some(size);
+        Ok(())
+    }
+
+    /// A mail program may have wrapped the header before its rule.
+    fn read_stray_rule(&mut self, text: &mut Text<'_>) -> Result<()> {
+        if self.rule.is_none()
+            && let Some(rule) = text.peek_line()?.as_deref().and_then(|line| rule_in(line.trim()))
+        {
+            self.rule = Some(rule.to_owned());
+            text.line()?;
+        }
+        Ok(())
+    }
+
+    /// Where the data starts. On a grid Golly centres the header's rectangle, if that fits.
+    fn corner(&self, draft: &Draft<'_>) -> [BigInt; 2] {
+        let Some(space) = draft.space.filter(|space| space.topology != crate::model::topology::Topology::Plane) else {
+            return self.position.clone().or(self.offset.clone()).unwrap_or_default();
+        };
+        let mut room = space.size.map_or([0; 2], |[rows, columns]| [columns as u64, rows as u64]);
+        if let Some(band) = Band::of(space.topology) {
+            room[band.axis] = band.across as u64;
+        }
+        let fits = |size: &[u64; 2]| (0..2).all(|axis| size[axis] > 0 && (room[axis] == 0 || size[axis] <= room[axis]));
+        self.position
+            .clone()
+            .unwrap_or_else(|| self.size.filter(fits).unwrap_or(room).map(|side| -BigInt::from(side / 2)))
+    }
+}
+
+/// What follows `rule =`.
+pub(crate) fn rule_in(text: &str) -> Option<&str> {
+    let (key, rest) = text.split_at_checked("rule".len())?;
+    let rule = rest.trim_start().trim_start_matches(['=', ':']).trim().trim_end_matches([',', ';']);
+    key.eq_ignore_ascii_case("rule").then_some(rule)
+}
+
+/// The header, and any data that a chat program has joined to it.
+fn split_off_data(line: &str) -> (&str, &str) {
+    let last_value = line.len() - line.rsplit('=').next().unwrap_or_default().trim_start().len();
+    let mut starts = line[last_value..].match_indices(' ').map(|(at, _)| last_value + at).take(8);
+    line.split_at(starts.find(|&at| is_data(&line[at..])).unwrap_or(line.len()))
+}
+
+/// The keys, in lower case, and the values of text such as `x = 3, y = 4`.
+pub(crate) fn assignments(text: &str) -> impl Iterator<Item = (String, &str)> {
+    fn split_key(text: &str) -> (&str, &str) {
+        let text = text.trim_end();
+        text.split_at(text.trim_end_matches(char::is_alphabetic).len())
+    }
+    let mut pieces = text.split('=').peekable();
+    let mut key = pieces.next().map_or("", |first| split_key(first).1);
+    std::iter::from_fn(move || {
+        let piece = pieces.next()?;
+        let (value, next_key) = if pieces.peek().is_some() { split_key(piece) } else { (piece, "") };
+        let value = value.trim().trim_end_matches([',', ';', ' ', '\t']);
+        Some((std::mem::replace(&mut key, next_key).to_ascii_lowercase(), value))
+    })
+}
+
+/// A width, a height or a depth.
+pub(crate) fn length(text: &str) -> Result<u64> {
+    if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(expected("a size", text));
+    }
+    text.parse().ok().filter(|&length| length <= MAX_RUN).ok_or_else(runs::too_far)
+}
+
+impl Sheet for Canvas {
+    #[inline]
+    fn add_bits(&mut self, [x, y, _]: [u64; 3], bits: u64) -> Result<()> {
+        self.add_bits(x as i64, y as i64, bits)
+    }
+
+    fn add_run(&mut self, [x, y, _]: [u64; 3], length: u64) -> Result<()> {
+        self.add_run(x as i64, y as i64, length)
+    }
+}
+
+impl Sheet for StateCanvas {
+    #[inline]
+    fn add_bits(&mut self, place: [u64; 3], bits: u64) -> Result<()> {
+        Sheet::add_bits(self.live(), place, bits)
+    }
+
+    fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()> {
+        Sheet::add_run(self.live(), place, length)
+    }
+
+    fn add_states(&mut self, [x, y, _]: [u64; 3], length: u64, state: u8) -> Result<()> {
+        self.add_run(x as i64, y as i64, length, state)
+    }
+}
+
+/// Reads data onto the plane, from the origin.
+pub(crate) fn read_on_plane(text: &mut Text<'_>, draft: &Draft<'_>) -> Result<(Pattern, End)> {
+    if draft.rule.is_two_state() {
+        let mut canvas = Canvas::new(draft.options);
+        let end = runs::read(text, draft, &mut canvas)?;
+        return Ok((canvas.finish()?, end));
+    }
+    let mut canvas = StateCanvas::new(draft.options);
+    let end = runs::read(text, draft, &mut canvas)?;
+    Ok((draft.without_spare_marks(canvas.finish()?), end))
+}
+
+/// A grid that data is drawn on directly, from `corner`. Only a cube has layers.
+pub(crate) struct GridSheet<const HAS_LAYERS: bool> {
+    pub(crate) grid: Grid,
+    /// The columns, rows and layers.
+    extents: [i128; 3],
+    corner: [i128; 3],
+}
+
+impl<const HAS_LAYERS: bool> GridSheet<HAS_LAYERS> {
+    pub(crate) fn new(size: &[usize], corner: [BigInt; 3], options: &Options) -> Result<Self> {
+        crate::model::grid::check_size(size, options)?;
+        let extents = [0, 1, 2].map(|back| size.iter().rev().nth(back).map_or(1, |&extent| extent as i128));
+        let corner = corner.map(|at| at.to_i64().map_or(i128::MAX / 2, i128::from));
+        Ok(Self { grid: Grid::new(size)?, extents, corner })
+    }
+
+    /// The grid's index for the first of some cells in a row.
+    #[inline]
+    fn index(&self, place: [u64; 3], length: u64) -> Result<usize> {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.corner[axis] + i128::from(place[axis]));
+        let [columns, rows, layers] = self.extents;
+        if x < 0 || x + i128::from(length) > columns || !(0..rows).contains(&y) || !(0..layers).contains(&z) {
+            let size = crate::model::grid::size_text(self.grid.size());
+            return Err(Error::invalid(format!(
+                "there are live cells outside the file's own grid of {size} (rows first)"
+            )));
+        }
+        Ok(((z * rows + y) * columns + x) as usize)
+    }
+}
+
+impl<const HAS_LAYERS: bool> Sheet for GridSheet<HAS_LAYERS> {
+    const HAS_LAYERS: bool = HAS_LAYERS;
+
+    #[inline]
+    fn add_bits(&mut self, [x, y, z]: [u64; 3], cells: u64) -> Result<()> {
+        let (skipped, length) = (cells.trailing_zeros(), cells.ilog2() + 1 - cells.trailing_zeros());
+        let index = self.index([x + u64::from(skipped), y, z], length.into())?;
+        bits::write(self.grid.bits_mut().words_mut(), index, length as usize, cells >> skipped);
+        Ok(())
+    }
+
+    fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()> {
+        let index = self.index(place, length)?;
+        bits::fill(self.grid.bits_mut().words_mut(), index..index + length as usize, true);
+        Ok(())
+    }
+}
+
+pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let header = Header::read(text, draft)?;
+    text.put_back(&header.data);
+    let [x, y] = header.corner(draft);
+    let end;
+    if let Some(size @ [rows, columns]) = draft.own_grid().filter(|_| draft.rule.is_two_state()) {
+        let mut sheet = GridSheet::<false>::new(&size, [x + columns / 2, y + rows / 2, BigInt::ZERO], draft.options)?;
+        end = runs::read(text, draft, &mut sheet)?;
+        draft.document.universe = sheet.grid.into();
+    } else {
+        let cells;
+        (cells, end) = read_on_plane(text, draft)?;
+        draft.frame = header.size.map(|[width, height]| Rect::new(x.clone(), y.clone(), width, height));
+        draft.document.universe = cells.shift(x, y).into();
+    }
+    check_end(&end, header.size, draft)?;
+    if end.is_marked {
+        read_afterword(text, draft)?;
+        attached::read(text, draft)?;
+    }
+    Ok(())
+}
+
+/// Refuses data that only happens to parse, and warns if it stops short of the header's size.
+fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result<()> {
+    let ([x, y, _], height) = (end.place, size.map(|[_, height]| height));
+    let is_plain = match height {
+        Some(height) => y <= height.max(1),
+        None => end.is_marked && (y == 0 || x > 0),
+    };
+    if (end.has_stray_count || !is_plain) && draft.document.universe.population().is_zero() {
+        return Err(Error::invalid("as RLE this has no live cell: a number in RLE counts the b or o after it"));
+    }
+    let rows = y + u64::from(x > 0);
+    match height {
+        _ if end.is_marked => {}
+        Some(_) if rows == 0 => draft.warn_of_cut("it has a header but no data"),
+        Some(height) if rows < height => {
+            draft.warn_of_cut(format_args!("it has no closing !, and only {rows} of its header's {height} rows"));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Keeps the comments that follow the `!`, unless they belong to a second pattern.
+fn read_afterword(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    text.refill()?;
+    // The first line is the rest of the one with the `!`.
+    let mut comments = Vec::new();
+    for (index, line) in text.head().lines().enumerate() {
+        match hash_line(&line) {
+            Some(('C' | 'c' | 'D', comment)) if !line.starts_with("#CXRLE") => comments.push(comment.to_owned()),
+            Some(_) => break,
+            None if header_in(&line).is_some() => return Ok(()),
+            None if index == 0 || line.is_empty() => {}
+            None => break,
+        }
+    }
+    comments.iter().try_for_each(|comment| draft.annotate('C', comment))
+}
+
+pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    let universe = &document.universe;
+    let Rect { x, y, width, height } = frame_of(universe);
+    write!(out, "#CXRLE Pos={x},{y}")?;
+    if !universe.generation().is_zero() {
+        write!(out, " Gen={}", universe.generation())?;
+    }
+    writeln!(out)?;
+    document.write_about(out, ["#N ", "#O ", "#C "])?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}{}", universe.rule(), suffix::spell(universe))?;
+    match universe {
+        Universe::Grid(grid) if grid.rule().states() == 2 => write_grid(grid, out, options)?,
+        Universe::Grid(grid) => {
+            let planes = grid.planes().map(|plane| runs_of(plane, grid.size()[1])).collect();
+            write_runs(state_runs(planes), grid.rule(), out, options)?;
+        }
+        Universe::Pattern(pattern) => {
+            let pattern = pattern.clone().with_topology(crate::model::topology::Topology::Plane)?.shift(-x, -y);
+            if pattern.rule().states() == 2 {
+                write_runs(pattern.runs()?.map(|run| (run, 1)), pattern.rule(), out, options)?;
+            } else {
+                write_runs(pattern.state_runs()?, pattern.rule(), out, options)?;
+            }
+        }
+    }
+    attached::write(universe.rule(), out)
+}
+
+/// The runs of one plane of a 2-D grid.
+fn runs_of(plane: &Bits, columns: usize) -> impl Iterator<Item = Run> {
+    (0..).zip((0..plane.len()).step_by(columns)).flat_map(move |(y, start)| {
+        plane.runs(start..start + columns).map(move |run| Run {
+            x: (run.start - start) as i64,
+            y,
+            length: run.len() as u64,
+        })
+    })
+}
+
+fn write_runs(
+    runs: impl Iterator<Item = (Run, u8)>,
+    rule: &Rule,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let mut writer = runs::Writer::new(out, rule, options);
+    for (run, state) in runs {
+        writer.add([run.x as u64, run.y as u64, 0], run.length, state)?;
+    }
+    writer.finish()
+}
+
+/// The data of a two-state grid with two axes or three.
+pub(crate) fn write_grid(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
+    let (size, cells) = (grid.size(), grid.bits());
+    let (rows, columns) = (size[size.len() - 2], size[size.len() - 1]);
+    let mut writer = runs::Writer::new(out, grid.rule(), options);
+    for (row, start) in (0..cells.len()).step_by(columns).enumerate() {
+        options.progress().set_fraction(start as f64 / cells.len() as f64);
+        for run in cells.runs(start..start + columns) {
+            writer.add([run.start - start, row % rows, row / rows].map(|at| at as u64), run.len() as u64, 1)?;
+        }
+    }
+    writer.finish()
+}

@@ -1,0 +1,57 @@
+//! Rows of ⬜ and ⬛.
+
+use std::io::Write;
+
+use super::prose::mostly;
+use super::rows::{self, Cells, Notation};
+use super::sizes::Sizes;
+use crate::io::container::text::Text;
+use crate::io::document::Document;
+use crate::io::draft::{Draft, expected};
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+
+fn state_of(c: char) -> Option<bool> {
+    match c {
+        '⬜' | '◻' | '◽' | '□' => Some(false),
+        '⬛' | '◼' | '◾' | '■' => Some(true),
+        _ => None,
+    }
+}
+
+pub(crate) fn resembles(line: &str) -> bool {
+    mostly(line, |c| state_of(c).is_some())
+}
+
+pub(crate) fn is_row(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || state_of(c).is_some())
+}
+
+struct Squares;
+
+impl Notation for Squares {
+    fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> bool {
+        sizes.take(line, number, false)
+    }
+
+    fn could_be_row(&self, line: &str) -> bool {
+        // A key, such as "⬛ is alive", has no squares side by side.
+        let mut pairs = line.chars().zip(line.chars().skip(1));
+        resembles(line) || pairs.any(|(left, right)| state_of(left).and(state_of(right)).is_some())
+    }
+
+    fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()> {
+        for c in line.chars().filter(|c| !c.is_whitespace()) {
+            cells.push(state_of(c).ok_or_else(|| expected("⬜ or ⬛", &c.to_string()))?);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    rows::read(text, Squares, draft)
+}
+
+pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    rows::write(document, ["⬜", "⬛"], "", out, options)
+}

@@ -1,0 +1,71 @@
+//! From a document to bytes, or to a file.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::container::gzip;
+use super::document::Document;
+use super::formats::{apgcode, coordinates, life105, macrocell, npy, rle, rle3, sequel};
+use super::guess::{drawing, emoji, lists, table};
+use super::kinds::Format;
+use crate::runtime::error::Result;
+use crate::runtime::file::{is_gzip, write_whole};
+use crate::runtime::options::Options;
+
+/// Writes a pattern, and returns notes on whatever the format has no room for.
+pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<String>> {
+    format.check(&document.universe)?;
+    options.progress().begin("writing");
+    let writer = match format {
+        Format::Rle => rle::write,
+        Format::Cells => drawing::write,
+        Format::Emoji => emoji::write,
+        Format::Life105 => life105::write,
+        Format::Life106 => coordinates::write_life106,
+        Format::Macrocell => macrocell::write,
+        Format::Rle3 => rle3::write,
+        Format::Apgcode => apgcode::write,
+        Format::Csv => table::write_with_commas,
+        Format::Table => table::write_with_spaces,
+        Format::Npy => npy::write,
+        Format::Json => lists::write,
+        Format::Coordinates => coordinates::write,
+    };
+    writer(document, out, options)?;
+    Ok(format.losses(document))
+}
+
+/// As [`write()`], for a file that a run is to go on from. A grid's `.npy` array is followed by a line
+/// with its rule, topology and generation, which NumPy ignores and conwaykit reads.
+pub fn write_resumable(
+    document: &Document,
+    format: Format,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let notes = write(document, format, out, options)?;
+    if format != Format::Npy || document.universe.size().is_none() {
+        return Ok(notes);
+    }
+    sequel::write(&document.universe, out)?;
+    Ok(Vec::new())
+}
+
+/// Writes a file whole or not at all, in `format` or else the one that its extension names, and with
+/// gzip around it if it ends in `.gz`. It returns the notes of [`write()`].
+pub fn save(
+    document: &Document,
+    path: impl AsRef<Path>,
+    format: Option<Format>,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let path = path.as_ref();
+    let format = format.map_or_else(|| Format::from_path(path), Ok)?;
+    save_with(path, |out| write(document, format, out, options))
+}
+
+/// As [`write_whole`], with gzip around the bytes if the name ends in `.gz`.
+pub fn save_with<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let path = path.as_ref();
+    write_whole(path, |out| if is_gzip(path) { gzip::pack(out, write) } else { write(out) })
+}

@@ -1,0 +1,174 @@
+//! Turning fates into counts.
+//!
+//! A cycle is counted only from the least state in its whole class, so no two shards count the
+//! same one, and nothing needs a list of the cycles seen so far.
+
+use super::basins::Sorter;
+use super::batch::Batch;
+use super::mask::Mask;
+use super::memo::{Fate, Known, Memo};
+use super::symmetry::Symmetries;
+use super::tally::{Records, Tally};
+use crate::runtime::error::Result;
+
+pub(super) struct Judge<'a> {
+    pub(super) memo: Memo<'a>,
+    symmetries: &'a Symmetries,
+    /// Sorts the starts by the class of their cycle, if that is asked for.
+    sorter: Option<Sorter<'a>>,
+    tally: Tally,
+    /// The states that end in period 1 and in period 2, which are too common to look up in the tally.
+    short: [u128; 2],
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(memo: Memo<'a>, symmetries: &'a Symmetries, sorter: Option<Sorter<'a>>) -> Self {
+        Self { memo, symmetries, sorter, tally: Tally::default(), short: [0; 2] }
+    }
+
+    pub(super) fn lists_cycles(&self) -> bool {
+        self.sorter.is_some()
+    }
+
+    pub(super) fn adopt(&mut self, records: Records) {
+        self.tally.add(Tally { records, ..Tally::default() });
+    }
+
+    pub(super) fn take_tally(&mut self) -> Tally {
+        let mut tally = std::mem::take(&mut self.tally);
+        for (period, states) in (1..).zip(std::mem::take(&mut self.short)) {
+            if states > 0 {
+                *tally.endings.entry(period).or_default() += states;
+            }
+        }
+        if let Some(sorter) = &mut self.sorter {
+            tally.basins = sorter.take_basins();
+        }
+        tally
+    }
+
+    /// Counts the states that settled in a leg which began at `age`. The batch is unloaded if cycles are listed.
+    #[inline(always)]
+    pub(super) fn count_settled(&mut self, batch: &Batch, starts: &[u64], age: u64, weight: u64) -> Result<()> {
+        let mut running = starts.len() as u64;
+        if age == 0 {
+            self.tally.states += u128::from(weight * running);
+        }
+        for (transient, &unsettled) in (age..).zip(batch.unsettled()) {
+            let still_running = batch.loaded.and(unsettled).count();
+            self.count_transient(transient, weight * (running - still_running));
+            running = still_running;
+        }
+        let (settled, alive) = (batch.loaded.without(batch.running()), batch.alive);
+        let (still, blinking) = (settled.without(batch.blinking), settled.and(batch.blinking));
+        self.tally.die_out += u128::from(weight * still.without(alive).count());
+        for (period, ending) in [(1, still), (2, blinking)] {
+            self.short[period as usize - 1] += u128::from(weight * ending.count());
+            self.offer_records(batch, starts, age, period, ending)?;
+            let at_once = ending.without(batch.unsettled()[0]);
+            if age == 0 && !at_once.is_empty() {
+                at_once.each(batch.lanes, |place| self.count_cycle(starts[place], period, weight))?;
+            }
+            if let Some(sorter) = &mut self.sorter {
+                let empty = if period == 1 { ending.without(alive) } else { Mask::default() };
+                sorter.add(0, period, weight * empty.count())?;
+                ending.without(empty).each(batch.lanes, |place| sorter.add(batch.states[place], period, weight))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers those of `ending` that settled late enough to matter.
+    #[inline(always)]
+    fn offer_records(&mut self, batch: &Batch, starts: &[u64], age: u64, period: u64, ending: Mask) -> Result<()> {
+        let unsettled = batch.unsettled();
+        for generation in (0..unsettled.len()).rev() {
+            let transient = age + generation as u64;
+            if !self.tally.records.are_reached_by(transient, period) {
+                break;
+            }
+            let running = if generation == 0 { ending } else { ending.and(unsettled[generation - 1]) };
+            running.without(unsettled[generation]).each(batch.lanes, |place| {
+                self.tally.records.offer(starts[place], transient, period);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Counts a start that after `age` generations is a state that the memo knows.
+    ///
+    /// If that is on a cycle, the transient may be left for the caller to count. It is then the time that
+    /// the start takes to meet the state that is returned, and is neither 0 nor a record.
+    #[inline]
+    pub(super) fn count_known(&mut self, start: u64, age: u64, known: Known, weight: u64) -> Result<Option<u64>> {
+        let fate = self.memo.fate_of(known);
+        if fate.transient > 0 {
+            self.count(start, fate.preceded_by(age), weight)?;
+            return Ok(None);
+        }
+        let wound_back = self.memo.wound_back(known, age);
+        if wound_back == start || self.tally.records.are_reached_by(age, fate.period) {
+            self.count(start, self.memo.fate(start)?, weight)?;
+            return Ok(None);
+        }
+        self.count_ending(fate, weight)?;
+        Ok(Some(wound_back))
+    }
+
+    /// Counts a start that after `age` generations is a state of which nothing is known.
+    pub(super) fn count_straggler(&mut self, start: u64, age: u64, state: u64, weight: u64) -> Result<()> {
+        self.memo.progress.check()?;
+        let fate = self.memo.learn(state)?;
+        let fate = if fate.transient > 0 { fate.preceded_by(age) } else { self.memo.fate(start)? };
+        self.count(start, fate, weight)
+    }
+
+    #[inline(always)]
+    pub(super) fn count_transient(&mut self, transient: u64, states: u64) {
+        if states == 0 {
+            return;
+        }
+        let (transients, index) = (&mut self.tally.transients, transient as usize);
+        if transients.len() <= index {
+            transients.resize(index + 1, 0);
+        }
+        transients[index] += u128::from(states);
+    }
+
+    fn count(&mut self, start: u64, fate: Fate, weight: u64) -> Result<()> {
+        self.count_ending(fate, weight)?;
+        self.count_transient(fate.transient, weight);
+        self.tally.records.offer(start, fate.transient, fate.period);
+        if fate.transient == 0 { self.count_cycle(start, fate.period, weight) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn count_ending(&mut self, fate: Fate, weight: u64) -> Result<()> {
+        *self.tally.endings.entry(fate.period).or_default() += u128::from(weight);
+        if fate.period == 1 && fate.end == 0 {
+            self.tally.die_out += u128::from(weight);
+        }
+        match &mut self.sorter {
+            Some(sorter) => sorter.add(fate.end, fate.period, weight),
+            None => Ok(()),
+        }
+    }
+
+    /// Counts the class of the cycle through `start`, unless another of its phases is to do that.
+    fn count_cycle(&mut self, start: u64, period: u64, weight: u64) -> Result<()> {
+        let (mut phase, mut distinct_phases) = (start, 0);
+        loop {
+            phase = self.memo.step(phase, &mut distinct_phases)?;
+            let least = if phase == start { start } else { self.symmetries.least(phase) };
+            if least < start {
+                return Ok(());
+            }
+            if least == start {
+                // Each phase that is distinct under symmetry stands for `weight` states.
+                self.tally.periods.entry(period).or_default().add_class(start, weight * distinct_phases / period);
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Sets of the states in a batch.
+
+use super::space::{low_bits, ones};
+use crate::kernel::{MAX_LANES, Word};
+use crate::runtime::error::Result;
+
+/// Bit `b` of lane `l` stands for state `b * lanes + l`.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Mask(pub(super) [u64; MAX_LANES]);
+
+impl Mask {
+    #[inline(always)]
+    pub(super) fn of(word: impl Word) -> Self {
+        let mut mask = Self::default();
+        word.store(&mut mask.0);
+        mask
+    }
+
+    /// Those of a batch's states for which `is_member` holds, found without a branch.
+    #[inline(always)]
+    pub(super) fn of_those(states: &[u64], lanes: usize, is_member: impl Fn(u64) -> bool) -> Self {
+        let mut mask = Self::default();
+        for (lane, bits) in mask.0[..lanes].iter_mut().enumerate() {
+            for word in states[..64 * lanes].chunks_exact(lanes).rev() {
+                *bits = 2 * *bits + u64::from(is_member(word[lane]));
+            }
+        }
+        mask
+    }
+
+    /// The first `count` states.
+    #[inline(always)]
+    pub(super) fn first(count: usize, lanes: usize) -> Self {
+        let mut mask = Self::default();
+        for lane in 0..lanes {
+            mask.0[lane] = low_bits((count + lanes - 1 - lane) >> lanes.ilog2());
+        }
+        mask
+    }
+
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|lane| self.0[lane] & other.0[lane]))
+    }
+
+    #[inline(always)]
+    pub(super) fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|lane| self.0[lane] & !other.0[lane]))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, lane| any | lane) == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn count(self) -> u64 {
+        self.0.iter().map(|lane| u64::from(lane.count_ones())).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&mut self, place: usize, lanes: usize) {
+        self.0[place & (lanes - 1)] &= !(1 << (place >> lanes.ilog2()));
+    }
+
+    /// Calls `visit` with the place of each of its states, in a batch of so many lanes.
+    #[inline(always)]
+    pub(super) fn each(self, lanes: usize, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+        for (lane, &bits) in self.0.iter().enumerate() {
+            for bit in ones(bits) {
+                visit(bit * lanes + lane)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,250 @@
+//! The figures of a census.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::forget_what_version_2_added;
+use super::plain::{Table, state_of};
+use crate::jobs::census::batch::Batch;
+use crate::jobs::census::model::Model;
+use crate::jobs::census::sieve::{Block, Sieve};
+use crate::jobs::census::subject::Subject;
+use crate::jobs::census::{Census, Shard};
+use crate::kernel::Level;
+use crate::model::rule;
+use crate::model::rule::Rule;
+use crate::model::topology::{Edges, Topology};
+use crate::runtime::error::ErrorKind;
+use crate::runtime::options::Options;
+use crate::testing::{Dice, reference};
+
+const KLEIN: Topology = Topology::Klein { edges: Edges::LeftRight, shifted: false };
+const TOPOLOGIES: [Topology; 9] = [
+    Topology::Torus,
+    Topology::Box,
+    KLEIN,
+    Topology::Klein { edges: Edges::TopBottom, shifted: false },
+    Topology::Klein { edges: Edges::TopBottom, shifted: true },
+    Topology::ShiftedTorus { edges: Edges::TopBottom, shift: 1 },
+    Topology::ShiftedTorus { edges: Edges::LeftRight, shift: -2 },
+    Topology::Cross,
+    Topology::Sphere,
+];
+
+fn any_rule(dice: &mut Dice) -> Rule {
+    let bits: [u64; 8] = std::array::from_fn(|_| dice.word());
+    match dice.below(4) {
+        0 => dice.pick(&["B3/S23", "B2/S34H", "B2-a/S12", "B13/S012V", "W110", "B1357/S1357"]).parse().unwrap(),
+        1 => Rule::from_table(rule::Table::from_fn(|block| bits[block / 64] >> (block % 64) & 1 == 1)),
+        _ => dice.totalistic_rule(8),
+    }
+}
+
+fn model(size: [usize; 2], topology: Topology, rule: &str) -> Model {
+    Model::new(Subject::new(&size, topology, rule.parse().unwrap()).unwrap())
+}
+
+fn check_against_a_table(subject: Subject, options: impl IntoIterator<Item = Options>) {
+    let census = Census::new(&subject.size).with_topology(subject.topology).with_rule(subject.rule.clone().into());
+    let reports: Vec<_> =
+        options.into_iter().map(|options| census.clone().with_cycles().run(&options).unwrap()).collect();
+    assert!(reports.iter().all(|report| *report == reports[0]), "{subject}");
+    let mut unlisted = reports[0].clone();
+    unlisted.cycles = None;
+    assert_eq!(census.run(&Options::new()).unwrap(), unlisted, "{subject}");
+    Table::new(&subject).check(&reports[0], &Model::new(subject).symmetries.members);
+}
+
+#[test]
+fn the_recorded_tables_are_reproduced() {
+    let tables =
+        [include_str!("../../../../tests/data/census.jsonl"), include_str!("../../../../tests/data/basins.jsonl")];
+    for line in tables.into_iter().flat_map(str::lines) {
+        let expected: Value = serde_json::from_str(line).unwrap();
+        let text = |key: &str| expected[key].as_str().unwrap();
+        let size: Vec<usize> = text("size").split('x').map(|extent| extent.parse().unwrap()).collect();
+        let census = Census::new(&size).with_topology(text("topology").parse().unwrap());
+        let report = census.with_rule(text("rule").parse().unwrap()).run(&Options::new()).unwrap();
+        let mut found = serde_json::to_value(report).unwrap();
+        if expected.get("transients").is_none() {
+            forget_what_version_2_added(&mut found);
+        }
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(&found[key], value, "{key} of {line}");
+        }
+    }
+}
+
+#[test]
+fn any_rule_on_any_topology_agrees_with_a_table_at_every_level() {
+    let mut dice = Dice::new(3);
+    for topology in TOPOLOGIES {
+        for size in [[1, 1], [2, 2], [3, 3], [1, 7], [2, 3], [4, 2], [2, 5], [10, 1], dice.pick(&[[3, 4], [4, 3]])] {
+            if let Ok(subject) = Subject::new(&size, topology, any_rule(&mut dice)) {
+                let levels = Level::supported().into_iter().map(|level| Options::new().with_level(level));
+                check_against_a_table(subject, levels);
+            }
+        }
+    }
+}
+
+#[test]
+fn life_on_a_torus_of_each_height_agrees_with_a_table_at_every_level() {
+    for size in [[1, 9], [2, 5], [3, 4], [4, 3], [5, 2], [6, 2], [7, 1], [8, 1], [9, 1]] {
+        let levels = Level::supported().into_iter().map(|level| Options::new().with_level(level));
+        check_against_a_table(Subject::new(&size, Topology::Torus, Rule::life()).unwrap(), levels);
+    }
+}
+
+#[test]
+fn the_sieve_finds_the_least_states_of_any_task_with_the_sizes_of_their_classes() {
+    let mut dice = Dice::new(11);
+    for (size, topology) in
+        [([5, 5], Topology::Torus), ([4, 7], KLEIN), ([6, 5], Topology::Box), ([1, 27], Topology::Torus)]
+    {
+        let Model { symmetries, space, .. } = model(size, topology, "B3/S23");
+        for (round, level) in Level::supported().into_iter().cycle().take(8).enumerate() {
+            let open = 9 + round % 5;
+            let first = if round < 2 { 0 } else { symmetries.least(dice.word() >> (64 - space.cells)) >> open << open };
+            let mut found = Vec::new();
+            let mut take = |block: &Block| {
+                let mut states = Vec::new();
+                block.append_to(&mut states);
+                found.extend(states.into_iter().map(|state| (state, block.weight as usize)));
+                Ok(())
+            };
+            Sieve::new(level, &symmetries, open).sift(first, &mut take).unwrap();
+            found.sort_unstable();
+            let least =
+                (first..first + (1 << open)).filter(|&state| symmetries.images(state).all(|image| image >= state));
+            let weighed = least.map(|state| (state, symmetries.images(state).collect::<BTreeSet<_>>().len()));
+            assert!(weighed.eq(found), "{size:?} from {first}");
+        }
+    }
+}
+
+#[test]
+fn too_many_classes_to_list_are_refused() {
+    let census = Census::new(&[3, 7]).with_topology(Topology::Box).with_rule("B/S012345678".parse().unwrap());
+    assert_eq!(census.with_cycles().run(&Options::new()).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn long_runs_agree_with_a_table_whatever_the_memo_can_hold() {
+    let mut dice = Dice::new(5);
+    let mut outlasting = 0;
+    while outlasting < 3 {
+        let bits: [u64; 8] = std::array::from_fn(|_| dice.word());
+        // Passing one neighbour straight through loses little information, which makes runs long.
+        let table = rule::Table::from_fn(|block| (bits[block / 128] >> (block / 2 % 64) ^ block as u64) & 1 == 1);
+        let subject = Subject::new(&[2, 5], KLEIN, Rule::from_table(table)).unwrap();
+        let report =
+            Census::new(&subject.size).with_topology(KLEIN).with_rule(subject.rule.clone().into()).run(&Options::new());
+        if report.unwrap().longest_run.length > crate::jobs::census::follow::batched_generations() {
+            outlasting += 1;
+            check_against_a_table(
+                subject,
+                [100, 5_000, 30_000, 1 << 30].map(|bytes| Options::new().with_memory(bytes)),
+            );
+        }
+    }
+}
+
+#[test]
+fn rules_in_which_every_state_ties_agree_with_a_table() {
+    for rule in ["B/S", "B/S012345678", "B012345678/S", "B012345678/S012345678", "B1357/S02468"] {
+        check_against_a_table(Subject::new(&[3, 4], Topology::Box, rule.parse().unwrap()).unwrap(), [Options::new()]);
+    }
+}
+
+#[test]
+fn each_grid_and_rule_has_the_symmetries_that_geometry_gives_it() {
+    for (size, topology, rule, order) in [
+        ([6, 6], Topology::Torus, "B3/S23", 288),
+        ([8, 8], Topology::Torus, "B2-a/S12", 512),
+        ([3, 3], Topology::Torus, "B/S", 72),
+        ([4, 5], Topology::Torus, "B3/S23", 80),
+        ([2, 5], Topology::Torus, "B3/S23", 20),
+        ([5, 5], Topology::Torus, "B2/S34H", 100),
+        ([4, 5], Topology::Torus, "B2/S34H", 40),
+        ([4, 5], Topology::Torus, "W30", 20),
+        ([4, 5], Topology::Torus, "W90", 40),
+        ([5, 5], Topology::Box, "B3/S23", 8),
+        ([4, 5], Topology::Box, "B/S", 4),
+        ([3, 5], KLEIN, "B3/S23", 20),
+        ([4, 5], KLEIN, "B3/S23", 40),
+        ([4, 5], Topology::Cross, "B3/S23", 4),
+        ([5, 5], Topology::Cross, "B3/S23", 8),
+        ([5, 5], Topology::Sphere, "B3/S23", 4),
+        ([4, 5], Topology::ShiftedTorus { edges: Edges::TopBottom, shift: 1 }, "B3/S23", 40),
+    ] {
+        assert_eq!(model(size, topology, rule).symmetries.len(), order, "{size:?} {topology:?} {rule}");
+    }
+}
+
+#[test]
+fn every_symmetry_commutes_with_the_reference() {
+    let mut dice = Dice::new(7);
+    for topology in TOPOLOGIES {
+        for _ in 0..4 {
+            let subject = Subject::new(&[3, 3], topology, any_rule(&mut dice)).unwrap();
+            let table = Table::new(&subject);
+            assert!(Model::new(subject).symmetries.members.iter().all(|moved| table.commutes_with(moved)));
+        }
+    }
+}
+
+#[test]
+fn batches_and_single_states_step_as_the_reference_does_up_to_64_cells() {
+    let mut dice = Dice::new(9);
+    for topology in TOPOLOGIES {
+        for size in [[8, 8], [7, 7], [1, 64], [64, 1], [21, 3], [6, 9]] {
+            let rule = if topology == Topology::Torus { Rule::life() } else { any_rule(&mut dice) };
+            let Ok(subject) = Subject::new(&size, topology, rule) else { continue };
+            let (cells, model) = (subject.cells(), Model::new(subject));
+            let states: Vec<u64> = (0..37).map(|_| dice.word() >> (64 - cells)).collect();
+            let step = |&state: &u64| state_of(&reference::step(&model.subject.grid(state).unwrap())) as u64;
+            let children: Vec<u64> = states.iter().map(step).collect();
+            assert!(states.iter().map(|&state| model.space.step(state)).eq(children.iter().copied()));
+            for level in Level::supported() {
+                let mut batch = Batch::new(level, &model.space);
+                batch.load(&states);
+                batch.step();
+                batch.unload();
+                assert_eq!(batch.states[..37], children, "{} {level:?}", model.subject);
+                batch.make_least(&model.symmetries);
+                batch.unload();
+                assert!(
+                    children.iter().zip(batch.states).all(|(&child, least)| model.symmetries.least(child) == least)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shard_of_64_cells_has_true_records() {
+    let census = Census::new(&[8, 8]).with_shard(Shard::new(1 << 32, 1 << 32).unwrap());
+    let record = census.run(&Options::new()).unwrap().longest_run;
+    let run = std::iter::successors(record.start, |grid| Some(reference::step(grid)));
+    let mut seen = BTreeSet::new();
+    assert_eq!(run.take_while(|grid| seen.insert(grid.rows())).count() as u64, record.length);
+    assert!(record.length > 100);
+}
+
+#[test]
+fn gardens_of_eden_are_counted_in_windows_when_memory_is_short() {
+    let report = Census::new(&[4, 5]).run(&Options::new().with_memory(20_000)).unwrap();
+    assert_eq!(report.gardens_of_eden, Some(769_411));
+    assert_eq!(Census::new(&[4, 8]).run(&Options::new().with_memory(20_000)).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn a_grid_that_no_census_can_take_is_refused() {
+    for size in [&[5, 13][..], &[usize::MAX, 2], &[0, 3], &[9], &[2, 2, 2], &[]] {
+        assert!(Census::new(size).open().is_err(), "{size:?}");
+    }
+    assert!(Census::new(&[3, 3]).with_topology(Topology::Plane).open().is_err());
+    assert!(["5/4", "0/4", "1/0", "4", "a/b", "-1/2"].iter().all(|text| text.parse::<Shard>().is_err()));
+}

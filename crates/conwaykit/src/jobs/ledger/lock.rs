@@ -1,0 +1,69 @@
+//! Keeping two runs from writing one checkpoint.
+//!
+//! Each save replaces the checkpoint, which would shed a lock on the file itself. So the lock is on
+//! an empty file beside it, `.NAME.lock`. The operating system lets go when a process ends, so a file
+//! that a killed run leaves behind stops nobody.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use crate::runtime::error::{Error, Result};
+
+/// Long enough to outwait a run that only looks at the checkpoint, and is refused itself.
+const PATIENCE: Duration = Duration::from_millis(200);
+const RETRY_EVERY: Duration = Duration::from_millis(10);
+
+/// The sole right to write a checkpoint, until this is dropped.
+#[derive(Debug)]
+pub(super) struct Lock {
+    /// Nothing where no lock is to be had, as on some network file systems. Work goes on without one there.
+    held: Option<(File, PathBuf)>,
+}
+
+impl Lock {
+    pub(super) fn take(checkpoint: &Path) -> Result<Self> {
+        let path = lock_path(checkpoint);
+        let clock = Instant::now();
+        loop {
+            match try_lock(&path) {
+                Ok(file) => return Ok(Self { held: Some((file, path)) }),
+                Err(TryLockError::Error(_)) => return Ok(Self { held: None }),
+                Err(TryLockError::WouldBlock) if clock.elapsed() < PATIENCE => thread::sleep(RETRY_EVERY),
+                Err(TryLockError::WouldBlock) => {
+                    let cause = "another run is using this checkpoint: wait for it, or give each run a file of its own";
+                    return Err(Error::from(io::Error::new(io::ErrorKind::ResourceBusy, cause)).in_file(checkpoint));
+                }
+            }
+        }
+    }
+}
+
+/// Beside the file itself, and not beside a link to it.
+fn lock_path(checkpoint: &Path) -> PathBuf {
+    let checkpoint = fs::canonicalize(checkpoint).or_else(|_| std::path::absolute(checkpoint)).unwrap_or_default();
+    let mut name = OsString::from(".");
+    name.push(checkpoint.file_name().unwrap_or_default());
+    name.push(".lock");
+    checkpoint.with_file_name(name)
+}
+
+fn try_lock(path: &Path) -> Result<File, TryLockError> {
+    let file = File::options().write(true).create(true).truncate(false).open(path).map_err(TryLockError::Error)?;
+    file.try_lock()?;
+    let was_removed = file.metadata().map_err(TryLockError::Error)?.len() > 0;
+    if was_removed { Err(TryLockError::WouldBlock) } else { Ok(file) }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if let Some((file, path)) = &self.held
+            && fs::remove_file(path).is_ok()
+        {
+            // Whoever opened the file just before it went must not think that locking it means anything.
+            let _ = file.set_len(1);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A part as text: one JSON object with a format, a version and a checksum.
+//!
+//! The checksum covers the bytes of `part` as they are stored, so it does not depend on which of
+//! its keys this program knows.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::job::Job;
+use super::part::Part;
+use super::shard::Shard;
+use crate::runtime::error::{Error, Result};
+
+/// What every version has, and so is read first.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<'a> {
+    format: String,
+    version: u64,
+    crc32: u32,
+    #[serde(borrow)]
+    part: &'a RawValue,
+}
+
+/// The keys of `part` that are not the job's.
+#[derive(Serialize, Deserialize)]
+struct Account<T> {
+    shard: String,
+    tasks: Range<u64>,
+    to_do: Vec<Range<u64>>,
+    tally: T,
+}
+
+/// Only for writing: `flatten` cannot read a number of over 64 bits, so each half is read on its own.
+#[derive(Serialize)]
+struct Contents<S, T> {
+    #[serde(flatten)]
+    job: S,
+    #[serde(flatten)]
+    account: Account<T>,
+}
+
+impl<J: Job> Part<J> {
+    fn to_json(&self) -> serde_json::Result<String> {
+        let (job, tally) = self.job.store(&self.tally);
+        let account =
+            Account { shard: self.shard.to_string(), tasks: self.tasks.clone(), to_do: self.to_do.clone(), tally };
+        let part = serde_json::value::to_raw_value(&Contents { job, account })?;
+        let crc32 = crc32fast::hash(part.get().as_bytes());
+        serde_json::to_string(&Envelope { format: J::FORMAT.to_owned(), version: J::VERSION, crc32, part: &part })
+    }
+
+    fn from_json(text: &str) -> Result<Self> {
+        let envelope: Envelope = serde_json::from_str(text).map_err(Error::invalid)?;
+        let contents = envelope.part.get();
+        if crc32fast::hash(contents.as_bytes()) != envelope.crc32 {
+            return Err(Error::invalid("its checksum is wrong"));
+        }
+        let job = serde_json::from_str(contents).map_err(Error::invalid)?;
+        let Account { shard, tasks, to_do, tally } = serde_json::from_str(contents).map_err(Error::invalid)?;
+        let (job, tally) = J::restore(job, tally)?;
+        let shard: Shard = shard.parse()?;
+
+        let share = shard.of(job.tasks());
+        let mut boundaries = vec![share.start, tasks.start];
+        boundaries.extend(to_do.iter().flat_map(|left| [left.start, left.end]));
+        boundaries.extend([tasks.end, share.end]);
+        if !boundaries.is_sorted() || to_do.iter().any(Range::is_empty) {
+            return Err(Error::invalid("its numbers contradict one another"));
+        }
+        Ok(Self { job, shard, tasks, to_do, tally })
+    }
+}
+
+impl<J: Job> fmt::Display for Part<J> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_json().or(Err(fmt::Error))?)
+    }
+}
+
+impl<J: Job> FromStr for Part<J> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (noun, readable) = (J::NOUN, J::VERSION);
+        let damaged = |cause: &dyn fmt::Display| Error::invalid(format!("this {noun} checkpoint is damaged: {cause}"));
+        if text.is_empty() {
+            return Err(Error::invalid(format!("this is empty, and so is no {noun} checkpoint")));
+        }
+        let version = match serde_json::from_str::<Header>(text) {
+            Ok(header) if header.format == J::FORMAT => header.version,
+            Err(error) if text.contains(J::FORMAT) => return Err(damaged(&error)),
+            _ => return Err(Error::invalid(format!("this is not a {noun} checkpoint"))),
+        };
+        if !(1..=readable).contains(&version) {
+            return Err(Error::unsupported(format!(
+                "this {noun} checkpoint has format version {version}, and this program reads none after version {readable}"
+            )));
+        }
+        Self::from_json(text).map_err(|error| damaged(&error))
+    }
+}

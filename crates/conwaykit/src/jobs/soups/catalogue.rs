@@ -1,0 +1,42 @@
+//! The kinds of object that one thread has met, each under a small number.
+
+use hashbrown::HashMap;
+
+use crate::analysis::split::Splitter;
+use crate::model::rule::Binary;
+
+/// A kind of object. It means something only to the catalogue that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Species(pub(super) usize);
+
+pub(super) struct Catalogue {
+    pub(super) splitter: Splitter,
+    apgcodes: Vec<String>,
+    numbers: HashMap<String, Species>,
+}
+
+impl Catalogue {
+    pub(super) fn new(rule: &Binary) -> Self {
+        Self { splitter: Splitter::new(rule), apgcodes: Vec::new(), numbers: HashMap::new() }
+    }
+
+    pub(super) fn apgcode(&self, species: Species) -> &str {
+        &self.apgcodes[species.0]
+    }
+
+    pub(super) fn species(&mut self, apgcode: &str) -> Species {
+        if let Some(&known) = self.numbers.get(apgcode) {
+            return known;
+        }
+        let species = Species(self.apgcodes.len());
+        self.apgcodes.push(apgcode.to_owned());
+        self.numbers.insert(apgcode.to_owned(), species);
+        species
+    }
+
+    /// The objects of some cells that stand alone in an even generation, if they come back within `period`.
+    pub(super) fn objects_of(&mut self, cells: &[(i64, i64)], period: u64) -> Option<Vec<Species>> {
+        let objects = self.splitter.split(cells, 0, period)?;
+        Some(objects.iter().map(|object| self.species(self.splitter.apgcode(object))).collect())
+    }
+}

@@ -1,0 +1,115 @@
+//! The result of a soup search.
+
+use std::cmp::Reverse;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::subject::Subject;
+use crate::analysis::names::name_of;
+use crate::jobs::ledger::{Part, Shard};
+use crate::model::pattern::SoupSymmetry;
+use crate::model::rule::Rule;
+
+/// What some soups have left. Each soup is given by a name that opens as a pattern, such as
+/// `soup:k_test7`. It serialises as the command line's JSON.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many soups were run.
+    pub soups: u64,
+    /// The text that the soups' numbers follow.
+    pub seed: String,
+    /// The soups' symmetry.
+    pub symmetry: SoupSymmetry,
+    /// The rule.
+    pub rule: Rule,
+    /// The share of the soups that was run, unless it was all of them.
+    pub shard: Option<Shard>,
+    /// Every kind of object in the soups that settled, the commonest first.
+    pub finds: Vec<Find>,
+    /// The ten soups that took longest to settle, the longest first.
+    pub longest_lived: Vec<Methuselah>,
+    /// The soups that grow for ever or did not settle, up to the first 100,000.
+    pub unsettled: Vec<String>,
+    /// How many of those there are in all.
+    pub unsettled_count: u64,
+}
+
+/// One kind of object in a [`Report`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Find {
+    /// Catagolue's name for it, such as `xs4_33`.
+    pub apgcode: String,
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
+    /// How many were left.
+    pub count: u64,
+    /// The first soups that leave one, up to ten.
+    pub samples: Vec<String>,
+}
+
+/// A soup that is slow to settle.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Methuselah {
+    /// The soup's name.
+    pub soup: String,
+    /// The generations after which it has settled.
+    pub lifespan: u64,
+}
+
+impl Report {
+    pub(super) fn new(part: &Part<Subject>) -> Self {
+        let (subject, shard, tally) = (part.job(), part.shard(), part.tally());
+        let names = |soups: &[u64]| soups.iter().map(|&soup| subject.name_of(soup)).collect();
+        let mut finds = Vec::new();
+        for (apgcode, found) in &tally.objects {
+            let name = name_of(apgcode, &subject.rule.clone().into());
+            finds.push(Find { apgcode: apgcode.clone(), name, count: found.count, samples: names(&found.soups) });
+        }
+        finds.sort_by_key(|find| Reverse(find.count));
+        let lives = tally.longest_lived.iter();
+        let share = shard.of(subject.count);
+        Self {
+            soups: share.end - share.start - part.tasks_left(),
+            seed: subject.seed.clone(),
+            symmetry: subject.symmetry,
+            rule: subject.rule.clone().into(),
+            shard: (shard.count() > 1).then_some(shard),
+            finds,
+            longest_lived: lives
+                .map(|life| Methuselah { soup: subject.name_of(life.soup), lifespan: life.lifespan })
+                .collect(),
+            unsettled: names(&tally.unsettled.soups),
+            unsettled_count: tally.unsettled.count,
+        }
+    }
+}
+
+/// A map from the apgcode of each find that has a value to that value, in the order of the finds.
+struct ByApgcode<'a, T>(&'a [Find], fn(&'a Find) -> Option<T>);
+
+impl<T: Serialize> Serialize for ByApgcode<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().filter_map(|find| Some((&find.apgcode, self.1(find)?))))
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("soups", &self.soups)?;
+        map.serialize_entry("seed", &self.seed)?;
+        map.serialize_entry("symmetry", &self.symmetry.to_string())?;
+        map.serialize_entry("rule", &self.rule.to_string())?;
+        map.serialize_entry("shard", &self.shard.map(|shard| shard.to_string()))?;
+        map.serialize_entry("counts", &ByApgcode(&self.finds, |find| Some(find.count)))?;
+        map.serialize_entry("names", &ByApgcode(&self.finds, |find| find.name))?;
+        map.serialize_entry("samples", &ByApgcode(&self.finds, |find| Some(&find.samples)))?;
+        map.serialize_entry("longest_lived", &self.longest_lived)?;
+        map.serialize_entry("unsettled", &self.unsettled)?;
+        map.serialize_entry("unsettled_count", &self.unsettled_count)?;
+        map.end()
+    }
+}

@@ -1,0 +1,168 @@
+//! Finite grids of any dimension.
+
+pub(crate) mod bits;
+pub(crate) mod cells;
+pub(crate) mod neighbours;
+mod random;
+mod slices;
+pub(crate) mod states;
+mod text;
+
+use std::hash::{Hash, Hasher};
+
+use num_bigint::BigUint;
+
+use crate::kernel::{Level, packing};
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::runtime::options::Options;
+use bits::Bits;
+pub(crate) use cells::place_of;
+pub(crate) use slices::slice_size;
+pub use text::size_text;
+
+/// The most axes that a grid may have. A cell then has 531,440 neighbours.
+pub(crate) const MAX_AXES: usize = 12;
+
+/// A finite grid of cells, with any number of axes, under a rule.
+///
+/// Sizes and places are in NumPy's order: rows, then columns. Two grids are equal if they have the
+/// same size, cells, topology and rule, whatever their generations.
+///
+/// ```
+/// use conwaykit::Grid;
+///
+/// let grid = Grid::from_rows(&["OO..", "OO..", "OO.."])?;
+/// assert_eq!(grid.evolve(1).rows(), ["..OO", "..OO", "..OO"]);
+/// assert_eq!(grid.evolve(2), grid);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    pub(crate) size: Vec<usize>,
+    /// The cells that are not in state 0, and as many further [planes](states) as the rule needs.
+    pub(crate) bits: Bits,
+    pub(crate) marks: Vec<Bits>,
+    pub(crate) topology: Topology,
+    pub(crate) rule: Rule,
+    pub(crate) generation: BigUint,
+}
+
+/// The number of cells in a grid of this size, which must be a usable one.
+pub(crate) fn cell_count(size: &[usize]) -> Result<usize> {
+    if !(1..=MAX_AXES).contains(&size.len()) {
+        return Err(Error::invalid(format!("a grid has 1 to {MAX_AXES} axes, not {}", size.len())));
+    }
+    if size.contains(&0) {
+        return Err(Error::invalid(format!(
+            "the size {} has an empty axis: every extent must be at least 1",
+            size_text(size)
+        )));
+    }
+    let cells = size.iter().try_fold(1usize, |cells, &extent| cells.checked_mul(extent));
+    cells.ok_or_else(|| Error::too_large(format!("a {} grid has more cells than any memory holds", size_text(size))))
+}
+
+/// The number of cells in a grid of this size, which must fit the memory budget with room to advance.
+pub(crate) fn check_size(size: &[usize], options: &Options) -> Result<usize> {
+    let cells = cell_count(size)?;
+    options.check_memory(cells as u128 / 4, format_args!("a {} grid", size_text(size))).map(|()| cells)
+}
+
+impl Grid {
+    /// An empty torus under Life.
+    pub fn new(size: &[usize]) -> Result<Self> {
+        let cells = cell_count(size)?;
+        // Advancing takes a second copy, so a grid that could not be advanced is refused now.
+        memory::check_available(cells as u128 / 4, format_args!("a {} grid", size_text(size)))?;
+        let (topology, rule) = (Topology::Torus, Rule::life());
+        Ok(Self {
+            size: size.to_vec(),
+            bits: Bits::zeroed(cells)?,
+            marks: Vec::new(),
+            topology,
+            rule,
+            generation: BigUint::ZERO,
+        })
+    }
+
+    /// As `clone`, which would abort the process if the memory could not be had.
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let bytes = self.planes().map(|plane| size_of_val(plane.words()) as u128).sum();
+        memory::check_available(bytes, format_args!("a copy of a {} grid", size_text(&self.size)))?;
+        let (bits, marks) = (self.bits.try_clone()?, self.marks.iter().map(Bits::try_clone).collect::<Result<_>>()?);
+        let (size, rule, generation) = (self.size.clone(), self.rule.clone(), self.generation.clone());
+        Ok(Self { size, bits, marks, topology: self.topology, rule, generation })
+    }
+
+    /// The same cells with their edges joined another way.
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        Ok(Self { topology: topology.fitted_to(&self.size)?, ..self })
+    }
+
+    /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
+    pub fn with_rule(mut self, rule: Rule) -> Result<Self> {
+        rule.check_axes(self.size.len())?;
+        self.fit_planes_to(&rule)?;
+        Ok(Self { rule, ..self })
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: impl Into<BigUint>) -> Self {
+        Self { generation: generation.into(), ..self }
+    }
+
+    /// The extent of each axis.
+    pub fn size(&self) -> &[usize] {
+        &self.size
+    }
+
+    /// How the edges are joined.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// How many generations the grid has been advanced.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The number of live cells, which are those in any state but 0.
+    pub fn population(&self) -> u64 {
+        packing::count_ones(Level::best(), self.bits.words())
+    }
+
+    pub(crate) fn bits(&self) -> &Bits {
+        &self.bits
+    }
+
+    pub(crate) fn bits_mut(&mut self) -> &mut Bits {
+        &mut self.bits
+    }
+
+    fn identity(&self) -> (&[usize], &Bits, &[Bits], Topology, &Rule) {
+        (&self.size, &self.bits, &self.marks, self.topology, &self.rule)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Grid {}
+
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}

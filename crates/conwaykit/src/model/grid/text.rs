@@ -1,0 +1,84 @@
+//! Grids as rows of characters.
+
+use std::fmt;
+
+use super::Grid;
+use super::slices::slice_size;
+use crate::runtime::error::{Error, Result};
+
+/// A size as `30x50`, which is how messages and JSON give it.
+pub fn size_text(size: &[usize]) -> String {
+    size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
+}
+
+impl Grid {
+    /// A 2-D torus under Life, from rows in which `O` is alive and `.` is dead.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self> {
+        let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        let mut grid = Self::new(&[rows.len(), width])?;
+        for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
+            let length = row.chars().count();
+            if length != width {
+                return Err(Error::invalid(format!("row {} has {length} cells, but the first has {width}", y + 1)));
+            }
+            for (x, cell) in row.chars().enumerate() {
+                if !matches!(cell, 'O' | '.') {
+                    return Err(Error::invalid(format!("row {} has '{cell}', which is neither O nor .", y + 1)));
+                }
+                grid.bits.set(y * width + x, cell == 'O');
+            }
+        }
+        Ok(grid)
+    }
+
+    /// Each run of cells along the last axis, with `O` for alive and `.` for dead.
+    pub fn rows(&self) -> Vec<String> {
+        let width = self.size[self.size.len() - 1];
+        let row = |start| (start..start + width).map(|index| if self.bits.get(index) { 'O' } else { '.' }).collect();
+        (0..self.bits.len()).step_by(width).map(row).collect()
+    }
+
+    /// Rows of a symbol for each state, or of numbers if there are too few symbols.
+    fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
+        let (width, states) = (self.size[self.size.len() - 1], self.rule.states());
+        let row = move |start| {
+            let cells = (start..start + width).map(|index| self.state_at(index));
+            if states as usize <= symbols.len() {
+                return cells.map(|state| symbols[usize::from(state)]).collect();
+            }
+            let digits = (states - 1).ilog10() as usize + 1;
+            cells.map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ")
+        };
+        (0..self.bits.len()).step_by(width).map(row)
+    }
+
+    fn write_rows(&self, f: &mut fmt::Formatter<'_>, symbols: &[char]) -> fmt::Result {
+        let [rows_in_slice, _] = slice_size(&self.size);
+        self.drawn_rows(symbols).enumerate().try_for_each(|(y, row)| match y {
+            0 => f.write_str(&row),
+            _ if y % rows_in_slice == 0 => write!(f, "\n\n{row}"),
+            _ => write!(f, "\n{row}"),
+        })
+    }
+}
+
+/// Rows of ⬜ (dead) and ⬛ (alive), with an empty line between 2-D slices. States 2 to 8 are coloured squares,
+/// and under a rule of more states every cell is a number.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_rows(f, &['⬜', '⬛', '🟥', '🟧', '🟨', '🟩', '🟦', '🟪', '🟫'])
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { topology, rule, generation, .. } = self;
+        let (size, population) = (size_text(&self.size), self.population());
+        write!(f, "Grid({size} {topology}, {rule}, generation {generation}, population {population})")?;
+        if self.bits.len() <= 1 << 12 {
+            writeln!(f)?;
+            self.write_rows(f, &['.', 'O'])?;
+        }
+        Ok(())
+    }
+}

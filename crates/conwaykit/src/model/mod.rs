@@ -1,0 +1,8 @@
+//! Values: rules, edges, geometry and cells, with no engine.
+
+pub(crate) mod geometry;
+pub(crate) mod grid;
+pub(crate) mod pattern;
+pub(crate) mod rule;
+pub(crate) mod topology;
+pub(crate) mod universe;

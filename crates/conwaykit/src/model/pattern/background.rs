@@ -1,0 +1,19 @@
+//! The endless background, which under some rules is alive or flashes.
+
+use crate::model::rule::{Binary, Table};
+
+/// The state of the endless background at even and at odd generations.
+pub(crate) fn backgrounds(rule: &Binary) -> [bool; 2] {
+    let (births, survives) = (rule.table().get(0), rule.table().get(511));
+    [births && survives, births]
+}
+
+/// The rule for the cells that differ from the background, at even and at odd generations. Neither
+/// table gives birth in an empty block.
+pub(crate) fn tables(rule: &Binary) -> [Table; 2] {
+    let backgrounds = backgrounds(rule);
+    [0, 1].map(|parity| {
+        let flip = if backgrounds[parity] { 511 } else { 0 };
+        Table::from_fn(|block| rule.table().get(block ^ flip) != backgrounds[1 - parity])
+    })
+}

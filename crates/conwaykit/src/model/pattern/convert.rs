@@ -1,0 +1,106 @@
+//! Patterns to and from lists of cells, grids and macrocell squares.
+
+use super::tree::Tree;
+use super::{Canvas, Pattern, Run, Square};
+use crate::model::geometry::Rect;
+use crate::model::grid::{Grid, bits, cell_count, size_text};
+use crate::model::topology::Topology;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+
+impl Pattern {
+    /// The plane under Life, with a live cell at each (x, y).
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut canvas = Canvas::new(&Options::new());
+        cells.into_iter().try_for_each(|(x, y)| canvas.add_bits(x, y, 1))?;
+        canvas.finish()
+    }
+
+    /// The (x, y) of each cell, in row order. It fails if a coordinate does not fit an `i64`.
+    pub fn coordinates(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
+        Ok(self
+            .runs()?
+            .flat_map(|Run { x, y, length }| (0..length).map(move |step| (x.wrapping_add_unsigned(step), y))))
+    }
+
+    /// The longest runs of cells, in row order. It fails if a coordinate does not fit an `i64`.
+    pub(crate) fn runs(&self) -> Result<impl Iterator<Item = Run>> {
+        self.tree.runs()
+    }
+
+    /// The 64×64 blocks with cells, in no useful order. A block at (x, y) has (64x, 64y) as its top
+    /// left cell, and the leftmost cell of each row in the lowest bit. It fails as [`Pattern::runs`] does.
+    pub(crate) fn blocks(&self) -> Result<impl Iterator<Item = (i64, i64, [u64; 64])> + use<>> {
+        self.tree.blocks()
+    }
+
+    /// The number of [`Pattern::blocks`] to within a factor of four, or `u64::MAX` if there are more.
+    pub(crate) fn block_count(&self) -> u64 {
+        self.tree.occupied_leaves()
+    }
+
+    /// The plane under Life, from a macrocell file's squares. Each quad's children must come before
+    /// it and be one level lower, no level may pass `MAX_LEVEL`, and the last square is the root.
+    pub(crate) fn from_squares(squares: &[Square], options: &Options) -> Result<Self> {
+        Tree::from_squares(squares, options).map(Self::of_tree)
+    }
+
+    /// For each plane, the squares of a macrocell file, or none if it is empty. Their roots have one level.
+    pub(crate) fn squares(&self) -> Result<Vec<Vec<Square>>> {
+        let bounds = self.bounding_box().unwrap_or_default();
+        self.trees().map(|tree| tree.to_squares(&bounds)).collect()
+    }
+
+    /// A 2-D grid's cells, rule and generation on the plane. The top left cell of a grid W wide and
+    /// H high goes to (-⌊W/2⌋, -⌊H/2⌋).
+    pub fn from_grid(grid: &Grid) -> Result<Self> {
+        let &[rows, columns] = grid.size() else {
+            return Err(Error::invalid(format!("the plane has 2 axes, but the grid is {}", size_text(grid.size()))));
+        };
+        let (left, top, mut trees) = (-(columns as i64 / 2), -(rows as i64 / 2), Vec::new());
+        for words in grid.planes().map(|plane| plane.words()) {
+            let mut canvas = Canvas::new(&Options::new());
+            for y in 0..rows {
+                for x in (0..columns).step_by(64) {
+                    canvas.add_bits(
+                        left + x as i64,
+                        top + y as i64,
+                        bits::read(words, y * columns + x, columns - x),
+                    )?;
+                }
+            }
+            trees.push(canvas.finish()?.tree);
+        }
+        Ok(Self::new().with_generation(grid.generation().clone()).with_rule(grid.rule().clone())?.with_trees(trees))
+    }
+
+    /// The cells within a rectangle, as a box with the same rule and generation. A rectangle too
+    /// large for the memory is refused at once.
+    pub fn to_grid(&self, area: &Rect, options: &Options) -> Result<Grid> {
+        let (Ok(rows), Ok(columns)) = (usize::try_from(&area.height), usize::try_from(&area.width)) else {
+            let Rect { width, height, .. } = area;
+            return Err(Error::too_large(format!("a {height}x{width} grid has more cells than any memory holds")));
+        };
+        let bytes = cell_count(&[rows, columns])? as u128 / 8 * self.trees().count() as u128;
+        options.check_memory(bytes, format_args!("a {rows}x{columns} grid"))?;
+        let mut grid = Grid::new(&[rows, columns])?.with_rule(self.rule().clone())?;
+        for (plane, tree) in grid.planes_mut().zip(self.trees()) {
+            for (x, y, block) in tree.cropped(area).shifted(&area.start().map(|start| -start)).blocks()? {
+                let (x, y) = (64 * x as usize, 64 * y as usize);
+                for (y, &cells) in (y..).zip(&block).filter(|&(_, &cells)| cells != 0) {
+                    bits::write(plane.words_mut(), y * columns + x, (columns - x).min(64), cells);
+                }
+            }
+        }
+        grid.with_generation(self.generation().clone()).with_topology(Topology::Box)
+    }
+
+    /// The cells on a finite grid whose middle is at the origin. It refuses cells outside the grid.
+    pub(crate) fn onto_grid(&self, topology: Topology, size: [usize; 2], options: &Options) -> Result<Grid> {
+        let area = Rect::of_grid(size);
+        if let Some(bounds) = self.bounding_box().filter(|bounds| !area.contains(bounds)) {
+            return Err(Error::invalid(format!("the pattern is {bounds}, so it has cells outside a grid {area}")));
+        }
+        self.to_grid(&area, options)?.with_topology(topology)
+    }
+}

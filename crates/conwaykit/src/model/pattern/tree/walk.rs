@@ -1,0 +1,117 @@
+//! Listing a tree's cells, as runs in row order or as blocks.
+
+use std::{array, iter};
+
+use num_bigint::BigInt;
+
+use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+
+/// Live cells side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub(crate) x: i64,
+    pub(crate) y: i64,
+    pub(crate) length: u64,
+}
+
+/// The squares of one level that share a top row, from left to right, each with its x.
+struct Shelf {
+    level: u32,
+    y: i64,
+    squares: Vec<(i64, Id)>,
+}
+
+/// Squares may hang far over the range of `i64`, but their cells do not, so places wrap harmlessly.
+fn half_past(start: i64, level: u32, half: usize) -> i64 {
+    start.wrapping_add((half as i64).unbounded_shl(level - 1))
+}
+
+impl Tree {
+    /// The corner modulo 2^64, if every cell's coordinates fit an `i64`.
+    fn small_corner(&self) -> Result<[i64; 2]> {
+        if let Some(bounds) = self.bounding_box()
+            && bounds.start().into_iter().chain(bounds.end().map(|end| end - 1u32)).any(|at| i64::try_from(at).is_err())
+        {
+            return Err(Error::too_large(format!("the pattern is {bounds}, which is beyond 64-bit coordinates")));
+        }
+        let low = |start: &BigInt| (start & BigInt::from(u64::MAX)).iter_u64_digits().next();
+        Ok(self.corner.each_ref().map(|start| low(start).unwrap_or(0) as i64))
+    }
+
+    /// The shelves of leaves, from the top.
+    fn shelves(&self, [x, y]: [i64; 2]) -> impl Iterator<Item = Shelf> {
+        let mut stack = vec![Shelf { level: self.level, y, squares: vec![(x, self.root)] }];
+        iter::from_fn(move || {
+            loop {
+                let shelf = stack.pop()?;
+                if shelf.level == LEAF_LEVEL {
+                    return Some(shelf);
+                }
+                for half in [1, 0] {
+                    let pair = |&(x, id): &(i64, Id)| {
+                        [0, 1].map(|east| (half_past(x, shelf.level, east), self.squares.quad(id)[2 * half + east]))
+                    };
+                    let squares: Vec<_> = shelf.squares.iter().flat_map(pair).filter(|&(_, id)| id != EMPTY).collect();
+                    if !squares.is_empty() {
+                        stack.push(Shelf { level: shelf.level - 1, y: half_past(shelf.y, shelf.level, half), squares });
+                    }
+                }
+            }
+        })
+    }
+
+    /// The longest runs, in row order.
+    pub(crate) fn runs(&self) -> Result<impl Iterator<Item = Run>> {
+        let corner = self.small_corner()?;
+        let widest_shelf = self.occupied_leaves().min(1u64.unbounded_shl(self.level - LEAF_LEVEL).wrapping_sub(1));
+        memory::check_available(u128::from(widest_shelf) * 64, "listing the pattern's cells")?;
+        let mut shelves = self.shelves(corner);
+        let mut shelf = Shelf { level: LEAF_LEVEL, y: 0, squares: Vec::new() };
+        // The cells not yet listed are `rest`, the leaves from `next` on in this row, and the rows below.
+        let (mut row, mut next, mut rest) = (LEAF_SIDE - 1, 0, 0u32);
+        Ok(iter::from_fn(move || {
+            let cells_at = |shelf: &Shelf, index: usize, row: usize| self.squares.leaf(shelf.squares[index].1)[row];
+            while rest == 0 {
+                if next == shelf.squares.len() {
+                    if row == LEAF_SIDE - 1 {
+                        shelf = shelves.next()?;
+                    }
+                    (row, next) = ((row + 1) % LEAF_SIDE, 0);
+                }
+                (rest, next) = (cells_at(&shelf, next, row), next + 1);
+            }
+            let (x, mut length) = (shelf.squares[next - 1].0.wrapping_add(rest.trailing_zeros().into()), 0);
+            loop {
+                length += u64::from((rest >> rest.trailing_zeros()).trailing_ones());
+                rest &= rest.wrapping_add(rest & rest.wrapping_neg());
+                let touches = |&(start, _): &(i64, Id)| start == x.wrapping_add_unsigned(length);
+                if !shelf.squares.get(next).is_some_and(touches) || cells_at(&shelf, next, row) & 1 == 0 {
+                    return Some(Run { x, y: shelf.y.wrapping_add(row as i64), length });
+                }
+                (rest, next) = (cells_at(&shelf, next, row), next + 1);
+            }
+        }))
+    }
+
+    /// The 64×64 blocks with cells, each with the x and y of its top left cell divided by 64.
+    pub(crate) fn blocks(&self) -> Result<impl Iterator<Item = (i64, i64, [u64; 64])> + use<>> {
+        let tree = self.aligned_to(LEAF_LEVEL + 1);
+        let mut stack: Vec<(Id, u32, [i64; 2])> = vec![(tree.root, tree.level, tree.small_corner()?)];
+        Ok(iter::from_fn(move || {
+            loop {
+                let (id, level, [x, y]) = stack.pop().filter(|&(id, ..)| id != EMPTY)?;
+                let quarters = tree.squares.quad(id);
+                if level == LEAF_LEVEL + 1 {
+                    let leaves = quarters.map(|id| tree.squares.leaf(id));
+                    let half = |row: usize, east: usize| u64::from(leaves[row / LEAF_SIDE * 2 + east][row % LEAF_SIDE]);
+                    return Some((x >> 6, y >> 6, array::from_fn(|row| half(row, 0) | half(row, 1) << LEAF_SIDE)));
+                }
+                for (quarter, id) in quarters.into_iter().enumerate().rev().filter(|&(_, id)| id != EMPTY) {
+                    stack.push((id, level - 1, [half_past(x, level, quarter % 2), half_past(y, level, quarter / 2)]));
+                }
+            }
+        }))
+    }
+}

@@ -1,0 +1,232 @@
+//! What a rule is, how rules are spelt, and where rule tables are found.
+
+mod binary;
+mod built_in;
+mod counts;
+mod finding;
+mod generations;
+mod hensel;
+mod larger;
+mod map;
+mod marked;
+mod names;
+mod notation;
+mod symmetry;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::runtime::error::{Error, Result};
+use binary::MAX_NEIGHBOURS;
+pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
+pub(crate) use finding::{Spelt, read_table};
+pub(crate) use generations::Generations;
+pub(crate) use larger::{Larger, Shape};
+pub(crate) use marked::Marked;
+use marked::Marking;
+pub(crate) use symmetry::Symmetry;
+pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, table_named};
+
+/// A cell's state is a byte.
+pub(crate) const MAX_STATES: u32 = 256;
+
+/// How a cell's next state follows from the cells around it. It is cheap to clone.
+///
+/// | Notation | Examples |
+/// |---|---|
+/// | Birth and survival | `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first) |
+/// | Lists and ranges, for many axes | `B5/S4,5`, `B14-19/S13-26` |
+/// | Von Neumann, hexagonal | `B13/S012V`, `B2/S34H` |
+/// | Hensel's isotropic letters, for the square and the hexagon | `B2-a/S12`, `B2o/S2m34H` |
+/// | Any table over the 3×3 block | `MAP` and 86, 22 or 6 base64 characters |
+/// | Wolfram's elementary rules | `W30` |
+/// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |
+/// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
+/// | Larger than Life | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8` |
+/// | Rule tables | a name that [`Rule::find`] finds, or the text of a `.rule` file |
+/// | Names | `HighLife`, `Seeds`, `WireWorld`, `Bosco`, `LifeHistory` (read as Life) |
+///
+/// A rule prints in one canonical spelling, which parses back to the same rule. A table prints as its name.
+///
+/// ```
+/// use conwaykit::Rule;
+///
+/// let rule: Rule = "23/36".parse()?;
+/// assert_eq!(rule, "HighLife".parse()?);
+/// assert_eq!(rule.to_string(), "B36/S23");
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rule(Family);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    Binary(Binary),
+    Generations(Generations),
+    Larger(Arc<Larger>),
+    Marked(Marked),
+    Table(Arc<RuleTable>),
+}
+
+impl Rule {
+    /// Conway's rule, B3/S23.
+    pub fn life() -> Self {
+        Binary::life().into()
+    }
+
+    /// The rule in which a live cell with n neighbours becomes `alive[n]`, and a dead one `dead[n]`.
+    ///
+    /// The tables must be equally long. A cell with more neighbours than they cover becomes dead.
+    pub fn from_tables(alive: &[bool], dead: &[bool]) -> Result<Self> {
+        if alive.len() != dead.len() {
+            let (alive, dead) = (alive.len(), dead.len());
+            return Err(Error::invalid(format!(
+                "the table for live cells has {alive} entries, but the one for dead cells has {dead}"
+            )));
+        }
+        if !(1..=MAX_NEIGHBOURS as usize + 1).contains(&alive.len()) {
+            let (most, length) = (MAX_NEIGHBOURS + 1, alive.len());
+            return Err(Error::invalid(format!("a rule's tables have 1 to {most} entries each, not {length}")));
+        }
+        let counts = |table: &[bool]| (0..).zip(table).filter(|(_, lives)| **lives).map(|(count, _)| count).collect();
+        Ok(Binary::from_counts(Neighbourhood::Moore, counts(dead), counts(alive)).into())
+    }
+
+    /// The number of states, from 2 to 256. State 0 is dead, and any other counts as alive in a population.
+    pub fn states(&self) -> u32 {
+        match &self.0 {
+            Family::Binary(_) => 2,
+            Family::Generations(rule) => rule.states,
+            Family::Larger(rule) => rule.states,
+            Family::Marked(rule) => rule.marking.states(),
+            Family::Table(rule) => rule.tree.states,
+        }
+    }
+
+    /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
+    pub fn range(&self) -> usize {
+        match &self.0 {
+            Family::Larger(rule) => rule.range,
+            _ => 1,
+        }
+    }
+
+    /// A text from which [`Rule::find`], with all states, makes this rule again on any machine. For a table
+    /// it is a `.rule` file, and for any other rule it is the spelling.
+    pub fn definition(&self) -> String {
+        match &self.0 {
+            Family::Table(rule) => rule.text.clone(),
+            _ => self.to_string(),
+        }
+    }
+
+    pub(crate) fn of(family: Family) -> Self {
+        Self(family)
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.0
+    }
+
+    /// A rule that can hold cells of so many states on any number of axes, until their own is known.
+    pub(crate) fn with_room_for(states: u32) -> Self {
+        Generations::rule(Binary::life(), states)
+    }
+
+    pub(crate) fn as_binary(&self) -> Option<&Binary> {
+        match &self.0 {
+            Family::Binary(rule) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// The rule for work that takes only two states and adjacent cells. `work` reads as "a census".
+    pub(crate) fn binary(&self, work: &str) -> Result<&Binary> {
+        let family = match &self.0 {
+            Family::Binary(rule) => return Ok(rule),
+            Family::Generations(_) => "a Generations rule",
+            Family::Larger(_) => "a Larger than Life rule",
+            Family::Marked(_) => "being run with all its states",
+            Family::Table(_) => "a rule table",
+        };
+        Err(Error::unsupported(format!("{work} needs a two-state rule such as B3/S23, but {self} is {family}")))
+    }
+
+    /// Whether cells are born in empty space.
+    pub(crate) fn has_b0(&self) -> bool {
+        match &self.0 {
+            Family::Binary(base)
+            | Family::Generations(Generations { base, .. })
+            | Family::Marked(Marked { base, .. }) => base.table().get(0),
+            Family::Larger(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
+            Family::Table(rule) => rule.tree.next(&[0; 9]) != 0,
+        }
+    }
+
+    /// Refuses a rule that has no meaning on a grid with this many axes.
+    pub(crate) fn check_axes(&self, axes: usize) -> Result<()> {
+        match &self.0 {
+            Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
+            _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
+            Family::Marked(rule) => rule.base.check_axes(axes),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a state that the rule does not have.
+    pub(crate) fn check_state(&self, state: u32) -> Result<()> {
+        if state < self.states() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("a cell has state {state}, which the rule {self} lacks")))
+    }
+}
+
+impl From<Binary> for Rule {
+    fn from(rule: Binary) -> Self {
+        Self(Family::Binary(rule))
+    }
+}
+
+/// Tests mostly have two-state rules, and need not say so.
+#[cfg(test)]
+impl Rule {
+    pub(crate) fn two_state(&self) -> &Binary {
+        self.as_binary().unwrap()
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.two_state().table()
+    }
+
+    pub(crate) fn from_table(table: Table) -> Self {
+        Binary::from_table(table).into()
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life()
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match &self.0 {
+            Family::Binary(rule) => rule.to_string(),
+            Family::Generations(rule) => rule.spelt(),
+            Family::Larger(rule) => rule.spelt(),
+            Family::Marked(rule) => rule.spelt(),
+            Family::Table(rule) => rule.name.clone(),
+        })
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}

@@ -1,0 +1,85 @@
+//! A rule from a function of the neighbourhood, which is asked about every one.
+
+use super::tree::Nursery;
+use super::{TABLE_MARK, is_name, listing};
+use crate::model::rule::{Binary, MAX_STATES, Rule, Table};
+use crate::runtime::error::{Error, Result};
+
+const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
+
+struct Asker<'a> {
+    next: &'a mut dyn FnMut(&[[u8; 3]; 3]) -> u8,
+    states: u32,
+    order: &'a [usize],
+    block: [[u8; 3]; 3],
+    nursery: Nursery,
+}
+
+impl Asker<'_> {
+    fn branch(&mut self, level: usize) -> Result<u32> {
+        let Some(&place) = self.order.get(level) else {
+            let (state, block, states) = (u32::from((self.next)(&self.block)), self.block, self.states);
+            let unknown = || format!("the function gives {state} for {block:?}, but there are only {states} states");
+            return if state < states { Ok(state) } else { Err(Error::invalid(unknown())) };
+        };
+        let mut branches = Vec::with_capacity(self.states as usize);
+        for state in 0..self.states {
+            self.block[place / 3][place % 3] = state as u8;
+            branches.push(self.branch(level + 1)?);
+        }
+        self.nursery.node(level, branches)
+    }
+}
+
+impl Rule {
+    /// The rule of 2 axes in which the middle cell of each 3×3 block, given as rows, becomes `next(block)`.
+    ///
+    /// A cell has 4 or 8 `neighbours`, and with 4 the corners of the block are 0. There may be up to 2^21 blocks,
+    /// which allows 18 states with 4 neighbours and 5 with 8. With two states the result is an ordinary rule.
+    /// With more it is a table, which files call by `name`.
+    ///
+    /// ```
+    /// use conwaykit::Rule;
+    ///
+    /// let parity = Rule::from_function("Parity", 2, 4, |[above, row, below]| above[1] ^ row[0] ^ row[2] ^ below[1])?;
+    /// assert_eq!(parity, "B13/S13V".parse()?);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn from_function(
+        name: &str,
+        states: u32,
+        neighbours: u32,
+        mut next: impl FnMut(&[[u8; 3]; 3]) -> u8,
+    ) -> Result<Self> {
+        from_function(name, states, neighbours, &mut next)
+    }
+}
+
+fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<Rule> {
+    let order = listing::order_for(neighbours)
+        .ok_or_else(|| Error::invalid(format!("a cell has 4 or 8 neighbours, not {neighbours}")))?;
+    if !(2..=MAX_STATES).contains(&states) {
+        return Err(Error::invalid(format!("a rule has 2 to {MAX_STATES} states, not {states}")));
+    }
+    if u64::from(states).saturating_pow(neighbours + 1) > MAX_NEIGHBOURHOODS {
+        return Err(Error::too_large(format!(
+            "{states} states and {neighbours} neighbours make more than {MAX_NEIGHBOURHOODS} blocks to ask about: \
+             write a rule table"
+        )));
+    }
+    // A file with the spelling of another rule would be read as that rule.
+    if states > 2 && (!is_name(name) || Rule::is_spelling(name)) {
+        return Err(Error::invalid(format!(
+            "'{name}' cannot name a table: use a new word of letters, digits, - and _"
+        )));
+    }
+    let mut asker = Asker { next, states, order: &order, block: [[0; 3]; 3], nursery: Nursery::default() };
+    let root = asker.branch(0)?;
+    let levels = std::mem::take(&mut asker.nursery.levels);
+    let tree = asker.nursery.finish(states, order.clone(), root);
+    if states == 2 {
+        let cells_of = |block: usize| std::array::from_fn(|place| (block >> (8 - place) & 1) as u8);
+        return Ok(Binary::from_table(Table::from_fn(|block| tree.next(&cells_of(block)) == 1)).into());
+    }
+    format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()
+}

@@ -1,0 +1,180 @@
+use super::*;
+use crate::runtime::error::ErrorKind;
+use crate::testing::Dice;
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+#[test]
+fn every_spelling_has_one_canonical_form() {
+    let padded = format!("{LIFE_MAP}==");
+    let with_states = format!("{LIFE_MAP}/3");
+    let spellings: [(&str, &[&str]); 27] = [
+        ("345/2/4", &["B2/S345/C4", "B2/S345/4", "g4b2s345", "C4/B2/S345", "345/2/G4", "Star Wars"]),
+        ("/2/3", &["B2/S/C3", "g3b2s", "Brian's Brain", "BriansBrain"]),
+        ("23/3/3", &[&with_states]),
+        ("B3/S23", &["23/3/2"]),
+        ("12/2-a/5", &["B2-a/S12/C5"]),
+        ("34/2/3H", &["B2/S34H/3", "g3b2s34h"]),
+        ("B5-7/S4,10/C6", &["4,10/5-7/6", "3D4,10/5..7/6"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["r5b34t45s34t58", "5,34,45,34,58", "R5,C2,M1,S34-58,B34-45", "Bosco"]),
+        ("R2,C3,M0,S6..9,B7..8,NC", &["R2,C3,S6-8,9,B7-8,NC"]),
+        ("R3,C2,S2,6-9,B,NN", &["r3, c0, s6..9, 2, b, nn"]),
+        ("B3/S23", &["b3s23", "S23/B3", "s23b3", "B3/23", "3/S23", "23/B3", "23/3", "B3_S23", " B3 / S23 ", "B33/S32"]),
+        ("B3/S23", &["Life", "LifeHistory", "Conway's Life", LIFE_MAP, &padded, "B3aceijknqry/S23", "B3/S2-3"]),
+        ("B2/S", &["/2", "B2", "b2s", "Seeds"]),
+        ("B/S23", &["23/", "S23", "bs23"]),
+        ("B3678/S34678", &["Day & Night", "DayAndNight", "day-night"]),
+        ("B5/S45", &["B5/S4,5", "3D4,5/5"]),
+        ("B14-19/S13-26", &["B14..19/S13..20,18-26", "13-26/14-19", "B14–19/S13, 14, 15-26"]),
+        ("B10-10/S12-12", &["B10,/S12", "3D12/10"]),
+        ("B13/S012V", &["012/13v", "3D0..2/1,3F"]),
+        ("B2/S34H", &["b2s34h", "34/2H"]),
+        ("B2-a/S12", &["B2ceikn/S12", "b2-A_s12", "12/2-a", "B2ce2ikn/S1c1e2"]),
+        ("B2o/S2m34H", &["b2os2m34h", "2m34/2oH", "B2-mp/S2m3omp4H"]),
+        ("B2-p/S03-o4p56H", &["B2mo/S03mp4p56H"]),
+        ("B2n3/S23-q", &["LeapLife", "leap life", "LeapLifeHistory"]),
+        ("W30", &["w30"]),
+        ("3D5..7/6E", &["3d5,6,7/6e"]),
+        ("3D/1,8C", &["3D/8,1c"]),
+    ];
+    for (canonical, others) in spellings {
+        for text in others.iter().chain([&canonical]) {
+            assert_eq!(rule(text).to_string(), canonical, "{text}");
+            assert_eq!(rule(text), rule(canonical), "{text}");
+        }
+    }
+    for (notation, names) in names::NAMED {
+        assert!(names.iter().all(|name| rule(name).to_string() == notation), "{notation}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_family_or_the_fault() {
+    let families =
+        [("rule table", &["NoSuchRule", "No-such_rule2", "bb", "no such rule"][..]), ("hexahedral", &["3D4/3H"])];
+    for (family, texts) in families {
+        for text in texts {
+            let error = text.parse::<Rule>().unwrap_err();
+            assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(family), "{error}");
+        }
+    }
+    let faults = [
+        ("", "such as B3/S23"),
+        ("23", "such as B3/S23"),
+        ("B3/B3", "such as B3/S23"),
+        ("B3/S23/", "such as B3/S23"),
+        ("B3/S2z3", "no neighbourhood 2z"),
+        ("B0c/S", "0 takes no letters"),
+        ("B2-/S", "letters after 2-"),
+        ("B3/S1 2", "no neighbourhood 1 "),
+        ("B2a/S1V", "no letters"),
+        ("B7/SH", "only 6"),
+        ("B2o7/SH", "no count 7"),
+        ("B2a/SH", "2 takes the letters omp"),
+        ("B1o/SH", "1 takes no letters"),
+        ("B2o/S2m34", "no neighbourhood 2o"),
+        ("B7-5/S", "backwards"),
+        ("B1,,2/S", "expected a count"),
+        ("B1-99999999999/S", "more than 531440"),
+        ("/2/1", "2 to 256 states"),
+        ("/2/257", "2 to 256 states"),
+        ("R501,C0,M1,S1..2,B1..2,NM", "from 1 to 500"),
+        ("R1,C0,M1,S1..10,B1..2,NM", "has 9 cells"),
+        ("R2,C0,M1,S4..3,B1..2,NM", "backwards"),
+        ("R2,C0,S1,B2,N+", "NM (square)"),
+        ("R2,C0,S1", "such as R5"),
+        ("W31", "even"),
+        ("W256", "even"),
+        ("MAPAAAA", "not 4"),
+        ("MAPAAA?AA", "base64"),
+        ("3D7/1F", "only 6"),
+        ("B3/S23:T9", "grid suffix"),
+        ("Bé/S", "expected a count"),
+    ];
+    for (text, cause) in faults {
+        let error = text.parse::<Rule>().unwrap_err();
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn any_rule_parses_back_from_its_spelling() {
+    let mut dice = Dice::new(2);
+    for _ in 0..200 {
+        let bits: Vec<bool> = (0..512).map(|_| dice.below(2) == 1).collect();
+        let least = |block| Symmetry::all().map(|symmetry| symmetry.apply_to_block(block)).into_iter().min().unwrap();
+        let mask = dice.pick(&[511, 0b010_111_010, Table::HEXAGON | Table::CENTRE]);
+        let neighbours = dice.pick(&[2, 8, 9, 10, 26, 80]);
+        let rules = [
+            Rule::from_table(Table::from_fn(|block| bits[block & mask])),
+            Rule::from_table(Table::from_fn(|block| bits[least(block)])),
+            rule(&format!("W{}", 2 * dice.below(128))),
+            rule(&format!("3D{}/{}", dice.below(27), dice.below(27))),
+            dice.totalistic_rule(neighbours),
+            dice.generations_rule(),
+            dice.larger_rule(6),
+        ];
+        for original in rules {
+            assert_eq!(rule(&original.to_string()), original);
+        }
+    }
+}
+
+#[test]
+fn the_hexagons_letters_part_each_count_as_benzene_does() {
+    let ring = [0b100_000_000, 0b010_000_000, 0b000_001_000, 0b000_000_001, 0b000_000_010, 0b000_100_000];
+    let letters: [(&str, &[usize], usize); 9] = [
+        ("2o", &[0, 1], 6),
+        ("2m", &[0, 2], 6),
+        ("2p", &[0, 3], 3),
+        ("3o", &[0, 1, 2], 6),
+        ("3m", &[0, 1, 3], 12),
+        ("3p", &[0, 2, 4], 2),
+        ("4o", &[0, 1, 2, 3], 6),
+        ("4m", &[0, 1, 2, 4], 6),
+        ("4p", &[0, 1, 3, 4], 3),
+    ];
+    for (name, places, arrangements) in letters {
+        let table = *rule(&format!("B{name}/SH")).table();
+        for turn in 0..6 {
+            assert!(table.get(places.iter().map(|place| ring[(place + turn) % 6]).sum()), "{name}");
+        }
+        // The two cells outside the hexagon may be anything.
+        assert_eq!((0..512).filter(|&block| table.get(block)).count(), 4 * arrangements, "{name}");
+    }
+}
+
+#[test]
+fn a_rule_has_only_its_own_symmetries() {
+    for (text, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B2/S34H", 4), ("W22", 2), ("W30", 1)] {
+        assert_eq!(rule(text).two_state().symmetries().len(), count, "{text}");
+    }
+    assert_eq!(rule("W22").two_state().symmetries()[1], Symmetry { flip_x: true, ..Symmetry::default() });
+}
+
+#[test]
+fn a_rule_is_refused_on_axes_where_it_has_no_meaning() {
+    let allowed: [(&str, &[usize]); 7] = [
+        ("B3/S23", &[1, 2, 3, 4]),
+        ("B3/S2", &[2, 3, 4]),
+        ("B9/S", &[3, 4]),
+        ("B27-80/S", &[4]),
+        ("B5/SV", &[3, 4]),
+        ("B2-a/S12", &[2]),
+        ("3D12/1E", &[3]),
+    ];
+    for (text, axes) in allowed {
+        assert_eq!((1..=4).filter(|&axes| rule(text).check_axes(axes).is_ok()).collect::<Vec<_>>(), axes, "{text}");
+    }
+}
+
+#[test]
+fn tables_must_be_equally_long_and_not_empty() {
+    assert_eq!(Rule::from_tables(&[false, false, true, true], &[false, false, false, true]).unwrap(), Rule::life());
+    assert!(Rule::from_tables(&[true], &[true, false]).is_err());
+    assert!(Rule::from_tables(&[], &[]).is_err());
+}

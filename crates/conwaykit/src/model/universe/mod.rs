@@ -1,0 +1,184 @@
+//! Cells under a rule on any topology, so that no caller has to tell grids from patterns.
+
+mod painting;
+mod placing;
+mod survey;
+
+use num_bigint::BigUint;
+
+use crate::analysis::Fate;
+use crate::model::geometry::{Rect, View};
+use crate::model::grid::Grid;
+use crate::model::grid::states::weight_of;
+use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::options::{Engine, Options};
+
+/// Cells under a rule on some topology at some generation.
+///
+/// ```
+/// use conwaykit::{Options, Pattern, Topology, Universe};
+///
+/// let glider = Universe::from(Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?);
+/// let start = glider.placed(Topology::Torus, Some(&[8, 8]))?;
+/// let mut lap = start.clone();
+/// lap.advance(32u32, &Options::new())?;
+/// assert_eq!(lap, start);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Universe {
+    /// A finite grid.
+    Grid(Grid),
+    /// The plane, a tube or a strip.
+    Pattern(Pattern),
+}
+
+impl From<Grid> for Universe {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(grid)
+    }
+}
+
+impl From<Pattern> for Universe {
+    fn from(pattern: Pattern) -> Self {
+        Self::Pattern(pattern)
+    }
+}
+
+impl Universe {
+    /// As `clone`, but memory that cannot be had is an error, where that would abort the process.
+    pub fn try_clone(&self) -> Result<Self> {
+        match self {
+            Self::Grid(grid) => grid.try_clone().map(Self::Grid),
+            Self::Pattern(_) => Ok(self.clone()),
+        }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        match self {
+            Self::Grid(grid) => grid.rule(),
+            Self::Pattern(pattern) => pattern.rule(),
+        }
+    }
+
+    /// The space in which the cells live.
+    pub fn topology(&self) -> Topology {
+        match self {
+            Self::Grid(grid) => grid.topology(),
+            Self::Pattern(pattern) => pattern.topology(),
+        }
+    }
+
+    /// How many generations the cells have been advanced.
+    pub fn generation(&self) -> &BigUint {
+        match self {
+            Self::Grid(grid) => grid.generation(),
+            Self::Pattern(pattern) => pattern.generation(),
+        }
+    }
+
+    /// The extent of each axis, or nothing if the space is endless.
+    pub fn size(&self) -> Option<&[usize]> {
+        match self {
+            Self::Grid(grid) => Some(grid.size()),
+            Self::Pattern(_) => None,
+        }
+    }
+
+    /// The number of live cells, which are those in any state but 0.
+    pub fn population(&self) -> BigUint {
+        match self {
+            Self::Grid(grid) => grid.population().into(),
+            Self::Pattern(pattern) => pattern.population(),
+        }
+    }
+
+    /// The smallest rectangle that holds every live cell, or nothing if there is none or the grid is
+    /// not 2-D. The top left cell of a grid W wide and H high is (-⌊W/2⌋, -⌊H/2⌋).
+    pub fn bounding_box(&self) -> Option<Rect> {
+        match self {
+            Self::Grid(grid) => survey::bounding_box(grid),
+            Self::Pattern(pattern) => pattern.bounding_box(),
+        }
+    }
+
+    /// A shade for each pixel of a view, in row order: 0 only if it is empty, up to 255 if it is full.
+    /// A grid with one axis is one row, and one with over two is averaged onto its last two.
+    pub fn shades(&self, view: &View) -> Vec<u8> {
+        match self {
+            Self::Grid(grid) => survey::shades(grid.size(), grid.bits(), view),
+            Self::Pattern(pattern) => pattern.shades(view),
+        }
+    }
+
+    /// A state for each pixel of a view, in row order: 0 only if it is empty. Where a pixel stands for many cells,
+    /// each binary digit of its state is the one that most of the live ones have.
+    pub fn states_in(&self, view: &View) -> Vec<u8> {
+        let planes: Vec<Vec<u8>> = match self {
+            Self::Grid(grid) => grid.planes().map(|plane| survey::shades(grid.size(), plane, view)).collect(),
+            Self::Pattern(pattern) => pattern.planes().map(|plane| plane.shades(view)).collect(),
+        };
+        let mut states = vec![0; planes[0].len()];
+        for (plane, shades) in planes.iter().enumerate() {
+            for ((state, shade), live) in states.iter_mut().zip(shades).zip(&planes[0]) {
+                *state ^= u8::from(*shade > live / 2) * weight_of(plane);
+            }
+        }
+        let last = (self.rule().states() - 1) as u8;
+        states.iter_mut().zip(&planes[0]).for_each(|(state, &live)| *state = (*state).clamp(live.min(1), last));
+        states
+    }
+
+    /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        match self {
+            Self::Grid(grid) => grid.with_rule(rule).map(Self::Grid),
+            Self::Pattern(pattern) => pattern.with_rule(rule).map(Self::Pattern),
+        }
+    }
+
+    pub(crate) fn check_states_under(&self, rule: &Rule) -> Result<()> {
+        match self {
+            Self::Grid(grid) => grid.check_states_under(rule),
+            Self::Pattern(pattern) => pattern.check_states_under(rule),
+        }
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: impl Into<BigUint>) -> Self {
+        match self {
+            Self::Grid(grid) => Self::Grid(grid.with_generation(generation)),
+            Self::Pattern(pattern) => Self::Pattern(pattern.with_generation(generation)),
+        }
+    }
+
+    /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
+    /// of memory, the cells are left at a whole generation.
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
+        match self {
+            Self::Grid(grid) => grid.advance(generations, options).map(|()| Engine::Dense),
+            Self::Pattern(pattern) => pattern.advance(generations, options),
+        }
+    }
+
+    /// The cycle that the cells fall into: [`Grid::fate`] or [`Pattern::fate`]. The default limit is
+    /// [`Universe::default_limit`].
+    pub fn fate(&self, limit: Option<u64>, options: &Options) -> Result<Option<Fate>> {
+        let limit = limit.unwrap_or_else(|| self.default_limit());
+        match self {
+            Self::Grid(grid) => grid.fate(limit, options),
+            Self::Pattern(pattern) => pattern.fate(limit, options),
+        }
+    }
+
+    /// How far [`Universe::fate`] looks unless it is told: 10^7 generations on a grid, and 10^5 where
+    /// a pattern may grow for ever.
+    pub fn default_limit(&self) -> u64 {
+        if self.size().is_some() { 10_000_000 } else { 100_000 }
+    }
+}

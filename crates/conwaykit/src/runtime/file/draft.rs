@@ -1,0 +1,136 @@
+//! A file that is being written, and how it takes the place of the old one.
+//!
+//! A draft has no name until it is whole, so nothing stays behind however the process ends. It is
+//! then renamed over the old file. Where that would change more than the contents (the old file has
+//! other names, or an owner that we cannot give the new one), or where the system refuses it (a
+//! mounted file, a folder that is not ours), the whole draft is copied into the old file instead.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::folder_of;
+use crate::runtime::error::{Error, Result};
+
+pub(super) struct Draft {
+    file: File,
+    target: PathBuf,
+    /// The file that is at the target now, open for writing.
+    old: Option<File>,
+}
+
+impl Draft {
+    pub(super) fn begin(target: PathBuf, old: Option<File>) -> Result<Self> {
+        let mut file = tempfile::tempfile_in(folder_of(&target));
+        if file.is_err() && old.is_some() {
+            file = tempfile::tempfile();
+        }
+        match file {
+            Ok(file) => Ok(Self { file, target, old }),
+            Err(error) => {
+                let reason = format!("cannot write there: {}", error.kind());
+                Err(Error::from(error).because(reason))
+            }
+        }
+    }
+
+    pub(super) fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub(super) fn publish(self) -> io::Result<()> {
+        self.file.sync_data()?;
+        let Some(old) = &self.old else { return self.rename(None) };
+        let like = old.metadata()?;
+        if !has_other_names(&like) && self.rename(Some(&like)).is_ok() {
+            return Ok(());
+        }
+        overwrite(old, &self.file)
+    }
+
+    /// Puts the draft at the target in one step, with the owner and permissions of `like`.
+    fn rename(&self, like: Option<&Metadata>) -> io::Result<()> {
+        let folder = folder_of(&self.target);
+        // The draft takes them before it has a name, so that a private file is never open to others.
+        let adopt = |file: &File| like.map_or(Ok(()), |like| take_on(file, like));
+        adopt(&self.file)?;
+        let named = match link(&self.file, folder) {
+            Ok(named) => named,
+            Err(_) => {
+                let copy = make_named(folder, |name| File::create_new(name))?;
+                adopt(copy.as_file())?;
+                copy_range(&self.file, copy.as_file(), 0, u64::MAX)?;
+                copy.as_file().sync_data()?;
+                copy.into_temp_path()
+            }
+        };
+        named.persist(&self.target).map_err(|failure| failure.error)
+    }
+}
+
+fn make_named<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().prefix(".conwaykit-").make_in(folder, make)
+}
+
+/// Gives a nameless file a name in the folder.
+#[cfg(target_os = "linux")]
+fn link(file: &File, folder: &Path) -> io::Result<TempPath> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, linkat};
+
+    let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
+    let named = make_named(folder, |name| Ok(linkat(CWD, &nameless, CWD, name, AtFlags::SYMLINK_FOLLOW)?))?;
+    Ok(named.into_temp_path())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn link(_: &File, _: &Path) -> io::Result<TempPath> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Copies the draft into the old file. What lies past the old end goes first, so that a full disk
+/// is met while the old contents are still whole.
+fn overwrite(old: &File, draft: &File) -> io::Result<()> {
+    let old_length = old.metadata()?.len();
+    if let Err(error) = copy_range(draft, old, old_length, u64::MAX) {
+        old.set_len(old_length)?;
+        return Err(error);
+    }
+    copy_range(draft, old, 0, old_length)?;
+    old.set_len(draft.metadata()?.len())?;
+    old.sync_data()
+}
+
+/// Copies up to `length` bytes from `start` to the same place in the other file.
+fn copy_range(mut from: &File, mut to: &File, start: u64, length: u64) -> io::Result<()> {
+    from.seek(SeekFrom::Start(start))?;
+    to.seek(SeekFrom::Start(start))?;
+    io::copy(&mut from.take(length), &mut to).map(drop)
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
+}
+
+/// Gives the file the owner, group and permissions of another.
+fn take_on(file: &File, like: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+
+        let own = file.metadata()?;
+        if (own.uid(), own.gid()) != (like.uid(), like.gid()) {
+            fchown(file, Some(like.uid()), Some(like.gid()))?;
+        }
+    }
+    file.set_permissions(like.permissions())
+}

@@ -1,0 +1,93 @@
+//! The handle through which long work reports progress and is stopped.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::runtime::error::{Error, Result};
+use crate::runtime::sync::lock;
+
+/// A handle on long work. Clones share one state, so another thread can watch or cancel the work.
+///
+/// ```
+/// use conwaykit::{ErrorKind, Grid, Options, Progress};
+///
+/// let progress = Progress::new();
+/// let options = Options::new().with_progress(progress.clone());
+/// progress.cancel();
+/// let stopped = Grid::random(&[500, 500], 1)?.advance(1000u32, &options);
+/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: Arc<AtomicBool>,
+    /// The bits of one plus the fraction done, so that the default of zero means unknown.
+    fraction: AtomicU64,
+    activity: Mutex<String>,
+}
+
+impl Progress {
+    /// A handle that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A handle that is cancelled when `flag` is set, as by a signal handler.
+    pub fn from_flag(flag: Arc<AtomicBool>) -> Self {
+        Self(Arc::new(State { cancelled: flag, ..State::default() }))
+    }
+
+    /// Asks the work to stop. It soon fails with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether the work has been asked to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// How much of the current activity is done, from 0 to 1, if that can be known.
+    pub fn fraction(&self) -> Option<f64> {
+        let bits = self.0.fraction.load(Relaxed);
+        (bits != 0).then(|| f64::from_bits(bits) - 1.0)
+    }
+
+    /// A few words on what the work is doing now.
+    pub fn activity(&self) -> String {
+        lock(&self.0.activity).clone()
+    }
+
+    /// Starts an activity whose fraction is not known yet.
+    pub(crate) fn begin(&self, activity: impl Into<String>) {
+        *lock(&self.0.activity) = activity.into();
+        self.0.fraction.store(0, Relaxed);
+    }
+
+    pub(crate) fn set_fraction(&self, fraction: f64) {
+        self.0.fraction.store((1.0 + fraction.clamp(0.0, 1.0)).to_bits(), Relaxed);
+    }
+
+    /// Fails if the work has been asked to stop.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// A handle for one part of the work: it is cancelled with this one, but reports to nobody.
+    pub(crate) fn silent(&self) -> Self {
+        Self::from_flag(Arc::clone(&self.0.cancelled))
+    }
+}
+
+/// How far `now` is on the way from `start` to `target`.
+pub(crate) fn fraction(start: &BigUint, now: &BigUint, target: &BigUint) -> f64 {
+    let excess = (target - start).bits().saturating_sub(64);
+    let since_start = |generation: &BigUint| ((generation - start) >> excess).to_f64().unwrap_or(0.0);
+    since_start(now) / since_start(target).max(1.0)
+}

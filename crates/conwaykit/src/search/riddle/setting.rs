@@ -1,0 +1,60 @@
+//! All that is fixed about a grid whose width is in question.
+
+use crate::model::grid::Grid;
+use crate::model::rule::{Binary, Rule};
+use crate::model::topology::Topology;
+use crate::runtime::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(super) struct Setting {
+    pub(super) rows: usize,
+    pub(super) topology: Topology,
+    pub(super) rule: Rule,
+}
+
+impl Setting {
+    /// A torus under Life.
+    pub(super) fn new(rows: usize) -> Self {
+        Self { rows, topology: Topology::Torus, rule: Rule::life() }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if self.rows == 0 {
+            return Err(Error::invalid("a grid needs at least 1 row"));
+        }
+        if self.topology == Topology::Sphere {
+            return Err(Error::invalid("a sphere is square, so it has no columns to choose"));
+        }
+        if !self.topology.is_finite() {
+            return Err(Error::invalid(format!("a {} is endless, so it has no columns to count", self.topology)));
+        }
+        self.binary()?.check_axes(2)
+    }
+
+    pub(super) fn binary(&self) -> Result<&Binary> {
+        self.rule.binary("a question about widths")
+    }
+
+    /// Whether it is a torus or a box, with no twist or shift.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.topology, Topology::Torus | Topology::Box)
+    }
+
+    pub(super) fn wraps(&self) -> bool {
+        self.topology == Topology::Torus
+    }
+
+    /// Whether cells are born in empty space.
+    pub(super) fn has_b0(&self) -> bool {
+        self.rule.has_b0()
+    }
+
+    /// A grid whose cells are given by their row and column.
+    pub(super) fn grid(&self, columns: usize, is_alive: impl Fn(usize, usize) -> bool) -> Result<Grid> {
+        let mut grid = Grid::new(&[self.rows, columns])?;
+        for index in 0..self.rows * columns {
+            grid.bits_mut().set(index, is_alive(index / columns, index % columns));
+        }
+        grid.with_topology(self.topology)?.with_rule(self.rule.clone())
+    }
+}
