@@ -70,8 +70,8 @@ mod tests {
 
     use super::*;
     use crate::analysis::Kind;
-    use crate::kernel::Level;
     use crate::model::topology::Topology;
+    use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};
 
     #[test]

@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::dense::{Dense, Meter};
-use crate::kernel::packing;
 use crate::model::grid::cells::{check_cells, check_length};
 use crate::model::grid::states::check_states;
 use crate::model::grid::{Grid, cell_count};
@@ -13,6 +12,7 @@ use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::options::Options;
+use crate::runtime::simd::packing;
 use crate::runtime::threads;
 
 /// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
@@ -97,7 +97,7 @@ pub fn evolve_batch(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Level;
+    use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};
 
     #[test]

@@ -5,8 +5,8 @@ use num_traits::ToPrimitive;
 
 use super::stepper::{Pause, Stepper};
 use crate::engine::bytes::patches::Patches;
+use crate::engine::dense::loaded::LoadedGrid;
 use crate::engine::hashlife::{HashLife, Limits, Samples};
-use crate::engine::loaded::LoadedGrid;
 use crate::engine::tiles::Tiles;
 use crate::model::geometry::{Rect, View};
 use crate::model::pattern::Pattern;

@@ -1,12 +1,10 @@
 //! The engines, and the choice among them.
 
-pub(crate) mod advance;
 pub(crate) mod batch;
 pub(crate) mod bytes;
 pub(crate) mod dense;
 pub(crate) mod engines;
 pub(crate) mod hashlife;
-pub(crate) mod loaded;
 pub(crate) mod select;
 pub(crate) mod simulation;
 pub(crate) mod stack;

@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::engines;
 use super::select::Auto;
 use super::stepper::{Pause, Stepper, Usage};
-use crate::engine::loaded::LoadedGrid;
+use crate::engine::dense::loaded::LoadedGrid;
 use crate::model::geometry::{Rect, View};
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::rule::Family;
@@ -212,8 +212,8 @@ impl fmt::Debug for Simulation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Level;
     use crate::model::topology::{Edges, Topology};
+    use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};
 
     #[test]

@@ -1,9 +1,9 @@
 //! Every engine against the reference, under random rules of many states or long range.
 
-use crate::kernel::Level;
 use crate::model::geometry::Mirror;
 use crate::model::topology::Edges;
 use crate::runtime::error::ErrorKind;
+use crate::runtime::simd::Level;
 use crate::testing::{Dice, states};
 use crate::{Engine, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe, View};
 

@@ -9,9 +9,11 @@
 
 use std::array;
 
-use super::compiler::Compiler;
-use super::{Code, Logic, Row, Word, add_product};
+use super::jit::Code;
+use super::jit::Compiler;
+use super::{Logic, Row};
 use crate::model::rule::Table;
+use crate::runtime::simd::{Word, add_product};
 
 /// What machine code saves on a word, in the [`Compiler`]'s units of work.
 const WORK_A_WORD: usize = 16;

@@ -5,8 +5,9 @@
 //! functions make it. Elsewhere each of its ten coefficients is one of the four functions of the
 //! cell, which are written to memory and picked by address: half the gates of picking them by masks.
 
-use super::{Logic, Row, Word, add_product, add3, ternary_of_two};
+use super::{Logic, Row};
 use crate::model::rule::Table;
+use crate::runtime::simd::{Word, add_product, add3, ternary_of_two};
 
 /// A rule that counts the whole block, or else the hexagonal or the four orthogonal neighbours.
 #[derive(Clone, Copy, Debug)]

@@ -3,14 +3,9 @@
 //! A state is a binary number with one plane of cells for each digit. Some engine steps the cells in state 1
 //! under the two-state rule, and [`fade`] then settles what becomes of the others.
 
-use super::{Cpu, Level, Word, dispatch};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 pub(crate) const MAX_DIGITS: usize = 8;
-
-/// The planes that the digits of so many states take.
-pub(crate) fn digits_for(states: u32) -> usize {
-    (states - 1).ilog2() as usize + 1
-}
 
 /// Advances the `digits` of the states, lowest first, given the cells that `lives` says are alive next by the
 /// two-state rule. `lives` is left with those that are in state 1. Every plane is a whole number of vectors.

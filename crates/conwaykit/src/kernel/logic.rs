@@ -7,10 +7,11 @@
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::blocks::Blocks;
-use super::compiler::Compiler;
 use super::counts::Counts;
-use super::{Code, Word, add3};
+use super::jit::Code;
+use super::jit::Compiler;
 use crate::model::rule::{Binary, Table};
+use crate::runtime::simd::{Word, add3};
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
 #[derive(Clone, Copy)]

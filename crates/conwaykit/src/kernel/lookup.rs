@@ -12,6 +12,7 @@ use std::arch::x86_64::{
 use std::array;
 
 use crate::model::rule::Table;
+use crate::runtime::simd::ice_lake::IceLake;
 
 /// For the cells above and then those of the middle row, west first, a bit for each setting of those below.
 #[derive(Clone, Debug)]
@@ -24,9 +25,16 @@ impl Lookup {
         Self(array::from_fn(|upper| (0..8).map(|below| u8::from(next(upper, below)) << below).sum()))
     }
 
-    /// One generation of a window of so many whole lines.
+    /// One generation of a window of 8 whole lines, or else 4.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn step(&self, _proof: IceLake, lines: &mut [[u64; 8]; 8], height: usize) {
+        // SAFETY: an `IceLake` is made only where these features have been detected.
+        unsafe { if height == 8 { self.next_generation::<8>(lines) } else { self.next_generation::<4>(lines) } }
+    }
+
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-    pub(super) fn next_generation<const HEIGHT: usize>(&self, lines: &mut [[u64; 8]; 8]) {
+    fn next_generation<const HEIGHT: usize>(&self, lines: &mut [[u64; 8]; 8]) {
         let load = |bytes: [u8; 64]| -> __m512i {
             let [a, b, c, d, e, f, g, h] = bytemuck::cast(bytes);
             _mm512_setr_epi64(a, b, c, d, e, f, g, h)

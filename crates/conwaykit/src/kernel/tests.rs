@@ -1,8 +1,9 @@
 //! Every logic, and the machine code at each stage, against the rule's own table.
 
 use super::window::{self, Lines};
-use super::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
+use super::{Circuit, Logic, Row, with_logic};
 use crate::model::rule::{Rule, Table};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 use crate::testing::Dice;
 
 /// Rules of every kind: with and without symmetry, counting, heeding few cells, and trivial.

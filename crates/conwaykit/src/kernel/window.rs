@@ -10,7 +10,9 @@
 
 use std::ops::Range;
 
-use super::{Circuit, Code, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
+use super::jit::Code;
+use super::{Circuit, Logic, Row, with_logic};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 pub(crate) type Lines = [[u64; 8]; 8];
 
@@ -77,7 +79,7 @@ pub(crate) fn step_by_code<C: Cpu>(cpu: C, code: &Code, lines: &mut Lines, lanes
 fn step_without_code<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines, lanes: usize) {
     #[cfg(target_arch = "x86_64")]
     if let (Circuit::Blocks(blocks), Some(ice_lake)) = (circuit, cpu.ice_lake()) {
-        return ice_lake.look_up(&blocks.lookup, lines, lanes);
+        return blocks.lookup.step(ice_lake, lines, lanes);
     }
     with_logic!(circuit, logic => next_generation_of(cpu, logic, lines, lanes));
 }

@@ -5,5 +5,6 @@ pub(crate) mod file;
 pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod progress;
+pub(crate) mod simd;
 pub(crate) mod sync;
 pub(crate) mod threads;

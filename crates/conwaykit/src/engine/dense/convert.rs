@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::ring::Ring;
-use crate::kernel::{Cpu, Level, Word, dispatch, select};
 use crate::model::grid::bits;
+use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
 /// How many cells of each block are converted together: a cache line of the grid.
 const PIECE: usize = 512;

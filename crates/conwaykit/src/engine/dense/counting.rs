@@ -10,10 +10,10 @@ use super::layout::{Axis, Layout};
 use super::ring::Ring;
 use super::seam::Seam;
 use super::totals::{Thresholds, WIDE, load, store, sum_of_three};
-use crate::kernel::{Cpu, Level, Word, dispatch};
 use crate::model::rule::{Neighbourhood, Totalistic};
 use crate::runtime::error::Result;
 use crate::runtime::memory::Block;
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 /// The digits of a count within one shell, which has at most 24 cells.
 const SHELL_DIGITS: usize = 5;

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use super::Tuning;
 use super::sliced::{Plan, Sliced};
-use crate::kernel::{MAX_DIGITS, digits_for, dispatch, fade};
+use crate::kernel::{MAX_DIGITS, fade};
 use crate::model::grid::Grid;
+use crate::model::grid::states::digits_for;
 use crate::model::rule::Generations;
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::options::Options;
+use crate::runtime::simd::dispatch;
 
 pub(super) struct Fading {
     /// The cells in state 1.

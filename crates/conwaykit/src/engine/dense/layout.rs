@@ -8,7 +8,7 @@
 
 use std::cmp::Reverse;
 
-use crate::kernel::Level;
+use crate::runtime::simd::Level;
 
 /// One axis and its bands.
 #[derive(Clone, Copy, Debug)]

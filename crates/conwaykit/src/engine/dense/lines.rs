@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::layout::Layout;
 use super::ring::Ring;
 use super::seam::Seam;
-use crate::kernel::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
+use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::rule::Table;
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 #[derive(Clone)]
 pub(super) struct Lines {

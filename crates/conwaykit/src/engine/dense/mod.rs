@@ -2,11 +2,12 @@
 
 mod convert;
 mod counting;
+mod cycles;
 mod fading;
 mod layout;
 mod lines;
-mod looks;
-mod padded;
+pub(crate) mod loaded;
+mod queries;
 mod ring;
 mod rows;
 mod seam;
@@ -22,13 +23,13 @@ mod twist;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::bytes::padded::Padded;
 use crate::model::grid::Grid;
 use crate::model::rule::Family;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
 use fading::Fading;
-use padded::Padded;
 pub(crate) use rows::Rows;
 use sliced::{Plan, Sliced};
 pub(crate) use stacked::Chosen;

@@ -3,12 +3,13 @@
 //! A longer run first rearranges the grid, so that it needs no shifts. That costs as much as several
 //! generations do with them, which a caller who asks for one at a time would pay on every call.
 
-use crate::kernel::{Circuit, Cpu, Logic, MAX_LANES, Row, Word, dispatch, with_logic};
+use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Table;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 
 /// Beyond this it is as fast to rearrange the grid.
 const MOST_GENERATIONS: u64 = 3;
@@ -111,8 +112,8 @@ fn row_at<C: Cpu>(cpu: C, words: &[u64]) -> Row<C::Word> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Level;
     use crate::model::rule::Rule;
+    use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};
 
     #[test]

@@ -1,7 +1,7 @@
 //! Where one band of an axis meets the next: the only place where bits move within a vector.
 
 use super::layout::Axis;
-use crate::kernel::{Cpu, MAX_LANES, Word, select};
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, select};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seam {

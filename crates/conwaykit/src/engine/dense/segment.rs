@@ -36,7 +36,7 @@ use super::layout::Layout;
 use super::lines::Lines;
 use super::ring::Ring;
 use super::seam::Seam;
-use crate::kernel::{Cpu, Level, Word, dispatch, select};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
 /// How many words of one generation are computed before the next one's turn: half a first cache.
 const WAVE_WORDS: usize = 2048;

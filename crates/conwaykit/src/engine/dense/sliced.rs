@@ -11,12 +11,12 @@ use super::seam::Seam;
 use super::segment::{Kernel, Segment};
 use super::twist::Twist;
 use super::{Tuning, convert};
-use crate::kernel::dispatch;
 use crate::model::grid::{Grid, bits, size_text};
 use crate::model::rule::{Binary, Totalistic};
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
+use crate::runtime::simd::dispatch;
 use crate::runtime::threads;
 
 /// A rule that does more than count takes at least this many times as long as Life.

@@ -2,11 +2,11 @@
 
 use super::sliced::Sliced;
 use super::{Dense, Form};
-use crate::kernel::{Cpu, Word, dispatch, select};
 use crate::model::grid::{Grid, bits};
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
+use crate::runtime::simd::{Cpu, Word, dispatch, select};
 
 /// The words of the widest vector.
 const MOST_LANES: usize = 8;

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::kernel::Level;
 use crate::model::rule::{Rule, Table};
 use crate::model::topology::{Edges, Topology};
+use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
 
 /// Threads and deep passes on the smallest grids.

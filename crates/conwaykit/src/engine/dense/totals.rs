@@ -1,7 +1,7 @@
 //! Arithmetic on totals of many cells, each a vector for every binary digit, lowest first.
 
-use crate::kernel::{Cpu, Word, add3, select};
 use crate::model::rule::{Neighbourhood, Totalistic};
+use crate::runtime::simd::{Cpu, Word, add3, select};
 
 /// Enough digits for the block of a cell on the most axes that a grid may have.
 pub(super) const WIDE: usize = 3u32.pow(crate::model::grid::MAX_AXES as u32).ilog2() as usize + 1;

@@ -5,10 +5,11 @@ use std::array;
 use super::finder::Finder;
 use super::leaves::Leaves;
 use super::store::Stop;
+use crate::kernel::Circuit;
 use crate::kernel::window::{Lines, advance, next_generation};
-use crate::kernel::{Circuit, Cpu, Level, Portable, Word, dispatch, select};
 use crate::model::pattern::tree;
 use crate::model::pattern::tree::{Id, LEAF_LEVEL, Quad};
+use crate::runtime::simd::{Cpu, Level, Portable, Word, dispatch, select};
 
 pub(super) const WORDS: usize = 16;
 /// The squares whose leaves are fetched, stepped and looked up together.

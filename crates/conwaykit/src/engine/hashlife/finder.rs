@@ -7,9 +7,9 @@ use std::time::Instant;
 use super::index::Slots;
 use super::node::Node;
 use super::store::{LEAVES, NODES, Squares, Stop, Store, hash_of_leaf, hash_of_quad};
-use crate::kernel::prefetch;
 use crate::model::pattern::tree::{EMPTY, Id, LEAF_FLAG, Quad};
 use crate::runtime::progress::Progress;
+use crate::runtime::simd::prefetch;
 
 /// When to pause.
 #[derive(Clone, Default)]

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use crate::kernel::prefetch;
 use crate::runtime::error::Result;
 use crate::runtime::memory::Shared;
+use crate::runtime::simd::prefetch;
 
 const FIRST_BITS: u32 = 12;
 /// A table this small grows fourfold, since rebuilding costs more than the memory.

@@ -6,12 +6,13 @@ use super::leaves::Leaves;
 use super::root::Root;
 use super::states::{self, StateLeaves};
 use super::store::Stop;
-use crate::kernel::{Circuit, Level};
+use crate::kernel::Circuit;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::tree::Tree;
 use crate::model::rule::Rule;
 use crate::runtime::error::Result;
+use crate::runtime::simd::Level;
 
 pub(super) enum Kernel {
     /// For steps that start at an even generation and at an odd one, and whether the two differ.

@@ -11,7 +11,6 @@
 mod bands;
 mod bits;
 mod collect;
-mod crew;
 mod finder;
 mod future;
 mod index;
@@ -20,14 +19,15 @@ mod lanes;
 mod layers;
 mod leaves;
 mod node;
+mod offers;
 mod root;
 mod shapes;
 mod states;
 mod store;
 mod streams;
-mod team;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -39,13 +39,13 @@ use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::options::Options;
 use crate::runtime::progress::fraction;
 use collect::Marks;
-use crew::{Crew, Halt};
 use future::Plan;
 use kernel::Kernel;
 use layers::Layering;
 use node::Span;
 use root::Root;
 use store::{Stop, Store};
+use workers::{Halt, Workers};
 
 pub(crate) use finder::Limits;
 pub(crate) use streams::Samples;
@@ -54,7 +54,7 @@ pub(crate) use streams::Samples;
 const FIRST_STEP: u32 = 1 << 8;
 
 pub(crate) struct HashLife {
-    crew: Crew,
+    workers: Workers,
     kernel: Kernel,
     layering: Option<Layering>,
     root: Root,
@@ -79,16 +79,16 @@ impl HashLife {
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let kernel = Kernel::new(pattern.rule(), options.level())?;
         let store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64), kernel.leaf_words())?;
-        let mut crew = Crew::new(store, options.threads());
-        crew.limits.progress = options.progress().clone();
+        let mut workers = Workers::new(store, options.threads());
+        workers.limits.progress = options.progress().clone();
         let planes = kernel.planes_of(pattern);
-        let root = crew.alone(kernel.leaves(false), |shaper| kernel.load(&mut shaper.finder, &planes));
+        let root = workers.alone(kernel.leaves(false), |shaper| kernel.load(&mut shaper.finder, &planes));
         let root = root.map_err(|stop| match stop {
             Stop::Paused => Error::interrupted(),
             _ => store::too_large(options.memory()),
         })?;
         Ok(Self {
-            crew,
+            workers,
             kernel,
             layering: Band::of(pattern.topology()).filter(|band| !band.wraps).map(|_| Layering::Walls),
             root,
@@ -106,7 +106,7 @@ impl HashLife {
     /// Keeps streams that pass each other in separate layers from now on, if it can have any.
     pub(crate) fn with_streams(mut self) -> Self {
         if self.can_have_streams() {
-            (self.layering, self.crew.samples) = (Some(Layering::Streams), None);
+            (self.layering, self.workers.samples) = (Some(Layering::Streams), None);
         }
         self
     }
@@ -121,13 +121,13 @@ impl HashLife {
 
     /// Looks out for such streams from now on, at a small cost.
     pub(crate) fn with_samples(mut self) -> Self {
-        self.crew.samples = self.can_have_streams().then(Samples::default);
+        self.workers.samples = self.can_have_streams().then(Samples::default);
         self
     }
 
     /// What it has seen since this was last called.
     pub(crate) fn take_samples(&mut self) -> Samples {
-        self.crew.samples.as_mut().map(Samples::taken_out).unwrap_or_default()
+        self.workers.samples.as_mut().map(Samples::taken_out).unwrap_or_default()
     }
 
     fn band(&self) -> Option<Band> {
@@ -154,7 +154,7 @@ impl HashLife {
             return Ok(());
         }
         let (start, progress) = (self.generation.clone(), limits.progress.clone());
-        self.crew.limits = limits;
+        self.workers.limits = limits;
         while self.generation < *target {
             progress.check()?;
             progress.set_fraction(fraction(&start, &self.generation, target));
@@ -186,8 +186,8 @@ impl HashLife {
     fn make_room(&mut self, held: &[Id], step: &BigUint) -> Result<()> {
         if self.collect(held) {
             // If two collections keep the same, the work between them has come to nothing.
-            let is_stuck = self.kept == Some(self.crew.store.counts());
-            self.kept = Some(self.crew.store.counts());
+            let is_stuck = self.kept == Some(self.workers.store.counts());
+            self.kept = Some(self.workers.store.counts());
             if !is_stuck {
                 return Ok(());
             }
@@ -213,20 +213,20 @@ impl HashLife {
             }
         }
         let stamp = self.stamp_for((generations.clone(), is_odd));
-        let Self { crew, kernel, layering, kept, .. } = self;
+        let Self { workers, kernel, layering, kept, .. } = self;
         // What is known of lanes holds only from even generations.
         let (kernel, bits) = (kernel.leaves(is_odd), kernel.bits().filter(|_| !is_odd));
-        let plan = Plan { digits: generations - 1u32, stamp, abreast: crew.abreast(), layering: *layering, bits };
+        let plan = Plan { digits: generations - 1u32, stamp, abreast: workers.abreast(), layering: *layering, bits };
         // One thread alone keeps the same squares each time if it is stuck, and so is seen to be.
-        let is_cramped = kept.is_some_and(|kept| crew.store.share_of(kept) > 0.5);
+        let is_cramped = kept.is_some_and(|kept| workers.store.share_of(kept) > 0.5);
         let mut root = self.root.clone();
-        if let Err(halt) = crew.step(kernel, &plan, &mut root, if is_cramped { 1 } else { crew.threads }) {
+        if let Err(halt) = workers.step(kernel, &plan, &mut root, if is_cramped { 1 } else { workers.threads }) {
             return Ok(Err(halt));
         }
         if *layering == Some(Layering::Walls) {
             root.layers[1] = EMPTY;
         }
-        let trimmed = crew.alone(kernel, |shaper| {
+        let trimmed = workers.alone(kernel, |shaper| {
             let mut root = root.clone();
             root.trim(shaper).map(|()| root)
         });
@@ -239,7 +239,7 @@ impl HashLife {
     /// A root whose middle will have all the cells after a step.
     fn made_ready(&mut self, generations: &BigUint) -> Result<Result<Root, Stop>> {
         let Some(band) = self.band() else {
-            return Ok(self.crew.alone(self.kernel.leaves(false), |shaper| {
+            return Ok(self.workers.alone(self.kernel.leaves(false), |shaper| {
                 let mut root = self.root.clone();
                 // It may have been widened for a step that was given up.
                 if self.ready_for.is_some() {
@@ -248,12 +248,12 @@ impl HashLife {
                 root.make_room(&mut shaper.finder, generations).map(|()| root)
             }));
         };
-        let options = Options::new().with_memory(self.budget).with_progress(self.crew.limits.progress.clone());
+        let options = Options::new().with_memory(self.budget).with_progress(self.workers.limits.progress.clone());
         let (planes, walls) = match bands::laid_out(band, &self.pattern(), generations, &options) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Err(Stop::Full)),
             laid_out => laid_out?,
         };
-        Ok(self.crew.alone(self.kernel.leaves(false), |shaper| {
+        Ok(self.workers.alone(self.kernel.leaves(false), |shaper| {
             let mut root = self.kernel.load(&mut shaper.finder, &planes)?;
             root.layers[1] = self.kernel.load(&mut shaper.finder, std::slice::from_ref(&walls))?.layers[0];
             Ok(root)
@@ -266,7 +266,7 @@ impl HashLife {
             return *stamp;
         }
         if self.stamps.last().is_some_and(|latest| latest.1 == u32::MAX) {
-            self.crew.store.forget_partial_futures();
+            self.workers.store.forget_partial_futures();
             self.stamps.clear();
         }
         let stamp = self.stamps.last().map_or(0, |latest| latest.1) + 1;
@@ -277,8 +277,8 @@ impl HashLife {
 
     /// Frees what it can, keeping the pattern and the work in hand, and says whether that leaves room to go on.
     fn collect(&mut self, held: &[Id]) -> bool {
-        self.crew.release();
-        let store = &mut self.crew.store;
+        self.workers.release();
+        let store = &mut self.workers.store;
         let marks = {
             let node = |id| store.squares().node(id);
             let futures = |&id: &Id| [id, node(id).future(Span::Full), node(id).partial().1];
@@ -290,7 +290,7 @@ impl HashLife {
         if store.share_of(marks.counts) > 0.75 {
             return false;
         }
-        marks.compact(store, self.crew.threads);
+        marks.compact(store, self.workers.threads);
         self.root.layers = self.root.layers.map(|layer| marks.renamed(layer).unwrap_or(EMPTY));
         true
     }
@@ -300,7 +300,7 @@ impl HashLife {
         let planes = match &self.kernel {
             Kernel::Bits(..) => vec![self.tree()],
             Kernel::States(leaves) => {
-                self.root.planes(self.crew.store.squares(), leaves.as_ref(), self.setting.trees().count())
+                self.root.planes(self.workers.store.squares(), leaves.as_ref(), self.setting.trees().count())
             }
         };
         self.setting.with_trees(planes.into_iter().map(Into::into)).confined().with_generation(self.generation.clone())
@@ -308,11 +308,11 @@ impl HashLife {
 
     /// The cells of both layers, under a two-state rule.
     fn tree(&self) -> Tree {
-        let first = self.root.tree(&self.crew.store, 0);
+        let first = self.root.tree(&self.workers.store, 0);
         if !self.has_streams() || self.root.layers[1] == EMPTY {
             return first;
         }
-        let second = self.root.tree(&self.crew.store, 1);
+        let second = self.root.tree(&self.workers.store, 1);
         if first.is_empty() { second } else { first.masked(&second, |first, second| first | second) }
     }
 }

@@ -1,11 +1,11 @@
 use num_bigint::BigInt;
 
 use super::*;
-use crate::kernel::Level;
 use crate::model::topology::{Edges, Topology};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Engine;
 use crate::runtime::progress::Progress;
+use crate::runtime::simd::Level;
 use crate::testing::Dice;
 use crate::testing::plane::{any_kind_of_rule, glider, reference_step, soup};
 
@@ -66,7 +66,7 @@ fn a_small_budget_forces_collections_and_changes_nothing() {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
         roomy.advance_until(&generations.into(), Limits::default()).unwrap();
-        assert!(roomy.crew.store.bytes() > 400_000, "{rule} would need no collection");
+        assert!(roomy.workers.store.bytes() > 400_000, "{rule} would need no collection");
         let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
     }
@@ -166,7 +166,7 @@ fn passing_streams_are_noticed_and_take_fewer_squares_in_layers() {
     assert_eq!((plain.pattern(), plain.pattern().population()), (layered.pattern(), start.population()));
     let samples = plain.take_samples();
     assert!(2 * samples.passing > samples.taken, "{samples:?}");
-    assert!(2 * layered.crew.store.counts()[0] < plain.crew.store.counts()[0]);
+    assert!(2 * layered.workers.store.counts()[0] < plain.workers.store.counts()[0]);
 }
 
 #[test]

@@ -5,10 +5,10 @@
 
 use super::Stack;
 use crate::engine::dense::{Dense, Meter};
-use crate::kernel::packing;
 use crate::model::grid::{Grid, bits};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
+use crate::runtime::simd::packing;
 use crate::runtime::{memory, threads};
 
 /// The most bits of history that a thread holds, unless one generation takes more.

@@ -1,9 +1,9 @@
 //! Histories are compared with the reference stepper, and fates with those of grids alone.
 
 use super::*;
-use crate::kernel::Level;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::progress::Progress;
+use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
 
 const CASES: [(&[usize], &str, Topology); 9] = [

@@ -38,7 +38,7 @@ pub(super) fn add(store: &mut Store, place: [i64; 2], rows: &[u64; BLOCK as usiz
 pub(super) fn pattern_of(store: &Store, ahead: usize) -> Result<Pattern> {
     let mut overlaps: Vec<([i64; 2], Id)> = Vec::with_capacity(store.len());
     for id in store.ids() {
-        if let Some([start, end]) = super::looks::bounds_of(store, id, ahead) {
+        if let Some([start, end]) = super::queries::bounds_of(store, id, ahead) {
             let blocks = |axis: usize| start[axis].div_euclid(BLOCK)..=(end[axis] - 1).div_euclid(BLOCK);
             overlaps.extend(blocks(1).flat_map(|y| blocks(0).map(move |x| ([y, x], id))));
         }

@@ -6,7 +6,7 @@
 use bytemuck::Zeroable;
 
 use super::window::Window;
-use crate::kernel::{Cpu, Word};
+use crate::runtime::simd::{Cpu, Word};
 
 /// For each first lane, the lanes to pick: to fold two lines, and to unfold into the upper and the lower of them.
 const PICKS: [[[u64; 8]; 3]; 5] = {

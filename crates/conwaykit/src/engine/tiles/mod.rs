@@ -10,7 +10,7 @@
 
 mod blocks;
 mod folded;
-mod looks;
+mod queries;
 mod rounds;
 mod space;
 mod step;
@@ -169,7 +169,7 @@ impl Tiles {
     }
 
     pub(crate) fn population(&self) -> BigUint {
-        looks::population(&self.store, self.ahead).into()
+        queries::population(&self.store, self.ahead).into()
     }
 
     pub(crate) fn bounding_box(&self) -> Option<Rect> {
@@ -178,12 +178,13 @@ impl Tiles {
             cell.rotate_left(self.flipped.into());
             cell
         };
-        looks::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end)))
+        queries::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end)))
     }
 
     /// A picture, unless it takes a snapshot to draw it.
     pub(crate) fn shades(&self, view: &View) -> Option<Vec<u8>> {
         let corner = [(&view.x - &self.origin[0]).to_i64()?, (&view.y - &self.origin[1]).to_i64()?];
-        (!self.flipped && view.scale <= looks::MAX_SCALE).then(|| looks::shades(&self.store, self.ahead, corner, view))
+        (!self.flipped && view.scale <= queries::MAX_SCALE)
+            .then(|| queries::shades(&self.store, self.ahead, corner, view))
     }
 }

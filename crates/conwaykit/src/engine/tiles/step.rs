@@ -12,8 +12,10 @@ use super::folded;
 use super::window::{
     EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, Window, directions, either_half, rotate_left,
 };
+use crate::kernel::jit::Code;
 use crate::kernel::window::{advance, codes_for, next_generation_of, step_by_code};
-use crate::kernel::{Circuit, Code, Cpu, Level, Life, Word, dispatch};
+use crate::kernel::{Circuit, Life};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 /// The lanes of the whole window, and of half of it.
 const ALL: usize = 8;

@@ -8,7 +8,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::kernel::window::Lines;
-use crate::kernel::{Cpu, Word, select};
+use crate::runtime::simd::{Cpu, Word, select};
 
 /// The cells along a tile's side.
 pub(super) const SIDE: usize = 56;

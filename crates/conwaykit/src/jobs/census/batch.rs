@@ -5,7 +5,7 @@ use super::planes::{MAX_STATES, Planes, States};
 use super::space::Space;
 use super::stepping::advance;
 use super::symmetry::Symmetries;
-use crate::kernel::{Level, dispatch};
+use crate::runtime::simd::{Level, dispatch};
 
 /// The most generations in one call of [`Batch::run`].
 pub(super) const MAX_LEG: usize = 64;

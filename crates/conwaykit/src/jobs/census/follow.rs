@@ -14,8 +14,8 @@ use super::mask::Mask;
 use super::queue::Queue;
 use super::sieve::Block;
 use super::tally::{Records, Tally};
-use crate::kernel::{Cpu, Level, dispatch};
 use crate::runtime::error::Result;
+use crate::runtime::simd::{Cpu, Level, dispatch};
 
 /// The generations in each leg. Later legs are longer, as the states that need them are few.
 const LEGS: [usize; 7] = [16, 15, 15, 16, 18, 24, MAX_LEG];

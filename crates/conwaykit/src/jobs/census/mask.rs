@@ -1,8 +1,8 @@
 //! Sets of the states in a batch.
 
 use super::space::{low_bits, ones};
-use crate::kernel::{MAX_LANES, Word};
 use crate::runtime::error::Result;
+use crate::runtime::simd::{MAX_LANES, Word};
 
 /// Bit `b` of lane `l` stands for state `b * lanes + l`.
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,7 @@
 use super::mask::Mask;
 use super::space::{Frame, SLOTS};
 use super::symmetry::Symmetries;
-use crate::kernel::{Cpu, MAX_LANES, Word, select, transpose_fields};
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, select, transpose_fields};
 
 /// The most states that run side by side, at any level.
 pub(super) const MAX_STATES: usize = 64 * MAX_LANES;

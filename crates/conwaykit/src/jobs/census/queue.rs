@@ -3,7 +3,7 @@
 use super::mask::Mask;
 use super::planes::MAX_STATES;
 use super::sieve::Block;
-use crate::kernel::{Cpu, MAX_LANES, Word};
+use crate::runtime::simd::{Cpu, MAX_LANES, Word};
 
 /// Just under a batch may be waiting when another arrives, and a whole word is written past the last.
 const ROOM: usize = 2 * MAX_STATES + MAX_LANES;

@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::space::{low_bits, ones};
 use super::subject::BLOCK_BITS;
 use super::symmetry::Symmetries;
-use crate::kernel::{Level, dispatch};
 use crate::runtime::error::Result;
+use crate::runtime::simd::{Level, dispatch};
 
 /// A set of the 512 states of a block.
 pub(super) type Members = [u64; 8];

@@ -3,7 +3,9 @@
 use super::mask::Mask;
 use super::planes::{Planes, Slot};
 use super::space::{Frame, Space};
-use crate::kernel::{Circuit, Code, Cpu, Level, Logic, Row, Word, dispatch, with_logic};
+use crate::kernel::jit::Code;
+use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 /// Steps to and fro between `from` and `to`, once for each of `changes`, and returns how often it did.
 ///

@@ -6,13 +6,13 @@ use super::hunter::LIMIT;
 use super::*;
 use crate::analysis::ash::settle;
 use crate::analysis::split::Splitter;
-use crate::kernel::Level;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::{Pattern, SoupRows};
 use crate::model::rule::Rule;
 use crate::model::universe::Universe;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::{Engine, Options};
+use crate::runtime::simd::Level;
 use crate::testing::Dice;
 
 type Counts = BTreeMap<String, u64>;

@@ -7,8 +7,8 @@ mod ranged;
 
 use std::sync::Arc;
 
-use super::Level;
 use crate::model::rule::{Family, Rule};
+use crate::runtime::simd::Level;
 pub(crate) use adjacent::Adjacent;
 use ranged::Ranged;
 

@@ -16,8 +16,8 @@ use std::sync::Arc;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use crate::kernel::fading::faded;
-use crate::kernel::{Level, dispatch, prefetch};
 use crate::model::rule::{Larger, Shape};
+use crate::runtime::simd::{Level, dispatch, prefetch};
 
 /// Up to this range an edge fits an `i8`, and a total a `u16`.
 pub(super) const SHORT_RANGE: usize = 63;

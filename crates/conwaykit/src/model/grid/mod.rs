@@ -12,12 +12,12 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 
-use crate::kernel::{Level, packing};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::runtime::options::Options;
+use crate::runtime::simd::{Level, packing};
 use bits::Bits;
 pub(crate) use cells::place_of;
 pub(crate) use slices::slice_size;

@@ -8,9 +8,9 @@
 use std::collections::BTreeSet;
 
 use super::Grid;
-use crate::kernel::{Cpu, Word, dispatch};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
+use crate::runtime::simd::{Cpu, Word, dispatch};
 
 /// The degree of MT19937's characteristic polynomial.
 const DEGREE: usize = 19937;
@@ -95,7 +95,7 @@ fn extend<C: Cpu>(cpu: C, words: &mut [u64], mut start: usize, lags: &[usize]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Level;
+    use crate::runtime::simd::Level;
 
     #[test]
     fn the_recurrence_gives_the_low_bit_of_every_draw() {

@@ -7,15 +7,20 @@
 use super::bits::Bits;
 use super::cells::check_length;
 use super::{Grid, cell_count, place_of, size_text};
-use crate::kernel::{Level, digits_for, packing};
 use crate::model::rule::Rule;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
+use crate::runtime::simd::{Level, packing};
 
 /// The most planes, the first included.
 pub(crate) const MAX_PLANES: usize = 9;
 /// The cells that are converted at a time.
 const CHUNK: usize = 1 << 12;
+
+/// The planes that the digits of so many states take.
+pub(crate) fn digits_for(states: u32) -> usize {
+    (states - 1).ilog2() as usize + 1
+}
 
 /// The planes of marks that a rule needs.
 pub(crate) fn marks_for(rule: &Rule) -> usize {

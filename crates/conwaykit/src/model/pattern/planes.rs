@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::tree::{Operation, Pile, Tree};
+use super::tree::{LazyTree, Operation, Tree};
 use super::{Canvas, Pattern, Run};
 use crate::model::grid::states::{MAX_PLANES, is_in_plane, weight_of};
 use crate::model::rule::{MAX_STATES, Rule};
@@ -16,7 +16,7 @@ impl Pattern {
         self.trees().enumerate().fold(0, |state, (plane, tree)| state ^ (u8::from(tree.get(&cell)) * weight_of(plane)))
     }
 
-    pub(crate) fn trees(&self) -> impl Iterator<Item = &Pile> {
+    pub(crate) fn trees(&self) -> impl Iterator<Item = &LazyTree> {
         std::iter::once(&self.tree).chain(&self.marks)
     }
 
@@ -31,7 +31,7 @@ impl Pattern {
     }
 
     /// Other cells, which the rule must have the states of. Planes that are left out are empty.
-    pub(crate) fn with_trees(&self, trees: impl IntoIterator<Item = Pile>) -> Self {
+    pub(crate) fn with_trees(&self, trees: impl IntoIterator<Item = LazyTree>) -> Self {
         let mut trees = trees.into_iter();
         let mut pattern = self.with_tree(trees.next().unwrap_or_else(|| Tree::empty().into()));
         pattern.marks.iter_mut().zip(trees).for_each(|(marks, tree)| *marks = tree);
@@ -45,7 +45,7 @@ impl Pattern {
     }
 
     /// The same change to every plane.
-    pub(crate) fn with_each<T: Into<Pile>>(&self, change: impl Fn(&Pile) -> T) -> Self {
+    pub(crate) fn with_each<T: Into<LazyTree>>(&self, change: impl Fn(&LazyTree) -> T) -> Self {
         self.with_trees(self.trees().map(|tree| change(tree).into()))
     }
 
@@ -78,8 +78,8 @@ impl Pattern {
 
     /// The marks that go with the live cells `joined` of a set operation. A cell that is in both patterns
     /// has the state that it has in `other`, whose states this pattern's rule must have.
-    pub(super) fn joined_marks(&self, operation: Operation, other: &Self, joined: &Pile) -> Result<Vec<Pile>> {
-        let join = |(plane, ours): (usize, &Pile)| {
+    pub(super) fn joined_marks(&self, operation: Operation, other: &Self, joined: &LazyTree) -> Result<Vec<LazyTree>> {
+        let join = |(plane, ours): (usize, &LazyTree)| {
             let ours = ours.apply(Operation::Difference, &other.tree)?;
             match (operation, other.marks.get(plane)) {
                 (Operation::Union, Some(theirs)) => ours.apply(operation, theirs),

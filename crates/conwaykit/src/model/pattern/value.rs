@@ -8,7 +8,7 @@ use num_integer::Integer;
 
 use super::background::backgrounds;
 use super::band::Band;
-use super::tree::{Operation, Pile, Tree};
+use super::tree::{LazyTree, Operation, Tree};
 use crate::model::geometry::{Mirror, Rect, View};
 use crate::model::grid::states::marks_for;
 use crate::model::rule::Rule;
@@ -41,14 +41,14 @@ const MAX_ACROSS: u64 = 1 << 60;
 #[derive(Clone)]
 pub struct Pattern {
     /// The cells that are not in state 0, and as many further [planes](super::planes) as the rule needs.
-    pub(crate) tree: Pile,
-    pub(super) marks: Vec<Pile>,
+    pub(crate) tree: LazyTree,
+    pub(super) marks: Vec<LazyTree>,
     rule: Rule,
     topology: Topology,
     generation: BigUint,
 }
 
-fn empty_marks(rule: &Rule) -> Vec<Pile> {
+fn empty_marks(rule: &Rule) -> Vec<LazyTree> {
     (0..marks_for(rule)).map(|_| Tree::empty().into()).collect()
 }
 
@@ -64,7 +64,7 @@ impl Pattern {
     }
 
     /// Other cells, all in state 1.
-    pub(crate) fn with_tree(&self, tree: impl Into<Pile>) -> Self {
+    pub(crate) fn with_tree(&self, tree: impl Into<LazyTree>) -> Self {
         Self {
             tree: tree.into(),
             marks: empty_marks(&self.rule),
@@ -283,7 +283,7 @@ impl Default for Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        let is_same = |(ours, theirs): (&Pile, &Pile)| {
+        let is_same = |(ours, theirs): (&LazyTree, &LazyTree)| {
             ours.bounding_box() == theirs.bounding_box()
                 && ours.population() == theirs.population()
                 && ours.masked(theirs, |ours, theirs| ours & !theirs).is_empty()

@@ -10,9 +10,9 @@ use super::spots::{home, spot};
 use crate::engine::dense::convert::transpose;
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
-use crate::kernel::{Cpu, MAX_LANES, Word, dispatch};
 use crate::model::grid::bits;
 use crate::model::topology::Topology;
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 
 /// A row or a column, inside the grid or just outside it.
 #[derive(Clone, Copy)]

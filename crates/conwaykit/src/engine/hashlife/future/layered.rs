@@ -3,10 +3,10 @@
 use super::Pass;
 use crate::engine::hashlife::layers::{Layering, layers_of, pair};
 use crate::engine::hashlife::node::Span;
+use crate::engine::hashlife::offers::Task;
 use crate::engine::hashlife::shapes::Shaper;
 use crate::engine::hashlife::store::Stop;
 use crate::engine::hashlife::streams;
-use crate::engine::hashlife::team::Task;
 use crate::model::pattern::tree::{EMPTY, Id};
 
 impl Pass<'_> {

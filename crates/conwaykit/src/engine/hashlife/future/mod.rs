@@ -16,10 +16,10 @@ use num_bigint::BigUint;
 use super::bits::Bits;
 use super::layers::{Layering, on_layers};
 use super::node::{CLAIMED, Span};
+use super::offers::{Member, Task};
 use super::shapes::Shaper;
 use super::store::Stop;
 use super::streams::Samples;
-use super::team::{Member, Task};
 use crate::model::pattern::tree::{EMPTY, Id, descend, quad_at};
 
 /// The most squares that go through a stage together.

@@ -2,8 +2,8 @@
 
 use super::Pass;
 use crate::engine::hashlife::node::{CLAIMED, UNKNOWN};
+use crate::engine::hashlife::offers::Task;
 use crate::engine::hashlife::store::Stop;
-use crate::engine::hashlife::team::Task;
 use crate::model::pattern::tree::Id;
 
 /// So few squares mostly overlap round one active spot, and two threads would only get in each other's way.
@@ -78,9 +78,9 @@ mod tests {
     use crate::engine::hashlife::finder::{Finder, Limits, Runs};
     use crate::engine::hashlife::future::Plan;
     use crate::engine::hashlife::node::Span;
+    use crate::engine::hashlife::offers::Team;
     use crate::engine::hashlife::shapes::Shaper;
     use crate::engine::hashlife::store::NODES;
-    use crate::engine::hashlife::team::Team;
     use crate::runtime::options::Options;
     use crate::testing::Dice;
     use crate::testing::plane::soup;
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn a_thread_that_stops_gives_up_its_own_claims_and_no_others() {
         let engine = HashLife::new(&soup(&mut Dice::new(13), [1024, 1024]), &Options::new()).unwrap();
-        let (store, team) = (&engine.crew.store, Team::new(2));
+        let (store, team) = (&engine.workers.store, Team::new(2));
         let limits = Limits { deadline: Some(Instant::now()), ..Limits::default() };
         let finder = Finder::new(store, Runs::default(), &limits, 2);
         let plan = Plan { digits: 31u8.into(), stamp: 1, abreast: 4, layering: None, bits: None };

@@ -10,10 +10,12 @@ use crate::engine::hashlife::finder::Finder;
 use crate::engine::hashlife::leaves::Leaves;
 use crate::engine::hashlife::store::{Squares, Stop};
 use crate::kernel::window::{Lines, advance};
-use crate::kernel::{Circuit, Level, MAX_DIGITS, digits_for, dispatch, fade};
+use crate::kernel::{Circuit, MAX_DIGITS, fade};
 use crate::model::grid::states::MAX_PLANES;
+use crate::model::grid::states::digits_for;
 use crate::model::pattern::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad};
 use crate::model::rule::Generations;
+use crate::runtime::simd::{Level, dispatch};
 
 pub(super) struct Digits {
     level: Level,

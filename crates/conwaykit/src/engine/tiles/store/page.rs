@@ -3,7 +3,7 @@
 use super::{Id, Notes, PAGE, Page, Store, ones};
 use crate::engine::tiles::step::half_for;
 use crate::engine::tiles::window::{HALO, Halo, Shape};
-use crate::kernel::{Cpu, dispatch};
+use crate::runtime::simd::{Cpu, dispatch};
 use crate::runtime::sync::lock;
 
 impl Store {

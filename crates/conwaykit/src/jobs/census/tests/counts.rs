@@ -11,12 +11,12 @@ use crate::jobs::census::model::Model;
 use crate::jobs::census::sieve::{Block, Sieve};
 use crate::jobs::census::subject::Subject;
 use crate::jobs::census::{Census, Shard};
-use crate::kernel::Level;
 use crate::model::rule;
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Options;
+use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
 
 const KLEIN: Topology = Topology::Klein { edges: Edges::LeftRight, shifted: false };

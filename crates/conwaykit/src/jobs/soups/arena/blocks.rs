@@ -1,6 +1,6 @@
 //! Sets of blocks. A block is 8×8 cells, and the arena keeps track of activity block by block.
 
-use crate::kernel::{Cpu, Word};
+use crate::runtime::simd::{Cpu, Word};
 
 /// One bit for each block of a row of the arena, the leftmost lowest.
 pub(super) type BlockRow = u64;

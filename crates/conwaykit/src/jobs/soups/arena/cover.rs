@@ -12,7 +12,7 @@
 //! ```
 
 use super::blocks::{BLOCKS, BlockMap, BlockRow, Corner, Reach, Square, eights};
-use crate::kernel::{Cpu, Word};
+use crate::runtime::simd::{Cpu, Word};
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {

@@ -5,7 +5,7 @@
 
 use super::blocks::{BLOCK, BLOCKS, Corner, Reach, Square};
 use crate::kernel::window::Lines;
-use crate::kernel::{Cpu, Word, select};
+use crate::runtime::simd::{Cpu, Word, select};
 
 /// A window may hang over the right and the bottom of the arena.
 const STRIPS: usize = BLOCKS / 8 + 1;

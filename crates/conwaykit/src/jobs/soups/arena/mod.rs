@@ -20,8 +20,8 @@ mod ships;
 mod windows;
 
 use super::catalogue::{Catalogue, Species};
-use crate::kernel::Level;
 use crate::model::rule::Table;
+use crate::runtime::simd::Level;
 use ash::{Counter, Settled};
 use blocks::{BLOCK, BLOCKS, BlockMap, Reach, set_bits};
 use cover::Window;

@@ -9,8 +9,9 @@ use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square, cells_of};
 use super::cover::{Restless, Window};
 use super::field::Field;
 use crate::kernel::window::{self, Lines};
-use crate::kernel::{Circuit, Cpu, Level, Logic, Row, Word, dispatch, select};
+use crate::kernel::{Circuit, Logic, Row};
 use crate::model::rule::Table;
+use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
 /// The cells at a window's edge that are put back.
 const EDGE: usize = 2;

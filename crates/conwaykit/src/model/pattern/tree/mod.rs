@@ -8,8 +8,8 @@
 mod algebra;
 mod builder;
 mod fingerprint;
+mod lazy;
 mod measure;
-mod pile;
 mod shades;
 mod squares;
 mod walk;
@@ -21,8 +21,8 @@ use num_traits::{One, Signed};
 
 use crate::model::geometry::Rect;
 use crate::runtime::error::{Error, Result};
-pub(super) use builder::Builder;
-pub(super) use pile::{Operation, Pile};
+pub(crate) use builder::Builder;
+pub(crate) use lazy::{LazyTree, Operation};
 pub(crate) use squares::Square;
 pub(crate) use walk::Run;
 

@@ -24,7 +24,7 @@ const SETBACK_ODDS: usize = 50;
 const MOST_SETBACK: usize = 4;
 
 #[derive(Debug)]
-pub(super) struct Search {
+pub(crate) struct Search {
     living: BlockSet,
     gates: Gates,
     random: Box<Mt64>,
@@ -32,12 +32,12 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(table: &Table, gates: Gates) -> Self {
+    pub(crate) fn new(table: &Table, gates: Gates) -> Self {
         Self { living: BlockSet::living_under(table), gates, random: Box::new(Mt64::new(1)), best: None }
     }
 
     /// The smallest circuit found, after about so many more attempts at rewiring.
-    pub(super) fn improve(&mut self, attempts: usize) -> Option<&Network> {
+    pub(crate) fn improve(&mut self, attempts: usize) -> Option<&Network> {
         let mut rivals: Vec<Network> = self.first_circuits(1 + attempts / 150);
         rivals.extend(self.best.take());
         // A first circuit is a poor guide to what will become of it, so the close ones get a trial.

@@ -72,7 +72,7 @@ pub(crate) trait Word:
 }
 
 /// The pairs of words that exchange fields in each stage of a transposition: their distance, and the first of each.
-pub(super) const EXCHANGES: [(usize, [usize; 4]); 3] = [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])];
+pub(crate) const EXCHANGES: [(usize, [usize; 4]); 3] = [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])];
 
 /// Transposes each square of 8×8 fields of so many bits, of which each word holds a row.
 #[inline(always)]

@@ -7,7 +7,7 @@ use crate::model::rule::Table;
 
 /// A bit for each of the 512 blocks, numbered as in a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::kernel) struct BlockSet(pub(super) [u64; 8]);
+pub(in crate::kernel::jit) struct BlockSet(pub(super) [u64; 8]);
 
 impl BlockSet {
     pub(super) const ALL: Self = Self([!0; 8]);
@@ -22,7 +22,7 @@ impl BlockSet {
     }
 
     /// The blocks in which one of the nine cells is alive.
-    pub(in crate::kernel) fn with_cell(cell: usize) -> Self {
+    pub(in crate::kernel::jit) fn with_cell(cell: usize) -> Self {
         match cell {
             0..6 => Self([!(u64::MAX / ((1 << (1 << cell)) + 1)); 8]),
             _ => Self(array::from_fn(|word| if word >> (cell - 6) & 1 == 1 { !0 } else { 0 })),
@@ -62,7 +62,7 @@ impl BlockSet {
     }
 
     /// The output of a gate, whose `table` has at bit `4a + 2b + c` the output for those inputs.
-    pub(in crate::kernel) fn through_gate(table: u8, [a, b, c]: [Self; 3]) -> Self {
+    pub(in crate::kernel::jit) fn through_gate(table: u8, [a, b, c]: [Self; 3]) -> Self {
         let case = |case: u32| Self::ALL.side(table >> case & 1 == 1);
         let choose = |choice: Self, clear: Self, set: Self| clear ^ (choice & (clear ^ set));
         let half = |first: u32| {

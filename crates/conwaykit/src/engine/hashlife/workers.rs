@@ -6,11 +6,11 @@ use super::finder::{Finder, Limits, Runs};
 use super::future::{MOST_ABREAST, Pass, Plan};
 use super::layers::{layers_of, pair};
 use super::leaves::Leaves;
+use super::offers::Team;
 use super::root::Root;
 use super::shapes::Shaper;
 use super::store::{Stop, Store};
 use super::streams::Samples;
-use super::team::Team;
 use crate::model::pattern::tree::{EMPTY, Id};
 use crate::runtime::threads;
 
@@ -22,7 +22,7 @@ const NODES_A_SQUARE_IN_HAND: usize = 1 << 13;
 /// Why a step stopped, and the squares that it was working on.
 pub(super) type Halt = (Stop, Vec<Id>);
 
-pub(super) struct Crew {
+pub(super) struct Workers {
     pub(super) store: Store,
     pub(super) limits: Limits,
     pub(super) threads: usize,
@@ -34,7 +34,7 @@ pub(super) struct Crew {
     is_busy: bool,
 }
 
-impl Crew {
+impl Workers {
     pub(super) fn new(store: Store, threads: usize) -> Self {
         let threads = threads.min(store.capacity() / NODES_A_SQUARE_IN_HAND * 8).max(1);
         Self { store, limits: Limits::default(), threads, samples: None, runs: vec![Runs::default()], is_busy: false }

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::dense::{Dense, Meter, Rows};
+use super::{Dense, Meter, Rows};
 use crate::model::grid::Grid;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::layout::Axis;
 use super::sliced::Sliced;
-use crate::kernel::{MAX_LANES, dispatch};
 use crate::model::grid::bits;
+use crate::runtime::simd::{MAX_LANES, dispatch};
 
 /// One bit for each block of the grid.
 type Blocks = [u64; MAX_LANES];

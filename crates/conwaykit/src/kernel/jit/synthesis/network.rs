@@ -3,13 +3,13 @@
 use super::blocks::{BlockSet, Goal};
 
 /// The number of a signal. The first nine are the cells, numbered as the bits of a table's index.
-pub(in crate::kernel) type Id = usize;
+pub(in crate::kernel::jit) type Id = usize;
 
-pub(in crate::kernel) const CELLS: usize = 9;
+pub(in crate::kernel::jit) const CELLS: usize = 9;
 
 /// What the machine does in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel) enum Gates {
+pub(in crate::kernel::jit) enum Gates {
     /// And, or, exclusive or, and `a & !b`.
     Binary,
     /// Any function of three signals.
@@ -21,25 +21,25 @@ pub(in crate::kernel) enum Gates {
 /// Every signal is off in the empty block: a gate that would be on is inverted, which the gates
 /// after it make up for. Of the gates with two inputs that leaves just those of [`Gates::Binary`].
 #[derive(Clone, Copy, Debug)]
-pub(in crate::kernel) struct Signal {
+pub(in crate::kernel::jit) struct Signal {
     pub(super) blocks: BlockSet,
     /// Earlier signals. A gate with two inputs has its second twice.
-    pub(in crate::kernel) inputs: [Id; 3],
+    pub(in crate::kernel::jit) inputs: [Id; 3],
     /// Bit `4a + 2b + c` is the output for those inputs.
-    pub(in crate::kernel) table: u8,
+    pub(in crate::kernel::jit) table: u8,
     /// A bit for each row of the block that it depends on, with the bottom row lowest.
     rows: u8,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::kernel) struct Network {
-    pub(in crate::kernel) signals: Vec<Signal>,
-    pub(in crate::kernel) output: Id,
+pub(in crate::kernel::jit) struct Network {
+    pub(in crate::kernel::jit) signals: Vec<Signal>,
+    pub(in crate::kernel::jit) output: Id,
     /// Whether the next state is the opposite of the output, as it is for birth on 0.
-    pub(in crate::kernel) inverted: bool,
+    pub(in crate::kernel::jit) inverted: bool,
     /// Whether the rule is the same upside down. Every second cell of a column then runs the circuit
     /// upside down, and so shares with its neighbour the gates that treat their two rows alike.
-    pub(in crate::kernel) mirrors: bool,
+    pub(in crate::kernel::jit) mirrors: bool,
     pub(super) gates: Gates,
 }
 
@@ -94,7 +94,7 @@ impl Network {
     }
 
     /// The instructions for two cells of a long column, in which each row is seen by three cells.
-    pub(in crate::kernel) fn cost(&self) -> usize {
+    pub(in crate::kernel::jit) fn cost(&self) -> usize {
         let mut row_functions = [false; 256];
         let mut cost = 0;
         for signal in &self.signals[CELLS..] {

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::kernel::synthesis::{BlockSet, CELLS, Network};
+use crate::kernel::jit::synthesis::{BlockSet, CELLS, Network};
 
 /// The result of an operation, by its place in the list.
 pub(super) type Value = usize;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::advance::run;
-use super::dense::Dense;
+use super::Dense;
+use super::cycles::run;
 use crate::model::grid::Grid;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;

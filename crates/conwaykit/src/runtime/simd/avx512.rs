@@ -24,7 +24,7 @@ features!(has_features, with_features: "avx512f", "avx512bw", "avx512cd", "avx51
 
 impl Avx512 {
     /// Nothing, unless the machine has it. `ice_lake` allows byte look-ups and counts of bits.
-    pub(super) fn detect(ice_lake: Option<IceLake>) -> Option<Self> {
+    pub(crate) fn detect(ice_lake: Option<IceLake>) -> Option<Self> {
         has_features().then_some(Self { ice_lake })
     }
 }

@@ -1,22 +1,22 @@
 //! The instruction sets for which code can be written.
 
-use crate::kernel::Word;
-use crate::kernel::synthesis::Gates;
+use crate::kernel::jit::synthesis::Gates;
+use crate::runtime::simd::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel) enum InstructionSet {
+pub(in crate::kernel::jit) enum InstructionSet {
     Avx2,
     Avx512,
     Neon,
 }
 
 impl InstructionSet {
-    pub(in crate::kernel) const COUNT: usize = 3;
+    pub(in crate::kernel::jit) const COUNT: usize = 3;
 
     /// The one that a word belongs to, and so proves the machine to have. Other systems are left out
     /// since they may end a process that runs code of its own making, where these just refuse.
     #[inline(always)]
-    pub(in crate::kernel) fn of<W: Word>() -> Option<Self> {
+    pub(in crate::kernel::jit) fn of<W: Word>() -> Option<Self> {
         let is_x86 = cfg!(all(target_arch = "x86_64", any(target_os = "linux", target_os = "windows")));
         let is_arm = cfg!(all(target_arch = "aarch64", target_os = "linux"));
         match W::LANES {
@@ -27,7 +27,7 @@ impl InstructionSet {
         }
     }
 
-    pub(in crate::kernel) fn gates(self) -> Gates {
+    pub(in crate::kernel::jit) fn gates(self) -> Gates {
         if self == Self::Avx512 { Gates::Ternary } else { Gates::Binary }
     }
 

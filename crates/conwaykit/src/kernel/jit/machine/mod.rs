@@ -17,8 +17,8 @@ use std::{ptr, slice};
 
 use memmap2::{Mmap, MmapMut};
 
-use super::Word;
 use super::synthesis::Network;
+use crate::runtime::simd::Word;
 pub(super) use instruction_set::InstructionSet;
 use program::Shape;
 
@@ -43,7 +43,7 @@ pub(crate) struct Code {
     starts: [usize; HEIGHTS.len() + 2],
     set: InstructionSet,
     /// The instructions for two words, as [`Network::cost`] counts them.
-    pub(super) cost: usize,
+    pub(in crate::kernel) cost: usize,
 }
 
 impl Code {
@@ -113,7 +113,7 @@ impl Code {
 
     /// Steps one word of each of a window's lines, 8 or else 4, of which `lines` starts at the first.
     #[inline(always)]
-    pub(super) fn step_window<W: Word>(&self, lines: &mut [u64], height: usize, above: &W, below: &W) {
+    pub(in crate::kernel) fn step_window<W: Word>(&self, lines: &mut [u64], height: usize, above: &W, below: &W) {
         let routine = self.routine(HEIGHTS.len() + usize::from(height != 8), *above);
         let lines = &mut lines[..7 * 8 + W::LANES];
         let (above, below) = (ptr::from_ref(above).cast(), ptr::from_ref(below).cast());

@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use super::Word;
 use super::machine::{Code, InstructionSet};
 use super::synthesis::Search;
 use crate::model::rule::Table;
+use crate::runtime::simd::Word;
 
 /// The work after which each stage is due, and the attempts that it makes at a smaller circuit.
 /// A unit of work is about two nanoseconds that code could save.
@@ -44,13 +44,13 @@ struct Target {
 }
 
 impl Compiler {
-    pub(super) fn new(table: &Table) -> Self {
+    pub(crate) fn new(table: &Table) -> Self {
         Self { table: *table, targets: Default::default() }
     }
 
     /// The best code so far, if there is any, for a caller that is about to do so much work.
     #[inline(always)]
-    pub(super) fn code<W: Word>(&self, work: usize) -> Option<&Code> {
+    pub(crate) fn code<W: Word>(&self, work: usize) -> Option<&Code> {
         let set = InstructionSet::of::<W>()?;
         let unreported = UNREPORTED.get() + work as u64;
         UNREPORTED.set(unreported);
@@ -89,12 +89,14 @@ impl Compiler {
 
     /// Carries out the first stage or else the second at once, for each instruction set.
     #[cfg(test)]
-    pub(super) fn hurry(&self) {
-        fn set_of<C: super::Cpu>(_: C) -> Option<InstructionSet> {
+    pub(crate) fn hurry(&self) {
+        use crate::runtime::simd::{Cpu, Level, dispatch};
+
+        fn set_of<C: Cpu>(_: C) -> Option<InstructionSet> {
             InstructionSet::of::<C::Word>()
         }
-        for level in super::Level::supported() {
-            let Some(set) = super::dispatch!(level, cpu => set_of(cpu)) else { continue };
+        for level in Level::supported() {
+            let Some(set) = dispatch!(level, cpu => set_of(cpu)) else { continue };
             let target = &self.targets[set as usize];
             let done = target.stages_done.load(Acquire);
             while done < 2 && target.stages_done.load(Acquire) == done {

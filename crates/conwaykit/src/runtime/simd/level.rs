@@ -118,30 +118,30 @@ impl Options {
 macro_rules! dispatch {
     ($level:expr, $cpu:ident => $work:expr) => {
         match $level {
-            $crate::kernel::Level::Portable => {
-                let $cpu = $crate::kernel::Portable;
-                $crate::kernel::Cpu::run($cpu, || $work)
+            $crate::runtime::simd::Level::Portable => {
+                let $cpu = $crate::runtime::simd::Portable;
+                $crate::runtime::simd::Cpu::run($cpu, || $work)
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Level::Sse2($cpu) => $crate::kernel::Cpu::run(
+            $crate::runtime::simd::Level::Sse2($cpu) => $crate::runtime::simd::Cpu::run(
                 $cpu,
                 #[inline(always)]
                 || $work,
             ),
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Level::Avx2($cpu) => $crate::kernel::Cpu::run(
+            $crate::runtime::simd::Level::Avx2($cpu) => $crate::runtime::simd::Cpu::run(
                 $cpu,
                 #[inline(always)]
                 || $work,
             ),
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Level::Avx512($cpu) => $crate::kernel::Cpu::run(
+            $crate::runtime::simd::Level::Avx512($cpu) => $crate::runtime::simd::Cpu::run(
                 $cpu,
                 #[inline(always)]
                 || $work,
             ),
             #[cfg(target_arch = "aarch64")]
-            $crate::kernel::Level::Neon($cpu) => $crate::kernel::Cpu::run(
+            $crate::runtime::simd::Level::Neon($cpu) => $crate::runtime::simd::Cpu::run(
                 $cpu,
                 #[inline(always)]
                 || $work,

@@ -15,7 +15,7 @@ use crate::runtime::error::Result;
 
 /// A set operation of which a series can be gathered: a - b - c is a - (b | c).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::model::pattern) enum Operation {
+pub(crate) enum Operation {
     Union,
     SymmetricDifference,
     Difference,
@@ -42,12 +42,12 @@ impl Operation {
 
 /// A set of cells, which reads as a [`Tree`].
 #[derive(Clone)]
-pub(in crate::model::pattern) enum Pile {
+pub(crate) enum LazyTree {
     Whole(Tree),
     Layered(Arc<Layers>),
 }
 
-pub(in crate::model::pattern) struct Layers {
+pub(crate) struct Layers {
     operation: Operation,
     /// Each is over twice the size of the next.
     trees: Vec<Tree>,
@@ -63,7 +63,7 @@ fn dwarfs(large: &Tree, small: &Tree) -> bool {
     large.squares.bytes() > 2 * small.squares.bytes()
 }
 
-impl Pile {
+impl LazyTree {
     /// The cells of `self` with the operation and `other` applied to them.
     pub(in crate::model::pattern) fn apply(&self, operation: Operation, other: &Self) -> Result<Self> {
         let is_swapped = operation != Operation::Difference && dwarfs(other.lowest(), self.lowest());
@@ -118,13 +118,13 @@ impl Pile {
     }
 }
 
-impl From<Tree> for Pile {
+impl From<Tree> for LazyTree {
     fn from(tree: Tree) -> Self {
         Self::Whole(tree)
     }
 }
 
-impl Deref for Pile {
+impl Deref for LazyTree {
     type Target = Tree;
 
     fn deref(&self) -> &Tree {

@@ -59,7 +59,7 @@ fn sum_of_ones(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-pub(super) trait Packing: Copy {
+pub(crate) trait Packing: Copy {
     /// A bit for each byte that is 1. The bytes are also ORed into `seen`.
     fn pack(self, bytes: &[u8; 64], seen: &mut [u8; 64]) -> u64;
     fn unpack(self, word: u64, bytes: &mut [u8; 64]);

@@ -4,8 +4,6 @@
 //! one fact: an [`IceLake`] is made only after they have been detected.
 #![allow(unsafe_code)]
 
-use super::lookup::Lookup;
-
 /// Proof of byte look-ups and counts of bits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct IceLake(());
@@ -24,23 +22,18 @@ macro_rules! features {
         }
     };
 }
-pub(super) use features;
+pub(crate) use features;
 
 features!(has_ice_lake, with_ice_lake: "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt");
 
 impl IceLake {
-    pub(super) fn detect() -> Option<Self> {
+    pub(crate) fn detect() -> Option<Self> {
         has_ice_lake().then_some(Self(()))
     }
 
     /// Runs an `#[inline(always)]` closure with them enabled.
     #[inline(always)]
-    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         unsafe { with_ice_lake(work) }
-    }
-
-    #[inline(always)]
-    pub(super) fn look_up(self, lookup: &Lookup, lines: &mut [[u64; 8]; 8], height: usize) {
-        unsafe { if height == 8 { lookup.next_generation::<8>(lines) } else { lookup.next_generation::<4>(lines) } }
     }
 }

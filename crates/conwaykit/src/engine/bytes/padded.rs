@@ -11,7 +11,7 @@ use crate::runtime::options::Options;
 /// So many rows always start at a whole word of a grid's bits.
 const ROWS_AT_A_TIME: usize = 64;
 
-pub(super) struct Padded {
+pub(crate) struct Padded {
     window: Vec<u8>,
     size: [usize; 2],
     /// The width of the rim.
@@ -21,7 +21,7 @@ pub(super) struct Padded {
 }
 
 impl Padded {
-    pub(super) fn new(grid: &Grid, copies: usize, options: &Options) -> Result<Self> {
+    pub(crate) fn new(grid: &Grid, copies: usize, options: &Options) -> Result<Self> {
         let (size @ [rows, columns], rule, topology) = (slice_size(grid.size()), grid.rule(), grid.topology());
         let range = rule.range();
         if range > 1 && !matches!(topology, Topology::Torus | Topology::Box) {
@@ -51,21 +51,21 @@ impl Padded {
         inner.map(|row| &row[self.range..][..self.size[1]])
     }
 
-    pub(super) fn duplicate(&self) -> Result<Self> {
+    pub(crate) fn duplicate(&self) -> Result<Self> {
         let mut window = memory::zeroed_vec(self.window.len())?;
         window.copy_from_slice(&self.window);
         Ok(Self { window, kernel: self.kernel.clone(), ..*self })
     }
 
-    pub(super) fn bytes_with_a_duplicate(&self) -> u128 {
+    pub(crate) fn bytes_with_a_duplicate(&self) -> u128 {
         3 * self.window.len() as u128
     }
 
-    pub(super) fn stint(&self) -> u64 {
+    pub(crate) fn stint(&self) -> u64 {
         ((1 << 24) / (self.window.len() as u64 + 256)).max(1)
     }
 
-    pub(super) fn advance(&mut self, generations: u64) {
+    pub(crate) fn advance(&mut self, generations: u64) {
         let width = self.width();
         for _ in 0..generations {
             match self.topology {
@@ -95,15 +95,15 @@ impl Padded {
         }
     }
 
-    pub(super) fn has_cells_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_cells_of(&self, other: &Self) -> bool {
         self.rows().eq(other.rows())
     }
 
-    pub(super) fn population(&self) -> u64 {
+    pub(crate) fn population(&self) -> u64 {
         self.rows().map(|row| row.iter().filter(|&&state| state != 0).count() as u64).sum()
     }
 
-    pub(super) fn export(&self, grid: &mut Grid) {
+    pub(crate) fn export(&self, grid: &mut Grid) {
         let (mut rows, mut states) = (self.rows(), Vec::new());
         for top in (0..self.size[0]).step_by(ROWS_AT_A_TIME) {
             states.clear();
