@@ -76,7 +76,7 @@ impl Pattern {
 
     #[staticmethod]
     fn reflect(py: Python<'_>, pattern: &Universe, mirror: &str) -> PyResult<Universe> {
-        changed(py, pattern, |pattern| Ok(pattern.reflect(mirror.parse()?)))
+        changed(py, pattern, |pattern| Ok(pattern.orient(conwaykit::Orientation::mirror(mirror)?)))
     }
 
     #[staticmethod]

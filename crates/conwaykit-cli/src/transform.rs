@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use conwaykit::format::Overrides;
-use conwaykit::{BigInt, Mirror, Rect, Universe};
+use conwaykit::{BigInt, Orientation, Rect, Universe};
 
 use crate::work::Work;
 use crate::{input, numbers};
@@ -17,8 +17,8 @@ pub struct TransformArgs {
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = numbers::rectangle, allow_hyphen_values = true)]
     crop: Option<Rect>,
     /// left-right, top-bottom or diagonal, about the cell 0,0
-    #[arg(long, value_name = "MIRROR")]
-    reflect: Option<Mirror>,
+    #[arg(long, value_name = "MIRROR", value_parser = Orientation::mirror)]
+    reflect: Option<Orientation>,
     /// Turn clockwise about the cell 0,0
     #[arg(long, value_name = "QUARTER_TURNS")]
     rotate: Option<i32>,
@@ -47,7 +47,7 @@ impl TransformArgs {
             pattern = pattern.crop(area);
         }
         if let Some(mirror) = self.reflect {
-            pattern = pattern.reflect(mirror);
+            pattern = pattern.orient(mirror);
         }
         if let Some(turns) = self.rotate {
             pattern = pattern.rotate(turns);

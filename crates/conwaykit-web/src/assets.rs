@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn the_page_offers_every_symmetry_of_a_soup() {
-        for symmetry in conwaykit::soups::Symmetry::all() {
+        for symmetry in conwaykit::Symmetry::of_soups() {
             assert!(include_str!("../page/index.html").contains(&format!("<option>{symmetry}</option>")), "{symmetry}");
         }
     }

@@ -1,6 +1,6 @@
 //! A selected rectangle, and moving what is in it.
 
-use conwaykit::{BigInt, BigUint, Mirror, Pattern, Rect, Universe};
+use conwaykit::{BigInt, BigUint, Orientation, Pattern, Rect, Universe};
 
 use crate::refusal::{Refusal, Result};
 
@@ -45,12 +45,12 @@ impl Lifted {
 
     pub(crate) fn flipped_across(self) -> Self {
         let shift = &self.area.x - mirrored(self.area.x.clone(), &self.area.width);
-        Self { cells: self.cells.reflect(Mirror::LeftRight).shift(shift, 0), ..self }
+        Self { cells: self.cells.orient(Orientation::FlipLeftRight).shift(shift, 0), ..self }
     }
 
     pub(crate) fn flipped_down(self) -> Self {
         let shift = &self.area.y - mirrored(self.area.y.clone(), &self.area.height);
-        Self { cells: self.cells.reflect(Mirror::TopBottom).shift(0, shift), ..self }
+        Self { cells: self.cells.orient(Orientation::FlipTopBottom).shift(0, shift), ..self }
     }
 
     pub(crate) fn emptied(self) -> Self {

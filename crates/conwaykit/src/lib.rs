@@ -65,7 +65,7 @@ pub use engine::batch::evolve_batch;
 pub use engine::simulation::Simulation;
 pub use engine::stack::{Ending, Stack};
 pub use jobs::{census, soups};
-pub use model::geometry::{Mirror, Rect, View};
+pub use model::geometry::{Orientation, Rect, Symmetry, View};
 pub use model::grid::{Grid, size_text};
 pub use model::pattern::Pattern;
 pub use model::rule::Rule;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use conwaykit::Symmetry;
 use conwaykit::Topology;
-use conwaykit::search::{Goal, Method, Outcome, Search, Solution, Symmetry, Template, Verdict};
+use conwaykit::search::{Goal, Method, Outcome, Search, Solution, Template, Verdict};
 use serde_json::json;
 
 use crate::input::{PatternArgs, SetupArgs, rule_and_topology};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::anyhow;
-use conwaykit::soups::{self, Find, Report, Shard, Soups, Symmetry};
+use conwaykit::Symmetry;
+use conwaykit::soups::{self, Find, Report, Shard, Soups};
 use conwaykit::{ErrorKind, Rule};
 
 use crate::numbers;

@@ -4,13 +4,14 @@
 //! every orientation that the rule allows. Of two forms of one length, the first in ASCII order wins.
 
 use super::{Kind, wechsler};
-use crate::model::rule::{Binary, Symmetry};
+use crate::model::geometry::Orientation;
+use crate::model::rule::Binary;
 
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
 pub(super) const MAX_FORM_LENGTH: usize = 1 << 20;
 
 pub(super) struct Namer {
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<Orientation>,
     is_hexagonal: bool,
 }
 

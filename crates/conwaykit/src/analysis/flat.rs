@@ -1,28 +1,12 @@
 //! Any 2-D universe as cells of the plane, so that objects and parts can be looked for in it.
 
 use super::cells::{self, Cell};
+use crate::model::geometry::Area;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
-
-/// The cells from `start` up to, but without, `end`.
-#[derive(Clone, Copy)]
-pub(super) struct Area {
-    start: Cell,
-    end: Cell,
-}
-
-impl Area {
-    pub(super) fn holds(&self, cell: Cell) -> bool {
-        (self.start.x..self.end.x).contains(&cell.x) && (self.start.y..self.end.y).contains(&cell.y)
-    }
-
-    pub(super) fn widened(&self, by: i64) -> Self {
-        Self { start: self.start - Cell::new((by, by)), end: self.end + Cell::new((by, by)) }
-    }
-}
 
 pub(super) enum Border {
     None,
@@ -55,19 +39,18 @@ impl Flat {
         }
         let cells = cells::of_pattern(&Pattern::from_grid(grid)?, options)?;
         let size = Cell { y: grid.size()[0] as i64, x: grid.size()[1] as i64 };
-        let start = Cell { y: -(size.y / 2), x: -(size.x / 2) };
-        let area = Area { start, end: start + size };
+        let area = Area::default().middle(size.x, size.y);
         if grid.topology() == Topology::Box {
             return Ok(Self { cells, border: Border::Wall(area) });
         }
-        let (wide, across, down) = (area.widened(margin), margin / size.x + 1, margin / size.y + 1);
+        let (wide, across, down) = (area.grown(margin), margin / size.x + 1, margin / size.y + 1);
         let copies = ((size.x + 2 * margin) / size.x + 1) as u128 * ((size.y + 2 * margin) / size.y + 1) as u128;
         options.check_memory(copies * size_of_val(&cells[..]) as u128, "unrolling the torus")?;
         let mut unrolled = Vec::new();
         for y in -down..=down {
             for x in -across..=across {
                 let by = Cell { y: y * size.y, x: x * size.x };
-                unrolled.extend(cells.iter().map(|&cell| cell + by).filter(|&cell| wide.holds(cell)));
+                unrolled.extend(cells.iter().map(|&cell| cell + by).filter(|&cell| wide.has(cell.pair())));
             }
         }
         Ok(Self { cells: cells::sorted(unrolled), border: Border::Seam(area) })

@@ -6,8 +6,9 @@ use super::cells::{self, Cell};
 use super::flat::{Border, Flat};
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
+use crate::model::geometry::Orientation::{self, *};
 use crate::model::pattern::Pattern;
-use crate::model::rule::{Binary, Symmetry};
+use crate::model::rule::Binary;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
@@ -15,19 +16,9 @@ use crate::runtime::options::Options;
 const MAX_HALO: u32 = 1000;
 /// The longest period of a part whose phases are tried.
 const LONGEST_PERIOD: Time = 1 << 12;
-/// The names of the images under [`Symmetry::all`], in its order. Turns are clockwise.
-const ORIENTATIONS: [&str; 8] = [
-    "identity",
-    "flip-left-right",
-    "flip-top-bottom",
-    "rotate-180",
-    "flip-diagonal",
-    "rotate-90",
-    "rotate-270",
-    "flip-antidiagonal",
-];
-/// The order in which they are tried: turns before mirror images.
-const TRIED: [usize; 8] = [0, 5, 3, 6, 1, 2, 4, 7];
+/// The order in which orientations are tried: turns before mirror images.
+const TRIED: [Orientation; 8] =
+    [Identity, Rotate90, Rotate180, Rotate270, FlipLeftRight, FlipTopBottom, FlipDiagonal, FlipAntidiagonal];
 
 /// How a part may differ from its match. By default it may not, and needs one dead cell all round it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +108,7 @@ impl Universe {
             let zone = zone_of(image, halo);
             for corner in places_of(image, &flat.cells, options)? {
                 options.progress().check()?;
-                let is_copy = matches!(flat.border, Border::Seam(area) if !area.holds(corner));
+                let is_copy = matches!(flat.border, Border::Seam(area) if !area.has(corner.pair()));
                 if !is_copy && count_within(&zone, corner, &flat.cells) == image.len() {
                     matches.push(Match { x: corner.x, y: corner.y, orientation, phase: *phase });
                 }
@@ -142,13 +133,12 @@ fn phases_of(shape: &[Cell], rule: &Binary, options: &Options) -> Result<Vec<Vec
 fn images_of(phases: &[Vec<Cell>], turns: bool) -> Vec<(Vec<Cell>, &'static str, u64)> {
     let (mut images, mut seen) = (Vec::new(), BTreeSet::new());
     for &way in &TRIED[..if turns { 8 } else { 1 }] {
-        let symmetry = Symmetry::all()[way];
         for (phase, shape) in (0..).zip(phases) {
-            let turned = cells::sorted(shape.iter().map(|cell| Cell::new(symmetry.apply(cell.pair()))));
+            let turned = cells::sorted(shape.iter().map(|cell| Cell::new(way.apply(cell.pair()))));
             let corner = Cell { y: turned[0].y, x: turned.iter().map(|cell| cell.x).min().unwrap_or(0) };
             let image = cells::shifted(&turned, Cell::ZERO - corner);
             if seen.insert(image.clone()) {
-                images.push((image, ORIENTATIONS[way], phase));
+                images.push((image, way.into(), phase));
             }
         }
     }

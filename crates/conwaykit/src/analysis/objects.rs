@@ -144,11 +144,11 @@ fn belongs(orbit: &Orbit, time: Time, border: &Border) -> bool {
     match border {
         Border::None => true,
         Border::Wall(area) => (time..=time + orbit.cycle.period())
-            .all(|time| orbit.cells_at(time).into_iter().all(|cell| area.holds(cell))),
+            .all(|time| orbit.cells_at(time).into_iter().all(|cell| area.has(cell.pair()))),
         // Of its copies only one is counted, and nothing that may have been cut off by the margin.
         Border::Seam(area) => {
-            let (cells, whole) = (orbit.cells_at(time), area.widened(SEAM - 4));
-            area.holds(cells[0]) && cells.iter().all(|&cell| whole.holds(cell))
+            let (cells, whole) = (orbit.cells_at(time), area.grown(SEAM - 4));
+            area.has(cells[0].pair()) && cells.iter().all(|&cell| whole.has(cell.pair()))
         }
     }
 }

@@ -3,8 +3,8 @@
 //! The bounding box is cut into strips five rows high, joined by `z`. Each column of a strip is one
 //! digit in base 32, and `w`, `x` and `y` stand for runs of empty columns.
 
+use crate::model::geometry::Orientation;
 use crate::model::pattern::{Canvas, Pattern};
-use crate::model::rule::Symmetry;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -24,7 +24,7 @@ pub(crate) fn is_text(text: &str) -> bool {
 
 /// The form of some cells after they are turned or mirrored, unless it has more than `longest`
 /// characters. Gaps are spelt out, so a few scattered cells can have a vast one.
-pub(crate) fn encode_within(cells: &[(i64, i64)], symmetry: Symmetry, longest: usize) -> Option<String> {
+pub(crate) fn encode_within(cells: &[(i64, i64)], symmetry: Orientation, longest: usize) -> Option<String> {
     let image = || cells.iter().map(|&cell| symmetry.apply(cell));
     let (left, top) = image().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
     let mut placed: Vec<_> = image().map(|(x, y)| ((y - top) / STRIP, x - left, (y - top) % STRIP)).collect();

@@ -1,6 +1,6 @@
 //! Every engine against the reference, under random rules of many states or long range.
 
-use crate::model::geometry::Mirror;
+use crate::model::geometry::Orientation;
 use crate::model::topology::Edges;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::simd::Level;
@@ -134,7 +134,7 @@ fn states_go_with_their_cells() {
     let second = second.shift(7, 3);
     let (union, odd) = (first.union(&second).unwrap(), first.symmetric_difference(&second).unwrap());
     let (both, only, turned) = (first.intersection(&second), first.difference(&second), first.rotate(1));
-    let (mirrored, cropped) = (first.reflect(Mirror::LeftRight), first.crop(&Rect::new(0, -50, 99u8, 99u8)));
+    let (mirrored, cropped) = (first.orient(Orientation::FlipLeftRight), first.crop(&Rect::new(0, -50, 99u8, 99u8)));
     let view = View { x: (-25).into(), y: (-25).into(), scale: 0, width: 55, height: 55 };
     for (index, shown) in Universe::from(first.clone()).states_in(&view).into_iter().enumerate() {
         let (x, y) = (index as i64 % 55 - 25, index as i64 / 55 - 25);

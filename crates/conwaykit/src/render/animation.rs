@@ -103,7 +103,7 @@ impl Animation {
             canvas.counter = self.count(universes, frame).map(|line| layout.placed_counter(line));
             for _ in 0..=if frame == 0 { self.hold } else { 0 } {
                 progress.check()?;
-                writer.add(canvas, &redrawn)?;
+                writer.add(canvas, redrawn)?;
             }
         }
         writer.finish()

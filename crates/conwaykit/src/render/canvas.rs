@@ -1,10 +1,8 @@
 //! A picture as squares of ink, and its rows of pixels.
 
-use std::ops::Range;
-
 use super::face::Face;
-use super::patch::Patch;
 use super::text::Text;
+use crate::model::geometry::Area;
 
 /// One ink for each square of a picture, in row-major order.
 #[derive(Clone)]
@@ -37,21 +35,27 @@ impl Canvas {
         &self.inks[row * self.columns..][..self.columns]
     }
 
+    /// All its squares.
+    pub(super) fn area(&self) -> Area {
+        Area::of_size([self.rows, self.columns])
+    }
+
     /// The squares that the counter touches.
-    pub(super) fn counter_patch(&self) -> Patch {
-        let Some(text) = &self.counter else { return Patch::default() };
-        let squares = |start: usize, length: usize| start / self.side..(start + length).div_ceil(self.side);
-        Patch { rows: squares(text.top, text.font.height()), columns: squares(text.left, text.width()) }
+    pub(super) fn counter_area(&self) -> Area {
+        let Some(text) = &self.counter else { return Area::default() };
+        let [left, top] = [text.left, text.top].map(|pixel| (pixel / self.side) as i64);
+        let end = [text.left + text.width(), text.top + text.font.height()];
+        Area::between((left, top), end.map(|pixel| pixel.div_ceil(self.side) as i64).into())
     }
 
     /// Passes each row of the pixels of some squares to `take`, with lines in the ink `line`.
     pub(super) fn each_pixel_row<E>(
         &self,
-        rows: Range<usize>,
-        columns: Range<usize>,
+        squares: Area,
         line: u8,
         mut take: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
+        let [rows, columns] = [squares.ys(), squares.xs()].map(|span| span.start as usize..span.end as usize);
         let rule = vec![line; columns.len() * self.side];
         let mut pixels = rule.clone();
         let mut lettered = rule.clone();

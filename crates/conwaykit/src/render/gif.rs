@@ -6,11 +6,10 @@
 
 use std::convert::Infallible;
 use std::io::{self, Write};
-use std::ops::Range;
 
 use super::canvas::Canvas;
 use super::colour::{LINE, Palette, UNCHANGED};
-use super::patch::Patch;
+use crate::model::geometry::Area;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use crate::runtime::threads;
@@ -48,10 +47,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a frame. Unless it is the first, the canvas has changed only within `redrawn`.
-    pub(super) fn add(&mut self, canvas: &Canvas, redrawn: &Patch) -> Result<()> {
+    pub(super) fn add(&mut self, canvas: &Canvas, redrawn: Area) -> Result<()> {
         let frame = if self.shown.is_empty() {
             self.shown.clone_from(&canvas.inks);
-            frame_of(canvas, 0..canvas.rows, 0..canvas.columns, LINE)
+            frame_of(canvas, canvas.area(), LINE)
         } else {
             gif::Frame { transparent: Some(UNCHANGED), ..self.catch_up(canvas, redrawn) }
         };
@@ -66,12 +65,11 @@ impl<'a> Writer<'a> {
     }
 
     /// The frame that turns what is shown into the canvas.
-    fn catch_up(&mut self, canvas: &Canvas, redrawn: &Patch) -> gif::Frame<'static> {
-        let mut changed = canvas.counter_patch();
-        let redrawn = redrawn.hull(&changed);
+    fn catch_up(&mut self, canvas: &Canvas, redrawn: Area) -> gif::Frame<'static> {
+        let mut changed = canvas.counter_area();
+        let redrawn = redrawn.union(changed);
         self.changes.counter.clone_from(&canvas.counter);
-        for y in redrawn.rows.clone() {
-            let span = y * canvas.columns + redrawn.columns.start..y * canvas.columns + redrawn.columns.end;
+        for (y, span) in redrawn.ys().zip(canvas.area().rows_of(redrawn)) {
             let (new, old) = (&canvas.inks[span.clone()], &mut self.shown[span.clone()]);
             let changes = &mut self.changes.inks[span];
             if new == old {
@@ -86,16 +84,16 @@ impl<'a> Writer<'a> {
             if let (Some(first), Some(last)) =
                 (changes.iter().position(is_changed), changes.iter().rposition(is_changed))
             {
-                let row = Patch { rows: 0..1, columns: first..last + 1 };
-                changed = changed.hull(&row.moved(redrawn.columns.start, y));
+                let row = Area::between((first as i64, y), (last as i64 + 1, y + 1));
+                changed = changed.union(row.moved((redrawn.left, 0)));
             }
         }
         if changed.is_empty() {
             // A frame cannot be empty, so it is one transparent square.
             self.changes.inks[0] = UNCHANGED;
-            changed = Patch { rows: 0..1, columns: 0..1 };
+            changed = Area::of_size([1, 1]);
         }
-        frame_of(&self.changes, changed.rows, changed.columns, UNCHANGED)
+        frame_of(&self.changes, changed, UNCHANGED)
     }
 
     fn write_batch(&mut self) -> Result<()> {
@@ -105,10 +103,11 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn frame_of(canvas: &Canvas, rows: Range<usize>, columns: Range<usize>, line: u8) -> gif::Frame<'static> {
-    let [left, top, width, height] = [columns.start, rows.start, columns.len(), rows.len()].map(|n| n * canvas.side);
+fn frame_of(canvas: &Canvas, squares: Area, line: u8) -> gif::Frame<'static> {
+    let [left, top, width, height] =
+        [squares.left, squares.top, squares.width, squares.height].map(|n| n as usize * canvas.side);
     let mut pixels = Vec::with_capacity(width * height);
-    let Ok(()) = canvas.each_pixel_row::<Infallible>(rows, columns, line, |row| {
+    let Ok(()) = canvas.each_pixel_row::<Infallible>(squares, line, |row| {
         pixels.extend_from_slice(row);
         Ok(())
     });

@@ -8,13 +8,13 @@ use super::canvas::Canvas;
 use super::colour::{self, Palette};
 use super::cubes::{self, Projection};
 use super::face::Point;
-use super::patch::Patch;
 use super::style::{Sizing, Style};
 use super::subject::Subject;
 use super::table::{Room, Table};
 use super::text::{Font, Text};
 use super::tints::ColourBy;
 use crate::engine::simulation::Simulation;
+use crate::model::geometry::Area;
 use crate::model::grid::{Grid, slice_size};
 use crate::model::rule::Rule;
 use crate::model::universe::Universe;
@@ -275,7 +275,7 @@ impl Layout {
     fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
         let (view, slot) = &self.table.views[subject];
         let (left, top) = self.table.panel_corner(*slot, view);
-        for span in Patch::whole(view).moved(left, top).spans(canvas.columns) {
+        for span in canvas.area().rows_of(view.area().moved((left as i64, top as i64))) {
             canvas.inks[span].fill(colour::DEAD);
         }
         self.cubes[subject].each_face(grid, Point(left as i64, top as i64), |face| match self.format {
@@ -292,28 +292,28 @@ impl Layout {
         canvas: &mut Canvas,
         subject: usize,
         simulation: &Simulation,
-        lit: &mut Option<Patch>,
-    ) -> Result<Patch> {
+        lit: &mut Option<Area>,
+    ) -> Result<Area> {
         if self.sliced[subject] || !self.cubes.is_empty() {
             self.draw(canvas, subject, &simulation.universe()?);
-            return Ok(Patch { rows: 0..canvas.rows, columns: 0..canvas.columns });
+            return Ok(canvas.area());
         }
         let (view, slot) = &self.table.views[subject];
         let live = match simulation.engine() {
             // A grid's picture does not grow with the run, and finding its live cells costs as much as drawing.
-            Engine::Dense => Patch::whole(view),
-            _ => simulation.bounding_box()?.map(|cells| Patch::showing(&cells, view)).unwrap_or_default(),
+            Engine::Dense => view.area(),
+            _ => simulation.bounding_box()?.map(|cells| view.showing(&cells)).unwrap_or_default(),
         };
-        let part = live.hull(&lit.take().unwrap_or_else(|| Patch::whole(view)));
+        let part = live.union(lit.take().unwrap_or_else(|| view.area()));
         *lit = Some(live);
         if part.is_empty() {
             return Ok(part);
         }
         let (left, top) = self.table.panel_corner(*slot, view);
-        let placed = part.moved(left, top);
+        let placed = part.moved((left as i64, top as i64));
         match &self.state_inks[subject][..] {
-            [] => paint(canvas, &placed, &simulation.shades(&part.of(view))?, colour::ink),
-            inks => paint(canvas, &placed, &simulation.states_in(&part.of(view))?, |state| inks[usize::from(state)]),
+            [] => paint(canvas, placed, &simulation.shades(&view.part(part))?, colour::ink),
+            inks => paint(canvas, placed, &simulation.states_in(&view.part(part))?, |state| inks[usize::from(state)]),
         }
         Ok(placed)
     }
@@ -322,18 +322,17 @@ impl Layout {
     fn draw_panel(&self, canvas: &mut Canvas, subject: usize, panel: usize, cells: &Universe) {
         let (view, first_slot) = &self.table.views[subject];
         let (left, top) = self.table.panel_corner(first_slot + panel, view);
-        let patch = Patch::whole(view).moved(left, top);
+        let area = view.area().moved((left as i64, top as i64));
         match &self.state_inks[subject][..] {
-            [] => paint(canvas, &patch, &cells.shades(view), colour::ink),
-            inks => paint(canvas, &patch, &cells.states_in(view), |state| inks[usize::from(state)]),
+            [] => paint(canvas, area, &cells.shades(view), colour::ink),
+            inks => paint(canvas, area, &cells.states_in(view), |state| inks[usize::from(state)]),
         }
     }
 }
 
-fn paint(canvas: &mut Canvas, patch: &Patch, pixels: &[u8], ink_of: impl Fn(u8) -> u8) {
-    let rows = canvas.inks.chunks_exact_mut(canvas.columns).skip(patch.rows.start);
-    for (row, pixels) in rows.zip(pixels.chunks_exact(patch.columns.len())) {
-        for (ink, &pixel) in row[patch.columns.clone()].iter_mut().zip(pixels) {
+fn paint(canvas: &mut Canvas, area: Area, pixels: &[u8], ink_of: impl Fn(u8) -> u8) {
+    for (row, pixels) in canvas.area().rows_of(area).zip(pixels.chunks_exact(area.width as usize)) {
+        for (ink, &pixel) in canvas.inks[row].iter_mut().zip(pixels) {
             *ink = ink_of(pixel);
         }
     }

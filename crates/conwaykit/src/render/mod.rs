@@ -25,7 +25,6 @@ mod face;
 mod gif;
 mod history;
 mod layout;
-mod patch;
 mod plot;
 mod png;
 mod scene;
@@ -48,6 +47,7 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use crate::model::geometry::Area;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::file::format_extension;
@@ -55,7 +55,6 @@ use crate::runtime::options::Options;
 use canvas::Canvas;
 use colour::Palette;
 use layout::Layout;
-use patch::Patch;
 use scene::Scene;
 use style::Window;
 use subject::Subject;
@@ -206,7 +205,7 @@ fn write_canvas(
         ImageFormat::Svg => svg::write(canvas, palette, out, progress),
         ImageFormat::Gif => {
             let mut writer = gif::Writer::new(canvas, palette, 0, out, options)?;
-            writer.add(canvas, &Patch::default())?;
+            writer.add(canvas, Area::default())?;
             writer.finish()
         }
     }

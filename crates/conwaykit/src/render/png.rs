@@ -54,7 +54,7 @@ fn encode(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Pr
     let mut writer = encoder.write_header().map_err(failure)?;
     let mut stream = writer.stream_writer().map_err(failure)?;
     let mut written = 0;
-    canvas.each_pixel_row(0..canvas.rows, 0..canvas.columns, colour::LINE, |pixels| {
+    canvas.each_pixel_row(canvas.area(), colour::LINE, |pixels| {
         stream.write_all(pixels)?;
         written += 1;
         progress.set_fraction(f64::from(written) / canvas.height() as f64);

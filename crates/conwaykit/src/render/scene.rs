@@ -5,10 +5,10 @@ use num_traits::ToPrimitive;
 
 use super::canvas::Canvas;
 use super::layout::Layout;
-use super::patch::Patch;
 use super::style::Style;
 use super::tints::{ColourBy, LONGEST_MEMORY, Tints};
 use crate::engine::simulation::Simulation;
+use crate::model::geometry::Area;
 use crate::model::geometry::Rect;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
@@ -22,7 +22,7 @@ pub(super) struct Scene<'a> {
     layout: &'a Layout,
     simulations: Vec<Simulation>,
     /// For each universe, where its live cells were last drawn.
-    lit: Vec<Option<Patch>>,
+    lit: Vec<Option<Area>>,
     plain: Canvas,
     tints: Option<Tints>,
     progress: &'a Progress,
@@ -111,7 +111,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The picture of the present generation, and where it may differ from the last that was asked for.
-    pub(super) fn picture(&mut self) -> Result<(&mut Canvas, Patch)> {
+    pub(super) fn picture(&mut self) -> Result<(&mut Canvas, Area)> {
         if self.tints.is_none() {
             let redrawn = self.draw()?;
             return Ok((&mut self.plain, redrawn));
@@ -125,16 +125,16 @@ impl<'a> Scene<'a> {
     fn record(&mut self) -> Result<()> {
         if let Some(mut tints) = self.tints.take() {
             let redrawn = self.draw()?;
-            tints.record(&self.plain, &redrawn);
+            tints.record(&self.plain, redrawn);
             self.tints = Some(tints);
         }
         Ok(())
     }
 
-    fn draw(&mut self) -> Result<Patch> {
-        let mut redrawn = Patch::default();
+    fn draw(&mut self) -> Result<Area> {
+        let mut redrawn = Area::default();
         for (index, (simulation, lit)) in self.simulations.iter().zip(&mut self.lit).enumerate() {
-            redrawn = redrawn.hull(&self.layout.draw_running(&mut self.plain, index, simulation, lit)?);
+            redrawn = redrawn.union(self.layout.draw_running(&mut self.plain, index, simulation, lit)?);
         }
         Ok(redrawn)
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::canvas::Canvas;
 use super::colour::{self, DEAD, LINE};
-use super::patch::Patch;
+use crate::model::geometry::Area;
 use crate::runtime::error::{Error, Result};
 
 /// After this many generations a tint has stopped changing.
@@ -47,7 +47,7 @@ pub(super) struct Tints {
     /// For ages, when each live square was born; for trails, when each square last lived. 0 is never.
     moments: Vec<u32>,
     /// Every square that has been recorded.
-    visited: Patch,
+    visited: Area,
     /// The ink for each number of generations since a moment.
     inks: Vec<u8>,
     pub(super) canvas: Canvas,
@@ -61,7 +61,7 @@ impl Tints {
         // Young cells differ most from one another, so the scale is logarithmic.
         let ink = |since: u32| colour::tint_ink((since as f32 + 1.0).ln() / (LONGEST_MEMORY as f32 + 1.0).ln());
         let inks = (0..=LONGEST_MEMORY).map(ink).collect();
-        Self { by, now: 0, moments: vec![0; blank.inks.len()], visited: Patch::default(), inks, canvas: blank.clone() }
+        Self { by, now: 0, moments: vec![0; blank.inks.len()], visited: Area::default(), inks, canvas: blank.clone() }
     }
 
     /// Whether only the last [`LONGEST_MEMORY`] generations matter.
@@ -69,12 +69,12 @@ impl Tints {
         self.by == ColourBy::Age
     }
 
-    /// Takes in one more generation, whose live squares and those of the last all lie in `patch`.
-    pub(super) fn record(&mut self, plain: &Canvas, patch: &Patch) {
+    /// Takes in one more generation, whose live squares and those of the last all lie in `area`.
+    pub(super) fn record(&mut self, plain: &Canvas, area: Area) {
         self.now = self.now.saturating_add(1);
-        self.visited = self.visited.hull(patch);
+        self.visited = self.visited.union(area);
         let now = self.now;
-        for span in patch.spans(plain.columns) {
+        for span in plain.area().rows_of(area) {
             let squares = self.moments[span.clone()].iter_mut().zip(&plain.inks[span]);
             match self.by {
                 ColourBy::Age => squares.for_each(|(born, &ink)| *born = birth(*born, is_live(ink), now)),
@@ -84,8 +84,8 @@ impl Tints {
     }
 
     /// Brings its canvas up to date with the last generation recorded, and says where that may have changed.
-    pub(super) fn paint(&mut self, plain: &Canvas) -> Patch {
-        for index in self.visited.spans(plain.columns).flatten() {
+    pub(super) fn paint(&mut self, plain: &Canvas) -> Area {
+        for index in plain.area().rows_of(self.visited).flatten() {
             let moment = self.moments[index];
             let since = match self.by {
                 _ if moment == 0 => None,
@@ -97,7 +97,7 @@ impl Tints {
                 None => plain.inks[index],
             };
         }
-        self.visited.clone()
+        self.visited
     }
 }
 

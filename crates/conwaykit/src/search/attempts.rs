@@ -4,10 +4,10 @@
 //! of which climbs a ladder of ever larger windows with one symmetry. A pattern that is thin or
 //! symmetric is found there far sooner.
 
-use super::geometry::{Area, Group};
 use super::problem::{Case, Problem};
 use super::sweep::{Course, Sweep};
 use super::{Goal, Method};
+use crate::model::geometry::{Area, Group};
 use crate::model::topology::Topology;
 
 /// The time that all the scouts together get, where one attempt on the whole box gets 1.
@@ -96,10 +96,10 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
     // Unless the pattern may lie anywhere, the middle must stay where it is.
     let is_pinned = problem.symmetries != [Group::NONE] || !problem.fixed.is_empty();
     let is_wanted = |group: &Group| problem.symmetries.iter().any(|&wanted| group.includes(wanted));
-    let is_square = area.width == area.height && problem.turns(area).iter().any(|turn| turn.transpose);
+    let is_square = area.width == area.height && problem.turns(area).iter().any(|turn| turn.transposes());
     for symmetry in Group::ALL.into_iter().filter(is_wanted) {
         let flips = [(1, 0), (0, 1)].map(|axis| is_pinned || !symmetry.keeps(axis));
-        let transposes = symmetry.turns().any(|turn| turn.transpose);
+        let transposes = symmetry.turns().any(|turn| turn.transposes());
         for (trim_x, trim_y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             if (trim_x == 1 && (is_pinned || !flips[0])) || (trim_y == 1 && (is_pinned || !flips[1])) {
                 continue;

@@ -5,10 +5,10 @@
 //! cannot undo the first stage, none may give a greater solution, where each is read as a binary number in the
 //! order of the sweep.
 
-use super::geometry::{Area, Point, Turn};
 use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
 use super::problem::{Case, Problem};
 use super::sweep::{Place, Sweep};
+use crate::model::geometry::{Area, Orientation, Point};
 use crate::model::topology::Topology;
 
 /// Dropping an ordering, or its tail, only keeps more solutions, and past these limits they cost more than they save.
@@ -49,7 +49,7 @@ pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Pr
 }
 
 /// A turn about the window's centre, then a roll round the torus.
-type Motion = (Turn, Point);
+type Motion = (Orientation, Point);
 
 /// How a solution may move along one axis and still be a solution.
 #[derive(Clone, Copy, PartialEq, Eq)]

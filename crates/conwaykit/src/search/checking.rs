@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::geometry::{Area, Point, Turn};
 use super::problem::Problem;
+use crate::model::geometry::{Area, Orientation, Point};
 use crate::model::grid::Grid;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
@@ -90,7 +90,7 @@ impl Problem {
         forms.min().unwrap_or_default()
     }
 
-    fn least_placing(&self, cells: &[Point], turn: Turn) -> Option<Cells> {
+    fn least_placing(&self, cells: &[Point], turn: Orientation) -> Option<Cells> {
         let area = self.area;
         if self.topology == Topology::Plane {
             let image = sorted(cells.iter().map(|&cell| turn.apply(cell)));

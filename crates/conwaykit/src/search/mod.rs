@@ -20,7 +20,6 @@ mod backtrack;
 mod breaking;
 mod budget;
 mod checking;
-mod geometry;
 mod inquiry;
 mod model;
 mod outcome;
@@ -32,7 +31,6 @@ mod sat;
 mod shortlist;
 mod solver;
 mod sweep;
-mod symmetry;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -42,6 +40,7 @@ use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::model::geometry::Symmetry;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
@@ -51,7 +50,6 @@ pub(crate) use checking::cycles_like;
 pub(crate) use inquiry::Inquiry;
 pub use outcome::{Outcome, Solution, Verdict};
 pub(crate) use shortlist::Shortlist;
-pub use symmetry::Symmetry;
 pub use template::Template;
 
 /// How many solutions are wanted.

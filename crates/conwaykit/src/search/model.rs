@@ -3,10 +3,10 @@
 //! There is a variable for each cell of the window at each generation; cells that a symmetry makes equal share
 //! one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
 
-use super::geometry::{Area, Point, block};
 use super::problem::{Case, Problem};
 use super::solver::Pause;
 use super::sweep::{Place, Sweep};
+use crate::model::geometry::{Area, Point, block};
 use crate::model::rule::Neighbourhood;
 use crate::model::topology::Topology;
 
@@ -118,9 +118,13 @@ impl Model {
 
     /// The cells whose next state the window can affect or must give.
     fn reach(&self, problem: &Problem, shift: Point) -> Area {
-        let reach = self.window.grown(1).joined(self.window.moved(shift));
+        let reach = self.window.grown(1).union(self.window.moved(shift));
         let is_walled = problem.topology == Topology::Box;
-        if problem.topology == Topology::Plane || is_walled || problem.area.holds(reach) { reach } else { problem.area }
+        if problem.topology == Topology::Plane || is_walled || problem.area.contains(reach) {
+            reach
+        } else {
+            problem.area
+        }
     }
 
     fn add_steps(&mut self, problem: &Problem, pause: &Pause) -> Option<()> {

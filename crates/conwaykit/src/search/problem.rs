@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 
-use super::geometry::{Area, Group, Point, Turn, block};
 use super::{Goal, Search, Sought};
 use crate::model::geometry::Rect;
+use crate::model::geometry::{Area, Group, Orientation, Point, block};
 use crate::model::grid::{Grid, size_text};
 use crate::model::rule::{Binary, Rule};
 use crate::model::topology::Topology;
@@ -51,7 +51,7 @@ impl Case {
     pub(super) fn covers(self, other: Self) -> bool {
         let (outer, inner) = (self.window, other.window);
         let same_centre = (outer.width - inner.width) % 2 == 0 && (outer.height - inner.height) % 2 == 0;
-        outer.holds(inner) && other.symmetry.includes(self.symmetry) && (same_centre || self.symmetry == Group::NONE)
+        outer.contains(inner) && other.symmetry.includes(self.symmetry) && (same_centre || self.symmetry == Group::NONE)
     }
 }
 
@@ -133,7 +133,7 @@ impl Problem {
         problem.check_symmetries(search)?;
         if let Some(template) = &search.template {
             let inner = Area::of_size(template.size());
-            if !area.holds(inner) {
+            if !area.contains(inner) {
                 let [template, size] = [template.size(), size].map(|size| size_text(&size));
                 return Err(Error::invalid(format!("the template is {template}, which is larger than the {size} box")));
             }
@@ -196,7 +196,7 @@ impl Problem {
     }
 
     /// The turns about the centre of `window` that map solutions to solutions, if no cells are given.
-    pub(super) fn turns(&self, window: Area) -> Vec<Turn> {
+    pub(super) fn turns(&self, window: Area) -> Vec<Orientation> {
         let mut turns = self.rule.symmetries();
         turns.retain(|&turn| {
             window.allows(turn)
@@ -207,7 +207,7 @@ impl Problem {
     }
 
     /// Whether a turn about the centre of `window` keeps neighbours neighbours.
-    pub(super) fn space_has(&self, turn: Turn, window: Area) -> bool {
+    pub(super) fn space_has(&self, turn: Orientation, window: Area) -> bool {
         match self.topology {
             Topology::Plane => true,
             Topology::Torus => self.area.allows(turn),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::geometry::Point;
+use crate::model::geometry::Point;
 use crate::runtime::progress::Progress;
 
 pub(super) trait Solver: Send {

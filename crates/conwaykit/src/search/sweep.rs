@@ -1,7 +1,7 @@
 //! The order in which cells are decided.
 
-use super::geometry::{Area, Group, Point};
 use super::problem::{Case, Problem};
+use crate::model::geometry::{Area, Group, Point};
 
 /// A cell at one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

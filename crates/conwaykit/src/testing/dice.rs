@@ -1,7 +1,8 @@
 //! Seeded randomness for the unit tests.
 
+use crate::model::geometry::Orientation;
 use crate::model::grid::Grid;
-use crate::model::rule::{Rule, Symmetry, Table};
+use crate::model::rule::{Rule, Table};
 
 pub(crate) struct Dice(rand_mt::Mt64);
 
@@ -37,7 +38,7 @@ impl Dice {
     /// Any table that rotations and reflections leave unchanged.
     pub(crate) fn isotropic_rule(&mut self) -> Rule {
         let table = *self.any_rule().table();
-        let least_image = |block| Symmetry::all().into_iter().map(|symmetry| symmetry.apply_to_block(block)).min();
+        let least_image = |block| Orientation::all().into_iter().map(|symmetry| symmetry.apply_to_block(block)).min();
         Rule::from_table(Table::from_fn(|block| table.get(least_image(block).unwrap())))
     }
 

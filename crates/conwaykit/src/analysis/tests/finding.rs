@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{pattern, together};
 use crate::analysis::{Matching, Objects};
-use crate::model::geometry::Mirror;
+use crate::model::geometry::Orientation;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
@@ -54,10 +54,10 @@ fn a_match_names_its_orientation_and_phase() {
         ("rotate-90", part.rotate(1)),
         ("rotate-180", part.rotate(2)),
         ("rotate-270", part.rotate(3)),
-        ("flip-left-right", part.reflect(Mirror::LeftRight)),
-        ("flip-top-bottom", part.reflect(Mirror::TopBottom)),
-        ("flip-diagonal", part.reflect(Mirror::Diagonal)),
-        ("flip-antidiagonal", part.reflect(Mirror::Diagonal).rotate(2)),
+        ("flip-left-right", part.orient(Orientation::FlipLeftRight)),
+        ("flip-top-bottom", part.orient(Orientation::FlipTopBottom)),
+        ("flip-diagonal", part.orient(Orientation::FlipDiagonal)),
+        ("flip-antidiagonal", part.orient(Orientation::FlipDiagonal).rotate(2)),
     ];
     for (name, image) in images {
         assert_eq!(places(image.clone(), &part, Matching::new()), []);

@@ -3,7 +3,7 @@ use crate::analysis::contact::first_contact;
 use crate::analysis::names::NAMES;
 use crate::analysis::orbit::{self, Orbit};
 use crate::analysis::split::Splitter;
-use crate::model::geometry::Mirror;
+use crate::model::geometry::Orientation;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 
@@ -16,7 +16,7 @@ fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
 fn codes(group: &Pattern) -> Vec<String> {
     let mut splitter = Splitter::new(group.rule().two_state());
     let mut answers = Vec::new();
-    for image in [group.clone(), group.evolve(2u8).unwrap().rotate(2), group.reflect(Mirror::Diagonal)] {
+    for image in [group.clone(), group.evolve(2u8).unwrap().rotate(2), group.orient(Orientation::FlipDiagonal)] {
         let objects = split(&image, &mut splitter).unwrap();
         let later: Vec<_> = orbit::cells_at(&objects, 37).iter().map(|cell| cell.pair()).collect();
         assert_eq!(later, image.evolve(37u8).unwrap().coordinates().unwrap().collect::<Vec<_>>());

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use crate::kernel::ByteKernel;
-use crate::model::geometry::Rect;
+use crate::model::geometry::{Area, Rect};
 use crate::model::grid::states::weight_of;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::planes::StateCanvas;
@@ -26,47 +26,9 @@ const BYTES_A_PATCH: usize = 256;
 /// The side of the blocks in which a pattern hands over its cells.
 const BLOCK: usize = 64;
 
-/// The cells from the (x, y) of `start` up to, but without, that of `end`.
-#[derive(Clone, Copy)]
-struct Area {
-    start: [i64; 2],
-    end: [i64; 2],
-}
-
-impl Area {
-    fn square(place: [i64; 2], side: i64) -> Self {
-        Self { start: place.map(|at| at * side), end: place.map(|at| (at + 1) * side) }
-    }
-
-    fn grown(self, by: i64) -> Self {
-        Self { start: self.start.map(|at| at - by), end: self.end.map(|at| at + by) }
-    }
-
-    fn within(self, other: Self) -> Self {
-        let start = [0, 1].map(|axis| self.start[axis].max(other.start[axis]));
-        Self { start, end: [0, 1].map(|axis| self.end[axis].min(other.end[axis]).max(start[axis])) }
-    }
-
-    fn hull(self, other: Self) -> Self {
-        let start = [0, 1].map(|axis| self.start[axis].min(other.start[axis]));
-        Self { start, end: [0, 1].map(|axis| self.end[axis].max(other.end[axis])) }
-    }
-
-    fn width(self) -> usize {
-        (self.end[0] - self.start[0]) as usize
-    }
-
-    fn cells(self) -> usize {
-        self.width() * (self.end[1] - self.start[1]) as usize
-    }
-
-    /// Where each row of `part` lies among this area's cells.
-    fn rows_of(self, part: Self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        (part.start[1]..part.end[1]).filter(move |_| part.width() > 0).map(move |y| {
-            let start = (y - self.start[1]) as usize * self.width() + (part.start[0] - self.start[0]) as usize;
-            start..start + part.width()
-        })
-    }
+/// One of the squares of this side into which the plane is cut.
+fn square([x, y]: [i64; 2], side: i64) -> Area {
+    Area { left: x * side, top: y * side, width: side, height: side }
 }
 
 struct Patch {
@@ -77,8 +39,8 @@ struct Patch {
 impl Patch {
     /// The live cells within `part` of a window, if there are any.
     fn cut_from(window: &[u8], area: Area, part: Area) -> Option<Self> {
-        let (mut any_row, mut rows) = (vec![0; part.width()], None);
-        for (y, row) in (part.start[1]..).zip(area.rows_of(part)) {
+        let (mut any_row, mut rows) = (vec![0; part.width as usize], None);
+        for (y, row) in part.ys().zip(area.rows_of(part)) {
             let mut any_cell = 0;
             for (any, cell) in any_row.iter_mut().zip(&window[row]) {
                 (*any, any_cell) = (*any | cell, any_cell | cell);
@@ -88,9 +50,9 @@ impl Patch {
             }
         }
         let [top, bottom] = rows?;
-        let left = part.start[0] + any_row.iter().position(|&any| any != 0)? as i64;
-        let right = part.start[0] + any_row.iter().rposition(|&any| any != 0)? as i64 + 1;
-        let tight = Area { start: [left, top], end: [right, bottom] };
+        let left = part.left + any_row.iter().position(|&any| any != 0)? as i64;
+        let right = part.left + any_row.iter().rposition(|&any| any != 0)? as i64 + 1;
+        let tight = Area::between((left, top), (right, bottom));
         let mut cells = Vec::with_capacity(tight.cells());
         area.rows_of(tight).for_each(|row| cells.extend_from_slice(&window[row]));
         Some(Self { area: tight, cells })
@@ -140,7 +102,7 @@ impl Patches {
             }
         }
         let patch = |(place, cells): ([i64; 2], Vec<u8>)| {
-            let area = Area::square(place, BLOCK as i64);
+            let area = square(place, BLOCK as i64);
             Patch::cut_from(&cells, area, area)
         };
         Ok(Self {
@@ -166,9 +128,8 @@ impl Patches {
     }
 
     pub(crate) fn bounding_box(&self) -> Option<Rect> {
-        let Area { start, end } = self.patches.iter().map(|patch| patch.area).reduce(Area::hull)?;
-        let [start, end] = [start, end].map(|corner| [0, 1].map(|axis| &self.origin[axis] + corner[axis]));
-        Some(Rect::between(start, end))
+        let Area { left, top, width, height } = self.patches.iter().map(|patch| patch.area).reduce(Area::union)?;
+        Some(Rect::new(&self.origin[0] + left, &self.origin[1] + top, width as u64, height as u64))
     }
 
     /// Advances to generation `target`, or stops with no error after a generation that passes the deadline.
@@ -204,11 +165,11 @@ impl Patches {
         for (index, patch) in self.patches.iter().enumerate() {
             let reach = patch.area.grown(self.range());
             let [columns, rows] =
-                [0, 1].map(|axis| reach.start[axis].div_euclid(side)..=(reach.end[axis] - 1).div_euclid(side));
+                [reach.xs(), reach.ys()].map(|span| span.start.div_euclid(side)..=(span.end - 1).div_euclid(side));
             for place in rows.flat_map(|y| columns.clone().map(move |x| [x, y])) {
-                let part = reach.within(Area::square(place, side));
+                let part = reach.intersection(square(place, side));
                 let (area, sources) = tasks.entry(place).or_insert((part, Vec::new()));
-                *area = area.hull(part);
+                *area = area.union(part);
                 sources.push(index);
             }
         }
@@ -230,12 +191,12 @@ impl Patches {
                 window.clear();
                 window.resize(area.cells(), 0);
                 for source in sources.iter().map(|&index| &self.patches[index]) {
-                    let shared = source.area.within(area);
+                    let shared = source.area.intersection(area);
                     for (to, from) in area.rows_of(shared).zip(source.area.rows_of(shared)) {
                         window[to].copy_from_slice(&source.cells[from]);
                     }
                 }
-                kernel.step(&mut window, area.width());
+                kernel.step(&mut window, area.width as usize);
                 patches.extend(Patch::cut_from(&window, area, *part));
             }
             Ok(patches)
@@ -247,8 +208,8 @@ impl Patches {
     pub(crate) fn pattern(&self) -> Result<Pattern> {
         let mut canvas = StateCanvas::new(&Options::new());
         for Patch { area, cells } in &self.patches {
-            for (y, row) in (area.start[1]..).zip(cells.chunks(area.width())) {
-                canvas.add_row(area.start[0], y, row)?;
+            for (y, row) in area.ys().zip(cells.chunks(area.width as usize)) {
+                canvas.add_row(area.left, y, row)?;
             }
         }
         let cells = canvas.finish()?.with_each(|tree| tree.shifted(&self.origin));

@@ -26,11 +26,11 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::kernel::Circuit;
-use crate::model::geometry::{Mirror, Rect, View};
+use crate::model::geometry::{Orientation, Rect, View};
 use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::band::Band;
-use crate::model::rule::{Symmetry, Table};
+use crate::model::rule::Table;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use space::Space;
@@ -63,7 +63,7 @@ impl Tiles {
 
         let band = Band::of(pattern.topology());
         let flipped = band.is_some_and(|band| band.axis == 0);
-        let cells = if flipped { pattern.reflect(Mirror::Diagonal) } else { pattern.clone() };
+        let cells = if flipped { pattern.orient(Orientation::FlipDiagonal) } else { pattern.clone() };
         let (mut origin, mut space) = (origin_for(&cells)?, Space::Plane);
         if let Some(band) = band {
             (origin[1], space) = (band.start.into(), Space::Band { height: band.across as i64, wrapped: band.wraps });
@@ -152,7 +152,7 @@ fn circuit_of(table: &Table, flipped: bool) -> Circuit {
     if !flipped {
         return Circuit::new(table);
     }
-    let flip = Symmetry { transpose: true, ..Symmetry::default() };
+    let flip = Orientation::FlipDiagonal;
     Circuit::new(&Table::from_fn(|block| table.get(flip.apply_to_block(block))))
 }
 
@@ -164,7 +164,7 @@ impl Tiles {
 
     pub(crate) fn pattern(&self) -> Result<Pattern> {
         let tree = blocks::pattern_of(&self.store, self.ahead)?.tree.shifted(&self.origin);
-        let tree = if self.flipped { tree.reflected(Mirror::Diagonal) } else { tree };
+        let tree = if self.flipped { tree.oriented(Orientation::FlipDiagonal) } else { tree };
         Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()))
     }
 

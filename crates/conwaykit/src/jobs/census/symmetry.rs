@@ -8,9 +8,15 @@
 use hashbrown::HashSet;
 
 use super::space::{Copies, DEAD, Space, ones};
+use crate::model::geometry::Area;
+use crate::model::geometry::Orientation::{self, *};
 
 /// A permutation of the cells: entry `c` is where cell `c` goes.
 pub(super) type Permutation = Vec<u8>;
+
+/// The order in which turns are proposed. Those from the fifth on need a square.
+const ORDER: [Orientation; 8] =
+    [Identity, FlipLeftRight, FlipTopBottom, Rotate180, FlipDiagonal, Rotate270, Rotate90, FlipAntidiagonal];
 
 /// A group of permutations that commute with stepping.
 pub(super) struct Symmetries {
@@ -57,12 +63,10 @@ fn inverse(moved: &[u8]) -> Permutation {
     sources
 }
 
-/// Place `index` of a rectangle after one of the eight turns and reflections. Those from 4 on need a square.
-fn oriented(orientation: usize, [rows, columns]: [usize; 2], index: usize) -> [usize; 2] {
-    let (y, x) = (index / columns, index % columns);
-    let x = if orientation & 1 == 0 { x } else { columns - 1 - x };
-    let y = if orientation & 2 == 0 { y } else { rows - 1 - y };
-    if orientation & 4 == 0 { [y, x] } else { [x, y] }
+/// The row and column of place `index` of a rectangle, after a turn that the rectangle allows.
+fn oriented(orientation: Orientation, size: [usize; 2], index: usize) -> [usize; 2] {
+    let (x, y) = Area::of_size(size).turned(orientation, ((index % size[1]) as i64, (index / size[1]) as i64));
+    [y as usize, x as usize]
 }
 
 /// Maps of the cells that might be symmetries, and whose products include all that are.
@@ -72,7 +76,7 @@ fn proposals(space: &Space) -> impl Iterator<Item = Vec<u8>> {
     let [rows, columns] = space.size;
     let slide = |towards: usize| (0..space.cells).map(|cell| space.block(cell)[towards]).collect();
     let turn_and_shift = move |choice: usize| {
-        let (orientation, shift) = (choice / space.cells, choice % space.cells);
+        let (orientation, shift) = (ORDER[choice / space.cells], choice % space.cells);
         let moved = |cell| {
             let [y, x] = oriented(orientation, space.size, cell);
             ((y + shift / columns) % rows * columns + (x + shift) % columns) as u8
@@ -115,7 +119,7 @@ fn generate(
 fn is_rigid(space: &Space, moved: &[u8]) -> bool {
     let reached = moved.iter().filter(|&&cell| cell != DEAD).fold(0u64, |reached, cell| reached | 1 << cell);
     let carried = |seen: u8| moved.get(usize::from(seen)).copied().unwrap_or(DEAD);
-    let fits = |cell: usize, orientation: usize| {
+    let fits = |cell: usize, orientation: Orientation| {
         let there = space.block(moved[cell].into());
         space.block(cell).iter().enumerate().all(|(slot, &seen)| {
             let [y, x] = oriented(orientation, [3, 3], slot);
@@ -123,7 +127,7 @@ fn is_rigid(space: &Space, moved: &[u8]) -> bool {
         })
     };
     reached.count_ones() as usize == space.cells
-        && (0..space.cells).all(|cell| (0..8).any(|orientation| fits(cell, orientation)))
+        && (0..space.cells).all(|cell| ORDER.into_iter().any(|orientation| fits(cell, orientation)))
 }
 
 /// Whether a rigid permutation commutes with stepping, tried on every filling of every neighbourhood.

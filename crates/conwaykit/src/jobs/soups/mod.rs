@@ -30,4 +30,3 @@ pub use report::{Find, Methuselah, Report};
 pub use request::Soups;
 
 pub use crate::jobs::ledger::Shard;
-pub use crate::model::pattern::SoupSymmetry as Symmetry;

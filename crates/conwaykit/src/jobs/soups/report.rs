@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::subject::Subject;
 use crate::analysis::names::name_of;
 use crate::jobs::ledger::{Part, Shard};
-use crate::model::pattern::SoupSymmetry;
+use crate::model::geometry::Symmetry;
 use crate::model::rule::Rule;
 
 /// What some soups have left. Each soup is given by a name that opens as a pattern, such as
@@ -20,7 +20,7 @@ pub struct Report {
     /// The text that the soups' numbers follow.
     pub seed: String,
     /// The soups' symmetry.
-    pub symmetry: SoupSymmetry,
+    pub symmetry: Symmetry,
     /// The rule.
     pub rule: Rule,
     /// The share of the soups that was run, unless it was all of them.

@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::report::Report;
 use super::subject::{Subject, two_state};
 use crate::jobs::ledger::Shard;
-use crate::model::pattern::SoupSymmetry;
+use crate::model::geometry::Symmetry;
 use crate::model::rule::Rule;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
@@ -16,7 +16,7 @@ use crate::runtime::options::Options;
 pub struct Soups {
     count: u64,
     seed: String,
-    symmetry: SoupSymmetry,
+    symmetry: Symmetry,
     rule: Rule,
     shard: Shard,
     checkpoint: Option<PathBuf>,
@@ -30,13 +30,13 @@ impl Soups {
     /// Soups 0 to `count - 1` of a seed, with no symmetry, under Life. Soup 7 of the seed `k_test` is
     /// [`Pattern::soup`](crate::Pattern::soup) of `k_test7`.
     pub fn new(count: u64, seed: impl Into<String>) -> Self {
-        let (seed, symmetry, rule) = (seed.into(), SoupSymmetry::default(), Rule::life());
+        let (seed, symmetry, rule) = (seed.into(), Symmetry::default(), Rule::life());
         Self { count, seed, symmetry, rule, shard: Shard::WHOLE, checkpoint: None, keeps_going: false }
     }
 
     /// Gives the soups a symmetry.
     #[must_use]
-    pub fn with_symmetry(self, symmetry: SoupSymmetry) -> Self {
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
     }
 

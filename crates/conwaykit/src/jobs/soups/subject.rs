@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::Tally;
 use crate::jobs::ledger::Job;
-use crate::model::pattern::{SoupRows, SoupSymmetry};
+use crate::model::geometry::Symmetry;
+use crate::model::pattern::SoupRows;
 use crate::model::rule::{Binary, Rule};
 use crate::runtime::error::{Error, Result};
 
@@ -17,7 +18,7 @@ const LONGEST_SEED: usize = 200;
 pub(super) struct Subject {
     pub(super) count: u64,
     pub(super) seed: String,
-    pub(super) symmetry: SoupSymmetry,
+    pub(super) symmetry: Symmetry,
     pub(super) rule: Binary,
 }
 
@@ -42,6 +43,7 @@ impl Subject {
         if self.seed.len() > LONGEST_SEED || self.seed.contains(char::is_control) {
             return Err(Error::invalid(format!("a seed is one line of text, of at most {LONGEST_SEED} bytes")));
         }
+        self.symmetry.check_for_soups()?;
         self.rule.check_axes(2)
     }
 

@@ -6,6 +6,7 @@ use super::hunter::LIMIT;
 use super::*;
 use crate::analysis::ash::settle;
 use crate::analysis::split::Splitter;
+use crate::model::geometry::Symmetry;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::{Pattern, SoupRows};
 use crate::model::rule::Rule;
@@ -70,7 +71,7 @@ fn the_arena_has_the_cells_of_the_tiles_under_any_rule_at_every_level() {
                 (Arena::new(&tables(rule.two_state()), level), Catalogue::new(rule.two_state()));
             let (soups, longest) = if *rule == Rule::life() { (40, 2500) } else { (3, 300) };
             for _ in 0..soups {
-                let soup = dice.pick(&Symmetry::all().collect::<Vec<_>>()).soup_of(&dice.word().to_string());
+                let soup = dice.pick(&Symmetry::of_soups().collect::<Vec<_>>()).soup_of(&dice.word().to_string());
                 check_cells(&mut arena, &mut catalogue, rule, &soup, dice.below(longest) as u64);
             }
         }

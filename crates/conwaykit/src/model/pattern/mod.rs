@@ -14,7 +14,6 @@ mod value;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use planes::{StateCanvas, state_runs};
-pub use soup::SoupSymmetry;
 pub(crate) use soup::{SOUP_PREFIX, SoupRows};
 pub(crate) use tree::{MAX_LEVEL, Run, Square};
 pub use value::Pattern;

@@ -4,12 +4,10 @@
 //! that square to its left and above it. They share a column or a row with it where the symmetry's
 //! axis runs through cells, and not between them.
 
-use std::fmt;
-use std::str::FromStr;
-
 use sha2::{Digest, Sha256};
 
 use super::Pattern;
+use crate::model::geometry::{Group, Symmetry};
 use crate::runtime::error::{Error, Result};
 
 /// What the name of a soup starts with, where a pattern is asked for.
@@ -20,38 +18,9 @@ pub(crate) type SoupRows = [u32; 32];
 
 type Square = [u16; 16];
 
-/// One of Catagolue's symmetries for a soup. It prints as, and parses from, a name such as `C1` or `D8_1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SoupSymmetry(usize);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Images {
-    None,
-    Mirror,
-    HalfTurn,
-    QuarterTurns,
-    TwoMirrors,
-}
-
-/// The name, the images, whether the square mirrors itself in its diagonal, and how far left and up the images lie.
-const SYMMETRIES: [(&str, Images, bool, [usize; 2]); 16] = [
-    ("C1", Images::None, false, [0, 0]),
-    ("C2_1", Images::HalfTurn, false, [15, 15]),
-    ("C2_2", Images::HalfTurn, false, [16, 15]),
-    ("C2_4", Images::HalfTurn, false, [16, 16]),
-    ("C4_1", Images::QuarterTurns, false, [15, 15]),
-    ("C4_4", Images::QuarterTurns, false, [16, 16]),
-    ("D2_+1", Images::Mirror, false, [0, 15]),
-    ("D2_+2", Images::Mirror, false, [0, 16]),
-    ("D2_x", Images::None, true, [0, 0]),
-    ("D4_+1", Images::TwoMirrors, false, [15, 15]),
-    ("D4_+2", Images::TwoMirrors, false, [16, 15]),
-    ("D4_+4", Images::TwoMirrors, false, [16, 16]),
-    ("D4_x1", Images::QuarterTurns, true, [15, 15]),
-    ("D4_x4", Images::QuarterTurns, true, [16, 16]),
-    ("D8_1", Images::TwoMirrors, true, [15, 15]),
-    ("D8_4", Images::TwoMirrors, true, [16, 16]),
-];
+/// The symmetries that Catagolue has soups of.
+const NAMES: &str =
+    "C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4";
 
 fn transposed(square: &Square) -> Square {
     std::array::from_fn(|x| (0..16).map(|y| (square[y] >> x & 1) << y).sum())
@@ -63,10 +32,17 @@ fn folded(square: &Square) -> Square {
     std::array::from_fn(|y| square[y] & u16::MAX << y | below[y] & !(u16::MAX << y))
 }
 
-impl SoupSymmetry {
-    /// Every symmetry, from `C1`, which is none at all.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..SYMMETRIES.len()).map(Self)
+impl Symmetry {
+    /// Every symmetry that a soup can have, from `C1`, which is none at all.
+    pub fn of_soups() -> impl Iterator<Item = Self> {
+        NAMES.split(", ").flat_map(str::parse)
+    }
+
+    pub(crate) fn check_for_soups(self) -> Result<()> {
+        if Self::of_soups().any(|symmetry| symmetry == self) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("there are no soups of the symmetry {self}: use one of {NAMES}")))
     }
 
     /// The name by which the soup of `text` opens as a pattern.
@@ -79,51 +55,44 @@ impl SoupSymmetry {
     }
 
     pub(crate) fn soup_of(self, text: &str) -> SoupRows {
-        let (name, images, is_diagonal, [left, up]) = SYMMETRIES[self.0];
+        let group = self.groups()[0];
+        let has_one_mirror = group == Group::LEFT_RIGHT;
+        let is_turned = matches!(group, Group::QUARTER_TURN | Group::BOTH_DIAGONALS);
+        let has_four_images = is_turned || group.includes(Group::BOTH_AXES);
+        // How far to the left, and how far up, the images lie.
+        let [left, up] = match self.middle_cells() {
+            None => [0, 0],
+            Some(cells) if has_one_mirror => [0, 14 + cells as usize],
+            Some(1) => [15, 15],
+            Some(2) => [16, 15],
+            Some(_) => [16, 16],
+        };
         let digest = Sha256::digest(text);
         let mut square: Square =
             std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits());
         // Catagolue turns this one, except for the seeds that one version of apgsearch made.
-        if name == "C2_2" && !text.starts_with("l_") {
+        if group == Group::HALF_TURN && self.middle_cells() == Some(2) && !text.starts_with("l_") {
             square = transposed(&square);
         }
-        let mut beside = if images == Images::QuarterTurns { transposed(&square) } else { square };
-        if is_diagonal {
+        let mut beside = if is_turned { transposed(&square) } else { square };
+        if group.includes(Group::FALLING_DIAGONAL) {
             (square, beside) = (folded(&square), folded(&beside));
         }
 
         let mut rows = [0; 32];
         for y in 0..16 {
             rows[up + y] |= u32::from(square[y]) << left;
-            if matches!(images, Images::Mirror | Images::QuarterTurns | Images::TwoMirrors) {
+            if has_one_mirror || has_four_images {
                 rows[15 - y] |= u32::from(beside[y]) << left;
             }
-            if matches!(images, Images::QuarterTurns | Images::TwoMirrors) {
+            if has_four_images {
                 rows[up + y] |= u32::from(beside[y].reverse_bits());
             }
-            if matches!(images, Images::HalfTurn | Images::QuarterTurns | Images::TwoMirrors) {
+            if group.includes(Group::HALF_TURN) {
                 rows[15 - y] |= u32::from(square[y].reverse_bits());
             }
         }
         rows
-    }
-}
-
-impl fmt::Display for SoupSymmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(SYMMETRIES[self.0].0)
-    }
-}
-
-impl FromStr for SoupSymmetry {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let names = SYMMETRIES.map(|symmetry| symmetry.0);
-        match names.iter().position(|name| name.eq_ignore_ascii_case(text)) {
-            Some(index) => Ok(Self(index)),
-            None => Err(Error::invalid(format!("unknown soup symmetry '{text}': use one of {}", names.join(", ")))),
-        }
     }
 }
 
@@ -140,8 +109,9 @@ impl Pattern {
         let name = name.strip_prefix(SOUP_PREFIX).unwrap_or(name);
         let (symmetry, text) = match name.split_once('/') {
             Some((symmetry, text)) => (symmetry.parse()?, text),
-            None => (SoupSymmetry::default(), name),
+            None => (Symmetry::default(), name),
         };
+        symmetry.check_for_soups()?;
         if text.is_empty() {
             return Err(Error::invalid("a soup needs some text to be made from, as in soup:k_test0"));
         }
@@ -173,12 +143,12 @@ mod tests {
             let [x, y] = soup.bounding_box().unwrap().start();
             assert_eq!(soup.shift(-x, -y), Pattern::of_soup(&expected).unwrap(), "{name}");
         }
-        assert!(SoupSymmetry::all().all(|symmetry| FROM_LIFELIB.contains(&format!("{symmetry}/"))));
+        assert!(Symmetry::of_soups().all(|symmetry| FROM_LIFELIB.contains(&format!("{symmetry}/"))));
     }
 
     #[test]
     fn every_name_opens_as_its_own_soup() {
-        for symmetry in SoupSymmetry::all() {
+        for symmetry in Symmetry::of_soups() {
             for text in ["k_test7", "a/b", "D8_1/c", "soup:d"] {
                 let expected = Pattern::of_soup(&symmetry.soup_of(text)).unwrap();
                 assert_eq!(Pattern::soup(&symmetry.name_of(text)).unwrap(), expected);

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::background::backgrounds;
 use super::band::Band;
 use super::tree::{LazyTree, Operation, Tree};
-use crate::model::geometry::{Mirror, Rect, View};
+use crate::model::geometry::{Orientation, Rect, View};
 use crate::model::grid::states::marks_for;
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
@@ -197,34 +197,28 @@ impl Pattern {
     /// strip turns with it, about its own middle. The rule stays as it is.
     #[must_use]
     pub fn rotate(&self, quarter_turns: i32) -> Self {
-        match quarter_turns.rem_euclid(4) {
-            0 => self.clone(),
-            1 => self.reflect(Mirror::Diagonal).reflect(Mirror::LeftRight),
-            2 => self.reflect(Mirror::LeftRight).reflect(Mirror::TopBottom),
-            _ => self.reflect(Mirror::Diagonal).reflect(Mirror::TopBottom),
-        }
+        self.orient(Orientation::rotation(quarter_turns))
     }
 
-    /// The pattern's mirror image. A tube or strip is reflected with it, about its own middle. The
-    /// rule stays as it is.
+    /// The pattern turned or mirrored. A tube or strip goes with it, about its own middle. The rule stays as it is.
     #[must_use]
-    pub fn reflect(&self, mirror: Mirror) -> Self {
-        let mut image = self.with_each(|tree| tree.reflected(mirror));
-        let band = Band::of(self.topology);
-        if let Topology::Tube { edges, .. } | Topology::Strip { edges, .. } = &mut image.topology {
-            match (mirror, *edges, band) {
-                (Mirror::Diagonal, Edges::LeftRight, _) => *edges = Edges::TopBottom,
-                (Mirror::Diagonal, Edges::TopBottom, _) => *edges = Edges::LeftRight,
-                (Mirror::LeftRight, Edges::LeftRight, Some(band))
-                | (Mirror::TopBottom, Edges::TopBottom, Some(band))
-                    if band.across.is_even() =>
-                {
-                    image = image.with_each(|tree| tree.moved(&band.crossing(-1)));
-                }
-                _ => {}
-            }
+    pub fn orient(&self, orientation: Orientation) -> Self {
+        if orientation == Orientation::Identity {
+            return self.clone();
         }
-        image
+        let mut image = self.with_each(|tree| tree.oriented(orientation));
+        let (Topology::Tube { edges, .. } | Topology::Strip { edges, .. }) = &mut image.topology else { return image };
+        if orientation.transposes() {
+            *edges = if *edges == Edges::LeftRight { Edges::TopBottom } else { Edges::LeftRight };
+        }
+        // The middle of an even band lies between two cells.
+        let is_flipped_across = orientation.flips()[usize::from(*edges == Edges::TopBottom)];
+        match Band::of(image.topology) {
+            Some(band) if is_flipped_across && band.across.is_even() => {
+                image.with_each(|tree| tree.moved(&band.crossing(-1)))
+            }
+            _ => image,
+        }
     }
 
     /// The cells within a rectangle.

@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Symmetry, Table};
+use super::Table;
+use crate::model::geometry::Orientation;
 
 /// A count, a letter and one such arrangement, as the top, middle and bottom rows.
 type Arrangement = (u32, char, usize);
@@ -33,7 +34,7 @@ const HEXAGON_ARRANGEMENTS: [Arrangement; 6] = [
 const RING: [usize; 6] = [8, 7, 3, 0, 1, 5];
 
 pub(super) static SQUARE: LazyLock<Alphabet> = LazyLock::new(|| {
-    let images = |block| Symmetry::all().map(|symmetry| symmetry.apply_to_block(block)).to_vec();
+    let images = |block| Orientation::all().map(|symmetry| symmetry.apply_to_block(block)).to_vec();
     Alphabet::new(511 & !Table::CENTRE, &SQUARE_ARRANGEMENTS, images)
 });
 

@@ -27,7 +27,6 @@ pub(crate) use generations::Generations;
 pub(crate) use larger::{Larger, Shape};
 pub(crate) use marked::Marked;
 use marked::Marking;
-pub(crate) use symmetry::Symmetry;
 pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, table_named};
 
 /// A cell's state is a byte.

@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::geometry::Orientation;
 use crate::runtime::error::ErrorKind;
 use crate::testing::Dice;
 
@@ -106,7 +107,8 @@ fn any_rule_parses_back_from_its_spelling() {
     let mut dice = Dice::new(2);
     for _ in 0..200 {
         let bits: Vec<bool> = (0..512).map(|_| dice.below(2) == 1).collect();
-        let least = |block| Symmetry::all().map(|symmetry| symmetry.apply_to_block(block)).into_iter().min().unwrap();
+        let least =
+            |block| Orientation::all().map(|symmetry| symmetry.apply_to_block(block)).into_iter().min().unwrap();
         let mask = dice.pick(&[511, 0b010_111_010, Table::HEXAGON | Table::CENTRE]);
         let neighbours = dice.pick(&[2, 8, 9, 10, 26, 80]);
         let rules = [
@@ -153,7 +155,7 @@ fn a_rule_has_only_its_own_symmetries() {
     for (text, count) in [("B3/S23", 8), ("B2-a/S12", 8), ("B2/S34H", 4), ("W22", 2), ("W30", 1)] {
         assert_eq!(rule(text).two_state().symmetries().len(), count, "{text}");
     }
-    assert_eq!(rule("W22").two_state().symmetries()[1], Symmetry { flip_x: true, ..Symmetry::default() });
+    assert_eq!(rule("W22").two_state().symmetries()[1], Orientation::FlipLeftRight);
 }
 
 #[test]

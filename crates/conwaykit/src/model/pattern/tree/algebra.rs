@@ -10,7 +10,7 @@ use super::{
     Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree, check_level, is_aligned, quad_at, side, sixteenths,
     within_leaf,
 };
-use crate::model::geometry::{Mirror, Rect};
+use crate::model::geometry::{Orientation, Rect};
 use crate::runtime::error::Result;
 
 /// A recipe for a tree, in which a key stands for a square and equal keys give equal squares.
@@ -184,9 +184,9 @@ impl Recipe for Cropped<'_> {
     }
 }
 
-struct Reflected<'a>(&'a Tree, Mirror);
+struct Oriented<'a>(&'a Tree, Orientation);
 
-impl Recipe for Reflected<'_> {
+impl Recipe for Oriented<'_> {
     type Key = Id;
 
     fn is_empty(&self, id: Id) -> bool {
@@ -194,21 +194,24 @@ impl Recipe for Reflected<'_> {
     }
 
     fn leaf(&self, id: Id) -> Leaf {
-        let leaf = self.0.squares.leaf(id);
-        array::from_fn(|row| match self.1 {
-            Mirror::LeftRight => leaf[row].reverse_bits(),
-            Mirror::TopBottom => leaf[LEAF_SIDE - 1 - row],
-            Mirror::Diagonal => (0..LEAF_SIDE).map(|column| (leaf[column] >> row & 1) << column).sum(),
-        })
+        let mut leaf = *self.0.squares.leaf(id);
+        if self.1.transposes() {
+            leaf = array::from_fn(|row| (0..LEAF_SIDE).map(|column| (leaf[column] >> row & 1) << column).sum());
+        }
+        let [flips_x, flips_y] = self.1.flips();
+        if flips_y {
+            leaf.reverse();
+        }
+        if flips_x { leaf.map(|row| row.reverse_bits()) } else { leaf }
     }
 
     fn quarters(&self, id: Id, _level: u32) -> Quad {
-        let [nw, ne, sw, se] = self.0.squares.quad(id);
-        match self.1 {
-            Mirror::LeftRight => [ne, nw, se, sw],
-            Mirror::TopBottom => [sw, se, nw, ne],
-            Mirror::Diagonal => [nw, sw, ne, se],
+        let mut turned = [EMPTY; 4];
+        for (corner, quarter) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().zip(self.0.squares.quad(id)) {
+            let (x, y) = self.1.apply(corner);
+            turned[2 * usize::from(y > 0) + usize::from(x > 0)] = quarter;
         }
+        turned
     }
 }
 
@@ -273,14 +276,17 @@ impl Tree {
         builder.finish(root, self.level, self.corner.clone())
     }
 
-    pub(crate) fn reflected(&self, mirror: Mirror) -> Self {
-        let (builder, root) = follow(&Reflected(self, mirror), self.root, self.level);
-        let [x, y] = self.corner.clone();
-        let corner = match mirror {
-            Mirror::LeftRight => [1 - x - side(self.level), y],
-            Mirror::TopBottom => [x, 1 - y - side(self.level)],
-            Mirror::Diagonal => [y, x],
-        };
+    pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
+        let (builder, root) = follow(&Oriented(self, orientation), self.root, self.level);
+        let mut corner = self.corner.clone();
+        if orientation.transposes() {
+            corner.reverse();
+        }
+        for (start, is_flipped) in corner.iter_mut().zip(orientation.flips()) {
+            if is_flipped {
+                *start = 1 - &*start - side(self.level);
+            }
+        }
         builder.finish(root, self.level, corner)
     }
 }

@@ -1,6 +1,7 @@
 //! What one column holds in each generation of a period.
 
-use crate::model::rule::{Binary, Symmetry};
+use crate::model::geometry::Orientation;
+use crate::model::rule::Binary;
 
 /// A column's *value* in each generation, the first in the lowest bits. Bit `row` of a value is that row's cell.
 pub(super) type History = u64;
@@ -59,7 +60,7 @@ pub(super) struct Symmetries {
 
 impl Symmetries {
     pub(super) fn new(shape: Shape, wraps: bool, rule: &Binary) -> Self {
-        let can_flip = rule.symmetries().contains(&Symmetry { flip_y: true, ..Symmetry::default() });
+        let can_flip = rule.symmetries().contains(&Orientation::FlipTopBottom);
         let mut moves = Vec::new();
         for flips in [false, true].into_iter().filter(|&flips| can_flip || !flips) {
             for rows_down in 0..if wraps { shape.rows } else { 1 } {

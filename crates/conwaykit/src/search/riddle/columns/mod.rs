@@ -24,8 +24,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::limits::{Limits, within_limits};
 use super::progression::Progression;
 use super::setting::Setting;
+use crate::model::geometry::Orientation;
 use crate::model::grid::Grid;
-use crate::model::rule::Symmetry;
 use crate::runtime::error::{Error, Result};
 use graph::{Graph, Node};
 use history::{History, Shape, Symmetries};
@@ -62,7 +62,7 @@ impl<'a> ColumnGraph<'a> {
 
         let progress = limits.options.progress();
         progress.begin(format!("period {period}: pairing columns"));
-        let can_mirror = rule.symmetries().contains(&Symmetry { flip_x: true, ..Symmetry::default() });
+        let can_mirror = rule.symmetries().contains(&Orientation::FlipLeftRight);
         let finder = PairFinder {
             shape,
             wraps,

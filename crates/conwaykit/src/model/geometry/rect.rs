@@ -1,12 +1,9 @@
-//! Rectangles, windows and mirrors. As in Golly, x grows to the right and y downwards.
+//! Rectangles of any size, anywhere on the plane.
 
 use std::fmt;
-use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
-
-use crate::runtime::error::{Error, Result};
 
 /// A rectangle of cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -91,51 +88,5 @@ fn pick([a, b]: [BigInt; 2], [c, d]: [BigInt; 2], choose: fn(BigInt, BigInt) -> 
 impl fmt::Display for Rect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} wide and {} high at ({}, {})", self.width, self.height, self.x, self.y)
-    }
-}
-
-/// A window of pixels onto cells, each pixel being 2^`scale` cells square.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct View {
-    /// The leftmost column of cells.
-    pub x: BigInt,
-    /// The top row of cells.
-    pub y: BigInt,
-    /// How many times the window is zoomed out by a factor of two.
-    pub scale: u32,
-    /// The number of pixels in a row.
-    pub width: usize,
-    /// The number of rows of pixels.
-    pub height: usize,
-}
-
-/// The shade of a pixel in which this fraction of the cells is alive: 0 only if none is.
-#[inline]
-pub(crate) fn shade(fraction: f32) -> u8 {
-    u8::from(fraction > 0.0).max((fraction * 255.0 + 0.5) as u8)
-}
-
-/// A way of reflecting a pattern. Each leaves the cell (0, 0) where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mirror {
-    /// Swaps left and right: (x, y) goes to (-x, y).
-    LeftRight,
-    /// Swaps top and bottom: (x, y) goes to (x, -y).
-    TopBottom,
-    /// Swaps rows and columns: (x, y) goes to (y, x).
-    Diagonal,
-}
-
-impl FromStr for Mirror {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "left-right" => Ok(Self::LeftRight),
-            "top-bottom" => Ok(Self::TopBottom),
-            "diagonal" => Ok(Self::Diagonal),
-            _ => Err(Error::invalid(format!("unknown mirror '{text}': use left-right, top-bottom or diagonal"))),
-        }
     }
 }
