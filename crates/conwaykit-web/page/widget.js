@@ -3,7 +3,7 @@
 // The page stands in a frame, which gives each widget its own state and styles, and the keys only while it has the
 // focus. This module runs outside the frame, and imports nothing.
 
-/** @import {Send} from "./protocol.js" */
+/** @import {Send} from "./net/protocol.js" */
 
 /** @typedef {{kind: string, id: string, status: number, type: string}} Message */
 /** @typedef {(message: Message, buffers: DataView<ArrayBuffer>[]) => void} Listener */
@@ -122,7 +122,9 @@ function assemble(files) {
   const addresses = {};
   for (const [name, text] of Object.entries(files)) {
     const type = MEDIA_TYPES[name.slice(name.lastIndexOf(".") + 1)];
-    if (type) addresses[name] = URL.createObjectURL(new Blob([text.replaceAll(' from "./', ' from "')], { type }));
+    const fromTop = (/** @type {string} */ path) => new URL(path, `file:///${name}`).pathname.slice(1);
+    const content = text.replace(/(?<= from ")\.[^"]+/g, fromTop);
+    if (type) addresses[name] = URL.createObjectURL(new Blob([content], { type }));
   }
   const page = new DOMParser().parseFromString(files["index.html"], "text/html");
   for (const attribute of ["src", "href"]) {

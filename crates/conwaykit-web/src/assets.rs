@@ -5,67 +5,19 @@ use std::collections::BTreeMap;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use axum::{Json, Router};
+use include_dir::{Dir, include_dir};
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
+
+/// The path and the text of each file at the top of the page's folder, or one folder down.
+fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let files = PAGE.files().chain(PAGE.dirs().flat_map(Dir::files));
+    files.filter_map(|file| file.path().to_str().zip(file.contents_utf8()))
 }
-
-const FILES: &[(&str, &str)] = embedded![
-    "actions.js",
-    "api.js",
-    "background.js",
-    "base.css",
-    "camera.js",
-    "chart.js",
-    "cubes.js",
-    "cursor.js",
-    "dialogs.css",
-    "dom.js",
-    "editing.js",
-    "feed.js",
-    "files.js",
-    "gallery.js",
-    "geometry.js",
-    "host.js",
-    "icons.js",
-    "index.html",
-    "inks.js",
-    "inspect.js",
-    "keyboard.js",
-    "latest.js",
-    "layout.css",
-    "logo.svg",
-    "main.js",
-    "notices.js",
-    "numbers.js",
-    "objects.js",
-    "painter.js",
-    "palette.js",
-    "panels.css",
-    "plot.js",
-    "pointer.js",
-    "protocol.js",
-    "results.css",
-    "riddle.js",
-    "saving.js",
-    "session.js",
-    "sidebar.js",
-    "signal.js",
-    "slices.js",
-    "soups.js",
-    "theme.js",
-    "thumbnail.js",
-    "tints.js",
-    "transport.js",
-    "turntable.js",
-    "viewport.js",
-    "widget.js",
-    "world.js",
-];
 
 /// A route for each file, so that no path from a request is ever looked up.
 pub(crate) fn router() -> Router {
-    FILES.iter().fold(Router::new(), |router, &(name, content)| {
+    files().fold(Router::new(), |router, (name, content)| {
         let media_type = match name.rsplit_once('.') {
             Some((_, "html")) => "text/html; charset=utf-8",
             Some((_, "css")) => "text/css; charset=utf-8",
@@ -79,19 +31,11 @@ pub(crate) fn router() -> Router {
 
 /// One route for all the files by name, from which a notebook puts the page together.
 pub(crate) fn bundle() -> Router {
-    Router::new().route("/files", get(async || Json(BTreeMap::from_iter(FILES.iter().copied()))))
+    Router::new().route("/files", get(async || Json(BTreeMap::from_iter(files()))))
 }
 
 #[cfg(test)]
 mod tests {
-    #[test]
-    fn every_file_of_the_page_is_embedded() {
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/page")).unwrap() {
-            let file = file.unwrap().file_name();
-            assert!(super::FILES.iter().any(|&(name, _)| file == name), "{file:?}");
-        }
-    }
-
     #[test]
     fn the_page_offers_every_symmetry_of_a_soup() {
         for symmetry in conwaykit::Symmetry::of_soups() {

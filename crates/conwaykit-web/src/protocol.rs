@@ -1,4 +1,4 @@
-//! The commands that the page sends, and the state that it is told; `page/protocol.js` is the other half.
+//! The commands that the page sends, and the state that it is told; `page/net/protocol.js` is the other half.
 
 use std::fmt::Display;
 use std::str::FromStr;

@@ -1,17 +1,17 @@
 // What the pattern is: its name and comments, and what Identify finds.
 
-/** @import {Fate, Finding} from "./protocol.js" */
+/** @import {Fate, Finding} from "../net/protocol.js" */
 
-import { define } from "./actions.js";
-import { ask } from "./api.js";
-import { byId, facts, make, setText } from "./dom.js";
-import { Latest } from "./latest.js";
-import { showError, showNote, withCancel } from "./notices.js";
-import { counted, grouped } from "./numbers.js";
-import { showInventory } from "./objects.js";
-import { about, caughtUp, status } from "./session.js";
-import { showPanel } from "./sidebar.js";
-import { remembered } from "./signal.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { showInventory } from "../stage/objects.js";
+import { about, caughtUp, status } from "../stage/session.js";
+import { define } from "../ui/actions.js";
+import { byId, facts, make, setText } from "../ui/dom.js";
+import { showError, showNote, withCancel } from "../ui/notices.js";
+import { counted, grouped } from "../ui/numbers.js";
+import { showPanel } from "../ui/sidebar.js";
+import { remembered } from "../ui/signal.js";
 
 /** @type {Record<string, [string, string]>} What it is called now, and what if it has yet to settle. */
 const KINDS = {

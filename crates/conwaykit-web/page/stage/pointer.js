@@ -3,13 +3,13 @@
 /** @import {Point} from "./cursor.js" */
 /** @import {Cell, Rect} from "./geometry.js" */
 
+import { isWheelOurs } from "../net/host.js";
+import { showNote } from "../ui/notices.js";
+import { Signal } from "../ui/signal.js";
 import { aim, editable, keyedCell, movableAt, tool } from "./cursor.js";
 import { line, spanning } from "./geometry.js";
-import { isWheelOurs } from "./host.js";
-import { showNote } from "./notices.js";
 import { paint, stateFor } from "./palette.js";
 import { command } from "./session.js";
-import { Signal } from "./signal.js";
 import { camera, canvas, density } from "./viewport.js";
 
 /** @typedef {{move: (to: Point) => void, end?: () => void, isTentative?: () => boolean}} Gesture */

@@ -1,11 +1,11 @@
 // The built-in patterns.
 
-/** @import {BuiltIn} from "./protocol.js" */
+/** @import {BuiltIn} from "../net/protocol.js" */
 
-import { ask } from "./api.js";
-import { byId, input, make } from "./dom.js";
-import { load } from "./session.js";
-import { themedThumbnail } from "./thumbnail.js";
+import { ask } from "../net/api.js";
+import { load } from "../stage/session.js";
+import { byId, input, make } from "../ui/dom.js";
+import { themedThumbnail } from "../ui/thumbnail.js";
 
 /** @param {BuiltIn} pattern */
 function card({ name, description, cells }) {

@@ -2,12 +2,12 @@
 
 /** @import {Cell} from "./geometry.js" */
 
-import { buttonsFor, define } from "./actions.js";
-import { byId, setText } from "./dom.js";
+import { buttonsFor, define } from "../ui/actions.js";
+import { byId, setText } from "../ui/dom.js";
+import { brief } from "../ui/numbers.js";
+import { remembered, Signal } from "../ui/signal.js";
 import { contains, onGrid, toRect } from "./geometry.js";
-import { brief } from "./numbers.js";
 import { status } from "./session.js";
-import { remembered, Signal } from "./signal.js";
 import { camera, canvas, copies } from "./viewport.js";
 
 /** @typedef {{x: number, y: number}} Point In the canvas's pixels. */

@@ -1,9 +1,9 @@
 // The plot of recent populations.
 
-import { pen, typed } from "./dom.js";
-import { brief } from "./numbers.js";
-import { status } from "./session.js";
-import { colours } from "./theme.js";
+import { status } from "../stage/session.js";
+import { pen, typed } from "../ui/dom.js";
+import { brief } from "../ui/numbers.js";
+import { colours } from "../ui/theme.js";
 
 /** A short history is not stretched over the whole width. */
 const LEAST_SAMPLES = 40;

@@ -2,10 +2,10 @@
 
 /** @import {Cell} from "./geometry.js" */
 
-import { define } from "./actions.js";
+import { define } from "../ui/actions.js";
+import { showNote } from "../ui/notices.js";
 import { aim, editable, keyedCell, targetCell, tool } from "./cursor.js";
 import { alone, spanning } from "./geometry.js";
-import { showNote } from "./notices.js";
 import { paint, stateFor } from "./palette.js";
 import { caughtUp, command, status } from "./session.js";
 import { camera } from "./viewport.js";

@@ -1,12 +1,12 @@
 // The Save dialog and its downloads.
 
-/** @import {Choice} from "./protocol.js" */
+/** @import {Choice} from "../net/protocol.js" */
 
-import { define } from "./actions.js";
-import { ask, request } from "./api.js";
-import { input, make, typed } from "./dom.js";
-import { showError, withCancel } from "./notices.js";
-import { about, caughtUp } from "./session.js";
+import { ask, request } from "../net/api.js";
+import { about, caughtUp } from "../stage/session.js";
+import { define } from "../ui/actions.js";
+import { input, make, typed } from "../ui/dom.js";
+import { showError, withCancel } from "../ui/notices.js";
 
 /** The formats of cells that have a button of their own. */
 const USUAL = ["rle", "mc"];

@@ -2,12 +2,12 @@
 
 /** @import {Cell} from "./geometry.js" */
 
-import { define } from "./actions.js";
+import { define } from "../ui/actions.js";
+import { byId, make } from "../ui/dom.js";
+import { remembered } from "../ui/signal.js";
 import { tool } from "./cursor.js";
-import { byId, make } from "./dom.js";
 import { frame } from "./feed.js";
 import { command, status } from "./session.js";
-import { remembered } from "./signal.js";
 
 const chosen = remembered("state", 1);
 

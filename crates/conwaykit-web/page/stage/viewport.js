@@ -1,18 +1,18 @@
 // The canvas, its camera, and the controls that pan, zoom and fit.
 
 /** @import {Rect} from "./geometry.js" */
-/** @import {Area} from "./protocol.js" */
+/** @import {Area} from "../net/protocol.js" */
 
-import { define } from "./actions.js";
-import { ask } from "./api.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { define } from "../ui/actions.js";
+import { byId, input, setText, typed } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
+import { powerOfTwo } from "../ui/numbers.js";
+import { remembered, Signal } from "../ui/signal.js";
 import { Camera } from "./camera.js";
-import { byId, input, setText, typed } from "./dom.js";
 import { alone, firstCell, toRect } from "./geometry.js";
-import { Latest } from "./latest.js";
-import { showError } from "./notices.js";
-import { powerOfTwo } from "./numbers.js";
 import { caughtUp, status } from "./session.js";
-import { remembered, Signal } from "./signal.js";
 import { cubeSize, resetPose, zoomCubes } from "./turntable.js";
 
 /** A larger canvas is drawn at a lower resolution, to stay within the server's limit on a window. */

@@ -1,12 +1,12 @@
 // The page's copy of the server's state, and the commands that change it.
 
-/** @import {About, Reply, Status} from "./protocol.js" */
+/** @import {About, Reply, Status} from "../net/protocol.js" */
 
-import { ask } from "./api.js";
-import { byId } from "./dom.js";
-import { Latest } from "./latest.js";
-import { clearErrors, clearWarnings, showError, showNote, showWarning, withCancel } from "./notices.js";
-import { Signal } from "./signal.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { byId } from "../ui/dom.js";
+import { clearErrors, clearWarnings, showError, showNote, showWarning, withCancel } from "../ui/notices.js";
+import { Signal } from "../ui/signal.js";
 
 /** @type {Signal<Status>} */
 export const status = new Signal(await ask("status"));

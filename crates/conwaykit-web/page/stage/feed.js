@@ -3,13 +3,13 @@
 // The page asks for one frame at a time, and the server answers with the newest. So nothing queues
 // up behind a slow page: it simply never sees the generations in between.
 
-/** @import {Frame, Progress, Volume} from "./protocol.js" */
+/** @import {Frame, Progress, Volume} from "../net/protocol.js" */
 
-import { fetchFrame } from "./api.js";
-import { sleep, typed } from "./dom.js";
-import { clearErrors, showError } from "./notices.js";
+import { fetchFrame } from "../net/api.js";
+import { sleep, typed } from "../ui/dom.js";
+import { clearErrors, showError } from "../ui/notices.js";
+import { Signal } from "../ui/signal.js";
 import { accept } from "./session.js";
-import { Signal } from "./signal.js";
 import { cubeSize } from "./turntable.js";
 import { camera, copies } from "./viewport.js";
 

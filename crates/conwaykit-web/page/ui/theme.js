@@ -1,7 +1,7 @@
 // Light and dark. The system's choice holds until the user makes one.
 
+import { storage } from "../net/host.js";
 import { define } from "./actions.js";
-import { storage } from "./host.js";
 import { Signal } from "./signal.js";
 
 const store = storage("localStorage");

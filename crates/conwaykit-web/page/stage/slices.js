@@ -1,7 +1,7 @@
 // A slider for each axis of a grid before the two that are on the screen.
 
-import { byId, make } from "./dom.js";
-import { Latest } from "./latest.js";
+import { Latest } from "../net/latest.js";
+import { byId, make } from "../ui/dom.js";
 import { command, status } from "./session.js";
 
 const sliding = new Latest();

@@ -3,13 +3,13 @@
 // There is no perspective, so every cube looks the same. One is worked out as a stamp, which is then printed for each
 // live cell, from the back to the front.
 
-/** @import {Volume} from "./protocol.js" */
+/** @import {Volume} from "../net/protocol.js" */
 
+import { make, onNextPaint, pen } from "../ui/dom.js";
+import { channels, inks, mixed } from "../ui/inks.js";
+import { colours } from "../ui/theme.js";
 import { aim, keyedCell } from "./cursor.js";
-import { make, onNextPaint, pen } from "./dom.js";
 import { volume } from "./feed.js";
-import { channels, inks, mixed } from "./inks.js";
-import { colours } from "./theme.js";
 import { cubeCanvas, cubeSize, pose, wantsCubes } from "./turntable.js";
 
 /** @typedef {{x: number, y: number, depth: number}} Step Where a step along an axis leads, for a cube of side 1. */

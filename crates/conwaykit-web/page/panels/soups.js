@@ -1,13 +1,13 @@
 // A soup search, with its rare finds as they come.
 
-/** @import {Find, Haul, Standing} from "./protocol.js" */
+/** @import {Find, Haul, Standing} from "../net/protocol.js" */
 
+import { nameOf, objectCard } from "../stage/objects.js";
+import { load, status } from "../stage/session.js";
+import { byId, input, make, onSubmit, setText, typed, updateList } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
+import { counted, grouped } from "../ui/numbers.js";
 import { Background } from "./background.js";
-import { byId, input, make, onSubmit, setText, typed, updateList } from "./dom.js";
-import { showError } from "./notices.js";
-import { counted, grouped } from "./numbers.js";
-import { nameOf, objectCard } from "./objects.js";
-import { load, status } from "./session.js";
 
 /** @type {Background<Haul>} */
 const search = new Background("soups", "soups");

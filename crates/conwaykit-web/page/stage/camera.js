@@ -4,7 +4,7 @@
 // is as steady as one at home, and zooming out and back in loses nothing.
 
 /** @import {Cell, Rect} from "./geometry.js" */
-/** @import {View} from "./protocol.js" */
+/** @import {View} from "../net/protocol.js" */
 
 import { floorDivide } from "./geometry.js";
 

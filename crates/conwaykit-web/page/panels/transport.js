@@ -1,14 +1,14 @@
 // Play, pause, step and speed, and the running figures beside them.
 
-import { define, enable } from "./actions.js";
-import { byId, input, setText } from "./dom.js";
-import { working } from "./feed.js";
-import { icon } from "./icons.js";
-import { Latest } from "./latest.js";
-import { showError } from "./notices.js";
-import { grouped, powerOfTwo, precise } from "./numbers.js";
-import { command, status } from "./session.js";
-import { reveal } from "./viewport.js";
+import { Latest } from "../net/latest.js";
+import { working } from "../stage/feed.js";
+import { command, status } from "../stage/session.js";
+import { reveal } from "../stage/viewport.js";
+import { define, enable } from "../ui/actions.js";
+import { byId, input, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { showError } from "../ui/notices.js";
+import { grouped, powerOfTwo, precise } from "../ui/numbers.js";
 
 /** Generations a second at the speeds -1, -2 and so on. From 0 up, a frame is 2^speed generations. */
 const SLOW_RATES = [30, 15, 8, 4, 2, 1];

@@ -1,9 +1,9 @@
 // The rule, the topology, the size and random soups.
 
-import { define } from "./actions.js";
-import { byId, input, onSubmit, setText, typed } from "./dom.js";
-import { showError } from "./notices.js";
-import { command, slowChange, status } from "./session.js";
+import { command, slowChange, status } from "../stage/session.js";
+import { define } from "../ui/actions.js";
+import { byId, input, onSubmit, setText, typed } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
 
 const ENDLESS = ["plane", "tube", "strip"];
 const FLAT_SIZE = "256x256";

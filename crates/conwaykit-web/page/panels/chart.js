@@ -1,12 +1,12 @@
 // The riddle's chart of which widths hold which periods.
 
-/** @import {ChartRow, Riddle} from "./protocol.js" */
+/** @import {ChartRow, Riddle} from "../net/protocol.js" */
 
-import { ask } from "./api.js";
-import { byId, make, setText } from "./dom.js";
-import { Latest } from "./latest.js";
-import { counted } from "./numbers.js";
-import { load } from "./session.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { load } from "../stage/session.js";
+import { byId, make, setText } from "../ui/dom.js";
+import { counted } from "../ui/numbers.js";
 
 const TICK_EVERY = 10;
 

@@ -1,15 +1,15 @@
 // The riddle: a census of wrapped grids from one column up, and the oscillators that it finds.
 
-/** @import {Oscillator, Riddle, Standing, Width} from "./protocol.js" */
+/** @import {Oscillator, Riddle, Standing, Width} from "../net/protocol.js" */
 
+import { load, status } from "../stage/session.js";
+import { byId, facts, input, make, onSubmit, setText } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
+import { brief, counted, duration, percentage } from "../ui/numbers.js";
+import { remembered } from "../ui/signal.js";
+import { drawThumbnail, makeThumbnail } from "../ui/thumbnail.js";
 import { Background } from "./background.js";
 import { showChart } from "./chart.js";
-import { byId, facts, input, make, onSubmit, setText } from "./dom.js";
-import { showError } from "./notices.js";
-import { brief, counted, duration, percentage } from "./numbers.js";
-import { load, status } from "./session.js";
-import { remembered } from "./signal.js";
-import { drawThumbnail, makeThumbnail } from "./thumbnail.js";
 
 const PHASE_MS = 450;
 /** A census that will take longer than this says so. */

@@ -3,15 +3,15 @@
 // It rests on the generations that the page has shown. So whatever happens between two frames, or off the screen,
 // leaves no mark.
 
-/** @import {Frame, View} from "./protocol.js" */
+/** @import {Frame, View} from "../net/protocol.js" */
 
-import { buttonsFor, define, enable } from "./actions.js";
+import { buttonsFor, define, enable } from "../ui/actions.js";
+import { channels, inks, mixed } from "../ui/inks.js";
+import { showNote } from "../ui/notices.js";
+import { remembered } from "../ui/signal.js";
+import { colours } from "../ui/theme.js";
 import { frame } from "./feed.js";
-import { channels, inks, mixed } from "./inks.js";
-import { showNote } from "./notices.js";
 import { status } from "./session.js";
-import { remembered } from "./signal.js";
-import { colours } from "./theme.js";
 
 /** @type {Record<string, {next: string, note: string}>} */
 const WAYS = {

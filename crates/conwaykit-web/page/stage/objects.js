@@ -1,18 +1,18 @@
 // Objects by name: the list that leads to each, and the label on the one under the pointer.
 
 /** @import {Cell, Rect} from "./geometry.js" */
-/** @import {Inventory, Sighting, Species} from "./protocol.js" */
+/** @import {Inventory, Sighting, Species} from "../net/protocol.js" */
 
-import { ask } from "./api.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { byId, make, setText, sleep } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
+import { counted, grouped } from "../ui/numbers.js";
+import { Signal } from "../ui/signal.js";
+import { themedThumbnail } from "../ui/thumbnail.js";
 import { aim, editable, pointedCell } from "./cursor.js";
-import { byId, make, setText, sleep } from "./dom.js";
 import { toRect } from "./geometry.js";
-import { Latest } from "./latest.js";
-import { showError } from "./notices.js";
-import { counted, grouped } from "./numbers.js";
 import { command, status } from "./session.js";
-import { Signal } from "./signal.js";
-import { themedThumbnail } from "./thumbnail.js";
 import { camera, density, fittedTo } from "./viewport.js";
 
 /** How long the pointer rests before the object under it is named. */

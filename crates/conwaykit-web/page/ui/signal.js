@@ -1,6 +1,6 @@
 // Values that tell their watchers when they change, and that can outlive a reload.
 
-import { identity, storage } from "./host.js";
+import { identity, storage } from "../net/host.js";
 
 /** @template T */
 export class Signal {

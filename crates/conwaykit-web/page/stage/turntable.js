@@ -1,11 +1,11 @@
 // Whether a 3-D grid is shown as cubes, and the controls that turn it.
 
-import { buttonsFor, define } from "./actions.js";
-import { byId, typed } from "./dom.js";
-import { isWheelOurs } from "./host.js";
-import { showNote } from "./notices.js";
+import { isWheelOurs } from "../net/host.js";
+import { buttonsFor, define } from "../ui/actions.js";
+import { byId, typed } from "../ui/dom.js";
+import { showNote } from "../ui/notices.js";
+import { remembered, Signal } from "../ui/signal.js";
 import { status } from "./session.js";
-import { remembered, Signal } from "./signal.js";
 
 /** The server's limit on a frame. */
 const MOST_CELLS = 1 << 23;

@@ -1,17 +1,17 @@
 // Paints the latest frame through the camera, so panning and zooming never wait for the server.
 
 /** @import {Rect} from "./geometry.js" */
-/** @import {Frame} from "./protocol.js" */
+/** @import {Frame} from "../net/protocol.js" */
 
+import { make, onNextPaint, pen } from "../ui/dom.js";
+import { channels, inks, mixed } from "../ui/inks.js";
+import { colours } from "../ui/theme.js";
 import { keyedCell, marked } from "./cursor.js";
-import { make, onNextPaint, pen } from "./dom.js";
 import { frame } from "./feed.js";
 import { alone, firstCell, toRect } from "./geometry.js";
-import { channels, inks, mixed } from "./inks.js";
 import { spotlight } from "./objects.js";
 import { outline } from "./pointer.js";
 import { status } from "./session.js";
-import { colours } from "./theme.js";
 import { addTints, colourBy } from "./tints.js";
 import { camera, canvas, copies, density } from "./viewport.js";
 

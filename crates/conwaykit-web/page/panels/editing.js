@@ -1,12 +1,12 @@
 // Undo, clearing, and what can be done to a selection.
 
-import { define, enable } from "./actions.js";
-import { request } from "./api.js";
-import { byId, setText } from "./dom.js";
-import { showError, showNote, withCancel } from "./notices.js";
-import { brief } from "./numbers.js";
-import { caughtUp, command, replace, status } from "./session.js";
-import { liveBounds } from "./viewport.js";
+import { request } from "../net/api.js";
+import { caughtUp, command, replace, status } from "../stage/session.js";
+import { liveBounds } from "../stage/viewport.js";
+import { define, enable } from "../ui/actions.js";
+import { byId, setText } from "../ui/dom.js";
+import { showError, showNote, withCancel } from "../ui/notices.js";
+import { brief } from "../ui/numbers.js";
 
 /** Copies the selection, or everything if there is none. */
 async function copy() {

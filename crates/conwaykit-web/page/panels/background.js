@@ -1,13 +1,13 @@
 // Long work that the server does for a panel. It outlives a reload, so the page only follows it.
 
-/** @import {Standing} from "./protocol.js" */
+/** @import {Standing} from "../net/protocol.js" */
 
-import { ask } from "./api.js";
-import { byId, sleep, typed } from "./dom.js";
-import { Latest } from "./latest.js";
-import { clearErrors, showError } from "./notices.js";
-import { caughtUp } from "./session.js";
-import { Signal } from "./signal.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { caughtUp } from "../stage/session.js";
+import { byId, sleep, typed } from "../ui/dom.js";
+import { clearErrors, showError } from "../ui/notices.js";
+import { Signal } from "../ui/signal.js";
 
 const POLL_MS = 150;
 

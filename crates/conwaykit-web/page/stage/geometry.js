@@ -1,6 +1,6 @@
 // Cells and rectangles of the plane, whose coordinates can be of any size.
 
-/** @import {Area, Status} from "./protocol.js" */
+/** @import {Area, Status} from "../net/protocol.js" */
 
 /** @typedef {{x: bigint, y: bigint}} Cell */
 /** @typedef {{x: bigint, y: bigint, width: bigint, height: bigint}} Rect */

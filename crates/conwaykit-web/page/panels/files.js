@@ -1,11 +1,11 @@
 // Getting patterns in: open, drop and paste.
 
-import { define, explain, isTyping } from "./actions.js";
-import { targetCell } from "./cursor.js";
-import { byId, input, typed } from "./dom.js";
-import { uploads } from "./host.js";
-import { showError } from "./notices.js";
-import { slowChange } from "./session.js";
+import { uploads } from "../net/host.js";
+import { targetCell } from "../stage/cursor.js";
+import { slowChange } from "../stage/session.js";
+import { define, explain, isTyping } from "../ui/actions.js";
+import { byId, input, typed } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
 
 /**
  * @param {string} route
