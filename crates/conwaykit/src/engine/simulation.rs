@@ -64,7 +64,7 @@ fn start(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
     }
     let engine = match (rule.family(), options.engine()) {
         (Family::Binary(_), engine) => engine,
-        (Family::Larger(_), _) => Engine::Tiles,
+        (Family::Weighted(_), _) => Engine::Tiles,
         _ if is_on_band => Engine::HashLife,
         // HashLife's leaves are bits under Generations, so it outruns patches of bytes even in chaos.
         (Family::Generations(_), Engine::Auto | Engine::Dense) => Engine::HashLife,

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 
 use super::document::Overrides;
-use crate::model::rule::{Family, MAX_STATES, Marked, Rule, Spelt};
+use crate::model::rule::{Family, History, MAX_STATES, ParsedRule, Rule};
 use crate::runtime::error::{Error, Result};
 
 /// The one state of a History or Super rule that changes which cells live.
@@ -16,11 +16,11 @@ const WALL: u32 = 6;
 pub(super) struct FileRule<'a> {
     overrides: &'a Overrides,
     /// The user's rule, or else the file's.
-    spelt: Spelt,
+    spelt: ParsedRule,
     /// The line that gives it.
     line: Option<usize>,
     /// The file's own rule, if that is a History or Super rule.
-    marked: Option<Marked>,
+    marked: Option<History>,
     has_wall: Cell<bool>,
     /// The highest state of any cell, and the line on which it was first met.
     highest: Cell<(u32, Option<usize>)>,
@@ -28,20 +28,20 @@ pub(super) struct FileRule<'a> {
 
 impl<'a> FileRule<'a> {
     pub(super) fn new(overrides: &'a Overrides) -> Self {
-        let spelt = Spelt::Rule(overrides.rule.clone().unwrap_or_default());
+        let spelt = ParsedRule::Rule(overrides.rule.clone().unwrap_or_default());
         Self { overrides, spelt, line: None, marked: None, has_wall: false.into(), highest: (0, None).into() }
     }
 
     /// Takes the rule that the file names for cells on so many axes.
     pub(super) fn set(&mut self, name: &str, axes: usize) -> Result<()> {
-        let spelt = Spelt::of(name);
-        self.marked = if let Ok(Spelt::Marked(rule)) = &spelt { Some(rule.clone()) } else { None };
+        let spelt = ParsedRule::of(name);
+        self.marked = if let Ok(ParsedRule::History(rule)) = &spelt { Some(rule.clone()) } else { None };
         if self.overrides.rule.is_some() || name.trim().is_empty() {
             return Ok(());
         }
         self.spelt = spelt?;
         match &self.spelt {
-            Spelt::Rule(rule) if self.overrides.size.is_none() => rule.check_axes(axes),
+            ParsedRule::Rule(rule) if self.overrides.size.is_none() => rule.check_axes(axes),
             _ => Ok(()),
         }
     }
@@ -58,30 +58,30 @@ impl<'a> FileRule<'a> {
 
     /// The name of the table that is still to be found, if there is one.
     pub(super) fn wanted(&self) -> Option<&str> {
-        if let Spelt::Name(name, _) = &self.spelt { Some(name) } else { None }
+        if let ParsedRule::Name(name, _) = &self.spelt { Some(name) } else { None }
     }
 
     /// Takes that table, which came with the cells.
     pub(super) fn supply(&mut self, table: Rule) {
-        self.spelt = Spelt::Rule(table);
+        self.spelt = ParsedRule::Rule(table);
     }
 
     /// Whether no cell may have a state past 1.
     pub(super) fn is_two_state(&self) -> bool {
-        self.marked.is_none() && matches!(&self.spelt, Spelt::Rule(rule) if rule.states() == 2)
+        self.marked.is_none() && matches!(&self.spelt, ParsedRule::Rule(rule) if rule.states() == 2)
     }
 
     /// Whether it is known to have a state 255.
     pub(super) fn has_every_state(&self) -> bool {
-        matches!(&self.spelt, Spelt::Rule(rule) if rule.states() == MAX_STATES)
+        matches!(&self.spelt, ParsedRule::Rule(rule) if rule.states() == MAX_STATES)
     }
 
     /// Whether the odd states are to be read as live, and the even ones as dead.
     pub(super) fn drops_marks(&self) -> bool {
         match &self.spelt {
-            Spelt::Rule(rule) => self.marked.is_some() && rule.states() == 2,
-            Spelt::Marked(_) => !self.overrides.all_states && !self.has_wall.get(),
-            Spelt::Name(..) => false,
+            ParsedRule::Rule(rule) => self.marked.is_some() && rule.states() == 2,
+            ParsedRule::History(_) => !self.overrides.all_states && !self.has_wall.get(),
+            ParsedRule::Name(..) => false,
         }
     }
 
@@ -110,8 +110,8 @@ impl<'a> FileRule<'a> {
 
     fn admit_higher(&self, state: u32) -> Result<()> {
         match (&self.spelt, &self.marked) {
-            (Spelt::Rule(rule), _) if !self.drops_marks() => rule.check_state(state),
-            (_, Some(rule)) => Rule::of(Family::Marked(rule.clone())).check_state(state),
+            (ParsedRule::Rule(rule), _) if !self.drops_marks() => rule.check_state(state),
+            (_, Some(rule)) => Rule::of(Family::History(rule.clone())).check_state(state),
             _ if state < MAX_STATES => Ok(()),
             _ => Err(Error::invalid(format!("a cell has state {state}, but no rule has more than {MAX_STATES}"))),
         }

@@ -36,7 +36,7 @@ pub fn state_colours(rule: &Rule) -> Vec<Colour> {
             states.map(|state| own(state).unwrap_or_else(|| distinct(state))).collect()
         }
         _ if states.len() == 2 => Vec::new(),
-        Family::Marked(_) => {
+        Family::History(_) => {
             states.map(|state| HISTORY.get(state).copied().unwrap_or_else(|| distinct(state))).collect()
         }
         _ => states.map(|state| ember(state, rule.states() as usize - 1)).collect(),

@@ -2,7 +2,7 @@
 
 use super::{Dice, reference};
 use crate::model::grid::Grid;
-use crate::model::rule::{Family, Generations, Larger, Marked, Rule, Shape, Table};
+use crate::model::rule::{Family, Generations, History, Rule, Shape, Table, Weighted};
 use crate::model::topology::Topology;
 
 fn aged(cell: u8, lives: bool, states: u32) -> u8 {
@@ -20,7 +20,7 @@ fn living(grid: &Grid, rule: Rule, is_alive: impl Fn(u8) -> bool) -> Vec<u8> {
     reference::step(&two_state).cells()
 }
 
-fn larger(rule: &Larger, seen: impl Fn(i64, i64) -> u8) -> u8 {
+fn larger(rule: &Weighted, seen: impl Fn(i64, i64) -> u8) -> u8 {
     let (range, mut count) = (rule.range as i64, 0);
     for y in -range..=range {
         for x in -range..=range {
@@ -52,13 +52,13 @@ pub(crate) fn step(grid: &Grid) -> Grid {
             let lives = living(grid, base.clone().into(), |state| state == 1);
             cells.iter().zip(lives).map(|(&cell, lives)| aged(cell, lives == 1, *states)).collect()
         }
-        Family::Larger(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
-        Family::Marked(Marked { base, .. }) => {
+        Family::Weighted(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
+        Family::History(History { base, .. }) => {
             let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
             let mask = base.neighbours();
             let neighbours = || (0..9).filter(|place| mask >> (8 - place) & 1 == 1);
             let around = |index| neighbours().fold(0, |set, place| set | 1 << block(index)[place]);
-            (0..cells.len()).map(|index| Marked::next(cells[index], lives[index] == 1, around(index))).collect()
+            (0..cells.len()).map(|index| History::next(cells[index], lives[index] == 1, around(index))).collect()
         }
         Family::Table(rule) => (0..cells.len()).map(|index| rule.tree.next(&block(index))).collect(),
     };

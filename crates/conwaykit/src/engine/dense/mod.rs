@@ -94,7 +94,7 @@ impl Dense {
                 }
             },
             Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
-            Family::Larger(_) | Family::Marked(_) | Family::Table(_) => {
+            Family::Weighted(_) | Family::History(_) | Family::Table(_) => {
                 Form::Padded(Padded::new(grid, copies, options)?)
             }
         };

@@ -64,7 +64,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     let grid = document.as_grid(options)?;
     let (size, rule) = (grid.size(), grid.rule().binary("the format rle3")?);
-    let rule = rule.totalistic().map(|counts| counts.spelt_in_3d()).unwrap_or_default();
+    let rule = rule.totalistic().map(|counts| counts.notation_3d()).unwrap_or_default();
     let side = size.iter().max().unwrap_or(&1);
     let [z, y, x] = [0, 1, 2].map(|axis| side / 2 - size[axis] / 2);
     write!(out, "3D version=1 size={side} pos={x},{y},{z}")?;

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Flat, Marked, RuleTable, Table, Tree};
+use crate::model::rule::{Flat, History, RuleTable, Table, Tree};
 
 #[derive(Clone)]
 pub(crate) enum Adjacent {
     /// Generations, by its two-state table and its last state.
     Fading(Table, u8),
     /// History or Super, by its two-state table and its neighbours, as bits of that table's index.
-    Marked(Table, usize),
+    History(Table, usize),
     Table(Arc<RuleTable>),
 }
 
@@ -18,8 +18,8 @@ pub(crate) enum Adjacent {
 type Rows<'a> = [&'a [u8]; 3];
 
 impl Adjacent {
-    pub(crate) fn marked(rule: &Marked) -> Self {
-        Self::Marked(*rule.base.table(), rule.base.neighbours())
+    pub(crate) fn history(rule: &History) -> Self {
+        Self::History(*rule.base.table(), rule.base.neighbours())
     }
 
     #[inline(never)]
@@ -29,7 +29,7 @@ impl Adjacent {
             Self::Fading(table, last) => {
                 slide(rows, next, |cell| cell == 1, |x, block| faded(rows[1][x + 1], table.get(block), *last));
             }
-            Self::Marked(table, neighbours) => {
+            Self::History(table, neighbours) => {
                 slide(rows, next, |cell| cell % 2 == 1, |x, block| marked(rows, x, table.get(block), *neighbours));
             }
             Self::Table(rule) => match (&rule.tree.flat, rule.tree.order.len()) {
@@ -67,7 +67,7 @@ fn marked(rows: Rows, x: usize, lives: bool, neighbours: usize) -> u8 {
     for place in 0..9 {
         around |= (neighbours as u32 >> (8 - place) & 1) << rows[place / 3][x + place % 3];
     }
-    Marked::next(cell, lives, around)
+    History::next(cell, lives, around)
 }
 
 #[inline(always)]

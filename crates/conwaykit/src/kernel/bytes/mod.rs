@@ -24,15 +24,15 @@ pub(crate) enum ByteKernel {
 impl ByteKernel {
     pub(crate) fn new(rule: &Rule, level: Level) -> Self {
         match rule.family() {
-            Family::Larger(rule) if rule.range <= ranged::SHORT_RANGE => {
+            Family::Weighted(rule) if rule.range <= ranged::SHORT_RANGE => {
                 Self::Short(level, Ranged::new(Arc::clone(rule)))
             }
-            Family::Larger(rule) => Self::Long(level, Ranged::new(Arc::clone(rule))),
+            Family::Weighted(rule) => Self::Long(level, Ranged::new(Arc::clone(rule))),
             Family::Binary(rule) => Self::Adjacent(Adjacent::Fading(*rule.table(), 1), Default::default()),
             Family::Generations(rule) => {
                 Self::Adjacent(Adjacent::Fading(*rule.base.table(), (rule.states - 1) as u8), Default::default())
             }
-            Family::Marked(rule) => Self::Adjacent(Adjacent::marked(rule), Default::default()),
+            Family::History(rule) => Self::Adjacent(Adjacent::history(rule), Default::default()),
             Family::Table(rule) => Self::Adjacent(Adjacent::Table(Arc::clone(rule)), Default::default()),
         }
     }

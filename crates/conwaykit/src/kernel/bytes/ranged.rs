@@ -16,7 +16,7 @@ use std::sync::Arc;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Larger, Shape};
+use crate::model::rule::{Shape, Weighted};
 use crate::runtime::simd::{Level, dispatch, prefetch};
 
 /// Up to this range an edge fits an `i8`, and a total a `u16`.
@@ -47,7 +47,7 @@ struct Interval<Total> {
 
 #[derive(Clone)]
 pub(crate) struct Ranged<Edge, Total> {
-    rule: Arc<Larger>,
+    rule: Arc<Weighted>,
     /// What the totals gain at each row, and what they lose.
     terms: Vec<[Term; 2]>,
     /// An interval for birth and one for survival, with the cell itself counted.
@@ -58,7 +58,7 @@ pub(crate) struct Ranged<Edge, Total> {
     totals: Vec<Total>,
 }
 
-fn terms_of(rule: &Larger) -> Vec<[Term; 2]> {
+fn terms_of(rule: &Weighted) -> Vec<[Term; 2]> {
     let (r, term) = (rule.range, |ring, age, column| Term { ring, age, column });
     match rule.shape {
         Shape::Square => vec![[term(0, 0, 1), term(0, 2 * r + 1, 1)]],
@@ -80,7 +80,7 @@ fn terms_of(rule: &Larger) -> Vec<[Term; 2]> {
 }
 
 impl<Edge: Count + AsPrimitive<Total>, Total: Count> Ranged<Edge, Total> {
-    pub(super) fn new(rule: Arc<Larger>) -> Self {
+    pub(super) fn new(rule: Arc<Weighted>) -> Self {
         let total = |count: u32| num_traits::cast(count).unwrap_or(Total::max_value());
         let interval = |counts: Option<&RangeInclusive<u32>>, own: u32| match counts {
             Some(counts) => Interval { first: total(counts.start() + own), span: total(counts.end() - counts.start()) },

@@ -71,6 +71,9 @@ pub(crate) struct Table([u64; 8]);
 impl Table {
     /// The bit of an index that is the cell itself.
     pub(crate) const CENTRE: usize = 16;
+    /// The bits of an index that are the eight neighbours, and von Neumann's four.
+    pub(super) const SQUARE: usize = 0b111_101_111;
+    pub(super) const CROSS: usize = 0b010_101_010;
     /// The bits of an index that are the six hexagonal neighbours: all but NE and SW.
     pub(super) const HEXAGON: usize = 0b110_101_011;
 
@@ -122,11 +125,12 @@ impl Binary {
 
     /// The cells of the 3×3 block that are its neighbours, as bits of a [`Table`]'s index.
     pub(crate) fn neighbours(&self) -> usize {
-        match self.totalistic() {
-            Some(counts) => counts.neighbourhood.mask(),
-            None if self.is_hexagonal() => Table::HEXAGON,
-            None => Neighbourhood::Moore.mask(),
+        if let Some(counts) = self.totalistic() {
+            return counts.neighbourhood.mask();
         }
+        let table = self.table();
+        let suffices = |mask: &usize| Table::from_fn(|block| table.get(block & (mask | Table::CENTRE))) == *table;
+        [Table::CROSS, Table::HEXAGON].into_iter().find(suffices).unwrap_or(Table::SQUARE)
     }
 
     /// The counts must ascend.

@@ -5,32 +5,32 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::notation::{self, Refusal};
 use super::table::{RuleTable, TABLE_MARK, is_name};
-use super::{Family, Marked, Marking, Rule, built_in};
+use super::{Family, History, HistoryKind, Rule, built_in, names};
 use crate::runtime::error::{Error, Result};
 
 const MAX_TABLE_BYTES: u64 = 32 << 20;
 const FOLDERS_VARIABLE: &str = "CONWAYKIT_RULES";
 
 /// What a text says with no file to look in.
-pub(crate) enum Spelt {
+pub(crate) enum ParsedRule {
     Rule(Rule),
     /// A History or Super rule, which is its base alone unless all its states are wanted.
-    Marked(Marked),
+    History(History),
     /// It may be the name of a table. If no such table is found, and it has a fault as a notation, that is reported.
     Name(String, Option<Error>),
 }
 
-impl Spelt {
+impl ParsedRule {
     pub(crate) fn of(text: &str) -> Result<Self> {
         let text = text.trim();
-        if let Some((base, marking)) = Marking::split_off(text)
+        if let Some((base, kind)) = HistoryKind::split_off(text)
             && let Ok(Rule(Family::Binary(base))) = notation::parse(base)
         {
-            return Ok(Self::Marked(Marked { base, marking }));
+            return Ok(Self::History(History { base, kind }));
         }
         match notation::parse(text) {
             Ok(rule) => Ok(Self::Rule(rule)),
@@ -45,8 +45,8 @@ impl Spelt {
     pub(crate) fn resolve(self, folders: &[PathBuf], all_states: bool) -> Result<Rule> {
         match self {
             Self::Rule(rule) => Ok(rule),
-            Self::Marked(rule) if all_states => Ok(Rule(Family::Marked(rule))),
-            Self::Marked(rule) => Ok(rule.base.into()),
+            Self::History(rule) if all_states => Ok(Rule(Family::History(rule))),
+            Self::History(rule) => Ok(rule.base.into()),
             Self::Name(name, fault) => look_for(&name, folders, fault),
         }
     }
@@ -70,7 +70,7 @@ impl Rule {
         if text.trim_start().starts_with(TABLE_MARK) {
             return Ok(Self(Family::Table(Arc::new(RuleTable::parse(text)?))));
         }
-        Spelt::of(text)?.resolve(folders, all_states)
+        ParsedRule::of(text)?.resolve(folders, all_states)
     }
 
     /// Reads a `.rule` file.
@@ -80,9 +80,18 @@ impl Rule {
         table.map_err(|error| error.in_file(path))
     }
 
+    /// Whether people call this rule by a name, such as Life or Brian's Brain, however it was spelt here.
+    pub fn has_name(&self) -> bool {
+        static NAMED: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+            let spellings = names::NAMED.iter().map(|entry| entry.0).chain(["/2/3", "345/2/4"]);
+            spellings.filter_map(|spelling| notation::parse(spelling).ok()).collect()
+        });
+        NAMED.contains(self)
+    }
+
     /// Whether a text is a rule with no need for any table.
     pub(super) fn is_spelling(text: &str) -> bool {
-        !matches!(Spelt::of(text), Ok(Spelt::Name(..)))
+        !matches!(ParsedRule::of(text), Ok(ParsedRule::Name(..)))
     }
 
     /// Whether another machine finds it by its spelling alone.

@@ -19,7 +19,7 @@ impl Generations {
     }
 
     /// Golly's spelling, survival first, wherever Golly has one.
-    pub(super) fn spelt(&self) -> String {
+    pub(super) fn notation(&self) -> String {
         let (base, states) = (self.base.to_string(), self.states);
         if base.starts_with(['M', 'W']) {
             return format!("{}/{states}", map::spell(self.base.table()));

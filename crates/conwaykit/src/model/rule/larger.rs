@@ -23,7 +23,7 @@ const SHAPES: [(&str, Shape); 3] = [("M", Shape::Square), ("N", Shape::Diamond),
 
 /// With more than two states, cells die as they do under Generations.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Larger {
+pub(crate) struct Weighted {
     pub(crate) range: usize,
     pub(crate) states: u32,
     pub(crate) shape: Shape,
@@ -32,7 +32,7 @@ pub(crate) struct Larger {
     pub(crate) survival: Intervals,
 }
 
-impl Larger {
+impl Weighted {
     /// How many rows up and down the neighbourhood goes, so many columns from its middle.
     pub(crate) fn reach_at(&self, columns: usize) -> usize {
         match self.shape {
@@ -48,7 +48,7 @@ impl Larger {
     }
 
     /// Golly's spelling if there is one interval of each kind, and otherwise HROT's.
-    pub(super) fn spelt(&self) -> String {
+    pub(super) fn notation(&self) -> String {
         let (range, shape) = (self.range, SHAPES[self.shape as usize].0);
         let list = |intervals: &Intervals| {
             let item = |(first, last)| if first == last { format!("{first}") } else { format!("{first}-{last}") };
@@ -74,7 +74,7 @@ pub(super) fn resembles(text: &str) -> bool {
 /// A text in lower case. The rule has so many states unless it says otherwise.
 pub(super) fn parse(text: &str, states: u32) -> Result<Rule, String> {
     let (birth, survival) = (Vec::new(), Vec::new());
-    let mut rule = Larger { range: 0, states, shape: Shape::Square, counts_itself: false, birth, survival };
+    let mut rule = Weighted { range: 0, states, shape: Shape::Square, counts_itself: false, birth, survival };
     let mut letters = String::new();
     for field in as_fields(text).split(',') {
         let value = field.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(field);
@@ -98,7 +98,7 @@ pub(super) fn parse(text: &str, states: u32) -> Result<Rule, String> {
     let size = rule.size();
     match rule.birth.iter().chain(&rule.survival).map(RangeInclusive::end).max() {
         Some(&count) if count > size => Err(format!("it counts to {count}, but the neighbourhood has {size} cells")),
-        _ => Ok(Rule(Family::Larger(Arc::new(rule)))),
+        _ => Ok(Rule(Family::Weighted(Arc::new(rule)))),
     }
 }
 
@@ -114,7 +114,7 @@ fn as_fields(text: &str) -> String {
     }
 }
 
-fn set_field(rule: &mut Larger, letter: &str, value: &str) -> Result<(), String> {
+fn set_field(rule: &mut Weighted, letter: &str, value: &str) -> Result<(), String> {
     let number = |name: &str, allowed: RangeInclusive<u32>| {
         let number = value.parse().ok().filter(|number| allowed.contains(number));
         number.ok_or_else(|| format!("{name} is from {} to {}, not '{value}'", allowed.start(), allowed.end()))

@@ -6,15 +6,16 @@ mod counts;
 mod finding;
 mod generations;
 mod hensel;
+mod history;
 mod larger;
 mod map;
-mod marked;
 mod names;
 mod notation;
 mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::fmt;
 use std::sync::Arc;
@@ -22,12 +23,13 @@ use std::sync::Arc;
 use crate::runtime::error::{Error, Result};
 use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
-pub(crate) use finding::{Spelt, read_table};
+pub(crate) use finding::{ParsedRule, read_table};
 pub(crate) use generations::Generations;
-pub(crate) use larger::{Larger, Shape};
-pub(crate) use marked::Marked;
-use marked::Marking;
+pub(crate) use history::History;
+use history::HistoryKind;
+pub(crate) use larger::{Shape, Weighted};
 pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, table_named};
+pub(crate) use weights::Weights;
 
 /// A cell's state is a byte.
 pub(crate) const MAX_STATES: u32 = 256;
@@ -65,8 +67,8 @@ pub struct Rule(Family);
 pub(crate) enum Family {
     Binary(Binary),
     Generations(Generations),
-    Larger(Arc<Larger>),
-    Marked(Marked),
+    Weighted(Arc<Weighted>),
+    History(History),
     Table(Arc<RuleTable>),
 }
 
@@ -99,8 +101,8 @@ impl Rule {
         match &self.0 {
             Family::Binary(_) => 2,
             Family::Generations(rule) => rule.states,
-            Family::Larger(rule) => rule.states,
-            Family::Marked(rule) => rule.marking.states(),
+            Family::Weighted(rule) => rule.states,
+            Family::History(rule) => rule.kind.states(),
             Family::Table(rule) => rule.tree.states,
         }
     }
@@ -108,7 +110,7 @@ impl Rule {
     /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
     pub fn range(&self) -> usize {
         match &self.0 {
-            Family::Larger(rule) => rule.range,
+            Family::Weighted(rule) => rule.range,
             _ => 1,
         }
     }
@@ -119,6 +121,29 @@ impl Rule {
         match &self.0 {
             Family::Table(rule) => rule.text.clone(),
             _ => self.to_string(),
+        }
+    }
+
+    /// What the rule counts on two axes. A rule that heeds more than a count gives each of its neighbours the weight 1.
+    #[allow(dead_code)]
+    pub(crate) fn weights(&self) -> Weights {
+        let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.0 {
+            Family::Weighted(rule) => {
+                return Weights::from_fn(rule.range, rule.states, |x, y| match (x, y) {
+                    (0, 0) => rule.counts_itself.into(),
+                    _ => (y.unsigned_abs() as usize <= rule.reach_at(x.unsigned_abs() as usize)).into(),
+                });
+            }
+            Family::Binary(base) | Family::Generations(Generations { base, .. }) => {
+                (base.neighbours(), |state| state == 1)
+            }
+            Family::History(rule) => (rule.base.neighbours(), |state| state % 2 == 1),
+            Family::Table(rule) => (rule.tree.order.iter().map(|place| 256 >> place).sum(), |state| state != 0),
+        };
+        Weights {
+            range: 1,
+            places: (0..9).rev().map(|bit| ((neighbours & !Table::CENTRE) >> bit & 1) as i32).collect(),
+            states: (0..self.states()).map(|state| is_counted(state).into()).collect(),
         }
     }
 
@@ -147,8 +172,8 @@ impl Rule {
         let family = match &self.0 {
             Family::Binary(rule) => return Ok(rule),
             Family::Generations(_) => "a Generations rule",
-            Family::Larger(_) => "a Larger than Life rule",
-            Family::Marked(_) => "being run with all its states",
+            Family::Weighted(_) => "a Larger than Life rule",
+            Family::History(_) => "being run with all its states",
             Family::Table(_) => "a rule table",
         };
         Err(Error::unsupported(format!("{work} needs a two-state rule such as B3/S23, but {self} is {family}")))
@@ -159,8 +184,8 @@ impl Rule {
         match &self.0 {
             Family::Binary(base)
             | Family::Generations(Generations { base, .. })
-            | Family::Marked(Marked { base, .. }) => base.table().get(0),
-            Family::Larger(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
+            | Family::History(History { base, .. }) => base.table().get(0),
+            Family::Weighted(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
             Family::Table(rule) => rule.tree.next(&[0; 9]) != 0,
         }
     }
@@ -170,7 +195,7 @@ impl Rule {
         match &self.0 {
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
             _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
-            Family::Marked(rule) => rule.base.check_axes(axes),
+            Family::History(rule) => rule.base.check_axes(axes),
             _ => Ok(()),
         }
     }
@@ -216,9 +241,9 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match &self.0 {
             Family::Binary(rule) => rule.to_string(),
-            Family::Generations(rule) => rule.spelt(),
-            Family::Larger(rule) => rule.spelt(),
-            Family::Marked(rule) => rule.spelt(),
+            Family::Generations(rule) => rule.notation(),
+            Family::Weighted(rule) => rule.notation(),
+            Family::History(rule) => rule.notation(),
             Family::Table(rule) => rule.name.clone(),
         })
     }

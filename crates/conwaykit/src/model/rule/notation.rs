@@ -158,16 +158,16 @@ fn parse_3d(text: &str) -> Result<Binary, Refusal> {
 
 impl Totalistic {
     /// The rule as RLE3 spells it, such as `3D5..7/6F`.
-    pub(crate) fn spelt_in_3d(&self) -> String {
+    pub(crate) fn notation_3d(&self) -> String {
         let suffix = NEIGHBOURHOODS_3D.iter().find(|entry| entry.1 == self.neighbourhood).map_or("", |entry| entry.0);
         format!("3D{}/{}{suffix}", counts::spell_list(&self.survival, ".."), counts::spell_list(&self.birth, ".."))
     }
 
-    fn spelt(&self) -> String {
+    fn notation(&self) -> String {
         let suffix = match self.neighbourhood {
             Neighbourhood::Moore => "",
             Neighbourhood::Shell(1) => "V",
-            Neighbourhood::Shell(_) => return self.spelt_in_3d(),
+            Neighbourhood::Shell(_) => return self.notation_3d(),
         };
         let halves = [&self.birth, &self.survival];
         let [birth, survival] = if self.highest() <= 8 {
@@ -186,7 +186,7 @@ impl fmt::Display for Binary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let table = self.table();
         f.pad(&if let Some(counts) = self.totalistic() {
-            counts.spelt()
+            counts.notation()
         } else if let Some(halves) = hensel::HEXAGON.spell(table) {
             format!("{halves}H")
         } else if let Some(number) = map::wolfram_number(table) {

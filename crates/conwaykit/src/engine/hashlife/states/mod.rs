@@ -36,9 +36,9 @@ pub(super) trait StateLeaves: Leaves {
 pub(super) fn leaves_for(rule: &Rule, level: Level) -> Option<Box<dyn StateLeaves>> {
     let bytes = |adjacent| Box::new(Bytes { rule: adjacent, planes: 1 + marks_for(rule) });
     match rule.family() {
-        Family::Binary(_) | Family::Larger(_) => None,
+        Family::Binary(_) | Family::Weighted(_) => None,
         Family::Generations(rule) => Some(Box::new(Digits::new(rule, level))),
-        Family::Marked(rule) => Some(bytes(Adjacent::marked(rule))),
+        Family::History(rule) => Some(bytes(Adjacent::history(rule))),
         Family::Table(rule) => Some(bytes(Adjacent::Table(rule.clone()))),
     }
 }

@@ -10,12 +10,12 @@ use super::Binary;
 const WALL: u8 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Marking {
+pub(crate) enum HistoryKind {
     History,
     Super,
 }
 
-impl Marking {
+impl HistoryKind {
     pub(crate) fn states(self) -> u32 {
         match self {
             Self::History => 7,
@@ -32,17 +32,17 @@ impl Marking {
 
     /// The rule before a suffix such as `History`, if the text has one.
     pub(super) fn split_off(text: &str) -> Option<(&str, Self)> {
-        [Self::History, Self::Super].into_iter().find_map(|marking| {
-            let (base, suffix) = text.split_at_checked(text.len().checked_sub(marking.suffix().len())?)?;
-            (suffix.eq_ignore_ascii_case(marking.suffix()) && !base.is_empty()).then_some((base, marking))
+        [Self::History, Self::Super].into_iter().find_map(|kind| {
+            let (base, suffix) = text.split_at_checked(text.len().checked_sub(kind.suffix().len())?)?;
+            (suffix.eq_ignore_ascii_case(kind.suffix()) && !base.is_empty()).then_some((base, kind))
         })
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Marked {
+pub(crate) struct History {
     pub(crate) base: Binary,
-    pub(crate) marking: Marking,
+    pub(crate) kind: HistoryKind,
 }
 
 /// States, as a bit for each.
@@ -59,10 +59,10 @@ const LIVE: u32 = 0xaaaa_aaaa;
 const TRAILING: u32 = set_of(&[9, 11]);
 const TRACELESS: u32 = set_of(&[13, 15, 17, 19, 21, 23, 25]);
 
-impl Marked {
-    pub(super) fn spelt(&self) -> String {
+impl History {
+    pub(super) fn notation(&self) -> String {
         let base = if self.base == Binary::life() { "Life".to_owned() } else { self.base.to_string() };
-        base + self.marking.suffix()
+        base + self.kind.suffix()
     }
 
     /// A cell's next state, given whether the base rule has it live on, and a bit for each state among its
