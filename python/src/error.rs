@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{hint, io};
 
-use conwaykit::{Error, ErrorKind};
+use conwaykit::{Argument, Error, ErrorKind};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -17,10 +17,24 @@ impl<T> OrRaise<T> for conwaykit::Result<T> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| match error.kind() {
             ErrorKind::Io(kind) => os_error(kind, &error),
-            ErrorKind::TooLarge => TooLargeError::new_err(error.to_string()),
+            ErrorKind::TooLarge => TooLargeError::new_err(message(&error)),
             ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
-            _ => PyValueError::new_err(error.to_string()),
+            _ => PyValueError::new_err(message(&error)),
         })
+    }
+}
+
+fn message(error: &Error) -> String {
+    Argument::advise(error, error.arguments(), keyword)
+}
+
+/// One of the library's arguments as a keyword.
+pub fn keyword(argument: &Argument) -> String {
+    match argument {
+        Argument::Named(name) => format!("{name}="),
+        Argument::Switch(name) => format!("{name}=True"),
+        Argument::Text(name, value) => format!("{name}='{value}'"),
+        Argument::Number(name, value) => format!("{name}={value}"),
     }
 }
 

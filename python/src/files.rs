@@ -6,12 +6,12 @@ use std::slice;
 
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::render::{self, ImageFormat};
-use conwaykit::{Options, patterns};
+use conwaykit::{Note, Options, patterns};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, keyword};
 use crate::pictures::Style;
 use crate::rule::Rule;
 use crate::space::Space;
@@ -46,24 +46,12 @@ fn overrides(
     Ok(overrides)
 }
 
-/// Reads a document. If it has two readings, the error names the arguments that would settle it.
-fn read_with(
-    py: Python<'_>,
-    work: &Work,
-    read: impl FnOnce(&Options) -> conwaykit::Result<Document> + Send,
-) -> PyResult<(Universe, About, Notes)> {
-    let outcome = work.run(py, |options| match read(options) {
-        Err(error) if error.readings().is_empty() => Err(error),
-        outcome => Ok(outcome),
-    })?;
-    outcome.map(document_parts).map_err(|error| {
-        let arguments: Vec<_> = error.readings().iter().map(|name| format!("format='{name}'")).collect();
-        PyValueError::new_err(format!("{error} ({})", arguments.join(" or ")))
-    })
+fn messages(notes: Vec<Note>) -> Notes {
+    notes.iter().map(|note| note.spelt(keyword).message).collect()
 }
 
 pub fn document_parts(Document { universe, name, author, comments, notes, .. }: Document) -> (Universe, About, Notes) {
-    (Universe(universe), (name, author, comments), notes)
+    (Universe(universe), (name, author, comments), messages(notes))
 }
 
 pub fn document(universe: &Universe, about: About) -> conwaykit::Result<Document> {
@@ -86,13 +74,13 @@ pub fn builtin(name: &str) -> Option<Universe> {
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
     let overrides = overrides(parts)?;
-    read_with(py, work, |options| format::load(path, &overrides, options))
+    work.run(py, |options| format::load(path, &overrides, options)).map(document_parts)
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
     let overrides = overrides(parts)?;
-    read_with(py, work, |options| format::read(content, &overrides, options))
+    work.run(py, |options| format::read(content, &overrides, options)).map(document_parts)
 }
 
 fn draw(
@@ -120,7 +108,7 @@ pub fn save(
         return work.run(py, |options| format::save_with(path, |out| draw(universe, picture, style, out, options)));
     }
     let format = format.map(str::parse::<Format>).transpose().or_raise()?;
-    work.run(py, |options| format::save(&document(universe, about)?, path, format, options))
+    work.run(py, |options| format::save(&document(universe, about)?, path, format, options)).map(messages)
 }
 
 #[pyfunction]
@@ -135,7 +123,7 @@ pub fn write<'py>(
     let mut content = Vec::new();
     let notes = work.run(py, |options| match format.parse() {
         Ok(picture) => draw(universe, picture, style, &mut content, options),
-        Err(_) => format::write(&document(universe, about)?, format.parse()?, &mut content, options),
+        Err(_) => format::write(&document(universe, about)?, format.parse()?, &mut content, options).map(messages),
     })?;
     Ok((PyBytes::new(py, &content), notes))
 }

@@ -3,12 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use conwaykit::format::{self, Document, InputFormat, Overrides};
 use conwaykit::{Pattern, Rule, Topology};
 
 use crate::numbers::{self, Size};
-use crate::output;
 use crate::picture::CellSize;
 use crate::work::Work;
 
@@ -75,6 +74,12 @@ pub struct PatternArgs {
     /// The format of a file that has two readings, such as table, coordinates or cells [default: told by its content]
     #[arg(long, value_name = "NAME")]
     input_format: Option<InputFormat>,
+    /// Which of a file's several patterns to read, by its name or its number; FILE#MEMBER says the same
+    #[arg(long, value_name = "NAME")]
+    member: Option<String>,
+    /// Read what there is of a file that is cut off
+    #[arg(long)]
+    salvage: bool,
     #[command(flatten)]
     cell_size: CellSize,
 }
@@ -83,6 +88,7 @@ impl PatternArgs {
     fn overrides(&self) -> anyhow::Result<Overrides> {
         let mut overrides = self.finding_rules();
         (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
+        overrides.member.clone_from(&self.member);
         self.setup.added_to(overrides, self.size.as_ref())
     }
 
@@ -90,6 +96,7 @@ impl PatternArgs {
     pub fn finding_rules(&self) -> Overrides {
         let mut overrides = Overrides::default();
         (overrides.rule_folders, overrides.all_states) = (self.rules.clone(), self.states);
+        overrides.salvage = self.salvage;
         overrides
     }
 
@@ -106,15 +113,15 @@ impl PatternArgs {
         let document = work.watch_reading(|options| match pattern.to_str() {
             _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
             Some("-") => {
-                with_advice(format::read(io::stdin().lock(), &overrides, options), "").context("standard input")
+                format::read(io::stdin().lock(), &overrides, options).context("standard input")
             }
-            _ => with_advice(format::load(pattern, &overrides, options), ""),
+            _ => Ok(format::load(pattern, &overrides, options)?),
         })?;
-        tell_notes(&document);
+        document.notes.iter().for_each(|note| work.note(note));
         match document.seed {
-            Some(seed) if self.seed.is_none() => output::notes([format!("the seed is {seed}")]),
+            Some(seed) if self.seed.is_none() => work.advise(format_args!("the seed is {seed}")),
             None if self.seed.is_some() || self.density.is_some() => {
-                output::notes(["--seed and --density are only for the pattern random"]);
+                work.advise("--seed and --density are only for the pattern random");
             }
             _ => {}
         }
@@ -124,24 +131,8 @@ impl PatternArgs {
 
 /// The cells of a second pattern, where its file puts them.
 pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Pattern> {
-    // --input-format is for the first pattern alone.
-    let way_out = "first convert it to RLE, with ";
-    let document = work.watch_reading(|options| with_advice(format::load(pattern, overrides, options), way_out))?;
-    tell_notes(&document);
+    let document = work.watch_reading(|options| format::load(pattern, overrides, options))?;
+    document.notes.iter().for_each(|note| work.note(note));
     Ok(document.universe.to_pattern()?)
 }
 
-/// Adds the options that would settle a file with two readings, after some words that `lead` up to them.
-fn with_advice(outcome: conwaykit::Result<Document>, lead: &str) -> anyhow::Result<Document> {
-    outcome.map_err(|error| {
-        let options: Vec<_> = error.readings().iter().map(|name| format!("--input-format {name}")).collect();
-        if options.is_empty() { error.into() } else { anyhow!("{error} ({lead}{})", options.join(" or ")) }
-    })
-}
-
-fn tell_notes(document: &Document) {
-    for note in &document.notes {
-        let kind = if document.warnings.contains(note) { "warning" } else { "note" };
-        output::tell(format_args!("{kind}: {note}"));
-    }
-}

@@ -19,7 +19,7 @@ use std::io;
 use std::sync::LazyLock;
 
 use clap::Parser;
-use conwaykit::ErrorKind;
+use conwaykit::{Argument, ErrorKind};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -73,7 +73,8 @@ fn report(error: &anyhow::Error) -> u8 {
             output::Status::Interrupted as u8
         }
         _ => {
-            output::tell(format_args!("error: {error:#}"));
+            let arguments = error.downcast_ref().map_or(&[][..], conwaykit::Error::arguments);
+            output::tell(Argument::advise(format_args!("error: {error:#}"), arguments, output::flag));
             FAILED
         }
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use conwaykit::Grid;
+use conwaykit::{Argument, Grid};
 use serde_json::Value;
 
 /// How a command ended, short of an error.
@@ -44,6 +44,16 @@ pub fn tell_saved(fraction: f64, checkpoint: &Path) {
 /// Writes each note to standard error.
 pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
     notes.into_iter().for_each(|note| tell(format_args!("note: {note}")));
+}
+
+/// One of the library's arguments as a flag.
+pub fn flag(argument: &Argument) -> String {
+    let flag = |name: &str| format!("--{}", if name == "format" { "input_format" } else { name }.replace('_', "-"));
+    match argument {
+        Argument::Named(name) | Argument::Switch(name) => flag(name),
+        Argument::Text(name, value) => format!("{} {value}", flag(name)),
+        Argument::Number(name, value) => format!("{} {value}", flag(name)),
+    }
 }
 
 /// Users' text with its control characters spelt out, so that it cannot steer a terminal.

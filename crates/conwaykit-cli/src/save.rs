@@ -6,12 +6,12 @@ use std::slice;
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, ImageFormat, Style};
-use conwaykit::{Options, Universe};
+use conwaykit::{Note, Options, Universe};
 
 use crate::picture::PictureArgs;
 use crate::sink::Sink;
 use crate::work::Work;
-use crate::{output, rescue};
+use crate::rescue;
 
 #[derive(Clone, Copy)]
 enum FileFormat {
@@ -97,11 +97,11 @@ impl Target {
     /// Writes cells that are still where they came from, so that a failure loses nothing.
     pub fn save_copy(&self, document: &Document, work: &Work) -> anyhow::Result<()> {
         let notes = self.sink.watch(work, |out, options| self.write(document, out, options))?;
-        output::notes(notes.unwrap_or_default());
+        notes.iter().flatten().for_each(|note| work.note(note));
         Ok(())
     }
 
-    fn write(&self, document: &Document, out: &mut dyn Write, options: &Options) -> conwaykit::Result<Vec<String>> {
+    fn write(&self, document: &Document, out: &mut dyn Write, options: &Options) -> conwaykit::Result<Vec<Note>> {
         match self.format {
             FileFormat::Pattern(format) => format::write(document, format, out, options),
             FileFormat::Picture(format) => {

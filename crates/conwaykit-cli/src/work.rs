@@ -1,14 +1,16 @@
 //! Long work: its resources, its progress bar, and Ctrl-C.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use conwaykit::{Engine, Options, Progress};
+use conwaykit::{Engine, Note, NoteKind, Options, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::numbers;
+use crate::{numbers, output};
 use crate::signals::Signals;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -68,12 +70,30 @@ impl EngineArgs {
 pub struct Work {
     options: Options,
     signals: Signals,
+    notes: Mutex<Vec<Note>>,
 }
 
 impl Work {
     fn start(options: Options) -> io::Result<Self> {
         let signals = Signals::catch()?;
-        Ok(Self { options: options.with_progress(signals.progress()), signals })
+        Ok(Self { options: options.with_progress(signals.progress()), signals, notes: Mutex::default() })
+    }
+
+    /// Tells the user a note, and keeps it for the JSON.
+    pub fn note(&self, note: &Note) {
+        let note = note.spelt(output::flag);
+        output::tell(format_args!("{}: {note}", if note.kind == NoteKind::CutOff { "warning" } else { "note" }));
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(note);
+    }
+
+    /// As [`Work::note`], for a remark of the command's own.
+    pub fn advise(&self, message: impl Display) {
+        self.note(&Note::new(NoteKind::Advice, message));
+    }
+
+    /// The notes so far.
+    pub fn notes(&self) -> Vec<Note> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Runs `work` under a progress bar. Ctrl-C or a hang-up cancels it, so that it can save or tidy up.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use conwaykit::format::Document;
-use conwaykit::{BigInt, BigUint, Progress, Rect, Universe};
+use conwaykit::{BigInt, BigUint, NoteKind, Progress, Rect, Universe};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -194,13 +194,13 @@ pub(crate) struct About {
 }
 
 impl About {
-    pub(crate) fn of(Document { name, author, comments, seed, warnings, .. }: &Document) -> Self {
+    pub(crate) fn of(Document { name, author, comments, seed, notes, .. }: &Document) -> Self {
         Self {
             name: name.clone(),
             author: author.clone(),
             comments: comments.clone(),
             seed: *seed,
-            warnings: warnings.clone(),
+            warnings: notes.iter().filter(|note| note.kind == NoteKind::CutOff).map(ToString::to_string).collect(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use conwaykit::Argument;
 
 pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -31,7 +32,7 @@ impl Refusal {
 
 impl From<conwaykit::Error> for Refusal {
     fn from(error: conwaykit::Error) -> Self {
-        Self::new(error)
+        Self::new(Argument::advise(&error, error.arguments(), control))
     }
 }
 
@@ -45,4 +46,24 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         (self.status, self.reason).into_response()
     }
+}
+
+/// Where the page has one of the library's arguments.
+pub(crate) fn control(argument: &Argument) -> String {
+    match argument {
+        Argument::Named(name) | Argument::Switch(name) => format!("set \"{}\"", label(name)),
+        Argument::Text(name, value) => format!("set \"{}\" to {value}", label(name)),
+        Argument::Number(name, value) => format!("set \"{}\" to {value}", label(name)),
+    }
+}
+
+fn label(name: &str) -> String {
+    match name {
+        "format" => "Read as",
+        "cell_size" => "Cell size",
+        "member" => "Pattern",
+        "salvage" => "Salvage",
+        name => name,
+    }
+    .to_owned()
 }

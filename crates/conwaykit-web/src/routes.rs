@@ -107,13 +107,8 @@ impl App {
         let mut overrides = Overrides::default();
         overrides.format = reading.format.as_deref().map(str::parse).transpose()?;
         overrides.cell_size = reading.cell_size;
-        self.aside(move |options| {
-            format::read(&content[..], &overrides, options).map_err(|error| match error.readings() {
-                [] => error.into(),
-                _ => Refusal::new(format_args!("{error} (press V, and choose it under \"Read as\")")),
-            })
-        })
-        .await
+        (overrides.member, overrides.salvage) = (reading.member, reading.salvage);
+        self.aside(move |options| Ok(format::read(&content[..], &overrides, options)?)).await
     }
 }
 
@@ -155,6 +150,9 @@ async fn command(app: AppState, Json(command): Json<Command>) -> Result<Json<Rep
 struct Reading {
     format: Option<String>,
     cell_size: Option<usize>,
+    member: Option<String>,
+    #[serde(default)]
+    salvage: bool,
 }
 
 #[derive(Deserialize)]

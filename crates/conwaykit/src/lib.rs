@@ -71,6 +71,8 @@ pub use model::pattern::Pattern;
 pub use model::rule::Rule;
 pub use model::topology::{Edges, Topology};
 pub use model::universe::Universe;
+pub use runtime::argument::Argument;
+pub use runtime::note::{Note, NoteKind};
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use runtime::file::{check_writable, write_whole};
 pub use runtime::options::{Engine, Options};

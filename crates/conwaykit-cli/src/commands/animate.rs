@@ -77,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
     if delay < Animation::SHORTEST_DELAY {
         let shortest = Animation::SHORTEST_DELAY.as_millis();
-        output::notes([format!("each frame lasts {shortest} ms, the least that browsers honour; --step goes faster")]);
+        work.advise(format!("each frame lasts {shortest} ms, the least that browsers honour; --step goes faster"));
     }
     if args.json {
         output::print(json!({
@@ -87,6 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "first_generation": output::integer(first),
             "last_generation": output::integer(last),
             "seed": document.seed,
+            "notes": work.notes(),
         }))?;
     } else if !is_stdout {
         let (first, last) = (output::grouped(first), output::grouped(last));

@@ -159,6 +159,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "complete": outcome.complete,
             "solutions": outcome.solutions.iter().map(entry).collect::<Vec<_>>(),
             "message": message,
+            "notes": work.notes(),
         }))?;
     } else if target.as_ref().is_some_and(Target::is_stdout) {
         output::tell(message);

@@ -158,7 +158,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if asked != Engine::Auto && asked != engine {
         let (topology, rule) = (document.universe.topology(), document.universe.rule());
         let under = if rule.states() > 2 || rule.range() > 1 { format!(" under {rule}") } else { String::new() };
-        output::notes([format!("the {asked} engine has no {topology}{under}, so {engine} ran")]);
+        work.advise(format_args!("the {asked} engine has no {topology}{under}, so {engine} ran"));
     }
     match &target {
         Some(target) if args.generations == BigUint::ZERO => target.save_copy(&document, &work)?,
@@ -169,7 +169,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let is_stdout_taken =
         target.as_ref().is_some_and(Target::is_stdout) || trace_target.is_some_and(|(sink, _)| sink.is_stdout());
     if args.json {
-        output::print(describe::json(&document, json!({"engine": engine.to_string(), "seconds": seconds})))?;
+        output::print(describe::json(&document, json!({"engine": engine.to_string(), "seconds": seconds, "notes": work.notes()})))?;
     } else if !is_stdout_taken {
         // Coloured squares are only for the eye, since they could not be read back.
         let is_shown = target.is_none() && (document.universe.rule().states() == 2 || io::stdout().is_terminal());

@@ -29,7 +29,7 @@ impl Session {
         if was_empty {
             self.describe(About::of(&document));
         }
-        self.notes = document.notes;
+        self.notes = document.notes.iter().map(|note| note.spelt(crate::refusal::control).message).collect();
         if pasted.rule() != present.rule() {
             self.notes.push(format!("The pattern is for {}, but the rule here is {}.", pasted.rule(), present.rule()));
         }

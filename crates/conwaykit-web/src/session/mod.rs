@@ -150,7 +150,7 @@ impl Session {
         self.clock.suit(&loaded.cells);
         self.scene = loaded.scene(self.revision + 1, about);
         self.install(loaded);
-        self.notes = document.notes;
+        self.notes = document.notes.iter().map(|note| note.spelt(crate::refusal::control).message).collect();
         Ok(())
     }
 

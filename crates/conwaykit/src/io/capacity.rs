@@ -8,6 +8,7 @@ use super::document::Document;
 use super::formats::runs::MAX_RUN;
 use super::formats::suffix;
 use super::kinds::Format;
+use crate::runtime::note::{Note, NoteKind};
 use crate::model::geometry::Rect;
 use crate::model::grid::size_text;
 use crate::model::rule::Rule;
@@ -92,7 +93,7 @@ impl Format {
     }
 
     /// Notes on what would not come back from a file in this format.
-    pub(super) fn losses(self, document: &Document) -> Vec<String> {
+    pub(super) fn losses(self, document: &Document) -> Vec<Note> {
         let universe = &document.universe;
         let (rule, topology, size) = (universe.rule(), universe.topology(), universe.size());
         let has_suffix = matches!(self, Self::Rle | Self::Macrocell | Self::Life105);
@@ -120,7 +121,9 @@ impl Format {
         let lost: Vec<_> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
         let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
         let b0_note = suffix::b0_note(rule, topology).filter(|_| has_suffix);
-        dropped.into_iter().chain(b0_note).chain(self.golly_note(universe)).collect()
+        let dropped = dropped.map(|message| Note::new(NoteKind::Dropped, message));
+        let golly_note = self.golly_note(universe).map(|message| Note::new(NoteKind::Golly, message));
+        [dropped, b0_note, golly_note].into_iter().flatten().collect()
     }
 
     /// A warning if Golly would not read the same cells from a file in this format.

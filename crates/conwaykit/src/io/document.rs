@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use super::formats::suffix;
 use super::kinds::InputFormat;
+use crate::runtime::argument::Argument;
+use crate::runtime::note::Note;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::rule::{Rule, TABLE_MARK};
@@ -27,9 +29,7 @@ pub struct Document {
     /// Lines of comment.
     pub comments: Vec<String>,
     /// Remarks for the user on how the file was read. They are not written.
-    pub notes: Vec<String>,
-    /// Those of the notes which say that cells may be missing, as from a file that is cut off.
-    pub warnings: Vec<String>,
+    pub notes: Vec<Note>,
     /// The seed, if the cells come from [`Document::random`].
     pub seed: Option<u32>,
 }
@@ -42,7 +42,6 @@ impl From<Universe> for Document {
             author: None,
             comments: Vec::new(),
             notes: Vec::new(),
-            warnings: Vec::new(),
             seed: None,
         }
     }
@@ -58,7 +57,7 @@ pub struct Overrides {
     pub topology: Option<Topology>,
     /// The rule.
     pub rule: Option<Rule>,
-    /// The format, for a file that has [two readings](Error::readings). Any other is recognised by its content.
+    /// The format, for a file that has [two readings](Error::arguments). Any other is recognised by its content.
     pub format: Option<InputFormat>,
     /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.
     pub cell_size: Option<usize>,
@@ -66,6 +65,10 @@ pub struct Overrides {
     pub rule_folders: Vec<PathBuf>,
     /// Whether a History or Super rule keeps all its states. It does anyway if a cell has state 6.
     pub all_states: bool,
+    /// Which of a file's several patterns to read: its name, or its number from 1.
+    pub member: Option<String>,
+    /// Whether to read what there is of a file that is cut off, which is otherwise refused.
+    pub salvage: bool,
 }
 
 impl Overrides {
@@ -107,7 +110,9 @@ impl Document {
     /// A random soup of the size in `overrides`; on the plane, that is the size of its patch. With no
     /// seed one is chosen. See [`Grid::random_with`].
     pub fn random(overrides: &Overrides, seed: Option<u32>, density: f64, options: &Options) -> Result<Self> {
-        let size = overrides.size.as_ref().ok_or_else(|| Error::invalid("a random pattern needs a size (--size)"))?;
+        let Some(size) = &overrides.size else {
+            return Err(Error::invalid("a random pattern needs a size").settled_by(Argument::Named("size")));
+        };
         let (rule, topology) = (overrides.rule.clone().unwrap_or_default(), overrides.topology_for(Topology::Torus));
         crate::model::grid::cell_count(size)?;
         rule.check_axes(size.len())?;

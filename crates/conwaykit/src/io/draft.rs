@@ -10,6 +10,8 @@ use super::formats::suffix;
 use super::formats::suffix::Space;
 use super::kinds::{Format, Input};
 use super::rules::FileRule;
+use crate::runtime::argument::Argument;
+use crate::runtime::note::{Note, NoteKind};
 use crate::model::geometry::Rect;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::rule::Rule;
@@ -91,17 +93,21 @@ impl<'a> Draft<'a> {
         self.overrides.cell_size
     }
 
-    pub(super) fn note(&mut self, note: String) {
+    pub(super) fn note(&mut self, kind: NoteKind, message: impl Display) {
+        let note = Note::new(kind, message);
         if !self.document.notes.contains(&note) {
             self.document.notes.push(note);
         }
     }
 
-    /// Warns that cells are likely to be missing.
-    pub(super) fn warn_of_cut(&mut self, reason: impl Display) {
-        let warning = format!("the file looks cut off, so cells may be missing: {reason}");
-        self.document.warnings.push(warning.clone());
-        self.note(warning);
+    /// Refuses a file that shows this sign of being cut off, unless the user wants what there is of it.
+    pub(super) fn cut_off(&mut self, sign: impl Display) -> Result<()> {
+        if !self.overrides.salvage {
+            let error = Error::invalid(format!("the file is cut off: {sign}"));
+            return Err(error.settled_by(Argument::Switch("salvage")));
+        }
+        self.note(NoteKind::CutOff, format_args!("the file is cut off, so part of it is missing: {sign}"));
+        Ok(())
     }
 
     /// Takes a line that may start with `Name:` or `Author:`.
@@ -153,7 +159,8 @@ impl<'a> Draft<'a> {
             (Universe::Pattern(cells), None) if size.is_some() => framed(cells, frame, size, options)?,
             (Universe::Pattern(cells), None) if topology == own => cells.with_topology(own)?.into(),
             (Universe::Pattern(_), None) if topology.is_finite() => {
-                return Err(Error::invalid(format!("the pattern has no grid, so a {topology} needs a size (--size)")));
+                let error = Error::invalid(format!("the pattern has no grid, so a {topology} needs a size"));
+                return Err(error.settled_by(Argument::Named("size")));
             }
             (universe, _) => universe,
         };

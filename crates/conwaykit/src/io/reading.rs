@@ -15,6 +15,7 @@ use super::guess::recognise;
 use super::guess::recognise::Reading;
 use super::guess::{drawing, emoji, lists, table};
 use super::kinds::{Format, Input, InputFormat};
+use crate::runtime::note::{Note, NoteKind};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
@@ -38,7 +39,7 @@ pub(super) fn draft_of<'a>(input: impl Read, overrides: &'a Overrides, options: 
     }
     let mut archive = Archive::open(input, options)?;
     let (mut draft, note) = archive.read_pattern(|member| read_packed(Box::new(member), overrides, options))?;
-    draft.document.notes.extend(note);
+    draft.document.notes.extend(note.map(|message| Note::new(NoteKind::Skipped, message)));
     if let Some(table) = draft.rule.wanted().and_then(|name| archive.read_table(name)) {
         draft.rule.supply(table?);
     }

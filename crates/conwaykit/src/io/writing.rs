@@ -8,12 +8,13 @@ use super::document::Document;
 use super::formats::{apgcode, coordinates, life105, macrocell, npy, rle, rle3, sequel};
 use super::guess::{drawing, emoji, lists, table};
 use super::kinds::Format;
+use crate::runtime::note::Note;
 use crate::runtime::error::Result;
 use crate::runtime::file::{is_gzip, write_whole};
 use crate::runtime::options::Options;
 
 /// Writes a pattern, and returns notes on whatever the format has no room for.
-pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<String>> {
+pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<Note>> {
     format.check(&document.universe)?;
     options.progress().begin("writing");
     let writer = match format {
@@ -42,7 +43,7 @@ pub fn write_resumable(
     format: Format,
     out: &mut dyn Write,
     options: &Options,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Note>> {
     let notes = write(document, format, out, options)?;
     if format != Format::Npy || document.universe.size().is_none() {
         return Ok(notes);
@@ -58,7 +59,7 @@ pub fn save(
     path: impl AsRef<Path>,
     format: Option<Format>,
     options: &Options,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Note>> {
     let path = path.as_ref();
     let format = format.map_or_else(|| Format::from_path(path), Ok)?;
     save_with(path, |out| write(document, format, out, options))

@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::argument::Argument;
+
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -27,16 +29,16 @@ pub enum ErrorKind {
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
-    cause: String,
+    cause: Box<str>,
     path: Option<PathBuf>,
     line: Option<usize>,
     os_code: Option<i32>,
-    readings: &'static [&'static str],
+    arguments: Vec<Argument>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, cause: cause.to_string(), path: None, line: None, os_code: None, readings: &[] }
+        Self { kind, cause: cause.to_string().into(), path: None, line: None, os_code: None, arguments: Vec::new() }
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
@@ -44,8 +46,9 @@ impl Error {
     }
 
     /// For a file that would be read if one of these formats were named.
-    pub(crate) fn ambiguous(cause: impl fmt::Display, readings: &'static [&'static str]) -> Self {
-        Self { readings, ..Self::invalid(cause) }
+    pub(crate) fn ambiguous(cause: impl fmt::Display, formats: &[&str]) -> Self {
+        let arguments = formats.iter().map(|&name| Argument::Text("format", name.to_owned())).collect();
+        Self { arguments, ..Self::invalid(cause) }
     }
 
     pub(crate) fn unsupported(cause: impl fmt::Display) -> Self {
@@ -60,9 +63,15 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
+    /// Names an argument that would settle it. If several are named, any one will do.
+    pub(crate) fn settled_by(mut self, argument: Argument) -> Self {
+        self.arguments.push(argument);
+        self
+    }
+
     /// The same error in other words.
     pub(crate) fn because(self, cause: impl fmt::Display) -> Self {
-        Self { cause: cause.to_string(), ..self }
+        Self { cause: cause.to_string().into(), ..self }
     }
 
     /// Names the file, unless one is named already.
@@ -101,9 +110,9 @@ impl Error {
         &self.cause
     }
 
-    /// If a file has more than one reading, the names of the [formats](crate::io::Overrides::format) that settle it.
-    pub fn readings(&self) -> &[&'static str] {
-        self.readings
+    /// The arguments of which any one would settle it, such as a `size` for cells that are to go on a torus.
+    pub fn arguments(&self) -> &[Argument] {
+        &self.arguments
     }
 
     /// The operating system's number for the error (`errno`), if it came from there.

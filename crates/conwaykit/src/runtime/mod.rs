@@ -1,8 +1,10 @@
 //! What all the work stands on: errors, options, progress, memory, threads and whole-file writes.
 
+pub(crate) mod argument;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod memory;
+pub(crate) mod note;
 pub(crate) mod options;
 pub(crate) mod progress;
 pub(crate) mod simd;

@@ -114,7 +114,7 @@ impl Archive {
                 let trial = if is_surely_pattern(&name) { Ok(()) } else { self.read_member(&name, &read).map(drop) };
                 match trial {
                     Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                    Err(error) if error.kind() != ErrorKind::TooLarge && error.readings().is_empty() => {
+                    Err(error) if error.kind() != ErrorKind::TooLarge && error.arguments().is_empty() => {
                         others.push(name)
                     }
                     _ => patterns.push(name),

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::rle;
+use crate::runtime::note::NoteKind;
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
 use crate::io::guess::prose::Prose;
@@ -65,7 +66,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             "#D" | "#C" => draft.describe(rest)?,
             "#N" => draft.annotate('N', rest)?,
             "#DIV" if value.contains("act=1") => {
-                draft.note("skipped the diversities that MCell adds as it runs".into())
+                draft.note(NoteKind::Skipped, "skipped the diversities that MCell adds as it runs")
             }
             "#L" => {
                 prose.meet_data("a line that starts with #L")?;
@@ -79,7 +80,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         draft.options.check_memory(3 * data.len() as u128, "the data")?;
     }
     if !prose.has_data() {
-        draft.warn_of_cut("it has no #L line of data");
+        draft.cut_off("it has no #L line of data")?;
     }
     settings.apply(draft)?;
     // Under a two-state rule MCell's letters are the ages of live cells. Its prefixes start at a, not at p.

@@ -327,9 +327,9 @@ fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result
     let rows = y + u64::from(x > 0);
     match height {
         _ if end.is_marked => {}
-        Some(_) if rows == 0 => draft.warn_of_cut("it has a header but no data"),
+        Some(_) if rows == 0 => draft.cut_off("it has a header but no data")?,
         Some(height) if rows < height => {
-            draft.warn_of_cut(format_args!("it has no closing !, and only {rows} of its header's {height} rows"));
+            draft.cut_off(format_args!("it has no closing !, and only {rows} of its header's {height} rows"))?;
         }
         _ => {}
     }

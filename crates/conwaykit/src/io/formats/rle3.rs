@@ -55,7 +55,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let end = runs::read(text, draft, &mut sheet)?;
     let layers = end.place[2] + u64::from(end.place[..2] != [0; 2]);
     if let Some(depth) = depth.filter(|&depth| !end.is_marked && layers < depth) {
-        draft.warn_of_cut(format_args!("it has no closing !, and only {layers} of its header's {depth} layers"));
+        draft.cut_off(format_args!("it has no closing !, and only {layers} of its header's {depth} layers"))?;
     }
     draft.document.universe = sheet.grid.into();
     Ok(())

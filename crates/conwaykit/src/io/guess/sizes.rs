@@ -1,5 +1,6 @@
 //! The lines of sizes that people put above their rows, such as `12 14` or `10 x 10`.
 
+use crate::runtime::note::NoteKind;
 use crate::io::draft::Draft;
 use crate::runtime::error::{Error, Result};
 
@@ -68,9 +69,9 @@ impl Sizes {
             return Err(Error::invalid(cause).at_line(line));
         }
         if promised > rows {
-            draft.warn_of_cut(format_args!("line {first} promises {promised} rows, but there are {rows}"));
+            draft.cut_off(format_args!("line {first} promises {promised} rows, but there are {rows}"))?;
         } else {
-            draft.note(format!("skipped the numbers on line {first}, which are not the size of the {found}"));
+            draft.note(NoteKind::Skipped, format!("skipped the numbers on line {first}, which are not the size of the {found}"));
         }
         Ok(())
     }

@@ -1,6 +1,10 @@
 //! Files that are cut off, and what Golly makes of ours.
 
 use super::{cells_of, glider, parse, written};
+use crate::runtime::argument::Argument;
+use crate::runtime::note::NoteKind;
+use crate::runtime::options::Options;
+use crate::io::{Overrides, read};
 use crate::api::patterns;
 use crate::io::{Document, Format};
 use crate::model::grid::Grid;
@@ -9,7 +13,7 @@ use crate::model::universe::Universe;
 use crate::testing::Dice;
 
 #[test]
-fn a_file_that_looks_cut_off_is_read_with_a_warning() {
+fn a_file_that_is_cut_off_is_refused_unless_it_is_to_be_salvaged() {
     let macrocell = String::from_utf8(written(&patterns::get("gosper-gun").unwrap(), Format::Macrocell).0).unwrap();
     let cut = [
         "x = 3, y = 3\nbo$2bo$",
@@ -19,13 +23,14 @@ fn a_file_that_looks_cut_off_is_read_with_a_warning() {
         macrocell.trim_end().rsplit_once('\n').unwrap().0,
     ];
     for text in cut {
-        let document = parse(text).unwrap();
-        assert!(document.notes.len() == 1 && document.notes[0].starts_with("the file looks cut off"), "{text}");
-        assert_eq!(document.warnings, document.notes);
+        assert_eq!(parse(text).unwrap_err().arguments(), [Argument::Switch("salvage")], "{text}");
+        let overrides = Overrides { salvage: true, ..Overrides::default() };
+        let notes = read(text.as_bytes(), &overrides, &Options::new()).unwrap().notes;
+        assert!(notes.len() == 1 && notes[0].kind == NoteKind::CutOff, "{text}");
     }
     for text in ["x = 3, y = 3\nbo$2bo$3o", "x = 3, y = 9\nbo$2bo$3o!", "bo$2bo", "3 4\n010\n001\n111\n000", &macrocell]
     {
-        assert_eq!(parse(text).unwrap().notes, [""; 0], "{text}");
+        assert_eq!(parse(text).unwrap().notes, [], "{text}");
     }
 }
 

@@ -41,7 +41,7 @@ fn states_and_rules_come_back_from_every_format_that_holds_them() {
         for (cells, format) in cases {
             let mut content = Vec::new();
             let notes = format::write_resumable(&Document::from(cells.clone()), format, &mut content, &Options::new());
-            let lacks_table = notes.unwrap().iter().any(|note| note.contains("Random.rule"));
+            let lacks_table = notes.unwrap().iter().any(|note| note.message.contains("Random.rule"));
             let overrides =
                 Overrides { rule: lacks_table.then(|| rule.clone()), all_states: true, ..Overrides::default() };
             assert_eq!(&read_with(&content, &overrides).unwrap(), cells, "{format}");

@@ -178,7 +178,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
     }
     if nodes.used.iter().rev().skip(1).any(|used| !used) {
-        draft.warn_of_cut("some nodes are no part of the last one, which should hold the whole pattern");
+        draft.cut_off("some nodes are no part of the last one, which should hold the whole pattern")?;
     }
     draft.document.universe = nodes.finish(draft)?.into();
     prose.finish(draft)

@@ -10,6 +10,7 @@ use super::drawing::Symbols;
 use super::prose::Prose;
 use super::rows::{self, Cells};
 use super::{sizes, table};
+use crate::runtime::note::NoteKind;
 use crate::io::container::text::Text;
 use crate::io::document::Document;
 use crate::io::draft::{Draft, check_is_near, expected};
@@ -155,7 +156,7 @@ fn read_record(mut fields: Vec<(String, Value)>, draft: &mut Draft<'_>) -> Resul
     if let Some(rule) = string(&rule_keys) {
         draft.set_rule(rule, 2)?;
     } else if fields.iter().any(|(key, _)| rule_keys.contains(&key.as_str())) {
-        draft.note("skipped the rule, which is not written as a string such as B3/S23".to_owned());
+        draft.note(NoteKind::Skipped, "skipped the rule, which is not written as a string such as B3/S23");
     }
     if let Some(generation) = number(&["generation"]) {
         draft.set_generation(&generation.to_string())?;
