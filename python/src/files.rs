@@ -1,12 +1,9 @@
 //! Reading and writing patterns.
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::slice;
 
 use conwaykit::format::{self, Document, Format, Overrides};
-use conwaykit::render::{self, ImageFormat};
-use conwaykit::{Note, Options, patterns};
+use conwaykit::{Note, patterns};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -83,16 +80,6 @@ pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -
     work.run(py, |options| format::read(content, &overrides, options)).map(document_parts)
 }
 
-fn draw(
-    universe: &Universe,
-    format: ImageFormat,
-    style: &Style,
-    out: &mut dyn Write,
-    options: &Options,
-) -> conwaykit::Result<Notes> {
-    render::picture(slice::from_ref(&universe.0), format, &style.0, out, options).map(|()| Notes::new())
-}
-
 /// Writes a picture or a pattern file, in the format that is named or else the extension's.
 #[pyfunction]
 pub fn save(
@@ -104,11 +91,12 @@ pub fn save(
     style: &Style,
     work: &Work,
 ) -> PyResult<Notes> {
-    if let Some(picture) = format.map_or_else(|| ImageFormat::from_path(&path), |name| name.parse().ok()) {
-        return work.run(py, |options| format::save_with(path, |out| draw(universe, picture, style, out, options)));
-    }
-    let format = format.map(str::parse::<Format>).transpose().or_raise()?;
-    work.run(py, |options| format::save(&document(universe, about)?, path, format, options)).map(messages)
+    let format = format.map_or_else(|| Format::from_path(&path), str::parse).or_raise()?;
+    let notes = work.run(py, |options| {
+        let document = document(universe, about)?;
+        format::save_with(path, |out| format::write_with_style(&document, format, &style.0, out, options))
+    })?;
+    Ok(messages(notes))
 }
 
 #[pyfunction]
@@ -121,9 +109,8 @@ pub fn write<'py>(
     work: &Work,
 ) -> PyResult<(Bound<'py, PyBytes>, Notes)> {
     let mut content = Vec::new();
-    let notes = work.run(py, |options| match format.parse() {
-        Ok(picture) => draw(universe, picture, style, &mut content, options),
-        Err(_) => format::write(&document(universe, about)?, format.parse()?, &mut content, options).map(messages),
+    let notes = work.run(py, |options| {
+        format::write_with_style(&document(universe, about)?, format.parse()?, &style.0, &mut content, options)
     })?;
-    Ok((PyBytes::new(py, &content), notes))
+    Ok((PyBytes::new(py, &content), messages(notes)))
 }

@@ -107,9 +107,7 @@ pub fn picture(
 ) -> PyResult<(Vec<u8>, String)> {
     let format = match (format, &path) {
         (Some(name), _) => name.parse().or_raise()?,
-        (None, Some(path)) => {
-            ImageFormat::from_path(path).ok_or_else(|| wrong_extension(path, ".png, .svg or .gif"))?
-        }
+        (None, Some(path)) => ImageFormat::of_picture(path).or_raise()?,
         (None, None) => ImageFormat::Png,
     };
     let bytes = work.run(py, |options| {
@@ -129,7 +127,7 @@ pub fn animation(
 ) -> PyResult<Vec<u8>> {
     let (frames, hold, milliseconds, step, counter) = timing;
     if let Some(path) = &path
-        && ImageFormat::from_path(path) != Some(ImageFormat::Gif)
+        && ImageFormat::from_path(path).ok() != Some(ImageFormat::Gif)
     {
         return Err(wrong_extension(path, ".gif"));
     }

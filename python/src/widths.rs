@@ -10,7 +10,6 @@ use conwaykit::riddle::{self, WidthSet};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::pictures::wrong_extension;
 use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::Universe;
@@ -60,7 +59,7 @@ impl Widths {
 }
 
 fn checked_chart((path, columns): (PathBuf, usize)) -> PyResult<(PathBuf, usize, ImageFormat)> {
-    let format = ImageFormat::from_path(&path).ok_or_else(|| wrong_extension(&path, ".png, .svg or .gif"))?;
+    let format = ImageFormat::of_picture(&path).or_raise()?;
     check_writable(&path).or_raise()?;
     Ok((path, columns, format))
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use conwaykit::format::{self, Document, InputFormat, Overrides};
+use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::{Pattern, Rule, Topology};
 
 use crate::numbers::{self, Size};
@@ -73,7 +73,7 @@ pub struct PatternArgs {
     density: Option<f64>,
     /// The format of a file that has two readings, such as table, coordinates or cells [default: told by its content]
     #[arg(long, value_name = "NAME")]
-    input_format: Option<InputFormat>,
+    input_format: Option<Format>,
     /// Which of a file's several patterns to read, by its name or its number; FILE#MEMBER says the same
     #[arg(long, value_name = "NAME")]
     member: Option<String>,
@@ -112,9 +112,7 @@ impl PatternArgs {
         let is_random = pattern == "random" && !pattern.is_file();
         let document = work.watch_reading(|options| match pattern.to_str() {
             _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
-            Some("-") => {
-                format::read(io::stdin().lock(), &overrides, options).context("standard input")
-            }
+            Some("-") => format::read(io::stdin().lock(), &overrides, options).context("standard input"),
             _ => Ok(format::load(pattern, &overrides, options)?),
         })?;
         document.notes.iter().for_each(|note| work.note(note));
@@ -135,4 +133,3 @@ pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyh
     document.notes.iter().for_each(|note| work.note(note));
     Ok(document.universe.to_pattern()?)
 }
-

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use anyhow::Context;
 use clap::{Arg, ArgMatches, Command};
 use conwaykit::render::{Colour, ColourBy, ImageFormat, Style};
 use conwaykit::{Rect, check_writable};
@@ -11,8 +10,7 @@ use crate::numbers;
 
 /// The format of a picture that is to be written, if it could be.
 pub fn writable_format(path: &Path) -> anyhow::Result<ImageFormat> {
-    let format = ImageFormat::from_path(path);
-    let format = format.with_context(|| format!("{}: the extension must be .png, .svg or .gif", path.display()))?;
+    let format = ImageFormat::of_picture(path)?;
     check_writable(path)?;
     Ok(format)
 }

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use conwaykit::{Engine, Note, NoteKind, Options, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::{numbers, output};
 use crate::signals::Signals;
+use crate::{numbers, output};
 
 const TICK: Duration = Duration::from_millis(100);
 /// Quicker work shows no bar.

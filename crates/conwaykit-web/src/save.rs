@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use conwaykit::format::{self, Document, Format};
-use conwaykit::render::{self, Animation, ImageFormat, Style};
+use conwaykit::render::{Animation, Style};
 use conwaykit::{Fate, Options, Topology, Universe};
 use serde::{Deserialize, Serialize};
 
@@ -42,11 +42,9 @@ pub(crate) struct Choice {
 
 /// The formats that can hold these cells.
 pub(crate) fn choices(cells: &Universe, options: &Options) -> Vec<Choice> {
-    let holds = |extension: &str| match extension.parse::<Format>() {
-        Ok(format) => format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options)),
-        Err(_) => extension.parse::<ImageFormat>().is_ok(),
-    };
-    let able = FORMATS.into_iter().filter(|(extension, _)| holds(extension));
+    let holds =
+        |format: Format| format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options));
+    let able = FORMATS.into_iter().filter(|(extension, _)| extension.parse().is_ok_and(holds));
     able.map(|(extension, label)| Choice { extension, label }).collect()
 }
 
@@ -68,8 +66,6 @@ pub(crate) struct SaveRequest {
 #[derive(Deserialize)]
 #[serde(tag = "format", rename_all = "lowercase")]
 enum File {
-    Png,
-    Svg,
     Gif {
         frames: u64,
         step: u64,
@@ -85,9 +81,9 @@ impl SaveRequest {
     pub(crate) fn media_type(&self) -> &'static str {
         match &self.file {
             File::Cells { format } if format == "npy" => "application/octet-stream",
+            File::Cells { format } if format == "png" => "image/png",
+            File::Cells { format } if format == "svg" => "image/svg+xml",
             File::Cells { .. } => "text/plain; charset=utf-8",
-            File::Png => "image/png",
-            File::Svg => "image/svg+xml",
             File::Gif { .. } => "image/gif",
         }
     }
@@ -96,8 +92,6 @@ impl SaveRequest {
         let (mut out, style) = (Download(Vec::new()), Style::new());
         match self.file {
             File::Cells { ref format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
-            File::Png => render::picture(&[document.universe], ImageFormat::Png, &style, &mut out, options)?,
-            File::Svg => render::picture(&[document.universe], ImageFormat::Svg, &style, &mut out, options)?,
             File::Gif { frames, step, delay } => {
                 let animation = Animation::new(frames).with_hold(0).with_step(step);
                 let animation = animation.with_delay(Duration::from_millis(delay));

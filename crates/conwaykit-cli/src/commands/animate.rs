@@ -57,7 +57,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let file = args.output.display();
-    let is_gif = ImageFormat::from_path(&args.output) == Some(ImageFormat::Gif);
+    let is_gif = ImageFormat::from_path(&args.output).ok() == Some(ImageFormat::Gif);
     let is_stdout = args.output == Path::new("-");
     anyhow::ensure!(is_gif || is_stdout, "{file}: an animation is a GIF, so its extension must be .gif");
     anyhow::ensure!(!(args.json && is_stdout), "--json and -o - cannot share standard output");

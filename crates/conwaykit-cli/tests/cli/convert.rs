@@ -71,7 +71,11 @@ fn a_picture_is_read_by_its_cell_size() {
 }
 
 #[test]
-fn a_file_that_is_cut_off_gets_a_warning() {
-    let ran = Sandbox::new().run_with_input("convert - -", b"x = 3, y = 3\nbo$2bo");
-    assert!(ran.status == 0 && ran.stderr.starts_with("warning: the file looks cut off"), "{}", ran.stderr);
+fn a_file_that_is_cut_off_is_refused_unless_it_is_salvaged() {
+    let run = |command| Sandbox::new().run_with_input(command, b"x = 3, y = 3\nbo$2bo");
+    let refused = run("match - glider");
+    assert!(refused.status == 2 && refused.stderr.ends_with("(--salvage)\n"), "{}", refused.stderr);
+    let ran = run("run - --salvage --json");
+    assert!(ran.status == 0 && ran.stderr.starts_with("warning: the file is cut off"), "{}", ran.stderr);
+    assert!(ran.stdout.contains(r#""notes":[{"kind":"cut-off""#), "{}", ran.stdout);
 }

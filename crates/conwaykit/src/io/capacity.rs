@@ -7,14 +7,14 @@ use super::container::text::MAX_LINE;
 use super::document::Document;
 use super::formats::runs::MAX_RUN;
 use super::formats::suffix;
-use super::kinds::Format;
-use crate::runtime::note::{Note, NoteKind};
 use crate::model::geometry::Rect;
 use crate::model::grid::size_text;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
+use crate::runtime::note::{Note, NoteKind};
 
 /// The most cells of a pattern that are written as runs, and as a list.
 const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;
@@ -60,11 +60,11 @@ impl Format {
 
     fn check_rule(self, rule: &Rule) -> Result<()> {
         let is_held = match self {
-            Self::Rle | Self::Macrocell | Self::Npy => true,
             Self::Life105 | Self::Rle3 | Self::Apgcode => rule.as_binary().is_some(),
             Self::Cells | Self::Emoji | Self::Life106 | Self::Csv | Self::Table | Self::Json | Self::Coordinates => {
                 rule.states() == 2
             }
+            _ => true,
         };
         if is_held {
             return Ok(());
@@ -74,8 +74,9 @@ impl Format {
 
     /// Refuses a number of axes that this format cannot hold.
     pub fn check_axes(self, axes: usize) -> Result<()> {
+        self.check_is_written()?;
         let held = match self {
-            Self::Npy | Self::Json => return Ok(()),
+            Self::Npy | Self::Json | Self::Png | Self::Svg | Self::Gif => return Ok(()),
             Self::Csv | Self::Table | Self::Emoji if axes == 1 => return Ok(()),
             Self::Rle3 => 3,
             _ => 2,

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::formats::suffix;
-use super::kinds::InputFormat;
-use crate::runtime::argument::Argument;
-use crate::runtime::note::Note;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::rule::{Rule, TABLE_MARK};
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
+use crate::runtime::argument::Argument;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
+use crate::runtime::note::Note;
 use crate::runtime::options::Options;
 
 /// Cells with their name, author and comments.
@@ -36,14 +36,7 @@ pub struct Document {
 
 impl From<Universe> for Document {
     fn from(universe: Universe) -> Self {
-        Self {
-            universe,
-            name: None,
-            author: None,
-            comments: Vec::new(),
-            notes: Vec::new(),
-            seed: None,
-        }
+        Self { universe, name: None, author: None, comments: Vec::new(), notes: Vec::new(), seed: None }
     }
 }
 
@@ -58,7 +51,7 @@ pub struct Overrides {
     /// The rule.
     pub rule: Option<Rule>,
     /// The format, for a file that has [two readings](Error::arguments). Any other is recognised by its content.
-    pub format: Option<InputFormat>,
+    pub format: Option<Format>,
     /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.
     pub cell_size: Option<usize>,
     /// The folders in which a rule table is sought first; see [`Rule::find`].

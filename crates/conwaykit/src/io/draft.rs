@@ -8,16 +8,16 @@ use num_bigint::{BigInt, BigUint};
 use super::document::{Document, Overrides};
 use super::formats::suffix;
 use super::formats::suffix::Space;
-use super::kinds::{Format, Input};
 use super::rules::FileRule;
-use crate::runtime::argument::Argument;
-use crate::runtime::note::{Note, NoteKind};
 use crate::model::geometry::Rect;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
+use crate::runtime::argument::Argument;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
+use crate::runtime::note::{Note, NoteKind};
 use crate::runtime::options::Options;
 
 /// The most bytes of comments, counting 32 more for each line.
@@ -78,15 +78,8 @@ impl<'a> Draft<'a> {
     }
 
     /// The format that the user has named for what lies within any packing.
-    pub(super) fn named_input(&self) -> Option<Input> {
-        self.overrides.format.map(|format| format.0).filter(|&input| input != Input::Zip)
-    }
-
     pub(super) fn named_format(&self) -> Option<Format> {
-        match self.named_input()? {
-            Input::Written(format) => Some(format),
-            _ => None,
-        }
+        self.overrides.format.filter(|&format| format != Format::Zip)
     }
 
     pub(super) fn cell_size(&self) -> Option<usize> {

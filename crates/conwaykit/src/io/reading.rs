@@ -14,16 +14,16 @@ use super::formats::{apgcode, coordinates, life105, macrocell, mcell, npy, rle, 
 use super::guess::recognise;
 use super::guess::recognise::Reading;
 use super::guess::{drawing, emoji, lists, table};
-use super::kinds::{Format, Input, InputFormat};
-use crate::runtime::note::{Note, NoteKind};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
+use crate::runtime::note::{Note, NoteKind};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
 
 /// Enough of a file to hold the header of any picture.
 const START: usize = 1 << 12;
 
-/// Reads a pattern in any [`InputFormat`], which may be packed with gzip or be the one pattern in a zip archive.
+/// Reads a pattern in any [`Format`], which may be packed with gzip or be the one pattern in a zip archive.
 pub fn read(input: impl Read, overrides: &Overrides, options: &Options) -> Result<Document> {
     draft_of(input, overrides, options)?.finish()
 }
@@ -32,7 +32,7 @@ pub(super) fn draft_of<'a>(input: impl Read, overrides: &'a Overrides, options: 
     options.progress().begin("reading");
     let (start, input) = peek(input, 4)?;
     if !archive::is_zip(&start) {
-        if overrides.format == Some(InputFormat(Input::Zip)) {
+        if overrides.format == Some(Format::Zip) {
             return Err(Error::invalid("this is not a zip archive"));
         }
         return read_packed(input, overrides, options);
@@ -60,12 +60,12 @@ fn read_packed<'a>(input: Box<dyn Read + '_>, overrides: &'a Overrides, options:
 }
 
 /// The format of a file that is known by its first bytes.
-fn binary_format(start: &[u8]) -> Result<Option<Input>> {
+fn binary_format(start: &[u8]) -> Result<Option<Format>> {
     let refused = match start {
-        _ if start.starts_with(npy::MAGIC) => return Ok(Some(Input::Written(Format::Npy))),
-        [0x89, b'P', b'N', b'G', ..] => return Ok(Some(Input::Png)),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => return Ok(Some(Input::Gif)),
-        _ if NetpbmHeader::of(start).is_some_and(|header| !header.is_plain) => return Ok(Some(Input::Netpbm)),
+        _ if start.starts_with(npy::MAGIC) => return Ok(Some(Format::Npy)),
+        [0x89, b'P', b'N', b'G', ..] => return Ok(Some(Format::Png)),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => return Ok(Some(Format::Gif)),
+        _ if NetpbmHeader::of(start).is_some_and(|header| !header.is_plain) => return Ok(Some(Format::Netpbm)),
         _ if archive::is_zip(start) => "a zip archive within another packing: unpack it once",
         [0x1f, 0x8b, ..] => "gzip within gzip: unpack it once",
         [0xff, 0xd8, 0xff, ..] => "a JPEG picture: save it as PNG",
@@ -81,20 +81,16 @@ fn binary_format(start: &[u8]) -> Result<Option<Input>> {
 
 fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()> {
     let (start, mut input) = peek(input, START)?;
-    let (found, named) = (binary_format(&start)?, draft.named_input());
+    let (found, named) = (binary_format(&start)?, draft.named_format());
     if let (Some(found), Some(named)) = (found, named)
         && found != named
     {
-        return Err(Error::invalid(format!(
-            "this is in the format {}, not {}",
-            InputFormat(found),
-            InputFormat(named)
-        )));
+        return Err(Error::invalid(format!("this is in the format {found}, not {named}")));
     }
     let encoding = match found {
-        Some(Input::Png) => Encoding::Png,
-        Some(Input::Gif) => Encoding::Gif,
-        Some(Input::Netpbm) => Encoding::Netpbm,
+        Some(Format::Png) => Encoding::Png,
+        Some(Format::Gif) => Encoding::Gif,
+        Some(Format::Netpbm) => Encoding::Netpbm,
         Some(_) => return npy::read(&mut input, draft),
         None => return read_text(Text::new(unicode::to_utf8(&start, input)?, draft.options.progress())?, draft),
     };
@@ -103,12 +99,10 @@ fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()>
 
 fn read_text(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let is_picture = NetpbmHeader::of(text.unread()).is_some();
-    let reading = match draft.named_input() {
+    let reading = match draft.named_format() {
         None if !is_picture => recognise::reading_of(text.head(), None)?,
-        None | Some(Input::Netpbm) => return picture::read(&text.into_bytes(draft.options)?, Encoding::Netpbm, draft),
-        Some(Input::MCell) => Reading::MCell,
-        Some(Input::Written(format)) => recognise::reading_of(text.head(), Some(format))?,
-        Some(named) => return Err(Error::invalid(format!("this is not in the format {}", InputFormat(named)))),
+        None | Some(Format::Netpbm) => return picture::read(&text.into_bytes(draft.options)?, Encoding::Netpbm, draft),
+        named => recognise::reading_of(text.head(), named)?,
     };
     let Some(strings) = read_as(&reading, &mut text, draft).map_err(|error| error.at_line(text.line_number()))? else {
         return Ok(());

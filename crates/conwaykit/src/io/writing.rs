@@ -2,19 +2,32 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::slice;
 
 use super::container::gzip;
 use super::document::Document;
 use super::formats::{apgcode, coordinates, life105, macrocell, npy, rle, rle3, sequel};
 use super::guess::{drawing, emoji, lists, table};
-use super::kinds::Format;
-use crate::runtime::note::Note;
+use crate::render::{self, Style};
 use crate::runtime::error::Result;
 use crate::runtime::file::{is_gzip, write_whole};
+use crate::runtime::format::Format;
+use crate::runtime::note::Note;
 use crate::runtime::options::Options;
 
-/// Writes a pattern, and returns notes on whatever the format has no room for.
+/// Writes a pattern file or a picture, and returns notes on whatever the format has no room for.
 pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<Note>> {
+    write_with_style(document, format, &Style::new(), out, options)
+}
+
+/// As [`write()`], with the style that it is to have if it is a picture.
+pub fn write_with_style(
+    document: &Document,
+    format: Format,
+    style: &Style,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<Vec<Note>> {
     format.check(&document.universe)?;
     options.progress().begin("writing");
     let writer = match format {
@@ -31,6 +44,10 @@ pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: 
         Format::Npy => npy::write,
         Format::Json => lists::write,
         Format::Coordinates => coordinates::write,
+        picture => {
+            render::picture(slice::from_ref(&document.universe), picture, style, out, options)?;
+            return Ok(Vec::new());
+        }
     };
     writer(document, out, options)?;
     Ok(format.losses(document))

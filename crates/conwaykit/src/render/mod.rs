@@ -39,10 +39,7 @@ mod text;
 mod tints;
 mod trace;
 
-use std::fmt;
 use std::io::Write;
-use std::path::Path;
-use std::str::FromStr;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -50,7 +47,6 @@ use num_traits::{ToPrimitive, Zero};
 use crate::model::geometry::Area;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::file::format_extension;
 use crate::runtime::options::Options;
 use canvas::Canvas;
 use colour::Palette;
@@ -59,6 +55,7 @@ use scene::Scene;
 use style::Window;
 use subject::Subject;
 
+pub use crate::runtime::format::Format as ImageFormat;
 pub use animation::Animation;
 pub use colour::Colour;
 pub use history::History;
@@ -67,44 +64,6 @@ pub use states::state_colours;
 pub use style::Style;
 pub use tints::ColourBy;
 pub use trace::{Sample, Trace, TraceFormat};
-
-/// A file format for pictures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ImageFormat {
-    /// Portable Network Graphics.
-    Png,
-    /// Scalable Vector Graphics.
-    Svg,
-    /// A GIF of one frame. [`Animation`] writes one of many.
-    Gif,
-}
-
-impl ImageFormat {
-    /// The format that a file's extension names, before any `.gz`, if it names a picture format.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        format_extension(path.as_ref())?.parse().ok()
-    }
-}
-
-impl fmt::Display for ImageFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Png => "png",
-            Self::Svg => "svg",
-            Self::Gif => "gif",
-        })
-    }
-}
-
-impl FromStr for ImageFormat {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let named = [Self::Png, Self::Svg, Self::Gif].into_iter().find(|f| f.to_string().eq_ignore_ascii_case(text));
-        named.ok_or_else(|| Error::invalid(format!("unknown picture format '{text}': use png, svg or gif")))
-    }
-}
 
 /// Draws one universe, or several side by side on a sheet.
 ///
@@ -208,5 +167,6 @@ fn write_canvas(
             writer.add(canvas, Area::default())?;
             writer.finish()
         }
+        _ => Err(Error::invalid(format!("a picture is png, svg or gif, not {format}"))),
     }
 }

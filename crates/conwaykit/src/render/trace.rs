@@ -40,7 +40,7 @@ pub enum TraceFormat {
 impl TraceFormat {
     /// A plot for a file whose extension is `.svg`, and CSV for any other.
     pub fn from_path(path: impl AsRef<Path>) -> Self {
-        if ImageFormat::from_path(path) == Some(ImageFormat::Svg) { Self::Svg } else { Self::Csv }
+        if ImageFormat::from_path(path).ok() == Some(ImageFormat::Svg) { Self::Svg } else { Self::Csv }
     }
 
     /// As [`TraceFormat::from_path`], but an extension that promises another format, such as `.png`, is refused.

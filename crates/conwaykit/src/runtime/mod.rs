@@ -3,6 +3,7 @@
 pub(crate) mod argument;
 pub(crate) mod error;
 pub(crate) mod file;
+pub(crate) mod format;
 pub(crate) mod memory;
 pub(crate) mod note;
 pub(crate) mod options;

@@ -57,7 +57,11 @@ impl<'a> Player<'a> {
             .collect();
         let walls = universe.walls();
         let (simulation, camera) = (Simulation::new(universe, options)?, Camera::default());
-        let notice = about.notes.iter().find(|note| note.kind == conwaykit::NoteKind::CutOff).map(|warning| format!("warning: {warning}"));
+        let notice = about
+            .notes
+            .iter()
+            .find(|note| note.kind == conwaykit::NoteKind::CutOff)
+            .map(|warning| format!("warning: {warning}"));
         Ok(Self {
             colours,
             options,
@@ -196,7 +200,11 @@ impl<'a> Player<'a> {
         document.universe = self.simulation.universe()?;
         let path = self.output.clone().unwrap_or_else(|| new_name(&document.universe));
         let notes = format::save(&document, &path, None, self.options)?;
-        Ok([format!("saved {}", path.display())].into_iter().chain(notes.into_iter().map(|note| note.message)).collect::<Vec<_>>().join("; "))
+        Ok([format!("saved {}", path.display())]
+            .into_iter()
+            .chain(notes.into_iter().map(|note| note.message))
+            .collect::<Vec<_>>()
+            .join("; "))
     }
 
     /// The cells are green, unless the rule has colours for its states.

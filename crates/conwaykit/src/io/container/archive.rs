@@ -8,9 +8,9 @@ use zip::result::ZipError;
 
 use super::gzip;
 use super::source::read_whole;
-use crate::io::kinds::Format;
 use crate::model::rule::{Rule, read_table};
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::format::Format;
 use crate::runtime::options::Options;
 
 /// What comes with a pattern but is none: scripts, rules and pages about it.
@@ -47,7 +47,10 @@ fn could_be_pattern(name: &str) -> bool {
 
 /// Whether the extension is one that only patterns have.
 fn is_surely_pattern(name: &str) -> bool {
-    Format::from_path(Path::new(name)).is_ok_and(|format| !matches!(format, Format::Table | Format::Json | Format::Csv))
+    Format::from_path(Path::new(name)).is_ok_and(|format| {
+        !format.is_picture()
+            && !matches!(format, Format::Table | Format::Json | Format::Csv | Format::Netpbm | Format::Zip)
+    })
 }
 
 fn listed(names: &[String]) -> String {

@@ -3,12 +3,12 @@
 use num_bigint::BigInt;
 
 use super::rle;
-use crate::runtime::note::NoteKind;
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
 use crate::io::guess::prose::Prose;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::NoteKind;
 
 /// The families whose rules MCell spells as Golly does.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];

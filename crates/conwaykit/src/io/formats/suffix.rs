@@ -1,10 +1,10 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
 
-use crate::runtime::note::{Note, NoteKind};
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::{Note, NoteKind};
 
 /// A topology, with its rows and columns if it is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

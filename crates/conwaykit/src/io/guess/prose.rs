@@ -3,9 +3,9 @@
 //! Each reader sorts its lines into data, comments and prose. A line that could be cells counts as data, so
 //! that it is read or refused, and never dropped. What is left is prose, which is passed over with a note.
 
-use crate::runtime::note::NoteKind;
 use crate::io::draft::{Draft, expected};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::NoteKind;
 
 /// Keeps track of prose, which may stand before and after the data but not among it.
 #[derive(Default)]
@@ -50,7 +50,8 @@ impl Prose {
 
     pub(crate) fn note(self, draft: &mut Draft<'_>) {
         if let Some(first) = self.first {
-            draft.note(NoteKind::Skipped, format!("skipped text that is no part of the pattern, first on line {first}"));
+            draft
+                .note(NoteKind::Skipped, format!("skipped text that is no part of the pattern, first on line {first}"));
         }
     }
 }

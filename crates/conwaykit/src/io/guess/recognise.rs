@@ -8,8 +8,8 @@ use super::prose::mostly;
 use super::{emoji, lists, sizes, table};
 use crate::io::container::text::{HEAD, Head};
 use crate::io::formats::{apgcode, coordinates, rle, rle3};
-use crate::io::kinds::Format;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
 
 /// A way to read a text.
 pub(crate) enum Reading {
@@ -208,7 +208,10 @@ fn named(head: Head<'_>, format: Format) -> Result<Reading> {
         Format::Emoji => Reading::Emoji,
         Format::Json => Reading::Lists,
         Format::Cells => Reading::Drawing(Survey::of(head, true).unwrap_or_else(|| Survey::plaintext(head))),
-        Format::Npy => return Err(Error::invalid("this is not an .npy file")),
+        Format::MCell => Reading::MCell,
+        Format::Npy | Format::Png | Format::Svg | Format::Gif | Format::Netpbm | Format::Zip => {
+            return Err(Error::invalid(format!("this is text, not in the format {format}")));
+        }
         _ if has_lists() => Reading::Lists,
         Format::Life106 | Format::Coordinates => match declared_in(head)? {
             Some(Reading::Life106) => Reading::Life106,

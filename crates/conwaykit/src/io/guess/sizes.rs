@@ -1,8 +1,8 @@
 //! The lines of sizes that people put above their rows, such as `12 14` or `10 x 10`.
 
-use crate::runtime::note::NoteKind;
 use crate::io::draft::Draft;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::NoteKind;
 
 /// The most lines of sizes, and the most numbers on one. Programs also keep a count of generations there.
 pub(crate) const MOST: usize = 4;
@@ -71,7 +71,10 @@ impl Sizes {
         if promised > rows {
             draft.cut_off(format_args!("line {first} promises {promised} rows, but there are {rows}"))?;
         } else {
-            draft.note(NoteKind::Skipped, format!("skipped the numbers on line {first}, which are not the size of the {found}"));
+            draft.note(
+                NoteKind::Skipped,
+                format!("skipped the numbers on line {first}, which are not the size of the {found}"),
+            );
         }
         Ok(())
     }

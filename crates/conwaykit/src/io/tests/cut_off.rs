@@ -1,15 +1,15 @@
 //! Files that are cut off, and what Golly makes of ours.
 
 use super::{cells_of, glider, parse, written};
-use crate::runtime::argument::Argument;
-use crate::runtime::note::NoteKind;
-use crate::runtime::options::Options;
-use crate::io::{Overrides, read};
 use crate::api::patterns;
 use crate::io::{Document, Format};
+use crate::io::{Overrides, read};
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
+use crate::runtime::argument::Argument;
+use crate::runtime::note::NoteKind;
+use crate::runtime::options::Options;
 use crate::testing::Dice;
 
 #[test]

@@ -164,7 +164,7 @@ fn a_lone_live_row_keeps_its_place() {
 fn of_two_like_symbols_the_rarer_is_live() {
     let document = parse("OXOOO\nOOXOO\nXXXOO").unwrap();
     assert_eq!(document.universe, glider());
-    assert_eq!(document.notes, ["took X for the live cells, as it is rarer than O"]);
+    assert_eq!(document.notes[0].message, "took X for the live cells, as it is rarer than O");
 }
 
 #[test]
@@ -227,8 +227,9 @@ fn two_readings_are_settled_by_naming_the_format() {
         ("  *\n    *\n* * *", &[("cells", 5)]),
     ];
     for (text, readings) in cases {
-        let names: Vec<_> = readings.iter().map(|reading| reading.0).collect();
-        assert_eq!(parse(text).unwrap_err().readings(), names, "{text}");
+        let names: Vec<_> =
+            readings.iter().map(|reading| crate::Argument::Text("format", reading.0.to_owned())).collect();
+        assert_eq!(parse(text).unwrap_err().arguments(), names, "{text}");
         for &(name, population) in readings {
             let overrides = Overrides { format: Some(name.parse().unwrap()), ..Overrides::default() };
             let found = read(text.as_bytes(), &overrides, &Options::new()).unwrap().universe;

@@ -5,11 +5,11 @@ mod pixels;
 
 use num_integer::Integer;
 
-use crate::runtime::note::NoteKind;
 use crate::io::draft::Draft;
 use crate::io::guess::rows::Cells;
 use crate::model::grid::check_size;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::NoteKind;
 use pixels::Pixels;
 
 pub(crate) use netpbm::Header as NetpbmHeader;
@@ -47,7 +47,10 @@ pub(crate) fn read(content: &[u8], encoding: Encoding, draft: &mut Draft<'_>) ->
         has_shades |= (grey - darkest).min(lightest - grey) >= FAINTEST_CONTRAST;
     }
     if has_shades {
-        draft.note(NoteKind::Guessed, "the picture has shades between dark and light, and each was taken for the nearer");
+        draft.note(
+            NoteKind::Guessed,
+            "the picture has shades between dark and light, and each was taken for the nearer",
+        );
     }
     draft.document.universe = cells.into_grid(&size)?.into();
     Ok(())
@@ -68,15 +71,20 @@ fn cell_size(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<usize> {
             Err(Error::invalid(cause))
         }
         (Some(side), Some(shown)) if side != shown => {
-            draft
-                .note(NoteKind::Guessed, format!("read cells of {side} pixels, though the picture was drawn with a cell size of {shown}"));
+            draft.note(
+                NoteKind::Guessed,
+                format!("read cells of {side} pixels, though the picture was drawn with a cell size of {shown}"),
+            );
             Ok(side)
         }
         (Some(side), _) | (None, Some(side)) => Ok(side),
         (None, None) => {
             // Blocks alone make squares of two pixels.
             if square > 2 && pixels.greys.iter().any(|&grey| grey != pixels.greys[0]) {
-                draft.note(NoteKind::Guessed, format!("took each pixel for a cell, though the cell size looks like {square}"));
+                draft.note(
+                    NoteKind::Guessed,
+                    format!("took each pixel for a cell, though the cell size looks like {square}"),
+                );
             }
             Ok(1)
         }

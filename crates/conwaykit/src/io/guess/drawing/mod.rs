@@ -10,7 +10,6 @@ use super::fields::unquoted;
 use super::prose::Prose;
 use super::rows;
 use super::sizes::Sizes;
-use crate::runtime::note::NoteKind;
 use crate::io::container::text::Text;
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
@@ -18,6 +17,7 @@ use crate::model::geometry::Rect;
 use crate::model::pattern::Canvas;
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::note::NoteKind;
 use crate::runtime::options::Options;
 use alphabet::Evidence;
 use survey::Spacing;
@@ -160,7 +160,9 @@ fn check_reading(survey: &Survey, draft: &mut Draft<'_>) -> Result<()> {
     if let Symbols::Own { dead, live } = survey.symbols {
         match survey.evidence {
             Evidence::Ink => {}
-            Evidence::Rarity => draft.note(NoteKind::Guessed, format!("took {live} for the live cells, as it is rarer than {dead}")),
+            Evidence::Rarity => {
+                draft.note(NoteKind::Guessed, format!("took {live} for the live cells, as it is rarer than {dead}"))
+            }
             Evidence::None => {
                 let cause = format!("either {dead} or {live} could be the live cells: write the dead ones as .");
                 return Err(Error::invalid(cause));
