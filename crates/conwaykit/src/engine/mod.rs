@@ -1,5 +1,6 @@
 //! The engines, and the choice among them.
 
+pub(crate) mod arena;
 pub(crate) mod batch;
 pub(crate) mod bytes;
 pub(crate) mod dense;

@@ -1,4 +1,4 @@
-//! One generation of a 64×64 square, which both engines of the plane step.
+//! One generation of a 64×64 square, which the tiles, HashLife and the arena all step.
 //!
 //! The rows are dealt out to eight lines like cards: row `r` is lane `r / 8` of line `r % 8`. The
 //! rows above and below a whole line are then simply the lines before and after it. Errors creep in
@@ -96,18 +96,61 @@ pub(crate) fn next_generation_of<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut 
     for part in 0..lanes / C::LANES {
         let lane = part * C::LANES;
         let [above, below] = beyond(cpu, [&first, &last], lane, lanes);
-        let (mut a, mut b) = (row_of(above), row_of(cpu.load(&first[lane..])));
-        for line in [0, 2, 4, 6] {
-            if line == height {
-                break;
-            }
-            let c = row_of(cpu.load(&lines[line + 1][lane..]));
-            let d = row_of(if line == 6 || line + 2 == height { below } else { cpu.load(&lines[line + 2][lane..]) });
-            let [upper, lower] = logic.next_two([a, b, c, d]);
-            upper.store(&mut lines[line][lane..]);
-            lower.store(&mut lines[line + 1][lane..]);
-            (a, b) = (c, d);
+        let ends = [above, cpu.load(&first[lane..]), below];
+        step_column(
+            cpu,
+            logic,
+            (None, lines),
+            ends,
+            [height, lane],
+            #[inline(always)]
+            |cells, _, _| cells,
+        );
+    }
+}
+
+/// One generation of the first `lanes` lanes of eight lines, from one window into another, with the top
+/// not joined to the bottom. Each word of the result goes through `finish`, with its line and its first lane.
+#[inline(always)]
+pub(crate) fn next_generation_into<C: Cpu>(
+    cpu: C,
+    logic: impl Logic,
+    (from, to): (&Lines, &mut Lines),
+    lanes: usize,
+    finish: impl Fn(C::Word, usize, usize) -> C::Word + Copy,
+) {
+    for part in 0..lanes / C::LANES {
+        // Whatever lies beyond the top and the bottom is wrong anyway, so the nearest word stands in for it.
+        let lane = part * C::LANES;
+        let (before, after) = (lane.saturating_sub(C::LANES), (lane + C::LANES).min(lanes - C::LANES));
+        let above = cpu.load(&from[7][lane..]).lanes_up(cpu.load(&from[7][before..]));
+        let below = cpu.load(&from[0][lane..]).lanes_down(cpu.load(&from[0][after..]));
+        step_column(cpu, logic, (Some(from), to), [above, cpu.load(&from[0][lane..]), below], [8, lane], finish);
+    }
+}
+
+/// Steps the word at `lane` of each of `height` lines, in place unless there is a window to read `from`.
+#[inline(always)]
+fn step_column<C: Cpu>(
+    cpu: C,
+    logic: impl Logic,
+    (from, to): (Option<&Lines>, &mut Lines),
+    [above, first, below]: [C::Word; 3],
+    [height, lane]: [usize; 2],
+    finish: impl Fn(C::Word, usize, usize) -> C::Word,
+) {
+    let (mut a, mut b) = (row_of(above), row_of(first));
+    for line in [0, 2, 4, 6] {
+        if line == height {
+            break;
         }
+        let from = from.unwrap_or(to);
+        let c = row_of(cpu.load(&from[line + 1][lane..]));
+        let d = row_of(if line == 6 || line + 2 == height { below } else { cpu.load(&from[line + 2][lane..]) });
+        let [upper, lower] = logic.next_two([a, b, c, d]);
+        finish(upper, line, lane).store(&mut to[line][lane..]);
+        finish(lower, line + 1, lane).store(&mut to[line + 1][lane..]);
+        (a, b) = (c, d);
     }
 }
 

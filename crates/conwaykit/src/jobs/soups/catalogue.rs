@@ -3,11 +3,8 @@
 use hashbrown::HashMap;
 
 use crate::analysis::split::Splitter;
+use crate::engine::arena::{Namer, Species};
 use crate::model::rule::Binary;
-
-/// A kind of object. It means something only to the catalogue that gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Species(pub(super) usize);
 
 pub(super) struct Catalogue {
     pub(super) splitter: Splitter,
@@ -33,9 +30,10 @@ impl Catalogue {
         self.numbers.insert(apgcode.to_owned(), species);
         species
     }
+}
 
-    /// The objects of some cells that stand alone in an even generation, if they come back within `period`.
-    pub(super) fn objects_of(&mut self, cells: &[(i64, i64)], period: u64) -> Option<Vec<Species>> {
+impl Namer for Catalogue {
+    fn objects_of(&mut self, cells: &[(i64, i64)], period: u64) -> Option<Vec<Species>> {
         let objects = self.splitter.split(cells, 0, period)?;
         Some(objects.iter().map(|object| self.species(self.splitter.apgcode(object))).collect())
     }

@@ -6,11 +6,12 @@
 
 use std::cmp::Reverse;
 
-use super::arena::{Arena, End};
-use super::catalogue::{Catalogue, Species};
+use super::catalogue::Catalogue;
 use super::subject::Subject;
 use super::tally::{Finds, Life, MOST_UNSETTLED, SAMPLES, Tally};
 use crate::analysis::ash::{Ash, settle};
+use crate::engine::arena::Species;
+use crate::engine::arena::{Arena, End};
 use crate::jobs::ledger::Worker;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;

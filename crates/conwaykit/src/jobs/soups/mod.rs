@@ -14,7 +14,6 @@
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 
-mod arena;
 mod catalogue;
 mod hunter;
 mod ledger;

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use super::arena::{Arena, End};
 use super::catalogue::Catalogue;
 use super::hunter::LIMIT;
 use super::*;
 use crate::analysis::ash::settle;
 use crate::analysis::split::Splitter;
+use crate::engine::arena::{Arena, End};
 use crate::model::geometry::Symmetry;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::{Pattern, SoupRows};

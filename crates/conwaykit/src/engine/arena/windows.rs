@@ -8,8 +8,8 @@
 use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square, cells_of};
 use super::cover::{Restless, Window};
 use super::field::Field;
-use crate::kernel::window::{self, Lines};
-use crate::kernel::{Circuit, Logic, Row};
+use crate::kernel::window::{self, Lines, next_generation_into};
+use crate::kernel::{Circuit, Logic};
 use crate::model::rule::Table;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
@@ -96,39 +96,6 @@ impl Kernel {
     pub(super) fn store(&self, field: &mut Field, corner: Corner, lines: &Lines) {
         dispatch!(self.level, cpu => field.store(cpu, corner, 8, &Square::CORE.cells(), lines));
     }
-}
-
-/// One generation of the first `lanes` rows of blocks, from one window into another. Each word of the
-/// result goes through `finish`, with its line and its first lane.
-#[inline(always)]
-fn next_generation_into<C: Cpu>(
-    cpu: C,
-    logic: impl Logic,
-    (from, to): (&Lines, &mut Lines),
-    lanes: usize,
-    finish: impl Fn(C::Word, usize, usize) -> C::Word,
-) {
-    for part in 0..lanes / C::LANES {
-        // Whatever lies beyond the top and the bottom is wrong anyway, so the nearest word stands in for it.
-        let lane = part * C::LANES;
-        let (before, after) = (lane.saturating_sub(C::LANES), (lane + C::LANES).min(lanes - C::LANES));
-        let above = cpu.load(&from[7][lane..]).lanes_up(cpu.load(&from[7][before..]));
-        let below = cpu.load(&from[0][lane..]).lanes_down(cpu.load(&from[0][after..]));
-        let (mut a, mut b) = (row_of(above), row_of(cpu.load(&from[0][lane..])));
-        for line in [0, 2, 4, 6] {
-            let c = row_of(cpu.load(&from[line + 1][lane..]));
-            let d = row_of(if line == 6 { below } else { cpu.load(&from[line + 2][lane..]) });
-            let [upper, lower] = logic.next_two([a, b, c, d]);
-            finish(upper, line, lane).store(&mut to[line][lane..]);
-            finish(lower, line + 1, lane).store(&mut to[line + 1][lane..]);
-            (a, b) = (c, d);
-        }
-    }
-}
-
-#[inline(always)]
-fn row_of<W: Word>(cells: W) -> Row<W> {
-    Row::new(cells.shl(1), cells, cells.shr(1))
 }
 
 /// A way to advance the first `lanes` rows of blocks of a window by two generations, and then to put

@@ -3,14 +3,14 @@
 use super::Arena;
 use super::blocks::{BLOCK, BLOCKS, Corner, Reach, Square};
 use super::cover::Window;
+use super::namer::Namer;
 use super::ships::{Bounds, CONTACT, Fleet, Flight};
 use super::windows::LEAP;
-use crate::jobs::soups::catalogue::Catalogue;
 
 /// A window in which more blocks change is not worth searching for a ship.
 const MOST_CHANGED_BY_SHIPS: u32 = 6;
 /// Away from the rim, ships are looked for once in so many leaps.
-const LEAPS_BETWEEN_LOOKS: u64 = 3;
+const LEAPS_BETWEEN_SEARCHES: u64 = 3;
 /// Blocks may change only this far from the arena's edge, so that windows fit round them.
 const MARGIN: usize = 3;
 /// The blocks of the rim, in which unknown ships are learnt.
@@ -35,8 +35,8 @@ fn surroundings(bounds: Bounds, distance: i64, area: Bounds) -> Option<[[usize; 
 
 impl Arena {
     /// Lifts out known ships that stand alone, and any ship that has come to the rim.
-    pub(super) fn lift_ships(&mut self, catalogue: &mut Catalogue) -> Result<(), Overflow> {
-        if self.leaps.is_multiple_of(LEAPS_BETWEEN_LOOKS) {
+    pub(super) fn lift_ships(&mut self, namer: &mut dyn Namer) -> Result<(), Overflow> {
+        if self.leaps.is_multiple_of(LEAPS_BETWEEN_SEARCHES) {
             for index in 0..self.windows.len() {
                 let Window { corner, changed, .. } = self.windows[index];
                 if changed.0.count_ones() <= MOST_CHANGED_BY_SHIPS
@@ -51,14 +51,14 @@ impl Arena {
             return Ok(());
         }
         for (x, y) in self.changed.near_edge(RIM) {
-            self.lift_ship_at(x, y, Some(catalogue));
+            self.lift_ship_at(x, y, Some(namer));
         }
         if self.changed.near_edge(MARGIN).is_empty() { Ok(()) } else { Err(Overflow) }
     }
 
     /// Lifts the cells round a block if they are a ship, with a ring of empty and unchanged blocks
-    /// about them. Unknown ships are learnt only if there is a catalogue to name them.
-    fn lift_ship_at(&mut self, x: usize, y: usize, catalogue: Option<&mut Catalogue>) -> Option<()> {
+    /// about them. Unknown ships are learnt only if there is a namer to name them.
+    fn lift_ship_at(&mut self, x: usize, y: usize, namer: Option<&mut dyn Namer>) -> Option<()> {
         let corner = Corner { x: x.saturating_sub(3), y: y.saturating_sub(3) };
         let (lines, occupied) = self.kernel.load(&self.field, corner);
         let busy = Square(occupied.0 | self.changed.square(corner).0);
@@ -73,7 +73,7 @@ impl Arena {
         let [left, top] = self.bitmap.cut(rows, |y| lines[y % 8][y / 8] & masks[y / 8])?;
         let shape = match self.fleet.find(&self.bitmap) {
             Some(shape) => shape,
-            None => self.fleet.learn(&self.bitmap, &self.kernel, catalogue?)?,
+            None => self.fleet.learn(&self.bitmap, &self.kernel, namer?)?,
         };
         let flight = Flight { shape, place: [(corner.x * BLOCK) as i64 + left, (corner.y * BLOCK) as i64 + top] };
         if self.flights.iter().any(|&other| self.fleet.may_meet(flight, other)) {

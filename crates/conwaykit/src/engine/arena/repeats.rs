@@ -8,7 +8,7 @@ const SHORTEST_WATCH: u64 = 16;
 
 /// Watches the hashes of the changes for one that comes again, and then copies the cells. Each time that
 /// the hash comes after that, the cells are compared, since it may well come several times in a period.
-pub(super) struct Rhythm {
+pub(super) struct Repeats {
     hash: u64,
     /// The leap at which the hash was chosen, or else at which the cells were copied.
     since: u64,
@@ -19,7 +19,7 @@ pub(super) struct Rhythm {
     tried: Box<Field>,
 }
 
-impl Rhythm {
+impl Repeats {
     pub(super) fn new() -> Self {
         Self { hash: 0, since: 0, trial: None, tried: Field::new() }
     }

@@ -7,8 +7,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::blocks::set_bits;
+use super::namer::{Namer, Species};
 use super::windows::{Kernel, LEAP};
-use crate::jobs::soups::catalogue::{Catalogue, Species};
 use crate::kernel::window::Lines;
 
 /// The most cells along a ship's side, which leaves it room in a window for any leap.
@@ -115,14 +115,14 @@ impl Fleet {
     }
 
     /// Runs some cells alone, and gives their shape's number if they turn out to be a ship.
-    pub(super) fn learn(&mut self, bitmap: &Bitmap, kernel: &Kernel, catalogue: &mut Catalogue) -> Option<usize> {
+    pub(super) fn learn(&mut self, bitmap: &Bitmap, kernel: &Kernel, namer: &mut dyn Namer) -> Option<usize> {
         let lap = lap_of(bitmap, kernel)?;
         let travel = [0, 1].map(|axis| lap.iter().map(|stage| stage.shift[axis]).sum::<i64>());
         if travel == [0, 0] {
             return None;
         }
         let cells: Vec<_> = bitmap.cells([0, 0]).collect();
-        let objects = catalogue.objects_of(&cells, (LEAP * lap.len()) as u64)?;
+        let objects = namer.objects_of(&cells, (LEAP * lap.len()) as u64)?;
         let (first, velocity) = (self.shapes.len(), travel.map(|cells| cells as f64 / lap.len() as f64));
         for (index, stage) in lap.iter().enumerate() {
             self.numbers.insert(stage.bitmap.clone(), first + index);

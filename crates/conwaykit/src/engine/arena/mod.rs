@@ -15,11 +15,11 @@ mod blocks;
 mod cover;
 mod field;
 mod flights;
-mod rhythm;
+mod namer;
+mod repeats;
 mod ships;
 mod windows;
 
-use super::catalogue::{Catalogue, Species};
 use crate::model::rule::Table;
 use crate::runtime::simd::Level;
 use ash::{Counter, Settled};
@@ -27,14 +27,15 @@ use blocks::{BLOCK, BLOCKS, BlockMap, Reach, set_bits};
 use cover::Window;
 use field::Field;
 use flights::{Overflow, have_left};
-use rhythm::Rhythm;
+pub(crate) use namer::{Namer, Species};
+use repeats::Repeats;
 use ships::{Bitmap, Fleet, Flight};
 use windows::{Kernel, LEAP};
 
 /// The column and the row of the field in which a soup's top left cell goes.
 const ORIGIN: usize = BLOCKS * BLOCK / 2 - BLOCK;
 
-pub(super) struct Arena {
+pub(crate) struct Arena {
     kernel: Kernel,
     field: Box<Field>,
     /// Room for a copy of the field.
@@ -45,7 +46,7 @@ pub(super) struct Arena {
     /// Those of the last leap.
     windows: Vec<Window>,
     leaps: u64,
-    rhythm: Rhythm,
+    repeats: Repeats,
     fleet: Fleet,
     flights: Vec<Flight>,
     liftings_and_landings: u64,
@@ -56,7 +57,7 @@ pub(super) struct Arena {
 
 /// How a run in the arena ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     /// The objects have been listed. The soup's lifespan is no more than `by`, and its field has this period.
     Settled { by: u64, period: usize },
     /// It has reached its limit, or the arena can do no more for it.
@@ -65,7 +66,7 @@ pub(super) enum End {
 
 impl Arena {
     /// An arena for a rule, as its tables for even and odd generations. Neither has birth on 0.
-    pub(super) fn new(tables: &[Table; 2], level: Level) -> Self {
+    pub(crate) fn new(tables: &[Table; 2], level: Level) -> Self {
         let mut reach = Reach::default();
         reach.add_rectangle([1, 1], [1, 1]);
         Self {
@@ -76,7 +77,7 @@ impl Arena {
             changed: BlockMap::new(),
             windows: Vec::new(),
             leaps: 0,
-            rhythm: Rhythm::new(),
+            repeats: Repeats::new(),
             fleet: Fleet::default(),
             flights: Vec::new(),
             liftings_and_landings: 0,
@@ -87,21 +88,21 @@ impl Arena {
 
     /// Runs a soup, given as its rows with the leftmost cell lowest, for at most `limit` generations.
     /// If it settles, its objects replace those in the list.
-    pub(super) fn run(
+    pub(crate) fn run(
         &mut self,
         soup: &[u32; 32],
         limit: u64,
-        catalogue: &mut Catalogue,
+        namer: &mut dyn Namer,
         objects: &mut Vec<Species>,
     ) -> End {
         self.start(soup);
-        let Ok(Some((period, by))) = self.settle(limit / LEAP as u64, catalogue) else { return End::Stopped };
+        let Ok(Some((period, by))) = self.settle(limit / LEAP as u64, namer) else { return End::Stopped };
         objects.clear();
         for &flight in &self.flights {
             objects.extend(&self.fleet.shape(flight).objects);
         }
         let ash = Settled { field: &mut self.field, reach: self.reach, period, kernel: &self.kernel };
-        match self.counter.count(ash, catalogue, objects) {
+        match self.counter.count(ash, namer, objects) {
             Some(()) => End::Settled { by, period },
             None => End::Stopped,
         }
@@ -109,33 +110,27 @@ impl Arena {
 
     /// Whether it is certain that a soup has settled by some generation, given the period of its field in the end.
     /// A long period is noticed so late that the bound from a run says little.
-    pub(super) fn has_settled_by(
-        &mut self,
-        soup: &[u32; 32],
-        by: u64,
-        period: usize,
-        catalogue: &mut Catalogue,
-    ) -> bool {
+    pub(crate) fn has_settled_by(&mut self, soup: &[u32; 32], by: u64, period: usize, namer: &mut dyn Namer) -> bool {
         self.start(soup);
         let leaps = by / LEAP as u64;
-        match self.settle(leaps, catalogue) {
+        match self.settle(leaps, namer) {
             Ok(None) => (*self.earlier).clone_from(&self.field),
             outcome => return outcome.is_ok(),
         }
         let traffic = self.liftings_and_landings;
-        matches!(self.settle(leaps + period.div_ceil(LEAP) as u64, catalogue), Ok(None))
+        matches!(self.settle(leaps + period.div_ceil(LEAP) as u64, namer), Ok(None))
             && traffic == self.liftings_and_landings
             && self.earlier.equals(&self.field, self.reach)
             && have_left(&self.flights, &self.fleet, self.reach)
     }
 
     /// The generation that the last run reached, which is even.
-    pub(super) fn generation(&self) -> u64 {
+    pub(crate) fn generation(&self) -> u64 {
         self.leaps * LEAP as u64
     }
 
     /// The (x, y) of every cell in that generation, from the soup's top left.
-    pub(super) fn cells(&self) -> Vec<(i64, i64)> {
+    pub(crate) fn cells(&self) -> Vec<(i64, i64)> {
         let mut cells = Vec::new();
         let [[left, right], [top, bottom]] = self.reach.bounds();
         for y in top * BLOCK..(bottom + 1) * BLOCK {
@@ -155,7 +150,7 @@ impl Arena {
         self.windows.clear();
         self.flights.clear();
         self.fleet.forget_if_full();
-        self.rhythm.forget();
+        self.repeats.forget();
         self.leaps = 0;
         for (y, &row) in (ORIGIN..).zip(soup) {
             self.field.flip(ORIGIN, y, row.into());
@@ -169,7 +164,7 @@ impl Arena {
     }
 
     /// Leaps until the field repeats, and gives its period and the generation by which it had settled.
-    fn settle(&mut self, most_leaps: u64, catalogue: &mut Catalogue) -> Result<Option<(usize, u64)>, Overflow> {
+    fn settle(&mut self, most_leaps: u64, namer: &mut dyn Namer) -> Result<Option<(usize, u64)>, Overflow> {
         let mut last_stir = 0;
         while self.leaps < most_leaps {
             self.land_ships()?;
@@ -187,11 +182,11 @@ impl Arena {
             }
             let hash = self.kernel.leap(&mut self.field, &mut self.changed, &mut self.reach, &mut self.windows);
             last_stir = self.generation();
-            self.lift_ships(catalogue)?;
+            self.lift_ships(namer)?;
 
             let traffic = self.liftings_and_landings;
             let is_alone = || have_left(&self.flights, &self.fleet, self.reach);
-            if let Some(leaps) = self.rhythm.period(self.leaps, hash, &self.field, self.reach, traffic, is_alone) {
+            if let Some(leaps) = self.repeats.period(self.leaps, hash, &self.field, self.reach, traffic, is_alone) {
                 return Ok(Some((leaps as usize * LEAP, last_stir)));
             }
         }

@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 
 use super::blocks::{BLOCK, Corner, Reach, Square, set_bits};
 use super::field::Field;
+use super::namer::{Namer, Species};
 use super::ships::CONTACT;
 use super::windows::{Kernel, LEAP};
-use crate::jobs::soups::catalogue::{Catalogue, Species};
 use crate::kernel::window::Lines;
 
 /// Remembered answers of either kind are forgotten when there are this many.
@@ -53,7 +53,7 @@ impl Counter {
     pub(super) fn count(
         &mut self,
         mut ash: Settled<'_>,
-        catalogue: &mut Catalogue,
+        namer: &mut dyn Namer,
         objects: &mut Vec<Species>,
     ) -> Option<()> {
         if self.islands.len().max(self.groups.len()) > MOST_REMEMBERED {
@@ -62,7 +62,7 @@ impl Counter {
         }
         self.trace_envelope(&mut ash);
         self.small.clear();
-        let outcome = self.scan(&ash, catalogue, objects);
+        let outcome = self.scan(&ash, namer, objects);
         // An island that has since been gathered into a group has been counted with it.
         let is_apart = |&&(_, x, y): &&(Species, usize, usize)| self.envelope.row(x, y) & 1 == 1;
         objects.extend(self.small.iter().filter(is_apart).map(|small| small.0));
@@ -98,15 +98,15 @@ impl Counter {
     }
 
     /// Goes through the envelope in row order, so that each island is met at its first cell.
-    fn scan(&mut self, ash: &Settled<'_>, catalogue: &mut Catalogue, objects: &mut Vec<Species>) -> Option<()> {
+    fn scan(&mut self, ash: &Settled<'_>, namer: &mut dyn Namer, objects: &mut Vec<Species>) -> Option<()> {
         let [[left, right], [top, bottom]] = ash.reach.bounds();
         for y in top * BLOCK..(bottom + 1) * BLOCK {
             for strip in left / 8..right / 8 + 1 {
                 while self.unseen.word(strip, y) != 0 {
                     let x = 64 * strip + self.unseen.word(strip, y).trailing_zeros() as usize;
-                    match self.take_small_object(ash, x, y, catalogue) {
+                    match self.take_small_object(ash, x, y, namer) {
                         Some(species) => self.small.push((species, x, y)),
-                        None => self.take_group(ash, x, y, catalogue, objects)?,
+                        None => self.take_group(ash, x, y, namer, objects)?,
                     }
                 }
             }
@@ -114,20 +114,14 @@ impl Counter {
         Some(())
     }
 
-    fn take_small_object(
-        &mut self,
-        ash: &Settled<'_>,
-        x: usize,
-        y: usize,
-        catalogue: &mut Catalogue,
-    ) -> Option<Species> {
+    fn take_small_object(&mut self, ash: &Settled<'_>, x: usize, y: usize, namer: &mut dyn Namer) -> Option<Species> {
         let left = x - FIRST_COLUMN;
         let envelope = self.unseen.square(left, y).island_of(Square::single(FIRST_COLUMN, 0));
         if envelope.0 & Square::SIDES_AND_BOTTOM.0 != 0 {
             return None;
         }
         let island = [Square(ash.field.square(left, y).0 & envelope.0), envelope];
-        let species = (*self.islands.entry(island).or_insert_with(|| lone_object(island, ash, catalogue)))?;
+        let species = (*self.islands.entry(island).or_insert_with(|| lone_object(island, ash, namer)))?;
         for row in 0..8 {
             self.unseen.flip(left, y + row, envelope.row(row).into());
         }
@@ -139,7 +133,7 @@ impl Counter {
         ash: &Settled<'_>,
         x: usize,
         y: usize,
-        catalogue: &mut Catalogue,
+        namer: &mut dyn Namer,
         objects: &mut Vec<Species>,
     ) -> Option<()> {
         let reach = CONTACT as usize;
@@ -161,7 +155,7 @@ impl Counter {
             objects.extend(known);
             return Some(());
         }
-        let found = catalogue.objects_of(&shape, ash.period as u64)?;
+        let found = namer.objects_of(&shape, ash.period as u64)?;
         objects.extend(&found);
         self.groups.insert(shape, found);
         Some(())
@@ -170,7 +164,7 @@ impl Counter {
 
 /// What an island is, if it is one object which comes back on its own without leaving its envelope.
 /// It then runs just as it does among the others, since only the envelope's cells are ever alive.
-fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, catalogue: &mut Catalogue) -> Option<Species> {
+fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, namer: &mut dyn Namer) -> Option<Species> {
     let in_window = |square: Square| {
         let mut lines: Lines = [[0; 8]; 8];
         for (y, line) in lines.iter_mut().enumerate() {
@@ -187,7 +181,7 @@ fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, catalogue: &mut Cat
         return None;
     }
     let cells: Vec<_> = cells.members().map(|(x, y)| (x as i64, y as i64)).collect();
-    match catalogue.objects_of(&cells, ash.period.max(LEAP) as u64)?[..] {
+    match namer.objects_of(&cells, ash.period.max(LEAP) as u64)?[..] {
         [species] => Some(species),
         _ => None,
     }
