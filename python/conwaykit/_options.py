@@ -30,6 +30,7 @@ def cpu_level() -> str:
     """The instruction set in use: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
 
     It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another that it has.
+    Any other value of it raises `ValueError`, here and from any work.
     """
     return _native.cpu_level()
 

@@ -28,6 +28,7 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    use crate::error::OrRaise;
     #[pymodule_export]
     use crate::{
         analysis::{identify, matches, objects},
@@ -50,8 +51,9 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
-    fn cpu_level() -> &'static str {
-        conwaykit::Options::new().cpu_level()
+    fn cpu_level() -> PyResult<&'static str> {
+        conwaykit::check_environment().or_raise()?;
+        Ok(conwaykit::Options::new().cpu_level())
     }
 
     /// Runs the command line and returns its exit status.

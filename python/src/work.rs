@@ -34,6 +34,7 @@ pub struct Work {
 impl Work {
     #[new]
     fn new(engine: &str, threads: Option<usize>, memory: Option<u64>, report: Option<Py<PyAny>>) -> PyResult<Self> {
+        conwaykit::check_environment().or_raise()?;
         let mut options = Options::new().with_engine(engine.parse().or_raise()?).with_threads(threads.unwrap_or(0));
         if let Some(bytes) = memory {
             options = options.with_memory(bytes);

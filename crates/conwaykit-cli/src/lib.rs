@@ -46,6 +46,9 @@ const FAILED: u8 = 2;
 
 /// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    if let Err(error) = conwaykit::check_environment() {
+        return report(&error.into());
+    }
     match Cli::try_parse_from(args) {
         Ok(cli) => cli.command.run().map_or_else(|error| report(&error), |status| status as u8),
         Err(error) => report_usage(&error),

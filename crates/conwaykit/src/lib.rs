@@ -72,6 +72,7 @@ pub use model::rule::Rule;
 pub use model::topology::{Edges, Topology};
 pub use model::universe::Universe;
 pub use runtime::argument::Argument;
+pub use runtime::environment::check_environment;
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use runtime::file::{check_writable, write_whole};
 pub use runtime::note::{Note, NoteKind};

@@ -1,4 +1,4 @@
-//! Comparisons with a real `bgolly`.
+//! Comparisons with a real `bgolly`. `scripts/test` runs them if it is installed, and so does `cargo test golly:: -- --ignored`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,9 +15,8 @@ fn canonical(sandbox: &Sandbox, file: &str) -> String {
 /// Both programs run a file on, and must write the same cells in the same places.
 fn check_run(sandbox: &Sandbox, start: &str, generations: u32) {
     let end = sandbox.json(&format!("run {start} -g {generations} -o ours.mc"))["generation"].to_string();
-    if sandbox.bgolly(&format!("-a HashLife -m {end} -o theirs.mc {start}")).is_some() {
-        assert_eq!(canonical(sandbox, "ours.mc"), canonical(sandbox, "theirs.mc"), "{}", canonical(sandbox, start));
-    }
+    sandbox.bgolly(&format!("-a HashLife -m {end} -o theirs.mc {start}"));
+    assert_eq!(canonical(sandbox, "ours.mc"), canonical(sandbox, "theirs.mc"), "{}", canonical(sandbox, start));
 }
 
 const RULES: [&str; 8] = [
@@ -32,6 +31,7 @@ const RULES: [&str; 8] = [
 ];
 
 #[test]
+#[ignore = "needs bgolly"]
 fn rules_and_topologies_give_golly_s_cells_in_golly_s_places() {
     let suffixes = [
         "",
@@ -64,18 +64,18 @@ fn rules_and_topologies_give_golly_s_cells_in_golly_s_places() {
 }
 
 #[test]
+#[ignore = "needs bgolly"]
 fn b0_on_the_plane_is_counted_as_golly_counts_it() {
     let sandbox = Sandbox::new();
     for rule in ["B03/S23", "B0123478/S01234678", "B02a/S1e3", "B01/S3V", "B024/S16H"] {
         sandbox.succeed(&format!("run random --size 9x9 --topology plane --seed 1 --rule {rule} -g 3 -o start.rle"));
-        if let Some(expected) = sandbox.bgolly_population("-m 21 start.rle") {
-            for engine in ["tiles", "hashlife"] {
-                assert_eq!(
-                    sandbox.json(&format!("run start.rle -g 18 --engine {engine}"))["population"],
-                    expected,
-                    "{rule}"
-                );
-            }
+        let expected = sandbox.bgolly_population("-m 21 start.rle");
+        for engine in ["tiles", "hashlife"] {
+            assert_eq!(
+                sandbox.json(&format!("run start.rle -g 18 --engine {engine}"))["population"],
+                expected,
+                "{rule}"
+            );
         }
     }
 }
@@ -130,11 +130,9 @@ fn placed_states_in(sandbox: &Sandbox, file: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs bgolly"]
 fn many_states_and_long_ranges_give_golly_s_states() {
     let sandbox = Sandbox::new();
-    if sandbox.bgolly("--help").is_none() {
-        return;
-    }
     let rules = [
         ("345/2/4", 4, &["", ":T14,11", ":P14,11", ":K14*,11", ":S13", ":T0,11", ":P13,0"][..]),
         ("12/2-a/5", 5, &["", ":C14,11"]),
@@ -160,11 +158,9 @@ fn many_states_and_long_ranges_give_golly_s_states() {
 }
 
 #[test]
+#[ignore = "needs bgolly"]
 fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
     let (sandbox, folder) = (Sandbox::new(), Path::new(GOLLY).join("Patterns"));
-    if sandbox.bgolly("--help").is_none() || (!folder.is_dir() && std::env::var_os("CI").is_none()) {
-        return;
-    }
     let (mut compared, mut with_states) = (0, 0);
     for path in files_under(&folder).iter().filter(|path| path.extension().is_some_and(|extension| extension != "lua"))
     {
@@ -208,7 +204,7 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
         let step = if file.contains(".mc") && found["size"].is_null() && found["generation"] == 64 { 64 } else { 1 };
         let expected =
             sandbox.bgolly_population(&format!("-a {algorithm} -m {} -i {step} {file}", found["generation"]));
-        assert_eq!(found["population"].as_u64(), expected, "{name}");
+        assert_eq!(found["population"], expected, "{name}");
         compared += 1;
     }
     assert!(compared > 150 && with_states > 122, "{compared}, {with_states}");

@@ -113,24 +113,19 @@ impl Sandbox {
         assert_eq!(self.files(), before, "{line}");
     }
 
-    /// The output of Golly's `bgolly`, or nothing if it is not installed, which CI does not allow.
+    /// The output of Golly's `bgolly`.
     #[track_caller]
-    pub fn bgolly(&self, line: &str) -> Option<String> {
-        let Ok(output) = Command::new("bgolly").args(line.split_whitespace()).current_dir(self.0.path()).output()
-        else {
-            assert!(std::env::var_os("CI").is_none(), "bgolly is not installed");
-            eprintln!("skipped: bgolly is not installed");
-            return None;
-        };
-        Some(Ran::from(output).stdout)
+    pub fn bgolly(&self, line: &str) -> String {
+        let output = Command::new("bgolly").args(line.split_whitespace()).current_dir(self.0.path()).output();
+        Ran::from(output.expect("bgolly is installed")).stdout
     }
 
     /// The last population that `bgolly` prints.
     #[track_caller]
-    pub fn bgolly_population(&self, line: &str) -> Option<u64> {
-        let text = self.bgolly(line)?;
+    pub fn bgolly_population(&self, line: &str) -> u64 {
+        let text = self.bgolly(line);
         let population = text.lines().rev().find_map(|line| line.split_once(": ")?.1.replace(',', "").parse().ok());
-        Some(population.unwrap_or_else(|| panic!("bgolly {line}: {text}")))
+        population.unwrap_or_else(|| panic!("bgolly {line}: {text}"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What all the work stands on: errors, options, progress, memory, threads and whole-file writes.
 
 pub(crate) mod argument;
+pub(crate) mod environment;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod format;

@@ -1,15 +1,18 @@
 //! How work is carried out. No option changes an answer.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
+
+use strum::{Display, EnumString, VariantNames};
 
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Progress;
+use crate::runtime::simd::Level;
 use crate::runtime::{memory, threads};
 
 /// A way of advancing cells. Every engine gives the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = Engine::unknown)]
 #[non_exhaustive]
 pub enum Engine {
     /// Whichever suits the work.
@@ -25,28 +28,9 @@ pub enum Engine {
     Stream,
 }
 
-const ENGINE_NAMES: [(Engine, &str); 5] = [
-    (Engine::Auto, "auto"),
-    (Engine::Dense, "dense"),
-    (Engine::Tiles, "tiles"),
-    (Engine::HashLife, "hashlife"),
-    (Engine::Stream, "stream"),
-];
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(ENGINE_NAMES[*self as usize].1)
-    }
-}
-
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let named = ENGINE_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        named.map(|&(engine, _)| engine).ok_or_else(|| {
-            Error::invalid(format!("unknown engine '{text}': use auto, dense, tiles, hashlife or stream"))
-        })
+impl Engine {
+    fn unknown(text: &str) -> Error {
+        Error::invalid(format!("unknown engine '{text}': use one of {}", Self::VARIANTS.join(", ")))
     }
 }
 
@@ -59,8 +43,8 @@ pub struct Options {
     /// The default budget. It is fixed when first asked for, so that work does not shrink it by using it.
     measured_memory: Arc<OnceLock<u64>>,
     progress: Progress,
-    /// The name of an instruction set. Tests set it, to run each in turn.
-    cpu: Option<&'static str>,
+    /// Tests set it, to run each level in turn.
+    level: Option<Level>,
 }
 
 impl Options {
@@ -94,8 +78,8 @@ impl Options {
     }
 
     #[cfg(test)]
-    pub(crate) fn with_cpu(self, name: &'static str) -> Self {
-        Self { cpu: Some(name), ..self }
+    pub(crate) fn with_level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
     }
 
     /// The engine asked for.
@@ -119,8 +103,20 @@ impl Options {
         &self.progress
     }
 
-    pub(crate) fn cpu(&self) -> Option<&'static str> {
-        self.cpu
+    /// The name of the instruction set that work uses: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
+    ///
+    /// It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another
+    /// that it has. `skylake` is AVX-512 without the extensions that came with Ice Lake.
+    ///
+    /// ```
+    /// println!("running on {}", conwaykit::Options::new().cpu_level());
+    /// ```
+    pub fn cpu_level(&self) -> &'static str {
+        self.level().name()
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.level.unwrap_or_else(Level::best)
     }
 
     /// The same options for one part of the work, which reports no progress of its own.

@@ -7,11 +7,12 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use super::machine::{Code, InstructionSet};
 use super::synthesis::Search;
 use crate::model::rule::Table;
+use crate::runtime::environment::allows_jit;
 use crate::runtime::simd::Word;
 
 /// The work after which each stage is due, and the attempts that it makes at a smaller circuit.
@@ -71,14 +72,12 @@ impl Compiler {
 
     /// Carries out the next stage, if so much work makes it due.
     fn compile_for(&self, set: InstructionSet, work: u64) {
-        static IS_FORBIDDEN: LazyLock<bool> =
-            LazyLock::new(|| std::env::var("CONWAYKIT_JIT").is_ok_and(|on| on == "0"));
         let target = &self.targets[set as usize];
         // A thread that finds another compiling carries on with what there is.
         let Ok(mut search) = target.search.try_lock() else { return };
         let stage = target.stages_done.load(Relaxed);
         let Some(&(due, attempts)) = STAGES.get(stage) else { return };
-        if work < due || *IS_FORBIDDEN {
+        if work < due || !allows_jit() {
             return;
         }
         let search = search.get_or_insert_with(|| Search::new(&self.table, set.gates()));

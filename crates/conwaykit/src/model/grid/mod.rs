@@ -14,6 +14,7 @@ use num_bigint::BigUint;
 
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use crate::runtime::environment::check_environment;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::runtime::options::Options;
@@ -74,6 +75,8 @@ pub(crate) fn check_size(size: &[usize], options: &Options) -> Result<usize> {
 impl Grid {
     /// An empty torus under Life.
     pub fn new(size: &[usize]) -> Result<Self> {
+        // `Grid::evolve` has no way to report this.
+        check_environment()?;
         let cells = cell_count(size)?;
         // Advancing takes a second copy, so a grid that could not be advanced is refused now.
         memory::check_available(cells as u128 / 4, format_args!("a {} grid", size_text(size)))?;

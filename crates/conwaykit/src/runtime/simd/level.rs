@@ -1,5 +1,6 @@
 //! The choice of an instruction set at run time.
 
+use std::env;
 use std::sync::LazyLock;
 
 use super::Cpu;
@@ -9,7 +10,7 @@ use super::avx512::Avx512;
 use super::cpu::Vectors;
 #[cfg(target_arch = "x86_64")]
 use super::ice_lake::IceLake;
-use crate::runtime::options::Options;
+use crate::runtime::error::{Error, Result};
 
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug)]
@@ -60,18 +61,28 @@ impl Level {
         }
     }
 
-    /// The level of this name if the machine has it, and otherwise the fastest.
-    fn named(name: &str) -> Self {
+    /// The level of this name, or the fastest if the name is empty.
+    fn named(name: &str) -> Result<Self> {
         let levels = Self::supported();
-        let named = levels.iter().find(|level| level.name().eq_ignore_ascii_case(name));
-        *named.unwrap_or(&levels[levels.len() - 1])
+        if let Some(&level) = levels.iter().rfind(|level| name.is_empty() || level.name().eq_ignore_ascii_case(name)) {
+            return Ok(level);
+        }
+        let names = levels.into_iter().map(Self::name).collect::<Vec<_>>().join(", ");
+        Err(Error::invalid(format!(
+            "CONWAYKIT_CPU is '{name}', which this CPU does not have: use one of {names}, or unset it"
+        )))
     }
 
-    /// The level that `CONWAYKIT_CPU` names, or else the fastest.
+    /// The level that `CONWAYKIT_CPU` names, or the fastest if it is not set.
+    pub(crate) fn requested() -> &'static Result<Self> {
+        static REQUESTED: LazyLock<Result<Level>> =
+            LazyLock::new(|| Level::named(env::var_os("CONWAYKIT_CPU").unwrap_or_default().to_string_lossy().trim()));
+        &REQUESTED
+    }
+
+    /// The same, for work that cannot fail. A request that makes no sense is refused before any long work starts.
     pub(crate) fn best() -> Self {
-        static BEST: LazyLock<Level> =
-            LazyLock::new(|| Level::named(&std::env::var("CONWAYKIT_CPU").unwrap_or_default()));
-        *BEST
+        *Self::requested().as_ref().unwrap_or(&Self::Portable)
     }
 
     /// This level, or the fastest one whose words have no more than so many lanes.
@@ -88,29 +99,6 @@ impl Level {
             C::LANES
         }
         dispatch!(self, cpu => lanes_of(cpu))
-    }
-}
-
-impl Options {
-    /// The name of the instruction set that work uses: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
-    ///
-    /// It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another
-    /// that it has. `skylake` is AVX-512 without the extensions that came with Ice Lake.
-    ///
-    /// ```
-    /// println!("running on {}", conwaykit::Options::new().cpu_level());
-    /// ```
-    pub fn cpu_level(&self) -> &'static str {
-        self.level().name()
-    }
-
-    #[cfg(test)]
-    pub(crate) fn with_level(self, level: Level) -> Self {
-        self.with_cpu(level.name())
-    }
-
-    pub(crate) fn level(&self) -> Level {
-        self.cpu().map_or_else(Level::best, Level::named)
     }
 }
 
@@ -159,9 +147,9 @@ mod tests {
     fn each_level_is_found_by_a_name_of_its_own() {
         let mut names: Vec<_> = Level::supported().into_iter().map(Level::name).collect();
         for name in &names {
-            assert_eq!(Level::named(&name.to_uppercase()).name(), *name);
+            assert_eq!(Level::named(&name.to_uppercase()).unwrap().name(), *name);
         }
-        assert_eq!(Some(&Level::named("abacus").name()), names.last());
+        assert_eq!(Some(&Level::named("").unwrap().name()), names.last());
         names.dedup();
         assert_eq!(names.len(), Level::supported().len());
     }
