@@ -14,7 +14,9 @@ ISOTROPIC = "B2in3-q4cz5y6k/S1e2-n3-k4itw5ar7c"
 MOST_GENERATIONS = 100_000
 
 
-def ours(size: tuple[int, ...], *options: object, updates: float = 6e10, threads: int = 1) -> Callable[[], float]:
+def ours(
+    size: tuple[int, ...], *options: object, updates: float = 6e10, threads: int = 1, cpu: str | None = None
+) -> Callable[[], float]:
     """Times conwaykit in seconds for 10^9 cell updates, after checking it against the portable kernel."""
     generations = min(MOST_GENERATIONS, round(updates / math.prod(size)))
     sized = () if ":" in str(options) else ("--size", "x".join(map(str, size)))
@@ -24,7 +26,7 @@ def ours(size: tuple[int, ...], *options: object, updates: float = 6e10, threads
     expected = conwaykit(*command, "-g", generations)[1]["population"]
 
     def run() -> float:
-        result = conwaykit(*command, "-g", generations, "--threads", threads)[1]
+        result = conwaykit(*command, "-g", generations, "--threads", threads, cpu=cpu)[1]
         check(str(size), result["population"], expected)
         return float(result["seconds"]) * 1e9 / (math.prod(size) * generations)
 
@@ -37,14 +39,15 @@ def compare(work: str, **contenders: Callable[[], float]) -> None:
     report(work, figures({name: 1 / cost for name, cost in times.items()}, "Gcell/s"), second / first)
 
 
-def against_yardstick(side: int, work: str, flag: str) -> None:
+def against_yardstick(side: int, work: str, flag: str, cpu: str | None = None) -> None:
+    """Both contenders get the same instructions."""
     program = compiled("yardstick", flag)
 
     def yardstick() -> float:
         output = timed(program, side, round(6e10 / side**2))[1]
         return 1 / float(json.loads(output)["gcells_per_second"])
 
-    compare(f"{side}², {work}", conwaykit=ours((side, side)), yardstick=yardstick)
+    compare(f"{side}², {work}", conwaykit=ours((side, side), cpu=cpu), yardstick=yardstick)
 
 
 def two_threads() -> None:
@@ -98,9 +101,9 @@ def memory(side: int) -> None:
 def main() -> None:
     for side in (1024, 2048, 16384):
         if wanted(f"yardstick {side} avx2"):
-            against_yardstick(side, "Life, one thread", "-mavx2")
+            against_yardstick(side, "both held to AVX2", "-mavx2", cpu="avx2")
         if wanted(f"yardstick {side} native"):
-            against_yardstick(side, "yardstick built for this CPU", "-march=native")
+            against_yardstick(side, "both built for this CPU", "-march=native")
     if wanted("threads"):
         two_threads()
     others: list[tuple[str, int, tuple[str, ...]]] = [

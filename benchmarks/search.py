@@ -23,7 +23,6 @@ TABLE = [
     (12, 17, 3, (0, 1), "found"),
 ]
 LIMIT = 20
-SHORTEST = 0.1
 
 
 def step_clauses(cell: int, around: list[int], after: int) -> Iterator[list[int]]:
@@ -106,7 +105,7 @@ def main() -> None:
         work = f"{rows}x{columns}, period {period}, shift {shift[0]},{shift[1]}: {answer}"
         if wanted(work):
             times = row(rows, columns, period, shift, answer)
-            ours, *others = (max(seconds, SHORTEST) for seconds in times.values())
+            ours, *others = times.values()
             slowest, ratio = max(slowest, ours), min(others, default=math.inf) / ours
             ratios += [ratio] if ratio < math.inf else []
             report(work, figures(times, "s"), ratio)

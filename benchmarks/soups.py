@@ -7,7 +7,7 @@ from harness import best_in_turn, check, conwaykit, figure, peak_megabytes, repo
 from peers import compiled
 
 # apgsearch 5.2 runs this many soups a second for each Gcell/s of the yardstick at 2048².
-APGSEARCH_A_GCELL = 80
+APGSEARCH_A_GCELL = 86
 SOUPS = 50_000
 
 
