@@ -59,12 +59,16 @@ pub mod format {
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Fate, Identity, Kind, Match, Matching, Object, Objects, Seen, Statistics};
+pub use analysis::cycle::statistics::Statistics;
+pub use analysis::identity::{Identity, Seen};
+pub use analysis::objects::list::{Object, Objects};
+pub use analysis::objects::matching::{Match, Matching};
 pub use api::patterns;
 pub use engine::batch::evolve_batch;
 pub use engine::simulation::Simulation;
 pub use engine::stack::{Ending, Stack};
 pub use jobs::{census, soups};
+pub use model::fate::{Fate, Kind};
 pub use model::geometry::{Orientation, Rect, Symmetry, View};
 pub use model::grid::{Grid, size_text};
 pub use model::pattern::Pattern;

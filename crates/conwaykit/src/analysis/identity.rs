@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::ash::{Ash, Attempts, count};
-use super::cells::Cell;
-use super::motion::motion_on_torus;
-use super::names::name_of;
-use super::orbit::{self, Orbit};
-use super::parts::Parts;
-use super::source::Source;
-use super::split::Splitter;
-use super::statistics::{self, Statistics};
-use super::stepper::{Budget, Time};
-use super::watch::Watch;
-use super::{Fate, Kind};
+use super::cycle::motion::motion_on_torus;
+use super::cycle::statistics;
+use super::cycle::statistics::Statistics;
+use super::naming::names::name_of;
+use super::objects::cells::Cell;
+use super::objects::orbit;
+use super::objects::orbit::Orbit;
+use super::objects::parts::Parts;
+use super::objects::split::Splitter;
+use super::objects::stepper::{Budget, Time};
+use super::proof::ash::{Ash, Attempts};
+use super::proof::sampler::Sampler;
+use super::proof::source::Source;
+use crate::model::fate::{Fate, Kind};
 use crate::model::pattern::Pattern;
 use crate::model::rule::{Binary, Rule};
 use crate::model::topology::Topology;
@@ -78,74 +80,62 @@ pub struct Seen {
     pub unsettled: Option<u64>,
 }
 
-impl Universe {
-    /// Says what the cells are and what becomes of them, running them for at most `limit` generations.
-    /// The default is [`Universe::default_limit`].
-    ///
-    /// ```
-    /// use conwaykit::{Kind, Options, patterns};
-    ///
-    /// let identity = patterns::get("r-pentomino").unwrap().universe.identify(None, &Options::new())?;
-    /// assert_eq!((identity.kind, identity.lifespan), (Some(Kind::Ash), Some(1103)));
-    /// assert_eq!(identity.counts["xq4_153"], 6);
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn identify(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
-        let rule = self.rule().binary("identifying a pattern")?;
-        let limit = limit.unwrap_or_else(|| self.default_limit());
-        let identity = match self {
-            Self::Pattern(pattern) if pattern.topology() == Topology::Plane => on_plane(pattern, rule, limit, options)?,
-            _ => match self.fate(Some(limit), options)? {
-                Some(fate) => of_cycle(self, &fate, options)?,
-                None => Identity { seen: Some(Seen { generations: limit, ..Seen::default() }), ..Identity::default() },
-            },
-        };
-        let name = identity.apgcode.as_deref().and_then(|apgcode| name_of(apgcode, self.rule()));
-        Ok(Identity { name, rule: self.rule().clone(), ..identity })
-    }
+/// As [`Universe::identify`].
+pub(crate) fn identify(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
+    let rule = universe.rule().binary("identifying a pattern")?;
+    let identity = match universe {
+        Universe::Pattern(pattern) if pattern.topology() == Topology::Plane => on_plane(pattern, rule, limit, options)?,
+        _ => match universe.fate(Some(limit), options)? {
+            Some(fate) => of_cycle(universe, &fate, options)?,
+            None => Identity { seen: Some(Seen { generations: limit, ..Seen::default() }), ..Identity::default() },
+        },
+    };
+    let name = identity.apgcode.as_deref().and_then(|apgcode| name_of(apgcode, universe.rule()));
+    Ok(Identity { name, rule: universe.rule().clone(), ..identity })
 }
 
 fn on_plane(pattern: &Pattern, rule: &Binary, limit: u64, options: &Options) -> Result<Identity> {
     options.progress().begin("waiting for it to settle");
     let mut splitter = Splitter::new(rule);
-    let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
+    let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
     let work = limit.saturating_mul(WORK_PER_GENERATION);
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
-    while let Some(rhythm) = watch.run_to_rhythm()? {
+    while let Some(rhythm) = sampler.run_to_rhythm()? {
         if rhythm.grows {
             let prove = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
-                Source::prove(&mut splitter, cells, watch.time(), horizon, budget)
+                Source::prove(&mut splitter, cells, sampler.time(), horizon, budget)
             };
             // A source often uses up in one period what it made in the last, so the core must span two.
-            if let Some(source) = as_source.make(&watch, 2 * rhythm.period, prove)? {
+            if let Some(source) = as_source.make(&sampler, 2 * rhythm.period, prove)? {
                 return of_source(&source, &mut splitter, options);
             }
-        } else if let Some(ash) = as_ash.prove_ash(&watch, rhythm.period, &mut splitter)? {
+        } else if let Some(ash) = as_ash.prove_ash(&sampler, rhythm.period, &mut splitter)? {
             return of_ash(pattern, ash, options);
         } else if as_ash.was_strained {
             // It is too large to take apart, but the engines can tell whether it repeats as a whole.
-            if let Some(fate) = pattern.fate(watch.elapsed, &options.silent())? {
+            if let Some(fate) = pattern.fate(sampler.elapsed, &options.silent())? {
                 return of_cycle(&pattern.clone().into(), &fate, options);
             }
         }
     }
-    if let Some(ash) = as_ash.prove_ash_at_limit(&watch, &mut splitter)? {
+    if let Some(ash) = as_ash.prove_ash_at_limit(&sampler, &mut splitter)? {
         return of_ash(pattern, ash, options);
     }
     let mut seen = Seen {
-        generations: watch.elapsed,
-        population: Some(watch.pattern()?.population()),
-        has_exploded: watch.has_exploded(),
-        grows_steadily: watch.rhythm().is_some_and(|rhythm| rhythm.grows),
+        generations: sampler.elapsed,
+        population: Some(sampler.pattern()?.population()),
+        has_exploded: sampler.has_exploded(),
+        grows_steadily: sampler.rhythm().is_some_and(|rhythm| rhythm.grows),
         ..Seen::default()
     };
     if !seen.has_exploded {
         let survey = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
-            let parts = Parts::find(&mut splitter, cells, watch.time(), horizon, budget)?;
-            seen.counts = count(&parts.objects(&mut splitter, budget)?, &splitter);
+            let parts = Parts::find(&mut splitter, cells, sampler.time(), horizon, budget)?;
+            let objects = parts.objects(&mut splitter, budget)?;
+            seen.counts = splitter.count(&objects);
             Ok(Some(parts.unsettled.len() as u64))
         };
-        seen.unsettled = Attempts::new(0, options).make(&watch, 0, survey)?;
+        seen.unsettled = Attempts::new(0, options).make(&sampler, 0, survey)?;
     }
     Ok(Identity { seen: Some(seen), ..Identity::default() })
 }
@@ -163,7 +153,7 @@ fn of_source(source: &Source, splitter: &mut Splitter, options: &Options) -> Res
         Kind::Rake
     };
     let repeating = Identity::repeating(kind, source.period as u64, source.displacement.pair());
-    Ok(Identity { emits: count(&objects, splitter), ..repeating })
+    Ok(Identity { emits: splitter.count(&objects), ..repeating })
 }
 
 fn of_ash(pattern: &Pattern, ash: Ash, options: &Options) -> Result<Identity> {

@@ -6,9 +6,9 @@ use std::fmt;
 
 use num_integer::Integer;
 
-use super::Kind;
 use super::identity::{Identity, Seen};
-use super::names::name_of;
+use super::naming::names::name_of;
+use crate::model::fate::Kind;
 use crate::model::rule::Rule;
 
 /// A list names this many sorts of object, and then counts the rest.

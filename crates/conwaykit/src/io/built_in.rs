@@ -2,7 +2,7 @@
 
 use super::document::{Document, Overrides};
 use super::reading::read;
-use crate::analysis::names::NAMES;
+use crate::io::named_objects::NAMES;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 

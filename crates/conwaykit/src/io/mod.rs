@@ -5,9 +5,10 @@ mod capacity;
 mod container;
 mod document;
 mod draft;
-mod formats;
+pub(crate) mod formats;
 mod guess;
 mod loading;
+pub(crate) mod named_objects;
 mod reading;
 mod rules;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Values: rules, edges, geometry and cells, with no engine.
 
+pub(crate) mod fate;
 pub(crate) mod geometry;
 pub(crate) mod grid;
 pub(crate) mod pattern;

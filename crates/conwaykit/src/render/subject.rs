@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use super::colour::Colour;
 use super::states::state_colours;
 use super::style::{Style, Window};
-use crate::analysis::staying::staying_box;
 use crate::model::geometry::{Rect, View};
 use crate::model::grid::slice_size;
 use crate::model::topology::{Edges, Topology};
@@ -60,11 +59,11 @@ impl Subject {
 
 /// The box round what stays, or round everything if nothing does or nothing can leave.
 pub(super) fn ash_box(universe: &Universe, options: &Options) -> Result<Option<Rect>> {
-    let staying = match universe {
-        Universe::Pattern(pattern) => staying_box(pattern, options)?,
+    let ash = match universe {
+        Universe::Pattern(pattern) => pattern.ash_box(options)?,
         Universe::Grid(_) => None,
     };
-    Ok(staying.or_else(|| universe.bounding_box()))
+    Ok(ash.or_else(|| universe.bounding_box()))
 }
 
 fn window_around(live: Option<Rect>, topology: Topology, style: &Style) -> Rect {

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
 use super::{pattern, together};
-use crate::analysis::{Matching, Objects};
 use crate::model::geometry::Orientation;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
 use crate::runtime::options::Options;
 use crate::testing::Dice;
+use crate::{Matching, Objects};
 
 fn objects(cells: impl Into<Universe>) -> Objects {
     cells.into().objects(&Options::new()).unwrap()

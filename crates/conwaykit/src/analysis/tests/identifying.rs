@@ -1,5 +1,6 @@
 use super::{pattern, together};
-use crate::analysis::{Identity, Kind};
+use crate::analysis::identity::Identity;
+use crate::model::fate::Kind;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;

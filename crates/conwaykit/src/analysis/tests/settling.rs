@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
 use super::{pattern, together};
-use crate::analysis::ash::{Ash, settle};
-use crate::analysis::names::NAMES;
-use crate::analysis::split::Splitter;
-use crate::analysis::{cells, orbit};
+use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::{cells, orbit};
+use crate::analysis::proof::ash::{Ash, settle};
+use crate::io::named_objects::NAMES;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::runtime::options::Options;

@@ -1,8 +1,9 @@
 use super::{pattern, together};
-use crate::analysis::contact::first_contact;
-use crate::analysis::names::NAMES;
-use crate::analysis::orbit::{self, Orbit};
-use crate::analysis::split::Splitter;
+use crate::analysis::objects::contact::first_contact;
+use crate::analysis::objects::orbit;
+use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::split::Splitter;
+use crate::io::named_objects::NAMES;
 use crate::model::geometry::Orientation;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;

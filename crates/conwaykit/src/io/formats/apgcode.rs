@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use crate::analysis::wechsler;
 use crate::io::container::text::Text;
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
+use crate::io::formats::wechsler;
 use crate::io::guess::prose::Prose;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;

@@ -13,4 +13,5 @@ pub(super) mod rle3;
 pub(super) mod runs;
 pub(super) mod sequel;
 pub(super) mod suffix;
+pub(crate) mod wechsler;
 pub(super) mod xlife;

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::analysis::split::Splitter;
+use crate::analysis::objects::split::Splitter;
 use crate::engine::arena::{Namer, Species};
 use crate::model::rule::Binary;
 

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::catalogue::Catalogue;
 use super::subject::Subject;
 use super::tally::{Finds, Life, MOST_UNSETTLED, SAMPLES, Tally};
-use crate::analysis::ash::{Ash, settle};
+use crate::analysis::proof::ash::{Ash, settle};
 use crate::engine::arena::Species;
 use crate::engine::arena::{Arena, End};
 use crate::jobs::ledger::Worker;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::subject::Subject;
-use crate::analysis::names::name_of;
+use crate::analysis::naming::names::name_of;
 use crate::jobs::ledger::{Part, Shard};
 use crate::model::geometry::Symmetry;
 use crate::model::rule::Rule;

@@ -6,7 +6,6 @@ mod survey;
 
 use num_bigint::BigUint;
 
-use crate::analysis::Fate;
 use crate::model::geometry::{Rect, View};
 use crate::model::grid::Grid;
 use crate::model::grid::states::weight_of;
@@ -164,21 +163,5 @@ impl Universe {
             Self::Grid(grid) => grid.advance(generations, options).map(|()| Engine::Dense),
             Self::Pattern(pattern) => pattern.advance(generations, options),
         }
-    }
-
-    /// The cycle that the cells fall into: [`Grid::fate`] or [`Pattern::fate`]. The default limit is
-    /// [`Universe::default_limit`].
-    pub fn fate(&self, limit: Option<u64>, options: &Options) -> Result<Option<Fate>> {
-        let limit = limit.unwrap_or_else(|| self.default_limit());
-        match self {
-            Self::Grid(grid) => grid.fate(limit, options),
-            Self::Pattern(pattern) => pattern.fate(limit, options),
-        }
-    }
-
-    /// How far [`Universe::fate`] looks unless it is told: 10^7 generations on a grid, and 10^5 where
-    /// a pattern may grow for ever.
-    pub fn default_limit(&self) -> u64 {
-        if self.size().is_some() { 10_000_000 } else { 100_000 }
     }
 }

@@ -23,15 +23,15 @@ const MOST_CROSSINGS: usize = 1 << 10;
 const CROSSING_WORK: u64 = 1 << 22;
 
 /// A pattern in one generation. Each orbit is a group of cells that repeats if it is left alone.
-pub(super) struct Parts {
-    pub(super) time: Time,
-    pub(super) orbits: Vec<Orbit>,
-    pub(super) unsettled: Vec<Cell>,
+pub(crate) struct Parts {
+    pub(crate) time: Time,
+    pub(crate) orbits: Vec<Orbit>,
+    pub(crate) unsettled: Vec<Cell>,
 }
 
 impl Parts {
     /// Finds what repeats within `longest` generations. The first trace is free, and the budget limits the longer ones.
-    pub(super) fn find(
+    pub(crate) fn find(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
@@ -56,14 +56,14 @@ impl Parts {
         Ok(parts)
     }
 
-    pub(super) fn at_first_sight(splitter: &mut Splitter, cells: &[Cell], time: Time, budget: &Budget) -> Result<Self> {
+    pub(crate) fn at_first_sight(splitter: &mut Splitter, cells: &[Cell], time: Time, budget: &Budget) -> Result<Self> {
         let parts = Self::trace(splitter, cells, time, FIRST_SPAN, u64::MAX, &mut budget.separate(u64::MAX))?;
         Ok(parts.unwrap_or_else(|| Self { time, orbits: Vec::new(), unsettled: cells.to_vec() }))
     }
 
     /// The groups that keep to themselves for `span` generations and come back within that time, or
     /// nothing if the budget does not stretch to the trace. No group is run alone for more than `group_work`.
-    pub(super) fn trace(
+    pub(crate) fn trace(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
@@ -98,7 +98,7 @@ impl Parts {
         Ok(Some(parts))
     }
 
-    pub(super) fn cells(&self) -> Vec<Cell> {
+    pub(crate) fn cells(&self) -> Vec<Cell> {
         let mut cells = orbit::cells_at(&self.orbits, self.time);
         cells.extend(&self.unsettled);
         cells.sort();
@@ -107,7 +107,7 @@ impl Parts {
 
     /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
     /// their neighbours or meet a ship within `longest` generations.
-    pub(super) fn doubts(&self, stepper: &Stepper, longest: Time, budget: &mut Budget) -> Result<Vec<Cell>> {
+    pub(crate) fn doubts(&self, stepper: &Stepper, longest: Time, budget: &mut Budget) -> Result<Vec<Cell>> {
         let traffic = Traffic::new(&self.orbits);
         let mut doubtful = quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?;
         let soon = self.time..=self.time.saturating_add(longest);
@@ -121,7 +121,7 @@ impl Parts {
     }
 
     /// Removes and returns the unsettled cells, and the orbits within one or two times `reach` of the places.
-    pub(super) fn take_near(&mut self, places: &[Cell], reach: i64) -> Self {
+    pub(crate) fn take_near(&mut self, places: &[Cell], reach: i64) -> Self {
         let square = |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
         let mut squares = HashSet::new();
         for middle in cells::sorted(places.iter().copied().map(square)) {
@@ -148,7 +148,7 @@ impl Parts {
 
     /// Whether it is proved that the pattern is these orbits for ever: every cell is in one, those
     /// of different velocities never come into contact, and neighbours never influence each other.
-    pub(super) fn is_ash(&self, stepper: &Stepper, budget: &mut Budget) -> Result<bool> {
+    pub(crate) fn is_ash(&self, stepper: &Stepper, budget: &mut Budget) -> Result<bool> {
         if !self.unsettled.is_empty() {
             return Ok(false);
         }
@@ -161,7 +161,7 @@ impl Parts {
     }
 
     /// The objects that the orbits part into.
-    pub(super) fn objects(&self, splitter: &mut Splitter, budget: &Budget) -> Result<Vec<Orbit>> {
+    pub(crate) fn objects(&self, splitter: &mut Splitter, budget: &Budget) -> Result<Vec<Orbit>> {
         let mut objects = Vec::with_capacity(self.orbits.len());
         for orbit in &self.orbits {
             splitter.add_objects(orbit, &mut objects, budget)?;
@@ -187,7 +187,7 @@ fn claim(wanted: &[Cell], own: &[Cell], sparks: &mut HashSet<Cell>) -> bool {
 
 /// The orbits that are not proved to leave their neighbours of the same velocity alone. Each chain of
 /// neighbours is traced through its common period, after which nothing new can happen.
-pub(super) fn quarrelsome(
+pub(crate) fn quarrelsome(
     stepper: &Stepper,
     orbits: &[Orbit],
     traffic: &Traffic<'_>,

@@ -6,7 +6,7 @@
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::stepper::Time;
+use crate::analysis::objects::stepper::Time;
 use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
@@ -24,30 +24,30 @@ const MAX_LIMIT: u64 = 1 << 56;
 
 /// How the population has behaved of late.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Rhythm {
+pub(crate) struct Rhythm {
     /// A number of generations after which it repeats, or repeats but for a rise.
-    pub(super) period: Time,
-    pub(super) grows: bool,
+    pub(crate) period: Time,
+    pub(crate) grows: bool,
 }
 
-pub(super) struct Watch {
-    pub(super) start: Pattern,
+pub(crate) struct Sampler {
+    pub(crate) start: Pattern,
     simulation: Simulation,
     progress: Progress,
-    pub(super) elapsed: u64,
+    pub(crate) elapsed: u64,
     limit: u64,
     /// The population every `stride` generations from the start. When there are `most_samples`, every other one is dropped.
-    pub(super) samples: Vec<u64>,
-    pub(super) stride: u64,
+    pub(crate) samples: Vec<u64>,
+    pub(crate) stride: u64,
     most_samples: usize,
     /// A greater population counts as an explosion.
-    pub(super) most_cells: u64,
+    pub(crate) most_cells: u64,
     has_exploded: bool,
 }
 
-impl Watch {
+impl Sampler {
     /// More samples cost more time, and show longer periods.
-    pub(super) fn new(start: &Pattern, limit: u64, most_samples: usize, options: &Options) -> Result<Self> {
+    pub(crate) fn new(start: &Pattern, limit: u64, most_samples: usize, options: &Options) -> Result<Self> {
         let population = start.population().to_u64().unwrap_or(u64::MAX);
         Ok(Self {
             start: start.clone(),
@@ -64,25 +64,25 @@ impl Watch {
     }
 
     /// The time at which the pattern started: 0, or 1 if that was in an odd generation.
-    pub(super) fn first_time(&self) -> Time {
+    pub(crate) fn first_time(&self) -> Time {
         self.start.generation().is_odd().into()
     }
 
-    pub(super) fn time(&self) -> Time {
+    pub(crate) fn time(&self) -> Time {
         self.first_time() + self.elapsed as Time
     }
 
-    pub(super) fn has_exploded(&self) -> bool {
+    pub(crate) fn has_exploded(&self) -> bool {
         self.has_exploded
     }
 
-    pub(super) fn pattern(&self) -> Result<Pattern> {
+    pub(crate) fn pattern(&self) -> Result<Pattern> {
         self.simulation.pattern()
     }
 
     /// Runs on, by an eighth of the time so far at least, until the population has a rhythm. There
     /// is none once the limit is reached or the pattern has exploded.
-    pub(super) fn run_to_rhythm(&mut self) -> Result<Option<Rhythm>> {
+    pub(crate) fn run_to_rhythm(&mut self) -> Result<Option<Rhythm>> {
         loop {
             self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
             for _ in 0..FEWEST_SAMPLES.max(self.samples.len() / 8) {
@@ -115,7 +115,7 @@ impl Watch {
     }
 
     /// The shortest rhythm of the latest samples.
-    pub(super) fn rhythm(&self) -> Option<Rhythm> {
+    pub(crate) fn rhythm(&self) -> Option<Rhythm> {
         let count = self.samples.len();
         let rise = |index: usize, lag: usize| i128::from(self.samples[index]) - i128::from(self.samples[index - lag]);
         for lag in 1..=count / 3 {

@@ -16,9 +16,9 @@ use super::stepper::{Budget, Time};
 use crate::runtime::error::Result;
 
 /// The greatest gap, along each of the bearings, between two cells that are in contact.
-pub(super) const REACH: [i64; 4] = [2, 2, 4, 4];
+pub(crate) const REACH: [i64; 4] = [2, 2, 4, 4];
 /// The end of a contact that never ends.
-pub(super) const FOR_EVER: Time = Time::MAX;
+pub(crate) const FOR_EVER: Time = Time::MAX;
 /// Hulls that are near for more generations than this are taken to be in contact, without looking.
 const LONGEST_LOOK: Time = 1 << 12;
 /// Hulls that come near later than this are too, since their places then might not fit 64 bits.
@@ -27,7 +27,7 @@ const LATEST_LOOK: Time = 1 << 60;
 const FEW_BOXES: usize = 24;
 
 /// The generations from `from` on in which two hulls are near enough for contact.
-pub(super) fn near_times(a: &Hull, b: &Hull, from: Time) -> Option<RangeInclusive<Time>> {
+pub(crate) fn near_times(a: &Hull, b: &Hull, from: Time) -> Option<RangeInclusive<Time>> {
     let (ours, theirs) = (i128::from(a.velocity.generations), i128::from(b.velocity.generations));
     let (mut first, mut last) = (i128::from(from), i128::from(FOR_EVER));
     for (bearing, reach) in REACH.into_iter().enumerate() {
@@ -79,20 +79,20 @@ pub(crate) fn first_contact(a: &Orbit, b: &Orbit, from: Time) -> Option<Time> {
 }
 
 /// Some orbits, sorted by velocity.
-pub(super) struct Traffic<'a> {
+pub(crate) struct Traffic<'a> {
     orbits: &'a [Orbit],
     hulls: Vec<Hull>,
     fleets: Vec<Vec<usize>>,
 }
 
 /// Two orbits of different velocities, and the generations in which they may be in contact.
-pub(super) struct Crossing {
-    pub(super) pair: [usize; 2],
-    pub(super) times: RangeInclusive<Time>,
+pub(crate) struct Crossing {
+    pub(crate) pair: [usize; 2],
+    pub(crate) times: RangeInclusive<Time>,
 }
 
 impl<'a> Traffic<'a> {
-    pub(super) fn new(orbits: &'a [Orbit]) -> Self {
+    pub(crate) fn new(orbits: &'a [Orbit]) -> Self {
         let mut fleets = BTreeMap::<Velocity, Vec<usize>>::new();
         for (index, orbit) in orbits.iter().enumerate() {
             fleets.entry(orbit.velocity()).or_default().push(index);
@@ -101,7 +101,7 @@ impl<'a> Traffic<'a> {
     }
 
     /// The pairs that have the same velocity and are in contact, again and again for ever.
-    pub(super) fn neighbours(&self) -> Vec<[usize; 2]> {
+    pub(crate) fn neighbours(&self) -> Vec<[usize; 2]> {
         let mut pairs = Vec::new();
         for fleet in &self.fleets {
             self.find_near_boxes(fleet.clone(), &mut pairs);
@@ -150,7 +150,7 @@ impl<'a> Traffic<'a> {
 
     /// The pairs of different velocities that may come into contact within `times`, or nothing if
     /// the budget does not stretch to finding them.
-    pub(super) fn crossings(&self, times: RangeInclusive<Time>, budget: &mut Budget) -> Result<Option<Vec<Crossing>>> {
+    pub(crate) fn crossings(&self, times: RangeInclusive<Time>, budget: &mut Budget) -> Result<Option<Vec<Crossing>>> {
         let (from, until) = times.into_inner();
         let near = |a: &Hull, b: &Hull| near_times(a, b, from).filter(|times| *times.start() <= until);
         // Most ships have left the whole of every other fleet behind.

@@ -8,21 +8,21 @@ use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
-pub(super) enum Border {
+pub(crate) enum Border {
     None,
     Wall(Area),
     /// The cells are repeated for a margin all round the area.
     Seam(Area),
 }
 
-pub(super) struct Flat {
-    pub(super) cells: Vec<Cell>,
-    pub(super) border: Border,
+pub(crate) struct Unrolled {
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) border: Border,
 }
 
-impl Flat {
+impl Unrolled {
     /// A torus is unrolled for `margin` cells beyond each edge, so that what lies across a seam is whole.
-    pub(super) fn new(universe: &Universe, margin: i64, options: &Options) -> Result<Self> {
+    pub(crate) fn new(universe: &Universe, margin: i64, options: &Options) -> Result<Self> {
         let grid = match (universe, universe.topology()) {
             (Universe::Pattern(pattern), Topology::Plane) => {
                 return Ok(Self { cells: cells::of_pattern(pattern, options)?, border: Border::None });

@@ -1,6 +1,4 @@
-//! The names by which the common objects of Life are known.
-
-use crate::model::rule::Rule;
+//! The common objects of Life, which open as patterns by the names that LifeWiki gives them.
 
 /// Each name, as it is written within a sentence, and its apgcode.
 pub(crate) const NAMES: &[(&str, &str)] = &[
@@ -118,11 +116,3 @@ pub(crate) const NAMES: &[(&str, &str)] = &[
     ("loafer", "xq7_3nw17862z6952"),
     ("copperhead", "xq10_o5995ozes88sezw33"),
 ];
-
-/// The name of the object with this apgcode, if it is a common one. A shape that does the same under
-/// another rule keeps its name there, unless the background is alive or the cells are hexagons.
-pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    let (name, _) = NAMES.iter().find(|(_, code)| *code == apgcode)?;
-    let looks_like_life = !rule.has_b0() && rule.as_binary()?.symmetries().len() == 8;
-    looks_like_life.then_some(name)
-}

@@ -6,26 +6,26 @@
 
 use num_integer::Integer;
 
-use super::cells::Cell;
-use super::contact::REACH;
-use super::orbit::{Hull, bearings};
-use super::stepper::Time;
+use crate::analysis::objects::cells::Cell;
+use crate::analysis::objects::contact::REACH;
+use crate::analysis::objects::orbit::{Hull, bearings};
+use crate::analysis::objects::stepper::Time;
 
 /// How long something goes on. `Endless` is also the answer when the numbers are too large to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     Never,
     Until(Time),
     Endless,
 }
 
 /// The copies of one object that a source makes.
-pub(super) struct Series {
+pub(crate) struct Series {
     /// The hull of the first copy, and the generation from which it exists.
-    pub(super) hull: Hull,
-    pub(super) birth: Time,
-    pub(super) period: Time,
-    pub(super) displacement: Cell,
+    pub(crate) hull: Hull,
+    pub(crate) birth: Time,
+    pub(crate) period: Time,
+    pub(crate) displacement: Cell,
 }
 
 /// `[a, b, c]` stands for a·u + b·v ≤ c.
@@ -33,12 +33,12 @@ type Inequality = [i128; 3];
 
 impl Series {
     /// The last generation, from `from` on, in which some copy may be near the object.
-    pub(super) fn last_time(&self, object: &Hull, from: Time) -> Extent {
+    pub(crate) fn last_time(&self, object: &Hull, from: Time) -> Extent {
         greatest_first(&self.nearness(object, from)).unwrap_or(Extent::Endless)
     }
 
     /// The generation in which the last copy that is ever near the object is made.
-    pub(super) fn last_birth(&self, object: &Hull, from: Time) -> Extent {
+    pub(crate) fn last_birth(&self, object: &Hull, from: Time) -> Extent {
         let swapped: Vec<Inequality> = self.nearness(object, from).into_iter().map(|[t, j, c]| [j, t, c]).collect();
         match greatest_first(&swapped).unwrap_or(Extent::Endless) {
             Extent::Until(copy) => Extent::Until(copy.saturating_mul(self.period).saturating_add(self.birth)),

@@ -1,7 +1,7 @@
 //! The cycle of a finite grid. States are compared cell for cell, never by a hash.
 
-use super::Fate;
 use crate::engine::dense::{Dense, Meter};
+use crate::model::fate::Fate;
 use crate::model::grid::Grid;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
@@ -11,57 +11,46 @@ const THREADED_CELLS: usize = 1 << 27;
 /// Up to this limit, a grid that never returns is cheaper to run than to prove so.
 const SHORT_LIMIT: u64 = 1 << 12;
 
-impl Grid {
-    /// The cycle that the grid falls into, or nothing if the transient and the period together are
-    /// more than `limit`. The time is in proportion to their sum, and the memory is three copies.
-    ///
-    /// ```
-    /// use conwaykit::{Grid, Kind, Options};
-    ///
-    /// let fate = Grid::random(&[30, 30], 42)?.fate(1000, &Options::new())?.unwrap();
-    /// assert_eq!((fate.transient, fate.period, fate.kind), (475, 1, Kind::StillLife));
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
-        let (mut ahead, meter) = self.start_looking(limit, options)?;
-        // If the answer is within the limit, generation `limit` is on the cycle.
-        let found = ahead.find_cycle(1, limit, meter)?;
-        let Some(period) = found.map_or_else(|| ahead.lap(1, limit, meter), |period| Ok(Some(period)))? else {
+/// As [`Grid::fate`].
+pub(crate) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<Fate>> {
+    let (mut ahead, meter) = load(grid, limit, options)?;
+    // If the answer is within the limit, generation `limit` is on the cycle.
+    let found = ahead.find_cycle(1, limit, meter)?;
+    let Some(period) = found.map_or_else(|| ahead.lap(1, limit, meter), |period| Ok(Some(period)))? else {
+        return Ok(None);
+    };
+    let total = ahead.elapsed() as f64;
+    drop(ahead);
+
+    let (mut ahead, _) = load(grid, limit, options)?;
+    options.progress().begin("measuring the transient");
+    let (mut behind, meter) = (ahead.duplicate()?, Meter { total, ..meter });
+    ahead.run(period, meter)?;
+    while !ahead.has_cells_of(&behind) {
+        if ahead.elapsed() == limit {
             return Ok(None);
-        };
-        let total = ahead.elapsed() as f64;
-        drop(ahead);
-
-        let (mut ahead, _) = self.start_looking(limit, options)?;
-        options.progress().begin("measuring the transient");
-        let (mut behind, meter) = (ahead.duplicate()?, Meter { total, ..meter });
-        ahead.run(period, meter)?;
-        while !ahead.has_cells_of(&behind) {
-            if ahead.elapsed() == limit {
-                return Ok(None);
-            }
-            behind.run(1, meter)?;
-            ahead.run(1, meter)?;
         }
-        drop(ahead);
-        Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), behind.population() == 0)))
+        behind.run(1, meter)?;
+        ahead.run(1, meter)?;
     }
+    drop(ahead);
+    Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), behind.population() == 0)))
+}
 
-    /// The fewest generations, up to `limit`, after which the grid is as it is now.
-    pub fn period(&self, limit: u64, options: &Options) -> Result<Option<u64>> {
-        if limit > SHORT_LIMIT {
-            return Ok(self.fate(limit, options)?.filter(|fate| fate.transient == 0).map(|fate| fate.period));
-        }
-        let (mut dense, meter) = self.start_looking(limit, options)?;
-        dense.lap(1, limit, meter)
+/// As [`Grid::period`].
+pub(crate) fn period(grid: &Grid, limit: u64, options: &Options) -> Result<Option<u64>> {
+    if limit > SHORT_LIMIT {
+        return Ok(fate(grid, limit, options)?.filter(|fate| fate.transient == 0).map(|fate| fate.period));
     }
+    let (mut dense, meter) = load(grid, limit, options)?;
+    dense.lap(1, limit, meter)
+}
 
-    fn start_looking<'a>(&self, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {
-        let threads = if self.bits().len() < THREADED_CELLS { 1 } else { options.threads() };
-        let dense = Dense::new(self, limit, 2, &options.clone().with_threads(threads))?;
-        options.progress().begin("looking for a cycle");
-        Ok((dense, Meter { progress: options.progress(), total: 2.0 * limit as f64 }))
-    }
+fn load<'a>(grid: &Grid, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {
+    let threads = if grid.bits().len() < THREADED_CELLS { 1 } else { options.threads() };
+    let dense = Dense::new(grid, limit, 2, &options.clone().with_threads(threads))?;
+    options.progress().begin("looking for a cycle");
+    Ok((dense, Meter { progress: options.progress(), total: 2.0 * limit as f64 }))
 }
 
 #[cfg(test)]
@@ -69,7 +58,7 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::analysis::Kind;
+    use crate::model::fate::Kind;
     use crate::model::topology::Topology;
     use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};

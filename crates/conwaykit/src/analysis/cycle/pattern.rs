@@ -2,10 +2,10 @@
 
 use num_traits::ToPrimitive;
 
-use super::Fate;
-use super::apgcode::{MAX_FORM_LENGTH, Namer};
 use super::repeat::{Repeat, anchor, displacement, evolved, find_repeat, least_period};
+use crate::analysis::naming::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::engine::simulation::Simulation;
+use crate::model::fate::Fate;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
@@ -15,86 +15,79 @@ use crate::runtime::options::Options;
 const MAX_NAMED_SIDE: u32 = 1 << 20;
 const MAX_NAMED_CELLS: u64 = 1 << 24;
 
-impl Pattern {
-    /// The cycle that the pattern falls into, in place or on the move, or nothing if the transient
-    /// and the period together are more than `limit`. A pattern that keeps growing has no cycle.
-    ///
-    /// ```
-    /// use conwaykit::{Options, Pattern};
-    ///
-    /// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
-    /// let fate = glider.fate(100, &Options::new())?.unwrap();
-    /// assert_eq!((fate.period, fate.displacement, fate.apgcode.unwrap().as_str()), (4, (1, 1), "xq4_153"));
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
-        let (progress, options) = (options.progress(), &options.silent());
-        progress.begin("looking for a cycle");
-        let Some(Repeat { cells, seen: [earlier, later], landmark }) = find_repeat(self, limit, progress, options)?
-        else {
-            return Ok(None);
-        };
-        let period = least_period(&cells, later - earlier, options)?;
-        progress.begin("measuring the transient");
-        let a_period_on = match landmark {
-            (elapsed, cells) if elapsed <= period => evolved(&cells, period - elapsed, options)?,
-            _ => evolved(self, period, options)?,
-        };
-        let (transient, [first, again]) = self.entry_to_cycle(a_period_on, earlier, options)?;
-        let Some(moved) = displacement(&first, &again).filter(|_| transient.saturating_add(period) <= limit) else {
-            return Ok(None);
-        };
-        let fate = Fate::new(transient, period, moved, first.is_empty());
-        Ok(Some(Fate { apgcode: first.apgcode(&fate, options)?, ..fate }))
-    }
+/// As [`Pattern::fate`].
+pub(crate) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<Option<Fate>> {
+    let (progress, options) = (options.progress(), &options.silent());
+    progress.begin("looking for a cycle");
+    let Some(Repeat { cells, seen: [earlier, later], landmark }) = find_repeat(pattern, limit, progress, options)?
+    else {
+        return Ok(None);
+    };
+    let period = least_period(&cells, later - earlier, options)?;
+    progress.begin("measuring the transient");
+    let a_period_on = match landmark {
+        (elapsed, cells) if elapsed <= period => evolved(&cells, period - elapsed, options)?,
+        _ => evolved(pattern, period, options)?,
+    };
+    let (transient, [first, again]) = entry_to_cycle(pattern, a_period_on, earlier, options)?;
+    let Some(moved) = displacement(&first, &again).filter(|_| transient.saturating_add(period) <= limit) else {
+        return Ok(None);
+    };
+    let fate = Fate::new(transient, period, moved, first.is_empty());
+    Ok(Some(Fate { apgcode: apgcode(&first, &fate, options)?, ..fate }))
+}
 
-    /// By bisection, the first generation, at most `latest`, that comes back a period on; with
-    /// the cells then and a period later.
-    fn entry_to_cycle(&self, a_period_on: Self, latest: u64, options: &Options) -> Result<(u64, [Self; 2])> {
-        let both = |[a, b]: &[Self; 2], by| {
-            Ok::<_, crate::runtime::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
-        };
-        let repeats = |[a, b]: &[Self; 2]| displacement(a, b).is_some();
-        let mut pair = [self.clone(), a_period_on];
-        if repeats(&pair) {
-            return Ok((0, pair));
-        }
-        let (mut before, mut within) = (0, latest);
-        while within - before > 1 {
-            let half = (within - before) / 2;
-            match both(&pair, half)? {
-                later if repeats(&later) => within = before + half,
-                later => (before, pair) = (before + half, later),
-            }
-        }
-        Ok((within, both(&pair, 1)?))
+/// By bisection, the first generation, at most `latest`, that comes back a period on; with
+/// the cells then and a period later.
+fn entry_to_cycle(
+    pattern: &Pattern,
+    a_period_on: Pattern,
+    latest: u64,
+    options: &Options,
+) -> Result<(u64, [Pattern; 2])> {
+    let both = |[a, b]: &[Pattern; 2], by| {
+        Ok::<_, crate::runtime::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
+    };
+    let repeats = |[a, b]: &[Pattern; 2]| displacement(a, b).is_some();
+    let mut pair = [pattern.clone(), a_period_on];
+    if repeats(&pair) {
+        return Ok((0, pair));
     }
+    let (mut before, mut within) = (0, latest);
+    while within - before > 1 {
+        let half = (within - before) / 2;
+        match both(&pair, half)? {
+            later if repeats(&later) => within = before + half,
+            later => (before, pair) = (before + half, later),
+        }
+    }
+    Ok((within, both(&pair, 1)?))
+}
 
-    /// The name of the cycle that the pattern is on: its shortest form over every phase and every
-    /// orientation that the rule allows.
-    fn apgcode(&self, fate: &Fate, options: &Options) -> Result<Option<String>> {
-        let Some(rule) = self.rule().as_binary() else { return Ok(None) };
-        let is_small = |bounds: crate::model::geometry::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
-        let has_few_cells = self.population() * fate.period <= MAX_NAMED_CELLS.into();
-        if self.topology() != Topology::Plane || !self.bounding_box().is_some_and(is_small) || !has_few_cells {
-            return Ok(None);
-        }
-        let (mut simulation, namer) = (Simulation::new(self.clone(), options)?, Namer::new(rule));
-        let (at_first, mut best) = (self.clone().with_generation(0u8).background(), None);
-        simulation.foresee(fate.period);
-        for _ in 0..fate.period {
-            let phase = simulation.pattern()?;
-            // A code is read as generation 0, so it must have that generation's background.
-            if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
-                let [x, y] = anchor(&phase);
-                let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
-                namer.shorten(&mut best, &cells);
-            }
-            simulation.advance(1u8)?;
-        }
-        let population = self.population().to_usize().unwrap_or(usize::MAX);
-        Ok(best.map(|form| Namer::code(fate.kind, fate.period, population, Some(&form))))
+/// The name of the cycle that the pattern is on: its shortest form over every phase and every
+/// orientation that the rule allows.
+fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<String>> {
+    let Some(rule) = pattern.rule().as_binary() else { return Ok(None) };
+    let is_small = |bounds: crate::model::geometry::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
+    let has_few_cells = pattern.population() * fate.period <= MAX_NAMED_CELLS.into();
+    if pattern.topology() != Topology::Plane || !pattern.bounding_box().is_some_and(is_small) || !has_few_cells {
+        return Ok(None);
     }
+    let (mut simulation, namer) = (Simulation::new(pattern.clone(), options)?, Namer::new(rule));
+    let (at_first, mut best) = (pattern.clone().with_generation(0u8).background(), None);
+    simulation.foresee(fate.period);
+    for _ in 0..fate.period {
+        let phase = simulation.pattern()?;
+        // A code is read as generation 0, so it must have that generation's background.
+        if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
+            let [x, y] = anchor(&phase);
+            let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
+            namer.shorten(&mut best, &cells);
+        }
+        simulation.advance(1u8)?;
+    }
+    let population = pattern.population().to_usize().unwrap_or(usize::MAX);
+    Ok(best.map(|form| Namer::code(fate.kind, fate.period, population, Some(&form))))
 }
 
 #[cfg(test)]
@@ -102,8 +95,9 @@ mod tests {
     use std::collections::{BTreeSet, HashMap};
 
     use super::*;
-    use crate::analysis::{Kind, wechsler};
     use crate::api::patterns;
+    use crate::io::formats::wechsler;
+    use crate::model::fate::Kind;
     use crate::model::rule::Rule;
     use crate::model::topology::Edges;
     use crate::model::universe::Universe;

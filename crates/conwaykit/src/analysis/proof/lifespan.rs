@@ -5,11 +5,12 @@
 //! go on agreeing while no objects are in contact, so bisection finds where they begin to. Only the
 //! generations in which a ship passes close to something must then be checked one by one.
 
-use super::cells;
-use super::contact::Traffic;
-use super::orbit::{self, Orbit};
-use super::stepper::{Budget, Time};
-use super::watch::Watch;
+use super::sampler::Sampler;
+use crate::analysis::objects::cells;
+use crate::analysis::objects::contact::Traffic;
+use crate::analysis::objects::orbit;
+use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::stepper::{Budget, Time};
 use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
@@ -30,13 +31,13 @@ struct Comparison<'a> {
 }
 
 /// The lifespan of a watched pattern that is proved to be `ash` from now on.
-pub(super) fn lifespan(watch: &Watch, ash: &[Orbit], options: &Options) -> Result<u64> {
-    let comparison = Comparison { ash, proved: watch.time(), options: options.silent() };
-    let start = Moment { pattern: watch.start.clone(), time: watch.first_time() };
-    let mut moment = comparison.advanced(&start, start.time + last_wrong_population(watch, ash))?;
+pub(crate) fn lifespan(sampler: &Sampler, ash: &[Orbit], options: &Options) -> Result<u64> {
+    let comparison = Comparison { ash, proved: sampler.time(), options: options.silent() };
+    let start = Moment { pattern: sampler.start.clone(), time: sampler.first_time() };
+    let mut moment = comparison.advanced(&start, start.time + last_wrong_population(sampler, ash))?;
     loop {
         if !comparison.agrees(&moment.pattern, moment.time)? {
-            moment = comparison.next_agreement(moment, watch.stride as Time)?;
+            moment = comparison.next_agreement(moment, sampler.stride as Time)?;
         }
         match comparison.later_disagreement(&moment)? {
             Some(later) => moment = later,
@@ -46,10 +47,10 @@ pub(super) fn lifespan(watch: &Watch, ash: &[Orbit], options: &Options) -> Resul
 }
 
 /// The generations from the start to the last sample whose population is not that of the ash, or 0.
-fn last_wrong_population(watch: &Watch, ash: &[Orbit]) -> Time {
-    for (index, &population) in watch.samples.iter().enumerate().rev() {
-        let elapsed = (index as u64 * watch.stride) as Time;
-        let expected: usize = ash.iter().map(|orbit| orbit.phase_at(watch.first_time() + elapsed).0.len()).sum();
+fn last_wrong_population(sampler: &Sampler, ash: &[Orbit]) -> Time {
+    for (index, &population) in sampler.samples.iter().enumerate().rev() {
+        let elapsed = (index as u64 * sampler.stride) as Time;
+        let expected: usize = ash.iter().map(|orbit| orbit.phase_at(sampler.first_time() + elapsed).0.len()).sum();
         // Objects that are run backwards may overlap, but then they are in contact, and not yet ash.
         if expected as u64 != population {
             return elapsed;

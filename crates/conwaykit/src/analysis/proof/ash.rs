@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::cells;
 use super::lifespan::lifespan;
-use super::orbit::Orbit;
-use super::parts::Parts;
-use super::split::Splitter;
-use super::stepper::{Budget, Time};
-use super::watch::Watch;
+use super::sampler::Sampler;
+use crate::analysis::objects::cells;
+use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::parts::Parts;
+use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::stepper::{Budget, Time};
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
@@ -38,42 +38,42 @@ pub(crate) struct Ash {
 /// is no answer for one that has not settled by then, grows for ever, or explodes to over 65,536
 /// cells. The splitter must be one for the pattern's rule; keeping it between calls saves time.
 pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, options: &Options) -> Result<Option<Ash>> {
-    let mut watch = Watch::new(pattern, limit, SAMPLES, options)?;
-    watch.most_cells = MOST_CELLS;
+    let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
+    sampler.most_cells = MOST_CELLS;
     let mut attempts = Attempts::new(limit.saturating_mul(WORK_PER_GENERATION), options);
-    while let Some(rhythm) = watch.run_to_rhythm()? {
+    while let Some(rhythm) = sampler.run_to_rhythm()? {
         if !rhythm.grows
-            && let Some(ash) = attempts.prove_ash(&watch, rhythm.period, splitter)?
+            && let Some(ash) = attempts.prove_ash(&sampler, rhythm.period, splitter)?
         {
             return Ok(Some(ash));
         }
     }
-    attempts.prove_ash_at_limit(&watch, splitter)
+    attempts.prove_ash_at_limit(&sampler, splitter)
 }
 
 /// Attempts at a proof, each more thorough than the last, which share a store of work.
-pub(super) struct Attempts<'a> {
+pub(crate) struct Attempts<'a> {
     options: &'a Options,
     horizon: Time,
     store: u64,
     /// Whether the last attempt used up most of its work.
-    pub(super) was_strained: bool,
+    pub(crate) was_strained: bool,
 }
 
 impl<'a> Attempts<'a> {
-    pub(super) fn new(work: u64, options: &'a Options) -> Self {
+    pub(crate) fn new(work: u64, options: &'a Options) -> Self {
         Self { options, horizon: FIRST_HORIZON, store: work, was_strained: false }
     }
 
     /// Makes an attempt, which is given the cells as they are now, a horizon of at least `period`, and a budget.
-    pub(super) fn make<T>(
+    pub(crate) fn make<T>(
         &mut self,
-        watch: &Watch,
+        sampler: &Sampler,
         period: Time,
         attempt: impl FnOnce(&[cells::Cell], Time, &mut Budget) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let cells = cells::of_pattern(&watch.pattern()?, self.options)?;
-        let horizon = self.horizon.min(FIRST_HORIZON.max(watch.time())).max(period);
+        let cells = cells::of_pattern(&sampler.pattern()?, self.options)?;
+        let horizon = self.horizon.min(FIRST_HORIZON.max(sampler.time())).max(period);
         let basic = BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64;
         let allowed = basic.saturating_add(self.store / 2);
         let mut budget = Budget::new(allowed, self.options.progress());
@@ -85,35 +85,31 @@ impl<'a> Attempts<'a> {
     }
 
     /// The last attempt, unless the pattern has exploded or grows. It allows for long periods, since several
-    /// together may be too long a rhythm for the watch to see.
-    pub(super) fn prove_ash_at_limit(&mut self, watch: &Watch, splitter: &mut Splitter) -> Result<Option<Ash>> {
-        if watch.has_exploded() || watch.rhythm().is_some_and(|rhythm| rhythm.grows) {
+    /// together may be too long a rhythm for the sampler to see.
+    pub(crate) fn prove_ash_at_limit(&mut self, sampler: &Sampler, splitter: &mut Splitter) -> Result<Option<Ash>> {
+        if sampler.has_exploded() || sampler.rhythm().is_some_and(|rhythm| rhythm.grows) {
             return Ok(None);
         }
-        self.prove_ash(watch, watch.elapsed.min(LAST_HORIZON) as Time, splitter)
+        self.prove_ash(sampler, sampler.elapsed.min(LAST_HORIZON) as Time, splitter)
     }
 
     /// Tries to prove that the pattern is ash now, allowing for objects of this period or more.
-    pub(super) fn prove_ash(&mut self, watch: &Watch, period: Time, splitter: &mut Splitter) -> Result<Option<Ash>> {
+    pub(crate) fn prove_ash(
+        &mut self,
+        sampler: &Sampler,
+        period: Time,
+        splitter: &mut Splitter,
+    ) -> Result<Option<Ash>> {
         let options = self.options;
-        self.make(watch, period, |cells, horizon, budget| {
-            let parts = Parts::find(splitter, cells, watch.time(), horizon, budget)?;
+        self.make(sampler, period, |cells, horizon, budget| {
+            let parts = Parts::find(splitter, cells, sampler.time(), horizon, budget)?;
             let mut budget = budget.separate(BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64 + budget.left());
             if !parts.is_ash(&splitter.stepper, &mut budget)? {
                 return Ok(None);
             }
             let objects = parts.objects(splitter, &budget)?;
-            let lifespan = lifespan(watch, &parts.orbits, options)?;
-            Ok(Some(Ash { lifespan, counts: count(&objects, splitter), objects }))
+            let lifespan = lifespan(sampler, &parts.orbits, options)?;
+            Ok(Some(Ash { lifespan, counts: splitter.count(&objects), objects }))
         })
     }
-}
-
-/// How many of the objects have each apgcode.
-pub(super) fn count(objects: &[Orbit], splitter: &Splitter) -> BTreeMap<String, u64> {
-    let mut counts = BTreeMap::<&str, u64>::new();
-    for object in objects {
-        *counts.entry(splitter.apgcode(object)).or_default() += 1;
-    }
-    counts.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
 }

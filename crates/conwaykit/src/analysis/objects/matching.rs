@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::cells::{self, Cell};
-use super::flat::{Border, Flat};
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
+use super::unrolled::{Border, Unrolled};
 use crate::model::geometry::Orientation::{self, *};
 use crate::model::pattern::Pattern;
 use crate::model::rule::Binary;
@@ -74,49 +74,41 @@ pub struct Match {
     pub phase: u64,
 }
 
-impl Universe {
-    /// Each place, in row order, where the cells of `part` stand with dead cells round them. The
-    /// cells must be on the plane, or on a torus or box with two axes.
-    ///
-    /// ```
-    /// use conwaykit::{Matching, Options, Pattern, patterns};
-    ///
-    /// let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])?;
-    /// let gun = patterns::get("gosper-gun").unwrap().universe;
-    /// let found = gun.matches(&block, &Matching::new(), &Options::new())?;
-    /// assert_eq!(found.iter().map(|at| (at.x, at.y)).collect::<Vec<_>>(), [(34, 2), (0, 4)]);
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn matches(&self, part: &Pattern, matching: &Matching, options: &Options) -> Result<Vec<Match>> {
-        let rule = self.rule().binary("matching")?;
-        part.rule().binary("matching")?;
-        if matching.halo > MAX_HALO {
-            return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
-        }
-        let Some(bounds) = part.bounding_box() else { return Err(Error::invalid("the part has no live cells")) };
-        options.progress().begin("matching");
-        let shape = cells::of_pattern(&part.shift(-bounds.x, -bounds.y), options)?;
-        let phases = if matching.phases { phases_of(&shape, rule, options)? } else { vec![shape] };
-        let images = images_of(&phases, matching.orientations);
-        let halo = i64::from(matching.halo);
-        let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
-        // A part larger than a torus cannot stand on it.
-        let side = self.size().and_then(|size| size.iter().max()).map_or(0, |&side| side as i64);
-        let flat = Flat::new(self, reach.min(side) + halo, options)?;
-        let mut matches = Vec::new();
-        for (image, orientation, phase) in &images {
-            let zone = zone_of(image, halo);
-            for corner in places_of(image, &flat.cells, options)? {
-                options.progress().check()?;
-                let is_copy = matches!(flat.border, Border::Seam(area) if !area.has(corner.pair()));
-                if !is_copy && count_within(&zone, corner, &flat.cells) == image.len() {
-                    matches.push(Match { x: corner.x, y: corner.y, orientation, phase: *phase });
-                }
+/// As [`Universe::matches`].
+pub(crate) fn matches(
+    universe: &Universe,
+    part: &Pattern,
+    matching: &Matching,
+    options: &Options,
+) -> Result<Vec<Match>> {
+    let rule = universe.rule().binary("matching")?;
+    part.rule().binary("matching")?;
+    if matching.halo > MAX_HALO {
+        return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
+    }
+    let Some(bounds) = part.bounding_box() else { return Err(Error::invalid("the part has no live cells")) };
+    options.progress().begin("matching");
+    let shape = cells::of_pattern(&part.shift(-bounds.x, -bounds.y), options)?;
+    let phases = if matching.phases { phases_of(&shape, rule, options)? } else { vec![shape] };
+    let images = images_of(&phases, matching.orientations);
+    let halo = i64::from(matching.halo);
+    let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
+    // A part larger than a torus cannot stand on it.
+    let side = universe.size().and_then(|size| size.iter().max()).map_or(0, |&side| side as i64);
+    let unrolled = Unrolled::new(universe, reach.min(side) + halo, options)?;
+    let mut matches = Vec::new();
+    for (image, orientation, phase) in &images {
+        let zone = zone_of(image, halo);
+        for corner in places_of(image, &unrolled.cells, options)? {
+            options.progress().check()?;
+            let is_copy = matches!(unrolled.border, Border::Seam(area) if !area.has(corner.pair()));
+            if !is_copy && count_within(&zone, corner, &unrolled.cells) == image.len() {
+                matches.push(Match { x: corner.x, y: corner.y, orientation, phase: *phase });
             }
         }
-        matches.sort_by_key(|found| (found.y, found.x));
-        Ok(matches)
     }
+    matches.sort_by_key(|found| (found.y, found.x));
+    Ok(matches)
 }
 
 fn phases_of(shape: &[Cell], rule: &Binary, options: &Options) -> Result<Vec<Vec<Cell>>> {

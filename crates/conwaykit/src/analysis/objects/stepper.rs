@@ -22,11 +22,11 @@ const WEST_TWO: usize = 0b110_110_110;
 const EAST_TWO: usize = 0b011_011_011;
 
 /// What the rule does in generations of one parity, to the cells that differ from the background.
-pub(super) struct Law {
+pub(crate) struct Law {
     /// Whether the middle of each block lives next.
-    pub(super) lives: [bool; 512],
+    pub(crate) lives: [bool; 512],
     /// Whether the middle would live next if only some of the block's cells were there.
-    pub(super) part_gives_life: [bool; 512],
+    pub(crate) part_gives_life: [bool; 512],
 }
 
 impl Law {
@@ -42,16 +42,16 @@ impl Law {
     }
 }
 
-pub(super) struct Stepper {
+pub(crate) struct Stepper {
     laws: [Law; 2],
     /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
-    pub(super) heeded: usize,
+    pub(crate) heeded: usize,
     /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
-    pub(super) beat: Time,
+    pub(crate) beat: Time,
 }
 
 impl Stepper {
-    pub(super) fn new(rule: &Binary) -> Self {
+    pub(crate) fn new(rule: &Binary) -> Self {
         let laws = tables(rule).each_ref().map(Law::new);
         let matters = |bit: &usize| (0..512).any(|block| laws[0].lives[block] != laws[0].lives[block ^ bit]);
         let heeded = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
@@ -60,12 +60,12 @@ impl Stepper {
     }
 
     /// The law that leads from generation `time` to the next.
-    pub(super) fn law(&self, time: Time) -> &Law {
+    pub(crate) fn law(&self, time: Time) -> &Law {
         &self.laws[(time & 1) as usize]
     }
 
     /// The cells that follow those of generation `time`.
-    pub(super) fn step(&self, cells: &[Cell], time: Time) -> Vec<Cell> {
+    pub(crate) fn step(&self, cells: &[Cell], time: Time) -> Vec<Cell> {
         let lives = &self.law(time).lives;
         let mut next = Vec::with_capacity(cells.len() + 8);
         scan(cells, |window| {
@@ -79,10 +79,10 @@ impl Stepper {
 
 /// A 3×3 block with a live cell in it.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub(super) middle: Cell,
+pub(crate) struct Window {
+    pub(crate) middle: Cell,
     /// The index into a rule's table.
-    pub(super) block: usize,
+    pub(crate) block: usize,
     /// For each row of the block, from the top, the index in the list just past its last live cell.
     ends: [usize; 3],
 }
@@ -90,19 +90,19 @@ pub(super) struct Window {
 impl Window {
     /// For each row, whether the block's east column has a live cell, and if so its index in the list.
     #[inline(always)]
-    pub(super) fn newcomers(&self) -> [(bool, usize); 3] {
+    pub(crate) fn newcomers(&self) -> [(bool, usize); 3] {
         array::from_fn(|row| (self.block >> (6 - 3 * row) & 1 == 1, self.ends[row].saturating_sub(1)))
     }
 
     /// Whether the live cells are all in the east column, as they are where a stretch of a row begins.
     #[inline(always)]
-    pub(super) fn is_fresh(&self) -> bool {
+    pub(crate) fn is_fresh(&self) -> bool {
         self.block & WEST_TWO == 0
     }
 
     /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
     #[inline(always)]
-    pub(super) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
+    pub(crate) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
         let mut rest = self.block & heeded;
         while rest != 0 {
             let place = rest.trailing_zeros() as usize;
@@ -116,7 +116,7 @@ impl Window {
 
 /// Calls `visit` with every block that holds one of the cells, in row order.
 #[inline(always)]
-pub(super) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
+pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
     let Some(first) = cells.first() else { return };
     // The rows above, at and below `y` are the three stretches between these indices.
     let mut edges = [0; 4];
@@ -162,30 +162,30 @@ fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Wi
 
 /// How much stepping an attempt may do, counted in live cells times generations. Counting work, not
 /// time, gives the same answer on every machine.
-pub(super) struct Budget {
+pub(crate) struct Budget {
     left: u64,
     progress: Progress,
 }
 
 impl Budget {
-    pub(super) fn new(work: u64, progress: &Progress) -> Self {
+    pub(crate) fn new(work: u64, progress: &Progress) -> Self {
         Self { left: work, progress: progress.clone() }
     }
 
     /// Takes the cost of one step on so many cells, and says whether there was enough. It fails if
     /// the work has been asked to stop.
-    pub(super) fn pay(&mut self, cells: usize) -> Result<bool> {
+    pub(crate) fn pay(&mut self, cells: usize) -> Result<bool> {
         self.progress.check()?;
         self.left = self.left.saturating_sub(cells as u64 + 1);
         Ok(self.left > 0)
     }
 
-    pub(super) fn left(&self) -> u64 {
+    pub(crate) fn left(&self) -> u64 {
         self.left
     }
 
     /// Another budget, which is stopped with this one.
-    pub(super) fn separate(&self, work: u64) -> Self {
+    pub(crate) fn separate(&self, work: u64) -> Self {
         Self::new(work, &self.progress)
     }
 }
@@ -195,7 +195,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::analysis::cells::sorted;
+    use crate::analysis::objects::cells::sorted;
     use crate::testing::{Dice, reference};
 
     #[test]

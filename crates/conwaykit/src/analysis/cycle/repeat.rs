@@ -22,7 +22,7 @@ use crate::runtime::progress::Progress;
 const MAX_REMEMBERED: u64 = 1 << 20;
 
 /// The (x, y) by which a pattern is moved to compare it. Nothing moves across a tube or a strip.
-pub(super) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
+pub(crate) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
     let mut corner = pattern.bounding_box().unwrap_or_default().start();
     if let Some(band) = Band::of(pattern.topology()) {
         corner[band.axis] = BigInt::ZERO;
@@ -31,13 +31,13 @@ pub(super) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
 }
 
 /// How far `later` lies from `earlier`, if it is the same but for that.
-pub(super) fn displacement(earlier: &Pattern, later: &Pattern) -> Option<(i64, i64)> {
+pub(crate) fn displacement(earlier: &Pattern, later: &Pattern) -> Option<(i64, i64)> {
     let ([x, y], [later_x, later_y]) = (anchor(earlier), anchor(later));
     let (x, y) = ((later_x - x).to_i64()?, (later_y - y).to_i64()?);
     (earlier.shift(x, y) == *later).then_some((x, y))
 }
 
-pub(super) fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pattern> {
+pub(crate) fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pattern> {
     let mut later = pattern.clone();
     later.advance(generations, options).map(|_| later)
 }
@@ -85,16 +85,16 @@ impl Row {
 }
 
 /// A state that is seen twice, but for its place.
-pub(super) struct Repeat {
-    pub(super) cells: Pattern,
+pub(crate) struct Repeat {
+    pub(crate) cells: Pattern,
     /// The two generations of the run at which it is.
-    pub(super) seen: [u64; 2],
+    pub(crate) seen: [u64; 2],
     /// A generation shortly before the second, and the cells then.
-    pub(super) landmark: (u64, Pattern),
+    pub(crate) landmark: (u64, Pattern),
 }
 
 /// It finds one if the transient and the period together are at most `limit`, and may if they are more.
-pub(super) fn find_repeat(
+pub(crate) fn find_repeat(
     start: &Pattern,
     limit: u64,
     progress: &Progress,
@@ -137,7 +137,7 @@ pub(super) fn find_repeat(
 
 /// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
 /// numbers that are `multiple` over a prime.
-pub(super) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
+pub(crate) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
     let (mut primes, mut rest, mut factor) = (Vec::new(), multiple, 2);
     while rest > 1 {
         let prime = if factor > rest / factor { rest } else { factor };

@@ -58,23 +58,23 @@ impl Mul<i64> for Cell {
 }
 
 /// The cells in row order, each once.
-pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+pub(crate) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.into_iter().collect();
     cells.sort_unstable();
     cells.dedup();
     cells
 }
 
-pub(super) fn shifted(cells: &[Cell], by: Cell) -> Vec<Cell> {
+pub(crate) fn shifted(cells: &[Cell], by: Cell) -> Vec<Cell> {
     cells.iter().map(|&cell| cell + by).collect()
 }
 
-pub(super) fn contains(cells: &[Cell], cell: Cell) -> bool {
+pub(crate) fn contains(cells: &[Cell], cell: Cell) -> bool {
     cells.binary_search(&cell).is_ok()
 }
 
 /// How far `later` lies from `earlier`, if it is the same but for that. Neither may be empty.
-pub(super) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
+pub(crate) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
     if earlier.len() != later.len() {
         return None;
     }
@@ -83,7 +83,7 @@ pub(super) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
 }
 
 /// The smallest rectangle that holds the cells.
-pub(super) fn bounding_box(cells: &[Cell]) -> Rect {
+pub(crate) fn bounding_box(cells: &[Cell]) -> Rect {
     let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Rect::default() };
     let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
     let right = cells.iter().map(|cell| cell.x).max().unwrap_or(0);
@@ -91,7 +91,7 @@ pub(super) fn bounding_box(cells: &[Cell]) -> Rect {
 }
 
 /// A pattern's cells. It refuses those that are too many for the memory or too far from the origin.
-pub(super) fn of_pattern(pattern: &Pattern, options: &Options) -> Result<Vec<Cell>> {
+pub(crate) fn of_pattern(pattern: &Pattern, options: &Options) -> Result<Vec<Cell>> {
     let Some(bounds) = pattern.bounding_box() else { return Ok(Vec::new()) };
     if bounds.start().iter().chain(&bounds.end()).any(|edge| edge.bits() > MAX_COORDINATE_BITS) {
         return Err(Error::too_large(format!(

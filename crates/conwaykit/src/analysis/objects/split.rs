@@ -6,15 +6,16 @@
 //! itself, for then each runs alone exactly as it does in the group. A group is parted in any sound
 //! way, and so are its pieces, until none can be.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::apgcode::Namer;
 use super::cells::{self, Cell};
 use super::influence::{Crowding, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit};
 use super::stepper::{Budget, Stepper, Time};
+use crate::analysis::naming::apgcode::Namer;
 use crate::model::rule::Binary;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Progress;
@@ -30,8 +31,8 @@ const MAX_CHOICES: usize = 1 << 20;
 
 /// Finds cycles, objects and apgcodes under one rule, and remembers the shapes that it has met.
 pub(crate) struct Splitter {
-    pub(super) rule: Binary,
-    pub(super) stepper: Stepper,
+    pub(crate) rule: Binary,
+    pub(crate) stepper: Stepper,
     namer: Namer,
     known: HashMap<(Time, Vec<Cell>), Arc<Cycle>>,
     remembered_cells: usize,
@@ -71,8 +72,17 @@ impl Splitter {
         })
     }
 
+    /// How many of the objects have each apgcode.
+    pub(crate) fn count(&self, objects: &[Orbit]) -> BTreeMap<String, u64> {
+        let mut counts = BTreeMap::<&str, u64>::new();
+        for object in objects {
+            *counts.entry(self.apgcode(object)).or_default() += 1;
+        }
+        counts.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
+    }
+
     /// The orbit of some cells, which are not none, if they come back within `longest` generations and the budget.
-    pub(super) fn orbit(
+    pub(crate) fn orbit(
         &mut self,
         cells: &[Cell],
         time: Time,
@@ -118,7 +128,7 @@ impl Splitter {
     }
 
     /// Adds the objects of an orbit to a list. The budget is not drawn on, but can stop the work.
-    pub(super) fn add_objects(&mut self, whole: &Orbit, objects: &mut Vec<Orbit>, budget: &Budget) -> Result<()> {
+    pub(crate) fn add_objects(&mut self, whole: &Orbit, objects: &mut Vec<Orbit>, budget: &Budget) -> Result<()> {
         let mut budget = budget.separate(u64::MAX);
         let mut pending = vec![whole.clone()];
         while let Some(orbit) = pending.pop() {

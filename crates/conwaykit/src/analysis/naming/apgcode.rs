@@ -3,26 +3,27 @@
 //! A code is a prefix for the kind and then the cells in their shortest form, over every phase and
 //! every orientation that the rule allows. Of two forms of one length, the first in ASCII order wins.
 
-use super::{Kind, wechsler};
+use crate::io::formats::wechsler;
+use crate::model::fate::Kind;
 use crate::model::geometry::Orientation;
 use crate::model::rule::Binary;
 
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
-pub(super) const MAX_FORM_LENGTH: usize = 1 << 20;
+pub(crate) const MAX_FORM_LENGTH: usize = 1 << 20;
 
-pub(super) struct Namer {
+pub(crate) struct Namer {
     symmetries: Vec<Orientation>,
     is_hexagonal: bool,
 }
 
 impl Namer {
-    pub(super) fn new(rule: &Binary) -> Self {
+    pub(crate) fn new(rule: &Binary) -> Self {
         Self { symmetries: rule.symmetries(), is_hexagonal: rule.is_hexagonal() }
     }
 
     /// Replaces `best` by a form of these cells, if one is better. A code is read as generation 0,
     /// so the cells must be those of a phase that has that generation's background.
-    pub(super) fn shorten(&self, best: &mut Option<String>, cells: &[(i64, i64)]) {
+    pub(crate) fn shorten(&self, best: &mut Option<String>, cells: &[(i64, i64)]) {
         /// Cells any farther out have no form that is short enough, and would overflow in turning.
         const FARTHEST: u64 = 1 << 60;
         self.shorten_by_symmetries(best, cells);
@@ -47,7 +48,7 @@ impl Namer {
     }
 
     /// The whole code. Something too large to have a form gets Catagolue's code for that, such as `ov_p2`.
-    pub(super) fn code(kind: Kind, period: u64, population: usize, form: Option<&str>) -> String {
+    pub(crate) fn code(kind: Kind, period: u64, population: usize, form: Option<&str>) -> String {
         let prefix = match kind {
             Kind::Spaceship => format!("q{period}"),
             Kind::Oscillator => format!("p{period}"),

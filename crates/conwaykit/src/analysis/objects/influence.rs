@@ -12,26 +12,26 @@ use super::cells::Cell;
 use super::stepper::{Law, Stepper, Time, Window, scan};
 use crate::model::rule::Table;
 
-pub(super) type Label = u32;
+pub(crate) type Label = u32;
 
 /// Labels that can be joined: a disjoint-set forest, in which a parent is less than its children.
-pub(super) struct Labels {
+pub(crate) struct Labels {
     parents: Vec<Label>,
     joins: usize,
 }
 
 impl Labels {
-    pub(super) fn new(count: usize) -> Self {
+    pub(crate) fn new(count: usize) -> Self {
         Self { parents: (0..count as Label).collect(), joins: 0 }
     }
 
-    pub(super) fn add(&mut self) -> Label {
+    pub(crate) fn add(&mut self) -> Label {
         self.parents.push(self.parents.len() as Label);
         self.parents.len() as Label - 1
     }
 
     /// The least label that this one is joined with.
-    pub(super) fn root(&mut self, mut label: Label) -> Label {
+    pub(crate) fn root(&mut self, mut label: Label) -> Label {
         while self.parents[label as usize] != label {
             let grandparent = self.parents[self.parents[label as usize] as usize];
             self.parents[label as usize] = grandparent;
@@ -41,7 +41,7 @@ impl Labels {
     }
 
     /// Joins two labels, and returns their root.
-    pub(super) fn join(&mut self, a: Label, b: Label) -> Label {
+    pub(crate) fn join(&mut self, a: Label, b: Label) -> Label {
         let (a, b) = (self.root(a), self.root(b));
         if a != b {
             self.parents[a.max(b) as usize] = a.min(b);
@@ -51,7 +51,7 @@ impl Labels {
     }
 
     /// How many times two labels that were apart have been joined.
-    pub(super) fn joins(&self) -> usize {
+    pub(crate) fn joins(&self) -> usize {
         self.joins
     }
 
@@ -70,7 +70,7 @@ impl Labels {
     }
 
     /// Gathers the items whose labels are joined, keeping their order. Item i has label i.
-    pub(super) fn gather<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+    pub(crate) fn gather<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
         let mut groups: Vec<Vec<T>> = Vec::new();
         groups.resize_with(self.parents.len() - self.joins, Vec::new);
         for (number, item) in self.numbers().into_iter().zip(items) {
@@ -82,15 +82,15 @@ impl Labels {
 
 /// A dead cell that stays dead, with the labels beside it and the bits of its block that each holds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Crowding {
+pub(crate) struct Crowding {
     /// The parity of the generation.
-    pub(super) time: Time,
-    pub(super) shares: Vec<(Label, usize)>,
+    pub(crate) time: Time,
+    pub(crate) shares: Vec<(Label, usize)>,
 }
 
 impl Crowding {
     /// The same crowding, with the shares whose labels have the same image taken together.
-    pub(super) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
+    pub(crate) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
         let mut shares = Vec::with_capacity(self.shares.len());
         for &(label, bits) in &self.shares {
             add_share(&mut shares, image(label), bits);
@@ -99,11 +99,11 @@ impl Crowding {
     }
 
     /// Whether one of the labels would give birth here if it were alone.
-    pub(super) fn needs_company(&self, stepper: &Stepper) -> bool {
+    pub(crate) fn needs_company(&self, stepper: &Stepper) -> bool {
         self.shares.iter().any(|&(_, bits)| stepper.law(self.time).lives[bits])
     }
 
-    pub(super) fn join_all(&self, labels: &mut Labels) {
+    pub(crate) fn join_all(&self, labels: &mut Labels) {
         for &(label, _) in &self.shares[1..] {
             labels.join(self.shares[0].0, label);
         }
@@ -125,30 +125,30 @@ fn some_give_birth(shares: &[(Label, usize)], law: &Law) -> bool {
 }
 
 /// Some cells that kept to themselves, at the start and at the end of a trace.
-pub(super) struct Lineage {
-    pub(super) first: Vec<Cell>,
-    pub(super) last: Vec<Cell>,
+pub(crate) struct Lineage {
+    pub(crate) first: Vec<Cell>,
+    pub(crate) last: Vec<Cell>,
 }
 
 /// Labelled cells in motion.
-pub(super) struct Trace<'a> {
+pub(crate) struct Trace<'a> {
     stepper: &'a Stepper,
-    pub(super) time: Time,
-    pub(super) cells: Vec<Cell>,
+    pub(crate) time: Time,
+    pub(crate) cells: Vec<Cell>,
     /// The label of each cell.
-    pub(super) marks: Vec<Label>,
-    pub(super) labels: Labels,
+    pub(crate) marks: Vec<Label>,
+    pub(crate) labels: Labels,
 }
 
 impl<'a> Trace<'a> {
     /// Gives cell i the label i.
-    pub(super) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
+    pub(crate) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
         let marks = (0..cells.len() as Label).collect();
         Self { stepper, time, cells: cells.to_vec(), marks, labels: Labels::new(cells.len()) }
     }
 
     /// Gives every cell of group i the label i. Groups that overlap are joined.
-    pub(super) fn of_groups(stepper: &'a Stepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
+    pub(crate) fn of_groups(stepper: &'a Stepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
         let mut trace = Self { stepper, time, cells: Vec::new(), marks: Vec::new(), labels: Labels::new(0) };
         let mut marked = Vec::new();
         for group in groups {
@@ -168,7 +168,7 @@ impl<'a> Trace<'a> {
     }
 
     /// The groups of joined labels, for a trace that was made [`Trace::of_cells`] from `start`.
-    pub(super) fn lineages(self, start: &[Cell]) -> Vec<Lineage> {
+    pub(crate) fn lineages(self, start: &[Cell]) -> Vec<Lineage> {
         let groups = self.labels.gather(start.iter().copied());
         let mut lineages: Vec<_> = groups.into_iter().map(|first| Lineage { first, last: Vec::new() }).collect();
         let group_of = self.labels.numbers();
@@ -179,7 +179,7 @@ impl<'a> Trace<'a> {
     }
 
     /// Gives some cells a new label of their own, and says whether they were all there.
-    pub(super) fn set_apart(&mut self, cells: &[Cell]) -> bool {
+    pub(crate) fn set_apart(&mut self, cells: &[Cell]) -> bool {
         let label = self.labels.add();
         for cell in cells {
             let Ok(index) = self.cells.binary_search(cell) else { return false };
@@ -189,14 +189,14 @@ impl<'a> Trace<'a> {
     }
 
     /// Takes a step, and joins the labels of every crowding as well.
-    pub(super) fn step_joining(&mut self) {
+    pub(crate) fn step_joining(&mut self) {
         for crowding in self.step() {
             crowding.join_all(&mut self.labels);
         }
     }
 
     /// Takes a step, and returns its crowdings.
-    pub(super) fn step(&mut self) -> Vec<Crowding> {
+    pub(crate) fn step(&mut self) -> Vec<Crowding> {
         let (law, heeded) = (self.stepper.law(self.time), self.stepper.heeded);
         let mut cells = Vec::with_capacity(self.cells.len() + 8);
         let mut marks = Vec::with_capacity(self.cells.len() + 8);

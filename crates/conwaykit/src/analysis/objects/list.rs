@@ -8,15 +8,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::Kind;
-use super::ash::count;
 use super::cells;
-use super::flat::{Border, Flat};
-use super::names::name_of;
 use super::orbit::Orbit;
 use super::parts::Parts;
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
+use super::unrolled::{Border, Unrolled};
+use crate::analysis::naming::names::name_of;
+use crate::model::fate::Kind;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Binary;
@@ -101,42 +100,28 @@ fn time_of(generation: &BigUint) -> Time {
     generation.is_odd().into()
 }
 
-impl Universe {
-    /// Splits the cells into objects, as Catagolue does. An object repeats if it is left alone, and
-    /// nothing disturbs it for a period or for four generations; it may be hit later. The cells must
-    /// be on the plane, or on a torus or box with two axes.
-    ///
-    /// ```
-    /// use conwaykit::{Options, patterns};
-    ///
-    /// let mut pi = patterns::get("pi-heptomino").unwrap().universe;
-    /// pi.advance(173u32, &Options::new())?;
-    /// let found = pi.objects(&Options::new())?;
-    /// assert_eq!((found.objects.len(), found.counts["xs4_33"], found.unsettled), (13, 6, 0));
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn objects(&self, options: &Options) -> Result<Objects> {
-        let rule = self.rule().binary("finding objects")?;
-        options.progress().begin("looking for objects");
-        let Flat { cells, border } = Flat::new(self, SEAM, options)?;
-        let (time, mut splitter) = (time_of(self.generation()), Splitter::new(rule));
-        let mut budget = Budget::new(WORK.0 + WORK.1 * cells.len() as u64, options.progress());
-        let longest = if matches!(border, Border::Seam(_)) { SEAM } else { LONGEST_PERIOD };
-        let parts = Parts::find(&mut splitter, &cells, time, longest, &mut budget)?;
-        let mut orbits = parts.objects(&mut splitter, &budget)?;
-        orbits.retain(|orbit| belongs(orbit, time, &border));
-        orbits.sort_by_cached_key(|orbit| {
-            let (phase, offset) = orbit.phase_at(time);
-            phase[0] + offset
-        });
-        let settled: usize = orbits.iter().map(|orbit| orbit.phase_at(time).0.len()).sum();
-        let unsettled = self.population().to_u64().unwrap_or(u64::MAX).saturating_sub(settled as u64);
-        // Counting gives every object its apgcode.
-        let counts = count(&orbits, &splitter);
-        let setting = Arc::new((rule.clone(), self.generation().clone()));
-        let objects = orbits.into_iter().map(|orbit| Object { orbit, setting: Arc::clone(&setting) }).collect();
-        Ok(Objects { objects, counts, unsettled })
-    }
+/// As [`Universe::objects`].
+pub(crate) fn objects(universe: &Universe, options: &Options) -> Result<Objects> {
+    let rule = universe.rule().binary("finding objects")?;
+    options.progress().begin("looking for objects");
+    let Unrolled { cells, border } = Unrolled::new(universe, SEAM, options)?;
+    let (time, mut splitter) = (time_of(universe.generation()), Splitter::new(rule));
+    let mut budget = Budget::new(WORK.0 + WORK.1 * cells.len() as u64, options.progress());
+    let longest = if matches!(border, Border::Seam(_)) { SEAM } else { LONGEST_PERIOD };
+    let parts = Parts::find(&mut splitter, &cells, time, longest, &mut budget)?;
+    let mut orbits = parts.objects(&mut splitter, &budget)?;
+    orbits.retain(|orbit| belongs(orbit, time, &border));
+    orbits.sort_by_cached_key(|orbit| {
+        let (phase, offset) = orbit.phase_at(time);
+        phase[0] + offset
+    });
+    let settled: usize = orbits.iter().map(|orbit| orbit.phase_at(time).0.len()).sum();
+    let unsettled = universe.population().to_u64().unwrap_or(u64::MAX).saturating_sub(settled as u64);
+    // Counting gives every object its apgcode.
+    let counts = splitter.count(&orbits);
+    let setting = Arc::new((rule.clone(), universe.generation().clone()));
+    let objects = orbits.into_iter().map(|orbit| Object { orbit, setting: Arc::clone(&setting) }).collect();
+    Ok(Objects { objects, counts, unsettled })
 }
 
 /// Whether an object of the plane is one of the grid too.

@@ -8,14 +8,16 @@
 
 use num_integer::Integer;
 
-use super::cells::{self, Cell};
-use super::contact::{FOR_EVER, Traffic, near_times};
-use super::influence::Trace;
-use super::orbit::{self, Hull, Orbit, Velocity};
-use super::parts::{Parts, quarrelsome};
 use super::series::{Extent, Series};
-use super::split::Splitter;
-use super::stepper::{Budget, Stepper, Time};
+use crate::analysis::objects::cells;
+use crate::analysis::objects::cells::Cell;
+use crate::analysis::objects::contact::{FOR_EVER, Traffic, near_times};
+use crate::analysis::objects::influence::Trace;
+use crate::analysis::objects::orbit;
+use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
+use crate::analysis::objects::parts::{Parts, quarrelsome};
+use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::stepper::{Budget, Stepper, Time};
 use crate::runtime::error::Result;
 
 /// Objects this near to unsettled cells are always traced with them, in case they belong to the core.
@@ -23,16 +25,16 @@ const LEAST_REACH: i64 = 32;
 /// The work that may go into showing that a group repeats, and so is no part of the core.
 const BYSTANDER_WORK: u64 = 1 << 19;
 
-pub(super) struct Source {
+pub(crate) struct Source {
     /// The core in generation `time`.
     core: Vec<Cell>,
     time: Time,
     /// Holds the core in every generation, and its output until the end of the period that makes it.
     hull: Hull,
-    pub(super) period: Time,
-    pub(super) displacement: Cell,
+    pub(crate) period: Time,
+    pub(crate) displacement: Cell,
     /// The first batch of output, which is apart from the core one period after `time`.
-    pub(super) output: Vec<Orbit>,
+    pub(crate) output: Vec<Orbit>,
 }
 
 /// What must be traced to see every contact.
@@ -47,7 +49,7 @@ struct Trial {
 
 impl Source {
     /// The source that some cells are proved to be, looking `horizon` generations ahead for its period and its core.
-    pub(super) fn prove(
+    pub(crate) fn prove(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,

@@ -16,7 +16,7 @@ const MOST_CELLS: u32 = 1 << 22;
 const WORK: u64 = 1 << 24;
 
 /// The box round the cells that are in no spaceship, or nothing if there are none.
-pub(crate) fn staying_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
+pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
     let (rule, population) = (pattern.rule().binary("a window on the ash")?, pattern.population());
     if population > MOST_CELLS.into() {
         let advice = "give the window as a rectangle";
@@ -29,8 +29,8 @@ pub(crate) fn staying_box(pattern: &Pattern, options: &Options) -> Result<Option
     let time = Time::from(pattern.generation().bit(0));
     let (mut splitter, mut budget) = (Splitter::new(rule), Budget::new(WORK, options.progress()));
     let parts = Parts::find(&mut splitter, &cells::of_pattern(pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
-    let mut staying = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
-    staying.extend(parts.unsettled);
-    staying.sort_unstable();
-    Ok((!staying.is_empty()).then(|| cells::bounding_box(&staying)))
+    let mut ash = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
+    ash.extend(parts.unsettled);
+    ash.sort_unstable();
+    Ok((!ash.is_empty()).then(|| cells::bounding_box(&ash)))
 }

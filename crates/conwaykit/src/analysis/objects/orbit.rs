@@ -4,24 +4,24 @@ use std::sync::{Arc, OnceLock};
 
 use num_integer::Integer;
 
-use super::Kind;
 use super::cells::{self, Cell};
 use super::stepper::Time;
+use crate::model::fate::Kind;
 
 /// A cell's coordinates along the four directions in which a [`Hull`] is bounded.
-pub(super) fn bearings(Cell { x, y }: Cell) -> [i64; 4] {
+pub(crate) fn bearings(Cell { x, y }: Cell) -> [i64; 4] {
     [x, y, x + y, x - y]
 }
 
 /// So many cells in so many generations, in lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Velocity {
-    pub(super) cells: Cell,
-    pub(super) generations: Time,
+pub(crate) struct Velocity {
+    pub(crate) cells: Cell,
+    pub(crate) generations: Time,
 }
 
 impl Velocity {
-    pub(super) fn new(cells: Cell, generations: Time) -> Self {
+    pub(crate) fn new(cells: Cell, generations: Time) -> Self {
         let common = generations.gcd(&cells.x).gcd(&cells.y);
         Self { cells: Cell { y: cells.y / common, x: cells.x / common }, generations: generations / common }
     }
@@ -29,15 +29,15 @@ impl Velocity {
 
 /// An octagon that glides at a steady speed. At generation 0 it spans `least` to `most` in each of the [`bearings`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hull {
-    pub(super) least: [i64; 4],
-    pub(super) most: [i64; 4],
-    pub(super) velocity: Velocity,
+pub(crate) struct Hull {
+    pub(crate) least: [i64; 4],
+    pub(crate) most: [i64; 4],
+    pub(crate) velocity: Velocity,
 }
 
 impl Hull {
     /// A hull that holds nothing yet.
-    pub(super) fn empty(velocity: Velocity) -> Self {
+    pub(crate) fn empty(velocity: Velocity) -> Self {
         Self { least: [i64::MAX; 4], most: [i64::MIN; 4], velocity }
     }
 
@@ -50,7 +50,7 @@ impl Hull {
     }
 
     /// Grows to hold these cells at `time`.
-    pub(super) fn hold(&mut self, cells: &[Cell], time: Time) {
+    pub(crate) fn hold(&mut self, cells: &[Cell], time: Time) {
         for bearing in 0..4 {
             let (down, up) = self.glide(bearing, time);
             for &cell in cells {
@@ -61,7 +61,7 @@ impl Hull {
     }
 
     /// Grows to hold another hull of the same velocity.
-    pub(super) fn include(&mut self, other: &Self) {
+    pub(crate) fn include(&mut self, other: &Self) {
         for bearing in 0..4 {
             self.least[bearing] = self.least[bearing].min(other.least[bearing]);
             self.most[bearing] = self.most[bearing].max(other.most[bearing]);
@@ -69,7 +69,7 @@ impl Hull {
     }
 
     /// The hull of the same thing, placed `by` further on and `delay` generations later.
-    pub(super) fn moved(&self, by: Cell, delay: Time) -> Self {
+    pub(crate) fn moved(&self, by: Cell, delay: Time) -> Self {
         let mut moved = *self;
         for (bearing, distance) in bearings(by).into_iter().enumerate() {
             let (down, up) = if self.velocity.cells == Cell::ZERO { (0, 0) } else { self.glide(bearing, delay) };
@@ -82,19 +82,19 @@ impl Hull {
 
 /// The phases of some cells that come back, in place or moved. The first cell of the first phase is (0, 0).
 #[derive(Debug)]
-pub(super) struct Cycle {
-    pub(super) phases: Vec<Vec<Cell>>,
-    pub(super) displacement: Cell,
+pub(crate) struct Cycle {
+    pub(crate) phases: Vec<Vec<Cell>>,
+    pub(crate) displacement: Cell,
     /// 1 if the first phase stands on the background of the odd generations, and that differs from the even ones'.
-    pub(super) parity: Time,
+    pub(crate) parity: Time,
     hull: Hull,
     /// The objects that it parts into, as at generation `parity`, once that is known. There are none if it is one object.
-    pub(super) pieces: OnceLock<Vec<Orbit>>,
-    pub(super) apgcode: OnceLock<String>,
+    pub(crate) pieces: OnceLock<Vec<Orbit>>,
+    pub(crate) apgcode: OnceLock<String>,
 }
 
 impl Cycle {
-    pub(super) fn new(phases: Vec<Vec<Cell>>, displacement: Cell, parity: Time) -> Self {
+    pub(crate) fn new(phases: Vec<Vec<Cell>>, displacement: Cell, parity: Time) -> Self {
         let mut hull = Hull::empty(Velocity::new(displacement, phases.len() as Time));
         for (time, phase) in phases.iter().enumerate() {
             hull.hold(phase, time as Time);
@@ -102,11 +102,11 @@ impl Cycle {
         Self { phases, displacement, parity, hull, pieces: OnceLock::new(), apgcode: OnceLock::new() }
     }
 
-    pub(super) fn period(&self) -> Time {
+    pub(crate) fn period(&self) -> Time {
         self.phases.len() as Time
     }
 
-    pub(super) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         if self.displacement != Cell::ZERO {
             Kind::Spaceship
         } else if self.period() > 1 {
@@ -120,10 +120,10 @@ impl Cycle {
 /// Cells that repeat, with their place in every generation, past and future. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub(crate) struct Orbit {
-    pub(super) cycle: Arc<Cycle>,
+    pub(crate) cycle: Arc<Cycle>,
     /// At generation `start` it is in its first phase, with its first cell at `origin`.
-    pub(super) origin: Cell,
-    pub(super) start: Time,
+    pub(crate) origin: Cell,
+    pub(crate) start: Time,
 }
 
 impl Orbit {
@@ -149,23 +149,23 @@ impl Orbit {
     }
 
     /// Its phase in a generation, and what must be added to those cells to put them in place.
-    pub(super) fn phase_at(&self, time: Time) -> (&[Cell], Cell) {
+    pub(crate) fn phase_at(&self, time: Time) -> (&[Cell], Cell) {
         let (laps, phase) = (time - self.start).div_mod_floor(&self.cycle.period());
         (&self.cycle.phases[phase as usize], self.origin + self.cycle.displacement * laps)
     }
 
-    pub(super) fn velocity(&self) -> Velocity {
+    pub(crate) fn velocity(&self) -> Velocity {
         self.cycle.hull.velocity
     }
 
     /// An octagon that holds it in every generation.
-    pub(super) fn hull(&self) -> Hull {
+    pub(crate) fn hull(&self) -> Hull {
         self.cycle.hull.moved(self.origin, self.start)
     }
 }
 
 /// The cells of all the orbits in a generation, in row order.
-pub(super) fn cells_at<'a>(orbits: impl IntoIterator<Item = &'a Orbit>, time: Time) -> Vec<Cell> {
+pub(crate) fn cells_at<'a>(orbits: impl IntoIterator<Item = &'a Orbit>, time: Time) -> Vec<Cell> {
     let mut all = Vec::new();
     for orbit in orbits {
         let (phase, offset) = orbit.phase_at(time);
@@ -175,7 +175,7 @@ pub(super) fn cells_at<'a>(orbits: impl IntoIterator<Item = &'a Orbit>, time: Ti
 }
 
 /// The least common multiple of the orbits' periods, if it fits.
-pub(super) fn common_period<'a>(orbits: impl IntoIterator<Item = &'a Orbit>) -> Option<Time> {
+pub(crate) fn common_period<'a>(orbits: impl IntoIterator<Item = &'a Orbit>) -> Option<Time> {
     let mut common: Time = 1;
     for orbit in orbits {
         let period = orbit.cycle.period();

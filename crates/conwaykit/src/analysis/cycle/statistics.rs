@@ -32,7 +32,7 @@ pub struct Statistics {
 }
 
 /// The figures for a universe that is on a cycle of this period, unless they would take very long.
-pub(super) fn measure(universe: &Universe, period: u64, options: &Options) -> Result<Option<Statistics>> {
+pub(crate) fn measure(universe: &Universe, period: u64, options: &Options) -> Result<Option<Statistics>> {
     let options = &options.silent();
     match universe {
         _ if period > MAX_PERIOD => Ok(None),

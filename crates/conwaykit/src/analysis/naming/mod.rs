@@ -1,0 +1,4 @@
+//! What objects are called.
+
+pub(super) mod apgcode;
+pub(crate) mod names;
