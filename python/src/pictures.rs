@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use conwaykit::BigUint;
 use conwaykit::format::save_with;
-use conwaykit::render::{self, Animation, ImageFormat, Trace, TraceFormat};
+use conwaykit::render::{self, Animation, ImageFormat, Trace, TraceFormat, Window};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -19,7 +19,7 @@ use crate::work::Work;
 pub struct Style(pub render::Style);
 
 #[derive(FromPyObject)]
-enum Window {
+enum WindowArgument {
     Named(String),
     Cells(RectParts),
 }
@@ -30,7 +30,7 @@ impl Style {
     #[new]
     fn new(
         sizes: (Option<usize>, Option<usize>),
-        window: Option<Window>,
+        window: Option<WindowArgument>,
         colours: (String, String, Option<String>),
         lines: bool,
         cubes: bool,
@@ -47,13 +47,13 @@ impl Style {
             _ => style,
         };
         Ok(Self(match window {
-            Some(Window::Named(name)) if name == "ash" => style.with_ash_window(),
-            Some(Window::Named(name)) => {
+            Some(WindowArgument::Named(name)) if name == "ash" => style.with_window(Window::Ash),
+            Some(WindowArgument::Named(name)) => {
                 return Err(PyValueError::new_err(format!(
                     "a window is x, y, width and height, or 'ash', not '{name}'"
                 )));
             }
-            Some(Window::Cells(cells)) => style.with_window(rect(cells)),
+            Some(WindowArgument::Cells(cells)) => style.with_window(Window::Cells(rect(cells))),
             None => style,
         }))
     }
@@ -167,7 +167,7 @@ pub fn save_trace(
 ) -> PyResult<Universe> {
     work.run(py, |options| {
         let (trace, mut later) = (Trace::new(generations, step)?, universe.0.clone());
-        let format = TraceFormat::for_file(&path)?;
+        let format = TraceFormat::from_path(&path)?;
         save_with(&path, |out| trace.write(&mut later, format, out, options))?;
         Ok(Universe(later))
     })

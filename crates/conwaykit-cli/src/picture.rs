@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::{Arg, ArgMatches, Command};
-use conwaykit::render::{Colour, ColourBy, ImageFormat, Style};
+use conwaykit::render::{Colour, ColourBy, ImageFormat, Style, Window};
 use conwaykit::{Rect, check_writable};
 
 use crate::numbers;
@@ -48,12 +48,6 @@ impl clap::FromArgMatches for CellSize {
         *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
-}
-
-#[derive(Clone)]
-enum Window {
-    Ash,
-    Cells(Rect),
 }
 
 fn window(text: &str) -> Result<Window, String> {
@@ -114,6 +108,7 @@ impl PictureArgs {
         let mut style = Style::new()
             .with_live_colour(self.live_colour)
             .with_dead_colour(self.dead_colour)
+            .with_window(self.window.clone().unwrap_or(Window::All))
             .with_cubes(self.cubes)
             .with_lines(!self.no_lines);
         if let Some(pixels) = self.cell_size.0 {
@@ -121,11 +116,6 @@ impl PictureArgs {
         }
         if let Some(pixels) = self.pixels {
             style = style.with_pixels(pixels);
-        }
-        match &self.window {
-            Some(Window::Ash) => style = style.with_ash_window(),
-            Some(Window::Cells(cells)) => style = style.with_window(cells.clone()),
-            None => {}
         }
         if let Some(by) = self.colour_by {
             style = style.with_colour_by(by);

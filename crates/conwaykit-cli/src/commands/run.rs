@@ -67,7 +67,7 @@ impl Args {
     fn trace_target(&self) -> anyhow::Result<Option<(Sink, TraceFormat)>> {
         let Some(path) = &self.trace else { return Ok(None) };
         anyhow::ensure!(self.trace != self.output, "--trace and -o need different files");
-        let (format, sink) = (TraceFormat::for_file(path)?, Sink::new(path)?);
+        let (format, sink) = (TraceFormat::from_path(path)?, Sink::new(path)?);
         anyhow::ensure!(!(self.json && sink.is_stdout()), "--json and --trace - cannot share standard output");
         Ok(Some((sink, format)))
     }

@@ -5,8 +5,8 @@
 
 /** @import {Volume} from "../net/protocol.js" */
 
+import { channels, mixed, pixelsOf } from "../ui/colours.js";
 import { make, onNextPaint, pen } from "../ui/dom.js";
-import { channels, inks, mixed } from "../ui/inks.js";
 import { colours } from "../ui/theme.js";
 import { aim, keyedCell } from "./cursor.js";
 import { volume } from "./feed.js";
@@ -79,14 +79,14 @@ function stamp(axes, side, reach, width) {
 }
 
 /**
- * The ink of each tone at each level of haze, for a cube of one colour.
+ * The pixel of each tone at each level of haze, for a cube of one colour.
  * @param {string} colour
  * @param {string} background
  */
 function shading(colour, background) {
   const lit = TONES.map((tone) => mixed(channels(colour), tone > 0 ? [255, 255, 255] : [0, 0, 0], Math.abs(tone)));
   const hazes = Array.from({ length: HAZE.levels }, (_, level) => (HAZE.most * level) / HAZE.levels);
-  return inks(hazes.flatMap((haze) => lit.map((tone) => mixed(tone, channels(background), haze))));
+  return pixelsOf(hazes.flatMap((haze) => lit.map((tone) => mixed(tone, channels(background), haze))));
 }
 
 /**

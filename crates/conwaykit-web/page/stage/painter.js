@@ -3,8 +3,8 @@
 /** @import {Rect} from "./geometry.js" */
 /** @import {Frame} from "../net/protocol.js" */
 
+import { channels, mixed, pixelsOf } from "../ui/colours.js";
 import { make, onNextPaint, pen } from "../ui/dom.js";
-import { channels, inks, mixed } from "../ui/inks.js";
 import { colours } from "../ui/theme.js";
 import { keyedCell, marked } from "./cursor.js";
 import { frame } from "./feed.js";
@@ -24,7 +24,7 @@ const LINES_ON_ANY_COLOUR = "#80808038";
 const screen = pen(canvas, { alpha: false });
 /** The frame at one pixel a shade. */
 const picture = pen(make("canvas", {}));
-let palette = inks([]);
+let palette = pixelsOf([]);
 let pixels = new ImageData(1, 1);
 /** @type {Frame | null} */
 let pictured = null;
@@ -32,13 +32,13 @@ let pictured = null;
 function mixPalette() {
   const [dead, live] = [channels(colours.value.dead), channels(colours.value.live)];
   const strength = (/** @type {number} */ shade) => shade && FAINTEST + (1 - FAINTEST) * Math.sqrt(shade / 255);
-  palette = inks(Array.from({ length: 256 }, (_, shade) => mixed(dead, live, strength(shade))));
+  palette = pixelsOf(Array.from({ length: 256 }, (_, shade) => mixed(dead, live, strength(shade))));
   pictured = null;
 }
 
 /** The colour of each byte of a frame. */
 function paletteOf(/** @type {Frame} */ { status }) {
-  return status.colours.length > 0 ? inks(status.colours.map(channels)) : palette;
+  return status.colours.length > 0 ? pixelsOf(status.colours.map(channels)) : palette;
 }
 
 /** The colour of empty space. A rule's colours bring their own, against which they were chosen. */

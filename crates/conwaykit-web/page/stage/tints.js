@@ -6,7 +6,7 @@
 /** @import {Frame, View} from "../net/protocol.js" */
 
 import { buttonsFor, define, enable } from "../ui/actions.js";
-import { channels, inks, mixed } from "../ui/inks.js";
+import { channels, mixed, pixelsOf } from "../ui/colours.js";
 import { showNote } from "../ui/notices.js";
 import { remembered } from "../ui/signal.js";
 import { colours } from "../ui/theme.js";
@@ -72,14 +72,14 @@ function record(latest) {
   memory = { frame: latest, marks };
 }
 
-/** The ink of each mark. Young cells differ most from one another, so the scale is logarithmic. */
+/** The pixel of each mark. Young cells differ most from one another, so the scale is logarithmic. */
 function ramp() {
   const [orange, live, dead] = [colours.value.selection, colours.value.live, colours.value.dead].map(channels);
   const tint = (/** @type {number} */ mark) => {
     const time = Math.log(Math.max(mark, 1)) / Math.log(OLDEST);
     return colourBy.value === "age" ? mixed(orange, live, time) : mixed(orange, dead, 0.15 + 0.65 * time);
   };
-  return inks(Array.from({ length: OLDEST + 1 }, (_, mark) => tint(mark)));
+  return pixelsOf(Array.from({ length: OLDEST + 1 }, (_, mark) => tint(mark)));
 }
 
 /**

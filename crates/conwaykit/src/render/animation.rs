@@ -6,13 +6,16 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::layout::Layout;
-use super::scene::{self, Scene};
+use super::encode::gif;
+use super::raster::layout::Layout;
+use super::raster::scene;
+use super::raster::scene::Scene;
+use super::raster::subject::{Subject, ash_box};
+use super::style::Style;
 use super::style::Window;
-use super::subject::{Subject, ash_box};
-use super::{ImageFormat, Style, gif};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
 use crate::runtime::options::Options;
 
 /// A looping GIF of a run. It is written as it goes, so memory does not grow with the frames.
@@ -87,7 +90,7 @@ impl Animation {
         scene::check_length(&generations, style)?;
         let subjects = universes.iter().map(|one| self.subject(one, style, options)).collect::<Result<Vec<_>>>()?;
         let longest_count = self.count(universes, self.frames - 1).unwrap_or_default();
-        let layout = Layout::new(&subjects, style, &longest_count, ImageFormat::Gif, options)?;
+        let layout = Layout::new(&subjects, style, &longest_count, Format::Gif, options)?;
 
         let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
         let mut writer = gif::Writer::new(&layout.blank_canvas(), layout.palette(), delay, out, options)?;

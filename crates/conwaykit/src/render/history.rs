@@ -6,7 +6,7 @@ use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::scene;
+use super::raster::scene;
 use crate::engine::simulation::Simulation;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;

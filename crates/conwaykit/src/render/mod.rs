@@ -17,156 +17,24 @@
 //! ```
 
 mod animation;
-mod canvas;
 pub(crate) mod chart;
 mod colour;
-mod cubes;
-mod face;
-mod gif;
+mod encode;
 mod history;
-mod layout;
-mod plot;
-mod png;
-mod scene;
+mod picture;
+mod raster;
 mod states;
 mod style;
-mod subject;
-mod svg;
-mod table;
 #[cfg(test)]
 mod tests;
-mod text;
-mod tints;
 mod trace;
-
-use std::io::Write;
-
-use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
-
-use crate::model::geometry::Area;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
-use canvas::Canvas;
-use colour::Palette;
-use layout::Layout;
-use scene::Scene;
-use style::Window;
-use subject::Subject;
 
 pub use crate::runtime::format::Format as ImageFormat;
 pub use animation::Animation;
 pub use colour::Colour;
+pub(crate) use encode::png::CELL_SIZE_KEYWORD;
 pub use history::History;
-pub(crate) use png::CELL_SIZE_KEYWORD;
+pub use picture::{picture, picture_after};
 pub use states::state_colours;
-pub use style::Style;
-pub use tints::ColourBy;
+pub use style::{ColourBy, Style, Window};
 pub use trace::{Sample, Trace, TraceFormat};
-
-/// Draws one universe, or several side by side on a sheet.
-///
-/// A finite grid is drawn whole, and one with three or more axes as a sheet of its 2-D slices. On
-/// the plane the picture holds the live cells and a margin. A picture that is too large for its
-/// format is refused before anything is written.
-pub fn picture(
-    universes: &[Universe],
-    format: ImageFormat,
-    style: &Style,
-    out: &mut dyn Write,
-    options: &Options,
-) -> Result<()> {
-    if let Some(by) = style.colour_by {
-        return Err(Error::invalid(format!(
-            "colouring by {by} needs a run: animate the cells, or draw a later generation"
-        )));
-    }
-    let subjects = universes.iter().map(|one| Subject::still(one, style, options)).collect::<Result<Vec<_>>>()?;
-    let layout = Layout::new(&subjects, style, "", format, options)?;
-    if style.cubes && format == ImageFormat::Svg {
-        cubes::check_svg_size(universes)?;
-    }
-    options.progress().begin("drawing");
-    let mut canvas = layout.blank_canvas();
-    for (index, universe) in universes.iter().enumerate() {
-        options.progress().check()?;
-        layout.draw(&mut canvas, index, universe);
-    }
-    write_canvas(&canvas, layout.palette(), format, out, options)
-}
-
-/// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
-///
-/// ```
-/// use conwaykit::render::{self, ColourBy, ImageFormat, Style};
-/// use conwaykit::{Options, patterns};
-///
-/// let glider = patterns::get("glider").unwrap().universe;
-/// let (style, mut png) = (Style::new().with_colour_by(ColourBy::Trail), Vec::new());
-/// render::picture_after(&[glider], 40u8, ImageFormat::Png, &style, &mut png, &Options::new())?;
-/// assert!(png.starts_with(b"\x89PNG"));
-/// # Ok::<(), conwaykit::Error>(())
-/// ```
-pub fn picture_after(
-    universes: &[Universe],
-    generations: impl Into<BigUint>,
-    format: ImageFormat,
-    style: &Style,
-    out: &mut dyn Write,
-    options: &Options,
-) -> Result<()> {
-    let generations = generations.into();
-    if style.colour_by.is_none() {
-        let later = universes.iter().map(|one| advanced(one, &generations, options)).collect::<Result<Vec<_>>>()?;
-        return picture(&later, format, style, out, options);
-    }
-    scene::check_length(&generations, style)?;
-    let subject = |universe| subject_of_run(universe, &generations, style, options);
-    let subjects = universes.iter().map(subject).collect::<Result<Vec<_>>>()?;
-    let layout = Layout::new(&subjects, style, "", format, options)?;
-    let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
-    options.progress().begin("drawing");
-    scene.advance(&generations, |fraction| options.progress().set_fraction(fraction))?;
-    write_canvas(scene.picture()?.0, layout.palette(), format, out, options)
-}
-
-fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {
-    let mut later = universe.clone();
-    if !generations.is_zero() {
-        later.advance(generations.clone(), options)?;
-    }
-    Ok(later)
-}
-
-/// The window holds the last generation, or the whole of a trail.
-fn subject_of_run(universe: &Universe, generations: &BigUint, style: &Style, options: &Options) -> Result<Subject> {
-    if !Subject::depends_on_run(universe, style) {
-        return Ok(Subject::new(universe, None, style));
-    }
-    if let (Some(ColourBy::Trail), Window::All, Some(steps)) = (style.colour_by, &style.window, generations.to_u64()) {
-        let (reach, _) = scene::reach(universe, steps, &1u8.into(), options)?;
-        return Ok(Subject::new(universe, reach, style));
-    }
-    Subject::still(&advanced(universe, generations, options)?, style, options)
-}
-
-fn write_canvas(
-    canvas: &Canvas,
-    palette: &Palette,
-    format: ImageFormat,
-    out: &mut dyn Write,
-    options: &Options,
-) -> Result<()> {
-    let progress = options.progress();
-    match format {
-        ImageFormat::Png => png::write(canvas, palette, out, progress),
-        ImageFormat::Svg => svg::write(canvas, palette, out, progress),
-        ImageFormat::Gif => {
-            let mut writer = gif::Writer::new(canvas, palette, 0, out, options)?;
-            writer.add(canvas, Area::default())?;
-            writer.finish()
-        }
-        _ => Err(Error::invalid(format!("a picture is png, svg or gif, not {format}"))),
-    }
-}

@@ -1,6 +1,6 @@
 //! The colours of a rule's states.
 
-use super::Colour;
+use super::colour::Colour;
 use crate::model::rule::{Family, Rule};
 
 const DARK: Colour = Colour(24, 24, 32);

@@ -1,8 +1,10 @@
 //! How cells look.
 
-use super::Colour;
-use super::tints::ColourBy;
+use std::str::FromStr;
+
+use super::colour::{BLACK, Colour, WHITE};
 use crate::model::geometry::Rect;
+use crate::runtime::error::{Error, Result};
 
 /// The size, colours and window of a picture.
 ///
@@ -22,11 +24,36 @@ pub struct Style {
     pub(super) columns: Option<usize>,
 }
 
+/// The cells that a picture shows.
 #[derive(Clone, Debug)]
-pub(super) enum Window {
+pub enum Window {
+    /// A whole grid, or the live cells of a pattern with a margin.
     All,
+    /// What stays on the plane, so that spaceships which have escaped do not shrink it to a speck. An
+    /// animation frames its start and what stays in its last frame.
     Ash,
+    /// These cells. A finite grid, or each slice of one, has (0, 0) in its middle.
     Cells(Rect),
+}
+
+/// What the colours of a run's pictures tell. It prints as, and parses from, `age` or `trail`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum ColourBy {
+    /// How long each cell has lived: it is born orange, and takes 256 generations to reach the live colour.
+    Age,
+    /// Where cells have been: a cell that dies leaves an orange mark, which fades but never vanishes.
+    Trail,
+}
+
+impl FromStr for ColourBy {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = [Self::Age, Self::Trail].into_iter().find(|way| way.to_string().eq_ignore_ascii_case(text));
+        named.ok_or_else(|| Error::invalid(format!("cells are coloured by age or by trail, not by '{text}'")))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +81,8 @@ impl Default for Style {
     fn default() -> Self {
         Self {
             sizing: Sizing::Automatic,
-            live: Colour(0, 0, 0),
-            dead: Colour(255, 255, 255),
+            live: BLACK,
+            dead: WHITE,
             lines: true,
             window: Window::All,
             colour_by: None,
@@ -102,17 +129,10 @@ impl Style {
         Self { lines, ..self }
     }
 
-    /// Shows only these cells. A finite grid, or each slice of one, has (0, 0) in its middle.
+    /// Shows only these cells.
     #[must_use]
-    pub fn with_window(self, window: Rect) -> Self {
-        Self { window: Window::Cells(window), ..self }
-    }
-
-    /// Frames what stays on the plane, in place of a window, so that spaceships which have escaped do not
-    /// shrink it to a speck. An animation frames its start and what stays in its last frame.
-    #[must_use]
-    pub fn with_ash_window(self) -> Self {
-        Self { window: Window::Ash, ..self }
+    pub fn with_window(self, window: Window) -> Self {
+        Self { window, ..self }
     }
 
     /// Colours cells by their past. That needs a run: an [`Animation`](super::Animation) or

@@ -6,8 +6,7 @@ use std::path::Path;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::ImageFormat;
-use super::plot::{Plot, ratio};
+use super::chart::plot::{Plot, ratio};
 use crate::engine::simulation::Simulation;
 use crate::model::geometry::Rect;
 use crate::model::universe::Universe;
@@ -38,13 +37,8 @@ pub enum TraceFormat {
 }
 
 impl TraceFormat {
-    /// A plot for a file whose extension is `.svg`, and CSV for any other.
-    pub fn from_path(path: impl AsRef<Path>) -> Self {
-        if ImageFormat::from_path(path).ok() == Some(ImageFormat::Svg) { Self::Svg } else { Self::Csv }
-    }
-
-    /// As [`TraceFormat::from_path`], but an extension that promises another format, such as `.png`, is refused.
-    pub fn for_file(path: impl AsRef<Path>) -> Result<Self> {
+    /// A plot for `.svg`, and CSV for any other extension but one that promises another format, such as `.png`.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         const OTHERS: [&str; 13] =
             ["png", "gif", "jpg", "jpeg", "webp", "bmp", "tif", "tiff", "pdf", "json", "npy", "xlsx", "zip"];
         let extension = format_extension(path.as_ref()).unwrap_or_default().to_ascii_lowercase();
@@ -52,7 +46,7 @@ impl TraceFormat {
             let cause = format!("a trace cannot be written as {extension}: use .csv for a table or .svg for a plot");
             return Err(Error::invalid(cause).in_file(path));
         }
-        Ok(Self::from_path(path))
+        Ok(if extension == "svg" { Self::Svg } else { Self::Csv })
     }
 }
 

@@ -74,7 +74,7 @@ fn ages_can_leap_and_a_trail_is_framed_whole() {
 #[test]
 fn the_ash_window_leaves_out_what_has_escaped() {
     let start = [pattern([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])];
-    let style = cells_of(1).with_ash_window();
+    let style = cells_of(1).with_window(Window::Ash);
     let image = draw_after(&start, 1200, &style);
     // Of the R-pentomino's 116 cells, 30 are in its six gliders.
     assert_eq!(image.pixels.iter().filter(|&&pixel| pixel == BLACK).count(), 86);

@@ -40,7 +40,8 @@ fn each_label_stands_under_its_own_panel_in_png_and_gif() {
 #[test]
 fn labels_last_through_an_animation() {
     let mut later = [pattern(GLIDER), grid(&["OO..", "OO..", "OO.."])];
-    let style = cells_of(7).with_window(rect(-2, -2, 7, 7)).with_labels(["glider", "period 2"]).with_columns(1);
+    let style =
+        cells_of(7).with_window(Window::Cells(rect(-2, -2, 7, 7))).with_labels(["glider", "period 2"]).with_columns(1);
     for frame in animate(Animation::new(5).with_hold(0), &later, &style) {
         assert_eq!(frame, draw(&later, &style));
         for universe in &mut later {

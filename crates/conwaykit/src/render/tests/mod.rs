@@ -13,7 +13,9 @@ use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::ErrorKind;
+use crate::model::universe::Universe;
+use crate::runtime::error::{ErrorKind, Result};
+use crate::runtime::options::Options;
 use crate::testing::{Dice, reference};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -173,7 +175,7 @@ fn a_large_grid_is_shaded_by_density() {
 
 #[test]
 fn a_window_is_in_gollys_coordinates() {
-    let style = cells_of(1).with_window(rect(-1, -1, 4, 2));
+    let style = cells_of(1).with_window(Window::Cells(rect(-1, -1, 4, 2)));
     assert_eq!(draw(&[grid(&["O..O", ".OO.", "OOOO"])], &style).rows(1), ["..O.", "OO.."]);
     assert_eq!(draw(&[pattern(GLIDER)], &style).rows(1), ["....", "..O."]);
 }
@@ -239,7 +241,7 @@ fn a_frame_on_the_plane_is_the_picture_of_its_generation() {
     // The glider comes in from outside the window and leaves it again; the pair dies at once.
     let starts = [Universe::Pattern(soup), pattern(GLIDER.map(|(x, y)| (x - 45, y - 50))), pattern([(0, 0), (1, 0)])];
     for style in [cells_of(1), cells_of(7), Style::new().with_pixels(40)] {
-        let style = style.with_window(rect(-33, -41, 50, 45));
+        let style = style.with_window(Window::Cells(rect(-33, -41, 50, 45)));
         for count in 1..=starts.len() {
             let mut universes = starts[starts.len() - count..].to_vec();
             for image in animate(Animation::new(25).with_hold(0).with_step(11u8), &universes, &style) {
@@ -269,11 +271,15 @@ fn senseless_or_oversized_pictures_are_refused() {
     for (style, format, kind) in [
         (cells_of(0), ImageFormat::Png, ErrorKind::Invalid),
         (Style::new().with_pixels(0), ImageFormat::Png, ErrorKind::Invalid),
-        (Style::new().with_window(rect(0, 0, 0, 1)), ImageFormat::Png, ErrorKind::Invalid),
-        (cells_of(1).with_window(rect(0, 0, 65536, 1)), ImageFormat::Gif, ErrorKind::TooLarge),
+        (Style::new().with_window(Window::Cells(rect(0, 0, 0, 1))), ImageFormat::Png, ErrorKind::Invalid),
+        (cells_of(1).with_window(Window::Cells(rect(0, 0, 65536, 1))), ImageFormat::Gif, ErrorKind::TooLarge),
         (cells_of(40_000), ImageFormat::Png, ErrorKind::TooLarge),
-        (cells_of(usize::MAX).with_window(rect(0, 0, u64::MAX, u64::MAX)), ImageFormat::Png, ErrorKind::TooLarge),
-        (cells_of(1).with_window(rect(0, 0, 5000, 5000)), ImageFormat::Svg, ErrorKind::TooLarge),
+        (
+            cells_of(usize::MAX).with_window(Window::Cells(rect(0, 0, u64::MAX, u64::MAX))),
+            ImageFormat::Png,
+            ErrorKind::TooLarge,
+        ),
+        (cells_of(1).with_window(Window::Cells(rect(0, 0, 5000, 5000))), ImageFormat::Svg, ErrorKind::TooLarge),
     ] {
         assert_eq!(encode(&one, format, &style).unwrap_err().kind(), kind, "{style:?}");
     }
@@ -307,7 +313,7 @@ fn colours_parse_from_digits_and_names() {
 }
 
 fn trace(universe: &mut Universe, generations: impl Into<BigUint>, step: impl Into<BigUint>, svg: bool) -> String {
-    let (format, mut bytes) = (TraceFormat::from_path(if svg { "a.SVG" } else { "a.csv" }), Vec::new());
+    let (format, mut bytes) = (TraceFormat::from_path(if svg { "a.SVG" } else { "a.csv" }).unwrap(), Vec::new());
     Trace::new(generations, step).unwrap().write(universe, format, &mut bytes, &Options::new()).unwrap();
     String::from_utf8(bytes).unwrap()
 }

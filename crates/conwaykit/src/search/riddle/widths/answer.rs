@@ -10,7 +10,7 @@ use crate::model::grid::Grid;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::render::ImageFormat;
-use crate::render::chart::{Chart, Row};
+use crate::render::chart::marks::{Chart, Row};
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 use crate::search::Verdict;

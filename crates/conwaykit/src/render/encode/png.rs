@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::canvas::Canvas;
-use super::colour::{self, Palette};
+use crate::render::raster::canvas::Canvas;
+use crate::render::raster::palette;
+use crate::render::raster::palette::Palette;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Progress;
 
 /// The keyword of the text that gives the side of a square in pixels, by which the picture is read back.
 pub(crate) const CELL_SIZE_KEYWORD: &str = "Cell size";
 
-pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut out = Witness { out, failure: None };
     let encoded = encode(canvas, palette, &mut out, progress);
     match out.failure {
@@ -54,7 +55,7 @@ fn encode(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Pr
     let mut writer = encoder.write_header().map_err(failure)?;
     let mut stream = writer.stream_writer().map_err(failure)?;
     let mut written = 0;
-    canvas.each_pixel_row(canvas.area(), colour::LINE, |pixels| {
+    canvas.each_pixel_row(canvas.area(), palette::LINE, |pixels| {
         stream.write_all(pixels)?;
         written += 1;
         progress.set_fraction(f64::from(written) / canvas.height() as f64);

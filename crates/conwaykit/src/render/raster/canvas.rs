@@ -1,55 +1,55 @@
-//! A picture as squares of ink, and its rows of pixels.
+//! A picture as squares of one colour each, and its rows of pixels.
 
 use super::face::Face;
 use super::text::Text;
 use crate::model::geometry::Area;
 
-/// One ink for each square of a picture, in row-major order.
+/// One index into the palette for each square of a picture, in row-major order.
 #[derive(Clone)]
-pub(super) struct Canvas {
-    pub(super) columns: usize,
-    pub(super) rows: usize,
-    pub(super) inks: Vec<u8>,
+pub(crate) struct Canvas {
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+    pub(crate) indices: Vec<u8>,
     /// The side of a square in pixels.
-    pub(super) side: usize,
+    pub(crate) side: usize,
     /// Whether a line takes the top and left pixels of each square, and the picture's last ones.
-    pub(super) lined: bool,
+    pub(crate) lined: bool,
     /// What is written over the squares.
-    pub(super) texts: Vec<Text>,
+    pub(crate) texts: Vec<Text>,
     /// The one text that changes from frame to frame. It never gets shorter.
-    pub(super) counter: Option<Text>,
-    /// The faces of cubes, for a format that keeps them as shapes rather than as inks.
-    pub(super) faces: Vec<Face>,
+    pub(crate) counter: Option<Text>,
+    /// The faces of cubes, for a format that keeps them as shapes rather than as indices.
+    pub(crate) faces: Vec<Face>,
 }
 
 impl Canvas {
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.columns * self.side
     }
 
-    pub(super) fn height(&self) -> usize {
+    pub(crate) fn height(&self) -> usize {
         self.rows * self.side
     }
 
-    pub(super) fn row(&self, row: usize) -> &[u8] {
-        &self.inks[row * self.columns..][..self.columns]
+    pub(crate) fn row(&self, row: usize) -> &[u8] {
+        &self.indices[row * self.columns..][..self.columns]
     }
 
     /// All its squares.
-    pub(super) fn area(&self) -> Area {
+    pub(crate) fn area(&self) -> Area {
         Area::of_size([self.rows, self.columns])
     }
 
     /// The squares that the counter touches.
-    pub(super) fn counter_area(&self) -> Area {
+    pub(crate) fn counter_area(&self) -> Area {
         let Some(text) = &self.counter else { return Area::default() };
         let [left, top] = [text.left, text.top].map(|pixel| (pixel / self.side) as i64);
         let end = [text.left + text.width(), text.top + text.font.height()];
         Area::between((left, top), end.map(|pixel| pixel.div_ceil(self.side) as i64).into())
     }
 
-    /// Passes each row of the pixels of some squares to `take`, with lines in the ink `line`.
-    pub(super) fn each_pixel_row<E>(
+    /// Passes each row of the pixels of some squares to `take`, with lines in the colour `line`.
+    pub(crate) fn each_pixel_row<E>(
         &self,
         squares: Area,
         line: u8,
@@ -86,16 +86,16 @@ impl Canvas {
     }
 }
 
-fn enlarge(inks: &[u8], side: usize, pixels: &mut [u8]) {
+fn enlarge(indices: &[u8], side: usize, pixels: &mut [u8]) {
     // For small squares a call to `memset` would cost more than the pixels do.
-    fn by<const SIDE: usize>(inks: &[u8], pixels: &mut [u8]) {
-        pixels.as_chunks_mut::<SIDE>().0.iter_mut().zip(inks).for_each(|(square, &ink)| *square = [ink; SIDE]);
+    fn by<const SIDE: usize>(indices: &[u8], pixels: &mut [u8]) {
+        pixels.as_chunks_mut::<SIDE>().0.iter_mut().zip(indices).for_each(|(square, &index)| *square = [index; SIDE]);
     }
     match side {
-        1 => pixels.copy_from_slice(inks),
-        2 => by::<2>(inks, pixels),
-        3 => by::<3>(inks, pixels),
-        4 => by::<4>(inks, pixels),
-        _ => pixels.chunks_exact_mut(side).zip(inks).for_each(|(square, &ink)| square.fill(ink)),
+        1 => pixels.copy_from_slice(indices),
+        2 => by::<2>(indices, pixels),
+        3 => by::<3>(indices, pixels),
+        4 => by::<4>(indices, pixels),
+        _ => pixels.chunks_exact_mut(side).zip(indices).for_each(|(square, &index)| square.fill(index)),
     }
 }

@@ -1,24 +1,24 @@
 //! The size of a picture, and what goes where in it.
 //!
-//! A picture is a table of panels, one for each universe or each 2-D slice of one. All share one
+//! A picture is a sheet of panels, one for each universe or each 2-D slice of one. All share one
 //! scale: a square of the canvas stands for a block of 2^scale cells a side.
 
-use super::ImageFormat;
 use super::canvas::Canvas;
-use super::colour::{self, Palette};
 use super::cubes::{self, Projection};
 use super::face::Point;
-use super::style::{Sizing, Style};
+use super::palette::{self, Palette};
+use super::sheet::{Room, Sheet};
 use super::subject::Subject;
-use super::table::{Room, Table};
 use super::text::{Font, Text};
-use super::tints::ColourBy;
 use crate::engine::simulation::Simulation;
 use crate::model::geometry::Area;
 use crate::model::grid::{Grid, slice_size};
 use crate::model::rule::Rule;
 use crate::model::universe::Universe;
+use crate::render::style::ColourBy;
+use crate::render::style::{Sizing, Style};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
 use crate::runtime::options::{Engine, Options};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large.
@@ -35,8 +35,8 @@ const MAX_SVG_SQUARES: u128 = 1 << 24;
 /// The pixels that are kept clear round a label.
 const TEXT_MARGIN: usize = 3;
 
-pub(super) struct Layout {
-    table: Table,
+pub(crate) struct Layout {
+    sheet: Sheet,
     /// The side of a square in pixels.
     side: usize,
     lined: bool,
@@ -48,10 +48,10 @@ pub(super) struct Layout {
     counter: String,
     /// For each subject, how its cubes fall, if it is drawn so.
     cubes: Vec<Projection>,
-    format: ImageFormat,
+    format: Format,
     palette: Palette,
-    /// For each subject, the ink of each state, or none if its cells are only alive or dead.
-    state_inks: Vec<Vec<u8>>,
+    /// For each subject, the index of each state, or none if its cells are only alive or dead.
+    state_indices: Vec<Vec<u8>>,
 }
 
 fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
@@ -77,11 +77,11 @@ fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
 
 impl Layout {
     /// `counter` is the longest text that the counter will have, which is empty if there is none.
-    pub(super) fn new(
+    pub(crate) fn new(
         subjects: &[Subject],
         style: &Style,
         counter: &str,
-        format: ImageFormat,
+        format: Format,
         options: &Options,
     ) -> Result<Self> {
         check_settings(subjects, style)?;
@@ -96,26 +96,26 @@ impl Layout {
         Ok(layout)
     }
 
-    fn of_squares(subjects: &[Subject], style: &Style, counter: &str, format: ImageFormat) -> Self {
-        let table = match style.sizing {
-            Sizing::CellSize(_) => Table::new(subjects, 0, style.columns, Room::default()),
-            sizing => Table::fitting(subjects, style.columns, sizing.longest_side()),
+    fn of_squares(subjects: &[Subject], style: &Style, counter: &str, format: Format) -> Self {
+        let sheet = match style.sizing {
+            Sizing::CellSize(_) => Sheet::new(subjects, 0, style.columns, Room::default()),
+            sizing => Sheet::fitting(subjects, style.columns, sizing.longest_side()),
         };
         let side = match style.sizing {
             Sizing::CellSize(pixels) => pixels,
-            Sizing::LongerSide(pixels) => (pixels / table.longer_side()).max(1),
-            Sizing::Automatic => (COMFORTABLE_SIDE / table.longer_side()).clamp(1, LARGEST_AUTOMATIC_CELL),
+            Sizing::LongerSide(pixels) => (pixels / sheet.longer_side()).max(1),
+            Sizing::Automatic => (COMFORTABLE_SIDE / sheet.longer_side()).clamp(1, LARGEST_AUTOMATIC_CELL),
         };
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
-        let font = Font::for_panels(table.panel_width.saturating_mul(side));
+        let font = Font::for_panels(sheet.panel_width.saturating_mul(side));
         let (labels, counter) = (style.labels.clone(), counter.to_owned());
-        let (palette, cubes, state_inks) = (Palette::new(style.dead, style.live, 0), Vec::new(), Vec::new());
+        let (palette, cubes, state_indices) = (Palette::new(style.dead, style.live, 0), Vec::new(), Vec::new());
         let mut layout =
-            Self { table, side, lined: false, sliced, font, labels, counter, cubes, format, palette, state_inks };
+            Self { sheet, side, lined: false, sliced, font, labels, counter, cubes, format, palette, state_indices };
         if layout.has_text() {
             layout.make_room_for_text(subjects, style);
         }
-        layout.lined = style.lines && layout.table.scale() == 0 && layout.side >= SMALLEST_LINED_CELL;
+        layout.lined = style.lines && layout.sheet.scale() == 0 && layout.side >= SMALLEST_LINED_CELL;
         layout
     }
 
@@ -136,21 +136,21 @@ impl Layout {
         }
     }
 
-    /// Lays the table out again, and changes the side of a square if the style leaves that open.
+    /// Lays the sheet out again, and changes the side of a square if the style leaves that open.
     fn make_room_for_text(&mut self, subjects: &[Subject], style: &Style) {
-        let scale = self.table.scale();
-        let table_at = |side| Table::new(subjects, scale, style.columns, self.room(side));
+        let scale = self.sheet.scale();
+        let sheet_at = |side| Sheet::new(subjects, scale, style.columns, self.room(side));
         let mut side = self.side;
         match style.sizing {
             // The cells may as well use the width that their labels take.
             Sizing::Automatic if scale == 0 => {
-                let filling = self.room(1).label_width / self.table.panel_width;
+                let filling = self.room(1).label_width / self.sheet.panel_width;
                 side = side.max(filling.min(LARGEST_AUTOMATIC_CELL));
             }
             // The cells give way to the text, unless they would lose more than half their size.
             Sizing::LongerSide(pixels) => {
-                while side > 0 && pixels / table_at(side).longer_side() < side {
-                    side = pixels / table_at(side).longer_side();
+                while side > 0 && pixels / sheet_at(side).longer_side() < side {
+                    side = pixels / sheet_at(side).longer_side();
                 }
                 if 2 * side < self.side {
                     side = self.side;
@@ -158,12 +158,12 @@ impl Layout {
             }
             _ => {}
         }
-        self.table = table_at(side);
+        self.sheet = sheet_at(side);
         self.side = side;
     }
 
     fn check_size(&self, options: &Options) -> Result<()> {
-        let (columns, rows, format) = (self.table.columns, self.table.rows, self.format);
+        let (columns, rows, format) = (self.sheet.columns, self.sheet.rows, self.format);
         let (width, height) = (columns.saturating_mul(self.side), rows.saturating_mul(self.side));
         let (squares, pixels) = (columns as u128 * rows as u128, width as u128 * height as u128);
         let picture = match width.max(height) {
@@ -171,12 +171,12 @@ impl Layout {
             _ => format!("a picture {width} pixels wide and {height} high"),
         };
         let limit = match format {
-            ImageFormat::Gif if width.max(height) > MAX_GIF_SIDE => format!("{MAX_GIF_SIDE} pixels a side"),
+            Format::Gif if width.max(height) > MAX_GIF_SIDE => format!("{MAX_GIF_SIDE} pixels a side"),
             _ if width.max(height) > MAX_SIDE => format!("{MAX_SIDE} pixels a side"),
-            ImageFormat::Svg if squares > MAX_SVG_SQUARES => format!("{MAX_SVG_SQUARES} cells"),
-            ImageFormat::Png | ImageFormat::Gif if pixels > MAX_PIXELS => format!("{MAX_PIXELS} pixels"),
+            Format::Svg if squares > MAX_SVG_SQUARES => format!("{MAX_SVG_SQUARES} cells"),
+            Format::Png | Format::Gif if pixels > MAX_PIXELS => format!("{MAX_PIXELS} pixels"),
             // Beside the canvas and a panel's shades, a GIF keeps the last canvas and a frame's pixels.
-            ImageFormat::Gif => return options.check_memory(4 * squares + pixels, picture),
+            Format::Gif => return options.check_memory(4 * squares + pixels, picture),
             _ => return options.check_memory(2 * squares, picture),
         };
         let format = format.to_string().to_uppercase();
@@ -184,7 +184,7 @@ impl Layout {
         Err(Error::too_large(format!("{picture} is too large for {format}, whose limit is {limit}: {advice}")))
     }
 
-    pub(super) fn palette(&self) -> &Palette {
+    pub(crate) fn palette(&self) -> &Palette {
         &self.palette
     }
 
@@ -194,7 +194,7 @@ impl Layout {
             Some(&dead) if is_default => (dead, dead.opposite()),
             _ => (style.dead, style.live),
         };
-        let mut palette = Palette::new(dead, live, self.table.scale());
+        let mut palette = Palette::new(dead, live, self.sheet.scale());
         if self.has_text() {
             palette.add_text();
         }
@@ -207,24 +207,24 @@ impl Layout {
             palette.add_cubes();
         }
         for subject in subjects {
-            let ink = |(state, &colour)| match state {
-                0 => colour::DEAD,
-                1 if !is_default => colour::LIVE,
+            let index = |(state, &colour)| match state {
+                0 => palette::DEAD,
+                1 if !is_default => palette::LIVE,
                 _ => palette.add_state(colour),
             };
-            self.state_inks.push(subject.colours.iter().enumerate().map(ink).collect());
+            self.state_indices.push(subject.colours.iter().enumerate().map(index).collect());
         }
         self.palette = palette;
     }
 
     /// A canvas that is all gap and labels until the subjects are drawn on it.
-    pub(super) fn blank_canvas(&self) -> Canvas {
-        let Table { columns, rows, .. } = self.table;
-        let inks = vec![colour::LINE; columns * rows];
+    pub(crate) fn blank_canvas(&self) -> Canvas {
+        let Sheet { columns, rows, .. } = self.sheet;
+        let indices = vec![palette::LINE; columns * rows];
         Canvas {
             columns,
             rows,
-            inks,
+            indices,
             side: self.side,
             lined: self.lined,
             texts: self.placed_labels(),
@@ -234,17 +234,17 @@ impl Layout {
     }
 
     /// A text at the foot of the picture, which is no longer than the layout was told.
-    pub(super) fn placed_counter(&self, line: String) -> Text {
-        Text { left: TEXT_MARGIN, top: self.table.foot() * self.side + TEXT_MARGIN, font: self.font, line }
+    pub(crate) fn placed_counter(&self, line: String) -> Text {
+        Text { left: TEXT_MARGIN, top: self.sheet.foot() * self.side + TEXT_MARGIN, font: self.font, line }
     }
 
     /// Each line of each label, centred under the first panel of its subject.
     fn placed_labels(&self) -> Vec<Text> {
         let mut texts = Vec::new();
-        for (label, (_, slot)) in self.labels.iter().zip(&self.table.views) {
-            let (column, row) = self.table.label_corner(*slot);
+        for (label, (_, slot)) in self.labels.iter().zip(&self.sheet.views) {
+            let (column, row) = self.sheet.label_corner(*slot);
             for (index, line) in label.lines().enumerate() {
-                let spare = self.table.slot_width() * self.side - self.font.width_of(line);
+                let spare = self.sheet.slot_width() * self.side - self.font.width_of(line);
                 let left = column * self.side + spare / 2;
                 let top = row * self.side + TEXT_MARGIN + index * self.font.height();
                 texts.push(Text { left, top, font: self.font, line: line.to_owned() });
@@ -254,7 +254,7 @@ impl Layout {
     }
 
     /// Draws the panels of the subject with this index.
-    pub(super) fn draw(&self, canvas: &mut Canvas, subject: usize, universe: &Universe) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, subject: usize, universe: &Universe) {
         match universe {
             Universe::Grid(grid) if !self.cubes.is_empty() => self.draw_cubes(canvas, subject, grid),
             Universe::Grid(grid) if grid.size().len() > 2 => {
@@ -273,21 +273,21 @@ impl Layout {
     }
 
     fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
-        let (view, slot) = &self.table.views[subject];
-        let (left, top) = self.table.panel_corner(*slot, view);
+        let (view, slot) = &self.sheet.views[subject];
+        let (left, top) = self.sheet.panel_corner(*slot, view);
         for span in canvas.area().rows_of(view.area().moved((left as i64, top as i64))) {
-            canvas.inks[span].fill(colour::DEAD);
+            canvas.indices[span].fill(palette::DEAD);
         }
         self.cubes[subject].each_face(grid, Point(left as i64, top as i64), |face| match self.format {
-            ImageFormat::Svg => canvas.faces.push(face),
-            _ => face.fill(&mut canvas.inks, canvas.columns),
+            Format::Svg => canvas.faces.push(face),
+            _ => face.fill(&mut canvas.indices, canvas.columns),
         });
     }
 
     /// As [`Layout::draw`], but without a snapshot of the cells where the engine can shade them itself.
     /// It draws only where there are live cells or were last time, which `lit` remembers, and says
     /// where on the canvas that is.
-    pub(super) fn draw_running(
+    pub(crate) fn draw_running(
         &self,
         canvas: &mut Canvas,
         subject: usize,
@@ -298,7 +298,7 @@ impl Layout {
             self.draw(canvas, subject, &simulation.universe()?);
             return Ok(canvas.area());
         }
-        let (view, slot) = &self.table.views[subject];
+        let (view, slot) = &self.sheet.views[subject];
         let live = match simulation.engine() {
             // A grid's picture does not grow with the run, and finding its live cells costs as much as drawing.
             Engine::Dense => view.area(),
@@ -309,31 +309,33 @@ impl Layout {
         if part.is_empty() {
             return Ok(part);
         }
-        let (left, top) = self.table.panel_corner(*slot, view);
+        let (left, top) = self.sheet.panel_corner(*slot, view);
         let placed = part.moved((left as i64, top as i64));
-        match &self.state_inks[subject][..] {
-            [] => paint(canvas, placed, &simulation.shades(&view.part(part))?, colour::ink),
-            inks => paint(canvas, placed, &simulation.states_in(&view.part(part))?, |state| inks[usize::from(state)]),
+        match &self.state_indices[subject][..] {
+            [] => paint(canvas, placed, &simulation.shades(&view.part(part))?, palette::index),
+            indices => {
+                paint(canvas, placed, &simulation.states_in(&view.part(part))?, |state| indices[usize::from(state)])
+            }
         }
         Ok(placed)
     }
 
     /// Draws one of a subject's panels, which shows these cells.
     fn draw_panel(&self, canvas: &mut Canvas, subject: usize, panel: usize, cells: &Universe) {
-        let (view, first_slot) = &self.table.views[subject];
-        let (left, top) = self.table.panel_corner(first_slot + panel, view);
+        let (view, first_slot) = &self.sheet.views[subject];
+        let (left, top) = self.sheet.panel_corner(first_slot + panel, view);
         let area = view.area().moved((left as i64, top as i64));
-        match &self.state_inks[subject][..] {
-            [] => paint(canvas, area, &cells.shades(view), colour::ink),
-            inks => paint(canvas, area, &cells.states_in(view), |state| inks[usize::from(state)]),
+        match &self.state_indices[subject][..] {
+            [] => paint(canvas, area, &cells.shades(view), palette::index),
+            indices => paint(canvas, area, &cells.states_in(view), |state| indices[usize::from(state)]),
         }
     }
 }
 
-fn paint(canvas: &mut Canvas, area: Area, pixels: &[u8], ink_of: impl Fn(u8) -> u8) {
+fn paint(canvas: &mut Canvas, area: Area, pixels: &[u8], index_of: impl Fn(u8) -> u8) {
     for (row, pixels) in canvas.area().rows_of(area).zip(pixels.chunks_exact(area.width as usize)) {
-        for (ink, &pixel) in canvas.inks[row].iter_mut().zip(pixels) {
-            *ink = ink_of(pixel);
+        for (index, &pixel) in canvas.indices[row].iter_mut().zip(pixels) {
+            *index = index_of(pixel);
         }
     }
 }

@@ -7,9 +7,9 @@
 use std::convert::Infallible;
 use std::io::{self, Write};
 
-use super::canvas::Canvas;
-use super::colour::{LINE, Palette, UNCHANGED};
 use crate::model::geometry::Area;
+use crate::render::raster::canvas::Canvas;
+use crate::render::raster::palette::{LINE, Palette, UNCHANGED};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use crate::runtime::threads;
@@ -18,12 +18,12 @@ use crate::runtime::threads;
 const BATCH_PIXELS: usize = 1 << 22;
 const BATCH_FRAMES: usize = 256;
 
-pub(super) struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     encoder: gif::Encoder<&'a mut dyn Write>,
     /// Hundredths of a second that each frame is shown.
     delay: u16,
     threads: usize,
-    /// The inks that the frames so far leave on screen; none before the first.
+    /// The indices that the frames so far leave on screen; none before the first.
     shown: Vec<u8>,
     /// Room to work out the squares of a frame.
     changes: Canvas,
@@ -32,7 +32,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Starts a looping GIF of canvases like this one.
-    pub(super) fn new(
+    pub(crate) fn new(
         canvas: &Canvas,
         palette: &Palette,
         delay: u16,
@@ -47,9 +47,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a frame. Unless it is the first, the canvas has changed only within `redrawn`.
-    pub(super) fn add(&mut self, canvas: &Canvas, redrawn: Area) -> Result<()> {
+    pub(crate) fn add(&mut self, canvas: &Canvas, redrawn: Area) -> Result<()> {
         let frame = if self.shown.is_empty() {
-            self.shown.clone_from(&canvas.inks);
+            self.shown.clone_from(&canvas.indices);
             frame_of(canvas, canvas.area(), LINE)
         } else {
             gif::Frame { transparent: Some(UNCHANGED), ..self.catch_up(canvas, redrawn) }
@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
         if pixels >= BATCH_PIXELS || self.batch.len() >= BATCH_FRAMES { self.write_batch() } else { Ok(()) }
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         self.write_batch()?;
         self.encoder.into_inner().map(drop).map_err(failure)
     }
@@ -70,8 +70,8 @@ impl<'a> Writer<'a> {
         let redrawn = redrawn.union(changed);
         self.changes.counter.clone_from(&canvas.counter);
         for (y, span) in redrawn.ys().zip(canvas.area().rows_of(redrawn)) {
-            let (new, old) = (&canvas.inks[span.clone()], &mut self.shown[span.clone()]);
-            let changes = &mut self.changes.inks[span];
+            let (new, old) = (&canvas.indices[span.clone()], &mut self.shown[span.clone()]);
+            let changes = &mut self.changes.indices[span];
             if new == old {
                 changes.fill(UNCHANGED);
                 continue;
@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
                 *change = if new == old { UNCHANGED } else { new };
             }
             old.copy_from_slice(new);
-            let is_changed = |&ink: &u8| ink != UNCHANGED;
+            let is_changed = |&index: &u8| index != UNCHANGED;
             if let (Some(first), Some(last)) =
                 (changes.iter().position(is_changed), changes.iter().rposition(is_changed))
             {
@@ -90,7 +90,7 @@ impl<'a> Writer<'a> {
         }
         if changed.is_empty() {
             // A frame cannot be empty, so it is one transparent square.
-            self.changes.inks[0] = UNCHANGED;
+            self.changes.indices[0] = UNCHANGED;
             changed = Area::of_size([1, 1]);
         }
         frame_of(&self.changes, changed, UNCHANGED)

@@ -19,7 +19,7 @@ const BOTTOM: f64 = HEIGHT - 50.0;
 const MOST_TICKS: u8 = 8;
 
 /// `part / whole`, for numbers that may be far beyond the range of a float.
-pub(super) fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
+pub(crate) fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
     let excess = whole.bits().saturating_sub(64);
     let float = |number: &BigUint| (number >> excess).to_f64().unwrap_or(f64::MAX);
     float(part) / float(whole).max(1.0)
@@ -31,7 +31,7 @@ struct Point {
     population: BigUint,
 }
 
-pub(super) struct Plot {
+pub(crate) struct Plot {
     start: BigUint,
     generations: BigUint,
     /// The lowest and highest point of each column that has any.
@@ -39,12 +39,12 @@ pub(super) struct Plot {
 }
 
 impl Plot {
-    pub(super) fn new(start: BigUint, generations: BigUint) -> Self {
+    pub(crate) fn new(start: BigUint, generations: BigUint) -> Self {
         Self { start, generations, columns: Vec::new() }
     }
 
     /// Samples must come in order.
-    pub(super) fn add(&mut self, generation: &BigUint, population: BigUint) {
+    pub(crate) fn add(&mut self, generation: &BigUint, population: BigUint) {
         let point = Point { x: self.x_of(generation), population };
         match self.columns.last_mut() {
             Some([lowest, highest]) if lowest.x.ceil() == point.x.ceil() => {
@@ -62,7 +62,7 @@ impl Plot {
         LEFT + (RIGHT - LEFT) * ratio(&(generation - &self.start), &self.generations)
     }
 
-    pub(super) fn write(&self, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write) -> Result<()> {
         let peak = self.columns.iter().map(|[_, highest]| &highest.population).max().unwrap_or(&BigUint::ZERO);
         let interval = tick_interval(peak);
         let ceiling = (peak / &interval + 1u8) * &interval;

@@ -5,12 +5,13 @@ use num_traits::ToPrimitive;
 
 use super::canvas::Canvas;
 use super::layout::Layout;
-use super::style::Style;
-use super::tints::{ColourBy, LONGEST_MEMORY, Tints};
+use super::tints::{LONGEST_MEMORY, Tints};
 use crate::engine::simulation::Simulation;
 use crate::model::geometry::Area;
 use crate::model::geometry::Rect;
 use crate::model::universe::Universe;
+use crate::render::style::ColourBy;
+use crate::render::style::Style;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
@@ -18,7 +19,7 @@ use crate::runtime::progress::Progress;
 /// A trail is drawn from every generation, so a longer one would never be finished.
 const LONGEST_TRAIL: u32 = 1_000_000_000;
 
-pub(super) struct Scene<'a> {
+pub(crate) struct Scene<'a> {
     layout: &'a Layout,
     simulations: Vec<Simulation>,
     /// For each universe, where its live cells were last drawn.
@@ -29,7 +30,7 @@ pub(super) struct Scene<'a> {
 }
 
 /// Refuses a run of so many generations if the style could not follow it.
-pub(super) fn check_length(generations: &BigUint, style: &Style) -> Result<()> {
+pub(crate) fn check_length(generations: &BigUint, style: &Style) -> Result<()> {
     if style.colour_by == Some(ColourBy::Trail) && *generations > LONGEST_TRAIL.into() {
         return Err(Error::too_large(format!(
             "a trail takes in every generation, so it may have at most {LONGEST_TRAIL}"
@@ -45,7 +46,7 @@ fn start(universe: &Universe, generations: &BigUint, options: &Options) -> Resul
 }
 
 /// The box that holds the live cells now and after each of so many steps, and the cells after the last.
-pub(super) fn reach(
+pub(crate) fn reach(
     universe: &Universe,
     steps: u64,
     step: &BigUint,
@@ -66,7 +67,7 @@ pub(super) fn reach(
 
 impl<'a> Scene<'a> {
     /// Gets ready to run the universes for so many generations in all.
-    pub(super) fn new(
+    pub(crate) fn new(
         layout: &'a Layout,
         universes: &[Universe],
         generations: &BigUint,
@@ -80,7 +81,7 @@ impl<'a> Scene<'a> {
         let mut tints = None;
         if let Some(by) = style.colour_by {
             options
-                .check_memory(plain.inks.len() as u128 * Tints::BYTES_A_SQUARE, format_args!("colouring by {by}"))?;
+                .check_memory(plain.indices.len() as u128 * Tints::BYTES_A_SQUARE, format_args!("colouring by {by}"))?;
             tints = Some(Tints::new(by, &plain));
         }
         let lit = vec![None; universes.len()];
@@ -90,7 +91,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Advances, and tells `report` now and then what fraction of that is done.
-    pub(super) fn advance(&mut self, generations: &BigUint, report: impl Fn(f64)) -> Result<()> {
+    pub(crate) fn advance(&mut self, generations: &BigUint, report: impl Fn(f64)) -> Result<()> {
         let watched = match &self.tints {
             None => 0,
             Some(tints) if tints.forgets() => generations.to_u32().unwrap_or(u32::MAX).min(LONGEST_MEMORY + 1),
@@ -111,7 +112,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The picture of the present generation, and where it may differ from the last that was asked for.
-    pub(super) fn picture(&mut self) -> Result<(&mut Canvas, Area)> {
+    pub(crate) fn picture(&mut self) -> Result<(&mut Canvas, Area)> {
         if self.tints.is_none() {
             let redrawn = self.draw()?;
             return Ok((&mut self.plain, redrawn));

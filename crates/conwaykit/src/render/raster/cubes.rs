@@ -6,14 +6,14 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::colour::{self, Surface};
 use super::face::{Face, Point};
-use super::style::{Sizing, Style, Window};
+use super::palette::{self, Surface};
+use super::sheet::{Room, Sheet};
 use super::subject::Subject;
-use super::table::{Room, Table};
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::universe::Universe;
+use crate::render::style::{Sizing, Style, Window};
 use crate::runtime::error::{Error, Result};
 
 const COMFORTABLE_SIDE: usize = 640;
@@ -26,7 +26,7 @@ const LARGEST_CUBE: usize = 1 << 20;
 const MOST_SVG_CUBES: u32 = 1 << 18;
 
 /// How the cubes of one grid fall on its panel.
-pub(super) struct Projection {
+pub(crate) struct Projection {
     /// The slices, rows and columns.
     size: [usize; 3],
     /// The step to the next slice, row and column.
@@ -36,7 +36,7 @@ pub(super) struct Projection {
 }
 
 /// The projection of each subject, and the panel of pixels that it takes.
-pub(super) fn project(subjects: &[Subject], style: &Style) -> Result<(Vec<Projection>, Vec<Subject>)> {
+pub(crate) fn project(subjects: &[Subject], style: &Style) -> Result<(Vec<Projection>, Vec<Subject>)> {
     if !matches!(style.window, Window::All) || style.colour_by.is_some() {
         return Err(Error::invalid("cubes show a whole grid in one colour, so they take no window, ages or trails"));
     }
@@ -52,7 +52,7 @@ pub(super) fn project(subjects: &[Subject], style: &Style) -> Result<(Vec<Projec
         Sizing::Automatic => (COMFORTABLE_SIDE, LARGEST_AUTOMATIC_CUBE),
     };
     while cube > SMALLEST_CUBE {
-        let side = Table::new(&project_at(cube).1, 0, style.columns, Room::default()).longer_side();
+        let side = Sheet::new(&project_at(cube).1, 0, style.columns, Room::default()).longer_side();
         if side <= longest {
             break;
         }
@@ -62,7 +62,7 @@ pub(super) fn project(subjects: &[Subject], style: &Style) -> Result<(Vec<Projec
 }
 
 /// Refuses more cubes than an SVG, which has a shape for each face, can hold.
-pub(super) fn check_svg_size(universes: &[Universe]) -> Result<()> {
+pub(crate) fn check_svg_size(universes: &[Universe]) -> Result<()> {
     let cubes: BigUint = universes.iter().map(Universe::population).sum();
     if cubes > MOST_SVG_CUBES.into() {
         return Err(Error::too_large(format!(
@@ -98,34 +98,34 @@ impl Projection {
     }
 
     /// Passes the faces of a grid to `take`, the farthest first, for a panel whose top left is `origin`.
-    pub(super) fn each_face(&self, grid: &Grid, origin: Point, mut take: impl FnMut(Face)) {
+    pub(crate) fn each_face(&self, grid: &Grid, origin: Point, mut take: impl FnMut(Face)) {
         let [deep, down, across] = self.edges();
         let first = origin + Point(self.margin, self.margin - deep.1);
         // The floor and the two far walls show where the grid ends.
         let walls = [(first, [deep, down]), (first + deep, [across, down]), (first + down, [deep, across])];
         for (index, (corner, sides)) in walls.into_iter().enumerate() {
-            take(Face { corner, sides, ink: colour::wall_ink(index), outline: None });
+            take(Face { corner, sides, index: palette::wall_index(index), outline: None });
         }
 
         let ([slices, rows, columns], [back, below, right]) = (self.size, self.steps);
         let is_live = |index: usize| grid.bits().get(index);
         for slice in (0..slices).rev() {
-            let ink = |surface| colour::cube_ink(surface, slice as f32 / slices as f32);
-            let outline = self.is_outlined.then(|| ink(Surface::Outline));
-            let [top, side, front] = [Surface::Top, Surface::Side, Surface::Front].map(ink);
+            let index = |surface| palette::cube_index(surface, slice as f32 / slices as f32);
+            let outline = self.is_outlined.then(|| index(Surface::Outline));
+            let [top, side, front] = [Surface::Top, Surface::Side, Surface::Front].map(index);
             for row in (0..rows).rev() {
                 let start = (slice * rows + row) * columns;
                 for index in grid.bits().runs(start..start + columns).flatten() {
                     let column = index - start;
                     let corner = first + back.times(slice) + below.times(row) + right.times(column);
                     if row == 0 || !is_live(index - columns) {
-                        take(Face { corner, sides: [back, right], ink: top, outline });
+                        take(Face { corner, sides: [back, right], index: top, outline });
                     }
                     if column + 1 == columns || !is_live(index + 1) {
-                        take(Face { corner: corner + right, sides: [back, below], ink: side, outline });
+                        take(Face { corner: corner + right, sides: [back, below], index: side, outline });
                     }
                     if slice == 0 || !is_live(index - rows * columns) {
-                        take(Face { corner, sides: [right, below], ink: front, outline });
+                        take(Face { corner, sides: [right, below], index: front, outline });
                     }
                 }
             }

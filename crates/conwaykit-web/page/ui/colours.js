@@ -16,4 +16,4 @@ export const mixed = (from, to, share) => from.map((level, at) => Math.round(lev
  * Opaque pixels, as an `ImageData` holds them.
  * @param {Channels[]} colours
  */
-export const inks = (colours) => new Uint32Array(new Uint8Array(colours.flatMap((rgb) => [...rgb, 255])).buffer);
+export const pixelsOf = (colours) => new Uint32Array(new Uint8Array(colours.flatMap((rgb) => [...rgb, 255])).buffer);

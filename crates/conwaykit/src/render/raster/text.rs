@@ -5,32 +5,32 @@
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::colour;
+use super::palette;
 
 /// The least width in pixels of a panel whose text is large.
 const WIDE_PANEL: usize = 800;
 
 #[derive(Clone, Copy)]
-pub(super) struct Font(RasterHeight);
+pub(crate) struct Font(RasterHeight);
 
 impl Font {
     /// The size that suits panels this many pixels wide.
-    pub(super) fn for_panels(width: usize) -> Self {
+    pub(crate) fn for_panels(width: usize) -> Self {
         Self(if width < WIDE_PANEL { RasterHeight::Size20 } else { RasterHeight::Size32 })
     }
 
     /// The pixels from one line to the next.
-    pub(super) fn height(self) -> usize {
+    pub(crate) fn height(self) -> usize {
         self.0.val()
     }
 
     /// The pixels from one character to the next.
-    pub(super) fn advance(self) -> usize {
+    pub(crate) fn advance(self) -> usize {
         get_raster_width(FontWeight::Regular, self.0)
     }
 
     /// The width of the longest line of a text.
-    pub(super) fn width_of(self, text: &str) -> usize {
+    pub(crate) fn width_of(self, text: &str) -> usize {
         let characters = text.lines().map(|line| line.chars().count()).max();
         characters.unwrap_or(0) * self.advance()
     }
@@ -38,25 +38,25 @@ impl Font {
 
 /// One line of text, placed by the pixel at its top left.
 #[derive(Clone)]
-pub(super) struct Text {
-    pub(super) left: usize,
-    pub(super) top: usize,
-    pub(super) font: Font,
-    pub(super) line: String,
+pub(crate) struct Text {
+    pub(crate) left: usize,
+    pub(crate) top: usize,
+    pub(crate) font: Font,
+    pub(crate) line: String,
 }
 
 impl Text {
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.font.width_of(&self.line)
     }
 
     /// Whether the text has a part in the picture's row of pixels `y`.
-    pub(super) fn crosses(&self, y: usize) -> bool {
+    pub(crate) fn crosses(&self, y: usize) -> bool {
         (self.top..self.top + self.font.height()).contains(&y)
     }
 
-    /// Inks its part of row `y`, gap and all, of which `pixels` holds the stretch from column `first` on.
-    pub(super) fn stamp(&self, y: usize, first: usize, pixels: &mut [u8]) {
+    /// Paints its part of row `y`, gap and all, of which `pixels` holds the stretch from column `first` on.
+    pub(crate) fn stamp(&self, y: usize, first: usize, pixels: &mut [u8]) {
         let raster = |character| get_raster(character, FontWeight::Regular, self.font.0);
         for (index, character) in self.line.chars().enumerate() {
             let Some(glyph) = raster(character).or_else(|| raster(char::REPLACEMENT_CHARACTER)) else { continue };
@@ -64,7 +64,7 @@ impl Text {
             let left = self.left + index * self.font.advance();
             for (x, &cover) in (left..).zip(covers) {
                 if (first..first + pixels.len()).contains(&x) {
-                    pixels[x - first] = if cover == 0 { colour::LINE } else { colour::text_ink(cover) };
+                    pixels[x - first] = if cover == 0 { palette::LINE } else { palette::text_index(cover) };
                 }
             }
         }

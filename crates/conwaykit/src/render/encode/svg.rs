@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
-use super::canvas::Canvas;
-use super::colour::{DEAD, LINE, LIVE, Palette};
-use super::face::{Face, Point};
+use crate::render::colour::Colour;
+use crate::render::raster::canvas::Canvas;
+use crate::render::raster::face::{Face, Point};
+use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
 use crate::runtime::error::Result;
 use crate::runtime::progress::Progress;
 
 /// XML parsers refuse very long attributes, so a path ends after this many runs.
 const RUNS_IN_A_PATH: usize = 10_000;
 
-pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let (columns, rows, colours) = (canvas.columns, canvas.rows, palette.colours());
     let size = format!(r#"width="{}" height="{}" viewBox="0 0 {columns} {rows}""#, canvas.width(), canvas.height());
     writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} shape-rendering="crispEdges">"#)?;
@@ -23,12 +24,12 @@ pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
         progress.set_fraction(y as f64 / rows as f64);
         let mut x = 0;
         for run in canvas.row(y).chunk_by(|a, b| a == b) {
-            let ink = usize::from(run[0]);
+            let index = usize::from(run[0]);
             if run[0] != DEAD {
-                paths[ink].push([x, y, run.len()]);
+                paths[index].push([x, y, run.len()]);
             }
-            if paths[ink].len() == RUNS_IN_A_PATH {
-                write_path(out, colours[ink], &std::mem::take(&mut paths[ink]))?;
+            if paths[index].len() == RUNS_IN_A_PATH {
+                write_path(out, colours[index], &std::mem::take(&mut paths[index]))?;
             }
             x += run.len();
         }
@@ -52,15 +53,15 @@ pub(super) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
     Ok(writeln!(out, "</svg>")?)
 }
 
-fn write_face(out: &mut dyn Write, face: &Face, colours: &[super::Colour]) -> Result<()> {
+fn write_face(out: &mut dyn Write, face: &Face, colours: &[Colour]) -> Result<()> {
     let points = face.corners().map(|Point(x, y)| format!("{x},{y}")).join(" ");
     // Without an outline of its own colour, the background would show through between smoothed faces.
-    let [fill, stroke] = [face.ink, face.outline.unwrap_or(face.ink)].map(|ink| colours[usize::from(ink)]);
+    let [fill, stroke] = [face.index, face.outline.unwrap_or(face.index)].map(|index| colours[usize::from(index)]);
     let pen = format!(r#"stroke="{stroke}" stroke-width=".6" stroke-linejoin="round" shape-rendering="auto""#);
     Ok(writeln!(out, r#"<polygon points="{points}" fill="{fill}" {pen}/>"#)?)
 }
 
-fn write_texts(out: &mut dyn Write, canvas: &Canvas, colour: super::Colour) -> Result<()> {
+fn write_texts(out: &mut dyn Write, canvas: &Canvas, colour: Colour) -> Result<()> {
     if canvas.texts.is_empty() {
         return Ok(());
     }
@@ -82,7 +83,7 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, "\u{fffd}")
 }
 
-fn write_path(out: &mut dyn Write, colour: super::Colour, runs: &[[usize; 3]]) -> Result<()> {
+fn write_path(out: &mut dyn Write, colour: Colour, runs: &[[usize; 3]]) -> Result<()> {
     write!(out, r#"<path fill="{colour}" d=""#)?;
     runs.iter().try_for_each(|[x, y, length]| write!(out, "M{x} {y}h{length}v1h-{length}z"))?;
     Ok(writeln!(out, r#""/>"#)?)

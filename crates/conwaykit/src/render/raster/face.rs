@@ -4,7 +4,7 @@ use std::ops::Add;
 
 /// A place in the picture, or a step across it, in pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Point(pub(super) i64, pub(super) i64);
+pub(crate) struct Point(pub(crate) i64, pub(crate) i64);
 
 impl Add for Point {
     type Output = Self;
@@ -15,7 +15,7 @@ impl Add for Point {
 }
 
 impl Point {
-    pub(super) fn times(self, count: usize) -> Self {
+    pub(crate) fn times(self, count: usize) -> Self {
         Self(self.0 * count as i64, self.1 * count as i64)
     }
 
@@ -24,23 +24,23 @@ impl Point {
     }
 }
 
-/// A parallelogram of one ink.
+/// A parallelogram of one colour.
 #[derive(Clone)]
-pub(super) struct Face {
-    pub(super) corner: Point,
-    pub(super) sides: [Point; 2],
-    pub(super) ink: u8,
-    pub(super) outline: Option<u8>,
+pub(crate) struct Face {
+    pub(crate) corner: Point,
+    pub(crate) sides: [Point; 2],
+    pub(crate) index: u8,
+    pub(crate) outline: Option<u8>,
 }
 
 impl Face {
-    pub(super) fn corners(&self) -> [Point; 4] {
+    pub(crate) fn corners(&self) -> [Point; 4] {
         let (corner, [first, second]) = (self.corner, self.sides);
         [corner, corner + first, corner + first + second, corner + second]
     }
 
-    /// Inks each pixel whose middle it covers, in a picture of so many columns.
-    pub(super) fn fill(&self, inks: &mut [u8], columns: usize) {
+    /// Paints each pixel whose middle it covers, in a picture of so many columns.
+    pub(crate) fn fill(&self, indices: &mut [u8], columns: usize) {
         let ([first, second], corners) = (self.sides, self.corners());
         let span = |of: [i64; 4]| of.into_iter().min().unwrap_or(0)..of.into_iter().max().unwrap_or(0);
         // Lengths are doubled, which makes the middle of a pixel whole.
@@ -54,8 +54,8 @@ impl Face {
                 if a < 0 || b < 0 {
                     continue;
                 }
-                let ink = self.outline.filter(|_| a <= first_rim || b <= second_rim).unwrap_or(self.ink);
-                inks[y as usize * columns + x as usize] = ink;
+                let index = self.outline.filter(|_| a <= first_rim || b <= second_rim).unwrap_or(self.index);
+                indices[y as usize * columns + x as usize] = index;
             }
         }
     }

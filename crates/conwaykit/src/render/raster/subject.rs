@@ -3,27 +3,27 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::colour::Colour;
-use super::states::state_colours;
-use super::style::{Style, Window};
 use crate::model::geometry::{Rect, View};
 use crate::model::grid::slice_size;
 use crate::model::topology::{Edges, Topology};
 use crate::model::universe::Universe;
+use crate::render::colour::Colour;
+use crate::render::states::state_colours;
+use crate::render::style::{Style, Window};
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 
-pub(super) struct Subject {
-    pub(super) window: Rect,
+pub(crate) struct Subject {
+    pub(crate) window: Rect,
     /// The extents of the axes before the last two.
-    pub(super) slices: Vec<usize>,
+    pub(crate) slices: Vec<usize>,
     /// The colours of its states, if it is drawn in those.
-    pub(super) colours: Vec<Colour>,
+    pub(crate) colours: Vec<Colour>,
 }
 
 impl Subject {
     /// On an endless topology, the window will hold `live`.
-    pub(super) fn new(universe: &Universe, live: Option<Rect>, style: &Style) -> Self {
+    pub(crate) fn new(universe: &Universe, live: Option<Rect>, style: &Style) -> Self {
         let (window, slices) = match universe.size() {
             Some(size) => (Rect::of_grid(slice_size(size)), size[..size.len().saturating_sub(2)].to_vec()),
             None => (window_around(live, universe.topology(), style), Vec::new()),
@@ -37,7 +37,7 @@ impl Subject {
     }
 
     /// The subject of a picture of one generation.
-    pub(super) fn still(universe: &Universe, style: &Style, options: &Options) -> Result<Self> {
+    pub(crate) fn still(universe: &Universe, style: &Style, options: &Options) -> Result<Self> {
         let live = match style.window {
             Window::Ash => ash_box(universe, options)?,
             _ => universe.bounding_box(),
@@ -46,11 +46,11 @@ impl Subject {
     }
 
     /// Whether the window must be found by running the cells.
-    pub(super) fn depends_on_run(universe: &Universe, style: &Style) -> bool {
+    pub(crate) fn depends_on_run(universe: &Universe, style: &Style) -> bool {
         universe.size().is_none() && !matches!(style.window, Window::Cells(_))
     }
 
-    pub(super) fn view(&self, scale: u32) -> View {
+    pub(crate) fn view(&self, scale: u32) -> View {
         let squares = |cells: &BigUint| ((cells - 1u8) >> scale).to_usize().unwrap_or(usize::MAX).saturating_add(1);
         let Rect { x, y, width, height } = &self.window;
         View { x: x.clone(), y: y.clone(), scale, width: squares(width), height: squares(height) }
@@ -58,7 +58,7 @@ impl Subject {
 }
 
 /// The box round what stays, or round everything if nothing does or nothing can leave.
-pub(super) fn ash_box(universe: &Universe, options: &Options) -> Result<Option<Rect>> {
+pub(crate) fn ash_box(universe: &Universe, options: &Options) -> Result<Option<Rect>> {
     let ash = match universe {
         Universe::Pattern(pattern) => pattern.ash_box(options)?,
         Universe::Grid(_) => None,

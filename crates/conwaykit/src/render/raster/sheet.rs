@@ -5,34 +5,34 @@ use crate::model::geometry::View;
 
 /// The space that is kept for text.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Room {
+pub(crate) struct Room {
     /// The size of the largest label, which each slot has under its panel.
-    pub(super) label_width: usize,
-    pub(super) label_height: usize,
+    pub(crate) label_width: usize,
+    pub(crate) label_height: usize,
     /// The size of the counter, which has the foot of the sheet.
-    pub(super) counter_width: usize,
-    pub(super) counter_height: usize,
+    pub(crate) counter_width: usize,
+    pub(crate) counter_height: usize,
 }
 
 /// The panels at one scale, in slots of one size with gaps round them.
-pub(super) struct Table {
+pub(crate) struct Sheet {
     /// For each subject, its view and the slot of its first panel.
-    pub(super) views: Vec<(View, usize)>,
+    pub(crate) views: Vec<(View, usize)>,
     /// The size of the largest panel.
-    pub(super) panel_width: usize,
+    pub(crate) panel_width: usize,
     panel_height: usize,
     room: Room,
     gap: usize,
     /// The squares that centre the slots above a wider counter.
     indent: usize,
     slots_across: usize,
-    pub(super) columns: usize,
-    pub(super) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
 }
 
-impl Table {
-    /// `across` is the number of slots in a row, if that is not left to the table.
-    pub(super) fn new(subjects: &[Subject], scale: u32, across: Option<usize>, room: Room) -> Self {
+impl Sheet {
+    /// `across` is the number of slots in a row, if that is not left to the sheet.
+    pub(crate) fn new(subjects: &[Subject], scale: u32, across: Option<usize>, room: Room) -> Self {
         let mut slots = 0;
         let mut views = Vec::new();
         for subject in subjects {
@@ -42,47 +42,47 @@ impl Table {
         let panel_width = views.iter().map(|(view, _)| view.width).max().unwrap_or(1);
         let panel_height = views.iter().map(|(view, _)| view.height).max().unwrap_or(1);
         let gap = if slots == 1 { 0 } else { (panel_width.min(panel_height) / 16).max(1) };
-        let mut table =
+        let mut sheet =
             Self { views, panel_width, panel_height, room, gap, indent: 0, slots_across: 1, columns: 0, rows: 0 };
 
-        table.slots_across = match (across, subjects) {
+        sheet.slots_across = match (across, subjects) {
             (Some(across), _) => across.min(slots),
             // With four or more axes, a slice's place on the sheet tells its index.
             (None, [Subject { slices, .. }]) if slices.len() > 1 => slices[slices.len() / 2..].iter().product(),
-            (None, _) => table.squarest_row(slots),
+            (None, _) => sheet.squarest_row(slots),
         };
         let length = |count: usize, slot: usize| slot.saturating_add(gap).saturating_mul(count).saturating_add(gap);
-        table.columns = length(table.slots_across, table.slot_width());
-        table.rows = length(slots.div_ceil(table.slots_across), table.slot_height());
-        table.indent = room.counter_width.saturating_sub(table.columns) / 2;
-        table.columns = table.columns.max(room.counter_width);
-        table.rows = table.rows.saturating_add(room.counter_height);
-        table
+        sheet.columns = length(sheet.slots_across, sheet.slot_width());
+        sheet.rows = length(slots.div_ceil(sheet.slots_across), sheet.slot_height());
+        sheet.indent = room.counter_width.saturating_sub(sheet.columns) / 2;
+        sheet.columns = sheet.columns.max(room.counter_width);
+        sheet.rows = sheet.rows.saturating_add(room.counter_height);
+        sheet
     }
 
-    /// The table at the least scale that fits in `side` squares, or that leaves no more to shrink.
-    pub(super) fn fitting(subjects: &[Subject], across: Option<usize>, side: usize) -> Self {
+    /// The sheet at the least scale that fits in `side` squares, or that leaves no more to shrink.
+    pub(crate) fn fitting(subjects: &[Subject], across: Option<usize>, side: usize) -> Self {
         let bits = |Subject { window, .. }: &Subject| window.width.bits().max(window.height.bits());
         let mut scale = subjects.iter().map(bits).max().unwrap_or(0).saturating_sub(side.ilog2() as u64 + 2) as u32;
         loop {
-            let table = Self::new(subjects, scale, across, Room::default());
-            if table.longer_side() <= side || table.panel_width.max(table.panel_height) == 1 {
-                return table;
+            let sheet = Self::new(subjects, scale, across, Room::default());
+            if sheet.longer_side() <= side || sheet.panel_width.max(sheet.panel_height) == 1 {
+                return sheet;
             }
             scale += 1;
         }
     }
 
     /// A square stands for a block of 2^this cells a side.
-    pub(super) fn scale(&self) -> u32 {
+    pub(crate) fn scale(&self) -> u32 {
         self.views[0].0.scale
     }
 
-    pub(super) fn longer_side(&self) -> usize {
+    pub(crate) fn longer_side(&self) -> usize {
         self.columns.max(self.rows)
     }
 
-    pub(super) fn slot_width(&self) -> usize {
+    pub(crate) fn slot_width(&self) -> usize {
         self.panel_width.max(self.room.label_width)
     }
 
@@ -106,7 +106,7 @@ impl Table {
     }
 
     /// The top left square of a panel. A small one is centred, or stands on its label.
-    pub(super) fn panel_corner(&self, slot: usize, view: &View) -> (usize, usize) {
+    pub(crate) fn panel_corner(&self, slot: usize, view: &View) -> (usize, usize) {
         let (left, top) = self.corner(slot);
         let spare = self.panel_height - view.height;
         let above = if self.room.label_height > 0 { spare } else { spare / 2 };
@@ -114,12 +114,12 @@ impl Table {
     }
 
     /// The first row of the counter's room.
-    pub(super) fn foot(&self) -> usize {
+    pub(crate) fn foot(&self) -> usize {
         self.rows - self.room.counter_height
     }
 
     /// The top left square of the room under a panel.
-    pub(super) fn label_corner(&self, slot: usize) -> (usize, usize) {
+    pub(crate) fn label_corner(&self, slot: usize) -> (usize, usize) {
         let (left, top) = self.corner(slot);
         (left, top + self.panel_height)
     }

@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
-use super::canvas::Canvas;
-use super::colour::{DEAD, LINE, LIVE, Palette};
-use super::style::Style;
-use super::text::{Font, Text};
-use super::{ImageFormat, write_canvas};
+use crate::render::encode::write_canvas;
+use crate::render::raster::canvas::Canvas;
+use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
+use crate::render::raster::text::{Font, Text};
+use crate::render::style::Style;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
 use crate::runtime::options::Options;
 
 const MOST_COLUMNS: usize = 1000;
@@ -45,7 +46,7 @@ impl Chart {
         self.rows.push(row);
     }
 
-    pub(crate) fn write(&self, format: ImageFormat, out: &mut dyn Write, options: &Options) -> Result<()> {
+    pub(crate) fn write(&self, format: Format, out: &mut dyn Write, options: &Options) -> Result<()> {
         let style = Style::new();
         let mut palette = Palette::new(style.dead, style.live, 0);
         palette.add_text();
@@ -64,13 +65,13 @@ impl Chart {
         let columns = 1 + text_end.div_ceil(side).max(left + self.columns);
         let rows = ABOVE + self.rows.len() + BELOW;
 
-        let mut inks = vec![LINE; columns * rows];
+        let mut indices = vec![LINE; columns * rows];
         for (y, row) in (ABOVE..).zip(&self.rows) {
-            for (ink, &is_marked) in inks[y * columns + left..][..self.columns].iter_mut().zip(&row.marks) {
-                *ink = if is_marked { LIVE } else { DEAD };
+            for (index, &is_marked) in indices[y * columns + left..][..self.columns].iter_mut().zip(&row.marks) {
+                *index = if is_marked { LIVE } else { DEAD };
             }
         }
-        Canvas { columns, rows, inks, side, lined: true, texts, counter: None, faces: Vec::new() }
+        Canvas { columns, rows, indices, side, lined: true, texts, counter: None, faces: Vec::new() }
     }
 
     /// All the writing, if the marks start so many squares from the left.

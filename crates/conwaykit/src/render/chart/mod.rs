@@ -1,0 +1,4 @@
+//! Charts with axes.
+
+pub(crate) mod marks;
+pub(super) mod plot;

@@ -1,0 +1,34 @@
+//! From a canvas to the bytes of a file.
+
+pub(super) mod gif;
+pub(super) mod png;
+mod svg;
+
+use std::io::Write;
+
+use super::raster::canvas::Canvas;
+use super::raster::palette::Palette;
+use crate::model::geometry::Area;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::format::Format;
+use crate::runtime::options::Options;
+
+pub(super) fn write_canvas(
+    canvas: &Canvas,
+    palette: &Palette,
+    format: Format,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    let progress = options.progress();
+    match format {
+        Format::Png => png::write(canvas, palette, out, progress),
+        Format::Svg => svg::write(canvas, palette, out, progress),
+        Format::Gif => {
+            let mut writer = gif::Writer::new(canvas, palette, 0, out, options)?;
+            writer.add(canvas, Area::default())?;
+            writer.finish()
+        }
+        _ => Err(Error::invalid(format!("a picture is png, svg or gif, not {format}"))),
+    }
+}

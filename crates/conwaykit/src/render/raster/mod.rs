@@ -1,0 +1,12 @@
+//! From cells to a canvas of coloured squares.
+
+pub(super) mod canvas;
+pub(super) mod cubes;
+pub(super) mod face;
+pub(super) mod layout;
+pub(super) mod palette;
+pub(super) mod scene;
+mod sheet;
+pub(super) mod subject;
+pub(super) mod text;
+mod tints;
