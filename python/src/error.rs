@@ -52,9 +52,13 @@ pub fn check_room(bytes: u64) -> PyResult<()> {
 
 /// An `OSError` with `errno`, `strerror` and `filename`, as `open` would raise.
 fn os_error(kind: io::ErrorKind, error: &Error) -> PyErr {
-    let Some(errno) = error.raw_os_error() else { return io::Error::new(kind, error.to_string()).into() };
+    let Some(code) = error.raw_os_error() else { return io::Error::new(kind, error.to_string()).into() };
     // Python prints the number itself, and picks the subclass by it.
-    let reason = error.reason().trim_end_matches(&format!(" (os error {errno})")).to_owned();
+    let reason = error.reason().trim_end_matches(&format!(" (os error {code})")).to_owned();
     let filename = error.path().map(Path::as_os_str).map(ToOwned::to_owned);
-    PyOSError::new_err((errno, reason, filename))
+    if cfg!(windows) {
+        // The code is a `winerror`, from which Python works out `errno`.
+        return PyOSError::new_err((0, reason, filename, code));
+    }
+    PyOSError::new_err((code, reason, filename))
 }

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The work is past a documented limit or the memory budget.
     TooLarge,
+    /// The time that was allowed ran out.
+    TimedOut,
     /// The operating system refused to read or write.
     Io(io::ErrorKind),
     /// The work was stopped through [`Progress::cancel`](crate::Progress::cancel).
@@ -57,6 +59,10 @@ impl Error {
 
     pub(crate) fn too_large(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::TooLarge, cause)
+    }
+
+    pub(crate) fn timed_out(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::TimedOut, cause)
     }
 
     pub(crate) fn interrupted() -> Self {
@@ -115,7 +121,7 @@ impl Error {
         &self.arguments
     }
 
-    /// The operating system's number for the error (`errno`), if it came from there.
+    /// The operating system's number for the error (`errno`, or a Win32 code), if it came from there.
     pub fn raw_os_error(&self) -> Option<i32> {
         self.os_code
     }

@@ -1,10 +1,11 @@
-//! What all the work stands on: errors, options, progress, memory, threads and whole-file writes.
+//! What all the work stands on: errors, options, progress, limits, memory, threads and whole-file writes.
 
 pub(crate) mod argument;
 pub(crate) mod environment;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod format;
+pub(crate) mod limit;
 pub(crate) mod memory;
 pub(crate) mod note;
 pub(crate) mod options;

@@ -17,12 +17,12 @@ use crate::runtime::error::{Error, Result};
 pub(super) struct Draft {
     file: File,
     target: PathBuf,
-    /// The file that is at the target now, open for writing.
-    old: Option<File>,
+    /// What is known of the file at the target. It is not held open, or Windows would not rename over it.
+    old: Option<Metadata>,
 }
 
 impl Draft {
-    pub(super) fn begin(target: PathBuf, old: Option<File>) -> Result<Self> {
+    pub(super) fn begin(target: PathBuf, old: Option<Metadata>) -> Result<Self> {
         let mut file = tempfile::tempfile_in(folder_of(&target));
         if file.is_err() && old.is_some() {
             file = tempfile::tempfile();
@@ -41,13 +41,12 @@ impl Draft {
     }
 
     pub(super) fn publish(self) -> io::Result<()> {
-        self.file.sync_data()?;
+        sync(&self.file)?;
         let Some(old) = &self.old else { return self.rename(None) };
-        let like = old.metadata()?;
-        if !has_other_names(&like) && self.rename(Some(&like)).is_ok() {
+        if !has_other_names(old) && self.rename(Some(old)).is_ok() {
             return Ok(());
         }
-        overwrite(old, &self.file)
+        overwrite(&File::options().write(true).open(&self.target)?, &self.file)
     }
 
     /// Puts the draft at the target in one step, with the owner and permissions of `like`.
@@ -62,7 +61,7 @@ impl Draft {
                 let copy = make_named(folder, |name| File::create_new(name))?;
                 adopt(copy.as_file())?;
                 copy_range(&self.file, copy.as_file(), 0, u64::MAX)?;
-                copy.as_file().sync_data()?;
+                sync(copy.as_file())?;
                 copy.into_temp_path()
             }
         };
@@ -101,7 +100,22 @@ fn overwrite(old: &File, draft: &File) -> io::Result<()> {
     }
     copy_range(draft, old, 0, old_length)?;
     old.set_len(draft.metadata()?.len())?;
-    old.sync_data()
+    sync(old)
+}
+
+/// Waits until the file is on the disk.
+fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_data();
+    // There it asks for `F_FULLFSYNC`, which a network share may lack. A plain `fsync` is then all that can be had.
+    #[cfg(target_vendor = "apple")]
+    if let Err(error) = &synced {
+        use rustix::io::Errno;
+
+        if matches!(Errno::from_io_error(error), Some(Errno::NOTSUP | Errno::OPNOTSUPP | Errno::NOTTY | Errno::INVAL)) {
+            return Ok(rustix::fs::fsync(file)?);
+        }
+    }
+    synced
 }
 
 /// Copies up to `length` bytes from `start` to the same place in the other file.

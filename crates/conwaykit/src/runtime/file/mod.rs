@@ -74,7 +74,7 @@ impl Destination {
         };
         // Opening reports a folder or a read-only file, which renaming would not respect.
         let old = File::options().write(true).open(path)?;
-        if found.is_file() { Draft::begin(target, Some(old)).map(Self::Draft) } else { Ok(Self::Stream(old)) }
+        if found.is_file() { Draft::begin(target, Some(found)).map(Self::Draft) } else { Ok(Self::Stream(old)) }
     }
 
     fn fill<T>(self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

@@ -96,19 +96,20 @@ mod unix {
         assert_eq!((about(&path), fs::read(&path).unwrap()), (before, b"new".to_vec()));
     }
 
+    #[cfg(target_os = "linux")]
     #[test]
-    fn a_file_that_cannot_be_renamed_over_is_filled() {
+    fn the_old_file_is_not_held_open_and_is_replaced_in_one_step() {
         let folder = tempfile::tempdir().unwrap();
-        let [path, moved] = ["path", "moved"].map(|name| folder.path().join(name));
+        let path = fs::canonicalize(folder.path()).unwrap().join("path");
         put(&path, "old");
+        let before = fs::metadata(&path).unwrap().ino();
         write_whole(&path, |out| {
-            // No file can be renamed over a folder, just as none can over a mounted file.
-            fs::rename(&path, &moved)?;
-            fs::create_dir(&path)?;
+            let mut open = fs::read_dir("/proc/self/fd")?.flatten().flat_map(|entry| fs::read_link(entry.path()));
+            assert!(open.all(|file| file != path));
             Ok(out.write_all(b"newer")?)
         })
         .unwrap();
-        assert_eq!((fs::read(moved).unwrap(), entries(folder.path())), (b"newer".to_vec(), 2));
+        assert_ne!(fs::metadata(&path).unwrap().ino(), before);
     }
 
     #[cfg(target_os = "linux")]
