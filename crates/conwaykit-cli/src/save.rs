@@ -6,7 +6,7 @@ use std::slice;
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, Style};
-use conwaykit::{Note, Options, Universe};
+use conwaykit::{Note, NoteKind, Options, Pattern, Universe};
 
 use crate::picture::PictureArgs;
 use crate::rescue;
@@ -76,6 +76,29 @@ impl Target {
         if self.sink.is_stream() { attempt() } else { work.guard(attempt) }
     }
 
+    /// Writes several results, each of which keeps within a box of this size in all its phases. Those on the plane are
+    /// laid side by side. Grids cannot be, so they follow one another in RLE, and are the panels of a picture.
+    pub fn save_all(&self, all: &[Universe], size: &[usize], work: &Work) -> anyhow::Result<()> {
+        let is_finite = all.iter().any(|one| one.size().is_some());
+        if let [only] = all {
+            return self.save(&only.clone().into(), work);
+        }
+        if self.format.is_picture() {
+            self.sink.watch(work, |out, options| render::picture(all, self.format, &self.style, out, options))?;
+            return Ok(());
+        }
+        if self.format == Format::Apgcode || (self.format == Format::Rle && is_finite) {
+            self.sink.watch(work, |out, options| {
+                all.iter().try_for_each(|one| self.write(&one.clone().into(), out, options).map(drop))
+            })?;
+            return Ok(());
+        }
+        if is_finite {
+            work.note(&Note::new(NoteKind::Dropped, "laid the grids side by side on the plane; rle keeps each whole"));
+        }
+        self.save(&Universe::from(side_by_side(all, size)?).into(), work)
+    }
+
     /// Writes cells that are still where they came from, so that a failure loses nothing.
     pub fn save_copy(&self, document: &Document, work: &Work) -> anyhow::Result<()> {
         let notes = self.sink.watch(work, |out, options| self.write(document, out, options))?;
@@ -96,4 +119,16 @@ impl Target {
     pub fn rescue(&self, document: &Document, work: &Work) {
         rescue::save(document, self.sink.path(), Some(self.format), work);
     }
+}
+
+/// The cells in a square of boxes, too far apart to touch.
+fn side_by_side(all: &[Universe], size: &[usize]) -> conwaykit::Result<Pattern> {
+    const GAP: usize = 6;
+    let (columns, pitch) = (all.len().isqrt(), size.iter().max().unwrap_or(&0) + GAP);
+    let mut cells = Vec::new();
+    for (index, one) in all.iter().enumerate() {
+        let (x, y) = (index % columns * pitch, index / columns * pitch);
+        cells.extend(one.to_pattern()?.shift(x, y).coordinates()?);
+    }
+    Pattern::from_cells(cells)?.with_rule(all[0].rule().clone())
 }

@@ -100,7 +100,7 @@ struct CommonArgs {
     /// Stop after about this long
     #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds)]
     timeout: Option<Duration>,
-    /// Write the first solution to a pattern file or a picture, or - for standard output
+    /// Write the solutions to a pattern file or a picture, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print one JSON object
@@ -150,6 +150,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let outcome = work.watch(|options| search.run(options))?;
 
     let (first, message) = (outcome.solutions.first(), message(&outcome, goal, none));
+    // The solutions are shown even if they cannot be saved.
+    let saved = match (&target, first) {
+        (Some(target), Some(first)) => {
+            let all: Vec<_> = outcome.solutions.iter().map(|found| found.universe.clone()).collect();
+            target.save_all(&all, first.cells.size(), &work)
+        }
+        _ => Ok(()),
+    };
     if common.json {
         let entry = |found: &Solution| json!({"population": found.cells.population(), "cells": found.cells.rows()});
         output::print(json!({
@@ -168,9 +176,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             outcome.solutions.iter().map(|found| (format!("{} cells", found.cells.population()), &found.cells));
         output::print(format!("{message}\n{}", output::side_by_side(titled)).trim_end())?;
     }
-    if let (Some(target), Some(found)) = (target, first) {
-        target.save(&found.universe.clone().into(), &work)?;
-    }
+    saved?;
     Ok(match outcome.result {
         Verdict::Found => Status::Done,
         Verdict::None => Status::None,

@@ -62,3 +62,15 @@ fn bad_input_is_refused() {
 fn ctrl_c_stops_a_search() {
     assert_eq!(Sandbox::new().interrupt("find oscillator --size 20x20 --period 19").status, 130);
 }
+
+#[test]
+fn every_solution_is_saved() {
+    let sandbox = Sandbox::new();
+    for name in ["all.rle", "all.cells"] {
+        let found = sandbox.json(&format!("find still-life --size 4x4 --all -o {name}"));
+        let solutions = found["solutions"].as_array().unwrap();
+        let total: u64 = solutions.iter().map(|solution| solution["population"].as_u64().unwrap()).sum();
+        assert!(solutions.len() > 4);
+        assert_eq!(sandbox.json(&format!("run {name} -g 9"))["population"], total);
+    }
+}

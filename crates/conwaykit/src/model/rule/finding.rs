@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+use super::is_name;
 use super::notation::{self, Refusal};
-use super::table::{RuleTable, TABLE_MARK, is_name};
+use super::table::{RuleTable, TABLE_MARK};
 use super::{Family, History, HistoryKind, Rule, built_in, names};
 use crate::runtime::error::{Error, Result};
 
@@ -46,7 +47,7 @@ impl ParsedRule {
         match self {
             Self::Rule(rule) => Ok(rule),
             Self::History(rule) if all_states => Ok(Rule(Family::History(rule))),
-            Self::History(rule) => Ok(rule.base.into()),
+            Self::History(rule) => Ok(Rule(Family::History(rule)).hiding_marks()),
             Self::Name(name, fault) => look_for(&name, folders, fault),
         }
     }

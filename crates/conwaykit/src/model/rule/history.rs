@@ -5,7 +5,7 @@
 //! (7 and 8), kinds of cell that hand their kind on (9 to 13, and the odd states above), and dead cells that
 //! pass signals (the even states from 14).
 
-use super::Binary;
+use super::{Binary, Family, Rule};
 
 const WALL: u8 = 6;
 
@@ -43,6 +43,36 @@ impl HistoryKind {
 pub(crate) struct History {
     pub(crate) base: Binary,
     pub(crate) kind: HistoryKind,
+}
+
+impl Rule {
+    /// The History or Super rule, with all its states, that this two-state rule was named as. Any other stays as it is.
+    ///
+    /// ```
+    /// let rule: conwaykit::Rule = "LifeHistory".parse()?;
+    /// assert_eq!((rule.states(), rule.with_marks().states()), (2, 7));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_marks(&self) -> Self {
+        match self.as_binary().and_then(|base| Some(History { kind: base.hidden()?, base: base.hiding(None) })) {
+            Some(rule) => Self(Family::History(rule)),
+            None => self.clone(),
+        }
+    }
+
+    /// The reverse of [`Rule::with_marks`].
+    pub(crate) fn hiding_marks(&self) -> Self {
+        match &self.0 {
+            Family::History(rule) => rule.base.hiding(Some(rule.kind)).into(),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it is a History or Super rule that is being run with two states.
+    pub fn hides_marks(&self) -> bool {
+        self.as_binary().is_some_and(|base| base.hidden().is_some())
+    }
 }
 
 /// States, as a bit for each.

@@ -28,7 +28,7 @@ pub(crate) use generations::Generations;
 pub(crate) use history::History;
 use history::HistoryKind;
 pub(crate) use larger::{Shape, Weighted};
-pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, table_named};
+pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, is_name, table_named};
 pub(crate) use weights::Weights;
 
 /// A cell's state is a byte.

@@ -46,7 +46,7 @@ impl Hash for RuleTable {
 }
 
 /// Whether a text can name a table. Such a name is safe as part of a file's name, and in a pattern's header.
-pub(super) fn is_name(text: &str) -> bool {
+pub(crate) fn is_name(text: &str) -> bool {
     let is_allowed = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
     text.len() <= LONGEST_NAME && text.starts_with(char::is_alphanumeric) && text.chars().all(is_allowed)
 }
