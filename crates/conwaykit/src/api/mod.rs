@@ -1,5 +1,5 @@
 //! The methods that reach from a value to the engines and the questions above it.
 
+mod advance;
 mod analysis;
-mod pattern;
 pub mod patterns;

@@ -1,10 +1,21 @@
 //! The engines, and the choice among them.
+//!
+//! | Folder | Steps | Suits |
+//! |---|---|---|
+//! | [`dense`] | a finite grid, as bits | every cell in every generation |
+//! | [`stack`] | many grids side by side | small grids of one size |
+//! | [`bytes`] | a grid or the plane, as bytes | rule tables and long ranges |
+//! | [`tiles`] | the plane, where it is active | chaos |
+//! | [`hashlife`] | the plane, as a tree | repetition |
+//! | [`arena`] | one small soup at a time | censuses of ash |
+//!
+//! Only [`select`] chooses among them. A [`Simulation`](simulation::Simulation) drives its choice through
+//! [`Stepper`](stepper::Stepper).
 
 pub(crate) mod arena;
 pub(crate) mod batch;
 pub(crate) mod bytes;
 pub(crate) mod dense;
-pub(crate) mod engines;
 pub(crate) mod hashlife;
 pub(crate) mod select;
 pub(crate) mod simulation;

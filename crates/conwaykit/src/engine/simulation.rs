@@ -7,14 +7,10 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::engines;
-use super::select::Auto;
-use super::stepper::{Pause, Stepper, Usage};
-use crate::engine::dense::loaded::LoadedGrid;
+use super::select::{self, Selected};
+use super::stepper::Stepper;
 use crate::model::geometry::{Rect, View};
 use crate::model::pattern::{MAX_LEVEL, Pattern};
-use crate::model::rule::Family;
-use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::{Engine, Options};
@@ -43,37 +39,15 @@ pub struct Simulation {
     state: State,
     /// The generation at which the caller's job ends, if it has said.
     end: Option<BigUint>,
-    /// The seconds spent on looks since the last step, which are part of what an engine costs.
-    looking: Cell<f64>,
+    /// The seconds spent on queries since the last step, which are part of what an engine costs.
+    querying: Cell<f64>,
 }
 
 enum State {
     /// A grid is loaded only once it has to move, so that drawing on one stays cheap.
     Waiting(Universe),
     /// An engine, and its cells if they have been asked for since it last moved.
-    Loaded(Box<dyn Stepper>, OnceCell<Universe>),
-}
-
-/// The engine that `options` asks for, if that can run the rule.
-fn start(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
-    let (rule, is_on_band) = (pattern.rule(), pattern.topology() != Topology::Plane);
-    if rule.as_binary().is_none() && rule.has_b0() {
-        return Err(Error::unsupported(format!(
-            "under {rule} cells are born in empty space, so it needs a finite grid"
-        )));
-    }
-    let engine = match (rule.family(), options.engine()) {
-        (Family::Binary(_), engine) => engine,
-        (Family::Weighted(_), _) => Engine::Tiles,
-        _ if is_on_band => Engine::HashLife,
-        // HashLife's leaves are bits under Generations, so it outruns patches of bytes even in chaos.
-        (Family::Generations(_), Engine::Auto | Engine::Dense) => Engine::HashLife,
-        (_, engine) => engine,
-    };
-    match engine {
-        Engine::Auto | Engine::Dense => Ok(Box::new(Auto::new(pattern.clone()))),
-        engine => engines::load(engine, pattern, options),
-    }
+    Loaded(Selected, OnceCell<Universe>),
 }
 
 impl Simulation {
@@ -81,10 +55,10 @@ impl Simulation {
     pub fn new(universe: impl Into<Universe>, options: &Options) -> Result<Self> {
         let universe = universe.into();
         let state = match &universe {
-            Universe::Pattern(pattern) => State::Loaded(start(pattern, options)?, universe.into()),
+            Universe::Pattern(pattern) => State::Loaded(select::for_pattern(pattern, options)?, universe.into()),
             Universe::Grid(_) => State::Waiting(universe),
         };
-        Ok(Self { options: options.clone(), state, end: None, looking: Cell::new(0.0) })
+        Ok(Self { options: options.clone(), state, end: None, querying: Cell::new(0.0) })
     }
 
     /// Says that steps like the next will go on for so many generations, so that the engine is chosen
@@ -111,14 +85,16 @@ impl Simulation {
             )));
         }
         if let State::Waiting(Universe::Grid(grid)) = &self.state {
-            self.state = State::Loaded(Box::new(LoadedGrid::new(grid, &options)?), OnceCell::new());
+            self.state = State::Loaded(select::for_grid(grid, &options)?, OnceCell::new());
         }
         if let State::Loaded(stepper, snapshot) = &mut self.state {
             snapshot.take();
             progress.begin("advancing");
-            stepper.inform(Usage { end: self.end.as_ref(), looking: self.looking.take() });
+            if let Selected::Auto(auto) = stepper {
+                auto.inform(self.end.as_ref(), self.querying.take());
+            }
             let target = stepper.generation() + generations;
-            stepper.advance_to(&target, Pause::default(), &options)?;
+            stepper.advance_to(&target, None, &options)?;
         }
         Ok(())
     }
@@ -141,22 +117,22 @@ impl Simulation {
 
     /// As [`Universe::population`].
     pub fn population(&self) -> Result<BigUint> {
-        self.look(Universe::population, |stepper| stepper.population())
+        self.query(Universe::population, |stepper| stepper.population())
     }
 
     /// As [`Universe::bounding_box`].
     pub fn bounding_box(&self) -> Result<Option<Rect>> {
-        self.look(Universe::bounding_box, |stepper| stepper.bounding_box())
+        self.query(Universe::bounding_box, |stepper| stepper.bounding_box())
     }
 
     /// As [`Universe::shades`].
     pub fn shades(&self, view: &View) -> Result<Vec<u8>> {
-        self.look(|universe| universe.shades(view), |stepper| stepper.shades(view))
+        self.query(|universe| universe.shades(view), |stepper| stepper.shades(view))
     }
 
     /// As [`Universe::states_in`].
     pub fn states_in(&self, view: &View) -> Result<Vec<u8>> {
-        self.look(|universe| universe.states_in(view), |_| None)
+        self.query(|universe| universe.states_in(view), |_| None)
     }
 
     /// A copy of the cells as they are now.
@@ -166,7 +142,7 @@ impl Simulation {
             State::Loaded(stepper, snapshot) if stepper.engine() == Engine::Dense && snapshot.get().is_none() => {
                 stepper.snapshot()
             }
-            _ => self.look(Universe::clone, |_| None),
+            _ => self.query(Universe::clone, |_| None),
         }
     }
 
@@ -184,10 +160,10 @@ impl Simulation {
     }
 
     /// Asks the engine if it knows a short cut, and otherwise a snapshot.
-    fn look<T>(&self, ask: impl Fn(&Universe) -> T, short_cut: impl Fn(&dyn Stepper) -> Option<T>) -> Result<T> {
+    fn query<T>(&self, ask: impl Fn(&Universe) -> T, short_cut: impl Fn(&dyn Stepper) -> Option<T>) -> Result<T> {
         let (stepper, snapshot) = match &self.state {
             State::Waiting(grid) => return Ok(ask(grid)),
-            State::Loaded(stepper, snapshot) => (stepper.as_ref(), snapshot),
+            State::Loaded(stepper, snapshot) => (&**stepper, snapshot),
         };
         let clock = Instant::now();
         let answer = match (short_cut(stepper), snapshot.get()) {
@@ -198,9 +174,18 @@ impl Simulation {
                 ask(snapshot.get_or_init(|| universe))
             }
         };
-        self.looking.set(self.looking.get() + clock.elapsed().as_secs_f64());
+        self.querying.set(self.querying.get() + clock.elapsed().as_secs_f64());
         Ok(answer)
     }
+}
+
+/// Advances a pattern in one step, and says which engine finished the work.
+pub(crate) fn advance_pattern(pattern: &mut Pattern, generations: BigUint, options: &Options) -> Result<Engine> {
+    let mut simulation = Simulation::new(pattern.clone(), options)?;
+    let outcome = simulation.advance(generations);
+    let engine = simulation.engine();
+    *pattern = simulation.into_universe()?.to_pattern()?;
+    outcome.map(|()| engine)
 }
 
 impl fmt::Debug for Simulation {

@@ -4,18 +4,11 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 
-use crate::engine::hashlife::Samples;
 use crate::model::geometry::{Rect, View};
+use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
 use crate::runtime::options::{Engine, Options};
-
-/// When an engine of the plane stops short of its target, with no error, so that another can have a turn.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pause {
-    pub(crate) deadline: Option<Instant>,
-    pub(crate) bytes: Option<u64>,
-}
 
 /// An engine with cells loaded. It must advance them and hand them back; the rest is optional.
 pub(crate) trait Stepper: Send {
@@ -24,11 +17,17 @@ pub(crate) trait Stepper: Send {
 
     fn generation(&self) -> &BigUint;
 
-    /// Advances to generation `target`. If it fails or pauses, it is left at a whole generation.
-    fn advance_to(&mut self, target: &BigUint, pause: Pause, options: &Options) -> Result<()>;
+    /// Advances to generation `target`. An engine of the plane stops short, with no error, soon after a deadline.
+    /// However it ends, it is left at a whole generation.
+    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()>;
 
     /// A copy of the cells.
     fn snapshot(&self) -> Result<Universe>;
+
+    /// The same, on the plane.
+    fn pattern(&self) -> Result<Pattern> {
+        self.snapshot()?.to_pattern()
+    }
 
     /// The population, if that is cheaper to find than a snapshot.
     fn population(&self) -> Option<BigUint> {
@@ -44,31 +43,4 @@ pub(crate) trait Stepper: Send {
     fn shades(&self, _view: &View) -> Option<Vec<u8>> {
         None
     }
-
-    /// About how many tiles the cells take, if that is known without a snapshot.
-    fn tiles(&self) -> Option<u64> {
-        None
-    }
-
-    /// The generations that it will try to take in its next leap.
-    fn next_leap(&self) -> BigUint {
-        1u8.into()
-    }
-
-    /// How much of its work since this was last asked went on streams that pass each other, if it looks.
-    fn take_samples(&mut self) -> Samples {
-        Samples::default()
-    }
-
-    /// Tells it how the caller uses it, which only the choice among engines needs to know.
-    fn inform(&mut self, _usage: Usage<'_>) {}
-}
-
-/// What is known of the caller's job when it asks for a step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Usage<'a> {
-    /// The generation at which the job ends, if the caller has said.
-    pub(crate) end: Option<&'a BigUint>,
-    /// The seconds that have gone on looking at the cells since the last step.
-    pub(crate) looking: f64,
 }

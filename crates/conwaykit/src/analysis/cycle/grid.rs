@@ -1,6 +1,7 @@
 //! The cycle of a finite grid. States are compared cell for cell, never by a hash.
 
 use crate::engine::dense::{Dense, Meter};
+use crate::engine::select;
 use crate::model::fate::Fate;
 use crate::model::grid::Grid;
 use crate::runtime::error::Result;
@@ -48,7 +49,7 @@ pub(crate) fn period(grid: &Grid, limit: u64, options: &Options) -> Result<Optio
 
 fn load<'a>(grid: &Grid, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {
     let threads = if grid.bits().len() < THREADED_CELLS { 1 } else { options.threads() };
-    let dense = Dense::new(grid, limit, 2, &options.clone().with_threads(threads))?;
+    let dense = select::dense(grid, limit, 2, &options.clone().with_threads(threads))?;
     options.progress().begin("looking for a cycle");
     Ok((dense, Meter { progress: options.progress(), total: 2.0 * limit as f64 }))
 }

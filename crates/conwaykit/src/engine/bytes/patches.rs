@@ -8,14 +8,16 @@ use std::time::Instant;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
+use crate::engine::stepper::Stepper;
 use crate::kernel::ByteKernel;
 use crate::model::geometry::{Area, Rect};
 use crate::model::grid::states::weight_of;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::planes::StateCanvas;
 use crate::model::topology::Topology;
+use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::fraction;
 use crate::runtime::threads;
 
@@ -114,45 +116,9 @@ impl Patches {
         })
     }
 
-    pub(crate) fn generation(&self) -> &BigUint {
-        &self.generation
-    }
-
     /// The cells that are stored, dead ones included.
     pub(crate) fn stored_cells(&self) -> usize {
         self.patches.iter().map(|patch| patch.cells.len()).sum()
-    }
-
-    pub(crate) fn population(&self) -> u64 {
-        self.patches.iter().map(|patch| patch.cells.iter().filter(|&&state| state != 0).count() as u64).sum()
-    }
-
-    pub(crate) fn bounding_box(&self) -> Option<Rect> {
-        let Area { left, top, width, height } = self.patches.iter().map(|patch| patch.area).reduce(Area::union)?;
-        Some(Rect::new(&self.origin[0] + left, &self.origin[1] + top, width as u64, height as u64))
-    }
-
-    /// Advances to generation `target`, or stops with no error after a generation that passes the deadline.
-    pub(crate) fn advance_until(
-        &mut self,
-        target: &BigUint,
-        options: &Options,
-        deadline: Option<Instant>,
-    ) -> Result<()> {
-        let start = self.generation.clone();
-        while self.generation < *target {
-            if self.patches.is_empty() {
-                self.generation = target.clone();
-                break;
-            }
-            self.patches = self.next_patches(options)?;
-            self.generation += 1u8;
-            options.progress().set_fraction(fraction(&start, &self.generation, target));
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break;
-            }
-        }
-        Ok(())
     }
 
     fn range(&self) -> i64 {
@@ -203,9 +169,35 @@ impl Patches {
         });
         Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
+}
 
-    /// A copy of the cells.
-    pub(crate) fn pattern(&self) -> Result<Pattern> {
+impl Stepper for Patches {
+    fn engine(&self) -> Engine {
+        Engine::Tiles
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
+        let start = self.generation.clone();
+        while self.generation < *target {
+            if self.patches.is_empty() {
+                self.generation = target.clone();
+                break;
+            }
+            self.patches = self.next_patches(options)?;
+            self.generation += 1u8;
+            options.progress().set_fraction(fraction(&start, &self.generation, target));
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Result<Universe> {
         let mut canvas = StateCanvas::new(&Options::new());
         for Patch { area, cells } in &self.patches {
             for (y, row) in area.ys().zip(cells.chunks(area.width as usize)) {
@@ -213,6 +205,16 @@ impl Patches {
             }
         }
         let cells = canvas.finish()?.with_each(|tree| tree.shifted(&self.origin));
-        Ok(self.setting.with_cells_of(&cells).with_generation(self.generation.clone()))
+        Ok(self.setting.with_cells_of(&cells).with_generation(self.generation.clone()).into())
+    }
+
+    fn population(&self) -> Option<BigUint> {
+        let count = |patch: &Patch| patch.cells.iter().filter(|&&state| state != 0).count();
+        Some(self.patches.iter().map(count).sum::<usize>().into())
+    }
+
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        let (whole, [x, y]) = (self.patches.iter().map(|patch| patch.area).reduce(Area::union), &self.origin);
+        Some(whole.map(|area| Rect::new(x + area.left, y + area.top, area.width as u64, area.height as u64)))
     }
 }

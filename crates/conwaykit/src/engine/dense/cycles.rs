@@ -1,10 +1,9 @@
 //! Advancing a grid, with a jump ahead once it is seen to repeat.
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
-use super::{Dense, Meter, Rows};
-use crate::model::grid::Grid;
+use super::{Dense, Meter};
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 
@@ -13,79 +12,45 @@ const MOST_WATCHED_CELLS: usize = 1 << 27;
 /// A run of so many cell updates could never finish, so finding a cycle soon is all that counts.
 const HOPELESS: f64 = 1e15;
 
-impl Grid {
-    /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.
-    ///
-    /// # Panics
-    /// If the machine runs out of memory, or a rule of a longer range than 1 meets twisted edges.
-    #[must_use]
-    pub fn evolve(&self, generations: u64) -> Self {
-        let mut grid = self.clone();
-        grid.advance(generations, &Options::new().with_memory(u64::MAX)).unwrap_or_else(|error| panic!("{error}"));
-        grid
-    }
-
-    /// Advances in place. If it is interrupted, the grid is left at a whole generation.
-    ///
-    /// A long run of a small grid jumps ahead once the grid repeats.
-    ///
-    /// ```
-    /// use conwaykit::{Grid, Options};
-    ///
-    /// let mut grid = Grid::random(&[30, 30], 42)?;
-    /// grid.advance(10u64.pow(18), &Options::new())?;
-    /// assert_eq!(grid.evolve(1), grid);
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
-        let generations = generations.into();
-        if generations.is_zero() {
-            return Ok(());
-        }
+impl Dense {
+    /// Advances a grid of so many cells, and adds the generations that it gets through to `generation`.
+    pub(crate) fn advance_by(
+        &mut self,
+        cells: usize,
+        generations: &BigUint,
+        generation: &mut BigUint,
+        options: &Options,
+    ) -> Result<()> {
         let within_reach = generations.to_u64().unwrap_or(u64::MAX);
-        if let Some(rule) = self.rule.as_binary()
-            && let Some(rows) = Rows::suiting(&self.size, self.topology, within_reach)
+        let is_hopeless = cells as f64 * within_reach as f64 > HOPELESS;
+        let mut stride = watching_stride(cells, within_reach, is_hopeless);
+        if stride.is_some()
+            && let Err(refusal) = self.check_room_for_a_duplicate(options)
         {
-            rows.advance(self.bits.words_mut(), rule.table(), within_reach, options)?;
-            self.generation += generations;
-            return Ok(());
+            // A tight budget may make a run slower, but must not make it endless.
+            if is_hopeless {
+                return Err(refusal);
+            }
+            stride = None;
         }
-        let mut dense = Dense::new(self, within_reach, 1, options)?;
-        let outcome = run(&mut dense, self.bits.len(), &generations, &mut self.generation, options);
-        dense.export_to(self);
+        options.progress().begin("advancing");
+        self.elapsed = 0;
+        let meter = Meter { progress: options.progress(), total: within_reach as f64 };
+        let outcome = run_watching(self, generations, stride, meter);
+        match outcome {
+            Ok(()) => *generation += generations,
+            Err(_) => *generation += self.elapsed,
+        }
         outcome
     }
 }
 
-/// Advances a grid of so many cells, and adds the generations that it gets through to `generation`.
-pub(crate) fn run(
-    dense: &mut Dense,
-    cells: usize,
-    generations: &BigUint,
-    generation: &mut BigUint,
-    options: &Options,
-) -> Result<()> {
-    let within_reach = generations.to_u64().unwrap_or(u64::MAX);
-    // Watching is a luxury, which a tight memory budget may not allow.
-    let stride = watching_stride(cells, within_reach).filter(|_| dense.has_room_for_a_duplicate(options));
-    options.progress().begin("advancing");
-    dense.restart_count();
-    let outcome =
-        run_watching(dense, generations, stride, Meter { progress: options.progress(), total: within_reach as f64 });
-    match outcome {
-        Ok(()) => *generation += generations,
-        Err(_) => *generation += dense.elapsed(),
-    }
-    outcome
-}
-
-/// The generations between looks for a repeat, if the run is long enough for the grid to settle.
-fn watching_stride(cells: usize, generations: u64) -> Option<u64> {
+/// The generations between checks for a repeat, if the run is long enough for the grid to settle.
+fn watching_stride(cells: usize, generations: u64, is_hopeless: bool) -> Option<u64> {
     let is_long = generations >= (cells as u64 / 4).clamp(1 << 10, 1 << 18);
-    // The common periods divide these, and a large grid needs whole passes between looks.
+    // The common periods divide these, and a large grid needs whole passes between checks.
     let stride = if cells < 1 << 20 { 24 } else { 960 };
-    let is_hopeless = cells as f64 * generations as f64 > HOPELESS && cells < 1 << 20;
-    (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless { 1 } else { stride })
+    (is_long && cells <= MOST_WATCHED_CELLS).then_some(if is_hopeless && cells < 1 << 20 { 1 } else { stride })
 }
 
 fn run_watching(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
@@ -104,6 +69,7 @@ fn run_watching(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, m
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::grid::Grid;
     use crate::runtime::error::ErrorKind;
     use crate::runtime::progress::Progress;
     use crate::testing::{Dice, reference};
@@ -164,5 +130,18 @@ mod tests {
             assert_eq!(refusal.kind(), ErrorKind::TooLarge);
         }
         assert!(grid == Grid::random(&[1000, 1000], 1).unwrap());
+    }
+
+    #[test]
+    fn a_run_that_needs_a_jump_gives_the_same_cells_or_is_refused_under_any_budget() {
+        let mut start = Grid::new(&[700, 700]).unwrap();
+        (0..3).for_each(|x| start.set(&[5, x], true).unwrap());
+        let run = |budget| {
+            let mut grid = start.clone();
+            grid.advance(10u64.pow(18) + 1, &Options::new().with_memory(budget)).map(|()| grid)
+        };
+        let outcomes: Vec<_> = (1..40).map(|step| run(step * 20_000)).collect();
+        assert!(outcomes.iter().flatten().all(|grid| *grid == start.evolve(1)) && outcomes[38].is_ok());
+        assert!(outcomes.iter().any(|outcome| outcome.as_ref().is_err_and(|error| error.reason().contains("repeat"))));
     }
 }

@@ -15,7 +15,7 @@ use crate::runtime::memory;
 use crate::runtime::options::Options;
 use crate::runtime::simd::dispatch;
 
-pub(super) struct Fading {
+pub(crate) struct Fading {
     /// The cells in state 1.
     living: Sliced,
     /// These are never stepped.
@@ -24,7 +24,7 @@ pub(super) struct Fading {
 }
 
 impl Fading {
-    pub(super) fn new(
+    pub(crate) fn new(
         grid: &Grid,
         rule: &Generations,
         generations: u64,

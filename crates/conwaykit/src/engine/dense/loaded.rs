@@ -1,16 +1,22 @@
 //! A grid that stays in the dense engine between steps.
 
-use std::ops::Range;
+use std::time::Instant;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::Dense;
-use super::cycles::run;
+use crate::engine::stepper::Stepper;
+use crate::model::geometry::{Rect, View};
 use crate::model::grid::Grid;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use crate::model::universe::Universe;
 use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::options::{Engine, Options};
+
+/// Reading one cell takes about as long as exporting this many.
+const EXPORTED_FOR_ONE_READ: usize = 64;
 
 /// A grid whose cells are in the form in which they are advanced.
 pub(crate) struct LoadedGrid {
@@ -22,50 +28,66 @@ pub(crate) struct LoadedGrid {
 }
 
 impl LoadedGrid {
-    pub(crate) fn new(grid: &Grid, options: &Options) -> Result<Self> {
-        Ok(Self {
-            dense: Dense::new(grid, u64::MAX, 1, options)?,
-            size: grid.size.clone(),
-            topology: grid.topology,
-            rule: grid.rule.clone(),
-            generation: grid.generation.clone(),
-        })
+    /// `dense` has the cells of `grid`.
+    pub(crate) fn new(grid: &Grid, dense: Dense) -> Self {
+        let (size, rule, generation) = (grid.size.clone(), grid.rule.clone(), grid.generation.clone());
+        Self { dense, size, topology: grid.topology, rule, generation }
+    }
+}
+
+impl Stepper for LoadedGrid {
+    fn engine(&self) -> Engine {
+        Engine::Dense
     }
 
-    pub(crate) fn size(&self) -> &[usize] {
-        &self.size
-    }
-
-    pub(crate) fn generation(&self) -> &BigUint {
+    fn generation(&self) -> &BigUint {
         &self.generation
     }
 
-    /// As [`Grid::advance`].
-    pub(crate) fn advance(&mut self, generations: &BigUint, options: &Options) -> Result<()> {
-        run(&mut self.dense, self.size.iter().product(), generations, &mut self.generation, options)
+    fn advance_to(&mut self, target: &BigUint, _: Option<Instant>, options: &Options) -> Result<()> {
+        let generations = target - &self.generation;
+        self.dense.advance_by(self.size.iter().product(), &generations, &mut self.generation, options)
     }
 
-    /// A copy of the cells.
-    pub(crate) fn grid(&self) -> Result<Grid> {
+    fn snapshot(&self) -> Result<Universe> {
         let mut grid = Grid::new(&self.size)?.with_rule(self.rule.clone())?;
         (grid.topology, grid.generation) = (self.topology, self.generation.clone());
         self.dense.export_to(&mut grid);
-        Ok(grid)
+        Ok(grid.into())
     }
 
-    pub(crate) fn population(&self) -> u64 {
-        self.dense.population()
+    fn population(&self) -> Option<BigUint> {
+        Some(self.dense.population().into())
     }
 
-    /// The rows and the columns of a 2-D grid from the first live cell to the last, if there is one.
-    /// The outer `Option` is empty if a copy of the cells would tell as quickly.
-    pub(crate) fn occupied(&self) -> Option<Option<[Range<usize>; 2]>> {
-        self.dense.occupied()
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        let Ok(size) = self.size[..].try_into() else { return Some(None) };
+        let (whole, occupied) = (Rect::of_grid(size), self.dense.as_sliced()?.occupied());
+        Some(
+            occupied.map(|[rows, columns]| {
+                Rect::new(whole.x + columns.start, whole.y + rows.start, columns.len(), rows.len())
+            }),
+        )
     }
 
-    /// Some rows and columns of a 2-D grid, unless a copy of all the cells would be as quick.
-    pub(crate) fn part(&self, part: [Range<usize>; 2]) -> Option<Grid> {
-        let mut grid = Grid::new(&[part[0].len(), part[1].len()]).ok()?;
-        self.dense.export_part(&part, grid.bits.words_mut()).then_some(grid)
+    /// Reads only the cells in sight, if those are a small part of the grid.
+    fn shades(&self, view: &View) -> Option<Vec<u8>> {
+        let size: [usize; 2] = self.size[..].try_into().ok()?;
+        let (whole, pixel) = (Rect::of_grid(size), 1usize.checked_shl(view.scale)?);
+        let (width, height) = (view.width.checked_mul(pixel)?, view.height.checked_mul(pixel)?);
+        let seen = whole.intersection(&Rect::new(view.x.clone(), view.y.clone(), width, height));
+        if seen.is_empty() {
+            return Some(vec![0; view.width * view.height]);
+        }
+        let (rows, columns) = (seen.height.to_usize()?, seen.width.to_usize()?);
+        if rows * columns > size[0] * size[1] / EXPORTED_FOR_ONE_READ {
+            return None;
+        }
+        let (top, left) = ((&seen.y - whole.y).to_usize()?, (&seen.x - whole.x).to_usize()?);
+        let mut part = Grid::new(&[rows, columns]).ok()?;
+        self.dense.as_sliced()?.export_part(&[top..top + rows, left..left + columns], part.bits.words_mut());
+        let within_part = |start: &BigInt, seen: &BigInt, extent: usize| start - seen - extent / 2;
+        let (x, y) = (within_part(&view.x, &seen.x, columns), within_part(&view.y, &seen.y, rows));
+        Some(Universe::Grid(part).shades(&View { x, y, ..*view }))
     }
 }

@@ -6,7 +6,7 @@ mod cycles;
 mod fading;
 mod layout;
 mod lines;
-pub(crate) mod loaded;
+mod loaded;
 mod queries;
 mod ring;
 mod rows;
@@ -20,20 +20,20 @@ mod tiny;
 mod totals;
 mod twist;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::bytes::padded::Padded;
 use crate::model::grid::Grid;
-use crate::model::rule::Family;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
-use fading::Fading;
+pub(crate) use fading::Fading;
+pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;
-use sliced::{Plan, Sliced};
+use sliced::Plan;
+pub(crate) use sliced::Sliced;
 pub(crate) use stacked::Chosen;
-use tiny::Tiny;
+pub(crate) use tiny::Tiny;
 
 /// The sizes at which the engine changes its ways. Tests lower them, to reach every way on small grids.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +68,7 @@ pub(crate) struct Dense {
     elapsed: u64,
 }
 
-enum Form {
+pub(crate) enum Form {
     Tiny(Tiny),
     Sliced(Sliced),
     Fading(Fading),
@@ -83,31 +83,13 @@ pub(crate) struct Meter<'a> {
 }
 
 impl Dense {
-    /// Gets ready for about so many generations, in as many as `copies` duplicates at once.
-    pub(crate) fn new(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Self> {
-        let form = match grid.rule().family() {
-            Family::Binary(rule) => match Tiny::new(grid, rule) {
-                Some(tiny) => Form::Tiny(tiny),
-                None => {
-                    let plan = Plan::new(grid, rule, generations, copies, Tuning::MEASURED, options)?;
-                    return Self::sliced(plan, grid.bits().words());
-                }
-            },
-            Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
-            Family::Weighted(_) | Family::History(_) | Family::Table(_) => {
-                Form::Padded(Padded::new(grid, copies, options)?)
-            }
-        };
-        Ok(Self { form, elapsed: 0 })
+    pub(crate) fn new(form: Form) -> Self {
+        Self { form, elapsed: 0 }
     }
 
     /// As many separate tori or boxes like `grid` as a vector has bits, from their cells end to end.
     pub(crate) fn stack(grid: &Grid, cells: &[u64], options: &Options) -> Result<Self> {
-        Self::sliced(Plan::stack(grid, options)?, cells)
-    }
-
-    fn sliced(plan: Plan, cells: &[u64]) -> Result<Self> {
-        Ok(Self { form: Form::Sliced(Sliced::new(Arc::new(plan), cells)?), elapsed: 0 })
+        Ok(Self::new(Form::Sliced(Sliced::new(Arc::new(Plan::stack(grid, options)?), cells)?)))
     }
 
     pub(crate) fn duplicate(&self) -> Result<Self> {
@@ -124,18 +106,14 @@ impl Dense {
         self.elapsed
     }
 
-    pub(crate) fn restart_count(&mut self) {
-        self.elapsed = 0;
-    }
-
-    pub(crate) fn has_room_for_a_duplicate(&self, options: &Options) -> bool {
+    fn check_room_for_a_duplicate(&self, options: &Options) -> Result<()> {
         let bytes = match &self.form {
-            Form::Tiny(_) => return true,
+            Form::Tiny(_) => return Ok(()),
             Form::Sliced(sliced) => sliced.bytes_with_a_duplicate(),
             Form::Fading(fading) => fading.bytes_with_a_duplicate(),
             Form::Padded(padded) => padded.bytes_with_a_duplicate(),
         };
-        options.check_memory(bytes, "a duplicate").is_ok()
+        options.check_memory(bytes, "watching the grid for a repeat")
     }
 
     /// Advances so many generations, unless it is interrupted after fewer.
@@ -212,18 +190,10 @@ impl Dense {
         }
     }
 
-    /// The rows and the columns that a 2-D grid occupies, unless exporting it would tell as quickly.
-    pub(crate) fn occupied(&self) -> Option<Option<[Range<usize>; 2]>> {
+    /// The vectors, from which some questions are answered faster than from a copy of the cells.
+    fn as_sliced(&self) -> Option<&Sliced> {
         let Form::Sliced(sliced) = &self.form else { return None };
-        Some(sliced.occupied())
-    }
-
-    /// Writes some rows and columns of a 2-D grid to zeroed `cells`, and says so, unless exporting
-    /// it all would be as quick.
-    pub(crate) fn export_part(&self, part: &[Range<usize>; 2], cells: &mut [u64]) -> bool {
-        let Form::Sliced(sliced) = &self.form else { return false };
-        sliced.export_part(part, cells);
-        true
+        Some(sliced)
     }
 
     /// Writes the cells to a grid like the one that they came from.

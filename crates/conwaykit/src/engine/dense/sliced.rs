@@ -132,7 +132,7 @@ impl Plan {
     }
 }
 
-pub(super) struct Sliced {
+pub(crate) struct Sliced {
     plan: Arc<Plan>,
     segments: Vec<Segment>,
     ends: [Vec<u64>; 2],
@@ -141,6 +141,12 @@ pub(super) struct Sliced {
 }
 
 impl Sliced {
+    /// A grid's cells, ready for about so many generations in as many as `copies` duplicates at once.
+    pub(crate) fn load(grid: &Grid, rule: &Binary, generations: u64, copies: usize, options: &Options) -> Result<Self> {
+        let plan = Plan::new(grid, rule, generations, copies, Tuning::MEASURED, options)?;
+        Self::new(Arc::new(plan), grid.bits().words())
+    }
+
     pub(super) fn new(plan: Arc<Plan>, cells: &[u64]) -> Result<Self> {
         let bound = |index: usize| plan.layout.outer().len() * index / plan.threads;
         let segments = threads::each(0..plan.threads, |index| {

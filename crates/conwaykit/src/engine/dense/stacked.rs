@@ -3,26 +3,20 @@
 use super::sliced::Sliced;
 use super::{Dense, Form};
 use crate::model::grid::{Grid, bits};
-use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
-use crate::runtime::simd::{Cpu, Word, dispatch, select};
-
-/// The words of the widest vector.
-const MOST_LANES: usize = 8;
-/// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
-const MOST_CELLS: usize = 1 << 13;
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch, select};
 
 /// Some of the grids of a stack. In vectors of L lanes, grid i has bit i / L of lane i % L.
 #[derive(Clone, Copy)]
 pub(crate) struct Chosen {
-    words: [u64; MOST_LANES],
+    words: [u64; MAX_LANES],
     lanes: usize,
 }
 
 impl Chosen {
     pub(crate) fn first(count: usize, options: &Options) -> Self {
-        let (mut words, lanes) = ([0; MOST_LANES], options.level().lanes());
+        let (mut words, lanes) = ([0; MAX_LANES], options.level().lanes());
         for index in 0..count {
             words[index % lanes] |= 1 << (index / lanes);
         }
@@ -30,7 +24,7 @@ impl Chosen {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.words == [0; MOST_LANES]
+        self.words == [0; MAX_LANES]
     }
 
     pub(crate) fn add(&mut self, others: &Self) {
@@ -40,7 +34,7 @@ impl Chosen {
     }
 
     /// Leaves only those that `others` has too, and gives the rest.
-    fn keep(&mut self, others: [u64; MOST_LANES]) -> Self {
+    fn keep(&mut self, others: [u64; MAX_LANES]) -> Self {
         let mut rest = *self;
         for ((kept, rest), other) in self.words.iter_mut().zip(&mut rest.words).zip(others) {
             *kept &= other;
@@ -61,15 +55,8 @@ impl Chosen {
 }
 
 impl Dense {
-    /// How many grids like this one a stack holds, or nothing if they are better off alone.
-    pub(crate) fn stack_capacity(like: &Grid, options: &Options) -> Option<usize> {
-        let suits = like.bits().len() <= MOST_CELLS && matches!(like.topology(), Topology::Torus | Topology::Box);
-        (suits && like.rule().as_binary().is_some()).then(|| 64 * options.level().lanes())
-    }
-
     fn as_stack(&self) -> &Sliced {
-        let Form::Sliced(sliced) = &self.form else { unreachable!("a stack is always in vectors") };
-        sliced
+        self.as_sliced().expect("a stack is always in vectors")
     }
 
     /// Writes the cells of all the grids, end to end.
@@ -80,7 +67,7 @@ impl Dense {
     /// Takes out of `chosen` the grids that have the same cells here as in `other`, and gives those.
     pub(crate) fn take_equal(&self, other: &Self, chosen: &mut Chosen) -> Chosen {
         let (ours, theirs) = (self.as_stack(), other.as_stack());
-        let mut differing = [0; MOST_LANES];
+        let mut differing = [0; MAX_LANES];
         dispatch!(ours.layout().level, cpu => find_differing(cpu, ours, theirs, &mut differing));
         chosen.keep(differing)
     }

@@ -16,11 +16,8 @@ fn by_reference(grid: &Grid, generations: u64) -> Grid {
 }
 
 fn sliced(grid: &Grid, generations: u64, tuning: Tuning, options: &Options) -> Dense {
-    Dense::sliced(
-        Plan::new(grid, grid.rule().two_state(), generations, 1, tuning, options).unwrap(),
-        grid.bits().words(),
-    )
-    .unwrap()
+    let plan = Plan::new(grid, grid.rule().two_state(), generations, 1, tuning, options).unwrap();
+    Dense::new(Form::Sliced(Sliced::new(Arc::new(plan), grid.bits().words()).unwrap()))
 }
 
 fn exported(dense: &Dense, like: &Grid) -> Grid {

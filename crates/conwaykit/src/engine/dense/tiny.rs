@@ -7,7 +7,7 @@ use crate::model::rule::Binary;
 use crate::model::topology::Topology;
 
 #[derive(Clone)]
-pub(super) struct Tiny {
+pub(crate) struct Tiny {
     pub(super) cells: u64,
     circuit: Circuit,
     all: u64,
@@ -39,7 +39,7 @@ impl Shifts {
 }
 
 impl Tiny {
-    pub(super) fn new(grid: &Grid, rule: &Binary) -> Option<Self> {
+    pub(crate) fn new(grid: &Grid, rule: &Binary) -> Option<Self> {
         let (&[rows, columns], &[cells]) = (grid.size(), grid.bits().words()) else { return None };
         let wraps = match grid.topology() {
             Topology::Torus => !0,

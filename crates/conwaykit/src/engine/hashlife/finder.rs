@@ -164,7 +164,7 @@ impl<'a> Finder<'a> {
                 return Err(Stop::Paused);
             }
             if self.alone_until.is_some_and(|until| now >= until) {
-                return Err(Stop::Shorthanded);
+                return Err(Stop::NeedsThreads);
             }
         }
         self.runs[kind] = self.store.reserve(kind, self.threads)?;

@@ -29,14 +29,18 @@ mod streams;
 mod tests;
 mod workers;
 
+use std::time::Instant;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
 
+use crate::engine::stepper::Stepper;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::band::Band;
 use crate::model::pattern::tree::{EMPTY, Id, Tree, check_level};
+use crate::model::universe::Universe;
 use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::fraction;
 use collect::Marks;
 use future::Plan;
@@ -47,7 +51,6 @@ use root::Root;
 use store::{Stop, Store};
 use workers::{Halt, Workers};
 
-pub(crate) use finder::Limits;
 pub(crate) use streams::Samples;
 
 /// The length of the first step.
@@ -115,7 +118,7 @@ impl HashLife {
         self.band().is_none() && self.kernel.bits().is_some()
     }
 
-    pub(crate) fn has_streams(&self) -> bool {
+    fn has_streams(&self) -> bool {
         self.layering == Some(Layering::Streams)
     }
 
@@ -130,12 +133,13 @@ impl HashLife {
         self.workers.samples.as_mut().map(Samples::taken_out).unwrap_or_default()
     }
 
-    fn band(&self) -> Option<Band> {
-        Band::of(self.setting.topology())
+    /// Pauses, as at a deadline, whenever it holds more than so many bytes.
+    pub(crate) fn pause_beyond(&mut self, bytes: Option<u64>) {
+        self.workers.limits.bytes = bytes;
     }
 
-    pub(crate) fn generation(&self) -> &BigUint {
-        &self.generation
+    fn band(&self) -> Option<Band> {
+        Band::of(self.setting.topology())
     }
 
     /// The generations that the next step will take, if it has that far to go.
@@ -145,29 +149,6 @@ impl HashLife {
             Some(longest) => wanted.min(longest.clone()),
             None => wanted,
         }
-    }
-
-    /// Advances to generation `target`, or stops with no error soon after reaching a limit. It is always
-    /// left at a whole generation, and the work on an unfinished step is remembered.
-    pub(crate) fn advance_until(&mut self, target: &BigUint, limits: Limits) -> Result<()> {
-        if *target <= self.generation {
-            return Ok(());
-        }
-        let (start, progress) = (self.generation.clone(), limits.progress.clone());
-        self.workers.limits = limits;
-        while self.generation < *target {
-            progress.check()?;
-            progress.set_fraction(fraction(&start, &self.generation, target));
-            // Full futures are known only from even generations.
-            let is_odd = self.kernel.alternates() && self.generation.is_odd();
-            let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
-            match self.step(&step, is_odd)? {
-                Ok(()) => self.finish_step(step, is_odd),
-                Err((Stop::Paused, _)) => return progress.check(),
-                Err((_, held)) => self.make_room(&held, &step)?,
-            }
-        }
-        Ok(())
     }
 
     fn finish_step(&mut self, step: BigUint, is_odd: bool) {
@@ -205,24 +186,21 @@ impl HashLife {
     }
 
     /// Takes a step, or else says why it stopped.
-    fn step(&mut self, generations: &BigUint, is_odd: bool) -> Result<Result<(), Halt>> {
+    fn step(&mut self, generations: &BigUint, is_odd: bool) -> Result<(), Halt> {
         if self.ready_for.as_ref() != Some(generations) {
-            match self.made_ready(generations)? {
-                Ok(root) => (self.root, self.ready_for) = (root, Some(generations.clone())),
-                Err(stop) => return Ok(Err((stop, Vec::new()))),
-            }
+            self.root = self.made_ready(generations)?;
+            self.ready_for = Some(generations.clone());
         }
         let stamp = self.stamp_for((generations.clone(), is_odd));
         let Self { workers, kernel, layering, kept, .. } = self;
         // What is known of lanes holds only from even generations.
         let (kernel, bits) = (kernel.leaves(is_odd), kernel.bits().filter(|_| !is_odd));
-        let plan = Plan { digits: generations - 1u32, stamp, abreast: workers.abreast(), layering: *layering, bits };
+        let plan =
+            Plan { digits: generations - 1u32, stamp, batch_size: workers.batch_size(), layering: *layering, bits };
         // One thread alone keeps the same squares each time if it is stuck, and so is seen to be.
         let is_cramped = kept.is_some_and(|kept| workers.store.share_of(kept) > 0.5);
         let mut root = self.root.clone();
-        if let Err(halt) = workers.step(kernel, &plan, &mut root, if is_cramped { 1 } else { workers.threads }) {
-            return Ok(Err(halt));
-        }
+        workers.step(kernel, &plan, &mut root, if is_cramped { 1 } else { workers.threads })?;
         if *layering == Some(Layering::Walls) {
             root.layers[1] = EMPTY;
         }
@@ -233,11 +211,11 @@ impl HashLife {
         let root = trimmed.unwrap_or(root);
         check_level(root.level.into())?;
         (self.root, self.ready_for) = (root, None);
-        Ok(Ok(()))
+        Ok(())
     }
 
     /// A root whose middle will have all the cells after a step.
-    fn made_ready(&mut self, generations: &BigUint) -> Result<Result<Root, Stop>> {
+    fn made_ready(&mut self, generations: &BigUint) -> Result<Root, Halt> {
         let Some(band) = self.band() else {
             return Ok(self.workers.alone(self.kernel.leaves(false), |shaper| {
                 let mut root = self.root.clone();
@@ -246,18 +224,18 @@ impl HashLife {
                     root.trim(shaper)?;
                 }
                 root.make_room(&mut shaper.finder, generations).map(|()| root)
-            }));
+            })?);
         };
         let options = Options::new().with_memory(self.budget).with_progress(self.workers.limits.progress.clone());
-        let (planes, walls) = match bands::laid_out(band, &self.pattern(), generations, &options) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(Err(Stop::Full)),
+        let (planes, walls) = match bands::laid_out(band, &self.cells(), generations, &options) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => return Err(Stop::Full.into()),
             laid_out => laid_out?,
         };
         Ok(self.workers.alone(self.kernel.leaves(false), |shaper| {
             let mut root = self.kernel.load(&mut shaper.finder, &planes)?;
             root.layers[1] = self.kernel.load(&mut shaper.finder, std::slice::from_ref(&walls))?.layers[0];
             Ok(root)
-        }))
+        })?)
     }
 
     /// Steps of one length share a stamp, and so share what is known of their futures.
@@ -296,7 +274,7 @@ impl HashLife {
     }
 
     /// A copy of the cells.
-    pub(crate) fn pattern(&self) -> Pattern {
+    fn cells(&self) -> Pattern {
         let planes = match &self.kernel {
             Kernel::Bits(..) => vec![self.tree()],
             Kernel::States(leaves) => {
@@ -314,5 +292,42 @@ impl HashLife {
         }
         let second = self.root.tree(&self.workers.store, 1);
         if first.is_empty() { second } else { first.masked(&second, |first, second| first | second) }
+    }
+}
+
+impl Stepper for HashLife {
+    fn engine(&self) -> Engine {
+        if self.has_streams() { Engine::Stream } else { Engine::HashLife }
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The work on an unfinished step is remembered.
+    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
+        if *target <= self.generation {
+            return Ok(());
+        }
+        let (start, progress) = (self.generation.clone(), options.progress());
+        (self.workers.limits.progress, self.workers.limits.deadline) = (progress.clone(), deadline);
+        while self.generation < *target {
+            progress.check()?;
+            progress.set_fraction(fraction(&start, &self.generation, target));
+            // Full futures are known only from even generations.
+            let is_odd = self.kernel.alternates() && self.generation.is_odd();
+            let step = if is_odd { 1u8.into() } else { self.next_step().min(target - &self.generation) };
+            match self.step(&step, is_odd) {
+                Ok(()) => self.finish_step(step, is_odd),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Stopped(Stop::Paused, _)) => return progress.check(),
+                Err(Halt::Stopped(_, held)) => self.make_room(&held, &step)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Result<Universe> {
+        Ok(self.cells().into())
     }
 }

@@ -31,11 +31,11 @@ const SQUARES_A_THREAD: usize = 1 << 15;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stop {
     /// Another thread has stopped.
-    Recalled,
+    OtherStopped,
     /// The work has proved long enough for more threads.
-    Shorthanded,
+    NeedsThreads,
     /// An index must grow.
-    Crowded,
+    IndexFull,
     Full,
     /// The work has been cancelled, or has reached one of its limits.
     Paused,
@@ -160,7 +160,7 @@ impl Store {
         };
         match self.reserved.fetch_update(Relaxed, Relaxed, reserve) {
             Ok(_) => Ok(run),
-            Err(counts) if index.can_grow() && unpacked(counts)[kind] == index.room() => Err(Stop::Crowded),
+            Err(counts) if index.can_grow() && unpacked(counts)[kind] == index.room() => Err(Stop::IndexFull),
             Err(_) => Err(Stop::Full),
         }
     }

@@ -4,7 +4,6 @@ use super::*;
 use crate::model::topology::{Edges, Topology};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Engine;
-use crate::runtime::progress::Progress;
 use crate::runtime::simd::Level;
 use crate::testing::Dice;
 use crate::testing::plane::{any_kind_of_rule, glider, reference_step, soup};
@@ -34,8 +33,8 @@ fn random_soups_and_rules_match_the_reference_at_every_level() {
         for step in [1, dice.below(16), 16 + dice.below(3)] {
             expected = (0..step).fold(expected, |pattern, _| reference_step(&pattern));
             for engine in &mut engines {
-                engine.advance_until(expected.generation(), Limits::default()).unwrap();
-                assert_eq!(engine.pattern(), expected, "{:?}", engine.kernel.bits().map(|bits| bits.level));
+                engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+                assert_eq!(engine.cells(), expected, "{:?}", engine.kernel.bits().map(|bits| bits.level));
             }
         }
     }
@@ -52,8 +51,8 @@ fn steps_of_any_length_match_the_tiles() {
         let repeated = dice.below(longest);
         for step in [repeated, repeated, 64, dice.below(longest)] {
             expected = advanced(&expected, step, &tiles()).unwrap();
-            engine.advance_until(expected.generation(), Limits::default()).unwrap();
-            assert_eq!(engine.pattern(), expected);
+            engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+            assert_eq!(engine.cells(), expected);
         }
     }
 }
@@ -65,7 +64,7 @@ fn a_small_budget_forces_collections_and_changes_nothing() {
     {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
-        roomy.advance_until(&generations.into(), Limits::default()).unwrap();
+        roomy.advance_to(&generations.into(), None, &Options::new()).unwrap();
         assert!(roomy.workers.store.bytes() > 400_000, "{rule} would need no collection");
         let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
@@ -161,9 +160,9 @@ fn passing_streams_are_noticed_and_take_fewer_squares_in_layers() {
     let (options, target) = (Options::new().with_threads(1), BigUint::from(1u32 << 15));
     let mut plain = HashLife::new(&start, &options).unwrap().with_samples();
     let mut layered = HashLife::new(&start, &options).unwrap().with_streams();
-    plain.advance_until(&target, Limits::default()).unwrap();
-    layered.advance_until(&target, Limits::default()).unwrap();
-    assert_eq!((plain.pattern(), plain.pattern().population()), (layered.pattern(), start.population()));
+    plain.advance_to(&target, None, &Options::new()).unwrap();
+    layered.advance_to(&target, None, &Options::new()).unwrap();
+    assert_eq!((plain.cells(), plain.cells().population()), (layered.cells(), start.population()));
     let samples = plain.take_samples();
     assert!(2 * samples.passing > samples.taken, "{samples:?}");
     assert!(2 * layered.workers.store.counts()[0] < plain.workers.store.counts()[0]);
@@ -182,8 +181,8 @@ fn tubes_and_strips_match_the_tiles() {
         let mut engine = HashLife::new(&expected, &Options::new()).unwrap();
         for step in [1, dice.below(20), 100 + dice.below(250)] {
             expected = advanced(&expected, step, &tiles()).unwrap();
-            engine.advance_until(expected.generation(), Limits::default()).unwrap();
-            assert_eq!(engine.pattern(), expected, "case {case}");
+            engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+            assert_eq!(engine.cells(), expected, "case {case}");
         }
     }
 }
@@ -216,12 +215,11 @@ fn pauses_lose_nothing() {
     let start = soup(&mut Dice::new(5), [200, 200]);
     let (mut engine, target, mut pauses) = (HashLife::new(&start, &Options::new()).unwrap(), BigUint::from(1500u32), 0);
     while engine.generation < target {
-        let limits = Limits { progress: Progress::new(), deadline: Some(std::time::Instant::now()), bytes: None };
-        engine.advance_until(&target, limits).unwrap();
+        engine.advance_to(&target, Some(Instant::now()), &Options::new()).unwrap();
         pauses += 1;
     }
     assert!(pauses > 10);
-    assert_eq!(engine.pattern(), advanced(&start, target, &tiles()).unwrap());
+    assert_eq!(engine.cells(), advanced(&start, target, &tiles()).unwrap());
 }
 
 #[test]

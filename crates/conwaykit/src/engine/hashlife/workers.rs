@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::finder::{Finder, Limits, Runs};
-use super::future::{MOST_ABREAST, Pass, Plan};
+use super::future::{LARGEST_BATCH, Pass, Plan};
 use super::layers::{layers_of, pair};
 use super::leaves::Leaves;
 use super::offers::Team;
@@ -12,6 +12,7 @@ use super::shapes::Shaper;
 use super::store::{Stop, Store};
 use super::streams::Samples;
 use crate::model::pattern::tree::{EMPTY, Id};
+use crate::runtime::error::Error;
 use crate::runtime::threads;
 
 /// A step is worth more threads once it has taken so long.
@@ -19,8 +20,24 @@ const ALONE: Duration = Duration::from_micros(if cfg!(test) { 20 } else { 1500 }
 /// The work that a thread has in hand must be a small part of the store: a square for so many nodes.
 const NODES_A_SQUARE_IN_HAND: usize = 1 << 13;
 
-/// Why a step stopped, and the squares that it was working on.
-pub(super) type Halt = (Stop, Vec<Id>);
+/// Why a step did not finish.
+pub(super) enum Halt {
+    /// It may be started again. These are the squares that it was working on.
+    Stopped(Stop, Vec<Id>),
+    Failed(Error),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop, Vec::new())
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
 
 pub(super) struct Workers {
     pub(super) store: Store,
@@ -41,8 +58,8 @@ impl Workers {
     }
 
     /// The most squares that a thread takes through a stage together.
-    pub(super) fn abreast(&self) -> usize {
-        (self.store.capacity() / NODES_A_SQUARE_IN_HAND / self.threads).clamp(1, MOST_ABREAST)
+    pub(super) fn batch_size(&self) -> usize {
+        (self.store.capacity() / NODES_A_SQUARE_IN_HAND / self.threads).clamp(1, LARGEST_BATCH)
     }
 
     /// Gives up the numbers that threads have reserved. The store must be left so before it is rearranged.
@@ -64,7 +81,7 @@ impl Workers {
             let outcome = work(&mut shaper);
             self.runs[0] = shaper.finder.runs;
             match outcome {
-                Err(Stop::Crowded) => self.grow()?,
+                Err(Stop::IndexFull) => self.grow()?,
                 outcome => return outcome,
             }
         }
@@ -82,8 +99,8 @@ impl Workers {
         let outcome = loop {
             let alone_until = (threads > 1 && !self.is_busy).then(|| started + ALONE);
             match self.attempt(leaves, plan, root, if self.is_busy { threads } else { 1 }, alone_until) {
-                Err((Stop::Shorthanded, _)) => self.is_busy = true,
-                Err((Stop::Crowded, held)) => self.grow().map_err(|stop| (stop, held))?,
+                Err(Halt::Stopped(Stop::NeedsThreads, _)) => self.is_busy = true,
+                Err(Halt::Stopped(Stop::IndexFull, held)) => self.grow().map_err(|stop| Halt::Stopped(stop, held))?,
                 outcome => break outcome,
             }
         };
@@ -114,13 +131,14 @@ impl Workers {
             finder.alone_until = alone_until;
             let mut pass = Pass::new(Shaper::new(finder, leaves), plan, team.as_ref().map(|team| team.member(number)));
             pass.samples = first_samples.filter(|_| number == 0);
-            let outcome = if number == 0 { lead(&mut pass, plan, root) } else { pass.help().and(Err(Stop::Recalled)) };
+            let outcome =
+                if number == 0 { lead(&mut pass, plan, root) } else { pass.help().and(Err(Stop::OtherStopped)) };
             *runs = pass.shaper.finder.runs.clone();
             (outcome, std::mem::take(&mut pass.held), pass.samples)
         });
         *samples = reports[0].2;
-        let stop = reports.iter().filter_map(|(outcome, ..)| outcome.err()).max().unwrap_or(Stop::Recalled);
-        reports[0].0.map_err(|_| (stop, reports.iter().flat_map(|(_, held, _)| held).copied().collect()))
+        let stop = reports.iter().filter_map(|(outcome, ..)| outcome.err()).max().unwrap_or(Stop::OtherStopped);
+        reports[0].0.map_err(|_| Halt::Stopped(stop, reports.iter().flat_map(|(_, held, _)| held).copied().collect()))
     }
 }
 

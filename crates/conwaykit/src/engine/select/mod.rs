@@ -1,394 +1,125 @@
-//! The choice of engine on the plane, made by watching the work.
+//! The choice of an engine, which is made nowhere else.
 //!
-//! The choosing is all in [`policy`]. This file holds the engines and the clock: it measures, asks
-//! what to do, and does it.
+//! A grid's rule and size decide how it is stepped. On the plane the rule narrows the choice, the
+//! options may settle it, and otherwise [`auto`] makes it by watching the work.
 
-mod policy;
-mod record;
-#[cfg(test)]
-mod tests;
+mod auto;
+mod plane;
 
-use std::time::{Duration, Instant};
+use std::ops::{Deref, DerefMut};
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
-use super::engines::load;
-use super::stepper::{Pause, Stepper, Usage};
-use crate::engine::tiles::Tiles;
-use crate::model::geometry::{Rect, View};
+use super::bytes::padded::Padded;
+use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Sliced, Tiny};
+use super::stepper::Stepper;
+use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
+use crate::model::rule::Family;
 use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::environment::check_environment;
+use crate::runtime::error::{Error, Result};
 use crate::runtime::options::{Engine, Options};
-use crate::runtime::progress::fraction;
-use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
-use record::{Record, Work};
+use auto::Auto;
+use plane::PlaneEngine;
 
-/// Rough seconds to step a tile for one generation, under a two-state rule that counts, under any other,
-/// and as bytes.
-const TILE_SECONDS: (f64, f64, f64) = (2e-8, 4e-8, 4e-6);
-/// A job with no known end is judged afresh after so many seconds, which keeps a rival's turns short.
-const MEMORY_SECONDS: f64 = 4.0;
-/// What a sample still counts for after each newer one, since the pattern changes as it runs.
-const SAMPLE_KEPT: f64 = 0.99;
+/// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
+const MOST_STACKED_CELLS: usize = 1 << 13;
 
-pub(crate) struct Auto {
-    lead: Lead,
-    /// It answers for the cells while it is ahead of the leader.
-    rival: Option<Rival>,
-    size: Size,
-    sampled: Sampled,
-    tile_seconds: f64,
-    is_on_band: bool,
-    end: Option<BigUint>,
+/// An engine with cells loaded, which reads as a [`Stepper`].
+pub(crate) enum Selected {
+    Grid(Box<LoadedGrid>),
+    Plane(PlaneEngine),
+    Auto(Box<Auto>),
 }
 
-enum Lead {
-    Vacant(Pattern),
-    Held(Leader),
-}
+impl Deref for Selected {
+    type Target = dyn Stepper;
 
-struct Leader {
-    stepper: Box<dyn Stepper>,
-    tiles_at_first: f64,
-    /// Why it could not go on, if it has run out of memory.
-    refusal: Option<Error>,
-    history: History,
-    stretch: Stretch,
-}
-
-/// What is known of a leader in the present job.
-#[derive(Default)]
-struct History {
-    record: Record,
-    granted: f64,
-    granted_at: f64,
-    has_finished_a_step: bool,
-}
-
-struct Rival {
-    stepper: Box<dyn Stepper>,
-    record: Record,
-    credit: f64,
-    chased: f64,
-}
-
-/// The generations from one to the other, which are negative if `to` is earlier.
-fn between(from: &BigUint, to: &BigUint) -> f64 {
-    if to < from {
-        return -between(to, from);
-    }
-    (to - from).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
-}
-
-fn after(seconds: f64) -> Option<Instant> {
-    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
-}
-
-fn is_out_of_memory(error: &Error) -> bool {
-    error.kind() == ErrorKind::TooLarge
-}
-
-/// Advances an engine, and says what it took and gained.
-fn timed(stepper: &mut dyn Stepper, target: &BigUint, pause: Pause, options: &Options) -> (Work, Result<()>) {
-    let (before, clock) = (stepper.generation().clone(), Instant::now());
-    let outcome = stepper.advance_to(target, pause, options);
-    (Work { seconds: clock.elapsed().as_secs_f64(), generations: between(&before, stepper.generation()) }, outcome)
-}
-
-impl Leader {
-    fn new(stepper: Box<dyn Stepper>) -> Self {
-        let tiles_at_first = stepper.tiles().unwrap_or(0) as f64;
-        Self { stepper, tiles_at_first, refusal: None, history: History::default(), stretch: Stretch::default() }
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Grid(grid) => &**grid,
+            Self::Plane(engine) => &**engine,
+            Self::Auto(auto) => &**auto,
+        }
     }
 }
 
-impl Auto {
-    pub(crate) fn new(pattern: Pattern) -> Self {
-        let tile_seconds = match pattern.rule().as_binary() {
-            Some(rule) if rule.totalistic().is_some() => TILE_SECONDS.0,
-            Some(_) => TILE_SECONDS.1,
-            None => TILE_SECONDS.2,
-        };
-        let is_on_band = pattern.topology() != Topology::Plane;
-        Self {
-            lead: Lead::Vacant(pattern),
-            rival: None,
-            size: Size::default(),
-            sampled: Sampled::default(),
-            tile_seconds,
-            is_on_band,
-            end: None,
+impl DerefMut for Selected {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Grid(grid) => &mut **grid,
+            Self::Plane(engine) => &mut **engine,
+            Self::Auto(auto) => &mut **auto,
         }
-    }
-
-    fn is_rival_ahead(&self) -> bool {
-        match (&self.lead, &self.rival) {
-            (Lead::Held(leader), Some(rival)) => rival.stepper.generation() > leader.stepper.generation(),
-            _ => false,
-        }
-    }
-
-    /// The engine that has got furthest, or the cells if none is loaded.
-    fn front(&self) -> Result<&dyn Stepper, &Pattern> {
-        match (&self.lead, &self.rival) {
-            (Lead::Vacant(pattern), _) => Err(pattern),
-            (_, Some(rival)) if self.is_rival_ahead() => Ok(rival.stepper.as_ref()),
-            (Lead::Held(leader), _) => Ok(leader.stepper.as_ref()),
-        }
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        self.snapshot()?.to_pattern()
-    }
-
-    fn measure(&self, target: &BigUint, options: &Options) -> Measurements {
-        let now = self.generation();
-        let left = self.end.as_ref().filter(|&end| end >= target).map(|end| between(now, end));
-        let mut measurements = Measurements {
-            job: Job { step_left: between(now, target), left, is_stepped: false },
-            size: self.size,
-            sampled: self.sampled,
-            costs: Costs {
-                tile_seconds: self.tile_seconds,
-                tile_bytes: Tiles::bytes_for(1.0),
-                budget: options.memory() as f64,
-                is_on_band: self.is_on_band,
-            },
-            leader: None,
-            rival: None,
-        };
-        let Lead::Held(leader) = &self.lead else { return measurements };
-        measurements.job.is_stepped = leader.history.has_finished_a_step;
-        if let Some(tiles) = leader.stepper.tiles() {
-            measurements.size.tiles = tiles as f64;
-        }
-        measurements.leader = Some(policy::Leader {
-            engine: leader.stepper.engine(),
-            seconds: leader.history.record.total.seconds,
-            pace: leader.history.record.pace(),
-            granted: leader.history.granted,
-            granted_at: leader.history.granted_at,
-            tiles_at_first: leader.tiles_at_first,
-            is_full: leader.refusal.is_some(),
-            stretch: leader.stretch,
-        });
-        measurements.rival = self.rival.as_ref().map(|rival| policy::Rival {
-            engine: rival.stepper.engine(),
-            credit: rival.credit,
-            seconds: rival.record.total.seconds,
-            generations: rival.record.total.generations,
-            pace: rival.record.pace(),
-            lead: between(leader.stepper.generation(), rival.stepper.generation()),
-            chased: rival.chased,
-        });
-        measurements
-    }
-
-    fn act(&mut self, action: Action, target: &BigUint, options: &Options) -> Result<()> {
-        match action {
-            Action::Load(engine) => self.hand_over(engine, options)?,
-            Action::Lead(seconds) => self.let_lead(seconds, target, options)?,
-            Action::Survey => {
-                let pattern = self.pattern()?;
-                self.size = Size { tiles: Tiles::estimate(&pattern) as f64, stored: Some(pattern.bytes() as f64) };
-            }
-            Action::Challenge(engine, seconds) => self.challenge(engine, seconds, options)?,
-            Action::Resume(seconds) | Action::Forgo(seconds) => self.grant(seconds),
-            Action::Compete => self.let_compete(target, options)?,
-            Action::Promote => {
-                if let Some(rival) = self.rival.take() {
-                    self.lead = Lead::Held(Leader::new(rival.stepper));
-                }
-            }
-            Action::Approve => {
-                if let Lead::Held(Leader { stretch, .. }) = &mut self.lead {
-                    *stretch =
-                        Stretch { seconds_before: stretch.seconds_before + stretch.seconds, ..Stretch::default() };
-                }
-            }
-            Action::GiveUp => {
-                if let Lead::Held(leader) = &mut self.lead
-                    && let Some(refusal) = leader.refusal.take()
-                {
-                    return Err(refusal);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn gather_samples(&mut self) {
-        let Lead::Held(leader) = &mut self.lead else { return };
-        for stepper in self.rival.iter_mut().map(|rival| &mut rival.stepper).chain([&mut leader.stepper]) {
-            let new = stepper.take_samples();
-            let kept = SAMPLE_KEPT.powf(new.taken.into());
-            let Sampled { taken, passing } = self.sampled;
-            self.sampled = Sampled {
-                taken: kept * taken + f64::from(new.taken),
-                passing: kept * passing + f64::from(new.passing),
-            };
-        }
-    }
-
-    fn hand_over(&mut self, engine: Engine, options: &Options) -> Result<()> {
-        let pattern = self.pattern()?;
-        // The old engines' memory is freed before the new one takes its own.
-        (self.lead, self.rival) = (Lead::Vacant(pattern.clone()), None);
-        let stepper = match load(engine, &pattern, options) {
-            Err(error) if engine == Engine::Tiles && is_out_of_memory(&error) => {
-                load(Engine::HashLife, &pattern, options)?
-            }
-            loaded => loaded?,
-        };
-        self.lead = Lead::Held(Leader::new(stepper));
-        Ok(())
-    }
-
-    fn let_lead(&mut self, seconds: f64, target: &BigUint, options: &Options) -> Result<()> {
-        let is_behind = self.is_rival_ahead();
-        let Lead::Held(leader) = &mut self.lead else { return Ok(()) };
-        let pause = Pause { deadline: after(seconds), bytes: None };
-        self.size.stored = None;
-        let outcome = if is_behind && let Some(rival) = &mut self.rival {
-            // Catching up skips the caller's looks, so it says nothing of the leader's pace.
-            let (work, outcome) = timed(leader.stepper.as_mut(), rival.stepper.generation(), pause, options);
-            rival.chased += work.seconds;
-            outcome
-        } else {
-            let (work, outcome) = timed(leader.stepper.as_mut(), target, pause, options);
-            leader.history.record.add(work);
-            leader.stretch.seconds += work.seconds;
-            leader.stretch.generations += work.generations;
-            leader.stretch.next_leap = between(&BigUint::ZERO, &leader.stepper.next_leap());
-            if leader.stepper.generation() == target {
-                leader.history.has_finished_a_step = true;
-                self.rival = None;
-            }
-            outcome
-        };
-        match outcome {
-            Err(error) if is_out_of_memory(&error) => leader.refusal = Some(error),
-            outcome => outcome?,
-        }
-        Ok(())
-    }
-
-    fn challenge(&mut self, engine: Engine, seconds: f64, options: &Options) -> Result<()> {
-        self.rival = None;
-        let clock = Instant::now();
-        match self.pattern().and_then(|pattern| load(engine, &pattern, options)) {
-            Ok(stepper) => {
-                let credit = -clock.elapsed().as_secs_f64();
-                self.rival = Some(Rival { stepper, record: Record::default(), credit, chased: 0.0 });
-            }
-            Err(error) if is_out_of_memory(&error) => {}
-            Err(error) => return Err(error),
-        }
-        self.grant(seconds);
-        Ok(())
-    }
-
-    fn grant(&mut self, seconds: f64) {
-        if let Lead::Held(leader) = &mut self.lead {
-            leader.history.granted += seconds;
-            leader.history.granted_at = leader.history.record.total.seconds;
-        }
-        if let Some(rival) = &mut self.rival {
-            rival.credit += seconds;
-        }
-    }
-
-    fn let_compete(&mut self, target: &BigUint, options: &Options) -> Result<()> {
-        let Some(rival) = &mut self.rival else { return Ok(()) };
-        let deadline = after(rival.credit);
-        let pause = Pause { deadline, bytes: Some(options.memory() / 4) };
-        let (work, outcome) = timed(rival.stepper.as_mut(), target, pause, options);
-        self.size.stored = None;
-        rival.record.add(work);
-        rival.credit -= work.seconds;
-        match outcome {
-            Err(error) if !is_out_of_memory(&error) => return Err(error),
-            _ if rival.stepper.generation() == target => return Ok(()),
-            _ => {}
-        }
-        // With time to spare, it was memory that stopped it.
-        let is_cramped = rival.credit > 0.0 && deadline.is_none_or(|deadline| Instant::now() < deadline);
-        rival.credit = 0.0;
-        if is_cramped && !self.is_rival_ahead() {
-            self.rival = None;
-        }
-        Ok(())
     }
 }
 
-impl Stepper for Auto {
-    fn engine(&self) -> Engine {
-        match self.front() {
-            Ok(stepper) => stepper.engine(),
-            Err(_) => Engine::Tiles,
-        }
+/// The engine that `options` asks for, if that can run the rule.
+pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Selected> {
+    check_environment()?;
+    let (rule, is_on_band) = (pattern.rule(), pattern.topology() != Topology::Plane);
+    if rule.as_binary().is_none() && rule.has_b0() {
+        return Err(Error::unsupported(format!(
+            "under {rule} cells are born in empty space, so it needs a finite grid"
+        )));
     }
+    let engine = match (rule.family(), options.engine()) {
+        (Family::Binary(_), engine) => engine,
+        (Family::Weighted(_), _) => Engine::Tiles,
+        _ if is_on_band => Engine::HashLife,
+        // HashLife's leaves are bits under Generations, so it outruns patches of bytes even in chaos.
+        (Family::Generations(_), Engine::Auto | Engine::Dense) => Engine::HashLife,
+        (_, engine) => engine,
+    };
+    match engine {
+        Engine::Auto | Engine::Dense => Ok(Selected::Auto(Box::new(Auto::new(pattern.clone())))),
+        engine => PlaneEngine::load(engine, pattern, options).map(Selected::Plane),
+    }
+}
 
-    fn generation(&self) -> &BigUint {
-        match self.front() {
-            Ok(stepper) => stepper.generation(),
-            Err(pattern) => pattern.generation(),
-        }
-    }
+/// The engine for a grid that will be advanced in many steps.
+pub(crate) fn for_grid(grid: &Grid, options: &Options) -> Result<Selected> {
+    Ok(Selected::Grid(Box::new(LoadedGrid::new(grid, dense(grid, u64::MAX, 1, options)?))))
+}
 
-    fn advance_to(&mut self, target: &BigUint, _: Pause, options: &Options) -> Result<()> {
-        let (start, quiet) = (self.generation().clone(), options.silent());
-        if let Lead::Held(leader) = &mut self.lead {
-            leader.stretch = Stretch::default();
+/// A grid's cells in the form that suits about so many generations, in as many as `copies` duplicates at once.
+pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Dense> {
+    let form = match grid.rule().family() {
+        Family::Binary(rule) => match Tiny::new(grid, rule) {
+            Some(tiny) => Form::Tiny(tiny),
+            None => Form::Sliced(Sliced::load(grid, rule, generations, copies, options)?),
+        },
+        Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
+        Family::Weighted(_) | Family::History(_) | Family::Table(_) => {
+            Form::Padded(Padded::new(grid, copies, options)?)
         }
-        while self.generation() < target {
-            let action = policy::decide(&self.measure(target, options));
-            self.act(action, target, &quiet)?;
-            self.gather_samples();
-            options.progress().set_fraction(fraction(&start, self.generation(), target));
-        }
-        Ok(())
-    }
+    };
+    Ok(Dense::new(form))
+}
 
-    fn snapshot(&self) -> Result<Universe> {
-        match self.front() {
-            Ok(stepper) => stepper.snapshot(),
-            Err(pattern) => Ok(Universe::Pattern(pattern.clone())),
-        }
+/// Advances a grid in one step. A few generations may be quicker on its rows as they lie.
+pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Options) -> Result<()> {
+    if generations.is_zero() {
+        return Ok(());
     }
+    let within_reach = generations.to_u64().unwrap_or(u64::MAX);
+    if let Some(rule) = grid.rule.as_binary()
+        && let Some(rows) = Rows::suiting(&grid.size, grid.topology, within_reach)
+    {
+        rows.advance(grid.bits.words_mut(), rule.table(), within_reach, options)?;
+        grid.generation += generations;
+        return Ok(());
+    }
+    let mut dense = dense(grid, within_reach, 1, options)?;
+    let outcome = dense.advance_by(grid.bits.len(), &generations, &mut grid.generation, options);
+    dense.export_to(grid);
+    outcome
+}
 
-    fn population(&self) -> Option<BigUint> {
-        self.front().ok()?.population()
-    }
-
-    fn bounding_box(&self) -> Option<Option<Rect>> {
-        self.front().ok()?.bounding_box()
-    }
-
-    fn shades(&self, view: &View) -> Option<Vec<u8>> {
-        self.front().ok()?.shades(view)
-    }
-
-    fn inform(&mut self, usage: Usage<'_>) {
-        let is_new_job = self.end.as_ref() != usage.end;
-        if is_new_job {
-            self.end = usage.end.cloned();
-        }
-        let is_rival_ahead = self.is_rival_ahead();
-        let Lead::Held(leader) = &mut self.lead else { return };
-        let looking = Work { seconds: usage.looking, generations: 0.0 };
-        if is_rival_ahead && let Some(rival) = &mut self.rival {
-            rival.record.add(looking);
-            rival.credit -= looking.seconds;
-            return;
-        }
-        leader.history.record.add(looking);
-        let is_stale = self.end.is_none() && leader.history.record.total.seconds > MEMORY_SECONDS;
-        if is_new_job || is_stale {
-            leader.history = History::default();
-        }
-    }
+/// How many grids like this one are stepped side by side, or nothing if they are better off alone.
+pub(crate) fn stack_capacity(like: &Grid, options: &Options) -> Option<usize> {
+    let suits = like.bits().len() <= MOST_STACKED_CELLS && matches!(like.topology(), Topology::Torus | Topology::Box);
+    (suits && like.rule().as_binary().is_some()).then(|| 64 * options.level().lanes())
 }

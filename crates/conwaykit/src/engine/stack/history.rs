@@ -5,6 +5,7 @@
 
 use super::Stack;
 use crate::engine::dense::{Dense, Meter};
+use crate::engine::select;
 use crate::model::grid::{Grid, bits};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
@@ -115,7 +116,7 @@ impl Stack {
             return record_states(self.alone(first), frames, out, report, options);
         }
         let count = out.len() / (frames.count * each);
-        let mut group = match Dense::stack_capacity(&self.like, options) {
+        let mut group = match select::stack_capacity(&self.like, options) {
             Some(capacity) if count > 1 => {
                 let indices: Vec<_> = (first..first + count).collect();
                 Group::SideBySide(self.side_by_side(&indices, options)?, vec![0; capacity * each / 64])

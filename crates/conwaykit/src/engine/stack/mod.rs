@@ -8,6 +8,7 @@ mod history;
 mod tests;
 
 use crate::engine::dense::Dense;
+use crate::engine::select;
 use crate::model::grid::states::check_states;
 use crate::model::grid::{Grid, cell_count};
 use crate::model::rule::Rule;
@@ -82,7 +83,7 @@ impl Stack {
 
     /// How many of `count` grids to run at once.
     fn group_size(&self, count: usize, options: &Options) -> usize {
-        match Dense::stack_capacity(&self.like, options) {
+        match select::stack_capacity(&self.like, options) {
             Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
             _ => 1,
         }

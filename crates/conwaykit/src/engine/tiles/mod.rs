@@ -25,14 +25,16 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use crate::engine::stepper::Stepper;
 use crate::kernel::Circuit;
 use crate::model::geometry::{Orientation, Rect, View};
 use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::band::Band;
 use crate::model::rule::Table;
+use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::options::{Engine, Options};
 use space::Space;
 use step::Kernel;
 use store::{Budget, Store};
@@ -94,15 +96,18 @@ impl Tiles {
     pub(crate) fn bytes_for(tiles: f64) -> f64 {
         tiles * store::BUDGETED_BYTES as f64
     }
+}
 
-    /// Advances to generation `target`, or stops with no error soon after a deadline. It is always left
-    /// at a whole generation.
-    pub(crate) fn advance_until(
-        &mut self,
-        target: &BigUint,
-        options: &Options,
-        deadline: Option<Instant>,
-    ) -> Result<()> {
+impl Stepper for Tiles {
+    fn engine(&self) -> Engine {
+        Engine::Tiles
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
         if *target <= self.generation {
             return Ok(());
         }
@@ -132,6 +137,31 @@ impl Tiles {
         }
         outcome.and_then(|()| progress.check())
     }
+
+    fn snapshot(&self) -> Result<Universe> {
+        let tree = blocks::pattern_of(&self.store, self.ahead)?.tree.shifted(&self.origin);
+        let tree = if self.flipped { tree.oriented(Orientation::FlipDiagonal) } else { tree };
+        Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()).into())
+    }
+
+    fn population(&self) -> Option<BigUint> {
+        Some(queries::population(&self.store, self.ahead).into())
+    }
+
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        let placed = |cell: [i64; 2]| {
+            let mut cell = [0, 1].map(|axis| &self.origin[axis] + cell[axis]);
+            cell.rotate_left(self.flipped.into());
+            cell
+        };
+        Some(queries::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end))))
+    }
+
+    fn shades(&self, view: &View) -> Option<Vec<u8>> {
+        let corner = [(&view.x - &self.origin[0]).to_i64()?, (&view.y - &self.origin[1]).to_i64()?];
+        (!self.flipped && view.scale <= queries::MAX_SCALE)
+            .then(|| queries::shades(&self.store, self.ahead, corner, view))
+    }
 }
 
 /// A corner north-west of every cell. The tree's own is best, since its blocks then need no shifting.
@@ -154,37 +184,4 @@ fn circuit_of(table: &Table, flipped: bool) -> Circuit {
     }
     let flip = Orientation::FlipDiagonal;
     Circuit::new(&Table::from_fn(|block| table.get(flip.apply_to_block(block))))
-}
-
-/// Looks at the cells.
-impl Tiles {
-    pub(crate) fn generation(&self) -> &BigUint {
-        &self.generation
-    }
-
-    pub(crate) fn pattern(&self) -> Result<Pattern> {
-        let tree = blocks::pattern_of(&self.store, self.ahead)?.tree.shifted(&self.origin);
-        let tree = if self.flipped { tree.oriented(Orientation::FlipDiagonal) } else { tree };
-        Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()))
-    }
-
-    pub(crate) fn population(&self) -> BigUint {
-        queries::population(&self.store, self.ahead).into()
-    }
-
-    pub(crate) fn bounding_box(&self) -> Option<Rect> {
-        let placed = |cell: [i64; 2]| {
-            let mut cell = [0, 1].map(|axis| &self.origin[axis] + cell[axis]);
-            cell.rotate_left(self.flipped.into());
-            cell
-        };
-        queries::bounds(&self.store, self.ahead).map(|[start, end]| Rect::between(placed(start), placed(end)))
-    }
-
-    /// A picture, unless it takes a snapshot to draw it.
-    pub(crate) fn shades(&self, view: &View) -> Option<Vec<u8>> {
-        let corner = [(&view.x - &self.origin[0]).to_i64()?, (&view.y - &self.origin[1]).to_i64()?];
-        (!self.flipped && view.scale <= queries::MAX_SCALE)
-            .then(|| queries::shades(&self.store, self.ahead, corner, view))
-    }
 }

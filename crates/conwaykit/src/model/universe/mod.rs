@@ -13,7 +13,6 @@ use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
 
 /// Cells under a rule on some topology at some generation.
 ///
@@ -153,15 +152,6 @@ impl Universe {
         match self {
             Self::Grid(grid) => Self::Grid(grid.with_generation(generation)),
             Self::Pattern(pattern) => Self::Pattern(pattern.with_generation(generation)),
-        }
-    }
-
-    /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
-    /// of memory, the cells are left at a whole generation.
-    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
-        match self {
-            Self::Grid(grid) => grid.advance(generations, options).map(|()| Engine::Dense),
-            Self::Pattern(pattern) => pattern.advance(generations, options),
         }
     }
 }

@@ -23,7 +23,7 @@ use super::streams::Samples;
 use crate::model::pattern::tree::{EMPTY, Id, descend, quad_at};
 
 /// The most squares that go through a stage together.
-pub(super) const MOST_ABREAST: usize = 256;
+pub(super) const LARGEST_BATCH: usize = 256;
 /// Squares that are fewer levels above the lowest are done before another thread could start on them.
 const SHARED_HEIGHT: u32 = 2;
 /// The places in [`Pass::seen`].
@@ -34,7 +34,7 @@ pub(super) struct Plan<'a> {
     /// One less than the generations of the step.
     pub(super) digits: BigUint,
     pub(super) stamp: u32,
-    pub(super) abreast: usize,
+    pub(super) batch_size: usize,
     pub(super) layering: Option<Layering>,
     /// The leaves, if they are of the kind in which streams can be found.
     pub(super) bits: Option<&'a Bits>,
@@ -119,7 +119,7 @@ impl<'a> Pass<'a> {
                 self.help_until(task.level, |pass| pass.future(id, task.span) < CLAIMED)?;
             }
         } else {
-            unknown.chunks(self.plan.abreast).try_for_each(|batch| self.work_out(batch, task))?;
+            unknown.chunks(self.plan.batch_size).try_for_each(|batch| self.work_out(batch, task))?;
         }
         self.spare_lists.push(unknown);
         Ok(())

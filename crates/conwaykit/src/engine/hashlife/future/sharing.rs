@@ -18,11 +18,11 @@ impl Pass<'_> {
             && let Some(member) = &self.member
         {
             if member.is_dismissed() {
-                return Err(Stop::Recalled);
+                return Err(Stop::OtherStopped);
             }
             let half = ids.len().div_ceil(2);
             let is_offered = ids.len() >= FEWEST_SHARED && member.offer(task, &ids[half..]);
-            let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.abreast) });
+            let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.batch_size) });
             let outcome = if is_offered { self.share(batch, task) } else { self.claim_and_work_out(batch, task) };
             if is_offered && let Some(member) = &self.member {
                 member.withdraw();
@@ -53,7 +53,7 @@ impl Pass<'_> {
         let (mut ids, mut looks) = (Vec::new(), 0);
         while !is_done(self) {
             let Some(member) = self.member.as_mut().filter(|member| !member.is_dismissed()) else {
-                return Err(Stop::Recalled);
+                return Err(Stop::OtherStopped);
             };
             if let Some(task) = member.take(highest, &mut ids) {
                 self.share(&ids, task)?;
@@ -91,7 +91,7 @@ mod tests {
         let (store, team) = (&engine.workers.store, Team::new(2));
         let limits = Limits { deadline: Some(Instant::now()), ..Limits::default() };
         let finder = Finder::new(store, Runs::default(), &limits, 2);
-        let plan = Plan { digits: 31u8.into(), stamp: 1, abreast: 4, layering: None, bits: None };
+        let plan = Plan { digits: 31u8.into(), stamp: 1, batch_size: 4, layering: None, bits: None };
         let mut pass = Pass::new(Shaper::new(finder, engine.kernel.leaves(false)), &plan, Some(team.member(0)));
         let task = Task { level: pass.lowest + 1, span: Span::Full, is_layered: false };
         let (squares, root) = (store.squares(), &engine.root);

@@ -1,8 +1,8 @@
 //! What to do next, as a pure function of what has been measured.
 //!
-//! One engine leads. Now and then a rival gets a turn, for a small share of the time that the whole
+//! One engine leads. Now and then a rival gets a trial, for a small share of the time that the whole
 //! job is foreseen to take, and it takes over if it proves faster. A rival does the job as the caller
-//! does, in the same steps and with the same looks at the cells, so the paces are comparable.
+//! does, in the same steps and with the same queries about the cells, so the paces are comparable.
 //!
 //! Within one long step HashLife speeds up as it learns, so its pace so far says little. There it hands
 //! back only if it is much slower than tiles would be with none asleep.
@@ -117,7 +117,7 @@ pub(super) struct Stretch {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rival {
     pub(super) engine: Engine,
-    /// What is left of its turn.
+    /// What is left of its trial.
     pub(super) credit: f64,
     /// Its time and its generations since it was loaded, and its pace of late.
     pub(super) seconds: f64,
@@ -136,12 +136,12 @@ pub(super) enum Action {
     /// Lets the leader work for so long.
     Lead(f64),
     /// Takes a snapshot to count the cells.
-    Survey,
+    Count,
     /// Loads the cells into a new rival, and gives it so long.
     Challenge(Engine, f64),
     /// Gives the rival so much longer.
     Resume(f64),
-    /// Lets the rival use what is left of its turn.
+    /// Lets the rival use what is left of its trial.
     Compete,
     /// Makes the rival the leader.
     Promote,
@@ -165,8 +165,8 @@ pub(super) fn decide(now: &Measurements) -> Action {
     match now.rival {
         Some(rival) if rival.engine == Engine::HashLife && skipping_engine(now) == Engine::Stream => {
             // A rival that is ahead holds the cells, so it cannot simply be dropped.
-            let turn = rival.credit.max(rival.seconds);
-            if rival.lead > 0.0 { Action::Load(Engine::Stream) } else { Action::Challenge(Engine::Stream, turn) }
+            let trial = rival.credit.max(rival.seconds);
+            if rival.lead > 0.0 { Action::Load(Engine::Stream) } else { Action::Challenge(Engine::Stream, trial) }
         }
         Some(rival) if rival.credit > 0.0 => Action::Compete,
         Some(rival) if has_won(&rival, &leader) => Action::Promote,
@@ -183,7 +183,7 @@ fn skipping_engine(now: &Measurements) -> Engine {
 }
 
 fn first_engine(now: &Measurements) -> Action {
-    let Size { tiles, stored: Some(stored) } = now.size else { return Action::Survey };
+    let Size { tiles, stored: Some(stored) } = now.size else { return Action::Count };
     let is_long = now.job.left.unwrap_or(now.job.step_left) >= FEWEST_GENERATIONS;
     let most_bytes_a_tile = if is_long { 128.0 } else { 32.0 };
     let is_repetitive = tiles > VAST && stored < tiles * most_bytes_a_tile;
@@ -195,7 +195,7 @@ fn when_full(now: &Measurements, leader: &Leader) -> Action {
     if leader.engine != Engine::Tiles {
         return Action::GiveUp;
     }
-    let Size { tiles, stored: Some(stored) } = now.size else { return Action::Survey };
+    let Size { tiles, stored: Some(stored) } = now.size else { return Action::Count };
     // HashLife would hold a little more of a chaotic explosion, and take far longer to fail.
     let is_exploding = tiles > 2.0 * leader.tiles_at_first && stored > now.costs.budget / 8.0;
     if is_exploding { Action::GiveUp } else { Action::Load(skipping_engine(now)) }
@@ -215,7 +215,7 @@ fn allowance(now: &Measurements, leader: &Leader) -> Option<f64> {
     let foreseen = leader.seconds + now.job.left.unwrap_or(now.job.step_left) * leader.pace;
     let (allowance, is_due);
     if now.job.is_stepped {
-        // Between steps a rival starts afresh, so it is tried only when its turn would be much longer.
+        // Between steps a rival starts afresh, so it is tried only when its trial would be much longer.
         let since = leader.seconds - leader.granted_at;
         let least_share = if now.job.left.is_some() { LEAST_STEPPED_SHARE } else { STEPPED_SHARE };
         allowance = since * (STEPPED_SHARE * foreseen / leader.seconds).clamp(least_share, 1.0);
@@ -245,7 +245,7 @@ fn review(now: &Measurements, leader: &Leader) -> Option<Action> {
     if stretch.seconds + stretch.seconds_before < SHORTEST_REVIEW.max(4.0 * stretch.seconds_before) {
         return None;
     }
-    let Size { tiles, stored: Some(_) } = now.size else { return Some(Action::Survey) };
+    let Size { tiles, stored: Some(_) } = now.size else { return Some(Action::Count) };
     let generations = stretch.generations + stretch.next_leap.min(now.job.step_left);
     let as_tiles = tiles * (MOVE_SECONDS + now.costs.tile_seconds * generations);
     let would_fit = tiles * now.costs.tile_bytes < now.costs.budget / 2.0;
@@ -258,7 +258,7 @@ fn try_tiles(now: &Measurements, leader: &Leader) -> Option<Action> {
         return None;
     }
     let seconds = allowance(now, leader)?;
-    let Size { tiles, stored: Some(_) } = now.size else { return Some(Action::Survey) };
+    let Size { tiles, stored: Some(_) } = now.size else { return Some(Action::Count) };
     let could_win = tiles / MOSTLY_ASLEEP * now.costs.tile_seconds < leader.pace;
     let would_fit = tiles * now.costs.tile_bytes < now.costs.budget / 4.0;
     Some(if could_win && would_fit { Action::Challenge(Engine::Tiles, seconds) } else { Action::Forgo(seconds) })

@@ -72,7 +72,7 @@ fn streams_take_the_place_of_hashlife_once_enough_samples_show_them() {
 fn the_first_engine_suits_the_pattern_and_the_job() {
     let (tiles, hashlife) = (Action::Load(Engine::Tiles), Action::Load(Engine::HashLife));
     let table = [
-        ("cells not counted yet", one_step(10.0), uncounted(0.0), Action::Survey),
+        ("cells not counted yet", one_step(10.0), uncounted(0.0), Action::Count),
         ("a soup", one_step(1e4), counted(400.0, 2e5), tiles),
         ("a tiny pattern, briefly", one_step(100.0), counted(1.0, 200.0), tiles),
         ("a tiny pattern, for long", one_step(1e6), counted(1.0, 200.0), hashlife),
@@ -100,9 +100,9 @@ fn hashlife_gets_a_share_of_the_whole_job() {
         ("an endless job may yet calm down", one_step(1e30), 100.0, tiles, None, challenge(1.0)),
         ("too many tiles to move", one_step(9e4), 1e5, tiles, None, lead),
         ("its share is spent", one_step(9e4), 100.0, Leader { granted: 0.029, ..tiles }, None, lead),
-        ("too soon after the last turn", steps(200.0, Some(9e4)), 100.0, tried_at(0.06), None, lead),
+        ("too soon after the last trial", steps(200.0, Some(9e4)), 100.0, tried_at(0.06), None, lead),
         (
-            "early turns do not use up later ones",
+            "early trials do not use up later ones",
             steps(200.0, Some(400.0)),
             100.0,
             tried_at(0.04),
@@ -121,7 +121,7 @@ fn hashlife_gets_a_share_of_the_whole_job() {
 fn a_rival_takes_over_only_if_it_is_ahead_and_faster() {
     let (leader, lead) = (Leader { granted_at: 0.1, ..leading(Engine::Tiles, 0.1, 1e-5) }, Action::Lead(0.025));
     let table = [
-        ("its turn is not over", Rival { credit: 0.1, ..rival(10.0, 1e-9) }, Action::Compete),
+        ("its trial is not over", Rival { credit: 0.1, ..rival(10.0, 1e-9) }, Action::Compete),
         ("ahead and faster", rival(10.0, 1e-6), Action::Promote),
         ("ahead and barely faster", rival(10.0, 0.9e-5), lead),
         ("ahead and slower", rival(10.0, 1e-4), lead),
@@ -145,11 +145,11 @@ fn hashlife_hands_back_when_tiles_would_be_faster() {
     let table = [
         ("too soon to say", long, uncounted(100.0), within(0.01, 0.0, 1e3), Action::Lead(0.2)),
         ("too soon to say again", long, uncounted(100.0), within(1.0, 0.5, 1e3), Action::Lead(0.2)),
-        ("time to count", long, uncounted(100.0), within(1.0, 0.0, 1e3), Action::Survey),
+        ("time to count", long, uncounted(100.0), within(1.0, 0.0, 1e3), Action::Count),
         ("chaos", long, counted(100.0, 1e5), within(1.0, 0.0, 1e3), Action::Load(Engine::Tiles)),
         ("a long leap in hand", long, counted(100.0, 1e5), within(1.0, 0.0, 1e8), Action::Approve),
         ("tiles would not fit", long, counted(1e6, 1e5), within(1e3, 0.0, 1e3), Action::Approve),
-        ("between steps, time to count", short, uncounted(100.0), slow, Action::Survey),
+        ("between steps, time to count", short, uncounted(100.0), slow, Action::Count),
         ("between slow steps", short, counted(100.0, 1e5), slow, Action::Challenge(Engine::Tiles, 0.8)),
         ("between fast steps", steps(1.0, None), counted(100.0, 1e5), fast, Action::Forgo(0.08)),
     ];
@@ -162,7 +162,7 @@ fn hashlife_hands_back_when_tiles_would_be_faster() {
 fn a_full_budget_goes_to_hashlife_unless_it_is_an_explosion() {
     let full = |engine| Leader { is_full: true, ..leading(engine, 1.0, 1e-3) };
     let table = [
-        ("time to count", Engine::Tiles, uncounted(1e6), Action::Survey),
+        ("time to count", Engine::Tiles, uncounted(1e6), Action::Count),
         ("orderly growth", Engine::Tiles, counted(1e6, 1e5), Action::Load(Engine::HashLife)),
         ("chaos that was always this large", Engine::Tiles, counted(150.0, GIB / 4.0), Action::Load(Engine::HashLife)),
         ("a chaotic explosion", Engine::Tiles, counted(1e6, GIB / 4.0), Action::GiveUp),
@@ -178,7 +178,7 @@ fn no_order_of_actions_changes_a_cell_or_loses_a_generation() {
     let (mut dice, options) = (Dice::new(1), Options::new());
     for rule in ["B3/S23", "B3/S2-i34q", "B03/S23"] {
         let start = Pattern::from_grid(&dice.soup(&[60, 60])).unwrap().with_rule(rule.parse().unwrap()).unwrap();
-        let mut plain = load(Engine::Tiles, &start, &options).unwrap();
+        let mut plain = PlaneEngine::load(Engine::Tiles, &start, &options).unwrap();
         let mut auto = Auto::new(start);
         for _ in 0..150 {
             let (engine, seconds) = (dice.pick(&[Engine::Tiles, Engine::HashLife]), dice.pick(&[1e-6, 1e-4, 1.0]));
@@ -188,13 +188,13 @@ fn no_order_of_actions_changes_a_cell_or_loses_a_generation() {
             choices.push(if auto.is_rival_ahead() { Action::Promote } else { Action::Challenge(engine, seconds) });
             let before = auto.generation().clone();
             if dice.below(4) == 0 {
-                auto.advance_to(&target, Pause::default(), &options).unwrap();
+                auto.advance_to(&target, None, &options).unwrap();
                 assert_eq!(*auto.generation(), target);
             } else {
                 auto.act(dice.pick(&choices), &target, &options).unwrap();
                 assert!((&before..=&target).contains(&auto.generation()));
             }
-            plain.advance_to(auto.generation(), Pause::default(), &options).unwrap();
+            plain.advance_to(auto.generation(), None, &options).unwrap();
             assert_eq!(auto.snapshot().unwrap(), plain.snapshot().unwrap(), "{rule}");
         }
     }

@@ -1,0 +1,406 @@
+//! The choice of engine on the plane, made by watching the work.
+//!
+//! The choosing is all in [`policy`]. This file holds the engines and the clock: it measures, asks
+//! what to do, and does it.
+
+mod policy;
+mod record;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::plane::PlaneEngine;
+use crate::engine::stepper::Stepper;
+use crate::engine::tiles::Tiles;
+use crate::model::geometry::{Rect, View};
+use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::options::{Engine, Options};
+use crate::runtime::progress::fraction;
+use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
+use record::{Record, Work};
+
+/// Rough seconds to step a tile for one generation, under a two-state rule that counts, under any other,
+/// and as bytes.
+const TILE_SECONDS: (f64, f64, f64) = (2e-8, 4e-8, 4e-6);
+/// A job with no known end is judged afresh after so many seconds, which keeps a rival's trials short.
+const MEMORY_SECONDS: f64 = 4.0;
+/// What a sample still counts for after each newer one, since the pattern changes as it runs.
+const SAMPLE_KEPT: f64 = 0.99;
+
+pub(crate) struct Auto {
+    lead: Lead,
+    /// It answers for the cells while it is ahead of the leader.
+    rival: Option<Rival>,
+    size: Size,
+    sampled: Sampled,
+    tile_seconds: f64,
+    is_on_band: bool,
+    end: Option<BigUint>,
+}
+
+enum Lead {
+    Vacant(Pattern),
+    Held(Leader),
+}
+
+struct Leader {
+    stepper: PlaneEngine,
+    tiles_at_first: f64,
+    /// Why it could not go on, if it has run out of memory.
+    refusal: Option<Error>,
+    history: History,
+    stretch: Stretch,
+}
+
+/// What is known of a leader in the present job.
+#[derive(Default)]
+struct History {
+    record: Record,
+    granted: f64,
+    granted_at: f64,
+    has_finished_a_step: bool,
+}
+
+struct Rival {
+    stepper: PlaneEngine,
+    record: Record,
+    credit: f64,
+    chased: f64,
+}
+
+/// The generations from one to the other, which are negative if `to` is earlier.
+fn between(from: &BigUint, to: &BigUint) -> f64 {
+    if to < from {
+        return -between(to, from);
+    }
+    (to - from).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+}
+
+fn after(seconds: f64) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
+fn is_out_of_memory(error: &Error) -> bool {
+    error.kind() == ErrorKind::TooLarge
+}
+
+/// Advances an engine, and says what it took and gained.
+fn timed(
+    stepper: &mut dyn Stepper,
+    target: &BigUint,
+    deadline: Option<Instant>,
+    options: &Options,
+) -> (Work, Result<()>) {
+    let (before, clock) = (stepper.generation().clone(), Instant::now());
+    let outcome = stepper.advance_to(target, deadline, options);
+    (Work { seconds: clock.elapsed().as_secs_f64(), generations: between(&before, stepper.generation()) }, outcome)
+}
+
+impl Leader {
+    fn new(mut stepper: PlaneEngine) -> Self {
+        if let Some(hashlife) = stepper.as_hashlife() {
+            hashlife.pause_beyond(None);
+        }
+        let tiles_at_first = stepper.tiles().unwrap_or(0.0);
+        Self { stepper, tiles_at_first, refusal: None, history: History::default(), stretch: Stretch::default() }
+    }
+}
+
+impl Auto {
+    pub(crate) fn new(pattern: Pattern) -> Self {
+        let tile_seconds = match pattern.rule().as_binary() {
+            Some(rule) if rule.totalistic().is_some() => TILE_SECONDS.0,
+            Some(_) => TILE_SECONDS.1,
+            None => TILE_SECONDS.2,
+        };
+        let is_on_band = pattern.topology() != Topology::Plane;
+        Self {
+            lead: Lead::Vacant(pattern),
+            rival: None,
+            size: Size::default(),
+            sampled: Sampled::default(),
+            tile_seconds,
+            is_on_band,
+            end: None,
+        }
+    }
+
+    /// Tells it the generation at which the caller's job ends, if that is known, and the seconds that have
+    /// gone on queries about the cells since the last step.
+    pub(crate) fn inform(&mut self, end: Option<&BigUint>, querying: f64) {
+        let is_new_job = self.end.as_ref() != end;
+        if is_new_job {
+            self.end = end.cloned();
+        }
+        let is_rival_ahead = self.is_rival_ahead();
+        let Lead::Held(leader) = &mut self.lead else { return };
+        let queries = Work { seconds: querying, generations: 0.0 };
+        if is_rival_ahead && let Some(rival) = &mut self.rival {
+            rival.record.add(queries);
+            rival.credit -= queries.seconds;
+            return;
+        }
+        leader.history.record.add(queries);
+        let is_stale = self.end.is_none() && leader.history.record.total.seconds > MEMORY_SECONDS;
+        if is_new_job || is_stale {
+            leader.history = History::default();
+        }
+    }
+
+    fn is_rival_ahead(&self) -> bool {
+        match (&self.lead, &self.rival) {
+            (Lead::Held(leader), Some(rival)) => rival.stepper.generation() > leader.stepper.generation(),
+            _ => false,
+        }
+    }
+
+    /// The engine that has got furthest.
+    fn front<'a>(&'a self, leader: &'a Leader) -> &'a dyn Stepper {
+        match &self.rival {
+            Some(rival) if self.is_rival_ahead() => &*rival.stepper,
+            _ => &*leader.stepper,
+        }
+    }
+
+    fn loaded(&self) -> Option<&dyn Stepper> {
+        let Lead::Held(leader) = &self.lead else { return None };
+        Some(self.front(leader))
+    }
+
+    fn measure(&self, target: &BigUint, options: &Options) -> Measurements {
+        let now = self.generation();
+        let left = self.end.as_ref().filter(|&end| end >= target).map(|end| between(now, end));
+        let mut measurements = Measurements {
+            job: Job { step_left: between(now, target), left, is_stepped: false },
+            size: self.size,
+            sampled: self.sampled,
+            costs: Costs {
+                tile_seconds: self.tile_seconds,
+                tile_bytes: Tiles::bytes_for(1.0),
+                budget: options.memory() as f64,
+                is_on_band: self.is_on_band,
+            },
+            leader: None,
+            rival: None,
+        };
+        let Lead::Held(leader) = &self.lead else { return measurements };
+        measurements.job.is_stepped = leader.history.has_finished_a_step;
+        if let Some(tiles) = leader.stepper.tiles() {
+            measurements.size.tiles = tiles;
+        }
+        measurements.leader = Some(policy::Leader {
+            engine: leader.stepper.engine(),
+            seconds: leader.history.record.total.seconds,
+            pace: leader.history.record.pace(),
+            granted: leader.history.granted,
+            granted_at: leader.history.granted_at,
+            tiles_at_first: leader.tiles_at_first,
+            is_full: leader.refusal.is_some(),
+            stretch: leader.stretch,
+        });
+        measurements.rival = self.rival.as_ref().map(|rival| policy::Rival {
+            engine: rival.stepper.engine(),
+            credit: rival.credit,
+            seconds: rival.record.total.seconds,
+            generations: rival.record.total.generations,
+            pace: rival.record.pace(),
+            lead: between(leader.stepper.generation(), rival.stepper.generation()),
+            chased: rival.chased,
+        });
+        measurements
+    }
+
+    fn act(&mut self, action: Action, target: &BigUint, options: &Options) -> Result<()> {
+        match action {
+            Action::Load(engine) => self.hand_over(engine, options)?,
+            Action::Lead(seconds) => self.let_lead(seconds, target, options)?,
+            Action::Count => {
+                let pattern = self.pattern()?;
+                self.size = Size { tiles: Tiles::estimate(&pattern) as f64, stored: Some(pattern.bytes() as f64) };
+            }
+            Action::Challenge(engine, seconds) => self.challenge(engine, seconds, options)?,
+            Action::Resume(seconds) | Action::Forgo(seconds) => self.grant(seconds),
+            Action::Compete => self.let_compete(target, options)?,
+            Action::Promote => {
+                if let Some(rival) = self.rival.take() {
+                    self.lead = Lead::Held(Leader::new(rival.stepper));
+                }
+            }
+            Action::Approve => {
+                if let Lead::Held(Leader { stretch, .. }) = &mut self.lead {
+                    *stretch =
+                        Stretch { seconds_before: stretch.seconds_before + stretch.seconds, ..Stretch::default() };
+                }
+            }
+            Action::GiveUp => {
+                if let Lead::Held(leader) = &mut self.lead
+                    && let Some(refusal) = leader.refusal.take()
+                {
+                    return Err(refusal);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn gather_samples(&mut self) {
+        let Lead::Held(leader) = &mut self.lead else { return };
+        let steppers = self.rival.iter_mut().map(|rival| &mut rival.stepper).chain([&mut leader.stepper]);
+        for hashlife in steppers.filter_map(PlaneEngine::as_hashlife) {
+            let new = hashlife.take_samples();
+            let kept = SAMPLE_KEPT.powf(new.taken.into());
+            let Sampled { taken, passing } = self.sampled;
+            self.sampled = Sampled {
+                taken: kept * taken + f64::from(new.taken),
+                passing: kept * passing + f64::from(new.passing),
+            };
+        }
+    }
+
+    fn hand_over(&mut self, engine: Engine, options: &Options) -> Result<()> {
+        let pattern = self.pattern()?;
+        // The old engines' memory is freed before the new one takes its own.
+        (self.lead, self.rival) = (Lead::Vacant(pattern.clone()), None);
+        let stepper = match PlaneEngine::load(engine, &pattern, options) {
+            Err(error) if engine == Engine::Tiles && is_out_of_memory(&error) => {
+                PlaneEngine::load(Engine::HashLife, &pattern, options)?
+            }
+            loaded => loaded?,
+        };
+        self.lead = Lead::Held(Leader::new(stepper));
+        Ok(())
+    }
+
+    fn let_lead(&mut self, seconds: f64, target: &BigUint, options: &Options) -> Result<()> {
+        let is_behind = self.is_rival_ahead();
+        let Lead::Held(leader) = &mut self.lead else { return Ok(()) };
+        let deadline = after(seconds);
+        self.size.stored = None;
+        let outcome = if is_behind && let Some(rival) = &mut self.rival {
+            // Catching up skips the caller's queries, so it says nothing of the leader's pace.
+            let (work, outcome) = timed(&mut *leader.stepper, rival.stepper.generation(), deadline, options);
+            rival.chased += work.seconds;
+            outcome
+        } else {
+            let (work, outcome) = timed(&mut *leader.stepper, target, deadline, options);
+            leader.history.record.add(work);
+            leader.stretch.seconds += work.seconds;
+            leader.stretch.generations += work.generations;
+            if let Some(hashlife) = leader.stepper.as_hashlife() {
+                leader.stretch.next_leap = between(&BigUint::ZERO, &hashlife.next_step());
+            }
+            if leader.stepper.generation() == target {
+                leader.history.has_finished_a_step = true;
+                self.rival = None;
+            }
+            outcome
+        };
+        match outcome {
+            Err(error) if is_out_of_memory(&error) => leader.refusal = Some(error),
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    fn challenge(&mut self, engine: Engine, seconds: f64, options: &Options) -> Result<()> {
+        self.rival = None;
+        let clock = Instant::now();
+        match self.pattern().and_then(|pattern| PlaneEngine::load(engine, &pattern, options)) {
+            Ok(stepper) => {
+                let credit = -clock.elapsed().as_secs_f64();
+                self.rival = Some(Rival { stepper, record: Record::default(), credit, chased: 0.0 });
+            }
+            Err(error) if is_out_of_memory(&error) => {}
+            Err(error) => return Err(error),
+        }
+        self.grant(seconds);
+        Ok(())
+    }
+
+    fn grant(&mut self, seconds: f64) {
+        if let Lead::Held(leader) = &mut self.lead {
+            leader.history.granted += seconds;
+            leader.history.granted_at = leader.history.record.total.seconds;
+        }
+        if let Some(rival) = &mut self.rival {
+            rival.credit += seconds;
+        }
+    }
+
+    fn let_compete(&mut self, target: &BigUint, options: &Options) -> Result<()> {
+        let Some(rival) = &mut self.rival else { return Ok(()) };
+        let deadline = after(rival.credit);
+        if let Some(hashlife) = rival.stepper.as_hashlife() {
+            hashlife.pause_beyond(Some(options.memory() / 4));
+        }
+        let (work, outcome) = timed(&mut *rival.stepper, target, deadline, options);
+        self.size.stored = None;
+        rival.record.add(work);
+        rival.credit -= work.seconds;
+        match outcome {
+            Err(error) if !is_out_of_memory(&error) => return Err(error),
+            _ if rival.stepper.generation() == target => return Ok(()),
+            _ => {}
+        }
+        // With time to spare, it was memory that stopped it.
+        let is_cramped = rival.credit > 0.0 && deadline.is_none_or(|deadline| Instant::now() < deadline);
+        rival.credit = 0.0;
+        if is_cramped && !self.is_rival_ahead() {
+            self.rival = None;
+        }
+        Ok(())
+    }
+}
+
+impl Stepper for Auto {
+    fn engine(&self) -> Engine {
+        self.loaded().map_or(Engine::Tiles, Stepper::engine)
+    }
+
+    fn generation(&self) -> &BigUint {
+        match &self.lead {
+            Lead::Held(leader) => self.front(leader).generation(),
+            Lead::Vacant(pattern) => pattern.generation(),
+        }
+    }
+
+    fn advance_to(&mut self, target: &BigUint, _: Option<Instant>, options: &Options) -> Result<()> {
+        let (start, quiet) = (self.generation().clone(), options.silent());
+        if let Lead::Held(leader) = &mut self.lead {
+            leader.stretch = Stretch::default();
+        }
+        while self.generation() < target {
+            let action = policy::decide(&self.measure(target, options));
+            self.act(action, target, &quiet)?;
+            self.gather_samples();
+            options.progress().set_fraction(fraction(&start, self.generation(), target));
+        }
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Result<Universe> {
+        match &self.lead {
+            Lead::Held(leader) => self.front(leader).snapshot(),
+            Lead::Vacant(pattern) => Ok(Universe::Pattern(pattern.clone())),
+        }
+    }
+
+    fn population(&self) -> Option<BigUint> {
+        self.loaded()?.population()
+    }
+
+    fn bounding_box(&self) -> Option<Option<Rect>> {
+        self.loaded()?.bounding_box()
+    }
+
+    fn shades(&self, view: &View) -> Option<Vec<u8>> {
+        self.loaded()?.shades(view)
+    }
+}
