@@ -45,8 +45,8 @@ export function drawThumbnail(canvas, rows, isGrid) {
   context.clearRect(0, 0, WIDTH, HEIGHT);
   rows.forEach((row, y) => {
     [...row].forEach((cell, x) => {
-      if (cell !== "O" && !isGrid) return;
-      context.fillStyle = cell === "O" ? colours.value.live : colours.value.outside;
+      if (cell === "." && !isGrid) return;
+      context.fillStyle = cell === "." ? colours.value.outside : colours.value.live;
       context.fillRect(left + x * side, top + y * side, side - gap, side - gap);
     });
   });

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Grid;
 use super::slices::slice_size;
+use crate::model::rule::Rule;
 use crate::runtime::error::{Error, Result};
 
 /// A size as `30x50`, which is how messages and JSON give it.
@@ -11,31 +12,43 @@ pub fn size_text(size: &[usize]) -> String {
     size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
 }
 
+/// The character of each of a rule's states in [`Grid::rows`].
+fn symbols_for(rule: &Rule) -> Vec<char> {
+    let symbols = ['.', 'O'].into_iter().chain('2'..='9').chain('a'..='z').chain('Ā'..);
+    symbols.take(rule.states() as usize).collect()
+}
+
 impl Grid {
     /// A 2-D torus under Life, from rows in which `O` is alive and `.` is dead.
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self> {
+        Self::from_state_rows(rows, Rule::life())
+    }
+
+    /// A 2-D torus under a rule, from rows as [`Grid::rows`] gives them.
+    pub fn from_state_rows(rows: &[impl AsRef<str>], rule: Rule) -> Result<Self> {
         let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
-        let mut grid = Self::new(&[rows.len(), width])?;
+        let symbols = symbols_for(&rule);
+        let mut grid = Self::new(&[rows.len(), width])?.with_rule(rule)?;
         for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
             let length = row.chars().count();
             if length != width {
                 return Err(Error::invalid(format!("row {} has {length} cells, but the first has {width}", y + 1)));
             }
             for (x, cell) in row.chars().enumerate() {
-                if !matches!(cell, 'O' | '.') {
-                    return Err(Error::invalid(format!("row {} has '{cell}', which is neither O nor .", y + 1)));
-                }
-                grid.bits.set(y * width + x, cell == 'O');
+                let Some(state) = symbols.iter().position(|&symbol| symbol == cell) else {
+                    let known = String::from_iter(&symbols);
+                    return Err(Error::invalid(format!("row {} has '{cell}', which is none of '{known}'", y + 1)));
+                };
+                grid.set_state_at(y * width + x, state as u8);
             }
         }
         Ok(grid)
     }
 
-    /// Each run of cells along the last axis, with `O` for alive and `.` for dead.
+    /// Each run of cells along the last axis, with a character for each cell: `.` for state 0 and `O` for state 1,
+    /// then the digits `2` to `9`, the letters `a` to `z`, and accented letters.
     pub fn rows(&self) -> Vec<String> {
-        let width = self.size[self.size.len() - 1];
-        let row = |start| (start..start + width).map(|index| if self.bits.get(index) { 'O' } else { '.' }).collect();
-        (0..self.bits.len()).step_by(width).map(row).collect()
+        self.drawn_rows(&symbols_for(&self.rule)).collect()
     }
 
     /// Rows of a symbol for each state, or of numbers if there are too few symbols.
@@ -77,8 +90,23 @@ impl fmt::Debug for Grid {
         write!(f, "Grid({size} {topology}, {rule}, generation {generation}, population {population})")?;
         if self.bits.len() <= 1 << 12 {
             writeln!(f)?;
-            self.write_rows(f, &['.', 'O'])?;
+            self.write_rows(f, &symbols_for(rule))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_tell_every_state_apart() {
+        let wire = Grid::from_states(&[1, 4], &[0, 1, 2, 3], "WireWorld".parse().unwrap()).unwrap();
+        assert_eq!(wire.rows(), [".O23"]);
+        let states: Vec<u8> = (0..=u8::MAX).collect();
+        let grid = Grid::from_states(&[16, 16], &states, "/2/256".parse().unwrap()).unwrap();
+        assert_eq!(Grid::from_state_rows(&grid.rows(), grid.rule().clone()).unwrap(), grid);
+        assert!(Grid::from_rows(&wire.rows()).is_err());
     }
 }

@@ -125,7 +125,6 @@ impl Rule {
     }
 
     /// What the rule counts on two axes. A rule that heeds more than a count gives each of its neighbours the weight 1.
-    #[allow(dead_code)]
     pub(crate) fn weights(&self) -> Weights {
         let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.0 {
             Family::Weighted(rule) => {
@@ -191,7 +190,7 @@ impl Rule {
     }
 
     /// Refuses a rule that has no meaning on a grid with this many axes.
-    pub(crate) fn check_axes(&self, axes: usize) -> Result<()> {
+    pub fn check_axes(&self, axes: usize) -> Result<()> {
         match &self.0 {
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
             _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
