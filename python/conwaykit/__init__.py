@@ -18,6 +18,7 @@ from ._files import load, loads, patterns
 from ._findings import Identity, Match, Object, Objects, Seen
 from ._game import GameOfLife
 from ._grid import Grid, grid_generator
+from ._identify import identify
 from ._options import Options, cpu_level
 from ._pattern import Pattern
 from ._pictures import animate, draw
@@ -28,7 +29,7 @@ from ._soups import Haul, Methuselah, merge_soups, soups
 from ._style import Style
 from ._topology import Rect, Topology
 from ._trace import Sample, Trace
-from ._universe import About, Fate, Universe, identify
+from ._universe import About, Fate, Universe
 
 __version__ = _native.VERSION
 __all__ = [

@@ -76,7 +76,7 @@ def result_type(dtype: np.dtype[Any], states: int) -> np.dtype[Any]:
     return dtype if holds_states(dtype, states) else np.dtype(np.uint8)
 
 
-def as_cells(values: ArrayLike, states: int = 2) -> Cells:
+def as_bytes(values: ArrayLike, states: int = 2) -> Cells:
     """One byte a cell in C order, under a rule of so many states, without a copy where that is what they are.
 
     The engine checks bytes as it packs them, so only the other types are checked here.

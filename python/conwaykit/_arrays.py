@@ -1,83 +1,151 @@
-"""Life on plain arrays."""
+"""`evolve`, for arrays and whatever else holds cells."""
 
-import sys
-from typing import TYPE_CHECKING, Any, Unpack, overload
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import SizeLike, count
-from ._axes import space_axes
-from ._numpy_arrays import evolve_now
-from ._options import Options
+from . import _native
+from ._arguments import count
+from ._cells import AxesLike, Holder, as_boards, as_grid, as_universe, holders_in, is_lazy, listed
+from ._options import Options, work
 from ._rule import RuleLike
-from ._topology import TopologyLike, finite_topology
+from ._stack import evolve_array
+from ._topology import TopologyLike
 
 if TYPE_CHECKING:
     from dask.array import Array as DaskArray
 
+_Kind = TypeVar("_Kind", bound="Holder | DaskArray")
+_Holder = TypeVar("_Holder", bound=Holder)
+
 
 @overload
 def evolve(
-    array: "DaskArray",
+    array: _Kind,
     steps: int = 1,
-    rule: RuleLike = "B3/S23",
-    wrapped: bool = True,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
     batch: bool = False,
     *,
-    axes: SizeLike | None = None,
+    axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
-) -> "DaskArray": ...
+) -> _Kind: ...
+
+
+@overload
+def evolve(
+    array: list[_Holder],
+    steps: int = 1,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    batch: bool = False,
+    *,
+    axes: AxesLike | None = None,
+    topology: TopologyLike | None = None,
+    **options: Unpack[Options],
+) -> list[_Holder]: ...
 
 
 @overload
 def evolve(
     array: ArrayLike,
     steps: int = 1,
-    rule: RuleLike = "B3/S23",
-    wrapped: bool = True,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
     batch: bool = False,
     *,
-    axes: SizeLike | None = None,
+    axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
 ) -> NDArray[Any]: ...
 
 
+@overload
 def evolve(
-    array: ArrayLike,
+    array: Iterable[_Holder],
     steps: int = 1,
-    rule: RuleLike = "B3/S23",
-    wrapped: bool = True,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
     batch: bool = False,
     *,
-    axes: SizeLike | None = None,
+    axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
-) -> "NDArray[Any] | DaskArray":
-    """A new array of the same shape and type, `steps` generations later.
+) -> list[_Holder]: ...
 
-    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
-    `axes` names the axes that are space, by default all. The others list separate grids, which run side
-    by side in the lanes of a vector. `batch=True` is short for all but axis 0.
-    A Dask array gives a lazy Dask array. Under a rule of many states the cells are state numbers, and an array
-    of booleans comes back as bytes.
+
+def evolve(
+    array: Any,
+    steps: int = 1,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    batch: bool = False,
+    *,
+    axes: AxesLike | None = None,
+    topology: TopologyLike | None = None,
+    **options: Unpack[Options],
+) -> Any:
+    """The cells `steps` generations later, as a new thing of the kind that was given.
+
+    An array keeps its shape and type, and a Dask array stays lazy. It runs under Life unless a `rule` is named.
+    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining. Under
+    a rule of many states the cells are state numbers, and an array of booleans comes back as bytes.
+
+    `axes` names the axes that are space, or is `"all"`. The others list separate grids, which run side by side
+    in the lanes of a vector. `batch=True` is short for all but axis 0. By default every axis is space, but an
+    array that may as well be a stack of 2-D boards is refused.
+
+    A `Grid`, a `Pattern` or a `GameOfLife`, alone or in a list, brings its own rule, edges and axes.
 
     >>> evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], wrapped=False)
     array([[0, 1, 0],
            [0, 1, 0],
            [0, 1, 0]])
+    >>> evolve(load("glider"), 4) == load("glider").shift(1, 1)
+    True
     """
     steps = count("steps", steps, most=None)
-    joining = finite_topology(wrapped, topology)
-    # Dask is optional and slow to import, and no array can be one of its own until it has been.
-    if "dask.array" in sys.modules and isinstance(array, sys.modules["dask.array"].Array):
+    if type(array) is np.ndarray and array.dtype.kind != "O":
+        return evolve_array(*as_boards(array, rule, wrapped, topology, axes, batch), steps, options)
+    thing = listed(array)
+    if isinstance(thing, Holder):
+        return thing._holding(_evolve_held(thing, steps, rule, wrapped, topology, axes, batch, options))
+    if holders_in(thing):
+        if axes is not None:
+            # Counted from the end, the list's axes are those of its items.
+            stacked, *_, space = as_boards(thing, rule, wrapped, topology, axes, batch)
+            if 0 in space:
+                raise ValueError("axis 0 lists separate grids: to make it space, pass np.array(grids)")
+            axes = [axis - stacked.ndim for axis in space]
+        return [evolve(item, steps, rule, wrapped, axes=axes, topology=topology, **options) for item in thing]
+    boards = as_boards(thing, rule, wrapped, topology, axes, batch)
+    if is_lazy(thing):
         from ._dask_arrays import evolve_lazily
 
-        return evolve_lazily(array, steps, rule, joining, space_axes(array.shape, axes, batch), options)
-    given = np.asanyarray(array)
-    return evolve_now(given, steps, rule, joining, space_axes(given.shape, axes, batch), options)
+        return evolve_lazily(*boards, steps, options)
+    return evolve_array(*boards, steps, options)
+
+
+def _evolve_held(
+    holder: Holder,
+    steps: int,
+    rule: RuleLike | None,
+    wrapped: bool | None,
+    topology: TopologyLike | None,
+    axes: AxesLike | None,
+    batch: bool,
+    options: Options,
+) -> _native.Universe:
+    start = holder._held()
+    if not batch and (axes is None or (isinstance(axes, str) and axes == "all")):
+        take = as_grid if start.size() else as_universe
+        return take(holder, rule, wrapped, topology).advance(steps, work(options))
+    cells, law, edges, space = as_boards(holder, rule, wrapped, topology, axes, batch)
+    later = evolve_array(cells.astype(np.uint8, copy=False), law, edges, space, steps, options)
+    return _native.Grid.from_cells(later, edges, law).with_generation(start.generation() + steps)
 
 
 def neighbourhoods(array: ArrayLike) -> NDArray[Any]:

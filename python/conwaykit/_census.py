@@ -91,7 +91,7 @@ def census(
     size: SizeLike,
     client: "Client | None" = None,
     *,
-    wrapped: bool = True,
+    wrapped: bool | None = None,
     rule: RuleLike = "B3/S23",
     topology: TopologyLike | None = None,
     shard: str | tuple[int, int] | None = None,

@@ -11,11 +11,12 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import as_cells, check_dtype, result_type
-from ._axes import Axes
-from ._numpy_arrays import evolve_now
+from . import _native
+from ._arguments import as_bytes, check_dtype, result_type
+from ._cells import Axes
 from ._options import Options
-from ._rule import Rule, RuleLike, native_rule
+from ._rule import Rule
+from ._stack import evolve_array
 from ._topology import NativeTopology
 
 # A wider border means fewer tasks, but more cells that are worked out twice.
@@ -24,7 +25,7 @@ _NARROWEST_BORDER = 8
 
 
 def evolve_lazily(
-    array: Any, steps: int, rule: RuleLike, topology: NativeTopology, space: Axes, options: Options
+    array: Any, law: _native.Rule, topology: NativeTopology, space: Axes, steps: int, options: Options
 ) -> da.Array:
     """`evolve` for a Dask array. Everything but the cells' values is checked at once."""
     name, _, shift = topology
@@ -34,11 +35,11 @@ def evolve_lazily(
         raise ValueError("the array's chunk sizes are unknown: call compute_chunk_sizes() first")
     check_dtype(array.dtype)
     # A worker may not have the file of a table, so it is sent the rule itself.
-    rule, reach = Rule(rule), native_rule(rule).range()
+    rule, reach = Rule._wrap(law), law.range()
     # Dask keeps the cores busy and shows its own progress.
     alone: Options = {"threads": 1, **options, "progress": None}
     settings: dict[str, Any] = {"rule": rule, "topology": topology, "space": space, "options": alone}
-    evolve_now(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, **settings)
+    _evolve_chunk(np.zeros([min(extent, 1) for extent in array.shape], np.uint8), 0, settings)
 
     result = array.rechunk(tuple(tuple(width for width in widths if width) for widths in array.chunks))
     chunks = result.chunks
@@ -69,4 +70,6 @@ def _round(array: Any, steps: int, reach: int, split_axes: list[int], settings: 
 
 
 def _evolve_chunk(chunk: NDArray[Any], steps: int, settings: dict[str, Any]) -> NDArray[np.uint8]:
-    return evolve_now(as_cells(chunk, settings["rule"].states), steps, **settings)
+    rule = settings["rule"]._inner
+    cells = as_bytes(chunk, rule.states())
+    return evolve_array(cells, rule, settings["topology"], settings["space"], steps, settings["options"])

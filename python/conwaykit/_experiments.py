@@ -1,22 +1,20 @@
 """Every generation of many grids, and what becomes of each."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Cells, SizeLike, count, holds_states, result_type
-from ._axes import as_stack, other_axes, space_axes
+from ._arguments import Cells, count, holds_states, result_type
+from ._cells import AxesLike, ManyCells, as_boards
 from ._errors import TooLargeError
-from ._grid import Grid
 from ._options import Options, reporter, work
-from ._rule import RuleLike, native_rule
-from ._topology import NativeTopology, TopologyLike, finite_topology
-from ._universe import Universe
+from ._rule import RuleLike
+from ._stack import as_stack, other_axes
+from ._topology import NativeTopology, TopologyLike
 
 # A history that the engine cannot write in place passes through a buffer of this many bytes.
 _BUFFER_BYTES = 1 << 25
@@ -35,10 +33,10 @@ class Fates:
 
 
 def history(
-    array: ArrayLike,
+    array: ManyCells,
     steps: int,
     every: int = 1,
-    axes: SizeLike | None = None,
+    axes: AxesLike | None = None,
     *,
     rule: RuleLike | None = None,
     wrapped: bool | None = None,
@@ -49,8 +47,8 @@ def history(
 ) -> NDArray[Any]:
     """Generation 0 and every `every`-th after it, up to `steps`, as one array of the type that was given.
 
-    Time is a new axis just before the first axis of space. The other arguments are those of `evolve`, but
-    a `Grid` brings its own rule and topology. `out` is an array to fill and return, such as a memory-mapped
+    Time is a new axis just before the first axis of space. The other arguments are those of `evolve`,
+    but the grids of a list must be alike. `out` is an array to fill and return, such as a memory-mapped
     file. Without it, a history that is too large for the memory is refused before any work is done.
 
     >>> history([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2, wrapped=False)[:, 1].tolist()
@@ -60,10 +58,8 @@ def history(
     """
     every = count("every", every, least=1)
     frames = count("steps", steps) // every + 1
-    world = _world(array, rule, wrapped, topology)
-    given = np.asanyarray(array)
-    space = space_axes(given.shape, axes, batch)
-    states = world[0].states()
+    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch)
+    world, states = (law, edges), law.states()
     cells = as_stack(given, space, states)
     time = min(space, default=0)
     shape = (*given.shape[:time], frames, *given.shape[time:])
@@ -84,49 +80,29 @@ def history(
 
 
 def fates(
-    array: ArrayLike,
-    axes: SizeLike = (-2, -1),
+    array: ManyCells,
+    axes: AxesLike | None = None,
     limit: int = 10_000,
     *,
     rule: RuleLike | None = None,
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
+    batch: bool = False,
     **options: Unpack[Options],
 ) -> Fates:
     """The cycle that each grid falls into, as `Grid.fate(limit)` would find it, for many grids at once.
 
-    `axes` names the axes that are space, and the others list the grids. The rule and the edges are as in `history`.
+    `axes` names the axes that are space, and the others list the grids. By default they are the last two of an
+    array, and all those of a `Grid`. The other arguments are as in `history`.
 
     >>> found = fates(np.random.RandomState(1).randint(2, size=(1000, 8, 8)))
     >>> found.period.shape, bool((found.period > 0).all())
     ((1000,), True)
     """
-    world = _world(array, rule, wrapped, topology)
-    given = np.asanyarray(array)
-    space = space_axes(given.shape, axes)
-    columns = _native.fates(as_stack(given, space, world[0].states()), count("limit", limit), *world, work(options))
+    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch, default_axes=(-2, -1))
+    columns = _native.fates(as_stack(given, space, law.states()), count("limit", limit), law, edges, work(options))
     shape = [given.shape[axis] for axis in other_axes(given, space)]
     return Fates(*(column.view(np.int64).reshape(shape) for column in columns))
-
-
-def _world(
-    array: object, rule: RuleLike | None, wrapped: bool | None, topology: TopologyLike | None
-) -> tuple[_native.Rule, NativeTopology]:
-    """The rule and topology: those that were asked for, else those of the grids, else Life on a torus."""
-    items = array if isinstance(array, Sequence) else [array]
-    universes = [item for item in items if isinstance(item, Universe)]
-    if not all(isinstance(universe, Grid) for universe in universes):
-        raise TypeError("a Pattern has no edges, so put it on a grid first with placed((rows, columns))")
-    rules, topologies = {grid.rule for grid in universes}, {grid.topology for grid in universes}
-    if rule is None:
-        if len(rules) > 1:
-            raise ValueError("the grids have different rules: name one with rule=")
-        rule = rules.pop() if rules else "B3/S23"
-    if topology is None and wrapped is None:
-        if len(topologies) > 1:
-            raise ValueError("the grids have different topologies: name one with topology=")
-        topology = topologies.pop() if topologies else None
-    return native_rule(rule), finite_topology(True if wrapped is None else wrapped, topology)
 
 
 def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) -> NDArray[Any]:

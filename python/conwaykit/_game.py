@@ -4,20 +4,24 @@ import importlib
 import math
 import sys
 import time
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from ._arguments import SizeLike, as_size, count
+from . import _native
+from ._arguments import SizeLike, count, holds_states, result_type
 from ._arrays import evolve
+from ._cells import CellsLike, Holder, listed
 from ._grid import Grid
 from ._options import Options
-from ._rule import Rule, RuleLike
+from ._rule import Rule, RuleLike, native_rule
 
 
-class GameOfLife:
+class GameOfLife(Holder):
     """A board with any number of axes and a dead border, to edit by slicing and advance in place.
+
+    It starts empty, or from a `Grid` or an array of two or more axes that is given in place of the size.
 
     >>> game = GameOfLife(board_size=(3, 5))
     >>> game.board[:, 2] = 1
@@ -33,11 +37,17 @@ class GameOfLife:
     generation: int
     """How many generations have been run."""
 
-    def __init__(self, board_size: SizeLike = (10, 10), rule: RuleLike = "B3/S23") -> None:
-        self.rule = Rule(rule)
-        self.generation = 0
-        empty = Grid.empty(as_size(board_size), wrapped=False, rule=rule)
-        self._surround(np.zeros(empty.size, np.uint8))
+    def __init__(self, board_size: SizeLike | CellsLike = (10, 10), rule: RuleLike | None = None) -> None:
+        start = listed(board_size)
+        if isinstance(start, Holder) or np.ndim(start) > 1:
+            grid = _in_a_box(start, rule)
+            cells = grid.states
+        else:
+            grid = Grid.empty(start, wrapped=False, rule=rule)
+            cells = np.zeros(grid.size, np.uint8)
+        self.rule = grid.rule
+        self.generation = grid.generation
+        self._surround(cells)
 
     def _surround(self, cells: NDArray[Any]) -> None:
         """Makes the board a copy of these cells, in the middle of a new `full`."""
@@ -63,8 +73,10 @@ class GameOfLife:
         return self._board
 
     @board.setter
-    def board(self, cells: ArrayLike) -> None:
-        Grid(cells, wrapped=False, rule=self.rule)
+    def board(self, cells: CellsLike) -> None:
+        grid = _in_a_box(cells, None if isinstance(cells, Holder) else self.rule)
+        if grid.rule != Rule(self.rule):
+            raise ValueError(f"the cells' rule is {grid.rule}, but the game's is {self.rule}: set game.rule first")
         if cells is self._board:  # As after `game.board |= other`.
             return
         self._board = cells if isinstance(cells, np.ndarray) and cells.flags.writeable else np.array(cells)
@@ -94,9 +106,23 @@ class GameOfLife:
             display.update(self.grid)
 
     def _advance(self, steps: int, options: Options) -> None:
-        every_axis = range(self._board.ndim)
-        self._board[...] = evolve(self._board, steps, self.rule, wrapped=False, axes=every_axis, **options)
+        states = native_rule(self.rule).states()
+        if not holds_states(self._board.dtype, states):
+            raise TypeError(f"the board is of type {self._board.dtype}, which cannot hold {states} states: use uint8")
+        self._board[...] = evolve(self._board, steps, self.rule, wrapped=False, axes="all", **options)
         self.generation += steps
+
+    def _held(self) -> _native.Universe:
+        return self.grid._held()
+
+    def _holding(self, cells: _native.Universe) -> Self:
+        grid = Grid._wrap(cells)
+        game = type(self)(grid)
+        game._surround(grid.states.astype(result_type(self._board.dtype, grid.rule.states)))
+        return game
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self._board, dtype) if copy is None else np.array(self._board, dtype, copy=copy)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -109,6 +135,14 @@ class GameOfLife:
 
     def _repr_png_(self) -> bytes:
         return self.grid._repr_png_()
+
+
+def _in_a_box(cells: CellsLike, rule: RuleLike | None) -> Grid:
+    """The cells within a dead border. Those that bring other edges are refused."""
+    grid = Grid(cells, None if isinstance(cells, Holder) else False, rule)
+    if grid.wrapped:
+        raise ValueError("a GameOfLife has a dead border, but the grid's edges are joined: use with_topology('box')")
+    return grid
 
 
 def _in_notebook() -> bool:

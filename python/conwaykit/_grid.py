@@ -1,32 +1,46 @@
 """Finite grids."""
 
+import contextlib
 import itertools
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cells, SizeLike, as_cells, as_size, count, optional_count
+from ._arguments import Cells, SizeLike, as_size, count, optional_count
+from ._cells import CellsLike, as_grid
 from ._options import Options, work
-from ._rule import RuleLike, native_rule
-from ._topology import NativeTopology, TopologyLike, finite_topology, native_topology
-from ._universe import MOST_PLOTTED_CELLS_A_SIDE, MOST_PRINTED_COLUMNS, MOST_PRINTED_ROWS, About, Fate, Universe
+from ._rule import RuleLike, rule_or_life
+from ._topology import PLANE, NativeTopology, TopologyLike, finite_topology
+from ._universe import (
+    MOST_PLOTTED_CELLS_A_SIDE,
+    MOST_PRINTED_COLUMNS,
+    MOST_PRINTED_ROWS,
+    About,
+    Fate,
+    Universe,
+    about_of,
+    warn_of,
+)
 
 if TYPE_CHECKING:
     from ._pattern import Pattern
 
 LARGEST_SEED = 2**32 - 1
+_ROWS_ON_ONE_LINE = re.compile(r" *[.O]{2,}( +[.O]{2,})+ *")
 
 
 class Grid(Universe):
     """A finite grid of cells with any number of axes. It is a value, and never changes.
 
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
-    The cells are 0 or 1, or under a rule of many states their state numbers.
+    The cells are 0 or 1, or under a rule of many states their state numbers. Every axis is space. The rule is
+    Life, unless the cells are those of another `Grid` or a `GameOfLife`, which bring their own rule and edges.
 
     >>> grid = Grid([[1, 1, 0, 0]] * 3)
     >>> grid.evolve()
@@ -42,45 +56,68 @@ class Grid(Universe):
     _states: Cells
 
     def __init__(
-        self, cells: ArrayLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+        self,
+        cells: CellsLike,
+        wrapped: bool | None = None,
+        rule: RuleLike | None = None,
+        *,
+        topology: TopologyLike | None = None,
     ) -> None:
-        law = native_rule(rule)
-        self._inner = _native.Grid.from_cells(as_cells(cells, law.states()), finite_topology(wrapped, topology), law)
-        self._about = About()
+        self._inner = as_grid(cells, rule, wrapped, topology)
+        self._about = about_of(cells)
 
     @classmethod
     def empty(
-        cls, size: SizeLike, wrapped: bool = True, rule: RuleLike = "B3/S23", *, topology: TopologyLike | None = None
+        cls,
+        size: SizeLike,
+        wrapped: bool | None = None,
+        rule: RuleLike | None = None,
+        *,
+        topology: TopologyLike | None = None,
     ) -> Self:
         """A grid with no live cells."""
-        return cls._wrap(_native.Grid.empty(as_size(size), finite_topology(wrapped, topology), native_rule(rule)))
+        return cls._wrap(_native.Grid.empty(as_size(size), finite_topology(wrapped, topology), rule_or_life(rule)))
 
     @classmethod
     def from_rows(
         cls,
-        rows: Iterable[str],
-        wrapped: bool = True,
-        rule: RuleLike = "B3/S23",
+        rows: str | Iterable[str],
+        wrapped: bool | None = None,
+        rule: RuleLike | None = None,
         *,
         topology: TopologyLike | None = None,
     ) -> Self:
-        """A grid from rows in which `O` is alive and `.` is dead.
+        """A grid from rows in which `O` is alive and `.` is dead, or from any other text that `loads` reads.
 
         >>> Grid.from_rows([".O.", "O.O"]).cells.tolist()
         [[0, 1, 0], [1, 0, 1]]
         """
-        rows = rows.split() if isinstance(rows, str) else list(rows)
-        return cls._wrap(_native.Grid.from_rows(rows, finite_topology(wrapped, topology), native_rule(rule)))
+        if isinstance(rows, str):
+            rows = rows.split() if _ROWS_ON_ONE_LINE.fullmatch(rows) else rows.splitlines()
+        lines, law, edges = list(rows), rule_or_life(rule), finite_topology(wrapped, topology)
+        with contextlib.suppress(ValueError):
+            return cls._wrap(_native.Grid.from_rows(lines, edges, law))
+
+        def read(edges: NativeTopology | None) -> Any:
+            parts: Any = None, edges, (None if rule is None else law, None, [], False), None, None
+            return _native.read("\n".join(lines).encode(), parts, work({}))
+
+        # A text that names its own edges keeps them, unless others are asked for.
+        cells, (name, author, comments), notes = read(None if wrapped is None and topology is None else edges)
+        if cells.size() is None:
+            cells, _, notes = read(edges)
+        warn_of(notes)
+        return cls._wrap(cells, About(name, author, tuple(comments)))
 
     @classmethod
     def random(
         cls,
         size: SizeLike,
-        wrapped: bool = True,
+        wrapped: bool | None = None,
         random_state: "int | np.random.RandomState | np.random.Generator | None" = None,
         *,
         density: float = 0.5,
-        rule: RuleLike = "B3/S23",
+        rule: RuleLike | None = None,
         topology: TopologyLike | None = None,
         **options: Unpack[Options],
     ) -> Self:
@@ -103,7 +140,7 @@ class Grid(Universe):
         seed = int.from_bytes(os.urandom(4)) if random_state is None else random_state
         chance = count("random_state", seed, most=LARGEST_SEED), density
         return cls._wrap(
-            _native.Grid.random(size, chance, finite_topology(wrapped, topology), native_rule(rule), work(options))
+            _native.Grid.random(size, chance, finite_topology(wrapped, topology), rule_or_life(rule), work(options))
         )
 
     @classmethod
@@ -158,28 +195,33 @@ class Grid(Universe):
         return _native.Grid.padded_cells(self._inner).reshape([extent + 2 for extent in self.size])
 
     def cell_score(self) -> NDArray[np.int32]:
-        """The number of live neighbours of each cell.
+        """What the rule counts round each cell: the cells in state 1 in its neighbourhood, with their weights.
+
+        Under a History or Super rule, every odd state counts, and under a table any but 0.
 
         >>> Grid([[1, 1, 1], [0, 0, 0]], wrapped=False).cell_score().tolist()
         [[1, 2, 1], [2, 3, 2]]
         """
-        return _native.Grid.neighbour_counts(self._inner).view(np.int32).reshape(self.size)
+        return _native.Grid.neighbour_counts(self._inner).reshape(self.size)
 
     def neighbour_counts(self) -> NDArray[np.int32]:
         """`cell_score`, under its name in Rust."""
         return self.cell_score()
 
     def rows(self) -> list[str]:
-        """Each run of cells along the last axis, with `O` for alive and `.` for dead."""
+        """Each run of cells along the last axis, with `O` for alive and `.` for dead.
+
+        Further states are the digits `2` to `9`, then `a` to `z`, and then accented letters.
+        """
         return _native.Grid.rows(self._inner)
 
     def with_topology(self, topology: TopologyLike) -> Self:
         """The same cells with their edges joined another way."""
-        return self._wrap(self._inner.placed(native_topology(topology), self.size), self._about)
+        return self._wrap(self._inner.placed(finite_topology(None, topology), None), self._about)
 
     def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
         """The same cells in the middle of a grid of another size, which must hold the live ones."""
-        joining = self._inner.topology() if topology is None else native_topology(topology)
+        joining = self._inner.topology() if topology is None else finite_topology(None, topology)
         return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
 
     def to_pattern(self) -> "Pattern":
@@ -187,10 +229,14 @@ class Grid(Universe):
         # Each class converts to the other, so one of the two imports has to wait.
         from ._pattern import Pattern
 
-        return Pattern._wrap(self._inner.placed(native_topology("plane"), None), self._about)
+        return Pattern._wrap(self._inner.placed(PLANE, None), self._about)
 
-    def period(self, limit: int | None = 20, **options: Unpack[Options]) -> int:
-        """The least n, up to `limit`, for which `evolve(n)` is this grid again; else -1."""
+    def period(self, limit: int | None = None, **options: Unpack[Options]) -> int:
+        """The least n for which `evolve(n)` is this grid again, or -1 if there is none, or none up to a given `limit`.
+
+        >>> load("glider").placed((8, 8)).period()
+        32
+        """
         return _native.Grid.period(self._inner, optional_count("limit", limit), work(options)) or -1
 
     @overload  # type: ignore[override]
@@ -259,8 +305,8 @@ class Grid(Universe):
 def grid_generator(
     columns: int,
     rows: int = 3,
-    wrapped: bool = True,
-    rule: RuleLike = "B3/S23",
+    wrapped: bool | None = None,
+    rule: RuleLike | None = None,
     *,
     topology: TopologyLike | None = None,
 ) -> Iterator[Grid]:

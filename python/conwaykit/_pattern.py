@@ -4,22 +4,23 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, Self, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _native
 from ._arguments import Cells, SizeLike, as_size, integer
+from ._cells import CellsLike, Holder, as_universe
 from ._grid import Grid
 from ._options import Options, work
-from ._rule import Rule, RuleLike, native_rule
+from ._rule import Rule, RuleLike, native_rule, rule_or_life
 from ._style import native_style
-from ._topology import NativeRect, Rect, TopologyLike, native_rect, native_topology
+from ._topology import NativeRect, Rect, TopologyLike, finite_topology, native_rect, native_topology
 from ._universe import (
     MOST_PLOTTED_CELLS_A_SIDE,
     MOST_PRINTED_COLUMNS,
     MOST_PRINTED_ROWS,
     About,
     Universe,
-    native_universe,
+    about_of,
 )
 
 
@@ -27,6 +28,7 @@ class Pattern(Universe):
     """Cells on the endless plane, a tube or a strip. It is a value, and never changes.
 
     It is made from the (x, y) of its live cells. As in Golly, x grows rightwards and y downwards.
+    A `Grid` or another `Pattern` may stand in their place, and brings its rule.
 
     >>> glider = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
     >>> glider.evolve(2**200) == glider.shift(2**198, 2**198)
@@ -39,24 +41,29 @@ class Pattern(Universe):
 
     __slots__ = ()
 
-    def __init__(self, cells: Iterable[tuple[int, int]] | NDArray[Any] = (), rule: RuleLike = "B3/S23") -> None:
+    def __init__(
+        self, cells: Iterable[tuple[int, int]] | NDArray[Any] | Holder = (), rule: RuleLike | None = None
+    ) -> None:
+        self._about = about_of(cells)
+        if isinstance(cells, Holder):
+            self._inner = as_universe(cells, rule, topology="plane" if cells._held().size() else None)
+            return
         places = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
         if places.size and (places.ndim != 2 or places.shape[1] != 2):
             raise ValueError("a pattern is made from (x, y) pairs; use Pattern.from_array for an array of 0 and 1")
         if places.size and (places.dtype.kind not in "iu" or places.max() >= 2**63):
             raise TypeError("each x and y must be an integer that fits 64 bits; shift() goes further")
         pairs = np.require(places, np.int64, ["C", "ALIGNED"]).reshape(-1, 2)
-        self._inner = _native.Pattern.from_cells(pairs).with_rule(native_rule(rule))
-        self._about = About()
+        self._inner = _native.Pattern.from_cells(pairs).with_rule(rule_or_life(rule))
 
     @classmethod
-    def from_array(cls, cells: ArrayLike, rule: RuleLike = "B3/S23", *, x: int = 0, y: int = 0) -> "Pattern":
+    def from_array(cls, cells: CellsLike, rule: RuleLike | None = None, *, x: int = 0, y: int = 0) -> "Pattern":
         """A 2-D array of 0 and 1, or of state numbers, with its top left cell at (x, y).
 
         >>> Pattern.from_array([[0, 1, 1]], y=5).coordinates().tolist()
         [[1, 5], [2, 5]]
         """
-        grid = Grid(cells, rule=rule)
+        grid = Grid(cells.to_grid() if isinstance(cells, Pattern) else cells, rule=rule)
         return grid.to_pattern().shift(integer("x", x) + grid.size[1] // 2, integer("y", y) + grid.size[0] // 2)
 
     @classmethod
@@ -86,13 +93,13 @@ class Pattern(Universe):
         return cls.from_grid(Grid.random(size, random_state=random_state, density=density, rule=rule, **options))
 
     @classmethod
-    def from_grid(cls, grid: Grid) -> "Pattern":
+    def from_grid(cls, grid: CellsLike) -> "Pattern":
         """The cells of a 2-D grid, with the grid's middle at (0, 0)."""
-        return cls._wrap(native_universe(grid).placed(native_topology("plane"), None))
+        return cls._wrap(as_universe(grid, topology="plane"))
 
     def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> Grid:
         """The same cells in the middle of a grid, by default a torus, which must hold the live ones."""
-        joining = native_topology("torus" if topology is None else topology)
+        joining = finite_topology(None, topology)
         return Grid._wrap(self._inner.placed(joining, as_size(size)), self._about)
 
     def to_grid(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Grid:
@@ -149,29 +156,29 @@ class Pattern(Universe):
 
     def union(self, other: "Pattern") -> Self:
         """The cells in either pattern: `self | other`. The rule and generation are those of `self`."""
-        return self._wrap(_native.Pattern.union(self._inner, native_universe(other)))
+        return self._wrap(_native.Pattern.union(self._inner, _operand(other)))
 
     def intersection(self, other: "Pattern") -> Self:
         """The cells in both: `self & other`."""
-        return self._wrap(_native.Pattern.intersection(self._inner, native_universe(other)))
+        return self._wrap(_native.Pattern.intersection(self._inner, _operand(other)))
 
     def difference(self, other: "Pattern") -> Self:
         """The cells that are not in the other: `self - other`."""
-        return self._wrap(_native.Pattern.difference(self._inner, native_universe(other)))
+        return self._wrap(_native.Pattern.difference(self._inner, _operand(other)))
 
     def symmetric_difference(self, other: "Pattern") -> Self:
         """The cells in just one of the two: `self ^ other`."""
-        return self._wrap(_native.Pattern.symmetric_difference(self._inner, native_universe(other)))
+        return self._wrap(_native.Pattern.symmetric_difference(self._inner, _operand(other)))
 
     __or__ = union
     __and__ = intersection
     __sub__ = difference
     __xor__ = symmetric_difference
 
-    def __contains__(self, cell: tuple[int, int] | Universe) -> bool:
-        """Whether the cell at (x, y) is alive, or whether `match` finds a pattern here as it is."""
-        if isinstance(cell, Universe):
-            return bool(self.match(cell))
+    def __contains__(self, cell: Any) -> bool:
+        """Whether the cell at (x, y) is alive, or whether `match` finds a part here as it is."""
+        if isinstance(cell, Holder) or (not isinstance(cell, tuple) and np.ndim(cell) > 1):
+            return super().__contains__(cell)
         x, y = cell
         return _native.Pattern.get(self._inner, integer("x", x), integer("y", y))
 
@@ -203,3 +210,10 @@ class Pattern(Universe):
     def _unpickle(cls, macrocell: bytes, about: About, rule: Rule | None = None) -> Self:
         law = None if rule is None else native_rule(rule)
         return cls._wrap(_native.read(macrocell, (None, None, (law, None, [], False), None, None), work({}))[0], about)
+
+
+def _operand(other: Pattern) -> _native.Universe:
+    """The other side of a set operation. Only a pattern says where its cells lie."""
+    if not isinstance(other, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(other).__name__}: place its cells with Pattern.from_array")
+    return other._inner

@@ -1,24 +1,23 @@
 """Pictures and animations, of one universe or of several side by side."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias, Unpack
+from collections.abc import Collection, Iterable, Set
+from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import Filename, optional_count
+from ._cells import AxesLike, Holder, ManyCells, as_boards, as_universe, listed
 from ._drawing import Picture, Timing, animation, still
-from ._grid import Grid
 from ._options import Options
+from ._rule import RuleLike
+from ._stack import as_stack
 from ._style import Style, native_style
-from ._universe import Universe, native_universe
-
-Things: TypeAlias = Universe | NDArray[Any] | Iterable[Universe | NDArray[Any]]
+from ._topology import TopologyLike
 
 
 def draw(
-    universes: Things,
+    universes: ManyCells,
     filename: Filename | None = None,
     style: Style | None = None,
     *,
@@ -26,9 +25,15 @@ def draw(
     columns: int | None = None,
     generations: int = 0,
     format: str | None = None,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    axes: AxesLike | None = None,
     **options: Unpack[Options],
 ) -> Picture:
-    """A sheet of grids, patterns or 2-D arrays, `columns` to a row, each above its entry in `labels`.
+    """A sheet of grids, patterns or arrays, `columns` to a row, each above its entry in `labels`.
+
+    `rule`, `wrapped`, `topology` and `axes` are as in `evolve`, but the first of three or more axes lists grids.
 
     They are shown `generations` on, which gives `Style(colour_by=)` a run to colour. A notebook shows the result,
     which is also written to `filename` if given. The `format` is `png`, `svg` or `gif`: by default the file's, or PNG.
@@ -36,12 +41,12 @@ def draw(
     >>> b">glider</text>" in bytes(draw([load("block"), load("glider")], labels=["block", "glider"], format="svg"))
     True
     """
-    natives = _natives(universes)
+    natives = _sheet(universes, rule, wrapped, topology, axes)
     return still(natives, generations, filename, format, _sheet_style(style, labels, columns), options)
 
 
 def animate(
-    universes: Things,
+    universes: ManyCells,
     frames: int = 100,
     filename: Filename | None = None,
     duration: float = 100,
@@ -52,20 +57,38 @@ def animate(
     labels: Iterable[object] | None = None,
     columns: int | None = None,
     style: Style | None = None,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    axes: AxesLike | None = None,
     **options: Unpack[Options],
 ) -> Picture:
-    """A looping GIF of the sheet that `draw` makes. The other arguments are those of `Grid.create_gif`.
-
-    An array runs as a torus under Life.
-    """
+    """A looping GIF of the sheet that `draw` makes. The other arguments are those of `Grid.create_gif`."""
     timing = Timing(frames, duration, hold, step, counter)
-    return animation(_natives(universes), timing, filename, _sheet_style(style, labels, columns), options)
+    natives = _sheet(universes, rule, wrapped, topology, axes)
+    return animation(natives, timing, filename, _sheet_style(style, labels, columns), options)
 
 
-def _natives(things: Things) -> list[_native.Universe]:
-    if isinstance(things, Universe) or (isinstance(things, np.ndarray) and things.ndim <= 2 and things.dtype != object):
-        things = [things]
-    return [native_universe(Grid(thing) if isinstance(thing, np.ndarray) else thing) for thing in things]
+def _sheet(
+    things: ManyCells,
+    rule: RuleLike | None,
+    wrapped: bool | None,
+    topology: TopologyLike | None,
+    axes: AxesLike | None,
+) -> list[_native.Universe]:
+    """The universes of a sheet. Unlike those of a stack, they need not be alike."""
+    things = listed(things)
+    if axes is None and isinstance(things, list | tuple | Set) and not _is_one_board(things):
+        return [as_universe(thing, rule, wrapped, topology) for thing in things]
+    if axes is None and (isinstance(things, Holder) or np.ndim(things) <= 2):
+        return [as_universe(things, rule, wrapped, topology)]
+    array, law, edges, space = as_boards(things, rule, wrapped, topology, axes, batch=axes is None)
+    return [_native.Grid.from_cells(cells, edges, law) for cells in as_stack(array, space, law.states())]
+
+
+def _is_one_board(items: Collection[Any]) -> bool:
+    """Whether the items are the cells or the rows of a board, and not boards themselves."""
+    return len(items) > 0 and not any(isinstance(item, Holder) or np.ndim(item) > 1 for item in items)
 
 
 def _sheet_style(style: Style | None, labels: Iterable[object] | None, columns: int | None) -> _native.Style:

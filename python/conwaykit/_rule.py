@@ -12,6 +12,8 @@ from ._arguments import Cells, Filename, count
 
 Folders: TypeAlias = Filename | Iterable[Filename]
 
+LIFE = _native.Rule("B3/S23", [], False)
+
 _MOST_REMEMBERED = 64
 _remembered: dict[str, _native.Rule] = {}
 
@@ -133,6 +135,11 @@ def native_rule(rule: RuleLike) -> _native.Rule:
                 _remembered.clear()
             _remembered[rule] = found
     return found
+
+
+def rule_or_life(rule: RuleLike | None) -> _native.Rule:
+    """`native_rule`, where None stands for Life."""
+    return LIFE if rule is None else native_rule(rule)
 
 
 def _find(text: str, folders: list[Filename], all_states: bool) -> _native.Rule:

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack, cast
 
+import numpy as np
+
 from . import _native
 from ._arguments import Filename, SizeLike, as_size, count, optional_seconds
+from ._cells import CellsLike, Holder, as_universe, listed
 from ._census import Keyed
 from ._files import wrapped
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
-from ._rule import RuleLike, native_rule
+from ._rule import RuleLike, rule_or_life
 from ._topology import TopologyLike, native_topology
-from ._universe import Universe, native_universe
 
 _FARTHEST = 2**63 - 1
 
@@ -26,8 +28,11 @@ class SearchOptions(Options, total=False):
     """The live cells of generation 0, or the fewest and the most."""
     symmetry: str
     """A symmetry about the middle of the box, by Catagolue's name, such as `C2` or `D4+`."""
-    template: Sequence[str] | Filename | None
-    """Rows of `O`, `.` and `?` (free), or a file of them. It is centred in the box."""
+    template: Sequence[str] | Filename | CellsLike | None
+    """Cells that are given, centred in the box: rows of `O`, `.` and `?` (free), a file of them, or any cells.
+
+    In an array, a cell that is masked or NaN is free. A grid or a pattern brings its rule, unless one is named.
+    """
     all: bool
     """List every solution once, up to phase, translation and symmetry."""
     minimal: bool
@@ -60,7 +65,7 @@ def find_oscillator(
     period: int = 2,
     *,
     topology: TopologyLike = "plane",
-    rule: RuleLike = "B3/S23",
+    rule: RuleLike | None = None,
     **options: Unpack[SearchOptions],
 ) -> Outcome:
     """An oscillator of exactly this period, all of whose phases lie in a box of this size.
@@ -69,7 +74,7 @@ def find_oscillator(
     ('found', 'none')
     """
     search = _native.Search.cycle(
-        as_size(size), count("period", period), None, native_topology(topology), native_rule(rule)
+        as_size(size), count("period", period), None, native_topology(topology), _rule(rule, options)
     )
     return _run(search, options)
 
@@ -80,7 +85,7 @@ def find_spaceship(
     shift: tuple[int, int],
     *,
     topology: TopologyLike = "plane",
-    rule: RuleLike = "B3/S23",
+    rule: RuleLike | None = None,
     **options: Unpack[SearchOptions],
 ) -> Outcome:
     """A spaceship that stays in the box for a period, and has then moved right and down by `shift`.
@@ -93,13 +98,13 @@ def find_spaceship(
         raise ValueError(f"a search is 2-D: it needs a size (rows, columns) and a shift (x, y), not the shift {moves}")
     x, y = moves
     search = _native.Search.cycle(
-        as_size(size), count("period", period), (x, y), native_topology(topology), native_rule(rule)
+        as_size(size), count("period", period), (x, y), native_topology(topology), _rule(rule, options)
     )
     return _run(search, options)
 
 
 def find_still_life(
-    size: SizeLike, *, topology: TopologyLike = "plane", rule: RuleLike = "B3/S23", **options: Unpack[SearchOptions]
+    size: SizeLike, *, topology: TopologyLike = "plane", rule: RuleLike | None = None, **options: Unpack[SearchOptions]
 ) -> Outcome:
     """A still life with at least one cell.
 
@@ -109,23 +114,55 @@ def find_still_life(
     return find_oscillator(size, 1, topology=topology, rule=rule, **options)
 
 
-def find_parent(child: Universe, margin: int = 1, **options: Unpack[SearchOptions]) -> Outcome:
+def find_parent(
+    child: CellsLike,
+    margin: int = 1,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    **options: Unpack[SearchOptions],
+) -> Outcome:
     """Cells that become exactly `child`. On the plane they lie within `margin` of it, and `none` speaks only of that.
+
+    `rule`, `wrapped` and `topology` are as in `evolve`, and `topology="plane"` frees an array of its edges.
 
     >>> dot = Pattern([(0, 0)])
     >>> find_parent(dot).solutions[0].evolve() == dot
     True
     """
-    return _run(_native.Search.parent(native_universe(child), count("margin", margin)), options)
+    return _run(_native.Search.parent(as_universe(child, rule, wrapped, topology), count("margin", margin)), options)
+
+
+def _rule(rule: RuleLike | None, options: SearchOptions) -> _native.Rule:
+    """The rule that is named, else the template's, else Life."""
+    template = options.get("template")
+    return template._held().rule() if rule is None and isinstance(template, Holder) else rule_or_life(rule)
+
+
+def _template(template: Any) -> list[str] | Filename | None:
+    """A template as its rows or its file."""
+    if isinstance(template, str) and not os.path.exists(template) and set(template) <= set("Oo*.? \r\n"):
+        return template.split()
+    if template is None or isinstance(template, str | os.PathLike):
+        return template
+    if isinstance(template, Holder):
+        return (template.to_grid() if isinstance(template, Pattern) else Grid(template)).rows()
+    array = np.ma.asanyarray(listed(template))
+    if array.dtype.kind == "U" and array.ndim <= 2:
+        return ["".join(row) for row in array]
+    if array.ndim != 2:
+        raise ValueError(f"a template has rows and columns, but this one has the shape {array.shape}")
+    is_free = np.ma.getmaskarray(array) | (array.data != array.data)
+    cells = Grid(np.where(is_free, False, array.data)).cells
+    return ["".join(row) for row in np.where(is_free, "?", np.where(cells, "O", "."))]
 
 
 def _run(search: _native.Search, options: SearchOptions) -> Outcome:
     rest: dict[str, Any] = dict(options)
-    population, template = rest.pop("population", None), rest.pop("template", None)
+    population, template = rest.pop("population", None), _template(rest.pop("template", None))
     fewest, most = population if isinstance(population, tuple | list) else (population, population)
     bounds = count("population", fewest or 0), count("population", _FARTHEST if most is None else most)
-    if isinstance(template, str) and not os.path.exists(template) and set(template) <= set("Oo*.? \r\n"):
-        template = template.split()
     goal = bool(rest.pop("all", False)), bool(rest.pop("minimal", False))
     if all(goal):
         raise ValueError("ask for all solutions or for the minimal one, not both")

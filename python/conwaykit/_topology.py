@@ -8,6 +8,10 @@ from ._arguments import count, integer
 NativeTopology: TypeAlias = tuple[str, bool, int]
 NativeRect: TypeAlias = tuple[int, int, int, int]
 
+TORUS: NativeTopology = ("torus", False, 0)
+BOX: NativeTopology = ("box", False, 0)
+PLANE: NativeTopology = ("plane", False, 0)
+
 
 class Rect(NamedTuple):
     """A rectangle of cells by its top left one. As in Golly, x grows rightwards and y downwards."""
@@ -72,8 +76,22 @@ def public_topology(topology: NativeTopology) -> TopologyLike:
     return Topology(name, "top-bottom" if top_bottom else "left-right", shift, across)
 
 
-def finite_topology(wrapped: bool, topology: TopologyLike | None) -> NativeTopology:
-    """What the arguments `wrapped` and `topology` mean together. A topology wins."""
-    if not isinstance(wrapped, bool) and wrapped not in (0, 1):
+def is_endless(topology: TopologyLike) -> bool:
+    """Whether it is the plane, a tube or a strip."""
+    return native_topology(topology)[0].lower() in ("plane", *_BOUNDED_ONE_WAY)
+
+
+def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> NativeTopology:
+    """The edges of a grid, from the arguments `wrapped` and `topology`. With neither it is a torus."""
+    if wrapped not in (None, True, False):
         raise TypeError(f"wrapped must be True or False, not {wrapped!r}")
-    return ("torus" if wrapped else "box", False, 0) if topology is None else native_topology(topology)
+    if topology is None:
+        return TORUS if wrapped is None or wrapped else BOX
+    edges = native_topology(topology)
+    name = edges[0].lower()
+    if is_endless(topology):
+        onto = f".with_topology(Topology('{name}', across=N))" if name in _BOUNDED_ONE_WAY else ""
+        raise ValueError(f"a {name} is endless, so only a Pattern lies on one: use Pattern.from_array(cells){onto}")
+    if wrapped is not None and wrapped == (name == "box"):
+        raise ValueError(f"wrapped={wrapped} contradicts the topology '{name}': give only topology=")
+    return edges

@@ -3,10 +3,11 @@
 import dataclasses
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from . import _native
 from ._arguments import Cells, Filename, SizeLike, count, optional_count, require
+from ._cells import CellsLike, Holder, as_universe
 from ._drawing import Picture, Timing, animation, still
 from ._findings import About as About
 from ._findings import Identity, Match, Object, Objects, Seen
@@ -43,7 +44,7 @@ class Fate:
 _ANONYMOUS = About()
 
 
-class Universe:
+class Universe(Holder):
     """Cells under a rule, on some topology, at some generation: a `Grid` or a `Pattern`.
 
     It is a value and never changes. Two are equal if their cells, topology and rule are, whatever their generations.
@@ -59,6 +60,12 @@ class Universe:
         universe._inner = inner
         universe._about = about
         return universe
+
+    def _held(self) -> _native.Universe:
+        return self._inner
+
+    def _holding(self, cells: _native.Universe) -> Self:
+        return self._wrap(cells)
 
     @property
     def rule(self) -> Rule:
@@ -144,19 +151,20 @@ class Universe:
 
     def match(
         self,
-        part: "Universe",
+        part: CellsLike,
         *,
         orientations: bool = False,
         phases: bool = False,
         halo: int = 1,
         **options: Unpack[Options],
     ) -> list[Match]:
-        """Each place where the pattern `part` stands with no other live cell within `halo` cells of it.
+        """Each place where the live cells of `part` stand with no other live cell within `halo` cells of it.
 
         With `orientations` it may be turned or mirrored, and with `phases` it may be in any of its phases.
         """
         halo = count("halo", halo, most=2**32 - 1)
-        found = _native.matches(self._inner, native_universe(part), orientations, phases, halo, work(options))
+        cells = as_universe(part, None if isinstance(part, Holder) else self.rule, topology="plane")
+        found = _native.matches(self._inner, cells, orientations, phases, halo, work(options))
         return [Match(*place) for place in found]
 
     def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> Trace:
@@ -203,17 +211,14 @@ class Universe:
         timing = Timing(frames, duration, hold, step, counter)
         return animation([self._inner], timing, filename, native_style(style), options)
 
-    def plot(self, ax: "Axes | Style | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.
 
-        A style may also stand in place of the axes. Other keywords go to `imshow`, such as `cmap`, `alpha` and
-        `extent`; `figsize` goes to the new figure.
+        Other keywords go to `imshow`, such as `cmap`, `alpha` and `extent`; `figsize` goes to the new figure.
         """
         require("matplotlib", extra="matplotlib")
         from ._plot import plot_cells, plot_png
 
-        if isinstance(ax, Style):
-            ax, style = None, ax
         style = style or Style()
         # The engine draws whatever is more than a square for each cell.
         is_plain = style == Style(live_colour=style.live_colour, dead_colour=style.dead_colour, lines=style.lines)
@@ -231,6 +236,10 @@ class Universe:
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png")
 
+    def __contains__(self, part: CellsLike) -> bool:
+        """Whether `match` finds the part here as it is."""
+        return bool(self.match(part))
+
     def __eq__(self, other: object) -> bool:
         # NotImplemented would let an array on the other side compare itself cell by cell.
         return isinstance(other, Universe) and self._inner == other._inner
@@ -245,20 +254,9 @@ class Universe:
         return self
 
 
-_AnyUniverse = TypeVar("_AnyUniverse", bound=Universe)
-
-
-def identify(universe: _AnyUniverse, limit: int | None = None, **options: Unpack[Options]) -> Identity[_AnyUniverse]:
-    """What a pattern or a grid is, and what becomes of it: `Universe.identify` as a function."""
-    native_universe(universe)
-    return universe.identify(limit, **options)
-
-
-def native_universe(universe: Universe) -> _native.Universe:
-    """A grid or pattern in the form that the engine takes."""
-    if not isinstance(universe, Universe):
-        raise TypeError(f"expected a Grid or a Pattern, not {type(universe).__name__}")
-    return universe._inner
+def about_of(thing: object) -> About:
+    """The words that came with some cells, if any did."""
+    return thing._about if isinstance(thing, Universe) else _ANONYMOUS
 
 
 def as_rect(rect: NativeRect | None) -> Rect | None:

@@ -4,23 +4,21 @@ import os
 import sys
 import threading
 from datetime import timedelta
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import anywidget
-import numpy as np
 import traitlets
-from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import Filename
+from ._cells import CellsLike
 from ._files import load, loaded
-from ._game import GameOfLife
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
 from ._universe import Universe
 
-Explorable: TypeAlias = Universe | GameOfLife | NDArray[Any] | Filename
+Explorable: TypeAlias = CellsLike | Filename
 
 # How long the courier waits for an answer at a time, and how long a poll may hold up the kernel.
 COURIER_PATIENCE = timedelta(hours=1)
@@ -33,15 +31,10 @@ def _needs_polling() -> bool:
 
 
 def _as_universe(thing: Explorable) -> Universe:
-    if isinstance(thing, Universe):
-        return thing
-    if isinstance(thing, GameOfLife):
-        return Grid(thing.board, wrapped=False, rule=thing.rule).with_generation(thing.generation)
-    if isinstance(thing, np.ndarray):
-        return Grid(thing)
     if isinstance(thing, str | os.PathLike):
         return load(thing)
-    raise TypeError(f"expected a Grid, a Pattern, an array, a file or a pattern's name, not {type(thing).__name__}")
+    # The explorer shows one grid, so every axis of an array is space.
+    return thing if isinstance(thing, Universe) else Grid(thing)
 
 
 class Explorer(anywidget.AnyWidget):

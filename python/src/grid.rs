@@ -36,7 +36,7 @@ impl Grid {
 
     #[staticmethod]
     fn from_rows(rows: Vec<String>, space: Space, rule: &Rule) -> PyResult<Universe> {
-        made(conwaykit::Grid::from_rows(&rows), &space, rule)
+        made(conwaykit::Grid::from_state_rows(&rows, rule.0.clone()), &space, rule)
     }
 
     #[staticmethod]
@@ -76,7 +76,7 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn neighbour_counts<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u32>>> {
+    fn neighbour_counts<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<i32>>> {
         let grid = grid.grid()?;
         Ok(PyArray1::from_vec(py, py.detach(|| grid.neighbour_counts()).or_raise()?))
     }
@@ -97,6 +97,11 @@ impl Grid {
     #[staticmethod]
     fn period(py: Python<'_>, universe: &Universe, limit: Option<u64>, work: &Work) -> PyResult<Option<u64>> {
         let grid = universe.grid()?;
-        universe.follow(py, limit, work, |limit, options| grid.period(limit, options))
+        if limit.is_some() {
+            return universe.follow(py, limit, work, |limit, options| grid.period(limit, options));
+        }
+        // Unlike a period, a fate says when the cells will never come back.
+        let fate = universe.follow(py, None, work, |limit, options| grid.fate(limit, options))?;
+        Ok(fate.filter(|fate| fate.transient == 0).map(|fate| fate.period))
     }
 }

@@ -53,6 +53,11 @@ impl Rule {
         self.0.range()
     }
 
+    /// Whether the rule has a name that it got on two axes, or runs on those and not on three.
+    fn is_two_dimensional(&self) -> bool {
+        self.0.has_name() || (self.0.check_axes(3).is_err() && self.0.check_axes(2).is_ok())
+    }
+
     fn definition(&self) -> String {
         self.0.definition()
     }

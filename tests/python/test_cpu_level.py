@@ -4,9 +4,8 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 import conwaykit as ck
+import pytest
 
 
 def version(**environment: str) -> list[str]:

@@ -30,14 +30,6 @@ def test_axes_say_which_are_space():
         assert np.array_equal(lazy.compute(scheduler="sync"), move(expected))
 
 
-@pytest.mark.parametrize(("shape", "batch"), [((4, 1, 5, 5), False), ((4, 1, 5, 5), True), ((4, 5, 5, 1), True)])
-def test_a_channel_axis_still_runs_as_space_but_warns(shape, batch):
-    with pytest.warns(UserWarning, match="axes=") as caught:
-        evolved = ck.evolve(soups(*shape), batch=batch)
-    assert caught[0].filename == __file__
-    assert np.array_equal(evolved, ck.evolve(soups(*shape), axes=range(batch, 4)))
-
-
 @pytest.mark.parametrize("axes", [(), (0, -3), (0, 3)])
 def test_senseless_axes_are_refused(axes):
     with pytest.raises(ValueError, match=r"ax[ie]s"):

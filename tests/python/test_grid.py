@@ -109,6 +109,7 @@ def test_the_board_stays_the_same_array():
         (lambda: ck.Grid(1), "axes"),
         (lambda: ck.Grid(["a"]), "booleans, integers or floats"),
         (lambda: ck.Grid([[1]], rule="B3/Q"), "bad rule"),
+        (lambda: ck.Grid([[1]], wrapped=False, topology="klein"), "contradicts"),
         (lambda: ck.Grid([[1]], rule=3), "a rule is"),
         (lambda: ck.Grid([[1]]).evolve(-1), "negative"),
         (lambda: ck.Grid([[1]]).evolve(1.5), "integer"),
