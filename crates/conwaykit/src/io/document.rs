@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::formats::suffix;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
-use crate::model::rule::{Rule, TABLE_MARK};
+use crate::model::rule::{Rule, table_named};
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::argument::Argument;
@@ -73,14 +73,14 @@ impl Overrides {
     /// As [`Overrides::from_rule`], keeping the other overrides, of which the folders and the states bear on the rule.
     /// The rule may also be the path of a `.rule` file.
     pub fn with_rule_text(self, text: &str) -> Result<Self> {
-        let is_path = |text: &str| text.ends_with(".rule");
         let (rule, space) = match text.rsplit_once(':') {
-            Some((rule, grid)) if !is_path(text) && !text.trim_start().starts_with(TABLE_MARK) => {
+            Some((rule, grid)) if !Rule::is_path(text) && table_named(text).is_none() => {
                 (rule, Some(suffix::parse(grid)?))
             }
             _ => (text, None),
         };
-        let rule = if is_path(rule) { Rule::load(rule) } else { Rule::find(rule, &self.rule_folders, self.all_states) };
+        let rule =
+            if Rule::is_path(rule) { Rule::load(rule) } else { Rule::find(rule, &self.rule_folders, self.all_states) };
         let rule = Some(rule?);
         Ok(match space {
             Some(space) => Self { size: space.size.map(Vec::from), topology: Some(space.topology), rule, ..self },

@@ -53,14 +53,14 @@ pub(crate) fn step(grid: &Grid) -> Grid {
             cells.iter().zip(lives).map(|(&cell, lives)| aged(cell, lives == 1, *states)).collect()
         }
         Family::Weighted(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
-        Family::History(History { base, .. }) => {
+        Family::History(History { base, marks }) => {
             let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
-            let mask = base.neighbours();
+            let mask = marks.neighbours;
             let neighbours = || (0..9).filter(|place| mask >> (8 - place) & 1 == 1);
             let around = |index| neighbours().fold(0, |set, place| set | 1 << block(index)[place]);
             (0..cells.len()).map(|index| History::next(cells[index], lives[index] == 1, around(index))).collect()
         }
-        Family::Table(rule) => (0..cells.len()).map(|index| rule.tree.next(&block(index))).collect(),
+        Family::Table(rule) => (0..cells.len()).map(|index| rule.lookup.next(&block(index))).collect(),
     };
     let later = Grid::from_states(grid.size(), &next, grid.rule().clone()).unwrap();
     later.with_topology(grid.topology()).unwrap().with_generation(grid.generation() + 1u32)

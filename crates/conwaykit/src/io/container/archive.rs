@@ -8,7 +8,7 @@ use zip::result::ZipError;
 
 use super::gzip;
 use super::source::read_whole;
-use crate::model::rule::{Rule, read_table};
+use crate::model::rule::{Rule, read_table, table_files};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::format::Format;
 use crate::runtime::options::Options;
@@ -99,9 +99,11 @@ impl Archive {
 
     /// The rule table of this name, if the archive has it.
     pub(crate) fn read_table(&mut self, name: &str) -> Option<Result<Rule>> {
-        let file = format!("{name}.rule");
-        let member = self.zip.file_names().find(|member| member.rsplit(['/', '\\']).next() == Some(&file))?.to_owned();
-        Some(self.read_member(&member, &|input| read_table(input)).map_err(|error| in_member(error, &member)))
+        let has_name = |member: &str, file: &str| member.rsplit(['/', '\\']).next() == Some(file);
+        let found = |file: String| self.zip.file_names().find(|member| has_name(member, &file)).map(String::from);
+        let member = table_files(name).into_iter().find_map(found)?;
+        let table = self.read_member(&member, &|input| read_table(input, &member.replace('\\', "/"), &[]));
+        Some(table.map_err(|error| in_member(error, &member)))
     }
 
     /// Passes the one pattern to `read`. Beside what that gives, it returns a note on any members that were no patterns.

@@ -26,7 +26,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             let line = error.line().unwrap_or(1) + lines_before;
             error.without_line().at_line(line)
         };
-        draft.rule.supply(read_table(table.as_bytes()).map_err(in_file)?);
+        draft.rule.supply(read_table(table.as_bytes(), "", &[]).map_err(in_file)?);
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ pub(crate) fn read(input: &mut impl Read, axes: usize, draft: &mut Draft<'_>) ->
     draft.set_rule(rule.trim_end(), axes)?;
     draft.rule.keep_marks();
     if draft.rule.wanted().is_some() && !table.is_empty() {
-        draft.rule.supply(read_table(table)?);
+        draft.rule.supply(read_table(table, "", &[])?);
     }
     match topology.strip_prefix(':') {
         Some(text) => Ok(suffix::parse(text)?.topology),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Flat, History, RuleTable, Table, Tree};
+use crate::model::rule::{Flat, History, Lookup, RuleTable, Table, Tree};
 
 #[derive(Clone)]
 pub(crate) enum Adjacent {
@@ -19,7 +19,7 @@ type Rows<'a> = [&'a [u8]; 3];
 
 impl Adjacent {
     pub(crate) fn history(rule: &History) -> Self {
-        Self::History(*rule.base.table(), rule.base.neighbours())
+        Self::History(*rule.base.table(), rule.marks.neighbours)
     }
 
     #[inline(never)]
@@ -32,13 +32,20 @@ impl Adjacent {
             Self::History(table, neighbours) => {
                 slide(rows, next, |cell| cell % 2 == 1, |x, block| marked(rows, x, table.get(block), *neighbours));
             }
-            Self::Table(rule) => match (&rule.tree.flat, rule.tree.order.len()) {
-                (Some(flat), _) if flat.has_corners => look_up_blocks(flat, rows, next),
-                (Some(flat), _) => look_up_crosses(flat, rows, next),
-                (None, 3) => walk::<3>(&rule.tree, rows, next),
-                (None, 5) => walk::<5>(&rule.tree, rows, next),
-                (None, 7) => walk::<7>(&rule.tree, rows, next),
-                (None, _) => walk::<9>(&rule.tree, rows, next),
+            Self::Table(rule) => match &rule.lookup {
+                Lookup::Tree(tree) => match (&tree.flat, tree.order.len()) {
+                    (Some(flat), _) if flat.has_corners => look_up_blocks(flat, rows, next),
+                    (Some(flat), _) => look_up_crosses(flat, rows, next),
+                    (None, 3) => walk::<3>(tree, rows, next),
+                    (None, 5) => walk::<5>(tree, rows, next),
+                    (None, 7) => walk::<7>(tree, rows, next),
+                    (None, _) => walk::<9>(tree, rows, next),
+                },
+                Lookup::Matcher(matcher) => {
+                    for (x, next) in next.iter_mut().enumerate() {
+                        *next = matcher.next(&std::array::from_fn(|place| rows[place / 3][x + place % 3]));
+                    }
+                }
             },
         }
     }

@@ -6,10 +6,9 @@
 //! written as a `MAP` equals `B3/S23`.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
-use super::{HistoryKind, hensel};
+use super::hensel;
 use crate::runtime::error::{Error, Result};
 
 /// The neighbours of a cell on the most axes that a grid may have.
@@ -111,36 +110,13 @@ impl Table {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Binary(Arc<Definition>);
 
+#[derive(PartialEq, Eq, Hash)]
 struct Definition {
     counts: Option<Totalistic>,
     table: Table,
-    /// The History or Super rule that it was named as. That changes no live cell, so it makes no other rule.
-    hidden: Option<HistoryKind>,
-}
-
-impl PartialEq for Definition {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.counts, self.table) == (&other.counts, other.table)
-    }
-}
-
-impl Eq for Definition {}
-
-impl Hash for Definition {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.counts, self.table).hash(state);
-    }
 }
 
 impl Binary {
-    pub(super) fn hidden(&self) -> Option<HistoryKind> {
-        self.0.hidden
-    }
-
-    pub(super) fn hiding(&self, hidden: Option<HistoryKind>) -> Self {
-        Self(Arc::new(Definition { counts: self.0.counts.clone(), table: self.0.table, hidden }))
-    }
-
     pub(crate) fn life() -> Self {
         static LIFE: LazyLock<Binary> =
             LazyLock::new(|| Binary::from_counts(Neighbourhood::Moore, vec![3], vec![2, 3]));
@@ -160,7 +136,7 @@ impl Binary {
     /// The counts must ascend.
     pub(super) fn from_counts(neighbourhood: Neighbourhood, birth: Vec<u32>, survival: Vec<u32>) -> Self {
         let table = Table::counting(neighbourhood.mask(), &birth, &survival);
-        Self(Arc::new(Definition { counts: Some(Totalistic { neighbourhood, birth, survival }), table, hidden: None }))
+        Self(Arc::new(Definition { counts: Some(Totalistic { neighbourhood, birth, survival }), table }))
     }
 
     /// The 2-D rule with this table.
@@ -170,7 +146,7 @@ impl Binary {
                 return Self::from_counts(neighbourhood, birth, survival);
             }
         }
-        Self(Arc::new(Definition { counts: None, table, hidden: None }))
+        Self(Arc::new(Definition { counts: None, table }))
     }
 
     /// Whether the rule sees the six neighbours of a hexagon, alike in all its orientations.

@@ -1,9 +1,8 @@
-//! The rules of many states or long range that go by name with no file.
+//! The rules that go by name with no file.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use super::table::RuleTable;
-use super::{Family, Rule, names, notation};
+use super::{Rule, names, notation};
 
 const WIREWORLD: &str = "@RULE WireWorld
 Brian Silverman's circuits. State 1 is an electron's head, 2 is its tail, and 3 is wire.
@@ -55,7 +54,7 @@ fn ant(block: &[[u8; 3]; 3]) -> u8 {
 }
 
 fn of_text(text: &str) -> Rule {
-    Rule(Family::Table(Arc::new(RuleTable::parse(text).expect("a built-in table is sound"))))
+    text.parse().expect("a built-in table is sound")
 }
 
 pub(super) fn look_up(name: &str) -> Option<Rule> {
@@ -64,13 +63,9 @@ pub(super) fn look_up(name: &str) -> Option<Rule> {
         let rule = Rule::from_function("Langtons-Ant", 10, 4, ant).expect("the ant has ten states");
         of_text(&(rule.definition() + ANT_COLOURS))
     });
-    let spelling = match names::key_of(name).as_str() {
-        "wireworld" => return Some(WIRES.clone()),
-        "langtonsant" => return Some(ANT.clone()),
-        "briansbrain" => "/2/3",
-        "starwars" => "345/2/4",
-        "bosco" | "boscosrule" | "bugs" => "R5,C0,M1,S34..58,B34..45,NM",
-        _ => return None,
-    };
-    notation::parse(spelling).ok()
+    match names::key_of(name).as_str() {
+        "wireworld" => Some(WIRES.clone()),
+        "langtonsant" => Some(ANT.clone()),
+        _ => notation::parse(names::look_up(&names::COMMON, name)?).ok(),
+    }
 }

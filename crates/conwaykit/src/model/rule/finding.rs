@@ -5,50 +5,44 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use super::is_name;
-use super::notation::{self, Refusal};
-use super::table::{RuleTable, TABLE_MARK};
-use super::{Family, History, HistoryKind, Rule, built_in, names};
+use super::refusal::Refusal;
+use super::table::{RuleFile, is_name, table_named};
+use super::{Family, History, Rule, built_in, names, notation};
 use crate::runtime::error::{Error, Result};
 
 const MAX_TABLE_BYTES: u64 = 32 << 20;
 const FOLDERS_VARIABLE: &str = "CONWAYKIT_RULES";
+/// A `.table` or `.tree` file is that one section of a `.rule` file, and is older.
+const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 /// What a text says with no file to look in.
 pub(crate) enum ParsedRule {
     Rule(Rule),
     /// A History or Super rule, which is its base alone unless all its states are wanted.
     History(History),
-    /// It may be the name of a table. If no such table is found, and it has a fault as a notation, that is reported.
-    Name(String, Option<Error>),
+    /// It may be the name of a table.
+    Name(String, ()),
 }
 
 impl ParsedRule {
     pub(crate) fn of(text: &str) -> Result<Self> {
         let text = text.trim();
-        if let Some((base, kind)) = HistoryKind::split_off(text)
-            && let Ok(Rule(Family::Binary(base))) = notation::parse(base)
-        {
-            return Ok(Self::History(History { base, kind }));
-        }
-        match notation::parse(text) {
-            Ok(rule) => Ok(Self::Rule(rule)),
-            Err(Refusal::Name) if is_name(text) || built_in::look_up(text).is_some() => {
-                Ok(Self::Name(text.to_owned(), None))
-            }
-            Err(refusal) if is_name(text) => Ok(Self::Name(text.to_owned(), Some(refusal.of(text)))),
-            Err(refusal) => Err(refusal.of(text)),
+        match (History::parse(text), notation::parse(text)) {
+            (Some(rule), _) => Ok(Self::History(rule)),
+            (_, Ok(rule)) => Ok(Self::Rule(rule)),
+            _ if names::look_up(&names::COMMON, text).is_none() && is_name(text) => Ok(Self::Name(text.into(), ())),
+            _ => text.parse().map(Self::Rule),
         }
     }
 
     pub(crate) fn resolve(self, folders: &[PathBuf], all_states: bool) -> Result<Rule> {
         match self {
             Self::Rule(rule) => Ok(rule),
-            Self::History(rule) if all_states => Ok(Rule(Family::History(rule))),
-            Self::History(rule) => Ok(Rule(Family::History(rule)).hiding_marks()),
-            Self::Name(name, fault) => look_for(&name, folders, fault),
+            Self::History(rule) if all_states => Ok(Rule::of(Family::History(rule))),
+            Self::History(rule) => Ok(Rule::of(Family::History(rule)).hiding_marks()),
+            Self::Name(name, ()) => Rule::find(&name, folders, all_states),
         }
     }
 }
@@ -68,36 +62,47 @@ impl Rule {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn find(text: &str, folders: &[PathBuf], all_states: bool) -> Result<Self> {
-        if text.trim_start().starts_with(TABLE_MARK) {
-            return Ok(Self(Family::Table(Arc::new(RuleTable::parse(text)?))));
+        if table_named(text).is_some() {
+            return rule_in(RuleFile::parse(text)?, folders);
         }
-        ParsedRule::of(text)?.resolve(folders, all_states)
+        let text = text.trim();
+        if let Some(rule) = History::parse(text) {
+            let rule = Self::of(Family::History(rule));
+            return Ok(if all_states { rule } else { rule.hiding_marks() });
+        }
+        let refusal = match notation::parse(text) {
+            Ok(rule) => return Ok(rule),
+            Err(refusal) => refusal,
+        };
+        look_for(text, folders)?.ok_or_else(|| match refusal {
+            Refusal::Name if is_name(text) => not_found(text, folders),
+            _ => refusal.of(text),
+        })
     }
 
-    /// Reads a `.rule` file.
+    /// Reads a `.rule`, `.table` or `.tree` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let table = File::open(path).map_err(Error::from).and_then(read_table);
-        table.map_err(|error| error.in_file(path))
+        rule_in(open(path)?, path.parent().map(PathBuf::from).as_slice()).map_err(|error| error.in_file(path))
+    }
+
+    /// Whether a text is the path of a file for [`Rule::load`], and not the name or the notation of a rule.
+    pub fn is_path(text: &str) -> bool {
+        let extension = text.rsplit_once('.').filter(|_| table_named(text).is_none()).unwrap_or_default().1;
+        EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
 
     /// Whether people call this rule by a name, such as Life or Brian's Brain, however it was spelt here.
     pub fn has_name(&self) -> bool {
         static NAMED: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-            let spellings = names::NAMED.iter().map(|entry| entry.0).chain(["/2/3", "345/2/4"]);
-            spellings.filter_map(|spelling| notation::parse(spelling).ok()).collect()
+            names::COMMON.iter().chain(&names::RARE).filter_map(|entry| notation::parse(entry.0).ok()).collect()
         });
         NAMED.contains(self)
     }
 
-    /// Whether a text is a rule with no need for any table.
-    pub(super) fn is_spelling(text: &str) -> bool {
-        !matches!(ParsedRule::of(text), Ok(ParsedRule::Name(..)))
-    }
-
     /// Whether another machine finds it by its spelling alone.
     pub(crate) fn is_known_anywhere(&self) -> bool {
-        !matches!(self.0, Family::Table(_)) || built_in::look_up(&self.to_string()).as_ref() == Some(self)
+        !matches!(self.family, Family::Table(_)) || built_in::look_up(&self.to_string()).as_ref() == Some(self)
     }
 }
 
@@ -109,40 +114,100 @@ impl FromStr for Rule {
     }
 }
 
-/// Reads the content of a `.rule` file.
-pub(crate) fn read_table(input: impl Read) -> Result<Rule> {
+/// The names that the file of a table may have, the likeliest first. Many come from systems that ignore case.
+pub(crate) fn table_files(name: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for extension in EXTENSIONS.iter().filter(|_| is_name(name)) {
+        let file = format!("{name}.{extension}");
+        let others = [format!("{name}.{}", extension.to_uppercase()), file.to_uppercase(), file.to_lowercase()];
+        files.push(file);
+        files.extend(others);
+    }
+    files
+}
+
+/// Reads the content of a file of this name. If that has only colours, its table is sought as [`Rule::find`] does.
+pub(crate) fn read_table(input: impl Read, file_name: &str, folders: &[PathBuf]) -> Result<Rule> {
+    rule_in(read(input, Path::new(file_name))?, folders)
+}
+
+fn open(path: &Path) -> Result<RuleFile> {
+    File::open(path).map_err(Error::from).and_then(|file| read(file, path)).map_err(|error| error.in_file(path))
+}
+
+fn read(input: impl Read, path: &Path) -> Result<RuleFile> {
     let mut bytes = Vec::new();
     if input.take(MAX_TABLE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TABLE_BYTES {
         return Err(Error::too_large(format!("a rule table may have at most {} MiB", MAX_TABLE_BYTES >> 20)));
     }
-    Ok(Rule(Family::Table(Arc::new(RuleTable::parse(&encoding_rs::UTF_8.decode(&bytes).0)?))))
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let [name, extension] = [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    match extension.to_ascii_uppercase().as_str() {
+        section @ ("TABLE" | "TREE") => RuleFile::parse_section(&name, section, &text),
+        _ => RuleFile::parse(&text),
+    }
 }
 
-fn look_for(name: &str, folders: &[PathBuf], fault: Option<Error>) -> Result<Rule> {
-    let mut own = folders.to_vec();
-    let listed = env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
-    own.extend(env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()));
-    let file_in = |folders: &[PathBuf]| {
-        folders.iter().map(|folder| folder.join(format!("{name}.rule"))).find(|path| is_name(name) && path.is_file())
+fn rule_in(file: RuleFile, folders: &[PathBuf]) -> Result<Rule> {
+    match file {
+        RuleFile::Table(table) => Ok(table.into()),
+        RuleFile::Colours { name, sections } => {
+            let fault = || Error::invalid(format!("{name} has no @TABLE or @TREE, and no other file has one for it"));
+            Ok(look_for(&name, folders)?.ok_or_else(|| fault().at_line(1))?.coloured(&sections))
+        }
+    }
+}
+
+/// The rule of this name, in the colours of any file that comes before it and has no table.
+fn look_for(name: &str, folders: &[PathBuf]) -> Result<Option<Rule>> {
+    let mut colours = String::new();
+    let built_in = built_in::look_up(name);
+    let rule = match (table_in(&own_folders(folders), name, &mut colours)?, built_in) {
+        // Golly has Life as a table, which only the slower engines could run.
+        (Some(table), Some(rule)) if table.as_two_state().is_some_and(|own| rule.as_binary() == Some(&own)) => rule,
+        (Some(rule), _) | (None, Some(rule)) => rule,
+        (None, None) => {
+            let rare = || notation::parse(names::look_up(&names::RARE, name)?).ok();
+            let Some(rule) = table_in(&golly_folders(), name, &mut colours)?.or_else(rare) else { return Ok(None) };
+            rule
+        }
     };
-    if let Some(path) = file_in(&own) {
-        return Rule::load(path);
+    Ok(Some(rule.coloured(&colours)))
+}
+
+/// The first table of this name. The colours of the files that are passed over are put before those in `colours`.
+fn table_in(folders: &[PathBuf], name: &str, colours: &mut String) -> Result<Option<Rule>> {
+    for folder in folders {
+        for path in table_files(name).iter().map(|file| folder.join(file)).filter(|path| path.is_file()) {
+            match open(&path)? {
+                RuleFile::Table(table) => return Ok(Some(table.into())),
+                RuleFile::Colours { sections, .. } => colours.insert_str(0, &sections),
+            }
+        }
     }
-    if let Some(rule) = built_in::look_up(name) {
-        return Ok(rule);
+    Ok(None)
+}
+
+fn not_found(name: &str, folders: &[PathBuf]) -> Error {
+    let key = names::key_of(name);
+    if ["jvn29", "nobili32", "hutton32"].contains(&key.as_str()) {
+        return Refusal::Family("a rule of Golly's engine for von Neumann's machines").of(name);
     }
-    let golly = golly_folders();
-    if let Some(path) = file_in(&golly) {
-        return Rule::load(path);
+    if key.ends_with("investigator") {
+        return Refusal::INVESTIGATOR.of(name);
     }
-    Err(fault.unwrap_or_else(|| {
-        let places: Vec<_> = own.iter().chain(&golly).map(|folder| folder.display().to_string()).collect();
-        Error::unsupported(format!(
-            "'{name}' is no known rule, and the rule table {name}.rule is in none of {}: put it beside the pattern, \
-             or name its folder in {FOLDERS_VARIABLE}",
-            places.join(", ")
-        ))
-    }))
+    let places: Vec<_> = own_folders(folders).into_iter().chain(golly_folders()).collect();
+    let places: Vec<_> = places.iter().map(|folder| folder.display().to_string()).collect();
+    Error::unsupported(format!(
+        "'{name}' is no known rule, and the rule table {name}.rule is in none of {}: put it beside the pattern, \
+         or name its folder in {FOLDERS_VARIABLE}",
+        places.join(", ")
+    ))
+}
+
+fn own_folders(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let listed = env::var_os(FOLDERS_VARIABLE).unwrap_or_default();
+    folders.iter().cloned().chain(env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty())).collect()
 }
 
 /// Where Golly keeps its user's rules, and then its own.

@@ -3,7 +3,7 @@
 //! Only state 1 counts as a neighbour. A dying cell goes through 2, 3, … to 0, and cannot be born meanwhile.
 
 use super::counts::numbered;
-use super::{Binary, Family, MAX_STATES, Rule, counts, map};
+use super::{Binary, Family, MAX_STATES, Rule, Table, counts, map};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Generations {
@@ -15,14 +15,14 @@ pub(crate) struct Generations {
 impl Generations {
     /// The rule with so many states, which is the base itself if there are two.
     pub(super) fn rule(base: Binary, states: u32) -> Rule {
-        if states <= 2 { base.into() } else { Rule(Family::Generations(Self { base, states })) }
+        if states <= 2 { base.into() } else { Rule::of(Family::Generations(Self { base, states })) }
     }
 
     /// Golly's spelling, survival first, wherever Golly has one.
     pub(super) fn notation(&self) -> String {
         let (base, states) = (self.base.to_string(), self.states);
         if base.starts_with(['M', 'W']) {
-            return format!("{}/{states}", map::spell(self.base.table()));
+            return format!("{}/{states}", map::spell(self.base.table(), Table::SQUARE));
         }
         let body = base.trim_end_matches(['V', 'H']);
         match body.strip_prefix('B').and_then(|halves| halves.split_once("/S")) {

@@ -5,73 +5,51 @@
 //! (7 and 8), kinds of cell that hand their kind on (9 to 13, and the odd states above), and dead cells that
 //! pass signals (the even states from 14).
 
-use super::{Binary, Family, Rule};
+use std::fmt;
+
+use super::{Binary, Table, map, names, notation};
 
 const WALL: u8 = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum HistoryKind {
-    History,
-    Super,
-}
+/// Each suffix, with its number of states.
+const SUFFIXES: [(&str, u32); 2] = [("History", 7), ("Super", 26)];
 
-impl HistoryKind {
-    pub(crate) fn states(self) -> u32 {
-        match self {
-            Self::History => 7,
-            Self::Super => 26,
-        }
-    }
-
-    fn suffix(self) -> &'static str {
-        match self {
-            Self::History => "History",
-            Self::Super => "Super",
-        }
-    }
-
-    /// The rule before a suffix such as `History`, if the text has one.
-    pub(super) fn split_off(text: &str) -> Option<(&str, Self)> {
-        [Self::History, Self::Super].into_iter().find_map(|kind| {
-            let (base, suffix) = text.split_at_checked(text.len().checked_sub(kind.suffix().len())?)?;
-            (suffix.eq_ignore_ascii_case(kind.suffix()) && !base.is_empty()).then_some((base, kind))
-        })
-    }
+/// What the suffix adds to a two-state rule.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Marks {
+    suffix: &'static str,
+    pub(crate) states: u32,
+    /// The cells that a wall kills and a signal reaches, as bits of a [`Table`]'s index. The spelling of the base
+    /// decides them, even if it heeds fewer.
+    pub(crate) neighbours: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct History {
     pub(crate) base: Binary,
-    pub(crate) kind: HistoryKind,
+    pub(crate) marks: Marks,
 }
 
-impl Rule {
-    /// The History or Super rule, with all its states, that this two-state rule was named as. Any other stays as it is.
-    ///
-    /// ```
-    /// let rule: conwaykit::Rule = "LifeHistory".parse()?;
-    /// assert_eq!((rule.states(), rule.with_marks().states()), (2, 7));
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    #[must_use]
-    pub fn with_marks(&self) -> Self {
-        match self.as_binary().and_then(|base| Some(History { kind: base.hidden()?, base: base.hiding(None) })) {
-            Some(rule) => Self(Family::History(rule)),
-            None => self.clone(),
-        }
+/// The neighbours that the notation of a two-state rule gives a cell.
+fn neighbours_in(notation: &str) -> usize {
+    match (map::strip_prefix(notation).map(map::parse), notation.trim_end().chars().last()) {
+        (Some(Ok((_, neighbours))), _) => neighbours,
+        (_, Some('V' | 'v')) => Table::CROSS,
+        (_, Some('H' | 'h')) => Table::HEXAGON,
+        _ => Table::SQUARE,
     }
+}
 
-    /// The reverse of [`Rule::with_marks`].
-    pub(crate) fn hiding_marks(&self) -> Self {
-        match &self.0 {
-            Family::History(rule) => rule.base.hiding(Some(rule.kind)).into(),
-            _ => self.clone(),
-        }
-    }
-
-    /// Whether it is a History or Super rule that is being run with two states.
-    pub fn hides_marks(&self) -> bool {
-        self.as_binary().is_some_and(|base| base.hidden().is_some())
+impl fmt::Display for History {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let base = match self.base.to_string() {
+            base if neighbours_in(&base) != self.marks.neighbours => {
+                map::spell(self.base.table(), self.marks.neighbours)
+            }
+            _ if self.base == Binary::life() => "Life".to_owned(),
+            base => base,
+        };
+        write!(f, "{base}{}", self.marks.suffix)
     }
 }
 
@@ -90,9 +68,15 @@ const TRAILING: u32 = set_of(&[9, 11]);
 const TRACELESS: u32 = set_of(&[13, 15, 17, 19, 21, 23, 25]);
 
 impl History {
-    pub(super) fn notation(&self) -> String {
-        let base = if self.base == Binary::life() { "Life".to_owned() } else { self.base.to_string() };
-        base + self.kind.suffix()
+    /// The rule, if the text is a two-state rule with a suffix.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        SUFFIXES.into_iter().find_map(|(suffix, states)| {
+            let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+            let base =
+                end.eq_ignore_ascii_case(suffix).then(|| names::look_up(&names::COMMON, base).unwrap_or(base))?;
+            let marks = Marks { suffix, states, neighbours: neighbours_in(base) };
+            Some(Self { base: notation::parse(base).ok()?.as_binary()?.clone(), marks })
+        })
     }
 
     /// A cell's next state, given whether the base rule has it live on, and a bit for each state among its

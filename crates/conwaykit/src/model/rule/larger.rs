@@ -98,7 +98,7 @@ pub(super) fn parse(text: &str, states: u32) -> Result<Rule, String> {
     let size = rule.size();
     match rule.birth.iter().chain(&rule.survival).map(RangeInclusive::end).max() {
         Some(&count) if count > size => Err(format!("it counts to {count}, but the neighbourhood has {size} cells")),
-        _ => Ok(Rule(Family::Weighted(Arc::new(rule)))),
+        _ => Ok(Rule::of(Family::Weighted(Arc::new(rule)))),
     }
 }
 

@@ -13,27 +13,46 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
-/// The table for the characters after `MAP`.
-pub(super) fn parse(text: &str) -> Result<Table, String> {
-    let text = text.strip_suffix("==").unwrap_or(text);
-    // The bits of a table's index that make up the map's index, the highest first.
-    let cells: &[usize] = match text.len() {
-        86 => &[8, 7, 6, 5, 4, 3, 2, 1, 0],
-        22 => &[1, 0, 5, 4, 3, 8, 7], // S SE W C E NW N: Golly mirrors the hexagon.
-        6 => &[7, 5, 4, 3, 1],
-        length => return Err(format!("MAP takes 86, 22 or 6 base64 characters, not {length}")),
-    };
-    let not_base64 = "MAP takes only the base64 characters A-Z, a-z, 0-9, + and /";
-    let bytes = BASE64.decode(text).ok().filter(|bytes| 8 * bytes.len() == 1 << cells.len()).ok_or(not_base64)?;
-    Ok(Table::from_fn(|block| {
-        let index = cells.iter().fold(0, |index, cell| 2 * index + (block >> cell & 1));
-        bytes[index / 8] << (index % 8) & 0x80 != 0
-    }))
+/// The neighbours of each kind of map, its number of characters, and the bits of a table's index that make up its own,
+/// the highest first.
+const KINDS: [(usize, usize, &[usize]); 3] = [
+    (Table::SQUARE, 86, &[8, 7, 6, 5, 4, 3, 2, 1, 0]),
+    (Table::HEXAGON, 22, &[1, 0, 5, 4, 3, 8, 7]), // S SE W C E NW N: Golly mirrors the hexagon.
+    (Table::CROSS, 6, &[7, 5, 4, 3, 1]),
+];
+
+/// What follows `MAP`, if the text starts so.
+pub(super) fn strip_prefix(text: &str) -> Option<&str> {
+    text.split_at_checked(3).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("MAP")).map(|(_, rest)| rest)
 }
 
-pub(super) fn spell(table: &Table) -> String {
-    let byte = |first: usize| (first..first + 8).fold(0, |byte, block| 2 * byte + u8::from(table.get(block)));
-    format!("MAP{}", BASE64.encode((0..512).step_by(8).map(byte).collect::<Vec<_>>()))
+/// The table for the characters after `MAP`, and the neighbours that they cover.
+pub(super) fn parse(text: &str) -> Result<(Table, usize), String> {
+    let text = text.strip_suffix("==").unwrap_or(text);
+    let kind = KINDS.into_iter().find(|kind| kind.1 == text.len());
+    let (neighbours, _, cells) =
+        kind.ok_or_else(|| format!("MAP takes 86, 22 or 6 base64 characters, not {}", text.len()))?;
+    let not_base64 = "MAP takes only the base64 characters A-Z, a-z, 0-9, + and /";
+    let bytes = BASE64.decode(text).ok().filter(|bytes| 8 * bytes.len() == 1 << cells.len()).ok_or(not_base64)?;
+    let table = Table::from_fn(|block| {
+        let index = index_of(block, cells);
+        bytes[index / 8] << (index % 8) & 0x80 != 0
+    });
+    Ok((table, neighbours))
+}
+
+/// The table must heed no other cells than these neighbours.
+pub(super) fn spell(table: &Table, neighbours: usize) -> String {
+    let (.., cells) = KINDS.into_iter().find(|kind| kind.0 == neighbours).unwrap_or(KINDS[0]);
+    let mut bytes = vec![0; 1 << (cells.len() - 3)];
+    for index in (0..512).filter(|&block| table.get(block)).map(|block| index_of(block, cells)) {
+        bytes[index / 8] |= 0x80 >> (index % 8);
+    }
+    format!("MAP{}", BASE64.encode(bytes))
+}
+
+fn index_of(block: usize, cells: &[usize]) -> usize {
+    cells.iter().fold(0, |index, cell| 2 * index + (block >> cell & 1))
 }
 
 /// Live cells stay, and the three cells above a dead one decide it, so each step draws a new row.

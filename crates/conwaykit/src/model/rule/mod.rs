@@ -11,6 +11,7 @@ mod larger;
 mod map;
 mod names;
 mod notation;
+mod refusal;
 mod symmetry;
 mod table;
 #[cfg(test)]
@@ -18,17 +19,20 @@ mod tests;
 mod weights;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::runtime::error::{Error, Result};
 use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
-pub(crate) use finding::{ParsedRule, read_table};
+pub(crate) use finding::{ParsedRule, read_table, table_files};
 pub(crate) use generations::Generations;
 pub(crate) use history::History;
-use history::HistoryKind;
+use history::Marks;
 pub(crate) use larger::{Shape, Weighted};
-pub(crate) use table::{Flat, RuleTable, TABLE_MARK, Tree, is_name, table_named};
+#[allow(unused_imports)]
+pub(crate) use table::is_name;
+pub(crate) use table::{Flat, Lookup, RuleTable, Tree, table_named};
 pub(crate) use weights::Weights;
 
 /// A cell's state is a byte.
@@ -60,8 +64,26 @@ pub(crate) const MAX_STATES: u32 = 256;
 /// assert_eq!(rule.to_string(), "B36/S23");
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rule(Family);
+#[derive(Clone)]
+pub struct Rule {
+    family: Family,
+    /// Those of a History or Super rule that is run as its base. They make no difference between rules.
+    hidden_marks: Option<Marks>,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.family == other.family
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.family.hash(state);
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Family {
@@ -98,18 +120,18 @@ impl Rule {
 
     /// The number of states, from 2 to 256. State 0 is dead, and any other counts as alive in a population.
     pub fn states(&self) -> u32 {
-        match &self.0 {
+        match &self.family {
             Family::Binary(_) => 2,
             Family::Generations(rule) => rule.states,
             Family::Weighted(rule) => rule.states,
-            Family::History(rule) => rule.kind.states(),
-            Family::Table(rule) => rule.tree.states,
+            Family::History(rule) => rule.marks.states,
+            Family::Table(rule) => rule.lookup.states(),
         }
     }
 
     /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
     pub fn range(&self) -> usize {
-        match &self.0 {
+        match &self.family {
             Family::Weighted(rule) => rule.range,
             _ => 1,
         }
@@ -118,7 +140,7 @@ impl Rule {
     /// A text from which [`Rule::find`], with all states, makes this rule again on any machine. For a table
     /// it is a `.rule` file, and for any other rule it is the spelling.
     pub fn definition(&self) -> String {
-        match &self.0 {
+        match &self.family {
             Family::Table(rule) => rule.text.clone(),
             _ => self.to_string(),
         }
@@ -126,7 +148,7 @@ impl Rule {
 
     /// What the rule counts on two axes. A rule that heeds more than a count gives each of its neighbours the weight 1.
     pub(crate) fn weights(&self) -> Weights {
-        let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.0 {
+        let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.family {
             Family::Weighted(rule) => {
                 return Weights::from_fn(rule.range, rule.states, |x, y| match (x, y) {
                     (0, 0) => rule.counts_itself.into(),
@@ -136,8 +158,8 @@ impl Rule {
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => {
                 (base.neighbours(), |state| state == 1)
             }
-            Family::History(rule) => (rule.base.neighbours(), |state| state % 2 == 1),
-            Family::Table(rule) => (rule.tree.order.iter().map(|place| 256 >> place).sum(), |state| state != 0),
+            Family::History(rule) => (rule.marks.neighbours, |state| state % 2 == 1),
+            Family::Table(rule) => (rule.lookup.places().iter().map(|place| 256 >> place).sum(), |state| state != 0),
         };
         Weights {
             range: 1,
@@ -147,11 +169,39 @@ impl Rule {
     }
 
     pub(crate) fn of(family: Family) -> Self {
-        Self(family)
+        Self { family, hidden_marks: None }
+    }
+
+    /// The History or Super rule that was read as this two-state one. Any other rule stays as it is.
+    ///
+    /// ```
+    /// let rule: conwaykit::Rule = "LifeHistory".parse()?;
+    /// assert_eq!((rule.states(), rule.with_marks().states()), (2, 7));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_marks(&self) -> Self {
+        match (&self.family, self.hidden_marks) {
+            (Family::Binary(base), Some(marks)) => Self::of(Family::History(History { base: base.clone(), marks })),
+            _ => self.clone(),
+        }
+    }
+
+    /// The base of a History or Super rule, from which [`Rule::with_marks`] gives it back.
+    pub(crate) fn hiding_marks(&self) -> Self {
+        match &self.family {
+            Family::History(rule) => Self { hidden_marks: Some(rule.marks), ..rule.base.clone().into() },
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it is a History or Super rule that is being run with two states.
+    pub fn hides_marks(&self) -> bool {
+        self.hidden_marks.is_some()
     }
 
     pub(crate) fn family(&self) -> &Family {
-        &self.0
+        &self.family
     }
 
     /// A rule that can hold cells of so many states on any number of axes, until their own is known.
@@ -160,7 +210,7 @@ impl Rule {
     }
 
     pub(crate) fn as_binary(&self) -> Option<&Binary> {
-        match &self.0 {
+        match &self.family {
             Family::Binary(rule) => Some(rule),
             _ => None,
         }
@@ -168,7 +218,7 @@ impl Rule {
 
     /// The rule for work that takes only two states and adjacent cells. `work` reads as "a census".
     pub(crate) fn binary(&self, work: &str) -> Result<&Binary> {
-        let family = match &self.0 {
+        let family = match &self.family {
             Family::Binary(rule) => return Ok(rule),
             Family::Generations(_) => "a Generations rule",
             Family::Weighted(_) => "a Larger than Life rule",
@@ -180,18 +230,18 @@ impl Rule {
 
     /// Whether cells are born in empty space.
     pub(crate) fn has_b0(&self) -> bool {
-        match &self.0 {
+        match &self.family {
             Family::Binary(base)
             | Family::Generations(Generations { base, .. })
             | Family::History(History { base, .. }) => base.table().get(0),
             Family::Weighted(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
-            Family::Table(rule) => rule.tree.next(&[0; 9]) != 0,
+            Family::Table(rule) => rule.lookup.next(&[0; 9]) != 0,
         }
     }
 
     /// Refuses a rule that has no meaning on a grid with this many axes.
     pub fn check_axes(&self, axes: usize) -> Result<()> {
-        match &self.0 {
+        match &self.family {
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
             _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
             Family::History(rule) => rule.base.check_axes(axes),
@@ -210,7 +260,7 @@ impl Rule {
 
 impl From<Binary> for Rule {
     fn from(rule: Binary) -> Self {
-        Self(Family::Binary(rule))
+        Self::of(Family::Binary(rule))
     }
 }
 
@@ -238,11 +288,11 @@ impl Default for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match &self.0 {
+        f.pad(&match &self.family {
             Family::Binary(rule) => rule.to_string(),
             Family::Generations(rule) => rule.notation(),
             Family::Weighted(rule) => rule.notation(),
-            Family::History(rule) => rule.notation(),
+            Family::History(rule) => rule.to_string(),
             Family::Table(rule) => rule.name.clone(),
         })
     }

@@ -1,7 +1,9 @@
 //! The rules that people call by name.
 
-/// Each rule with its names, in lower case and with only letters and digits kept.
-pub(super) const NAMED: [(&str, &[&str]); 58] = [
+/// A rule with its names, each as [`key_of`] gives it.
+type Entry = (&'static str, &'static [&'static str]);
+
+pub(super) static COMMON: [Entry; 63] = [
     ("B3/S23", &["life", "conway", "conwaylife", "conwayslife", "gameoflife", "conwaysgameoflife"]),
     ("B36/S23", &["highlife"]),
     ("B2/S", &["seeds"]),
@@ -17,6 +19,8 @@ pub(super) const NAMED: [(&str, &[&str]); 58] = [
     ("B0123478/S01234678", &["antilife"]),
     ("B345/S4567", &["assimilation"]),
     ("B378/S235678", &["coagulations"]),
+    ("B3/S234c", &["conway++"]),
+    ("B3/S2-ei3", &["conway--"]),
     ("B3/S45678", &["coral"]),
     ("B35678/S5678", &["diamoeba"]),
     ("B3-n/S23", &["dlife"]),
@@ -60,14 +64,71 @@ pub(super) const NAMED: [(&str, &[&str]); 58] = [
     ("B3/S23-a5", &["travellingts", "travelingts"]),
     ("B5678/S45678", &["vote"]),
     ("B45678/S2345", &["walledcities"]),
+    ("/2/3", &["briansbrain"]),
+    ("345/2/4", &["starwars"]),
+    ("R5,C0,M1,S34..58,B34..45,NM", &["bosco", "boscosrule", "bugs"]),
+];
+
+/// MCell's names. Many are plain words that people give their own tables too, so any such table comes first.
+pub(super) static RARE: [Entry; 47] = [
+    ("2367/3457/5", &["banners"]),
+    ("23/23/8", &["belzhab"]),
+    ("145678/23/8", &["belzhabsediment"]),
+    ("234/34678/24", &["bloomerang"]),
+    ("345/24/25", &["bombers"]),
+    ("6/246/3", &["brain6", "brian6"]),
+    ("0235678/3468/9", &["burst"]),
+    ("235678/3468/9", &["burstii"]),
+    ("124567/378/4", &["caterpillars"]),
+    ("05678/24567/6", &["chenille"]),
+    ("2345/1234/8", &["circuitgenesis"]),
+    ("23/2/8", &["cooties"]),
+    ("012478/36/18", &["ebbflow", "ebbandflow"]),
+    ("012468/37/18", &["ebbflowii", "ebbandflowii"]),
+    ("2/2/25", &["faders"]),
+    ("2/13/21", &["fireworks"]),
+    ("347/23/8", &["flamingstarbows"]),
+    ("12/34/3", &["frogs"]),
+    ("356/23/6", &["frozenspirals"]),
+    ("035678/245678/7", &["glisserati"]),
+    ("035678/245678/5", &["glissergy"]),
+    ("12345/45678/8", &["lava"]),
+    ("012345/458/3", &["lines"]),
+    ("345/3/6", &["livingontheedge"]),
+    ("01245678/3/8", &["meteorguns"]),
+    ("45678/2478/25", &["nova"]),
+    ("3/2/4", &["orthogo"]),
+    ("345/34/6", &["prairieonfire", "prairiefire"]),
+    ("2/23/8", &["rainzha"]),
+    ("3467/2678/6", &["rake"]),
+    ("45678/25678/4", &["sedimental"]),
+    ("03467/25/6", &["snake"]),
+    ("13458/38/6", &["softfreeze"]),
+    ("2/234/5", &["spirals"]),
+    ("3456/2/6", &["sticks"]),
+    ("23/34/8", &["swirl"]),
+    ("1234/34/48", &["thrillgrill"]),
+    ("345/26/5", &["transers"]),
+    ("0345/26/6", &["transersii"]),
+    ("345/34678/5", &["wanderers"]),
+    ("3467/25/6", &["worms"]),
+    ("1456/2356/16", &["xtasy"]),
+    ("R10,C0,M1,S123..212,B123..170,NM", &["bugsmovie"]),
+    ("R8,C0,M0,S163..223,B74..252,NM", &["globe"]),
+    ("R7,C0,M1,S113..225,B113..225,NM", &["majorly"]),
+    ("R10,C255,M1,S2..3,B3..3,NM", &["modernart"]),
+    ("R7,C0,M1,S100..200,B75..170,NM", &["waffle"]),
 ];
 
 /// The notation for a name, whatever its case, spaces and punctuation.
-pub(super) fn look_up(name: &str) -> Option<&'static str> {
+pub(super) fn look_up(entries: &[Entry], name: &str) -> Option<&'static str> {
     let key = key_of(name);
-    NAMED.iter().find(|(_, names)| names.contains(&key.as_str())).map(|entry| entry.0)
+    entries.iter().find(|(_, names)| names.contains(&key.as_str())).map(|entry| entry.0)
 }
 
+/// In lower case, with no signs between its words. Those at its end make another name, as in `Conway--`.
 pub(super) fn key_of(name: &str) -> String {
-    name.to_ascii_lowercase().replace([' ', '-', '_', '&', '\'', '’'], "")
+    const SIGNS: [char; 6] = [' ', '-', '_', '&', '\'', '’'];
+    let words = name.trim_end_matches(SIGNS);
+    words.to_ascii_lowercase().replace(SIGNS, "") + name[words.len()..].trim_end()
 }

@@ -3,46 +3,16 @@
 use std::fmt;
 
 use super::counts::numbered;
-use super::{
-    Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, larger, map, names,
-};
-use crate::runtime::error::Error;
+use super::refusal::Refusal;
+use super::{Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, larger, map};
 
-/// Why a text is not a rule in any notation.
-pub(super) enum Refusal {
-    Malformed(String),
-    /// A rule of another family, which reads as "a rule for the hexahedral neighbourhood".
-    Family(&'static str),
-    /// It is a word, so it can only be the name of a table.
-    Name,
-}
-
-impl<T: Into<String>> From<T> for Refusal {
-    fn from(cause: T) -> Self {
-        Self::Malformed(cause.into())
-    }
-}
-
-impl Refusal {
-    pub(super) fn of(self, text: &str) -> Error {
-        let shown: String = text.chars().take(100).collect();
-        match self {
-            Self::Malformed(cause) => Error::invalid(format!("bad rule '{shown}': {cause}")),
-            Self::Family(family) => Error::unsupported(format!("'{shown}' is {family}, which is not supported")),
-            Self::Name => Error::unsupported(format!("'{shown}' is no known rule, and no name for a rule table")),
-        }
-    }
-}
-
-/// A rule in any notation, or one of the names for a two-state rule.
+/// A rule in any notation.
 pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
     // Base64 has capitals and slashes of its own, so it comes before any tidying.
-    if let Some((prefix, rest)) = text.split_at_checked(3)
-        && prefix.eq_ignore_ascii_case("MAP")
-    {
+    if let Some(rest) = map::strip_prefix(text) {
         return parse_map(rest);
     }
-    let text = tidied(names::look_up(text).unwrap_or(text));
+    let text = tidied(text);
     if let Some(number) = numbered(&text, 'w') {
         let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
         let table = map::wolfram(number.ok_or("Wolfram's rules run for even numbers up to 254")?);
@@ -53,6 +23,13 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
     }
     if is_name(&text) {
         return Err(Refusal::Name);
+    }
+    if text.ends_with("investigator") {
+        return Err(Refusal::INVESTIGATOR);
+    }
+    // L may be followed by a letter for the neighbours that are counted.
+    if !text.starts_with('r') && text.strip_suffix(['e', 'v', 'i', 'o']).unwrap_or(&text).ends_with('l') {
+        return Err(Refusal::TRIANGULAR);
     }
     let (text, states) = generations::split_off_states(&text)?;
     if larger::resembles(&text) {
@@ -67,11 +44,11 @@ fn parse_map(text: &str) -> Result<Rule, Refusal> {
     let whole = map::parse(text);
     if whole.is_err()
         && let Some((cells, states)) = text.rsplit_once('/')
-        && let Ok(table) = map::parse(cells)
+        && let Ok((table, _)) = map::parse(cells)
     {
         return Ok(Generations::rule(Binary::from_table(table), generations::parse_states(states)?));
     }
-    Ok(Binary::from_table(whole?).into())
+    Ok(Binary::from_table(whole?.0).into())
 }
 
 /// Lower case, without spaces, except that a space between digits stays to be refused: `S1 2`
@@ -194,7 +171,7 @@ impl fmt::Display for Binary {
         } else if let Some(halves) = hensel::SQUARE.spell(table) {
             halves
         } else {
-            map::spell(table)
+            map::spell(table, Table::SQUARE)
         })
     }
 }

@@ -13,7 +13,7 @@ const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDog
 fn every_spelling_has_one_canonical_form() {
     let padded = format!("{LIFE_MAP}==");
     let with_states = format!("{LIFE_MAP}/3");
-    let spellings: [(&str, &[&str]); 27] = [
+    let spellings: &[(&str, &[&str])] = &[
         ("345/2/4", &["B2/S345/C4", "B2/S345/4", "g4b2s345", "C4/B2/S345", "345/2/G4", "Star Wars"]),
         ("/2/3", &["B2/S/C3", "g3b2s", "Brian's Brain", "BriansBrain"]),
         ("23/3/3", &[&with_states]),
@@ -38,25 +38,33 @@ fn every_spelling_has_one_canonical_form() {
         ("B2o/S2m34H", &["b2os2m34h", "2m34/2oH", "B2-mp/S2m3omp4H"]),
         ("B2-p/S03-o4p56H", &["B2mo/S03mp4p56H"]),
         ("B2n3/S23-q", &["LeapLife", "leap life", "LeapLifeHistory"]),
+        ("B3/S2-ei3", &["Conway--"]),
+        ("2/2/25", &["Faders"]),
         ("W30", &["w30"]),
         ("3D5..7/6E", &["3d5,6,7/6e"]),
         ("3D/1,8C", &["3D/8,1c"]),
     ];
-    for (canonical, others) in spellings {
+    for &(canonical, others) in spellings {
         for text in others.iter().chain([&canonical]) {
             assert_eq!(rule(text).to_string(), canonical, "{text}");
             assert_eq!(rule(text), rule(canonical), "{text}");
         }
     }
-    for (notation, names) in names::NAMED {
-        assert!(names.iter().all(|name| rule(name).to_string() == notation), "{notation}");
+    for (notation, names) in names::COMMON.iter().chain(&names::RARE) {
+        assert!(rule(notation).to_string() == *notation && rule(notation).has_name(), "{notation}");
+        assert!(names.iter().all(|name| rule(name) == rule(notation)), "{notation}");
     }
 }
 
 #[test]
 fn a_refusal_names_the_family_or_the_fault() {
-    let families =
-        [("rule table", &["NoSuchRule", "No-such_rule2", "bb", "no such rule"][..]), ("hexahedral", &["3D4/3H"])];
+    let families = [
+        ("rule table", &["NoSuchRule", "No-such_rule2", "bb", "no such rule", "Life-", "Seeds'"][..]),
+        ("hexahedral", &["3D4/3H"]),
+        ("machines, which is not supported", &["JvN29", "Nobili32", "Hutton32"]),
+        ("Investigator rules, which is not supported", &["LifeInvestigator", "B36/S23Investigator"]),
+        ("triangular cells, which is not supported", &["B45/S34L", "B4XY/S23LV", "B1/S2LE", "23/45/4L"]),
+    ];
     for (family, texts) in families {
         for text in texts {
             let error = text.parse::<Rule>().unwrap_err();
@@ -179,4 +187,18 @@ fn tables_must_be_equally_long_and_not_empty() {
     assert_eq!(Rule::from_tables(&[false, false, true, true], &[false, false, false, true]).unwrap(), Rule::life());
     assert!(Rule::from_tables(&[true], &[true, false]).is_err());
     assert!(Rule::from_tables(&[], &[]).is_err());
+}
+
+#[test]
+fn a_history_rule_keeps_the_neighbours_of_its_spelling() {
+    let hexagon = map::spell(rule("B2/S34H").table(), Table::HEXAGON);
+    let square = map::spell(rule("B13/S012V").table(), Table::SQUARE);
+    let cases = [("MAPLw8PDw", 4), ("B13/S012V", 4), (&square, 8), (&hexagon, 6), ("B/SH", 6), ("HighLife", 8)];
+    for (base, count) in cases {
+        let hidden = rule(&format!("{base}History"));
+        let shown = hidden.with_marks();
+        assert_eq!((&hidden, &shown.hiding_marks()), (&rule(base), &rule(base)));
+        assert_eq!(Rule::find(&shown.to_string(), &[], true).unwrap(), shown);
+        assert_eq!(shown.weights().places.iter().sum::<i32>(), count, "{base}");
+    }
 }

@@ -6,11 +6,14 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::transitions::Transitions;
-use super::tree::{Nursery, Tree};
+use super::tree::{Tree, TreeBuilder};
+use super::{Lookup, Matcher};
 use crate::runtime::error::{Error, Result};
 
-/// The most tails and states that may be looked at in all, which bounds the time and the memory.
-const MAX_WORK: usize = 1 << 28;
+/// The tails and states that may be looked at for each transition, and the least and the most in all. The more
+/// transitions there are, the slower a [`Matcher`] is, and so the more a tree is worth.
+const WORK_A_TRANSITION: usize = 1 << 14;
+const WORK: (usize, usize) = (1 << 22, 1 << 28);
 /// A tail that is kept counts for more, since it takes memory.
 const WORK_A_KEPT_TAIL: usize = 8;
 
@@ -29,14 +32,18 @@ struct Compiler<'a> {
     /// The distinct tails of each level.
     tails: Vec<Vec<Tail>>,
     nodes: HashMap<(usize, Vec<u32>), u32>,
-    nursery: Nursery,
-    work: usize,
+    builder: TreeBuilder,
+    work_left: usize,
 }
 
-pub(super) fn compile(mut table: Transitions) -> Result<Tree> {
-    let (states, levels) = (table.states, table.order.len());
-    let any = table.sets.len() as u32;
-    table.sets.push((0..states).map(|state| state as u8).collect());
+pub(super) fn compile(mut table: Transitions) -> Result<Lookup> {
+    table.sets.push((0..table.states).map(|state| state as u8).collect());
+    tree_of(&table).map(Lookup::Tree).or_else(|_| Matcher::new(&table).map(Lookup::Matcher))
+}
+
+/// The table's last set has every state.
+fn tree_of(table: &Transitions) -> Result<Tree> {
+    let (states, levels, any) = (table.states, table.order.len(), table.sets.len() as u32 - 1);
     // A cell that nothing matches stays as it is.
     let staying = (0..states).map(|state| (std::array::from_fn(|level| if level == 0 { state } else { any }), state));
     let transitions = table.list.iter().map(|transition| (transition.inputs, transition.output.into())).chain(staying);
@@ -54,9 +61,10 @@ pub(super) fn compile(mut table: Transitions) -> Result<Tree> {
         }
         whole.push(rest);
     }
-    let mut compiler = Compiler { table: &table, tails, nodes: HashMap::new(), nursery: Nursery::default(), work: 0 };
+    let work_left = (WORK_A_TRANSITION * table.list.len()).clamp(WORK.0, WORK.1);
+    let mut compiler = Compiler { table, tails, nodes: HashMap::new(), builder: TreeBuilder::default(), work_left };
     let root = compiler.node(0, whole)?;
-    Ok(compiler.nursery.finish(states, table.order.clone(), root))
+    Ok(compiler.builder.finish(states, table.order.clone(), root))
 }
 
 impl Compiler<'_> {
@@ -78,17 +86,14 @@ impl Compiler<'_> {
                 branches.push(self.node(level + 1, rests)?);
             }
         }
-        let node = self.nursery.node(level, branches)?;
+        let node = self.builder.node(level, branches)?;
         self.spend(WORK_A_KEPT_TAIL * key.1.len())?;
         self.nodes.insert(key, node);
         Ok(node)
     }
 
     fn spend(&mut self, work: usize) -> Result<()> {
-        self.work += work;
-        if self.work > MAX_WORK {
-            return Err(Error::too_large(format!("the table takes more than {MAX_WORK} steps to make into a tree")));
-        }
+        self.work_left = self.work_left.checked_sub(work).ok_or_else(|| Error::too_large("the tree takes too long"))?;
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! A rule from a function of the neighbourhood, which is asked about every one.
 
-use super::tree::Nursery;
+use super::tree::TreeBuilder;
 use super::{TABLE_MARK, is_name, listing};
-use crate::model::rule::{Binary, MAX_STATES, Rule, Table};
+use crate::model::rule::{History, MAX_STATES, Rule, notation};
 use crate::runtime::error::{Error, Result};
 
 const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
@@ -12,7 +12,7 @@ struct Asker<'a> {
     states: u32,
     order: &'a [usize],
     block: [[u8; 3]; 3],
-    nursery: Nursery,
+    builder: TreeBuilder,
 }
 
 impl Asker<'_> {
@@ -27,7 +27,7 @@ impl Asker<'_> {
             self.block[place / 3][place % 3] = state as u8;
             branches.push(self.branch(level + 1)?);
         }
-        self.nursery.node(level, branches)
+        self.builder.node(level, branches)
     }
 }
 
@@ -68,18 +68,17 @@ fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(
         )));
     }
     // A file with the spelling of another rule would be read as that rule.
-    if states > 2 && (!is_name(name) || Rule::is_spelling(name)) {
+    let is_taken = notation::parse(name).is_ok() || History::parse(name).is_some();
+    if states > 2 && (!is_name(name) || is_taken) {
         return Err(Error::invalid(format!(
             "'{name}' cannot name a table: use a new word of letters, digits, - and _"
         )));
     }
-    let mut asker = Asker { next, states, order: &order, block: [[0; 3]; 3], nursery: Nursery::default() };
+    let mut asker = Asker { next, states, order: &order, block: [[0; 3]; 3], builder: TreeBuilder::default() };
     let root = asker.branch(0)?;
-    let levels = std::mem::take(&mut asker.nursery.levels);
-    let tree = asker.nursery.finish(states, order.clone(), root);
-    if states == 2 {
-        let cells_of = |block: usize| std::array::from_fn(|place| (block >> (8 - place) & 1) as u8);
-        return Ok(Binary::from_table(Table::from_fn(|block| tree.next(&cells_of(block)) == 1)).into());
-    }
-    format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()
+    let levels = std::mem::take(&mut asker.builder.levels);
+    let tree = asker.builder.finish(states, order.clone(), root);
+    let name = if states == 2 { "Binary" } else { name };
+    let rule: Rule = format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()?;
+    Ok(rule.as_two_state().map_or(rule, Rule::from))
 }

@@ -1,8 +1,8 @@
 //! The `@TREE` section, which lists the nodes of a tree.
 
+use super::section::{Line, expected, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
-use super::tree::{Nursery, Tree};
-use super::{Line, content, expected, number_of_states};
+use super::tree::{Tree, TreeBuilder};
 use crate::runtime::error::{Error, Result};
 
 /// The places at which the levels look, for a cell with so many neighbours.
@@ -18,22 +18,24 @@ pub(super) fn order_for(neighbours: u32) -> Option<Vec<usize>> {
 struct Reader {
     states: Option<u32>,
     order: Option<Vec<usize>>,
-    count: Option<usize>,
-    nursery: Nursery,
+    count: Option<u32>,
+    builder: TreeBuilder,
     /// The depth of each node of the file, and where it starts in the tree.
     nodes: Vec<(u32, u32)>,
 }
 
 impl Reader {
     fn read_setting(&mut self, key: &str, value: &str) -> Result<()> {
-        match key {
+        match key.to_ascii_lowercase().as_str() {
             _ if !self.nodes.is_empty() => return Err(Error::invalid("the settings must come before the nodes")),
             "num_states" => self.states = Some(number_of_states(value)?),
             "num_neighbors" => {
-                let order = value.parse().ok().and_then(order_for);
+                let order = leading_number(value).and_then(order_for);
                 self.order = Some(order.ok_or_else(|| expected("4 or 8 neighbours", value))?);
             }
-            "num_nodes" => self.count = Some(value.parse().map_err(|_| expected("a number of nodes", value))?),
+            "num_nodes" => {
+                self.count = Some(leading_number(value).ok_or_else(|| expected("a number of nodes", value))?)
+            }
             _ => return Err(expected("num_states, num_neighbors or num_nodes", key)),
         }
         Ok(())
@@ -55,28 +57,24 @@ impl Reader {
             _ => Err(Error::invalid(format!("node {number} is no earlier node of depth {}", depth - 1))),
         };
         let branches = numbers[1..].iter().map(branch).collect::<Result<_>>()?;
-        self.nodes.push((depth, self.nursery.node(order.len() - depth as usize, branches)?));
+        self.nodes.push((depth, self.builder.node(order.len() - depth as usize, branches)?));
         Ok(())
     }
 }
 
-pub(super) fn read(section: &[Line]) -> Result<Tree> {
-    let (mut reader, mut last) = (Reader::default(), section[0].0);
-    for (number, line) in content(section) {
-        let outcome = match line.split_once('=') {
-            Some((key, value)) => reader.read_setting(key.trim(), value.trim()),
-            None => reader.read_node(line),
-        };
-        outcome.map_err(|error| error.at_line(number))?;
-        last = number;
-    }
-    let found = reader.nodes.len();
+pub(super) fn read(section: &mut &[Line]) -> Result<Tree> {
+    let mut reader = Reader::default();
+    read_lines(section, |line| match line.split_once('=') {
+        Some((key, value)) => reader.read_setting(key.trim(), value.trim()),
+        None => reader.read_node(line),
+    })?;
+    let (found, last) = (reader.nodes.len() as u32, section[section.len() - 1].0);
     match (reader.states, reader.order, reader.nodes.last(), reader.count) {
         (.., Some(count)) if count != found => {
             Err(Error::invalid(format!("the tree has {found} nodes, but num_nodes is {count}")).at_line(last))
         }
         (Some(states), Some(order), Some(&(depth, root)), _) if depth as usize == order.len() => {
-            Ok(reader.nursery.finish(states, order, root))
+            Ok(reader.builder.finish(states, order, root))
         }
         _ => Err(Error::invalid("the tree must end with its root, the deepest node").at_line(last)),
     }

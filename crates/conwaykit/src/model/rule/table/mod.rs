@@ -1,39 +1,60 @@
-//! Rule tables: the sections of a `.rule` file, and the tree that they come to.
+//! Rule tables: the sections of a `.rule` file, and the function that they come to.
 
 mod compile;
 mod function;
 mod listing;
+mod matcher;
+mod section;
 #[cfg(test)]
 mod tests;
 mod transitions;
 mod tree;
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use super::MAX_STATES;
+use super::{Binary, Family, Rule, Table};
 use crate::runtime::error::{Error, Result};
+use matcher::Matcher;
+use section::{Line, content, expected, lines_of, sections_of, text_of, title_of};
 pub(crate) use tree::{Flat, Tree};
 
 /// How the text of a rule table starts.
-pub(crate) const TABLE_MARK: &str = "@RULE";
+const TABLE_MARK: &str = "@RULE";
 const LONGEST_NAME: usize = 200;
 
-/// A line with its number in the file.
-type Line<'a> = (usize, &'a str);
-
-/// Two tables are equal if they have the same name and the same tree, whatever their comments and colours.
+/// Two tables are equal if they have the same name and the same function, whatever their comments and colours.
+#[derive(Clone)]
 pub(crate) struct RuleTable {
     pub(crate) name: String,
     /// The file without its icons.
     pub(crate) text: String,
-    pub(crate) tree: Tree,
+    pub(crate) lookup: Lookup,
     /// The red, green and blue of each state for which the file gives them.
     pub(crate) colours: Vec<Option<[u8; 3]>>,
 }
 
+/// How a block's next state is found.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Lookup {
+    Tree(Tree),
+    /// For a table whose tree would be too large.
+    Matcher(Matcher),
+}
+
+/// What a `.rule` file has.
+pub(super) enum RuleFile {
+    Table(RuleTable),
+    /// No table, but perhaps `@COLORS` sections for the rule of this name.
+    Colours {
+        name: String,
+        sections: String,
+    },
+}
+
 impl PartialEq for RuleTable {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.tree == other.tree
+        self.name == other.name && self.lookup == other.lookup
     }
 }
 
@@ -47,60 +68,114 @@ impl Hash for RuleTable {
 
 /// Whether a text can name a table. Such a name is safe as part of a file's name, and in a pattern's header.
 pub(crate) fn is_name(text: &str) -> bool {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
-    text.len() <= LONGEST_NAME && text.starts_with(char::is_alphanumeric) && text.chars().all(is_allowed)
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_.+&'’()[]{}^~!".contains(c);
+    let is_first = |c: char| c.is_alphanumeric() || "_([{".contains(c);
+    text.len() <= LONGEST_NAME && text.starts_with(is_first) && text.chars().all(is_allowed)
 }
 
 /// The name of the table that a line starts, if it starts one.
 pub(crate) fn table_named(line: &str) -> Option<&str> {
-    line.trim().strip_prefix(TABLE_MARK)?.split_whitespace().next()
+    let (mark, rest) = line.trim_start().split_at_checked(TABLE_MARK.len())?;
+    rest.split_whitespace().next().filter(|_| mark.eq_ignore_ascii_case(TABLE_MARK))
 }
 
-fn expected(what: &str, found: &str) -> Error {
-    let shown: String = found.trim().chars().take(40).collect();
-    Error::invalid(format!("expected {what} but found '{shown}'"))
-}
-
-fn number_of_states(text: &str) -> Result<u32> {
-    let states = text.trim().parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
-    states.ok_or_else(|| expected("a number of states from 2 to 256", text))
-}
-
-/// The lines of a section that say something, without their comments.
-fn content<'a>(section: &[Line<'a>]) -> impl Iterator<Item = Line<'a>> {
-    let bare = |&(number, line): &Line<'a>| (number, line.split('#').next().unwrap_or_default().trim());
-    section[1..].iter().map(bare).filter(|(_, line)| !line.is_empty())
-}
-
-impl RuleTable {
+impl RuleFile {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let lines: Vec<Line> = (1..).zip(text.lines()).skip_while(|(_, line)| table_named(line).is_none()).collect();
-        let Some((number, name)) = lines.first().and_then(|&(number, line)| Some((number, table_named(line)?))) else {
+        Self::of(&lines_of(text))
+    }
+
+    /// The text of a file that is one section, with no title.
+    pub(super) fn parse_section(name: &str, title: &str, text: &str) -> Result<Self> {
+        let (first, title) = (format!("{TABLE_MARK} {}", name.replace(' ', "_")), format!("@{title}"));
+        Self::of(&[vec![(1, first.as_str()), (1, title.as_str())], lines_of(text)].concat())
+    }
+
+    fn of(lines: &[Line]) -> Result<Self> {
+        let start = lines.iter().enumerate().find_map(|(start, line)| Some((start, table_named(line.1)?)));
+        let Some((start, name)) = start else {
             return Err(Error::invalid(format!("a rule table starts with {TABLE_MARK} and its name")).at_line(1));
         };
         if !is_name(name) {
-            return Err(expected("a name of letters, digits, - and _", name).at_line(number));
+            return Err(expected("a name of letters, digits and signs such as - and _", name).at_line(lines[start].0));
         }
-        let mut sections: Vec<&[Line]> = lines.chunk_by(|_, (_, next)| !next.trim_start().starts_with('@')).collect();
+        let (name, mut sections) = (name.to_owned(), sections_of(&lines[start..]));
         sections.retain(|section| title_of(section) != "@ICONS");
-        let tree = sections.iter().find_map(|section| match title_of(section) {
-            "@TABLE" => Some(transitions::read(section).and_then(compile::compile)),
-            "@TREE" => Some(listing::read(section)),
-            _ => None,
-        });
-        let tree = tree.ok_or_else(|| Error::invalid(format!("{name} has no @TABLE or @TREE")).at_line(number))??;
-        let mut colours = vec![None; tree.states as usize];
-        for section in sections.iter().filter(|section| title_of(section) == "@COLORS") {
-            content(section).for_each(|(_, line)| read_colour(line, &mut colours));
-        }
-        let text = sections.concat().iter().flat_map(|(_, line)| [line.trim(), "\n"]).collect();
-        Ok(Self { name: name.to_owned(), text, tree, colours })
+        let Some(section) = sections.iter_mut().find(|section| ["@TABLE", "@TREE"].contains(&&*title_of(section)))
+        else {
+            sections.retain(|section| title_of(section) == "@COLORS");
+            return Ok(Self::Colours { name, sections: text_of(&sections) });
+        };
+        let lookup = match title_of(section).as_str() {
+            "@TABLE" => compile::compile(transitions::read(section)?)?,
+            _ => Lookup::Tree(listing::read(section)?),
+        };
+        let colours = vec![None; lookup.states() as usize];
+        let mut table = RuleTable { name, text: text_of(&sections), lookup, colours };
+        table.read_colours(&sections);
+        Ok(Self::Table(table))
     }
 }
 
-fn title_of<'a>(section: &[Line<'a>]) -> &'a str {
-    section[0].1.split_whitespace().next().unwrap_or_default()
+impl Lookup {
+    pub(crate) fn states(&self) -> u32 {
+        match self {
+            Self::Tree(tree) => tree.states,
+            Self::Matcher(matcher) => matcher.states,
+        }
+    }
+
+    /// The places of the 3×3 block that it looks at.
+    pub(crate) fn places(&self) -> &[usize] {
+        match self {
+            Self::Tree(tree) => &tree.order,
+            Self::Matcher(matcher) => &matcher.order,
+        }
+    }
+
+    /// The next state of the middle cell of a block.
+    pub(crate) fn next(&self, block: &[u8; 9]) -> u8 {
+        match self {
+            Self::Tree(tree) => tree.next(block),
+            Self::Matcher(matcher) => matcher.next(block),
+        }
+    }
+}
+
+impl RuleTable {
+    fn read_colours(&mut self, sections: &[&[Line]]) {
+        for section in sections.iter().filter(|section| title_of(section) == "@COLORS") {
+            content(section).for_each(|(_, line)| read_colour(line, &mut self.colours));
+        }
+    }
+}
+
+impl From<RuleTable> for Rule {
+    fn from(table: RuleTable) -> Self {
+        Self::of(Family::Table(Arc::new(table)))
+    }
+}
+
+impl Rule {
+    /// The rule with some more `@COLORS` sections, if it is a table. No other rule has colours.
+    pub(super) fn coloured(self, sections: &str) -> Self {
+        match &self.family {
+            Family::Table(table) if !sections.is_empty() => {
+                let mut table = RuleTable::clone(table);
+                table.text += sections;
+                table.read_colours(&sections_of(&lines_of(sections)));
+                table.into()
+            }
+            _ => self,
+        }
+    }
+
+    /// The ordinary rule that does what a table of two states does.
+    pub(super) fn as_two_state(&self) -> Option<Binary> {
+        let Family::Table(table) = &self.family else { return None };
+        let cells_of = |block: usize| std::array::from_fn(|place| (block >> (8 - place) & 1) as u8);
+        (self.states() == 2)
+            .then(|| Binary::from_table(Table::from_fn(|block| table.lookup.next(&cells_of(block)) == 1)))
+    }
 }
 
 /// Takes a state with its colour, or the two ends of a gradient over the live states. As in Golly, any other

@@ -1,10 +1,14 @@
-use crate::model::rule::{Family, Rule, Tree};
+use std::fs;
+
+use super::section::lines_of;
+use super::{Matcher, transitions};
+use crate::model::rule::{Family, Lookup, Rule};
 use crate::runtime::error::ErrorKind;
 use crate::testing::Dice;
 
-fn tree_of(rule: &Rule) -> &Tree {
+fn tree_of(rule: &Rule) -> &Lookup {
     let Family::Table(table) = rule.family() else { panic!("{rule} is no table") };
-    &table.tree
+    &table.lookup
 }
 
 const VARIABLES: [(&str, &[u8]); 5] =
@@ -70,6 +74,7 @@ fn the_first_line_that_matches_in_any_arrangement_wins() {
         text.extend(lines.iter().map(|line| line.join(",") + " # a remark\n"));
         let (rule, arrangements): (Rule, _) = (text.parse().unwrap(), arrangements(ring.len(), symmetries));
         assert_eq!(rule.definition().parse::<Rule>().unwrap(), rule);
+        let matcher = Matcher::new(&transitions::read(&mut &lines_of(&text)[1..]).unwrap()).unwrap();
         for _ in 0..150 {
             let block = [0; 9].map(|_| dice.below(3) as u8);
             let cells = |places: &Vec<usize>| -> Vec<u8> {
@@ -78,6 +83,7 @@ fn the_first_line_that_matches_in_any_arrangement_wins() {
             let result = |line: &Vec<String>| arrangements.iter().find_map(|places| result_of(line, &cells(places)));
             let expected = lines.iter().find_map(result).unwrap_or(block[4]);
             assert_eq!(tree_of(&rule).next(&block), expected, "{block:?} under {text}");
+            assert_eq!(matcher.next(&block), expected, "{block:?} under {text}");
             changed += usize::from(expected != block[4]);
         }
     }
@@ -102,7 +108,7 @@ fn wireworld_is_its_definition_and_a_function_makes_the_same_tree() {
         }
     }
     for (name, states, neighbours, cause) in
-        [("X", 3, 4, "gives 3"), ("X", 6, 8, "rule table"), ("X", 3, 6, "4 or 8"), ("Life", 4, 4, "cannot name")]
+        [("X", 3, 4, "gives 3"), ("X", 6, 8, "rule table"), ("X", 3, 6, "4 or 8"), ("LifeHistory", 4, 4, "cannot name")]
     {
         let error = Rule::from_function(name, states, neighbours, |_| 3).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
@@ -119,6 +125,10 @@ fn a_bad_table_is_refused_at_its_line() {
         (format!("{table}0,1,1,1,b,1"), 7, "'b'"),
         (format!("{table}0,1,1,1,1,a"), 7, "no input"),
         (format!("{table}n_states:4"), 7, "must come before"),
+        (format!("{table}What is this?\n0,1,1,1,1,1"), 7, "expected 6 states"),
+        (format!("{table}a, b, a, a, a, 1"), 7, "'b'"),
+        (format!("{table}0 1 1 1 b 1"), 7, "'b'"),
+        (format!("{table}a,a"), 7, "expected 6 states"),
         (table.replace("none", "rotate8"), 5, "rotate4reflect"),
         (table.replace(":3", ":257"), 3, "2 to 256"),
         (table.replace("symmetries:none\n", ""), 5, "must come first"),
@@ -142,4 +152,86 @@ fn a_table_that_would_expand_too_far_is_refused() {
     let text = format!("{start}\nvar a={{{all}}}\nvar b={{a}}\nvar c={{a}}\n0,a,a,b,b,c,c,0,0,1");
     let error = text.parse::<Rule>().unwrap_err();
     assert_eq!((error.kind(), error.line()), (ErrorKind::TooLarge, Some(9)), "{error}");
+}
+
+const FLIP: &str = "n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\nvar a={1,2}\n0,a,0,0,0,1\n1,0,0,0,0,2\n";
+
+fn flip(name: &str) -> String {
+    format!("@RULE {name}\n@TABLE\n{FLIP}")
+}
+
+#[test]
+fn a_table_is_read_as_leniently_as_golly_reads_it() {
+    let changes = [
+        ("n_states:3", "N_States: 3 in all"),
+        ("vonNeumann\nsymmetries:rotate4", "VONNEUMANN\nSymmetries:Rotate4"),
+        ("var a={1,2}", "VAR a = {1,2]"),
+        ("0,0,0,1", "0,0,0,1; birth: the only one"),
+        ("1,0,0,0,0,2", "100002 with no commas, for short"),
+        ("@TABLE", "@table"),
+        ("rotate4\nvar a={1,2}\n0,a,0,0,0,1", "none\nvar a={1,2}\n0,a,0,0,0,1\nsymmetries:rotate4\nn_states:3"),
+        ("0,0,0,2\n", "0,0,0,2\n[/code]\n\nIt has 2 ships, a gun, and more: enjoy!\n2 of them are new\n"),
+    ];
+    let plain: Rule = flip("Flip").parse().unwrap();
+    for (from, to) in changes {
+        let rule: Rule = flip("Flip").replace(from, to).parse().unwrap();
+        assert!(flip("Flip").contains(from) && rule == plain, "{to}");
+        assert!(!rule.definition().contains("enjoy") && rule.definition().parse::<Rule>().unwrap() == plain, "{to}");
+    }
+    for name in ["Ebb&Rise", "Bob's", "Flip(2)", "[R]Flip"] {
+        assert_eq!(flip(name).parse::<Rule>().unwrap().to_string(), name);
+    }
+}
+
+#[test]
+fn a_table_is_found_in_any_kind_of_file_and_takes_the_colours_of_one_before_it() {
+    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let wrapped = |block: &[[u8; 3]; 3]| (block[0][1] + 1) % 3;
+    let tree = Rule::from_function("Up", 3, 4, wrapped).unwrap();
+    let life = Rule::from_function("Life", 3, 8, |_| 0).unwrap().definition();
+    let files = [
+        (&first, "Old.rule", "@RULE Old\n@COLORS\n2 1 2 3\n".to_owned()),
+        (&first, "WireWorld.rule", "@RULE WireWorld\n@COLORS\n2 4 5 6\n".to_owned()),
+        (&second, "Old.table", FLIP.to_owned()),
+        (&second, "Up.tree", tree.definition().split_once("@TREE\n").unwrap().1.to_owned()),
+        (&second, "FLIP.RULE", flip("Flip")),
+        (&second, "Maze.rule", flip("Maze")),
+        (&second, "Life.rule", life),
+        (&second, "Gnarl.table", GNARL.to_owned()),
+    ];
+    files.iter().for_each(|(folder, name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let find = |name: &str| Rule::find(name, &[first.path().into(), second.path().into()], false).unwrap();
+    for name in ["Old", "Flip", "Maze"] {
+        assert_eq!(find(name), flip(name).parse().unwrap());
+    }
+    assert_eq!([find("Up"), Rule::load(second.path().join("Up.tree")).unwrap()], [tree.clone(), tree]);
+    assert_eq!([find("Life").states(), find("LifeHistory").with_marks().states()], [3, 7]);
+    assert_eq!(find("Gnarl"), "B1/S1".parse().unwrap());
+    let wires = Rule::load(first.path().join("WireWorld.rule")).unwrap();
+    for (rule, colour) in [(find("Old"), [1, 2, 3]), (find("WireWorld"), [4, 5, 6]), (wires, [4, 5, 6])] {
+        let again: Rule = rule.definition().parse().unwrap();
+        for rule in [rule, again] {
+            assert!(matches!(rule.family(), Family::Table(table) if table.colours[2] == Some(colour)), "{rule}");
+        }
+    }
+}
+
+/// The built-in rule of that name, as a table.
+const GNARL: &str = "n_states:2\nneighborhood:Moore\nsymmetries:permute\nvar a={0,1}\nvar b={a}\nvar c={a}\nvar d={a}
+var e={a}\nvar f={a}\nvar g={a}\nvar h={a}\nvar i={a}\na,1,0,0,0,0,0,0,0,1\na,b,c,d,e,f,g,h,i,0\n";
+
+#[test]
+fn a_table_with_a_vast_tree_is_matched_instead() {
+    let mut dice = Dice::new(3);
+    let all = (0..40).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
+    let mut text = "@RULE Loose\n@TABLE\nn_states:40\nneighborhood:Moore\nsymmetries:rotate4reflect\n".to_owned();
+    text.extend((0..9).map(|place| format!("var a{place}={{{all}}}\n")));
+    for output in 0..60 {
+        let mut words: Vec<String> = (0..9).map(|place| format!("a{place}")).collect();
+        for place in [dice.below(4), 4 + dice.below(5)] {
+            words[place] = dice.below(40).to_string();
+        }
+        text += &format!("{},{}\n", words.join(","), output % 40);
+    }
+    assert!(matches!(tree_of(&text.parse().unwrap()), Lookup::Matcher(_)));
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::section::{Line, content, expected, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
-use super::{Line, content, expected, number_of_states};
 use crate::runtime::error::{Error, Result};
 
 /// The most transitions that a table may expand to.
@@ -46,8 +46,9 @@ pub(super) struct Transitions {
 #[derive(Default)]
 struct Reader<'a> {
     table: Transitions,
-    neighbourhood: Option<usize>,
-    symmetries: &'a str,
+    /// In lower case.
+    symmetries: String,
+    symmetries_line: usize,
     /// The states of each variable in the file's order, and the number of their set.
     variables: HashMap<&'a str, (Vec<u8>, u32)>,
     set_numbers: HashMap<Vec<u8>, u32>,
@@ -64,56 +65,70 @@ fn words_of(text: &str) -> Vec<&str> {
     text.split([' ', '\t', ',', '=', '{', '}']).filter(|word| !word.is_empty()).collect()
 }
 
+/// The key of a line that is a setting, and the first word of its value.
+fn setting_in(line: &str) -> Option<(&'static str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let key =
+        ["n_states", "neighborhood", "symmetries"].into_iter().find(|own| own.eq_ignore_ascii_case(key.trim()))?;
+    Some((key, value.split_whitespace().next().unwrap_or_default()))
+}
+
 impl<'a> Reader<'a> {
     fn read_line(&mut self, line: &'a str) -> Result<()> {
-        if let Some((key, value)) = line.split_once(':') {
-            return self.read_setting(key.trim(), value.trim());
+        if let Some((key, value)) = setting_in(line) {
+            return self.read_setting(key, value);
         }
-        if self.table.states == 0 || self.neighbourhood.is_none() || self.symmetries.is_empty() {
+        if self.table.states == 0 || self.table.order.is_empty() || self.symmetries.is_empty() {
             return Err(Error::invalid("n_states, neighborhood and symmetries must come first"));
         }
-        match &words_of(line)[..] {
-            ["var", name, members @ ..] if !members.is_empty() => self.read_variable(name, members),
-            // With few states the commas may be left out.
-            [digits] if self.table.states <= 10 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                self.read_transition(&digits.split_inclusive(|_| true).collect::<Vec<_>>(), line)
+        let length = self.table.order.len() + 1;
+        let digits = line.get(..length).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        match (&words_of(line)[..], digits) {
+            ([keyword, name, members @ ..], _) if keyword.eq_ignore_ascii_case("var") && !members.is_empty() => {
+                self.read_variable(name, members)
             }
-            words => self.read_transition(words, line),
+            // With few states the commas may be left out.
+            (_, Some(digits)) if self.table.states <= 10 => {
+                self.read_transition(&digits.split_inclusive(|_| true).collect::<Vec<_>>())
+            }
+            // Any words after the result are a remark.
+            (words, _) if words.len() >= length => self.read_transition(&words[..length]),
+            _ => Err(expected(&format!("{length} states or variables"), line)),
         }
     }
 
-    fn read_setting(&mut self, key: &str, value: &'a str) -> Result<()> {
+    fn read_setting(&mut self, key: &str, value: &str) -> Result<()> {
         let is_started = !self.table.list.is_empty() || !self.variables.is_empty();
-        match key {
-            "n_states" | "neighborhood" if is_started => {
-                return Err(Error::invalid(format!("{key} must come before the variables and the transitions")));
+        let too_late = || Error::invalid(format!("{key} must come before the variables and the transitions"));
+        if key == "n_states" && number_of_states(value)? != self.table.states {
+            if is_started {
+                return Err(too_late());
             }
-            "n_states" => {
-                self.table.states = number_of_states(value)?;
-                self.table.sets = (0..self.table.states).map(|state| vec![state as u8]).collect();
-                self.set_numbers = self.table.sets.iter().cloned().zip(0..).collect();
-            }
-            "neighborhood" => {
-                let found = NEIGHBOURHOODS.iter().position(|(name, ..)| name.eq_ignore_ascii_case(value));
-                let found = found.ok_or_else(|| expected("vonNeumann, Moore, hexagonal or oneDimensional", value))?;
-                (self.neighbourhood, self.table.order) = (Some(found), NEIGHBOURHOODS[found].1.to_vec());
-            }
-            "symmetries" => self.symmetries = value,
-            _ => return Err(expected("n_states, neighborhood or symmetries", key)),
+            self.table.states = number_of_states(value)?;
+            self.table.sets = (0..self.table.states).map(|state| vec![state as u8]).collect();
+            self.set_numbers = self.table.sets.iter().cloned().zip(0..).collect();
         }
-        match self.neighbourhood.map(|found| NEIGHBOURHOODS[found].2) {
-            Some(own) if !own.contains(&self.symmetries) && !["", "none", "permute"].contains(&self.symmetries) => {
-                Err(expected(&format!("the symmetries none, permute, {}", own.join(", ")), self.symmetries))
+        if key == "neighborhood" {
+            let found = NEIGHBOURHOODS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(value));
+            let (_, order, own) =
+                found.ok_or_else(|| expected("vonNeumann, Moore, hexagonal or oneDimensional", value))?;
+            if is_started && self.table.order != *order {
+                return Err(too_late());
             }
-            _ => Ok(()),
+            self.table.order = order.to_vec();
+            if !own.iter().chain(&["", "none", "permute"]).any(|own| *own == self.symmetries) {
+                let cause = expected(&format!("the symmetries none, permute, {}", own.join(", ")), &self.symmetries);
+                return Err(cause.at_line(self.symmetries_line));
+            }
         }
+        Ok(())
     }
 
     /// The states that a word stands for, and the number of their set.
     fn meaning(&self, word: &str) -> Result<(&[u8], u32)> {
-        match (self.variables.get(word), word.parse::<u32>()) {
+        match (self.variables.get(word), leading_number(word)) {
             (Some((states, set)), _) => Ok((states, *set)),
-            (None, Ok(state)) if state < self.table.states => Ok((&self.table.sets[state as usize], state)),
+            (None, Some(state)) if state < self.table.states => Ok((&self.table.sets[state as usize], state)),
             _ => Err(expected(&format!("a variable or a state below {}", self.table.states), word)),
         }
     }
@@ -137,11 +152,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_transition(&mut self, words: &[&str], line: &str) -> Result<()> {
+    fn read_transition(&mut self, words: &[&str]) -> Result<()> {
         let inputs = self.table.order.len();
-        if words.len() != inputs + 1 {
-            return Err(expected(&format!("{} states or variables", inputs + 1), line));
-        }
         // A variable that is used twice has one value. As in Golly, the first in the alphabet changes fastest.
         let (mut bound, mut sets) = (BTreeMap::new(), Vec::new());
         for (index, word) in words.iter().enumerate() {
@@ -220,12 +232,16 @@ fn next_permutation(items: &mut [u32]) -> bool {
     true
 }
 
-pub(super) fn read(section: &[Line]) -> Result<Transitions> {
+pub(super) fn read(section: &mut &[Line]) -> Result<Transitions> {
     let mut reader = Reader::default();
+    // As in Golly, the last symmetries hold for the whole table.
     for (number, line) in content(section) {
-        reader.read_line(line).map_err(|error| error.at_line(number))?;
+        if let Some(("symmetries", value)) = setting_in(line) {
+            (reader.symmetries, reader.symmetries_line) = (value.to_ascii_lowercase(), number);
+        }
     }
-    if reader.table.states == 0 || reader.neighbourhood.is_none() {
+    read_lines(section, |line| reader.read_line(line))?;
+    if reader.table.states == 0 || reader.table.order.is_empty() {
         return Err(Error::invalid("the table needs n_states, neighborhood and symmetries").at_line(section[0].0));
     }
     Ok(reader.table)

@@ -22,6 +22,7 @@ pub(super) mod place {
     pub(in crate::model::rule) const SE: usize = 8;
 }
 
+#[derive(Clone)]
 pub(crate) struct Tree {
     pub(crate) states: u32,
     /// The place in the 3×3 block that each level looks at, from the root down.
@@ -39,6 +40,7 @@ impl PartialEq for Tree {
 }
 
 /// The next state for every neighbourhood, for a rule that has few enough.
+#[derive(Clone)]
 pub(crate) struct Flat {
     /// The bits of the index that each cell takes.
     pub(crate) bits: u32,
@@ -84,14 +86,14 @@ impl Tree {
 
 /// Makes a tree from the leaves up.
 #[derive(Default)]
-pub(super) struct Nursery {
+pub(super) struct TreeBuilder {
     branches: Vec<u32>,
     known: HashMap<(usize, Vec<u32>), u32>,
     /// How many levels each node is from the root.
     pub(super) levels: Vec<usize>,
 }
 
-impl Nursery {
+impl TreeBuilder {
     /// Where the node with these branches starts.
     pub(super) fn node(&mut self, level: usize, branches: Vec<u32>) -> Result<u32> {
         if self.branches.len() + branches.len() > MAX_BRANCHES {
