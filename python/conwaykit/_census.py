@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 from . import _native
 from ._arguments import Filename, SizeLike, as_size, shard_text
 from ._grid import Grid
+from ._ledger import finish
 from ._options import Options, work
-from ._rule import Rule, RuleLike, native_rule
+from ._results import build
+from ._rule import RuleLike, native_rule
 from ._topology import NativeTopology, TopologyLike, finite_topology, public_topology
 
 if TYPE_CHECKING:
@@ -19,17 +21,8 @@ if TYPE_CHECKING:
 _LONG_SECONDS = 3600
 
 
-class Keyed:
-    """A result whose attributes can be read by key too, as the command line's JSON is."""
-
-    def __getitem__(self, key: str) -> Any:
-        if not isinstance(key, str) or key not in vars(self):
-            raise KeyError(key)
-        return getattr(self, key)
-
-
 @dataclass(frozen=True)
-class Period(Keyed):
+class Period:
     """The cycles of one period."""
 
     period: int
@@ -44,7 +37,7 @@ class Period(Keyed):
 
 
 @dataclass(frozen=True)
-class CycleClass(Keyed):
+class CycleClass:
     """Cycles that are alike under the symmetries that the grid and the rule share."""
 
     cells: list[str]
@@ -58,7 +51,7 @@ class CycleClass(Keyed):
 
 
 @dataclass(frozen=True)
-class Report(Keyed):
+class Report:
     """What becomes of every state of a grid."""
 
     size: tuple[int, ...]
@@ -108,38 +101,42 @@ def census(
     >>> [entry.period for entry in report.periods], report.longest_run_to_still
     ([1, 2, 4, 8], 10)
     """
-    joining, part = finite_topology(wrapped, topology), shard_text(shard)
-    ledger = _native.Ledger(as_size(size), joining, native_rule(rule), part, checkpoint, bool(cycles))
-    if client is not None:
-        from ._dask_ledger import run_on_cluster
-
-        run_on_cluster(ledger, _native.run_census_part, "census", client, options)
-        return _census(*ledger.report())
-    seconds = ledger.seconds_left(work(options))
-    if seconds > _LONG_SECONDS:
+    saving = shard_text(shard), checkpoint
+    edges = finite_topology(wrapped, topology)
+    ledger = _native.Ledger.census(as_size(size), edges, native_rule(rule), bool(cycles), saving)
+    seconds = ledger.seconds_left(work(options | {"progress": None}))
+    if client is None and seconds > _LONG_SECONDS:
         warnings.warn(f"this census will take about {seconds / 3600:,.0f} hours", stacklevel=2)
-    return _census(*ledger.run(work(options)))
+    return _report(*finish(ledger, client, options))
 
 
 def merge_census(checkpoints: Iterable[Filename]) -> Report:
     """Joins the checkpoints of finished shards into exactly the result of one whole run."""
-    return _census(*_native.merge_census(list(checkpoints)))
+    return _report(*_native.merge_census(list(checkpoints)))
 
 
-def _census(text: str, topology: NativeTopology, classes: list[tuple[int, list[_native.Universe]]]) -> Report:
-    found = json.loads(text)
-    rule = Rule(found["rule"])
-    examples = {period: [*map(Grid._wrap, grids)] for period, grids in classes}
-
-    def grid(rows: list[str]) -> Grid:
-        return Grid.from_rows(rows, rule=rule, topology=public_topology(topology))
-
-    found.update(
-        size=tuple(map(int, found["size"].split("x"))),
-        topology=public_topology(topology),
-        periods=[Period(**entry, examples=examples.get(entry["period"], [])) for entry in found["periods"]],
-        cycles=found["cycles"] and [CycleClass(**entry, grid=grid(entry["cells"])) for entry in found["cycles"]],
-        examples={entry["period"]: grid(entry["cells"]) for entry in found["examples"]},
-        record_starts={name: rows and grid(rows) for name, rows in found["record_starts"].items()},
+def _report(
+    text: str, size: list[int], edges: NativeTopology, rule: _native.Rule, classes: list[list[_native.Universe]]
+) -> Report:
+    found = load_with_grids(text, edges, rule)
+    for period, grids in zip(found["periods"], classes, strict=True):
+        period["examples"] = [*map(Grid._wrap, grids)]
+    examples = {entry["period"]: entry["grid"] for entry in found["examples"]}
+    starts = {name: rows and _grid(rows, edges, rule) for name, rows in found["record_starts"].items()}
+    return build(
+        Report,
+        found | {"size": size, "topology": public_topology(edges), "examples": examples, "record_starts": starts},
     )
-    return Report(**found)
+
+
+def load_with_grids(text: str, edges: NativeTopology, rule: _native.Rule) -> Any:
+    """Parses an answer's JSON, and gives each entry that has `cells` the same as a `grid`."""
+
+    def add_grid(entry: dict[str, Any]) -> dict[str, Any]:
+        return entry | {"grid": _grid(entry["cells"], edges, rule)} if "cells" in entry else entry
+
+    return json.loads(text, object_hook=add_grid)
+
+
+def _grid(rows: list[str], edges: NativeTopology, rule: _native.Rule) -> Grid:
+    return Grid._wrap(_native.Grid.from_rows(rows, edges, rule))

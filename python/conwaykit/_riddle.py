@@ -6,7 +6,6 @@ from typing import Any, SupportsIndex, Unpack, overload
 
 from . import _native
 from ._arguments import Filename, count, integer, optional_count, optional_seconds
-from ._census import Keyed
 from ._grid import Grid
 from ._options import Options, work
 from ._rule import RuleLike, native_rule
@@ -14,7 +13,7 @@ from ._topology import TopologyLike, finite_topology
 
 
 @dataclass(frozen=True)
-class Oscillator(Keyed):
+class Oscillator:
     """One cycle, by one of its states."""
 
     period: int
@@ -24,7 +23,7 @@ class Oscillator(Keyed):
 
 
 @dataclass(frozen=True)
-class Answer(Keyed):
+class Answer:
     """The fewest columns that hold an oscillator."""
 
     result: str
@@ -48,7 +47,7 @@ class Answer(Keyed):
 
 
 @dataclass(frozen=True)
-class Family(Keyed):
+class Family:
     """The widths `first`, `first + step`, `first + 2 * step` and so on."""
 
     first: int
@@ -64,7 +63,7 @@ class Family(Keyed):
 
 
 @dataclass(frozen=True)
-class WidthSet(Keyed):
+class WidthSet:
     """The widths that hold one period. `14 in it` asks about one, and raises `ValueError` if they are unknown."""
 
     result: str
@@ -91,7 +90,7 @@ class WidthSet(Keyed):
 
 
 @dataclass(frozen=True)
-class WidthTable(Keyed):
+class WidthTable:
     """The widths of each period that was within reach."""
 
     rows: int

@@ -10,7 +10,6 @@ import numpy as np
 from . import _native
 from ._arguments import Filename, SizeLike, as_size, count, optional_seconds
 from ._cells import CellsLike, Holder, as_universe, listed
-from ._census import Keyed
 from ._files import wrapped
 from ._grid import Grid
 from ._options import Options, work
@@ -44,7 +43,7 @@ class SearchOptions(Options, total=False):
 
 
 @dataclass(frozen=True)
-class Outcome(Keyed):
+class Outcome:
     """What a search came to. It is true if something was found."""
 
     result: str

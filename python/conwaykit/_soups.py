@@ -1,6 +1,5 @@
 """Many random starts, and the objects that they leave."""
 
-import json
 import time
 import warnings
 from collections.abc import Iterable
@@ -9,8 +8,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from . import _native
 from ._arguments import Filename, count, shard_text
-from ._census import Keyed
+from ._ledger import finish
 from ._options import Options, work
+from ._results import decode
 from ._rule import RuleLike, native_rule
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Methuselah(Keyed):
+class Methuselah:
     """A soup that is slow to settle."""
 
     soup: str
@@ -27,7 +27,7 @@ class Methuselah(Keyed):
 
 
 @dataclass(frozen=True)
-class Haul(Keyed):
+class Haul:
     """What some soups have left. Each soup is given by a name that `Pattern.soup` and `load` open."""
 
     soups: int
@@ -51,7 +51,7 @@ class Haul(Keyed):
 
 def soups(
     n: int,
-    seed: str = _native.SoupLedger.DEFAULT_SEED,
+    seed: str = _native.Ledger.DEFAULT_SEED,
     symmetry: str = "C1",
     client: "Client | None" = None,
     checkpoint: Filename | None = None,
@@ -75,25 +75,15 @@ def soups(
         if not isinstance(text, str):
             raise TypeError(f"{name} must be a string, not {type(text).__name__}")
     started = time.perf_counter()
-    which = count("n", n), seed, symmetry
-    ledger = _native.SoupLedger(which, native_rule(rule), shard_text(shard), checkpoint, keep_going)
-    if warning := ledger.check_rule(work(options | {"progress": None})):
-        warnings.warn(warning, stacklevel=2)
-    if client is None:
-        return _haul(ledger.run(work(options)), started)
-    from ._dask_ledger import run_on_cluster
-
-    run_on_cluster(ledger, _native.run_soups_part, "soups", client, options)
-    return _haul(ledger.report(), started)
+    which, saving = (count("n", n), seed, symmetry), (shard_text(shard), checkpoint)
+    trial = None if keep_going else work(options | {"progress": None})
+    ledger, note = _native.Ledger.soups(which, native_rule(rule), trial, saving)
+    if note:
+        warnings.warn(note, stacklevel=2)
+    return decode(Haul, finish(ledger, client, options), seconds=time.perf_counter() - started)
 
 
 def merge_soups(checkpoints: Iterable[Filename]) -> Haul:
     """Joins the checkpoints of finished shards into exactly the result of one whole search."""
     started = time.perf_counter()
-    return _haul(_native.merge_soups(list(checkpoints)), started)
-
-
-def _haul(text: str, started: float) -> Haul:
-    found = json.loads(text)
-    found["longest_lived"] = [Methuselah(**entry) for entry in found["longest_lived"]]
-    return Haul(**found, seconds=time.perf_counter() - started)
+    return decode(Haul, _native.merge_soups(list(checkpoints)), seconds=time.perf_counter() - started)

@@ -5,16 +5,15 @@
 
 mod analysis;
 mod arrays;
-mod census;
 mod error;
 mod explorer;
 mod files;
 mod grid;
+mod ledger;
 mod pattern;
 mod pictures;
 mod rule;
 mod search;
-mod soups;
 mod space;
 mod universe;
 mod widths;
@@ -33,17 +32,16 @@ mod _native {
     use crate::{
         analysis::{identify, matches, objects},
         arrays::{evolve, fates, history, memory_budget},
-        census::{Ledger, merge_census, run_census_part, smallest},
         explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,
+        ledger::{Ledger, merge_census, merge_soups, run_part},
         pattern::Pattern,
         pictures::{Style, animation, colour, picture, save_trace, trace},
         rule::Rule,
         search::Search,
-        soups::{SoupLedger, merge_soups, run_soups_part},
         universe::Universe,
-        widths::Widths,
+        widths::{Widths, smallest},
         work::Work,
     };
 

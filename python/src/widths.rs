@@ -6,7 +6,7 @@ use std::time::Duration;
 use conwaykit::check_writable;
 use conwaykit::format::save_with;
 use conwaykit::render::ImageFormat;
-use conwaykit::riddle::{self, WidthSet};
+use conwaykit::riddle::{self, Smallest, WidthSet};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
@@ -66,4 +66,30 @@ fn checked_chart((path, columns): (PathBuf, usize)) -> PyResult<(PathBuf, usize,
 
 fn witnesses(widths: WidthSet) -> Vec<Universe> {
     widths.families.into_iter().map(|family| Universe::of(family.witness)).collect()
+}
+
+/// The JSON, and a grid for each oscillator.
+#[pyfunction]
+pub fn smallest(
+    py: Python<'_>,
+    rows: usize,
+    space: Space,
+    rule: &Rule,
+    limits: (Option<u64>, Option<usize>, Option<Duration>),
+    work: &Work,
+) -> PyResult<(String, Vec<Universe>)> {
+    let (period, max_columns, timeout) = limits;
+    let mut question = Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone());
+    if let Some(period) = period {
+        question = question.with_period(period);
+    }
+    if let Some(max_columns) = max_columns {
+        question = question.with_max_columns(max_columns);
+    }
+    if let Some(timeout) = timeout {
+        question = question.with_timeout(timeout);
+    }
+    let answer = work.run(py, |options| question.run(options))?;
+    let json = serde_json::to_string(&answer).expect("an answer is plain data");
+    Ok((json, answer.oscillators.into_iter().map(|found| Universe::of(found.grid)).collect()))
 }

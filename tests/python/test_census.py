@@ -16,9 +16,9 @@ def test_the_attributes_are_the_json_s(cli):
     )
     assert vars(report).keys() == expected.keys()
     for key in expected.keys() - {"size", "periods", "examples", "record_starts"}:
-        assert getattr(report, key) == report[key] == expected[key]
+        assert getattr(report, key) == expected[key]
     assert [
-        {key: entry[key] for key in ("period", "cycles", "classes", "states")} for entry in report.periods
+        {key: getattr(entry, key) for key in ("period", "cycles", "classes", "states")} for entry in report.periods
     ] == expected["periods"]
     assert report.record_starts["longest_transient"].fate().transient == report.longest_transient
 

@@ -8,7 +8,7 @@ import pytest
 def test_a_search_agrees_with_the_command_line_and_its_names_open(cli):
     haul = ck.soups(50, seed="k_test", symmetry="D8_1")
     printed = json.loads(cli("soups", "-n", "50", "--seed", "k_test", "--symmetry", "D8_1", "--json"))
-    assert [haul[key] for key in ("soups", "counts", "samples")] == [
+    assert [getattr(haul, key) for key in ("soups", "counts", "samples")] == [
         printed[key] for key in ("soups", "counts", "samples")
     ]
     assert list(haul.counts.values()) == sorted(haul.counts.values(), reverse=True)
@@ -35,7 +35,7 @@ def test_dask_gives_the_same_result():
 
 
 def test_an_exploding_rule_is_refused_or_warned_of():
-    with pytest.raises(ValueError, match="most soups explode under B2/S"):
+    with pytest.raises(ValueError, match=r"most soups explode under B2/S.*keep_going=True"):
         ck.soups(10**9, rule="B2/S")
     with pytest.warns(UserWarning, match="most soups explode"):
         assert ck.soups(1, "s", rule="B2/S").unsettled == ["soup:s0"]
@@ -53,3 +53,15 @@ def test_an_exploding_rule_is_refused_or_warned_of():
 def test_bad_arguments_are_named(arguments, error, words):
     with pytest.raises(error, match=words):
         ck.soups(**arguments)
+
+
+def test_the_result_is_returned_though_its_checkpoint_cannot_be_saved(tmp_path):
+    path = tmp_path / "saved"
+
+    def spoil(fraction, _):
+        if fraction and path.is_file():
+            path.unlink()
+            path.mkdir()
+
+    with pytest.warns(UserWarning, match="could not be saved"):
+        assert ck.soups(10_000, checkpoint=path, threads=1, progress=spoil).soups == 10_000

@@ -25,10 +25,10 @@ def test_a_width_may_stand_alone_in_a_box():
 
 def test_the_attributes_are_the_command_s_json(cli):
     printed, found = json.loads(cli("widths", "--rows", 3, "--period", 4, "--json")), ck.widths(3, 4)
-    assert [{key: family[key] for key in ("first", "step", "cells")} for family in found.families] == printed[
+    assert [{key: getattr(family, key) for key in ("first", "step", "cells")} for family in found.families] == printed[
         "families"
     ]
-    assert all(found[key] == printed[key] for key in printed.keys() - {"families"})
+    assert all(getattr(found, key) == printed[key] for key in printed.keys() - {"families"})
 
 
 def test_a_table_is_drawn(tmp_path):

@@ -3,6 +3,7 @@
 mod commands;
 mod describe;
 mod input;
+mod ledger;
 mod numbers;
 mod output;
 mod picture;

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 
 use conwaykit::{Argument, Grid};
+use serde::Serialize;
 use serde_json::Value;
 
 /// How a command ended, short of an error.
@@ -30,15 +30,23 @@ pub fn print(text: impl Display) -> io::Result<()> {
     }
 }
 
+/// Prints one JSON object, with the keys of a library's answer and then those of `more`. The answer goes straight
+/// to text, since a million objects as values would take gigabytes.
+pub fn print_json(answer: impl Serialize, more: Value) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Joined<T> {
+        #[serde(flatten)]
+        answer: T,
+        #[serde(flatten)]
+        more: Value,
+    }
+    print(serde_json::to_string(&Joined { answer, more })?)
+}
+
 /// Writes one line to standard error.
 pub fn tell(text: impl Display) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", plain(text));
-}
-
-/// Says how much of some interrupted work its checkpoint holds.
-pub fn tell_saved(fraction: f64, checkpoint: &Path) {
-    tell(format_args!("saved {:.1}% in {}; the same command carries on", 100.0 * fraction, checkpoint.display()));
 }
 
 /// Writes each note to standard error.

@@ -3,8 +3,9 @@
 use std::iter;
 use std::time::Duration;
 
-use conwaykit::census::{Census, Counts, Report};
+use conwaykit::census::{Census, Period, Report};
 use conwaykit::format::Document;
+use conwaykit::ledger::{Ledger, Shard};
 use conwaykit::riddle::{WidthSet, Widths};
 use conwaykit::{Grid, Options, Rule, Universe};
 use serde::{Deserialize, Serialize};
@@ -74,10 +75,10 @@ impl Question {
                 "a census takes 1 to {MOST_CELLS} cells, not {rows}x{columns}: choose fewer rows or columns"
             )));
         }
-        let widest = Census::new(&[rows, columns]).with_rule(rule.clone()).open()?;
+        let widest = Ledger::open(Census::new(&[rows, columns]).with_rule(rule.clone()), Shard::WHOLE, None)?;
         let riddle = Riddle { rows, columns, rule: rule.clone(), estimate: None, widths: Vec::new() };
         background.start(riddle, options, move |riddle, options| {
-            let estimate = widest.estimate(options);
+            let estimate = widest.estimate(options)?;
             riddle.lock().estimate = Some(estimate.as_secs_f64());
             for columns in 1..=columns {
                 let width = Width::of(&Census::new(&[rows, columns]).with_rule(rule.clone()).run(options)?);
@@ -114,9 +115,9 @@ impl Width {
         let turn = |index: usize| periods.iter().filter_map(move |of| Some((of.period, of.examples.get(index)?)));
         let mut shown: Vec<_> = (0..MOST_CARDS).flat_map(turn).take(MOST_CARDS.max(periods.len())).collect();
         shown.sort_by_key(|&(period, grid)| (period, grid.population()));
-        let share = |of: &Counts| Some((of.period, of.states? as f64 / report.states as f64));
+        let share = |of: &Period| Some((of.period, of.states? as f64 / report.states as f64));
         Self {
-            shares: report.counts().iter().filter_map(share).collect(),
+            shares: report.periods.iter().filter_map(share).collect(),
             columns: report.size[1],
             periods: periods.iter().map(|found| found.period).collect(),
             classes: periods.iter().map(|found| found.classes).sum(),

@@ -1,6 +1,7 @@
 //! A soup search, whose rare finds are shown as they come.
 
 use conwaykit::format::Document;
+use conwaykit::ledger::{Ledger, Shard};
 use conwaykit::soups::{Methuselah, Report, Soups};
 use conwaykit::{Options, Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
@@ -47,7 +48,8 @@ struct Find {
 impl Request {
     pub(crate) fn start(self, rule: Rule, background: &Background<Haul>, options: &Options) -> Result<()> {
         let soups = Soups::new(self.count, &self.seed).with_symmetry(self.symmetry.parse()?);
-        let mut ledger = soups.with_rule(rule.clone()).open()?;
+        let soups = soups.with_rule(rule.clone());
+        let mut ledger = Ledger::open(soups.clone(), Shard::WHOLE, None)?;
         let haul = Haul {
             request: self,
             rule: rule.to_string(),
@@ -60,7 +62,8 @@ impl Request {
             unsettled_count: 0,
         };
         background.start(haul, options, move |haul, options| {
-            ledger.run_watched(options, |report| haul.lock().update(report)).map(drop)
+            soups.check_rule(options)?;
+            ledger.run_watched(options, |part| part.report().map(|report| haul.lock().update(report))).map(drop)
         })
     }
 }

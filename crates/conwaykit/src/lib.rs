@@ -11,6 +11,7 @@
 //! | Every state of a small grid | [`census`] |
 //! | Every width that holds a period | [`riddle`] |
 //! | Many random starts, and what they leave | [`soups`] |
+//! | Checkpoints and shards of either | [`ledger`] |
 //! | Patterns to order | [`search`] |
 //! | Pictures | [`render`] |
 //! | Threads, memory, progress and cancelling | [`Options`], [`Progress`] |
@@ -67,7 +68,7 @@ pub use api::patterns;
 pub use engine::batch::evolve_batch;
 pub use engine::simulation::Simulation;
 pub use engine::stack::{Ending, Stack};
-pub use jobs::{census, soups};
+pub use jobs::{census, ledger, soups};
 pub use model::fate::{Fate, Kind};
 pub use model::geometry::{Orientation, Rect, Symmetry, View};
 pub use model::grid::{Grid, size_text};

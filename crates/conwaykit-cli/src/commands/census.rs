@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use conwaykit::census::{self, Census, Class, Record, Report, Shard};
-use conwaykit::{ErrorKind, Topology, size_text};
+use conwaykit::census::{Census, Class, Report};
+use conwaykit::{Topology, size_text};
 use indicatif::HumanDuration;
 
 use crate::input::{SetupArgs, rule_and_topology};
+use crate::ledger::LedgerArgs;
 use crate::numbers::{self, Size};
 use crate::output::{self, Status, grouped};
 use crate::picture::PictureArgs;
@@ -30,19 +31,13 @@ const LONG: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(mut_arg("merge", |merge| merge.conflicts_with_all(["size", "rule", "topology"])))]
 pub struct Args {
     /// Rows and columns, of at most 64 cells in all
     #[arg(long, value_name = "RxC", value_parser = numbers::size)]
     size: Option<Size>,
-    /// Do only part I of N, counting from 1
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Save progress in this file, and carry on from it if it exists
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// Join the checkpoints of finished shards
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "shard", "checkpoint", "rule", "topology"])]
-    merge: Vec<PathBuf>,
+    #[command(flatten)]
+    ledger: LedgerArgs,
     /// Also list every class of cycle, with the number of states that end in it
     #[arg(long)]
     cycles: bool,
@@ -63,14 +58,38 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let sheet = args.output.as_deref().map(Sheet::new).transpose()?;
     let work = args.resources.start()?;
-    let mut report = if args.merge.is_empty() { take(&args, &work)? } else { census::merge(&args.merge)? };
+    let show = |report| show(report, sheet.as_ref(), &args, &work);
+    if let Some(report) = args.ledger.merged::<Census>()? {
+        return show(report);
+    }
+    let ledger = args.ledger.open(request(&args)?)?;
+    let estimate = work.watch(|options| ledger.estimate(options))?;
+    if estimate > LONG {
+        let advice = if args.ledger.checkpoint.is_none() { "; --checkpoint FILE would keep its progress" } else { "" };
+        let hours = estimate.as_secs_f64() / 3600.0;
+        let time =
+            if hours < 48.0 { HumanDuration(estimate).to_string() } else { format!("{} hours", grouped(hours as u64)) };
+        work.advise(format_args!("this census will take about {time}{advice}"));
+    }
+    args.ledger.run(ledger, &work, show)
+}
+
+fn request(args: &Args) -> anyhow::Result<Census> {
+    let overrides = args.setup.overrides(args.size.as_ref())?;
+    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
+    let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
+    let census = Census::new(&size).with_rule(rule).with_topology(topology);
+    Ok(if args.cycles { census.with_cycles() } else { census })
+}
+
+fn show(mut report: Report, sheet: Option<&Sheet>, args: &Args, work: &Work) -> anyhow::Result<Status> {
     if !args.cycles {
         report.cycles = None;
     }
     if report.transients.is_none() {
-        output::notes(["a checkpoint of version 1 did not count where the states end; a new census would"]);
+        work.advise("a checkpoint of version 1 did not count where the states end; a new census would");
     } else if args.cycles && report.cycles.is_none() {
-        output::notes(["a checkpoint that was begun without --cycles has no list of them; a new census would"]);
+        work.advise("a checkpoint that was begun without --cycles has no list of them; a new census would");
     }
     if args.json {
         output::print(serde_json::to_string(&report)?)?;
@@ -78,45 +97,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::print(table(&report)?)?;
     }
     if let Some(sheet) = sheet {
-        let has_oscillators = report.periods.iter().any(|found| found.period > 1);
+        let has_oscillators = report.examples.iter().any(|found| found.period > 1);
         let shown = report.periods.iter().filter(|found| found.period > 1 || !has_oscillators);
         let each = (Sheet::MOST / shown.clone().count().max(1)).max(1);
         let cycles = shown.flat_map(|found| found.examples.iter().take(each).map(|grid| (found.period, grid)));
-        sheet.draw(cycles, &args.picture, &work)?;
+        sheet.draw(cycles, &args.picture, work)?;
     }
     Ok(Status::Done)
-}
-
-fn take(args: &Args, work: &Work) -> anyhow::Result<Report> {
-    let overrides = args.setup.overrides(args.size.as_ref())?;
-    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
-    let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
-    let mut census = Census::new(&size).with_rule(rule).with_topology(topology);
-    if args.cycles {
-        census = census.with_cycles();
-    }
-    if let Some(shard) = args.shard {
-        census = census.with_shard(shard);
-    }
-    if let Some(path) = &args.checkpoint {
-        census = census.with_checkpoint(path);
-    }
-    let mut ledger = census.open()?;
-    let estimate = work.watch(|options| ledger.estimate(options));
-    if estimate > LONG {
-        let advice = if args.checkpoint.is_none() { "; --checkpoint FILE would keep its progress" } else { "" };
-        let hours = estimate.as_secs_f64() / 3600.0;
-        let time =
-            if hours < 48.0 { HumanDuration(estimate).to_string() } else { format!("{} hours", grouped(hours as u64)) };
-        output::notes([format!("this census will take about {time}{advice}")]);
-    }
-    let report = work.watch(|options| ledger.run(options));
-    if let (Some(path), Err(error)) = (&args.checkpoint, &report)
-        && error.kind() == ErrorKind::Interrupted
-    {
-        output::tell_saved(ledger.fraction(), path);
-    }
-    Ok(report?)
 }
 
 fn table(report: &Report) -> anyhow::Result<String> {
@@ -124,25 +111,25 @@ fn table(report: &Report) -> anyhow::Result<String> {
     let (size, states) = (size_text(&report.size), grouped(report.states));
     let mut text = format!("{size} {}, rule {}: {states} states{shard}\n\n", report.topology, report.rule);
     writeln!(text, "{:>8} {:>14} {:>12} {:>22} {:>10}", "Period", "Cycles", "Classes", "States ending so", "Share")?;
-    for row in report.counts() {
+    for row in &report.periods {
         write!(text, "{:>8} {:>14} {:>12}", grouped(row.period), grouped(row.cycles), grouped(row.classes))?;
         match row.states {
             Some(states) => writeln!(text, " {:>22} {:>10}", grouped(states), share(states, report))?,
             None => writeln!(text, " {:>22}", "not counted")?,
         }
     }
-    let oscillators = report.periods.iter().filter(|found| found.period > 1);
-    let drawn = oscillators.map(|found| (format!("Period {}", found.period), found.example()));
+    let oscillators = report.examples.iter().filter(|found| found.period > 1);
+    let drawn = oscillators.map(|found| (format!("Period {}", found.period), &found.grid));
     write!(text, "{}", output::side_by_side(drawn))?;
 
-    let records: [(&str, &Record); 3] = [
-        ("Longest transient", &report.longest_transient),
-        ("Longest run", &report.longest_run),
-        ("Longest run to a still life", &report.longest_run_to_still),
+    let starts = &report.record_starts;
+    let records = [
+        ("Longest transient", report.longest_transient, &starts.longest_transient),
+        ("Longest run", report.longest_run, &starts.longest_run),
+        ("Longest run to a still life", report.longest_run_to_still, &starts.longest_run_to_still),
     ];
-    let starts = records
-        .iter()
-        .filter_map(|(name, record)| Some((format!("{name}: {}", record.length), record.start.as_ref()?)));
+    let starts =
+        records.iter().filter_map(|(name, length, start)| Some((format!("{name}: {length}"), start.as_ref()?)));
     write!(text, "{}\nStates that die out: {}", output::side_by_side(starts), grouped(report.die_out))?;
     if let Some(gardens) = report.gardens_of_eden {
         write!(text, "\nGardens of Eden: {}", grouped(gardens))?;

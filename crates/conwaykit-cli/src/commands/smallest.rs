@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use conwaykit::Topology;
-use conwaykit::census::{Answer, Smallest};
+use conwaykit::riddle::{Answer, Smallest};
 
 use crate::input::{SetupArgs, rule_and_topology};
 use crate::numbers;

@@ -1,17 +1,16 @@
 //! `conwaykit soups`.
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::anyhow;
-use conwaykit::Symmetry;
-use conwaykit::soups::{self, Find, Report, Shard, Soups};
-use conwaykit::{ErrorKind, Rule};
+use conwaykit::soups::{Find, Report, Soups};
+use conwaykit::{Rule, Symmetry};
+use serde_json::json;
 
+use crate::ledger::LedgerArgs;
 use crate::numbers;
 use crate::output::{self, Status, grouped};
-use crate::work::{Work, WorkArgs};
+use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +27,7 @@ const LISTED: usize = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(mut_arg("merge", |merge| merge.conflicts_with_all(["soups", "seed", "symmetry", "rule"])))]
 pub struct Args {
     /// How many soups to run, as 100000 or 1e6
     #[arg(short = 'n', long, value_name = "N", default_value = "10000", value_parser = numbers::positive::<u64>)]
@@ -44,16 +44,8 @@ pub struct Args {
     /// Search even if most soups explode under the rule
     #[arg(long)]
     keep_going: bool,
-    /// Do only part I of N, counting from 1
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Save progress in this file, and carry on from it if it exists
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// Join the checkpoints of finished shards
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["soups", "seed", "symmetry", "rule", "shard", "checkpoint"])]
-    merge: Vec<PathBuf>,
+    #[command(flatten)]
+    ledger: LedgerArgs,
     /// List every kind of object, and not only the commonest and the rarest
     #[arg(long)]
     all: bool,
@@ -66,40 +58,25 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (work, clock) = (args.resources.start()?, Instant::now());
-    let report = if args.merge.is_empty() { search(&args, &work)? } else { soups::merge(&args.merge)? };
-    let seconds = clock.elapsed().as_secs_f64();
-    if args.json {
-        let mut json = serde_json::to_value(&report)?;
-        json["seconds"] = seconds.into();
-        output::print(json)?;
-    } else {
-        output::print(describe(&report, args.all, seconds)?.trim_end())?;
-    }
-    Ok(Status::Done)
-}
-
-fn search(args: &Args, work: &Work) -> anyhow::Result<Report> {
-    let mut search = Soups::new(args.soups, &args.seed).with_symmetry(args.symmetry).with_rule(args.rule.clone());
-    if let Some(shard) = args.shard {
-        search = search.with_shard(shard);
-    }
-    if let Some(path) = &args.checkpoint {
-        search = search.with_checkpoint(path);
-    }
-    let mut ledger = search.with_keep_going(args.keep_going).open()?;
-    match work.watch(|options| ledger.check_rule(options)) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => {
-            return Err(anyhow!("{error}; --keep-going runs it anyway"));
+    let show = |report: Report| {
+        let seconds = clock.elapsed().as_secs_f64();
+        if args.json {
+            output::print_json(&report, json!({"seconds": seconds}))?;
+        } else {
+            output::print(describe(&report, args.all, seconds)?.trim_end())?;
         }
-        warning => output::notes(warning?),
+        Ok(Status::Done)
+    };
+    if let Some(report) = args.ledger.merged::<Soups>()? {
+        return show(report);
     }
-    let report = work.watch(|options| ledger.run(options));
-    if let (Some(path), Err(error)) = (&args.checkpoint, &report)
-        && error.kind() == ErrorKind::Interrupted
+    let search = Soups::new(args.soups, &args.seed).with_symmetry(args.symmetry).with_rule(args.rule.clone());
+    if !args.keep_going
+        && let Some(note) = work.watch(|options| search.check_rule(options))?
     {
-        output::tell_saved(ledger.fraction(), path);
+        work.note(&note);
     }
-    Ok(report?)
+    args.ledger.run(args.ledger.open(search)?, &work, show)
 }
 
 fn describe(report: &Report, lists_all: bool, seconds: f64) -> Result<String, fmt::Error> {

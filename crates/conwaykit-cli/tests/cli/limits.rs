@@ -24,3 +24,24 @@ fn work_goes_on_when_no_thread_can_be_had() {
         assert_eq!(ran.json()[key], sandbox.json(line)[key]);
     }
 }
+
+#[test]
+fn a_soup_search_that_fills_its_memory_stops_cleanly_and_again_on_resuming() {
+    let sandbox = Sandbox::new();
+    let line = "ulimit -v 120000; conwaykit soups --rule B5678/S45678 -n 1e8 --checkpoint v.json";
+    for says_so_far in [true, false] {
+        let ran = sandbox.shell(line);
+        assert!(ran.status == 2 && ran.stderr.contains("--memory"), "{}", ran.stderr);
+        assert!(!says_so_far || ran.stderr.contains("% in v.json"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn results_are_printed_though_the_checkpoint_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    for (line, key) in [("soups -n 200", "counts"), ("census --size 4x5 --cycles", "cycles")] {
+        let ran = sandbox.shell(&format!("ulimit -f 2; conwaykit {line} --json --checkpoint {key}.json"));
+        assert!(ran.status == 2 && ran.stderr.contains(&format!("{key}.json")), "{}", ran.stderr);
+        assert_eq!(ran.json()[key], sandbox.json(line)[key]);
+    }
+}

@@ -1,5 +1,5 @@
 //! Work on many starts at once, which is cut into numbered tasks.
 
 pub mod census;
-pub(crate) mod ledger;
+pub mod ledger;
 pub mod soups;

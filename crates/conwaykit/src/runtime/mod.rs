@@ -5,6 +5,7 @@ pub(crate) mod environment;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod format;
+pub(crate) mod json;
 pub(crate) mod limit;
 pub(crate) mod memory;
 pub(crate) mod note;

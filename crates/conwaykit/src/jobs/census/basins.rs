@@ -11,22 +11,22 @@ use super::tally::{Basin, MAX_BASINS};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Progress;
 
-pub(super) struct Sorter<'a> {
+pub(super) struct Basins<'a> {
     space: &'a Space,
     symmetries: &'a Symmetries,
     progress: &'a Progress,
     /// The place in `basins` of each end that has been met, and of the least image of each phase of its cycle.
     places: HashMap<u64, u32>,
     most_places: usize,
-    /// Each class by its least state, with the starts since the last [`Sorter::take_basins`].
+    /// Each class by its least state, with the starts since the last [`Basins::take`].
     basins: Vec<(u64, Basin)>,
-    /// The place of each class by its least state. Unlike `places`, it is never forgotten.
+    /// The place of each class by its least state. Unlike `places`, it is kept until the counts are taken.
     classes: HashMap<u64, u32>,
 }
 
-impl<'a> Sorter<'a> {
+impl<'a> Basins<'a> {
     pub(super) fn new(space: &'a Space, symmetries: &'a Symmetries, bytes: u64, progress: &'a Progress) -> Self {
-        let (places, classes, most_places) = (HashMap::new(), HashMap::new(), Memo::capacity(bytes) as usize);
+        let (places, classes, most_places) = (HashMap::new(), HashMap::new(), Memo::capacity(bytes / 2) as usize);
         Self { space, symmetries, progress, places, most_places, basins: Vec::new(), classes }
     }
 
@@ -43,9 +43,20 @@ impl<'a> Sorter<'a> {
         Ok(())
     }
 
-    pub(super) fn take_basins(&mut self) -> BTreeMap<u64, Basin> {
+    pub(super) fn is_full(&self) -> bool {
+        self.basins.len() > self.most_places
+    }
+
+    pub(super) fn take(&mut self) -> BTreeMap<u64, Basin> {
         let reached = self.basins.iter_mut().filter(|(_, basin)| basin.states > 0);
-        reached.map(|(least, basin)| (*least, std::mem::replace(basin, Basin { states: 0, ..*basin }))).collect()
+        let taken = reached.map(|(least, basin)| (*least, std::mem::replace(basin, Basin { states: 0, ..*basin })));
+        let taken = taken.collect();
+        if self.is_full() {
+            self.places.clear();
+            self.basins.clear();
+            self.classes.clear();
+        }
+        taken
     }
 
     fn find(&mut self, end: u64, period: u64) -> Result<u32> {
@@ -84,7 +95,7 @@ impl<'a> Sorter<'a> {
     }
 }
 
-/// Refuses more classes than a checkpoint can hold.
+/// Refuses more classes than are ever listed.
 pub(super) fn check_count(classes: usize) -> Result<()> {
     if classes > MAX_BASINS {
         return Err(Error::too_large(format!(

@@ -8,12 +8,10 @@
 //! A state that is found on a longer cycle entered it at some time since its start. To learn when,
 //! the cycle is wound back by as many steps, and the two run side by side until they meet.
 
-use super::batch::{Batch, MAX_LEG};
-use super::judge::Judge;
-use super::mask::Mask;
-use super::queue::Queue;
+use super::batch::{Batch, MAX_LEG, Mask, Queue};
+use super::counter::Counter;
 use super::sieve::Block;
-use super::tally::{Records, Tally};
+use super::tally::Tally;
 use crate::runtime::error::Result;
 use crate::runtime::simd::{Cpu, Level, dispatch};
 
@@ -46,18 +44,13 @@ pub(super) struct Follower<'a> {
     /// Runs the cycles that the states of `batch` are to meet.
     cycles: Box<Batch<'a>>,
     cohorts: Vec<Cohort>,
-    judge: Judge<'a>,
+    pub(super) counter: Counter<'a>,
 }
 
 impl<'a> Follower<'a> {
-    pub(super) fn new(level: Level, judge: Judge<'a>) -> Self {
-        let (batch, cycles) = (Batch::new(level, judge.memo.space), Batch::new(level, judge.memo.space));
-        Self { level, batch, cycles, cohorts: Vec::new(), judge }
-    }
-
-    /// Takes on the records that others have set, so that fewer states need measuring against them.
-    pub(super) fn adopt(&mut self, records: Records) {
-        self.judge.adopt(records);
+    pub(super) fn new(level: Level, counter: Counter<'a>) -> Self {
+        let (batch, cycles) = (Batch::new(level, counter.memo.space), Batch::new(level, counter.memo.space));
+        Self { level, batch, cycles, cohorts: Vec::new(), counter }
     }
 
     pub(super) fn follow(&mut self, block: &Block) -> Result<()> {
@@ -83,7 +76,7 @@ impl<'a> Follower<'a> {
                 self.time_meetings(cohort);
             }
         }
-        Ok(self.judge.take_tally())
+        Ok(self.counter.take_tally())
     }
 
     fn run_full_batches(&mut self, cohort: usize, leg: usize) -> Result<()> {
@@ -105,7 +98,7 @@ impl<'a> Follower<'a> {
 
     #[inline(always)]
     fn run_batch<C: Cpu>(&mut self, cpu: C, cohort: usize, leg: usize) -> Result<()> {
-        let Self { batch, judge, cohorts, .. } = self;
+        let Self { batch, counter, cohorts, .. } = self;
         let Cohort { weight, legs, meetings } = &mut cohorts[cohort];
         let (earlier, later) = legs.split_at_mut(leg + 1);
         let ((starts, states), next) = (earlier[leg].take(batch.capacity()), &mut later[0]);
@@ -113,17 +106,17 @@ impl<'a> Follower<'a> {
         batch.load(if leg == 0 { starts } else { states });
         batch.run(LEGS[leg]);
         let mut running = batch.running();
-        if judge.lists_cycles() || !running.is_empty() {
+        if counter.lists_cycles() || !running.is_empty() {
             batch.unload();
         }
-        judge.count_settled(batch, starts, age_before(leg), *weight)?;
+        counter.count_settled(batch, starts, age_before(leg), *weight)?;
 
         if leg >= FIRST_LEG_WITH_MEMO && !running.is_empty() {
-            let likely = Mask::of_those(&batch.states, C::LANES, |state| judge.memo.may_know(state));
+            let likely = Mask::of_those(&batch.states, C::LANES, |state| counter.memo.may_know(state));
             running.and(likely).each(C::LANES, |place| {
-                let Some(known) = judge.memo.get(batch.states[place]) else { return Ok(()) };
+                let Some(known) = counter.memo.get(batch.states[place]) else { return Ok(()) };
                 running.remove(place, C::LANES);
-                if let Some(cycle) = judge.count_known(starts[place], age_before(leg + 1), known, *weight)? {
+                if let Some(cycle) = counter.count_known(starts[place], age_before(leg + 1), known, *weight)? {
                     meetings.push(starts[place], cycle);
                 }
                 Ok(())
@@ -144,13 +137,13 @@ impl<'a> Follower<'a> {
         let Cohort { weight, legs: [.., stragglers], .. } = &mut self.cohorts[cohort];
         let (starts, states) = stragglers.take(usize::MAX);
         for (&start, &state) in starts.iter().zip(states) {
-            self.judge.count_straggler(start, batched_generations(), state, *weight)?;
+            self.counter.count_straggler(start, batched_generations(), state, *weight)?;
         }
         Ok(())
     }
 
     fn time_meetings(&mut self, cohort: usize) {
-        let Self { level, batch, cycles, judge, cohorts } = self;
+        let Self { level, batch, cycles, counter, cohorts } = self;
         let Cohort { weight, meetings, .. } = &mut cohorts[cohort];
         let (starts, phases) = meetings.take(batch.capacity());
         batch.load(starts);
@@ -161,7 +154,7 @@ impl<'a> Follower<'a> {
             cycles.step();
             transient += 1;
             let met = apart.without(batch.differing_from(cycles));
-            judge.count_transient(transient, *weight * dispatch!(*level, _cpu => met.count()));
+            counter.count_transient(transient, *weight * dispatch!(*level, _cpu => met.count()));
             apart = apart.without(met);
         }
     }

@@ -17,7 +17,7 @@ use crate::runtime::sync::lock;
 use crate::runtime::{memory, threads};
 
 /// A sweep gives each thread about so many classes at a time, and takes no thread for fewer.
-const CLASSES_A_TURN: u64 = 1 << 14;
+const CLASSES_A_CHUNK: u64 = 1 << 14;
 /// Each window costs a whole sweep, so a budget that needs more than 2^this of them is refused.
 const MAX_WINDOW_BITS: usize = 8;
 
@@ -41,7 +41,7 @@ pub(super) fn check_memory(model: &Model, options: &Options) -> Result<()> {
 }
 
 fn smallest_window_bits(model: &Model) -> usize {
-    model.space.cells.saturating_sub(MAX_WINDOW_BITS).max(model.subject.task_bits())
+    model.space.cells.saturating_sub(MAX_WINDOW_BITS).max(model.census.task_bits())
 }
 
 fn mark_children(model: &Model, window: &Range<u64>, options: &Options) -> Result<memory::Block> {
@@ -76,35 +76,35 @@ fn weigh_unmarked(model: &Model, window: &Range<u64>, marks: &[u64], options: &O
     Ok(gardens.into_inner())
 }
 
-/// Hands each block of one turn to its argument.
+/// Hands each block of one chunk to its argument.
 type Sift<'a> = dyn FnMut(&mut dyn FnMut(&Block)) -> Result<()> + 'a;
 
-/// Shares out the least states of a range among the threads, a turn at a time.
+/// Shares out the least states of a range among the threads, a chunk at a time.
 fn sweep(
     model: &Model,
     states: Range<u64>,
     options: &Options,
-    take_turn: impl Fn(&mut Sift) -> Result<()> + Sync,
+    do_chunk: impl Fn(&mut Sift) -> Result<()> + Sync,
 ) -> Result<()> {
-    let (task_bits, order) = (model.subject.task_bits(), model.symmetries.len() as u64);
-    let (turn, length) = (CLASSES_A_TURN.max(1 << task_bits), states.end - states.start);
+    let (task_bits, order) = (model.census.task_bits(), model.symmetries.len() as u64);
+    let (chunk, length) = (CLASSES_A_CHUNK.max(1 << task_bits), states.end - states.start);
     let next = AtomicU64::new(states.start);
-    let workers = options.threads().min((length / order).div_ceil(CLASSES_A_TURN) as usize).max(1);
+    let workers = options.threads().min((length / order).div_ceil(CLASSES_A_CHUNK) as usize).max(1);
     let results = threads::each(0..workers, |_| {
         let mut sieve = Sieve::new(options.level(), &model.symmetries, task_bits);
         loop {
             options.progress().check()?;
-            let first = next.fetch_add(turn, Relaxed);
+            let first = next.fetch_add(chunk, Relaxed);
             if first >= states.end {
                 return Ok(());
             }
             options.progress().set_fraction((first - states.start) as f64 / length as f64);
-            take_turn(&mut |take| {
+            do_chunk(&mut |take| {
                 let mut take = |block: &Block| {
                     take(block);
                     Ok(())
                 };
-                for task_start in (first..states.end.min(first + turn)).step_by(1 << task_bits) {
+                for task_start in (first..states.end.min(first + chunk)).step_by(1 << task_bits) {
                     sieve.sift(task_start, &mut take)?;
                 }
                 Ok(())

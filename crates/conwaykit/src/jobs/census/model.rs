@@ -1,13 +1,14 @@
-//! A subject made ready for work, and a guess at how long that will take.
+//! A census made ready for work, and a guess at how long that will take.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::batch::{Batch, MAX_LEG};
 use super::follow::batched_generations;
 use super::memo::Memo;
+use super::request::Census;
 use super::space::{Space, low_bits};
-use super::subject::Subject;
 use super::symmetry::Symmetries;
+use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 
 const SAMPLE_STATES: usize = 64;
@@ -18,35 +19,31 @@ const OVERHEAD_GENERATIONS: f64 = 35.0;
 const SECONDS_A_SINGLE_STEP: f64 = 1e-7;
 
 pub(super) struct Model {
-    pub(super) subject: Subject,
+    pub(super) census: Census,
     pub(super) space: Space,
     pub(super) symmetries: Symmetries,
 }
 
 impl Model {
-    pub(super) fn new(subject: Subject) -> Self {
-        let space = Space::new(&subject);
-        Self { symmetries: Symmetries::of(&space), space, subject }
+    /// The census must have been checked.
+    pub(super) fn new(census: &Census) -> Result<Self> {
+        let table = *census.rule.binary("a census")?.table();
+        let space = Space::new([census.size[0], census.size[1]], census.topology, table);
+        Ok(Self { symmetries: Symmetries::of(&space), space, census: census.clone() })
     }
 
     /// A little under the number of symmetry classes.
-    pub(super) fn classes(&self) -> u128 {
-        self.subject.states() / self.symmetries.len() as u128
-    }
-
-    /// Roughly how long all the threads need for a share of the census.
-    pub(super) fn estimate(&self, share: f64, options: &Options) -> Duration {
-        let seconds = share * self.core_seconds(options) / options.threads() as f64;
-        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    fn classes(&self) -> u128 {
+        self.census.states() / self.symmetries.len() as u128
     }
 
     /// Roughly the seconds that one thread needs for the whole census, from a few sample runs.
-    fn core_seconds(&self, options: &Options) -> f64 {
+    pub(super) fn core_seconds(&self, options: &Options) -> f64 {
         let mut random = rand_mt::Mt64::new(1);
         let sample: [u64; SAMPLE_STATES] = std::array::from_fn(|_| random.next_u64() & low_bits(self.space.cells));
         let seconds_a_step = self.seconds_a_batched_step(&sample, options);
         // A single run meets a remembered state within about this many steps.
-        let until_known = self.subject.states() as f64 / Memo::capacity(options.memory()).max(1) as f64;
+        let until_known = self.census.states() as f64 / Memo::capacity(options.memory()).max(1) as f64;
         let seconds = |run: u64| {
             let batched = run.min(batched_generations());
             (OVERHEAD_GENERATIONS + batched as f64) * seconds_a_step

@@ -7,8 +7,8 @@
 
 use std::ops::Range;
 
+use super::request::BLOCK_BITS;
 use super::space::{low_bits, ones};
-use super::subject::BLOCK_BITS;
 use super::symmetry::Symmetries;
 use crate::runtime::error::Result;
 use crate::runtime::simd::{Level, dispatch};
@@ -33,7 +33,7 @@ const CELL_PLANES: [Members; BLOCK_BITS + 2] = {
 
 /// Least states that share all but their nine lowest cells, and have classes of one size.
 #[repr(C, align(64))]
-pub(super) struct Block {
+pub(crate) struct Block {
     pub(super) members: Members,
     pub(super) base: u64,
     /// The number of states in each one's class.

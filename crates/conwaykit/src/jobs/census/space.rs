@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::subject::Subject;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::rule::Table;
 use crate::model::topology::Topology;
@@ -41,7 +40,7 @@ impl Copies {
     }
 }
 
-/// More than the largest frame has, which is 66×3. It also sets one [`Planes`](super::planes::Planes) half a
+/// More than the largest frame has, which is 66×3. It also sets one set of planes half a
 /// page from the next, so that the CPU does not mistake a load from one for a store to the other.
 pub(super) const SLOTS: usize = 224;
 
@@ -57,13 +56,12 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    fn new(subject: &Subject) -> Self {
-        let size @ [rows, columns] = subject.size;
+    fn new(size @ [rows, columns]: [usize; 2], topology: Topology) -> Self {
         let slot = |y: i64, x: i64| ((x + 1) * (rows as i64 + 2) + y + 1) as u8;
         let (mut slots, mut border) = ([SLOTS as u8 - 1; 64], Vec::new());
         for x in -1..=columns as i64 {
             for y in -1..=rows as i64 {
-                let Some([row, column]) = subject.topology.seen_at(size, y, x) else { continue };
+                let Some([row, column]) = topology.seen_at(size, y, x) else { continue };
                 let seen = slot(row as i64, column as i64);
                 slots[row * columns + column] = seen;
                 if seen != slot(y, x) {
@@ -71,7 +69,7 @@ impl Frame {
                 }
             }
         }
-        Self { rows, columns, is_torus: subject.topology == Topology::Torus, border, slots }
+        Self { rows, columns, is_torus: topology == Topology::Torus, border, slots }
     }
 
     #[inline(always)]
@@ -108,9 +106,9 @@ pub(super) struct Space {
 }
 
 impl Space {
-    pub(super) fn new(subject: &Subject) -> Self {
-        let (size @ [rows, columns], cells, table) = (subject.size, subject.cells(), *subject.rule.table());
-        let seen = |y, x| subject.topology.seen_at(size, y, x).map_or(DEAD, |[y, x]| (y * columns + x) as u8);
+    pub(super) fn new(size @ [rows, columns]: [usize; 2], topology: Topology, table: Table) -> Self {
+        let cells = rows * columns;
+        let seen = |y, x| topology.seen_at(size, y, x).map_or(DEAD, |[y, x]| (y * columns + x) as u8);
         let column = |x| (-1..=rows as i64).map(move |y| [seen(y, x - 1), seen(y, x), seen(y, x + 1)]);
         let triples: Vec<_> = (0..columns as i64).flat_map(column).collect();
         let neighbours = Copies::new(cells, |copy, cell| block(&triples, size, cell)[copy + usize::from(copy >= 4)]);
@@ -118,7 +116,7 @@ impl Space {
             size,
             cells,
             circuit: Circuit::new(&table),
-            frame: Frame::new(subject),
+            frame: Frame::new(size, topology),
             keeps_empty: !table.get(0),
             triples,
             table,

@@ -1,53 +1,76 @@
 //! What has been counted so far. Tallies add up to the same total in any order and any grouping.
+//!
+//! These types are also what a checkpoint stores, so a change to their keys needs a new version.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The most classes of one period of which an example is kept.
 pub(super) const MAX_EXAMPLES: usize = 1000;
-/// The most classes whose basins are listed. So many fill half of the largest checkpoint.
+/// The most classes whose basins are listed.
 pub(super) const MAX_BASINS: usize = 500_000;
+/// What an example or a class takes in the tally, as a grid in the report, and as text.
+const BYTES_A_GRID: usize = 768;
+/// The same for a number.
+const BYTES_A_COUNT: usize = 96;
 
-/// `transients`, `endings` and `basins` each add up to `states`, unless some tasks did not count them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tally {
+/// `transients`, `endings` and `basins` each add up to `states`, or are empty if some tasks did not count them.
+/// They came with version 2.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
     pub(super) states: u128,
     pub(super) die_out: u128,
     pub(super) gardens_of_eden: Option<u64>,
     pub(super) records: Records,
     pub(super) periods: BTreeMap<u64, Cycles>,
     /// The states that enter their cycle after each number of steps.
+    #[serde(default, deserialize_with = "empty_if_null")]
     pub(super) transients: Vec<u128>,
     /// The states that end in each period.
+    #[serde(default, deserialize_with = "empty_if_null")]
     pub(super) endings: BTreeMap<u64, u128>,
     /// The classes of cycle, by their least states.
+    #[serde(default, deserialize_with = "empty_if_null")]
     pub(super) basins: BTreeMap<u64, Basin>,
 }
 
 /// A class of cycles, and the states that end in them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(super) struct Basin {
     pub(super) period: u64,
     pub(super) cycles: u64,
     pub(super) states: u128,
 }
 
+/// It is stored as a list, since there are many.
+impl Serialize for Basin {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.period, self.cycles, self.states).serialize(serializer)
+    }
+}
+
+fn empty_if_null<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
 /// The cycles of one period.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cycles {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cycles {
     pub(super) cycles: u128,
     pub(super) classes: u128,
     /// The least state of each class, or the least [`MAX_EXAMPLES`] of those.
-    pub(super) examples: BTreeSet<u64>,
+    pub(crate) examples: BTreeSet<u64>,
 }
 
 /// A greatest length, and the least state that reaches it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Best {
     pub(super) length: u64,
     pub(super) start: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Records {
     pub(super) transient: Best,
     pub(super) run: Best,
@@ -70,6 +93,12 @@ impl Best {
 }
 
 impl Records {
+    pub(super) fn add(&mut self, other: Self) {
+        self.transient.add(other.transient);
+        self.run.add(other.run);
+        self.run_to_still.add(other.run_to_still);
+    }
+
     /// Whether such a run would equal or beat any record.
     #[inline]
     pub(super) fn are_reached_by(&self, transient: u64, period: u64) -> bool {
@@ -88,6 +117,11 @@ impl Records {
 }
 
 impl Cycles {
+    /// False if there were too many classes to keep an example of each.
+    pub(crate) fn has_every_class(&self) -> bool {
+        self.examples.len() as u128 == self.classes
+    }
+
     pub(super) fn add_class(&mut self, example: u64, cycles: u64) {
         self.cycles += u128::from(cycles);
         self.classes += 1;
@@ -106,12 +140,12 @@ impl Cycles {
 
 impl Tally {
     pub(super) fn add(&mut self, other: Self) {
+        let has_endings = self.has_endings() && other.has_endings();
+        let has_basins = [&*self, &other].iter().all(|tally| tally.states == 0 || !tally.basins.is_empty());
         self.states += other.states;
         self.die_out += other.die_out;
         self.gardens_of_eden = self.gardens_of_eden.or(other.gardens_of_eden);
-        self.records.transient.add(other.records.transient);
-        self.records.run.add(other.records.run);
-        self.records.run_to_still.add(other.records.run_to_still);
+        self.records.add(other.records);
         for (period, theirs) in other.periods {
             let ours = self.periods.entry(period).or_default();
             ours.cycles += theirs.cycles;
@@ -132,21 +166,24 @@ impl Tally {
         for (least, theirs) in other.basins {
             self.basins.entry(least).or_insert(Basin { states: 0, ..theirs }).states += theirs.states;
         }
+        if !has_endings {
+            self.transients.clear();
+            self.endings.clear();
+        }
+        if !has_basins {
+            self.basins.clear();
+        }
     }
 
-    /// The transients, if they were counted for every state.
-    pub(super) fn whole_transients(&self) -> Option<&Vec<u128>> {
-        (total(self.transients.iter().copied()) == self.states).then_some(&self.transients)
+    /// Whether the endings and the transients were counted for every state.
+    pub(super) fn has_endings(&self) -> bool {
+        self.states == 0 || !self.endings.is_empty()
     }
 
-    /// The endings, if they were counted for every state.
-    pub(super) fn whole_endings(&self) -> Option<&BTreeMap<u64, u128>> {
-        (total(self.endings.values().copied()) == self.states).then_some(&self.endings)
-    }
-
-    /// The basins, if they were counted for every state.
-    pub(super) fn whole_basins(&self) -> Option<&BTreeMap<u64, Basin>> {
-        (total(self.basins.values().map(|basin| basin.states)) == self.states).then_some(&self.basins)
+    pub(super) fn bytes(&self) -> u64 {
+        let examples: usize = self.periods.values().map(|found| found.examples.len()).sum();
+        let (grids, counts) = (examples + self.basins.len(), self.transients.len() + self.endings.len());
+        (grids * BYTES_A_GRID + counts * BYTES_A_COUNT) as u64
     }
 
     /// Whether a grid with so many states could have given this tally.
@@ -164,13 +201,14 @@ impl Tally {
             && [transient, run, run_to_still].iter().all(|best| best.start.iter().all(is_state))
             && self.periods.iter().all(possible)
             && self.basins.keys().all(is_state)
-            && (self.transients.is_empty() || self.whole_transients().is_some())
-            && (self.endings.is_empty() || self.whole_endings().is_some())
-            && (self.basins.is_empty() || self.whole_basins().is_some())
+            && self.transients.is_empty() == self.endings.is_empty()
+            && self.is_none_or_all(self.transients.iter().copied())
+            && self.is_none_or_all(self.endings.values().copied())
+            && self.is_none_or_all(self.basins.values().map(|basin| basin.states))
     }
-}
 
-/// A file may hold any numbers, so the sum must not overflow.
-fn total(counts: impl Iterator<Item = u128>) -> u128 {
-    counts.fold(0, u128::saturating_add)
+    /// A file may hold any numbers, so the sum must not overflow.
+    fn is_none_or_all(&self, counts: impl Iterator<Item = u128>) -> bool {
+        counts.reduce(u128::saturating_add).is_none_or(|total| total == self.states)
+    }
 }

@@ -1,44 +1,191 @@
-//! What a ledger must know about a kind of work.
+//! A kind of work, and a range of its tasks with their counts so far.
 
 use std::fmt::{Debug, Display};
+use std::ops::Range;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::runtime::error::Result;
+use super::shard::Shard;
+use crate::runtime::argument::Argument;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::runtime::options::Options;
 
-/// The subject of some work, such as the grid and rule of a census. Equal jobs have the same tasks.
+/// A tally of up to this many bytes is no larger than the program's own tables, so any budget allows it.
+const SMALL_TALLY: u64 = 1 << 20;
+
+/// Work that a [`Ledger`](super::Ledger) can keep: a [census](crate::census) or a [soup search](crate::soups).
 ///
-/// It prints so as to follow "a census of the", as `5x5 torus under B3/S23` does.
-pub(crate) trait Job: Clone + Debug + Display + Eq + Send + Sync {
+/// It prints so as to follow "a census of the", as `5x5 torus under B3/S23` does. It serialises as a checkpoint
+/// has it, with no key named `shard`, `tasks`, `to_do` or `tally`.
+pub trait Job: Clone + Debug + Display + Eq + Send + Sync + Serialize + DeserializeOwned {
     /// What messages call the work. It follows "a", as `census` does.
     const NOUN: &str;
     /// The `format` of its checkpoints.
     const FORMAT: &str;
     /// The `version` of its checkpoints, which covers the numbering of the tasks as well as the keys.
-    /// Its stored types read every earlier version too.
+    /// The job and its tally read every earlier version too.
     const VERSION: u64;
 
-    /// The counts of some tasks. The default is that of none.
-    type Tally: Clone + Debug + Default + Eq + Send;
-    /// The job as a checkpoint has it: a struct with no field named `shard`, `tasks`, `to_do` or `tally`.
-    type Stored: Serialize + DeserializeOwned;
-    /// A tally as a checkpoint has it.
-    type StoredTally: Serialize + DeserializeOwned;
+    /// The counts of some tasks, as a checkpoint has them. The default is that of none.
+    type Tally: Clone + Debug + Default + Eq + Send + Serialize + DeserializeOwned;
+    /// The answer, which serialises as the command's JSON.
+    type Report: Send + Serialize;
+
+    /// The job in its normal form, unless it makes no sense. The other methods are given only such a job.
+    fn checked(self) -> Result<Self>;
+
+    /// Whether two jobs have the same tasks, so that their tallies add up.
+    fn has_tasks_of(&self, other: &Self) -> bool {
+        self == other
+    }
 
     /// The tasks are numbered from 0 to one less than this.
     fn tasks(&self) -> u64;
 
+    /// Roughly the time that one thread takes for a task.
+    fn seconds_a_task(&self, options: &Options) -> Result<f64>;
+
+    /// Does the tasks that are left. If it fails, what was done is kept.
+    fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()>;
+
     /// Adds the counts of other tasks. The total must not depend on their order or grouping.
     fn add(total: &mut Self::Tally, more: Self::Tally);
 
-    fn store(&self, tally: &Self::Tally) -> (Self::Stored, Self::StoredTally);
+    /// Roughly the memory that a tally takes, together with its report and the text of that.
+    fn bytes(tally: &Self::Tally) -> u64;
 
-    /// Refuses whatever no run could have stored.
-    fn restore(job: Self::Stored, tally: Self::StoredTally) -> Result<(Self, Self::Tally)>;
+    /// Whether some run could have stored this tally.
+    fn is_possible(&self, tally: &Self::Tally) -> bool;
 
-    /// What to add to a message when two jobs differ and yet print alike.
-    fn hidden_difference() -> &'static str {
-        "with other settings"
+    /// See [`Part::report`].
+    fn report(part: &Part<Self>) -> Result<Self::Report>;
+}
+
+/// Is told of a part each time that more of it is done. An error stops the work.
+pub(crate) type Observer<'a, J> = dyn FnMut(&Part<J>) -> Result<()> + Send + 'a;
+
+/// Some tasks of a job, which can be sent to another process or machine, run there, and sent back.
+///
+/// It prints as, and parses from, one line of JSON in the format of a checkpoint.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(bound = "")]
+pub struct Part<J: Job> {
+    #[serde(flatten)]
+    pub(super) job: J,
+    pub(super) shard: Shard,
+    pub(super) tasks: Range<u64>,
+    /// The tasks that are not in the tally yet: ascending, apart, and none empty.
+    pub(super) to_do: Vec<Range<u64>>,
+    pub(super) tally: J::Tally,
+}
+
+impl<J: Job> Part<J> {
+    /// Some tasks of a shard, with nothing done.
+    pub(crate) fn new(job: J, shard: Shard, tasks: Range<u64>) -> Self {
+        let to_do = if tasks.is_empty() { Vec::new() } else { vec![tasks.clone()] };
+        Self { job, shard, tasks, to_do, tally: J::Tally::default() }
+    }
+
+    /// Does its tasks, and returns it with their counts.
+    pub fn run(mut self, options: &Options) -> Result<Self> {
+        J::work(&mut self, options, &mut |_| Ok(()))?;
+        Ok(self)
+    }
+
+    /// The answer for the tasks that are done. A soup search has one at any time, but a census only at the end.
+    pub fn report(&self) -> Result<J::Report> {
+        J::report(self)
+    }
+
+    pub(crate) fn job(&self) -> &J {
+        &self.job
+    }
+
+    /// Its shard, unless that is the whole job.
+    pub(crate) fn shard(&self) -> Option<Shard> {
+        (self.shard != Shard::WHOLE).then_some(self.shard)
+    }
+
+    pub(crate) fn tally(&self) -> &J::Tally {
+        &self.tally
+    }
+
+    pub(crate) fn tasks_left(&self) -> u64 {
+        self.to_do.iter().map(|tasks| tasks.end - tasks.start).sum()
+    }
+
+    pub(crate) fn tasks_done(&self) -> u64 {
+        self.tasks.end - self.tasks.start - self.tasks_left()
+    }
+
+    pub(crate) fn is_left(&self, task: u64) -> bool {
+        self.to_do.iter().any(|left| left.contains(&task))
+    }
+
+    /// How much is done, from 0 to 1.
+    pub(crate) fn fraction(&self) -> f64 {
+        1.0 - self.tasks_left() as f64 / (self.tasks.end - self.tasks.start).max(1) as f64
+    }
+
+    /// The tasks left, in ranges of at most `length`.
+    pub(super) fn chunks(&self, length: u64) -> impl Iterator<Item = Range<u64>> + Send + use<J> {
+        self.to_do.clone().into_iter().flat_map(move |Range { start, end }| {
+            (0..(end - start).div_ceil(length)).map(move |chunk| {
+                let first = start + chunk * length;
+                first..end.min(first.saturating_add(length))
+            })
+        })
+    }
+
+    /// Adds the counts of some tasks, and says so; or does nothing if any of them is not left to do.
+    pub(crate) fn complete(&mut self, tasks: Range<u64>, tally: J::Tally) -> bool {
+        let Some(index) = self.to_do.iter().position(|left| left.start <= tasks.start && tasks.end <= left.end) else {
+            return false;
+        };
+        let around = [self.to_do[index].start..tasks.start, tasks.end..self.to_do[index].end];
+        self.to_do.splice(index..=index, around.into_iter().filter(|left| !left.is_empty()));
+        J::add(&mut self.tally, tally);
+        true
+    }
+
+    /// Refuses a tally that has outgrown the memory budget.
+    pub(super) fn check_memory(&self, options: &Options) -> Result<()> {
+        if J::bytes(&self.tally) <= options.memory().max(SMALL_TALLY) {
+            return Ok(());
+        }
+        let (noun, budget) = (J::NOUN, memory::readable(options.memory().into()));
+        let cause = format!("what this {noun} has found needs more than the {budget} of memory that may be used");
+        Err(Error::too_large(cause).settled_by(Argument::Named("memory")))
+    }
+
+    pub(crate) fn check_finished(&self) -> Result<()> {
+        if self.tasks_left() == 0 {
+            return Ok(());
+        }
+        let percent = (100.0 * self.fraction()).floor();
+        Err(Error::invalid(format!("shard {} is not finished: it is {percent}% done", self.shard)))
+    }
+
+    pub(super) fn check_job(&self, wanted: &J) -> Result<()> {
+        if self.job.has_tasks_of(wanted) {
+            return Ok(());
+        }
+        let (mut found, wanted) = (self.job.to_string(), wanted.to_string());
+        // Of all that a job holds, only a twist or a shift does not print.
+        if found == wanted {
+            found += ", with its edges joined another way";
+        }
+        Err(Error::invalid(format!("this belongs to a {} of the {found}, not of the {wanted}", J::NOUN)))
+    }
+
+    /// Refuses a part that is not of the same job and shard as `whole`.
+    pub(super) fn check_belongs(&self, whole: &Self) -> Result<()> {
+        self.check_job(&whole.job)?;
+        if self.shard != whole.shard {
+            return Err(Error::invalid(format!("this belongs to shard {}, not to shard {}", self.shard, whole.shard)));
+        }
+        Ok(())
     }
 }

@@ -19,8 +19,8 @@ const RETRY_EVERY: Duration = Duration::from_millis(10);
 /// The sole right to write a checkpoint, until this is dropped.
 #[derive(Debug)]
 pub(super) struct Lock {
-    /// Nothing where no lock is to be had, as on some network file systems. Work goes on without one there.
-    held: Option<(File, PathBuf)>,
+    file: File,
+    path: PathBuf,
 }
 
 impl Lock {
@@ -29,12 +29,16 @@ impl Lock {
         let clock = Instant::now();
         loop {
             match try_lock(&path) {
-                Ok(file) => return Ok(Self { held: Some((file, path)) }),
-                Err(TryLockError::Error(_)) => return Ok(Self { held: None }),
-                Err(TryLockError::WouldBlock) if clock.elapsed() < PATIENCE => thread::sleep(RETRY_EVERY),
+                Ok(file) => return Ok(Self { file, path }),
+                // Windows refuses to open a lock that is being removed, so any failure is tried again.
+                Err(_) if clock.elapsed() < PATIENCE => thread::sleep(RETRY_EVERY),
                 Err(TryLockError::WouldBlock) => {
                     let cause = "another run is using this checkpoint: wait for it, or give each run a file of its own";
                     return Err(Error::from(io::Error::new(io::ErrorKind::ResourceBusy, cause)).in_file(checkpoint));
+                }
+                Err(TryLockError::Error(error)) => {
+                    let cause = format!("cannot write there and lock it with {}: {}", path.display(), error.kind());
+                    return Err(Error::from(error).because(cause).in_file(checkpoint));
                 }
             }
         }
@@ -52,18 +56,32 @@ fn lock_path(checkpoint: &Path) -> PathBuf {
 
 fn try_lock(path: &Path) -> Result<File, TryLockError> {
     let file = File::options().write(true).create(true).truncate(false).open(path).map_err(TryLockError::Error)?;
-    file.try_lock()?;
+    match file.try_lock() {
+        Err(TryLockError::Error(error)) if has_no_locks(&error) => {}
+        locked => locked?,
+    }
     let was_removed = file.metadata().map_err(TryLockError::Error)?.len() > 0;
     if was_removed { Err(TryLockError::WouldBlock) } else { Ok(file) }
 }
 
+/// Whether the error says that the file system has no locks at all, as some on networks do.
+fn has_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+
+        if matches!(Errno::from_io_error(error), Some(Errno::NOLCK | Errno::NOTSUP)) {
+            return true;
+        }
+    }
+    error.kind() == io::ErrorKind::Unsupported
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
-        if let Some((file, path)) = &self.held
-            && fs::remove_file(path).is_ok()
-        {
+        if fs::remove_file(&self.path).is_ok() {
             // Whoever opened the file just before it went must not think that locking it means anything.
-            let _ = file.set_len(1);
+            let _ = self.file.set_len(1);
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use super::file;
-use super::job::Job;
-use super::part::Part;
+use super::checkpoint;
+use super::job::{Job, Part};
 use super::shard::Shard;
 use crate::runtime::error::{Error, Result};
 
@@ -18,11 +17,11 @@ struct Boundary {
 
 impl Boundary {
     fn before(shard: Shard) -> Self {
-        Self { shards: shard.index() - 1, of: shard.count() }
+        Self { shards: shard.index - 1, of: shard.count }
     }
 
     fn after(shard: Shard) -> Self {
-        Self { shards: shard.index(), of: shard.count() }
+        Self { shards: shard.index, of: shard.count }
     }
 
     fn compare(self, other: Self) -> Ordering {
@@ -30,19 +29,19 @@ impl Boundary {
     }
 }
 
-/// Joins the checkpoints of finished shards, in any order, into the part that one whole run would give.
+/// Joins the checkpoints of finished shards, in any order, into exactly the result of one whole run.
 ///
 /// A file that is damaged, unfinished, repeated or from another job is refused by name, and so
 /// is a set that lacks a shard. No file is changed.
-pub(crate) fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<Part<J>> {
+pub fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<J::Report> {
     let Some(first) = paths.first().map(AsRef::as_ref) else {
         return Err(Error::invalid("there are no checkpoints to merge"));
     };
-    let mut whole = file::read::<J>(first)?;
+    let mut whole = checkpoint::read::<J>(first)?;
     whole.check_finished().map_err(|error| error.in_file(first))?;
     let mut shards = vec![(whole.shard, first)];
     for path in paths[1..].iter().map(AsRef::as_ref) {
-        let part = file::read(path)?;
+        let part = checkpoint::read(path)?;
         if let Err(error) = part.check_job(&whole.job) {
             return Err(Error::invalid(format!("{error} as {} does", first.display())).in_file(path));
         }
@@ -51,7 +50,7 @@ pub(crate) fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<Part<J>> {
         J::add(&mut whole.tally, part.tally);
     }
     check_cover(shards)?;
-    Ok(Part { shard: Shard::WHOLE, tasks: 0..whole.job.tasks(), ..whole })
+    J::report(&Part { shard: Shard::WHOLE, tasks: 0..whole.job.tasks(), ..whole })
 }
 
 /// Checks that the shards, of which there is at least one, make exactly the whole.
@@ -65,7 +64,7 @@ fn check_cover(mut shards: Vec<(Shard, &Path)>) -> Result<()> {
         }
     }
     let mut missing = Vec::new();
-    let mut reached = Boundary { shards: 0, of: shards[0].0.count() };
+    let mut reached = Boundary { shards: 0, of: shards[0].0.count };
     for (shard, _) in shards {
         if reached.compare(Boundary::before(shard)).is_lt() {
             missing.push(name_gap(reached, Boundary::before(shard)));

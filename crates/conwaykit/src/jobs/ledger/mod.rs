@@ -1,7 +1,7 @@
-//! Keeping count of long work that is cut into numbered tasks.
+//! Long work that is cut into numbered tasks, so that it can be saved, resumed and shared out.
 //!
-//! A kind of work implements [`Job`]: it says how many tasks it has, how their counts add up to a
-//! tally, and how it is stored. The rest is the same for every kind:
+//! A [`Job`], such as a census or a soup search, says how many tasks it has, how to do them, and how
+//! their counts add up to a *tally*. The rest is the same for every job:
 //!
 //! - A [`Shard`] is a share of the tasks that the user names, such as `2/8`.
 //! - A [`Part`] is a range of tasks with what is left of it and its tally so far. It travels as text.
@@ -9,22 +9,162 @@
 //! - [`merge`] joins the checkpoints of finished shards.
 //!
 //! Tallies add up to the same total in any order, so the result never depends on how the work was cut.
+//!
+//! ```
+//! use conwaykit::Options;
+//! use conwaykit::census::Census;
+//! use conwaykit::ledger::{Ledger, Part, Shard};
+//!
+//! let (census, options) = (Census::new(&[4, 4]), Options::new());
+//! let mut ledger = Ledger::open(census.clone(), Shard::WHOLE, None)?;
+//! for sent in ledger.split(8).iter().map(Part::to_string) {
+//!     let returned = sent.parse::<Part<Census>>()?.run(&options)?.to_string(); // On any machine.
+//!     ledger.add(returned.parse()?, &options)?;
+//! }
+//! assert_eq!(ledger.report()?, census.run(&options)?);
+//! # Ok::<(), conwaykit::Error>(())
+//! ```
 
-mod book;
-mod file;
+mod checkpoint;
 mod job;
 mod lock;
 mod merge;
-mod part;
 mod shard;
 #[cfg(test)]
 mod tests;
 mod text;
-mod turns;
+mod workers;
 
-pub(crate) use book::Ledger;
-pub(crate) use job::Job;
-pub(crate) use merge::merge;
-pub(crate) use part::Part;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
+use checkpoint::Checkpoint;
+
+pub(crate) use job::Observer;
+pub use job::{Job, Part};
+pub use merge::merge;
 pub use shard::Shard;
-pub(crate) use turns::{Observer, Worker};
+pub(crate) use workers::Worker;
+
+/// A job in progress: what is done, what is left, and the checkpoint that keeps both.
+///
+/// [`Ledger::run`] does what is left on this machine. To do it elsewhere, [split](Ledger::split) it into
+/// parts, and [add](Ledger::add) each once it has been run.
+#[derive(Debug)]
+pub struct Ledger<J: Job> {
+    part: Part<J>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl<J: Job> Ledger<J> {
+    /// Checks the job and reads or creates its checkpoint, but does no work yet. A file that is not a
+    /// checkpoint of this very job and shard is refused and left alone.
+    pub fn open(job: J, shard: Shard, checkpoint: Option<&Path>) -> Result<Self> {
+        let job = job.checked()?;
+        let tasks = shard.of(job.tasks());
+        let mut ledger = Self { part: Part::new(job, shard, tasks), checkpoint: checkpoint.map(Checkpoint::new) };
+        let Some(checkpoint) = &ledger.checkpoint else { return Ok(ledger) };
+        match checkpoint.read(&ledger.part)? {
+            Some(stored) => ledger.part = stored,
+            // A path that cannot be written fails now, and not after the first work.
+            None => {
+                ledger.claim()?;
+                ledger.save()?;
+            }
+        }
+        Ok(ledger)
+    }
+
+    /// How much is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        self.part.fraction()
+    }
+
+    /// Roughly how long [`Ledger::run`] would take. Finding that out takes a few hundredths of a second.
+    pub fn estimate(&self, options: &Options) -> Result<Duration> {
+        let seconds = self.part.job.seconds_a_task(options)? * self.part.tasks_left() as f64;
+        Ok(Duration::try_from_secs_f64(seconds / options.threads() as f64).unwrap_or(Duration::MAX))
+    }
+
+    /// Does what is left. The checkpoint is saved every two seconds, at the end, and on failure. One that
+    /// another run is using is refused.
+    ///
+    /// A failure loses no work that was done, even if it is the saving that fails: see [`Ledger::part`].
+    pub fn run(&mut self, options: &Options) -> Result<J::Report> {
+        self.run_watched(options, |_| Ok(()))
+    }
+
+    /// As [`Ledger::run`], and shows `watch` the work so far, a few times a second. An error from it stops the work.
+    pub fn run_watched(
+        &mut self,
+        options: &Options,
+        mut watch: impl FnMut(&Part<J>) -> Result<()> + Send,
+    ) -> Result<J::Report> {
+        self.part.check_memory(options)?;
+        if self.part.tasks_left() > 0 {
+            self.claim()?;
+            let worked = J::work(&mut self.part, options, &mut |part| {
+                watch(part)?;
+                self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(part))
+            });
+            self.save()?;
+            worked?;
+        }
+        self.report()
+    }
+
+    /// Keeps other runs off the checkpoint until [`Ledger::save`] is called or the ledger is dropped, and catches
+    /// up with any that has been there. Call it before [`Ledger::split`]; [`Ledger::run`] makes its own claim.
+    pub fn claim(&mut self) -> Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        let stored = checkpoint.claim(&self.part)?;
+        if let Some(further) = stored.filter(|stored| stored.tasks_left() < self.part.tasks_left()) {
+            self.part = further;
+        }
+        Ok(())
+    }
+
+    /// What is left, as about `count` parts of similar cost. A small job may give fewer.
+    pub fn split(&self, count: usize) -> Vec<Part<J>> {
+        let length = self.part.tasks_left().div_ceil(count.max(1) as u64).max(1);
+        self.part.chunks(length).map(|tasks| Part::new(self.part.job.clone(), self.part.shard, tasks)).collect()
+    }
+
+    /// Counts a part that has been run, and saves the checkpoint if that is due. A part that is
+    /// foreign, unfinished or counted already is refused.
+    pub fn add(&mut self, part: Part<J>, options: &Options) -> Result<()> {
+        part.check_belongs(&self.part)?;
+        if part.tasks_left() > 0 {
+            return Err(Error::invalid(format!("this part of the {} has not been run", J::NOUN)));
+        }
+        if !part.tasks.is_empty() {
+            let is_new = self.part.complete(part.tasks, part.tally);
+            if !is_new {
+                return Err(Error::invalid(format!("this part of the {} has been counted already", J::NOUN)));
+            }
+        }
+        self.part.check_memory(options)?;
+        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(&self.part))
+    }
+
+    /// Saves the checkpoint now, if there is one, and gives up any claim on it.
+    pub fn save(&mut self) -> Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        let saved = checkpoint.save(&self.part);
+        checkpoint.release();
+        saved
+    }
+
+    /// The result, once nothing is left to do.
+    pub fn report(&self) -> Result<J::Report> {
+        self.part.check_finished()?;
+        self.part.report()
+    }
+
+    /// The whole shard, as it stands.
+    pub fn part(&self) -> &Part<J> {
+        &self.part
+    }
+}

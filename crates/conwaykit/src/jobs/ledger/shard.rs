@@ -4,19 +4,24 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::runtime::error::{Error, Result};
+use crate::runtime::json;
 
 /// One of several nearly equal shares of some work. It prints as, and parses from, `2/8`.
 ///
 /// Shards of different counts fit together as fractions do: `1/2`, `3/4` and `4/4` make a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
-    index: u64,
-    count: u64,
+    /// Counted from 1.
+    pub(super) index: u64,
+    pub(super) count: u64,
 }
 
 impl Shard {
-    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+    /// All of the work.
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// Shard `index` of `count`, counted from 1.
     pub fn new(index: u64, count: u64) -> Result<Self> {
@@ -24,16 +29,6 @@ impl Shard {
             return Err(Error::invalid(format!("there is no shard {index}/{count}: shards run from 1/N to N/N")));
         }
         Ok(Self { index, count })
-    }
-
-    /// Which shard this is, counted from 1.
-    pub fn index(self) -> u64 {
-        self.index
-    }
-
-    /// How many shards make the whole.
-    pub fn count(self) -> u64 {
-        self.count
     }
 
     /// Its share of so many tasks.
@@ -57,5 +52,17 @@ impl FromStr for Shard {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
             _ => Err(Error::invalid(format!("'{text}' is not a shard such as 2/8"))),
         }
+    }
+}
+
+impl Serialize for Shard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        json::text(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Shard {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::parsed(deserializer)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Job, Ledger, Observer, Part, Shard, Worker, merge};
 use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::progress::Progress;
+use crate::runtime::options::Options;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Sum {
@@ -25,23 +25,38 @@ impl Job for Sum {
     const FORMAT: &str = "conwaykit sum";
     const VERSION: u64 = 3;
     type Tally = u128;
-    type Stored = Self;
-    type StoredTally = u128;
+    type Report = u128;
+
+    fn checked(self) -> Result<Self> {
+        Ok(self)
+    }
 
     fn tasks(&self) -> u64 {
         self.below
+    }
+
+    fn seconds_a_task(&self, _: &Options) -> Result<f64> {
+        Ok(1e-9)
+    }
+
+    fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()> {
+        part.run_workers(u64::MAX, 3, 7, options, observer, || Adder(0))
     }
 
     fn add(total: &mut u128, more: u128) {
         *total += more;
     }
 
-    fn store(&self, tally: &u128) -> (Self, u128) {
-        (self.clone(), *tally)
+    fn bytes(_: &u128) -> u64 {
+        16
     }
 
-    fn restore(job: Self, tally: u128) -> Result<(Self, u128)> {
-        Ok((job, tally))
+    fn is_possible(&self, _: &u128) -> bool {
+        true
+    }
+
+    fn report(part: &Part<Self>) -> Result<u128> {
+        Ok(*part.tally())
     }
 }
 
@@ -53,39 +68,39 @@ impl Worker<Sum> for Adder {
         Ok(())
     }
 
-    fn hand_in(&mut self) -> Result<u128> {
+    fn is_full(&self) -> bool {
+        self.0 > 2000
+    }
+
+    fn take_tally(&mut self) -> Result<u128> {
         Ok(std::mem::take(&mut self.0))
     }
-}
 
-fn add_up(part: &mut Part<Sum>, observer: &mut Observer<Sum>) -> Result<()> {
-    part.work_in_turns(u64::MAX, 3, 7, &Progress::new(), observer, || Adder(0))
+    fn learn(&mut self, _: &u128) {}
 }
 
 fn open(path: &Path, shard: &str) -> Result<Ledger<Sum>> {
-    Ledger::open(Sum { below: 1000 }, shard.parse()?, Some(path.to_owned()))
+    Ledger::open(Sum { below: 1000 }, shard.parse()?, Some(path))
 }
 
 #[test]
 fn shards_that_fail_and_resume_merge_to_the_whole() {
-    let folder = tempfile::tempdir().unwrap();
+    let (folder, options) = (tempfile::tempdir().unwrap(), Options::new());
     let paths = ["a", "b", "c"].map(|name| folder.path().join(name));
     for (path, shard) in paths.iter().zip(["3/4", "1/2", "4/4"]) {
-        let mut stopped = open(path, shard).unwrap();
-        assert!(stopped.run(|part, _| add_up(part, &mut |_| Err(Error::interrupted()))).is_err());
+        assert!(open(path, shard).unwrap().run_watched(&options, |_| Err(Error::interrupted())).is_err());
         let mut resumed = open(path, shard).unwrap();
-        assert!(resumed.part().fraction() > 0.0 && resumed.finished().is_err());
-        resumed.run(add_up).unwrap();
+        assert!(resumed.fraction() > 0.0 && resumed.report().is_err());
+        resumed.run(&options).unwrap();
     }
-    assert_eq!(*merge::<Sum>(&paths).unwrap().tally(), 499_500);
+    assert_eq!(merge::<Sum>(&paths).unwrap(), 499_500);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3, "no lock is left behind");
 }
 
 #[test]
 fn the_last_of_2_to_the_64_tasks_are_done_and_stored() {
     let ledger = Ledger::open(Sum { below: u64::MAX }, Shard::new(u64::MAX / 3, u64::MAX / 3).unwrap(), None).unwrap();
-    let mut part = ledger.split(2).remove(0);
-    add_up(&mut part, &mut |_| Ok(())).unwrap();
+    let part = ledger.split(2).remove(0).run(&Options::new()).unwrap();
     assert_eq!(*part.tally(), 2 * u128::from(u64::MAX) - 5);
     assert_eq!(part.to_string().parse::<Part<Sum>>().unwrap(), part);
     assert_eq!(ledger.split(2)[1].tasks_left(), 1);
@@ -93,18 +108,46 @@ fn the_last_of_2_to_the_64_tasks_are_done_and_stored() {
 
 #[test]
 fn a_second_run_on_one_checkpoint_is_refused_while_the_first_works() {
-    let folder = tempfile::tempdir().unwrap();
+    let (folder, options) = (tempfile::tempdir().unwrap(), Options::new());
     let path = folder.path().join("saved");
     let (mut first, mut second) = (open(&path, "1/1").unwrap(), open(&path, "1/1").unwrap());
-    let work = |part: &mut Part<Sum>, observer: &mut Observer<Sum>| {
-        let refusal = second.run(add_up).unwrap_err();
-        assert_eq!((refusal.kind(), refusal.path()), (ErrorKind::Io(io::ErrorKind::ResourceBusy), Some(&*path)));
-        assert!(second.save().is_err());
-        add_up(part, observer)
+    let mut refusals = Vec::new();
+    let intrude = |_: &Part<Sum>| {
+        if refusals.is_empty() {
+            refusals = vec![second.run(&options).unwrap_err(), second.save().unwrap_err()];
+        }
+        Ok(())
     };
-    first.run(work).unwrap();
+    first.run_watched(&options, intrude).unwrap();
+    assert_eq!((refusals[0].kind(), refusals[0].path()), (ErrorKind::Io(io::ErrorKind::ResourceBusy), Some(&*path)));
     // By now there is nothing left for it to do.
-    assert_eq!(*second.run(|_, _| Ok(())).unwrap().tally(), 499_500);
+    assert_eq!(second.run_watched(&options, |_| Err(Error::interrupted())).unwrap(), 499_500);
+}
+
+#[test]
+fn a_lock_that_cannot_be_taken_stops_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    let mut ledger = open(&path, "1/1").unwrap();
+    fs::create_dir(folder.path().join(".saved.lock")).unwrap();
+    assert!(ledger.run(&Options::new()).unwrap_err().to_string().contains(".saved.lock"));
+    assert_eq!(ledger.fraction(), 0.0);
+}
+
+#[test]
+fn work_whose_checkpoint_cannot_be_written_is_finished_and_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    let mut ledger = open(&path, "1/1").unwrap();
+    let spoil = |_: &Part<Sum>| {
+        if path.is_file() {
+            fs::remove_file(&path)?;
+            fs::create_dir(&path)?;
+        }
+        Ok(())
+    };
+    assert_eq!(ledger.run_watched(&Options::new(), spoil).unwrap_err().path(), Some(&*path));
+    assert_eq!(ledger.report().unwrap(), 499_500);
 }
 
 #[test]
@@ -112,9 +155,9 @@ fn of_two_shards_that_start_together_on_one_checkpoint_only_one_runs() {
     for _ in 0..10 {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("saved");
-        let run = |shard| Ok::<_, Error>(open(&path, shard)?.run(add_up)?.clone());
+        let run = |shard| open(&path, shard)?.run(&Options::new());
         let finished: Vec<_> = crate::runtime::threads::each(["1/2", "2/2"], run).into_iter().flatten().collect();
-        assert_eq!(finished, [fs::read_to_string(&path).unwrap().parse().unwrap()]);
+        assert_eq!(finished, [*fs::read_to_string(&path).unwrap().parse::<Part<Sum>>().unwrap().tally()]);
     }
 }
 
@@ -125,8 +168,18 @@ fn a_file_that_has_become_another_shard_s_is_not_overwritten() {
     let mut first = open(&path, "1/2").unwrap();
     fs::remove_file(&path).unwrap();
     open(&path, "2/2").unwrap();
-    assert!(first.run(add_up).unwrap_err().to_string().contains("belongs to shard 2/2"));
+    assert!(first.run(&Options::new()).unwrap_err().to_string().contains("belongs to shard 2/2"));
     assert!(first.save().is_err());
+}
+
+#[test]
+fn a_checkpoint_of_any_length_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    open(&path, "1/1").unwrap().run(&Options::new()).unwrap();
+    let padded = fs::read_to_string(&path).unwrap().replacen(',', &format!("{},", " ".repeat(65 << 20)), 1);
+    fs::write(&path, padded).unwrap();
+    assert_eq!(merge::<Sum>(&[path]).unwrap(), 499_500);
 }
 
 #[test]

@@ -7,11 +7,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::job::Job;
-use super::part::Part;
+use super::job::{Job, Part};
 use super::shard::Shard;
 use crate::runtime::error::{Error, Result};
 
@@ -22,59 +21,38 @@ struct Header {
     version: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Envelope<'a> {
-    format: String,
-    version: u64,
     crc32: u32,
     #[serde(borrow)]
     part: &'a RawValue,
 }
 
-/// The keys of `part` that are not the job's.
-#[derive(Serialize, Deserialize)]
+/// The keys of `part` that are not the job's. `flatten` cannot read a number of over 64 bits, so the two
+/// halves are read apart.
+#[derive(Deserialize)]
 struct Account<T> {
-    shard: String,
+    shard: Shard,
     tasks: Range<u64>,
     to_do: Vec<Range<u64>>,
     tally: T,
 }
 
-/// Only for writing: `flatten` cannot read a number of over 64 bits, so each half is read on its own.
-#[derive(Serialize)]
-struct Contents<S, T> {
-    #[serde(flatten)]
-    job: S,
-    #[serde(flatten)]
-    account: Account<T>,
-}
-
 impl<J: Job> Part<J> {
-    fn to_json(&self) -> serde_json::Result<String> {
-        let (job, tally) = self.job.store(&self.tally);
-        let account =
-            Account { shard: self.shard.to_string(), tasks: self.tasks.clone(), to_do: self.to_do.clone(), tally };
-        let part = serde_json::value::to_raw_value(&Contents { job, account })?;
-        let crc32 = crc32fast::hash(part.get().as_bytes());
-        serde_json::to_string(&Envelope { format: J::FORMAT.to_owned(), version: J::VERSION, crc32, part: &part })
-    }
-
     fn from_json(text: &str) -> Result<Self> {
         let envelope: Envelope = serde_json::from_str(text).map_err(Error::invalid)?;
         let contents = envelope.part.get();
         if crc32fast::hash(contents.as_bytes()) != envelope.crc32 {
             return Err(Error::invalid("its checksum is wrong"));
         }
-        let job = serde_json::from_str(contents).map_err(Error::invalid)?;
+        let job = serde_json::from_str::<J>(contents).map_err(Error::invalid)?.checked()?;
         let Account { shard, tasks, to_do, tally } = serde_json::from_str(contents).map_err(Error::invalid)?;
-        let (job, tally) = J::restore(job, tally)?;
-        let shard: Shard = shard.parse()?;
 
         let share = shard.of(job.tasks());
         let mut boundaries = vec![share.start, tasks.start];
         boundaries.extend(to_do.iter().flat_map(|left| [left.start, left.end]));
         boundaries.extend([tasks.end, share.end]);
-        if !boundaries.is_sorted() || to_do.iter().any(Range::is_empty) {
+        if !boundaries.is_sorted() || to_do.iter().any(Range::is_empty) || !job.is_possible(&tally) {
             return Err(Error::invalid("its numbers contradict one another"));
         }
         Ok(Self { job, shard, tasks, to_do, tally })
@@ -83,7 +61,9 @@ impl<J: Job> Part<J> {
 
 impl<J: Job> fmt::Display for Part<J> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_json().or(Err(fmt::Error))?)
+        let part = serde_json::to_string(self).or(Err(fmt::Error))?;
+        let (format, version, crc32) = (J::FORMAT, J::VERSION, crc32fast::hash(part.as_bytes()));
+        write!(f, r#"{{"format":"{format}","version":{version},"crc32":{crc32},"part":{part}}}"#)
     }
 }
 

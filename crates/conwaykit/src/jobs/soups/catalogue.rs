@@ -17,6 +17,10 @@ impl Catalogue {
         Self { splitter: Splitter::new(rule), apgcodes: Vec::new(), numbers: HashMap::new() }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.apgcodes.len()
+    }
+
     pub(super) fn apgcode(&self, species: Species) -> &str {
         &self.apgcodes[species.0]
     }

@@ -2,7 +2,7 @@
 //!
 //! A *soup* is a random start, and what is left when it settles is its *ash*. The soups are Catagolue's
 //! own, and their ash is split into objects as Catagolue splits it, so a result can be checked against
-//! apgsearch. It does not depend on the threads, or on how the work is cut into [`Shard`]s or [`Part`]s.
+//! apgsearch. It does not depend on the threads, the memory, or how a [`ledger`](crate::ledger) cuts the work.
 //!
 //! ```
 //! use conwaykit::Options;
@@ -15,17 +15,13 @@
 //! ```
 
 mod catalogue;
-mod hunter;
-mod ledger;
+mod job;
 mod report;
 mod request;
-mod subject;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod worker;
 
-pub use ledger::{Ledger, Part, merge};
 pub use report::{Find, Methuselah, Report};
 pub use request::Soups;
-
-pub use crate::jobs::ledger::Shard;

@@ -2,17 +2,19 @@
 
 use std::cmp::Reverse;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
-use super::subject::Subject;
+use super::request::Soups;
 use crate::analysis::naming::names::name_of;
 use crate::jobs::ledger::{Part, Shard};
 use crate::model::geometry::Symmetry;
 use crate::model::rule::Rule;
+use crate::runtime::json::text;
 
 /// What some soups have left. Each soup is given by a name that opens as a pattern, such as
 /// `soup:k_test7`. It serialises as the command line's JSON.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     /// How many soups were run.
@@ -20,12 +22,15 @@ pub struct Report {
     /// The text that the soups' numbers follow.
     pub seed: String,
     /// The soups' symmetry.
+    #[serde(serialize_with = "text")]
     pub symmetry: Symmetry,
     /// The rule.
+    #[serde(serialize_with = "text")]
     pub rule: Rule,
     /// The share of the soups that was run, unless it was all of them.
     pub shard: Option<Shard>,
     /// Every kind of object in the soups that settled, the commonest first.
+    #[serde(flatten, serialize_with = "by_apgcode")]
     pub finds: Vec<Find>,
     /// The ten soups that took longest to settle, the longest first.
     pub longest_lived: Vec<Methuselah>,
@@ -50,7 +55,7 @@ pub struct Find {
 }
 
 /// A soup that is slow to settle.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Methuselah {
     /// The soup's name.
@@ -60,26 +65,25 @@ pub struct Methuselah {
 }
 
 impl Report {
-    pub(super) fn new(part: &Part<Subject>) -> Self {
-        let (subject, shard, tally) = (part.job(), part.shard(), part.tally());
-        let names = |soups: &[u64]| soups.iter().map(|&soup| subject.name_of(soup)).collect();
-        let mut finds = Vec::new();
+    pub(super) fn new(part: &Part<Soups>) -> Self {
+        let (search, tally) = (part.job(), part.tally());
+        let names = |soups: &[u64]| soups.iter().map(|&soup| search.name_of(soup)).collect();
+        let mut finds = Vec::with_capacity(tally.objects.len());
         for (apgcode, found) in &tally.objects {
-            let name = name_of(apgcode, &subject.rule.clone().into());
+            let name = name_of(apgcode, &search.rule);
             finds.push(Find { apgcode: apgcode.clone(), name, count: found.count, samples: names(&found.soups) });
         }
         finds.sort_by_key(|find| Reverse(find.count));
         let lives = tally.longest_lived.iter();
-        let share = shard.of(subject.count);
         Self {
-            soups: share.end - share.start - part.tasks_left(),
-            seed: subject.seed.clone(),
-            symmetry: subject.symmetry,
-            rule: subject.rule.clone().into(),
-            shard: (shard.count() > 1).then_some(shard),
+            soups: part.tasks_done(),
+            seed: search.seed.clone(),
+            symmetry: search.symmetry,
+            rule: search.rule.clone(),
+            shard: part.shard(),
             finds,
             longest_lived: lives
-                .map(|life| Methuselah { soup: subject.name_of(life.soup), lifespan: life.lifespan })
+                .map(|life| Methuselah { soup: search.name_of(life.soup), lifespan: life.lifespan })
                 .collect(),
             unsettled: names(&tally.unsettled.soups),
             unsettled_count: tally.unsettled.count,
@@ -96,20 +100,10 @@ impl<T: Serialize> Serialize for ByApgcode<'_, T> {
     }
 }
 
-impl Serialize for Report {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("soups", &self.soups)?;
-        map.serialize_entry("seed", &self.seed)?;
-        map.serialize_entry("symmetry", &self.symmetry.to_string())?;
-        map.serialize_entry("rule", &self.rule.to_string())?;
-        map.serialize_entry("shard", &self.shard.map(|shard| shard.to_string()))?;
-        map.serialize_entry("counts", &ByApgcode(&self.finds, |find| Some(find.count)))?;
-        map.serialize_entry("names", &ByApgcode(&self.finds, |find| find.name))?;
-        map.serialize_entry("samples", &ByApgcode(&self.finds, |find| Some(&find.samples)))?;
-        map.serialize_entry("longest_lived", &self.longest_lived)?;
-        map.serialize_entry("unsettled", &self.unsettled)?;
-        map.serialize_entry("unsettled_count", &self.unsettled_count)?;
-        map.end()
-    }
+fn by_apgcode<S: Serializer>(finds: &[Find], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    map.serialize_entry("counts", &ByApgcode(finds, |find| Some(find.count)))?;
+    map.serialize_entry("names", &ByApgcode(finds, |find| find.name))?;
+    map.serialize_entry("samples", &ByApgcode(finds, |find| Some(&find.samples)))?;
+    map.end()
 }

@@ -1,26 +1,26 @@
-//! What to search.
+//! Which soups a search runs, and under what rule.
 
-use std::path::PathBuf;
+use std::fmt;
 
-use super::ledger::Ledger;
-use super::report::Report;
-use super::subject::{Subject, two_state};
-use crate::jobs::ledger::Shard;
+use serde::{Deserialize, Serialize};
+
 use crate::model::geometry::Symmetry;
-use crate::model::rule::Rule;
+use crate::model::pattern::SoupRows;
+use crate::model::rule::{Binary, Rule};
 use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::json::{parsed, text};
 
-/// A soup search, ready to run.
-#[derive(Clone, Debug)]
+/// A soup search, ready to run. A [`Ledger`](crate::ledger::Ledger) can save its progress and share it out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[must_use]
 pub struct Soups {
-    count: u64,
-    seed: String,
-    symmetry: Symmetry,
-    rule: Rule,
-    shard: Shard,
-    checkpoint: Option<PathBuf>,
-    keeps_going: bool,
+    #[serde(rename = "soups")]
+    pub(super) count: u64,
+    pub(super) seed: String,
+    #[serde(serialize_with = "text", deserialize_with = "parsed")]
+    pub(super) symmetry: Symmetry,
+    #[serde(serialize_with = "text", deserialize_with = "parsed")]
+    pub(super) rule: Rule,
 }
 
 impl Soups {
@@ -30,50 +30,38 @@ impl Soups {
     /// Soups 0 to `count - 1` of a seed, with no symmetry, under Life. Soup 7 of the seed `k_test` is
     /// [`Pattern::soup`](crate::Pattern::soup) of `k_test7`.
     pub fn new(count: u64, seed: impl Into<String>) -> Self {
-        let (seed, symmetry, rule) = (seed.into(), Symmetry::default(), Rule::life());
-        Self { count, seed, symmetry, rule, shard: Shard::WHOLE, checkpoint: None, keeps_going: false }
+        Self { count, seed: seed.into(), symmetry: Symmetry::default(), rule: Rule::life() }
     }
 
     /// Gives the soups a symmetry.
-    #[must_use]
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
     }
 
     /// Runs them under another two-state rule of the plane.
-    #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
 
-    /// Runs only one share of them. [`merge`](super::merge) joins the shares' checkpoints.
-    #[must_use]
-    pub fn with_shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
+    pub(super) fn binary(&self) -> Result<&Binary> {
+        self.rule.binary("a soup search")
     }
 
-    /// Keeps the progress in a file, and carries on from it if it exists.
-    #[must_use]
-    pub fn with_checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: Some(path.into()), ..self }
+    fn text_of(&self, soup: u64) -> String {
+        format!("{}{soup}", self.seed)
     }
 
-    /// Says whether to run the search even if most soups explode; see [`Ledger::check_rule`].
-    #[must_use]
-    pub fn with_keep_going(self, keeps_going: bool) -> Self {
-        Self { keeps_going, ..self }
+    pub(super) fn rows_of(&self, soup: u64) -> SoupRows {
+        self.symmetry.soup_of(&self.text_of(soup))
     }
 
-    /// Runs the search on this machine.
-    pub fn run(&self, options: &Options) -> Result<Report> {
-        self.open()?.run(options)
+    pub(super) fn name_of(&self, soup: u64) -> String {
+        self.symmetry.name_of(&self.text_of(soup))
     }
+}
 
-    /// Reads or creates the checkpoint, if there is one, and runs nothing yet.
-    pub fn open(&self) -> Result<Ledger> {
-        let (seed, rule) = (self.seed.clone(), two_state(&self.rule)?);
-        let subject = Subject { count: self.count, seed, symmetry: self.symmetry, rule };
-        subject.check()?;
-        Ledger::open(subject, self.shard, self.checkpoint.clone(), self.keeps_going)
+impl fmt::Display for Soups {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "first {} {} soups of seed '{}' under {}", self.count, self.symmetry, self.seed, self.rule)
     }
 }

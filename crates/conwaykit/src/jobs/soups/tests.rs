@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
 use super::catalogue::Catalogue;
-use super::hunter::LIMIT;
+use super::worker::{LIMIT, SharedMemory};
 use super::*;
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::proof::ash::settle;
 use crate::engine::arena::{Arena, End};
+use crate::jobs::ledger::{Ledger, Part, Shard, merge};
 use crate::model::geometry::Symmetry;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::{Pattern, SoupRows};
@@ -14,6 +15,7 @@ use crate::model::universe::Universe;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::{Engine, Options};
 use crate::runtime::simd::Level;
+use crate::runtime::threads;
 use crate::testing::Dice;
 
 type Counts = BTreeMap<String, u64>;
@@ -208,21 +210,21 @@ fn threads_shards_and_parts_change_nothing() {
     let whole = search.run(&one).unwrap();
     assert_eq!(search.run(&Options::new().with_threads(3)).unwrap(), whole);
 
-    let mut ledger = search.open().unwrap();
+    let mut ledger = Ledger::open(search.clone(), Shard::WHOLE, None).unwrap();
     for part in ledger.split(3).iter().rev() {
-        let returned = part.to_string().parse::<Part>().unwrap().run(&one).unwrap().to_string();
-        ledger.add(returned.parse().unwrap()).unwrap();
+        let returned = part.to_string().parse::<Part<Soups>>().unwrap().run(&one).unwrap().to_string();
+        ledger.add(returned.parse().unwrap(), &one).unwrap();
     }
     assert_eq!(ledger.report().unwrap(), whole);
 
     let folder = tempfile::tempdir().unwrap();
     let paths = ["a", "b"].map(|name| folder.path().join(name));
     for (path, shard) in paths.iter().zip(["2/2", "1/2"]) {
-        let share = search.clone().with_shard(shard.parse().unwrap()).with_checkpoint(path).run(&one).unwrap();
+        let share = Ledger::open(search.clone(), shard.parse().unwrap(), Some(path)).unwrap().run(&one).unwrap();
         assert_eq!(share.soups, 100);
     }
-    assert_eq!(merge(&paths).unwrap(), whole);
-    let foreign = Soups::new(200, "other").with_checkpoint(&paths[0]).run(&one).unwrap_err();
+    assert_eq!(merge::<Soups>(&paths).unwrap(), whole);
+    let foreign = Ledger::open(Soups::new(200, "other"), Shard::WHOLE, Some(&paths[0])).unwrap_err();
     assert!(foreign.to_string().contains("of seed 'split'"), "{foreign}");
 }
 
@@ -232,7 +234,7 @@ fn a_checkpoint_of_version_1_resumes() {
     let path = folder.path().join("saved.json");
     std::fs::write(&path, include_str!("../../../tests/data/soups-unfinished-v1.json")).unwrap();
     let search = Soups::new(40, "k_test");
-    let mut ledger = search.clone().with_checkpoint(&path).open().unwrap();
+    let mut ledger = Ledger::open(search.clone(), Shard::WHOLE, Some(&path)).unwrap();
     assert_eq!(ledger.fraction(), 0.5);
     assert_eq!(ledger.run(&Options::new()).unwrap(), search.run(&Options::new()).unwrap());
 }
@@ -242,15 +244,55 @@ fn a_rule_whose_soups_explode_is_refused_unless_the_search_is_small() {
     let (seeds, options): (Rule, _) = ("B2/S".parse().unwrap(), Options::new());
     let refusal = Soups::new(1 << 40, "k_test").with_rule(seeds.clone()).run(&options).unwrap_err();
     assert!(refusal.kind() == ErrorKind::Unsupported && refusal.to_string().contains("most soups explode under B2/S"));
-    let report = Soups::new(2, "k_test").with_rule(seeds).with_keep_going(true).run(&options).unwrap();
+    let report = Soups::new(2, "k_test").with_rule(seeds).run(&options).unwrap();
     assert_eq!((report.finds, report.unsettled), (vec![], vec!["soup:k_test0".to_owned(), "soup:k_test1".to_owned()]));
 }
 
 #[test]
 fn a_watcher_sees_the_report_grow_into_the_result() {
     let (mut seen, options) = (Vec::new(), Options::new().with_threads(1));
-    let result = Soups::new(40, "watched").open().unwrap().run_watched(&options, |report| seen.push(report)).unwrap();
+    let mut ledger = Ledger::open(Soups::new(40, "watched"), Shard::WHOLE, None).unwrap();
+    let result = ledger.run_watched(&options, |part| part.report().map(|report| seen.push(report))).unwrap();
     assert_eq!(seen[0], Soups::new(seen[0].soups, "watched").run(&options).unwrap());
     assert!(seen.len() > 1 && seen.is_sorted_by(|a, b| a.soups < b.soups));
     assert_eq!(seen.last(), Some(&result));
+}
+
+/// Whether a search fits a budget. Either way, its checkpoint must lead to the whole result.
+fn fits(search: &Soups, whole: &Report, threads: usize, bytes: u64) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    let run = |options| Ledger::open(search.clone(), Shard::WHOLE, Some(&path)).unwrap().run(&options);
+    let outcome = run(Options::new().with_threads(threads).with_memory(bytes));
+    assert!(outcome.as_ref().map_or_else(|error| error.kind() == ErrorKind::TooLarge, |report| report == whole));
+    assert!(run(Options::new()).unwrap() == *whole, "{threads} threads in {bytes} bytes");
+    outcome.is_ok()
+}
+
+#[test]
+fn no_budget_or_number_of_threads_changes_the_result() {
+    let search = Soups::new(900, "k_test");
+    let whole = search.run(&Options::new()).unwrap();
+    for threads in [1, 3, 32] {
+        assert_eq!(
+            [1 << 10, 1 << 16, 1 << 20].map(|bytes| fits(&search, &whole, threads, bytes)),
+            [false, false, true]
+        );
+    }
+}
+
+#[test]
+fn a_soup_that_outgrows_its_thread_s_share_has_the_whole_budget() {
+    let memory = SharedMemory::new(32, &Options::new().with_threads(32).with_memory(1 << 27));
+    let take = |bytes: u128| memory.lend(|options| options.check_memory(bytes, "a soup")).is_ok();
+    assert_eq!(threads::each([1 << 10, 1 << 27, 1 << 26, 1 << 28], take), [true, true, true, false]);
+}
+
+#[test]
+fn the_kinds_of_object_count_against_the_budget() {
+    let search = Soups::new(3000, "kinds").with_rule("B5678/S45678".parse().unwrap());
+    let whole = search.run(&Options::new()).unwrap();
+    for threads in [1, 32] {
+        assert_eq!([1 << 20, 1 << 23].map(|bytes| fits(&search, &whole, threads, bytes)), [false, true]);
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod cells;
+pub(crate) mod json;
 pub(crate) mod neighbours;
 mod random;
 mod slices;

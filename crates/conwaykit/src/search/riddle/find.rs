@@ -6,8 +6,10 @@
 
 use std::time::{Duration, Instant};
 
+use crate::jobs::census::Census;
 use crate::jobs::census::cycles::CycleCensus;
 use crate::runtime::error::{ErrorKind, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 use crate::search::{Inquiry, Outcome, Search, Shortlist};
 
@@ -22,15 +24,17 @@ impl Search {
         let allowed = inquiry.timeout().unwrap_or(Duration::MAX);
         let time_left = || allowed.saturating_sub(clock.elapsed());
         let census = match inquiry.cycling_grid() {
-            Some((size, topology, rule)) => CycleCensus::within(allowed, size, topology, &rule, options)?,
+            Some((size, topology, rule)) => {
+                CycleCensus::within(allowed, Census::new(&size).with_topology(topology).with_rule(rule), options)?
+            }
             None => None,
         };
         let Some(census) = census else { return inquiry.solve(inquiry.timeout(), options) };
 
         let mut shortlist = inquiry.shortlist();
-        let spare = time_left().saturating_sub(census.estimate().saturating_mul(CENSUS_MARGIN));
+        let spare = time_left().saturating_sub(census.estimate.saturating_mul(CENSUS_MARGIN));
         // Even with no time to spare, the solvers get a little: most small problems take them no more.
-        let head_start = census.estimate().min(spare.max(allowed / 8));
+        let head_start = census.estimate.min(spare.max(allowed / 8));
         match inquiry.solve(Some(head_start), options) {
             Ok(outcome) if outcome.complete => return Ok(outcome),
             Ok(outcome) => shortlist.offer_outcome(&outcome)?,
@@ -60,14 +64,13 @@ fn take_census(
     allowed: Duration,
     options: &Options,
 ) -> Result<Outcome> {
-    let found = census.run(allowed, options)?;
+    let found = census.run(&Limit::new(options).within(allowed))?;
     let mut saw_all = found.is_finished;
-    for classes in found.periods {
-        let period = classes.period;
+    for (period, classes) in found.periods {
         if !shortlist.wants_period(period) {
             continue;
         }
-        saw_all &= classes.is_whole;
+        saw_all &= classes.has_every_class();
         for example in classes.examples {
             options.progress().check()?;
             if shortlist.is_full() {
@@ -90,7 +93,9 @@ mod tests {
     fn by_census_alone(search: &Search, options: &Options) -> Result<Outcome> {
         let inquiry = Inquiry::new(search, options)?;
         let (size, topology, rule) = inquiry.cycling_grid().unwrap();
-        let census = CycleCensus::within(Duration::MAX, size, topology, &rule, options)?.unwrap();
+        let census =
+            CycleCensus::within(Duration::MAX, Census::new(&size).with_topology(topology).with_rule(rule), options)?
+                .unwrap();
         take_census(&census, &mut inquiry.shortlist(), Duration::MAX, options)
     }
 

@@ -14,4 +14,5 @@ pub(crate) mod smallest;
 mod widths;
 mod witness;
 
+pub use smallest::{Answer, Oscillator, Smallest};
 pub use widths::{Family, WidthSet, WidthTable, Widths};

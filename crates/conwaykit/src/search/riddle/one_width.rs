@@ -6,6 +6,7 @@ use super::setting::Setting;
 use crate::jobs::census::cycles::CycleCensus;
 use crate::model::grid::Grid;
 use crate::runtime::error::{ErrorKind, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 use crate::search::{self, Goal, Inquiry, Search, Verdict};
 
@@ -45,7 +46,7 @@ impl Examiner<'_> {
     pub(super) fn examine(&self, columns: usize, allowed: Duration, options: &Options) -> Result<Finding> {
         let (clock, size) = (Instant::now(), [self.setting.rows, columns]);
         let period_to_search = if self.setting.has_b0() { None } else { self.period };
-        let census = CycleCensus::within(allowed.max(QUICK), size, self.setting.topology, &self.setting.rule, options)?;
+        let census = CycleCensus::within(allowed.max(QUICK), self.setting.census(columns), options)?;
         let Some(census) = census else {
             return match period_to_search {
                 Some(period) => self.search(size, period, allowed, options),
@@ -57,9 +58,9 @@ impl Examiner<'_> {
 
         let mut searched = None;
         if let Some(period) = period_to_search
-            && census.estimate() > QUICK
+            && census.estimate > QUICK
         {
-            let finding = self.search(size, period, census.estimate().saturating_mul(2).min(allowed / 2), options)?;
+            let finding = self.search(size, period, census.estimate.saturating_mul(2).min(allowed / 2), options)?;
             if self.is_settled_by(&finding) {
                 return Ok(finding);
             }
@@ -76,8 +77,7 @@ impl Examiner<'_> {
 
     /// Settles one width by a census, if that takes no time to speak of.
     pub(super) fn count_quickly(&self, columns: usize, options: &Options) -> Result<Option<Finding>> {
-        let Setting { rows, topology, rule } = self.setting;
-        let census = CycleCensus::within(QUICK, [*rows, columns], *topology, rule, options)?;
+        let census = CycleCensus::within(QUICK, self.setting.census(columns), options)?;
         census.map(|census| self.take_census(&census, Duration::MAX, options)).transpose()
     }
 
@@ -129,21 +129,20 @@ impl Examiner<'_> {
     }
 
     fn take_census(&self, census: &CycleCensus, allowed: Duration, options: &Options) -> Result<Finding> {
-        let found = census.run(allowed, options)?;
+        let found = census.run(&Limit::new(options).within(allowed))?;
         if !found.is_finished {
             return Ok(Finding::Unknown("the census ran out of time".into()));
         }
         let mut oscillators = Vec::new();
         let mut complete = true;
-        for classes in found.periods {
-            let period = classes.period;
+        for (period, classes) in found.periods {
             if period == 1 || self.period.is_some_and(|wanted| wanted != period) {
                 continue;
             }
             let mut cycles: Vec<u64> =
                 classes.examples.iter().flat_map(|&example| census.cycles_like(example, period)).collect();
             cycles.sort_unstable();
-            complete &= classes.is_whole && cycles.len() <= MAX_LISTED;
+            complete &= classes.has_every_class() && cycles.len() <= MAX_LISTED;
             for state in cycles.into_iter().take(MAX_LISTED) {
                 oscillators.push(Oscillator { period, grid: census.grid(state)? });
             }

@@ -1,5 +1,6 @@
 //! All that is fixed about a grid whose width is in question.
 
+use crate::jobs::census::Census;
 use crate::model::grid::Grid;
 use crate::model::rule::{Binary, Rule};
 use crate::model::topology::Topology;
@@ -47,6 +48,10 @@ impl Setting {
     /// Whether cells are born in empty space.
     pub(super) fn has_b0(&self) -> bool {
         self.rule.has_b0()
+    }
+
+    pub(super) fn census(&self, columns: usize) -> Census {
+        Census::new(&[self.rows, columns]).with_topology(self.topology).with_rule(self.rule.clone())
     }
 
     /// A grid whose cells are given by their row and column.

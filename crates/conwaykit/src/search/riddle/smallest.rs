@@ -32,7 +32,7 @@ const MOST_RULED_OUT: usize = 10_000;
 ///
 /// ```
 /// use conwaykit::Options;
-/// use conwaykit::census::Smallest;
+/// use conwaykit::riddle::Smallest;
 ///
 /// let answer = Smallest::new(3).run(&Options::new())?;
 /// assert_eq!(answer.columns, Some(4));

@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use super::forget_what_version_2_added;
 use super::plain::{Table, state_of};
+use crate::jobs::census::Census;
 use crate::jobs::census::batch::Batch;
 use crate::jobs::census::model::Model;
 use crate::jobs::census::sieve::{Block, Sieve};
-use crate::jobs::census::subject::Subject;
-use crate::jobs::census::{Census, Shard};
+use crate::jobs::ledger::{Job, Ledger, Shard};
 use crate::model::rule;
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::ErrorKind;
+use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::options::Options;
 use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
@@ -41,19 +41,22 @@ fn any_rule(dice: &mut Dice) -> Rule {
     }
 }
 
-fn model(size: [usize; 2], topology: Topology, rule: &str) -> Model {
-    Model::new(Subject::new(&size, topology, rule.parse().unwrap()).unwrap())
+fn checked(size: &[usize], topology: Topology, rule: Rule) -> Result<Census> {
+    Census::new(size).with_topology(topology).with_rule(rule).checked()
 }
 
-fn check_against_a_table(subject: Subject, options: impl IntoIterator<Item = Options>) {
-    let census = Census::new(&subject.size).with_topology(subject.topology).with_rule(subject.rule.clone().into());
+fn model(size: [usize; 2], topology: Topology, rule: &str) -> Model {
+    Model::new(&checked(&size, topology, rule.parse().unwrap()).unwrap()).unwrap()
+}
+
+fn check_against_a_table(census: Census, options: impl IntoIterator<Item = Options>) {
     let reports: Vec<_> =
         options.into_iter().map(|options| census.clone().with_cycles().run(&options).unwrap()).collect();
-    assert!(reports.iter().all(|report| *report == reports[0]), "{subject}");
+    assert!(reports.iter().all(|report| *report == reports[0]), "{census}");
     let mut unlisted = reports[0].clone();
     unlisted.cycles = None;
-    assert_eq!(census.run(&Options::new()).unwrap(), unlisted, "{subject}");
-    Table::new(&subject).check(&reports[0], &Model::new(subject).symmetries.members);
+    assert_eq!(census.run(&Options::new()).unwrap(), unlisted, "{census}");
+    Table::new(&census).check(&reports[0], &Model::new(&census).unwrap().symmetries.members);
 }
 
 #[test]
@@ -81,9 +84,9 @@ fn any_rule_on_any_topology_agrees_with_a_table_at_every_level() {
     let mut dice = Dice::new(3);
     for topology in TOPOLOGIES {
         for size in [[1, 1], [2, 2], [3, 3], [1, 7], [2, 3], [4, 2], [2, 5], [10, 1], dice.pick(&[[3, 4], [4, 3]])] {
-            if let Ok(subject) = Subject::new(&size, topology, any_rule(&mut dice)) {
+            if let Ok(census) = checked(&size, topology, any_rule(&mut dice)) {
                 let levels = Level::supported().into_iter().map(|level| Options::new().with_level(level));
-                check_against_a_table(subject, levels);
+                check_against_a_table(census, levels);
             }
         }
     }
@@ -93,7 +96,7 @@ fn any_rule_on_any_topology_agrees_with_a_table_at_every_level() {
 fn life_on_a_torus_of_each_height_agrees_with_a_table_at_every_level() {
     for size in [[1, 9], [2, 5], [3, 4], [4, 3], [5, 2], [6, 2], [7, 1], [8, 1], [9, 1]] {
         let levels = Level::supported().into_iter().map(|level| Options::new().with_level(level));
-        check_against_a_table(Subject::new(&size, Topology::Torus, Rule::life()).unwrap(), levels);
+        check_against_a_table(checked(&size, Topology::Torus, Rule::life()).unwrap(), levels);
     }
 }
 
@@ -138,15 +141,10 @@ fn long_runs_agree_with_a_table_whatever_the_memo_can_hold() {
         let bits: [u64; 8] = std::array::from_fn(|_| dice.word());
         // Passing one neighbour straight through loses little information, which makes runs long.
         let table = rule::Table::from_fn(|block| (bits[block / 128] >> (block / 2 % 64) ^ block as u64) & 1 == 1);
-        let subject = Subject::new(&[2, 5], KLEIN, Rule::from_table(table)).unwrap();
-        let report =
-            Census::new(&subject.size).with_topology(KLEIN).with_rule(subject.rule.clone().into()).run(&Options::new());
-        if report.unwrap().longest_run.length > crate::jobs::census::follow::batched_generations() {
+        let census = checked(&[2, 5], KLEIN, Rule::from_table(table)).unwrap();
+        if census.run(&Options::new()).unwrap().longest_run > crate::jobs::census::follow::batched_generations() {
             outlasting += 1;
-            check_against_a_table(
-                subject,
-                [100, 5_000, 30_000, 1 << 30].map(|bytes| Options::new().with_memory(bytes)),
-            );
+            check_against_a_table(census, [100, 5_000, 30_000, 1 << 30].map(|bytes| Options::new().with_memory(bytes)));
         }
     }
 }
@@ -154,7 +152,7 @@ fn long_runs_agree_with_a_table_whatever_the_memo_can_hold() {
 #[test]
 fn rules_in_which_every_state_ties_agree_with_a_table() {
     for rule in ["B/S", "B/S012345678", "B012345678/S", "B012345678/S012345678", "B1357/S02468"] {
-        check_against_a_table(Subject::new(&[3, 4], Topology::Box, rule.parse().unwrap()).unwrap(), [Options::new()]);
+        check_against_a_table(checked(&[3, 4], Topology::Box, rule.parse().unwrap()).unwrap(), [Options::new()]);
     }
 }
 
@@ -188,9 +186,9 @@ fn every_symmetry_commutes_with_the_reference() {
     let mut dice = Dice::new(7);
     for topology in TOPOLOGIES {
         for _ in 0..4 {
-            let subject = Subject::new(&[3, 3], topology, any_rule(&mut dice)).unwrap();
-            let table = Table::new(&subject);
-            assert!(Model::new(subject).symmetries.members.iter().all(|moved| table.commutes_with(moved)));
+            let census = checked(&[3, 3], topology, any_rule(&mut dice)).unwrap();
+            let table = Table::new(&census);
+            assert!(Model::new(&census).unwrap().symmetries.members.iter().all(|moved| table.commutes_with(moved)));
         }
     }
 }
@@ -201,10 +199,10 @@ fn batches_and_single_states_step_as_the_reference_does_up_to_64_cells() {
     for topology in TOPOLOGIES {
         for size in [[8, 8], [7, 7], [1, 64], [64, 1], [21, 3], [6, 9]] {
             let rule = if topology == Topology::Torus { Rule::life() } else { any_rule(&mut dice) };
-            let Ok(subject) = Subject::new(&size, topology, rule) else { continue };
-            let (cells, model) = (subject.cells(), Model::new(subject));
+            let Ok(census) = checked(&size, topology, rule) else { continue };
+            let (cells, model) = (census.cells(), Model::new(&census).unwrap());
             let states: Vec<u64> = (0..37).map(|_| dice.word() >> (64 - cells)).collect();
-            let step = |&state: &u64| state_of(&reference::step(&model.subject.grid(state).unwrap())) as u64;
+            let step = |&state: &u64| state_of(&reference::step(&model.census.grid(state).unwrap())) as u64;
             let children: Vec<u64> = states.iter().map(step).collect();
             assert!(states.iter().map(|&state| model.space.step(state)).eq(children.iter().copied()));
             for level in Level::supported() {
@@ -212,7 +210,7 @@ fn batches_and_single_states_step_as_the_reference_does_up_to_64_cells() {
                 batch.load(&states);
                 batch.step();
                 batch.unload();
-                assert_eq!(batch.states[..37], children, "{} {level:?}", model.subject);
+                assert_eq!(batch.states[..37], children, "{} {level:?}", model.census);
                 batch.make_least(&model.symmetries);
                 batch.unload();
                 assert!(
@@ -225,12 +223,27 @@ fn batches_and_single_states_step_as_the_reference_does_up_to_64_cells() {
 
 #[test]
 fn a_shard_of_64_cells_has_true_records() {
-    let census = Census::new(&[8, 8]).with_shard(Shard::new(1 << 32, 1 << 32).unwrap());
-    let record = census.run(&Options::new()).unwrap().longest_run;
-    let run = std::iter::successors(record.start, |grid| Some(reference::step(grid)));
+    let mut ledger = Ledger::open(Census::new(&[8, 8]), Shard::new(1 << 32, 1 << 32).unwrap(), None).unwrap();
+    let report = ledger.run(&Options::new()).unwrap();
+    let run = std::iter::successors(report.record_starts.longest_run, |grid| Some(reference::step(grid)));
     let mut seen = BTreeSet::new();
-    assert_eq!(run.take_while(|grid| seen.insert(grid.rows())).count() as u64, record.length);
-    assert!(record.length > 100);
+    assert_eq!(run.take_while(|grid| seen.insert(grid.rows())).count() as u64, report.longest_run);
+    assert!(report.longest_run > 100);
+}
+
+#[test]
+fn no_budget_or_number_of_threads_changes_a_census() {
+    let census =
+        Census::new(&[3, 6]).with_topology(Topology::Box).with_rule("B3/S0123456".parse().unwrap()).with_cycles();
+    let whole = census.run(&Options::new()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for (threads, bytes, fits) in [(1, 1 << 12, false), (32, 1 << 21, false), (1, 1 << 25, true), (32, 1 << 25, true)] {
+        let path = folder.path().join(format!("{threads}-{bytes}"));
+        let run = |options| Ledger::open(census.clone(), Shard::WHOLE, Some(&path)).unwrap().run(&options);
+        let outcome = run(Options::new().with_threads(threads).with_memory(bytes)).map_err(|error| error.kind());
+        assert_eq!(outcome.as_ref(), if fits { Ok(&whole) } else { Err(&ErrorKind::TooLarge) }, "{threads} {bytes}");
+        assert_eq!(run(Options::new()).unwrap(), whole);
+    }
 }
 
 #[test]
@@ -243,8 +256,8 @@ fn gardens_of_eden_are_counted_in_windows_when_memory_is_short() {
 #[test]
 fn a_grid_that_no_census_can_take_is_refused() {
     for size in [&[5, 13][..], &[usize::MAX, 2], &[0, 3], &[9], &[2, 2, 2], &[]] {
-        assert!(Census::new(size).open().is_err(), "{size:?}");
+        assert!(Census::new(size).checked().is_err(), "{size:?}");
     }
-    assert!(Census::new(&[3, 3]).with_topology(Topology::Plane).open().is_err());
+    assert!(Census::new(&[3, 3]).with_topology(Topology::Plane).checked().is_err());
     assert!(["5/4", "0/4", "1/0", "4", "a/b", "-1/2"].iter().all(|text| text.parse::<Shard>().is_err()));
 }

@@ -6,19 +6,28 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::forget_what_version_2_added;
-use crate::jobs::census::subject::Subject;
 use crate::jobs::census::tally::Tally;
-use crate::jobs::census::{Census, Part, Report, Shard, merge};
-use crate::model::rule::Rule;
+use crate::jobs::census::{Census, Report};
+use crate::jobs::ledger::{self, Job, Ledger, Shard};
 use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::ErrorKind;
+use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
 use crate::testing::Dice;
 
+type Part = ledger::Part<Census>;
+
+fn merge(paths: &[impl AsRef<Path>]) -> Result<Report> {
+    ledger::merge::<Census>(paths)
+}
+
+fn open(census: &Census, path: &Path) -> Ledger<Census> {
+    Ledger::open(census.clone(), Shard::WHOLE, Some(path)).unwrap()
+}
+
 fn finish_shard(census: &Census, folder: &Path, index: u64, count: u64) -> PathBuf {
     let path = folder.join(format!("{index}-of-{count}"));
-    census.clone().with_shard(Shard::new(index, count).unwrap()).with_checkpoint(&path).run(&Options::new()).unwrap();
+    Ledger::open(census.clone(), Shard::new(index, count).unwrap(), Some(&path)).unwrap().run(&Options::new()).unwrap();
     path
 }
 
@@ -30,18 +39,19 @@ fn as_version_1(report: &Report) -> Value {
 
 fn check_only_new_counts_are_missing(report: &Report, census: &Census) {
     let whole = census.run(&Options::new()).unwrap();
-    assert_eq!((as_version_1(report), &report.periods), (as_version_1(&whole), &whole.periods));
-    assert!(report.counts().iter().all(|row| row.states.is_none()));
+    assert_eq!(as_version_1(report), as_version_1(&whole));
+    assert!(report.periods.iter().zip(&whole.periods).all(|(ours, theirs)| ours.examples == theirs.examples));
+    assert!(report.periods.iter().all(|row| row.states.is_none()));
     assert_eq!((&report.transients, &report.cycles), (&None, &None));
 }
 
 #[test]
 fn the_tasks_visit_every_prefix_once() {
     for columns in 1..=25 {
-        let subject = Subject::new(&[1, columns], Topology::Torus, Rule::life()).unwrap();
-        let mut firsts: Vec<_> = (0..subject.prefixes()).map(|task| subject.first_state(task)).collect();
+        let census = Census::new(&[1, columns]);
+        let mut firsts: Vec<_> = (0..census.prefixes()).map(|task| census.first_state(task)).collect();
         firsts.sort_unstable();
-        assert!(firsts.into_iter().eq((0..1 << columns).step_by(1 << subject.task_bits())));
+        assert!(firsts.into_iter().eq((0..1 << columns).step_by(1 << census.task_bits())));
     }
 }
 
@@ -65,21 +75,21 @@ fn parts_in_any_order_and_a_resumed_run_add_up_to_the_whole() {
     let whole = Census::new(&[4, 5]).run(&options).unwrap();
     for done in [0, 1, 6, 12] {
         let folder = tempfile::tempdir().unwrap();
-        let census = Census::new(&[4, 5]).with_checkpoint(folder.path().join("saved"));
-        let mut ledger = census.open().unwrap();
+        let (census, path) = (Census::new(&[4, 5]), folder.path().join("saved"));
+        let mut ledger = open(&census, &path);
         let mut parts = ledger.split(13);
         for _ in 0..done {
             let sent = parts.swap_remove(dice.below(parts.len()));
-            assert!(ledger.add(sent.clone()).unwrap_err().to_string().contains("not been run"));
+            assert!(ledger.add(sent.clone(), &options).unwrap_err().to_string().contains("not been run"));
             let returned = sent.to_string().parse::<Part>().unwrap().run(&options).unwrap().to_string();
-            ledger.add(returned.parse().unwrap()).unwrap();
-            assert!(ledger.add(returned.parse().unwrap()).unwrap_err().to_string().contains("already"));
+            ledger.add(returned.parse().unwrap(), &options).unwrap();
+            assert!(ledger.add(returned.parse().unwrap(), &options).unwrap_err().to_string().contains("already"));
         }
         assert!(ledger.report().is_err());
         ledger.save().unwrap();
-        assert_eq!(census.open().unwrap().fraction(), ledger.fraction());
-        assert_eq!(census.run(&options).unwrap(), whole);
-        assert_eq!(census.open().unwrap().report().unwrap(), whole);
+        assert_eq!(open(&census, &path).fraction(), ledger.fraction());
+        assert_eq!(open(&census, &path).run(&options).unwrap(), whole);
+        assert_eq!(open(&census, &path).report().unwrap(), whole);
     }
 }
 
@@ -87,10 +97,10 @@ fn parts_in_any_order_and_a_resumed_run_add_up_to_the_whole() {
 fn an_interrupted_run_keeps_its_work() {
     let folder = tempfile::tempdir().unwrap();
     let census = Census::new(&[4, 6]).with_topology(Topology::Box);
-    let saved = census.clone().with_checkpoint(folder.path().join("saved"));
+    let saved = || open(&census, &folder.path().join("saved"));
     let progress = Progress::new();
     let stopped = std::thread::scope(|scope| {
-        let run = scope.spawn(|| saved.run(&Options::new().with_progress(progress.clone())));
+        let run = scope.spawn(|| saved().run(&Options::new().with_progress(progress.clone())));
         while progress.fraction().is_none() && !run.is_finished() {
             std::thread::yield_now();
         }
@@ -98,13 +108,18 @@ fn an_interrupted_run_keeps_its_work() {
         run.join().unwrap()
     });
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
-    assert!(saved.open().unwrap().fraction() > 0.0);
-    assert_eq!(saved.run(&Options::new()).unwrap(), census.run(&Options::new()).unwrap());
+    assert!(saved().fraction() > 0.0);
+    assert_eq!(saved().run(&Options::new()).unwrap(), census.run(&Options::new()).unwrap());
 }
 
 #[test]
 fn any_changed_or_missing_byte_is_noticed() {
-    let part = Census::new(&[3, 4]).open().unwrap().split(1).remove(0).run(&Options::new()).unwrap();
+    let part = Ledger::open(Census::new(&[3, 4]), Shard::WHOLE, None)
+        .unwrap()
+        .split(1)
+        .remove(0)
+        .run(&Options::new())
+        .unwrap();
     let text = part.to_string();
     for at in 0..text.len() {
         let mut changed = text.clone().into_bytes();
@@ -121,7 +136,7 @@ fn a_checkpoint_of_version_1_is_resumed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved");
     fs::write(&path, include_str!("../../../../tests/data/census-4x5-unfinished.json")).unwrap();
-    let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
+    let mut ledger = open(&Census::new(&[4, 5]), &path);
     assert!((0.2..0.8).contains(&ledger.fraction()));
     check_only_new_counts_are_missing(&ledger.run(&Options::new()).unwrap(), &Census::new(&[4, 5]));
 }
@@ -172,23 +187,24 @@ fn a_checkpoint_of_version_2_is_resumed_with_its_list_of_cycles() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved");
     fs::write(&path, include_str!("../../../../tests/data/census-v2/4x5-unfinished.json")).unwrap();
-    let mut ledger = Census::new(&[4, 5]).with_checkpoint(path).open().unwrap();
+    let mut ledger = open(&Census::new(&[4, 5]), &path);
     assert!((0.2..0.8).contains(&ledger.fraction()));
     assert_eq!(ledger.run(&Options::new()).unwrap(), Census::new(&[4, 5]).with_cycles().run(&Options::new()).unwrap());
 }
 
 #[test]
 fn a_shard_counts_the_states_that_end_in_the_cycles_of_others() {
-    let report = Census::new(&[5, 5]).with_shard(Shard::new(3, 500).unwrap()).run(&Options::new()).unwrap();
-    assert!(report.counts().len() > report.periods.len());
-    assert_eq!(report.counts().iter().map(|row| row.states).sum::<Option<u128>>(), Some(report.states));
+    let report =
+        Ledger::open(Census::new(&[5, 5]), Shard::new(3, 500).unwrap(), None).unwrap().run(&Options::new()).unwrap();
+    assert!(report.periods.len() > report.examples.len());
+    assert_eq!(report.periods.iter().map(|row| row.states).sum::<Option<u128>>(), Some(report.states));
 }
 
 #[test]
 fn all_2_to_the_64_states_of_8x8_are_stored_and_printed_exactly() {
-    let subject = Subject::new(&[8, 8], Topology::Torus, Rule::life()).unwrap();
-    let tasks = 0..subject.task_count();
-    let mut part = crate::jobs::ledger::Part::new(subject, Shard::WHOLE, tasks.clone());
+    let census = Census::new(&[8, 8]);
+    let tasks = 0..census.tasks();
+    let mut part = Part::new(census, Shard::WHOLE, tasks.clone());
     part.complete(tasks, Tally { states: 1 << 64, ..Tally::default() });
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved");
@@ -208,11 +224,11 @@ fn a_foreign_file_is_named_and_left_alone() {
         census.clone().with_topology(Topology::Box),
         census.clone().with_topology(Topology::ShiftedTorus { edges: Edges::TopBottom, shift: 1 }),
         census.clone().with_rule("B36/S23".parse().unwrap()),
-        census.clone().with_shard(Shard::new(1, 2).unwrap()),
     ] {
-        assert_eq!(other.with_checkpoint(&path).run(&Options::new()).unwrap_err().path(), Some(&*path));
-        assert_eq!(fs::read(&path).unwrap(), before);
+        assert_eq!(Ledger::open(other, Shard::WHOLE, Some(&path)).unwrap_err().path(), Some(&*path));
     }
+    assert!(Ledger::open(census, Shard::new(1, 2).unwrap(), Some(&path)).is_err());
+    assert_eq!(fs::read(&path).unwrap(), before);
 }
 
 #[test]
@@ -221,8 +237,8 @@ fn a_merge_names_what_is_wrong() {
     // With more shards than tasks, even an empty one must be missed.
     let shard = |index, count| finish_shard(&Census::new(&[3, 3]), folder.path(), index, count);
     let (unfinished, foreign) = (folder.path().join("unfinished"), folder.path().join("foreign"));
-    Census::new(&[3, 3]).with_checkpoint(&unfinished).open().unwrap();
-    Census::new(&[2, 3]).with_checkpoint(&foreign).run(&Options::new()).unwrap();
+    open(&Census::new(&[3, 3]), &unfinished);
+    open(&Census::new(&[2, 3]), &foreign).run(&Options::new()).unwrap();
     for (paths, cause) in [
         (vec![shard(2, 5), shard(3, 5), shard(5, 5)], "missing from the merge: shard 1/5, shard 4/5"),
         (vec![shard(1, 5)], "shards 2/5 to 5/5"),

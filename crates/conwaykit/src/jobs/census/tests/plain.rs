@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::jobs::census::subject::Subject;
-use crate::jobs::census::{Class, Report};
+use crate::jobs::census::{Census, Class, Report};
 use crate::model::grid::Grid;
 use crate::testing::reference;
 
@@ -14,9 +13,9 @@ pub(super) fn state_of(grid: &Grid) -> usize {
 pub(super) struct Table(Vec<usize>);
 
 impl Table {
-    pub(super) fn new(subject: &Subject) -> Self {
-        let successor = |state| state_of(&reference::step(&subject.grid(state).unwrap()));
-        Self((0..1 << subject.cells()).map(successor).collect())
+    pub(super) fn new(census: &Census) -> Self {
+        let successor = |state| state_of(&reference::step(&census.grid(state).unwrap()));
+        Self((0..1 << census.cells()).map(successor).collect())
     }
 
     /// The transient, and the cycle from its least state on.
@@ -54,14 +53,14 @@ impl Table {
             assert!(found.examples.iter().map(state_of).eq(classes.into_iter().take(1000)), "{about}");
         }
 
-        let mut transients = vec![0; report.longest_transient.length as usize + 1];
+        let mut transients = vec![0; report.longest_transient as usize + 1];
         let mut basins = BTreeMap::<&[usize], u128>::new();
         for (transient, cycle) in &fates {
             transients[*transient as usize] += 1;
             *basins.entry(cycle).or_default() += 1;
         }
         assert_eq!(report.transients, Some(transients), "{about}");
-        for row in report.counts() {
+        for row in &report.periods {
             let ending = fates.iter().filter(|(_, cycle)| cycle.len() as u64 == row.period).count();
             assert_eq!(row.states, Some(ending as u128), "{about}");
         }
@@ -74,15 +73,19 @@ impl Table {
         let entry = |found: &Class| (state_of(&found.grid), (found.period, found.count, found.states));
         assert_eq!((listed.len(), listed.iter().map(entry).collect()), (classes.len(), classes), "{about}");
 
-        let records = [&report.longest_transient, &report.longest_run, &report.longest_run_to_still];
-        for (kind, record) in records.into_iter().enumerate() {
+        let records = [
+            (report.longest_transient, &report.record_starts.longest_transient),
+            (report.longest_run, &report.record_starts.longest_run),
+            (report.longest_run_to_still, &report.record_starts.longest_run_to_still),
+        ];
+        for (kind, (record, start)) in records.into_iter().enumerate() {
             let length = |&(transient, ref cycle): &(u64, Vec<usize>)| {
                 [Some(transient), Some(transient + cycle.len() as u64), (cycle.len() == 1).then_some(transient + 1)]
                     [kind]
             };
             let longest = fates.iter().filter_map(length).max();
             let first = fates.iter().position(|fate| longest.is_some() && length(fate) == longest);
-            assert_eq!((record.length, record.start.as_ref().map(state_of)), (longest.unwrap_or(0), first), "{about}");
+            assert_eq!((record, start.as_ref().map(state_of)), (longest.unwrap_or(0), first), "{about}");
         }
         assert_eq!(report.die_out, fates.iter().filter(|(_, cycle)| *cycle == [0]).count() as u128, "{about}");
         let children = self.0.iter().collect::<BTreeSet<_>>().len();

@@ -1,17 +1,17 @@
 //! Sets of the states in a batch.
 
-use super::space::{low_bits, ones};
+use crate::jobs::census::space::{low_bits, ones};
 use crate::runtime::error::Result;
 use crate::runtime::simd::{MAX_LANES, Word};
 
 /// Bit `b` of lane `l` stands for state `b * lanes + l`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Mask(pub(super) [u64; MAX_LANES]);
+pub(crate) struct Mask(pub(crate) [u64; MAX_LANES]);
 
 impl Mask {
     #[inline(always)]
-    pub(super) fn of(word: impl Word) -> Self {
+    pub(crate) fn of(word: impl Word) -> Self {
         let mut mask = Self::default();
         word.store(&mut mask.0);
         mask
@@ -19,7 +19,7 @@ impl Mask {
 
     /// Those of a batch's states for which `is_member` holds, found without a branch.
     #[inline(always)]
-    pub(super) fn of_those(states: &[u64], lanes: usize, is_member: impl Fn(u64) -> bool) -> Self {
+    pub(crate) fn of_those(states: &[u64], lanes: usize, is_member: impl Fn(u64) -> bool) -> Self {
         let mut mask = Self::default();
         for (lane, bits) in mask.0[..lanes].iter_mut().enumerate() {
             for word in states[..64 * lanes].chunks_exact(lanes).rev() {
@@ -31,7 +31,7 @@ impl Mask {
 
     /// The first `count` states.
     #[inline(always)]
-    pub(super) fn first(count: usize, lanes: usize) -> Self {
+    pub(crate) fn first(count: usize, lanes: usize) -> Self {
         let mut mask = Self::default();
         for lane in 0..lanes {
             mask.0[lane] = low_bits((count + lanes - 1 - lane) >> lanes.ilog2());
@@ -40,33 +40,33 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub(super) fn and(self, other: Self) -> Self {
+    pub(crate) fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|lane| self.0[lane] & other.0[lane]))
     }
 
     #[inline(always)]
-    pub(super) fn without(self, other: Self) -> Self {
+    pub(crate) fn without(self, other: Self) -> Self {
         Self(std::array::from_fn(|lane| self.0[lane] & !other.0[lane]))
     }
 
     #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, lane| any | lane) == 0
     }
 
     #[inline(always)]
-    pub(super) fn count(self) -> u64 {
+    pub(crate) fn count(self) -> u64 {
         self.0.iter().map(|lane| u64::from(lane.count_ones())).sum()
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, place: usize, lanes: usize) {
+    pub(crate) fn remove(&mut self, place: usize, lanes: usize) {
         self.0[place & (lanes - 1)] &= !(1 << (place >> lanes.ilog2()));
     }
 
     /// Calls `visit` with the place of each of its states, in a batch of so many lanes.
     #[inline(always)]
-    pub(super) fn each(self, lanes: usize, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    pub(crate) fn each(self, lanes: usize, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         for (lane, &bits) in self.0.iter().enumerate() {
             for bit in ones(bits) {
                 visit(bit * lanes + lane)?;

@@ -2,14 +2,14 @@
 
 use super::mask::Mask;
 use super::planes::MAX_STATES;
-use super::sieve::Block;
+use crate::jobs::census::sieve::Block;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word};
 
 /// Just under a batch may be waiting when another arrives, and a whole word is written past the last.
 const ROOM: usize = 2 * MAX_STATES + MAX_LANES;
 
 /// Starts, each with a state that it has something to do with.
-pub(super) struct Queue {
+pub(crate) struct Queue {
     starts: Box<[u64; ROOM]>,
     states: Box<[u64; ROOM]>,
     length: usize,
@@ -22,19 +22,19 @@ impl Default for Queue {
 }
 
 impl Queue {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.length
     }
 
     #[inline]
-    pub(super) fn push(&mut self, start: u64, state: u64) {
+    pub(crate) fn push(&mut self, start: u64, state: u64) {
         (self.starts[self.length], self.states[self.length]) = (start, state);
         self.length += 1;
     }
 
     /// Adds the members of a block as starts, with no states.
     #[inline(always)]
-    pub(super) fn push_block<C: Cpu>(&mut self, cpu: C, block: &Block) {
+    pub(crate) fn push_block<C: Cpu>(&mut self, cpu: C, block: &Block) {
         let (room, mut added) = (room(&mut self.starts, self.length), 0);
         let mut starts = cpu.splat(block.base) | cpu.load(&[0, 1, 2, 3, 4, 5, 6, 7]);
         for (word, &members) in (0..).zip(&block.members) {
@@ -52,7 +52,7 @@ impl Queue {
 
     /// Adds those of a whole batch that are in `mask`.
     #[inline(always)]
-    pub(super) fn push_batch<C: Cpu>(&mut self, cpu: C, mask: Mask, starts: &[u64], states: &[u64]) {
+    pub(crate) fn push_batch<C: Cpu>(&mut self, cpu: C, mask: Mask, starts: &[u64], states: &[u64]) {
         let (to_starts, to_states) = (room(&mut self.starts, self.length), room(&mut self.states, self.length));
         let (mask, mut added) = (cpu.load(&mask.0), 0);
         let words = starts[..64 * C::LANES].chunks_exact(C::LANES).zip(states.chunks_exact(C::LANES));
@@ -68,7 +68,7 @@ impl Queue {
     }
 
     /// Takes up to `most` starts and their states.
-    pub(super) fn take(&mut self, most: usize) -> (&[u64], &[u64]) {
+    pub(crate) fn take(&mut self, most: usize) -> (&[u64], &[u64]) {
         let taken = self.length.saturating_sub(most)..self.length;
         self.length = taken.start;
         (&self.starts[taken.clone()], &self.states[taken])

@@ -1,15 +1,16 @@
-"""The work of a ledger, such as a census's, on a Dask cluster.
+"""Doing what a ledger has left, here or on a Dask cluster.
 
-What is left is cut into parts, which travel as text. Dask gives a lost worker's parts to another, and the ledger
+For a cluster it is cut into parts, which travel as text. Dask gives a lost worker's parts to another, and the ledger
 counts each exactly once, so the result is that of one local run.
 """
 
+import warnings
 from collections import Counter, deque
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import require
+from ._native import Ledger
 from ._options import Options, reporter, work
 
 if TYPE_CHECKING:
@@ -24,30 +25,28 @@ _QUEUED_A_THREAD = 4
 # Dask gives up on a part once a few workers have died under it. If that happens so many times, the part is the cause.
 _MOST_SENDINGS = 5
 
-RunPart: TypeAlias = Callable[[str, _native.Work], str]
-"""Does a part on a worker, and returns it with its counts. It must pickle, as the extension's functions do."""
+
+def finish(ledger: Ledger, client: "Client | None", options: Options) -> Any:
+    """Does what the ledger has left, and gives its report, even if the checkpoint could not take the end of it."""
+    try:
+        if client is None:
+            return ledger.run(work(options))
+        _run_on_cluster(ledger, client, options)
+    except OSError as error:
+        if ledger.fraction() < 1:
+            raise
+        warnings.warn(f"the result is whole, but its checkpoint could not be saved: {error}", stacklevel=3)
+    return ledger.report()
 
 
-class Ledger(Protocol):
-    """Work in progress that can be cut into parts."""
-
-    def claim(self) -> None: ...
-    def fraction(self) -> float: ...
-    def seconds_left(self, work: _native.Work) -> float: ...
-    def split(self, count: int) -> list[str]: ...
-    def add(self, part: str) -> None: ...
-    def save(self) -> None: ...
-
-
-def run_on_cluster(ledger: Ledger, run_part: RunPart, activity: str, client: "Client", options: Options) -> None:
+def _run_on_cluster(ledger: Ledger, client: "Client", options: Options) -> None:
     """Does what the ledger has left. Whatever happens, its checkpoint keeps what was done."""
     require("distributed", extra="dask")
     import distributed
 
     if not isinstance(client, distributed.Client):
         raise TypeError(f"client must be a dask.distributed Client, not {type(client).__name__}")
-    work(options)
-    report = reporter(options)
+    budget, report = work(options), reporter(options)
     pending = distributed.as_completed(loop=client.loop)
     sent: dict[Future[str], str] = {}
     failures: Counter[str] = Counter()
@@ -55,7 +54,7 @@ def run_on_cluster(ledger: Ledger, run_part: RunPart, activity: str, client: "Cl
     def send(waiting: deque[str], threads: int) -> None:
         while waiting and len(sent) < threads * _QUEUED_A_THREAD:
             part = waiting.popleft()
-            future = client.submit(_run_on_worker, run_part, part, options.get("memory"), pure=False)
+            future = client.submit(_run_on_worker, ledger.noun, part, options.get("memory"), pure=False)
             sent[future] = part
             pending.add(future)
 
@@ -67,7 +66,7 @@ def run_on_cluster(ledger: Ledger, run_part: RunPart, activity: str, client: "Cl
         for done, future in enumerate(pending, 1):
             part = sent.pop(future)
             try:
-                ledger.add(future.result())
+                ledger.add(future.result(), budget)
             except distributed.KilledWorker:
                 failures[part] += 1
                 if failures[part] == _MOST_SENDINGS:
@@ -77,7 +76,7 @@ def run_on_cluster(ledger: Ledger, run_part: RunPart, activity: str, client: "Cl
                 threads = max(threads, _threads(client))
             send(waiting, threads)
             if report:
-                report(ledger.fraction(), activity)
+                report(ledger.fraction(), ledger.noun)
     finally:
         ledger.save()
         if client.status == "running":
@@ -86,8 +85,8 @@ def run_on_cluster(ledger: Ledger, run_part: RunPart, activity: str, client: "Cl
         report(1.0, "done")
 
 
-def _run_on_worker(run_part: RunPart, part: str, memory: int | None) -> str:
-    return run_part(part, work({"threads": 1, "memory": memory}))
+def _run_on_worker(noun: str, part: str, memory: int | None) -> str:
+    return _native.run_part(noun, part, work({"threads": 1, "memory": memory}))
 
 
 def _threads(client: "Client") -> int:

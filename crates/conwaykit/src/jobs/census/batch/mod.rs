@@ -1,11 +1,17 @@
 //! Running hundreds of states side by side.
 
-use super::mask::Mask;
-use super::planes::{MAX_STATES, Planes, States};
+mod mask;
+mod planes;
+mod queue;
+mod stepping;
+
 use super::space::Space;
-use super::stepping::advance;
 use super::symmetry::Symmetries;
 use crate::runtime::simd::{Level, dispatch};
+pub(super) use mask::Mask;
+use planes::{MAX_STATES, Planes, States};
+pub(super) use queue::Queue;
+use stepping::advance;
 
 /// The most generations in one call of [`Batch::run`].
 pub(super) const MAX_LEG: usize = 64;

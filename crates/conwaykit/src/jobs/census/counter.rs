@@ -3,35 +3,40 @@
 //! A cycle is counted only from the least state in its whole class, so no two shards count the
 //! same one, and nothing needs a list of the cycles seen so far.
 
-use super::basins::Sorter;
-use super::batch::Batch;
-use super::mask::Mask;
+use super::basins::Basins;
+use super::batch::{Batch, Mask};
 use super::memo::{Fate, Known, Memo};
 use super::symmetry::Symmetries;
 use super::tally::{Records, Tally};
 use crate::runtime::error::Result;
 
-pub(super) struct Judge<'a> {
+pub(super) struct Counter<'a> {
     pub(super) memo: Memo<'a>,
     symmetries: &'a Symmetries,
     /// Sorts the starts by the class of their cycle, if that is asked for.
-    sorter: Option<Sorter<'a>>,
+    basins: Option<Basins<'a>>,
     tally: Tally,
     /// The states that end in period 1 and in period 2, which are too common to look up in the tally.
     short: [u128; 2],
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(memo: Memo<'a>, symmetries: &'a Symmetries, sorter: Option<Sorter<'a>>) -> Self {
-        Self { memo, symmetries, sorter, tally: Tally::default(), short: [0; 2] }
+impl<'a> Counter<'a> {
+    pub(super) fn new(memo: Memo<'a>, symmetries: &'a Symmetries, basins: Option<Basins<'a>>) -> Self {
+        Self { memo, symmetries, basins, tally: Tally::default(), short: [0; 2] }
     }
 
     pub(super) fn lists_cycles(&self) -> bool {
-        self.sorter.is_some()
+        self.basins.is_some()
     }
 
+    /// Whether the list of classes has outgrown its share of the memory.
+    pub(super) fn is_full(&self) -> bool {
+        self.basins.as_ref().is_some_and(Basins::is_full)
+    }
+
+    /// Takes on the records that others have set, so that fewer states need measuring against them.
     pub(super) fn adopt(&mut self, records: Records) {
-        self.tally.add(Tally { records, ..Tally::default() });
+        self.tally.records.add(records);
     }
 
     pub(super) fn take_tally(&mut self) -> Tally {
@@ -41,8 +46,8 @@ impl<'a> Judge<'a> {
                 *tally.endings.entry(period).or_default() += states;
             }
         }
-        if let Some(sorter) = &mut self.sorter {
-            tally.basins = sorter.take_basins();
+        if let Some(basins) = &mut self.basins {
+            tally.basins = basins.take();
         }
         tally
     }
@@ -69,10 +74,10 @@ impl<'a> Judge<'a> {
             if age == 0 && !at_once.is_empty() {
                 at_once.each(batch.lanes, |place| self.count_cycle(starts[place], period, weight))?;
             }
-            if let Some(sorter) = &mut self.sorter {
+            if let Some(basins) = &mut self.basins {
                 let empty = if period == 1 { ending.without(alive) } else { Mask::default() };
-                sorter.add(0, period, weight * empty.count())?;
-                ending.without(empty).each(batch.lanes, |place| sorter.add(batch.states[place], period, weight))?;
+                basins.add(0, period, weight * empty.count())?;
+                ending.without(empty).each(batch.lanes, |place| basins.add(batch.states[place], period, weight))?;
             }
         }
         Ok(())
@@ -149,8 +154,8 @@ impl<'a> Judge<'a> {
         if fate.period == 1 && fate.end == 0 {
             self.tally.die_out += u128::from(weight);
         }
-        match &mut self.sorter {
-            Some(sorter) => sorter.add(fate.end, fate.period, weight),
+        match &mut self.basins {
+            Some(basins) => basins.add(fate.end, fate.period, weight),
             None => Ok(()),
         }
     }

@@ -5,9 +5,10 @@
 //! longest-lived are run again.
 
 use std::cmp::Reverse;
+use std::sync::{PoisonError, RwLock};
 
 use super::catalogue::Catalogue;
-use super::subject::Subject;
+use super::request::Soups;
 use super::tally::{Finds, Life, MOST_UNSETTLED, SAMPLES, Tally};
 use crate::analysis::proof::ash::{Ash, settle};
 use crate::engine::arena::Species;
@@ -15,6 +16,8 @@ use crate::engine::arena::{Arena, End};
 use crate::jobs::ledger::Worker;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
+use crate::model::rule::Binary;
+use crate::runtime::argument::Argument;
 use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::options::Options;
 
@@ -24,6 +27,44 @@ pub(super) const LIMIT: u64 = 100_000;
 const ARENA_LIMIT: u64 = 40_000;
 /// A lifespan is first sought within this many generations of its bound.
 const USUAL_SLACK: u64 = 96;
+/// What a thread needs for its arena and the commonest objects.
+const BYTES_A_THREAD: u64 = 1 << 20;
+/// What a thread remembers of each further kind of object: its cells, its phases and its name.
+const BYTES_A_KIND: u64 = 1 << 12;
+/// To remember more kinds than this saves no time, as the rest are hardly met twice.
+const MOST_KINDS: u64 = 1 << 15;
+
+/// How the threads share the memory budget. A quarter is for what they remember, and half is for the general engine.
+pub(super) struct SharedMemory {
+    pub(super) threads: u64,
+    options: Options,
+    most_kinds: usize,
+    /// A thread reads this while it uses its own share of the general engine's memory, and writes it to use all.
+    engines: RwLock<()>,
+}
+
+impl SharedMemory {
+    /// For as many threads as are wanted and can be afforded.
+    pub(super) fn new(wanted: u64, options: &Options) -> Self {
+        let remembering = (options.memory() / 4).max(BYTES_A_THREAD);
+        let threads = wanted.min(remembering / BYTES_A_THREAD).clamp(1, options.threads() as u64);
+        let most_kinds = (remembering / threads / BYTES_A_KIND).min(MOST_KINDS) as usize;
+        Self { threads, options: options.silent().with_threads(1), most_kinds, engines: RwLock::default() }
+    }
+
+    /// Runs `work` in one thread's share. If that is too little, it waits for the others to leave the general engine,
+    /// and has the whole budget. So what fits does not depend on the threads.
+    pub(super) fn lend<T>(&self, mut work: impl FnMut(&Options) -> Result<T>) -> Result<T> {
+        let share = self.options.clone().with_memory(self.options.memory() / 2 / self.threads);
+        let among_others = self.engines.read().unwrap_or_else(PoisonError::into_inner);
+        match work(&share) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => drop(among_others),
+            outcome => return outcome,
+        }
+        let _alone = self.engines.write().unwrap_or_else(PoisonError::into_inner);
+        work(&self.options)
+    }
+}
 
 /// What is known of a soup that has settled.
 #[derive(Clone, Copy)]
@@ -35,33 +76,35 @@ pub(super) struct Outcome {
     period: Option<usize>,
 }
 
-pub(super) struct Hunter<'a> {
-    subject: &'a Subject,
-    options: &'a Options,
+pub(super) struct SoupWorker<'a> {
+    search: &'a Soups,
+    rule: &'a Binary,
+    memory: &'a SharedMemory,
     arena: Arena,
     catalogue: Catalogue,
     /// Those of the last soup.
     objects: Vec<Species>,
-    /// By species, since the counts were last handed in.
+    /// By species, since the counts were last taken.
     finds: Vec<Finds>,
     unsettled: Finds,
     /// Soups that may be among the longest-lived.
-    hopefuls: Vec<Outcome>,
+    candidates: Vec<Outcome>,
     /// The longest lives that are known, from all threads.
     records: Tally,
 }
 
-impl<'a> Hunter<'a> {
-    pub(super) fn new(subject: &'a Subject, options: &'a Options) -> Self {
+impl<'a> SoupWorker<'a> {
+    pub(super) fn new(search: &'a Soups, rule: &'a Binary, memory: &'a SharedMemory) -> Self {
         Self {
-            subject,
-            options,
-            arena: Arena::new(&tables(&subject.rule), options.level()),
-            catalogue: Catalogue::new(&subject.rule),
+            search,
+            rule,
+            memory,
+            arena: Arena::new(&tables(rule), memory.options.level()),
+            catalogue: Catalogue::new(rule),
             objects: Vec::new(),
             finds: Vec::new(),
             unsettled: Finds::default(),
-            hopefuls: Vec::new(),
+            candidates: Vec::new(),
             records: Tally::default(),
         }
     }
@@ -71,7 +114,7 @@ impl<'a> Hunter<'a> {
         if let End::Settled { by, period } = self.run_in_arena(soup, ARENA_LIMIT) {
             return Ok(Some(Outcome { soup, bound: by, period: Some(period) }));
         }
-        let Some(ash) = self.finish()? else { return Ok(None) };
+        let Some(ash) = self.finish(soup)? else { return Ok(None) };
         self.objects.clear();
         for (apgcode, &count) in &ash.counts {
             self.objects.extend(std::iter::repeat_n(self.catalogue.species(apgcode), count as usize));
@@ -80,15 +123,18 @@ impl<'a> Hunter<'a> {
     }
 
     fn run_in_arena(&mut self, soup: u64, limit: u64) -> End {
-        self.arena.run(&self.subject.rows_of(soup), limit, &mut self.catalogue, &mut self.objects)
+        self.arena.run(&self.search.rows_of(soup), limit, &mut self.catalogue, &mut self.objects)
     }
 
     /// Settles the arena's cells on the general engine. The lifespan counts from where the arena stopped.
-    fn finish(&mut self) -> Result<Option<Ash>> {
-        let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.subject.rule.clone().into())?;
-        match settle(&pattern, LIMIT - self.arena.generation(), &mut self.catalogue.splitter, self.options) {
-            // One soup that fills the budget must not end the search.
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+    fn finish(&mut self, soup: u64) -> Result<Option<Ash>> {
+        let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.search.rule.clone())?;
+        let limit = LIMIT - self.arena.generation();
+        match self.memory.lend(|options| settle(&pattern, limit, &mut self.catalogue.splitter, options)) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                let cause = format!("cannot settle {}: {error}", self.search.name_of(soup));
+                Err(error.because(cause).settled_by(Argument::Named("memory")))
+            }
             outcome => outcome,
         }
     }
@@ -96,7 +142,7 @@ impl<'a> Hunter<'a> {
     /// Whether the arena can show that a soup settles too soon to be among the longest-lived.
     fn falls_short(&mut self, Outcome { soup, period, .. }: Outcome) -> bool {
         let (Some(period), Some(by)) = (period, self.records.lifespan_to_match().checked_sub(1)) else { return false };
-        self.arena.has_settled_by(&self.subject.rows_of(soup), by, period, &mut self.catalogue)
+        self.arena.has_settled_by(&self.search.rows_of(soup), by, period, &mut self.catalogue)
     }
 
     /// The exact lifespan, from a generation before it that the arena has run to.
@@ -105,7 +151,7 @@ impl<'a> Hunter<'a> {
         loop {
             self.run_in_arena(soup, start.saturating_sub(slack).min(ARENA_LIMIT));
             start = self.arena.generation();
-            let Some(ash) = self.finish()? else { return Ok(None) };
+            let Some(ash) = self.finish(soup)? else { return Ok(None) };
             if ash.lifespan > 0 || start == 0 {
                 return Ok(Some(start + ash.lifespan));
             }
@@ -114,7 +160,7 @@ impl<'a> Hunter<'a> {
     }
 }
 
-impl Worker<Subject> for Hunter<'_> {
+impl Worker<Soups> for SoupWorker<'_> {
     fn work(&mut self, soup: u64) -> Result<()> {
         let Some(outcome) = self.run(soup)? else {
             self.unsettled.note(soup, MOST_UNSETTLED);
@@ -127,30 +173,37 @@ impl Worker<Subject> for Hunter<'_> {
             self.finds[species].note(soup, SAMPLES);
         }
         if outcome.bound >= self.records.lifespan_to_match() {
-            self.hopefuls.push(outcome);
+            self.candidates.push(outcome);
         }
         Ok(())
     }
 
-    fn hand_in(&mut self) -> Result<Tally> {
+    fn is_full(&self) -> bool {
+        self.catalogue.len() > self.memory.most_kinds
+    }
+
+    fn take_tally(&mut self) -> Result<Tally> {
         let mut tally = Tally { unsettled: std::mem::take(&mut self.unsettled), ..Tally::default() };
         for (species, finds) in self.finds.iter_mut().enumerate().filter(|(_, finds)| finds.count > 0) {
             tally.objects.insert(self.catalogue.apgcode(Species(species)).to_owned(), std::mem::take(finds));
         }
-        let mut hopefuls = std::mem::take(&mut self.hopefuls);
-        hopefuls.sort_unstable_by_key(|hopeful| Reverse(hopeful.bound));
-        for hopeful in hopefuls {
-            if hopeful.bound < self.records.lifespan_to_match() {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.sort_unstable_by_key(|candidate| Reverse(candidate.bound));
+        for candidate in candidates {
+            if candidate.bound < self.records.lifespan_to_match() {
                 break;
             }
-            self.options.progress().check()?;
-            if !self.falls_short(hopeful)
-                && let Some(lifespan) = self.lifespan(hopeful)?
+            self.memory.options.progress().check()?;
+            if !self.falls_short(candidate)
+                && let Some(lifespan) = self.lifespan(candidate)?
             {
-                let life = Life { soup: hopeful.soup, lifespan };
+                let life = Life { soup: candidate.soup, lifespan };
                 self.records.note_life(life);
                 tally.note_life(life);
             }
+        }
+        if self.is_full() {
+            *self = Self::new(self.search, self.rule, self.memory);
         }
         Ok(tally)
     }

@@ -5,13 +5,13 @@
 //! time so that they stay in registers.
 
 use super::mask::Mask;
-use super::space::{Frame, SLOTS};
-use super::symmetry::Symmetries;
+use crate::jobs::census::space::{Frame, SLOTS};
+use crate::jobs::census::symmetry::Symmetries;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, select, transpose_fields};
 
 /// The most states that run side by side, at any level.
 pub(super) const MAX_STATES: usize = 64 * MAX_LANES;
-pub(super) type States = [u64; MAX_STATES];
+pub(crate) type States = [u64; MAX_STATES];
 
 /// Room for the widest word.
 pub(super) type Slot = [u64; MAX_LANES];

@@ -2,7 +2,7 @@
 
 use super::mask::Mask;
 use super::planes::{Planes, Slot};
-use super::space::{Frame, Space};
+use crate::jobs::census::space::{Frame, Space};
 use crate::kernel::jit::Code;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};

@@ -1,0 +1,120 @@
+//! A soup search as a job for a ledger. Each soup is one task.
+
+use std::time::{Duration, Instant};
+
+use super::report::Report;
+use super::request::Soups;
+use super::tally::Tally;
+use super::worker::{SharedMemory, SoupWorker};
+use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard};
+use crate::runtime::argument::Argument;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::note::{Note, NoteKind};
+use crate::runtime::options::Options;
+
+const LONGEST_SEED: usize = 200;
+/// The most soups that a thread takes at a time.
+const LONGEST_CHUNK: u64 = 1 << 13;
+/// A thread costs more to start and to warm up than so few soups do.
+const SOUPS_A_THREAD: u64 = 64;
+/// The soups by which a rule is judged.
+const TRIAL_SOUPS: u64 = 11;
+/// A search of no more soups than this runs even if they explode.
+const FEW_SOUPS: u64 = 100;
+/// The time for which soups are run to estimate their cost.
+const ESTIMATING: Duration = Duration::from_millis(20);
+
+impl Soups {
+    /// Runs the search on this machine, if [`Soups::check_rule`] allows. A [`Ledger`] runs it whatever the rule.
+    pub fn run(&self, options: &Options) -> Result<Report> {
+        self.check_rule(options)?;
+        Ledger::open(self.clone(), Shard::WHOLE, None)?.run(options)
+    }
+
+    /// Tries the seed's first few soups. If most of them explode or never settle, a search of over 100 soups is
+    /// refused as [`Unsupported`](crate::ErrorKind::Unsupported), and a smaller one gets the note that is returned.
+    pub fn check_rule(&self, options: &Options) -> Result<Option<Note>> {
+        let search = self.clone().checked()?;
+        options.progress().begin("trying the rule");
+        let memory = SharedMemory::new(1, options);
+        let mut worker = SoupWorker::new(&search, search.binary()?, &memory);
+        let (mut settled, mut unsettled) = (0, 0);
+        while settled.max(unsettled) <= TRIAL_SOUPS / 2 {
+            match worker.run(settled + unsettled)? {
+                Some(_) => settled += 1,
+                None => unsettled += 1,
+            }
+        }
+        if settled > unsettled {
+            return Ok(None);
+        }
+        let (rule, tried) = (&search.rule, settled + unsettled);
+        let finding = format!("most soups explode under {rule}: {unsettled} of the first {tried} did not settle");
+        if self.count > FEW_SOUPS {
+            let refusal = Error::unsupported(format!("{finding}, so a search would be slow and find little"));
+            return Err(refusal.settled_by(Argument::Switch("keep_going")));
+        }
+        Ok(Some(Note::new(NoteKind::Advice, finding)))
+    }
+}
+
+impl Job for Soups {
+    const NOUN: &str = "soup search";
+    const FORMAT: &str = "conwaykit soups";
+    const VERSION: u64 = 1;
+    type Tally = Tally;
+    type Report = Report;
+
+    fn checked(self) -> Result<Self> {
+        if self.count == 0 {
+            return Err(Error::invalid("a soup search needs at least 1 soup"));
+        }
+        if self.seed.len() > LONGEST_SEED || self.seed.contains(char::is_control) {
+            return Err(Error::invalid(format!("a seed is one line of text, of at most {LONGEST_SEED} bytes")));
+        }
+        self.symmetry.check_for_soups()?;
+        let rule = self.binary()?.clone();
+        rule.check_axes(2)?;
+        Ok(self.with_rule(rule.into()))
+    }
+
+    fn tasks(&self) -> u64 {
+        self.count
+    }
+
+    fn seconds_a_task(&self, options: &Options) -> Result<f64> {
+        let (clock, memory) = (Instant::now(), SharedMemory::new(1, options));
+        let mut worker = SoupWorker::new(self, self.binary()?, &memory);
+        let mut tried = 0;
+        while tried == 0 || clock.elapsed() < ESTIMATING {
+            worker.run(tried)?;
+            tried += 1;
+        }
+        Ok(clock.elapsed().as_secs_f64() / tried as f64)
+    }
+
+    fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()> {
+        let search = part.job().clone();
+        let rule = search.binary()?;
+        options.progress().begin(format!("Searching {} soups under {rule}", search.symmetry));
+        let memory = SharedMemory::new(part.tasks_left().div_ceil(SOUPS_A_THREAD), options);
+        let new_worker = || SoupWorker::new(&search, rule, &memory);
+        part.run_workers(u64::MAX, memory.threads, LONGEST_CHUNK, options, observer, new_worker)
+    }
+
+    fn add(total: &mut Tally, more: Tally) {
+        total.add(more);
+    }
+
+    fn bytes(tally: &Tally) -> u64 {
+        tally.bytes()
+    }
+
+    fn is_possible(&self, tally: &Tally) -> bool {
+        tally.is_possible(self.count)
+    }
+
+    fn report(part: &Part<Self>) -> Result<Report> {
+        Ok(Report::new(part))
+    }
+}

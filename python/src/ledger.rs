@@ -1,0 +1,150 @@
+//! Censuses and soup searches, whose results cross the border as the command line's JSON.
+
+use std::path::PathBuf;
+
+use conwaykit::census::{self, Census};
+use conwaykit::ledger::{self, Job, Part, Shard};
+use conwaykit::soups::{self, Soups};
+use pyo3::prelude::*;
+
+use crate::error::{OrRaise, keyword};
+use crate::rule::Rule;
+use crate::space::{Space, TopologyParts, topology_parts};
+use crate::universe::Universe;
+use crate::work::Work;
+
+#[derive(IntoPyObject)]
+pub enum Answer {
+    /// With what the JSON leaves out: the size, topology and rule as values, and each period's examples.
+    Census(String, Vec<usize>, TopologyParts, Rule, Vec<Vec<Universe>>),
+    #[pyo3(transparent)]
+    Soups(String),
+}
+
+impl From<census::Report> for Answer {
+    fn from(report: census::Report) -> Self {
+        let json = serde_json::to_string(&report).expect("a report is plain data");
+        let examples = report.periods.into_iter().map(|of| of.examples.into_iter().map(Universe::of).collect());
+        Self::Census(json, report.size, topology_parts(report.topology), Rule(report.rule), examples.collect())
+    }
+}
+
+impl From<soups::Report> for Answer {
+    fn from(report: soups::Report) -> Self {
+        Self::Soups(serde_json::to_string(&report).expect("a report is plain data"))
+    }
+}
+
+enum AnyLedger {
+    Census(ledger::Ledger<Census>),
+    Soups(ledger::Ledger<Soups>),
+}
+
+/// A Python class cannot be generic, so each method is written once and made for each job.
+macro_rules! with_ledger {
+    ($any:expr, $ledger:ident => $body:expr) => {
+        match $any {
+            AnyLedger::Census($ledger) => $body,
+            AnyLedger::Soups($ledger) => $body,
+        }
+    };
+}
+
+/// A shard, and the file of its checkpoint.
+type Saving = (Option<String>, Option<PathBuf>);
+
+fn open<J: Job>(job: J, (shard, checkpoint): Saving) -> PyResult<ledger::Ledger<J>> {
+    let shard = shard.map_or(Ok(Shard::WHOLE), |shard| shard.parse()).or_raise()?;
+    ledger::Ledger::open(job, shard, checkpoint.as_deref()).or_raise()
+}
+
+/// A job in progress.
+#[pyclass]
+pub struct Ledger(AnyLedger);
+
+#[pymethods]
+impl Ledger {
+    #[classattr]
+    const DEFAULT_SEED: &str = Soups::DEFAULT_SEED;
+
+    #[staticmethod]
+    fn census(size: Vec<usize>, space: Space, rule: &Rule, cycles: bool, saving: Saving) -> PyResult<Self> {
+        let census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
+        let census = if cycles { census.with_cycles() } else { census };
+        Ok(Self(AnyLedger::Census(open(census, saving)?)))
+    }
+
+    /// With `trial` the rule is checked first, which may give a note.
+    #[staticmethod]
+    fn soups(
+        py: Python<'_>,
+        soups: (u64, String, String),
+        rule: &Rule,
+        trial: Option<&Work>,
+        saving: Saving,
+    ) -> PyResult<(Self, Option<String>)> {
+        let (count, seed, symmetry) = soups;
+        let search = Soups::new(count, seed).with_symmetry(symmetry.parse().or_raise()?).with_rule(rule.0.clone());
+        let note = trial.map_or(Ok(None), |work| work.run(py, |options| search.check_rule(options)))?;
+        Ok((Self(AnyLedger::Soups(open(search, saving)?)), note.map(|note| note.spelt(keyword).message)))
+    }
+
+    #[getter]
+    fn noun(&self) -> &'static str {
+        match self.0 {
+            AnyLedger::Census(_) => Census::NOUN,
+            AnyLedger::Soups(_) => Soups::NOUN,
+        }
+    }
+
+    fn claim(&mut self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| with_ledger!(&mut self.0, ledger => ledger.claim())).or_raise()
+    }
+
+    fn fraction(&self) -> f64 {
+        with_ledger!(&self.0, ledger => ledger.fraction())
+    }
+
+    fn seconds_left(&self, py: Python<'_>, work: &Work) -> PyResult<f64> {
+        Ok(work.run(py, |options| with_ledger!(&self.0, ledger => ledger.estimate(options)))?.as_secs_f64())
+    }
+
+    fn run(&mut self, py: Python<'_>, work: &Work) -> PyResult<Answer> {
+        work.run(py, |options| with_ledger!(&mut self.0, ledger => ledger.run(options).map(Answer::from)))
+    }
+
+    fn split(&self, count: usize) -> Vec<String> {
+        with_ledger!(&self.0, ledger => ledger.split(count).iter().map(Part::to_string).collect())
+    }
+
+    fn add(&mut self, py: Python<'_>, part: &str, work: &Work) -> PyResult<()> {
+        py.detach(|| with_ledger!(&mut self.0, ledger => ledger.add(part.parse()?, work.options()))).or_raise()
+    }
+
+    fn save(&mut self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| with_ledger!(&mut self.0, ledger => ledger.save())).or_raise()
+    }
+
+    fn report(&self) -> PyResult<Answer> {
+        with_ledger!(&self.0, ledger => ledger.report().map(Answer::from)).or_raise()
+    }
+}
+
+/// Does a part of the job that `noun` names, and returns it with its counts.
+#[pyfunction]
+pub fn run_part(py: Python<'_>, noun: &str, part: &str, work: &Work) -> PyResult<String> {
+    work.run(py, |options| match noun {
+        Census::NOUN => Ok(part.parse::<Part<Census>>()?.run(options)?.to_string()),
+        _ => Ok(part.parse::<Part<Soups>>()?.run(options)?.to_string()),
+    })
+}
+
+#[pyfunction]
+pub fn merge_census(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
+    py.detach(|| ledger::merge::<Census>(&paths).map(Answer::from)).or_raise()
+}
+
+#[pyfunction]
+pub fn merge_soups(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
+    py.detach(|| ledger::merge::<Soups>(&paths).map(Answer::from)).or_raise()
+}
