@@ -58,6 +58,10 @@ impl Target {
         self.sink.is_stdout()
     }
 
+    pub fn holds_states(&self) -> bool {
+        self.format.holds_states()
+    }
+
     /// Keeps the start of a run, so that a picture of its end can be coloured by it.
     pub fn recall(&mut self, start: &Universe) -> anyhow::Result<()> {
         anyhow::ensure!(self.format.is_picture(), "--colour-by needs a picture: .png, .svg or .gif");

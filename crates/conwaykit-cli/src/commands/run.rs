@@ -104,6 +104,7 @@ impl Args {
         universe: &mut Universe,
         trace_target: Option<&(Sink, TraceFormat)>,
         history_sink: Option<&Sink>,
+        writes_marks: bool,
         options: &Options,
     ) -> conwaykit::Result<Option<Engine>> {
         let goal = universe.generation() + &self.generations;
@@ -125,7 +126,9 @@ impl Args {
                 return Ok(engine);
             }
         }
-        universe.advance(goal - universe.generation(), options).map(Some)
+        let rest = goal - universe.generation();
+        if writes_marks { universe.advance_with_marks(rest, options) } else { universe.advance(rest, options) }
+            .map(Some)
     }
 }
 
@@ -140,10 +143,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         target.as_mut().context("--colour-by needs a picture to write with -o")?.recall(&document.universe)?;
     }
 
+    let writes_marks = target.as_ref().is_some_and(Target::holds_states);
     let (start, clock) = (document.universe.generation().clone(), Instant::now());
     let outcome = work.guard(|| {
         let outcome = work.watch(|options| {
-            args.advance(&mut document.universe, trace_target.as_ref(), history_sink.as_ref(), options)
+            args.advance(&mut document.universe, trace_target.as_ref(), history_sink.as_ref(), writes_marks, options)
         });
         if let (Some(target), Err(error)) = (&target, &outcome)
             && (error.kind() == ErrorKind::Interrupted || *document.universe.generation() != start)

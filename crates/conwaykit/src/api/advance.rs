@@ -34,7 +34,10 @@ impl Grid {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
-        select::advance_grid(self, generations.into(), options)
+        let start = self.rule().hides_marks().then(|| Universe::from(self.clone()).run_start()).flatten();
+        let outcome = select::advance_grid(self, generations.into(), options);
+        self.lazy_marks = start.map(|start| start.marks_at(self.generation())).unwrap_or_default();
+        outcome
     }
 }
 
@@ -54,6 +57,37 @@ impl Pattern {
 }
 
 impl Universe {
+    /// As [`Universe::advance`], for cells that are bound for a file: any [marks](Universe::with_marks) are worked out
+    /// on the way, so that they are ready even if the run is stopped.
+    pub fn advance_with_marks(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
+        if self.run_start().is_none() {
+            return self.advance(generations, options);
+        }
+        let mut marked = self.with_marks(options)?;
+        let outcome = marked.advance(generations, options);
+        *self = marked.hiding_marks(options)?;
+        outcome
+    }
+
+    /// The same cells with all the states of a History or Super rule that is being run with two. That means running them
+    /// again, on the slower engines for many states, from where the marks were last known. Any others stay as they are.
+    ///
+    /// ```
+    /// use conwaykit::{Options, patterns};
+    ///
+    /// let mut blinker = patterns::get("blinker").unwrap().universe.with_rule("LifeHistory".parse()?)?;
+    /// blinker.advance(1u8, &Options::new())?;
+    /// assert_eq!(blinker.population(), 3u8.into());
+    /// assert_eq!(blinker.with_marks(&Options::new())?.population(), 5u8.into());
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn with_marks(&self, options: &Options) -> Result<Self> {
+        if !self.hides_marks() {
+            return self.try_clone();
+        }
+        self.work_out_marks(|cells, generations, options| cells.advance(generations, options).map(drop), options)
+    }
+
     /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
     /// of memory, the cells are left at a whole generation.
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {

@@ -10,6 +10,7 @@ use num_traits::Zero;
 use super::select::{self, Selected};
 use super::stepper::Stepper;
 use crate::model::geometry::{Rect, View};
+use crate::model::lazy_marks::RunStart;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
@@ -37,6 +38,8 @@ const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;
 pub struct Simulation {
     options: Options,
     state: State,
+    /// Where the run began, if its cells have marks to keep.
+    start: Option<RunStart>,
     /// The generation at which the caller's job ends, if it has said.
     end: Option<BigUint>,
     /// The seconds spent on queries since the last step, which are part of what an engine costs.
@@ -54,11 +57,12 @@ impl Simulation {
     /// Loads the cells into an engine. A grid always runs on the dense engine, and a pattern never does.
     pub fn new(universe: impl Into<Universe>, options: &Options) -> Result<Self> {
         let universe = universe.into();
+        let start = universe.run_start();
         let state = match &universe {
             Universe::Pattern(pattern) => State::Loaded(select::for_pattern(pattern, options)?, universe.into()),
             Universe::Grid(_) => State::Waiting(universe),
         };
-        Ok(Self { options: options.clone(), state, end: None, querying: Cell::new(0.0) })
+        Ok(Self { options: options.clone(), state, start, end: None, querying: Cell::new(0.0) })
     }
 
     /// Says that steps like the next will go on for so many generations, so that the engine is chosen
@@ -137,13 +141,14 @@ impl Simulation {
 
     /// A copy of the cells as they are now.
     pub fn universe(&self) -> Result<Universe> {
-        match &self.state {
+        let cells = match &self.state {
             // Keeping one copy of a grid and handing out another would take half as much memory again.
             State::Loaded(stepper, snapshot) if stepper.engine() == Engine::Dense && snapshot.get().is_none() => {
                 stepper.snapshot()
             }
             _ => self.query(Universe::clone, |_| None),
-        }
+        };
+        Ok(cells?.after_run(self.start.as_ref()))
     }
 
     /// The cells of a simulation that was started from a pattern.
@@ -153,10 +158,11 @@ impl Simulation {
 
     /// The cells as they are now, with no more copying than the engine needs.
     pub fn into_universe(self) -> Result<Universe> {
-        match self.state {
-            State::Waiting(grid) => Ok(grid),
-            State::Loaded(stepper, snapshot) => snapshot.into_inner().map_or_else(|| stepper.snapshot(), Ok),
-        }
+        let cells = match self.state {
+            State::Waiting(grid) => grid,
+            State::Loaded(stepper, snapshot) => snapshot.into_inner().map_or_else(|| stepper.snapshot(), Ok)?,
+        };
+        Ok(cells.after_run(self.start.as_ref()))
     }
 
     /// Asks the engine if it knows a short cut, and otherwise a snapshot.

@@ -88,6 +88,11 @@ impl Format {
         Err(Error::invalid(format!("{self} holds {held} axes, not {axes}: use {instead}")))
     }
 
+    /// Whether it holds any rule with all its states, and all else that is known of a pattern.
+    pub fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Npy)
+    }
+
     /// Whether every cell of a rectangle is written, dead or alive.
     fn is_array(self) -> bool {
         matches!(self, Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Npy | Self::Json)

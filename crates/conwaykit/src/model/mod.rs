@@ -3,6 +3,8 @@
 pub(crate) mod fate;
 pub(crate) mod geometry;
 pub(crate) mod grid;
+pub(crate) mod lazy_marks;
+mod marks;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod topology;

@@ -13,6 +13,7 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 
+use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::environment::check_environment;
@@ -47,6 +48,7 @@ pub struct Grid {
     /// The cells that are not in state 0, and as many further [planes](states) as the rule needs.
     pub(crate) bits: Bits,
     pub(crate) marks: Vec<Bits>,
+    pub(crate) lazy_marks: LazyMarks,
     pub(crate) topology: Topology,
     pub(crate) rule: Rule,
     pub(crate) generation: BigUint,
@@ -86,6 +88,7 @@ impl Grid {
             size: size.to_vec(),
             bits: Bits::zeroed(cells)?,
             marks: Vec::new(),
+            lazy_marks: LazyMarks::default(),
             topology,
             rule,
             generation: BigUint::ZERO,
@@ -98,7 +101,7 @@ impl Grid {
         memory::check_available(bytes, format_args!("a copy of a {} grid", size_text(&self.size)))?;
         let (bits, marks) = (self.bits.try_clone()?, self.marks.iter().map(Bits::try_clone).collect::<Result<_>>()?);
         let (size, rule, generation) = (self.size.clone(), self.rule.clone(), self.generation.clone());
-        Ok(Self { size, bits, marks, topology: self.topology, rule, generation })
+        Ok(Self { size, bits, marks, lazy_marks: self.lazy_marks.clone(), topology: self.topology, rule, generation })
     }
 
     /// The same cells with their edges joined another way.
@@ -149,6 +152,7 @@ impl Grid {
     }
 
     pub(crate) fn bits_mut(&mut self) -> &mut Bits {
+        self.lazy_marks.is_edited = true;
         &mut self.bits
     }
 

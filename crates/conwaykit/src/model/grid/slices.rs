@@ -43,6 +43,9 @@ impl Grid {
         }
         slice.check_states_under(&self.rule)?;
         self.copy_from(start, slice, 0, size[0] * size[1]);
+        if !slice.lazy_marks.is_none() {
+            self.lazy_marks = slice.lazy_marks.clone();
+        }
         Ok(())
     }
 

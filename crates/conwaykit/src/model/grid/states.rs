@@ -112,6 +112,7 @@ impl Grid {
     }
 
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut Bits> {
+        self.lazy_marks.is_edited = true;
         std::iter::once(&mut self.bits).chain(&mut self.marks)
     }
 

@@ -71,7 +71,10 @@ impl Pattern {
             }
             trees.push(canvas.finish()?.tree);
         }
-        Ok(Self::new().with_generation(grid.generation().clone()).with_rule(grid.rule().clone())?.with_trees(trees))
+        let mut pattern =
+            Self::new().with_generation(grid.generation().clone()).with_rule(grid.rule().clone())?.with_trees(trees);
+        pattern.lazy_marks = grid.lazy_marks.clone();
+        Ok(pattern)
     }
 
     /// The cells within a rectangle, as a box with the same rule and generation. A rectangle too
@@ -92,6 +95,7 @@ impl Pattern {
                 }
             }
         }
+        grid.lazy_marks = self.lazy_marks.cut_to(area);
         grid.with_generation(self.generation().clone()).with_topology(Topology::Box)
     }
 

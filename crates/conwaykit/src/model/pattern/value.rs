@@ -11,6 +11,7 @@ use super::band::Band;
 use super::tree::{LazyTree, Operation, Tree};
 use crate::model::geometry::{Orientation, Rect, View};
 use crate::model::grid::states::marks_for;
+use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
 use crate::runtime::error::{Error, Result};
@@ -43,6 +44,7 @@ pub struct Pattern {
     /// The cells that are not in state 0, and as many further [planes](super::planes) as the rule needs.
     pub(crate) tree: LazyTree,
     pub(super) marks: Vec<LazyTree>,
+    pub(in crate::model) lazy_marks: LazyMarks,
     rule: Rule,
     topology: Topology,
     generation: BigUint,
@@ -59,8 +61,8 @@ impl Pattern {
     }
 
     pub(super) fn of_tree(tree: Tree) -> Self {
-        let (tree, marks) = (tree.into(), Vec::new());
-        Self { tree, marks, rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
+        let (tree, marks, lazy_marks) = (tree.into(), Vec::new(), LazyMarks::default());
+        Self { tree, marks, lazy_marks, rule: Rule::life(), topology: Topology::Plane, generation: BigUint::ZERO }
     }
 
     /// Other cells, all in state 1.
@@ -68,6 +70,7 @@ impl Pattern {
         Self {
             tree: tree.into(),
             marks: empty_marks(&self.rule),
+            lazy_marks: LazyMarks::default(),
             rule: self.rule.clone(),
             topology: self.topology,
             generation: self.generation.clone(),
@@ -181,10 +184,19 @@ impl Pattern {
     /// go round a tube, and those that leave a strip are lost.
     #[must_use]
     pub fn shift(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
-        let mut by = [x.into(), y.into()];
+        self.changed(&[x.into(), y.into()], Self::shifted)
+    }
+
+    /// Makes a change to the cells, and puts it off for their lazy marks.
+    fn changed<T: Clone + Send + Sync + 'static>(&self, how: &T, change: fn(&Self, &T) -> Self) -> Self {
+        Self { lazy_marks: self.lazy_marks.changed(self.topology, how, change), ..change(self, how) }
+    }
+
+    pub(in crate::model) fn shifted(&self, by: &[BigInt; 2]) -> Self {
         let Some(band) = Band::of(self.topology).filter(|band| band.wraps) else {
-            return self.with_each(|tree| tree.moved(&by)).confined();
+            return self.with_each(|tree| tree.moved(by)).confined();
         };
+        let mut by = by.clone();
         by[band.axis] = by[band.axis].mod_floor(&band.across.into());
         self.with_each(|tree| {
             let moved = tree.shifted(&by);
@@ -203,6 +215,10 @@ impl Pattern {
     /// The pattern turned or mirrored. A tube or strip goes with it, about its own middle. The rule stays as it is.
     #[must_use]
     pub fn orient(&self, orientation: Orientation) -> Self {
+        self.changed(&orientation, Self::oriented)
+    }
+
+    fn oriented(&self, &orientation: &Orientation) -> Self {
         if orientation == Orientation::Identity {
             return self.clone();
         }
@@ -224,40 +240,54 @@ impl Pattern {
     /// The cells within a rectangle.
     #[must_use]
     pub fn crop(&self, area: &Rect) -> Self {
-        self.with_each(|tree| tree.cropped(area))
+        self.changed(area, |cells, area| cells.with_each(|tree| tree.cropped(area)))
     }
 
     /// The cells that are in either pattern. Here and in the other set operations, the rule,
     /// topology and generation are those of `self`. A cell that is in both takes its state from `other`.
     /// It fails if the rule lacks such a state, or if they lie over 2^4096 cells apart.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        self.joined(Operation::Union, other)
+        let mut union = self.joined(Operation::Union, other, Self::union)?;
+        // Marks that are brought in need a rule that keeps them.
+        if !other.lazy_marks.is_none() && other.rule == self.rule && !self.rule.hides_marks() {
+            union.rule = other.rule.clone();
+        }
+        Ok(union)
     }
 
     /// The cells that are in just one of the two patterns. It fails where [`Pattern::union`] does.
     pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
-        self.joined(Operation::SymmetricDifference, other)
+        self.joined(Operation::SymmetricDifference, other, Self::symmetric_difference)
     }
 
     /// The cells that are in both patterns, in the states that they have here.
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
-        self.with_each(|tree| tree.masked(&other.tree, |ours, theirs| ours & theirs))
+        let lazy_marks = LazyMarks::joined([self, other], |ours, theirs| Ok(ours.intersection(theirs)));
+        Self { lazy_marks, ..self.with_each(|tree| tree.masked(&other.tree, |ours, theirs| ours & theirs)) }
     }
 
     /// The cells that are not in `other`.
     #[must_use]
     pub fn difference(&self, other: &Self) -> Self {
-        self.joined(Operation::Difference, other).expect("a difference spans no more than the pattern does")
+        self.joined(Operation::Difference, other, |ours, theirs| Ok(ours.difference(theirs)))
+            .expect("a difference spans no more than the pattern does")
     }
 
-    fn joined(&self, operation: Operation, other: &Self) -> Result<Self> {
+    /// `join` is the same operation, for the lazy marks.
+    fn joined(&self, operation: Operation, other: &Self, join: fn(&Self, &Self) -> Result<Self>) -> Result<Self> {
+        let lazy_marks = LazyMarks::joined([self, other], join);
         if operation != Operation::Difference {
             other.check_states_under(&self.rule)?;
         }
         let other = self.with_cells_of(other).confined();
         let tree = self.tree.apply(operation, &other.tree)?;
-        Ok(Self { marks: self.joined_marks(operation, &other, &tree)?, ..self.with_tree(tree) })
+        Ok(Self { marks: self.joined_marks(operation, &other, &tree)?, lazy_marks, ..self.with_tree(tree) })
+    }
+
+    /// Those cells that exist on an endless topology, on that.
+    pub(in crate::model) fn confined_to(self, topology: Topology) -> Self {
+        Self { topology, ..self }.confined()
     }
 
     /// Those cells that exist on its topology.

@@ -9,7 +9,7 @@ use std::fmt;
 
 use super::{Binary, Table, map, names, notation};
 
-const WALL: u8 = 6;
+pub(crate) const WALL: u8 = 6;
 
 /// Each suffix, with its number of states.
 const SUFFIXES: [(&str, u32); 2] = [("History", 7), ("Super", 26)];

@@ -27,8 +27,8 @@ use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
 pub(crate) use finding::{ParsedRule, read_table, table_files};
 pub(crate) use generations::Generations;
-pub(crate) use history::History;
 use history::Marks;
+pub(crate) use history::{History, WALL};
 pub(crate) use larger::{Shape, Weighted};
 #[allow(unused_imports)]
 pub(crate) use table::is_name;

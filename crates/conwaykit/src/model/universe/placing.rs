@@ -50,12 +50,16 @@ impl Universe {
         };
         cell_count(size)?;
         topology.fitted_to(size)?;
+        let (marks, bounds) = (self.lazy_marks().clone(), (!self.lazy_marks().is_none()).then(|| self.bounding_box()));
         let grid = match self {
             Self::Grid(grid) if grid.size() == size => grid,
             Self::Grid(grid) => resized(&grid, size)?,
             Self::Pattern(pattern) => resized(&tight_grid(&pattern, size)?, size)?,
         };
-        grid.with_topology(topology).map(Self::Grid)
+        let placed = Self::Grid(grid.with_topology(topology)?);
+        let Some(bounds) = bounds else { return Ok(placed) };
+        let marks = marks.following(bounds, placed.bounding_box());
+        Ok(placed.with_lazy_marks(marks))
     }
 }
 
