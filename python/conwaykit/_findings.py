@@ -1,8 +1,11 @@
-"""What `identify`, `objects` and `match` return."""
+"""What `fate`, `identify`, `objects` and `match` return."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
+
+from ._results import decode
 
 _Cells = TypeVar("_Cells")
 
@@ -13,6 +16,27 @@ class About(NamedTuple):
     name: str | None = None
     author: str | None = None
     comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fate:
+    """The cycle that a run falls into."""
+
+    transient: int
+    """The generations before the cycle."""
+    period: int
+    displacement: tuple[int, int]
+    """How far the cells move in one period, as x and y."""
+    kind: str
+    """`empty`, `still-life`, `oscillator` or `spaceship`."""
+    apgcode: str | None
+    """The cycle's name on Catagolue; None on a finite grid."""
+
+
+@functools.lru_cache(maxsize=1024)
+def decode_fate(text: str) -> Fate:
+    """Small grids have few fates, and decoding one takes as long as finding it, so they are remembered."""
+    return decode(Fate, text)
 
 
 class Seen(NamedTuple):
@@ -65,6 +89,8 @@ class Identity(Generic[_Cells]):
     seen: Seen | None
     about: About
     words: str = field(compare=False)
+    split: bool = True
+    """False if what is named has not been split into objects, and may be several."""
 
     def __repr__(self) -> str:
         return self.words
@@ -93,6 +119,8 @@ class Objects:
     """How many of them have each apgcode."""
     unsettled: int
     """The live cells that are in no object."""
+    split: bool = True
+    """False if one of them has not been split, and may be several objects."""
 
     def __len__(self) -> int:
         return len(self.objects)

@@ -11,8 +11,9 @@ _Result = TypeVar("_Result")
 
 
 def decode(kind: type[_Result], text: str, **more: object) -> _Result:
-    """A result from the text of a JSON object, and from the attributes that JSON cannot hold."""
-    return build(kind, json.loads(text) | more)
+    """A result from the text of its JSON, and from the attributes that JSON cannot hold."""
+    value = json.loads(text)
+    return build(kind, value | more if more else value)
 
 
 def build(kind: type[_Result], value: Any) -> _Result:

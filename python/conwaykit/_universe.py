@@ -2,7 +2,6 @@
 
 import dataclasses
 import warnings
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from . import _native
@@ -10,8 +9,10 @@ from ._arguments import Cells, Filename, SizeLike, count, optional_count, requir
 from ._cells import CellsLike, Holder, as_universe
 from ._drawing import Picture, Timing, animation, still
 from ._findings import About as About
-from ._findings import Identity, Match, Object, Objects, Seen
+from ._findings import Fate as Fate
+from ._findings import Identity, Match, Objects, decode_fate
 from ._options import Options, work
+from ._results import decode
 from ._rule import Rule, RuleLike, native_rule
 from ._style import Style, native_style
 from ._topology import NativeRect, Rect, TopologyLike, public_topology
@@ -24,21 +25,6 @@ if TYPE_CHECKING:
 MOST_PRINTED_ROWS = 100
 MOST_PRINTED_COLUMNS = 80
 MOST_PLOTTED_CELLS_A_SIDE = 2048
-
-
-@dataclass(frozen=True)
-class Fate:
-    """The cycle that a run falls into."""
-
-    transient: int
-    """The generations before the cycle."""
-    period: int
-    displacement: tuple[int, int]
-    """How far the cells move in one period, as x and y."""
-    kind: str
-    """`empty`, `still-life`, `oscillator` or `spaceship`."""
-    apgcode: str | None
-    """The cycle's name on Catagolue; None on a finite grid."""
 
 
 _ANONYMOUS = About()
@@ -128,26 +114,20 @@ class Universe(Holder):
         By default a grid is followed to its end, and a pattern, which may grow for ever, for 100,000 generations.
         """
         fate = self._inner.fate(optional_count("limit", limit), work(options))
-        return None if fate is None else Fate(*fate)
+        return None if fate is None else decode_fate(fate)
 
     def identify(self, limit: int | None = None, **options: Unpack[Options]) -> Identity[Self]:
         """What the cells are and what becomes of them, as far as `limit` generations prove it.
 
         The default limit is 100,000 generations for a pattern, and ten million for a grid.
         """
-        found = _native.identify(self._inner, optional_count("limit", limit), work(options))
-        converters: dict[str, Any] = {"displacement": tuple, "rotor": self._wrap, "envelope": self._wrap}
-        converters["seen"] = Seen._make
-        for key, convert in converters.items():
-            if found[key] is not None:
-                found[key] = convert(found[key])
-        return Identity(result="unknown" if found["kind"] is None else "found", about=self._about, **found)
+        text, cells = _native.identify(self._inner, optional_count("limit", limit), work(options))
+        rotor, envelope = (inner and self._wrap(inner) for inner in cells)
+        return decode(Identity, text, rotor=rotor, envelope=envelope, about=self._about)
 
     def objects(self, **options: Unpack[Options]) -> Objects:
         """The still lifes, oscillators and spaceships that stand here now, split as Catagolue splits them."""
-        found, counts, unsettled = _native.objects(self._inner, work(options))
-        objects = [Object(code, name, kind, *box, period, moves) for code, name, kind, box, period, moves in found]
-        return Objects(objects, counts, unsettled)
+        return decode(Objects, _native.objects(self._inner, work(options)))
 
     def match(
         self,
@@ -165,7 +145,7 @@ class Universe(Holder):
         halo = count("halo", halo, most=2**32 - 1)
         cells = as_universe(part, None if isinstance(part, Holder) else self.rule, topology="plane")
         found = _native.matches(self._inner, cells, orientations, phases, halo, work(options))
-        return [Match(*place) for place in found]
+        return decode(list[Match], found)
 
     def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> Trace:
         """The population and bounding box at the start, after every step, and at the end."""

@@ -1,16 +1,14 @@
 //! What grids and patterns have in common.
 
-use conwaykit::{BigUint, Fate};
+use conwaykit::BigUint;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::analysis::json;
 use crate::error::OrRaise;
 use crate::rule::Rule;
 use crate::space::{RectParts, Space, TopologyParts, rect_parts, topology_parts};
 use crate::work::{BRIEF_UPDATES, Work};
-
-/// The transient, period, displacement, kind and apgcode.
-type FateParts = (u64, u64, (i64, i64), String, Option<String>);
 
 #[pyclass(frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
@@ -115,15 +113,13 @@ impl Universe {
         })
     }
 
-    fn fate(&self, py: Python<'_>, limit: Option<u64>, work: &Work) -> PyResult<Option<FateParts>> {
+    fn fate(&self, py: Python<'_>, limit: Option<u64>, work: &Work) -> PyResult<Option<String>> {
         let fate = self.follow(
             py,
             limit.or(self.0.size().is_none().then(|| self.0.default_limit())),
             work,
             |limit, options| self.0.fate(Some(limit), options),
         )?;
-        Ok(fate.map(|Fate { transient, period, displacement, kind, apgcode, .. }| {
-            (transient, period, displacement, kind.to_string(), apgcode)
-        }))
+        Ok(fate.map(json))
     }
 }

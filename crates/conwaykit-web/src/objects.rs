@@ -1,8 +1,5 @@
 //! Objects by name: those of a whole pattern, and the one under the pointer.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use conwaykit::format::{self, Document, Overrides};
 use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Pattern, Rect, Rule, Universe};
 use serde::{Deserialize, Serialize};
@@ -59,10 +56,9 @@ pub(crate) struct Pointing {
 
 #[derive(Serialize)]
 pub(crate) struct Sighting {
-    apgcode: String,
-    name: Option<&'static str>,
-    kind: String,
-    period: u64,
+    #[serde(flatten)]
+    object: Object,
+    /// Its box again, in numbers that JavaScript cannot round.
     place: Area,
 }
 
@@ -98,20 +94,14 @@ pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Op
     let mut cells = cells.try_clone()?;
     cells.advance(later, options)?;
     let found = match cells.objects(options) {
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::TooLarge) => return Ok(None),
+        Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(None),
         outcome => outcome?,
     };
-    let mut by_apgcode = BTreeMap::<&str, Vec<&Object>>::new();
-    for object in &found.objects {
-        by_apgcode.entry(object.apgcode()).or_default().push(object);
-    }
-    let mut groups: Vec<_> = by_apgcode.into_values().collect();
-    groups.sort_by_key(|group| Reverse(group.len()));
     let kind = |group: Vec<&Object>| Kind {
         species: Species::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
         places: group.iter().take(MOST_PLACES).map(|object| object.bounding_box().into()).collect(),
     };
-    let kinds = groups.into_iter().take(MOST_KINDS).map(kind).collect();
+    let kinds = found.groups().into_iter().take(MOST_KINDS).map(kind).collect();
     Ok(Some(Inventory { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled }))
 }
 
@@ -125,13 +115,7 @@ impl Pointing {
             let bounds = object.bounding_box();
             bounds.width * bounds.height
         };
-        objects.into_iter().min_by_key(area).map(|object| Sighting {
-            apgcode: object.apgcode().to_owned(),
-            name: object.name(),
-            kind: object.kind().to_string(),
-            period: object.period(),
-            place: object.bounding_box().into(),
-        })
+        objects.into_iter().min_by_key(area).map(|object| Sighting { place: object.bounding_box().into(), object })
     }
 
     fn candidates(&self, cells: &Universe, options: &Options) -> Result<Vec<Object>> {

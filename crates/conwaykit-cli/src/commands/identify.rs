@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use conwaykit::Identity;
 use conwaykit::format::Document;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::input::PatternArgs;
 use crate::numbers;
-use crate::output::{self, Status, integer, plain};
+use crate::output::{self, Status, plain};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
@@ -37,10 +37,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let work = args.resources.start()?;
     let document = args.input.load(&args.pattern, &work)?;
-    let limit = args.limit.unwrap_or_else(|| document.universe.default_limit());
-    let identity = work.watch(|options| document.universe.identify(Some(limit), options))?;
+    let identity = work.watch(|options| document.universe.identify(args.limit, options))?;
     if args.json {
-        output::print(as_json(&identity, &document, limit))?;
+        let about = json!({"name": document.name, "author": document.author, "comments": document.comments});
+        output::print_json(&identity, json!({"about": about, "seed": document.seed, "notes": work.notes()}))?;
     } else {
         output::print(as_text(&identity, &document))?;
     }
@@ -61,46 +61,4 @@ fn as_text(identity: &Identity, document: &Document) -> String {
         lines.push("--limit looks further.".to_owned());
     }
     lines.join("\n")
-}
-
-fn as_json(identity: &Identity, document: &Document, limit: u64) -> Value {
-    let figures = identity.statistics.as_ref();
-    let seen = identity.seen.as_ref().map(|seen| {
-        json!({
-            "generations": seen.generations,
-            "population": seen.population.as_ref().map(integer),
-            "has_exploded": seen.has_exploded,
-            "grows_steadily": seen.grows_steadily,
-            "counts": seen.counts,
-            "unsettled": seen.unsettled,
-        })
-    });
-    json!({
-        "result": if identity.kind.is_some() { "found" } else { "unknown" },
-        "kind": identity.kind.map(|kind| kind.to_string()),
-        "lifespan": identity.lifespan,
-        "period": identity.period,
-        "displacement": identity.displacement.as_deref().map(by_axis),
-        "every": identity.every,
-        "speed": identity.speed(),
-        "apgcode": identity.apgcode,
-        "name": identity.name,
-        "counts": identity.counts,
-        "emits": identity.emits,
-        "heat": figures.map(|figures| figures.heat),
-        "volatility": figures.map(|figures| figures.volatility),
-        "least_population": figures.map(|figures| figures.least_population),
-        "most_population": figures.map(|figures| figures.most_population),
-        "seen": seen,
-        "about": {"name": document.name, "author": document.author, "comments": document.comments},
-        "rule": identity.rule.to_string(),
-        "limit": limit,
-        "seed": document.seed,
-    })
-}
-
-/// The steps under the keys `x`, `y`, `z`, and then `axis4` and so on.
-fn by_axis(steps: &[i64]) -> Value {
-    let key = |axis: usize| ["x", "y", "z"].get(axis).map_or_else(|| format!("axis{}", axis + 1), ToString::to_string);
-    steps.iter().enumerate().map(|(axis, &step)| (key(axis), step)).collect()
 }

@@ -1,11 +1,11 @@
 //! `conwaykit match`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use conwaykit::{Match, Matching};
+use conwaykit::Matching;
 use serde_json::json;
 
-use super::listing;
 use crate::input::{self, PatternArgs};
 use crate::numbers;
 use crate::output::{self, Status, grouped};
@@ -48,8 +48,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let matching = Matching::new().with_orientations(args.orientations).with_phases(args.phases).with_halo(args.halo);
     let matches = work.watch(|options| document.universe.matches(&part, &matching, options))?;
     if args.json {
-        let entry = |at: &Match| json!({"x": at.x, "y": at.y, "orientation": at.orientation, "phase": at.phase});
-        output::print(listing::with_list("matches", matches.iter().map(entry), &json!({"seed": document.seed})))?;
+        let answer = BTreeMap::from([("matches", &matches)]);
+        output::print_json(answer, json!({"seed": document.seed, "notes": work.notes()}))?;
     } else {
         let mut lines = vec![format!("Matches: {}", grouped(matches.len()))];
         lines.extend(matches.iter().map(|at| format!("({}, {}) {}, phase {}", at.x, at.y, at.orientation, at.phase)));

@@ -7,7 +7,6 @@ mod convert;
 mod explore;
 mod find;
 mod identify;
-mod listing;
 mod matching;
 mod objects;
 mod patterns;

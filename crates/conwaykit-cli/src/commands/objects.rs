@@ -1,13 +1,10 @@
 //! `conwaykit objects`.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use conwaykit::{BigUint, Object, Objects, Rect};
-use serde_json::{Value, json};
+use conwaykit::{BigUint, Object, Objects};
+use serde_json::json;
 
-use super::listing;
 use crate::input::PatternArgs;
 use crate::numbers;
 use crate::output::{self, Status, grouped, integer};
@@ -54,65 +51,39 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut document = args.input.load(&args.pattern, &work)?;
     work.watch(|options| document.universe.advance(args.generations, options))?;
     let found = work.watch(|options| document.universe.objects(options))?;
-    let sorts = sorts(&found);
     if args.json {
-        let totals = json!({
-            "counts": found.counts,
-            "unsettled": found.unsettled,
-            "generation": integer(document.universe.generation()),
-            "seed": document.seed,
-        });
-        output::print(listing::with_list("objects", found.objects.iter().map(as_json), &totals))?;
+        let generation = integer(document.universe.generation());
+        output::print_json(&found, json!({"generation": generation, "seed": document.seed, "notes": work.notes()}))?;
     } else {
-        output::print(as_text(&found, &sorts))?;
+        output::print(as_text(&found))?;
     }
     if let Some(sheet) = sheet {
-        let panels: Result<Vec<_>, _> = sorts.iter().take(Sheet::MOST).map(panel).collect();
+        let panels: Result<Vec<_>, _> = found.groups().iter().take(Sheet::MOST).map(|group| panel(group)).collect();
         sheet.draw_panels(panels?, &args.picture, &work)?;
     }
     Ok(Status::Done)
 }
 
-/// The first object of each sort and how many there are, the commonest first.
-fn sorts(found: &Objects) -> Vec<(&Object, u64)> {
-    let mut seen = HashSet::new();
-    let firsts = found.objects.iter().filter(|object| seen.insert(object.apgcode()));
-    let mut sorts: Vec<_> = firsts.map(|object| (object, found.counts[object.apgcode()])).collect();
-    sorts.sort_by_key(|&(object, count)| (Reverse(count), object.apgcode()));
-    sorts
-}
-
-fn panel(&(object, count): &(&Object, u64)) -> conwaykit::Result<Panel> {
-    let code = object.apgcode();
+fn panel(group: &[&Object]) -> conwaykit::Result<Panel> {
+    let (object, code) = (group[0], group[0].apgcode());
     let name = object.name().unwrap_or(&code[..code.len().min(LONGEST_LABEL)]);
-    let label = format!("{} x {name}", grouped(count));
+    let label = format!("{} x {name}", grouped(group.len()));
     Ok(Panel { label, period: object.period(), cells: object.pattern()?.into() })
 }
 
-fn as_json(object: &Object) -> Value {
-    let (Rect { x, y, width, height }, (right, down)) = (object.bounding_box(), object.displacement());
-    json!({
-        "apgcode": object.apgcode(),
-        "name": object.name(),
-        "kind": object.kind().to_string(),
-        "x": integer(x),
-        "y": integer(y),
-        "width": integer(width),
-        "height": integer(height),
-        "period": object.period(),
-        "displacement": {"x": right, "y": down},
-    })
-}
-
-fn as_text(found: &Objects, sorts: &[(&Object, u64)]) -> String {
+fn as_text(found: &Objects) -> String {
     let mut lines = vec![format!("Objects: {}", grouped(found.objects.len()))];
-    let names = sorts.iter().filter_map(|(object, _)| object.name());
-    let width = names.map(str::len).max().unwrap_or(0);
-    for (object, count) in sorts {
+    let groups = found.groups();
+    let width = groups.iter().filter_map(|group| group[0].name()).map(str::len).max().unwrap_or(0);
+    for group in groups {
+        let (object, count) = (group[0], group.len());
         lines.push(format!("{:>9}  {:width$}  {}", grouped(count), object.name().unwrap_or(""), object.apgcode()));
     }
     if found.unsettled > 0 {
         lines.push(format!("Live cells that have not settled: {}", grouped(found.unsettled)));
+    }
+    if !found.split {
+        lines.push("One of these has not been split into objects, and may be several.".to_owned());
     }
     if found.objects.len() > MOST_PLACES {
         lines.push("--json gives the place of each.".to_owned());

@@ -42,16 +42,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let fate = work.watch(|options| document.universe.fate(Some(limit), options))?;
     let fate = fate.as_ref();
     if args.json {
-        output::print(json!({
+        let mut answer = json!({
             "result": if fate.is_some() { "found" } else { "unknown" },
-            "transient": fate.map(|fate| fate.transient),
-            "period": fate.map(|fate| fate.period),
-            "displacement": fate.map(|fate| json!({"x": fate.displacement.0, "y": fate.displacement.1})),
-            "kind": fate.map(|fate| fate.kind.to_string()),
-            "apgcode": fate.map(|fate| &fate.apgcode),
-            "limit": limit,
-            "seed": document.seed,
-        }))?;
+            "transient": null, "period": null, "displacement": null, "kind": null, "apgcode": null,
+        });
+        for (key, value) in json!(fate).as_object().into_iter().flatten() {
+            answer[key] = value.clone();
+        }
+        output::print_json(answer, json!({"limit": limit, "seed": document.seed, "notes": work.notes()}))?;
     } else {
         let rule = document.universe.rule();
         let hint = if rule.states() == 2 && rule.range() == 1 { format!("\n{HINT}") } else { String::new() };

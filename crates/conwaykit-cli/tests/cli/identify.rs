@@ -53,3 +53,13 @@ fn match_says_where_or_that_there_is_none() {
     assert_eq!(sandbox.run("match gosper-gun glider --orientations --phases").status, 1);
     assert_eq!(sandbox.run("match gosper-gun acorn --phases").status, 2);
 }
+
+#[test]
+fn verdicts_under_a_history_rule_are_about_the_live_cells() {
+    let sandbox = Sandbox::new();
+    sandbox.write("h.rle", "x = 5, y = 3, rule = LifeHistory\nBC2BD$2BA$3A!");
+    assert_eq!(sandbox.json("identify h.rle --states")["name"], "glider");
+    assert_eq!(sandbox.json("period h.rle --states")["apgcode"], "xq4_153");
+    assert_eq!(sandbox.json("objects h.rle --states -g 100")["counts"], json!({"xq4_153": 1}));
+    assert_eq!(sandbox.json("match h.rle h.rle --states")["matches"][0]["x"], 0);
+}

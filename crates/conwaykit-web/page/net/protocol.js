@@ -54,17 +54,19 @@
 /** @typedef {{name: string, description: string, cells: string[]}} BuiltIn */
 
 /**
- * @typedef {object} Fate
- * @property {string} kind
- * @property {string | null} period
- * @property {string | null} transient
- * @property {string[]} displacement
+ * What the page reads of the JSON of `conwaykit identify`.
+ * @typedef {object} Identity
+ * @property {string} words
+ * @property {number | null} lifespan
+ * @property {number | null} period
+ * @property {Record<string, number> | null} displacement
+ * @property {number | null} every
  * @property {string | null} apgcode
  */
 
 /**
- * @typedef {{edition: number, generation: string, selection: boolean, limit: number, summary: string | null,
- *   fate: Fate | null, objects: Inventory | null}} Finding
+ * @typedef {{edition: number, generation: string, selection: boolean, identity: Identity,
+ *   objects: Inventory | null}} Finding
  */
 
 /** @typedef {{apgcode: string, name: string | null, count: number, cells: string[] | null}} Species */

@@ -1,6 +1,6 @@
 // What the pattern is: its name and comments, and what Identify finds.
 
-/** @import {Fate, Finding} from "../net/protocol.js" */
+/** @import {Finding, Identity} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
@@ -12,14 +12,6 @@ import { showError, showNote, withCancel } from "../ui/notices.js";
 import { counted, grouped } from "../ui/numbers.js";
 import { showPanel } from "../ui/sidebar.js";
 import { remembered } from "../ui/signal.js";
-
-/** @type {Record<string, [string, string]>} What it is called now, and what if it has yet to settle. */
-const KINDS = {
-  empty: ["Empty", "Dies out"],
-  "still-life": ["Still life", "Becomes a still life"],
-  oscillator: ["Oscillator", "Becomes an oscillator"],
-  spaceship: ["Spaceship", "Becomes a spaceship"],
-};
 
 const finding = remembered("finding", /** @type {Finding | null} */ (null));
 const identifying = new Latest();
@@ -34,25 +26,20 @@ async function identify() {
   await identifying.run((outdated) => withCancel("Identifying", work, outdated));
 }
 
-/** @param {Finding} found */
-function headline({ summary, fate, limit }) {
-  if (summary) return summary;
-  if (!fate) return `No repeat in ${grouped(limit)} generations`;
-  return KINDS[fate.kind][fate.transient === "0" ? 0 : 1];
-}
-
 /** @param {string} apgcode */
 function copyButton(apgcode) {
   const onclick = () => navigator.clipboard.writeText(apgcode).then(() => showNote("Copied the apgcode."), showError);
   return make("button", { type: "button", className: "outlined", onclick }, "Copy the apgcode");
 }
 
-/** @param {Fate} fate */
-function describeFate({ period, transient, displacement, apgcode }) {
+/** @param {Identity} identity */
+function describe({ lifespan, period, displacement, every, apgcode }) {
+  const steps = Object.values(displacement ?? {});
   const list = facts({
-    After: transient && transient !== "0" ? counted(transient, "generation") : null,
-    Period: period && grouped(period),
-    Displacement: displacement.some((cells) => cells !== "0") ? `(${displacement.join(", ")})` : null,
+    After: lifespan ? counted(lifespan, "generation") : null,
+    // JavaScript would round a longer period than this.
+    Period: period && Number.isSafeInteger(period) ? grouped(period) : null,
+    Displacement: every && steps.some(Boolean) ? `(${steps.join(", ")}) every ${counted(every, "generation")}` : null,
     apgcode,
   });
   return apgcode ? [list, copyButton(apgcode)] : [list];
@@ -64,8 +51,8 @@ function showFinding() {
   if (!found) return byId("identity").replaceChildren();
   const subject = `${found.selection ? "The selection" : "Everything"}, from generation ${grouped(found.generation)}`;
   byId("identity").replaceChildren(
-    make("strong", {}, headline(found)),
-    ...(found.fate ? describeFate(found.fate) : []),
+    make("strong", {}, found.identity.words),
+    ...describe(found.identity),
     make("p", { className: "hint" }, subject),
   );
 }

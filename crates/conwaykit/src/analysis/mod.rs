@@ -4,17 +4,20 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `identity`, `words` | the whole verdict |
+//! | `identify`, `words`, `identity` | the whole verdict |
 //! | `proof` | running a pattern until it is proved to be ash, a gun, a puffer or a rake |
 //! | `objects` | the things that stand in a pattern now, found in lists of cells |
 //! | `cycle` | the cycle of a whole universe, found on the engines |
+//! | `walls` | the live cells of a History or Super rule, and whether they meet a wall |
 //! | `naming` | apgcodes and common names |
 
 pub(crate) mod cycle;
+pub(crate) mod identify;
 pub(crate) mod identity;
 pub(crate) mod naming;
 pub(crate) mod objects;
 pub(crate) mod proof;
 #[cfg(test)]
 mod tests;
+mod walls;
 mod words;

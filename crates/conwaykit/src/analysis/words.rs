@@ -82,6 +82,11 @@ impl Identity {
         if let Some(apgcode) = &self.apgcode {
             write!(f, "\nIts apgcode is {}.", abridged(apgcode))?;
         }
+        if !self.split {
+            let is_one = self.emits.is_empty() && kind != Kind::Ash;
+            let what = if is_one { "It" } else { "One of those" };
+            write!(f, "\n{what} has not been split into objects, and may be several.")?;
+        }
         Ok(())
     }
 

@@ -1,10 +1,10 @@
 //! The questions that can be asked of cells.
 
-use crate::analysis::cycle;
-use crate::analysis::identity::{self, Identity};
+use crate::analysis::identity::Identity;
 use crate::analysis::objects::ash_box;
 use crate::analysis::objects::list::{self, Objects};
 use crate::analysis::objects::matching::{self, Match, Matching};
+use crate::analysis::{cycle, identify};
 use crate::model::fate::Fate;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
@@ -25,12 +25,12 @@ impl Grid {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
-        cycle::grid::fate(self, limit, options)
+        cycle::fate_of_grid(self, limit, options)
     }
 
     /// The fewest generations, up to `limit`, after which the grid is as it is now.
     pub fn period(&self, limit: u64, options: &Options) -> Result<Option<u64>> {
-        cycle::grid::period(self, limit, options)
+        cycle::period_of_grid(self, limit, options)
     }
 }
 
@@ -47,7 +47,7 @@ impl Pattern {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn fate(&self, limit: u64, options: &Options) -> Result<Option<Fate>> {
-        cycle::pattern::fate(self, limit, options)
+        cycle::fate(&self.clone().into(), limit, options)
     }
 
     /// The box round the cells that are in no spaceship, or nothing if there are none.
@@ -80,7 +80,12 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn identify(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
-        identity::identify(self, limit.unwrap_or_else(|| self.default_limit()), options)
+        identify::identify(self, limit.unwrap_or_else(|| self.default_limit()), options)
+    }
+
+    /// What [`Universe::fate`] finds, as an [`Identity`]. The cells are not split, so any rule will do.
+    pub fn identify_whole(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
+        identify::identify_whole(self, limit.unwrap_or_else(|| self.default_limit()), options)
     }
 
     /// Splits the cells into objects, as Catagolue does. An object repeats if it is left alone, and

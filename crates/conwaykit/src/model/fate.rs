@@ -1,9 +1,11 @@
-//! The answer to "what does this settle into?".
+//! The answer to "what does this settle into?". Every finder of cycles gives it, or takes its kinds from it.
 
-use std::fmt;
+use serde::Serialize;
 
-/// The cycle that a grid or a pattern falls into.
-#[derive(Clone, Debug, PartialEq, Eq)]
+use crate::runtime::json;
+
+/// The cycle that a grid or a pattern falls into. It serialises as the command's JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fate {
     /// The generations before the cycle is entered.
@@ -11,6 +13,7 @@ pub struct Fate {
     /// The generations in the cycle.
     pub period: u64,
     /// How far right and down the pattern moves in a period. It is zero on a finite grid.
+    #[serde(serialize_with = "json::step")]
     pub displacement: (i64, i64),
     /// The sort of thing that the cycle is.
     pub kind: Kind,
@@ -20,7 +23,9 @@ pub struct Fate {
 
 /// The sort of thing that a pattern ends as. It prints as `empty`, `still-life`, `oscillator`,
 /// `spaceship`, `ash`, `gun`, `puffer` or `rake`. A [`Fate`] has only the first four.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
     /// No cell is alive, now or later.
@@ -41,30 +46,28 @@ pub enum Kind {
     Rake,
 }
 
-impl Fate {
-    /// A fate with no apgcode. `is_empty` is whether some generation of the cycle has no live cell.
-    pub(crate) fn new(transient: u64, period: u64, displacement: (i64, i64), is_empty: bool) -> Self {
-        let kind = match period {
-            _ if displacement != (0, 0) => Kind::Spaceship,
-            1 if is_empty => Kind::Empty,
-            1 => Kind::StillLife,
-            _ => Kind::Oscillator,
-        };
-        Self { transient, period, displacement, kind, apgcode: None }
+impl Kind {
+    /// The kind of a cycle. `is_empty` is whether some generation of it has no live cell.
+    #[inline]
+    pub(crate) fn of_cycle(period: u64, displacement: (i64, i64), is_empty: bool) -> Self {
+        match period {
+            _ if displacement != (0, 0) => Self::Spaceship,
+            1 if is_empty => Self::Empty,
+            1 => Self::StillLife,
+            _ => Self::Oscillator,
+        }
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Ash => "ash",
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::Rake => "rake",
-        })
+impl Fate {
+    /// A fate with no apgcode. `is_empty` is as for [`Kind::of_cycle`].
+    #[inline]
+    pub(crate) fn new(transient: u64, period: u64, displacement: (i64, i64), is_empty: bool) -> Self {
+        Self { transient, period, displacement, kind: Kind::of_cycle(period, displacement, is_empty), apgcode: None }
+    }
+
+    /// Whether a search with this limit reports it, which is if the transient and the period together are no more.
+    pub(crate) fn is_within(&self, limit: u64) -> bool {
+        self.transient.saturating_add(self.period) <= limit
     }
 }

@@ -12,8 +12,13 @@ use crate::runtime::options::Options;
 impl Universe {
     /// Under a History or Super rule, the live cells under its two-state rule. Any other cells stay as they are.
     pub(crate) fn without_marks(&self, options: &Options) -> Result<Cow<'_, Self>> {
-        let Family::History(rule) = self.rule().family() else { return Ok(Cow::Borrowed(self)) };
-        let live = self.to_pattern()?.odd_cells().with_rule(rule.base.clone().into())?;
+        let base = match (self.rule().family(), self) {
+            (Family::History(rule), _) => &rule.base,
+            // A pattern would otherwise note every step and union, in case its marks were asked for.
+            (Family::Binary(base), Self::Pattern(_)) if self.hides_marks() => base,
+            _ => return Ok(Cow::Borrowed(self)),
+        };
+        let live = self.to_pattern()?.odd_cells().with_rule(base.clone().into())?;
         self.in_same_space(live, options).map(Cow::Owned)
     }
 

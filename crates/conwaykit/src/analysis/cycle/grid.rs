@@ -9,11 +9,9 @@ use crate::runtime::options::Options;
 
 /// Below this many cells, one generation is too little work to start threads for.
 const THREADED_CELLS: usize = 1 << 27;
-/// Up to this limit, a grid that never returns is cheaper to run than to prove so.
-const SHORT_LIMIT: u64 = 1 << 12;
 
-/// As [`Grid::fate`].
-pub(crate) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<Fate>> {
+/// As [`Grid::fate`], for all the states of the cells.
+pub(super) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<Fate>> {
     let (mut ahead, meter) = load(grid, limit, options)?;
     // If the answer is within the limit, generation `limit` is on the cycle.
     let found = ahead.find_cycle(1, limit, meter)?;
@@ -38,11 +36,8 @@ pub(crate) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<
     Ok(Some(Fate::new(behind.elapsed(), period, (0, 0), behind.population() == 0)))
 }
 
-/// As [`Grid::period`].
-pub(crate) fn period(grid: &Grid, limit: u64, options: &Options) -> Result<Option<u64>> {
-    if limit > SHORT_LIMIT {
-        return Ok(fate(grid, limit, options)?.filter(|fate| fate.transient == 0).map(|fate| fate.period));
-    }
+/// The fewest generations, up to `limit`, after which the grid is as it is now.
+pub(super) fn first_return(grid: &Grid, limit: u64, options: &Options) -> Result<Option<u64>> {
     let (mut dense, meter) = load(grid, limit, options)?;
     dense.lap(1, limit, meter)
 }

@@ -2,10 +2,11 @@
 
 use num_traits::ToPrimitive;
 
-use super::repeat::{Repeat, anchor, displacement, evolved, find_repeat, least_period};
+use super::repeat::{Repeat, anchor, displacement, entry_to_cycle, evolved, find_repeat, least_period};
 use crate::analysis::naming::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::engine::simulation::Simulation;
 use crate::model::fate::Fate;
+use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
@@ -15,8 +16,8 @@ use crate::runtime::options::Options;
 const MAX_NAMED_SIDE: u32 = 1 << 20;
 const MAX_NAMED_CELLS: u64 = 1 << 24;
 
-/// As [`Pattern::fate`].
-pub(crate) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<Option<Fate>> {
+/// As [`Pattern::fate`], for all the states of the cells.
+pub(super) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<Option<Fate>> {
     let (progress, options) = (options.progress(), &options.silent());
     progress.begin("looking for a cycle");
     let Some(Repeat { cells, seen: [earlier, later], landmark }) = find_repeat(pattern, limit, progress, options)?
@@ -29,46 +30,19 @@ pub(crate) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<O
         (elapsed, cells) if elapsed <= period => evolved(&cells, period - elapsed, options)?,
         _ => evolved(pattern, period, options)?,
     };
-    let (transient, [first, again]) = entry_to_cycle(pattern, a_period_on, earlier, options)?;
-    let Some(moved) = displacement(&first, &again).filter(|_| transient.saturating_add(period) <= limit) else {
-        return Ok(None);
-    };
-    let fate = Fate::new(transient, period, moved, first.is_empty());
+    let pair = [pattern.clone(), a_period_on];
+    let repeats = |[a, b]: &[Pattern; 2]| Ok(displacement(a, b).is_some());
+    let (transient, [first, again]) = entry_to_cycle(pair, earlier, repeats, |cells, by| evolved(cells, by, options))?;
+    let fate = displacement(&first, &again).map(|moved| Fate::new(transient, period, moved, first.is_empty()));
+    let Some(fate) = fate.filter(|fate| fate.is_within(limit)) else { return Ok(None) };
     Ok(Some(Fate { apgcode: apgcode(&first, &fate, options)?, ..fate }))
-}
-
-/// By bisection, the first generation, at most `latest`, that comes back a period on; with
-/// the cells then and a period later.
-fn entry_to_cycle(
-    pattern: &Pattern,
-    a_period_on: Pattern,
-    latest: u64,
-    options: &Options,
-) -> Result<(u64, [Pattern; 2])> {
-    let both = |[a, b]: &[Pattern; 2], by| {
-        Ok::<_, crate::runtime::error::Error>([evolved(a, by, options)?, evolved(b, by, options)?])
-    };
-    let repeats = |[a, b]: &[Pattern; 2]| displacement(a, b).is_some();
-    let mut pair = [pattern.clone(), a_period_on];
-    if repeats(&pair) {
-        return Ok((0, pair));
-    }
-    let (mut before, mut within) = (0, latest);
-    while within - before > 1 {
-        let half = (within - before) / 2;
-        match both(&pair, half)? {
-            later if repeats(&later) => within = before + half,
-            later => (before, pair) = (before + half, later),
-        }
-    }
-    Ok((within, both(&pair, 1)?))
 }
 
 /// The name of the cycle that the pattern is on: its shortest form over every phase and every
 /// orientation that the rule allows.
 fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<String>> {
     let Some(rule) = pattern.rule().as_binary() else { return Ok(None) };
-    let is_small = |bounds: crate::model::geometry::Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
+    let is_small = |bounds: Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
     let has_few_cells = pattern.population() * fate.period <= MAX_NAMED_CELLS.into();
     if pattern.topology() != Topology::Plane || !pattern.bounding_box().is_some_and(is_small) || !has_few_cells {
         return Ok(None);

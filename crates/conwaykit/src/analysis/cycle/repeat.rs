@@ -158,3 +158,26 @@ pub(crate) fn least_period(cells: &Pattern, multiple: u64, options: &Options) ->
     }
     Ok(multiple)
 }
+
+/// By bisection, the first generation, at most `latest`, at which a `pair` of runs a period apart `repeats`, and the pair then.
+pub(super) fn entry_to_cycle<T>(
+    mut pair: [T; 2],
+    latest: u64,
+    repeats: impl Fn(&[T; 2]) -> Result<bool>,
+    evolved: impl Fn(&T, u64) -> Result<T>,
+) -> Result<(u64, [T; 2])> {
+    if repeats(&pair)? {
+        return Ok((0, pair));
+    }
+    let (mut before, mut within) = (0, latest);
+    while within - before > 1 {
+        let half = (within - before) / 2;
+        let later = [evolved(&pair[0], half)?, evolved(&pair[1], half)?];
+        if repeats(&later)? {
+            within = before + half;
+        } else {
+            (before, pair) = (before + half, later);
+        }
+    }
+    Ok((within, [evolved(&pair[0], 1)?, evolved(&pair[1], 1)?]))
+}

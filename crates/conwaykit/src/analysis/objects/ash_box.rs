@@ -4,9 +4,10 @@ use super::cells;
 use super::orbit;
 use super::parts::Parts;
 use super::split::Splitter;
-use super::stepper::{Budget, Time};
+use super::stepper::{Budget, Time, time_of};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
+use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -17,6 +18,7 @@ const WORK: u64 = 1 << 24;
 
 /// The box round the cells that are in no spaceship, or nothing if there are none.
 pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
+    let pattern = Universe::from(pattern.clone()).without_marks(options)?.to_pattern()?;
     let (rule, population) = (pattern.rule().binary("a window on the ash")?, pattern.population());
     if population > MOST_CELLS.into() {
         let advice = "give the window as a rectangle";
@@ -25,12 +27,11 @@ pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rec
         )));
     }
     options.progress().begin("looking for spaceships");
-    // Only a flashing background makes one generation differ from another.
-    let time = Time::from(pattern.generation().bit(0));
+    let time = time_of(pattern.generation());
     let (mut splitter, mut budget) = (Splitter::new(rule), Budget::new(WORK, options.progress()));
-    let parts = Parts::find(&mut splitter, &cells::of_pattern(pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
+    let parts = Parts::find(&mut splitter, &cells::of_pattern(&pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
     let mut ash = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
     ash.extend(parts.unsettled);
     ash.sort_unstable();
-    Ok((!ash.is_empty()).then(|| cells::bounding_box(&ash)))
+    Ok((!ash.is_empty()).then(|| cells::bounds(&ash).into()))
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use num_traits::ToPrimitive;
 
-use crate::model::geometry::Rect;
+use crate::model::geometry::Area;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
@@ -83,11 +83,11 @@ pub(crate) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
 }
 
 /// The smallest rectangle that holds the cells.
-pub(crate) fn bounding_box(cells: &[Cell]) -> Rect {
-    let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Rect::default() };
+pub(crate) fn bounds(cells: &[Cell]) -> Area {
+    let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Area::default() };
     let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
     let right = cells.iter().map(|cell| cell.x).max().unwrap_or(0);
-    Rect::new(left, first.y, right.abs_diff(left) + 1, last.y.abs_diff(first.y) + 1)
+    Area::between((left, first.y), (right + 1, last.y + 1))
 }
 
 /// A pattern's cells. It refuses those that are too many for the memory or too far from the origin.

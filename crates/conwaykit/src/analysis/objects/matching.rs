@@ -6,6 +6,7 @@ use super::cells::{self, Cell};
 use super::split::Splitter;
 use super::stepper::{Budget, Time};
 use super::unrolled::{Border, Unrolled};
+use crate::model::geometry::Area;
 use crate::model::geometry::Orientation::{self, *};
 use crate::model::pattern::Pattern;
 use crate::model::rule::Binary;
@@ -60,7 +61,7 @@ impl Matching {
 }
 
 /// A place where a part stands. If several orientations and phases look alike, it has the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Match {
     /// The leftmost column of the cells that match.
@@ -81,7 +82,8 @@ pub(crate) fn matches(
     matching: &Matching,
     options: &Options,
 ) -> Result<Vec<Match>> {
-    let rule = universe.rule().binary("matching")?;
+    let (universe, part) = (universe.without_marks(options)?, Universe::from(part.clone()));
+    let (rule, part) = (universe.rule().binary("matching")?, part.without_marks(options)?.to_pattern()?);
     part.rule().binary("matching")?;
     if matching.halo > MAX_HALO {
         return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
@@ -90,15 +92,19 @@ pub(crate) fn matches(
     options.progress().begin("matching");
     let shape = cells::of_pattern(&part.shift(-bounds.x, -bounds.y), options)?;
     let phases = if matching.phases { phases_of(&shape, rule, options)? } else { vec![shape] };
-    let images = images_of(&phases, matching.orientations);
-    let halo = i64::from(matching.halo);
+    let mut images = images_of(&phases, matching.orientations);
+    let mut halo = i64::from(matching.halo);
+    if let Some(&[rows, columns]) = universe.size() {
+        // A part larger than a grid cannot stand on it, and a halo larger than it reaches no further.
+        let grid = Area::of_size([rows, columns]);
+        images.retain(|image| image.0.iter().all(|cell| grid.has(cell.pair())));
+        halo = halo.min(grid.width.max(grid.height));
+    }
     let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
-    // A part larger than a torus cannot stand on it.
-    let side = universe.size().and_then(|size| size.iter().max()).map_or(0, |&side| side as i64);
-    let unrolled = Unrolled::new(universe, reach.min(side) + halo, options)?;
+    let unrolled = Unrolled::new(&universe, reach + halo, options)?;
     let mut matches = Vec::new();
     for (image, orientation, phase) in &images {
-        let zone = zone_of(image, halo);
+        let zone = zone_of(image, halo, &unrolled.border);
         for corner in places_of(image, &unrolled.cells, options)? {
             options.progress().check()?;
             let is_copy = matches!(unrolled.border, Border::Seam(area) if !area.has(corner.pair()));
@@ -161,16 +167,37 @@ fn from_cell(cells: &[Cell], wanted: Cell) -> &[Cell] {
 }
 
 /// The cells within `halo` of the image, as stretches of rows that do not overlap: each its first cell and last column.
-fn zone_of(image: &[Cell], halo: i64) -> Vec<(Cell, i64)> {
+/// On a torus each cell is in it only once, so that the part is not taken for a neighbour of itself.
+fn zone_of(image: &[Cell], halo: i64, border: &Border) -> Vec<(Cell, i64)> {
+    let mut stretches = Vec::new();
+    for cell in image {
+        for y in cell.y - halo..=cell.y + halo {
+            let (first, last) = (Cell { y, x: cell.x - halo }, cell.x + halo);
+            match border {
+                Border::Seam(torus) => {
+                    stretches.extend(wrapped(first, last, Area { left: -halo, top: -halo, ..*torus }))
+                }
+                _ => stretches.push((first, last)),
+            }
+        }
+    }
+    stretches.sort_unstable();
     let mut zone: Vec<(Cell, i64)> = Vec::new();
-    let middles = image.iter().flat_map(|&cell| (-halo..=halo).map(move |y| cell + Cell { y, x: 0 }));
-    for Cell { x, y } in cells::sorted(middles) {
+    for (start, end) in stretches {
         match zone.last_mut() {
-            Some((first, last)) if first.y == y && x - halo <= *last + 1 => *last = x + halo,
-            _ => zone.push((Cell { y, x: x - halo }, x + halo)),
+            Some((first, last)) if first.y == start.y && start.x <= *last + 1 => *last = end.max(*last),
+            _ => zone.push((start, end)),
         }
     }
     zone
+}
+
+/// The one or two stretches of a torus that a stretch of the plane covers.
+fn wrapped(first: Cell, last: i64, torus: Area) -> impl Iterator<Item = (Cell, i64)> {
+    let (start, end) = (Cell::new(torus.wrapped(first.pair())), torus.xs().end - 1);
+    let reach = start.x + last - first.x;
+    let beyond_the_seam = (Cell { x: torus.left, ..start }, end.min(reach - torus.width));
+    std::iter::once((start, end.min(reach))).chain((reach > end).then_some(beyond_the_seam))
 }
 
 fn count_within(zone: &[(Cell, i64)], corner: Cell, cells: &[Cell]) -> usize {

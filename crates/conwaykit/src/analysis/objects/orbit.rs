@@ -88,9 +88,19 @@ pub(crate) struct Cycle {
     /// 1 if the first phase stands on the background of the odd generations, and that differs from the even ones'.
     pub(crate) parity: Time,
     hull: Hull,
-    /// The objects that it parts into, as at generation `parity`, once that is known. There are none if it is one object.
-    pub(crate) pieces: OnceLock<Vec<Orbit>>,
+    /// How it parts, once that has been tried.
+    pub(crate) parting: OnceLock<Parting>,
     pub(crate) apgcode: OnceLock<String>,
+}
+
+/// The outcome of trying to part a cycle.
+#[derive(Debug)]
+pub(crate) enum Parting {
+    /// It parts into these, as at generation `parity`.
+    Pieces(Vec<Orbit>),
+    OneObject,
+    /// It is too large, or there were too many ways to try.
+    Unknown,
 }
 
 impl Cycle {
@@ -99,21 +109,11 @@ impl Cycle {
         for (time, phase) in phases.iter().enumerate() {
             hull.hold(phase, time as Time);
         }
-        Self { phases, displacement, parity, hull, pieces: OnceLock::new(), apgcode: OnceLock::new() }
+        Self { phases, displacement, parity, hull, parting: OnceLock::new(), apgcode: OnceLock::new() }
     }
 
     pub(crate) fn period(&self) -> Time {
         self.phases.len() as Time
-    }
-
-    pub(crate) fn kind(&self) -> Kind {
-        if self.displacement != Cell::ZERO {
-            Kind::Spaceship
-        } else if self.period() > 1 {
-            Kind::Oscillator
-        } else {
-            Kind::StillLife
-        }
     }
 }
 
@@ -134,6 +134,15 @@ impl Orbit {
     /// How far right and down it moves in a period.
     pub(crate) fn displacement(&self) -> (i64, i64) {
         self.cycle.displacement.pair()
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        Kind::of_cycle(self.period(), self.displacement(), false)
+    }
+
+    /// Whether it has been proved that it cannot be parted.
+    pub(crate) fn is_one_object(&self) -> bool {
+        matches!(self.cycle.parting.get(), Some(Parting::OneObject))
     }
 
     /// Its cells in a generation, in row order.

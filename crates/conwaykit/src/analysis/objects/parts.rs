@@ -16,7 +16,7 @@ use super::stepper::{Budget, Stepper, Time};
 use crate::runtime::error::Result;
 
 /// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
-const FIRST_SPAN: Time = 4;
+pub(super) const FIRST_SPAN: Time = 4;
 /// Ships on a collision course may be parts of one oscillator, but so many are not followed up.
 const MOST_CROSSINGS: usize = 1 << 10;
 /// The work that may go into finding them.
@@ -158,15 +158,6 @@ impl Parts {
             return Ok(false);
         }
         Ok(quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?.is_empty())
-    }
-
-    /// The objects that the orbits part into.
-    pub(crate) fn objects(&self, splitter: &mut Splitter, budget: &Budget) -> Result<Vec<Orbit>> {
-        let mut objects = Vec::with_capacity(self.orbits.len());
-        for orbit in &self.orbits {
-            splitter.add_objects(orbit, &mut objects, budget)?;
-        }
-        Ok(objects)
     }
 }
 

@@ -13,15 +13,15 @@ use hashbrown::HashMap;
 
 use super::cells::{self, Cell};
 use super::influence::{Crowding, Label, Labels, Trace};
-use super::orbit::{Cycle, Orbit};
+use super::orbit::{Cycle, Orbit, Parting};
 use super::stepper::{Budget, Stepper, Time};
 use crate::analysis::naming::apgcode::Namer;
 use crate::model::rule::Binary;
 use crate::runtime::error::Result;
-use crate::runtime::progress::Progress;
+use crate::runtime::options::Options;
 
 /// The most cells that a cycle may have in all its phases together.
-const MAX_CYCLE_CELLS: usize = 1 << 23;
+pub(crate) const MAX_CYCLE_CELLS: usize = 1 << 23;
 /// The remembered shapes are forgotten when they hold this many cells in all their phases.
 const MAX_REMEMBERED_CELLS: usize = 1 << 19;
 /// The search for a sound parting tries up to this many pieces at once, and this many choices.
@@ -49,14 +49,14 @@ impl Splitter {
     /// `longest_period` generations. The objects do not depend on its phase, place or orientation.
     pub(crate) fn split(&mut self, group: &[(i64, i64)], time: Time, longest_period: u64) -> Option<Vec<Orbit>> {
         let cells = cells::sorted(group.iter().copied().map(Cell::new));
-        let mut objects = Vec::new();
-        if !cells.is_empty() {
-            let mut budget = Budget::new(u64::MAX, &Progress::new());
-            let longest = Time::try_from(longest_period).unwrap_or(Time::MAX);
-            let whole = self.orbit(&cells, time, longest, &mut budget).ok()??;
-            self.add_objects(&whole, &mut objects, &budget).ok()?;
+        if cells.is_empty() {
+            return Some(Vec::new());
         }
-        Some(objects)
+        // Nothing can stop this work, so it never fails.
+        let options = &Options::new();
+        let longest = Time::try_from(longest_period).unwrap_or(Time::MAX);
+        let whole = self.orbit(&cells, time, longest, &mut Budget::new(u64::MAX, options.progress())).ok()??;
+        self.objects(&[whole], options).ok()
     }
 
     /// Catagolue's name for an object, such as `xq4_153`.
@@ -68,7 +68,7 @@ impl Splitter {
                 let cells: Vec<_> = phase.iter().map(|cell| cell.pair()).collect();
                 self.namer.shorten(&mut form, &cells);
             }
-            Namer::code(cycle.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
+            Namer::code(object.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
         })
     }
 
@@ -82,6 +82,9 @@ impl Splitter {
     }
 
     /// The orbit of some cells, which are not none, if they come back within `longest` generations and the budget.
+    ///
+    /// Only a failure is paid for, and a shape that is remembered fails just as it would if it were new. So no
+    /// answer depends on what the splitter has met before, as on another thread.
     pub(crate) fn orbit(
         &mut self,
         cells: &[Cell],
@@ -92,7 +95,12 @@ impl Splitter {
         let origin = cells[0];
         let key = (time.rem_euclid(self.stepper.beat), cells::shifted(cells, Cell::ZERO - origin));
         if let Some(cycle) = self.known.get(&key) {
-            return Ok((cycle.period() <= longest).then(|| Orbit { cycle: Arc::clone(cycle), origin, start: time }));
+            let work = cycle.phases[1..].iter().take(longest as usize).map(|phase| phase.len() as u64 + 1).sum();
+            if cycle.period() <= longest && (work == 0 || work < budget.left()) {
+                return Ok(Some(Orbit { cycle: Arc::clone(cycle), origin, start: time }));
+            }
+            budget.spend(work);
+            return Ok(None);
         }
         let Some(cycle) = self.find_cycle(&key.1, key.0, longest, budget)? else { return Ok(None) };
         let cycle = Arc::new(cycle);
@@ -108,7 +116,7 @@ impl Splitter {
 
     fn find_cycle(&self, first: &[Cell], parity: Time, longest: Time, budget: &mut Budget) -> Result<Option<Cycle>> {
         let mut phases = vec![first.to_vec()];
-        let mut total = first.len();
+        let (mut total, mut work) = (first.len(), 0);
         for period in 1..=longest {
             let last = &phases[phases.len() - 1];
             let next = self.stepper.step(last, parity + period - 1);
@@ -117,61 +125,69 @@ impl Splitter {
             {
                 return Ok(Some(Cycle::new(phases, displacement, parity)));
             }
+            budget.check()?;
             total += next.len();
             let is_stuck = next.is_empty() || (self.stepper.beat == 1 && next == *last);
-            if is_stuck || total > MAX_CYCLE_CELLS.max(4 * first.len()) || !budget.pay(next.len())? {
+            if is_stuck || total > MAX_CYCLE_CELLS.max(4 * first.len()) {
+                break;
+            }
+            work += next.len() as u64 + 1;
+            if work >= budget.left() {
                 break;
             }
             phases.push(next);
         }
+        budget.spend(work);
         Ok(None)
     }
 
-    /// Adds the objects of an orbit to a list. The budget is not drawn on, but can stop the work.
-    pub(crate) fn add_objects(&mut self, whole: &Orbit, objects: &mut Vec<Orbit>, budget: &Budget) -> Result<()> {
-        let mut budget = budget.separate(u64::MAX);
-        let mut pending = vec![whole.clone()];
+    /// The objects that some orbits part into.
+    pub(crate) fn objects(&mut self, orbits: &[Orbit], options: &Options) -> Result<Vec<Orbit>> {
+        let mut budget = Budget::new(u64::MAX, options.progress());
+        let mut pending: Vec<Orbit> = orbits.iter().rev().cloned().collect();
+        let mut objects = Vec::with_capacity(orbits.len());
         while let Some(orbit) = pending.pop() {
             let cycle = &orbit.cycle;
-            let pieces = match cycle.pieces.get() {
-                Some(pieces) => pieces,
-                None => {
-                    let pieces = self.pieces_of(cycle, &mut budget)?;
-                    cycle.pieces.get_or_init(|| pieces)
-                }
-            };
-            if pieces.is_empty() {
-                objects.push(orbit);
-            } else {
+            if cycle.parting.get().is_none() {
+                let parting = self.part(cycle, &mut budget)?;
+                cycle.parting.get_or_init(|| parting);
+            }
+            if let Some(Parting::Pieces(pieces)) = cycle.parting.get() {
                 let delay = orbit.start - cycle.parity;
                 pending.extend(pieces.iter().rev().map(|piece| piece.moved(orbit.origin.pair(), delay)));
+            } else {
+                objects.push(orbit);
             }
         }
-        Ok(())
+        Ok(objects)
     }
 
-    /// The pieces of one sound parting, or none if there is no such parting.
-    fn pieces_of(&mut self, cycle: &Cycle, budget: &mut Budget) -> Result<Vec<Orbit>> {
-        let mut groups = Vec::new();
+    /// Looks for one sound parting.
+    fn part(&mut self, cycle: &Cycle, budget: &mut Budget) -> Result<Parting> {
         let mut islands = Islands::new(&self.stepper, cycle, 0, budget)?;
-        if islands.count() > 1 {
-            groups = islands.part_by_joining();
+        if islands.count() == 1 {
+            return Ok(Parting::OneObject);
         }
-        let mut phase = 0;
+        let (mut phase, mut groups) = (0, islands.part_by_joining());
         if groups.len() == 1 {
             // Here there may be several answers, so the search starts from a standard phase and orientation.
             let order;
             (phase, order) = self.standard_order(cycle);
-            groups = Islands::new(&self.stepper, cycle, phase, budget)?.part_by_search(&order);
+            let mut choices_left = MAX_CHOICES;
+            match Islands::new(&self.stepper, cycle, phase, budget)?.part_by_search(&order, &mut choices_left) {
+                Some(found) => groups = found,
+                None if choices_left == 0 => return Ok(Parting::Unknown),
+                None => return Ok(Parting::OneObject),
+            }
         }
         let mut pieces = Vec::new();
         for group in groups {
             match self.orbit(&group, cycle.parity + phase as Time, cycle.period(), budget)? {
                 Some(piece) => pieces.push(piece),
-                None => return Ok(Vec::new()),
+                None => return Ok(Parting::Unknown),
             }
         }
-        Ok(pieces)
+        Ok(Parting::Pieces(pieces))
     }
 
     /// A phase, and an order for its cells, that are the same however the cycle is turned and wherever it starts.
@@ -249,9 +265,9 @@ impl<'a> Islands<'a> {
         self.labels.gather(self.cells.iter().copied())
     }
 
-    /// A sound parting into as few pieces as can be but at least two, or no pieces if none is found.
+    /// A sound parting into as few pieces as can be but at least two, if one is found.
     /// Islands are tried in the order in which their cells come in `order`.
-    fn part_by_search(&mut self, order: &[usize]) -> Vec<Vec<Cell>> {
+    fn part_by_search(&mut self, order: &[usize], choices_left: &mut usize) -> Option<Vec<Vec<Cell>>> {
         let mut numbers = HashMap::<Label, Label>::new();
         for &index in order {
             let next = numbers.len() as Label;
@@ -268,17 +284,16 @@ impl<'a> Islands<'a> {
             list.sort_unstable();
             list.dedup();
         }
-        let mut choices_left = MAX_CHOICES;
         for count in 2..=MAX_PIECES.min(numbers.len() as Label) {
-            if let Some(piece_of) = self.share_out(&checks, count, &mut choices_left) {
+            if let Some(piece_of) = self.share_out(&checks, count, choices_left) {
                 let mut groups = vec![Vec::new(); count as usize];
                 for (label, &cell) in (0..).zip(self.cells) {
                     groups[piece_of[numbers[&self.labels.root(label)] as usize] as usize].push(cell);
                 }
-                return groups;
+                return Some(groups);
             }
         }
-        Vec::new()
+        None
     }
 
     /// By backtracking, a piece for each island such that all `count` pieces are used and all checks pass.

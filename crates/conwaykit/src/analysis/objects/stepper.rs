@@ -8,6 +8,8 @@
 use std::array;
 use std::hint::select_unpredictable;
 
+use num_bigint::BigUint;
+
 use super::cells::Cell;
 use crate::model::pattern::background::{backgrounds, tables};
 use crate::model::rule::{Binary, Table};
@@ -16,6 +18,11 @@ use crate::runtime::progress::Progress;
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
 pub(crate) type Time = i64;
+
+/// The time at which work on cells of this generation starts. Only a flashing background makes one differ from another.
+pub(crate) fn time_of(generation: &BigUint) -> Time {
+    generation.bit(0).into()
+}
 
 /// The bits of a block that are its west and middle columns, and its middle and east ones.
 const WEST_TWO: usize = 0b110_110_110;
@@ -175,9 +182,17 @@ impl Budget {
     /// Takes the cost of one step on so many cells, and says whether there was enough. It fails if
     /// the work has been asked to stop.
     pub(crate) fn pay(&mut self, cells: usize) -> Result<bool> {
-        self.progress.check()?;
-        self.left = self.left.saturating_sub(cells as u64 + 1);
+        self.check()?;
+        self.spend(cells as u64 + 1);
         Ok(self.left > 0)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.progress.check()
+    }
+
+    pub(crate) fn spend(&mut self, work: u64) {
+        self.left = self.left.saturating_sub(work);
     }
 
     pub(crate) fn left(&self) -> u64 {

@@ -7,8 +7,9 @@ use super::sampler::Sampler;
 use crate::analysis::objects::cells;
 use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::parts::Parts;
-use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::split::{MAX_CYCLE_CELLS, Splitter};
 use crate::analysis::objects::stepper::{Budget, Time};
+use crate::model::fate::Fate;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
@@ -51,6 +52,25 @@ pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, opt
     attempts.prove_ash_at_limit(&sampler, splitter)
 }
 
+/// The ash of a pattern that has reached the cycle of this fate, unless it is too large to split with so much work.
+pub(crate) fn split_cycle(
+    sampler: &Sampler,
+    fate: &Fate,
+    work: u64,
+    splitter: &mut Splitter,
+    options: &Options,
+) -> Result<Option<Ash>> {
+    let (cells, period) = (cells::of_pattern(&sampler.pattern()?, options)?, fate.period as Time);
+    let mut whole = None;
+    if (1..=MAX_CYCLE_CELLS).contains(&cells.len().saturating_mul(period as usize)) {
+        whole = splitter.orbit(&cells, sampler.time(), period, &mut Budget::new(u64::MAX, options.progress()))?;
+    }
+    // Where all its phases are too many to hold, those of its objects may not be, as their periods are shorter.
+    let Some(whole) = whole else { return Attempts::new(work, options).prove_ash(sampler, period, splitter) };
+    let objects = splitter.objects(&[whole], options)?;
+    Ok(Some(Ash { lifespan: fate.transient, counts: splitter.count(&objects), objects }))
+}
+
 /// Attempts at a proof, each more thorough than the last, which share a store of work.
 pub(crate) struct Attempts<'a> {
     options: &'a Options,
@@ -70,8 +90,8 @@ impl<'a> Attempts<'a> {
         &mut self,
         sampler: &Sampler,
         period: Time,
-        attempt: impl FnOnce(&[cells::Cell], Time, &mut Budget) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
+        attempt: impl FnOnce(&[cells::Cell], Time, &mut Budget) -> Result<T>,
+    ) -> Result<T> {
         let cells = cells::of_pattern(&sampler.pattern()?, self.options)?;
         let horizon = self.horizon.min(FIRST_HORIZON.max(sampler.time())).max(period);
         let basic = BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64;
@@ -107,7 +127,7 @@ impl<'a> Attempts<'a> {
             if !parts.is_ash(&splitter.stepper, &mut budget)? {
                 return Ok(None);
             }
-            let objects = parts.objects(splitter, &budget)?;
+            let objects = splitter.objects(&parts.orbits, options)?;
             let lifespan = lifespan(sampler, &parts.orbits, options)?;
             Ok(Some(Ash { lifespan, counts: splitter.count(&objects), objects }))
         })

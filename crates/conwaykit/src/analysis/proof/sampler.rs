@@ -3,10 +3,9 @@
 //! A proof costs far more than a step, so one is tried only while the population keeps a rhythm:
 //! it repeats, or it repeats but for a steady rise. The rhythm is a hint and never a verdict.
 
-use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::analysis::objects::stepper::Time;
+use crate::analysis::objects::stepper::{Time, time_of};
 use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
@@ -65,7 +64,7 @@ impl Sampler {
 
     /// The time at which the pattern started: 0, or 1 if that was in an odd generation.
     pub(crate) fn first_time(&self) -> Time {
-        self.start.generation().is_odd().into()
+        time_of(self.start.generation())
     }
 
     pub(crate) fn time(&self) -> Time {

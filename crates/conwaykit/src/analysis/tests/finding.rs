@@ -87,3 +87,35 @@ fn matches_are_those_of_a_plain_look_at_every_place() {
     }
     assert!(total > 200);
 }
+
+#[test]
+fn on_a_small_torus_a_part_is_no_neighbour_of_itself() {
+    let (mut dice, mut total) = (Dice::new(2), 0);
+    for _ in 0..600 {
+        let (rows, columns, halo) =
+            (1 + dice.below(6) as i64, 1 + dice.below(6) as i64, dice.pick(&[0, 1, 2, 7, 1000]));
+        let part = dice.pick(&[vec![(0, 0)], vec![(0, 0), (1, 0)], vec![(2, 0), (0, 1)]]);
+        let cells: BTreeSet<_> = (0..part.len() + dice.below(2))
+            .map(|_| (dice.below(6) as i64 % columns, dice.below(6) as i64 % rows))
+            .collect();
+        let apart = |a: i64, b: i64, side: i64| (a - b).rem_euclid(side).min((b - a).rem_euclid(side));
+        let stands_at = |&(x, y): &(i64, i64)| {
+            let own: BTreeSet<_> = part.iter().map(|cell| ((x + cell.0) % columns, (y + cell.1) % rows)).collect();
+            let is_near =
+                |a: &(i64, i64)| own.iter().any(|b| apart(a.0, b.0, columns).max(apart(a.1, b.1, rows)) <= halo);
+            let fits = part.iter().all(|cell| cell.0 < columns && cell.1 < rows);
+            fits && own.is_subset(&cells) && !cells.difference(&own).any(is_near)
+        };
+        let everywhere = (0..rows * columns).map(|place| (place % columns, place / columns));
+        let expected: Vec<_> = everywhere.filter(stands_at).collect();
+        let mut torus = Grid::new(&[rows as usize, columns as usize]).unwrap();
+        for &(x, y) in &cells {
+            torus.set(&[y as usize, x as usize], true).unwrap();
+        }
+        let found = places(torus, &Pattern::from_cells(part.clone()).unwrap(), Matching::new().with_halo(halo as u32));
+        let found: Vec<_> = found.iter().map(|at| (at.0 + columns / 2, at.1 + rows / 2)).collect();
+        assert_eq!(found, expected, "{part:?} in {cells:?} on {rows}x{columns}, halo {halo}");
+        total += expected.len();
+    }
+    assert!(total > 200);
+}

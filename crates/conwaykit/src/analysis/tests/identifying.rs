@@ -1,10 +1,11 @@
-use super::{pattern, together};
+use super::{TWIN_BEES, pattern, together};
 use crate::analysis::identity::Identity;
 use crate::model::fate::Kind;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Options;
 
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
@@ -105,4 +106,47 @@ fn a_glider_moves_on_a_torus_of_any_dimension() {
 
     let blinker = Universe::from(pattern("blinker")).placed(Topology::Torus, Some(&[8, 8])).unwrap();
     assert_eq!(identify(blinker, 1000).kind, Some(Kind::Oscillator));
+}
+
+/// So many copies of a pattern across and down, 70 cells apart.
+fn sheet(one: &Pattern, across: i64, down: i64) -> Pattern {
+    let row = (0..across).fold(Pattern::new(), |row, x| row.union(&one.shift(70 * x, 0)).unwrap());
+    (0..down).fold(Pattern::new(), |all, y| all.union(&row.shift(0, 70 * y)).unwrap())
+}
+
+#[test]
+fn a_sheet_that_strains_the_proofs_still_has_its_objects() {
+    let dying = pattern("diehard").shift(-100, -100);
+    let identity = identify(sheet(&pattern(TWIN_BEES), 12, 7).union(&dying).unwrap(), 1000);
+    assert_eq!((identity.kind, identity.lifespan, identity.split), (Some(Kind::Ash), Some(130), true));
+    assert_eq!(identity.counts, [(TWIN_BEES.to_owned(), 84)].into());
+}
+
+#[test]
+fn a_sheet_that_is_too_large_to_split_says_so() {
+    let identity = identify(sheet(&pattern(TWIN_BEES), 96, 72), 1000);
+    assert_eq!((identity.period, identity.split, identity.counts.len()), (Some(46), false, 0));
+    assert!(identity.to_string().ends_with("It has not been split into objects, and may be several."));
+}
+
+#[test]
+fn memory_and_threads_never_change_a_verdict() {
+    let (mut refused, mut answered) = (0, 0);
+    for name in ["r-pentomino", "gosper-gun", "pulsar"] {
+        let (cells, expected) = (Universe::from(pattern(name)), identify(pattern(name), 2000));
+        for power in 10..26 {
+            let options = Options::new().with_memory(1 << power).with_threads(1 + power % 4);
+            match cells.identify(Some(2000), &options) {
+                Ok(identity) => {
+                    assert_eq!(identity, expected, "{name} in 2^{power} bytes");
+                    answered += 1;
+                }
+                Err(error) => {
+                    assert_eq!(error.kind(), ErrorKind::TooLarge);
+                    refused += 1;
+                }
+            }
+        }
+    }
+    assert!(refused > 3 && answered > 3, "{refused} {answered}");
 }

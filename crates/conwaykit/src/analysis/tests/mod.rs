@@ -2,6 +2,7 @@
 
 mod finding;
 mod identifying;
+mod marks;
 mod settling;
 mod splitting;
 
@@ -10,6 +11,8 @@ use crate::io::Overrides;
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
 use crate::runtime::options::Options;
+
+const TWIN_BEES: &str = "xp46_330279cx1aad3y833zx4e93x855bc";
 
 /// A pattern from its RLE, its apgcode or its built-in name.
 fn pattern(text: &str) -> Pattern {

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{pattern, together};
+use super::{TWIN_BEES, pattern, together};
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::{cells, orbit};
 use crate::analysis::proof::ash::{Ash, settle};
@@ -47,7 +47,7 @@ fn a_collision_far_ahead_is_waited_for() {
 #[test]
 fn parts_that_meet_only_now_and_then_are_one_oscillator() {
     // A glider that shuttles between two pentadecathlons, the queen bee and the twin bees.
-    for code in ["xp60_vtvz757zac4zzzy0vtvzy0757", "xp30_w33z8kqrqk8zzzx33", "xp46_330279cx1aad3y833zx4e93x855bc"] {
+    for code in ["xp60_vtvz757zac4zzzy0vtvzy0757", "xp30_w33z8kqrqk8zzzx33", TWIN_BEES] {
         for phase in [0u32, 7, 18] {
             let ash = settled(&pattern(code).evolve(phase).unwrap(), 2000).unwrap();
             assert_eq!((ash.lifespan, counts(&ash)), (0, vec![(code, 1)]));

@@ -1,12 +1,15 @@
-use super::{pattern, together};
+use super::{TWIN_BEES, pattern, together};
+use crate::analysis::objects::cells;
 use crate::analysis::objects::contact::first_contact;
 use crate::analysis::objects::orbit;
 use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::stepper::Budget;
 use crate::io::named_objects::NAMES;
 use crate::model::geometry::Orientation;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
+use crate::runtime::options::Options;
 
 fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
     splitter.split(&group.coordinates().unwrap().collect::<Vec<_>>(), 0, 100)
@@ -88,4 +91,24 @@ fn the_first_contact_is_the_one_that_a_plain_look_finds() {
         }
     }
     assert!((200..800).contains(&met), "{met}");
+}
+
+#[test]
+fn a_shape_that_is_remembered_costs_what_it_does_when_it_is_new() {
+    let options = Options::new();
+    for name in ["block", "blinker", TWIN_BEES] {
+        let cells = cells::of_pattern(&pattern(name), &options).unwrap();
+        let outcome = |splitter: &mut Splitter, longest, work| {
+            let mut budget = Budget::new(work, options.progress());
+            (splitter.orbit(&cells, 0, longest, &mut budget).unwrap().is_some(), budget.left())
+        };
+        let mut used = Splitter::new(Rule::life().two_state());
+        assert!(outcome(&mut used, 100, u64::MAX).0);
+        for longest in [0, 1, 2, 45, 46, 100] {
+            for work in [0, 1, 4, 5, 1000, 100_000] {
+                let new = outcome(&mut Splitter::new(Rule::life().two_state()), longest, work);
+                assert_eq!(outcome(&mut used, longest, work), new, "{name}, {longest}, {work}");
+            }
+        }
+    }
 }

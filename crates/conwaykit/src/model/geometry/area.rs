@@ -1,9 +1,9 @@
-//! Rectangles in machine words, for work that cannot afford a [`Rect`](super::Rect)'s big numbers.
+//! Rectangles in machine words, for work that cannot afford a [`Rect`]'s big numbers.
 
 use std::ops::Range;
 
-use super::Point;
 use super::orientation::Orientation;
+use super::{Point, Rect};
 
 /// A rectangle of cells or pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,5 +114,11 @@ impl Area {
     /// The cell that `point` is if opposite edges are joined.
     pub(crate) fn wrapped(self, (x, y): Point) -> Point {
         (self.left + (x - self.left).rem_euclid(self.width), self.top + (y - self.top).rem_euclid(self.height))
+    }
+}
+
+impl From<Area> for Rect {
+    fn from(area: Area) -> Self {
+        Self::new(area.left, area.top, area.width as u64, area.height as u64)
     }
 }
