@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,13 +12,10 @@ from . import _native
 from ._arguments import Cells, count, holds_states, result_type
 from ._cells import AxesLike, ManyCells, as_boards
 from ._errors import TooLargeError
-from ._options import Options, reporter, work
+from ._options import Options, work
 from ._rule import RuleLike
 from ._stack import as_stack, other_axes
-from ._topology import NativeTopology, TopologyLike
-
-# A history that the engine cannot write in place passes through a buffer of this many bytes.
-_BUFFER_BYTES = 1 << 25
+from ._topology import TopologyLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +57,7 @@ def history(
     every = count("every", every, least=1)
     frames = count("steps", steps) // every + 1
     given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch)
-    world, states = (law, edges), law.states()
+    states = law.states()
     cells = as_stack(given, space, states)
     time = min(space, default=0)
     shape = (*given.shape[:time], frames, *given.shape[time:])
@@ -72,10 +70,11 @@ def history(
     # The engine's order of axes: those that list grids, then time, then space.
     listing = [axis + (axis > time) for axis in other_axes(given, space)]
     target = out.transpose(*listing, time, *(axis + 1 for axis in space))
+    span = (frames - 1) * every, every
     if target.flags.c_contiguous and target.itemsize == 1:
-        _native.history(cells, target.view(np.uint8), ((frames - 1) * every, every), *world, work(options))
+        _native.history(cells, target.view(np.uint8), span, law, edges, work(options))
     else:
-        _record_in_pieces(cells, target, every, world, options)
+        _native.history_in_chunks(cells, partial(_store, target, len(space)), span, law, edges, work(options))
     return out
 
 
@@ -126,31 +125,9 @@ def _check_out(out: object, shape: tuple[int, ...], states: int) -> None:
         raise ValueError("out is read-only")
 
 
-def _record_in_pieces(
-    cells: Cells, target: NDArray[Any], every: int, world: tuple[_native.Rule, NativeTopology], options: Options
-) -> None:
-    """Fills an array of any type and strides, some grids and some frames at a time."""
-    size = cells.shape[1:]
+def _store(target: NDArray[Any], axes: int, grids: tuple[int, int], frames: tuple[int, int], cells: Cells) -> None:
+    """Copies a chunk of a history to an array of any type and strides, whose last so many axes are space."""
     # One more axis in front means that there is always one that lists grids.
     target = target[np.newaxis]
-    *listing, frames = target.shape[: -len(size)]
-    stretch = min(frames, max(2, _BUFFER_BYTES // max(1, math.prod(size))))
-    group = max(1, _BUFFER_BYTES // max(1, stretch * math.prod(size)))
-    report, quiet = reporter(options), work({**options, "progress": None})
-    # This checks the stack as a whole before anything is written, and names a bad cell by its true place.
-    _native.history(cells, np.empty_like(cells), (0, every), *world, quiet)
-    for first in range(0, len(cells), group):
-        starts = cells[first : first + group]
-        places = np.unravel_index(np.arange(first, first + len(starts)), listing)
-        # Each stretch begins with the last frame of the one before.
-        for frame in range(0, max(1, frames - 1), max(1, stretch - 1)):
-            length = min(stretch, frames - frame)
-            piece = np.empty((len(starts), length, *size), np.uint8)
-            _native.history(starts, piece, ((length - 1) * every, every), *world, quiet)
-            key: tuple[Any, ...] = (*places, slice(frame, frame + length))
-            target[key] = piece
-            starts = piece[:, -1].copy()
-            if report:
-                report((first + len(starts) * (frame + length) / frames) / len(cells), "recording")
-    if report:
-        report(1.0, "done")
+    key: tuple[Any, ...] = (*np.unravel_index(np.arange(*grids), target.shape[: -axes - 1]), slice(*frames))
+    target[key] = cells.reshape(grids[1] - grids[0], -1, *target.shape[-axes:])

@@ -1,6 +1,8 @@
 //! Arrays in, arrays out.
 
-use conwaykit::{BigUint, Grid, Stack};
+use std::ops::ControlFlow;
+
+use conwaykit::{BigUint, Chunk, Grid, Stack};
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -25,7 +27,7 @@ pub fn evolve<'py>(
     check_room(area(size) + area(size) / 4)?;
     let later = work.run_sized(py, updates(area(size), &generations), |options| {
         if batch {
-            return conwaykit::evolve_batch(size, cells, &rule.0, space.0, generations, options);
+            return stack(size, cells, rule, &space)?.evolve(generations, options);
         }
         let mut grid = Grid::from_states(size, cells, rule.0.clone())?.with_topology(space.0)?;
         grid.advance(generations, options).map(|()| grid.states())
@@ -52,6 +54,30 @@ pub fn history(
     work.run_sized(py, updates(area(size), &generations.into()), |options| {
         stack(size, cells, rule, &space)?.write_history(generations, every, out, options)
     })
+}
+
+/// As [`history`], but calls `store` with the range of grids, the range of frames and the cells of each chunk.
+#[pyfunction]
+pub fn history_in_chunks(
+    cells: PyReadonlyArrayDyn<'_, u8>,
+    store: Py<PyAny>,
+    span: (u64, u64),
+    rule: &Rule,
+    space: Space,
+    work: &Work,
+) -> PyResult<()> {
+    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
+    let (generations, every) = span;
+    let store = |Chunk { grids, frames, states, .. }| {
+        Python::attach(|py| {
+            let places = ((grids.start, grids.end), (frames.start, frames.end), PyArray1::from_vec(py, states));
+            store.call1(py, places).map_or_else(ControlFlow::Break, |_| ControlFlow::Continue(()))
+        })
+    };
+    let flow = work.run_sized(py, updates(area(size), &generations.into()), |options| {
+        stack(size, cells, rule, &space)?.history_in_chunks(generations, every, options, store)
+    })?;
+    flow.break_value().map_or(Ok(()), Err)
 }
 
 /// The transient, the period or 0, and the population of each grid that axis 0 lists.

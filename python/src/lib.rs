@@ -31,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         analysis::{identify, matches, objects},
-        arrays::{evolve, fates, history, memory_budget},
+        arrays::{evolve, fates, history, history_in_chunks, memory_budget},
         explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,

@@ -6,7 +6,6 @@ import conwaykit as ck
 import dask.array as da
 import numpy as np
 import pytest
-from conwaykit import _experiments
 
 LOPSIDED = "W30"
 
@@ -41,12 +40,19 @@ def test_senseless_axes_are_refused(axes):
     ("shape", "axes", "time"),
     [((5, 7), None, 0), ((30, 5, 7), (1, 2), 1), ((30, 5, 7, 1), (1, 2), 1), ((5, 3, 7, 2), (2, 0), 0)],
 )
-def test_a_history_is_every_generation_stacked(shape, axes, time, dtype, monkeypatch):
-    monkeypatch.setattr(_experiments, "_BUFFER_BYTES", 110)
+def test_a_history_is_every_generation_stacked(shape, axes, time, dtype):
     cells = soups(*shape, dtype=dtype)
     frames = [ck.evolve(cells, steps, LOPSIDED, wrapped=False, axes=axes) for steps in range(0, 12, 2)]
     found = ck.history(cells, 11, 2, axes, rule=LOPSIDED, wrapped=False)
     assert found.dtype == dtype and np.array_equal(found, np.stack(frames, time))
+
+
+@pytest.mark.parametrize(("shape", "steps"), [((6, 50, 9, 11), 20), ((2, 9, 11), 3000)])
+def test_a_history_of_wider_cells_is_the_same_in_many_chunks(shape, steps):
+    expected = ck.history(soups(*shape), steps, axes=(-2, -1), rule="Seeds")
+    out = np.empty(expected.shape, np.float32)
+    ck.history(soups(*shape), steps, axes=(-2, -1), rule="Seeds", out=out, memory=1 << 19)
+    assert np.array_equal(out, expected)
 
 
 def test_a_history_fills_a_mapped_file_in_place(tmp_path):

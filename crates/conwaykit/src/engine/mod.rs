@@ -13,7 +13,6 @@
 //! [`Stepper`](stepper::Stepper).
 
 pub(crate) mod arena;
-pub(crate) mod batch;
 pub(crate) mod bytes;
 pub(crate) mod dense;
 pub(crate) mod hashlife;

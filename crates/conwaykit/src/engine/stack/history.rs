@@ -3,55 +3,35 @@
 //! Writing the bytes costs far more than working them out. So a group of grids keeps a stretch of
 //! its generations as bits, and each grid's part of the stretch is then written in one sweep.
 
+use std::ops::{ControlFlow, Range};
+
+use num_bigint::BigUint;
+
 use super::Stack;
-use crate::engine::dense::{Dense, Meter};
-use crate::engine::select;
-use crate::model::grid::{Grid, bits};
+use super::group::{Group, MOST_STACKED_GENERATIONS, Task};
+use crate::model::grid::bits;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
 use crate::runtime::options::Options;
 use crate::runtime::simd::packing;
-use crate::runtime::{memory, threads};
 
 /// The most bits of history that a thread holds, unless one generation takes more.
 const MOST_HELD_BITS: usize = 1 << 25;
-/// With more generations between frames, grids do better to jump ahead separately.
-const MOST_STACKED_STEP: u64 = 1 << 14;
+/// The most bytes in a [`Chunk`], unless one generation takes more.
+const MOST_CHUNK_BYTES: u64 = 1 << 25;
 /// The fewest bytes of history that repay a thread.
 const BYTES_A_THREAD: usize = 1 << 22;
 
-/// Grids that are advanced together.
-enum Group {
-    Alone(Grid),
-    /// The engine, and room to export its cells.
-    SideBySide(Dense, Vec<u64>),
-}
-
-impl Group {
-    fn advance(&mut self, generations: u64, options: &Options) -> Result<()> {
-        options.progress().check()?;
-        match self {
-            Self::Alone(grid) => grid.advance(generations, options),
-            Self::SideBySide(dense, _) => dense.run(generations, Meter { progress: options.progress(), total: 1.0 }),
-        }
-    }
-
-    /// The cells of the grids, end to end.
-    fn cells(&mut self) -> &[u64] {
-        match self {
-            Self::Alone(grid) => grid.bits().words(),
-            Self::SideBySide(dense, cells) => {
-                dense.export(cells);
-                cells
-            }
-        }
-    }
-}
-
-/// The generations to record.
-#[derive(Clone, Copy)]
-struct Frames {
-    count: usize,
-    apart: u64,
+/// A part of a history: some frames of some grids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// The places of its grids in the stack.
+    pub grids: Range<usize>,
+    /// The places of its frames in the history.
+    pub frames: Range<usize>,
+    /// The state of each cell. The axes are the grids, time, and then those of a grid.
+    pub states: Vec<u8>,
 }
 
 impl Stack {
@@ -71,27 +51,49 @@ impl Stack {
         if bytes != out.len() as u128 {
             return Err(Error::invalid(format!("the history has {bytes} cells, but the buffer holds {}", out.len())));
         }
-        let frames = Frames { count: (generations / every) as usize + 1, apart: every };
-        let group = if every <= MOST_STACKED_STEP { self.group_size(self.count(), options) } else { 1 };
-        let groups = self.count().div_ceil(group);
-        let threads = (out.len() / BYTES_A_THREAD).clamp(1, options.threads()).min(groups);
-        let (share, bytes_each) = (groups.div_ceil(threads) * group, frames.count * self.cells_each());
-        let inner = options.silent().with_threads(options.threads() / threads);
+        let group_size = if every <= MOST_STACKED_GENERATIONS { self.group_size(self.count(), options) } else { 1 };
+        let (threads, every) = (out.len() / BYTES_A_THREAD, every.into());
+        options.progress().begin("recording");
+        self.fill_by_groups(out, group_size, threads, options, |task| self.record(task, &every))
+    }
+
+    /// As [`Stack::history`], in chunks of a modest size, for a history that is to be stored in some other form.
+    /// They come in order, until `store` breaks off.
+    pub fn history_in_chunks<B>(
+        &self,
+        generations: u64,
+        every: u64,
+        options: &Options,
+        mut store: impl FnMut(Chunk) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>> {
+        let length = usize::try_from(self.history_length(generations, every)?);
+        let length = length.map_err(|_| Error::too_large("the history has more cells than any memory holds"))?;
+        let (each, mut done) = (self.cells_each(), 0);
+        let frame_count = length / (self.count() * each);
+        let frames_a_chunk = (MOST_CHUNK_BYTES.min(options.memory() / 4) as usize / each).max(1);
+        let grids_a_chunk = (frames_a_chunk / frame_count).max(1);
 
         options.progress().begin("recording");
-        let outcomes = threads::each(out.chunks_mut(share * bytes_each).enumerate(), |(thread, out)| {
-            let (mut held, groups) = (Vec::new(), out.len().div_ceil(group * bytes_each));
-            for (index, out) in out.chunks_mut(group * bytes_each).enumerate() {
-                let report = |fraction: f64| {
-                    if thread == 0 {
-                        options.progress().set_fraction((index as f64 + fraction) / groups as f64);
-                    }
-                };
-                self.record(thread * share + index * group, frames, &mut held, out, &report, &inner)?;
+        for first in (0..self.count()).step_by(grids_a_chunk) {
+            let grids = first..self.count().min(first + grids_a_chunk);
+            let mut starts = self.part(grids.clone())?;
+            for start in (0..frame_count).step_by(frames_a_chunk) {
+                let frames = start..frame_count.min(start + frames_a_chunk);
+                let states = starts.history((frames.len() as u64 - 1) * every, every, &options.silent())?;
+                if frames.end < frame_count {
+                    // Only a grid that is alone in its chunk is cut in time. It goes on from its last frame.
+                    starts.cells.put_states(0, &states[states.len() - each..]);
+                    let next = starts.evolve(every, &options.silent())?;
+                    starts.cells.put_states(0, &next);
+                }
+                done += states.len();
+                if let ControlFlow::Break(reason) = store(Chunk { grids: grids.clone(), frames, states }) {
+                    return Ok(ControlFlow::Break(reason));
+                }
+                options.progress().set_fraction(done as f64 / length as f64);
             }
-            Ok(())
-        });
-        outcomes.into_iter().collect()
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn history_length(&self, generations: u64, every: u64) -> Result<u128> {
@@ -101,67 +103,42 @@ impl Stack {
         Ok((u128::from(generations / every) + 1).saturating_mul(self.cells.bits().len() as u128))
     }
 
-    /// Fills `out` with the histories of as many grids as it holds, from the `first` on.
-    fn record(
-        &self,
-        first: usize,
-        frames: Frames,
-        held: &mut Vec<u64>,
-        out: &mut [u8],
-        report: &dyn Fn(f64),
-        options: &Options,
-    ) -> Result<()> {
-        let each = self.cells_each();
+    /// Writes the histories of a group of grids.
+    fn record(&self, Task { grids, out, held, report, options }: Task<'_>, every: &BigUint) -> Result<()> {
+        let (count, each) = (grids.len(), self.cells_each());
+        let frames = out.len() / (count * each);
+        let mut group = Group::new(self, grids, options)?;
         if self.like.rule().states() > 2 {
-            return record_states(self.alone(first), frames, out, report, options);
-        }
-        let count = out.len() / (frames.count * each);
-        let mut group = match select::stack_capacity(&self.like, options) {
-            Some(capacity) if count > 1 => {
-                let indices: Vec<_> = (first..first + count).collect();
-                Group::SideBySide(self.side_by_side(&indices, options)?, vec![0; capacity * each / 64])
+            // Such a grid is alone, and its states are more than one plane of bits.
+            for (frame, out) in out.chunks_mut(each).enumerate() {
+                if frame > 0 {
+                    group.advance(every, options)?;
+                }
+                group.write_states(out, options);
+                report(frame as f64 / frames as f64);
             }
-            _ => Group::Alone(self.alone(first)),
-        };
-        let stretch = (MOST_HELD_BITS / (count * each)).clamp(1, frames.count);
+            return Ok(());
+        }
+
+        let stretch = (MOST_HELD_BITS / (count * each)).clamp(1, frames);
         let words_each = (stretch * each).div_ceil(64);
         held.resize(count * words_each, 0);
-
-        for start in (0..frames.count).step_by(stretch) {
-            let length = stretch.min(frames.count - start);
+        for start in (0..frames).step_by(stretch) {
+            let length = stretch.min(frames - start);
             for frame in 0..length {
                 if start + frame > 0 {
-                    group.advance(frames.apart, options)?;
+                    group.advance(every, options)?;
                 }
                 let cells = group.cells();
                 for (index, held) in held.chunks_mut(words_each).enumerate() {
                     bits::copy(cells, index * each, held, frame * each, each);
                 }
-                report((start + frame) as f64 / frames.count as f64);
+                report((start + frame) as f64 / frames as f64);
             }
-            for (held, out) in held.chunks(words_each).zip(out.chunks_mut(frames.count * each)) {
+            for (held, out) in held.chunks(words_each).zip(out.chunks_mut(frames * each)) {
                 packing::unpack(options.level(), held, &mut out[start * each..][..length * each]);
             }
         }
         Ok(())
     }
-}
-
-/// Fills `out` with the history of one grid of many states.
-fn record_states(
-    mut grid: Grid,
-    frames: Frames,
-    out: &mut [u8],
-    report: &dyn Fn(f64),
-    options: &Options,
-) -> Result<()> {
-    for (frame, out) in out.chunks_mut(grid.bits().len()).enumerate() {
-        options.progress().check()?;
-        if frame > 0 {
-            grid.advance(frames.apart, options)?;
-        }
-        grid.take_states(0, out);
-        report(frame as f64 / frames.count as f64);
-    }
-    Ok(())
 }

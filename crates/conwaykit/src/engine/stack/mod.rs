@@ -1,21 +1,28 @@
-//! Experiments on many separate grids of one size: every generation of each, or what becomes of each.
+//! Many separate grids of one size: each some generations on, every generation of each, or what becomes of each.
 //!
 //! Small tori and boxes run side by side, one to each bit of a vector. Other grids run one at a time.
 
+mod evolve;
 mod fates;
+mod group;
 mod history;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use crate::engine::dense::Dense;
 use crate::engine::select;
+use crate::model::grid::cells::{check_cells, check_length};
 use crate::model::grid::states::check_states;
 use crate::model::grid::{Grid, cell_count};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
+pub use evolve::evolve_batch;
 pub use fates::Ending;
+pub use history::Chunk;
 
 /// Fewer grids than this are quicker alone than in vectors that are mostly empty.
 const FEWEST_SIDE_BY_SIDE: usize = 24;
@@ -55,11 +62,17 @@ impl Stack {
     pub fn from_states(size: &[usize], states: &[u8], rule: Rule) -> Result<Self> {
         let holder = Rule::with_room_for(rule.states());
         let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule)?;
-        let size = size.strip_prefix(&[1]).unwrap_or(size);
-        if like.rule().states() > 2 && states.len() == cell_count(size)? {
-            check_states(size, states, like.rule())?;
+        check_length(size, cell_count(&[size[0], like.bits().len()])?, states)?;
+        let cells = Grid::from_states(&[states.len()], states, holder);
+        if cells.is_err() {
+            // A bad cell is named by its place in the stack, or in the only grid.
+            let size = size.strip_prefix(&[1]).unwrap_or(size);
+            match like.rule().states() {
+                2 => check_cells(size, states)?,
+                _ => check_states(size, states, like.rule())?,
+            }
         }
-        Ok(Self { cells: Grid::from_states(size, states, holder)?, like })
+        Ok(Self { cells: cells?, like })
     }
 
     /// The same cells under another rule, which must have their states.
@@ -87,6 +100,13 @@ impl Stack {
             Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
             _ => 1,
         }
+    }
+
+    fn part(&self, grids: Range<usize>) -> Result<Self> {
+        let (start, count) = (grids.start * self.cells_each(), grids.len() * self.cells_each());
+        let mut cells = Grid::new(&[count])?.with_rule(self.cells.rule().clone())?;
+        cells.copy_from(0, &self.cells, start, count);
+        Ok(Self { cells, like: self.like.clone() })
     }
 
     fn alone(&self, index: usize) -> Grid {

@@ -1,5 +1,7 @@
 //! Histories are compared with the reference stepper, and fates with those of grids alone.
 
+use std::ops::ControlFlow;
+
 use super::*;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::progress::Progress;
@@ -24,6 +26,45 @@ fn soups(dice: &mut Dice, (size, rule, topology): (&[usize], &str, Topology)) ->
     let grid = |cells| Grid::from_cells(&size[1..], cells)?.with_rule(rule.clone())?.with_topology(topology);
     let grids = cells.chunks(cells.len() / size[0]).map(grid).collect::<Result<_>>();
     (stack.with_topology(topology).unwrap(), grids.unwrap())
+}
+
+#[test]
+fn each_evolved_grid_matches_the_reference() {
+    let mut dice = Dice::new(5);
+    for case in CASES {
+        let (stack, grids) = soups(&mut dice, case);
+        let thrice = |grid| (0..3).fold(grid, |grid, _| reference::step(&grid)).cells();
+        let expected: Vec<_> = grids.into_iter().flat_map(thrice).collect();
+        for level in Level::supported() {
+            assert!(stack.evolve(3u8, &Options::new().with_level(level)).unwrap() == expected, "{case:?}, {level:?}");
+        }
+    }
+}
+
+#[test]
+fn threads_and_jumps_change_no_evolved_grid() {
+    let (stack, grids) = soups(&mut Dice::new(6), (&[1100, 5, 6], "B3/S23", Topology::Torus));
+    for generations in [9000, 10u64.pow(18)] {
+        let expected: Vec<_> = grids.iter().flat_map(|grid| grid.evolve(generations).cells()).collect();
+        assert!(stack.evolve(generations, &Options::new().with_threads(3)).unwrap() == expected);
+    }
+}
+
+#[test]
+fn the_chunks_of_a_history_come_in_order_and_fit_the_budget() {
+    let mut dice = Dice::new(7);
+    for (size, rule, frames) in [([700, 9, 11], "B3/S23", 20), ([2, 9, 11], "B2/S", 3000), ([2, 9, 11], "/2/3", 3000)] {
+        let (stack, _) = soups(&mut dice, (&size, rule, Topology::Torus));
+        let (generations, mut joined) = (2 * (frames as u64 - 1), Vec::new());
+        let flow = stack.history_in_chunks(generations, 2, &Options::new().with_memory(1 << 19), |chunk| {
+            assert_eq!(joined.len(), (chunk.grids.start * frames + chunk.frames.start) * 99);
+            assert_eq!(chunk.states.len(), chunk.grids.len() * chunk.frames.len() * 99);
+            assert!(chunk.states.len() <= 1 << 17);
+            joined.extend(chunk.states);
+            ControlFlow::<()>::Continue(())
+        });
+        assert!(flow.unwrap().is_continue() && joined == stack.history(generations, 2, &Options::new()).unwrap());
+    }
 }
 
 #[test]
