@@ -2,22 +2,19 @@
 
 use std::io::Write;
 
-use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::raster::scene;
 use crate::engine::simulation::Simulation;
+use crate::io::formats::npy;
 use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::{Engine, Options};
 
 /// The most cells that are written, one byte each.
 const MOST_CELLS: u64 = 1 << 40;
-/// The cells that are turned into bytes at a time.
-const CHUNK: usize = 1 << 16;
 
 /// A run that is written as a `.npy` file as it goes, so that memory does not grow with its length.
 ///
@@ -72,8 +69,7 @@ impl History {
             return Err(too_large());
         }
         let shape: Vec<u64> = shape.iter().filter_map(BigUint::to_u64).collect();
-        let header = WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(&shape);
-        let out = header.writer(out).write_header_only()?;
+        npy::write_header(&shape, out)?;
 
         let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
         simulation.foresee(self.generations.clone());
@@ -104,6 +100,7 @@ impl History {
         options: &Options,
     ) -> Result<()> {
         options.progress().begin("recording");
+        let silent = options.silent();
         for frame in 0..=steps {
             options.progress().set_fraction(frame as f64 / (steps + 1) as f64);
             if frame > 0 {
@@ -111,9 +108,9 @@ impl History {
             }
             let grid = match simulation.universe()? {
                 Universe::Grid(grid) => grid,
-                Universe::Pattern(pattern) => pattern.to_grid(window, &options.silent())?,
+                Universe::Pattern(pattern) => pattern.to_grid(window, &silent)?,
             };
-            write_cells(&grid, out, options)?;
+            npy::write_states(&grid, out, &silent)?;
         }
         simulation.advance(&self.generations % &self.step)
     }
@@ -121,15 +118,4 @@ impl History {
 
 fn too_large() -> Error {
     Error::too_large("the history would take more than 1 TiB: record fewer generations, or take longer steps")
-}
-
-fn write_cells(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (cells, mut bytes) = (grid.bits().len(), Vec::new());
-    for start in (0..cells).step_by(CHUNK) {
-        options.progress().check()?;
-        bytes.resize(CHUNK.min(cells - start), 0);
-        grid.take_states(start, &mut bytes);
-        out.write_all(&bytes)?;
-    }
-    Ok(())
 }

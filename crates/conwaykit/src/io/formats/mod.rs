@@ -6,7 +6,7 @@ pub(super) mod coordinates;
 pub(super) mod life105;
 pub(super) mod macrocell;
 pub(super) mod mcell;
-pub(super) mod npy;
+pub(crate) mod npy;
 pub(super) mod picture;
 pub(super) mod rle;
 pub(super) mod rle3;

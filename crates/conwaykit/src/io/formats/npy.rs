@@ -233,8 +233,18 @@ fn row_major(mut fortran_index: usize, size: &[usize]) -> usize {
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     let grid = document.as_grid(options)?;
     let shape: Vec<_> = grid.size().iter().map(|&extent| extent as u64).collect();
-    let out =
-        WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(&shape).writer(out).write_header_only()?;
+    write_header(&shape, out)?;
+    write_states(&grid, out, options)
+}
+
+/// Starts an array of bytes.
+pub(crate) fn write_header(shape: &[u64], out: &mut dyn Write) -> Result<()> {
+    WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(shape).writer(out).write_header_only()?;
+    Ok(())
+}
+
+/// Adds a grid to the array, a chunk at a time.
+pub(crate) fn write_states(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
     let (cells, mut chunk) = (grid.bits().len(), Vec::new());
     for start in (0..cells).step_by(CHUNK) {
         options.progress().check()?;
