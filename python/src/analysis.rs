@@ -1,16 +1,11 @@
-//! What a pattern is, its objects, and where a part stands in it. Each answer crosses the border as its JSON.
+//! What a pattern is, its objects, and where a part stands in it.
 
 use conwaykit::Matching;
 use pyo3::prelude::*;
-use serde::Serialize;
 
+use crate::json::json;
 use crate::universe::Universe;
 use crate::work::Work;
-
-/// The text from which `_results.py` fills a result.
-pub fn json(answer: impl Serialize) -> String {
-    serde_json::to_string(&answer).expect("an answer is plain data")
-}
 
 /// The verdict, and the rotor and the envelope.
 #[pyfunction]
@@ -41,6 +36,6 @@ pub fn matches(
     halo: u32,
     work: &Work,
 ) -> PyResult<String> {
-    let (part, matching) = (part.pattern()?, Matching::new().with_orientations(orientations).with_phases(phases));
-    work.run(py, |options| universe.0.matches(part, &matching.with_halo(halo), options).map(json))
+    let (part, matching) = (part.pattern()?, Matching { orientations, phases, halo });
+    work.run(py, |options| universe.0.matches(part, &matching, options).map(json))
 }

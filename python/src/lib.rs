@@ -9,6 +9,7 @@ mod error;
 mod explorer;
 mod files;
 mod grid;
+mod json;
 mod ledger;
 mod pattern;
 mod pictures;

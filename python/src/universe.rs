@@ -4,8 +4,8 @@ use conwaykit::BigUint;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::analysis::json;
 use crate::error::OrRaise;
+use crate::json::json;
 use crate::rule::Rule;
 use crate::space::{RectParts, Space, TopologyParts, rect_parts, topology_parts};
 use crate::work::{BRIEF_UPDATES, Work};

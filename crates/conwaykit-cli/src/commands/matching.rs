@@ -45,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let work = args.resources.start()?;
     let document = args.input.load(&args.pattern, &work)?;
     let part = input::load_on_plane(&args.part, &args.input.finding_rules(), &work)?;
-    let matching = Matching::new().with_orientations(args.orientations).with_phases(args.phases).with_halo(args.halo);
+    let matching = Matching { orientations: args.orientations, phases: args.phases, halo: args.halo };
     let matches = work.watch(|options| document.universe.matches(&part, &matching, options))?;
     if args.json {
         let answer = BTreeMap::from([("matches", &matches)]);

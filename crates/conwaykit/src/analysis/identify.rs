@@ -8,7 +8,7 @@ use super::objects::cells::Cell;
 use super::objects::orbit::{self, Orbit};
 use super::objects::parts::Parts;
 use super::objects::split::Splitter;
-use super::objects::stepper::{Budget, Time};
+use super::objects::stepper::Time;
 use super::proof::ash::{Ash, Attempts, split_cycle};
 use super::proof::sampler::Sampler;
 use super::proof::source::Source;
@@ -18,6 +18,7 @@ use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
@@ -60,8 +61,8 @@ fn on_plane(pattern: &Pattern, splitter: &mut Splitter, limit: u64, options: &Op
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
     while let Some(rhythm) = sampler.run_to_rhythm()? {
         if rhythm.grows {
-            let prove = |cells: &[Cell], horizon: Time, budget: &mut Budget| {
-                Source::prove(splitter, cells, sampler.time(), horizon, budget)
+            let prove = |cells: &[Cell], horizon: Time, allowed: &mut Limit| {
+                Source::prove(splitter, cells, sampler.time(), horizon, allowed)
             };
             // A source often uses up in one period what it made in the last, so the core must span two.
             if let Some(source) = as_source.make(&sampler, 2 * rhythm.period, prove)? {
@@ -69,7 +70,7 @@ fn on_plane(pattern: &Pattern, splitter: &mut Splitter, limit: u64, options: &Op
             }
         } else if let Some(ash) = as_ash.prove_ash(&sampler, rhythm.period, splitter)? {
             return of_ash(&universe, ash, options);
-        } else if as_ash.was_strained {
+        } else if as_ash.was_costly {
             // More attempts would be dear, but the engines can tell whether it repeats as a whole.
             if let Some(fate) = cycle::fate(&universe, sampler.elapsed, &options.silent())? {
                 return match split_cycle(&sampler, &fate, work / 2, splitter, options)? {
@@ -96,8 +97,8 @@ fn survey(sampler: &Sampler, splitter: &mut Splitter, options: &Options) -> Resu
     if seen.has_exploded {
         return Ok(seen);
     }
-    Attempts::new(0, options).make(sampler, 0, |cells, horizon, budget| {
-        let parts = Parts::find(splitter, cells, sampler.time(), horizon, budget)?;
+    Attempts::new(0, options).make(sampler, 0, |cells, horizon, allowed| {
+        let parts = Parts::find(splitter, cells, sampler.time(), horizon, allowed)?;
         let objects = splitter.objects(&parts.orbits, options)?;
         Ok(Seen { counts: splitter.count(&objects), unsettled: Some(parts.unsettled.len() as u64), ..seen })
     })

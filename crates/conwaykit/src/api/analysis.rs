@@ -113,7 +113,7 @@ impl Universe {
     ///
     /// let block = Pattern::from_cells([(0, 0), (1, 0), (0, 1), (1, 1)])?;
     /// let gun = patterns::get("gosper-gun").unwrap().universe;
-    /// let found = gun.matches(&block, &Matching::new(), &Options::new())?;
+    /// let found = gun.matches(&block, &Matching::default(), &Options::new())?;
     /// assert_eq!(found.iter().map(|at| (at.x, at.y)).collect::<Vec<_>>(), [(34, 2), (0, 4)]);
     /// # Ok::<(), conwaykit::Error>(())
     /// ```

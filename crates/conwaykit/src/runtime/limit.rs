@@ -1,4 +1,4 @@
-//! When a piece of work must stop: at a deadline, when it is cancelled, or when it is no longer wanted.
+//! When a piece of work must stop: at a deadline, after so many steps, when it is cancelled, or when it is no longer wanted.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,6 +18,8 @@ pub(crate) struct Limit {
     deadline: Option<Instant>,
     /// Stops this piece of the work and no other.
     stop: Option<Arc<AtomicBool>>,
+    /// The work that is left, if that is limited. Unlike time, it gives the same answer on every machine.
+    work: Option<u64>,
 }
 
 impl Limit {
@@ -40,6 +42,26 @@ impl Limit {
     /// The same limit for a part of the work that also ends when `stop` is set.
     pub(crate) fn with_stop(&self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self.clone() }
+    }
+
+    /// The same limit for a part of the work that has its own allowance, counted in cells times generations.
+    pub(crate) fn with_work(&self, work: u64) -> Self {
+        Self { work: Some(work), ..self.clone() }
+    }
+
+    pub(crate) fn work_left(&self) -> u64 {
+        self.work.unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn spend(&mut self, work: u64) {
+        self.work = self.work.map(|left| left.saturating_sub(work));
+    }
+
+    /// Spends the work of one step on so many cells, and says whether there was enough. It fails as [`Limit::check`] does.
+    pub(crate) fn pay(&mut self, cells: usize) -> Result<bool> {
+        self.check()?;
+        self.spend(cells as u64 + 1);
+        Ok(self.work_left() > 0)
     }
 
     pub(crate) fn options(&self) -> &Options {

@@ -43,7 +43,7 @@ pub(crate) fn evolved(pattern: &Pattern, generations: u64, options: &Options) ->
 }
 
 /// Generations in a row, remembered by their hashes.
-struct Row {
+struct HashedRun {
     /// The first of them, and how far into the run that is.
     start: Pattern,
     first: u64,
@@ -56,7 +56,7 @@ fn key_of(pattern: &Pattern) -> (u64, bool) {
     (pattern.fingerprint(), pattern.background())
 }
 
-impl Row {
+impl HashedRun {
     fn new(start: Pattern, first: u64, options: &Options) -> Result<Self> {
         let simulation = Simulation::new(start.clone(), options)?;
         Ok(Self { start, first, length: 0, simulation, remembered: HashMap::new() })
@@ -101,14 +101,14 @@ pub(crate) fn find_repeat(
     options: &Options,
 ) -> Result<Option<Repeat>> {
     let (mut simulation, mut from_start) =
-        (Simulation::new(start.clone(), options)?, Row::new(start.clone(), 0, options)?);
+        (Simulation::new(start.clone(), options)?, HashedRun::new(start.clone(), 0, options)?);
     let (mut elapsed, mut now) = (0u64, start.clone());
     loop {
         let is_last = elapsed >= limit;
         let length = if is_last { limit } else { elapsed.saturating_mul(3).max(16).min(limit - elapsed) };
         // The engines that skip ahead do so best by a power of two.
         let (end, stride) = (elapsed.saturating_add(length), length.isqrt().next_power_of_two().min(MAX_REMEMBERED));
-        let mut recent = Row::new(now.clone(), elapsed, options)?;
+        let mut recent = HashedRun::new(now.clone(), elapsed, options)?;
         if is_last {
             recent.lengthen(stride)?;
         } else {

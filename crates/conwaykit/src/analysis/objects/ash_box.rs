@@ -4,11 +4,12 @@ use super::cells;
 use super::orbit;
 use super::parts::Parts;
 use super::split::Splitter;
-use super::stepper::{Budget, Time, time_of};
+use super::stepper::{Time, time_of};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// Spaceships with longer periods than this hardly ever come out of a soup.
@@ -28,8 +29,8 @@ pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rec
     }
     options.progress().begin("looking for spaceships");
     let time = time_of(pattern.generation());
-    let (mut splitter, mut budget) = (Splitter::new(rule), Budget::new(WORK, options.progress()));
-    let parts = Parts::find(&mut splitter, &cells::of_pattern(&pattern, options)?, time, LONGEST_PERIOD, &mut budget)?;
+    let (mut splitter, mut limit) = (Splitter::new(rule), Limit::new(options).with_work(WORK));
+    let parts = Parts::find(&mut splitter, &cells::of_pattern(&pattern, options)?, time, LONGEST_PERIOD, &mut limit)?;
     let mut ash = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
     ash.extend(parts.unsettled);
     ash.sort_unstable();

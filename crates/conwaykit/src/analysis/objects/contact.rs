@@ -11,11 +11,12 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 
 use super::cells::Cell;
-use super::orbit::{Hull, Orbit, Velocity, bearings, common_period};
-use super::stepper::{Budget, Time};
+use super::orbit::{Hull, Orbit, Velocity, common_period, projections};
+use super::stepper::Time;
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 
-/// The greatest gap, along each of the bearings, between two cells that are in contact.
+/// The greatest gap, along each of the projections, between two cells that are in contact.
 pub(crate) const REACH: [i64; 4] = [2, 2, 4, 4];
 /// The end of a contact that never ends.
 pub(crate) const FOR_EVER: Time = Time::MAX;
@@ -30,12 +31,12 @@ const FEW_BOXES: usize = 24;
 pub(crate) fn near_times(a: &Hull, b: &Hull, from: Time) -> Option<RangeInclusive<Time>> {
     let (ours, theirs) = (i128::from(a.velocity.generations), i128::from(b.velocity.generations));
     let (mut first, mut last) = (i128::from(from), i128::from(FOR_EVER));
-    for (bearing, reach) in REACH.into_iter().enumerate() {
+    for (direction, reach) in REACH.into_iter().enumerate() {
         // They are near while `least <= speed * time <= most`.
-        let mut speed = i128::from(bearings(a.velocity.cells)[bearing]) * theirs
-            - i128::from(bearings(b.velocity.cells)[bearing]) * ours;
-        let mut least = i128::from(b.least[bearing] - a.most[bearing] - reach) * ours * theirs;
-        let mut most = i128::from(b.most[bearing] - a.least[bearing] + reach) * ours * theirs;
+        let mut speed = i128::from(projections(a.velocity.cells)[direction]) * theirs
+            - i128::from(projections(b.velocity.cells)[direction]) * ours;
+        let mut least = i128::from(b.least[direction] - a.most[direction] - reach) * ours * theirs;
+        let mut most = i128::from(b.most[direction] - a.least[direction] + reach) * ours * theirs;
         if speed < 0 {
             (speed, least, most) = (-speed, -most, -least);
         }
@@ -149,8 +150,8 @@ impl<'a> Traffic<'a> {
     }
 
     /// The pairs of different velocities that may come into contact within `times`, or nothing if
-    /// the budget does not stretch to finding them.
-    pub(crate) fn crossings(&self, times: RangeInclusive<Time>, budget: &mut Budget) -> Result<Option<Vec<Crossing>>> {
+    /// the limit does not stretch to finding them.
+    pub(crate) fn crossings(&self, times: RangeInclusive<Time>, limit: &mut Limit) -> Result<Option<Vec<Crossing>>> {
         let (from, until) = times.into_inner();
         let near = |a: &Hull, b: &Hull| near_times(a, b, from).filter(|times| *times.start() <= until);
         // Most ships have left the whole of every other fleet behind.
@@ -168,7 +169,7 @@ impl<'a> Traffic<'a> {
                 let ours = facing(fleet, other);
                 let theirs = facing(other, &ours);
                 for a in ours {
-                    if !budget.pay(theirs.len() / 2)? {
+                    if !limit.pay(theirs.len() / 2)? {
                         return Ok(None);
                     }
                     for &b in &theirs {

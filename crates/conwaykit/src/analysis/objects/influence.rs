@@ -9,7 +9,7 @@
 use std::hint::select_unpredictable;
 
 use super::cells::Cell;
-use super::stepper::{Law, Stepper, Time, Window, scan};
+use super::stepper::{Block, StepTable, Stepper, Time, scan};
 use crate::model::rule::Table;
 
 pub(crate) type Label = u32;
@@ -99,8 +99,8 @@ impl Crowding {
     }
 
     /// Whether one of the labels would give birth here if it were alone.
-    pub(crate) fn needs_company(&self, stepper: &Stepper) -> bool {
-        self.shares.iter().any(|&(_, bits)| stepper.law(self.time).lives[bits])
+    pub(crate) fn gives_birth_alone(&self, stepper: &Stepper) -> bool {
+        self.shares.iter().any(|&(_, bits)| stepper.table(self.time).lives[bits])
     }
 
     pub(crate) fn join_all(&self, labels: &mut Labels) {
@@ -117,10 +117,10 @@ fn add_share(shares: &mut Vec<(Label, usize)>, label: Label, bits: usize) {
     }
 }
 
-fn some_give_birth(shares: &[(Label, usize)], law: &Law) -> bool {
+fn some_give_birth(shares: &[(Label, usize)], table: &StepTable) -> bool {
     (1..1usize << shares.len()).any(|chosen| {
         let present = shares.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
-        law.lives[present.map(|(_, share)| share.1).sum::<usize>()]
+        table.lives[present.map(|(_, share)| share.1).sum::<usize>()]
     })
 }
 
@@ -136,20 +136,20 @@ pub(crate) struct Trace<'a> {
     pub(crate) time: Time,
     pub(crate) cells: Vec<Cell>,
     /// The label of each cell.
-    pub(crate) marks: Vec<Label>,
+    pub(crate) label_of: Vec<Label>,
     pub(crate) labels: Labels,
 }
 
 impl<'a> Trace<'a> {
     /// Gives cell i the label i.
     pub(crate) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
-        let marks = (0..cells.len() as Label).collect();
-        Self { stepper, time, cells: cells.to_vec(), marks, labels: Labels::new(cells.len()) }
+        let label_of = (0..cells.len() as Label).collect();
+        Self { stepper, time, cells: cells.to_vec(), label_of, labels: Labels::new(cells.len()) }
     }
 
     /// Gives every cell of group i the label i. Groups that overlap are joined.
     pub(crate) fn of_groups(stepper: &'a Stepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
-        let mut trace = Self { stepper, time, cells: Vec::new(), marks: Vec::new(), labels: Labels::new(0) };
+        let mut trace = Self { stepper, time, cells: Vec::new(), label_of: Vec::new(), labels: Labels::new(0) };
         let mut marked = Vec::new();
         for group in groups {
             let label = trace.labels.add();
@@ -158,10 +158,10 @@ impl<'a> Trace<'a> {
         marked.sort_unstable();
         for (cell, label) in marked {
             if trace.cells.last() == Some(&cell) {
-                trace.labels.join(label, trace.marks[trace.marks.len() - 1]);
+                trace.labels.join(label, trace.label_of[trace.label_of.len() - 1]);
             } else {
                 trace.cells.push(cell);
-                trace.marks.push(label);
+                trace.label_of.push(label);
             }
         }
         trace
@@ -172,7 +172,7 @@ impl<'a> Trace<'a> {
         let groups = self.labels.gather(start.iter().copied());
         let mut lineages: Vec<_> = groups.into_iter().map(|first| Lineage { first, last: Vec::new() }).collect();
         let group_of = self.labels.numbers();
-        for (&cell, &mark) in self.cells.iter().zip(&self.marks) {
+        for (&cell, &mark) in self.cells.iter().zip(&self.label_of) {
             lineages[group_of[mark as usize] as usize].last.push(cell);
         }
         lineages
@@ -183,7 +183,7 @@ impl<'a> Trace<'a> {
         let label = self.labels.add();
         for cell in cells {
             let Ok(index) = self.cells.binary_search(cell) else { return false };
-            self.marks[index] = label;
+            self.label_of[index] = label;
         }
         true
     }
@@ -197,58 +197,58 @@ impl<'a> Trace<'a> {
 
     /// Takes a step, and returns its crowdings.
     pub(crate) fn step(&mut self) -> Vec<Crowding> {
-        let (law, heeded) = (self.stepper.law(self.time), self.stepper.heeded);
+        let (table, heeded) = (self.stepper.table(self.time), self.stepper.heeded);
         let mut cells = Vec::with_capacity(self.cells.len() + 8);
-        let mut marks = Vec::with_capacity(self.cells.len() + 8);
+        let mut label_of = Vec::with_capacity(self.cells.len() + 8);
         let (mut crowdings, mut shares) = (Vec::new(), Vec::new());
         // Nearly every block holds one label only. This is the latest, and for how many blocks an earlier one may stay.
         let (mut latest, mut mixed_for) = (0, 0u8);
-        scan(&self.cells, |window| {
-            let mut is_first = window.is_fresh();
+        scan(&self.cells, |block| {
+            let mut is_first = block.is_fresh();
             mixed_for = select_unpredictable(is_first, 0, mixed_for.saturating_sub(1));
-            for (enters, index) in window.newcomers() {
-                let mark = select_unpredictable(enters, self.marks[index], latest);
+            for (enters, index) in block.newcomers() {
+                let mark = select_unpredictable(enters, self.label_of[index], latest);
                 mixed_for = select_unpredictable((mark != latest) & !is_first, 3, mixed_for);
                 latest = mark;
                 is_first &= !enters;
             }
-            let lives = law.lives[window.block];
+            let lives = table.lives[block.bits];
             if mixed_for == 0 {
                 if lives {
-                    cells.push(window.middle);
-                    marks.push(latest);
+                    cells.push(block.middle);
+                    label_of.push(latest);
                 }
-            } else if lives || window.block & Table::CENTRE != 0 {
-                let label = join_within(window, heeded, &self.marks, &mut self.labels);
+            } else if lives || block.bits & Table::CENTRE != 0 {
+                let label = join_within(block, heeded, &self.label_of, &mut self.labels);
                 if lives {
-                    cells.push(window.middle);
-                    marks.push(label);
+                    cells.push(block.middle);
+                    label_of.push(label);
                 }
-            } else if law.part_gives_life[window.block] {
+            } else if table.part_gives_life[block.bits] {
                 shares.clear();
-                window.for_each_cell(heeded, |bit, index| {
-                    add_share(&mut shares, self.labels.root(self.marks[index]), bit);
+                block.for_each_cell(heeded, |bit, index| {
+                    add_share(&mut shares, self.labels.root(self.label_of[index]), bit);
                 });
-                if shares.len() > 1 && some_give_birth(&shares, law) {
+                if shares.len() > 1 && some_give_birth(&shares, table) {
                     crowdings.push(Crowding { time: self.time & 1, shares: shares.clone() });
                 }
             }
         });
-        (self.cells, self.marks) = (cells, marks);
+        (self.cells, self.label_of) = (cells, label_of);
         self.time += 1;
         crowdings
     }
 }
 
-/// Joins the labels of the heeded cells in a window, of which there must be one, and returns one of them.
+/// Joins the labels of the heeded cells in a block, of which there must be one, and returns one of them.
 #[inline(always)]
-fn join_within(window: Window, heeded: usize, marks: &[Label], labels: &mut Labels) -> Label {
+fn join_within(block: Block, heeded: usize, label_of: &[Label], labels: &mut Labels) -> Label {
     let mut joined = Label::MAX;
-    window.for_each_cell(heeded, |_, index| {
+    block.for_each_cell(heeded, |_, index| {
         if joined == Label::MAX {
-            joined = marks[index];
-        } else if joined != marks[index] {
-            joined = labels.join(joined, marks[index]);
+            joined = label_of[index];
+        } else if joined != label_of[index] {
+            joined = labels.join(joined, label_of[index]);
         }
     });
     joined

@@ -13,7 +13,7 @@ use super::cells::{self, Cell};
 use super::orbit::Orbit;
 use super::parts::{FIRST_SPAN, Parts};
 use super::split::Splitter;
-use super::stepper::{Budget, Time, time_of};
+use super::stepper::{Time, time_of};
 use super::unrolled::{Border, Unrolled};
 use crate::analysis::naming::names::name_of;
 use crate::analysis::walls;
@@ -24,6 +24,7 @@ use crate::model::rule::Rule;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
 use crate::runtime::json::ByAxis;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// The longest period that is looked for.
@@ -148,9 +149,9 @@ pub(crate) fn objects(universe: &Universe, options: &Options) -> Result<Objects>
     let (time, mut splitter) = (time_of(generation), Splitter::new(rule.binary("finding objects")?));
     options.progress().begin("looking for objects");
     let Unrolled { cells, border } = Unrolled::new(&live, SEAM, options)?;
-    let mut budget = Budget::new(WORK.0 + WORK.1 * cells.len() as u64, options.progress());
+    let mut limit = Limit::new(options).with_work(WORK.0 + WORK.1 * cells.len() as u64);
     let longest = if matches!(border, Border::Seam(_)) { SEAM } else { LONGEST_PERIOD };
-    let parts = Parts::find(&mut splitter, &cells, time, longest, &mut budget)?;
+    let parts = Parts::find(&mut splitter, &cells, time, longest, &mut limit)?;
     let mut orbits = splitter.objects(&parts.orbits, options)?;
     orbits.retain(|orbit| belongs(orbit, time, &border));
     if let Some(walls) = universe.wall_cells()? {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cells::{self, Cell};
 use super::split::Splitter;
-use super::stepper::{Budget, Time};
+use super::stepper::Time;
 use super::unrolled::{Border, Unrolled};
 use crate::model::geometry::Area;
 use crate::model::geometry::Orientation::{self, *};
@@ -12,6 +12,7 @@ use crate::model::pattern::Pattern;
 use crate::model::rule::Binary;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 const MAX_HALO: u32 = 1000;
@@ -24,39 +25,17 @@ const TRIED: [Orientation; 8] =
 /// How a part may differ from its match. By default it may not, and needs one dead cell all round it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Matching {
-    orientations: bool,
-    phases: bool,
-    halo: u32,
+    /// Whether the part may be turned or mirrored, in any of the square's eight ways.
+    pub orientations: bool,
+    /// Whether the part may be in any phase. It must then repeat under the pattern's rule.
+    pub phases: bool,
+    /// No other live cell may be within this many cells, at most 1,000, of one of the part's.
+    pub halo: u32,
 }
 
 impl Default for Matching {
     fn default() -> Self {
         Self { orientations: false, phases: false, halo: 1 }
-    }
-}
-
-impl Matching {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Whether the part may be turned or mirrored, in any of the square's eight ways.
-    #[must_use]
-    pub fn with_orientations(self, orientations: bool) -> Self {
-        Self { orientations, ..self }
-    }
-
-    /// Whether the part may be in any phase. It must then repeat under the pattern's rule.
-    #[must_use]
-    pub fn with_phases(self, phases: bool) -> Self {
-        Self { phases, ..self }
-    }
-
-    /// No other live cell may be within this many cells, at most 1,000, of one of the part's.
-    #[must_use]
-    pub fn with_halo(self, halo: u32) -> Self {
-        Self { halo, ..self }
     }
 }
 
@@ -118,8 +97,8 @@ pub(crate) fn matches(
 }
 
 fn phases_of(shape: &[Cell], rule: &Binary, options: &Options) -> Result<Vec<Vec<Cell>>> {
-    let mut budget = Budget::new(u64::MAX, options.progress());
-    match Splitter::new(rule).orbit(shape, 0, LONGEST_PERIOD, &mut budget)? {
+    let mut limit = Limit::new(options);
+    match Splitter::new(rule).orbit(shape, 0, LONGEST_PERIOD, &mut limit)? {
         Some(orbit) => Ok(orbit.cycle.phases.clone()),
         None => Err(Error::invalid(format!(
             "the part has no phases, since it does not repeat within {LONGEST_PERIOD} generations under {rule}"

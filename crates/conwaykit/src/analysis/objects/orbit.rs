@@ -9,7 +9,7 @@ use super::stepper::Time;
 use crate::model::fate::Kind;
 
 /// A cell's coordinates along the four directions in which a [`Hull`] is bounded.
-pub(crate) fn bearings(Cell { x, y }: Cell) -> [i64; 4] {
+pub(crate) fn projections(Cell { x, y }: Cell) -> [i64; 4] {
     [x, y, x + y, x - y]
 }
 
@@ -27,7 +27,7 @@ impl Velocity {
     }
 }
 
-/// An octagon that glides at a steady speed. At generation 0 it spans `least` to `most` in each of the [`bearings`].
+/// An octagon that glides at a steady speed. At generation 0 it spans `least` to `most` in each of the [`projections`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hull {
     pub(crate) least: [i64; 4],
@@ -41,9 +41,9 @@ impl Hull {
         Self { least: [i64::MAX; 4], most: [i64::MIN; 4], velocity }
     }
 
-    /// How far it has glided along a bearing by `time`, rounded down and up.
-    fn glide(&self, bearing: usize, time: Time) -> (i64, i64) {
-        let (speed, generations) = (bearings(self.velocity.cells)[bearing], self.velocity.generations);
+    /// How far it has glided along a direction by `time`, rounded down and up.
+    fn glide(&self, direction: usize, time: Time) -> (i64, i64) {
+        let (speed, generations) = (projections(self.velocity.cells)[direction], self.velocity.generations);
         let (laps, rest) = time.div_mod_floor(&generations);
         let (whole, part) = (speed * rest).div_mod_floor(&generations);
         (laps * speed + whole, laps * speed + whole + i64::from(part != 0))
@@ -51,30 +51,30 @@ impl Hull {
 
     /// Grows to hold these cells at `time`.
     pub(crate) fn hold(&mut self, cells: &[Cell], time: Time) {
-        for bearing in 0..4 {
-            let (down, up) = self.glide(bearing, time);
+        for direction in 0..4 {
+            let (down, up) = self.glide(direction, time);
             for &cell in cells {
-                self.least[bearing] = self.least[bearing].min(bearings(cell)[bearing] - up);
-                self.most[bearing] = self.most[bearing].max(bearings(cell)[bearing] - down);
+                self.least[direction] = self.least[direction].min(projections(cell)[direction] - up);
+                self.most[direction] = self.most[direction].max(projections(cell)[direction] - down);
             }
         }
     }
 
     /// Grows to hold another hull of the same velocity.
     pub(crate) fn include(&mut self, other: &Self) {
-        for bearing in 0..4 {
-            self.least[bearing] = self.least[bearing].min(other.least[bearing]);
-            self.most[bearing] = self.most[bearing].max(other.most[bearing]);
+        for direction in 0..4 {
+            self.least[direction] = self.least[direction].min(other.least[direction]);
+            self.most[direction] = self.most[direction].max(other.most[direction]);
         }
     }
 
     /// The hull of the same thing, placed `by` further on and `delay` generations later.
     pub(crate) fn moved(&self, by: Cell, delay: Time) -> Self {
         let mut moved = *self;
-        for (bearing, distance) in bearings(by).into_iter().enumerate() {
-            let (down, up) = if self.velocity.cells == Cell::ZERO { (0, 0) } else { self.glide(bearing, delay) };
-            moved.least[bearing] += distance - up;
-            moved.most[bearing] += distance - down;
+        for (direction, distance) in projections(by).into_iter().enumerate() {
+            let (down, up) = if self.velocity.cells == Cell::ZERO { (0, 0) } else { self.glide(direction, delay) };
+            moved.least[direction] += distance - up;
+            moved.most[direction] += distance - down;
         }
         moved
     }

@@ -12,8 +12,9 @@ use super::contact::{FOR_EVER, Traffic};
 use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
-use super::stepper::{Budget, Stepper, Time};
+use super::stepper::{Stepper, Time};
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 
 /// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
 pub(super) const FIRST_SPAN: Time = 4;
@@ -30,25 +31,25 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    /// Finds what repeats within `longest` generations. The first trace is free, and the budget limits the longer ones.
+    /// Finds what repeats within `longest` generations. The first trace is free, and the longer ones count against the limit.
     pub(crate) fn find(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
         longest: Time,
-        budget: &mut Budget,
+        limit: &mut Limit,
     ) -> Result<Self> {
-        let mut parts = Self::at_first_sight(splitter, cells, time, budget)?;
-        let mut doubts = parts.doubts(&splitter.stepper, longest, budget)?;
+        let mut parts = Self::of_short_periods(splitter, cells, time, limit)?;
+        let mut doubts = parts.doubts(&splitter.stepper, longest, limit)?;
         let mut span = FIRST_SPAN;
         while span < longest && !doubts.is_empty() {
             span = longest.min(2 * span);
             let mut near = parts.take_near(&doubts, span);
-            let wider = Self::trace(splitter, &near.cells(), time, span, u64::MAX, budget)?;
+            let wider = Self::trace(splitter, &near.cells(), time, span, u64::MAX, limit)?;
             doubts.clear();
             if let Some(wider) = wider {
                 near.improve(wider);
-                doubts = near.doubts(&splitter.stepper, longest, budget)?;
+                doubts = near.doubts(&splitter.stepper, longest, limit)?;
             }
             parts.orbits.append(&mut near.orbits);
             parts.unsettled = near.unsettled;
@@ -56,27 +57,27 @@ impl Parts {
         Ok(parts)
     }
 
-    pub(crate) fn at_first_sight(splitter: &mut Splitter, cells: &[Cell], time: Time, budget: &Budget) -> Result<Self> {
-        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, u64::MAX, &mut budget.separate(u64::MAX))?;
+    pub(crate) fn of_short_periods(splitter: &mut Splitter, cells: &[Cell], time: Time, limit: &Limit) -> Result<Self> {
+        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, u64::MAX, &mut limit.with_work(u64::MAX))?;
         Ok(parts.unwrap_or_else(|| Self { time, orbits: Vec::new(), unsettled: cells.to_vec() }))
     }
 
     /// The groups that keep to themselves for `span` generations and come back within that time, or
-    /// nothing if the budget does not stretch to the trace. No group is run alone for more than `group_work`.
+    /// nothing if the limit does not stretch to the trace. No group is run alone for more than `group_work`.
     pub(crate) fn trace(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
         span: Time,
         group_work: u64,
-        budget: &mut Budget,
+        limit: &mut Limit,
     ) -> Result<Option<Self>> {
-        if (cells.len() as u64).saturating_mul(span as u64) > budget.left() {
+        if (cells.len() as u64).saturating_mul(span as u64) > limit.work_left() {
             return Ok(None);
         }
         let mut trace = Trace::of_cells(&splitter.stepper, cells, time);
         for _ in 0..span {
-            if !budget.pay(trace.cells.len())? {
+            if !limit.pay(trace.cells.len())? {
                 return Ok(None);
             }
             trace.step_joining();
@@ -88,7 +89,7 @@ impl Parts {
         for Lineage { first, last } in lineages.into_iter().filter(|lineage| !lineage.last.is_empty()) {
             let longest = (span as u64).min(group_work / last.len() as u64) as Time;
             // Only the last cells are sure to be whole: a spark that was already loose at first has its own label.
-            match splitter.orbit(&last, time + span, longest, budget)? {
+            match splitter.orbit(&last, time + span, longest, limit)? {
                 Some(orbit) if claim(&orbit.cells_at(time), &first, &mut sparks) => parts.orbits.push(orbit),
                 _ => parts.unsettled.extend(first),
             }
@@ -107,11 +108,11 @@ impl Parts {
 
     /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
     /// their neighbours or meet a ship within `longest` generations.
-    pub(crate) fn doubts(&self, stepper: &Stepper, longest: Time, budget: &mut Budget) -> Result<Vec<Cell>> {
+    pub(crate) fn doubts(&self, stepper: &Stepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
         let traffic = Traffic::new(&self.orbits);
-        let mut doubtful = quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?;
+        let mut doubtful = interacting(stepper, &self.orbits, &traffic, self.time, limit)?;
         let soon = self.time..=self.time.saturating_add(longest);
-        let crossings = traffic.crossings(soon, &mut budget.separate(CROSSING_WORK))?;
+        let crossings = traffic.crossings(soon, &mut limit.with_work(CROSSING_WORK))?;
         if let Some(crossings) = crossings.filter(|crossings| crossings.len() <= MOST_CROSSINGS) {
             doubtful.extend(crossings.iter().flat_map(|crossing| crossing.pair));
         }
@@ -148,16 +149,16 @@ impl Parts {
 
     /// Whether it is proved that the pattern is these orbits for ever: every cell is in one, those
     /// of different velocities never come into contact, and neighbours never influence each other.
-    pub(crate) fn is_ash(&self, stepper: &Stepper, budget: &mut Budget) -> Result<bool> {
+    pub(crate) fn is_ash(&self, stepper: &Stepper, limit: &mut Limit) -> Result<bool> {
         if !self.unsettled.is_empty() {
             return Ok(false);
         }
         let traffic = Traffic::new(&self.orbits);
-        let crossings = traffic.crossings(self.time..=FOR_EVER, budget)?;
+        let crossings = traffic.crossings(self.time..=FOR_EVER, limit)?;
         if crossings.is_none_or(|crossings| !crossings.is_empty()) {
             return Ok(false);
         }
-        Ok(quarrelsome(stepper, &self.orbits, &traffic, self.time, budget)?.is_empty())
+        Ok(interacting(stepper, &self.orbits, &traffic, self.time, limit)?.is_empty())
     }
 }
 
@@ -178,12 +179,12 @@ fn claim(wanted: &[Cell], own: &[Cell], sparks: &mut HashSet<Cell>) -> bool {
 
 /// The orbits that are not proved to leave their neighbours of the same velocity alone. Each chain of
 /// neighbours is traced through its common period, after which nothing new can happen.
-pub(crate) fn quarrelsome(
+pub(crate) fn interacting(
     stepper: &Stepper,
     orbits: &[Orbit],
     traffic: &Traffic<'_>,
     time: Time,
-    budget: &mut Budget,
+    limit: &mut Limit,
 ) -> Result<Vec<usize>> {
     let mut chains = Labels::new(orbits.len());
     for [a, b] in traffic.neighbours() {
@@ -194,12 +195,12 @@ pub(crate) fn quarrelsome(
         let members = || chain.iter().map(|&index| &orbits[index]);
         let mut trace = Trace::of_groups(stepper, members().map(|orbit| orbit.cells_at(time)), time);
         let period = orbit::common_period(members()).unwrap_or(FOR_EVER);
-        let mut is_peaceful = (trace.cells.len() as u64).saturating_mul(period as u64) < budget.left();
-        while is_peaceful && trace.time - time < period {
+        let mut stays_apart = (trace.cells.len() as u64).saturating_mul(period as u64) < limit.work_left();
+        while stays_apart && trace.time - time < period {
             trace.step_joining();
-            is_peaceful = budget.pay(trace.cells.len())? && trace.labels.joins() == 0;
+            stays_apart = limit.pay(trace.cells.len())? && trace.labels.joins() == 0;
         }
-        if !is_peaceful {
+        if !stays_apart {
             found.extend(chain);
         }
     }

@@ -14,14 +14,17 @@ use hashbrown::HashMap;
 use super::cells::{self, Cell};
 use super::influence::{Crowding, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit, Parting};
-use super::stepper::{Budget, Stepper, Time};
+use super::stepper::{Stepper, Time};
 use crate::analysis::naming::apgcode::Namer;
 use crate::model::rule::Binary;
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// The most cells that a cycle may have in all its phases together.
 pub(crate) const MAX_CYCLE_CELLS: usize = 1 << 23;
+/// Phases are kept while looking for a cycle only up to this many cells, as most long searches fail.
+const MAX_UNPROVED_CELLS: usize = 1 << 14;
 /// The remembered shapes are forgotten when they hold this many cells in all their phases.
 const MAX_REMEMBERED_CELLS: usize = 1 << 19;
 /// The search for a sound parting tries up to this many pieces at once, and this many choices.
@@ -52,10 +55,10 @@ impl Splitter {
         if cells.is_empty() {
             return Some(Vec::new());
         }
-        // Nothing can stop this work, so it never fails.
-        let options = &Options::new();
+        // Nothing can stop this work or refuse it memory, so it never fails.
+        let options = &Options::new().with_memory(u64::MAX);
         let longest = Time::try_from(longest_period).unwrap_or(Time::MAX);
-        let whole = self.orbit(&cells, time, longest, &mut Budget::new(u64::MAX, options.progress())).ok()??;
+        let whole = self.orbit(&cells, time, longest, &mut Limit::new(options)).ok()??;
         self.objects(&[whole], options).ok()
     }
 
@@ -64,7 +67,9 @@ impl Splitter {
         let cycle = &object.cycle;
         cycle.apgcode.get_or_init(|| {
             let mut form = None;
-            for phase in cycle.phases.iter().skip(cycle.parity as usize).step_by(self.stepper.beat as usize) {
+            for phase in
+                cycle.phases.iter().skip(cycle.parity as usize).step_by(self.stepper.background_period as usize)
+            {
                 let cells: Vec<_> = phase.iter().map(|cell| cell.pair()).collect();
                 self.namer.shorten(&mut form, &cells);
             }
@@ -81,7 +86,7 @@ impl Splitter {
         counts.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
     }
 
-    /// The orbit of some cells, which are not none, if they come back within `longest` generations and the budget.
+    /// The orbit of some cells, which are not none, if they come back within `longest` generations and the limit.
     ///
     /// Only a failure is paid for, and a shape that is remembered fails just as it would if it were new. So no
     /// answer depends on what the splitter has met before, as on another thread.
@@ -90,19 +95,19 @@ impl Splitter {
         cells: &[Cell],
         time: Time,
         longest: Time,
-        budget: &mut Budget,
+        limit: &mut Limit,
     ) -> Result<Option<Orbit>> {
         let origin = cells[0];
-        let key = (time.rem_euclid(self.stepper.beat), cells::shifted(cells, Cell::ZERO - origin));
+        let key = (time.rem_euclid(self.stepper.background_period), cells::shifted(cells, Cell::ZERO - origin));
         if let Some(cycle) = self.known.get(&key) {
             let work = cycle.phases[1..].iter().take(longest as usize).map(|phase| phase.len() as u64 + 1).sum();
-            if cycle.period() <= longest && (work == 0 || work < budget.left()) {
+            if cycle.period() <= longest && (work == 0 || work < limit.work_left()) {
                 return Ok(Some(Orbit { cycle: Arc::clone(cycle), origin, start: time }));
             }
-            budget.spend(work);
+            limit.spend(work);
             return Ok(None);
         }
-        let Some(cycle) = self.find_cycle(&key.1, key.0, longest, budget)? else { return Ok(None) };
+        let Some(cycle) = self.find_cycle(&key.1, key.0, longest, limit)? else { return Ok(None) };
         let cycle = Arc::new(cycle);
         self.remembered_cells += cycle.phases.iter().map(Vec::len).sum::<usize>();
         if self.remembered_cells > MAX_REMEMBERED_CELLS {
@@ -114,42 +119,48 @@ impl Splitter {
         Ok(Some(Orbit { cycle, origin, start: time }))
     }
 
-    fn find_cycle(&self, first: &[Cell], parity: Time, longest: Time, budget: &mut Budget) -> Result<Option<Cycle>> {
-        let mut phases = vec![first.to_vec()];
+    fn find_cycle(&self, first: &[Cell], parity: Time, longest: Time, limit: &mut Limit) -> Result<Option<Cycle>> {
+        let (mut phases, mut last) = (vec![first.to_vec()], first.to_vec());
         let (mut total, mut work) = (first.len(), 0);
         for period in 1..=longest {
-            let last = &phases[phases.len() - 1];
-            let next = self.stepper.step(last, parity + period - 1);
-            if period % self.stepper.beat == 0
+            let next = self.stepper.step(&last, parity + period - 1);
+            if period % self.stepper.background_period == 0
                 && let Some(displacement) = cells::displacement(first, &next)
             {
+                for time in phases.len() as Time..period {
+                    limit.options().check_memory((total * size_of::<Cell>()) as u128, "the phases of an object")?;
+                    phases.push(self.stepper.step(&phases[phases.len() - 1], parity + time - 1));
+                }
                 return Ok(Some(Cycle::new(phases, displacement, parity)));
             }
-            budget.check()?;
+            limit.check()?;
             total += next.len();
-            let is_stuck = next.is_empty() || (self.stepper.beat == 1 && next == *last);
+            let is_stuck = next.is_empty() || (self.stepper.background_period == 1 && next == last);
             if is_stuck || total > MAX_CYCLE_CELLS.max(4 * first.len()) {
                 break;
             }
             work += next.len() as u64 + 1;
-            if work >= budget.left() {
+            if work >= limit.work_left() {
                 break;
             }
-            phases.push(next);
+            if total <= MAX_UNPROVED_CELLS {
+                phases.push(next.clone());
+            }
+            last = next;
         }
-        budget.spend(work);
+        limit.spend(work);
         Ok(None)
     }
 
     /// The objects that some orbits part into.
     pub(crate) fn objects(&mut self, orbits: &[Orbit], options: &Options) -> Result<Vec<Orbit>> {
-        let mut budget = Budget::new(u64::MAX, options.progress());
+        let mut limit = Limit::new(options);
         let mut pending: Vec<Orbit> = orbits.iter().rev().cloned().collect();
         let mut objects = Vec::with_capacity(orbits.len());
         while let Some(orbit) = pending.pop() {
             let cycle = &orbit.cycle;
             if cycle.parting.get().is_none() {
-                let parting = self.part(cycle, &mut budget)?;
+                let parting = self.part(cycle, &mut limit)?;
                 cycle.parting.get_or_init(|| parting);
             }
             if let Some(Parting::Pieces(pieces)) = cycle.parting.get() {
@@ -163,8 +174,8 @@ impl Splitter {
     }
 
     /// Looks for one sound parting.
-    fn part(&mut self, cycle: &Cycle, budget: &mut Budget) -> Result<Parting> {
-        let mut islands = Islands::new(&self.stepper, cycle, 0, budget)?;
+    fn part(&mut self, cycle: &Cycle, limit: &mut Limit) -> Result<Parting> {
+        let mut islands = Islands::new(&self.stepper, cycle, 0, limit)?;
         if islands.count() == 1 {
             return Ok(Parting::OneObject);
         }
@@ -174,7 +185,7 @@ impl Splitter {
             let order;
             (phase, order) = self.standard_order(cycle);
             let mut choices_left = MAX_CHOICES;
-            match Islands::new(&self.stepper, cycle, phase, budget)?.part_by_search(&order, &mut choices_left) {
+            match Islands::new(&self.stepper, cycle, phase, limit)?.part_by_search(&order, &mut choices_left) {
                 Some(found) => groups = found,
                 None if choices_left == 0 => return Ok(Parting::Unknown),
                 None => return Ok(Parting::OneObject),
@@ -182,7 +193,7 @@ impl Splitter {
         }
         let mut pieces = Vec::new();
         for group in groups {
-            match self.orbit(&group, cycle.parity + phase as Time, cycle.period(), budget)? {
+            match self.orbit(&group, cycle.parity + phase as Time, cycle.period(), limit)? {
                 Some(piece) => pieces.push(piece),
                 None => return Ok(Parting::Unknown),
             }
@@ -194,7 +205,7 @@ impl Splitter {
     fn standard_order(&self, cycle: &Cycle) -> (usize, Vec<usize>) {
         let mut best: Option<(Vec<Cell>, usize, Vec<usize>)> = None;
         let symmetries = self.rule.symmetries();
-        for phase in (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.beat as usize) {
+        for phase in (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.background_period as usize) {
             for symmetry in &symmetries {
                 let turned = cycle.phases[phase].iter().map(|cell| Cell::new(symmetry.apply(cell.pair())));
                 let mut image: Vec<(Cell, usize)> = turned.zip(0..).collect();
@@ -218,21 +229,21 @@ struct Islands<'a> {
 }
 
 impl<'a> Islands<'a> {
-    fn new(stepper: &'a Stepper, cycle: &'a Cycle, phase: usize, budget: &mut Budget) -> Result<Self> {
+    fn new(stepper: &'a Stepper, cycle: &'a Cycle, phase: usize, limit: &mut Limit) -> Result<Self> {
         let cells = &cycle.phases[phase];
         let mut trace = Trace::of_cells(stepper, cells, cycle.parity + phase as Time);
         let mut crowdings = Vec::new();
         for _ in 0..cycle.period() {
-            budget.pay(trace.cells.len())?;
+            limit.pay(trace.cells.len())?;
             crowdings.extend(trace.step());
         }
         // After a period, each cell is the one that it started as.
-        for (label, &mark) in (0..).zip(&trace.marks) {
+        for (label, &mark) in (0..).zip(&trace.label_of) {
             trace.labels.join(label, mark);
         }
         let mut islands = Self { stepper, cells, labels: trace.labels, crowdings };
         // An island that would give birth, with only one other to prevent it, belongs with that one.
-        islands.join_needy(2);
+        islands.join_dependent(2);
         Ok(islands)
     }
 
@@ -241,7 +252,7 @@ impl<'a> Islands<'a> {
     }
 
     /// Joins all the islands at each crowding of at most `most` where one needs company, until there is no such crowding.
-    fn join_needy(&mut self, most: usize) {
+    fn join_dependent(&mut self, most: usize) {
         loop {
             for crowding in &mut self.crowdings {
                 *crowding = crowding.relabelled(|label| self.labels.root(label));
@@ -249,7 +260,7 @@ impl<'a> Islands<'a> {
             self.crowdings.retain(|crowding| crowding.shares.len() > 1);
             let before = self.labels.joins();
             for crowding in &self.crowdings {
-                if crowding.shares.len() <= most && crowding.needs_company(self.stepper) {
+                if crowding.shares.len() <= most && crowding.gives_birth_alone(self.stepper) {
                     crowding.join_all(&mut self.labels);
                 }
             }
@@ -261,7 +272,7 @@ impl<'a> Islands<'a> {
 
     /// A sound parting that is quick to find and nearly always the finest. It may have just one piece.
     fn part_by_joining(&mut self) -> Vec<Vec<Cell>> {
-        self.join_needy(usize::MAX);
+        self.join_dependent(usize::MAX);
         self.labels.gather(self.cells.iter().copied())
     }
 
@@ -314,7 +325,8 @@ impl<'a> Islands<'a> {
                 continue;
             }
             chosen.push(candidate);
-            let fails = |check: &Crowding| check.relabelled(|label| chosen[label as usize]).needs_company(self.stepper);
+            let fails =
+                |check: &Crowding| check.relabelled(|label| chosen[label as usize]).gives_birth_alone(self.stepper);
             if checks[island].iter().any(fails) {
                 chosen.pop();
                 candidate += 1;

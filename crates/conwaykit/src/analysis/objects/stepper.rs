@@ -11,10 +11,8 @@ use std::hint::select_unpredictable;
 use num_bigint::BigUint;
 
 use super::cells::Cell;
-use crate::model::pattern::background::{backgrounds, tables};
+use crate::model::pattern::background::{self, backgrounds};
 use crate::model::rule::{Binary, Table};
-use crate::runtime::error::Result;
-use crate::runtime::progress::Progress;
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
 pub(crate) type Time = i64;
@@ -29,14 +27,14 @@ const WEST_TWO: usize = 0b110_110_110;
 const EAST_TWO: usize = 0b011_011_011;
 
 /// What the rule does in generations of one parity, to the cells that differ from the background.
-pub(crate) struct Law {
+pub(crate) struct StepTable {
     /// Whether the middle of each block lives next.
     pub(crate) lives: [bool; 512],
     /// Whether the middle would live next if only some of the block's cells were there.
     pub(crate) part_gives_life: [bool; 512],
 }
 
-impl Law {
+impl StepTable {
     fn new(table: &Table) -> Self {
         let lives: [bool; 512] = array::from_fn(|block| table.get(block));
         let mut part_gives_life = lives;
@@ -50,34 +48,34 @@ impl Law {
 }
 
 pub(crate) struct Stepper {
-    laws: [Law; 2],
+    tables: [StepTable; 2],
     /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
     pub(crate) heeded: usize,
     /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
-    pub(crate) beat: Time,
+    pub(crate) background_period: Time,
 }
 
 impl Stepper {
     pub(crate) fn new(rule: &Binary) -> Self {
-        let laws = tables(rule).each_ref().map(Law::new);
-        let matters = |bit: &usize| (0..512).any(|block| laws[0].lives[block] != laws[0].lives[block ^ bit]);
+        let tables = background::tables(rule).each_ref().map(StepTable::new);
+        let matters = |bit: &usize| (0..512).any(|block| tables[0].lives[block] != tables[0].lives[block ^ bit]);
         let heeded = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
         let [even, odd] = backgrounds(rule);
-        Self { laws, heeded, beat: if even == odd { 1 } else { 2 } }
+        Self { tables, heeded, background_period: if even == odd { 1 } else { 2 } }
     }
 
-    /// The law that leads from generation `time` to the next.
-    pub(crate) fn law(&self, time: Time) -> &Law {
-        &self.laws[(time & 1) as usize]
+    /// The table that leads from generation `time` to the next.
+    pub(crate) fn table(&self, time: Time) -> &StepTable {
+        &self.tables[(time & 1) as usize]
     }
 
     /// The cells that follow those of generation `time`.
     pub(crate) fn step(&self, cells: &[Cell], time: Time) -> Vec<Cell> {
-        let lives = &self.law(time).lives;
+        let lives = &self.table(time).lives;
         let mut next = Vec::with_capacity(cells.len() + 8);
-        scan(cells, |window| {
-            if lives[window.block] {
-                next.push(window.middle);
+        scan(cells, |block| {
+            if lives[block.bits] {
+                next.push(block.middle);
             }
         });
         next
@@ -86,35 +84,35 @@ impl Stepper {
 
 /// A 3×3 block with a live cell in it.
 #[derive(Clone, Copy)]
-pub(crate) struct Window {
+pub(crate) struct Block {
     pub(crate) middle: Cell,
     /// The index into a rule's table.
-    pub(crate) block: usize,
+    pub(crate) bits: usize,
     /// For each row of the block, from the top, the index in the list just past its last live cell.
     ends: [usize; 3],
 }
 
-impl Window {
+impl Block {
     /// For each row, whether the block's east column has a live cell, and if so its index in the list.
     #[inline(always)]
     pub(crate) fn newcomers(&self) -> [(bool, usize); 3] {
-        array::from_fn(|row| (self.block >> (6 - 3 * row) & 1 == 1, self.ends[row].saturating_sub(1)))
+        array::from_fn(|row| (self.bits >> (6 - 3 * row) & 1 == 1, self.ends[row].saturating_sub(1)))
     }
 
     /// Whether the live cells are all in the east column, as they are where a stretch of a row begins.
     #[inline(always)]
     pub(crate) fn is_fresh(&self) -> bool {
-        self.block & WEST_TWO == 0
+        self.bits & WEST_TWO == 0
     }
 
     /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
     #[inline(always)]
     pub(crate) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
-        let mut rest = self.block & heeded;
+        let mut rest = self.bits & heeded;
         while rest != 0 {
             let place = rest.trailing_zeros() as usize;
             let row = place / 3;
-            let further_east = self.block >> (3 * row) & ((1 << (place % 3)) - 1);
+            let further_east = self.bits >> (3 * row) & ((1 << (place % 3)) - 1);
             visit(1 << place, self.ends[2 - row] - 1 - (further_east & 1) - (further_east >> 1));
             rest &= rest - 1;
         }
@@ -123,7 +121,7 @@ impl Window {
 
 /// Calls `visit` with every block that holds one of the cells, in row order.
 #[inline(always)]
-pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
+pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Block)) {
     let Some(first) = cells.first() else { return };
     // The rows above, at and below `y` are the three stretches between these indices.
     let mut edges = [0; 4];
@@ -143,7 +141,7 @@ pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Window)) {
 }
 
 #[inline(always)]
-fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Window)) {
+fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Block)) {
     let mut ends = [edges[0], edges[1], edges[2]];
     // Which row has the next cell is too random to branch on.
     let column = |row: usize, index: usize| {
@@ -163,45 +161,7 @@ fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Wi
             ends[row] += enters;
             coming[row] = column(row, ends[row]);
         }
-        visit(Window { middle: Cell { y, x: x - 1 }, block: block & 511, ends });
-    }
-}
-
-/// How much stepping an attempt may do, counted in live cells times generations. Counting work, not
-/// time, gives the same answer on every machine.
-pub(crate) struct Budget {
-    left: u64,
-    progress: Progress,
-}
-
-impl Budget {
-    pub(crate) fn new(work: u64, progress: &Progress) -> Self {
-        Self { left: work, progress: progress.clone() }
-    }
-
-    /// Takes the cost of one step on so many cells, and says whether there was enough. It fails if
-    /// the work has been asked to stop.
-    pub(crate) fn pay(&mut self, cells: usize) -> Result<bool> {
-        self.check()?;
-        self.spend(cells as u64 + 1);
-        Ok(self.left > 0)
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        self.progress.check()
-    }
-
-    pub(crate) fn spend(&mut self, work: u64) {
-        self.left = self.left.saturating_sub(work);
-    }
-
-    pub(crate) fn left(&self) -> u64 {
-        self.left
-    }
-
-    /// Another budget, which is stopped with this one.
-    pub(crate) fn separate(&self, work: u64) -> Self {
-        Self::new(work, &self.progress)
+        visit(Block { middle: Cell { y, x: x - 1 }, bits: block & 511, ends });
     }
 }
 
@@ -232,14 +192,14 @@ mod tests {
     }
 
     #[test]
-    fn a_window_names_the_cells_in_its_block() {
+    fn a_block_names_the_cells_in_its_block() {
         let mut dice = Dice::new(2);
         let cells = sorted((0..80).map(|_| Cell::new((dice.below(12) as i64, dice.below(12) as i64))));
         let mut seen = 0;
-        scan(&cells, |window| {
-            window.for_each_cell(511, |bit, index| {
+        scan(&cells, |block| {
+            block.for_each_cell(511, |bit, index| {
                 let place = i64::from(bit.trailing_zeros());
-                assert_eq!(cells[index], window.middle + Cell::new((1 - place % 3, 1 - place / 3)));
+                assert_eq!(cells[index], block.middle + Cell::new((1 - place % 3, 1 - place / 3)));
                 seen += 1;
             });
         });

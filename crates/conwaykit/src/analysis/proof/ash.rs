@@ -8,10 +8,11 @@ use crate::analysis::objects::cells;
 use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::parts::Parts;
 use crate::analysis::objects::split::{MAX_CYCLE_CELLS, Splitter};
-use crate::analysis::objects::stepper::{Budget, Time};
+use crate::analysis::objects::stepper::Time;
 use crate::model::fate::Fate;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
@@ -63,7 +64,7 @@ pub(crate) fn split_cycle(
     let (cells, period) = (cells::of_pattern(&sampler.pattern()?, options)?, fate.period as Time);
     let mut whole = None;
     if (1..=MAX_CYCLE_CELLS).contains(&cells.len().saturating_mul(period as usize)) {
-        whole = splitter.orbit(&cells, sampler.time(), period, &mut Budget::new(u64::MAX, options.progress()))?;
+        whole = splitter.orbit(&cells, sampler.time(), period, &mut Limit::new(options))?;
     }
     // Where all its phases are too many to hold, those of its objects may not be, as their periods are shorter.
     let Some(whole) = whole else { return Attempts::new(work, options).prove_ash(sampler, period, splitter) };
@@ -77,30 +78,30 @@ pub(crate) struct Attempts<'a> {
     horizon: Time,
     store: u64,
     /// Whether the last attempt used up most of its work.
-    pub(crate) was_strained: bool,
+    pub(crate) was_costly: bool,
 }
 
 impl<'a> Attempts<'a> {
     pub(crate) fn new(work: u64, options: &'a Options) -> Self {
-        Self { options, horizon: FIRST_HORIZON, store: work, was_strained: false }
+        Self { options, horizon: FIRST_HORIZON, store: work, was_costly: false }
     }
 
-    /// Makes an attempt, which is given the cells as they are now, a horizon of at least `period`, and a budget.
+    /// Makes an attempt, which is given the cells as they are now, a horizon of at least `period`, and a limit.
     pub(crate) fn make<T>(
         &mut self,
         sampler: &Sampler,
         period: Time,
-        attempt: impl FnOnce(&[cells::Cell], Time, &mut Budget) -> Result<T>,
+        attempt: impl FnOnce(&[cells::Cell], Time, &mut Limit) -> Result<T>,
     ) -> Result<T> {
         let cells = cells::of_pattern(&sampler.pattern()?, self.options)?;
         let horizon = self.horizon.min(FIRST_HORIZON.max(sampler.time())).max(period);
         let basic = BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64;
         let allowed = basic.saturating_add(self.store / 2);
-        let mut budget = Budget::new(allowed, self.options.progress());
-        let outcome = attempt(&cells, horizon, &mut budget)?;
-        self.store -= (allowed - budget.left()).saturating_sub(basic);
+        let mut limit = Limit::new(self.options).with_work(allowed);
+        let outcome = attempt(&cells, horizon, &mut limit)?;
+        self.store -= (allowed - limit.work_left()).saturating_sub(basic);
         self.horizon = 2 * horizon;
-        self.was_strained = (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
+        self.was_costly = (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
         Ok(outcome)
     }
 
@@ -121,10 +122,10 @@ impl<'a> Attempts<'a> {
         splitter: &mut Splitter,
     ) -> Result<Option<Ash>> {
         let options = self.options;
-        self.make(sampler, period, |cells, horizon, budget| {
-            let parts = Parts::find(splitter, cells, sampler.time(), horizon, budget)?;
-            let mut budget = budget.separate(BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64 + budget.left());
-            if !parts.is_ash(&splitter.stepper, &mut budget)? {
+        self.make(sampler, period, |cells, horizon, limit| {
+            let parts = Parts::find(splitter, cells, sampler.time(), horizon, limit)?;
+            let mut limit = limit.with_work(BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64 + limit.work_left());
+            if !parts.is_ash(&splitter.stepper, &mut limit)? {
                 return Ok(None);
             }
             let objects = splitter.objects(&parts.orbits, options)?;

@@ -10,15 +10,16 @@ use crate::analysis::objects::cells;
 use crate::analysis::objects::contact::Traffic;
 use crate::analysis::objects::orbit;
 use crate::analysis::objects::orbit::Orbit;
-use crate::analysis::objects::stepper::{Budget, Time};
+use crate::analysis::objects::stepper::Time;
 use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 /// The pattern in one generation.
 #[derive(Clone)]
-struct Moment {
+struct Snapshot {
     pattern: Pattern,
     time: Time,
 }
@@ -33,15 +34,15 @@ struct Comparison<'a> {
 /// The lifespan of a watched pattern that is proved to be `ash` from now on.
 pub(crate) fn lifespan(sampler: &Sampler, ash: &[Orbit], options: &Options) -> Result<u64> {
     let comparison = Comparison { ash, proved: sampler.time(), options: options.silent() };
-    let start = Moment { pattern: sampler.start.clone(), time: sampler.first_time() };
-    let mut moment = comparison.advanced(&start, start.time + last_wrong_population(sampler, ash))?;
+    let start = Snapshot { pattern: sampler.start.clone(), time: sampler.first_time() };
+    let mut snapshot = comparison.advanced(&start, start.time + last_wrong_population(sampler, ash))?;
     loop {
-        if !comparison.agrees(&moment.pattern, moment.time)? {
-            moment = comparison.next_agreement(moment, sampler.stride as Time)?;
+        if !comparison.agrees(&snapshot.pattern, snapshot.time)? {
+            snapshot = comparison.next_agreement(snapshot, sampler.stride as Time)?;
         }
-        match comparison.later_disagreement(&moment)? {
-            Some(later) => moment = later,
-            None => return Ok((moment.time - start.time) as u64),
+        match comparison.later_disagreement(&snapshot)? {
+            Some(later) => snapshot = later,
+            None => return Ok((snapshot.time - start.time) as u64),
         }
     }
 }
@@ -60,10 +61,10 @@ fn last_wrong_population(sampler: &Sampler, ash: &[Orbit]) -> Time {
 }
 
 impl Comparison<'_> {
-    fn advanced(&self, moment: &Moment, time: Time) -> Result<Moment> {
-        let mut pattern = moment.pattern.clone();
-        pattern.advance((time - moment.time) as u64, &self.options)?;
-        Ok(Moment { pattern, time })
+    fn advanced(&self, snapshot: &Snapshot, time: Time) -> Result<Snapshot> {
+        let mut pattern = snapshot.pattern.clone();
+        pattern.advance((time - snapshot.time) as u64, &self.options)?;
+        Ok(Snapshot { pattern, time })
     }
 
     fn agrees(&self, pattern: &Pattern, time: Time) -> Result<bool> {
@@ -76,7 +77,7 @@ impl Comparison<'_> {
     }
 
     /// A later generation that agrees with the ash, though the one before it does not. It is likely within `step`.
-    fn next_agreement(&self, mut wrong: Moment, mut step: Time) -> Result<Moment> {
+    fn next_agreement(&self, mut wrong: Snapshot, mut step: Time) -> Result<Snapshot> {
         let mut right = loop {
             let later = self.advanced(&wrong, self.proved.min(wrong.time + step))?;
             if later.time == self.proved || self.agrees(&later.pattern, later.time)? {
@@ -97,10 +98,9 @@ impl Comparison<'_> {
     }
 
     /// The first generation after one that agrees with the ash in which the pattern does not.
-    fn later_disagreement(&self, right: &Moment) -> Result<Option<Moment>> {
-        let mut budget = Budget::new(u64::MAX, self.options.progress());
-        let mut crossings =
-            Traffic::new(self.ash).crossings(right.time..=self.proved, &mut budget)?.unwrap_or_default();
+    fn later_disagreement(&self, right: &Snapshot) -> Result<Option<Snapshot>> {
+        let mut limit = Limit::new(&self.options);
+        let mut crossings = Traffic::new(self.ash).crossings(right.time..=self.proved, &mut limit)?.unwrap_or_default();
         if crossings.is_empty() {
             return Ok(None);
         }
@@ -115,7 +115,7 @@ impl Comparison<'_> {
                 now = time;
                 let pattern = simulation.pattern()?;
                 if !self.agrees(&pattern, time)? {
-                    return Ok(Some(Moment { pattern, time }));
+                    return Ok(Some(Snapshot { pattern, time }));
                 }
             }
         }

@@ -8,12 +8,12 @@ use num_integer::Integer;
 
 use crate::analysis::objects::cells::Cell;
 use crate::analysis::objects::contact::REACH;
-use crate::analysis::objects::orbit::{Hull, bearings};
+use crate::analysis::objects::orbit::{Hull, projections};
 use crate::analysis::objects::stepper::Time;
 
 /// How long something goes on. `Endless` is also the answer when the numbers are too large to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub(crate) enum LastTime {
     Never,
     Until(Time),
     Endless,
@@ -33,15 +33,15 @@ type Inequality = [i128; 3];
 
 impl Series {
     /// The last generation, from `from` on, in which some copy may be near the object.
-    pub(crate) fn last_time(&self, object: &Hull, from: Time) -> Extent {
-        greatest_first(&self.nearness(object, from)).unwrap_or(Extent::Endless)
+    pub(crate) fn last_time(&self, object: &Hull, from: Time) -> LastTime {
+        greatest_first(&self.nearness(object, from)).unwrap_or(LastTime::Endless)
     }
 
     /// The generation in which the last copy that is ever near the object is made.
-    pub(crate) fn last_birth(&self, object: &Hull, from: Time) -> Extent {
+    pub(crate) fn last_birth(&self, object: &Hull, from: Time) -> LastTime {
         let swapped: Vec<Inequality> = self.nearness(object, from).into_iter().map(|[t, j, c]| [j, t, c]).collect();
-        match greatest_first(&swapped).unwrap_or(Extent::Endless) {
-            Extent::Until(copy) => Extent::Until(copy.saturating_mul(self.period).saturating_add(self.birth)),
+        match greatest_first(&swapped).unwrap_or(LastTime::Endless) {
+            LastTime::Until(copy) => LastTime::Until(copy.saturating_mul(self.period).saturating_add(self.birth)),
             extent => extent,
         }
     }
@@ -52,13 +52,13 @@ impl Series {
         let mut all = vec![[-1, 0, -i128::from(from)], [0, -1, 0], [-1, period, -birth]];
         // Every term is multiplied by both denominators of the speeds.
         let (ours, theirs) = (i128::from(self.hull.velocity.generations), i128::from(object.velocity.generations));
-        for (bearing, reach) in REACH.into_iter().enumerate() {
-            let along = |cell: Cell| i128::from(bearings(cell)[bearing]);
+        for (direction, reach) in REACH.into_iter().enumerate() {
+            let along = |cell: Cell| i128::from(projections(cell)[direction]);
             let copy_speed = along(self.hull.velocity.cells) * theirs;
             let closing = along(object.velocity.cells) * ours - copy_speed;
             let spacing = along(self.displacement) * ours * theirs - copy_speed * period;
-            let least = i128::from(self.hull.least[bearing] - object.most[bearing] - reach) * ours * theirs;
-            let most = i128::from(self.hull.most[bearing] - object.least[bearing] + reach) * ours * theirs;
+            let least = i128::from(self.hull.least[direction] - object.most[direction] - reach) * ours * theirs;
+            let most = i128::from(self.hull.most[direction] - object.least[direction] + reach) * ours * theirs;
             all.push([closing, -spacing, most]);
             all.push([-closing, spacing, -least]);
         }
@@ -67,7 +67,7 @@ impl Series {
 }
 
 /// The greatest whole u for which some real v satisfies the inequalities, or nothing if a number overflows.
-fn greatest_first(inequalities: &[Inequality]) -> Option<Extent> {
+fn greatest_first(inequalities: &[Inequality]) -> Option<LastTime> {
     let mut without_v: Vec<[i128; 2]> = Vec::new();
     for upper in inequalities {
         if upper[1] == 0 {
@@ -83,12 +83,12 @@ fn greatest_first(inequalities: &[Inequality]) -> Option<Extent> {
         match factor {
             1.. => most = most.min(Integer::div_floor(&bound, &factor)),
             ..0 => least = least.max(Integer::div_ceil(&bound, &factor)),
-            0 if bound < 0 => return Some(Extent::Never),
+            0 if bound < 0 => return Some(LastTime::Never),
             0 => {}
         }
     }
     if least > most {
-        return Some(Extent::Never);
+        return Some(LastTime::Never);
     }
-    Some(Time::try_from(most).map_or(Extent::Endless, Extent::Until))
+    Some(Time::try_from(most).map_or(LastTime::Endless, LastTime::Until))
 }

@@ -8,17 +8,18 @@
 
 use num_integer::Integer;
 
-use super::series::{Extent, Series};
+use super::series::{LastTime, Series};
 use crate::analysis::objects::cells;
 use crate::analysis::objects::cells::Cell;
 use crate::analysis::objects::contact::{FOR_EVER, Traffic, near_times};
 use crate::analysis::objects::influence::Trace;
 use crate::analysis::objects::orbit;
 use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
-use crate::analysis::objects::parts::{Parts, quarrelsome};
+use crate::analysis::objects::parts::{Parts, interacting};
 use crate::analysis::objects::split::Splitter;
-use crate::analysis::objects::stepper::{Budget, Stepper, Time};
+use crate::analysis::objects::stepper::{Stepper, Time};
 use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 
 /// Objects this near to unsettled cells are always traced with them, in case they belong to the core.
 const LEAST_REACH: i64 = 32;
@@ -54,12 +55,12 @@ impl Source {
         cells: &[Cell],
         time: Time,
         horizon: Time,
-        budget: &mut Budget,
+        limit: &mut Limit,
     ) -> Result<Option<Self>> {
-        let mut rest = Parts::at_first_sight(splitter, cells, time, budget)?;
-        let doubts = rest.doubts(&splitter.stepper, horizon, budget)?;
+        let mut rest = Parts::of_short_periods(splitter, cells, time, limit)?;
+        let doubts = rest.doubts(&splitter.stepper, horizon, limit)?;
         let near = rest.take_near(&doubts, LEAST_REACH.max(horizon / 8));
-        let Some(traced) = Parts::trace(splitter, &near.cells(), time, horizon, BYSTANDER_WORK, budget)? else {
+        let Some(traced) = Parts::trace(splitter, &near.cells(), time, horizon, BYSTANDER_WORK, limit)? else {
             return Ok(None);
         };
         let (core, mut others) = (traced.unsettled, rest.orbits);
@@ -67,21 +68,23 @@ impl Source {
 
         let (mut later, mut failed_periods) = (core.clone(), Vec::new());
         for period in 1..=horizon {
-            if later.is_empty() || !budget.pay(2 * later.len())? {
+            if later.is_empty() || !limit.pay(2 * later.len())? {
                 break;
             }
             later = splitter.stepper.step(&later, time + period - 1);
-            if period % splitter.stepper.beat != 0 || failed_periods.iter().any(|failed| period % failed == 0) {
+            if period % splitter.stepper.background_period != 0
+                || failed_periods.iter().any(|failed| period % failed == 0)
+            {
                 continue;
             }
             for displacement in copies(&core, &later, period) {
                 let mut extra = later.clone();
                 extra.retain(|&cell| !cells::contains(&core, cell - displacement));
-                let output = Parts::find(splitter, &extra, time + period, horizon, budget)?;
+                let output = Parts::find(splitter, &extra, time + period, horizon, limit)?;
                 if output.unsettled.is_empty() {
                     let hull = hull_of(&splitter.stepper, &core, time, period, displacement);
                     let source = Self { core: core.clone(), time, hull, period, displacement, output: output.orbits };
-                    if source.goes_on_for_ever(&splitter.stepper, &others, budget)? {
+                    if source.goes_on_for_ever(&splitter.stepper, &others, limit)? {
                         return Ok(Some(source));
                     }
                 }
@@ -95,13 +98,13 @@ impl Source {
         Series { hull, birth: self.time + self.period, period: self.period, displacement: self.displacement }
     }
 
-    fn goes_on_for_ever(&self, stepper: &Stepper, others: &[Orbit], budget: &mut Budget) -> Result<bool> {
+    fn goes_on_for_ever(&self, stepper: &Stepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
         let traffic = Traffic::new(others);
-        if !quarrelsome(stepper, others, &traffic, self.time, budget)?.is_empty() {
+        if !interacting(stepper, others, &traffic, self.time, limit)?.is_empty() {
             return Ok(false);
         }
-        let Some(crossings) = traffic.crossings(self.time..=FOR_EVER, budget)? else { return Ok(false) };
-        if !budget.pay(8 * self.output.len() * self.output.len())? {
+        let Some(crossings) = traffic.crossings(self.time..=FOR_EVER, limit)? else { return Ok(false) };
+        if !limit.pay(8 * self.output.len() * self.output.len())? {
             return Ok(false);
         }
         let Some(mut trial) = self.plan(others) else { return Ok(false) };
@@ -111,7 +114,7 @@ impl Source {
                 trial.is_involved[index] = true;
             }
         }
-        self.passes(&trial, stepper, others, budget)
+        self.passes(&trial, stepper, others, limit)
     }
 
     /// The trial for every contact of the core or its output, or nothing if no finite one would do.
@@ -142,7 +145,7 @@ impl Source {
                 }
             } else {
                 is_involved |= trial.add_passing(&hull, &self.hull, self.time)?;
-                if streams.iter().any(|&stream| self.series(stream).last_time(&hull, self.time) != Extent::Never) {
+                if streams.iter().any(|&stream| self.series(stream).last_time(&hull, self.time) != LastTime::Never) {
                     for made in &self.output {
                         is_involved |= trial.add_series(other, self.time, made, &self.series(made.hull()))?;
                     }
@@ -154,19 +157,19 @@ impl Source {
     }
 
     /// Whether the core, each object of each batch and each other object keep to themselves through the trial.
-    fn passes(&self, trial: &Trial, stepper: &Stepper, others: &[Orbit], budget: &mut Budget) -> Result<bool> {
+    fn passes(&self, trial: &Trial, stepper: &Stepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
         let mut groups = vec![self.core.clone()];
         for (other, _) in others.iter().zip(&trial.is_involved).filter(|&(_, &is_involved)| is_involved) {
             groups.push(other.cells_at(self.time));
         }
         let mut trace = Trace::of_groups(stepper, groups, self.time);
         let length = (trial.latest - self.time).saturating_add(trial.period).saturating_add(1);
-        if (trace.cells.len() as u64).saturating_mul(length as u64) > budget.left() {
+        if (trace.cells.len() as u64).saturating_mul(length as u64) > limit.work_left() {
             return Ok(false);
         }
         for elapsed in 1..=length {
             trace.step_joining();
-            if trace.labels.joins() > 0 || !budget.pay(trace.cells.len())? {
+            if trace.labels.joins() > 0 || !limit.pay(trace.cells.len())? {
                 return Ok(false);
             }
             if elapsed % self.period == 0 {
@@ -197,9 +200,9 @@ impl Trial {
         let stays = object.velocity() == made.velocity();
         let hull = object.hull();
         match if stays { series.last_birth(&hull, from) } else { series.last_time(&hull, from) } {
-            Extent::Never => return Some(false),
-            Extent::Until(time) => self.latest = self.latest.max(time),
-            Extent::Endless => return None,
+            LastTime::Never => return Some(false),
+            LastTime::Until(time) => self.latest = self.latest.max(time),
+            LastTime::Endless => return None,
         }
         if stays {
             self.add_period(object)?;

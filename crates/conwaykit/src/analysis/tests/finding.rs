@@ -44,12 +44,12 @@ fn what_lies_across_the_seam_of_a_torus_is_found_once() {
     }
     let found = objects(torus.clone());
     assert_eq!((names(&found), found.unsettled), (vec!["blinker", "block"], 0));
-    assert_eq!(places(torus, &pattern("block"), Matching::new()), [(5, 4, "identity", 0)]);
+    assert_eq!(places(torus, &pattern("block"), Matching::default()), [(5, 4, "identity", 0)]);
 }
 
 #[test]
 fn a_match_names_its_orientation_and_phase() {
-    let (part, any) = (pattern("r-pentomino"), Matching::new().with_orientations(true));
+    let (part, any) = (pattern("r-pentomino"), Matching { orientations: true, ..Matching::default() });
     let images = [
         ("rotate-90", part.rotate(1)),
         ("rotate-180", part.rotate(2)),
@@ -60,12 +60,12 @@ fn a_match_names_its_orientation_and_phase() {
         ("flip-antidiagonal", part.orient(Orientation::FlipDiagonal).rotate(2)),
     ];
     for (name, image) in images {
-        assert_eq!(places(image.clone(), &part, Matching::new()), []);
+        assert_eq!(places(image.clone(), &part, Matching::default()), []);
         assert_eq!(places(image, &part, any)[0].2, name);
     }
     let glider = pattern("glider");
-    assert_eq!(places(glider.evolve(7u8).unwrap(), &glider, any.with_phases(true)), [(2, 2, "identity", 3)]);
-    assert!(Universe::from(glider).matches(&part, &any.with_phases(true), &Options::new()).is_err());
+    assert_eq!(places(glider.evolve(7u8).unwrap(), &glider, Matching { phases: true, ..any }), [(2, 2, "identity", 3)]);
+    assert!(Universe::from(glider).matches(&part, &Matching { phases: true, ..any }, &Options::new()).is_err());
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn matches_are_those_of_a_plain_look_at_every_place() {
         };
         let expected: Vec<_> = (0..400).map(|place| (place % 20, place / 20)).filter(stands_at).collect();
         let (whole, part) = (Pattern::from_cells(cells.clone()).unwrap(), Pattern::from_cells(part.clone()).unwrap());
-        let found = places(whole, &part, Matching::new().with_halo(halo as u32));
+        let found = places(whole, &part, Matching { halo: halo as u32, ..Matching::default() });
         assert_eq!(found.iter().map(|at| (at.0, at.1)).collect::<Vec<_>>(), expected);
         total += expected.len();
     }
@@ -112,7 +112,11 @@ fn on_a_small_torus_a_part_is_no_neighbour_of_itself() {
         for &(x, y) in &cells {
             torus.set(&[y as usize, x as usize], true).unwrap();
         }
-        let found = places(torus, &Pattern::from_cells(part.clone()).unwrap(), Matching::new().with_halo(halo as u32));
+        let found = places(
+            torus,
+            &Pattern::from_cells(part.clone()).unwrap(),
+            Matching { halo: halo as u32, ..Matching::default() },
+        );
         let found: Vec<_> = found.iter().map(|at| (at.0 + columns / 2, at.1 + rows / 2)).collect();
         assert_eq!(found, expected, "{part:?} in {cells:?} on {rows}x{columns}, halo {halo}");
         total += expected.len();

@@ -33,7 +33,7 @@ fn marks_and_walls_that_are_never_met_change_no_answer() {
             let [ours, theirs] = [&marked, &plain].map(|cells| cells.objects(options).unwrap());
             assert_eq!((ours.counts, ours.unsettled), (theirs.counts, theirs.unsettled));
             let [ours, theirs] =
-                [&marked, &plain].map(|cells| cells.matches(&block, &Matching::new(), options).unwrap());
+                [&marked, &plain].map(|cells| cells.matches(&block, &Matching::default(), options).unwrap());
             assert_eq!(ours, theirs);
         }
     }

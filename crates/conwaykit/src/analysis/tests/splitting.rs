@@ -4,11 +4,11 @@ use crate::analysis::objects::contact::first_contact;
 use crate::analysis::objects::orbit;
 use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::split::Splitter;
-use crate::analysis::objects::stepper::Budget;
 use crate::io::named_objects::NAMES;
 use crate::model::geometry::Orientation;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
+use crate::runtime::limit::Limit;
 use crate::runtime::options::Options;
 
 fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
@@ -99,8 +99,8 @@ fn a_shape_that_is_remembered_costs_what_it_does_when_it_is_new() {
     for name in ["block", "blinker", TWIN_BEES] {
         let cells = cells::of_pattern(&pattern(name), &options).unwrap();
         let outcome = |splitter: &mut Splitter, longest, work| {
-            let mut budget = Budget::new(work, options.progress());
-            (splitter.orbit(&cells, 0, longest, &mut budget).unwrap().is_some(), budget.left())
+            let mut limit = Limit::new(&options).with_work(work);
+            (splitter.orbit(&cells, 0, longest, &mut limit).unwrap().is_some(), limit.work_left())
         };
         let mut used = Splitter::new(Rule::life().two_state());
         assert!(outcome(&mut used, 100, u64::MAX).0);

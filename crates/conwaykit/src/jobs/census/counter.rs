@@ -5,9 +5,10 @@
 
 use super::basins::Basins;
 use super::batch::{Batch, Mask};
-use super::memo::{Fate, Known, Memo};
+use super::memo::{Known, Memo, Run};
 use super::symmetry::Symmetries;
 use super::tally::{Records, Tally};
+use crate::model::fate::Kind;
 use crate::runtime::error::Result;
 
 pub(super) struct Counter<'a> {
@@ -107,26 +108,26 @@ impl<'a> Counter<'a> {
     /// the start takes to meet the state that is returned, and is neither 0 nor a record.
     #[inline]
     pub(super) fn count_known(&mut self, start: u64, age: u64, known: Known, weight: u64) -> Result<Option<u64>> {
-        let fate = self.memo.fate_of(known);
-        if fate.transient > 0 {
-            self.count(start, fate.preceded_by(age), weight)?;
+        let run = self.memo.run_of(known);
+        if run.fate.transient > 0 {
+            self.count(start, run.preceded_by(age), weight)?;
             return Ok(None);
         }
         let wound_back = self.memo.wound_back(known, age);
-        if wound_back == start || self.tally.records.are_reached_by(age, fate.period) {
-            self.count(start, self.memo.fate(start)?, weight)?;
+        if wound_back == start || self.tally.records.are_reached_by(age, run.fate.period) {
+            self.count(start, self.memo.follow(start)?, weight)?;
             return Ok(None);
         }
-        self.count_ending(fate, weight)?;
+        self.count_ending(&run, weight)?;
         Ok(Some(wound_back))
     }
 
     /// Counts a start that after `age` generations is a state of which nothing is known.
     pub(super) fn count_straggler(&mut self, start: u64, age: u64, state: u64, weight: u64) -> Result<()> {
         self.memo.progress.check()?;
-        let fate = self.memo.learn(state)?;
-        let fate = if fate.transient > 0 { fate.preceded_by(age) } else { self.memo.fate(start)? };
-        self.count(start, fate, weight)
+        let run = self.memo.learn(state)?;
+        let run = if run.fate.transient > 0 { run.preceded_by(age) } else { self.memo.follow(start)? };
+        self.count(start, run, weight)
     }
 
     #[inline(always)]
@@ -141,21 +142,21 @@ impl<'a> Counter<'a> {
         transients[index] += u128::from(states);
     }
 
-    fn count(&mut self, start: u64, fate: Fate, weight: u64) -> Result<()> {
-        self.count_ending(fate, weight)?;
-        self.count_transient(fate.transient, weight);
-        self.tally.records.offer(start, fate.transient, fate.period);
-        if fate.transient == 0 { self.count_cycle(start, fate.period, weight) } else { Ok(()) }
+    fn count(&mut self, start: u64, run: Run, weight: u64) -> Result<()> {
+        self.count_ending(&run, weight)?;
+        self.count_transient(run.fate.transient, weight);
+        self.tally.records.offer(start, run.fate.transient, run.fate.period);
+        if run.fate.transient == 0 { self.count_cycle(start, run.fate.period, weight) } else { Ok(()) }
     }
 
     #[inline]
-    fn count_ending(&mut self, fate: Fate, weight: u64) -> Result<()> {
-        *self.tally.endings.entry(fate.period).or_default() += u128::from(weight);
-        if fate.period == 1 && fate.end == 0 {
+    fn count_ending(&mut self, run: &Run, weight: u64) -> Result<()> {
+        *self.tally.endings.entry(run.fate.period).or_default() += u128::from(weight);
+        if run.fate.kind == Kind::Empty {
             self.tally.die_out += u128::from(weight);
         }
         match &mut self.basins {
-            Some(basins) => basins.add(fate.end, fate.period, weight),
+            Some(basins) => basins.add(run.end, run.fate.period, weight),
             None => Ok(()),
         }
     }

@@ -6,6 +6,7 @@
 use hashbrown::HashMap;
 
 use super::space::Space;
+use crate::model::fate::Fate;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Progress;
 
@@ -16,19 +17,23 @@ const MAX_ENTRIES: u64 = 7 << 17;
 const FILTER_BITS: u32 = 18;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
-/// How a run ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Fate {
-    pub(super) transient: u64,
-    pub(super) period: u64,
-    /// The first state of the run that is on the cycle.
+/// The fate of a state, and the first state of its run that is on the cycle.
+pub(super) struct Run {
+    pub(super) fate: Fate,
     pub(super) end: u64,
 }
 
-impl Fate {
-    /// The fate of a state that leads here in `steps`, if this state is not on the cycle or is the first on it.
-    pub(super) fn preceded_by(self, steps: u64) -> Self {
-        Self { transient: self.transient + steps, ..self }
+impl Run {
+    #[inline]
+    fn new(transient: u64, period: u64, end: u64) -> Self {
+        Self { fate: Fate::new(transient, period, (0, 0), end == 0), end }
+    }
+
+    /// The run of a state that leads here in `steps`, if this state is not on the cycle or is the first on it.
+    #[inline]
+    pub(super) fn preceded_by(mut self, steps: u64) -> Self {
+        self.fate.transient += steps;
+        self
     }
 }
 
@@ -85,9 +90,9 @@ impl<'a> Memo<'a> {
     }
 
     #[inline]
-    pub(super) fn fate_of(&self, known: Known) -> Fate {
+    pub(super) fn run_of(&self, known: Known) -> Run {
         let end = self.phases[(known.cycle + known.phase) as usize];
-        Fate { transient: known.transient.into(), period: known.period.into(), end }
+        Run::new(known.transient.into(), known.period.into(), end)
     }
 
     /// The state of the cycle that comes so many steps before the one at which the run enters it.
@@ -99,15 +104,15 @@ impl<'a> Memo<'a> {
     }
 
     /// Works out a fate by Brent's method, unless the run meets a known state first.
-    pub(super) fn fate(&self, start: u64) -> Result<Fate> {
+    pub(super) fn follow(&self, start: u64) -> Result<Run> {
         let (mut state, mut landmark, mut landmark_at, mut steps) = (start, start, 0, 0);
         loop {
             if let Some(known) = self.get(state) {
-                return Ok(self.fate_of(known).preceded_by(steps));
+                return Ok(self.run_of(known).preceded_by(steps));
             }
             state = self.step(state, &mut steps)?;
             if state == landmark {
-                return self.fate_with_period(start, steps - landmark_at);
+                return self.follow_with_period(start, steps - landmark_at);
             }
             if steps.is_power_of_two() {
                 (landmark, landmark_at) = (state, steps);
@@ -116,7 +121,7 @@ impl<'a> Memo<'a> {
     }
 
     /// Two states a period apart first meet where the cycle begins.
-    fn fate_with_period(&self, start: u64, period: u64) -> Result<Fate> {
+    fn follow_with_period(&self, start: u64, period: u64) -> Result<Run> {
         let (mut ahead, mut steps) = (start, 0);
         while steps < period {
             ahead = self.step(ahead, &mut steps)?;
@@ -125,35 +130,35 @@ impl<'a> Memo<'a> {
         while behind != ahead {
             (behind, ahead) = (self.step(behind, &mut transient)?, self.space.step(ahead));
         }
-        Ok(Fate { transient, period, end: ahead })
+        Ok(Run::new(transient, period, ahead))
     }
 
     /// Works out a fate, and remembers the run if there is room for it.
-    pub(super) fn learn(&mut self, start: u64) -> Result<Fate> {
-        let fate = self.fate(start)?;
-        let run = fate.transient + fate.period;
-        if run > self.capacity {
-            return Ok(fate);
+    pub(super) fn learn(&mut self, start: u64) -> Result<Run> {
+        let run = self.follow(start)?;
+        let length = run.fate.transient + run.fate.period;
+        if length > self.capacity {
+            return Ok(run);
         }
-        if self.fates.len() as u64 + run > self.capacity {
+        if self.fates.len() as u64 + length > self.capacity {
             self.fates.clear();
             self.phases.clear();
             self.filter.fill(0);
         }
-        let end = self.get(fate.end).unwrap_or_else(|| self.learn_cycle(fate));
+        let end = self.get(run.end).unwrap_or_else(|| self.learn_cycle(&run));
         let mut state = start;
-        for transient in (1..=fate.transient as u32).rev() {
+        for transient in (1..=run.fate.transient as u32).rev() {
             if !self.insert(state, Known { transient, ..end }) {
                 break;
             }
             state = self.space.step(state);
         }
-        Ok(fate)
+        Ok(run)
     }
 
-    fn learn_cycle(&mut self, fate: Fate) -> Known {
-        let first = Known { transient: 0, period: fate.period as u32, cycle: self.phases.len() as u32, phase: 0 };
-        let mut state = fate.end;
+    fn learn_cycle(&mut self, run: &Run) -> Known {
+        let first = Known { transient: 0, period: run.fate.period as u32, cycle: self.phases.len() as u32, phase: 0 };
+        let mut state = run.end;
         for phase in 0..first.period {
             self.insert(state, Known { phase, ..first });
             self.phases.push(state);
