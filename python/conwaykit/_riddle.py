@@ -1,13 +1,14 @@
 """Which grids hold an oscillator."""
 
-import json
 from dataclasses import dataclass, field
-from typing import Any, SupportsIndex, Unpack, overload
+from typing import SupportsIndex, Unpack, overload
 
 from . import _native
 from ._arguments import Filename, count, integer, optional_count, optional_seconds
+from ._census import load_with_grids
 from ._grid import Grid
 from ._options import Options, work
+from ._results import build
 from ._rule import RuleLike, native_rule
 from ._topology import TopologyLike, finite_topology
 
@@ -122,12 +123,11 @@ def smallest(
     >>> answer.columns, [oscillator.cells[0] for oscillator in answer.oscillators]
     (4, ['OO..', '.OO.'])
     """
-    limits = optional_count("period", period), count("max_columns", max_columns), optional_seconds("timeout", timeout)
-    joining = finite_topology(wrapped, topology)
-    text, grids = _native.smallest(count("rows", rows), joining, native_rule(rule), limits, work(options))
-    found = json.loads(text)
-    pairs = zip(found["oscillators"], grids, strict=True)
-    return Answer(**found | {"oscillators": [Oscillator(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs]})
+    edges, law = finite_topology(wrapped, topology), native_rule(rule)
+    setting, seconds = (count("rows", rows), edges, law), optional_seconds("timeout", timeout)
+    widest = count("max_columns", max_columns)
+    text = _native.smallest(setting, optional_count("period", period), seconds, widest, work(options))
+    return build(Answer, load_with_grids(text, edges, law))
 
 
 @overload
@@ -177,17 +177,9 @@ def widths(
     >>> seven.summary, 14 in seven, 15 in seven
     ('every multiple of 7', True, False)
     """
-    joining = finite_topology(wrapped, topology)
-    question = _native.Widths(count("rows", rows), joining, native_rule(rule), optional_seconds("timeout", timeout))
+    edges, law = finite_topology(wrapped, topology), native_rule(rule)
+    setting, seconds = (count("rows", rows), edges, law), optional_seconds("timeout", timeout)
     drawing = None if chart is None else (chart, count("chart_columns", chart_columns, least=1, most=1000))
-    text, grids = question.run(optional_count("period", period), drawing, work(options))
-    found = json.loads(text)
-    if period is not None:
-        return _width_set(found, grids[0])
-    return WidthTable(**found | {"periods": [_width_set(*both) for both in zip(found["periods"], grids, strict=True)]})
-
-
-def _width_set(found: dict[str, Any], grids: list[_native.Universe]) -> WidthSet:
-    pairs = zip(found["families"], grids, strict=True)
-    found.update(families=[Family(**entry, grid=Grid._wrap(grid)) for entry, grid in pairs])
-    return WidthSet(**found)
+    text = _native.widths(setting, optional_count("period", period), seconds, drawing, work(options))
+    found = load_with_grids(text, edges, law)
+    return build(WidthTable, found) if period is None else build(WidthSet, found)

@@ -14,6 +14,7 @@ from ._files import wrapped
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
+from ._results import decode
 from ._rule import RuleLike, rule_or_life
 from ._topology import TopologyLike, native_topology
 
@@ -54,6 +55,10 @@ class Outcome:
     """Whether the goal was reached: that the list is whole, or that its population is the least."""
     solutions: list[Grid | Pattern] = field(repr=False)
     """What was found, fewest cells first."""
+    population: int | None = field(default=None, compare=False)
+    """The live cells of the first solution."""
+    message: str = field(default="", compare=False, repr=False)
+    """All this in a line of words."""
 
     def __bool__(self) -> bool:
         return self.result == "found"
@@ -167,5 +172,5 @@ def _run(search: _native.Search, options: SearchOptions) -> Outcome:
         raise ValueError("ask for all solutions or for the minimal one, not both")
     constraints = bounds, rest.pop("symmetry", "C1"), template
     way = rest.pop("method", "auto"), optional_seconds("timeout", rest.pop("timeout", None))
-    result, complete, found = search.run(constraints, goal, way, work(cast(Options, rest)))
-    return Outcome(result, found[0][0] if found else None, complete, [wrapped(inner) for _, inner in found])
+    text, found = search.run(constraints, goal, way, work(cast(Options, rest)))
+    return decode(Outcome, text, solutions=[*map(wrapped, found)])

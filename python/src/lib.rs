@@ -42,7 +42,7 @@ mod _native {
         rule::Rule,
         search::Search,
         universe::Universe,
-        widths::{Widths, smallest},
+        widths::{smallest, widths},
         work::Work,
     };
 

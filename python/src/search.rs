@@ -1,4 +1,4 @@
-//! Patterns to order.
+//! Patterns to order. The result crosses the border as the command line's JSON, with each solution's cells.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,9 +11,6 @@ use crate::rule::Rule;
 use crate::space::Space;
 use crate::universe::Universe;
 use crate::work::Work;
-
-/// The result, whether the goal was reached, and each solution's rows and cells.
-type OutcomeParts = (String, bool, Vec<(Vec<String>, Universe)>);
 
 #[derive(FromPyObject)]
 enum TemplateSource {
@@ -47,7 +44,7 @@ impl Search {
         goal: (bool, bool),
         way: (String, Option<Duration>),
         work: &Work,
-    ) -> PyResult<OutcomeParts> {
+    ) -> PyResult<(String, Vec<Universe>)> {
         let ((fewest, most), symmetry, template) = constraints;
         let (all, minimal) = goal;
         let (method, timeout) = way;
@@ -69,7 +66,7 @@ impl Search {
             search = search.with_timeout(timeout);
         }
         let outcome = work.run(py, |options| search.run(options))?;
-        let solutions = outcome.solutions.into_iter().map(|found| (found.cells.rows(), Universe(found.universe)));
-        Ok((outcome.result.to_string(), outcome.complete, solutions.collect()))
+        let json = serde_json::to_string(&outcome).expect("an outcome is plain data");
+        Ok((json, outcome.solutions.into_iter().map(|found| Universe(found.universe)).collect()))
     }
 }

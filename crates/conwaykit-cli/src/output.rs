@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use conwaykit::search::Verdict;
 use conwaykit::{Argument, Grid};
 use serde::Serialize;
 use serde_json::Value;
@@ -18,6 +19,16 @@ pub enum Status {
     Unknown = 3,
     /// Stopped by Ctrl-C.
     Interrupted = 130,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Found => Self::Done,
+            Verdict::None => Self::None,
+            Verdict::Unknown => Self::Unknown,
+        }
+    }
 }
 
 /// Writes `text` and a line end to standard output. If its reader has left, the command goes on

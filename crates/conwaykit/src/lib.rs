@@ -58,6 +58,16 @@ pub mod format {
     pub use crate::io::*;
 }
 
+/// Which grids hold an oscillator.
+///
+/// [`Widths`](riddle::Widths) finds every number of columns, without bound, at which a grid of so many rows has a cycle
+/// of some period. [`Smallest`](riddle::Smallest) finds the fewest. Each question is put to whichever is soonest of a
+/// census, a search, and a graph of the columns that may stand side by side.
+pub mod riddle {
+    pub use crate::search::smallest::{Answer, Smallest};
+    pub use crate::search::widths::{Family, WidthSet, WidthTable, Widths};
+}
+
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::cycle::statistics::Statistics;
@@ -82,7 +92,6 @@ pub use runtime::file::{check_writable, write_whole};
 pub use runtime::note::{Note, NoteKind};
 pub use runtime::options::{Engine, Options};
 pub use runtime::progress::Progress;
-pub use search::riddle;
 
 /// Makes the manual's Rust examples run with the tests.
 #[cfg(doctest)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use conwaykit::Symmetry;
 use conwaykit::Topology;
-use conwaykit::search::{Goal, Method, Outcome, Search, Solution, Template, Verdict};
+use conwaykit::search::{Goal, Method, Search, Template};
 use serde_json::json;
 
 use crate::input::{PatternArgs, SetupArgs, rule_and_topology};
@@ -131,7 +131,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (target, work) =
         (common.format.optional_target(common.output.as_deref(), common.json)?, common.resources.start()?);
     let template = common.template.as_ref().map(Template::load).transpose()?;
-    let (search, none) = request(&args.sought, template.as_ref(), &work)?;
+    let search = request(&args.sought, template.as_ref(), &work)?;
     let goal = match (common.all, common.minimal) {
         (true, _) => Goal::All,
         (_, true) => Goal::Minimal,
@@ -149,7 +149,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let outcome = work.watch(|options| search.run(options))?;
 
-    let (first, message) = (outcome.solutions.first(), message(&outcome, goal, none));
+    let (first, message) = (outcome.solutions.first(), &outcome.message);
     // The solutions are shown even if they cannot be saved.
     let saved = match (&target, first) {
         (Some(target), Some(first)) => {
@@ -159,40 +159,22 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         _ => Ok(()),
     };
     if common.json {
-        let entry = |found: &Solution| json!({"population": found.cells.population(), "cells": found.cells.rows()});
-        output::print(json!({
-            "result": outcome.result.to_string(),
-            "cells": first.map(|found| found.cells.rows()),
-            "population": first.map(|found| found.cells.population()),
-            "complete": outcome.complete,
-            "solutions": outcome.solutions.iter().map(entry).collect::<Vec<_>>(),
-            "message": message,
-            "notes": work.notes(),
-        }))?;
+        output::print_json(&outcome, json!({"notes": work.notes()}))?;
     } else if target.as_ref().is_some_and(Target::is_stdout) {
         output::tell(message);
     } else {
-        let titled =
-            outcome.solutions.iter().map(|found| (format!("{} cells", found.cells.population()), &found.cells));
+        let titled = outcome.solutions.iter().map(|found| (format!("{} cells", found.population), &found.cells));
         output::print(format!("{message}\n{}", output::side_by_side(titled)).trim_end())?;
     }
     saved?;
-    Ok(match outcome.result {
-        Verdict::Found => Status::Done,
-        Verdict::None => Status::None,
-        Verdict::Unknown => Status::Unknown,
-    })
+    Ok(outcome.result.into())
 }
 
-/// The search, and what to say if there is no such pattern.
-fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<(Search, String)> {
+fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<Search> {
     let args = match sought {
         Sought::Oscillator(args) | Sought::Spaceship(args) | Sought::StillLife(args) => args,
         Sought::Parent(ParentArgs { pattern, margin, input, .. }) => {
-            let child = input.load(pattern, work)?.universe;
-            let scope = format!(" within a margin of {margin}; a wider --margin may hold one");
-            let none = format!("there is no such parent{}", if child.size().is_none() { &scope } else { "" });
-            return Ok((Search::parent(child).with_margin(*margin), none));
+            return Ok(Search::parent(input.load(pattern, work)?.universe).with_margin(*margin));
         }
     };
     let overrides = args.setup.overrides(args.size.as_ref())?;
@@ -210,20 +192,5 @@ fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow:
         ensure!(!is_still || args.period.is_none_or(|period| period == 1), "a still life has period 1");
         Search::oscillator(&size, args.period.unwrap_or(if is_still { 1 } else { 2 }))
     };
-    Ok((search.with_rule(rule).with_topology(topology), "there is no such pattern in this box".to_owned()))
-}
-
-fn message(outcome: &Outcome, goal: Goal, none: String) -> String {
-    let count = output::grouped(outcome.solutions.len());
-    match (outcome.result, goal, outcome.complete) {
-        (Verdict::None, ..) => format!("none: {none}"),
-        (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
-        (_, Goal::All, true) => format!("found {count}, and that is all"),
-        (_, Goal::All, false) => {
-            format!("found {count} before the time or the memory ran out: the list is not complete")
-        }
-        (_, Goal::Minimal, true) => "found, and the population is proved to be the least".to_owned(),
-        (_, Goal::Minimal, false) => "found, but the population is not proved to be the least".to_owned(),
-        _ => "found".to_owned(),
-    }
+    Ok(search.with_rule(rule).with_topology(topology))
 }

@@ -67,11 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(sheet) = sheet.filter(|_| answer.columns.is_some()) {
         sheet.draw(answer.oscillators.iter().map(|found| (found.period, &found.grid)), &args.picture, &work)?;
     }
-    Ok(match (answer.columns, &answer.stopped) {
-        (Some(_), _) => Status::Done,
-        (None, None) => Status::None,
-        (None, Some(_)) => Status::Unknown,
-    })
+    Ok(answer.result.into())
 }
 
 fn text(answer: &Answer) -> String {

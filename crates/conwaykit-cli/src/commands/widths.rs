@@ -7,7 +7,6 @@ use std::time::Duration;
 use conwaykit::format::save_with;
 use conwaykit::render::ImageFormat;
 use conwaykit::riddle::{Family, WidthSet, WidthTable, Widths};
-use conwaykit::search::Verdict;
 use conwaykit::{Options, Rule, Topology};
 
 use crate::input::{SetupArgs, rule_and_topology};
@@ -76,13 +75,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let widths = work.watch(|options| question.of_period(period, options))?;
     output::print(if args.json { serde_json::to_string(&widths)? } else { period_text(&widths) })?;
-    let status = match widths.verdict() {
-        Verdict::Found => Status::Done,
-        Verdict::None => Status::None,
-        Verdict::Unknown => return Ok(Status::Unknown),
-    };
-    save_chart(&|format, out, options| widths.draw(args.chart_columns, format, out, options))?;
-    Ok(status)
+    if widths.stopped.is_none() {
+        save_chart(&|format, out, options| widths.draw(args.chart_columns, format, out, options))?;
+    }
+    Ok(widths.result.into())
 }
 
 fn heading(topology: Topology, rows: usize, rule: &Rule) -> String {

@@ -3,3 +3,4 @@
 mod advance;
 mod analysis;
 pub mod patterns;
+mod search;

@@ -1,4 +1,4 @@
-//! The memory that solvers and solutions share.
+//! The memory that solvers share.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -19,35 +19,20 @@ impl Budget {
         Arc::new(Self { total, used: AtomicU64::new(0) })
     }
 
-    /// A lease that can be added to.
-    pub(super) fn nothing(self: &Arc<Self>) -> Lease {
-        Lease { budget: Arc::clone(self), bytes: 0 }
-    }
-}
-
-impl Lease {
-    /// Another lease on the same budget.
-    pub(super) fn sibling(&self) -> Self {
-        self.budget.nothing()
+    /// Takes `bytes`, if the budget has them.
+    pub(super) fn lease(self: &Arc<Self>, bytes: u64) -> Option<Lease> {
+        self.lease_within(bytes, self.total)
     }
 
-    /// Takes `bytes` more, if the budget has them.
-    pub(super) fn add(&mut self, bytes: u64) -> bool {
-        self.add_within(bytes, self.budget.total)
+    /// Takes `bytes` for something that only saves time, if that leaves some room.
+    pub(super) fn lease_if_spare(self: &Arc<Self>, bytes: u64) -> Option<Lease> {
+        self.lease_within(bytes, self.total / 4 * 3)
     }
 
-    /// Takes `bytes` more for something that only saves time, if that leaves room for what is needed.
-    pub(super) fn add_if_spare(&mut self, bytes: u64) -> bool {
-        self.add_within(bytes, self.budget.total / 4 * 3)
-    }
-
-    fn add_within(&mut self, bytes: u64, limit: u64) -> bool {
-        let add = |used: u64| used.checked_add(bytes).filter(|&used| used <= limit);
-        let is_granted = self.budget.used.fetch_update(Relaxed, Relaxed, add).is_ok();
-        if is_granted {
-            self.bytes += bytes;
-        }
-        is_granted
+    fn lease_within(self: &Arc<Self>, bytes: u64, most: u64) -> Option<Lease> {
+        let add = |used: u64| used.checked_add(bytes).filter(|&used| used <= most);
+        self.used.fetch_update(Relaxed, Relaxed, add).ok()?;
+        Some(Lease { budget: Arc::clone(self), bytes })
     }
 }
 

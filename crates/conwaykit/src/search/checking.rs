@@ -12,7 +12,7 @@ use crate::runtime::options::Options;
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;
 
-pub(super) fn cells_of(grid: &Grid, area: Area) -> Cells {
+fn cells_of(grid: &Grid, area: Area) -> Cells {
     let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
     sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
 }
@@ -81,6 +81,47 @@ impl Problem {
         Ok(is_solution.then_some(phases))
     }
 
+    /// The least of a solution's later, turned and moved copies that are solutions too, which does not depend on the
+    /// copy that was found. There is none for a parent, or a ship on a grid, whose copies only the engine could judge.
+    pub(super) fn least_copy(&self, phases: &[Cells]) -> Option<Cells> {
+        if self.child.is_some() || (self.is_spaceship() && self.topology != Topology::Plane) {
+            return None;
+        }
+        let mut turns = self.rule.symmetries();
+        turns.retain(|&turn| self.keeps_shift(turn) && self.space_has(turn, self.area));
+        let mut firsts: Vec<usize> = (0..phases.len()).collect();
+        firsts.sort_by_key(|&first| phases[first].len());
+        firsts.chunk_by(|&a, &b| phases[a].len() == phases[b].len()).find_map(|alike| {
+            let copies = alike.iter().flat_map(|&first| turns.iter().map(move |&turn| (first, turn)));
+            copies.filter_map(|(first, turn)| self.least_start(phases, first, turn)).min()
+        })
+    }
+
+    /// The least place for one turned phase at which it may be generation 0.
+    fn least_start(&self, phases: &[Cells], first: usize, turn: Orientation) -> Option<Cells> {
+        let (area, is_plane) = (self.area, self.topology == Topology::Plane);
+        let turned = |&cell: &Point| if is_plane { turn.apply(cell) } else { area.turned(turn, cell) };
+        let cells = sorted(phases[first].iter().map(turned));
+        let moved = |(dx, dy): Point| sorted(cells.iter().map(|&(x, y)| area.wrapped((x + dx, y + dy))));
+        match self.topology {
+            Topology::Plane => {
+                // The earlier phases come round again, shifted, and must stay in the box too.
+                let shifted = phases[..first].iter().flatten().map(|&(x, y)| (x + self.shift.0, y + self.shift.1));
+                let orbit = phases[first..].iter().flatten().copied().chain(shifted).map(|cell| turned(&cell));
+                let reach = orbit.map(|cell| Area::of_size([1, 1]).moved(cell)).reduce(Area::union)?;
+                let (width, height) = (area.width - reach.width + 1, area.height - reach.height + 1);
+                let moves = Area { left: -reach.left, top: -reach.top, width, height };
+                moves.points().map(moved).find(|copy| self.may_start_as(copy))
+            }
+            // Unless it is pinned, the least has a live cell in its corner.
+            Topology::Torus if !self.is_pinned() => {
+                cells.iter().map(|&(x, y)| moved((-x, -y))).min().filter(|copy| self.may_start_as(copy))
+            }
+            Topology::Torus => area.points().map(moved).filter(|copy| self.may_start_as(copy)).min(),
+            _ => self.may_start_as(&cells).then_some(cells),
+        }
+    }
+
     /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.
     pub(super) fn class_of(&self, phases: &[Cells]) -> Cells {
         let turns = self.rule.symmetries();
@@ -110,7 +151,7 @@ impl Problem {
 }
 
 /// A state of each of the cycles, at most `most`, that the symmetries of a torus or a box make of this one.
-pub(crate) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<Grid>> {
+pub(super) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<Grid>> {
     let area = Area::of_size([grid.size()[0], grid.size()[1]]);
     let phases = history(grid.clone(), area, period as usize - 1)?;
     let rolls = if grid.topology() == Topology::Torus { area } else { Area::of_size([1, 1]) };

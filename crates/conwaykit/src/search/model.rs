@@ -4,11 +4,12 @@
 //! one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
 
 use super::problem::{Case, Problem};
-use super::solver::Pause;
 use super::sweep::{Place, Sweep};
 use crate::model::geometry::{Area, Point, block};
 use crate::model::rule::Neighbourhood;
 use crate::model::topology::Topology;
+use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 
 pub(super) type Var = u32;
 pub(super) type Pairs = Vec<(Var, Var)>;
@@ -38,8 +39,8 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// The model, and the place of each variable that is not a constant. Gives nothing if the search is stopped meanwhile.
-    pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<(Self, Vec<Place>)> {
+    /// The model, and the place of each variable that is not a constant.
+    pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, limit: &Limit) -> Result<(Self, Vec<Place>)> {
         let window = case.window;
         let mut model = Self {
             window,
@@ -51,14 +52,14 @@ impl Model {
             orderings: Vec::new(),
             twins: Vec::new(),
         };
-        let places = model.number(problem, case, sweep, pause)?;
-        model.add_steps(problem, pause)?;
+        let places = model.number(problem, case, sweep, limit)?;
+        model.add_steps(problem, limit)?;
         model.fixed = problem.fixed.iter().map(|&(point, alive)| (model.var(0, point), alive)).collect();
         if problem.child.is_none() {
             model.add_true_period(problem);
             model.add_twins(problem);
         }
-        Some((model, places))
+        Ok((model, places))
     }
 
     /// Requires that the two variables of some pair differ.
@@ -88,13 +89,13 @@ impl Model {
     }
 
     /// Creates the variables, and returns a place for each that is not a constant.
-    fn number(&mut self, problem: &Problem, case: Case, sweep: Sweep, pause: &Pause) -> Option<Vec<Place>> {
+    fn number(&mut self, problem: &Problem, case: Case, sweep: Sweep, limit: &Limit) -> Result<Vec<Place>> {
         let window = self.window;
         let mut places: Vec<_> = (0..problem.generations)
             .flat_map(|generation| window.points().map(move |point| Place { point, generation }))
             .collect();
         places.sort_by_key(|&place| sweep.rank(problem, window, place));
-        pause.carry_on()?;
+        limit.check()?;
         let mut numbered = Vec::new();
         let (mut line, mut last_rank) = (0, None);
         for place in places {
@@ -113,7 +114,7 @@ impl Model {
             self.lines.push(line);
             numbered.push(place);
         }
-        Some(numbered)
+        Ok(numbered)
     }
 
     /// The cells whose next state the window can affect or must give.
@@ -127,9 +128,9 @@ impl Model {
         }
     }
 
-    fn add_steps(&mut self, problem: &Problem, pause: &Pause) -> Option<()> {
+    fn add_steps(&mut self, problem: &Problem, limit: &Limit) -> Result<()> {
         for point @ (x, y) in self.reach(problem, problem.shift).points() {
-            pause.carry_on()?;
+            limit.check()?;
             let inside = problem.area.index(point);
             let seen = block().map(|(dx, dy)| problem.seen_at((x + dx, y + dy)));
             for generation in 0..problem.generations {
@@ -150,7 +151,7 @@ impl Model {
         self.steps.retain(|step| *step != [DEAD; 10]);
         self.steps.sort_unstable_by_key(|step| (step[4].max(step[9]), *step));
         self.steps.dedup();
-        Some(())
+        Ok(())
     }
 
     /// On a thin grid, two cells can have the same block. If the rule only counts it, they stay equal once

@@ -1,17 +1,22 @@
 //! The result of a search.
 
-use std::fmt;
+use serde::Serialize;
+use strum::Display;
 
-use super::problem::Problem;
+use super::request::{Goal, Search};
+use super::solutions::Solutions;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
+use crate::model::grid::json::{rows, rows_or_null};
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
 
 /// Whether there is such a pattern. It prints as `found`, `none` or `unknown`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, Serialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// There is.
     Found,
@@ -21,56 +26,85 @@ pub enum Verdict {
     Unknown,
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Found => "found",
-            Self::None => "none",
-            Self::Unknown => "unknown",
-        })
+impl Verdict {
+    pub(super) fn new(is_found: bool, is_settled: bool) -> Self {
+        match (is_found, is_settled) {
+            (true, _) => Self::Found,
+            (false, true) => Self::None,
+            (false, false) => Self::Unknown,
+        }
     }
 }
 
 /// Generation 0 of a pattern that has been found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Solution {
+    /// Its live cells.
+    pub population: u64,
     /// The whole box.
+    #[serde(serialize_with = "rows")]
     pub cells: Grid,
     /// The same cells in their own space, ready to run. A parent lies where it must to give its child.
+    #[serde(skip)]
     pub universe: Universe,
 }
 
-/// What a [`Search`](super::Search) came to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a [`Search`] came to. It serialises as the JSON that `conwaykit find --json` prints.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Whether there is such a pattern.
     pub result: Verdict,
-    /// What was found, fewest cells first.
-    pub solutions: Vec<Solution>,
+    /// The box of the first solution.
+    #[serde(serialize_with = "rows_or_null")]
+    pub cells: Option<Grid>,
+    /// The live cells of the first solution.
+    pub population: Option<u64>,
     /// Whether the goal was reached: that the list is whole, or that its population is the least.
     pub complete: bool,
+    /// What was found, fewest cells first.
+    pub solutions: Vec<Solution>,
+    /// All this in a line of words.
+    pub message: String,
 }
 
 impl Outcome {
-    pub(super) fn new(problem: &Problem, mut found: Vec<Grid>, complete: bool) -> Result<Self> {
-        found.sort_by_cached_key(|grid| (grid.population(), grid.bits().words().to_vec()));
-        let result = match (found.is_empty(), complete) {
-            (false, _) => Verdict::Found,
-            (true, true) => Verdict::None,
-            (true, false) => Verdict::Unknown,
-        };
-        let solution = |cells: Grid| {
-            let universe = if problem.topology == Topology::Plane {
-                let ([left, top], [rows, columns]) = (problem.corner.clone(), problem.area.size());
-                let [x, y] = Rect::new(left, top, columns, rows).middle();
-                Pattern::from_grid(&cells)?.shift(x, y).into()
+    pub(super) fn new(search: &Search, found: Solutions, complete: bool) -> Result<Self> {
+        let problem = found.problem;
+        let ([left, top], [rows, columns]) = (problem.corner.clone(), problem.area.size());
+        let [x, y] = Rect::new(left, top, columns, rows).middle();
+        let is_plane = problem.topology == Topology::Plane;
+        let mut solutions = Vec::new();
+        for live in found.found.into_values() {
+            let cells = problem.grid(problem.area, &live)?;
+            let universe = if is_plane {
+                Pattern::from_grid(&cells)?.shift(x.clone(), y.clone()).into()
             } else {
                 cells.clone().into()
             };
-            Ok(Solution { cells, universe })
+            solutions.push(Solution { population: live.len() as u64, cells, universe });
+        }
+        solutions.sort_by_cached_key(|found| (found.population, found.cells.bits().words().to_vec()));
+
+        let (result, count) = (Verdict::new(!solutions.is_empty(), complete), solutions.len());
+        let message = match (result, problem.goal, complete) {
+            (Verdict::None, ..) if problem.child.is_none() => "none: there is no such pattern in this box".to_owned(),
+            (Verdict::None, ..) if !is_plane => "none: there is no such parent".to_owned(),
+            (Verdict::None, ..) => {
+                format!(
+                    "none: there is no such parent within a margin of {}; a wider margin may hold one",
+                    search.margin
+                )
+            }
+            (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
+            (_, Goal::All, true) => format!("found {count}, and that is all"),
+            (_, Goal::All, false) => format!("found {count} before the time ran out: the list is not complete"),
+            (_, Goal::Minimal, true) => "found, and the population is proved to be the least".to_owned(),
+            (_, Goal::Minimal, false) => "found, but the population is not proved to be the least".to_owned(),
+            (_, Goal::First, _) => "found".to_owned(),
         };
-        Ok(Self { result, solutions: found.into_iter().map(solution).collect::<Result<_>>()?, complete })
+        let (cells, population) = solutions.first().map(|first| (first.cells.clone(), first.population)).unzip();
+        Ok(Self { result, cells, population, complete, solutions, message })
     }
 }

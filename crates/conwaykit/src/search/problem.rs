@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Goal, Search, Sought};
+use super::request::{Goal, Method, Search, Sought};
 use crate::model::geometry::Rect;
 use crate::model::geometry::{Area, Group, Orientation, Point, block};
 use crate::model::grid::{Grid, size_text};
@@ -31,8 +31,8 @@ pub(super) struct Problem {
     /// The bounds on the population of generation 0, both included.
     pub(super) fewest: u64,
     pub(super) most: u64,
-    /// Whether the upper bound will be lowered as solutions are found.
-    pub(super) minimises: bool,
+    pub(super) goal: Goal,
+    pub(super) method: Method,
     /// Generation 0 has one of these symmetries.
     pub(super) symmetries: Vec<Group>,
     /// The cells of generation 0 that a template fixes.
@@ -112,6 +112,9 @@ impl Problem {
         if rule.table().get(0) {
             return Err(Error::unsupported(format!("there is no search under a rule with B0, such as {rule}")));
         }
+        if search.method == Method::Sat && !cfg!(feature = "sat") {
+            return Err(Error::unsupported("this build has no SAT solver"));
+        }
         if fewest > most {
             return Err(Error::invalid("the range of populations is empty"));
         }
@@ -126,7 +129,8 @@ impl Problem {
             child,
             fewest,
             most: most.min(area.cells() as u64),
-            minimises: search.goal == Goal::Minimal,
+            goal: search.goal,
+            method: search.method,
             symmetries: search.symmetry.groups_in(area),
             fixed: Vec::new(),
         };
@@ -173,9 +177,14 @@ impl Problem {
         self.shift != (0, 0)
     }
 
+    /// Whether a symmetry or a template ties the pattern to the middle of the box.
+    pub(super) fn is_pinned(&self) -> bool {
+        self.symmetries != [Group::NONE] || !self.fixed.is_empty()
+    }
+
     /// Whether the bounds on the population rule anything out.
     pub(super) fn counts_cells(&self) -> bool {
-        self.minimises || self.fewest > 0 || self.most < self.area.cells() as u64
+        self.goal == Goal::Minimal || self.fewest > 0 || self.most < self.area.cells() as u64
     }
 
     /// The longest periods that divide this one, shortest first, each with the shift that it would have. A
@@ -198,12 +207,12 @@ impl Problem {
     /// The turns about the centre of `window` that map solutions to solutions, if no cells are given.
     pub(super) fn turns(&self, window: Area) -> Vec<Orientation> {
         let mut turns = self.rule.symmetries();
-        turns.retain(|&turn| {
-            window.allows(turn)
-                && self.source((0, 0), turn.apply(self.shift)) == self.source((0, 0), self.shift)
-                && self.space_has(turn, window)
-        });
+        turns.retain(|&turn| window.allows(turn) && self.keeps_shift(turn) && self.space_has(turn, window));
         turns
+    }
+
+    pub(super) fn keeps_shift(&self, turn: Orientation) -> bool {
+        self.source((0, 0), turn.apply(self.shift)) == self.source((0, 0), self.shift)
     }
 
     /// Whether a turn about the centre of `window` keeps neighbours neighbours.

@@ -1,10 +1,15 @@
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use super::problem::Problem;
 use super::*;
 use crate::api::patterns;
 use crate::jobs::census::Census;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
+use crate::model::universe::Universe;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Options;
 use crate::testing::{Dice, reference};
@@ -136,13 +141,50 @@ fn the_methods_and_any_number_of_threads_list_the_same_classes() {
             .with_symmetry(symmetry.parse().unwrap())
             .with_goal(Goal::All);
         let search = search.with_topology(dice.pick(&[Topology::Plane, Topology::Box]));
-        let counts: BTreeSet<_> =
-            METHODS.iter().map(|&method| run(&search.clone().with_method(method)).solutions.len()).collect();
-        assert_eq!(counts.len(), 1, "{search:?}");
+        check_one_list(&search);
     }
     let still_lifes = Search::still_life(&[6, 7]).with_goal(Goal::All).with_method(Method::Backtrack);
-    let count = |threads| still_lifes.run(&Options::new().with_threads(threads)).unwrap().solutions.len();
-    assert_eq!(count(1), count(7));
+    let list = |threads| still_lifes.run(&Options::new().with_threads(threads)).unwrap();
+    assert!(list(1) == list(7));
+    for search in [
+        Search::spaceship(&[5, 8], 4, (2, 0)),
+        Search::spaceship(&[5, 6], 4, (1, 1)),
+        Search::oscillator(&[4, 4], 4).with_topology(Topology::Torus),
+        Search::oscillator(&[4, 6], 2).with_topology(Topology::Torus).with_symmetry("C2".parse().unwrap()),
+        Search::oscillator(&[5, 5], 2).with_template("O?\n?.".parse().unwrap()).with_population(4..),
+        Search::parent(Pattern::from_cells([(0, 0)]).unwrap()),
+    ] {
+        assert!(check_one_list(&search.with_goal(Goal::All)) > 0);
+    }
+}
+
+/// Checks that every method lists the very same cells, and that they are solutions. Says how many there are.
+fn check_one_list(search: &Search) -> usize {
+    let (all, problem) = (run(search), Problem::new(search, &Options::new()).unwrap());
+    assert!(METHODS.iter().all(|&method| run(&search.clone().with_method(method)) == all), "{search:?}");
+    for solution in &all.solutions {
+        let is_alive = |&(x, y): &(i64, i64)| solution.cells.get(&[y as usize, x as usize]) == Some(true);
+        let cells: Vec<_> = problem.area.points().filter(is_alive).collect();
+        assert!(problem.phases_if_solution(&cells).unwrap().is_some(), "{search:?}");
+    }
+    all.solutions.len()
+}
+
+#[test]
+fn a_budget_gives_the_same_answer_or_the_same_refusal_on_any_number_of_threads() {
+    let many = Search::still_life(&[6, 6]).with_goal(Goal::All);
+    let none = Search::oscillator(&[6, 6], 3).with_symmetry("D2+".parse().unwrap());
+    for search in [many, none] {
+        let (whole, mut fits) = (run(&search), BTreeSet::new());
+        for bytes in [1 << 10, 1 << 19, 3 << 18, 1 << 20, 1 << 24] {
+            let run = |threads| search.run(&Options::new().with_threads(threads).with_memory(bytes));
+            let [one, several, many] = [1, 3, 32].map(|threads| run(threads).map_err(|error| error.kind()));
+            assert!(one == several && one == many, "{bytes} bytes for {search:?}");
+            assert!(one == Err(ErrorKind::TooLarge) || one.as_ref() == Ok(&whole), "{bytes} bytes for {search:?}");
+            fits.insert(one.is_ok());
+        }
+        assert_eq!(fits.len(), 2);
+    }
 }
 
 #[test]

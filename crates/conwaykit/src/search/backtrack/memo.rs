@@ -6,10 +6,11 @@
 //! oscillator might stand beside count as few.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use hashbrown::DefaultHashBuilder;
 
-use crate::search::budget::Lease;
+use crate::search::budget::{Budget, Lease};
 use crate::search::model::{CONSTANTS, Model, Var};
 
 /// A wider frontier is all but never seen twice.
@@ -56,14 +57,23 @@ pub(super) struct Memo {
     stride: usize,
     written: usize,
     hasher: DefaultHashBuilder,
-    lease: Lease,
+    budget: Arc<Budget>,
+    /// For the table, once it has outgrown its first size.
+    lease: Option<Lease>,
 }
 
 impl Memo {
-    pub(super) fn new(key_words: usize, lease: Lease) -> Self {
+    pub(super) fn new(key_words: usize, budget: &Arc<Budget>) -> Self {
         let stride = key_words + 1;
         let hasher = DefaultHashBuilder::default();
-        Self { words: vec![0; FIRST_ENTRIES * stride], stride, written: 0, hasher, lease }
+        Self {
+            words: vec![0; FIRST_ENTRIES * stride],
+            stride,
+            written: 0,
+            hasher,
+            budget: Arc::clone(budget),
+            lease: None,
+        }
     }
 
     fn slot(&self, key: &[u64]) -> usize {
@@ -93,10 +103,12 @@ impl Memo {
 
     fn grow(&mut self) {
         let words = 4 * self.words.len();
-        if 8 * words > MOST_BYTES || !self.lease.add_if_spare(8 * words as u64) {
+        let lease = if 8 * words > MOST_BYTES { None } else { self.budget.lease_if_spare(8 * words as u64) };
+        if lease.is_none() {
             self.written = 0;
             return;
         }
+        self.lease = lease;
         let old = std::mem::replace(&mut self.words, vec![0; words]);
         for entry in old.chunks(self.stride).filter(|entry| entry[1] != 0) {
             self.write(&entry[1..], entry[0]);

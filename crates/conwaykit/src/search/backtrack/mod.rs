@@ -10,10 +10,11 @@ mod memo;
 
 use std::sync::{Arc, Mutex};
 
-use super::budget::Lease;
+use super::budget::Budget;
 use super::model::{Model, Pairs, Var};
 use super::problem::Problem;
-use super::solver::{Halt, Pause, Solver};
+use super::solver::{Halt, Solver};
+use crate::runtime::limit::Limit;
 use crate::runtime::sync::lock;
 use board::{Board, Wiring};
 pub(super) use implications::Implications;
@@ -38,7 +39,7 @@ struct Shared {
     fewest: u64,
     /// The memos that no thread is using.
     memos: Mutex<Vec<Memo>>,
-    lease: Lease,
+    budget: Arc<Budget>,
 }
 
 /// How far a list of pairs is known to be equal.
@@ -90,7 +91,7 @@ impl Backtracker {
         problem: &Problem,
         mut model: Model,
         implications: Arc<Implications>,
-        lease: Lease,
+        budget: Arc<Budget>,
     ) -> Option<Self> {
         let frontiers = memo::frontiers(&model);
         let wiring = Wiring::new(&mut model, implications);
@@ -107,12 +108,12 @@ impl Backtracker {
         let cursors = (0..lists.len() as u32).map(|list| Cursor { list, pair: 0 }).collect();
         let key_words = 1 + (frontiers.iter().map(Vec::len).max().unwrap_or(0) + lists.len()).div_ceil(64);
         let (fewest, memos) = (problem.fewest, Mutex::default());
-        let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, lease };
+        let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, budget };
         let (shared, key) = (Arc::new(shared), vec![0; key_words]);
         Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, made: 0, key })
     }
 
-    fn search(&mut self, shared: &Shared, memo: &mut Memo, most: u64, pause: &Pause) -> Halt {
+    fn search(&mut self, shared: &Shared, memo: &mut Memo, most: u64, limit: &Limit) -> Halt {
         loop {
             while !self.is_promising {
                 if !self.take_back(shared, memo) {
@@ -136,7 +137,7 @@ impl Backtracker {
             self.guesses.push(Guess { var: var as Var, is_open: true, is_memorable, serial: self.made, before });
             self.is_promising = self.board.set(&shared.wiring, var as Var, OFF);
             self.made += 1;
-            if self.made.is_multiple_of(GUESSES_BETWEEN_CHECKS) && pause.is_due() {
+            if self.made.is_multiple_of(GUESSES_BETWEEN_CHECKS) && limit.is_due() {
                 return Halt::Paused;
             }
         }
@@ -220,11 +221,11 @@ impl Backtracker {
 }
 
 impl Solver for Backtracker {
-    fn resume(&mut self, most: u64, pause: &Pause) -> Halt {
+    fn resume(&mut self, most: u64, limit: &Limit) -> Halt {
         let shared = Arc::clone(&self.shared);
         let spare = lock(&shared.memos).pop();
-        let mut memo = spare.unwrap_or_else(|| Memo::new(shared.key_words, shared.lease.sibling()));
-        let halt = self.search(&shared, &mut memo, most, pause);
+        let mut memo = spare.unwrap_or_else(|| Memo::new(shared.key_words, &shared.budget));
+        let halt = self.search(&shared, &mut memo, most, limit);
         lock(&shared.memos).push(memo);
         halt
     }

@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 
 use super::Encoding;
+use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use crate::search::model::{ALIVE, DEAD, Step, Var};
-use crate::search::solver::Pause;
 
 /// A variable of the solver, negative for its opposite.
 pub(super) type Literal = i32;
@@ -28,7 +29,7 @@ fn at_least(count: &[Literal], number: usize) -> Literal {
 }
 
 pub(super) struct Formula {
-    pub(super) solver: cadical::Solver<Pause>,
+    pub(super) solver: cadical::Solver<Limit>,
     variables: Literal,
     clause: Vec<Literal>,
     /// The counts of small groups of cells, which neighbouring steps share.
@@ -37,7 +38,7 @@ pub(super) struct Formula {
 
 impl Formula {
     /// A formula that has the first `variables` of a model.
-    pub(super) fn new(mut solver: cadical::Solver<Pause>, variables: usize) -> Self {
+    pub(super) fn new(mut solver: cadical::Solver<Limit>, variables: usize) -> Self {
         let variables = variables as Literal - 2;
         solver.reserve(variables);
         Self { solver, variables, clause: Vec::new(), counts: HashMap::new() }
@@ -128,19 +129,19 @@ impl Formula {
         count
     }
 
-    /// How many of `literals` are true, counted up to `limit`: a totalizer. Gives nothing if the search is stopped.
-    pub(super) fn count(&mut self, literals: &[Literal], limit: usize, pause: &Pause) -> Option<Count> {
+    /// How many of `literals` are true, counted up to `most`: a totalizer.
+    pub(super) fn count(&mut self, literals: &[Literal], most: usize, limit: &Limit) -> Result<Count> {
         if literals.len() < 2 {
-            return Some(literals.to_vec());
+            return Ok(literals.to_vec());
         }
         let (left, right) = literals.split_at(literals.len() / 2);
-        let (left, right) = (self.count(left, limit, pause)?, self.count(right, limit, pause)?);
-        pause.carry_on()?;
-        Some(self.sum(&left, &right, limit))
+        let (left, right) = (self.count(left, most, limit)?, self.count(right, most, limit)?);
+        limit.check()?;
+        Ok(self.sum(&left, &right, most))
     }
 
-    fn sum(&mut self, left: &[Literal], right: &[Literal], limit: usize) -> Count {
-        let sum: Count = (0..limit.min(left.len() + right.len())).map(|_| self.fresh()).collect();
+    fn sum(&mut self, left: &[Literal], right: &[Literal], most: usize) -> Count {
+        let sum: Count = (0..most.min(left.len() + right.len())).map(|_| self.fresh()).collect();
         for a in 0..=left.len() {
             for b in (0..=right.len()).take_while(|b| a + b <= sum.len()) {
                 self.add([-at_least(left, a), -at_least(right, b), at_least(&sum, a + b)]);

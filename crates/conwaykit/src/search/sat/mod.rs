@@ -6,11 +6,12 @@
 mod formula;
 mod primes;
 
-use super::budget::Lease;
 use super::model::{Model, Var};
 use super::problem::Problem;
-use super::solver::{Halt, Pause, Solver};
+use super::solver::{Halt, Solver};
 use crate::model::rule::Table;
+use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
 use formula::{Count, Formula, alive};
 use primes::Cube;
 
@@ -32,7 +33,7 @@ impl Encoding {
     }
 }
 
-impl cadical::Callbacks for Pause {
+impl cadical::Callbacks for Limit {
     fn terminate(&mut self) -> bool {
         self.is_due()
     }
@@ -44,24 +45,18 @@ pub(super) struct Sat {
     fewest: usize,
     /// The population of generation 0, once it matters.
     population: Option<Count>,
-    _lease: Lease,
+    /// That of its whole case, for what cannot be paused.
+    limit: Limit,
 }
 
 impl Sat {
-    /// Gives nothing if the search is stopped meanwhile.
-    pub(super) fn new(
-        problem: &Problem,
-        mut model: Model,
-        encoding: &Encoding,
-        lease: Lease,
-        pause: &Pause,
-    ) -> Option<Self> {
+    pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, limit: &Limit) -> Result<Self> {
         let mut formula = Formula::new(cadical::Solver::new(), model.variables());
         for &(var, is_alive) in &model.fixed {
             formula.add([if is_alive { alive(var) } else { -alive(var) }]);
         }
         for step in std::mem::take(&mut model.steps) {
-            pause.carry_on()?;
+            limit.check()?;
             formula.add_step(&step, encoding);
         }
         for pairs in &model.twins {
@@ -73,28 +68,28 @@ impl Sat {
         for pairs in &model.orderings {
             formula.add_ordering(pairs);
         }
-        Some(Self { model, formula, fewest: problem.fewest as usize, population: None, _lease: lease })
+        Ok(Self { model, formula, fewest: problem.fewest as usize, population: None, limit: limit.clone() })
     }
 
-    fn bound_population(&mut self, most: usize, pause: &Pause) -> Option<()> {
+    fn bound_population(&mut self, most: usize) -> Result<()> {
         let cells = self.model.first_generation();
         if self.population.is_none() && (self.fewest > 0 || most < cells.len()) {
             let literals: Vec<_> = cells.iter().map(|&var| alive(var)).collect();
-            self.population = Some(self.formula.count(&literals, most + 1, pause)?);
+            self.population = Some(self.formula.count(&literals, most + 1, &self.limit)?);
         }
         if let Some(count) = &self.population {
             self.formula.add_bounds(count, self.fewest, most);
         }
-        Some(())
+        Ok(())
     }
 }
 
 impl Solver for Sat {
-    fn resume(&mut self, most: u64, pause: &Pause) -> Halt {
-        if self.bound_population(most as usize, pause).is_none() {
+    fn resume(&mut self, most: u64, limit: &Limit) -> Halt {
+        if self.bound_population(most as usize).is_err() {
             return Halt::Paused;
         }
-        self.formula.solver.set_callbacks(Some(pause.clone()));
+        self.formula.solver.set_callbacks(Some(limit.clone()));
         match self.formula.solver.solve() {
             None => Halt::Paused,
             Some(false) => Halt::Exhausted,

@@ -5,7 +5,7 @@
 
 use num_integer::gcd;
 
-use crate::search::riddle::progression::{Progression, sieve};
+use crate::search::widths::progression::{Progression, sieve};
 
 /// With more numbers than this, a list of the widths is plainer.
 const MOST_TERMS: usize = 5;

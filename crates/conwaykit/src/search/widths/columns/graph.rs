@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::history::{History, Pair, Shape, Symmetries};
 use super::neighbours::{Choices, MAX_CELLS, Side};
 use crate::runtime::error::{Error, Result};
-use crate::search::riddle::limits::Limits;
+use crate::runtime::limit::Limit;
+use crate::runtime::memory;
 
 /// The place of a pair among all of them.
 pub(super) type Node = u32;
@@ -41,7 +42,7 @@ impl Lists {
         &self.nodes[self.starts[node as usize]..self.starts[node as usize + 1]]
     }
 
-    fn reversed(&self, limits: &Limits) -> Result<Self> {
+    fn reversed(&self, limit: &Limit) -> Result<Self> {
         let mut starts = vec![0; self.starts.len()];
         self.nodes.iter().for_each(|&target| starts[target as usize] += 1);
         for node in 1..starts.len() {
@@ -50,7 +51,7 @@ impl Lists {
         // Each entry is now the end of its list, and becomes the start as the list is filled backwards.
         let mut nodes = vec![0; self.nodes.len()];
         for source in (0..starts.len() - 1).rev() {
-            limits.check_at(source)?;
+            limit.check_at(source)?;
             for &target in self.of(source as Node) {
                 starts[target as usize] -= 1;
                 nodes[starts[target as usize]] = source as Node;
@@ -62,16 +63,16 @@ impl Lists {
 
 impl Graph {
     /// Joins pairs that are in ascending order.
-    pub(super) fn new(shape: Shape, pairs: Vec<Pair>, rightwards: &Side, limits: &Limits) -> Result<Self> {
+    pub(super) fn new(shape: Shape, pairs: Vec<Pair>, rightwards: &Side, limit: &Limit) -> Result<Self> {
         if pairs.len() >= MOST_NODES {
             return Err(Error::too_large("the graph of columns has more than 2^29 nodes"));
         }
         let mut successors = Lists { starts: vec![0], nodes: Vec::new() };
         let mut choices: Choices = [0; MAX_CELLS];
         for (index, &[left, right]) in pairs.iter().enumerate() {
-            limits.check_at(index)?;
-            limits.options.progress().set_fraction(index as f64 / pairs.len() as f64);
-            limits.check_memory(bytes(pairs.len(), successors.nodes.len()))?;
+            limit.check_at(index)?;
+            limit.options().progress().set_fraction(index as f64 / pairs.len() as f64);
+            check_memory(bytes(pairs.len(), successors.nodes.len()), limit)?;
             for (generation, values) in choices[..shape.period].iter_mut().enumerate() {
                 *values = rightwards.values_ahead(left, right, generation);
             }
@@ -86,7 +87,7 @@ impl Graph {
             (0..shorter.len()).map(|bit| Marks::from(shape.later(column, shorter[bit]) != column) << bit).sum()
         };
         let marks = pairs.iter().map(|&[left, right]| marks_of(left) | marks_of(right)).collect();
-        let predecessors = successors.reversed(limits)?;
+        let predecessors = successors.reversed(limit)?;
         Ok(Self { pairs, successors, predecessors, marks, all_marks: (1 << shorter.len()) - 1 })
     }
 
@@ -112,6 +113,15 @@ impl Graph {
     pub(super) fn columns(&self, walk: &[Node]) -> Vec<History> {
         walk.iter().map(|&node| self.pairs[node as usize][1]).collect()
     }
+}
+
+/// Refuses a graph, or the walks over it, once they have grown past the budget.
+pub(super) fn check_memory(bytes: usize, limit: &Limit) -> Result<()> {
+    // Only the size so far is known, so the message does not say what would have been enough.
+    limit.options().check_memory(bytes as u128, "the graph of columns").map_err(|error| {
+        let budget = memory::readable(limit.options().memory().into());
+        error.because(format_args!("the graph of columns needs more than the {budget} of memory that may be used"))
+    })
 }
 
 fn bytes(nodes: usize, edges: usize) -> usize {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 /// The widths `first`, `first + step`, `first + 2 * step` and so on. A step of 0 leaves only `first`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Progression {
-    pub(super) first: usize,
+pub(in crate::search) struct Progression {
+    pub(in crate::search) first: usize,
     pub(super) step: usize,
 }
 
@@ -72,7 +72,7 @@ fn fullest_from(first: usize, held: &[bool], covered: &[bool], tails: &[Progress
     let in_step = tails.iter().filter(|tail| tail.first.abs_diff(first).is_multiple_of(tail.step));
     let steps = in_step.flat_map(|tail| (tail.step..held.len() + tail.step).step_by(tail.step));
     let candidates = steps.map(|step| Progression { first, step });
-    let staying = candidates.filter(|candidate| candidate.below(held.len()).all(|width| held[width]));
+    let inside = candidates.filter(|candidate| candidate.below(held.len()).all(|width| held[width]));
     let gain = |candidate: &Progression| candidate.below(held.len()).filter(|&width| !covered[width]).count();
-    staying.min_by_key(|candidate| (Reverse(gain(candidate)), candidate.step)).unwrap_or(Progression { first, step: 0 })
+    inside.min_by_key(|candidate| (Reverse(gain(candidate)), candidate.step)).unwrap_or(Progression { first, step: 0 })
 }

@@ -4,11 +4,11 @@
 //! of which climbs a ladder of ever larger windows with one symmetry. A pattern that is thin or
 //! symmetric is found there far sooner.
 
-use super::problem::{Case, Problem};
-use super::sweep::{Course, Sweep};
-use super::{Goal, Method};
 use crate::model::geometry::{Area, Group};
 use crate::model::topology::Topology;
+use crate::search::problem::{Case, Problem};
+use crate::search::request::{Goal, Method};
+use crate::search::sweep::{Course, Sweep};
 
 /// The time that all the scouts together get, where one attempt on the whole box gets 1.
 const SCOUTING: f64 = 1.5;
@@ -37,7 +37,13 @@ pub(super) fn whole(problem: &Problem) -> Vec<Case> {
     problem.symmetries.iter().map(|&symmetry| Case { window: problem.area, symmetry }).collect()
 }
 
-pub(super) fn plan(problem: &Problem, methods: &[Method], goal: Goal) -> Vec<Attempt> {
+/// The first attempt at each whole case is by the method that takes the least memory.
+pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
+    let methods: &[Method] = match problem.method {
+        Method::Auto if cfg!(feature = "sat") => &[Method::Backtrack, Method::Sat],
+        Method::Sat => &[Method::Sat],
+        _ => &[Method::Backtrack],
+    };
     let mut attempts = Vec::new();
     for case in whole(problem) {
         for &method in methods {
@@ -48,7 +54,10 @@ pub(super) fn plan(problem: &Problem, methods: &[Method], goal: Goal) -> Vec<Att
             attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight }));
         }
     }
-    if goal != Goal::All && problem.child.is_none() && problem.area.cells() * problem.generations >= FEWEST_TO_SCOUT {
+    if problem.goal != Goal::All
+        && problem.child.is_none()
+        && problem.area.cells() * problem.generations >= FEWEST_TO_SCOUT
+    {
         let mut scouts = Vec::new();
         for cases in ladders(problem) {
             // A pattern with no symmetry has only its few ladders to be found on.
@@ -93,8 +102,7 @@ fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
 /// For each symmetry and each place of its middle: windows that grow wider, taller, or both.
 fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
     let (area, mut ladders) = (problem.area, Vec::new());
-    // Unless the pattern may lie anywhere, the middle must stay where it is.
-    let is_pinned = problem.symmetries != [Group::NONE] || !problem.fixed.is_empty();
+    let is_pinned = problem.is_pinned();
     let is_wanted = |group: &Group| problem.symmetries.iter().any(|&wanted| group.includes(wanted));
     let is_square = area.width == area.height && problem.turns(area).iter().any(|turn| turn.transposes());
     for symmetry in Group::ALL.into_iter().filter(is_wanted) {

@@ -1,102 +1,92 @@
-//! Running a search, with a census to fall back on.
+//! Sharing the time among the solvers and a census.
 //!
-//! A long period is hard for the solvers however small the grid, while a census takes the same time
-//! for every period. Only the census's time can be foreseen. So the solvers go first, for that long,
+//! The solvers [`race`] one another. A long period is hard for them however small the grid, while a census takes
+//! the same time for every period. Only the census's time can be foreseen. So the solvers go first, for that long,
 //! and the answer takes at most about twice as long as the better of the two alone.
 
-use std::time::{Duration, Instant};
+mod attempts;
+pub(super) mod race;
+mod solvers;
 
+use super::outcome::Outcome;
+use super::problem::Problem;
+use super::request::{Method, Search};
+use super::solutions::Solutions;
 use crate::jobs::census::Census;
 use crate::jobs::census::cycles::CycleCensus;
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
-use crate::search::{Inquiry, Outcome, Search, Shortlist};
+use crate::runtime::error::Result;
+use crate::runtime::limit::{Limit, ran_out};
 
 /// Under a timeout, this many times its estimate is set aside for the census.
 const CENSUS_MARGIN: u32 = 2;
 
-impl Search {
-    /// Searches until the answer is known or the time is up.
-    pub fn run(&self, options: &Options) -> Result<Outcome> {
-        let clock = Instant::now();
-        let inquiry = Inquiry::new(self, options)?;
-        let allowed = inquiry.timeout().unwrap_or(Duration::MAX);
-        let time_left = || allowed.saturating_sub(clock.elapsed());
-        let census = match inquiry.cycling_grid() {
-            Some((size, topology, rule)) => {
-                CycleCensus::within(allowed, Census::new(&size).with_topology(topology).with_rule(rule), options)?
-            }
-            None => None,
-        };
-        let Some(census) = census else { return inquiry.solve(inquiry.timeout(), options) };
+/// Something that the solvers or a census can settle. Each says whether it has, and keeps what it found either way.
+pub(super) trait Question {
+    fn solve(&mut self, limit: &Limit) -> Result<bool>;
+    fn count(&mut self, census: &CycleCensus, limit: &Limit) -> Result<bool>;
+}
 
-        let mut shortlist = inquiry.shortlist();
-        let spare = time_left().saturating_sub(census.estimate.saturating_mul(CENSUS_MARGIN));
-        // Even with no time to spare, the solvers get a little: most small problems take them no more.
-        let head_start = census.estimate.min(spare.max(allowed / 8));
-        match inquiry.solve(Some(head_start), options) {
-            Ok(outcome) if outcome.complete => return Ok(outcome),
-            Ok(outcome) => shortlist.offer_outcome(&outcome)?,
-            // The census needs very little memory.
-            Err(error) if error.kind() == ErrorKind::TooLarge => {}
-            Err(error) => return Err(error),
-        }
+/// Says whether the question was settled in time.
+pub(super) fn settle(question: &mut impl Question, census: Option<&CycleCensus>, limit: &Limit) -> Result<bool> {
+    let Some(census) = census else { return question.solve(limit) };
+    let allowed = limit.time_left();
+    let spare = allowed.saturating_sub(census.estimate.saturating_mul(CENSUS_MARGIN));
+    // Even with no time to spare, the solvers get a little: most small problems take them no more.
+    let head_start = census.estimate.min(spare.max(allowed / 8));
+    match question.solve(&limit.within(head_start)) {
+        Ok(true) => return Ok(true),
+        // The census needs very little memory.
+        Err(error) if !ran_out(&error) => return Err(error),
+        _ => {}
+    }
+    if question.count(census, limit)? {
+        return Ok(true);
+    }
+    // The time is up, or there were too many classes for the census to keep an example of each.
+    if limit.time_left().is_zero() { Ok(false) } else { question.solve(limit) }
+}
 
-        let counted = take_census(&census, &mut shortlist, time_left(), options)?;
-        if counted.complete || time_left().is_zero() {
-            return Ok(counted);
-        }
+impl Question for Solutions<'_> {
+    fn solve(&mut self, limit: &Limit) -> Result<bool> {
+        race::run(self, limit)
+    }
 
-        // There were too many classes for the census to keep an example of each.
-        let outcome = inquiry.solve(Some(time_left()), options)?;
-        if outcome.complete {
-            return Ok(outcome);
-        }
-        shortlist.offer_outcome(&outcome)?;
-        shortlist.outcome(false)
+    fn count(&mut self, census: &CycleCensus, limit: &Limit) -> Result<bool> {
+        self.take_census(census, limit)
     }
 }
 
-fn take_census(
-    census: &CycleCensus,
-    shortlist: &mut Shortlist,
-    allowed: Duration,
-    options: &Options,
-) -> Result<Outcome> {
-    let found = census.run(&Limit::new(options).within(allowed))?;
-    let mut saw_all = found.is_finished;
-    for (period, classes) in found.periods {
-        if !shortlist.wants_period(period) {
-            continue;
-        }
-        saw_all &= classes.has_every_class();
-        for example in classes.examples {
-            options.progress().check()?;
-            if shortlist.is_full() {
-                break;
-            }
-            let cycles = census.cycles_like(example, period);
-            shortlist.offer_class(cycles.into_iter().map(|start| census.phases(start, period)))?;
-        }
+pub(crate) fn run(search: &Search, limit: &Limit) -> Result<Outcome> {
+    let limit = limit.within(search.timeout);
+    let problem = Problem::new(search, limit.options())?;
+    let mut solutions = Solutions::new(&problem, limit.options());
+    let complete = settle(&mut solutions, census_for(&problem, &limit)?.as_ref(), &limit)?;
+    Outcome::new(search, solutions, complete)
+}
+
+/// The census on whose cycles all the solutions lie, if there is one within reach and no method was asked for.
+fn census_for(problem: &Problem, limit: &Limit) -> Result<Option<CycleCensus>> {
+    if problem.child.is_some() || !problem.topology.is_finite() || problem.method != Method::Auto {
+        return Ok(None);
     }
-    shortlist.outcome(saw_all)
+    let census =
+        Census::new(&problem.area.size()).with_topology(problem.topology).with_rule(problem.rule.clone().into());
+    CycleCensus::within(limit.time_left(), census, limit.options())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::topology::{Edges, Topology};
-    use crate::search::{Goal, Method, Verdict};
+    use crate::runtime::options::Options;
+    use crate::search::{Goal, Verdict};
     use crate::testing::{Dice, reference};
 
     fn by_census_alone(search: &Search, options: &Options) -> Result<Outcome> {
-        let inquiry = Inquiry::new(search, options)?;
-        let (size, topology, rule) = inquiry.cycling_grid().unwrap();
-        let census =
-            CycleCensus::within(Duration::MAX, Census::new(&size).with_topology(topology).with_rule(rule), options)?
-                .unwrap();
-        take_census(&census, &mut inquiry.shortlist(), Duration::MAX, options)
+        let (problem, limit) = (Problem::new(search, options)?, Limit::new(options));
+        let mut solutions = Solutions::new(&problem, options);
+        let complete = solutions.take_census(&census_for(&problem, &limit)?.unwrap(), &limit)?;
+        Outcome::new(search, solutions, complete)
     }
 
     #[test]

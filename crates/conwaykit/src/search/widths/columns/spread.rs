@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use super::graph::{Graph, Marks, Node};
+use super::graph::{Graph, Marks, Node, check_memory};
 use crate::runtime::error::Result;
-use crate::search::riddle::limits::Limits;
+use crate::runtime::limit::Limit;
 
 /// Where a walk ends and the marks that it has gathered, which is all that matters to its future.
 type State = u32;
 
 pub(super) struct Spread<'a> {
     graph: &'a Graph,
-    limits: Limits<'a>,
+    limit: &'a Limit,
     mark_bits: u32,
     /// The states of the walks of each number of steps, in ascending order.
     layers: Vec<Vec<State>>,
@@ -21,10 +21,10 @@ pub(super) struct Spread<'a> {
 }
 
 impl<'a> Spread<'a> {
-    pub(super) fn new(graph: &'a Graph, limits: Limits<'a>) -> Self {
+    pub(super) fn new(graph: &'a Graph, limit: &'a Limit) -> Self {
         let mark_bits = graph.all_marks.count_ones();
         let is_listed = vec![false; graph.len() << mark_bits];
-        Self { graph, limits, mark_bits, layers: Vec::new(), bytes: 0, is_listed }
+        Self { graph, limit, mark_bits, layers: Vec::new(), bytes: 0, is_listed }
     }
 
     fn state(&self, node: Node, marks: Marks) -> State {
@@ -59,7 +59,7 @@ impl<'a> Spread<'a> {
     pub(super) fn step(&mut self, is_open: &[bool]) -> Result<()> {
         let mut layer = Vec::new();
         for (index, &state) in self.layers[self.layers.len() - 1].iter().enumerate() {
-            self.limits.check_at(index)?;
+            self.limit.check_at(index)?;
             let (node, marks) = self.parts(state);
             for &after in self.graph.successors.of(node).iter().filter(|&&after| is_open[after as usize]) {
                 let state = self.state(after, marks | self.graph.marks[after as usize]);
@@ -72,7 +72,7 @@ impl<'a> Spread<'a> {
         layer.sort_unstable();
         self.bytes += layer.capacity() * size_of::<State>() + 4 * size_of_val(&layer);
         self.layers.push(layer);
-        self.limits.check_memory(self.bytes)
+        check_memory(self.bytes, self.limit)
     }
 
     /// Whether a walk of so many steps ends at `node` with exactly these marks.

@@ -1,7 +1,7 @@
 //! Saying a set of widths as a person would.
 
 use super::sums::as_sums;
-use crate::search::riddle::progression::{Progression, sieve};
+use crate::search::widths::progression::{Progression, sieve};
 
 /// So few stray widths are plainer listed than described.
 const FEW: usize = 8;

@@ -1,37 +1,36 @@
 //! Every width at which a grid has a cycle of some period.
 
 mod answer;
+pub(super) mod columns;
 mod islands;
+mod progression;
 mod sums;
-mod table;
 #[cfg(test)]
 mod tests;
 mod words;
 
 use std::time::Duration;
 
-use super::columns::ColumnGraph;
-use super::limits::{Limits, within_limits};
-use super::progression::Progression;
-use super::setting::Setting;
-use super::witness::confirm_period;
 use crate::model::grid::Grid;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::{Limit, ran_out};
 use crate::runtime::options::Options;
-use islands::IslandHunt;
+use crate::search::setting::{Setting, least_phase};
+use columns::ColumnGraph;
+use islands::IslandSearch;
+use progression::Progression;
 
-pub use answer::{Family, WidthSet};
-pub use table::WidthTable;
+pub use answer::{Family, WidthSet, WidthTable};
 
 /// The time for one period, and for a table, unless there is a timeout.
 const TIME_A_PERIOD: Duration = Duration::from_secs(120);
 const TIME_A_TABLE: Duration = Duration::from_secs(5);
-/// Nothing foretells whether an island will be found, so without a timeout the hunt gets no more than this.
-const TIME_A_HUNT: Duration = Duration::from_secs(20);
-/// Each method first gets a turn of at most this long, since one is often far quicker than the other.
-const FIRST_TURN: Duration = Duration::from_millis(500);
+/// Nothing foretells whether an island will be found, so without a timeout the search for one gets no more than this.
+const TIME_FOR_ISLANDS: Duration = Duration::from_secs(20);
+/// Each method first gets a try of at most this long, since one is often far quicker than the other.
+const FIRST_TRY: Duration = Duration::from_millis(500);
 /// Where every period is easy, a table ends here.
 const LAST_IN_A_TABLE: u64 = 64;
 
@@ -80,17 +79,17 @@ impl Widths {
         if period == 0 {
             return Err(Error::invalid("the period must be at least 1"));
         }
-        self.decide(period, Limits::new(self.timeout.unwrap_or(TIME_A_PERIOD), options))
+        self.decide(period, &Limit::new(options).within(self.timeout.unwrap_or(TIME_A_PERIOD)))
     }
 
     /// Decides the periods from 2 upwards, until one is out of reach.
     pub fn table(&self, options: &Options) -> Result<WidthTable> {
         self.check()?;
-        let limits = Limits::new(self.timeout.unwrap_or(TIME_A_TABLE), options);
+        let limit = Limit::new(options).within(self.timeout.unwrap_or(TIME_A_TABLE));
         let Setting { rows, topology, rule } = self.setting.clone();
         let mut table = WidthTable { rows, topology, rule, periods: Vec::new(), stopped: None };
         for period in 2..=LAST_IN_A_TABLE {
-            let widths = self.decide(period, limits.part(Duration::MAX))?;
+            let widths = self.decide(period, &limit)?;
             if widths.stopped.is_some() {
                 return Ok(WidthTable { stopped: widths.stopped, ..table });
             }
@@ -109,44 +108,43 @@ impl Widths {
         self.setting.check()
     }
 
-    fn decide(&self, period: u64, limits: Limits) -> Result<WidthSet> {
-        let Setting { rows, topology, rule } = self.setting.clone();
-        let mut widths = WidthSet { rows, topology, rule, period, families: Vec::new(), stopped: None };
-        match within_limits(self.families(period, limits))? {
-            Ok(families) => widths.families = families,
-            Err(why) => widths.stopped = Some(why),
+    fn decide(&self, period: u64, limit: &Limit) -> Result<WidthSet> {
+        let found = match self.by_either_method(period, limit) {
+            Err(error) if ran_out(&error) => return Ok(WidthSet::new(&self.setting, period, Vec::new(), Some(error))),
+            found => found?,
+        };
+        let mut families = Vec::new();
+        for (Progression { first, step }, witness) in found {
+            least_phase(&witness, period, limit.options())?;
+            families.push(Family { first, step, witness });
         }
-        Ok(widths)
+        Ok(WidthSet::new(&self.setting, period, families, None))
     }
 
-    fn families(&self, period: u64, limits: Limits) -> Result<Vec<Family>> {
-        let confirmed = |(Progression { first, step }, witness): (Progression, Grid)| {
-            confirm_period(&witness, period, limits.options)?;
-            Ok(Family { first, step, witness })
-        };
-        self.by_either_method(period, limits)?.into_iter().map(confirmed).collect()
-    }
-
-    fn by_either_method(&self, period: u64, limits: Limits) -> Result<Vec<(Progression, Grid)>> {
-        let by_graph = |limits| ColumnGraph::new(&self.setting, period, limits)?.families(limits);
-        let mut hunt = IslandHunt::new(&self.setting, period);
-        let turn = FIRST_TURN.min(limits.time_left() / 20);
-        if let Ok(families) = within_limits(by_graph(limits.part(turn)))? {
-            return Ok(families);
+    fn by_either_method(&self, period: u64, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
+        let by_graph = |limit: &Limit| ColumnGraph::new(&self.setting, period, limit)?.families(limit);
+        let mut islands = IslandSearch::new(&self.setting, period);
+        let first_try = FIRST_TRY.min(limit.time_left() / 20);
+        let mut found = by_graph(&limit.within(first_try));
+        if found.as_ref().is_err_and(ran_out) {
+            found = islands.carry_on(&limit.within(first_try));
         }
-        if let Ok(families) = within_limits(hunt.carry_on(limits.part(turn)))? {
-            return Ok(families);
+        if found.as_ref().is_err_and(ran_out) {
+            found = by_graph(limit);
         }
-        let why = match within_limits(by_graph(limits.part(Duration::MAX)))? {
-            Ok(families) => return Ok(families),
-            Err(why) => why,
+        let shortage = match found {
+            Err(error) if ran_out(&error) => error,
+            found => return found,
         };
-        let hunted = within_limits(hunt.carry_on(limits.part(self.timeout.unwrap_or(TIME_A_HUNT))))?;
-        hunted.map_err(|_| match hunt.reach() {
-            reach if reach > 0 && !ColumnGraph::takes(self.setting.rows, period) => {
-                Error::too_large(format!("{why}, and taking the widths in turn got no further than {reach}"))
-            }
-            _ => Error::too_large(why),
-        })
+        match islands.carry_on(&limit.within(self.timeout.unwrap_or(TIME_FOR_ISLANDS))) {
+            Err(error) if ran_out(&error) => {}
+            found => return found,
+        }
+        let reach = islands.reach();
+        if reach == 0 || ColumnGraph::takes(self.setting.rows, period) {
+            return Err(shortage);
+        }
+        let cause = format!("{shortage}, and taking the widths in turn got no further than {reach}");
+        Err(shortage.because(cause))
     }
 }

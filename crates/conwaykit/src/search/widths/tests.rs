@@ -4,8 +4,8 @@ use super::*;
 use crate::jobs::census::Census;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::progress::Progress;
-use crate::search::riddle::progression::{sieve, simplest};
-use crate::search::riddle::smallest::Smallest;
+use crate::search::smallest::Smallest;
+use crate::search::widths::progression::{sieve, simplest};
 use crate::testing::{Dice, reference};
 
 fn options() -> Options {
@@ -14,8 +14,8 @@ fn options() -> Options {
 
 fn by_graph(setting: &Setting, period: u64) -> Vec<(Progression, Grid)> {
     let options = options();
-    let limits = Limits::new(Duration::MAX, &options);
-    ColumnGraph::new(setting, period, limits).unwrap().families(limits).unwrap()
+    let limit = &Limit::new(&options);
+    ColumnGraph::new(setting, period, limit).unwrap().families(limit).unwrap()
 }
 
 fn progressions(families: &[(Progression, Grid)]) -> Vec<Progression> {
@@ -114,15 +114,15 @@ fn the_graph_agrees_with_a_brute_force_far_past_a_census() {
 #[test]
 fn the_graph_agrees_with_the_census_and_lists_the_same_cycles() {
     let (mut dice, options, mut found) = (Dice::new(2), options(), 0);
-    let limits = Limits::new(Duration::MAX, &options);
+    let limit = &Limit::new(&options);
     for (rows, longest) in [(2, 6), (3, 3), (4, 2)] {
         for setting in settings(rows, &mut dice) {
             let census =
                 |columns| Census::new(&[rows, columns]).with_topology(setting.topology).with_rule(setting.rule.clone());
             let reports: Vec<_> = (1..=14 / rows).map(|columns| census(columns).run(&options).unwrap()).collect();
             for period in 2..=longest {
-                let graph = ColumnGraph::new(&setting, period, limits).unwrap();
-                let families = graph.families(limits).unwrap();
+                let graph = ColumnGraph::new(&setting, period, limit).unwrap();
+                let families = graph.families(limit).unwrap();
                 for (family, witness) in &families {
                     assert_eq!(witness.size(), [rows, family.first]);
                     assert_eq!(period_by_reference(witness, 6), Some(period as usize));
@@ -133,7 +133,7 @@ fn the_graph_agrees_with_the_census_and_lists_the_same_cycles() {
                     let holds = families.iter().any(|(family, _)| family.contains(columns));
                     assert_eq!(holds, cycles > 0, "{setting:?}, period {period}, {columns} columns");
                     if families.first().is_some_and(|(family, _)| family.first == columns) {
-                        let (listed, is_whole) = graph.cycles(columns, usize::MAX, limits).unwrap();
+                        let (listed, is_whole) = graph.cycles(columns, usize::MAX, limit).unwrap();
                         assert_eq!((listed.len() as u128, is_whole), (cycles, true), "{setting:?}, period {period}");
                         found += 1;
                     }
@@ -155,7 +155,7 @@ fn islands_give_the_families_that_the_graph_gives() {
         (3, 1, Topology::Torus, "B3/S23"),
     ] {
         let setting = Setting { rows, topology, rule: rule.parse().unwrap() };
-        let families = IslandHunt::new(&setting, period).carry_on(Limits::new(TIME_A_PERIOD, &options)).unwrap();
+        let families = IslandSearch::new(&setting, period).carry_on(&Limit::new(&options)).unwrap();
         assert_eq!(progressions(&families), progressions(&by_graph(&setting, period)), "{setting:?}");
         for (family, witness) in &families {
             assert_eq!((witness.size()[1], period_by_reference(witness, 4)), (family.first, Some(period as usize)));
@@ -248,4 +248,17 @@ fn cancelling_is_an_error_and_not_an_answer() {
     progress.cancel();
     let stopped = Widths::new(3).of_period(12, &options().with_progress(progress));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+}
+
+#[test]
+fn no_budget_or_number_of_threads_changes_the_widths_or_the_smallest() {
+    let smallest = |options: &Options| Smallest::new(3).with_period(7).run(options).unwrap();
+    let widths = |options: &Options| Widths::new(3).with_timeout(Duration::from_secs(1)).of_period(6, options).unwrap();
+    let (least, all) = (smallest(&options()), widths(&options()));
+    for (threads, bytes) in [(1, 1 << 10), (32, 1 << 10), (3, 1 << 16), (32, 1 << 20), (32, 1 << 30)] {
+        let options = Options::new().with_threads(threads).with_memory(bytes);
+        assert_eq!(smallest(&options), least, "{threads} threads in {bytes} bytes");
+        let found = widths(&options);
+        assert!(found.summary == all.summary || (bytes < 1 << 20 && found.stopped.unwrap().contains("memory")));
+    }
 }

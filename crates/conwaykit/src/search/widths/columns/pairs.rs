@@ -11,12 +11,12 @@ use std::time::Instant;
 
 use hashbrown::HashSet;
 
-use super::graph::BYTES_A_NODE;
+use super::graph::{BYTES_A_NODE, check_memory};
 use super::history::{History, Pair, Shape, Symmetries};
 use super::neighbours::{Side, count_histories, each_history};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::threads;
-use crate::search::riddle::limits::Limits;
 
 /// A probe succeeds when it has added this many columns in a row,
 const PROBE_DEPTH: usize = 12;
@@ -37,14 +37,14 @@ pub(super) struct PairFinder<'a> {
     pub(super) rightwards: &'a Side,
     pub(super) leftwards: &'a Side,
     pub(super) symmetries: &'a Symmetries,
-    pub(super) limits: Limits<'a>,
+    pub(super) limit: &'a Limit,
 }
 
 /// What one thread has found, and how many candidates it has looked at.
-struct Basket<'a> {
+struct Finds<'a> {
     pairs: Vec<Pair>,
     tried: usize,
-    /// The pairs in all baskets, and those that were found before.
+    /// The pairs that all threads have found, and those that were found before.
     total: &'a AtomicUsize,
 }
 
@@ -69,14 +69,14 @@ impl PairFinder<'_> {
         if count > MOST_HISTORIES {
             return Err(Error::too_large(format!("one column has {count:.1e} possible histories, which is too many")));
         }
-        self.limits.check_memory(2 * size_of::<History>() * count as usize / self.symmetries.len())?;
+        check_memory(2 * size_of::<History>() * count as usize / self.symmetries.len(), self.limit)?;
         let (mut least, mut tried) = (Vec::new(), 0);
         let listed = each_history(self.shape, steps, |history| {
             if self.symmetries.is_least(history) {
                 least.push(history);
             }
             tried += 1;
-            stop_on_error(self.limits.check_at(tried))
+            stop_on_error(self.limit.check_at(tried))
         });
         listed.break_value().map_or(Ok(()), Err)?;
         least.sort_unstable_by_key(|history| (!history).wrapping_mul(0x9e37_79b9_7f4a_7c15));
@@ -85,13 +85,13 @@ impl PairFinder<'_> {
 
     /// On a torus, the columns go on for ever in both directions.
     fn on_torus(&self, seeds: &[History]) -> Result<Vec<Pair>> {
-        let mut found = self.gather(seeds, 0, |&left, basket| {
+        let mut found = self.gather(seeds, 0, |&left, finds| {
             self.rightwards.each_ahead_of_any(left, |right| {
                 let is_left_to_mirror = self.can_mirror && left.count_ones() > right.count_ones();
                 let is_wanted = !is_left_to_mirror
                     && self.probe(self.rightwards, left, right)
                     && self.probe(self.leftwards, right, left);
-                self.consider([left, right], is_wanted, basket)
+                self.consider([left, right], is_wanted, finds)
             })
         })?;
         if self.can_mirror {
@@ -103,18 +103,18 @@ impl PairFinder<'_> {
 
     /// In a box, only what can be reached from the left wall counts. A wall is written as a dead column.
     fn in_box(&self, seeds: &[History]) -> Result<Vec<Pair>> {
-        let mut newest = self.gather(seeds, 0, |&first, basket| {
-            self.consider([0, first], self.probe(self.rightwards, 0, first), basket)
+        let mut newest = self.gather(seeds, 0, |&first, finds| {
+            self.consider([0, first], self.probe(self.rightwards, 0, first), finds)
         })?;
         let mut known: HashSet<Pair> = newest.iter().copied().collect();
         while !newest.is_empty() {
             // What may follow a dead column may follow the wall, and is known already.
             newest.retain(|&[_, right]| right != 0);
-            newest = self.gather(&newest, known.len(), |&[left, right], basket| {
+            newest = self.gather(&newest, known.len(), |&[left, right], finds| {
                 self.rightwards.each_ahead(left, right, |further| {
                     let least = self.symmetries.pair_images([right, further]).fold([right, further], Pair::min);
                     let is_wanted = !known.contains(&least) && self.probe(self.rightwards, right, further);
-                    self.consider(least, is_wanted, basket)
+                    self.consider(least, is_wanted, finds)
                 })
             })?;
             newest.retain(|&pair| known.insert(pair));
@@ -127,11 +127,11 @@ impl PairFinder<'_> {
         &self,
         items: &[T],
         found_before: usize,
-        work: impl Fn(&T, &mut Basket) -> ControlFlow<Error> + Sync,
+        work: impl Fn(&T, &mut Finds) -> ControlFlow<Error> + Sync,
     ) -> Result<Vec<Pair>> {
         let (taken, total, has_failed) = (AtomicUsize::new(0), AtomicUsize::new(found_before), AtomicBool::new(false));
         let (since, batch) = (Instant::now(), items.len().div_ceil(BATCHES));
-        let take_items = |basket: &mut Basket| -> Result<()> {
+        let take_items = |finds: &mut Finds| -> Result<()> {
             while !has_failed.load(Relaxed) {
                 let start = taken.fetch_add(batch, Relaxed);
                 if start >= items.len() {
@@ -139,33 +139,33 @@ impl PairFinder<'_> {
                 }
                 let end = items.len().min(start + batch);
                 let fraction = end as f64 / items.len() as f64;
-                self.limits.options.progress().set_fraction(fraction);
-                self.limits.check_pace(since, fraction)?;
-                items[start..end].iter().try_for_each(|item| work(item, basket)).break_value().map_or(Ok(()), Err)?;
+                self.limit.options().progress().set_fraction(fraction);
+                self.limit.check_pace(since, fraction)?;
+                items[start..end].iter().try_for_each(|item| work(item, finds)).break_value().map_or(Ok(()), Err)?;
             }
             Ok(())
         };
-        let threads = self.limits.options.threads().min(items.len().div_ceil(ITEMS_A_THREAD));
-        let baskets = threads::each(0..threads, |_| -> Result<Vec<Pair>> {
-            let mut basket = Basket { pairs: Vec::new(), tried: 0, total: &total };
-            take_items(&mut basket).inspect_err(|_| has_failed.store(true, Relaxed))?;
-            Ok(basket.pairs)
+        let threads = self.limit.options().threads().min(items.len().div_ceil(ITEMS_A_THREAD));
+        let finds = threads::each(0..threads, |_| -> Result<Vec<Pair>> {
+            let mut finds = Finds { pairs: Vec::new(), tried: 0, total: &total };
+            take_items(&mut finds).inspect_err(|_| has_failed.store(true, Relaxed))?;
+            Ok(finds.pairs)
         });
-        Ok(baskets.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        Ok(finds.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn consider(&self, pair: Pair, is_wanted: bool, basket: &mut Basket) -> ControlFlow<Error> {
+    fn consider(&self, pair: Pair, is_wanted: bool, finds: &mut Finds) -> ControlFlow<Error> {
         if is_wanted {
-            stop_on_error(self.check_room(basket.total.fetch_add(1, Relaxed) + 1))?;
-            basket.pairs.push(pair);
+            stop_on_error(self.check_room(finds.total.fetch_add(1, Relaxed) + 1))?;
+            finds.pairs.push(pair);
         }
-        basket.tried += 1;
-        stop_on_error(self.limits.check_at(basket.tried))
+        finds.tried += 1;
+        stop_on_error(self.limit.check_at(finds.tried))
     }
 
     /// Refuses so many pairs if they and their images would be too large a graph.
     fn check_room(&self, pairs: usize) -> Result<()> {
-        self.limits.check_memory(pairs.saturating_mul(self.symmetries.len() * BYTES_A_NODE))
+        check_memory(pairs.saturating_mul(self.symmetries.len() * BYTES_A_NODE), self.limit)
     }
 
     /// False only if every way of adding columns to these two comes to a dead end.

@@ -21,19 +21,19 @@ mod walls;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::limits::{Limits, within_limits};
 use super::progression::Progression;
-use super::setting::Setting;
 use crate::model::geometry::Orientation;
 use crate::model::grid::Grid;
-use crate::runtime::error::{Error, Result};
-use graph::{Graph, Node};
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::limit::Limit;
+use crate::search::setting::Setting;
+use graph::{Graph, Node, check_memory};
 use history::{History, Shape, Symmetries};
 use neighbours::{MAX_CELLS, MAX_ROWS, Side};
 use pairs::PairFinder;
 use walls::Crossing;
 
-pub(super) struct ColumnGraph<'a> {
+pub(in crate::search) struct ColumnGraph<'a> {
     setting: &'a Setting,
     shape: Shape,
     symmetries: Symmetries,
@@ -43,12 +43,12 @@ pub(super) struct ColumnGraph<'a> {
 
 impl<'a> ColumnGraph<'a> {
     /// Whether there can be a graph for so many rows and generations, given the time and the memory.
-    pub(super) fn takes(rows: usize, period: u64) -> bool {
+    pub(in crate::search) fn takes(rows: usize, period: u64) -> bool {
         rows <= MAX_ROWS && period <= (MAX_CELLS / rows) as u64
     }
 
     /// The graph for a torus or a box.
-    pub(super) fn new(setting: &'a Setting, period: u64, limits: Limits) -> Result<Self> {
+    pub(in crate::search) fn new(setting: &'a Setting, period: u64, limit: &Limit) -> Result<Self> {
         let (rows, wraps, rule) = (setting.rows, setting.wraps(), setting.binary()?);
         if !Self::takes(rows, period) {
             return Err(Error::too_large(format!(
@@ -56,11 +56,11 @@ impl<'a> ColumnGraph<'a> {
             )));
         }
         let shape = Shape { rows, period: period as usize };
-        limits.check_memory(2 * size_of::<u64>() * shape.values().pow(3))?;
+        check_memory(2 * size_of::<u64>() * shape.values().pow(3), limit)?;
         let symmetries = Symmetries::new(shape, wraps, rule);
         let [rightwards, leftwards] = Side::both(shape, wraps, rule.table());
 
-        let progress = limits.options.progress();
+        let progress = limit.options().progress();
         progress.begin(format!("period {period}: pairing columns"));
         let can_mirror = rule.symmetries().contains(&Orientation::FlipLeftRight);
         let finder = PairFinder {
@@ -70,27 +70,27 @@ impl<'a> ColumnGraph<'a> {
             rightwards: &rightwards,
             leftwards: &leftwards,
             symmetries: &symmetries,
-            limits,
+            limit,
         };
         let pairs = finder.find()?;
         progress.begin(format!("period {period}: joining pairs"));
-        let graph = Graph::new(shape, pairs, &rightwards, &limits)?;
+        let graph = Graph::new(shape, pairs, &rightwards, limit)?;
         Ok(Self { setting, shape, symmetries, rightwards, graph })
     }
 
     /// Every width that holds the period, as families in ascending order, each with a grid of its first width.
-    pub(super) fn families(&self, limits: Limits) -> Result<Vec<(Progression, Grid)>> {
-        limits.options.progress().begin(format!("period {}: measuring walks", self.shape.period));
+    pub(in crate::search) fn families(&self, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
+        limit.options().progress().begin(format!("period {}: measuring walks", self.shape.period));
         let families = if self.setting.wraps() {
-            torus::families(&self.graph, &self.symmetries, limits)?
+            torus::families(&self.graph, &self.symmetries, limit)?
         } else {
-            Crossing::new(&self.graph, &self.rightwards, limits).families()?
+            Crossing::new(&self.graph, &self.rightwards, limit).families()?
         };
         families.into_iter().map(|(family, walk)| Ok((family, self.grid(&self.graph.columns(&walk))?))).collect()
     }
 
-    /// A state from each cycle at one width, as far as `most` and the limits allow, and whether that is all of them.
-    pub(super) fn cycles(&self, width: usize, most: usize, limits: Limits) -> Result<(Vec<Grid>, bool)> {
+    /// A state from each cycle at one width, as far as `most` and the time allow, and whether that is all of them.
+    pub(in crate::search) fn cycles(&self, width: usize, most: usize, limit: &Limit) -> Result<(Vec<Grid>, bool)> {
         let mut cycles = BTreeSet::new();
         let mut add = |columns: &[History]| {
             let phase = |later| columns.iter().map(|&column| self.shape.later(column, later)).collect::<Vec<_>>();
@@ -98,8 +98,8 @@ impl<'a> ColumnGraph<'a> {
             if cycles.len() > most {
                 return Err(Error::too_large("there are too many cycles to list"));
             }
-            limits.check_memory(self.graph.bytes() + cycles.len() * size_of_val(columns))?;
-            limits.check()
+            check_memory(self.graph.bytes() + cycles.len() * size_of_val(columns), limit)?;
+            limit.check()
         };
         let add_each_turn = |walk: &[Node]| {
             let mut columns = self.graph.columns(walk);
@@ -110,11 +110,15 @@ impl<'a> ColumnGraph<'a> {
             Continue(())
         };
         let listed = if self.setting.wraps() {
-            torus::each_walk(&self.graph, width, limits, add_each_turn)
+            torus::each_walk(&self.graph, width, limit, add_each_turn)
         } else {
-            Crossing::new(&self.graph, &self.rightwards, limits).each_walk(width, add_each_turn)
+            Crossing::new(&self.graph, &self.rightwards, limit).each_walk(width, add_each_turn)
         };
-        let is_whole = within_limits(listed)?.is_ok();
+        let is_whole = match listed {
+            Ok(()) => true,
+            Err(error) if error.kind() == ErrorKind::TimedOut || cycles.len() > most => false,
+            Err(error) => return Err(error),
+        };
         Ok((cycles.iter().take(most).map(|columns| self.grid(columns)).collect::<Result<_>>()?, is_whole))
     }
 

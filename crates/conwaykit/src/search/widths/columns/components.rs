@@ -4,7 +4,7 @@ use num_integer::gcd;
 
 use super::graph::{Graph, Node};
 use crate::runtime::error::Result;
-use crate::search::riddle::limits::Limits;
+use crate::runtime::limit::Limit;
 
 pub(super) struct Component {
     /// The busiest first.
@@ -14,12 +14,12 @@ pub(super) struct Component {
 }
 
 /// The components that have a closed walk with every mark, least stride first. This is Kosaraju's algorithm.
-pub(super) fn with_all_marks(graph: &Graph, limits: &Limits) -> Result<Vec<Component>> {
+pub(super) fn with_all_marks(graph: &Graph, limit: &Limit) -> Result<Vec<Component>> {
     const UNSEEN: Node = Node::MAX;
     let mut components = Vec::new();
     let (mut roots, mut depths) = (vec![UNSEEN; graph.len()], vec![0u32; graph.len()]);
     let (mut nodes, mut steps) = (Vec::new(), 0);
-    for root in finishing_order(graph, limits)?.into_iter().rev() {
+    for root in finishing_order(graph, limit)?.into_iter().rev() {
         if roots[root as usize] != UNSEEN {
             continue;
         }
@@ -29,7 +29,7 @@ pub(super) fn with_all_marks(graph: &Graph, limits: &Limits) -> Result<Vec<Compo
         let (mut stride, mut marks, mut done) = (0, 0, 0);
         while let Some(&node) = nodes.get(done) {
             (done, steps) = (done + 1, steps + 1);
-            limits.check_at(steps)?;
+            limit.check_at(steps)?;
             marks |= graph.marks[node as usize];
             let depth = depths[node as usize] + 1;
             for &before in graph.predecessors.of(node) {
@@ -53,7 +53,7 @@ pub(super) fn with_all_marks(graph: &Graph, limits: &Limits) -> Result<Vec<Compo
 }
 
 /// The nodes in the order in which a depth-first search is done with them.
-fn finishing_order(graph: &Graph, limits: &Limits) -> Result<Vec<Node>> {
+fn finishing_order(graph: &Graph, limit: &Limit) -> Result<Vec<Node>> {
     let (mut order, mut is_seen) = (Vec::with_capacity(graph.len()), vec![false; graph.len()]);
     let mut path: Vec<(Node, u32)> = Vec::new();
     for root in graph.nodes() {
@@ -64,7 +64,7 @@ fn finishing_order(graph: &Graph, limits: &Limits) -> Result<Vec<Node>> {
             let Some(&after) = graph.successors.of(*node).get(*tried as usize) else {
                 order.push(*node);
                 path.pop();
-                limits.check_at(order.len())?;
+                limit.check_at(order.len())?;
                 continue;
             };
             *tried += 1;

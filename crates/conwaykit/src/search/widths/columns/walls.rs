@@ -12,8 +12,8 @@ use super::graph::{Graph, Node};
 use super::neighbours::Side;
 use super::spread::Spread;
 use crate::runtime::error::{Error, Result};
-use crate::search::riddle::limits::Limits;
-use crate::search::riddle::progression::{Progression, simplest};
+use crate::runtime::limit::Limit;
+use crate::search::widths::progression::{Progression, simplest};
 
 /// The walks from the left wall. One of n steps has n + 1 columns.
 pub(super) struct Crossing<'a> {
@@ -25,7 +25,7 @@ pub(super) struct Crossing<'a> {
 }
 
 impl<'a> Crossing<'a> {
-    pub(super) fn new(graph: &'a Graph, rightwards: &Side, limits: Limits<'a>) -> Self {
+    pub(super) fn new(graph: &'a Graph, rightwards: &Side, limit: &'a Limit) -> Self {
         let is_last: Vec<bool> =
             graph.pairs.iter().map(|&[left, right]| rightwards.ends_at_wall(left, right)).collect();
         let mut is_open = is_last.clone();
@@ -37,7 +37,7 @@ impl<'a> Crossing<'a> {
                 }
             }
         }
-        let mut spread = Spread::new(graph, limits);
+        let mut spread = Spread::new(graph, limit);
         let by_left_wall = graph.nodes().take_while(|&node| graph.pairs[node as usize][0] == 0);
         spread.start(by_left_wall.filter(|&node| is_open[node as usize]));
         Self { graph, spread, is_last, is_open }
@@ -51,14 +51,14 @@ impl<'a> Crossing<'a> {
     /// The families of widths, each with a walk of its first width.
     pub(super) fn families(mut self) -> Result<Vec<(Progression, Vec<Node>)>> {
         let repeat = self.spread_until_repeat()?;
-        let limit = self.spread.steps() + 1;
-        let held: Vec<bool> = (0..limit).map(|width| width > 0 && self.ends(width).next().is_some()).collect();
+        let bound = self.spread.steps() + 1;
+        let held: Vec<bool> = (0..bound).map(|width| width > 0 && self.ends(width).next().is_some()).collect();
 
         // The last widths repeat for ever, and some of them more often than that.
         let mut tails = Vec::new();
         for step in (1..=repeat).filter(|&step| repeat.is_multiple_of(step)) {
-            let candidates = (limit - repeat..).take(step).map(|first| Progression { first, step });
-            tails.extend(candidates.filter(|tail| tail.below(limit).all(|width| held[width])));
+            let candidates = (bound - repeat..).take(step).map(|first| Progression { first, step });
+            tails.extend(candidates.filter(|tail| tail.below(bound).all(|width| held[width])));
         }
         let witnessed = |family: Progression| {
             let end = self.ends(family.first).next().expect("a family starts at a width that is held");

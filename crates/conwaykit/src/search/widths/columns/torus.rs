@@ -10,12 +10,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::components::{self, Component};
-use super::graph::{Graph, Node};
+use super::graph::{Graph, Node, check_memory};
 use super::history::Symmetries;
 use super::spread::Spread;
 use crate::runtime::error::{Error, Result};
-use crate::search::riddle::limits::Limits;
-use crate::search::riddle::progression::{Progression, sieve, simplest};
+use crate::runtime::limit::Limit;
+use crate::search::widths::progression::{Progression, sieve, simplest};
 
 /// A closed walk with every mark, and a loop from the same node that may follow it any number of times.
 struct Tour {
@@ -36,7 +36,7 @@ impl Tour {
 struct Survey<'a> {
     graph: &'a Graph,
     symmetries: &'a Symmetries,
-    limits: Limits<'a>,
+    limit: &'a Limit,
     spread: Spread<'a>,
     /// The nodes of the present component through which a walk of a new length might go.
     is_open: Vec<bool>,
@@ -49,23 +49,19 @@ struct Survey<'a> {
 }
 
 /// The families of widths, each with a closed walk of its first width.
-pub(super) fn families(
-    graph: &Graph,
-    symmetries: &Symmetries,
-    limits: Limits,
-) -> Result<Vec<(Progression, Vec<Node>)>> {
+pub(super) fn families(graph: &Graph, symmetries: &Symmetries, limit: &Limit) -> Result<Vec<(Progression, Vec<Node>)>> {
     let mut survey = Survey {
         graph,
         symmetries,
-        limits,
-        spread: Spread::new(graph, limits),
+        limit,
+        spread: Spread::new(graph, limit),
         is_open: vec![false; graph.len()],
         is_done: vec![false; graph.len()],
         tours: Vec::new(),
         tour_bytes: 0,
         tails: Vec::new(),
     };
-    for alike in components::with_all_marks(graph, &limits)?.chunk_by(|a, b| a.stride == b.stride) {
+    for alike in components::with_all_marks(graph, limit)?.chunk_by(|a, b| a.stride == b.stride) {
         let mut gaps = survey.gaps(alike[0].stride);
         for component in alike {
             survey.explore(component, &mut gaps)?;
@@ -73,8 +69,8 @@ pub(super) fn families(
     }
 
     let Survey { tours, tails, .. } = survey;
-    let limit = tails.iter().map(|tail| tail.first).max().unwrap_or(0);
-    let held = sieve(tours.iter().map(Tour::widths), limit);
+    let bound = tails.iter().map(|tail| tail.first).max().unwrap_or(0);
+    let held = sieve(tours.iter().map(Tour::widths), bound);
     let witnessed = |family: Progression| {
         let tour = tours.iter().find(|tour| tour.widths().contains(family.first));
         (family, tour.expect("every width that is held came from a tour").of_width(family.first))
@@ -86,9 +82,9 @@ impl Survey<'_> {
     /// The multiples of `stride` that have no tour, unless there are endlessly many.
     fn gaps(&self, stride: usize) -> Option<BTreeSet<usize>> {
         let multiples = Progression { first: stride, step: stride };
-        let limit = self.tails.iter().filter(|tail| tail.absorbs(multiples)).map(|tail| tail.first).min()?;
-        let held = sieve(self.tours.iter().map(Tour::widths), limit);
-        Some(multiples.below(limit).filter(|&width| !held[width]).collect())
+        let bound = self.tails.iter().filter(|tail| tail.absorbs(multiples)).map(|tail| tail.first).min()?;
+        let held = sieve(self.tours.iter().map(Tour::widths), bound);
+        Some(multiples.below(bound).filter(|&width| !held[width]).collect())
     }
 
     fn explore(&mut self, component: &Component, gaps: &mut Option<BTreeSet<usize>>) -> Result<()> {
@@ -163,7 +159,7 @@ impl Survey<'_> {
     fn add_tour(&mut self, pivot: Node, detour: &[Node]) -> Result<Progression> {
         let walk = self.spread.walk_to(self.spread.steps(), pivot, self.graph.all_marks).split_off(1);
         self.tour_bytes += (walk.len() + detour.len()) * size_of::<Node>();
-        self.limits.check_memory(self.graph.bytes() + self.tour_bytes)?;
+        check_memory(self.graph.bytes() + self.tour_bytes, self.limit)?;
         let tour = Tour { walk, detour: detour.to_vec() };
         let widths = tour.widths();
         self.tours.push(tour);
@@ -190,11 +186,11 @@ fn close(graph: &Graph, is_open: &mut [bool], node: Node) {
 pub(super) fn each_walk(
     graph: &Graph,
     width: usize,
-    limits: Limits,
+    limit: &Limit,
     mut visit: impl FnMut(&[Node]) -> ControlFlow<Error>,
 ) -> Result<()> {
-    let (mut spread, mut is_open) = (Spread::new(graph, limits), vec![false; graph.len()]);
-    let components = components::with_all_marks(graph, &limits)?;
+    let (mut spread, mut is_open) = (Spread::new(graph, limit), vec![false; graph.len()]);
+    let components = components::with_all_marks(graph, limit)?;
     for component in components.iter().filter(|component| width.is_multiple_of(component.stride)) {
         component.nodes.iter().for_each(|&node| is_open[node as usize] = true);
         for &pivot in &component.nodes {

@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 
-use super::columns::ColumnGraph;
-use super::limits::{Limits, within_limits};
-use super::one_width::{Examiner, Finding, LISTING, MAX_LISTED};
-use super::setting::Setting;
-use super::witness::confirm_period;
+use super::one_width::{LISTING, MAX_LISTED, OneWidth, Oscillators};
+use super::outcome::Verdict;
+use super::request::Goal;
+use super::setting::{Setting, least_phase};
+use super::widths::columns::ColumnGraph;
+use crate::jobs::census::Cycle;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::json::text;
+use crate::runtime::limit::{Limit, ran_out};
 use crate::runtime::options::Options;
-use crate::search::Verdict;
-
-pub use super::one_width::Oscillator;
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
 /// Unless there is a timeout, this is the most time for one width.
@@ -49,31 +49,40 @@ pub struct Smallest {
 }
 
 /// The answer to [`Smallest`]. It serialises as the JSON that `conwaykit smallest --json` prints.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
+    /// Whether some width holds an oscillator, or none of those to be tried does, or the work stopped.
+    pub result: Verdict,
     /// The rows of every grid that was tried.
     pub rows: usize,
+    /// The fewest columns that hold an oscillator, if they were found.
+    pub columns: Option<usize>,
     /// How the edges are joined.
+    #[serde(serialize_with = "text")]
     pub topology: Topology,
     /// The rule.
+    #[serde(serialize_with = "text")]
     pub rule: Rule,
     /// The period that was asked for, if any.
     pub period: Option<u64>,
-    /// The fewest columns that hold an oscillator, if they were found.
-    pub columns: Option<usize>,
-    /// Every width from 1 to this is proved to hold none.
-    pub ruled_out: usize,
     /// Whether it is proved that no width at all holds one, however large.
     pub none_at_any_width: bool,
     /// The fewest columns that hold one, if they are known and are more than were to be tried.
     pub beyond: Option<usize>,
+    /// Every width from 1 to this is proved to hold none.
+    #[serde(serialize_with = "widths_up_to")]
+    pub ruled_out: usize,
     /// Why the next width was not settled, if the work stopped short with no answer.
     pub stopped: Option<String>,
-    /// One entry for each cycle at that width, shortest period first; at most 10,000.
-    pub oscillators: Vec<Oscillator>,
     /// Whether `oscillators` is proved to list every cycle.
     pub complete: bool,
+    /// One entry for each cycle at that width, shortest period first; at most 10,000 of a period.
+    pub oscillators: Vec<Cycle>,
+}
+
+fn widths_up_to<S: Serializer>(&last: &usize, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(1..=last)
 }
 
 impl Smallest {
@@ -111,66 +120,69 @@ impl Smallest {
     pub fn run(&self, options: &Options) -> Result<Answer> {
         self.check()?;
         let clock = Instant::now();
-        let allowed = || self.timeout.map_or(TIME_A_WIDTH, |timeout| timeout.saturating_sub(clock.elapsed()));
+        let whole = Limit::new(options).within(self.timeout.unwrap_or(Duration::MAX));
+        let for_a_width = || whole.within(self.timeout.unwrap_or(TIME_A_WIDTH));
         let mut next_try = Duration::ZERO;
         for columns in 1..=self.max_columns {
             if clock.elapsed() >= next_try {
-                let time = (2 * clock.elapsed()).max(FIRST_TRY).min(allowed() / 2);
-                if let Some(answer) = self.all_at_once(Limits::new(time, options))? {
+                let time = (2 * clock.elapsed()).max(FIRST_TRY).min(for_a_width().time_left() / 2);
+                if let Some(answer) = self.all_at_once(&whole.within(time))? {
                     return Ok(answer);
                 }
                 next_try = clock.elapsed() + time;
             }
-            match self.examiner().examine(columns, allowed(), options)? {
-                Finding::Nothing => {}
-                Finding::Unknown(why) => {
-                    let last_try = self.all_at_once(Limits::new(allowed(), options))?;
-                    return Ok(last_try.unwrap_or_else(|| self.answer_at(columns, Finding::Unknown(why))));
+            match self.one_width(columns).settle(&for_a_width()) {
+                Ok(found) if found.cycles.is_empty() => {}
+                Ok(found) => return Ok(self.found_at(columns, found)),
+                Err(error) if ran_out(&error) => {
+                    let (result, stopped) = (Verdict::Unknown, Some(error.to_string()));
+                    let unknown = Answer { result, stopped, complete: false, ..self.none_up_to(columns - 1) };
+                    return Ok(self.all_at_once(&for_a_width())?.unwrap_or(unknown));
                 }
-                found => return Ok(self.answer_at(columns, found)),
+                Err(error) => return Err(error),
             }
         }
         Ok(self.none_up_to(self.max_columns))
     }
 
-    fn examiner(&self) -> Examiner<'_> {
-        Examiner { setting: &self.setting, period: self.period, wants_all: true }
+    fn one_width(&self, columns: usize) -> OneWidth<'_> {
+        OneWidth::new(&self.setting, columns, self.period, Goal::All)
     }
 
-    /// The answer by the graph of columns, if that applies and is within the limits.
-    fn all_at_once(&self, limits: Limits) -> Result<Option<Answer>> {
-        match self.period {
-            Some(period) if self.setting.is_plain() => Ok(within_limits(self.by_graph(period, limits))?.ok()),
-            _ => Ok(None),
+    /// The answer by the graph of columns, if that applies and is within the limit.
+    fn all_at_once(&self, limit: &Limit) -> Result<Option<Answer>> {
+        let Some(period) = self.period.filter(|_| self.setting.is_plain()) else { return Ok(None) };
+        match self.by_graph(period, limit) {
+            Err(error) if ran_out(&error) => Ok(None),
+            answer => answer.map(Some),
         }
     }
 
-    fn by_graph(&self, period: u64, limits: Limits) -> Result<Answer> {
-        let graph = ColumnGraph::new(&self.setting, period, limits)?;
-        let Some((family, witness)) = graph.families(limits)?.into_iter().next() else {
+    fn by_graph(&self, period: u64, limit: &Limit) -> Result<Answer> {
+        let graph = ColumnGraph::new(&self.setting, period, limit)?;
+        let Some((family, witness)) = graph.families(limit)?.into_iter().next() else {
             return Ok(Answer { none_at_any_width: true, ..self.none_up_to(self.max_columns.min(MOST_RULED_OUT)) });
         };
-        let (columns, options) = (family.first, limits.options);
-        confirm_period(&witness, period, options)?;
+        let (columns, options) = (family.first, limit.options());
+        let witness = least_phase(&witness, period, options)?;
         if columns > self.max_columns {
             return Ok(Answer { beyond: Some(columns), ..self.none_up_to(self.max_columns) });
         }
-        if let Some(counted) = self.examiner().count_quickly(columns, options)? {
-            return Ok(self.answer_at(columns, counted));
+        if let Some(counted) = self.one_width(columns).count_quickly(options)? {
+            return Ok(self.found_at(columns, counted));
         }
-        let listing = Limits::new(self.timeout.map_or(LISTING, |timeout| LISTING.min(timeout / 2)), options);
-        let (mut grids, complete) = graph.cycles(columns, MAX_LISTED, listing)?;
-        grids.iter().try_for_each(|grid| confirm_period(grid, period, options))?;
+        let listing = Limit::new(options).within(self.timeout.map_or(LISTING, |timeout| LISTING.min(timeout / 2)));
+        let (mut grids, complete) = graph.cycles(columns, MAX_LISTED, &listing)?;
         if grids.is_empty() {
             grids.push(witness);
         }
-        let oscillators = grids.into_iter().map(|grid| Oscillator { period, grid }).collect();
-        Ok(self.answer_at(columns, Finding::Oscillators { oscillators, complete }))
+        Ok(self.found_at(columns, Oscillators::new(grids, period, complete, options)?))
     }
 
     fn none_up_to(&self, ruled_out: usize) -> Answer {
         let Setting { rows, topology, rule } = self.setting.clone();
         Answer {
+            result: Verdict::None,
             rows,
             topology,
             rule,
@@ -186,15 +198,8 @@ impl Smallest {
     }
 
     /// The answer if every narrower width holds none.
-    fn answer_at(&self, columns: usize, finding: Finding) -> Answer {
-        let narrower = self.none_up_to(columns - 1);
-        match finding {
-            Finding::Nothing => self.none_up_to(columns),
-            Finding::Oscillators { oscillators, complete } => {
-                Answer { columns: Some(columns), oscillators, complete, ..narrower }
-            }
-            Finding::Unknown(why) => Answer { stopped: Some(why), complete: false, ..narrower },
-        }
+    fn found_at(&self, columns: usize, Oscillators { cycles: oscillators, complete }: Oscillators) -> Answer {
+        Answer { result: Verdict::Found, columns: Some(columns), oscillators, complete, ..self.none_up_to(columns - 1) }
     }
 
     fn check(&self) -> Result<()> {
@@ -205,53 +210,5 @@ impl Smallest {
             return Err(Error::invalid(format!("an oscillator has a period of at least 2, not {period}")));
         }
         self.setting.check()
-    }
-}
-
-#[derive(Serialize)]
-struct AnswerJson<'a> {
-    result: String,
-    rows: usize,
-    columns: Option<usize>,
-    topology: String,
-    rule: String,
-    period: Option<u64>,
-    none_at_any_width: bool,
-    beyond: Option<usize>,
-    ruled_out: Vec<usize>,
-    stopped: Option<&'a str>,
-    complete: bool,
-    oscillators: Vec<OscillatorJson>,
-}
-
-#[derive(Serialize)]
-struct OscillatorJson {
-    period: u64,
-    cells: Vec<String>,
-}
-
-impl Serialize for Answer {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let result = match (self.columns, &self.stopped) {
-            (Some(_), _) => Verdict::Found,
-            (None, None) => Verdict::None,
-            (None, Some(_)) => Verdict::Unknown,
-        };
-        let entry = |found: &Oscillator| OscillatorJson { period: found.period, cells: found.grid.rows() };
-        let json = AnswerJson {
-            result: result.to_string(),
-            rows: self.rows,
-            columns: self.columns,
-            topology: self.topology.to_string(),
-            rule: self.rule.to_string(),
-            period: self.period,
-            none_at_any_width: self.none_at_any_width,
-            beyond: self.beyond,
-            ruled_out: (1..=self.ruled_out).collect(),
-            stopped: self.stopped.as_deref(),
-            complete: self.complete,
-            oscillators: self.oscillators.iter().map(entry).collect(),
-        };
-        json.serialize(serializer)
     }
 }

@@ -1,10 +1,11 @@
 //! All that is fixed about a grid whose width is in question.
 
 use crate::jobs::census::Census;
-use crate::model::grid::Grid;
+use crate::model::grid::{Grid, size_text};
 use crate::model::rule::{Binary, Rule};
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 #[derive(Clone, Debug)]
 pub(super) struct Setting {
@@ -45,11 +46,6 @@ impl Setting {
         self.topology == Topology::Torus
     }
 
-    /// Whether cells are born in empty space.
-    pub(super) fn has_b0(&self) -> bool {
-        self.rule.has_b0()
-    }
-
     pub(super) fn census(&self, columns: usize) -> Census {
         Census::new(&[self.rows, columns]).with_topology(self.topology).with_rule(self.rule.clone())
     }
@@ -62,4 +58,23 @@ impl Setting {
         }
         grid.with_topology(self.topology)?.with_rule(self.rule.clone())
     }
+}
+
+/// The phase of an oscillator that is the least as a binary number. This is also the last check on it: it must first
+/// come back after exactly `period` generations on the engine, which shares nothing with how it was found.
+pub(super) fn least_phase(grid: &Grid, period: u64, options: &Options) -> Result<Grid> {
+    let (mut later, mut least, silent) = (grid.clone(), grid.clone(), options.silent());
+    for generation in 1..=period {
+        later.advance(1u8, &silent)?;
+        if (later == *grid) != (generation == period) {
+            let (size, rule) = (size_text(grid.size()), grid.rule());
+            return Err(Error::unsupported(format!(
+                "a {size} grid under {rule} was taken to have period {period}, but has not: this is a bug in conwaykit"
+            )));
+        }
+        if later.bits().words().iter().rev().lt(least.bits().words().iter().rev()) {
+            least = later.clone().with_generation(0u8);
+        }
+    }
+    Ok(least)
 }

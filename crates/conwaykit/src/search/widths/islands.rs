@@ -5,22 +5,23 @@
 //! the island's on holds the period, and the few narrower ones can be settled one at a time. This can never prove that
 //! there is no width.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::model::grid::Grid;
 use crate::runtime::error::{Error, Result};
-use crate::search::riddle::limits::Limits;
-use crate::search::riddle::one_width::{Examiner, Finding};
-use crate::search::riddle::progression::{Progression, simplest};
-use crate::search::riddle::setting::Setting;
-use crate::search::{Inquiry, Search};
+use crate::runtime::limit::Limit;
+use crate::search::one_width::OneWidth;
+use crate::search::request::{Goal, Search};
+use crate::search::scheduler;
+use crate::search::setting::Setting;
+use crate::search::widths::progression::{Progression, simplest};
 
 /// The most rows times generations. A search of more is hopeless.
 const MOST_CELLS: u64 = 1 << 10;
-/// The least time for a search for an island. It may go on for a quarter as long as the hunt has so far.
+/// The least time for a search for an island. It may go on for a quarter as long as all this has so far.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(100);
 
-pub(super) struct IslandHunt<'a> {
+pub(super) struct IslandSearch<'a> {
     setting: &'a Setting,
     period: u64,
     /// For each width from 0 that is settled, an oscillator if it has one.
@@ -29,7 +30,7 @@ pub(super) struct IslandHunt<'a> {
     island: Option<Grid>,
 }
 
-impl<'a> IslandHunt<'a> {
+impl<'a> IslandSearch<'a> {
     pub(super) fn new(setting: &'a Setting, period: u64) -> Self {
         Self { setting, period, settled: vec![None], island: None }
     }
@@ -40,41 +41,38 @@ impl<'a> IslandHunt<'a> {
     }
 
     /// Goes on from where the last call stopped, until the families are known or a limit is reached.
-    pub(super) fn carry_on(&mut self, limits: Limits) -> Result<Vec<(Progression, Grid)>> {
-        if self.setting.has_b0() || self.period.saturating_mul(self.setting.rows as u64) > MOST_CELLS {
+    pub(super) fn carry_on(&mut self, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
+        if self.setting.rule.has_b0() || self.period.saturating_mul(self.setting.rows as u64) > MOST_CELLS {
             return Err(Error::too_large("no island can be sought"));
         }
         if self.period == 1 {
             self.island = Some(self.setting.grid(1, |_, _| false)?);
         }
+        let clock = Instant::now();
         loop {
             let columns = self.settled.len();
             if let Some(island) = self.island.take_if(|island| island.size()[1] <= columns) {
                 return Ok(self.families(island));
             }
-            limits.options.progress().begin(format!("period {}: trying {columns} columns", self.period));
+            limit.options().progress().begin(format!("period {}: trying {columns} columns", self.period));
             if self.island.is_none() {
-                self.seek_island(columns, limits.part((limits.elapsed() / 4).max(SHORTEST_SEARCH)))?;
+                self.seek_island(columns, &limit.within((clock.elapsed() / 4).max(SHORTEST_SEARCH)))?;
             }
-            self.settle(columns, limits)?;
+            self.settle(columns, limit)?;
         }
     }
 
-    fn settle(&mut self, columns: usize, limits: Limits) -> Result<()> {
-        limits.check()?;
+    fn settle(&mut self, columns: usize, limit: &Limit) -> Result<()> {
+        limit.check()?;
         if let Some(tile) = self.tile_for(columns) {
             let is_alive = |row, column| tile.get(&[row, column % tile.size()[1]]) == Some(true);
             self.settled.push(Some(self.setting.grid(columns, is_alive)?));
             return Ok(());
         }
-        let examiner = Examiner { setting: self.setting, period: Some(self.period), wants_all: false };
-        let oscillator = match examiner.examine(columns, limits.time_left(), &limits.options.silent())? {
-            Finding::Nothing => None,
-            Finding::Oscillators { oscillators, .. } => oscillators.into_iter().next().map(|found| found.grid),
-            Finding::Unknown(why) => return Err(Error::too_large(why)),
-        };
+        let found = OneWidth::new(self.setting, columns, Some(self.period), Goal::First).settle(&limit.silent())?;
+        let oscillator = found.cycles.into_iter().next().map(|cycle| cycle.grid);
         if let Some(grid) = &oscillator {
-            self.keep_if_island(grid, limits)?;
+            self.keep_if_island(grid, limit)?;
         }
         self.settled.push(oscillator);
         Ok(())
@@ -86,29 +84,28 @@ impl<'a> IslandHunt<'a> {
     }
 
     /// Searches the plane for an oscillator of so many columns. On a torus, two dead rows keep it from meeting itself.
-    fn seek_island(&mut self, columns: usize, limits: Limits) -> Result<()> {
-        limits.check()?;
+    fn seek_island(&mut self, columns: usize, limit: &Limit) -> Result<()> {
+        limit.check()?;
         let rows = self.setting.rows.saturating_sub(if self.setting.wraps() { 2 } else { 0 });
         if rows == 0 {
             return Ok(());
         }
         let search = Search::oscillator(&[rows, columns], self.period).with_rule(self.setting.rule.clone());
-        let silent = limits.options.silent();
-        let outcome = Inquiry::new(&search, &silent)?.solve(Some(limits.time_left()), &silent)?;
+        let outcome = scheduler::run(&search, &limit.silent())?;
         let Some(found) = outcome.solutions.first() else { return Ok(()) };
         let grid = self.setting.grid(columns + 2, |row, column| found.cells.get(&[row, column]) == Some(true))?;
-        self.keep_if_island(&grid, limits)
+        self.keep_if_island(&grid, limit)
     }
 
     /// Cuts an oscillator down to an island, if it is one, and keeps that if it is the narrowest.
-    fn keep_if_island(&mut self, grid: &Grid, limits: Limits) -> Result<()> {
+    fn keep_if_island(&mut self, grid: &Grid, limit: &Limit) -> Result<()> {
         let columns = grid.size()[1];
         let (mut is_used, mut phase) = (vec![false; columns], grid.clone());
         for _ in 0..self.period {
             for (index, cell) in phase.cells().into_iter().enumerate() {
                 is_used[index % columns] |= cell == 1;
             }
-            phase.advance(1u8, &limits.options.silent())?;
+            phase.advance(1u8, &limit.options().silent())?;
         }
 
         // A torus can be cut open before any column.

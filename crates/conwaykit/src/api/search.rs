@@ -1,0 +1,13 @@
+//! Running a search.
+
+use crate::runtime::error::Result;
+use crate::runtime::limit::Limit;
+use crate::runtime::options::Options;
+use crate::search::{Outcome, Search, scheduler};
+
+impl Search {
+    /// Searches until the answer is known or the time is up.
+    pub fn run(&self, options: &Options) -> Result<Outcome> {
+        scheduler::run(self, &Limit::new(options))
+    }
+}
