@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::container::fields::excerpt;
 use super::document::{Document, Overrides};
 use super::formats::suffix;
 use super::formats::suffix::Space;
@@ -95,11 +96,15 @@ impl<'a> Draft<'a> {
 
     /// Refuses a file that shows this sign of being cut off, unless the user wants what there is of it.
     pub(super) fn cut_off(&mut self, sign: impl Display) -> Result<()> {
+        self.incomplete(format_args!("the file is cut off: {sign}"))
+    }
+
+    /// The same for a file of which part is missing for another cause.
+    pub(super) fn incomplete(&mut self, cause: impl Display) -> Result<()> {
         if !self.overrides.salvage {
-            let error = Error::invalid(format!("the file is cut off: {sign}"));
-            return Err(error.settled_by(Argument::Switch("salvage")));
+            return Err(Error::invalid(cause).settled_by(Argument::Switch("salvage")));
         }
-        self.note(NoteKind::CutOff, format_args!("the file is cut off, so part of it is missing: {sign}"));
+        self.note(NoteKind::CutOff, format_args!("part of the pattern is missing, as {cause}"));
         Ok(())
     }
 
@@ -187,8 +192,7 @@ fn framed(cells: Pattern, frame: Option<Rect>, size: Option<&[usize]>, options: 
 
 /// The error for text that is not `what` it should be.
 pub(super) fn expected(what: &str, found: &str) -> Error {
-    let shown: String = found.trim().chars().take(40).collect();
-    Error::invalid(format!("expected {what} but found '{shown}'"))
+    Error::invalid(format!("expected {what} but found '{}'", excerpt(found)))
 }
 
 /// Whole numbers with commas or spaces between them.

@@ -5,15 +5,11 @@ use std::io::{self, Read};
 use super::container::archive::Archive;
 use super::container::source::{peek, read_whole};
 use super::container::text::Text;
-use super::container::{archive, gzip, unicode};
+use super::container::{archive, gzip};
 use super::document::{Document, Overrides};
 use super::draft::Draft;
-use super::formats::picture;
-use super::formats::picture::{Encoding, NetpbmHeader};
-use super::formats::{apgcode, coordinates, life105, macrocell, mcell, npy, rle, rle3};
-use super::guess::recognise;
-use super::guess::recognise::Reading;
-use super::guess::{drawing, emoji, lists, table};
+use super::formats::{npy, pixels};
+use super::guess::{self, picture};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
 use crate::runtime::note::{Note, NoteKind};
@@ -52,11 +48,16 @@ fn read_packed<'a>(input: Box<dyn Read + '_>, overrides: &'a Overrides, options:
     if start != gzip::MAGIC {
         return read_unpacked(input, &mut draft).map(|()| draft);
     }
-    let mut unpacked = gzip::unpack(input)?;
-    read_unpacked(Box::new(&mut unpacked), &mut draft)?;
-    // The checksum is at the very end.
-    io::copy(&mut unpacked, &mut io::sink())?;
-    Ok(draft)
+    let mut unpacked = gzip::Unpacker::new(input);
+    let mut outcome = read_unpacked(Box::new(&mut unpacked), &mut draft);
+    if outcome.is_ok() {
+        // The checksum is at the very end.
+        outcome = io::copy(&mut unpacked, &mut io::sink()).map(drop).map_err(Error::from);
+    }
+    if unpacked.is_cut_off {
+        draft.cut_off("its gzip data stops short")?;
+    }
+    outcome.map(|()| draft)
 }
 
 /// The format of a file that is known by its first bytes.
@@ -65,7 +66,7 @@ fn binary_format(start: &[u8]) -> Result<Option<Format>> {
         _ if start.starts_with(npy::MAGIC) => return Ok(Some(Format::Npy)),
         [0x89, b'P', b'N', b'G', ..] => return Ok(Some(Format::Png)),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => return Ok(Some(Format::Gif)),
-        _ if NetpbmHeader::of(start).is_some_and(|header| !header.is_plain) => return Ok(Some(Format::Netpbm)),
+        _ if pixels::is_netpbm(start, false) => return Ok(Some(Format::Netpbm)),
         _ if archive::is_zip(start) => "a zip archive within another packing: unpack it once",
         [0x1f, 0x8b, ..] => "gzip within gzip: unpack it once",
         [0xff, 0xd8, 0xff, ..] => "a JPEG picture: save it as PNG",
@@ -87,59 +88,14 @@ fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()>
     {
         return Err(Error::invalid(format!("this is in the format {found}, not {named}")));
     }
-    let encoding = match found {
-        Some(Format::Png) => Encoding::Png,
-        Some(Format::Gif) => Encoding::Gif,
-        Some(Format::Netpbm) => Encoding::Netpbm,
+    let decode = match found {
+        Some(Format::Png) => pixels::from_png,
+        Some(Format::Gif) => pixels::from_gif,
+        Some(Format::Netpbm) => pixels::from_netpbm,
         Some(_) => return npy::read(&mut input, draft),
-        None => return read_text(Text::new(unicode::to_utf8(&start, input)?, draft.options.progress())?, draft),
+        None => return guess::read_text(Text::new(input, draft.options.progress())?, draft),
     };
-    picture::read(&read_whole(input, "the picture", draft.options)?, encoding, draft)
-}
-
-fn read_text(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let is_picture = NetpbmHeader::of(text.unread()).is_some();
-    let reading = match draft.named_format() {
-        None if !is_picture => recognise::reading_of(text.head(), None)?,
-        None | Some(Format::Netpbm) => return picture::read(&text.into_bytes(draft.options)?, Encoding::Netpbm, draft),
-        named => recognise::reading_of(text.head(), named)?,
-    };
-    let Some(strings) = read_as(&reading, &mut text, draft).map_err(|error| error.at_line(text.line_number()))? else {
-        return Ok(());
-    };
-    read_strings(&strings, draft).map_err(|error| {
-        let cause = format!("in string {} of the cells: {}", error.line().unwrap_or(1), error.reason());
-        error.without_line().because(cause)
-    })
-}
-
-/// Reads the rows or the RLE that a list has as strings.
-fn read_strings(strings: &str, draft: &mut Draft<'_>) -> Result<()> {
-    let mut text = Text::new(Box::new(strings.as_bytes()), draft.options.progress())?;
-    match recognise::reading_of(text.head(), None)? {
-        Reading::Lists => Err(Error::invalid("a list within a string is not read")),
-        reading => read_as(&reading, &mut text, draft).map(drop).map_err(|error| error.at_line(text.line_number())),
-    }
-}
-
-/// Fills the draft, or gives the strings in which a list has its cells.
-fn read_as(reading: &Reading, text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
-    match reading {
-        Reading::Rle => rle::read(text, draft)?,
-        Reading::Rle3 => rle3::read(text, draft)?,
-        Reading::Macrocell => macrocell::read(text, draft)?,
-        Reading::Life105 => life105::read(text, draft)?,
-        Reading::Life106 => coordinates::read_life106(text, draft)?,
-        Reading::MCell => mcell::read(text, draft)?,
-        Reading::Apgcode => apgcode::read(text, draft)?,
-        Reading::Emoji => emoji::read(text, draft)?,
-        Reading::Table => table::read(text, draft)?,
-        Reading::Coordinates => coordinates::read(text, draft)?,
-        Reading::Drawing(survey) => drawing::read(text, survey, draft)?,
-        Reading::NoCells => {}
-        Reading::Lists => return lists::read(text, draft),
-    }
-    Ok(None)
+    picture::read(&decode(&read_whole(input, "the picture", draft.options)?, draft.options)?, draft)
 }
 
 /// Calls `visit` with each line of a text file, decoded and tidied as a pattern's would be.
@@ -148,10 +104,9 @@ pub(crate) fn for_each_line(
     progress: &Progress,
     mut visit: impl FnMut(&str) -> Result<()>,
 ) -> Result<()> {
-    let (start, input) = peek(input, 4)?;
-    let mut text = Text::new(unicode::to_utf8(&start, input)?, progress)?;
-    while let Some((number, line)) = text.line()? {
-        visit(&line).map_err(|error| error.at_line(number))?;
+    let mut text = Text::new(input, progress)?;
+    while let Some(line) = text.line()? {
+        visit(line.take()).map_err(|error| error.at_line(line.number))?;
     }
     Ok(())
 }

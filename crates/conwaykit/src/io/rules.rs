@@ -71,6 +71,14 @@ impl<'a> FileRule<'a> {
         self.marked.is_none() && matches!(&self.spelt, ParsedRule::Rule(rule) if rule.states() == 2)
     }
 
+    /// The states that cells may have, as far as is known.
+    pub(super) fn states(&self) -> u32 {
+        match &self.spelt {
+            ParsedRule::Rule(rule) => rule.states(),
+            _ => MAX_STATES,
+        }
+    }
+
     /// Whether it is known to have a state 255.
     pub(super) fn has_every_state(&self) -> bool {
         matches!(&self.spelt, ParsedRule::Rule(rule) if rule.states() == MAX_STATES)

@@ -6,8 +6,7 @@ use std::slice;
 
 use super::container::gzip;
 use super::document::Document;
-use super::formats::{apgcode, coordinates, life105, macrocell, npy, rle, rle3, sequel};
-use super::guess::{drawing, emoji, lists, table};
+use super::formats::{apgcode, life, macrocell, npy, plaintext, rle, rle3, rows, sequel};
 use crate::render::{self, Style};
 use crate::runtime::error::Result;
 use crate::runtime::file::{is_gzip, write_whole};
@@ -32,18 +31,18 @@ pub fn write_with_style(
     options.progress().begin("writing");
     let writer = match format {
         Format::Rle => rle::write,
-        Format::Cells => drawing::write,
-        Format::Emoji => emoji::write,
-        Format::Life105 => life105::write,
-        Format::Life106 => coordinates::write_life106,
+        Format::Cells => plaintext::write,
+        Format::Emoji => rows::write_emoji,
+        Format::Life105 => life::write_105,
+        Format::Life106 => life::write_106,
         Format::Macrocell => macrocell::write,
         Format::Rle3 => rle3::write,
         Format::Apgcode => apgcode::write,
-        Format::Csv => table::write_with_commas,
-        Format::Table => table::write_with_spaces,
+        Format::Csv => rows::write_csv,
+        Format::Table => rows::write_table,
         Format::Npy => npy::write,
-        Format::Json => lists::write,
-        Format::Coordinates => coordinates::write,
+        Format::Json => rows::write_json,
+        Format::Coordinates => life::write_coordinates,
         picture => {
             render::picture(slice::from_ref(&document.universe), picture, style, out, options)?;
             return Ok(Vec::new());

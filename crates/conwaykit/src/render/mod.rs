@@ -32,7 +32,6 @@ mod trace;
 pub use crate::runtime::format::Format as ImageFormat;
 pub use animation::Animation;
 pub use colour::Colour;
-pub(crate) use encode::png::CELL_SIZE_KEYWORD;
 pub use history::History;
 pub use picture::{picture, picture_after};
 pub use states::state_colours;

@@ -45,7 +45,7 @@ pub fn picture(
         options.progress().check()?;
         layout.draw(&mut canvas, index, universe);
     }
-    write_canvas(&canvas, layout.palette(), format, out, options)
+    write_canvas(&canvas, layout.palette(), &layout.legend(universes, style), format, out, options)
 }
 
 /// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
@@ -80,7 +80,7 @@ pub fn picture_after(
     let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
     options.progress().begin("drawing");
     scene.advance(&generations, |fraction| options.progress().set_fraction(fraction))?;
-    write_canvas(scene.picture()?.0, layout.palette(), format, out, options)
+    write_canvas(scene.picture()?.0, layout.palette(), &layout.legend(universes, style), format, out, options)
 }
 
 fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {

@@ -1,9 +1,8 @@
 //! Gzip around any format.
 //!
-//! A stream may expand to 1 GiB, or to 32 times its own size if that is more. Its start is unpacked
-//! once without being kept, so that a bomb is refused before any time or memory goes into parsing it.
+//! A stream may expand to 1 GiB, or to 32 times its own size if that is more.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
@@ -14,10 +13,6 @@ use crate::runtime::error::{Error, Result};
 pub(crate) const MAGIC: &[u8] = &[0x1f, 0x8b];
 const FREE_BYTES: u64 = 1 << 30;
 const MAX_RATIO: u64 = 32;
-/// How much of the packed stream is tried first.
-const TRIED_BYTES: u64 = 16 << 20;
-/// If a trial gives no more than this, it is kept.
-const KEPT_BYTES: u64 = 16 << 20;
 
 /// Refuses packed data, in gzip or zip, that would grow too large.
 pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
@@ -54,25 +49,19 @@ fn counted<T>(inner: T) -> Counted<T> {
     Counted { inner, bytes: 0 }
 }
 
-/// Packed bytes. An error in fetching them is marked, so that it is not taken for damage.
-struct Packed<R>(R);
-
-impl<R: Read> Read for Packed<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| io::Error::new(error.kind(), Error::from(error)))
-    }
-}
-
 /// Unpacks one member after another. Zeros after a member are padding, as tape archivers add.
-struct Unpacker<R> {
+pub(crate) struct Unpacker<R> {
     /// Nothing once the last member has ended.
-    member: Option<GzDecoder<BufReader<Counted<Packed<R>>>>>,
+    member: Option<GzDecoder<BufReader<Counted<R>>>>,
     unpacked: u64,
+    /// Whether the input ended within a member.
+    pub(crate) is_cut_off: bool,
 }
 
 impl<R: Read> Unpacker<R> {
-    fn new(packed: R) -> Self {
-        Self { member: Some(GzDecoder::new(BufReader::with_capacity(1 << 15, counted(Packed(packed))))), unpacked: 0 }
+    pub(crate) fn new(packed: R) -> Self {
+        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, counted(packed)));
+        Self { member: Some(member), unpacked: 0, is_cut_off: false }
     }
 
     fn start_next_member(&mut self) -> io::Result<()> {
@@ -94,39 +83,25 @@ impl<R: Read> Unpacker<R> {
     }
 }
 
-fn damaged(error: io::Error) -> io::Error {
-    if error.get_ref().is_some_and(|inner| inner.is::<Error>()) {
-        return error;
-    }
-    io::Error::other(Error::invalid(format!("the gzip data is cut off or damaged: {error}")))
-}
-
 impl<R: Read> Read for Unpacker<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.member {
-            let count = member.read(buffer).map_err(damaged)?;
-            if count > 0 || buffer.is_empty() {
-                self.unpacked += count as u64;
-                return check_expansion(member.get_ref().get_ref().bytes, self.unpacked).map(|()| count);
+            match member.read(buffer) {
+                Ok(0) if !buffer.is_empty() => self.start_next_member()?,
+                Ok(count) => {
+                    self.unpacked += count as u64;
+                    return check_expansion(member.get_ref().get_ref().bytes, self.unpacked).map(|()| count);
+                }
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                    (self.member, self.is_cut_off) = (None, true)
+                }
+                Err(error) if error.kind() == io::ErrorKind::InvalidInput && error.raw_os_error().is_none() => {
+                    return Err(io::Error::other(Error::invalid(format!("the gzip data is damaged: {error}"))));
+                }
+                Err(error) => return Err(error),
             }
-            self.start_next_member()?;
         }
         Ok(0)
-    }
-}
-
-pub(crate) fn unpack<'a>(mut input: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
-    let (mut start, mut kept) = (Vec::new(), Vec::new());
-    let is_whole = (input.by_ref().take(TRIED_BYTES).read_to_end(&mut start)? as u64) < TRIED_BYTES;
-    let mut trial = Unpacker::new(&start[..]);
-    let rest = trial.by_ref().take(KEPT_BYTES).read_to_end(&mut kept).and_then(|_| {
-        // The decoder is several times faster with a large buffer.
-        io::copy(&mut BufReader::with_capacity(1 << 18, trial), &mut io::sink())
-    });
-    match rest.map_err(Error::from) {
-        Ok(0) if is_whole => Ok(Box::new(Cursor::new(kept))),
-        Err(error) if is_whole || error.kind() == crate::runtime::error::ErrorKind::TooLarge => Err(error),
-        _ => Ok(Box::new(Unpacker::new(Cursor::new(start).chain(input)))),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Text as a stream of lines, with what forums and chat programs add to it taken off.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::io::Read;
+use std::ops::Deref;
 
-use super::unicode::{decode, is_invisible};
+use super::prose::{Prose, Role};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
+use crate::runtime::text::TextReader;
 
 /// How much of a file tells its format.
 pub(crate) const HEAD: usize = 4 << 20;
@@ -20,42 +23,48 @@ pub(crate) const CODE_TAGS: [&str; 9] =
 
 /// Text in which every line end has become `\n`.
 pub(crate) struct Text<'a> {
-    input: Box<dyn Read + 'a>,
+    input: TextReader<Box<dyn Read + 'a>>,
     progress: &'a Progress,
-    buffer: Vec<u8>,
+    buffer: String,
     /// The first byte of the buffer that is still to be read.
     start: usize,
-    /// Carriage returns that wait for the next byte: before a line feed they are all one line end.
+    /// Carriage returns that wait for the next character: before a line feed they are all one line end.
     returns: usize,
     total: u64,
     has_ended: bool,
     line_number: usize,
+    prose: Prose,
 }
 
 impl<'a> Text<'a> {
-    pub(crate) fn new(input: Box<dyn Read + 'a>, progress: &'a Progress) -> Result<Self> {
-        let buffer = Vec::new();
-        let mut text =
-            Self { input, progress, buffer, start: 0, returns: 0, total: 0, has_ended: false, line_number: 0 };
+    pub(crate) fn new(input: impl Read + 'a, progress: &'a Progress) -> Result<Self> {
+        let mut text = Self {
+            input: TextReader::new(Box::new(input)),
+            progress,
+            buffer: String::new(),
+            start: 0,
+            returns: 0,
+            total: 0,
+            has_ended: false,
+            line_number: 0,
+            prose: Prose::default(),
+        };
         while text.total < HEAD as u64 && text.refill()? {}
         Ok(text)
     }
 
     /// What has been fetched and not yet read.
-    pub(crate) fn unread(&self) -> &[u8] {
+    pub(crate) fn unread(&self) -> &str {
         &self.buffer[self.start..]
     }
 
-    /// As [`Text::unread`], less any character that has been fetched only in part.
+    /// As [`Text::unread`], to be looked at line by line.
     pub(crate) fn head(&self) -> Head<'_> {
-        let bytes = self.unread();
-        let is_continuation = |byte: &&u8| **byte & 0xc0 == 0x80;
-        let last_character = 1 + bytes.iter().rev().take(3).take_while(is_continuation).count();
-        Head { bytes: if self.has_ended { bytes } else { &bytes[..bytes.len().saturating_sub(last_character)] } }
+        Head(self.unread())
     }
 
     /// All the rest of the text.
-    pub(crate) fn into_bytes(mut self, options: &Options) -> Result<Vec<u8>> {
+    pub(crate) fn read_rest(&mut self, options: &Options) -> Result<String> {
         while self.refill()? {
             options.check_memory(2 * self.buffer.len() as u128, "the file")?;
         }
@@ -67,42 +76,55 @@ impl<'a> Text<'a> {
         self.line_number.max(1)
     }
 
+    /// The lines that have been read.
+    pub(crate) fn lines_read(&self) -> usize {
+        self.line_number
+    }
+
+    /// The lines that were passed over.
+    pub(crate) fn into_prose(self) -> Prose {
+        self.prose
+    }
+
     /// Fetches more, unless the text has ended.
     pub(crate) fn refill(&mut self) -> Result<bool> {
         if self.has_ended {
             return Ok(false);
         }
         self.progress.check()?;
-        self.buffer.drain(..self.start);
-        self.start = 0;
-        let old = self.buffer.len();
-        let count = self.input.by_ref().take(CHUNK).read_to_end(&mut self.buffer)? as u64;
-        (self.total, self.has_ended) = (self.total + count, count < CHUNK);
         if self.total > MAX_TEXT || self.returns > MAX_LINE {
             return Err(Error::too_large("a text file may have at most 64 GiB, and 2^24 carriage returns in a row"));
         }
-        if self.returns > 0 || memchr::memchr(b'\r', &self.buffer[old..]).is_some() {
-            for byte in self.buffer.split_off(old) {
-                match byte {
-                    b'\r' => self.returns += 1,
-                    b'\n' => self.push(0, byte),
-                    _ => self.push(self.returns, byte),
-                }
-            }
+        self.buffer.drain(..self.start);
+        self.start = 0;
+        let old = self.buffer.len();
+        self.has_ended = self.input.read(CHUNK, &mut self.buffer)?;
+        self.total += CHUNK;
+        if self.returns > 0 || memchr::memchr(b'\r', &self.buffer.as_bytes()[old..]).is_some() {
+            let fetched = self.buffer.split_off(old);
+            self.push_without_returns(&fetched);
         }
         Ok(true)
     }
 
-    fn push(&mut self, line_ends: usize, byte: u8) {
-        self.buffer.extend(std::iter::repeat_n(b'\n', line_ends).chain([byte]));
-        self.returns = 0;
+    fn push_without_returns(&mut self, fetched: &str) {
+        for (index, piece) in fetched.split('\r').enumerate() {
+            self.returns += usize::from(index > 0);
+            if piece.is_empty() {
+                continue;
+            }
+            let line_ends = if piece.starts_with('\n') { 0 } else { self.returns };
+            self.buffer.extend(std::iter::repeat_n('\n', line_ends));
+            self.buffer.push_str(piece);
+            self.returns = 0;
+        }
     }
 
     /// The length of the next line, or of its first `most` bytes, or nothing at the end.
     fn next_length(&mut self, most: usize) -> Result<Option<usize>> {
         let mut searched = 0;
         loop {
-            if let Some(length) = memchr::memchr(b'\n', &self.unread()[searched..]) {
+            if let Some(length) = memchr::memchr(b'\n', &self.unread().as_bytes()[searched..]) {
                 return Ok(Some((searched + length).min(most)));
             }
             searched = self.unread().len();
@@ -112,29 +134,25 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// The number of the next line, and its text, [`tidied`] but with its indentation.
-    pub(crate) fn line(&mut self) -> Result<Option<(usize, Cow<'_, str>)>> {
-        Ok(self.whole_line()?.map(|(number, line)| (number, trimmed(line))))
-    }
-
-    /// As [`Text::line`], with any space at the end of the line, which may be empty fields.
-    pub(crate) fn whole_line(&mut self) -> Result<Option<(usize, Cow<'_, str>)>> {
+    pub(crate) fn line(&mut self) -> Result<Option<Line<'_>>> {
         let Some(length) = self.next_length(MAX_LINE + 1)? else { return Ok(None) };
         self.line_number += 1;
         if length > MAX_LINE {
             return Err(Error::too_large("a line may have at most 16 MiB"));
         }
-        let line = self.start..self.start + length;
-        self.start = (line.end + 1).min(self.buffer.len());
-        Ok(Some((self.line_number, untagged(&self.buffer[line]))))
+        let whole = untagged(&self.buffer[self.start..][..length]);
+        self.start = (self.start + length + 1).min(self.buffer.len());
+        Ok(Some(Line { number: self.line_number, whole, role: Role::Prose.into(), prose: &mut self.prose }))
     }
 
     /// The start of the next line, which stays to be read.
     pub(crate) fn peek_line(&mut self) -> Result<Option<String>> {
-        Ok(self.next_length(HEAD)?.map(|length| tidied(&self.unread()[..length]).into_owned()))
+        let Some(length) = self.next_length(HEAD)? else { return Ok(None) };
+        let unread = self.unread();
+        Ok(Some(untagged(&unread[..unread.floor_char_boundary(length)]).trim_end().to_owned()))
     }
 
-    /// Passes over the first bytes of [`Text::unread`], and notes the line that they end in.
+    /// Goes past the first bytes of [`Text::unread`], and notes the line that they end in.
     pub(crate) fn consume(&mut self, bytes: usize, line_number: usize) {
         (self.start, self.line_number) = (self.start + bytes, line_number);
     }
@@ -142,57 +160,99 @@ impl<'a> Text<'a> {
     /// Makes the end of the last line the next thing to be read.
     pub(crate) fn put_back(&mut self, rest: &str) {
         if !rest.is_empty() {
-            self.buffer.splice(..self.start, rest.bytes().chain([b'\n']));
+            self.buffer.replace_range(..self.start, &format!("{rest}\n"));
             (self.start, self.line_number) = (0, self.line_number - 1);
         }
     }
+}
 
-    /// The lines that have been read.
-    pub(crate) fn lines_read(&self) -> usize {
-        self.line_number
+/// A line, without the space at its end. A reader *takes* the lines that it understands. Any other line goes to
+/// [`Prose`] as it is dropped, so there is no way to pass over one unchecked.
+pub(crate) struct Line<'t> {
+    /// From 1.
+    pub(crate) number: usize,
+    whole: Cow<'t, str>,
+    role: Cell<Role>,
+    prose: &'t mut Prose,
+}
+
+impl Line<'_> {
+    /// With the space at its end, which may be empty fields.
+    pub(crate) fn whole(&self) -> &str {
+        &self.whole
+    }
+
+    /// Takes a comment, a setting or the like.
+    pub(crate) fn take(&self) -> &str {
+        self.role.set(Role::Setting);
+        self
+    }
+
+    /// Takes the line that declares the format. What stands above it is no part of the pattern, whatever it looks like.
+    pub(crate) fn take_header(&self) -> &str {
+        self.role.set(Role::Header);
+        self
+    }
+
+    /// Takes a line of cells. No prose may stand between two of these.
+    pub(crate) fn take_cells(&self) -> &str {
+        self.role.set(Role::Cells);
+        self
+    }
+
+    /// Whether an earlier line had cells.
+    pub(crate) fn follows_cells(&self) -> bool {
+        self.prose.cell_lines() > 0
+    }
+
+    /// Whether it is only a number and a full stop, where a sentence may have been broken before its last word.
+    pub(crate) fn ends_sentence(&self) -> bool {
+        let is_number = self.trim().strip_suffix('.').is_some_and(|word| word.parse::<u64>().is_ok());
+        is_number && (!self.follows_cells() || self.prose.has_line(self.number - 1))
+    }
+}
+
+impl Deref for Line<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.whole.trim_end()
+    }
+}
+
+impl Drop for Line<'_> {
+    fn drop(&mut self) {
+        self.prose.meet(self.role.get(), &self.whole, self.number);
     }
 }
 
 /// The start of a text, from which its format and its layout are told.
 #[derive(Clone, Copy)]
-pub(crate) struct Head<'a> {
-    pub(crate) bytes: &'a [u8],
-}
+pub(crate) struct Head<'a>(pub(crate) &'a str);
 
 impl<'a> Head<'a> {
     /// The lines as [`Text::line`] will give them.
     pub(crate) fn lines(self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.whole_lines().map(trimmed)
+        self.whole_lines().map(|line| match line {
+            Cow::Borrowed(line) => line.trim_end().into(),
+            Cow::Owned(line) => line.trim_end().to_owned().into(),
+        })
     }
 
-    /// The lines as [`Text::whole_line`] will give them.
+    /// The lines as [`Line::whole`] will give them.
     pub(crate) fn whole_lines(self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.bytes.split(|&byte| byte == b'\n').map(untagged)
+        self.0.split('\n').map(untagged)
     }
 }
 
-/// A line without invisible characters, quotation marks at its start, code tags or space at its end.
-fn tidied(line: &[u8]) -> Cow<'_, str> {
-    trimmed(untagged(line))
+/// Whether the character takes no room: joiners, direction marks, variation selectors and stray marks.
+pub(crate) fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' | '\u{ad}' | '\u{1a}')
 }
 
-fn trimmed(line: Cow<'_, str>) -> Cow<'_, str> {
-    match line {
-        Cow::Borrowed(line) => line.trim_end().into(),
-        Cow::Owned(mut line) => {
-            line.truncate(line.trim_end().len());
-            line.into()
-        }
-    }
-}
-
-fn untagged(line: &[u8]) -> Cow<'_, str> {
-    let line = decode(line);
-    let is_tidy = |line: &str| line.is_ascii() && memchr::memchr3(b'[', b'`', b'>', line.as_bytes()).is_none();
-    if let Cow::Borrowed(line) = line
-        && is_tidy(line)
-        && !line.contains('\u{1a}')
-    {
+/// A line without invisible characters, quotation marks at its start or code tags.
+fn untagged(line: &str) -> Cow<'_, str> {
+    if line.is_ascii() && memchr::memchr3(b'[', b'`', b'>', line.as_bytes()).is_none() && !line.contains('\u{1a}') {
         return line.into();
     }
     let mut line: String =
@@ -220,4 +280,8 @@ pub(crate) fn hash_line(line: &str) -> Option<(char, &str)> {
         }
         _ => ('C', rest),
     })
+}
+
+pub(crate) fn indentation_of(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).count()
 }

@@ -6,7 +6,6 @@ use crate::io::container::text::Text;
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
 use crate::io::formats::wechsler;
-use crate::io::guess::prose::Prose;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -27,25 +26,19 @@ pub(crate) fn resembles(line: &str) -> bool {
 }
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut prose = Prose::default();
-    while let Some((number, line)) = text.line()? {
+    let mut has_code = false;
+    while let Some(line) = text.line()? {
         let Some((kind, count, cells)) = parts(&line) else {
-            if prose.has_data()
-                && !line.is_empty()
-                && wechsler::is_text(line.trim())
-                && line.contains(|c: char| c.is_ascii_digit())
-            {
+            if has_code && wechsler::is_text(line.trim()) && line.contains(|c: char| c.is_ascii_digit()) {
                 return Err(expected("an apgcode on one line", &line));
-            }
-            if !line.trim().is_empty() {
-                prose.skip(&line, number);
             }
             continue;
         };
-        if prose.has_data() {
+        if has_code {
             return Err(Error::invalid("this is a second apgcode, but a file holds one pattern"));
         }
-        prose.meet_data("an apgcode")?;
+        line.take_cells();
+        has_code = true;
         if !kind.starts_with('x') {
             return Err(Error::invalid(format!("an apgcode that starts with {kind} holds no cells")));
         }
@@ -58,10 +51,10 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
         draft.document.universe = pattern.into();
     }
-    if !prose.has_data() {
+    if !has_code {
         return Err(Error::invalid("there is no apgcode here"));
     }
-    prose.finish(draft)
+    Ok(())
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

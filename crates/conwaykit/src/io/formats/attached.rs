@@ -11,10 +11,10 @@ use crate::runtime::error::{Error, Result};
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let Some(wanted) = draft.rule.wanted() else { return Ok(()) };
     let (mut table, mut lines_before) = (String::new(), 0);
-    while let Some((number, line)) = text.line()? {
-        match table_named(&line) {
+    while let Some(line) = text.line()? {
+        match table_named(line.take()) {
             Some(_) if !table.is_empty() => break,
-            Some(name) if name == wanted => lines_before = number - 1,
+            Some(name) if name == wanted => lines_before = line.number - 1,
             _ if table.is_empty() => continue,
             _ => {}
         }

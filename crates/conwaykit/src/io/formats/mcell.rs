@@ -5,7 +5,6 @@ use num_bigint::BigInt;
 use super::rle;
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
-use crate::io::guess::prose::Prose;
 use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::note::NoteKind;
@@ -52,9 +51,12 @@ fn board_in(text: &str) -> Result<[u64; 2]> {
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     // The data keeps a line for each of the file's, so that a fault in it has the right number.
-    let (mut settings, mut data, mut prose) = (Settings::default(), String::new(), Prose::default());
-    while let Some((number, line)) = text.line()? {
-        let line = line.trim();
+    let (mut settings, mut data, mut has_data) = (Settings::default(), String::new(), false);
+    while let Some(whole) = text.line()? {
+        let (number, line) = (whole.number, whole.trim());
+        if line.starts_with('#') {
+            whole.take();
+        }
         let (key, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let value = rest.trim();
         match key.to_ascii_uppercase().as_str() {
@@ -69,17 +71,18 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                 draft.note(NoteKind::Skipped, "skipped the diversities that MCell adds as it runs")
             }
             "#L" => {
-                prose.meet_data("a line that starts with #L")?;
+                whole.take_cells();
+                has_data = true;
                 data.push_str(value);
             }
             _ if line.is_empty() || line.starts_with('#') => {}
             _ if rle::resembles_data(line) => return Err(expected("#L before the data", line)),
-            _ => prose.skip(line, number),
+            _ => {}
         }
         data.push('\n');
         draft.options.check_memory(3 * data.len() as u128, "the data")?;
     }
-    if !prose.has_data() {
+    if !has_data {
         draft.cut_off("it has no #L line of data")?;
     }
     settings.apply(draft)?;
@@ -91,9 +94,9 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         _ => Some(c),
     };
     let data: String = data.chars().filter_map(as_rle).collect();
-    let (cells, _) = rle::read_on_plane(&mut Text::new(Box::new(data.as_bytes()), draft.options.progress())?, draft)?;
+    let (cells, _) = rle::read_on_plane(&mut Text::new(data.as_bytes(), draft.options.progress())?, draft)?;
     draft.document.universe = centred(cells, draft.space.and_then(|space| space.size)).into();
-    prose.finish(draft)
+    Ok(())
 }
 
 /// The cells where Golly puts them on a board: it centres the size of the live ones, and keeps any margin.

@@ -2,16 +2,17 @@
 
 pub(super) mod apgcode;
 pub(super) mod attached;
-pub(super) mod coordinates;
-pub(super) mod life105;
+pub(super) mod dblife;
+pub(super) mod life;
 pub(super) mod macrocell;
 pub(super) mod mcell;
 pub(crate) mod npy;
-pub(super) mod picture;
+pub(super) mod pixels;
+pub(super) mod plaintext;
 pub(super) mod rle;
 pub(super) mod rle3;
+pub(super) mod rows;
 pub(super) mod runs;
 pub(super) mod sequel;
 pub(super) mod suffix;
 pub(crate) mod wechsler;
-pub(super) mod xlife;

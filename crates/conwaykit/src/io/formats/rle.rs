@@ -1,5 +1,6 @@
 //! Run-length encoding, the usual way to share a pattern.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use num_bigint::BigInt;
@@ -9,10 +10,10 @@ use super::attached;
 use super::runs::{self, End, MAX_RUN, Sheet};
 use super::suffix;
 use crate::io::capacity::frame_of;
+use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::{Document, Overrides};
 use crate::io::draft::{Draft, coordinates, expected};
-use crate::io::guess::prose::mostly;
 use crate::model::geometry::Rect;
 use crate::model::grid::bits::Bits;
 use crate::model::grid::{Grid, bits};
@@ -38,10 +39,21 @@ fn before_end(line: &str) -> &str {
 
 /// Whether the line can be nothing but data.
 pub(crate) fn is_data(line: &str) -> bool {
-    let is_item = |c: char| matches!(c, '0'..='9' | 'b' | 'o' | 'x' | 'y' | 'A' | '.' | '$' | ' ');
+    let is_item = |c: char| matches!(c, '0'..='9' | 'b' | 'o' | 'x'..='z' | 'A' | '.' | '$' | ' ');
     let data = before_end(line);
     let is_more_than_a_word = data.contains(|c: char| c.is_ascii_digit() || c == '$') || data.len() < line.len();
-    data.chars().all(is_item) && data.contains(['o', 'A', '$']) && is_more_than_a_word
+    (data.chars().all(is_item) && data.contains(['o', 'A', '$']) && is_more_than_a_word) || is_data_with_states(line)
+}
+
+/// Whether the line is data with the letters of states, and neither a name such as `44P5H2V0` nor a drawing.
+fn is_data_with_states(line: &str) -> bool {
+    let data = before_end(line).trim();
+    let is_item = |c: char| matches!(c, '0'..='9' | 'A'..='X' | 'p'..='y' | 'b' | 'o' | '.' | '$');
+    let has_count = data.contains(|c| matches!(c, '2'..='9')) && !data.ends_with(|c: char| c.is_ascii_digit());
+    let has_state = data.contains(|c| matches!(c, 'A'..='N' | 'P'..='W'));
+    let has_mark = data.contains('$') || line.contains('!');
+    let is_telling = (has_count && has_mark) || (has_state && data.contains('.') && (has_count || has_mark));
+    is_telling && data.chars().all(is_item) && data.contains(|c: char| c.is_ascii_uppercase())
 }
 
 /// Whether the line is data, and not digits or dots that only have a `$` after each row.
@@ -60,6 +72,8 @@ pub(crate) fn resembles_data(line: &str) -> bool {
     is_data(line)
         || (data.contains('$') && (is_word || mostly(data, is_common)))
         || (is_word && data.chars().all(is_common) && data.contains(['b', 'o']))
+        || (is_word && data.len() > 20 && mostly(data, |c| is_common(c) || matches!(c, '.' | 'A'..='X')))
+        || (is_word && line.trim_end().ends_with('!') && data.chars().all(|c| matches!(c, '.' | 'A'..='X')))
 }
 
 #[derive(Default)]
@@ -86,10 +100,12 @@ impl Header {
             if has_header != Some(true) && hash_line(&line).is_none() && resembles_data(&line) {
                 break;
             }
-            let Some((_, line)) = text.line()? else { break };
+            let Some(line) = text.line()? else { break };
             if let Some(settings) = line.trim_start().strip_prefix("#CXRLE") {
+                line.take();
                 header.read_extension(settings, draft)?;
             } else if let Some((kind, rest)) = hash_line(&line) {
+                line.take();
                 match (kind, coordinates(rest)) {
                     ('P' | 'R', Ok(offset)) => header.offset = Some(offset),
                     ('r', _) => header.old_rule = Some(rest.to_owned()),
@@ -97,6 +113,7 @@ impl Header {
                     _ => draft.annotate(kind, rest)?,
                 }
             } else if let Some(fields) = header_in(&line) {
+                line.take_header();
                 header.read_fields(fields)?;
                 break;
             }
@@ -105,6 +122,10 @@ impl Header {
         if let Some(rule) = header.rule.as_ref().or(header.old_rule.as_ref()) {
             draft.set_rule(rule, 2)?;
             draft.rule.is_at(text.line_number());
+        }
+        while header.data.is_empty() && text.peek_line()?.is_some_and(|line| line.trim_start().starts_with("#C ")) {
+            let Some(line) = text.line()? else { break };
+            draft.annotate('C', &line.take().trim_start()["#C".len()..])?;
         }
         Ok(header)
     }
@@ -129,6 +150,8 @@ impl Header {
         let mut size = [0; 2];
         for (key, value) in assignments(sizes) {
             match key.as_str() {
+                // A size that has overflowed in the program that wrote it says nothing.
+                "x" | "y" if value.strip_prefix('-').is_some_and(|digits| length(digits).is_ok()) => {}
                 "x" => size[0] = length(value)?,
                 "y" => size[1] = length(value)?,
                 "h" | "v" => {}
@@ -142,10 +165,10 @@ impl Header {
     /// A mail program may have wrapped the header before its rule.
     fn read_stray_rule(&mut self, text: &mut Text<'_>) -> Result<()> {
         if self.rule.is_none()
-            && let Some(rule) = text.peek_line()?.as_deref().and_then(|line| rule_in(line.trim()))
+            && text.peek_line()?.is_some_and(|line| rule_in(line.trim()).is_some())
+            && let Some(line) = text.line()?
         {
-            self.rule = Some(rule.to_owned());
-            text.line()?;
+            self.rule = rule_in(line.take().trim()).map(str::to_owned);
         }
         Ok(())
     }
@@ -308,25 +331,27 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     }
     check_end(&end, header.size, draft)?;
     if end.is_marked {
+        check_script(text, draft)?;
         read_afterword(text, draft)?;
         attached::read(text, draft)?;
     }
     Ok(())
 }
 
-/// Refuses data that only happens to parse, and warns if it stops short of the header's size.
+/// Refuses data that only happens to parse, or that stops short of the header's size.
 fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result<()> {
+    end.check_last_run(draft)?;
     let ([x, y, _], height) = (end.place, size.map(|[_, height]| height));
     let is_plain = match height {
         Some(height) => y <= height.max(1),
-        None => end.is_marked && (y == 0 || x > 0),
+        None => end.is_marked && (y <= 1 || x > 0),
     };
     if (end.has_stray_count || !is_plain) && draft.document.universe.population().is_zero() {
         return Err(Error::invalid("as RLE this has no live cell: a number in RLE counts the b or o after it"));
     }
     let rows = y + u64::from(x > 0);
     match height {
-        _ if end.is_marked => {}
+        _ if end.is_marked || end.has_stray_count => {}
         Some(_) if rows == 0 => draft.cut_off("it has a header but no data")?,
         Some(height) if rows < height => {
             draft.cut_off(format_args!("it has no closing !, and only {rows} of its header's {height} rows"))?;
@@ -336,9 +361,23 @@ fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result
     Ok(())
 }
 
+/// Refuses a LifeViewer script that adds cells, unless the user wants the rest. Scripts stand between `[[` and `]]`
+/// in the comments, or after the `!`.
+fn check_script(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    text.refill()?;
+    let after = text.head().lines().take_while(|line| header_in(line).is_none()).map(Cow::into_owned);
+    let comments: Vec<_> = draft.document.comments.iter().cloned().chain(after).collect();
+    let comments = comments.join(" ");
+    let scripts = comments.split("[[").skip(1).filter_map(|rest| rest.split("]]").next());
+    let mut commands = scripts.flat_map(|script| script.split('"').step_by(2)).flat_map(str::split_whitespace);
+    match commands.find(|&command| command == "PASTE" || command == "RANDOMIZE") {
+        Some(command) => draft.incomplete(format_args!("LifeViewer's {command} adds cells, but scripts are not run")),
+        None => Ok(()),
+    }
+}
+
 /// Keeps the comments that follow the `!`, unless they belong to a second pattern.
 fn read_afterword(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    text.refill()?;
     // The first line is the rest of the one with the `!`.
     let mut comments = Vec::new();
     for (index, line) in text.head().lines().enumerate() {

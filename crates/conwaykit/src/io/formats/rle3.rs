@@ -21,14 +21,13 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut side, mut corner, mut has_begun) = (None, Default::default(), false);
     let depth;
     loop {
-        let (_, line) =
-            text.line()?.ok_or_else(|| Error::invalid("the file ends before its line x=… y=… z=… rule=…"))?;
-        let line = line.trim();
-        if let Some((kind, rest)) = hash_line(line) {
+        let line = text.line()?.ok_or_else(|| Error::invalid("the file ends before its line x=… y=… z=… rule=…"))?;
+        if let Some((kind, rest)) = hash_line(&line) {
+            line.take();
             draft.annotate(kind, rest)?;
-        } else if is_header(line) {
+        } else if is_header(line.trim()) {
             has_begun = true;
-            for (key, value) in assignments(line) {
+            for (key, value) in assignments(line.take_header()) {
                 match key.as_str() {
                     "version" if value != "1" => return Err(expected("version 1 of RLE3", value)),
                     "size" => side = Some(rle::length(value)? as usize),
@@ -37,14 +36,15 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                     _ => {}
                 }
             }
-        } else if has_begun && rle::header_in(line).is_some() {
+        } else if has_begun && rle::header_in(&line).is_some() {
+            let line = line.take();
             let rule = line.to_ascii_lowercase().find("rule").and_then(|at| rle::rule_in(&line[at..]));
             // Golly's script starts with this rule.
             draft.set_rule(rule.unwrap_or("3D5..7/6"), 3)?;
             depth = assignments(line).find(|(key, _)| key == "z").and_then(|(_, depth)| rle::length(depth).ok());
             break;
         } else if has_begun && !line.is_empty() {
-            return Err(expected("x=… y=… z=… rule=…", line));
+            return Err(expected("x=… y=… z=… rule=…", &line));
         }
     }
     let side = side.ok_or_else(|| Error::invalid("the first line of RLE3 must give the size"))?;
@@ -54,6 +54,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut sheet = GridSheet::<true>::new(&[side; 3], corner, draft.options)?;
     let end = runs::read(text, draft, &mut sheet)?;
     let layers = end.place[2] + u64::from(end.place[..2] != [0; 2]);
+    end.check_last_run(draft)?;
     if let Some(depth) = depth.filter(|&depth| !end.is_marked && layers < depth) {
         draft.cut_off(format_args!("it has no closing !, and only {layers} of its header's {depth} layers"))?;
     }

@@ -3,8 +3,7 @@
 use std::hint::select_unpredictable;
 use std::io::Write;
 
-use crate::io::container::text::{CODE_TAGS, Text};
-use crate::io::container::unicode::is_invisible;
+use crate::io::container::text::{CODE_TAGS, Text, is_invisible};
 use crate::io::draft::Draft;
 use crate::model::rule::Rule;
 use crate::runtime::error::{Error, Result};
@@ -13,6 +12,8 @@ use crate::runtime::options::Options;
 /// The longest run, and the farthest that runs may reach along an axis.
 pub(crate) const MAX_RUN: u64 = 100_000_000_000;
 const LINE_LENGTH: usize = 70;
+/// The bytes of the longest code tag.
+const LOOKAHEAD: usize = 7;
 
 /// Where live cells go. A place is an x, y and z from the corner of the data.
 pub(crate) trait Sheet {
@@ -43,6 +44,8 @@ struct Reader<'a, S> {
     count: Option<u64>,
     /// A letter from `p` to `y`, which is a live cell unless a capital follows.
     prefix: Option<u8>,
+    /// The latest lower-case letter that RLE does not define, and its line.
+    odd_letter: Option<(u8, usize)>,
     line: usize,
     is_line_empty: bool,
     in_comment: bool,
@@ -58,8 +61,14 @@ pub(crate) struct End {
     pub(crate) is_marked: bool,
     /// The x, y and z that it had reached.
     pub(crate) place: [u64; 3],
-    /// Whether a count was left over before the `!`.
+    /// Whether a count was left over.
     pub(crate) has_stray_count: bool,
+}
+
+impl End {
+    pub(crate) fn check_last_run(&self, draft: &mut Draft<'_>) -> Result<()> {
+        if self.has_stray_count && !self.is_marked { draft.cut_off("it ends in the middle of a run") } else { Ok(()) }
+    }
 }
 
 /// Reads up to the `!`, or to the end of the text.
@@ -72,27 +81,29 @@ pub(crate) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut
         bits_x: 0,
         count: None,
         prefix: None,
+        odd_letter: None,
         line: text.lines_read() + 1,
         is_line_empty: true,
         in_comment: false,
-        in_capitals: draft.rule.is_two_state() && is_in_capitals(text.unread()),
+        in_capitals: draft.rule.states() == 2 && is_in_capitals(text.unread().as_bytes()),
         through_mark: None,
     };
     loop {
-        // Until the last chunk, a character is read only if all of it is surely there.
-        let is_last = text.unread().len() <= 8 && !text.refill()?;
-        let end = text.unread().len().saturating_sub(if is_last { 0 } else { 8 });
+        // Until the last chunk, a code tag is read only if all of it is surely there.
+        let is_last = text.unread().len() <= 2 * LOOKAHEAD && !text.refill()?;
+        let end =
+            text.unread().floor_char_boundary(text.unread().len().saturating_sub(if is_last { 0 } else { LOOKAHEAD }));
         match reader.read_chunk(text.unread(), end).map_err(|error| error.at_line(reader.line))? {
             Some(used) if !is_last => text.consume(used, reader.line),
-            Some(_) if reader.count.is_some() && reader.prefix.is_none() => {
-                return Err(Error::invalid("the data ends in the middle of a run").at_line(reader.line));
-            }
             _ => break,
         }
     }
     reader.end_prefix().and_then(|()| reader.flush()).map_err(|error| error.at_line(reader.line))?;
-    if let Some(used) = reader.through_mark {
-        text.consume(used, reader.line - 1);
+    match (reader.through_mark, reader.odd_letter) {
+        (Some(used), _) => text.consume(used, reader.line - 1),
+        // With no `!`, the letter may belong to a word after the data.
+        (None, Some((letter, line))) => return Err(unexpected(letter.into()).at_line(line)),
+        (None, None) => text.consume(0, reader.line),
     }
     Ok(End { is_marked: reader.through_mark.is_some(), place: reader.place, has_stray_count: reader.count.is_some() })
 }
@@ -104,8 +115,8 @@ fn is_in_capitals(head: &[u8]) -> bool {
 
 impl<S: Sheet> Reader<'_, S> {
     /// Reads the characters that start before `end`. It gives the bytes used, or nothing if the data has ended.
-    fn read_chunk(&mut self, chunk: &[u8], end: usize) -> Result<Option<usize>> {
-        let mut at = 0;
+    fn read_chunk(&mut self, text: &str, end: usize) -> Result<Option<usize>> {
+        let (chunk, mut at) = (text.as_bytes(), 0);
         while at < end {
             if self.in_comment {
                 at = memchr::memchr(b'\n', &chunk[at..end]).map_or(end, |length| at + length);
@@ -138,13 +149,11 @@ impl<S: Sheet> Reader<'_, S> {
                     at += tag.len() - 1;
                 }
                 0x80.. => {
-                    let found = chunk[at - 1..chunk.len().min(at + 3)].utf8_chunks().next();
-                    let found = found.and_then(|found| found.valid().chars().next());
-                    let c = found.unwrap_or(byte.into());
+                    let c = text[at - 1..].chars().next().unwrap_or_default();
                     if !c.is_whitespace() && !is_invisible(c) {
                         return Err(unexpected(c));
                     }
-                    at += found.map_or(0, |c| c.len_utf8() - 1);
+                    at += c.len_utf8() - 1;
                     continue;
                 }
                 _ => self.rare(byte)?,
@@ -192,7 +201,9 @@ impl<S: Sheet> Reader<'_, S> {
         self.end_prefix()?;
         match byte {
             b'0'..=b'9' => self.digit(byte),
-            b'b' | b'.' | b'o' => self.cells(byte == b'o'),
+            b'b' | b'.' => self.cells(false),
+            b'o' | b'z' => self.cells(true),
+            b'a'..=b'n' if self.draft.rule.states() == 2 => self.odd_cells(byte),
             b'p'..=b'y' => {
                 self.prefix = Some(byte);
                 Ok(())
@@ -200,6 +211,14 @@ impl<S: Sheet> Reader<'_, S> {
             b'$' => self.skip(1),
             b'/' if S::HAS_LAYERS => self.skip(2),
             _ => Err(unexpected(byte.into())),
+        }
+    }
+
+    /// With two states, every letter but `b` is live. But a line with several kinds of odd letter is words.
+    fn odd_cells(&mut self, letter: u8) -> Result<()> {
+        match self.odd_letter.replace((letter, self.line)) {
+            Some((other, line)) if other != letter && line == self.line => Err(unexpected(other.into())),
+            _ => self.cells(true),
         }
     }
 

@@ -1,15 +1,12 @@
 //! Rows of ⬜ and ⬛.
 
-use std::io::Write;
-
-use super::prose::mostly;
-use super::rows::{self, Cells, Notation};
+use super::rows::{self, Notation};
 use super::sizes::Sizes;
+use crate::io::container::fields::mostly;
 use crate::io::container::text::Text;
-use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
+use crate::io::formats::rows::Cells;
 use crate::runtime::error::Result;
-use crate::runtime::options::Options;
 
 fn state_of(c: char) -> Option<bool> {
     match c {
@@ -30,8 +27,8 @@ pub(crate) fn is_row(line: &str) -> bool {
 struct Squares;
 
 impl Notation for Squares {
-    fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> bool {
-        sizes.take(line, number, false)
+    fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> Result<bool> {
+        Ok(sizes.take(line, number, false))
     }
 
     fn could_be_row(&self, line: &str) -> bool {
@@ -42,7 +39,7 @@ impl Notation for Squares {
 
     fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()> {
         for c in line.chars().filter(|c| !c.is_whitespace()) {
-            cells.push(state_of(c).ok_or_else(|| expected("⬜ or ⬛", &c.to_string()))?);
+            cells.push(state_of(c).ok_or_else(|| expected("⬜ or ⬛", &c.to_string()))?.into());
         }
         Ok(())
     }
@@ -50,8 +47,4 @@ impl Notation for Squares {
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     rows::read(text, Squares, draft)
-}
-
-pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    rows::write(document, ["⬜", "⬛"], "", out, options)
 }

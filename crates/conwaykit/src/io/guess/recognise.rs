@@ -3,61 +3,53 @@
 //! A header decides, wherever it stands, since a title above it could look like anything. With no
 //! header, the format is the one that accounts for the most text.
 
-use super::drawing::{Survey, Symbols};
-use super::prose::mostly;
-use super::{emoji, lists, sizes, table};
+use super::drawing::Layout;
+use super::{coordinates, emoji, lists, sizes, table};
+use crate::io::container::fields::{excerpt, mostly};
 use crate::io::container::text::{HEAD, Head};
-use crate::io::formats::{apgcode, coordinates, rle, rle3};
+use crate::io::formats::plaintext::Symbols;
+use crate::io::formats::{apgcode, dblife, life, pixels, rle, rle3};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
 
 /// A way to read a text.
-pub(crate) enum Reading {
-    Rle,
-    Rle3,
-    Macrocell,
-    Life105,
-    Life106,
-    MCell,
-    Apgcode,
-    Emoji,
-    Table,
-    Coordinates,
-    Lists,
-    Drawing(Survey),
-    /// The end of RLE with nothing before it.
-    NoCells,
+pub(super) enum Reading {
+    As(Format),
+    /// Rows with a character for each cell. Plaintext is read so, unless it has the counts of dblife.
+    Drawing(Layout),
 }
 
-fn header_of(line: &str) -> Option<Reading> {
-    let squeezed = || line.chars().take(16).filter(|c| !c.is_whitespace()).collect::<String>().to_ascii_lowercase();
+fn header_of(line: &str) -> Option<Format> {
+    let is_mcell = || line[1..].trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("mcell"));
     match line.bytes().next()? {
-        b'[' if line.starts_with("[M2]") => Some(Reading::Macrocell),
-        b'#' if squeezed().starts_with("#life1.06") => Some(Reading::Life106),
-        b'#' if squeezed().starts_with("#life1.05") => Some(Reading::Life105),
-        b'#' if squeezed().starts_with("#mcell") => Some(Reading::MCell),
+        b'[' if line.starts_with("[M2]") => Some(Format::Macrocell),
+        b'#' if life::version_in(line) == Some("1.06") => Some(Format::Life106),
+        b'#' if life::version_in(line) == Some("1.05") => Some(Format::Life105),
+        b'#' if is_mcell() => Some(Format::MCell),
         b'#' | b'!' => None,
-        _ if rle3::is_header(line) => Some(Reading::Rle3),
-        _ => rle::header_in(line).map(|_| Reading::Rle),
+        _ if rle3::is_header(line) => Some(Format::Rle3),
+        _ => rle::header_in(line).map(|_| Format::Rle),
     }
 }
 
-/// The reading that a header asks for, or else finished RLE data.
-fn declared_in(head: Head<'_>) -> Result<Option<Reading>> {
+/// The format that a header names, or else RLE if there is finished data.
+fn declared_in(head: Head<'_>) -> Result<Option<Format>> {
+    if pixels::is_netpbm(head.0.trim_start().as_bytes(), true) {
+        return Ok(Some(Format::Netpbm));
+    }
     for (number, line) in (1..).zip(head.lines()) {
         let line = line.trim();
-        if let Some(reading) = header_of(line) {
-            return Ok(Some(reading));
+        if let Some(format) = header_of(line) {
+            return Ok(Some(format));
         }
-        if let Some(name) = line.strip_prefix("@RULE") {
-            let name: String = name.trim().chars().take(40).collect();
+        if let Some(name) = line.strip_prefix("@RULE").map(excerpt) {
             let cause =
                 format!("'{name}' is a rule table, not a pattern: give it as the rule, or put it after the cells");
             return Err(Error::invalid(cause).at_line(number));
         }
         // Whatever follows a finished pattern is ignored, another header too.
         if rle::is_finished_data(line) {
-            return Ok(Some(Reading::Rle));
+            return Ok(Some(Format::Rle));
         }
     }
     Ok(None)
@@ -78,7 +70,7 @@ fn class_of(line: &str) -> Option<Class> {
         _ if line.is_empty() || line.starts_with(['#', '!']) => None,
         _ if apgcode::resembles(line) => Some(Class::Apgcode),
         _ if emoji::resembles(line) => Some(Class::Emoji),
-        _ if table::is_row(line) || coordinates::pair_in(line).is_some() => Some(Class::Numbers),
+        _ if table::is_row(line) || coordinates::place_in(line).is_some() => Some(Class::Numbers),
         _ if rle::is_data_with_cells(line) => Some(Class::Rle),
         _ => None,
     }
@@ -104,7 +96,7 @@ struct Scores {
 }
 
 impl Scores {
-    fn of(head: Head<'_>, drawing: Option<&Survey>) -> Self {
+    fn of(head: Head<'_>, drawing: Option<&Layout>) -> Self {
         let (mut scores, mut nesting, mut size_lines) = (Self::default(), lists::Nesting::default(), 0);
         for whole in head.whole_lines() {
             let line = whole.trim();
@@ -138,7 +130,7 @@ impl Scores {
         classes.into_iter().filter(|class| bytes(class) > 0).max_by_key(bytes)
     }
 
-    fn drawing_beats(&self, drawing: &Survey, class: Class) -> bool {
+    fn drawing_beats(&self, drawing: &Layout, class: Class) -> bool {
         let rival = self.classes[class as usize];
         if rival.shared_lines == self.drawn_lines {
             return class == Class::Numbers && rival.own_lines == 0 && drawing.explains_digits();
@@ -150,7 +142,7 @@ impl Scores {
             return self.drawn_bytes > rival.own_bytes;
         }
         // Rules and borders are drawn with two symbols too, but there are few of them.
-        rival.own_lines == 0 || (drawing.has_mixed_row() && self.drawn_lines > rival.own_lines)
+        rival.own_lines == 0 || (drawing.has_mixed_row && self.drawn_lines > rival.own_lines)
     }
 }
 
@@ -158,78 +150,72 @@ fn has_blocks(head: Head<'_>) -> bool {
     head.lines().any(|line| line.trim() == "#P" || line.trim_start().starts_with("#P "))
 }
 
-fn undeclared(head: Head<'_>) -> Result<Reading> {
-    let drawing = Survey::of(head, false);
+fn undeclared(head: Head<'_>, states: u32) -> Result<Reading> {
+    if dblife::is_in(head) {
+        return Ok(Reading::As(Format::Cells));
+    }
+    let drawing = Layout::of(head, false).filter(|drawing| states == 2 || !drawing.is_digits());
     let scores = Scores::of(head, drawing.as_ref());
     let best = scores.best();
     if let Some(drawing) = drawing.filter(|drawing| best.is_none_or(|class| scores.drawing_beats(drawing, class))) {
-        return Ok(if drawing.is_plaintext() && has_blocks(head) {
-            Reading::Life105
-        } else {
-            Reading::Drawing(drawing)
-        });
+        let is_life105 = drawing.is_plaintext() && has_blocks(head);
+        return Ok(if is_life105 { Reading::As(Format::Life105) } else { Reading::Drawing(drawing) });
     }
-    match best {
-        Some(Class::Lists) => Ok(Reading::Lists),
-        Some(Class::Rle) => Ok(Reading::Rle),
-        Some(Class::Emoji) => Ok(Reading::Emoji),
-        Some(Class::Apgcode) => Ok(Reading::Apgcode),
-        Some(Class::Numbers) if coordinates::are_in(head, table::is_row)? => Ok(Reading::Coordinates),
-        Some(Class::Numbers) => Ok(Reading::Table),
-        None => likeliest(head),
-    }
+    Ok(Reading::As(match best {
+        Some(Class::Lists) => Format::Json,
+        Some(Class::Rle) => Format::Rle,
+        Some(Class::Emoji) => Format::Emoji,
+        Some(Class::Apgcode) => Format::Apgcode,
+        Some(Class::Numbers) if coordinates::are_in(head, states)? => Format::Coordinates,
+        Some(Class::Numbers) => Format::Table,
+        None => return likeliest(head),
+    }))
 }
 
 /// For a text with no sound row: a reader that can say what is wrong with it, or that finds it plainly empty.
 fn likeliest(head: Head<'_>) -> Result<Reading> {
     let has = |test: fn(&str) -> bool| head.lines().any(|line| test(line.trim()));
-    match head.bytes.trim_ascii() {
-        _ if head.bytes.len() >= HEAD / 2 => Err(Error::invalid("there is no pattern in the first 4 MiB")),
-        b"" => Err(Error::invalid("the file is empty")),
-        b"!" | b"$!" => Ok(Reading::NoCells),
-        b"[]" => Ok(Reading::Lists),
-        _ if has(coordinates::is_heading) => Ok(Reading::Coordinates),
-        _ if has(|line| line.starts_with("#I ")) || has_blocks(head) => Ok(Reading::Life105),
-        _ if has(|line| mostly(line, |c| Symbols::Plaintext.has(c))) => Ok(Reading::Drawing(Survey::plaintext(head))),
-        _ if has(|line| !line.starts_with('#') && table::resembles(line)) => Ok(Reading::Table),
-        _ => Err(Error::invalid("there is no pattern here in any format that conwaykit knows").at_line(1)),
-    }
+    Ok(Reading::As(match head.0.trim() {
+        _ if head.0.len() >= HEAD / 2 => return Err(Error::invalid("there is no pattern in the first 4 MiB")),
+        "" => return Err(Error::invalid("the file is empty")),
+        "!" | "$!" => Format::Rle,
+        _ if has(coordinates::is_heading) => Format::Coordinates,
+        _ if has(|line| line.starts_with("#I ")) || has_blocks(head) => Format::Life105,
+        _ if has(|line| line.starts_with("#r ") || line.starts_with("#CXRLE")) => Format::Rle,
+        _ if has(|line| mostly(line, |c| Symbols::Plaintext.has(c))) => {
+            return Ok(Reading::Drawing(Layout::plaintext(head)));
+        }
+        _ if has(|line| !line.starts_with('#') && table::resembles(line)) => Format::Table,
+        _ => return Err(Error::invalid("there is no pattern here in any format that conwaykit knows").at_line(1)),
+    }))
 }
 
 /// The reading of a text whose format the user has named.
-fn named(head: Head<'_>, format: Format) -> Result<Reading> {
+fn named(head: Head<'_>, format: Format, states: u32) -> Result<Reading> {
     let has_lists = || Scores::of(head, None).best() == Some(Class::Lists);
     Ok(match format {
-        Format::Rle => Reading::Rle,
-        Format::Rle3 => Reading::Rle3,
-        Format::Macrocell => Reading::Macrocell,
-        Format::Life105 => Reading::Life105,
-        Format::Apgcode => Reading::Apgcode,
-        Format::Emoji => Reading::Emoji,
-        Format::Json => Reading::Lists,
-        Format::Cells => Reading::Drawing(Survey::of(head, true).unwrap_or_else(|| Survey::plaintext(head))),
-        Format::MCell => Reading::MCell,
-        Format::Npy | Format::Png | Format::Svg | Format::Gif | Format::Netpbm | Format::Zip => {
-            return Err(Error::invalid(format!("this is text, not in the format {format}")));
+        Format::Cells if !dblife::is_in(head) => {
+            Reading::Drawing(Layout::of(head, true).unwrap_or_else(|| Layout::plaintext(head)))
         }
-        _ if has_lists() => Reading::Lists,
-        Format::Life106 | Format::Coordinates => match declared_in(head)? {
-            Some(Reading::Life106) => Reading::Life106,
-            _ => Reading::Coordinates,
-        },
-        Format::Csv | Format::Table => match undeclared(head) {
+        Format::Life106 | Format::Coordinates | Format::Csv | Format::Table if has_lists() => Reading::As(Format::Json),
+        Format::Life106 | Format::Coordinates => {
+            Reading::As(declared_in(head)?.filter(|&found| found == Format::Life106).unwrap_or(Format::Coordinates))
+        }
+        Format::Csv | Format::Table => match undeclared(head, states) {
             Ok(Reading::Drawing(drawing)) if drawing.is_spreadsheet() => Reading::Drawing(drawing),
-            _ => Reading::Table,
+            _ => Reading::As(Format::Table),
         },
+        _ => Reading::As(format),
     })
 }
 
-pub(crate) fn reading_of(head: Head<'_>, format: Option<Format>) -> Result<Reading> {
-    if head.bytes.contains(&0) {
-        return Err(Error::invalid("this is binary data, not a pattern file"));
+/// How to read a text under a rule of so many states, in any format that the user has named.
+pub(super) fn reading_of(head: Head<'_>, format: Option<Format>, states: u32) -> Result<Reading> {
+    if head.0.contains('\0') {
+        return Err(Error::invalid("this is binary data, or text in an unknown encoding: if so, save it as UTF-8"));
     }
     if let Some(format) = format {
-        return named(head, format);
+        return named(head, format, states);
     }
-    declared_in(head)?.map_or_else(|| undeclared(head), Ok)
+    declared_in(head)?.map_or_else(|| undeclared(head, states), |format| Ok(Reading::As(format)))
 }

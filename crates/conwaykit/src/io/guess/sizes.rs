@@ -4,7 +4,7 @@ use crate::io::draft::Draft;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::note::NoteKind;
 
-/// The most lines of sizes, and the most numbers on one. Programs also keep a count of generations there.
+/// The most numbers in the lines of sizes. Programs also keep a count of generations there.
 pub(crate) const MOST: usize = 4;
 
 /// The numbers of a line that has nothing but a few positive ones.
@@ -36,7 +36,9 @@ pub(crate) struct Sizes {
 impl Sizes {
     /// Takes a line above the rows, if it can be one of sizes.
     pub(crate) fn take(&mut self, line: &str, number: usize, could_be_cells: bool) -> bool {
-        let Some(numbers) = numbers_in(line).filter(|_| self.lines.len() < MOST) else { return false };
+        let Some(numbers) = numbers_in(line).filter(|more| self.numbers.len() + more.len() <= MOST) else {
+            return false;
+        };
         self.numbers.extend(numbers);
         self.lines.push(number);
         if could_be_cells {

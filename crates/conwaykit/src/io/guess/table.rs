@@ -1,30 +1,33 @@
-//! Tables of 0 and 1, as spreadsheets and NumPy write them.
+//! Tables of 0 and 1, or of states, as spreadsheets and NumPy write them.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 
-use super::fields::{fields, integer_in, number_in, unquoted};
-use super::prose::{has_row_at_one_end, mostly};
-use super::rows::{self, Cells, Notation};
+use super::rows::{self, Notation};
 use super::sizes::{self, Sizes};
+use crate::io::container::fields::{delimiter_in, excerpt, fields, integer_in, mostly, number_in, unquoted};
+use crate::io::container::prose::has_row_at_one_end;
 use crate::io::container::text::{Head, Text};
-use crate::io::document::Document;
 use crate::io::draft::Draft;
+use crate::io::formats::rows::Cells;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
 
 /// The digits of a row that has nothing between its cells.
-fn packed_digits(line: &str) -> Option<&str> {
+fn packed_digits(line: &str, states: u32) -> Option<&str> {
     let digits = unquoted(line.trim().trim_end_matches([',', ';']));
-    digits.bytes().all(|byte| matches!(byte, b'0' | b'1')).then_some(digits)
+    digits.bytes().all(|byte| u32::from(byte.wrapping_sub(b'0')) < states.min(10)).then_some(digits)
+}
+
+/// The states of a rule, as a message names them.
+pub(super) fn spell_states(states: u32) -> String {
+    if states == 2 { "0 or 1".to_owned() } else { format!("0 to {}", states - 1) }
 }
 
 fn filled_fields(line: &str) -> impl Iterator<Item = &str> {
     fields(line).skip_while(|field| field.is_empty())
 }
 
-fn width_of(line: &str) -> usize {
-    packed_digits(line).map_or_else(|| filled_fields(line).count(), str::len)
+fn width_of(line: &str, states: u32) -> usize {
+    packed_digits(line, states).map_or_else(|| filled_fields(line).count(), str::len)
 }
 
 fn is_cell(field: &str) -> bool {
@@ -72,25 +75,30 @@ struct Table {
     is_packed: bool,
     /// Whether the first column numbers the rows, as pandas does.
     has_labels: bool,
+    /// Those of the rule.
+    states: u32,
     /// The numbers for a dead and a live cell.
     levels: [f64; 2],
     /// The empty columns on the left: a table need not start in a spreadsheet's first.
     margin: Option<usize>,
+    /// Whether the user has said that it is a table.
+    is_named: bool,
 }
 
 impl Table {
-    fn survey(head: Head<'_>) -> Self {
+    fn laid_out_in(head: Head<'_>, states: u32) -> Self {
         let lines = || head.lines().filter(|line| is_row(line));
         // Any line before this one may give sizes.
         let typical = lines().take(sizes::MOST + 1).last().unwrap_or_default();
-        let (width, is_packed) = (width_of(&typical), packed_digits(&typical).is_some());
-        let mut table = Self { width, is_packed, has_labels: false, levels: [0.0, 1.0], margin: None };
+        let (width, is_packed) = (width_of(&typical, states), packed_digits(&typical, states).is_some());
+        let mut table =
+            Self { width, is_packed, has_labels: false, states, levels: [0.0, 1.0], margin: None, is_named: false };
         if is_packed {
             return table;
         }
-        let rows = || lines().filter(|line| width_of(line) == width && !count_up(filled_fields(line)));
+        let rows = || lines().filter(|line| width_of(line, states) == width && !count_up(filled_fields(line)));
         let labels: Vec<_> = rows().take(8).map(|line| filled_fields(&line).take(1).collect::<String>()).collect();
-        let heads_all_but_first = |line: &str| fields(line).next() == Some("") && width_of(line) + 1 == width;
+        let heads_all_but_first = |line: &str| fields(line).next() == Some("") && width_of(line, states) + 1 == width;
         let has_heading = head.lines().take(100).any(|line| heads_all_but_first(&line));
         table.has_labels = has_heading && width > 2 && count_up(labels.iter().map(String::as_str));
 
@@ -102,34 +110,63 @@ impl Table {
             }
         }
         match Vec::from_iter(values)[..] {
-            [Some(255)] | [Some(0), Some(255)] => table.levels = [0.0, 255.0],
+            [Some(255)] | [Some(0), Some(255)] if states <= 255 => table.levels = [0.0, 255.0],
             [Some(-1), Some(1)] => table.levels = [-1.0, 1.0],
-            [Some(0), Some(live)] if rows().nth(1).is_some() => table.levels = [0.0, live as f64],
+            [Some(0), Some(live)] if states == 2 && rows().nth(1).is_some() => table.levels = [0.0, live as f64],
             _ => {}
         }
         table
     }
 
-    fn state_of(&self, field: &str) -> Option<bool> {
+    fn state_of(&self, field: &str) -> Option<u8> {
         let number = number_in(field)?;
-        self.levels.contains(&number).then_some(number == self.levels[1])
+        if self.levels == [0.0, 1.0] {
+            return Some(number as u8).filter(|&state| f64::from(state) == number && u32::from(state) < self.states);
+        }
+        self.levels.contains(&number).then_some((number == self.levels[1]).into())
+    }
+
+    /// Refuses a heading by which some columns hold no cells, as in `id,delta,cell_0,cell_1`.
+    fn check_names(&self, heading: &str) -> Result<()> {
+        const LABELS: [&str; 9] = ["id", "index", "delta", "step", "steps", "gen", "generation", "time", "label"];
+        let names: Vec<_> = filled_fields(heading).collect();
+        if names.len() != self.width || self.width < 3 || self.is_packed || delimiter_in(heading).is_none() {
+            return Ok(());
+        }
+        let is_numbered = |name: &str| name.ends_with(|c: char| c.is_ascii_digit());
+        let are_numbered = 2 * names.iter().filter(|name| is_numbered(name)).count() > names.len();
+        let is_label = |name: &str| LABELS.iter().any(|label| label.eq_ignore_ascii_case(name));
+        match names.iter().find(|name| is_label(name) || (are_numbered && !is_numbered(name))) {
+            Some(name) => Err(Error::invalid(format!(
+                "the column '{}' holds no cells: leave only cells, with each row of the grid on a line",
+                excerpt(name)
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
 impl Notation for Table {
-    fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> bool {
-        let is_as_wide = width_of(line) == self.width;
-        let is_all_cells =
-            packed_digits(line).is_some() || filled_fields(line).all(|field| self.state_of(field).is_some());
-        let heads_columns =
-            width_of(line) + usize::from(self.has_labels) >= self.width && count_up(filled_fields(line));
-        if heads_columns {
-            return true;
+    fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> Result<bool> {
+        let width = width_of(line, self.states);
+        let is_all_cells = packed_digits(line, self.states).is_some()
+            || filled_fields(line).all(|field| self.state_of(field).is_some());
+        let is_row = width == self.width && is_all_cells;
+        if width + usize::from(self.has_labels) >= self.width && count_up(filled_fields(line)) {
+            // So short a count is likely to come by chance.
+            if is_row && width > 4 && !self.is_named {
+                let cause = "this line may number the columns, or be cells: remove it, or name the format";
+                return Err(Error::ambiguous(cause, &["table"]));
+            }
+            return Ok(!is_row);
         }
-        if is_as_wide && (is_all_cells || self.has_labels) {
-            return false;
+        if !self.could_be_row(line) {
+            self.check_names(line)?;
         }
-        sizes.take(line, number, is_as_wide || is_all_cells)
+        if is_row || (width == self.width && self.has_labels) {
+            return Ok(false);
+        }
+        Ok(sizes.take(line, number, width == self.width || is_all_cells))
     }
 
     fn could_be_row(&self, line: &str) -> bool {
@@ -140,15 +177,17 @@ impl Notation for Table {
             // A title may end in a number, as "Generation 100" does.
             let is_title = line.trim_start().starts_with(char::is_alphabetic) && !line.contains(['=', '"', '[']);
             return !is_title
-                && has_row_at_one_end(line, |word| word.len() == self.width.max(3) && packed_digits(word).is_some());
+                && has_row_at_one_end(line, |word| {
+                    word.len() == self.width.max(3) && packed_digits(word, self.states).is_some()
+                });
         }
         let words = line.split(|c: char| !c.is_alphanumeric() && c != '.' && c != '-').filter(|word| !word.is_empty());
         words.filter(|word| self.state_of(word).is_some()).count() >= self.width.max(3)
     }
 
     fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()> {
-        if let Some(digits) = packed_digits(line) {
-            digits.bytes().for_each(|digit| cells.push(digit == b'1'));
+        if let Some(digits) = packed_digits(line, self.states) {
+            digits.bytes().for_each(|digit| cells.push(digit - b'0'));
             return Ok(());
         }
         let margin = *self.margin.get_or_insert_with(|| fields(line).take_while(|field| field.is_empty()).count());
@@ -159,26 +198,24 @@ impl Notation for Table {
             if column < margin + usize::from(self.has_labels) {
                 continue;
             }
-            let Some(alive) = self.state_of(field) else {
-                let (column, shown) = (column + 1, field.chars().take(40).collect::<String>());
+            let Some(state) = self.state_of(field) else {
                 let [dead, live] = self.levels;
-                return Err(Error::invalid(format!("the cell in column {column} is '{shown}', not {dead} or {live}")));
+                let wanted = if self.states == 2 { format!("{dead} or {live}") } else { spell_states(self.states) };
+                let (column, shown) = (column + 1, excerpt(field));
+                return Err(Error::invalid(format!("the cell in column {column} is '{shown}', not {wanted}")));
             };
-            cells.push(alive);
+            cells.push(state);
         }
         Ok(())
     }
 }
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let table = Table::survey(text.head());
-    rows::read(text, table, draft)
-}
-
-pub(crate) fn write_with_commas(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    rows::write(document, ["0", "1"], ",", out, options)
-}
-
-pub(crate) fn write_with_spaces(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    rows::write(document, ["0", "1"], " ", out, options)
+    // A comment may give the rule, which says what the numbers mean.
+    while text.peek_line()?.is_some_and(|line| rows::comment_in(&line).is_some()) {
+        let Some(line) = text.line()? else { break };
+        draft.describe(&line.take().trim_start()[1..])?;
+    }
+    let table = Table::laid_out_in(text.head(), draft.rule.states());
+    rows::read(text, Table { is_named: draft.named_format().is_some(), ..table }, draft)
 }

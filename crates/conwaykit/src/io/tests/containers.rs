@@ -8,12 +8,14 @@ use super::{cells_of, glider, gzipped, parse, refusals_when_damaged};
 use crate::io::{Overrides, read};
 use crate::model::grid::Grid;
 use crate::model::universe::Universe;
-use crate::render::{self, ImageFormat, Style};
+use crate::render::{self, Style};
+use crate::runtime::argument::Argument;
 use crate::runtime::error::ErrorKind;
+use crate::runtime::format::Format;
 use crate::runtime::options::Options;
 use crate::testing::Dice;
 
-fn drawn(universe: &Universe, format: ImageFormat, style: &Style) -> Vec<u8> {
+fn drawn(universe: &Universe, format: Format, style: &Style) -> Vec<u8> {
     let mut content = Vec::new();
     render::picture(std::slice::from_ref(universe), format, style, &mut content, &Options::new()).unwrap();
     content
@@ -33,8 +35,8 @@ fn our_own_pictures_open_again() {
     let mut dice = Dice::new(9);
     for size in [[1, 1], [1, 9], [7, 1], [13, 20], [130, 97]] {
         let grid = Universe::from(dice.soup(&size));
-        assert_eq!(cells_of(drawn(&grid, ImageFormat::Png, &Style::new())), grid, "{size:?}");
-        for format in [ImageFormat::Png, ImageFormat::Gif] {
+        assert_eq!(cells_of(drawn(&grid, Format::Png, &Style::new())), grid, "{size:?}");
+        for format in [Format::Png, Format::Gif] {
             for side in [1, 2, 7] {
                 let content = drawn(&grid, format, &Style::new().with_cell_size(side));
                 let overrides = Overrides { cell_size: Some(side), ..Overrides::default() };
@@ -44,6 +46,83 @@ fn our_own_pictures_open_again() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn our_own_png_gives_back_its_states_and_rule_whatever_its_colours() {
+    let mut dice = Dice::new(12);
+    let light_on_dark =
+        Style::new().with_live_colour("ivory".parse().unwrap()).with_dead_colour("navy".parse().unwrap());
+    for turn in 0..12 {
+        let rule = if turn < 3 {
+            ["B36/S23", "WireWorld", "345/2/4"][turn].parse().unwrap()
+        } else {
+            dice.adjacent_rule(turn)
+        };
+        let grid = Universe::from(dice.state_soup(&[9, 14], &rule));
+        for style in [Style::new(), Style::new().with_cell_size(1), light_on_dark.clone().with_cell_size(3)] {
+            let overrides = Overrides { all_states: true, ..Overrides::default() };
+            match read(&drawn(&grid, Format::Png, &style)[..], &overrides, &Options::new()) {
+                Ok(document) => assert_eq!(document.universe, grid, "{rule}"),
+                // So many states share their colours.
+                Err(error) => assert!(rule.states() > 100, "{rule}: {error}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_does_not_show_its_cells_is_refused_unless_their_size_is_given() {
+    let mut dice = Dice::new(13);
+    let states = Universe::from(dice.state_soup(&[9, 14], &"345/2/4".parse().unwrap()));
+    let pictures = [
+        drawn(&dice.soup(&[3, 8, 8]).into(), Format::Png, &Style::new()),
+        drawn(&dice.soup(&[64, 64]).into(), Format::Png, &Style::new().with_pixels(16)),
+        drawn(&states, Format::Gif, &Style::new()),
+    ];
+    for content in pictures {
+        let &[Argument::Number("cell_size", side)] = parse(&content).unwrap_err().arguments() else { panic!() };
+        let overrides = Overrides { cell_size: Some(side as usize), ..Overrides::default() };
+        assert!(read(&content[..], &overrides, &Options::new()).is_ok());
+    }
+}
+
+/// A grey PNG in which each number is a square of this side.
+fn grey_png(rows: &[&[u16]], side: usize, depth: png::BitDepth) -> Vec<u8> {
+    let (mut content, mut pixels) = (Vec::new(), Vec::new());
+    for row in rows.iter().flat_map(|row| std::iter::repeat_n(row, side)) {
+        for value in row.iter().flat_map(|value| std::iter::repeat_n(value, side)) {
+            pixels.extend(&value.to_be_bytes()[usize::from(depth == png::BitDepth::Eight)..]);
+        }
+    }
+    let mut encoder = png::Encoder::new(&mut content, (rows[0].len() * side) as u32, (rows.len() * side) as u32);
+    encoder.set_depth(depth);
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    content
+}
+
+#[test]
+fn an_array_that_was_saved_as_a_picture_keeps_its_numbers() {
+    for depth in [png::BitDepth::Eight, png::BitDepth::Sixteen] {
+        let expected = Universe::from(Grid::from_rows(&["O..", ".OO"]).unwrap());
+        assert_eq!(cells_of(grey_png(&[&[1, 0, 0], &[0, 1, 1]], 1, depth)), expected);
+        let wire = grey_png(&[&[2, 1, 3, 0]], 1, depth);
+        assert!(parse(&wire).unwrap_err().reason().contains("too close"));
+        let overrides = Overrides { rule: Some("WireWorld".parse().unwrap()), ..Overrides::default() };
+        let Universe::Grid(grid) = read(&wire[..], &overrides, &Options::new()).unwrap().universe else { panic!() };
+        assert_eq!(grid.states(), [2, 1, 3, 0]);
+    }
+}
+
+#[test]
+fn enlarged_cells_are_found_unless_they_may_be_blocks() {
+    let picture = |rows, side| grey_png(rows, side, png::BitDepth::Eight);
+    let (domino, dot): (&[&[u16]], &[&[u16]]) = (&[&[0, 0, 255], &[255; 3]], &[&[255, 0, 255], &[255; 3]]);
+    assert_eq!(cells_of(picture(domino, 5)), Grid::from_rows(&["OO.", "..."]).unwrap().into());
+    assert_eq!(cells_of(picture(dot, 2)).population(), 4u8.into());
+    for (rows, side) in [(dot, 10), (domino, 2)] {
+        assert_eq!(parse(picture(rows, side)).unwrap_err().arguments()[0], Argument::Number("cell_size", side as u64));
     }
 }
 
@@ -111,6 +190,15 @@ fn a_zip_that_would_grow_too_large_is_refused_unread() {
 }
 
 #[test]
+fn gzip_that_is_cut_off_can_be_salvaged() {
+    let whole = gzipped(b"x = 3, y = 3\nbo$2bo$3o!\n");
+    let cut = &whole[..whole.len() - 5];
+    assert_eq!(parse(cut).unwrap_err().arguments(), [Argument::Switch("salvage")]);
+    let overrides = Overrides { salvage: true, ..Overrides::default() };
+    assert_eq!(read(cut, &overrides, &Options::new()).unwrap().universe, glider());
+}
+
+#[test]
 fn zeros_after_gzip_are_padding() {
     assert_eq!(cells_of([gzipped(b"bo$2b"), vec![0; 9], gzipped(b"o$3o!"), vec![0; 70_000]].concat()), glider());
     assert!(parse([gzipped(b"o!"), b"\0\0more than padding".to_vec()].concat()).is_err());
@@ -124,8 +212,7 @@ fn a_disk_error_under_gzip_is_not_called_damage() {
             Err(io::Error::from_raw_os_error(5))
         }
     }
-    // Padding carries the reader past the start, which is fetched and tried apart.
-    let input = Cursor::new(gzipped(b"o!")).chain(io::repeat(0).take(17 << 20)).chain(BadDisk);
+    let input = Cursor::new(gzipped(b"o!")).take(12).chain(BadDisk);
     assert_eq!(read(input, &Overrides::default(), &Options::new()).unwrap_err().raw_os_error(), Some(5));
 }
 
@@ -148,8 +235,8 @@ fn waiting_for_a_pipe_ends_with_its_writer_or_a_cancellation() {
 fn damaged_files_never_panic() {
     let (mut dice, style) = (Dice::new(10), Style::new().with_cell_size(6));
     let files = [
-        drawn(&glider(), ImageFormat::Png, &style),
-        drawn(&glider(), ImageFormat::Gif, &style),
+        drawn(&glider(), Format::Png, &style),
+        drawn(&glider(), Format::Gif, &style),
         zipped(&[("a.rle", b"3o!"), ("b.txt", b"words")]),
         b"P6 2 1 255\nabcdef".to_vec(),
     ];

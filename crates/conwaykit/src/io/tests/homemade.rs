@@ -2,10 +2,12 @@
 
 use super::{cells_of, glider, parse, refusals_when_damaged, untidy_forms};
 use crate::io::{Overrides, read};
+use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
+use crate::runtime::error::Error;
 use crate::runtime::options::Options;
 use crate::testing::Dice;
 
@@ -55,6 +57,16 @@ const GLIDERS_ON_THE_PLANE: &[&str] = &[
     "{\"cells\": [[1,0],[2,1],[0,2],[1,2],[2,2]], \"speed\": 0.5}",
     "[{x: 1, y: 0}, {x: 2, y: 1}, {\"y\": 2, \"x\": 0}, {x: 1, y: 2}, {x: 2, y: 2}, {x: 0, y: 0, alive: false}]",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Ages\n#L .A$..\n#L B$3C",
+    "! dblife\n2k3h@!\n.O\n2.O\n3O",
+    "1k1h@!\n.O\n..O\nOOO\nFound by Guy",
+    ":glider It has a period of\n   4.\n\t.*.\n\t..*\n\t***\n   and was found in\n   1970.",
+    "#Life 1.05\n#N\n1 0\n2 1\n#P 0 2\n0 0\n1 0\n2 0",
+    "x,y,note\n1,0,the top\n2,1,\n0,2,\"left, low\"\n1,2\n2,2,nose",
+    "name;x;y\ntop;1;0\nb;2;1\nc;0;2\nd;1;2\nnose;2;2",
+    "1 0 top\n2 1 (on the right)\n0 2\n1 2 middle\n2 2 <- the nose",
+    "1,0,top\n2,1,\n0,2,\n1,2,\n2,2,",
+    "Generation 0\n1 0\n2 1\n0 2\n1 2\n2 2\n5 cells",
+    "| x | y |\n|---|---|\n| 1 | 0 |\n| 2 | 1 |\n| 0 | 2 |\n| 1 | 2 |\n| 2 | 2 |",
     "x = 3, y = 3, rule = LifeSuper\nBM$.XU$pAAC!",
 ];
 
@@ -161,13 +173,6 @@ fn a_lone_live_row_keeps_its_place() {
 }
 
 #[test]
-fn of_two_like_symbols_the_rarer_is_live() {
-    let document = parse("OXOOO\nOOXOO\nXXXOO").unwrap();
-    assert_eq!(document.universe, glider());
-    assert_eq!(document.notes[0].message, "took X for the live cells, as it is rarer than O");
-}
-
-#[test]
 fn an_mcell_board_is_the_grid_that_golly_makes_of_it() {
     let found = cells_of("#MCell 4.20\n#GAME Life\n#RULE 23/36\n#WRAP 1\n#BOARD 10x8\n#L .A$..A$4A");
     assert_eq!(found, cells_of("x = 10, y = 8, rule = B36/S23:T10,8\n3$4bo$5bo$3b4o!"));
@@ -188,11 +193,11 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
         ("seed = \".O.\n..O\nOOO", "line 1: expected . or O"),
         (".O.\n..O\nOOO <- the last row", "line 3: expected . or O"),
         (".O.\n#OO\n..O", "line 2: expected . or O but found '#'"),
-        ("#\n# Glider\n#\n.#.\n..#\n###", "line 2: expected a row of . and #"),
+        ("#\n# Glider\n#\n.#.\n..#\n###", "line 2: '# Glider' could be cells"),
         ("the first row is 0 1 0 and so on\n0 0 1\n1 1 1", "line 1: the cell in column 1"),
         ("1,1\n0,1,0\n0,0,1\n1,1,1", "line 1: this line is neither a row like the others nor the size"),
         ("0,1,0\n1,0,0\n2,1,1", "line 3: the cell in column 1 is '2'"),
-        ("OOO\n1 2\n3 4", "line 1: expected 2 whole numbers"),
+        ("OOO\n1 2\n3 4", "line 1: 'OOO' could be cells"),
         ("cell 1 0\n2 1\n0 2", "line 1: expected 2 whole numbers"),
         ("#P 0 0\n**\n#I gun 12 4 0 1 0", "line 3: #I includes the pattern 'gun'"),
         ("#Life 1.05\n#P 0 0\n**\n-*--", "line 4: expected . or O but found '-'"),
@@ -202,11 +207,25 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
         ("a = [[0, 1, 1]]\nb = [[1, 1, 0]]", "line 2: this is a second list"),
         ("{\"a\": [[0, 1, 1]], \"b\": [[1, 1, 0]]}", "this has cells under a, b"),
         ("OXO\nOOX\nXXX", "could be the live cells"),
+        ("OXOOO\nOOXOO\nXXXOO", "could be the live cells"),
+        ("#Life 1.05\n#P 0 0\n3 3\n.*\n**", "line 3: a block has either rows"),
+        ("! dblife\n.O\n2.O\nO0O", "line 4: expected a count from 2"),
+        ("! dblife\n3O\n5\n3O", "line 3: expected a row of . and O"),
+        ("x,y,kind\n1,0,live\n2,1,dead", "line 3: expected 2 whole numbers"),
+        ("x,y,t\n1,0,0\n2,1,1", "line 2: expected 2 whole numbers"),
+        ("10 10 is the size\n1 0\n2 1", "line 1: expected 2 whole numbers"),
+        ("id,delta,stop_0,stop_1,stop_2,stop_3\n0,1,1,0,0,1", "line 1: the column 'id' holds no cells"),
+        ("game,c0,c1,c2\n0,1,1,0\n1,0,1,1", "line 1: the column 'game' holds no cells"),
+        ("x = 1, y = 1\n!\n#C [[ RLE a 3o! ]]\n#C [[ PASTE a 0 0 ]]", "LifeViewer's PASTE adds cells"),
+        ("#C [[ ZOOM 8\n#C PASTE 3o! 9 9 ]]\nx = 3, y = 1\n3o!", "LifeViewer's PASTE adds cells"),
+        ("x = 3, y = 1\n#C [[ PASTE 3o! 9 9 ]]\n3o!", "LifeViewer's PASTE adds cells"),
+        ("x = 3, y = 1\n3o! [[ PASTE 3o! 9 9 ]]", "LifeViewer's PASTE adds cells"),
         ("Some words\n...\nand more", "no live cell"),
         ("!Name: Glider\n!A comment", "there is no pattern"),
         ("x = 3, y = 3\n110$101$100!", "as RLE this has no live cell"),
-        ("P1\n3 3\n010 001", "the PBM picture is cut off"),
-        ("P1\n3 1\n012", "line 3: a PBM pixel is 2"),
+        ("P1\n3 3\n010 001", "the Netpbm picture is cut off"),
+        ("P1\n3 1\n012", "the Netpbm picture is cut off or damaged"),
+        ("P1\n3 1\n0111", "more than its 3 by 1 pixels"),
         (
             "#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L AB",
             "line 3: this is an MCell file of the family Cyclic CA",
@@ -215,6 +234,58 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
     let found = faults.map(|(text, _)| parse(text).map_or_else(|error| error.to_string(), |read| format!("{read:?}")));
     let wrong: Vec<_> = faults.iter().zip(found).filter(|((_, cause), found)| !found.contains(cause)).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_bad_first_or_last_row_is_no_prose() {
+    let pairs = ["n/a,0", "3,abc", "?,?", "NA,NA", "3,", ",3", "#N/A,2", "1.5,2", "1", "oops,3,4", "14.3O", "bo$2o"];
+    let spaced = ["n/a 0", "bad 3", "3 four", "NaN NaN", "None None", "1", ".O.O"];
+    let files: [(&str, &str, &[&str]); 9] = [
+        ("", "7,1\n0,2\n1,2\n2,9", &pairs),
+        ("x,y\n", "7,1\n0,2\n1,2\n2,9", &pairs),
+        ("x,y\n", "7,1\n0,2", &["foo,bar"]),
+        ("", "7 1\n0 2\n1 2\n2 9", &spaced),
+        ("#Life 1.06\n", "7 1\n0 2\n1 2", &spaced),
+        ("#Life 1.05\n", "7 1\n0 2\n1 2", &spaced),
+        ("", "0,1,0,0\n0,0,1,0\n1,1,1,0", &["n/a,n/a,n/a,n/a", "none,none,1,0", "..O.", "2bo$3o"]),
+        ("", "-X-----\n--X----\nXXX----", &["14.3O", "0,1,1"]),
+        ("[M2]\n", ".*$..*$***$\n4 0 0 0 1", &["bo$2bo", "OOO"]),
+    ];
+    for (header, rows, bad_rows) in files {
+        cells_of(format!("{header}{rows}"));
+        for bad in bad_rows {
+            for text in [format!("{header}{bad}\n{rows}"), format!("{header}{rows}\n{bad}")] {
+                assert!(parse(&text).is_err(), "{text:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn numbers_are_states_under_a_rule_that_has_them() {
+    let overrides = Overrides { rule: Some("WireWorld".parse().unwrap()), ..Overrides::default() };
+    let states_in = |text: &str, overrides: &Overrides| {
+        let cells = read(text.as_bytes(), overrides, &Options::new())?.universe.to_pattern()?;
+        Ok::<_, Error>(cells.to_grid(&Rect::new(0, 0, 4u8, 2u8), &Options::new())?.states())
+    };
+    let on_grid = |text: &str, overrides| read(text.as_bytes(), overrides, &Options::new()).unwrap().universe;
+    let grid =
+        |states: &[u8]| Universe::from(Grid::from_states(&[2, 4], states, "WireWorld".parse().unwrap()).unwrap());
+    for text in ["0,1,2,3\n3,3,0,0", "2 4\n0123\n3300", "a,b,c,d\n0,1.0,2,3\n3,3,0,0", "[[0,1,2,3],[3,3,0,0]]"] {
+        assert_eq!(on_grid(text, &overrides), grid(&[0, 1, 2, 3, 3, 3, 0, 0]), "{text}");
+    }
+    for text in ["0,3,3,0\n3,0,0,3", "0330\n3003", ",3,3,\n3,,,3"] {
+        assert_eq!(on_grid(text, &overrides), grid(&[0, 3, 3, 0, 3, 0, 0, 3]), "{text}");
+    }
+    assert_eq!(on_grid("0,255,0,0\n0,0,0,255", &overrides), grid(&[0, 1, 0, 0, 0, 0, 0, 1]));
+    let record = r#"{"rule": "WireWorld", "cells": ["0123", "3300"]}"#;
+    assert_eq!(cells_of(record), grid(&[0, 1, 2, 3, 3, 3, 0, 0]));
+    for text in ["x,y,state\n0,0,2\n3,1,3\n1,1,0", "[{x: 0, y: 0, state: 2}, {x: 3, y: 1, state: 3}]"] {
+        assert_eq!(states_in(text, &overrides).unwrap(), [2, 0, 0, 0, 0, 0, 0, 3], "{text}");
+    }
+    for text in ["0,4,0\n4,0,0", "[[0,4,0],[1,0,0]]", "x,y,state\n0,0,4", "0,3\n2,1", "1,0,head\n9,9,tail"] {
+        assert!(states_in(text, &overrides).is_err(), "{text}");
+    }
 }
 
 #[test]

@@ -209,6 +209,10 @@ fn every_spelling_of_a_glider_is_read() {
         "x = 3, y = 3, rule = Life bo$2bo$3o!",
         "Here it is: x = 3, y = 3,\nrule = 23/3\nbo$\n#C within\n\n2bo$3o!x = 1, y = 1\no!",
         "101\nx = 3, y = 3\nBO$2BO$3O!",
+        "x = -3, y = -3\nbo$2bo$3o!",
+        "x = 3, y = 3\nbz$2bk$\nza\nw!",
+        "#C [[ LABEL 0 0 8 \"no PASTE here\" ]]\n#C PASTE it in\nx = 3, y = 3\nbo$2bo$3o!",
+        "BO$2BO$3O!",
         "x = 0, y = 0\n.A$2.x$y2x",
         "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEC2B!",
         "#P 0 -1\nx = 3, y = 4\n$bo$2bo$3o!",
@@ -219,6 +223,25 @@ fn every_spelling_of_a_glider_is_read() {
     ];
     for text in spellings {
         assert_eq!(cells_of(text), glider(), "{text}");
+    }
+}
+
+#[test]
+fn a_stray_byte_does_no_harm_in_a_comment_but_is_no_cell() {
+    assert_eq!(cells_of(b"#O J\xf6rg\nx = 3, y = 3\nbo$\n#C \xff\n2bo$3o! \xe9"), glider());
+    assert_eq!(cells_of(b"!J\xf6rg\n.O.\n..O\nOOO"), glider());
+    assert!(parse(b"\xb0\xdb\xb0\n\xb0\xb0\xdb\n\xdb\xdb\xdb").is_err());
+}
+
+#[test]
+fn data_with_states_needs_no_header() {
+    for data in [".2A.$.2B.$A3.!", ".B.$..B$BBB!", "2A3B!", "ABA!", "2.A2B\n.B$pA!", "A.B$"] {
+        let expected = cells_of(format!("x = 0, y = 0, rule = /2/30\n{data}"));
+        assert_eq!(cells_of(format!("#r /2/30\n{data}")), expected, "{data}");
+        let overrides = Overrides { rule: Some(expected.rule().clone()), ..Overrides::default() };
+        if data != "ABA!" {
+            assert_eq!(read(data.as_bytes(), &overrides, &Options::new()).unwrap().universe, expected, "{data}");
+        }
     }
 }
 
@@ -251,9 +274,10 @@ fn a_fault_is_refused_with_its_line_and_cause() {
     let faults = [
         ("", "the file is empty"),
         ("hello\nworld", "line 1: there is no pattern"),
-        ("x = 3, y = 3\nbo$\n2z3o!", "line 3: expected b, o, $ or ! but found 'z'"),
+        ("x = 3, y = 3\nbo$\n3o\nthanks!", "line 4: expected b, o, $ or ! but found 'h'"),
+        ("x = 3, y = 3\nbo$\n3o\nok", "line 4: expected b, o, $ or ! but found 'k'"),
         ("bo$2?o$\n3o!", "line 1: expected b, o, $ or ! but found '?'"),
-        ("x = 3, y = 3\nbo$2", "line 2: the data ends in the middle of a run"),
+        ("x = 3, y = 3\nbo$2", "line 2: the file is cut off: it ends in the middle of a run"),
         ("x = 3, y = 3\n99999999999999999999o!", "line 2: a run, a width or a height in RLE may be at most 10^11"),
         ("x = 1000000000000, y = 1\no!", "line 1: a run, a width"),
         ("x = 10^12, y = 1\no!", "line 1: expected a size but found '10^12'"),
@@ -265,7 +289,7 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         ("x = 1, y = 1, rule = B3/S23:T2000000000\no!", "needs 888.2 PiB of memory"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected 2 whole numbers"),
         ("!\n.O.\n.?O\nOOO", "line 3: expected . or O but found '?'"),
-        (".O.\nwhat\nOOO", "line 2: expected a row of . and O but found 'what'"),
+        (".O.\nwhat\nOOO", "line 2: 'what' could be cells"),
         (" .O\n  ..O\nOOO", "line 2: this row is indented differently"),
         ("0,1,0\n1,1", "line 2: this row has 2 cells, but the first has 3"),
         ("0,1,0\n1,2,0", "line 2: the cell in column 2 is '2', not 0 or 1"),
@@ -285,7 +309,7 @@ fn a_fault_is_refused_with_its_line_and_cause() {
     ];
     let whole = gzipped(b"x = 1, y = 1\no!\n");
     let binary = [
-        (whole[..whole.len() - 3].to_vec(), "the gzip data is cut off"),
+        (whole[..whole.len() - 3].to_vec(), "the file is cut off: its gzip data"),
         (npy("|u1", false, "2, 2", &[0, 1, 1]), "the .npy file is cut off"),
         (npy("<f4", true, "1, 2", &[[0; 4], f32::NAN.to_le_bytes()].concat()), "the cell at [0, 1] is neither 0 nor 1"),
         (npy("|u1", false, "3,", &[0, 255, 1]), "the cell at [2] is neither 0 nor 255"),
@@ -302,8 +326,11 @@ fn a_fault_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn a_gzip_bomb_is_refused() {
-    let member = gzipped(&b"bo".repeat(1 << 22));
-    assert_eq!(parse(member.repeat(130)).unwrap_err().kind(), ErrorKind::TooLarge);
+    let member = gzipped(&b" ".repeat(1 << 23));
+    assert_eq!(
+        parse([gzipped(b"x = 1, y = 1\no!"), member.repeat(130)].concat()).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::render::raster::text::{Font, Text};
 use crate::render::style::Style;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
+use crate::runtime::legend::Legend;
 use crate::runtime::options::Options;
 
 const MOST_COLUMNS: usize = 1000;
@@ -51,7 +52,7 @@ impl Chart {
         let mut palette = Palette::new(style.dead, style.live, 0);
         palette.add_text();
         options.progress().begin("drawing");
-        write_canvas(&self.canvas(), &palette, format, out, options)
+        write_canvas(&self.canvas(), &palette, &Legend::default(), format, out, options)
     }
 
     /// A square is as high as a line of text, so that each row has a line to itself.

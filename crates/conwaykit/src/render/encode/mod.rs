@@ -11,18 +11,20 @@ use super::raster::palette::Palette;
 use crate::model::geometry::Area;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
+use crate::runtime::legend::Legend;
 use crate::runtime::options::Options;
 
 pub(super) fn write_canvas(
     canvas: &Canvas,
     palette: &Palette,
+    legend: &Legend,
     format: Format,
     out: &mut dyn Write,
     options: &Options,
 ) -> Result<()> {
     let progress = options.progress();
     match format {
-        Format::Png => png::write(canvas, palette, out, progress),
+        Format::Png => png::write(canvas, palette, legend, out, progress),
         Format::Svg => svg::write(canvas, palette, out, progress),
         Format::Gif => {
             let mut writer = gif::Writer::new(canvas, palette, 0, out, options)?;

@@ -6,14 +6,18 @@ use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette;
 use crate::render::raster::palette::Palette;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::legend::Legend;
 use crate::runtime::progress::Progress;
 
-/// The keyword of the text that gives the side of a square in pixels, by which the picture is read back.
-pub(crate) const CELL_SIZE_KEYWORD: &str = "Cell size";
-
-pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+pub(crate) fn write(
+    canvas: &Canvas,
+    palette: &Palette,
+    legend: &Legend,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
     let mut out = Witness { out, failure: None };
-    let encoded = encode(canvas, palette, &mut out, progress);
+    let encoded = encode(canvas, palette, legend, &mut out, progress);
     match out.failure {
         Some(failure) => Err(failure.into()),
         None => encoded,
@@ -45,13 +49,18 @@ impl Write for Witness<'_> {
     }
 }
 
-fn encode(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+fn encode(canvas: &Canvas, palette: &Palette, legend: &Legend, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.bytes());
     // The difference between two palette indices means nothing, so filters only hinder.
     encoder.set_filter(png::Filter::NoFilter);
-    encoder.add_text_chunk(CELL_SIZE_KEYWORD.to_owned(), canvas.side.to_string()).map_err(failure)?;
+    for (keyword, text) in legend.texts() {
+        match text.is_ascii() {
+            true => encoder.add_text_chunk(keyword.to_owned(), text).map_err(failure)?,
+            false => encoder.add_itxt_chunk(keyword.to_owned(), text).map_err(failure)?,
+        }
+    }
     let mut writer = encoder.write_header().map_err(failure)?;
     let mut stream = writer.stream_writer().map_err(failure)?;
     let mut written = 0;

@@ -15,10 +15,12 @@ use crate::model::geometry::Area;
 use crate::model::grid::{Grid, slice_size};
 use crate::model::rule::Rule;
 use crate::model::universe::Universe;
+use crate::render::Colour;
 use crate::render::style::ColourBy;
 use crate::render::style::{Sizing, Style};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
+use crate::runtime::legend::Legend;
 use crate::runtime::options::{Engine, Options};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large.
@@ -186,6 +188,26 @@ impl Layout {
 
     pub(crate) fn palette(&self) -> &Palette {
         &self.palette
+    }
+
+    /// What a picture of these universes says of itself.
+    pub(crate) fn legend(&self, universes: &[Universe], style: &Style) -> Legend {
+        let indices = match &self.state_indices[0][..] {
+            [] => &[palette::DEAD, palette::LIVE],
+            indices => indices,
+        };
+        let colours = indices.iter().map(|&index| self.palette.colours()[usize::from(index)]);
+        let colours: Vec<_> = colours.map(|Colour(red, green, blue)| [red, green, blue]).collect();
+        let are_distinct = (1..colours.len()).all(|state| !colours[..state].contains(&colours[state]));
+        let is_one_panel = universes.len() == 1 && !self.sliced[0] && self.cubes.is_empty() && !self.has_text();
+        let legend = Legend { cell_size: Some(self.side), ..Legend::default() };
+        if !is_one_panel || !are_distinct || self.sheet.scale() > 0 || style.colour_by.is_some() {
+            return legend;
+        }
+        // A picture opens with two axes, on which the rule of a single row would mean something else.
+        let rule = Some(universes[0].rule()).filter(|_| universes[0].size().is_none_or(|size| size.len() == 2));
+        let table = rule.filter(|rule| !rule.is_known_anywhere()).map(Rule::definition).unwrap_or_default();
+        Legend { colours, rule: rule.map(Rule::to_string), table, ..legend }
     }
 
     fn choose_colours(&mut self, subjects: &[Subject], style: &Style) {

@@ -8,10 +8,10 @@ use hashbrown::HashMap;
 use num_traits::Zero;
 
 use super::suffix;
+use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
-use crate::io::guess::prose::{Prose, mostly};
 use crate::model::grid::states::{MAX_PLANES, is_in_plane};
 use crate::model::pattern::{MAX_LEVEL, Pattern, Square};
 use crate::runtime::error::{Error, Result};
@@ -153,35 +153,34 @@ fn leaf(line: &str) -> Result<Square> {
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     loop {
-        let (_, line) = text.line()?.ok_or_else(|| Error::invalid("a macrocell file starts with [M2]").at_line(1))?;
+        let line = text.line()?.ok_or_else(|| Error::invalid("a macrocell file starts with [M2]").at_line(1))?;
         if line.trim_start().starts_with("[M2]") {
+            line.take_header();
             break;
         }
     }
-    let (mut nodes, mut prose) = (Nodes::default(), Prose::default());
-    while let Some((number, line)) = text.line()? {
-        let line = line.trim();
-        match hash_line(line) {
-            Some(('R', rule)) => {
-                draft.set_rule(rule, 2)?;
-                draft.rule.is_at(number);
+    let mut nodes = Nodes::default();
+    while let Some(line) = text.line()? {
+        if let Some((kind, rest)) = hash_line(&line) {
+            line.take();
+            match kind {
+                'R' => {
+                    draft.set_rule(rest, 2)?;
+                    draft.rule.is_at(line.number);
+                }
+                'G' => draft.set_generation(rest)?,
+                'F' => {}
+                _ => draft.annotate(kind, rest)?,
             }
-            Some(('G', generation)) => draft.set_generation(generation)?,
-            Some(('F', _)) => {}
-            Some((kind, rest)) => draft.annotate(kind, rest)?,
-            None if line.is_empty() => {}
-            None if mostly(line, |c| matches!(c, '0'..='9' | '.' | '*' | '$')) => {
-                prose.meet_data("a node")?;
-                nodes.add(line, number, draft)?;
-            }
-            None => prose.skip(line, number),
+        } else if mostly(&line, |c| matches!(c, '0'..='9' | '.' | '*' | '$')) {
+            nodes.add(line.take_cells().trim_start(), line.number, draft)?;
         }
     }
     if nodes.used.iter().rev().skip(1).any(|used| !used) {
         draft.cut_off("some nodes are no part of the last one, which should hold the whole pattern")?;
     }
     draft.document.universe = nodes.finish(draft)?.into();
-    prose.finish(draft)
+    Ok(())
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

@@ -5,25 +5,47 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::symbols::{ELLIPSIS, Ink, Symbols, ink_of};
+use crate::io::formats::plaintext::{ELLIPSIS, Symbols};
 
 /// More different pairs than any drawing with its titles has.
 const MOST_PAIRS: usize = 64;
 
-/// How the live symbol was told from the dead one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Evidence {
-    /// By their looks.
-    Ink,
-    /// One is at most half as common as the other.
-    Rarity,
-    None,
+/// How bold a symbol looks, or is taken to. Of two symbols, the bolder is the live cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Boldness {
+    Dot,
+    Dash,
+    /// Live beside a dot, and dead beside most else: a zero, or the initial of "blank", "dead", "false" or "no".
+    Nought,
+    Unknown,
+    Ring,
+    Solid,
+}
+
+pub(super) fn boldness_of(symbol: char) -> Boldness {
+    match symbol {
+        '.' | '·' | '∙' | '⋅' | '_' | '⬜' | '◻' | '◽' | '□' | '▫' | '⚪' | '░' | '☐' => {
+            Boldness::Dot
+        }
+        '-' | '–' | '—' | '~' | ':' | '\'' | '`' => Boldness::Dash,
+        '0' | '○' | '◯' | 'b' | 'd' | 'D' | 'f' | 'F' | 'n' | 'N' => Boldness::Nought,
+        'o' | 'O' | '+' | '•' => Boldness::Ring,
+        '*' | '#' | '@' | 'X' | 'x' | '1' | '█' | '▓' | '■' | '●' | '◼' | '◾' | '▪' => Boldness::Solid,
+        _ => Boldness::Unknown,
+    }
+}
+
+/// Whether nothing in the looks of two symbols tells which is the live cell.
+pub(super) fn look_alike(pair: [char; 2]) -> bool {
+    // People draw noughts and crosses either way round.
+    !pair.contains(&' ')
+        && (boldness_of(pair[0]) == boldness_of(pair[1]) || pair.iter().all(|symbol| "OoXx".contains(*symbol)))
 }
 
 /// What is known of the lines that are made of one pair of symbols, or of one symbol.
 #[derive(Default)]
 struct Lines {
-    counts: [usize; 2],
+    weight: usize,
     lengths: BTreeSet<usize>,
     /// Whether one of them does not start as a comment does.
     is_surely_data: bool,
@@ -55,24 +77,24 @@ impl Tally {
                 }
             }
         }
-        let (pair, counts) = match counts[..] {
-            [(only, count)] => ([only; 2], [count, 0]),
-            [(first, one), (second, other)] => ([first, second], [one, other]),
+        let (pair, weight) = match counts[..] {
+            [(only, count)] => ([only; 2], count),
+            [(first, one), (second, other)] => ([first, second], one + other),
             _ => return,
         };
         // Two different digits are more likely a number, such as a size.
         let is_number = pair[0] != pair[1] && pair.iter().all(char::is_ascii_digit) && row.trim().contains(' ');
         if !is_number && (self.lines.len() < MOST_PAIRS || self.lines.contains_key(&pair)) {
             let lines = self.lines.entry(pair).or_default();
-            lines.counts = [lines.counts[0] + counts[0], lines.counts[1] + counts[1]];
+            lines.weight += weight;
             lines.lengths.insert(length);
             lines.is_surely_data |= !row.trim_start().starts_with(['#', '!']);
         }
     }
 
     /// The alphabet. If plaintext is preferred, then `O` and `X` are both live, as they are beside dots.
-    pub(super) fn choose(&self, is_plaintext_preferred: bool) -> Option<(Symbols, Evidence)> {
-        let plaintext = (self.plaintext_weight > 0).then_some((Symbols::Plaintext, Evidence::Ink));
+    pub(super) fn choose(&self, is_plaintext_preferred: bool) -> Option<Symbols> {
+        let plaintext = (self.plaintext_weight > 0).then_some(Symbols::Plaintext);
         let has_live = !self.live_letters.is_empty();
         if has_live && self.has_dots {
             return plaintext;
@@ -87,7 +109,11 @@ impl Tally {
         if has_live && self.weight_of(pair) <= self.plaintext_weight && (is_plaintext_preferred || !is_two_letters) {
             return plaintext;
         }
-        Some(self.ordered(pair))
+        Some(match pair {
+            [only, same] if only == same => Symbols::Own { dead: ' ', live: only },
+            [live, dead] if boldness_of(live) > boldness_of(dead) => Symbols::Own { dead, live },
+            [dead, live] => Symbols::Own { dead, live },
+        })
     }
 
     /// The pairs that share a line. Failing those, pairs that fill lines of one length, and lone live symbols.
@@ -96,7 +122,7 @@ impl Tally {
         let believed = || self.lines.iter().filter(|(_, lines)| lines.is_surely_data || !has_live);
         let mut pairs = Vec::new();
         for (&[first, second], lines) in believed() {
-            if first != second || ink_of(first) >= Ink::Nought {
+            if first != second || boldness_of(first) >= Boldness::Nought {
                 pairs.push([first, second]);
             }
             for (&[third, fourth], others) in believed() {
@@ -109,34 +135,10 @@ impl Tally {
         pairs
     }
 
-    /// How often each of two symbols stands in the lines that have no other.
-    fn counts_of(&self, [first, second]: [char; 2]) -> [usize; 2] {
-        let counts = |pair| self.lines.get(&pair).map_or([0; 2], |lines: &Lines| lines.counts);
-        if first == second {
-            return counts([first; 2]);
-        }
-        let mixed = counts([first, second]);
-        [mixed[0] + counts([first; 2])[0], mixed[1] + counts([second; 2])[0]]
-    }
-
-    fn weight_of(&self, pair: [char; 2]) -> usize {
-        self.counts_of(pair).iter().sum()
-    }
-
-    fn ordered(&self, pair: [char; 2]) -> (Symbols, Evidence) {
-        let with_live = |live: usize| Symbols::Own { dead: pair[1 - live], live: pair[live] };
-        if pair[0] == pair[1] {
-            return (Symbols::Own { dead: ' ', live: pair[0] }, Evidence::Ink);
-        }
-        // People draw noughts and crosses either way round.
-        let is_noughts_and_crosses = pair.iter().all(|symbol| "OoXx".contains(*symbol));
-        let inks = pair.map(ink_of);
-        if inks[0] != inks[1] && !is_noughts_and_crosses {
-            return (with_live(usize::from(inks[1] > inks[0])), Evidence::Ink);
-        }
-        let counts = self.counts_of(pair);
-        let rarer = usize::from(counts[1] < counts[0]);
-        (with_live(rarer), if 2 * counts[rarer] <= counts[1 - rarer] { Evidence::Rarity } else { Evidence::None })
+    /// The characters in the lines that have only these two symbols.
+    fn weight_of(&self, [first, second]: [char; 2]) -> usize {
+        let pairs = BTreeSet::from([[first, second], [first; 2], [second; 2]]);
+        pairs.iter().filter_map(|pair| self.lines.get(pair)).map(|lines| lines.weight).sum()
     }
 }
 
@@ -148,6 +150,7 @@ fn is_short_comment(line: &str) -> bool {
 }
 
 /// Each symbol of a line with its count, in order, unless there are more than plaintext has.
+/// Stray bytes are no symbols, since they all decode alike.
 fn few_symbols_in(row: &str) -> Option<Vec<(char, usize)>> {
     const MOST_SYMBOLS: usize = 7;
     let mut counts: Vec<(char, usize)> = Vec::new();
@@ -155,7 +158,7 @@ fn few_symbols_in(row: &str) -> Option<Vec<(char, usize)>> {
         let (symbol, more) = if c == ELLIPSIS { ('.', 3) } else { (c, 1) };
         if let Some(known) = counts.iter_mut().find(|known| known.0 == symbol) {
             known.1 += more;
-        } else if counts.len() == MOST_SYMBOLS || ",;|\"".contains(c) || c.is_control() {
+        } else if counts.len() == MOST_SYMBOLS || ",;|\"\u{fffd}".contains(c) || c.is_control() {
             return None;
         } else {
             counts.push((symbol, more));

@@ -1,68 +1,24 @@
 //! Drawings, which have a character for each cell: plaintext (`.cells`), and people's own symbols.
 
 mod alphabet;
-mod survey;
-mod symbols;
+mod layout;
 
-use std::io::Write;
-
-use super::fields::unquoted;
-use super::prose::Prose;
-use super::rows;
 use super::sizes::Sizes;
-use crate::io::container::text::Text;
-use crate::io::document::Document;
+use crate::io::container::fields::unquoted;
+use crate::io::container::text::{Text, indentation_of};
 use crate::io::draft::{Draft, expected};
+use crate::io::formats::plaintext::{Space, Symbols, draw_row};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Canvas;
+use crate::model::rule::{MAX_STATES, Rule};
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::note::NoteKind;
-use crate::runtime::options::Options;
-use alphabet::Evidence;
-use survey::Spacing;
-use symbols::ELLIPSIS;
+use layout::Spacing;
 
-pub(crate) use survey::{Survey, indentation_of};
-pub(crate) use symbols::Symbols;
-
-/// What a space within a row means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Space {
-    Dead,
-    Separator,
-    Fault,
-}
-
-/// Draws a row of cells from (`x`, `y`), and gives its length.
-pub(crate) fn draw_row(
-    canvas: &mut Canvas,
-    row: &str,
-    symbols: Symbols,
-    space: Space,
-    [x, y]: [i64; 2],
-) -> Result<u64> {
-    let (mut length, mut bits) = (0, 0);
-    for c in row.chars() {
-        let (count, alive) = match symbols.state_of(c) {
-            Some(_) if c == ELLIPSIS => (3, false),
-            Some(alive) => (1, alive),
-            None if c == ' ' && space == Space::Dead => (1, false),
-            None if c == ' ' && space == Space::Separator => continue,
-            None => return Err(Error::invalid(format!("expected {} but found '{c}'", symbols.spelt("or")))),
-        };
-        bits |= u64::from(alive) << (length % 64);
-        if length % 64 + count >= 64 {
-            canvas.add_bits(x + length / 64 * 64, y, std::mem::take(&mut bits))?;
-        }
-        length += count;
-    }
-    canvas.add_bits(x + length / 64 * 64, y, bits)?;
-    Ok(length as u64)
-}
+pub(super) use layout::Layout;
 
 /// What a line of a drawing is.
-enum Line<'a> {
+enum Kind<'a> {
     Empty,
     /// A row, or something so like one that it must not be passed over.
     Cells,
@@ -71,7 +27,7 @@ enum Line<'a> {
 }
 
 struct Reader<'a> {
-    survey: &'a Survey,
+    layout: &'a Layout,
     space: Space,
     canvas: Canvas,
     /// The next row.
@@ -83,47 +39,54 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn sort<'l>(&self, line: &'l str) -> Line<'l> {
-        let Survey { spacing, symbols, width, .. } = *self.survey;
+    fn sort<'l>(&self, line: &'l str) -> Kind<'l> {
+        let Layout { spacing, symbols, width, .. } = *self.layout;
         let (text, row) = (line.trim(), spacing.symbols_of(line));
         let row = row.as_deref().map(str::trim);
-        let is_spreadsheet = self.survey.is_spreadsheet();
+        let is_spreadsheet = self.layout.is_spreadsheet();
         let has_blank_cells = if is_spreadsheet { !line.is_empty() } else { !text.is_empty() };
         match row {
-            Some("") if spacing != Spacing::Packed && has_blank_cells => return Line::Cells,
-            Some("") => return Line::Empty,
-            Some(row) if symbols.make_up(row) => return Line::Cells,
+            Some("") if spacing != Spacing::Packed && has_blank_cells => return Kind::Cells,
+            Some("") => return Kind::Empty,
+            Some(row) if symbols.make_up(row) => return Kind::Cells,
             _ => {}
         }
         if let Some(comment) = text.strip_prefix('!') {
-            return Line::Comment(comment);
+            return Kind::Comment(comment);
         }
         if let Some(comment) = text.strip_prefix('#') {
             let is_all_symbols = comment.chars().all(|c| c == '#' || symbols.has(c));
             let has_symbols = comment.len() >= 2 && comment.chars().any(|c| symbols.has(c));
             let is_faulty_row = symbols.has('#') && comment.len() >= 2 && !comment.contains(' ');
-            if is_all_symbols && (has_symbols || !self.survey.has_live) {
-                return Line::Cells;
+            if is_all_symbols && (has_symbols || !self.layout.has_live) {
+                return Kind::Cells;
             }
             return match is_faulty_row && symbols.could_be_row(text, width) {
-                true => Line::Cells,
+                true => Kind::Cells,
                 // Among rows that may start with `#`, a comment would show that those above it were a banner.
-                false if symbols.has('#') && self.height > 0 => Line::Prose,
-                false => Line::Comment(comment),
+                false if symbols.has('#') && self.height > 0 => Kind::Prose,
+                false => Kind::Comment(comment),
             };
         }
         let has_cell_field = match spacing {
             Spacing::Delimited(delimiter) => text.split(delimiter).any(|field| symbols.make_up(unquoted(field))),
             _ => false,
         };
-        if has_cell_field || symbols.could_be_row(row.unwrap_or(text), width) { Line::Cells } else { Line::Prose }
+        if has_cell_field || symbols.could_be_row(row.unwrap_or(text), width) { Kind::Cells } else { Kind::Prose }
+    }
+
+    /// Empty lines are dead rows only if no text stands between them and the first row.
+    fn forget_empty_rows(&mut self) {
+        if self.height == 0 {
+            self.y = 0;
+        }
     }
 
     fn add_line(&mut self, line: &str) -> Result<()> {
-        let Survey { spacing, symbols, .. } = *self.survey;
+        let Layout { spacing, symbols, .. } = *self.layout;
         let cells =
-            spacing.cells_of(line).ok_or_else(|| expected(&format!("fields of {}", symbols.spelt("or")), line))?;
-        if self.survey.is_spreadsheet() {
+            spacing.cells_of(line).ok_or_else(|| expected(&format!("fields of {}", symbols.describe("or")), line))?;
+        if self.layout.is_spreadsheet() {
             return self.add_row(&cells, 0);
         }
         let indentation = indentation_of(&cells);
@@ -132,7 +95,7 @@ impl Reader<'_> {
             Space::Dead if indentation != first && cells.contains('\t') => {
                 return Err(Error::invalid("a tab stands for no clear number of cells: write dead cells as ."));
             }
-            Space::Dead => indentation as i64 - self.survey.indentation as i64,
+            Space::Dead => indentation as i64 - self.layout.indentation as i64,
             // The spaces may be dead cells, or carelessness.
             _ if indentation != first && symbols.make_up(&cells) => {
                 return Err(Error::invalid("this row is indented differently from the first: write dead cells as ."));
@@ -147,7 +110,7 @@ impl Reader<'_> {
     }
 
     fn add_row(&mut self, row: &str, x: i64) -> Result<()> {
-        let length = draw_row(&mut self.canvas, row, self.survey.symbols, self.space, [x, self.y])?;
+        let length = draw_row(&mut self.canvas, row, self.layout.symbols, self.space, [x, self.y])?;
         self.width = self.width.max(length.saturating_add_signed(x));
         self.y += 1;
         self.height = self.y as u64;
@@ -155,21 +118,16 @@ impl Reader<'_> {
     }
 }
 
-/// Refuses a drawing that has two readings, and notes a guess.
-fn check_reading(survey: &Survey, draft: &mut Draft<'_>) -> Result<()> {
-    if let Symbols::Own { dead, live } = survey.symbols {
-        match survey.evidence {
-            Evidence::Ink => {}
-            Evidence::Rarity => {
-                draft.note(NoteKind::Guessed, format!("took {live} for the live cells, as it is rarer than {dead}"))
-            }
-            Evidence::None => {
-                let cause = format!("either {dead} or {live} could be the live cells: write the dead ones as .");
-                return Err(Error::invalid(cause));
-            }
-        }
+/// Refuses a drawing that has two readings.
+fn check_reading(layout: &Layout, draft: &Draft<'_>) -> Result<()> {
+    if let Symbols::Own { dead, live } = layout.symbols
+        && alphabet::look_alike([dead, live])
+    {
+        return Err(Error::invalid(format!(
+            "either {dead} or {live} could be the live cells: write the dead ones as ."
+        )));
     }
-    if survey.skips_columns && !survey.has_dead && draft.named_format().is_none() {
+    if layout.skips_columns && !layout.has_dead && draft.named_format().is_none() {
         let cause = "each space may be a dead cell (the format cells), or some may only part the cells: \
                      name the format, or write dead cells as .";
         return Err(Error::ambiguous(cause, &["cells"]));
@@ -178,55 +136,57 @@ fn check_reading(survey: &Survey, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// Reads a pattern on the plane, or a torus if the cells are in the fields of a spreadsheet.
-pub(crate) fn read(text: &mut Text<'_>, survey: &Survey, draft: &mut Draft<'_>) -> Result<()> {
-    check_reading(survey, draft)?;
-    let space = match (survey.has_dead, survey.is_spaced) {
+pub(crate) fn read(text: &mut Text<'_>, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
+    check_reading(layout, draft)?;
+    let space = match (layout.has_dead, layout.is_spaced) {
         (false, _) => Space::Dead,
         (true, true) => Space::Separator,
         (true, false) => Space::Fault,
     };
     let canvas = Canvas::new(draft.options);
-    let mut reader = Reader { survey, space, canvas, y: 0, width: 0, height: 0, indentation: None };
-    let (mut prose, mut sizes) = (Prose::default(), Sizes::default());
-    let a_row = format!("a row of {}", survey.symbols.spelt("and"));
-    while let Some((number, line)) = text.whole_line()? {
-        if !prose.has_data() && !survey.is_row(&line) && sizes.take(&line, number, false) {
+    let mut reader = Reader { layout, space, canvas, y: 0, width: 0, height: 0, indentation: None };
+    let mut sizes = Sizes::default();
+    while let Some(line) = text.line()? {
+        if !line.follows_cells() && !layout.is_row(&line) && sizes.take(&line, line.number, false) {
+            line.take();
             reader.y = 0;
             continue;
         }
-        match reader.sort(&line) {
-            Line::Empty => {
+        match reader.sort(line.whole()) {
+            Kind::Empty => {
+                line.take();
                 reader.y += 1;
-                continue;
             }
-            Line::Cells => {
-                prose.meet_data(&a_row)?;
-                reader.add_line(&line)?;
+            Kind::Cells if layout.is_row(&line) || !line.ends_sentence() => {
+                line.take_cells();
+                reader.add_line(line.whole())?;
             }
-            Line::Comment(comment) => draft.describe(comment)?,
-            Line::Prose => prose.skip(line.trim(), number),
-        }
-        if !prose.has_data() {
-            reader.y = 0;
+            Kind::Comment(comment) => {
+                line.take();
+                draft.describe(comment)?;
+                reader.forget_empty_rows();
+            }
+            Kind::Cells | Kind::Prose => reader.forget_empty_rows(),
         }
     }
-    if !prose.has_data() {
-        return Err(Error::invalid(format!("there is no pattern here: not even {a_row}")));
+    if reader.height == 0 {
+        let symbols = layout.symbols.describe("and");
+        return Err(Error::invalid(format!("there is no pattern here: not even a row of {symbols}")));
     }
-    let (frame, cells) = (Rect::new(0, 0, reader.width, reader.height), reader.canvas.finish()?);
+    let (frame, mut cells) = (Rect::new(0, 0, reader.width, reader.height), reader.canvas.finish()?);
+    if let Symbols::Own { live: digit @ '2'..='9', .. } = layout.symbols
+        && draft.rule.states() > 2
+    {
+        cells = cells.in_state(digit as u8 - b'0', &Rule::with_room_for(MAX_STATES));
+    }
     // Where spaces are dead cells, editors trim them away, so the rows say nothing of the size.
-    if survey.has_dead {
+    if layout.has_dead {
         sizes.check(reader.height, reader.width, draft)?;
     }
-    draft.document.universe = match survey.is_spreadsheet() {
+    draft.document.universe = match layout.is_spreadsheet() {
         true => cells.to_grid(&frame, draft.options)?.with_topology(Topology::Torus)?.into(),
         false => cells.into(),
     };
     draft.frame = Some(frame);
-    prose.finish(draft)
-}
-
-pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    document.write_about(out, ["!Name: ", "!Author: ", "! "])?;
-    rows::write(document, [".", "O"], "", out, options)
+    Ok(())
 }

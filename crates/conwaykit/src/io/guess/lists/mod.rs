@@ -4,24 +4,20 @@ mod nesting;
 mod tokens;
 mod values;
 
-use std::io::Write;
-
-use super::drawing::Symbols;
-use super::prose::Prose;
-use super::rows::{self, Cells};
+use super::coordinates::{self, TABLE_OR_COORDINATES};
 use super::{sizes, table};
+use crate::io::container::fields::excerpt;
 use crate::io::container::text::Text;
-use crate::io::document::Document;
 use crate::io::draft::{Draft, check_is_near, expected};
-use crate::io::formats::coordinates;
-use crate::io::formats::coordinates::TABLE_OR_COORDINATES;
+use crate::io::formats::plaintext::Symbols;
+use crate::io::formats::rows::Cells;
 use crate::model::grid::check_size;
-use crate::model::pattern::Canvas;
+use crate::model::pattern::StateCanvas;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
 use crate::runtime::note::NoteKind;
 use crate::runtime::options::Options;
-use nesting::start_of_list;
+use nesting::{comment_in, start_of_list};
 use tokens::{CLOSERS, OPENERS, Tokens};
 use values::{Array, Parser, Value, field};
 
@@ -97,34 +93,43 @@ impl Found {
 
 /// Reads the cells. If they are drawn in strings, this gives their text instead, to be read in its turn.
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
-    let (mut parser, mut found, mut prose) =
-        (Parser::new(Tokens::new(text), draft.options), Found::default(), Prose::default());
-    while parser.tokens.next_line()? {
-        let mut has_lists = false;
-        loop {
-            let rest = parser.tokens.rest_of_line();
-            let Some(start) = start_of_list(rest).or_else(|| (rest.trim() == "[]").then_some(0)) else { break };
-            let is_labelled = rest[..start].contains(|c: char| c.is_alphanumeric());
+    let mut found = Found::default();
+    while let Some(line) = next_line_with_list(text, draft)? {
+        let mut parser = Parser::new(Tokens::new(text, line), draft.options);
+        while let Some(start) = start_of_list(parser.tokens.rest_of_line()) {
+            let is_labelled = parser.tokens.rest_of_line()[..start].contains(char::is_alphanumeric);
             parser.tokens.skip(start);
             found.add(parser.parse()?, is_labelled, draft.options)?;
-            has_lists = true;
         }
-        let (rest, number) = (parser.tokens.rest_of_line().trim(), parser.tokens.line_number);
-        if let Some(comment) = rest.strip_prefix(['#', '!']).or_else(|| rest.strip_prefix("//")) {
-            draft.describe(comment)?;
-        } else if could_be_cells(rest) {
-            return Err(expected("a list of cells, with nothing beside it", rest));
-        } else if !has_lists && rest.contains(char::is_alphanumeric) {
-            prose.skip(rest, number);
+        read_beside_lists(parser.tokens.rest_of_line(), draft)?;
+    }
+    match found.into_value()? {
+        Value::Array(array) => read_array(array, draft),
+        Value::Record(fields) => read_record(fields, draft),
+        Value::Other(error) => Err(error),
+    }
+}
+
+fn next_line_with_list(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
+    while let Some(line) = text.line()? {
+        if start_of_list(&line).is_some() {
+            return Ok(Some(line.take().to_owned()));
+        }
+        read_beside_lists(&line, draft)?;
+        if comment_in(&line).is_some() || !line.contains(char::is_alphanumeric) {
+            line.take();
         }
     }
-    let drawn = match found.into_value()? {
-        Value::Array(array) => read_array(array, draft)?,
-        Value::Record(fields) => read_record(fields, draft)?,
-        Value::Other(error) => return Err(error),
-    };
-    prose.note(draft);
-    Ok(drawn)
+    Ok(None)
+}
+
+/// Keeps a comment, and refuses cells.
+fn read_beside_lists(text: &str, draft: &mut Draft<'_>) -> Result<()> {
+    match comment_in(text) {
+        Some(comment) => draft.describe(comment),
+        None if could_be_cells(text.trim()) => Err(expected("a list of cells, with nothing beside it", text)),
+        None => Ok(()),
+    }
 }
 
 /// Whether text outside the lists is a row all the same: one without brackets, or with a fault.
@@ -166,7 +171,7 @@ fn read_record(mut fields: Vec<(String, Value)>, draft: &mut Draft<'_>) -> Resul
 
     fields.retain(|(key, value)| holds_cells(key, value));
     if fields.len() > 1 {
-        let keys: Vec<_> = fields.iter().take(8).map(|(key, _)| key.chars().take(40).collect::<String>()).collect();
+        let keys: Vec<_> = fields.iter().take(8).map(|(key, _)| excerpt(key)).collect();
         return Err(Error::invalid(format!("a file holds one pattern, but this has cells under {}", keys.join(", "))));
     }
     match fields.pop() {
@@ -200,7 +205,7 @@ fn read_array(mut array: Array, draft: &mut Draft<'_>) -> Result<Option<String>>
     if array.shape.len() < 2 {
         array.shape = vec![1, array.shape.first().copied().unwrap_or(1)];
     }
-    let outcome = match is_coordinates(&array, draft.named_format()) {
+    let outcome = match is_coordinates(&array, draft) {
         Ok(true) => read_places(&array, draft),
         Ok(false) => read_grid(&array, draft),
         Err(error) => Err(error),
@@ -219,13 +224,14 @@ fn text_of(array: &Array) -> Result<String> {
     }
 }
 
-fn pairs_of(array: &Array) -> impl Iterator<Item = [i64; 2]> {
-    let mut numbers = array.numbers();
-    std::iter::from_fn(move || Some([numbers.next()?, numbers.next()?]))
+/// The x, the y and the state of each item.
+fn places_of(array: &Array) -> impl Iterator<Item = ([i64; 2], i64)> {
+    let (mut numbers, has_states) = (array.numbers(), array.shape[1] == 3);
+    std::iter::from_fn(move || Some(([numbers.next()?, numbers.next()?], if has_states { numbers.next()? } else { 1 })))
 }
 
-fn is_coordinates(array: &Array, named: Option<Format>) -> Result<bool> {
-    let has_pairs = array.shape.len() == 2 && array.shape[1] == 2;
+fn is_coordinates(array: &Array, draft: &Draft<'_>) -> Result<bool> {
+    let (has_pairs, named) = (array.shape.len() == 2 && (array.shape[1] == 2 || array.is_places), draft.named_format());
     match named {
         Some(Format::Coordinates | Format::Life106) if !has_pairs => {
             return Err(Error::invalid("in a list of coordinates, each item is an x and a y"));
@@ -235,10 +241,9 @@ fn is_coordinates(array: &Array, named: Option<Format>) -> Result<bool> {
         _ if !has_pairs || array.is_places => return Ok(has_pairs),
         _ => {}
     }
-    // Five pairs of two states cannot all differ.
-    let pairs: Vec<_> = pairs_of(array).take(5).collect();
+    let pairs: Vec<_> = places_of(array).map(|(pair, _)| pair).take(1000).collect();
     if !coordinates::are_cells(&pairs) {
-        return Ok(true);
+        return Ok(!coordinates::are_states(&pairs, draft.rule.states())?);
     }
     if array.is_crowded && !coordinates::has_twins(&pairs) && named.is_none() {
         let cause = "these pairs may be the rows of a table, or coordinates: name the format";
@@ -248,10 +253,10 @@ fn is_coordinates(array: &Array, named: Option<Format>) -> Result<bool> {
 }
 
 fn read_places(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
-    let mut canvas = Canvas::new(draft.options);
-    for pair in pairs_of(array) {
-        let [x, y] = check_is_near(pair)?;
-        canvas.add_bits(x, y, 1)?;
+    let (mut canvas, states) = (StateCanvas::new(draft.options), draft.rule.states());
+    for (place, state) in places_of(array) {
+        let state = if states == 2 { (state != 0).into() } else { state };
+        coordinates::draw_cell(&mut canvas, check_is_near(place)?, state, states)?;
     }
     draft.document.universe = canvas.finish()?.into();
     Ok(())
@@ -259,37 +264,19 @@ fn read_places(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
 
 fn read_grid(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
     check_size(&array.shape, draft.options)?;
-    let live = array.numbers().find(|&number| number == 1 || number == 255).unwrap_or(1);
-    let mut cells = Cells::default();
+    let (mut cells, states) = (Cells::default(), draft.rule.states());
+    let is_0_and_255 = states <= 255 && array.numbers().find(|&number| number != 0) == Some(255);
     for (index, number) in array.numbers().enumerate() {
-        if number != 0 && number != live {
-            let place = crate::model::grid::place_of(&array.shape, index);
-            return Err(Error::invalid(format!("the cell at {place:?} is {number}, not 0 or {live}")));
+        match u8::try_from(number) {
+            Ok(level @ (0 | 255)) if is_0_and_255 => cells.push(level & 1),
+            Ok(state) if !is_0_and_255 && u32::from(state) < states => cells.push(state),
+            _ => {
+                let place = crate::model::grid::place_of(&array.shape, index);
+                let wanted = if is_0_and_255 { "0 or 255".to_owned() } else { table::spell_states(states) };
+                return Err(Error::invalid(format!("the cell at {place:?} is {number}, not {wanted}")));
+            }
         }
-        cells.push(number == live);
     }
     draft.document.universe = cells.into_grid(&array.shape)?.into();
     Ok(())
-}
-
-/// Writes nested lists of 0 and 1 as JSON, with a row on each line.
-pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let grid = document.as_grid(options)?;
-    let axes = grid.size().len();
-    // How many lists start at a row, its own included.
-    let starting_at = |mut row: usize| {
-        let mut lists = 1;
-        for &extent in grid.size()[..axes - 1].iter().rev() {
-            if !row.is_multiple_of(extent) {
-                break;
-            }
-            (lists, row) = (lists + 1, row / extent);
-        }
-        lists
-    };
-    rows::for_each_row(&grid, ["0", "1"], ", ", options, |index, row| {
-        let (opened, closed) = (starting_at(index), starting_at(index + 1));
-        let comma = if closed == axes { "" } else { "," };
-        writeln!(out, "{}{}{row}{}{comma}", " ".repeat(axes - opened), "[".repeat(opened), "]".repeat(closed))
-    })
 }

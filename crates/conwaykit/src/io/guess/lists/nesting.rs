@@ -19,9 +19,14 @@ fn is_list(text: &str, starts_line: bool) -> bool {
     }
 }
 
+pub(super) fn comment_in(text: &str) -> Option<&str> {
+    let text = text.trim_start();
+    text.strip_prefix(['#', '!']).or_else(|| text.strip_prefix("//"))
+}
+
 /// The place in a line at which a list starts. That may be the name before its bracket, as in `array([`.
 pub(super) fn start_of_list(line: &str) -> Option<usize> {
-    if line.trim_start().starts_with(['#', '!']) || line.trim_start().starts_with("//") {
+    if comment_in(line).is_some() {
         return None;
     }
     for (at, bracket) in line.match_indices(OPENERS).take(16) {
@@ -34,7 +39,7 @@ pub(super) fn start_of_list(line: &str) -> Option<usize> {
             return Some(if bracket == "(" { before_name.len() } else { at });
         }
     }
-    None
+    (line.trim() == "[]").then_some(0)
 }
 
 /// Follows the brackets of a text from line to line.

@@ -1,7 +1,7 @@
 //! The tokens of lists as JSON, Python, NumPy, C and MATLAB write them.
 
+use crate::io::container::fields::integer_in;
 use crate::io::container::text::Text;
-use crate::io::guess::fields::integer_in;
 use crate::runtime::error::Result;
 
 #[derive(Clone, PartialEq)]
@@ -78,17 +78,9 @@ pub(super) struct Tokens<'t, 'a> {
 }
 
 impl<'t, 'a> Tokens<'t, 'a> {
-    pub(super) fn new(text: &'t mut Text<'a>) -> Self {
-        Self { text, line: String::new(), used: 0, line_number: 0 }
-    }
-
-    /// Goes on to the next line, if there is one.
-    pub(super) fn next_line(&mut self) -> Result<bool> {
-        let Some((number, line)) = self.text.line()? else { return Ok(false) };
-        self.line.clear();
-        self.line.push_str(&line);
-        (self.line_number, self.used) = (number, 0);
-        Ok(true)
+    /// Starts on the line that was read last.
+    pub(super) fn new(text: &'t mut Text<'a>, line: String) -> Self {
+        Self { line_number: text.line_number(), text, line, used: 0 }
     }
 
     pub(super) fn rest_of_line(&self) -> &str {
@@ -112,9 +104,9 @@ impl<'t, 'a> Tokens<'t, 'a> {
                 self.used = self.line.len() - rest.len();
                 return Ok(token);
             }
-            if !self.next_line()? {
-                return Ok(Token::End);
-            }
+            let Some(line) = self.text.line()? else { return Ok(Token::End) };
+            line.take().clone_into(&mut self.line);
+            (self.line_number, self.used) = (line.number, 0);
         }
     }
 }

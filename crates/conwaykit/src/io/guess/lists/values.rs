@@ -1,6 +1,7 @@
 //! Nested lists and records, parsed into arrays that take about a byte for each number.
 
 use super::tokens::{Token, Tokens};
+use crate::io::draft::expected;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::options::Options;
 
@@ -24,7 +25,7 @@ pub(super) struct Array {
     large: Vec<i64>,
     pub(super) strings: Vec<String>,
     string_bytes: usize,
-    /// Whether the items were records with an x and a y.
+    /// Whether the items are surely the places of cells, as records with an x and a y are.
     pub(super) is_places: bool,
     /// Whether an innermost list stands in round brackets, or shares its line with another.
     pub(super) is_crowded: bool,
@@ -218,8 +219,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             Value::Record(fields) => {
                 let line = self.tokens.line_number;
                 match place_in(&fields, line) {
-                    Some((place, true)) => self.add_item(group, Value::Array(place), is_call)?,
-                    Some((_, false)) => {}
+                    Some(place) => self.add_item(group, Value::Array(place), is_call)?,
                     None => group.fail(Error::invalid("a record in a list must have an x and a y").at_line(line)),
                 }
                 self.fields -= fields.len();
@@ -255,8 +255,7 @@ fn not_a_cell(word: &str) -> Error {
     if word == "..." {
         return Error::invalid("cells are left out at '...', as NumPy prints a large array: save it with numpy.save");
     }
-    let word: String = word.chars().take(40).collect();
-    Error::invalid(format!("expected a whole number but found '{word}'"))
+    expected("a whole number", word)
 }
 
 /// The first of some keys that a record has.
@@ -267,14 +266,14 @@ pub(super) fn field<'f>(fields: &'f [(String, Value)], keys: &[&str]) -> Option<
     })
 }
 
-/// The x and y of a record such as `{"x": 1, "y": 2}`, and whether the cell there is alive.
-fn place_in(fields: &[(String, Value)], line: usize) -> Option<(Array, bool)> {
+/// The x, the y and the state of a record such as `{"x": 1, "y": 2}`.
+fn place_in(fields: &[(String, Value)], line: usize) -> Option<Array> {
     let number = |keys: &[&str]| field(fields, keys).and_then(Array::only_number);
-    let mut place = Array { shape: vec![2], is_places: true, ..Array::on_line(line) };
+    let mut place = Array { shape: vec![3], is_places: true, ..Array::on_line(line) };
     place.push_number(number(&["x", "col", "column"])?);
     place.push_number(number(&["y", "row"])?);
     let states = ["alive", "isalive", "is_alive", "live", "state", "value"];
     let has_state = fields.iter().any(|(key, _)| states.contains(&key.as_str()));
-    let is_alive = !has_state || number(&states)? != 0;
-    number(&["z"]).is_none().then_some((place, is_alive))
+    place.push_number(if has_state { number(&states)? } else { 1 });
+    number(&["z"]).is_none().then_some(place)
 }

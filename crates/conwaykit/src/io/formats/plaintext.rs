@@ -1,32 +1,17 @@
-//! The characters that stand for dead and live cells.
+//! Plaintext (`.cells`), and other rows that have a character for each cell.
 
-use crate::io::guess::prose::{has_row_at_one_end, mostly};
+use std::io::Write;
+
+use super::rows;
+use crate::io::container::fields::mostly;
+use crate::io::container::prose::has_row_at_one_end;
+use crate::io::document::Document;
+use crate::model::pattern::Canvas;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::options::Options;
 
 /// Word processors and chat programs make one character of three dots.
-pub(super) const ELLIPSIS: char = '…';
-
-/// How much ink a symbol has, or is taken to have. Of two symbols, the one with more is the live cell.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Ink {
-    Dot,
-    Dash,
-    /// Live beside a dot, and dead beside most else: a zero, or the initial of "blank", "dead", "false" or "no".
-    Nought,
-    Unknown,
-    Ring,
-    Solid,
-}
-
-pub(super) fn ink_of(symbol: char) -> Ink {
-    match symbol {
-        '.' | '·' | '∙' | '⋅' | '_' | '⬜' | '◻' | '◽' | '□' | '▫' | '⚪' | '░' | '☐' => Ink::Dot,
-        '-' | '–' | '—' | '~' | ':' | '\'' | '`' => Ink::Dash,
-        '0' | '○' | '◯' | 'b' | 'd' | 'D' | 'f' | 'F' | 'n' | 'N' => Ink::Nought,
-        'o' | 'O' | '+' | '•' => Ink::Ring,
-        '*' | '#' | '@' | 'X' | 'x' | '1' | '█' | '▓' | '■' | '●' | '◼' | '◾' | '▪' => Ink::Solid,
-        _ => Ink::Unknown,
-    }
-}
+pub(crate) const ELLIPSIS: char = '…';
 
 /// The alphabet of a drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +25,7 @@ pub(crate) enum Symbols {
 impl Symbols {
     /// Whether a character is a live cell, if it is a cell at all.
     #[inline]
-    pub(super) fn state_of(self, c: char) -> Option<bool> {
+    pub(crate) fn state_of(self, c: char) -> Option<bool> {
         match self {
             Self::Plaintext => match c {
                 '.' | '·' | ELLIPSIS => Some(false),
@@ -76,11 +61,51 @@ impl Symbols {
     }
 
     /// The symbols, as a message names them.
-    pub(super) fn spelt(self, joined_by: &str) -> String {
+    pub(crate) fn describe(self, joined_by: &str) -> String {
         match self {
             Self::Plaintext => format!(". {joined_by} O"),
             Self::Own { dead: ' ', live } => format!("spaces {joined_by} {live}"),
             Self::Own { dead, live } => format!("{dead} {joined_by} {live}"),
         }
     }
+}
+
+/// What a space within a row means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Space {
+    Dead,
+    Separator,
+    Fault,
+}
+
+/// Draws a row of cells from (`x`, `y`), and gives its length.
+pub(crate) fn draw_row(
+    canvas: &mut Canvas,
+    row: &str,
+    symbols: Symbols,
+    space: Space,
+    [x, y]: [i64; 2],
+) -> Result<u64> {
+    let (mut length, mut bits) = (0, 0);
+    for c in row.chars() {
+        let (count, alive) = match symbols.state_of(c) {
+            Some(_) if c == ELLIPSIS => (3, false),
+            Some(alive) => (1, alive),
+            None if c == ' ' && space == Space::Dead => (1, false),
+            None if c == ' ' && space == Space::Separator => continue,
+            None => return Err(Error::invalid(format!("expected {} but found '{c}'", symbols.describe("or")))),
+        };
+        bits |= u64::from(alive) << (length % 64);
+        if length % 64 + count >= 64 {
+            canvas.add_bits(x + length / 64 * 64, y, std::mem::take(&mut bits))?;
+        }
+        length += count;
+    }
+    canvas.add_bits(x + length / 64 * 64, y, bits)?;
+    Ok(length as u64)
+}
+
+pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    document.write_about(out, ["!Name: ", "!Author: ", "! "])?;
+    rows::write(document, [".", "O"], "", out, options)
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::alphabet::{Evidence, Tally};
-use super::symbols::{Ink, Symbols, ink_of};
-use crate::io::container::text::Head;
-use crate::io::guess::fields::{delimiter_in, number_in, unquoted};
+use super::alphabet::{Boldness, Tally, boldness_of};
+use crate::io::container::fields::{delimiter_in, number_in, unquoted};
+use crate::io::container::text::{Head, indentation_of};
+use crate::io::formats::plaintext::Symbols;
 use crate::io::guess::sizes;
 
 /// How the cells of a row are set out.
@@ -61,10 +61,9 @@ fn symbol_for(field: &str) -> Option<char> {
 }
 
 /// What the start of a file shows of the drawing in it.
-pub(crate) struct Survey {
+pub(crate) struct Layout {
     pub(super) spacing: Spacing,
     pub(super) symbols: Symbols,
-    pub(super) evidence: Evidence,
     pub(super) rows: usize,
     /// The longest row, and the least indentation.
     pub(super) width: usize,
@@ -77,13 +76,13 @@ pub(crate) struct Survey {
     /// Whether the symbols stand only in every second column, and some as close as that allows.
     pub(super) skips_columns: bool,
     /// Whether a row has both dead and live cells, which no banner has.
-    has_mixed_row: bool,
+    pub(crate) has_mixed_row: bool,
     rows_differ: bool,
     has_blank_field: bool,
     has_prose: bool,
 }
 
-impl Survey {
+impl Layout {
     /// The reading that makes rows of the most lines, if any is credible.
     pub(crate) fn of(head: Head<'_>, is_named: bool) -> Option<Self> {
         let mut spacings = vec![Spacing::Packed];
@@ -96,14 +95,14 @@ impl Survey {
                 }
             }
         }
-        let surveys = spacings.into_iter().filter_map(|spacing| Self::spaced_so(head, spacing, is_named));
+        let layouts = spacings.into_iter().filter_map(|spacing| Self::spaced_so(head, spacing, is_named));
         // Of equals, the last counts, and the plainest spacing is to win.
-        surveys.rev().filter(|survey| is_named || survey.is_credible()).max_by_key(|survey| survey.rows)
+        layouts.rev().filter(|layout| is_named || layout.is_credible()).max_by_key(|layout| layout.rows)
     }
 
     /// Plaintext, for a file that shows no alphabet.
     pub(crate) fn plaintext(head: Head<'_>) -> Self {
-        Self::with_symbols(head, Spacing::Packed, Symbols::Plaintext, Evidence::Ink)
+        Self::with_symbols(head, Spacing::Packed, Symbols::Plaintext)
     }
 
     fn spaced_so(head: Head<'_>, spacing: Spacing, is_named: bool) -> Option<Self> {
@@ -113,15 +112,13 @@ impl Survey {
                 tally.add(&row);
             }
         }
-        let (symbols, evidence) = tally.choose(is_named)?;
-        Some(Self::with_symbols(head, spacing, symbols, evidence))
+        tally.choose(is_named).map(|symbols| Self::with_symbols(head, spacing, symbols))
     }
 
-    fn with_symbols(head: Head<'_>, spacing: Spacing, symbols: Symbols, evidence: Evidence) -> Self {
-        let mut survey = Self {
+    fn with_symbols(head: Head<'_>, spacing: Spacing, symbols: Symbols) -> Self {
+        let mut layout = Self {
             spacing,
             symbols,
-            evidence,
             rows: 0,
             width: 0,
             indentation: usize::MAX,
@@ -139,21 +136,21 @@ impl Survey {
             let row = spacing.symbols_of(&line);
             match row.as_deref().filter(|row| symbols.make_up(row)) {
                 Some(row) => {
-                    survey.rows_differ |= first_row.get_or_insert_with(|| row.to_owned()).as_str() != row;
-                    survey.add_row(row);
+                    layout.rows_differ |= first_row.get_or_insert_with(|| row.to_owned()).as_str() != row;
+                    layout.add_row(row);
                     columns.add_row(row);
                 }
                 None if row.as_ref().is_some_and(|row| row.trim().is_empty()) => {
-                    survey.has_blank_field |= !line.is_empty()
+                    layout.has_blank_field |= !line.is_empty()
                 }
-                None => survey.has_prose |= !line.trim_start().starts_with('!') && sizes::numbers_in(&line).is_none(),
+                None => layout.has_prose |= !line.trim_start().starts_with('!') && sizes::numbers_in(&line).is_none(),
             }
         }
         if !matches!(spacing, Spacing::Delimited(_)) {
-            survey.is_spaced = columns.has_narrow_gap && !columns.has_neighbours;
-            survey.skips_columns = survey.is_spaced && columns.parities != [true; 2];
+            layout.is_spaced = columns.has_narrow_gap && !columns.has_neighbours;
+            layout.skips_columns = layout.is_spaced && columns.parities != [true; 2];
         }
-        survey
+        layout
     }
 
     fn add_row(&mut self, row: &str) {
@@ -177,12 +174,18 @@ impl Survey {
         match (dead, live) {
             ('0', '1') => self.spacing == Spacing::Dollars,
             ('0'..='9', '0'..='9') => !is_delimited && self.rows >= 3 && self.width >= 3,
-            (' ', '1') if is_delimited => self.has_blank_field,
+            (' ', '1'..='9') if is_delimited => self.has_blank_field,
             (' ', '1') => self.rows_differ,
             (' ', '0') => !is_delimited && self.rows_differ && self.has_blank_field && !self.is_spaced,
-            (' ', _) if ink_of(live) < Ink::Ring => self.rows >= 2 && !self.has_prose && !live.is_ascii_digit(),
-            _ if self.rows >= 2 => self.has_mixed_row || !self.has_prose || ink_of(live) >= Ink::Ring,
-            _ => !dead.is_alphanumeric() && ink_of(live) >= Ink::Ring && (self.has_mixed_row || !self.has_prose),
+            (' ', _) if boldness_of(live) < Boldness::Ring => {
+                self.rows >= 2 && !self.has_prose && !live.is_ascii_digit()
+            }
+            _ if self.rows >= 2 => self.has_mixed_row || !self.has_prose || boldness_of(live) >= Boldness::Ring,
+            _ => {
+                !dead.is_alphanumeric()
+                    && boldness_of(live) >= Boldness::Ring
+                    && (self.has_mixed_row || !self.has_prose)
+            }
         }
     }
 
@@ -203,8 +206,9 @@ impl Survey {
         matches!(self.symbols, Symbols::Own { dead: ' ' | '.' | '0'..='9', live: '0'..='9' })
     }
 
-    pub(crate) fn has_mixed_row(&self) -> bool {
-        self.has_mixed_row
+    /// Whether both its symbols are digits, which are the states themselves under a rule that has many.
+    pub(crate) fn is_digits(&self) -> bool {
+        matches!(self.symbols, Symbols::Own { dead: '0'..='9', live: '0'..='9' })
     }
 }
 
@@ -229,8 +233,4 @@ impl Columns {
             last = Some(column);
         }
     }
-}
-
-pub(crate) fn indentation_of(line: &str) -> usize {
-    line.chars().take_while(|c| c.is_whitespace()).count()
 }

@@ -1,0 +1,172 @@
+//! A picture as a level for each pixel, and its decoding from PNG, GIF and Netpbm.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use image::ImageDecoder;
+use image::codecs::pnm::{PnmDecoder, SampleEncoding};
+
+use crate::runtime::error::{Error, Result};
+use crate::runtime::legend::Legend;
+use crate::runtime::options::Options;
+
+const MAX_PIXELS: u128 = 1 << 30;
+pub(crate) const WHITE: u8 = 255;
+
+pub(crate) struct Pixels {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// Greys from 0 for black, in row order. If the legend has the colours of many states, these are the states.
+    pub(crate) levels: Vec<u8>,
+    pub(crate) legend: Legend,
+}
+
+impl Pixels {
+    /// No pixels yet, once it is sure that they fit. The decoder itself takes `decoder_bytes` for each.
+    fn new(width: u32, height: u32, decoder_bytes: u8, options: &Options) -> Result<Self> {
+        let pixels = u128::from(width) * u128::from(height);
+        let picture = format!("a picture {width} pixels wide and {height} high");
+        if pixels == 0 {
+            return Err(Error::invalid(format!("{picture} has no cells")));
+        }
+        if pixels > MAX_PIXELS {
+            return Err(Error::too_large(format!("{picture} is past the limit of 2^30 pixels")));
+        }
+        options.check_memory(pixels * (2 + u128::from(decoder_bytes)), picture)?;
+        Ok(Self { width: width as usize, height: height as usize, levels: Vec::new(), legend: Legend::default() })
+    }
+
+    pub(crate) fn row(&self, y: usize) -> &[u8] {
+        &self.levels[y * self.width..][..self.width]
+    }
+
+    /// Adds pixels that have so many samples, of a byte each.
+    fn add(&mut self, bytes: &[u8], samples: usize) {
+        let pixels = bytes.chunks_exact(samples);
+        match self.legend.colours[..] {
+            [dead, live] if grey_of(&live) > grey_of(&dead) => self.levels.extend(pixels.map(|rgb| !grey_of(rgb))),
+            [] | [_, _] => self.levels.extend(pixels.map(grey_of)),
+            // No palette has room for as many states as the level of a stray colour.
+            ref colours => self.levels.extend(pixels.map(|pixel| {
+                let rgb = if samples < 3 { &[pixel[0]; 3] } else { &pixel[..3] };
+                colours.iter().position(|colour| colour == rgb).map_or(WHITE - 1, |state| state as u8)
+            })),
+        }
+    }
+
+    /// The same for samples of two bytes. The smallest values stay apart, since they may be states.
+    fn add_wide(&mut self, bytes: &[u8], samples: usize, value_of: fn([u8; 2]) -> u16) {
+        let narrowed = |value: u16| (value >> 8).max(value.min(31)) as u8;
+        for row in bytes.chunks(2 * samples * self.width) {
+            let row: Vec<_> = row.as_chunks().0.iter().map(|&sample| narrowed(value_of(sample))).collect();
+            self.add(&row, samples);
+        }
+    }
+}
+
+/// How light a pixel looks on white paper. Its samples are grey, or red, green and blue, and then perhaps opacity.
+fn grey_of(samples: &[u8]) -> u8 {
+    let sample = |index: usize| u32::from(samples[index]);
+    let grey = if samples.len() < 3 { sample(0) } else { (77 * sample(0) + 150 * sample(1) + 29 * sample(2)) / 256 };
+    let opacity = if samples.len().is_multiple_of(2) { sample(samples.len() - 1) } else { 255 };
+    (255 - (255 - grey) * opacity / 255) as u8
+}
+
+fn damaged(format: &str, error: impl Display) -> Error {
+    Error::invalid(format!("the {format} picture is cut off or damaged: {error}"))
+}
+
+pub(crate) fn from_png(content: &[u8], options: &Options) -> Result<Pixels> {
+    let failure = |error| match error {
+        png::DecodingError::LimitsExceeded => Error::too_large("the PNG picture needs more memory than may be used"),
+        error => damaged("PNG", error),
+    };
+    let limits = png::Limits { bytes: usize::try_from(options.memory()).unwrap_or(usize::MAX) };
+    let mut decoder = png::Decoder::new_with_limits(Cursor::new(content), limits);
+    decoder.set_transformations(png::Transformations::EXPAND);
+    decoder.set_ignore_iccp_chunk(true);
+    let header = decoder.read_header_info().map_err(failure)?;
+    let (is_interlaced, is_wide) = (header.interlaced, header.bit_depth == png::BitDepth::Sixteen);
+    let frame_bytes = if is_interlaced { 4 << u8::from(is_wide) } else { 0 };
+    let mut pixels = Pixels::new(header.width, header.height, frame_bytes, options)?;
+
+    let mut reader = decoder.read_info().map_err(failure)?;
+    // The decoder panics on such a palette.
+    if reader.info().palette.as_ref().is_some_and(|palette| !palette.len().is_multiple_of(3) || palette.len() > 768) {
+        return Err(damaged("PNG", "its palette is not a list of up to 256 colours"));
+    }
+    pixels.legend = Legend::in_png(reader.info());
+    let samples = reader.output_color_type().0.samples();
+    let add = |pixels: &mut Pixels, bytes: &[u8]| match is_wide {
+        true => pixels.add_wide(bytes, samples, u16::from_be_bytes),
+        false => pixels.add(bytes, samples),
+    };
+    if is_interlaced {
+        let mut frame = vec![0; pixels.width * pixels.height * usize::from(frame_bytes)];
+        let length = reader.next_frame(&mut frame).map_err(failure)?.buffer_size();
+        add(&mut pixels, &frame[..length]);
+    } else {
+        while let Some(row) = reader.next_row().map_err(failure)? {
+            add(&mut pixels, row.data());
+            options.progress().set_fraction(pixels.levels.len() as f64 / (pixels.width * pixels.height) as f64);
+            options.progress().check()?;
+        }
+    }
+    if pixels.levels.len() != pixels.width * pixels.height {
+        return Err(damaged("PNG", "its first frame does not fill it"));
+    }
+    Ok(pixels)
+}
+
+/// The first frame.
+pub(crate) fn from_gif(content: &[u8], options: &Options) -> Result<Pixels> {
+    let failure = |error| damaged("GIF", error);
+    let mut settings = gif::DecodeOptions::new();
+    settings.set_color_output(gif::ColorOutput::RGBA);
+    // No frame is then larger than the picture, whose size is checked here.
+    settings.check_frame_consistency(true);
+    settings.set_memory_limit(gif::MemoryLimit::Unlimited);
+    let mut decoder = settings.read_info(content).map_err(failure)?;
+    let mut pixels = Pixels::new(decoder.width().into(), decoder.height().into(), 5, options)?;
+
+    let frame = decoder.read_next_frame().map_err(failure)?.ok_or_else(|| damaged("GIF", "it has no frame"))?;
+    pixels.levels = vec![WHITE; pixels.width * pixels.height];
+    let rows = frame.buffer.chunks_exact(4 * usize::from(frame.width.max(1)));
+    for (greys, row) in pixels.levels.chunks_exact_mut(pixels.width).skip(frame.top.into()).zip(rows) {
+        options.progress().check()?;
+        for (grey, samples) in greys.iter_mut().skip(frame.left.into()).zip(row.chunks_exact(4)) {
+            *grey = grey_of(samples);
+        }
+    }
+    Ok(pixels)
+}
+
+/// The header of a PBM, PGM or PPM picture, if the content starts with one. A title such as `P2` is none.
+fn netpbm_header<'a, 'b>(content: &'a mut &'b [u8]) -> Option<PnmDecoder<&'a mut &'b [u8]>> {
+    let has_gap = content.get(2).is_some_and(|byte| byte.is_ascii_whitespace() || *byte == b'#');
+    PnmDecoder::new(content).ok().filter(|decoder| has_gap && decoder.total_bytes() > 0)
+}
+
+/// Whether the content starts as a Netpbm picture whose pixels are text, or as one whose pixels are bytes.
+pub(crate) fn is_netpbm(mut content: &[u8], is_text: bool) -> bool {
+    let header = netpbm_header(&mut content);
+    header.is_some_and(|header| (header.subtype().sample_encoding() == SampleEncoding::Ascii) == is_text)
+}
+
+pub(crate) fn from_netpbm(mut content: &[u8], options: &Options) -> Result<Pixels> {
+    let is_text = is_netpbm(content, true);
+    let decoder = netpbm_header(&mut content).ok_or_else(|| Error::invalid("this is not a PBM, PGM or PPM picture"))?;
+    let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
+    let mut pixels = Pixels::new(width, height, colour.bytes_per_pixel(), options)?;
+    let mut bytes = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut bytes).map_err(|error| damaged("Netpbm", error))?;
+    if is_text && content.trim_ascii_start().first().is_some_and(u8::is_ascii_digit) {
+        return Err(Error::invalid(format!("the Netpbm picture has more than its {width} by {height} pixels")));
+    }
+    if colour.bytes_per_pixel() == colour.channel_count() {
+        pixels.add(&bytes, colour.channel_count().into());
+    } else {
+        pixels.add_wide(&bytes, colour.channel_count().into(), u16::from_ne_bytes);
+    }
+    Ok(pixels)
+}

@@ -1,0 +1,116 @@
+//! Grids as rows of one length: gathering their cells, and writing them as a table, as emoji or as JSON.
+
+use std::io::Write;
+
+use crate::io::document::Document;
+use crate::model::grid::Grid;
+use crate::model::rule::{MAX_STATES, Rule};
+use crate::runtime::error::Result;
+use crate::runtime::options::Options;
+
+/// Cells that are gathered in row order.
+#[derive(Default)]
+pub(crate) struct Cells {
+    words: Vec<u64>,
+    /// The states past 1, as far as the last cell that has one, and 0 for the other cells.
+    higher: Vec<u8>,
+    pub(crate) count: usize,
+}
+
+impl Cells {
+    #[inline]
+    pub(crate) fn push(&mut self, state: u8) {
+        if self.count.is_multiple_of(64) {
+            self.words.push(0);
+        }
+        self.words[self.count / 64] |= u64::from(state != 0) << (self.count % 64);
+        if state > 1 {
+            self.higher.resize(self.count, 0);
+            self.higher.push(state);
+        }
+        self.count += 1;
+    }
+
+    /// The memory that they and their grid take.
+    pub(crate) fn bytes(&self) -> u128 {
+        self.count as u128 * if self.higher.is_empty() { 1 } else { 12 } / 4
+    }
+
+    /// A torus of the size that the cells fill.
+    pub(crate) fn into_grid(self, size: &[usize]) -> Result<Grid> {
+        let mut grid = Grid::new(size)?;
+        grid.bits_mut().words_mut().copy_from_slice(&self.words);
+        if !self.higher.is_empty() {
+            grid = grid.with_rule(Rule::with_room_for(MAX_STATES))?;
+        }
+        for (index, &state) in self.higher.iter().enumerate().filter(|(_, state)| **state > 1) {
+            grid.set_state_at(index, state);
+        }
+        Ok(grid)
+    }
+}
+
+/// Calls `write_row` with the index and the text of each row. A cell is one of two symbols, dead first.
+fn for_each_row(
+    grid: &Grid,
+    symbols: [&str; 2],
+    between: &str,
+    options: &Options,
+    mut write_row: impl FnMut(usize, &str) -> std::io::Result<()>,
+) -> Result<()> {
+    let (cells, columns) = (grid.bits(), grid.size()[grid.size().len() - 1]);
+    let (symbols, mut line) = (symbols.map(|symbol| format!("{symbol}{between}")), String::new());
+    for start in (0..cells.len()).step_by(columns) {
+        options.progress().check()?;
+        options.progress().set_fraction(start as f64 / cells.len() as f64);
+        line.clear();
+        line.extend((start..start + columns).map(|index| symbols[usize::from(cells.get(index))].as_str()));
+        write_row(start / columns, &line[..line.len() - between.len()])?;
+    }
+    Ok(())
+}
+
+/// Writes each row on a line.
+pub(crate) fn write(
+    document: &Document,
+    symbols: [&str; 2],
+    between: &str,
+    out: &mut dyn Write,
+    options: &Options,
+) -> Result<()> {
+    for_each_row(&*document.as_grid(options)?, symbols, between, options, |_, row| writeln!(out, "{row}"))
+}
+
+pub(crate) fn write_csv(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    write(document, ["0", "1"], ",", out, options)
+}
+
+pub(crate) fn write_table(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    write(document, ["0", "1"], " ", out, options)
+}
+
+pub(crate) fn write_emoji(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    write(document, ["⬜", "⬛"], "", out, options)
+}
+
+/// Writes nested lists of 0 and 1 as JSON, with a row on each line.
+pub(crate) fn write_json(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    let grid = document.as_grid(options)?;
+    let axes = grid.size().len();
+    // How many lists start at a row, its own included.
+    let starting_at = |mut row: usize| {
+        let mut lists = 1;
+        for &extent in grid.size()[..axes - 1].iter().rev() {
+            if !row.is_multiple_of(extent) {
+                break;
+            }
+            (lists, row) = (lists + 1, row / extent);
+        }
+        lists
+    };
+    for_each_row(&grid, ["0", "1"], ", ", options, |index, row| {
+        let (opened, closed) = (starting_at(index), starting_at(index + 1));
+        let comma = if closed == axes { "" } else { "," };
+        writeln!(out, "{}{}{row}{}{comma}", " ".repeat(axes - opened), "[".repeat(opened), "]".repeat(closed))
+    })
+}
