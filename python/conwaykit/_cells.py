@@ -114,9 +114,9 @@ def as_boards(
 
 
 def listed(thing: Any) -> Any:
-    """A list in place of anything that only lists things, such as a generator."""
-    if isinstance(thing, np.ndarray):
-        return thing.tolist() if thing.dtype.kind == "O" else thing
+    """A list in place of anything that only lists things, such as a generator or a column of objects."""
+    if getattr(getattr(thing, "dtype", None), "kind", None) == "O":
+        return np.asarray(thing).tolist()
     return list(thing) if isinstance(thing, Iterator | ValuesView | deque) else thing
 
 
@@ -147,7 +147,7 @@ def _plain_array(thing: Any) -> NDArray[Any]:
         )
     array: NDArray[Any] = np.asanyarray(thing)
     if array.ndim == 0:
-        raise TypeError(f"expected a Grid, a Pattern, an array of 1 or more axes, not {type(thing).__name__}")
+        raise TypeError(f"expected a Grid, a Pattern, an array or nested lists with axes, not {type(thing).__name__}")
     return array
 
 

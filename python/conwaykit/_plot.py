@@ -52,6 +52,8 @@ def _show(image: NDArray[Any], ax: Axes | None, keywords: dict[str, Any]) -> Axe
     settings: dict[str, Any] = {**scale, "aspect": "equal", "origin": "upper", **keywords}
     if ax is None:
         ax = plt.subplots(figsize=settings.pop("figsize", None))[1]
+    elif not isinstance(ax, Axes):
+        raise TypeError(f"ax must be matplotlib's Axes, not {type(ax).__name__}")
     ax.imshow(image, **settings)
     ax.set_xticks([])
     ax.set_yticks([])

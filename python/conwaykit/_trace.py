@@ -45,7 +45,4 @@ class Trace(list[Sample]):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a trace is not stored as an array, so it must be copied")
-        if dtype is not None and np.dtype(dtype) == object:
-            # As for any list of samples: each row has the generation, the population and the box.
-            return np.array(list(self), object)
         return np.asarray(self.to_array(), dtype)

@@ -20,7 +20,9 @@ impl FromPyObject<'_, '_> for Space {
         let (name, top_bottom, number): TopologyParts<PyBackedStr> = object.extract()?;
         let edges = if top_bottom { Edges::TopBottom } else { Edges::LeftRight };
         let across = || {
-            let advice = format!("a {name} must be at least 1 cell across: use Topology('{name}', across=N)");
+            let advice = format!(
+                "a {name} has no size, but N cells across: use pattern.with_topology(Topology('{name}', across=N))"
+            );
             usize::try_from(number).ok().filter(|&across| across > 0).ok_or_else(|| PyValueError::new_err(advice))
         };
         Ok(Self(match &*name {

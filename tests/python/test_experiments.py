@@ -102,7 +102,6 @@ def test_a_trace_becomes_an_array_or_a_frame():
     trace = ck.Pattern([(0, 0), (2, 0)]).trace(1)
     assert trace == [(0, 2, (0, 0, 3, 1)), (1, 0, None)]
     assert np.asarray(trace).tolist() == trace.to_array().tolist() == [[0, 2, 0, 0, 3, 1], [1, 0, 0, 0, 0, 0]]
-    assert np.array(trace, object)[0, 2] == ck.Rect(0, 0, 3, 1)
     assert trace.to_frame().set_index("generation").population.to_dict() == {0: 2, 1: 0}
     assert ck.load("glider").trace(2**70, 2**70).to_array()[1, 0] == 2**70
 

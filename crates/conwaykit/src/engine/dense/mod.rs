@@ -150,7 +150,7 @@ impl Dense {
     /// Brent's method: laps of doubling length, until one closes or `until` generations have elapsed.
     pub(crate) fn find_cycle(&mut self, stride: u64, until: u64, meter: Meter<'_>) -> Result<Option<u64>> {
         loop {
-            let strides = (self.elapsed / stride).max(32).min((until - self.elapsed) / stride);
+            let strides = (self.elapsed / stride).max(4).min((until - self.elapsed) / stride);
             if strides == 0 {
                 return Ok(None);
             }
