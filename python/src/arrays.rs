@@ -94,8 +94,8 @@ pub fn fates<'py>(
         stack(size, cells, rule, &space)?.fates(limit, options)
     })?;
     Ok([
-        PyArray1::from_iter(py, endings.iter().map(|ending| ending.transient)),
-        PyArray1::from_iter(py, endings.iter().map(|ending| ending.period.unwrap_or(0))),
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.fate.as_ref().map_or(limit, |fate| fate.transient))),
+        PyArray1::from_iter(py, endings.iter().map(|ending| ending.fate.as_ref().map_or(0, |fate| fate.period))),
         PyArray1::from_iter(py, endings.iter().map(|ending| ending.population)),
     ])
 }

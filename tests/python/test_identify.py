@@ -46,3 +46,18 @@ def test_a_part_or_a_cell_can_be_in_a_pattern() -> None:
         gun.match(ck.Pattern())
     with pytest.raises(TypeError, match="Grid or a Pattern"):
         ck.identify("glider")  # type: ignore[type-var]
+
+
+def test_results_have_the_types_that_they_declare() -> None:
+    glider = ck.load("glider")
+    assert glider.fate() == ck.Fate(0, 4, (1, 1), "spaceship", "xq4_153")
+    assert glider.objects()[0] == ("xq4_153", "glider", "spaceship", 0, 0, 3, 3, 4, (1, 1))
+    on_torus = glider.placed((4, 8, 12)).with_rule("B/S0-26").identify()
+    assert (on_torus.kind, on_torus.displacement, on_torus.split) == ("still-life", (0, 0, 0), False)
+
+
+def test_the_marks_of_a_history_rule_change_no_verdict() -> None:
+    marked = ck.loads("x = 5, y = 3, rule = LifeHistory\nBC2BD$2BA$3A!", states=True)
+    assert marked.identify().name == "glider"
+    assert marked.fate() == ck.load("glider").fate()
+    assert marked.evolve(40).objects().counts == {"xq4_153": 1}

@@ -70,13 +70,14 @@ pub mod riddle {
 
 pub use num_bigint::{BigInt, BigUint};
 
+pub use analysis::cycle::stack::Ending;
 pub use analysis::cycle::statistics::Statistics;
 pub use analysis::identity::{Identity, Seen};
 pub use analysis::objects::list::{Object, Objects};
 pub use analysis::objects::matching::{Match, Matching};
 pub use api::patterns;
 pub use engine::simulation::Simulation;
-pub use engine::stack::{Chunk, Ending, Stack, evolve_batch};
+pub use engine::stack::{Chunk, Stack, evolve_batch};
 pub use jobs::{census, ledger, soups};
 pub use model::fate::{Fate, Kind};
 pub use model::geometry::{Orientation, Rect, Symmetry, View};

@@ -1,10 +1,12 @@
 //! The questions that can be asked of cells.
 
+use crate::analysis::cycle::stack::{self, Ending};
 use crate::analysis::identity::Identity;
 use crate::analysis::objects::ash_box;
 use crate::analysis::objects::list::{self, Objects};
 use crate::analysis::objects::matching::{self, Match, Matching};
 use crate::analysis::{cycle, identify};
+use crate::engine::stack::Stack;
 use crate::model::fate::Fate;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
@@ -31,6 +33,13 @@ impl Grid {
     /// The fewest generations, up to `limit`, after which the grid is as it is now.
     pub fn period(&self, limit: u64, options: &Options) -> Result<Option<u64>> {
         cycle::period_of_grid(self, limit, options)
+    }
+}
+
+impl Stack {
+    /// The cycle that each grid falls into, exactly as [`Grid::fate`] finds it with this limit.
+    pub fn fates(&self, limit: u64, options: &Options) -> Result<Vec<Ending>> {
+        stack::fates(self, limit, options)
     }
 }
 

@@ -4,6 +4,7 @@ mod grid;
 pub(super) mod motion;
 mod pattern;
 mod repeat;
+pub(crate) mod stack;
 pub(crate) mod statistics;
 
 use self::repeat::entry_to_cycle;

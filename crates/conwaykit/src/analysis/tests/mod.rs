@@ -1,5 +1,6 @@
 //! Tests that cross the modules of the analysis.
 
+mod agreement;
 mod finding;
 mod identifying;
 mod marks;

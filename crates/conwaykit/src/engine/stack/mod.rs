@@ -3,7 +3,6 @@
 //! Small tori and boxes run side by side, one to each bit of a vector. Other grids run one at a time.
 
 mod evolve;
-mod fates;
 mod group;
 mod history;
 #[cfg(test)]
@@ -21,7 +20,6 @@ use crate::model::topology::Topology;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 pub use evolve::evolve_batch;
-pub use fates::Ending;
 pub use history::Chunk;
 
 /// Fewer grids than this are quicker alone than in vectors that are mostly empty.
@@ -30,14 +28,15 @@ const FEWEST_SIDE_BY_SIDE: usize = 24;
 /// Separate grids that share a size, a rule and a topology.
 ///
 /// ```
-/// use conwaykit::{Options, Stack, Topology};
+/// use conwaykit::{Kind, Options, Stack, Topology};
 ///
 /// let blinker_and_dot = [0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0];
 /// let stack = Stack::from_cells(&[2, 3, 3], &blinker_and_dot)?.with_topology(Topology::Box)?;
 ///
 /// let endings = stack.fates(100, &Options::new())?;
-/// assert_eq!((endings[0].transient, endings[0].period, endings[0].population), (0, Some(2), 3));
-/// assert_eq!((endings[1].transient, endings[1].period, endings[1].population), (1, Some(1), 0));
+/// let [blinker, dot] = [0, 1].map(|index| endings[index].fate.clone().unwrap());
+/// assert_eq!((blinker.transient, blinker.period, endings[0].population), (0, 2, 3));
+/// assert_eq!((dot.transient, dot.kind), (1, Kind::Empty));
 ///
 /// // Generations 0 and 1 of the blinker come first, and then those of the dot.
 /// let history = stack.history(1, 1, &Options::new())?;
@@ -86,16 +85,16 @@ impl Stack {
         Ok(Self { like: self.like.with_topology(topology)?, ..self })
     }
 
-    fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.cells.bits().len() / self.cells_each()
     }
 
-    fn cells_each(&self) -> usize {
+    pub(crate) fn cells_each(&self) -> usize {
         self.like.bits().len()
     }
 
     /// How many of `count` grids to run at once.
-    fn group_size(&self, count: usize, options: &Options) -> usize {
+    pub(crate) fn group_size(&self, count: usize, options: &Options) -> usize {
         match select::stack_capacity(&self.like, options) {
             Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
             _ => 1,
@@ -109,13 +108,13 @@ impl Stack {
         Ok(Self { cells, like: self.like.clone() })
     }
 
-    fn alone(&self, index: usize) -> Grid {
+    pub(crate) fn alone(&self, index: usize) -> Grid {
         let (mut grid, each) = (self.like.clone(), self.cells_each());
         grid.copy_from(0, &self.cells, index * each, each);
         grid
     }
 
-    fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
+    pub(crate) fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
         Dense::stack_of(&self.like, self.cells.bits().words(), indices, options)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::Ending;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::progress::Progress;
 use crate::runtime::simd::Level;
@@ -110,11 +111,7 @@ fn each_fate_is_that_of_the_grid_alone() {
             let alone = |grid: &Grid| {
                 let fate = grid.fate(limit, &Options::new()).unwrap();
                 let transient = fate.as_ref().map_or(limit, |fate| fate.transient);
-                Ending {
-                    transient,
-                    period: fate.map(|fate| fate.period),
-                    population: grid.evolve(transient).population(),
-                }
+                Ending { fate, population: grid.evolve(transient).population() }
             };
             let expected: Vec<_> = grids.iter().map(alone).collect();
             for level in Level::supported() {
