@@ -14,6 +14,7 @@ use crate::model::lazy_marks::RunStart;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::Progress;
 
@@ -98,7 +99,7 @@ impl Simulation {
                 auto.inform(self.end.as_ref(), self.querying.take());
             }
             let target = stepper.generation() + generations;
-            stepper.advance_to(&target, None, &options)?;
+            stepper.advance_to(&target, &Limit::new(&options))?;
         }
         Ok(())
     }

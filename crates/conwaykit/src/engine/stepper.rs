@@ -1,14 +1,13 @@
 //! What every engine offers, whether it holds a grid or the plane.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 
 use crate::model::geometry::{Rect, View};
 use crate::model::pattern::Pattern;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
+use crate::runtime::limit::Limit;
+use crate::runtime::options::Engine;
 
 /// An engine with cells loaded. It must advance them and hand them back; the rest is optional.
 pub(crate) trait Stepper: Send {
@@ -17,9 +16,9 @@ pub(crate) trait Stepper: Send {
 
     fn generation(&self) -> &BigUint;
 
-    /// Advances to generation `target`. An engine of the plane stops short, with no error, soon after a deadline.
+    /// Advances to generation `target`. An engine of the plane stops short, with no error, soon after its time is up.
     /// However it ends, it is left at a whole generation.
-    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()>;
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()>;
 
     /// A copy of the cells.
     fn snapshot(&self) -> Result<Universe>;

@@ -16,3 +16,4 @@ pub(crate) mod simd;
 pub(crate) mod sync;
 pub(crate) mod text;
 pub(crate) mod threads;
+pub(crate) mod wakeup;

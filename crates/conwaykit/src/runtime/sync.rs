@@ -1,6 +1,8 @@
-//! Locking, where a panic has nothing to add.
+//! What threads share values through. The model tests in `tests/loom` put loom's own in place of this module.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+pub(crate) use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
+pub(crate) use std::sync::{Condvar, Mutex};
+use std::sync::{MutexGuard, PoisonError};
 
 /// Locks a mutex even if a thread has panicked with it: that panic is reported where the thread is joined.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -7,6 +7,7 @@ use std::panic::resume_unwind;
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
 
 use crate::runtime::memory;
 
@@ -28,6 +29,27 @@ pub(crate) fn most() -> usize {
         None => MOST_THREADS,
     });
     *MOST as usize
+}
+
+/// Waits a short while for a value, first with so many spins and then by making way for other threads.
+/// If none comes, the wait has grown long beside the cost of waking, and the caller should sleep.
+#[inline]
+pub(crate) fn poll_briefly<T>(spins: u32, mut ready: impl FnMut() -> Option<T>) -> Option<T> {
+    const YIELDING: Duration = Duration::from_millis(1);
+    for _ in 0..spins {
+        if let Some(value) = ready() {
+            return Some(value);
+        }
+        std::hint::spin_loop();
+    }
+    let clock = Instant::now();
+    while clock.elapsed() < YIELDING {
+        thread::yield_now();
+        if let Some(value) = ready() {
+            return Some(value);
+        }
+    }
+    None
 }
 
 /// Runs `work` on every part, and returns the results in order. The first part runs on this thread,

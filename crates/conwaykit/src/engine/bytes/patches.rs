@@ -3,8 +3,6 @@
 //! Space is cut into squares, and each keeps the smallest rectangle that holds its cells. In every generation the
 //! rectangles are grown by the rule's range, which gives the part of each square that must be worked out.
 
-use std::time::Instant;
-
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
@@ -17,6 +15,7 @@ use crate::model::pattern::planes::StateCanvas;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::fraction;
 use crate::runtime::threads;
@@ -180,8 +179,8 @@ impl Stepper for Patches {
         &self.generation
     }
 
-    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
-        let start = self.generation.clone();
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
+        let (start, options) = (self.generation.clone(), limit.options());
         while self.generation < *target {
             if self.patches.is_empty() {
                 self.generation = target.clone();
@@ -190,8 +189,8 @@ impl Stepper for Patches {
             self.patches = self.next_patches(options)?;
             self.generation += 1u8;
             options.progress().set_fraction(fraction(&start, &self.generation, target));
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break;
+            if self.generation < *target && limit.is_due() {
+                return options.progress().check();
             }
         }
         Ok(())

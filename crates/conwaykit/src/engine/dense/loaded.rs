@@ -1,7 +1,5 @@
 //! A grid that stays in the dense engine between steps.
 
-use std::time::Instant;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -13,7 +11,8 @@ use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
+use crate::runtime::limit::Limit;
+use crate::runtime::options::Engine;
 
 /// Reading one cell takes about as long as exporting this many.
 const EXPORTED_FOR_ONE_READ: usize = 64;
@@ -44,9 +43,9 @@ impl Stepper for LoadedGrid {
         &self.generation
     }
 
-    fn advance_to(&mut self, target: &BigUint, _: Option<Instant>, options: &Options) -> Result<()> {
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         let generations = target - &self.generation;
-        self.dense.advance_by(self.size.iter().product(), &generations, &mut self.generation, options)
+        self.dense.advance_by(self.size.iter().product(), &generations, &mut self.generation, limit.options())
     }
 
     fn snapshot(&self) -> Result<Universe> {

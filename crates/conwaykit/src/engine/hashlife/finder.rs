@@ -8,16 +8,8 @@ use super::index::Slots;
 use super::node::Node;
 use super::store::{LEAVES, NODES, Squares, Stop, Store, hash_of_leaf, hash_of_quad};
 use crate::model::pattern::tree::{EMPTY, Id, LEAF_FLAG, Quad};
-use crate::runtime::progress::Progress;
+use crate::runtime::limit::Limit;
 use crate::runtime::simd::prefetch;
-
-/// When to pause.
-#[derive(Clone, Default)]
-pub(crate) struct Limits {
-    pub(crate) progress: Progress,
-    pub(crate) deadline: Option<Instant>,
-    pub(crate) bytes: Option<u64>,
-}
 
 /// The numbers of nodes and of leaves that a thread has reserved, and not used yet.
 pub(super) type Runs = [Range<u32>; 2];
@@ -27,9 +19,11 @@ pub(super) struct Finder<'a> {
     pub(super) runs: Runs,
     /// When to stop for more threads.
     pub(super) alone_until: Option<Instant>,
+    /// How much the store may hold before it pauses.
+    pub(super) most_bytes: Option<u64>,
     store: &'a Store,
     slots: [Slots<'a>; 2],
-    limits: &'a Limits,
+    limit: &'a Limit,
     threads: usize,
     /// Only a pause that follows some work is sure not to stall the caller.
     has_worked: bool,
@@ -37,9 +31,9 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// A finder for one of so many threads.
-    pub(super) fn new(store: &'a Store, runs: Runs, limits: &'a Limits, threads: usize) -> Self {
+    pub(super) fn new(store: &'a Store, runs: Runs, limit: &'a Limit, threads: usize) -> Self {
         let (squares, slots) = (store.squares(), store.slots(threads > 1));
-        Self { squares, runs, alone_until: None, store, slots, limits, threads, has_worked: false }
+        Self { squares, runs, alone_until: None, most_bytes: None, store, slots, limit, threads, has_worked: false }
     }
 
     #[inline(always)]
@@ -157,13 +151,11 @@ impl<'a> Finder<'a> {
     /// Reserves more numbers, unless it is time to stop.
     #[cold]
     fn reserve(&mut self, kind: usize) -> Result<(), Stop> {
-        let (Limits { progress, deadline, bytes }, now) = (self.limits, Instant::now());
         if std::mem::replace(&mut self.has_worked, true) {
-            let is_late = deadline.is_some_and(|deadline| now >= deadline);
-            if progress.is_cancelled() || is_late || bytes.is_some_and(|most| self.store.bytes() > most) {
+            if self.limit.is_due() || self.most_bytes.is_some_and(|most| self.store.bytes() > most) {
                 return Err(Stop::Paused);
             }
-            if self.alone_until.is_some_and(|until| now >= until) {
+            if self.alone_until.is_some_and(|until| Instant::now() >= until) {
                 return Err(Stop::NeedsThreads);
             }
         }

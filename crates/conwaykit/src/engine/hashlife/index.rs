@@ -1,12 +1,12 @@
 //! A hash table from squares to their numbers, at four bytes a slot. Threads share it with no lock.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::runtime::error::Result;
 use crate::runtime::memory::Shared;
 use crate::runtime::simd::prefetch;
+use crate::runtime::sync::AtomicU32;
 
 const FIRST_BITS: u32 = 12;
 /// A table this small grows fourfold, since rebuilding costs more than the memory.
@@ -20,7 +20,7 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
 }
 
 pub(super) struct Index {
-    slots: Shared,
+    slots: Shared<AtomicU32>,
     bits: u32,
     max_bits: u32,
 }
@@ -28,7 +28,7 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(max_bytes: u64) -> Result<Self> {
         let max_bits = (max_bytes / 4).max(1).ilog2().clamp(FIRST_BITS, 31);
-        Ok(Self { slots: Shared::new(4 << FIRST_BITS)?, bits: FIRST_BITS, max_bits })
+        Ok(Self { slots: Shared::new(1 << FIRST_BITS)?, bits: FIRST_BITS, max_bits })
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -52,18 +52,18 @@ impl Index {
     /// Makes the table larger, and empty.
     pub(super) fn grow(&mut self) -> Result<()> {
         let bits = (self.bits + if self.bits < SMALL_BITS { 2 } else { 1 }).min(self.max_bits);
-        (self.slots, self.bits) = (Shared::new(4 << bits)?, bits);
+        (self.slots, self.bits) = (Shared::new(1 << bits)?, bits);
         Ok(())
     }
 
     pub(super) fn clear(&mut self) {
-        self.slots.view::<AtomicU32>().iter().for_each(|slot| slot.store(0, Relaxed));
+        self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
     }
 
     /// `is_shared` says whether another thread may be adding to it.
     #[inline(always)]
     pub(super) fn slots(&self, is_shared: bool) -> Slots<'_> {
-        Slots { slots: self.slots.view(), bits: self.bits, is_shared }
+        Slots::new(&self.slots, is_shared)
     }
 }
 
@@ -75,7 +75,12 @@ pub(super) struct Slots<'a> {
     is_shared: bool,
 }
 
-impl Slots<'_> {
+impl<'a> Slots<'a> {
+    /// The number of slots is a power of two.
+    pub(super) fn new(slots: &'a [AtomicU32], is_shared: bool) -> Self {
+        Self { slots, bits: slots.len().ilog2(), is_shared }
+    }
+
     /// The slot for a hash, and the part of the hash that a slot keeps.
     #[inline(always)]
     fn split(self, hash: u64) -> (usize, u32) {

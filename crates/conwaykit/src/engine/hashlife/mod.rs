@@ -29,8 +29,6 @@ mod streams;
 mod tests;
 mod workers;
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -40,6 +38,7 @@ use crate::model::pattern::band::Band;
 use crate::model::pattern::tree::{EMPTY, Id, Tree, check_level};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::fraction;
 use collect::Marks;
@@ -82,8 +81,7 @@ impl HashLife {
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let kernel = Kernel::new(pattern.rule(), options.level())?;
         let store = Store::new(options.memory().saturating_sub(pattern.bytes() as u64), kernel.leaf_words())?;
-        let mut workers = Workers::new(store, options.threads());
-        workers.limits.progress = options.progress().clone();
+        let mut workers = Workers::new(store, options);
         let planes = kernel.planes_of(pattern);
         let root = workers.alone(kernel.leaves(false), |shaper| kernel.load(&mut shaper.finder, &planes));
         let root = root.map_err(|stop| match stop {
@@ -135,7 +133,7 @@ impl HashLife {
 
     /// Pauses, as at a deadline, whenever it holds more than so many bytes.
     pub(crate) fn pause_beyond(&mut self, bytes: Option<u64>) {
-        self.workers.limits.bytes = bytes;
+        self.workers.most_bytes = bytes;
     }
 
     fn band(&self) -> Option<Band> {
@@ -226,7 +224,8 @@ impl HashLife {
                 root.make_room(&mut shaper.finder, generations).map(|()| root)
             })?);
         };
-        let options = Options::new().with_memory(self.budget).with_progress(self.workers.limits.progress.clone());
+        let options =
+            Options::new().with_memory(self.budget).with_progress(self.workers.limit.options().progress().clone());
         let (planes, walls) = match bands::laid_out(band, &self.cells(), generations, &options) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return Err(Stop::Full.into()),
             laid_out => laid_out?,
@@ -305,12 +304,12 @@ impl Stepper for HashLife {
     }
 
     /// The work on an unfinished step is remembered.
-    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         if *target <= self.generation {
             return Ok(());
         }
-        let (start, progress) = (self.generation.clone(), options.progress());
-        (self.workers.limits.progress, self.workers.limits.deadline) = (progress.clone(), deadline);
+        let (start, progress) = (self.generation.clone(), limit.options().progress());
+        self.workers.limit = limit.clone();
         while self.generation < *target {
             progress.check()?;
             progress.set_fraction(fraction(&start, &self.generation, target));

@@ -8,18 +8,17 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::index::{Index, Slots, mix};
-use super::node::{Node, Span};
+use super::node::{NODE_WORDS, Node, Span};
 use crate::model::pattern::tree::{Id, LEAF_FLAG};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
-use crate::runtime::memory::{Record, Shared};
+use crate::runtime::memory::Shared;
 use crate::runtime::threads;
 
 /// The two kinds of square, as indices.
 pub(super) const NODES: usize = 0;
 pub(super) const LEAVES: usize = 1;
 
-const NODE_WORDS: usize = size_of::<Record>() / 8;
 /// The longest run of numbers. The clock and the progress handle are looked at between runs.
 const LONGEST_RUN: usize = 1 << 10;
 /// Enough for the squares that the deepest tree needs around a small pattern.
@@ -42,7 +41,7 @@ pub(super) enum Stop {
 }
 
 pub(super) struct Store {
-    memory: Shared,
+    memory: Shared<AtomicU64>,
     leaf_words: usize,
     /// How many numbers of nodes and of leaves have been reserved, with the empty one of each.
     reserved: AtomicU64,
@@ -52,7 +51,7 @@ pub(super) struct Store {
 /// The squares of a store, to be read.
 #[derive(Clone, Copy)]
 pub(super) struct Squares<'a> {
-    nodes: &'a [Record],
+    nodes: &'a [[AtomicU64; NODE_WORDS]],
     words: &'a [AtomicU64],
 }
 
@@ -101,7 +100,7 @@ impl Store {
         let mut bytes = budget.clamp(LEAST_BYTES, 1 << 36);
         let memory = loop {
             // The system may have less address space to give than the budget allows.
-            match Shared::new((bytes / 3 * 2) as usize / 128 * 128) {
+            match Shared::new((bytes / 3 * 2) as usize / 128 * 16) {
                 Err(_) if bytes > LEAST_BYTES => bytes /= 2,
                 memory => break memory?,
             }
@@ -112,7 +111,7 @@ impl Store {
 
     #[inline(always)]
     pub(super) fn squares(&self) -> Squares<'_> {
-        Squares { nodes: self.memory.view(), words: self.memory.view() }
+        Squares { nodes: self.memory.as_chunks().0, words: &self.memory }
     }
 
     pub(super) fn slots(&self, is_shared: bool) -> [Slots<'_>; 2] {

@@ -33,7 +33,7 @@ fn random_soups_and_rules_match_the_reference_at_every_level() {
         for step in [1, dice.below(16), 16 + dice.below(3)] {
             expected = (0..step).fold(expected, |pattern, _| reference_step(&pattern));
             for engine in &mut engines {
-                engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+                engine.advance_to(expected.generation(), &Limit::default()).unwrap();
                 assert_eq!(engine.cells(), expected, "{:?}", engine.kernel.bits().map(|bits| bits.level));
             }
         }
@@ -51,7 +51,7 @@ fn steps_of_any_length_match_the_tiles() {
         let repeated = dice.below(longest);
         for step in [repeated, repeated, 64, dice.below(longest)] {
             expected = advanced(&expected, step, &tiles()).unwrap();
-            engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+            engine.advance_to(expected.generation(), &Limit::default()).unwrap();
             assert_eq!(engine.cells(), expected);
         }
     }
@@ -64,7 +64,7 @@ fn a_small_budget_forces_collections_and_changes_nothing() {
     {
         let start = soup(&mut dice, [150, 150]).with_rule(rule.parse().unwrap()).unwrap();
         let mut roomy = HashLife::new(&start, &Options::new()).unwrap();
-        roomy.advance_to(&generations.into(), None, &Options::new()).unwrap();
+        roomy.advance_to(&generations.into(), &Limit::default()).unwrap();
         assert!(roomy.workers.store.bytes() > 400_000, "{rule} would need no collection");
         let cramped = advanced(&start, generations, &hashlife().with_memory(250_000)).unwrap();
         assert_eq!(cramped, advanced(&start, generations, &tiles()).unwrap());
@@ -160,8 +160,8 @@ fn passing_streams_are_noticed_and_take_fewer_squares_in_layers() {
     let (options, target) = (Options::new().with_threads(1), BigUint::from(1u32 << 15));
     let mut plain = HashLife::new(&start, &options).unwrap().with_samples();
     let mut layered = HashLife::new(&start, &options).unwrap().with_streams();
-    plain.advance_to(&target, None, &Options::new()).unwrap();
-    layered.advance_to(&target, None, &Options::new()).unwrap();
+    plain.advance_to(&target, &Limit::default()).unwrap();
+    layered.advance_to(&target, &Limit::default()).unwrap();
     assert_eq!((plain.cells(), plain.cells().population()), (layered.cells(), start.population()));
     let samples = plain.take_samples();
     assert!(2 * samples.passing > samples.taken, "{samples:?}");
@@ -181,7 +181,7 @@ fn tubes_and_strips_match_the_tiles() {
         let mut engine = HashLife::new(&expected, &Options::new()).unwrap();
         for step in [1, dice.below(20), 100 + dice.below(250)] {
             expected = advanced(&expected, step, &tiles()).unwrap();
-            engine.advance_to(expected.generation(), None, &Options::new()).unwrap();
+            engine.advance_to(expected.generation(), &Limit::default()).unwrap();
             assert_eq!(engine.cells(), expected, "case {case}");
         }
     }
@@ -215,7 +215,7 @@ fn pauses_lose_nothing() {
     let start = soup(&mut Dice::new(5), [200, 200]);
     let (mut engine, target, mut pauses) = (HashLife::new(&start, &Options::new()).unwrap(), BigUint::from(1500u32), 0);
     while engine.generation < target {
-        engine.advance_to(&target, Some(Instant::now()), &Options::new()).unwrap();
+        engine.advance_to(&target, &Limit::default().within(std::time::Duration::ZERO)).unwrap();
         pauses += 1;
     }
     assert!(pauses > 10);

@@ -2,17 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use super::finder::{Finder, Limits, Runs};
+use super::finder::{Finder, Runs};
 use super::future::{LARGEST_BATCH, Pass, Plan};
 use super::layers::{layers_of, pair};
 use super::leaves::Leaves;
-use super::offers::Team;
+use super::offers::Offers;
 use super::root::Root;
 use super::shapes::Shaper;
 use super::store::{Stop, Store};
 use super::streams::Samples;
 use crate::model::pattern::tree::{EMPTY, Id};
 use crate::runtime::error::Error;
+use crate::runtime::limit::Limit;
+use crate::runtime::options::Options;
 use crate::runtime::threads;
 
 /// A step is worth more threads once it has taken so long.
@@ -41,7 +43,9 @@ impl From<Error> for Halt {
 
 pub(super) struct Workers {
     pub(super) store: Store,
-    pub(super) limits: Limits,
+    pub(super) limit: Limit,
+    /// It also pauses when the store holds more than this.
+    pub(super) most_bytes: Option<u64>,
     pub(super) threads: usize,
     /// They are taken only if they are there.
     pub(super) samples: Option<Samples>,
@@ -52,9 +56,17 @@ pub(super) struct Workers {
 }
 
 impl Workers {
-    pub(super) fn new(store: Store, threads: usize) -> Self {
-        let threads = threads.min(store.capacity() / NODES_A_SQUARE_IN_HAND * 8).max(1);
-        Self { store, limits: Limits::default(), threads, samples: None, runs: vec![Runs::default()], is_busy: false }
+    pub(super) fn new(store: Store, options: &Options) -> Self {
+        let threads = options.threads().min(store.capacity() / NODES_A_SQUARE_IN_HAND * 8).max(1);
+        Self {
+            store,
+            limit: Limit::new(options),
+            most_bytes: None,
+            threads,
+            samples: None,
+            runs: vec![Runs::default()],
+            is_busy: false,
+        }
     }
 
     /// The most squares that a thread takes through a stage together.
@@ -75,9 +87,9 @@ impl Workers {
         leaves: &dyn Leaves,
         work: impl Fn(&mut Shaper) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let limits = Limits { progress: self.limits.progress.clone(), ..Limits::default() };
+        let limit = Limit::new(self.limit.options());
         loop {
-            let mut shaper = Shaper::new(Finder::new(&self.store, self.runs[0].clone(), &limits, 1), leaves);
+            let mut shaper = Shaper::new(Finder::new(&self.store, self.runs[0].clone(), &limit, 1), leaves);
             let outcome = work(&mut shaper);
             self.runs[0] = shaper.finder.runs;
             match outcome {
@@ -123,13 +135,14 @@ impl Workers {
         threads: usize,
         alone_until: Option<Instant>,
     ) -> Result<[Id; 2], Halt> {
-        let Self { store, limits, samples, runs, .. } = self;
+        let Self { store, limit, most_bytes, samples, runs, .. } = self;
         runs.resize(runs.len().max(threads), Runs::default());
-        let (team, first_samples) = ((threads > 1).then(|| Team::new(threads)), *samples);
+        let (offers, first_samples) = ((threads > 1).then(|| Offers::new(threads)), *samples);
         let reports = threads::each(runs.iter_mut().take(threads).enumerate(), |(number, runs)| {
-            let mut finder = Finder::new(store, runs.clone(), limits, threads);
-            finder.alone_until = alone_until;
-            let mut pass = Pass::new(Shaper::new(finder, leaves), plan, team.as_ref().map(|team| team.member(number)));
+            let mut finder = Finder::new(store, runs.clone(), limit, threads);
+            (finder.alone_until, finder.most_bytes) = (alone_until, *most_bytes);
+            let mut pass =
+                Pass::new(Shaper::new(finder, leaves), plan, offers.as_ref().map(|offers| offers.worker(number)));
             pass.samples = first_samples.filter(|_| number == 0);
             let outcome =
                 if number == 0 { lead(&mut pass, plan, root) } else { pass.help().and(Err(Stop::OtherStopped)) };

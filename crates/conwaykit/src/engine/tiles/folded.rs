@@ -5,7 +5,7 @@
 
 use bytemuck::Zeroable;
 
-use super::window::Window;
+use super::window::Cells;
 use crate::runtime::simd::{Cpu, Word};
 
 /// For each first lane, the lanes to pick: to fold two lines, and to unfold into the upper and the lower of them.
@@ -27,8 +27,8 @@ const PICKS: [[[u64; 8]; 3]; 5] = {
 
 /// The four lanes of a window from the `first`.
 #[inline(always)]
-pub(super) fn fold<C: Cpu>(cpu: C, first: usize, window: &Window) -> Window {
-    let mut half = Window::zeroed();
+pub(super) fn fold<C: Cpu>(cpu: C, first: usize, window: &Cells) -> Cells {
+    let mut half = Cells::zeroed();
     for line in 0..4 {
         let (upper, lower) = (cpu.load(&window.0[line]), cpu.load(&window.0[line + 4]));
         upper.picked(lower, cpu.load(&PICKS[first][0])).store(&mut half.0[line]);
@@ -38,7 +38,7 @@ pub(super) fn fold<C: Cpu>(cpu: C, first: usize, window: &Window) -> Window {
 
 /// Puts back what is right of a half that has been stepped.
 #[inline(always)]
-pub(super) fn unfold<C: Cpu>(cpu: C, first: usize, half: &Window, window: &mut Window) {
+pub(super) fn unfold<C: Cpu>(cpu: C, first: usize, half: &Cells, window: &mut Cells) {
     for line in 0..8 {
         let picks = cpu.load(&PICKS[first][1 + line / 4]);
         cpu.load(&window.0[line]).picked(cpu.load(&half.0[line % 4]), picks).store(&mut window.0[line]);

@@ -19,8 +19,6 @@ mod store;
 mod tests;
 mod window;
 
-use std::time::Instant;
-
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -34,6 +32,7 @@ use crate::model::pattern::band::Band;
 use crate::model::rule::Table;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::{Engine, Options};
 use space::Space;
 use step::Kernel;
@@ -107,10 +106,11 @@ impl Stepper for Tiles {
         &self.generation
     }
 
-    fn advance_to(&mut self, target: &BigUint, deadline: Option<Instant>, options: &Options) -> Result<()> {
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         if *target <= self.generation {
             return Ok(());
         }
+        let options = limit.options();
         self.store.budget.options = options.clone();
         let (start, progress) = (&self.generation - self.ahead, options.progress());
         let (steps, rest) = (target - &start).div_rem(&HALO.into());
@@ -119,7 +119,7 @@ impl Stepper for Tiles {
         progress.check()?;
         let outcome = rounds::run(&mut self.store, options.threads(), &mut left, |left, awake| {
             if unchecked >= STEPS_BETWEEN_CHECKS {
-                if progress.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                if limit.is_due() {
                     return false;
                 }
                 progress.set_fraction(1.0 - left as f64 / steps as f64);

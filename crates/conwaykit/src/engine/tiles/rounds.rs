@@ -1,26 +1,30 @@
 //! Rounds, in each of which every tile that is awake takes one step, on one thread or many.
 //!
-//! A round may last only microseconds, so helper threads stay for many rounds and spin between
-//! them. They share the store under a read lock while they step pages. The leader takes the write
+//! A round may last only microseconds, so helper threads stay for many rounds, and sleep between
+//! them only if the wait grows long. They share the store under a read lock while they step pages. The leader takes the write
 //! lock to end the round, and so waits only for threads that have work in hand: a helper that the
 //! system has put aside holds nobody up.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, RwLock, TryLockError};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 
 use super::store::{Notes, Store};
 use crate::runtime::error::Result;
 use crate::runtime::sync::lock;
+use crate::runtime::threads::poll_briefly;
+use crate::runtime::wakeup::{ANY_TOPIC, Wakeup};
 
 /// With fewer tiles awake, a thread costs more in cache traffic than it saves.
 const TILES_PER_THREAD: usize = 96;
 /// Fewer steps than this do not pay for starting a thread.
 const STEPS_PER_THREAD: usize = 4096;
+/// A waiting thread makes way for any other that wants its core after so many spins.
+const SPINS: u32 = 256;
 
 /// How many of `threads` are worth using for `rounds` rounds.
-fn team_size(threads: usize, awake: usize, rounds: u64) -> usize {
+fn threads_for(threads: usize, awake: usize, rounds: u64) -> usize {
     let steps = awake.saturating_mul(usize::try_from(rounds).unwrap_or(usize::MAX));
     threads.min(awake / TILES_PER_THREAD).min(steps / STEPS_PER_THREAD).max(1)
 }
@@ -45,14 +49,14 @@ pub(super) fn run(
     loop {
         let awake = store.awake_count();
         let Some(rounds) = begin_round(awake) else { return Ok(()) };
-        let size = team_size(threads, awake, rounds);
+        let size = threads_for(threads, awake, rounds);
         if size == 1 {
             store.awake.pages.iter().for_each(|&page| store.step_page(page, &mut notes));
             store.end_round(std::iter::once(&mut notes))?;
             continue;
         }
         let (mut stopped, at_first) = (false, threads.min(awake / TILES_PER_THREAD));
-        Team::new(store, size).lead(|awake| {
+        Workers::new(store, size).lead(|awake| {
             let suits = (at_first / 2..2 * at_first).contains(&threads.min(awake / TILES_PER_THREAD));
             stopped = suits && begin_round(awake).is_none();
             suits && !stopped
@@ -82,9 +86,10 @@ struct Round<'a> {
 struct Signals {
     round: AtomicUsize,
     dismissed: AtomicBool,
+    wakeup: Wakeup,
 }
 
-struct Team<'a> {
+struct Workers<'a> {
     round: RwLock<Round<'a>>,
     shares: Vec<Share>,
     signals: Signals,
@@ -96,27 +101,7 @@ struct Dismissal<'a>(&'a Signals);
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
         self.0.dismissed.store(true, Relaxed);
-    }
-}
-
-/// Waits without sleeping, but soon makes way for any other thread that wants the core.
-fn spin_until<T>(mut ready: impl FnMut() -> Option<T>) -> T {
-    let mut tries = 0u32;
-    loop {
-        if let Some(value) = ready() {
-            return value;
-        }
-        tries = tries.saturating_add(1);
-        if tries < 256 { std::hint::spin_loop() } else { thread::yield_now() }
-    }
-}
-
-/// The guard of a lock, if it is free. A panic in another thread comes out when that is joined.
-fn if_free<G>(attempt: Result<G, TryLockError<G>>) -> Option<G> {
-    match attempt {
-        Ok(guard) => Some(guard),
-        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-        Err(TryLockError::WouldBlock) => None,
+        self.0.wakeup.send(ANY_TOPIC);
     }
 }
 
@@ -136,7 +121,7 @@ impl Round<'_> {
     }
 }
 
-impl<'a> Team<'a> {
+impl<'a> Workers<'a> {
     fn new(store: &'a mut Store, size: usize) -> Self {
         let awake = store.awake_count();
         let mut round = Round { store, stretches: vec![0..0; size] };
@@ -144,7 +129,11 @@ impl<'a> Team<'a> {
         Self {
             round: RwLock::new(round),
             shares: (0..size).map(|_| Share::default()).collect(),
-            signals: Signals { round: AtomicUsize::new(1), dismissed: AtomicBool::new(false) },
+            signals: Signals {
+                round: AtomicUsize::new(1),
+                dismissed: AtomicBool::new(false),
+                wakeup: Wakeup::default(),
+            },
         }
     }
 
@@ -158,7 +147,8 @@ impl<'a> Team<'a> {
             }
             loop {
                 self.step_pages(0);
-                let mut round = spin_until(|| if_free(self.round.try_write()));
+                let mut round = poll_briefly(SPINS, || self.round.try_write().ok())
+                    .unwrap_or_else(|| self.round.write().unwrap_or_else(PoisonError::into_inner));
                 round.stretches.fill(0..0);
                 round.store.end_round(self.shares.iter().map(|share| lock(&share.notes)))?;
                 let awake = round.store.awake_count();
@@ -169,24 +159,30 @@ impl<'a> Team<'a> {
                 self.shares.iter().for_each(|share| share.taken.store(0, Relaxed));
                 drop(round);
                 self.signals.round.fetch_add(1, Relaxed);
+                self.signals.wakeup.send(ANY_TOPIC);
             }
         })
     }
 
     fn help(&self, thread: usize) {
-        let mut seen = 0;
-        loop {
-            let news = || Some(self.signals.round.load(Relaxed)).filter(|&round| round != seen);
-            let call = spin_until(|| if self.signals.dismissed.load(Relaxed) { Some(None) } else { news().map(Some) });
-            let Some(round) = call else { return };
-            seen = round;
-            self.step_pages(thread);
+        let (Signals { round, dismissed, wakeup }, mut seen) = (&self.signals, 0);
+        while !dismissed.load(Relaxed) {
+            let latest = round.load(Relaxed);
+            if latest != seen {
+                seen = latest;
+                self.step_pages(thread);
+            }
+            let has_news = || dismissed.load(Relaxed) || round.load(Relaxed) != seen;
+            if poll_briefly(SPINS, || has_news().then_some(())).is_none() {
+                wakeup.sleep_unless(ANY_TOPIC, has_news);
+            }
         }
     }
 
     /// Steps this thread's pages, and then whatever the others have not reached.
     fn step_pages(&self, thread: usize) {
-        let round = spin_until(|| if_free(self.round.try_read()));
+        let round = poll_briefly(SPINS, || self.round.try_read().ok())
+            .unwrap_or_else(|| self.round.read().unwrap_or_else(PoisonError::into_inner));
         let mut notes = lock(&self.shares[thread].notes);
         for owner in (thread..self.shares.len()).chain(0..thread) {
             let pages = &round.store.awake.pages[round.stretches[owner].clone()];

@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 
 use super::folded;
 use super::window::{
-    EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, Window, directions, either_half, rotate_left,
+    Cells, EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, directions, either_half, rotate_left,
 };
 use crate::kernel::jit::Code;
 use crate::kernel::window::{advance, codes_for, next_generation_of, step_by_code};
@@ -56,7 +56,7 @@ pub(super) enum Method<'a> {
 impl Method<'_> {
     /// Advances a whole tile by [`HALO`] generations, and writes the sides of its new edges.
     #[inline(always)]
-    pub(super) fn step<C: Cpu>(self, cpu: C, halo: &Halo, cells: &mut Window, edges: &mut Edges) -> Outcome {
+    pub(super) fn step<C: Cpu>(self, cpu: C, halo: &Halo, cells: &mut Cells, edges: &mut Edges) -> Outcome {
         self.step_lanes(cpu, 0..ALL, halo, cells, edges)
     }
 
@@ -67,7 +67,7 @@ impl Method<'_> {
         cpu: C,
         first: usize,
         halo: &Halo,
-        cells: &mut Window,
+        cells: &mut Cells,
         edges: &mut Edges,
     ) -> Outcome {
         let first = first.min(ALL - HALF);
@@ -82,7 +82,7 @@ impl Method<'_> {
     }
 
     #[inline(always)]
-    fn run<C: Cpu>(self, cpu: C, window: &mut Window, lanes: usize) {
+    fn run<C: Cpu>(self, cpu: C, window: &mut Cells, lanes: usize) {
         // Only a copy has its address taken, or Life's window would have to be in memory too.
         let mut in_memory;
         match self {
@@ -112,7 +112,7 @@ impl Method<'_> {
         cpu: C,
         lanes: Range<usize>,
         halo: &Halo,
-        cells: &mut Window,
+        cells: &mut Cells,
         edges: &mut Edges,
     ) -> Outcome {
         let mut window = with_halo(cpu, lanes.clone(), halo, cells);
@@ -141,7 +141,7 @@ impl Kernel {
         &self,
         generations: usize,
         around: &Surroundings,
-        cells: &mut Window,
+        cells: &mut Cells,
         edges: &mut Edges,
     ) -> Outcome {
         let shape = around.shape;
@@ -179,10 +179,10 @@ pub(super) fn half_for(stirred: u8) -> (u8, bool) {
 
 /// Some lanes of a tile with its halo, moved to the start of each line.
 #[inline(always)]
-fn with_halo<C: Cpu>(cpu: C, lanes: Range<usize>, halo: &Halo, cells: &Window) -> Window {
+fn with_halo<C: Cpu>(cpu: C, lanes: Range<usize>, halo: &Halo, cells: &Cells) -> Cells {
     const FIRST: [u64; ALL] = [!0, 0, 0, 0, 0, 0, 0, 0];
     const LAST: [u64; ALL] = [0, 0, 0, 0, 0, 0, 0, !0];
-    let mut window = Window::zeroed();
+    let mut window = Cells::zeroed();
     let parts = (lanes.end - lanes.start) / C::LANES;
     for part in 0..parts {
         let (to, from) = (part * C::LANES, lanes.start + part * C::LANES);
@@ -203,7 +203,7 @@ fn with_halo<C: Cpu>(cpu: C, lanes: Range<usize>, halo: &Halo, cells: &Window) -
 
 /// Copies what is right of a stepped window back to those lanes of the tile, and notes what differs.
 #[inline(always)]
-fn keep<C: Cpu>(cpu: C, lanes: Range<usize>, window: &Window, cells: &mut Window, edges: &mut Edges) -> Outcome {
+fn keep<C: Cpu>(cpu: C, lanes: Range<usize>, window: &Cells, cells: &mut Cells, edges: &mut Edges) -> Outcome {
     // Errors have reached the first lane of the first four lines, and the last lane of the others.
     const RIGHT_ABOVE: [u64; ALL] = [0, OWN, OWN, OWN, OWN, OWN, OWN, OWN];
     const RIGHT_BELOW: [u64; ALL] = [OWN, OWN, OWN, OWN, OWN, OWN, OWN, 0];

@@ -9,7 +9,7 @@ use crate::testing::plane::{any_kind_of_rule, glider, reference_step, soup};
 
 fn advanced(pattern: &Pattern, generations: u64, options: &Options) -> Tiles {
     let mut tiles = Tiles::new(pattern, options).unwrap();
-    tiles.advance_to(&(pattern.generation() + generations), None, options).unwrap();
+    tiles.advance_to(&(pattern.generation() + generations), &Limit::new(options)).unwrap();
     tiles
 }
 
@@ -23,7 +23,7 @@ fn check_against_reference(dice: &mut Dice, mut expected: Pattern, stops: usize)
         let [x, y] = expected.bounding_box().unwrap_or_default().start().map(|start| start + dice.below(40) - 20);
         let view = View { x, y, scale: dice.below(8) as u32, width: 1 + dice.below(70), height: 1 + dice.below(70) };
         for tiles in &mut engines {
-            tiles.advance_to(expected.generation(), None, &options).unwrap();
+            tiles.advance_to(expected.generation(), &Limit::new(&options)).unwrap();
             assert_eq!(tiles.pattern().unwrap(), expected, "{:?}", tiles.store.kernel.level);
             assert_eq!(tiles.population().unwrap(), expected.population());
             assert_eq!(tiles.bounding_box().unwrap(), expected.bounding_box());
@@ -81,7 +81,7 @@ fn small_reactions_anywhere_in_a_tile_match_the_reference_in_machine_code() {
             let options = Options::new().with_level(level);
             let mut tiles = Tiles::new(&start, &options).unwrap();
             tiles.store.kernel.circuits.iter().for_each(Circuit::hurry);
-            tiles.advance_to(expected.generation(), None, &options).unwrap();
+            tiles.advance_to(expected.generation(), &Limit::new(&options)).unwrap();
             assert_eq!(tiles.pattern().unwrap(), expected, "{rule}, {level:?}");
         }
     }
@@ -125,7 +125,7 @@ fn a_pattern_that_sleeps_reaches_any_generation_in_any_place() {
     let (far, options) = (BigUint::from(1u32) << 200u32, Options::new());
     let blinker = Pattern::from_cells([(-1, 0), (0, 0), (1, 0)]).unwrap();
     let mut tiles = Tiles::new(&blinker.shift(far.clone(), 0), &options).unwrap();
-    tiles.advance_to(&(&far + 3u32), None, &options).unwrap();
+    tiles.advance_to(&(&far + 3u32), &Limit::new(&options)).unwrap();
     assert_eq!(tiles.pattern().unwrap(), blinker.rotate(1).shift(far.clone(), 0));
     assert_eq!(*tiles.generation(), far + 3u32);
 }
@@ -142,14 +142,14 @@ fn running_out_of_memory_leaves_a_whole_generation_to_carry_on_from() {
     let pattern = soup(&mut Dice::new(5), [20, 20]).with_rule("B2/S".parse().unwrap()).unwrap();
     let (small, large) = (Options::new().with_memory(200_000), Options::new());
     let mut tiles = Tiles::new(&pattern, &small).unwrap();
-    let error = tiles.advance_to(&600u32.into(), None, &small).unwrap_err();
+    let error = tiles.advance_to(&600u32.into(), &Limit::new(&small)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
     assert!(Tiles::bytes_for(tiles.len() as f64) <= 200_000.0);
     let reached = tiles.generation().to_u64().unwrap();
     assert!((100..600).contains(&reached));
     assert_eq!(tiles.pattern().unwrap(), advanced(&pattern, reached, &large).pattern().unwrap());
 
-    tiles.advance_to(&600u32.into(), None, &large).unwrap();
+    tiles.advance_to(&600u32.into(), &Limit::new(&large)).unwrap();
     assert_eq!(tiles.pattern().unwrap(), advanced(&pattern, 600, &large).pattern().unwrap());
 }
 
@@ -165,7 +165,7 @@ fn an_interruption_leaves_a_whole_generation() {
             }
             progress.cancel();
         });
-        tiles.advance_to(&u64::MAX.into(), None, &options)
+        tiles.advance_to(&u64::MAX.into(), &Limit::new(&options))
     });
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Interrupted);
     let reached = tiles.generation().to_u64().unwrap();

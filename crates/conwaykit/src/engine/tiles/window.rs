@@ -40,9 +40,9 @@ impl Shape {
 /// The cells of a tile. Between steps its halo is empty.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Window(pub(super) Lines);
+pub(super) struct Cells(pub(super) Lines);
 
-impl Window {
+impl Cells {
     /// A row, counted from the top of the halo.
     #[inline(always)]
     fn word(&mut self, index: usize) -> &mut u64 {
@@ -110,7 +110,7 @@ impl Window {
 pub(super) struct Edges {
     /// The four columns at either side of line `i`, rotated left by `i` bytes.
     pub(super) sides: [u64; 8],
-    /// As [`Window::caps`] gives them.
+    /// As [`Cells::caps`] gives them.
     pub(super) caps: [u64; 8],
 }
 

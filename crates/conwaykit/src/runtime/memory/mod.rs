@@ -12,7 +12,7 @@ use memmap2::{MmapMut, MmapOptions};
 
 use crate::runtime::error::{Error, Result};
 pub(crate) use room::address_space;
-pub(crate) use shared::{Record, Shared};
+pub(crate) use shared::Shared;
 
 /// So little that it is not worth asking the operating system what is free.
 pub(crate) const ALWAYS_AVAILABLE: u128 = 1 << 24;

@@ -3,42 +3,40 @@
 //! Atomics in a `Vec` would be safe, but would take all their memory at once, with no huge pages.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::MmapRaw;
 
 use crate::runtime::error::Result;
 
-/// A type that holds only atomic integers, and so may be any bytes that anybody changes.
+/// An atomic integer.
 ///
 /// # Safety
 ///
-/// It has no other field, and is aligned to at most a page.
-pub(crate) unsafe trait Atomics: Sync {}
+/// Any bytes are a value of the type, which is aligned to at most a page and changes only atomically.
+pub(crate) unsafe trait Atomic: Sync {}
 
-unsafe impl Atomics for AtomicU32 {}
-unsafe impl Atomics for AtomicU64 {}
-unsafe impl Atomics for Record {}
+unsafe impl Atomic for AtomicU32 {}
+unsafe impl Atomic for AtomicU64 {}
 
-/// Half a line of the cache, as three words and two halves of one.
-#[repr(C, align(32))]
-pub(crate) struct Record {
-    pub(crate) words: [AtomicU64; 3],
-    pub(crate) halves: [AtomicU32; 2],
+/// A slice that takes memory only as it is touched. It has one type for life, since atomics of two
+/// sizes must not race on the same bytes.
+pub(crate) struct Shared<T>(MmapRaw, PhantomData<T>);
+
+impl<T: Atomic> Shared<T> {
+    pub(crate) fn new(length: usize) -> Result<Self> {
+        super::reserve(length.saturating_mul(size_of::<T>())).map(|map| Self(map.into(), PhantomData))
+    }
 }
 
-/// It takes memory only as it is touched.
-pub(crate) struct Shared(MmapRaw);
+impl<T: Atomic> Deref for Shared<T> {
+    type Target = [T];
 
-impl Shared {
-    pub(crate) fn new(bytes: usize) -> Result<Self> {
-        super::reserve(bytes).map(|map| Self(map.into()))
-    }
-
-    /// All of it as one type. Threads must not use the same bytes as two types at once.
     #[inline(always)]
-    pub(crate) fn view<T: Atomics>(&self) -> &[T] {
-        // SAFETY: the map starts on a page, lives as long as `self`, and is only ever reached through atomics.
+    fn deref(&self) -> &[T] {
+        // SAFETY: the map starts on a page, lives as long as `self`, and is reached only through this slice.
         unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<T>()) }
     }
 }

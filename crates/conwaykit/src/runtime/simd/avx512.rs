@@ -30,6 +30,7 @@ impl Avx512 {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Wide(__m512i);
 
 impl Cpu for Avx512 {
@@ -88,7 +89,8 @@ impl Not for Wide {
     }
 }
 
-impl Word for Wide {
+// SAFETY: it is its eight lanes, and comes from an `Avx512`.
+unsafe impl Word for Wide {
     const LANES: usize = 8;
     const HAS_TERNARY: bool = true;
 

@@ -66,6 +66,7 @@ pub(crate) struct Vectors<S>(pub(super) S);
 
 /// The widest vector of an instruction set.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Vector<S: Simd>(S::u64s);
 
 impl<S: Simd> Cpu for Vectors<S> {
@@ -113,7 +114,9 @@ impl<S: Simd> Not for Vector<S> {
     }
 }
 
-impl<S: Simd> Word for Vector<S> {
+// SAFETY: the vector is its lanes and a token of no size, which is made only where its instruction set has been detected.
+#[allow(unsafe_code)]
+unsafe impl<S: Simd> Word for Vector<S> {
     const LANES: usize = S::u64s::LEN;
 
     #[inline(always)]

@@ -3,7 +3,16 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// A `u64`, or a vector of them called lanes.
-pub(crate) trait Word:
+///
+/// # Safety
+///
+/// Machine code that is written at run time relies on these:
+///
+/// - A word is its [`LANES`](Word::LANES) `u64`s in order and nothing else, and any bits are a valid word.
+/// - A word of more than one lane exists only on a CPU that has vectors of its width: on x86-64, AVX2
+///   for four lanes and AVX-512 for eight; on Arm, Neon for two.
+#[allow(unsafe_code)]
+pub(crate) unsafe trait Word:
     Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LANES: usize;
@@ -109,7 +118,9 @@ fn ternary_by_gates<W: Word, const TABLE: i32>(a: W, b: W, c: W) -> W {
     result
 }
 
-impl Word for u64 {
+// SAFETY: it is its one lane.
+#[allow(unsafe_code)]
+unsafe impl Word for u64 {
     const LANES: usize = 1;
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 use super::bits::Bits;
 use super::layers::{Layering, on_layers};
 use super::node::{CLAIMED, Span};
-use super::offers::{Member, Task};
+use super::offers::{Task, Worker};
 use super::shapes::Shaper;
 use super::store::Stop;
 use super::streams::Samples;
@@ -49,7 +49,7 @@ pub(super) struct Pass<'a> {
     /// It looks out for streams if it has these.
     pub(super) samples: Option<Samples>,
     plan: &'a Plan<'a>,
-    member: Option<Member<'a>>,
+    worker: Option<Worker<'a>>,
     lowest: u32,
     /// Up to this level, a square's share of the step is all that it can tell.
     full_level: u32,
@@ -59,14 +59,14 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn new(shaper: Shaper<'a>, plan: &'a Plan<'a>, member: Option<Member<'a>>) -> Self {
+    pub(super) fn new(shaper: Shaper<'a>, plan: &'a Plan<'a>, worker: Option<Worker<'a>>) -> Self {
         let (lowest, full_level) = (shaper.lowest(), plan.digits.trailing_ones() as u32 + 2);
         Self {
             shaper,
             held: Vec::new(),
             samples: None,
             plan,
-            member,
+            worker,
             lowest,
             full_level,
             spare_lists: Vec::new(),
@@ -113,7 +113,7 @@ impl<'a> Pass<'a> {
         }
         unknown.truncate(count);
         ids.iter().for_each(|&id| self.seen[id as usize % SEEN] = EMPTY);
-        if self.member.is_some() && task.level >= self.lowest + SHARED_HEIGHT {
+        if self.worker.is_some() && task.level >= self.lowest + SHARED_HEIGHT {
             self.share(&unknown, task)?;
             for &id in &unknown {
                 self.help_until(task.level, |pass| pass.future(id, task.span) < CLAIMED)?;

@@ -8,24 +8,22 @@ use crate::model::pattern::tree::Id;
 
 /// So few squares mostly overlap round one active spot, and two threads would only get in each other's way.
 const FEWEST_SHARED: usize = 16;
-/// A thread with nothing to do gives up its core after looking so many times.
-const LOOKS_BEFORE_YIELDING: u32 = 1 << 15;
 
 impl Pass<'_> {
     /// Works out those squares that no other thread starts on first, and meanwhile offers the later half.
     pub(super) fn share(&mut self, mut ids: &[Id], task: Task) -> Result<(), Stop> {
         while !ids.is_empty()
-            && let Some(member) = &self.member
+            && let Some(worker) = &self.worker
         {
-            if member.is_dismissed() {
+            if worker.is_dismissed() {
                 return Err(Stop::OtherStopped);
             }
             let half = ids.len().div_ceil(2);
-            let is_offered = ids.len() >= FEWEST_SHARED && member.offer(task, &ids[half..]);
+            let is_offered = ids.len() >= FEWEST_SHARED && worker.offer(task, &ids[half..]);
             let (batch, rest) = ids.split_at(if is_offered { half } else { ids.len().min(self.plan.batch_size) });
             let outcome = if is_offered { self.share(batch, task) } else { self.claim_and_work_out(batch, task) };
-            if is_offered && let Some(member) = &self.member {
-                member.withdraw();
+            if is_offered && let Some(worker) = &self.worker {
+                worker.withdraw();
             }
             outcome?;
             ids = rest;
@@ -43,6 +41,9 @@ impl Pass<'_> {
             let unfinished = claimed.iter().filter(|&&id| squares.node(id).future(task.span) == CLAIMED);
             unfinished.for_each(|&id| squares.node(id).remember(task.span, UNKNOWN));
         }
+        if let Some(worker) = &self.worker {
+            worker.finish(task.level);
+        }
         self.spare_lists.push(claimed);
         outcome
     }
@@ -50,19 +51,15 @@ impl Pass<'_> {
     /// Takes up offers of at most this level while it waits.
     #[inline]
     pub(super) fn help_until(&mut self, highest: u32, is_done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
-        let (mut ids, mut looks) = (Vec::new(), 0);
+        let mut ids = Vec::new();
         while !is_done(self) {
-            let Some(member) = self.member.as_mut().filter(|member| !member.is_dismissed()) else {
+            let Some(worker) = self.worker.as_mut().filter(|worker| !worker.is_dismissed()) else {
                 return Err(Stop::OtherStopped);
             };
-            if let Some(task) = member.take(highest, &mut ids) {
+            if let Some(task) = worker.take(highest, &mut ids) {
                 self.share(&ids, task)?;
-                looks = 0;
-            } else if looks < LOOKS_BEFORE_YIELDING {
-                looks += 1;
-                std::hint::spin_loop();
-            } else {
-                std::thread::yield_now();
+            } else if let Some(worker) = &self.worker {
+                worker.wait(highest, || is_done(self));
             }
         }
         Ok(())
@@ -71,16 +68,17 @@ impl Pass<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
+    use std::time::Duration;
 
     use super::*;
     use crate::engine::hashlife::HashLife;
-    use crate::engine::hashlife::finder::{Finder, Limits, Runs};
+    use crate::engine::hashlife::finder::{Finder, Runs};
     use crate::engine::hashlife::future::Plan;
     use crate::engine::hashlife::node::Span;
-    use crate::engine::hashlife::offers::Team;
+    use crate::engine::hashlife::offers::Offers;
     use crate::engine::hashlife::shapes::Shaper;
     use crate::engine::hashlife::store::NODES;
+    use crate::runtime::limit::Limit;
     use crate::runtime::options::Options;
     use crate::testing::Dice;
     use crate::testing::plane::soup;
@@ -88,11 +86,11 @@ mod tests {
     #[test]
     fn a_thread_that_stops_gives_up_its_own_claims_and_no_others() {
         let engine = HashLife::new(&soup(&mut Dice::new(13), [1024, 1024]), &Options::new()).unwrap();
-        let (store, team) = (&engine.workers.store, Team::new(2));
-        let limits = Limits { deadline: Some(Instant::now()), ..Limits::default() };
-        let finder = Finder::new(store, Runs::default(), &limits, 2);
+        let (store, offers) = (&engine.workers.store, Offers::new(2));
+        let limit = Limit::default().within(Duration::ZERO);
+        let finder = Finder::new(store, Runs::default(), &limit, 2);
         let plan = Plan { digits: 31u8.into(), stamp: 1, batch_size: 4, layering: None, bits: None };
-        let mut pass = Pass::new(Shaper::new(finder, engine.kernel.leaves(false)), &plan, Some(team.member(0)));
+        let mut pass = Pass::new(Shaper::new(finder, engine.kernel.leaves(false)), &plan, Some(offers.worker(0)));
         let task = Task { level: pass.lowest + 1, span: Span::Full, is_layered: false };
         let (squares, root) = (store.squares(), &engine.root);
         let quarters = |ids: Vec<Id>, _| ids.into_iter().flat_map(|id| squares.node(id).quad()).collect();

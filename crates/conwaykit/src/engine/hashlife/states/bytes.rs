@@ -18,7 +18,7 @@ const ABREAST: usize = 32;
 
 type Cells = [[u8; SIDE]; SIDE];
 /// The rows of a square of four leaves.
-type Window = [[u8; 2 * SIDE]; 2 * SIDE];
+type FourLeaves = [[u8; 2 * SIDE]; 2 * SIDE];
 
 pub(super) struct Bytes {
     pub(super) rule: Adjacent,
@@ -26,7 +26,7 @@ pub(super) struct Bytes {
 }
 
 #[inline(always)]
-fn joined(squares: Squares, quad: Quad) -> Window {
+fn joined(squares: Squares, quad: Quad) -> FourLeaves {
     let leaves: [Cells; 4] = quad.map(|id| bytemuck::cast(squares.leaf::<WORDS>(id)));
     array::from_fn(|y| bytemuck::cast([leaves[y / SIDE * 2][y % SIDE], leaves[y / SIDE * 2 + 1][y % SIDE]]))
 }
@@ -34,7 +34,7 @@ fn joined(squares: Squares, quad: Quad) -> Window {
 impl Bytes {
     /// The middle of a window some generations on. `finish` may change each generation.
     #[inline(always)]
-    fn middle_after(&self, mut window: Window, generations: u32, finish: impl Fn(&mut Window)) -> [u64; WORDS] {
+    fn middle_after(&self, mut window: FourLeaves, generations: u32, finish: impl Fn(&mut FourLeaves)) -> [u64; WORDS] {
         const WIDTH: usize = 2 * SIDE;
         for left in (0..generations as usize).rev() {
             // The rows that still matter are stepped as one, since what is wrong at their ends never matters.
@@ -119,7 +119,7 @@ impl Leaves for Bytes {
 
     fn step_walled(&self, finder: &mut Finder, quad: Quad, walls: Quad, generations: u32) -> Result<Id, Stop> {
         let walls = joined(finder.squares, walls);
-        let clear = |window: &mut Window| {
+        let clear = |window: &mut FourLeaves| {
             window.as_flattened_mut().iter_mut().zip(walls.as_flattened()).for_each(|(cell, wall)| *cell *= 1 - wall);
         };
         finder.find_leaf(&self.middle_after(joined(finder.squares, quad), generations, clear))

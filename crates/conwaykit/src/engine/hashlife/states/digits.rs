@@ -26,13 +26,13 @@ pub(super) struct Digits {
 
 /// A square of four leaves. Its lines start at lines of the cache.
 #[repr(C, align(64))]
-struct Window {
+struct FourLeaves {
     digits: [Lines; MAX_DIGITS],
     /// The cells in state 1.
     living: Lines,
 }
 
-impl Window {
+impl FourLeaves {
     fn new() -> Self {
         Self { digits: Default::default(), living: Lines::default() }
     }
@@ -50,7 +50,7 @@ impl Digits {
         array::from_fn(|index| words[index].load(Relaxed))
     }
 
-    fn join(&self, squares: Squares, quad: Quad, window: &mut Window) {
+    fn join(&self, squares: Squares, quad: Quad, window: &mut FourLeaves) {
         dispatch!(self.level, cpu => {
             for (digit, lines) in window.digits[..self.count].iter_mut().enumerate() {
                 *lines = bits::joined(cpu, &quad.map(|id| self.digit_of(squares, id, digit)));
@@ -71,7 +71,7 @@ impl Digits {
     fn middle_after(
         &self,
         finder: &mut Finder,
-        window: &mut Window,
+        window: &mut FourLeaves,
         generations: u32,
         walls: &[Lines],
     ) -> Result<Id, Stop> {
@@ -97,7 +97,7 @@ impl Leaves for Digits {
     }
 
     fn step(&self, finder: &mut Finder, quads: &[Quad], generations: u32, middles: &mut Vec<Id>) -> Result<(), Stop> {
-        let mut window = Window::new();
+        let mut window = FourLeaves::new();
         for (index, &quad) in quads.iter().enumerate() {
             quads.get(index + 1).into_iter().flatten().for_each(|&id| finder.prefetch_leaf(id, self.words()));
             self.join(finder.squares, quad, &mut window);
@@ -107,7 +107,7 @@ impl Leaves for Digits {
     }
 
     fn step_walled(&self, finder: &mut Finder, quad: Quad, walls: Quad, generations: u32) -> Result<Id, Stop> {
-        let mut window = Window::new();
+        let mut window = FourLeaves::new();
         self.join(finder.squares, walls, &mut window);
         let walls = [window.living];
         self.join(finder.squares, quad, &mut window);

@@ -21,6 +21,7 @@ use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::limit::Limit;
 use crate::runtime::options::{Engine, Options};
 use crate::runtime::progress::fraction;
 use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
@@ -83,8 +84,8 @@ fn between(from: &BigUint, to: &BigUint) -> f64 {
     (to - from).to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 
-fn after(seconds: f64) -> Option<Instant> {
-    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+fn within(limit: &Limit, seconds: f64) -> Limit {
+    limit.within(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 fn is_out_of_memory(error: &Error) -> bool {
@@ -92,14 +93,9 @@ fn is_out_of_memory(error: &Error) -> bool {
 }
 
 /// Advances an engine, and says what it took and gained.
-fn timed(
-    stepper: &mut dyn Stepper,
-    target: &BigUint,
-    deadline: Option<Instant>,
-    options: &Options,
-) -> (Work, Result<()>) {
+fn timed(stepper: &mut dyn Stepper, target: &BigUint, limit: &Limit) -> (Work, Result<()>) {
     let (before, clock) = (stepper.generation().clone(), Instant::now());
-    let outcome = stepper.advance_to(target, deadline, options);
+    let outcome = stepper.advance_to(target, limit);
     (Work { seconds: clock.elapsed().as_secs_f64(), generations: between(&before, stepper.generation()) }, outcome)
 }
 
@@ -217,17 +213,17 @@ impl Auto {
         measurements
     }
 
-    fn act(&mut self, action: Action, target: &BigUint, options: &Options) -> Result<()> {
+    fn act(&mut self, action: Action, target: &BigUint, limit: &Limit) -> Result<()> {
         match action {
-            Action::Load(engine) => self.hand_over(engine, options)?,
-            Action::Lead(seconds) => self.let_lead(seconds, target, options)?,
+            Action::Load(engine) => self.hand_over(engine, limit.options())?,
+            Action::Lead(seconds) => self.let_lead(seconds, target, limit)?,
             Action::Count => {
                 let pattern = self.pattern()?;
                 self.size = Size { tiles: Tiles::estimate(&pattern) as f64, stored: Some(pattern.bytes() as f64) };
             }
-            Action::Challenge(engine, seconds) => self.challenge(engine, seconds, options)?,
+            Action::Challenge(engine, seconds) => self.challenge(engine, seconds, limit.options())?,
             Action::Resume(seconds) | Action::Forgo(seconds) => self.grant(seconds),
-            Action::Compete => self.let_compete(target, options)?,
+            Action::Compete => self.let_compete(target, limit)?,
             Action::Promote => {
                 if let Some(rival) = self.rival.take() {
                     self.lead = Lead::Held(Leader::new(rival.stepper));
@@ -278,18 +274,18 @@ impl Auto {
         Ok(())
     }
 
-    fn let_lead(&mut self, seconds: f64, target: &BigUint, options: &Options) -> Result<()> {
+    fn let_lead(&mut self, seconds: f64, target: &BigUint, limit: &Limit) -> Result<()> {
         let is_behind = self.is_rival_ahead();
         let Lead::Held(leader) = &mut self.lead else { return Ok(()) };
-        let deadline = after(seconds);
+        let limit = within(limit, seconds);
         self.size.stored = None;
         let outcome = if is_behind && let Some(rival) = &mut self.rival {
             // Catching up skips the caller's queries, so it says nothing of the leader's pace.
-            let (work, outcome) = timed(&mut *leader.stepper, rival.stepper.generation(), deadline, options);
+            let (work, outcome) = timed(&mut *leader.stepper, rival.stepper.generation(), &limit);
             rival.chased += work.seconds;
             outcome
         } else {
-            let (work, outcome) = timed(&mut *leader.stepper, target, deadline, options);
+            let (work, outcome) = timed(&mut *leader.stepper, target, &limit);
             leader.history.record.add(work);
             leader.stretch.seconds += work.seconds;
             leader.stretch.generations += work.generations;
@@ -334,13 +330,13 @@ impl Auto {
         }
     }
 
-    fn let_compete(&mut self, target: &BigUint, options: &Options) -> Result<()> {
+    fn let_compete(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         let Some(rival) = &mut self.rival else { return Ok(()) };
-        let deadline = after(rival.credit);
+        let limit = within(limit, rival.credit);
         if let Some(hashlife) = rival.stepper.as_hashlife() {
-            hashlife.pause_beyond(Some(options.memory() / 4));
+            hashlife.pause_beyond(Some(limit.options().memory() / 4));
         }
-        let (work, outcome) = timed(&mut *rival.stepper, target, deadline, options);
+        let (work, outcome) = timed(&mut *rival.stepper, target, &limit);
         self.size.stored = None;
         rival.record.add(work);
         rival.credit -= work.seconds;
@@ -350,7 +346,7 @@ impl Auto {
             _ => {}
         }
         // With time to spare, it was memory that stopped it.
-        let is_cramped = rival.credit > 0.0 && deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let is_cramped = rival.credit > 0.0 && !limit.is_due();
         rival.credit = 0.0;
         if is_cramped && !self.is_rival_ahead() {
             self.rival = None;
@@ -371,12 +367,15 @@ impl Stepper for Auto {
         }
     }
 
-    fn advance_to(&mut self, target: &BigUint, _: Option<Instant>, options: &Options) -> Result<()> {
-        let (start, quiet) = (self.generation().clone(), options.silent());
+    fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
+        let (start, options, quiet) = (self.generation().clone(), limit.options(), limit.silent());
         if let Lead::Held(leader) = &mut self.lead {
             leader.stretch = Stretch::default();
         }
         while self.generation() < target {
+            if limit.is_due() {
+                return options.progress().check();
+            }
             let action = policy::decide(&self.measure(target, options));
             self.act(action, target, &quiet)?;
             self.gather_samples();

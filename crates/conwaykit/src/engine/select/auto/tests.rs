@@ -188,13 +188,13 @@ fn no_order_of_actions_changes_a_cell_or_loses_a_generation() {
             choices.push(if auto.is_rival_ahead() { Action::Promote } else { Action::Challenge(engine, seconds) });
             let before = auto.generation().clone();
             if dice.below(4) == 0 {
-                auto.advance_to(&target, None, &options).unwrap();
+                auto.advance_to(&target, &Limit::default()).unwrap();
                 assert_eq!(*auto.generation(), target);
             } else {
-                auto.act(dice.pick(&choices), &target, &options).unwrap();
+                auto.act(dice.pick(&choices), &target, &Limit::default()).unwrap();
                 assert!((&before..=&target).contains(&auto.generation()));
             }
-            plain.advance_to(auto.generation(), None, &options).unwrap();
+            plain.advance_to(auto.generation(), &Limit::default()).unwrap();
             assert_eq!(auto.snapshot().unwrap(), plain.snapshot().unwrap(), "{rule}");
         }
     }

@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 
 use super::space::{Place, Space};
 use super::step::{Kernel, Outcome, Surroundings};
-use super::window::{Edges, HALO, Halo, SIDE, Shape, Window};
+use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::runtime::options::Options;
@@ -22,7 +22,7 @@ use crate::runtime::sync::lock;
 
 pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes besides its last halo, with the slack in growing lists and tables.
-const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
+const TILE_BYTES: u64 = (size_of::<Cells>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
 
 /// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
 pub(super) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2 + size_of::<Halo>() as u64;
@@ -123,7 +123,7 @@ impl Tile {
 
 /// What a step writes to.
 struct Page {
-    cells: Box<[Window; PAGE]>,
+    cells: Box<[Cells; PAGE]>,
     next_edges: Box<[Edges; PAGE]>,
     /// What each tile saw at its last step, and what that did. A new tile counts as changed in every lane.
     halos: Box<[Halo; PAGE]>,
@@ -216,7 +216,7 @@ impl Store {
         Surroundings { shape: tile.shape, own, neighbours }
     }
 
-    /// The rows of a tile after part of a step, as [`Window::rows`] gives them.
+    /// The rows of a tile after part of a step, as [`Cells::rows`] gives them.
     pub(super) fn rows(&self, id: Id, generations: usize) -> [u64; SIDE] {
         let (page, slot) = page_and_slot(id);
         if generations == 0 {
@@ -227,7 +227,7 @@ impl Store {
     }
 
     /// A tile as it will be after part of a step, and its edges then.
-    fn preview(&self, id: Id, generations: usize) -> (Window, Edges) {
+    fn preview(&self, id: Id, generations: usize) -> (Cells, Edges) {
         let (page, slot) = page_and_slot(id);
         let (mut cells, mut edges) = (lock(&self.pages[page]).cells[slot], *self.edges(id));
         self.kernel.step_by(generations, &self.surroundings(id), &mut cells, &mut edges);
@@ -239,7 +239,7 @@ impl Store {
     }
 
     /// The cells of a tile, to be filled before [`Store::start`].
-    pub(super) fn cells_mut(&mut self, place: Place) -> Result<&mut Window> {
+    pub(super) fn cells_mut(&mut self, place: Place) -> Result<&mut Cells> {
         let (page, slot) = page_and_slot(self.find(place).map_or_else(|| self.create(place), Ok)?);
         Ok(&mut self.page_mut(page).cells[slot])
     }

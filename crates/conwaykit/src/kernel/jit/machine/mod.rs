@@ -105,7 +105,7 @@ impl Code {
     pub(crate) fn step_words<W: Word>(&self, west: &mut [W], centre: &[W], east: &[W]) {
         const { assert!(size_of::<W>() == 8 * W::LANES, "a word is its lanes and nothing else") };
         let proof = west[0];
-        // SAFETY: a word is so many `u64`s, of which any setting is valid, and is aligned at least as well.
+        // SAFETY: by the contract of `Word`, it is so many `u64`s, of which any setting is valid, and is aligned at least as well.
         let lanes = |words: &[W]| unsafe { slice::from_raw_parts(words.as_ptr().cast(), words.len() * W::LANES) };
         let west = unsafe { slice::from_raw_parts_mut(west.as_mut_ptr().cast(), west.len() * W::LANES) };
         self.step_column(proof, west, lanes(centre), lanes(east));

@@ -65,13 +65,13 @@ pub(super) fn follow<R: Recipe>(recipe: &R, key: R::Key, level: u32) -> (Builder
 }
 
 /// A tree seen from another lattice. Each new square overlaps 2×2 old ones, which are its key.
-pub(super) struct Window<'a> {
+pub(super) struct Realigned<'a> {
     tree: &'a Tree,
     offset: [BigInt; 2],
     in_leaf: [usize; 2],
 }
 
-impl<'a> Window<'a> {
+impl<'a> Realigned<'a> {
     /// The window, and the key of the square of this level whose top left cell is `corner`.
     pub(super) fn new(tree: &'a Tree, corner: &[BigInt; 2], level: u32) -> (Self, Quad) {
         let offset = tree.offset_of(corner);
@@ -94,7 +94,7 @@ impl<'a> Window<'a> {
     }
 }
 
-impl Recipe for Window<'_> {
+impl Recipe for Realigned<'_> {
     type Key = Quad;
 
     fn is_empty(&self, key: Quad) -> bool {
@@ -121,7 +121,7 @@ impl Recipe for Window<'_> {
 
 /// Two windows onto one square, joined cell by cell.
 struct Joined<'a> {
-    windows: [Window<'a>; 2],
+    windows: [Realigned<'a>; 2],
     join: fn(u32, u32) -> u32,
 }
 
@@ -223,7 +223,7 @@ pub(super) fn level_to_hold(area: &Rect) -> u64 {
 impl Tree {
     /// The cells in a square. The tree has exactly that corner and level, even if it is empty.
     pub(crate) fn window(&self, corner: [BigInt; 2], level: u32) -> Self {
-        let (window, key) = Window::new(self, &corner, level);
+        let (window, key) = Realigned::new(self, &corner, level);
         let (builder, root) = follow(&window, key, level);
         Self { squares: builder.squares.into(), root, level, corner }
     }
@@ -260,7 +260,7 @@ impl Tree {
     }
 
     fn joined(&self, other: &Self, join: fn(u32, u32) -> u32, corner: [BigInt; 2], level: u32) -> Self {
-        let [(first, first_key), (second, second_key)] = [self, other].map(|tree| Window::new(tree, &corner, level));
+        let [(first, first_key), (second, second_key)] = [self, other].map(|tree| Realigned::new(tree, &corner, level));
         let (builder, root) = follow(&Joined { windows: [first, second], join }, [first_key, second_key], level);
         builder.finish(root, level, corner)
     }

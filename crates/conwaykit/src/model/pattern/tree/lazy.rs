@@ -1,7 +1,7 @@
 //! A tree with set operations that wait to be applied.
 //!
 //! Joining two trees builds a new one, so adding small parts to a large pattern one at a time would
-//! take time in the square of their number. Instead the parts pile up, and two layers are joined
+//! take time in the square of their number. Instead the parts wait in layers, and two layers are joined
 //! only when they are of like size, as the digits of a counter carry. Each part is then rebuilt a
 //! logarithmic number of times. What is left is joined when the cells are first looked at.
 
