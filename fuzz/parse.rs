@@ -43,7 +43,7 @@ fn parse_text(text: &str) {
     if let Ok(rule) = text.parse::<Rule>() {
         assert_eq!(rule.definition().parse::<Rule>().unwrap(), rule);
     }
-    let _ = (Overrides::from_rule(text), text.parse::<Template>());
+    let _ = (Overrides::default().with_rule_text(text), text.parse::<Template>());
 }
 
 fn parse_file(content: &[u8]) {
@@ -51,9 +51,6 @@ fn parse_file(content: &[u8]) {
     let Ok(document) = format::read(content, &overrides, &options) else { return };
     let mut written = Vec::new();
     if format::write(&document, Format::Macrocell, &mut written, &options).is_ok() {
-        let mut overrides = overrides;
-        // The file has only the name of a table.
-        overrides.rule = Some(document.universe.rule().clone());
         assert_eq!(format::read(&written[..], &overrides, &Options::new()).unwrap().universe, document.universe);
     }
 }

@@ -1,18 +1,18 @@
 """Reading patterns."""
 
 import warnings
-from typing import TypeAlias, Unpack
+from typing import Unpack
 
 from . import _native
-from ._arguments import Filename, SizeLike, as_size, optional_count
+from ._arguments import Filename, SizeLike
 from ._grid import Grid
 from ._options import Options, work
 from ._pattern import Pattern
-from ._rule import Folders, RuleLike, as_folders, native_rule
-from ._topology import NativeTopology, TopologyLike, native_topology
+from ._reading import Reading
+from ._rule import Folders, RuleLike
+from ._topology import TopologyLike
 from ._universe import About
 
-_RuleParts: TypeAlias = tuple[_native.Rule | None, str | None, list[Filename], bool]
 
 
 def load(
@@ -25,14 +25,18 @@ def load(
     cell_size: int | None = None,
     rules: Folders = (),
     states: bool = False,
+    member: str | int | None = None,
+    salvage: bool = False,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """A file in any format, a built-in name or an apgcode: a `Grid` if it is finite, and else a `Pattern`.
 
     `size`, `topology` and `rule` override the file's. The cells are centred in a size. `format`, such as
     `"table"` or `"coordinates"`, settles a file that has two readings. `cell_size` is the side of a cell
-    in a picture, in pixels. `rules` names folders of `.rule` files, and `states=True` keeps all the states of a
-    History or Super rule. Remarks on the file, such as that it looks cut off, come as warnings.
+    in a picture, in pixels. `rules` names folders of `.rule` files, and `states=True` counts and shows all the
+    states of a History or Super rule, whose marks are saved either way. `member` picks one of a file's several
+    patterns, by its name or its number from 1. A file that is cut off is refused, unless `salvage=True` asks for
+    what there is of it. Remarks on the file come as warnings.
 
     >>> load("glider", size=(4, 5))
     ⬜⬜⬜⬜⬜
@@ -40,11 +44,8 @@ def load(
     ⬜⬜⬜⬛⬜
     ⬜⬛⬛⬛⬜
     """
-    return loaded(
-        *_native.load(
-            path, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
-        )
-    )
+    reading = Reading(size, topology, rule, format, cell_size, rules, states, member, salvage)
+    return loaded(*_native.load(path, reading, work(options)))
 
 
 def loads(
@@ -57,9 +58,11 @@ def loads(
     cell_size: int | None = None,
     rules: Folders = (),
     states: bool = False,
+    member: str | int | None = None,
+    salvage: bool = False,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
-    """As `load`, from the content of a file.
+    """As `load`, from the content of a file. With a finite `topology` and no `size`, the grid is as large as the text.
 
     >>> loads("x = 3, y = 1, rule = HighLife\\n3o!").rule
     Rule('B36/S23')
@@ -68,11 +71,8 @@ def loads(
     ⬛⬛
     """
     encoded = content.encode() if isinstance(content, str) else content
-    return loaded(
-        *_native.read(
-            encoded, _overrides(size, topology, _rule_parts(rule, rules, states), format, cell_size), work(options)
-        )
-    )
+    reading = Reading(size, topology, rule, format, cell_size, rules, states, member, salvage)
+    return loaded(*_native.read(encoded, reading, work(options)))
 
 
 def patterns() -> dict[str, str]:
@@ -88,28 +88,6 @@ def wrapped(inner: _native.Universe, about: About | None = None) -> Grid | Patte
     """Cells from the engine, as the class that suits them."""
     kind: type[Grid | Pattern] = Grid if inner.size() else Pattern
     return kind._wrap(inner, about or About())
-
-
-def _rule_parts(rule: RuleLike | None, rules: Folders, states: bool) -> _RuleParts:
-    if rule is None or isinstance(rule, str):
-        return None, rule, as_folders(rules), bool(states)
-    return native_rule(rule), None, [], False
-
-
-def _overrides(
-    size: SizeLike | None,
-    topology: TopologyLike | None,
-    rule: _RuleParts,
-    format: str | None,
-    cell_size: int | None,
-) -> tuple[tuple[int, ...] | None, NativeTopology | None, _RuleParts, str | None, int | None]:
-    return (
-        None if size is None else as_size(size),
-        None if topology is None else native_topology(topology),
-        rule,
-        format,
-        optional_count("cell_size", cell_size, least=1),
-    )
 
 
 def loaded(

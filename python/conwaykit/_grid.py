@@ -15,6 +15,7 @@ from . import _native
 from ._arguments import Cells, SizeLike, as_size, count, optional_count
 from ._cells import CellsLike, as_grid
 from ._options import Options, work
+from ._reading import Reading
 from ._rule import RuleLike, rule_or_life
 from ._topology import PLANE, NativeTopology, TopologyLike, finite_topology
 from ._universe import (
@@ -99,8 +100,9 @@ class Grid(Universe):
             return cls._wrap(_native.Grid.from_rows(lines, edges, law))
 
         def read(edges: NativeTopology | None) -> Any:
-            parts: Any = None, edges, (None if rule is None else law, None, [], False), None, None
-            return _native.read("\n".join(lines).encode(), parts, work({}))
+            reading = Reading(rule=rule)
+            reading.topology = edges
+            return _native.read("\n".join(lines).encode(), reading, work({}))
 
         # A text that names its own edges keeps them, unless others are asked for.
         cells, (name, author, comments), notes = read(None if wrapped is None and topology is None else edges)
@@ -278,6 +280,8 @@ class Grid(Universe):
         return f"<Grid {size} {self._inner.topology()[0]}, {self.rule}, population {self.population}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
+        if self._inner.rule().hides_marks():
+            return type(self)._from_npy, (self.to_bytes("npy"), self._about)
         if self.rule.states == 2:
             content = np.packbits(np.frombuffer(_native.Grid.cells(self._inner), np.uint8)).tobytes()
         else:
@@ -291,6 +295,10 @@ class Grid(Universe):
             self._about,
         )
         return type(self)._unpickle, state
+
+    @classmethod
+    def _from_npy(cls, content: bytes, about: About) -> Self:
+        return cls._wrap(_native.read(content, Reading(), work({}))[0], about)
 
     @classmethod
     def _unpickle(

@@ -11,6 +11,7 @@ from ._arguments import Cells, SizeLike, as_size, integer
 from ._cells import CellsLike, Holder, as_universe
 from ._grid import Grid
 from ._options import Options, work
+from ._reading import Reading
 from ._rule import Rule, RuleLike, native_rule, rule_or_life
 from ._style import native_style
 from ._topology import NativeRect, Rect, TopologyLike, finite_topology, native_rect, native_topology
@@ -202,14 +203,14 @@ class Pattern(Universe):
         return f"<Pattern {self.rule}, population {self.population}, {box}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[object, ...]]:
-        # The file only names the rule, so what it says of losses does not matter here.
         macrocell, _ = _native.write(self._inner, About(), "mc", native_style(None), work({}))
-        return type(self)._unpickle, (macrocell, self._about, self.rule)
+        # The file alone gives marks back as they were, beside cells of two states.
+        rule = None if self._inner.rule().hides_marks() else self.rule
+        return type(self)._unpickle, (macrocell, self._about, rule)
 
     @classmethod
     def _unpickle(cls, macrocell: bytes, about: About, rule: Rule | None = None) -> Self:
-        law = None if rule is None else native_rule(rule)
-        return cls._wrap(_native.read(macrocell, (None, None, (law, None, [], False), None, None), work({}))[0], about)
+        return cls._wrap(_native.read(macrocell, Reading(rule=rule), work({}))[0], about)
 
 
 def _operand(other: Pattern) -> _native.Universe:

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::{Note, patterns};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -19,28 +18,36 @@ use crate::work::Work;
 pub type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 pub type Notes = Vec<String>;
-/// The size, topology, rule, format and cell size.
-type OverrideParts = (Option<Vec<usize>>, Option<Space>, RuleParts, Option<String>, Option<usize>);
-/// The rule or else its text, which may end in a grid suffix; the folders of tables; and whether all states are kept.
-type RuleParts = (Option<Py<Rule>>, Option<String>, Vec<PathBuf>, bool);
+/// What to use in place of what a file says.
+#[derive(FromPyObject)]
+pub struct Reading {
+    size: Option<Vec<usize>>,
+    topology: Option<Space>,
+    rule: Option<Py<Rule>>,
+    /// In place of `rule`. It may end in a grid suffix.
+    rule_text: Option<String>,
+    rules: Vec<PathBuf>,
+    states: bool,
+    format: Option<String>,
+    cell_size: Option<usize>,
+    member: Option<String>,
+    salvage: bool,
+}
 
-fn overrides(
-    (size, space, (rule, text, folders, all_states), format, cell_size): OverrideParts,
-) -> PyResult<Overrides> {
-    let mut overrides = Overrides::default();
-    (overrides.rule_folders, overrides.all_states) = (folders, all_states);
-    overrides.rule = rule.map(|rule| rule.get().0.clone());
-    if let Some(text) = text {
-        overrides = overrides.with_rule_text(&text).or_raise()?;
+impl Reading {
+    fn overrides(self) -> conwaykit::Result<Overrides> {
+        let mut overrides = Overrides::default();
+        (overrides.size, overrides.topology) = (self.size, self.topology.map(|space| space.0));
+        (overrides.rule_folders, overrides.all_states) = (self.rules, self.states);
+        (overrides.member, overrides.salvage) = (self.member, self.salvage);
+        overrides.rule = self.rule.map(|rule| rule.get().0.clone());
+        overrides.format = self.format.as_deref().map(str::parse).transpose()?;
+        overrides.cell_size = self.cell_size;
+        match self.rule_text {
+            Some(text) => overrides.with_rule_text(&text),
+            None => Ok(overrides),
+        }
     }
-    if overrides.topology.is_none() {
-        (overrides.size, overrides.topology) = (size, space.map(|space| space.0));
-    } else if size.is_some() || space.is_some() {
-        return Err(PyValueError::new_err("a rule with a grid suffix takes no size or topology"));
-    }
-    overrides.format = format.as_deref().map(str::parse).transpose().or_raise()?;
-    overrides.cell_size = cell_size;
-    Ok(overrides)
 }
 
 fn messages(notes: Vec<Note>) -> Notes {
@@ -69,14 +76,14 @@ pub fn builtin(name: &str) -> Option<Universe> {
 }
 
 #[pyfunction]
-pub fn load(py: Python<'_>, path: PathBuf, parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = overrides(parts)?;
+pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
+    let overrides = reading.overrides().or_raise()?;
     work.run(py, |options| format::load(path, &overrides, options)).map(document_parts)
 }
 
 #[pyfunction]
-pub fn read(py: Python<'_>, content: &[u8], parts: OverrideParts, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = overrides(parts)?;
+pub fn read(py: Python<'_>, content: &[u8], reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
+    let overrides = reading.overrides().or_raise()?;
     work.run(py, |options| format::read(content, &overrides, options)).map(document_parts)
 }
 

@@ -58,6 +58,10 @@ impl Rule {
         self.0.has_name() || (self.0.check_axes(3).is_err() && self.0.check_axes(2).is_ok())
     }
 
+    fn hides_marks(&self) -> bool {
+        self.0.hides_marks()
+    }
+
     fn definition(&self) -> String {
         self.0.definition()
     }

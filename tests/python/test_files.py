@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import sys
 from pathlib import Path
@@ -28,9 +29,32 @@ def test_json_pictures_and_archives_give_the_grid_back(tmp_path: Path) -> None:
     assert ck.load(tmp_path / "cells.npz") == grid
 
 
-def test_a_file_that_is_cut_off_gets_a_warning() -> None:
-    with pytest.warns(UserWarning, match="looks cut off"):
-        assert ck.loads("x = 3, y = 3\nbo$2bo").population == 2
+def test_a_file_that_is_cut_off_is_refused_unless_it_is_salvaged() -> None:
+    with pytest.raises(ValueError, match=r"cut off.*\(salvage=True\)"):
+        ck.loads("x = 3, y = 3\nbo$2bo")
+    with pytest.warns(UserWarning, match="cut off"):
+        assert ck.loads("x = 3, y = 3\nbo$2bo", salvage=True).population == 2
+
+
+def test_a_further_pattern_is_told_of_and_can_be_named() -> None:
+    text = "x = 1, y = 1\no!\n#N pair\nx = 2, y = 1\n2o!"
+    with pytest.warns(UserWarning, match=r"2 patterns.*\(member=\)"):
+        assert ck.loads(text).population == 1
+    assert ck.loads(text, member=2) == ck.loads(text, member="pair") == ck.Pattern([(0, 0), (1, 0)])
+
+
+def test_a_box_takes_the_size_of_the_text() -> None:
+    assert ck.loads("....\n.OO.\n....", topology="box") == ck.Grid.from_rows(["....", ".OO.", "...."], wrapped=False)
+    with pytest.raises(ValueError, match=r"needs a size \(size=\)"):
+        ck.load("glider", topology="box")
+
+
+@pytest.mark.parametrize("grid", ["", ":T9,8"])
+def test_marks_outlast_a_run_and_a_pickle(grid: str) -> None:
+    text = f"x = 5, y = 1, rule = LifeHistory{grid}\nD.ACA!"
+    later = pickle.loads(pickle.dumps(ck.loads(text).evolve())).evolve(2)
+    assert later.population == 3
+    assert ck.loads(later.to_bytes(), states=True) == ck.loads(text, states=True).evolve(3)
 
 
 def test_any_byte_but_zero_is_true() -> None:

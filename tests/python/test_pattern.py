@@ -49,7 +49,8 @@ def test_files_keep_their_words_and_warn_of_losses(tmp_path):
     back = ck.load(tmp_path / "a.rle.gz")
     assert (back, back.about, back.generation) == (grid, grid.about, 5)
     with pytest.warns(UserWarning, match="the rule"):
-        grid.save(tmp_path / "a.npy")
+        grid.save(tmp_path / "a.csv")
+    grid.save(tmp_path / "a.npy")
     assert np.array_equal(np.load(tmp_path / "a.npy"), grid.cells)
 
 

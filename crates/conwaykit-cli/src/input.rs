@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow};
 use conwaykit::format::{self, Document, Format, Overrides};
-use conwaykit::{Pattern, Rule, Topology};
+use conwaykit::{Argument, Pattern, Rule, Topology};
 
 use crate::numbers::{self, Size};
+use crate::output;
 use crate::picture::CellSize;
 use crate::work::Work;
 
@@ -30,18 +31,11 @@ impl SetupArgs {
     }
 
     fn added_to(&self, mut overrides: Overrides, size: Option<&Size>) -> anyhow::Result<Overrides> {
-        if let Some(rule) = &self.rule {
-            overrides = overrides.with_rule_text(rule)?;
+        (overrides.size, overrides.topology) = (size.map(|size| size.0.clone()), self.topology);
+        match &self.rule {
+            Some(rule) => Ok(overrides.with_rule_text(rule)?),
+            None => Ok(overrides),
         }
-        if overrides.topology.is_some() {
-            ensure!(
-                size.is_none() && self.topology.is_none(),
-                "a rule with a grid suffix takes no --size or --topology"
-            );
-        } else {
-            (overrides.size, overrides.topology) = (size.map(|size| size.0.clone()), self.topology);
-        }
-        Ok(overrides)
     }
 }
 
@@ -62,7 +56,7 @@ pub struct PatternArgs {
     /// A folder of .rule files; it may be given more than once [default: those in CONWAYKIT_RULES, and Golly's]
     #[arg(long, value_name = "FOLDER")]
     rules: Vec<PathBuf>,
-    /// Keep all the states of a History or Super rule, and not only whether cells are alive
+    /// Count and draw all the states of a History or Super rule, and not only the live cells
     #[arg(long)]
     states: bool,
     /// For random: the seed, which gives NumPy's cells [default: one is chosen and reported]
@@ -129,7 +123,18 @@ impl PatternArgs {
 
 /// The cells of a second pattern, where its file puts them.
 pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Pattern> {
-    let document = work.watch_reading(|options| format::load(pattern, overrides, options))?;
-    document.notes.iter().for_each(|note| work.note(note));
+    let document = work
+        .watch_reading(|options| format::load(pattern, overrides, options))
+        .map_err(|error| anyhow!(Argument::advise(&error, error.arguments(), for_second_pattern)))?;
+    document.notes.iter().for_each(|note| work.note(&note.spelt(for_second_pattern)));
     Ok(document.universe.to_pattern()?)
+}
+
+/// How to give an argument for a second pattern, since most flags are for the first alone.
+fn for_second_pattern(argument: &Argument) -> String {
+    match argument {
+        Argument::Named("member") => "FILE#MEMBER".to_owned(),
+        Argument::Switch("salvage") => output::flag(argument),
+        _ => format!("first convert it to RLE, with {}", output::flag(argument)),
+    }
 }

@@ -50,20 +50,15 @@ impl IntoResponse for Refusal {
 
 /// Where the page has one of the library's arguments.
 pub(crate) fn control(argument: &Argument) -> String {
-    match argument {
-        Argument::Named(name) | Argument::Switch(name) => format!("set \"{}\"", label(name)),
-        Argument::Text(name, value) => format!("set \"{}\" to {value}", label(name)),
-        Argument::Number(name, value) => format!("set \"{}\" to {value}", label(name)),
-    }
-}
-
-fn label(name: &str) -> String {
+    let (name, setting) = match argument {
+        Argument::Named(name) | Argument::Switch(name) => (*name, String::new()),
+        Argument::Text(name, value) => (*name, format!(" to {value}")),
+        Argument::Number(name, value) => (*name, format!(" to {value}")),
+    };
     match name {
-        "format" => "Read as",
-        "cell_size" => "Cell size",
-        "member" => "Pattern",
-        "salvage" => "Salvage",
-        name => name,
+        "format" => format!("press V, and set \"Read as\"{setting}"),
+        "member" => "press V, and name one under \"Pattern\"".to_owned(),
+        "salvage" => "press V, and tick \"Salvage\"".to_owned(),
+        _ => format!("set the {}{setting}", name.replace('_', " ")),
     }
-    .to_owned()
 }

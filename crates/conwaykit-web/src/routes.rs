@@ -129,8 +129,8 @@ async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
 }
 
 async fn formats(app: AppState) -> Result<Json<Vec<Choice>>> {
-    let cells = app.engine.run(Session::cells).await?;
-    app.aside(move |options| Ok(Json(save::choices(&cells, options)))).await
+    let snapshot = app.engine.run(|session| session.snapshot(false)).await?;
+    app.aside(move |options| Ok(Json(save::choices(&snapshot.document, options)))).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {

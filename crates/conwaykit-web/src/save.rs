@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{Animation, Style};
-use conwaykit::{Fate, Options, Topology, Universe};
+use conwaykit::{Fate, Note, Options, Topology, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Result;
@@ -38,14 +38,20 @@ const LONGEST_CODED_PERIOD: u64 = 4096;
 pub(crate) struct Choice {
     extension: &'static str,
     label: &'static str,
+    /// What a file in this format would lose.
+    notes: Vec<Note>,
 }
 
 /// The formats that can hold these cells.
-pub(crate) fn choices(cells: &Universe, options: &Options) -> Vec<Choice> {
+pub(crate) fn choices(document: &Document, options: &Options) -> Vec<Choice> {
+    let cells = &document.universe;
     let holds =
         |format: Format| format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options));
-    let able = FORMATS.into_iter().filter(|(extension, _)| extension.parse().is_ok_and(holds));
-    able.map(|(extension, label)| Choice { extension, label }).collect()
+    let choice = |(extension, label): (&'static str, _)| {
+        let format = extension.parse().ok().filter(|&format| holds(format))?;
+        Some(Choice { extension, label, notes: format.losses(document) })
+    };
+    FORMATS.into_iter().filter_map(choice).collect()
 }
 
 fn has_apgcode(cells: &Universe, options: &Options) -> bool {

@@ -23,7 +23,8 @@ impl World {
     /// These cells in this world. The name of the present topology stands for all of it, with any
     /// shift, twist or width that a file gave it, and that of the present rule for its table and its states.
     pub(crate) fn holding(&self, cells: Universe, (topology, rule): (Topology, Rule)) -> Result<Universe> {
-        let rule = if self.rule == rule.to_string() { rule } else { self.rule.parse().map_err(bad_rule)? };
+        let rule =
+            if self.rule == rule.with_marks().to_string() { rule } else { self.rule.parse().map_err(bad_rule)? };
         let topology = if self.topology == topology.to_string() { topology } else { self.topology.parse()? };
         let size = topology.is_finite().then(|| self.checked_size()).transpose()?;
         // The old rule may have no meaning for the new number of axes, where Life with as many states has one.

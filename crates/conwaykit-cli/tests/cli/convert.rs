@@ -15,9 +15,9 @@ fn a_chain_of_formats_keeps_the_cells_and_the_name() {
 
 #[test]
 fn a_loss_is_noted() {
-    let ran = Sandbox::new().run("convert glider - --format cells --rule HighLife");
-    assert_eq!(ran.stdout, "!Name: glider\n.O.\n..O\nOOO\n");
-    assert_eq!(ran.stderr, "note: dropped what cells cannot hold: the rule (B36/S23)\n");
+    let ran = Sandbox::new().run("convert glider - --format cells --rule HighLife --shift 1,0");
+    assert_eq!(ran.stdout, "!Rule: B36/S23\n!Name: glider\n.O.\n..O\nOOO\n");
+    assert_eq!(ran.stderr, "note: dropped what cells cannot hold: the position\n");
 }
 
 #[test]
@@ -76,6 +76,29 @@ fn a_file_that_is_cut_off_is_refused_unless_it_is_salvaged() {
     let refused = run("match - glider");
     assert!(refused.status == 2 && refused.stderr.ends_with("(--salvage)\n"), "{}", refused.stderr);
     let ran = run("run - --salvage --json");
-    assert!(ran.status == 0 && ran.stderr.starts_with("warning: the file is cut off"), "{}", ran.stderr);
+    assert!(ran.status == 0 && ran.stderr.starts_with("warning: part of the pattern is missing"), "{}", ran.stderr);
     assert!(ran.stdout.contains(r#""notes":[{"kind":"cut-off""#), "{}", ran.stdout);
+}
+
+#[test]
+fn marks_are_written_but_not_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("h.rle", "x = 5, y = 1, rule = LifeHistory\nD.ACA!");
+    sandbox.succeed("convert h.rle h.rle --rotate 1");
+    assert!(sandbox.read("h.rle").ends_with(b"rule = LifeHistory\nD2$A$C$A!\n"));
+    assert_eq!(sandbox.json("run h.rle -o later.rle")["population"], 3);
+    assert!(sandbox.read("later.rle").ends_with(b"rule = LifeHistory\n.D2$.B$ACA$.B!\n"));
+    assert!(sandbox.succeed("run blinker --rule LifeHistory -o -").ends_with("rule = LifeHistory\n.A$BAB$.A!\n"));
+    assert!(sandbox.succeed("convert h.rle - --rule Life").ends_with("rule = B3/S23\no$o$o!\n"));
+}
+
+#[test]
+fn any_pattern_of_a_file_can_be_named() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("find still-life --size 4x4 --topology torus --population 4 --all -o all.rle");
+    assert_eq!(sandbox.json("run all.rle")["notes"][0]["kind"], "members");
+    assert_eq!(sandbox.json("run all.rle --member 2")["size"], serde_json::json!([4, 4]));
+    sandbox.write("two.rle", "x = 1, y = 1\no!\n#N square\nx = 2, y = 2\n2o$2o!");
+    assert_eq!(sandbox.run("match gosper-gun two.rle#square").status, 0);
+    sandbox.refuse("run two.rle --member 3", "1. (no name), 2. square (--member)");
 }

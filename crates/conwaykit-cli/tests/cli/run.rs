@@ -41,7 +41,7 @@ fn the_json_has_the_agreed_keys() {
     let bounds = json!({"x": 2, "y": 2, "width": 2, "height": 2});
     let expected = json!({
         "generation": 1000, "population": 4, "rule": "B3/S23", "states": 2, "topology": "box", "size": [8, 9],
-        "bounding_box": bounds, "seed": null, "engine": "dense",
+        "bounding_box": bounds, "seed": null, "engine": "dense", "notes": [],
     });
     assert_eq!(found, expected);
 }

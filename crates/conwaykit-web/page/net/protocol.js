@@ -45,7 +45,7 @@
 /** @typedef {{view: View, shades: Uint8Array, status: Status}} Frame */
 /** @typedef {{size: number[], states: Uint8Array, status: Status}} Volume All the cells of a 3-D grid. */
 /** @typedef {{status: Status, notes: string[], remark: string | null}} Reply */
-/** @typedef {{extension: string, label: string}} Choice A format that can hold the cells. */
+/** @typedef {{extension: string, label: string, notes: {kind: string, message: string}[]}} Choice A format that can hold the cells. */
 /** @typedef {{fraction: number | null}} Progress */
 /**
  * @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null,

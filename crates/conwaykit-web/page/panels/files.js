@@ -13,19 +13,18 @@ import { showError } from "../ui/notices.js";
  * @param {Blob} content
  */
 function upload(route, query, content) {
-  const format = takeFormat();
-  if (format) query.format = format;
+  Object.assign(query, takeReading());
   if (content.size > uploads.limit)
     showError(`An upload may hold at most ${uploads.limit >> 20} MiB. Open a larger file with “${uploads.instead}”.`);
   else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content, route === "open");
 }
 
-/** The format that the user has chosen for the next upload. */
-function takeFormat() {
-  const choice = typed("read-as", HTMLSelectElement);
-  const format = choice.value;
-  choice.value = "";
-  return format;
+/** How the user wants the next upload to be read. */
+function takeReading() {
+  const [format, member, salvage] = [typed("read-as", HTMLSelectElement), input("read-member"), input("read-salvage")];
+  const reading = { format: format.value, member: member.value.trim(), salvage: salvage.checked ? "true" : "" };
+  [format.value, member.value, salvage.checked] = ["", "", false];
+  return Object.fromEntries(Object.entries(reading).filter(([, value]) => value));
 }
 
 /** @param {File | undefined} file */

@@ -5,7 +5,7 @@
 import { ask, request } from "../net/api.js";
 import { about, caughtUp } from "../stage/session.js";
 import { define } from "../ui/actions.js";
-import { input, make, typed } from "../ui/dom.js";
+import { byId, input, make, typed } from "../ui/dom.js";
 import { showError, withCancel } from "../ui/notices.js";
 
 /** The formats of cells that have a button of their own. */
@@ -13,6 +13,20 @@ const USUAL = ["rle", "mc"];
 
 const form = typed("save-form", HTMLFormElement);
 const others = typed("other-format", HTMLSelectElement);
+/** @type {Choice[]} */
+let choices = [];
+
+function chosen() {
+  const format = String(new FormData(form).get("format"));
+  return format === "other" ? others.value : format;
+}
+
+/** Says what the chosen format would lose. */
+function showNotes() {
+  const notes = choices.find(({ extension }) => extension === chosen())?.notes ?? [];
+  byId("save-notes").textContent = notes.map(({ message }) => `Note: ${message}.`).join(" ");
+  byId("save-notes").hidden = notes.length === 0;
+}
 
 /** The pattern's name, without what a file system might refuse. An extension starts with a letter, unlike `.1`. */
 function stem() {
@@ -36,8 +50,7 @@ function download(format) {
 /** Offers the formats that can hold the present cells. */
 async function showDialog() {
   await caughtUp();
-  /** @type {Choice[]} */
-  const choices = await ask("formats");
+  choices = await ask("formats");
   const rest = choices.filter(({ extension }) => !USUAL.includes(extension));
   const before = others.value;
   others.replaceChildren(
@@ -47,17 +60,18 @@ async function showDialog() {
   for (const usual of USUAL) input(`save-${usual}`).disabled = !choices.some(({ extension }) => extension === usual);
   const buttons = [...form.getElementsByTagName("input")].filter(({ type, disabled }) => type === "radio" && !disabled);
   if (!buttons.some(({ checked }) => checked)) buttons[0].checked = true;
+  showNotes();
   typed("save-dialog", HTMLDialogElement).showModal();
 }
 
 export function startSaving() {
-  const chosen = () => String(new FormData(form).get("format"));
   others.addEventListener("change", () => {
     input("save-other").checked = true;
   });
   form.addEventListener("change", () => {
     typed("gif-fields", HTMLFieldSetElement).disabled = chosen() !== "gif";
+    showNotes();
   });
-  form.addEventListener("submit", () => download(chosen() === "other" ? others.value : chosen()));
+  form.addEventListener("submit", () => download(chosen()));
   define("Pattern", "save", "Save", ["Ctrl+S"], () => showDialog().catch(showError));
 }

@@ -106,7 +106,7 @@ impl Session {
     pub(super) fn configure(&mut self, world: &World) -> Result<()> {
         let present = self.cells()?;
         let moved = world.holding(Universe::clone(&present), self.setting())?;
-        if moved != *present {
+        if moved != *present || moved.rule().with_marks() != present.rule().with_marks() {
             let loaded = Loaded::new(moved, &self.options)?;
             self.remember()?;
             let scene = loaded.scene(self.scene.document, Arc::clone(&self.scene.about));

@@ -170,7 +170,7 @@ impl Session {
             described: self.scene.described,
             generation: Big(generation.clone()),
             population: Big(self.population.clone()),
-            rule: world.rule().to_string(),
+            rule: world.rule().with_marks().to_string(),
             colours: conwaykit::render::state_colours(world.rule()).iter().map(ToString::to_string).collect(),
             topology: world.topology().to_string(),
             size: world.size().map(Vec::from),

@@ -1,6 +1,7 @@
 //! The table of built-in patterns, which [`crate::api::patterns`] makes public.
 
-use super::document::{Document, Overrides};
+use super::document::Document;
+use super::overrides::Overrides;
 use super::reading::read;
 use crate::io::named_objects::NAMES;
 use crate::runtime::error::Result;

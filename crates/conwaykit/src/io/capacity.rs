@@ -98,33 +98,48 @@ impl Format {
         matches!(self, Self::Cells | Self::Csv | Self::Table | Self::Emoji | Self::Npy | Self::Json)
     }
 
-    /// Notes on what would not come back from a file in this format.
-    pub(super) fn losses(self, document: &Document) -> Vec<Note> {
+    /// Notes on what would not come back from a pattern file in this format. A picture promises only the cells.
+    pub fn losses(self, document: &Document) -> Vec<Note> {
+        if self.is_picture() {
+            return Vec::new();
+        }
         let universe = &document.universe;
         let (rule, topology, size) = (universe.rule(), universe.topology(), universe.size());
         let has_suffix = matches!(self, Self::Rle | Self::Macrocell | Self::Life105);
-        let is_array = self.is_array() && self != Self::Cells;
-        let keeps_space = match (self, size) {
-            (Self::Rle3, Some(size)) => topology == Topology::Torus && size.iter().all(|&side| side == size[0]),
-            (_, Some([_])) if self != Self::Npy => false,
-            _ => has_suffix || topology == if is_array { Topology::Torus } else { Topology::Plane },
+        let keeps_rule = match self {
+            Self::Life105 | Self::Rle3 => true,
+            Self::Cells => rule.is_known_anywhere(),
+            _ => self.holds_states() || *rule == Rule::life(),
         };
-        let keeps_generation = matches!(self, Self::Rle | Self::Macrocell | Self::Rle3);
-        let keeps_position = size.is_some() || !(self.is_array() || self == Self::Apgcode);
+        let keeps_space = match (self, size) {
+            _ if has_suffix || self == Self::Npy => true,
+            (Self::Rle3, Some(size)) => topology == Topology::Torus && size.iter().all(|&side| side == size[0]),
+            (_, Some([_])) => false,
+            _ => topology == if self.is_array() && self != Self::Cells { Topology::Torus } else { Topology::Plane },
+        };
+        let keeps_generation = self.holds_states() || self == Self::Rle3 || universe.generation().is_zero();
+        let keeps_position = match self {
+            Self::Apgcode => false,
+            _ if self.is_array() && self != Self::Npy => {
+                size.is_some() || frame_of(universe).start() == Rect::default().start()
+            }
+            _ => true,
+        };
         let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
+        let keeps_text = !has_text || has_suffix || matches!(self, Self::Npy | Self::Rle3 | Self::Cells);
         let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
-        let losses = [
-            (!has_suffix && self != Self::Rle3 && *rule != Rule::life(), format!("the rule ({rule})")),
-            (self == Self::Macrocell && !rule.is_known_anywhere(), format!("the rule's table ({rule}.rule)")),
-            (!keeps_space, format!("the topology ({sized}{topology})")),
-            (!keeps_position && frame_of(universe).start() != Rect::default().start(), "the position".to_owned()),
-            (!keeps_generation && !universe.generation().is_zero(), "the generation".to_owned()),
+        let kept = [
+            (keeps_rule, format!("the rule ({rule})")),
+            (self.holds_states() || !universe.hides_marks(), format!("the marks of {}", rule.with_marks())),
+            (keeps_space, format!("the topology ({sized}{topology})")),
             (
-                has_text && (is_array || matches!(self, Self::Life106 | Self::Coordinates | Self::Apgcode)),
-                "the name and comments".to_owned(),
+                keeps_position,
+                if self == Self::Apgcode { "the position, orientation and phase" } else { "the position" }.to_owned(),
             ),
+            (keeps_generation, "the generation".to_owned()),
+            (keeps_text, "the name and comments".to_owned()),
         ];
-        let lost: Vec<_> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        let lost: Vec<_> = kept.into_iter().filter_map(|(is_kept, what)| (!is_kept).then_some(what)).collect();
         let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
         let b0_note = suffix::b0_note(rule, topology).filter(|_| has_suffix);
         let dropped = dropped.map(|message| Note::new(NoteKind::Dropped, message));
@@ -136,6 +151,7 @@ impl Format {
     fn golly_note(self, universe: &Universe) -> Option<String> {
         /// Golly's lines hold some 12,000 characters, and a digit is over three bits.
         const GENERATION_BITS: u64 = 36_000;
+        const LONGEST_LINE: usize = 9000;
         let frame = frame_of(universe);
         let mut corners = frame.start().into_iter().chain(frame.end().map(|end| end - 1));
         let is_far = corners.any(|at| i32::try_from(at).is_err()) || (&frame.width).max(&frame.height).bits() > 31;
@@ -149,6 +165,9 @@ impl Format {
             }
             Self::Macrocell if universe.rule().range() > 1 => {
                 Some("Golly reads Larger than Life only as rle".to_owned())
+            }
+            Self::Macrocell if universe.rule().definition().lines().any(|line| line.len() > LONGEST_LINE) => {
+                Some("Golly misreads mc with so long a line in its rule table: it can read rle".to_owned())
             }
             Self::Rle3 if side.is_some_and(|side| !(3..=100).contains(side)) => {
                 Some("Golly's 3-D script reads only grids with a side of 3 to 100".to_owned())

@@ -2,17 +2,16 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use super::formats::suffix;
+use super::draft::rule_in_comment;
+use super::overrides::Overrides;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
-use crate::model::rule::{Rule, table_named};
+use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::argument::Argument;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
 use crate::runtime::note::Note;
 use crate::runtime::options::Options;
 
@@ -37,65 +36,6 @@ pub struct Document {
 impl From<Universe> for Document {
     fn from(universe: Universe) -> Self {
         Self { universe, name: None, author: None, comments: Vec::new(), notes: Vec::new(), seed: None }
-    }
-}
-
-/// What to use in place of what a file says.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Overrides {
-    /// The size of a grid in which to centre the cells. It is a torus unless another topology is named.
-    pub size: Option<Vec<usize>>,
-    /// The topology.
-    pub topology: Option<Topology>,
-    /// The rule.
-    pub rule: Option<Rule>,
-    /// The format, for a file that has [two readings](Error::arguments). Any other is recognised by its content.
-    pub format: Option<Format>,
-    /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.
-    pub cell_size: Option<usize>,
-    /// The folders in which a rule table is sought first; see [`Rule::find`].
-    pub rule_folders: Vec<PathBuf>,
-    /// Whether a History or Super rule keeps all its states. It does anyway if a cell has state 6.
-    pub all_states: bool,
-    /// Which of a file's several patterns to read: its name, or its number from 1.
-    pub member: Option<String>,
-    /// Whether to read what there is of a file that is cut off, which is otherwise refused.
-    pub salvage: bool,
-}
-
-impl Overrides {
-    /// A rule, and the size and topology of any grid suffix in Golly's notation, as in `B3/S23:T30+5,20`.
-    pub fn from_rule(text: &str) -> Result<Self> {
-        Self::default().with_rule_text(text)
-    }
-
-    /// As [`Overrides::from_rule`], keeping the other overrides, of which the folders and the states bear on the rule.
-    /// The rule may also be the path of a `.rule` file.
-    pub fn with_rule_text(self, text: &str) -> Result<Self> {
-        let (rule, space) = match text.rsplit_once(':') {
-            Some((rule, grid)) if !Rule::is_path(text) && table_named(text).is_none() => {
-                (rule, Some(suffix::parse(grid)?))
-            }
-            _ => (text, None),
-        };
-        let rule =
-            if Rule::is_path(rule) { Rule::load(rule) } else { Rule::find(rule, &self.rule_folders, self.all_states) };
-        let rule = Some(rule?);
-        Ok(match space {
-            Some(space) => Self { size: space.size.map(Vec::from), topology: Some(space.topology), rule, ..self },
-            None => Self { rule, ..self },
-        })
-    }
-
-    /// The topology for cells that would otherwise have `own`.
-    pub(super) fn topology_for(&self, own: Topology) -> Topology {
-        self.topology.unwrap_or(if self.size.is_some() && !own.is_finite() { Topology::Torus } else { own })
-    }
-
-    /// The size of the grid. On the plane a size is that of a soup.
-    fn grid_size(&self) -> Option<&[usize]> {
-        self.size.as_deref().filter(|_| self.topology.is_none_or(Topology::is_finite))
     }
 }
 
@@ -125,6 +65,17 @@ impl Document {
                 writeln!(out, "{}", format!("{prefix}{line}").trim_end())?;
                 prefix = comment;
             }
+        }
+        Ok(())
+    }
+
+    /// Writes the rule as plaintext has it, unless it needs a table or would be read without the line.
+    pub(super) fn write_rule_comment(&self, out: &mut dyn Write) -> Result<()> {
+        let rule = self.universe.rule();
+        if *rule != Rule::life() && rule.is_known_anywhere() {
+            writeln!(out, "!Rule: {rule}")?;
+        } else if self.comments.iter().flat_map(|text| text.lines()).any(|line| rule_in_comment(line).is_some()) {
+            writeln!(out, "!Rule: {}", Rule::life())?;
         }
         Ok(())
     }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use num_bigint::{BigInt, BigUint};
 
 use super::container::fields::excerpt;
-use super::document::{Document, Overrides};
+use super::document::Document;
 use super::formats::suffix;
 use super::formats::suffix::Space;
+use super::members::is_member;
+use super::overrides::Overrides;
 use super::rules::FileRule;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
-use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::argument::Argument;
@@ -26,6 +27,9 @@ const MAX_COMMENT_BYTES: usize = 16 << 20;
 /// The most digits in a generation. It allows for every count that the command line takes.
 const MAX_GENERATION_DIGITS: usize = 100_000;
 
+/// What a `#T` line says in a file of ours that would be cut off without its rule table.
+pub(super) const TABLE_FOLLOWS: &str = "A rule table follows the cells.";
+
 pub(super) struct Draft<'a> {
     pub(super) options: &'a Options,
     overrides: &'a Overrides,
@@ -34,10 +38,13 @@ pub(super) struct Draft<'a> {
     /// The rectangle that the file draws, dead margins included.
     pub(super) frame: Option<Rect>,
     pub(super) rule: FileRule<'a>,
-    /// The folder of the file, if it has one.
-    pub(super) folder: Option<PathBuf>,
+    /// The pattern that the user wants of several, until a reader has found it.
+    pub(super) member: Option<&'a str>,
+    /// Whether the file has said that a rule table follows its cells.
+    pub(super) promises_table: bool,
     pub(super) space: Option<Space>,
     pub(super) generation: BigUint,
+    has_rule_in_comment: bool,
     comment_bytes: usize,
 }
 
@@ -49,9 +56,11 @@ impl<'a> Draft<'a> {
             document: Universe::from(Pattern::new()).into(),
             frame: None,
             rule: FileRule::new(overrides),
-            folder: None,
+            member: overrides.member.as_deref(),
+            promises_table: false,
             space: None,
             generation: BigUint::ZERO,
+            has_rule_in_comment: false,
             comment_bytes: 0,
         }
     }
@@ -73,14 +82,17 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// The cells that a file gives with their states, without any marks that are not wanted.
-    pub(super) fn without_spare_marks(&self, cells: Pattern) -> Pattern {
-        if self.rule.drops_marks() { cells.odd_cells() } else { cells }
-    }
-
     /// The format that the user has named for what lies within any packing.
     pub(super) fn named_format(&self) -> Option<Format> {
         self.overrides.format.filter(|&format| format != Format::Zip)
+    }
+
+    pub(super) fn rule_folders(&self) -> &'a [PathBuf] {
+        &self.overrides.rule_folders
+    }
+
+    pub(super) fn has_chosen_member(&self) -> bool {
+        self.overrides.member.is_some()
     }
 
     pub(super) fn cell_size(&self) -> Option<usize> {
@@ -108,6 +120,20 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// As [`Draft::describe`], for a format in which only a comment can give the rule. The first to do so counts.
+    pub(super) fn describe_or_set_rule(&mut self, text: &str) -> Result<()> {
+        let Some(value) = rule_in_comment(text).filter(|_| !self.has_rule_in_comment) else {
+            return self.describe(text);
+        };
+        let is_rule = |text: &&str| self.rule.find(text.split(':').next().unwrap_or_default()).is_ok();
+        let first_word = value.split_whitespace().next().unwrap_or_default();
+        // One word is meant as a rule, so its fault is reported. Several may be prose.
+        let rule = [value, first_word].into_iter().find(is_rule).or((first_word == value).then_some(value));
+        let Some(rule) = rule else { return self.describe(text) };
+        self.has_rule_in_comment = true;
+        self.set_rule(rule, 2)
+    }
+
     /// Takes a line that may start with `Name:` or `Author:`.
     pub(super) fn describe(&mut self, text: &str) -> Result<()> {
         match text.split_once(':').map(|(key, rest)| (key.trim().to_ascii_lowercase(), rest)) {
@@ -126,6 +152,7 @@ impl<'a> Draft<'a> {
         let Document { name, author, comments, .. } = &mut self.document;
         match kind {
             'N' | 'O' if text.trim().is_empty() => {}
+            'T' if text.trim() == TABLE_FOLLOWS => (self.promises_table, self.rule.may_have_table) = (true, true),
             'N' if name.is_none() => *name = Some(text.trim().to_owned()),
             'O' if author.is_none() => *author = Some(text.trim().to_owned()),
             _ => comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned()),
@@ -138,28 +165,49 @@ impl<'a> Draft<'a> {
         self.space?.size.filter(|_| self.overrides.topology.is_none_or(Topology::is_finite))
     }
 
-    pub(super) fn finish(self) -> Result<Document> {
-        let (own_grid, overrides) = (self.own_grid(), self.overrides);
-        let Self { mut document, frame, rule, folder, space, generation, options, .. } = self;
-        let rule = rule.finish(folder)?;
-        // Until now the cells may have had room for every state.
-        if document.universe.rule().states() > rule.states() {
-            document.universe.check_states_under(&rule)?;
-            document.universe = document.universe.with_rule(Rule::with_room_for(rule.states()))?;
+    /// A drawing has no position, so it lies in the middle of any grid that its rule names.
+    fn centre_drawing(&mut self) -> Result<()> {
+        if let (Some(frame), Some(_), true) = (&mut self.frame, self.space, self.has_rule_in_comment) {
+            let [x, y] = frame.middle();
+            self.document.universe = self.document.universe.to_pattern()?.shift(-&x, -&y).into();
+            (frame.x, frame.y) = (&frame.x - x, &frame.y - y);
         }
-        let own = space.map_or(document.universe.topology(), |space| space.topology);
+        Ok(())
+    }
+
+    fn check_member(&self) -> Result<()> {
+        match self.member {
+            Some(member) if !is_member(member, 1, self.document.name.as_deref()) => {
+                Err(Error::invalid(format!("the file holds one pattern, and no member '{member}'")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Document> {
+        self.check_member()?;
+        self.centre_drawing()?;
+        let (own_grid, overrides) = (self.own_grid(), self.overrides);
+        let Self { mut document, frame, rule, space, generation, options, .. } = self;
+        let (rule, cells) = rule.finish(document.universe, options)?;
+        let own = space.map_or(cells.topology(), |space| space.topology);
         let (topology, size) = (overrides.topology_for(own), overrides.size.as_deref());
         if let Some(size) = size.filter(|_| topology.is_finite()) {
             crate::model::grid::check_size(size, options)?;
         }
-        let universe = match (document.universe, own_grid) {
+        let universe = match (cells, own_grid) {
             (Universe::Pattern(cells), Some(size)) => cells.onto_grid(own, size, options)?.into(),
-            (Universe::Pattern(cells), None) if size.is_some() => framed(cells, frame, size, options)?,
-            (Universe::Pattern(cells), None) if topology == own => cells.with_topology(own)?.into(),
-            (Universe::Pattern(_), None) if topology.is_finite() => {
-                let error = Error::invalid(format!("the pattern has no grid, so a {topology} needs a size"));
-                return Err(error.settled_by(Argument::Named("size")));
+            (Universe::Pattern(cells), None) if size.is_some() || topology.is_finite() => {
+                match frame.filter(|frame| is_usable(frame, &cells, size)) {
+                    Some(frame) => cells.to_grid(&frame, options)?.into(),
+                    None if size.is_some() => cells.into(),
+                    None => {
+                        let error = Error::invalid(format!("the pattern has no grid, so a {topology} needs a size"));
+                        return Err(error.settled_by(Argument::Named("size")));
+                    }
+                }
             }
+            (Universe::Pattern(cells), None) if topology == own => cells.with_topology(own)?.into(),
             (universe, _) => universe,
         };
         document.universe = universe.placed(topology, size)?.with_rule(rule)?.with_generation(generation);
@@ -177,17 +225,19 @@ impl Document {
     }
 }
 
-/// The cells with their dead margins, if those fit a grid of this size, so that they are centred too.
-fn framed(cells: Pattern, frame: Option<Rect>, size: Option<&[usize]>, options: &Options) -> Result<Universe> {
-    let fits = |frame: &Rect| {
-        let has_room =
-            matches!(size, Some(&[.., rows, columns]) if frame.height <= rows.into() && frame.width <= columns.into());
-        has_room && !frame.is_empty() && cells.bounding_box().is_none_or(|bounds| frame.contains(&bounds))
+/// Whether the cells can keep their dead margins: the frame holds them, and fits any size that the grid is to have.
+fn is_usable(frame: &Rect, cells: &Pattern, size: Option<&[usize]>) -> bool {
+    let has_room = match size {
+        Some(&[.., rows, columns]) => frame.height <= rows.into() && frame.width <= columns.into(),
+        _ => size.is_none(),
     };
-    Ok(match frame.filter(fits) {
-        Some(frame) => cells.to_grid(&frame, options)?.into(),
-        None => cells.into(),
-    })
+    has_room && !frame.is_empty() && cells.bounding_box().is_none_or(|bounds| frame.contains(&bounds))
+}
+
+/// What follows `Rule:` in a comment that starts so.
+pub(super) fn rule_in_comment(text: &str) -> Option<&str> {
+    let (key, value) = text.split_once([':', '='])?;
+    key.trim().eq_ignore_ascii_case("rule").then(|| value.trim())
 }
 
 /// The error for text that is not `what` it should be.

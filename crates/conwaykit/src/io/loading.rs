@@ -4,17 +4,20 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::built_in;
+use super::container::archive::{Archive, is_zip};
 use super::container::source;
-use super::document::{Document, Overrides};
+use super::container::source::peek;
+use super::document::Document;
 use super::draft::Draft;
 use super::formats::apgcode;
-use super::reading::{draft_of, read};
+use super::overrides::Overrides;
+use super::reading::{for_each_line, read};
 use crate::model::pattern::{Pattern, SOUP_PREFIX};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::options::Options;
 
 /// Reads a file. If there is no such file, `path` may be a [built-in name](crate::api::patterns), an apgcode or the
-/// name of a [soup](Pattern::soup).
+/// name of a [soup](Pattern::soup). `FILE#MEMBER` stands for a file and its [member](Overrides::member).
 pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) -> Result<Document> {
     let path = path.as_ref();
     load_unlabelled(path, overrides, options).map_err(|error| match error.kind() {
@@ -24,16 +27,46 @@ pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) ->
 }
 
 fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Result<Document> {
-    let is_file = path.metadata().is_ok_and(|found| !found.is_dir());
-    if !is_file
+    let mut overrides = overrides.clone();
+    let (path, member) = split_off_member(path);
+    if !is_file(path)
         && let Some(name) = path.to_str()
         && let Some(document) = by_name(name, &Overrides { format: None, ..overrides.clone() }, options)?
     {
         return Ok(document);
     }
-    let mut draft = draft_of(open(path, options)?, overrides, options)?;
-    draft.folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder }.to_owned());
-    draft.finish()
+    if let Some(member) = member {
+        if overrides.member.is_some() {
+            return Err(Error::invalid("a member is named twice"));
+        }
+        overrides.member = Some(member.to_owned());
+    }
+    let folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder });
+    overrides.rule_folders.extend(folder.map(Path::to_owned));
+    read(open(path, options)?, &overrides, options)
+}
+
+/// Calls `visit` with each line of a text file, or of `FILE#MEMBER` in a zip archive.
+pub(crate) fn for_each_line_of(path: &Path, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let ((path, member), options) = (split_off_member(path), Options::new());
+    let (start, input) = peek(source::open(path, options.progress())?, 4)?;
+    if member.is_none() && !is_zip(&start) {
+        return for_each_line(input, options.progress(), visit);
+    }
+    let mut archive = Archive::open(input, &options)?;
+    let index = archive.choose(member, |_| Ok(Vec::new()))?.index;
+    archive.read(index, |input| for_each_line(input, options.progress(), visit))
+}
+
+fn is_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_dir())
+}
+
+/// The file and the member of `FILE#MEMBER`, unless a file has that whole name.
+fn split_off_member(path: &Path) -> (&Path, Option<&str>) {
+    let text = path.to_str().filter(|_| !is_file(path)).unwrap_or_default();
+    let mut splits = text.match_indices('#').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+    splits.find(|(file, _)| is_file(file)).unwrap_or((path, None))
 }
 
 /// The pattern that a name stands for, if it stands for one.

@@ -8,7 +8,9 @@ mod draft;
 pub(crate) mod formats;
 mod guess;
 mod loading;
+mod members;
 pub(crate) mod named_objects;
+mod overrides;
 mod reading;
 mod rules;
 #[cfg(test)]
@@ -16,8 +18,10 @@ mod tests;
 mod writing;
 
 pub use crate::runtime::format::Format;
-pub use document::{Document, Overrides};
+pub use document::Document;
+pub(crate) use loading::for_each_line_of;
 pub use loading::load;
+pub use overrides::Overrides;
 pub(crate) use reading::for_each_line;
 pub use reading::read;
-pub use writing::{save, save_with, write, write_resumable, write_with_style};
+pub use writing::{save, save_with, write, write_with_style};

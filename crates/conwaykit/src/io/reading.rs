@@ -6,44 +6,51 @@ use super::container::archive::Archive;
 use super::container::source::{peek, read_whole};
 use super::container::text::Text;
 use super::container::{archive, gzip};
-use super::document::{Document, Overrides};
+use super::document::Document;
 use super::draft::Draft;
 use super::formats::{npy, pixels};
 use super::guess::{self, picture};
+use super::overrides::Overrides;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
-use crate::runtime::note::{Note, NoteKind};
 use crate::runtime::options::Options;
 use crate::runtime::progress::Progress;
 
 /// Enough of a file to hold the header of any picture.
 const START: usize = 1 << 12;
 
-/// Reads a pattern in any [`Format`], which may be packed with gzip or be the one pattern in a zip archive.
+/// Reads a pattern in any [`Format`], which may be packed with gzip or lie in a zip archive.
 pub fn read(input: impl Read, overrides: &Overrides, options: &Options) -> Result<Document> {
-    draft_of(input, overrides, options)?.finish()
-}
-
-pub(super) fn draft_of<'a>(input: impl Read, overrides: &'a Overrides, options: &'a Options) -> Result<Draft<'a>> {
     options.progress().begin("reading");
     let (start, input) = peek(input, 4)?;
-    if !archive::is_zip(&start) {
-        if overrides.format == Some(Format::Zip) {
-            return Err(Error::invalid("this is not a zip archive"));
-        }
-        return read_packed(input, overrides, options);
+    if archive::is_zip(&start) {
+        return read_zip(Archive::open(input, options)?, overrides, options)?.finish();
     }
-    let mut archive = Archive::open(input, options)?;
-    let (mut draft, note) = archive.read_pattern(|member| read_packed(Box::new(member), overrides, options))?;
-    draft.document.notes.extend(note.map(|message| Note::new(NoteKind::Skipped, message)));
-    if let Some(table) = draft.rule.wanted().and_then(|name| archive.read_table(name)) {
-        draft.rule.supply(table?);
+    if overrides.format == Some(Format::Zip) {
+        return Err(Error::invalid("this is not a zip archive"));
+    }
+    read_packed(input, Draft::new(overrides, options))?.finish()
+}
+
+fn read_zip<'a>(mut archive: Archive, overrides: &'a Overrides, options: &'a Options) -> Result<Draft<'a>> {
+    let may_have_table = archive.has_tables();
+    let read = |input: &mut dyn Read, member| {
+        let mut draft = Draft::new(overrides, options);
+        (draft.member, draft.rule.may_have_table) = (member, may_have_table);
+        read_packed(Box::new(input), draft)
+    };
+    let choice = archive.choose(overrides.member.as_deref(), |input| Ok(read(input, None)?.document.notes))?;
+    let mut draft = archive.read(choice.index, |input| read(input, choice.within))?;
+    draft.document.notes.extend(choice.note);
+    if let Some(name) = draft.rule.wanted()
+        && let Some(table) = archive.read_table(name, &overrides.rule_folders)?
+    {
+        draft.rule.supply(table);
     }
     Ok(draft)
 }
 
-fn read_packed<'a>(input: Box<dyn Read + '_>, overrides: &'a Overrides, options: &'a Options) -> Result<Draft<'a>> {
-    let mut draft = Draft::new(overrides, options);
+fn read_packed<'a>(input: Box<dyn Read + '_>, mut draft: Draft<'a>) -> Result<Draft<'a>> {
     let (start, input) = peek(input, gzip::MAGIC.len())?;
     if start != gzip::MAGIC {
         return read_unpacked(input, &mut draft).map(|()| draft);

@@ -6,7 +6,7 @@ use std::slice;
 
 use super::container::gzip;
 use super::document::Document;
-use super::formats::{apgcode, life, macrocell, npy, plaintext, rle, rle3, rows, sequel};
+use super::formats::{apgcode, life, macrocell, npy, plaintext, rle, rle3, rows};
 use crate::render::{self, Style};
 use crate::runtime::error::Result;
 use crate::runtime::file::{is_gzip, write_whole};
@@ -28,6 +28,14 @@ pub fn write_with_style(
     options: &Options,
 ) -> Result<Vec<Note>> {
     format.check(&document.universe)?;
+    let marked;
+    let document = if format.holds_states() && document.universe.hides_marks() {
+        marked = Document { universe: document.universe.with_marks(options)?, ..document.clone() };
+        format.check(&marked.universe)?;
+        &marked
+    } else {
+        document
+    };
     options.progress().begin("writing");
     let writer = match format {
         Format::Rle => rle::write,
@@ -50,22 +58,6 @@ pub fn write_with_style(
     };
     writer(document, out, options)?;
     Ok(format.losses(document))
-}
-
-/// As [`write()`], for a file that a run is to go on from. A grid's `.npy` array is followed by a line
-/// with its rule, topology and generation, which NumPy ignores and conwaykit reads.
-pub fn write_resumable(
-    document: &Document,
-    format: Format,
-    out: &mut dyn Write,
-    options: &Options,
-) -> Result<Vec<Note>> {
-    let notes = write(document, format, out, options)?;
-    if format != Format::Npy || document.universe.size().is_none() {
-        return Ok(notes);
-    }
-    sequel::write(&document.universe, out)?;
-    Ok(Vec::new())
 }
 
 /// Writes a file whole or not at all, in `format` or else the one that its extension names, and with

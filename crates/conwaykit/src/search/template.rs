@@ -1,11 +1,9 @@
 //! Cells that are given in advance.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::io::for_each_line;
+use crate::io::{for_each_line, for_each_line_of};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Progress;
 
@@ -21,15 +19,15 @@ pub struct Template {
 }
 
 impl Template {
-    /// Reads a file.
+    /// Reads a file, or `FILE#MEMBER` in a zip archive.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        File::open(&path).map_err(Error::from).and_then(Self::read).map_err(|error| error.in_file(path))
+        Self::read(|visit| for_each_line_of(path.as_ref(), visit)).map_err(|error| error.in_file(path))
     }
 
-    fn read(input: impl Read) -> Result<Self> {
+    fn read(for_each_line: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<()>) -> Result<Self> {
         let mut template = Self { rows: Vec::new(), columns: 0 };
         let mut indentation = None;
-        for_each_line(input, &Progress::new(), |line| {
+        for_each_line(&mut |line| {
             let row = line.trim_start();
             if row.starts_with(['!', '#']) || (row.is_empty() && template.rows.is_empty()) {
                 return Ok(());
@@ -74,6 +72,6 @@ impl FromStr for Template {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(text.as_bytes())
+        Self::read(|visit| for_each_line(text.as_bytes(), &Progress::new(), visit))
     }
 }

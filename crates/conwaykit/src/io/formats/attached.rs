@@ -1,40 +1,152 @@
-//! A rule table that follows a pattern in the same file, as LifeViewer's users write it.
+//! What may follow a pattern in the same file: its rule table, as LifeViewer's users write it, and further patterns.
+//!
+//! A table has no end of its own, so a file of ours says before its cells that one follows, and closes it with a comment.
 
 use std::io::Write;
 
-use crate::io::container::text::Text;
-use crate::io::draft::Draft;
+use super::rle;
+use crate::io::container::text::{HEAD, Text, hash_line};
+use crate::io::draft::{Draft, TABLE_FOLLOWS};
+use crate::io::members::{is_member, unchosen};
 use crate::model::rule::{Rule, read_table, table_named};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::argument::Argument;
+use crate::runtime::error::Result;
+use crate::runtime::note::{Note, NoteKind};
 
-/// Looks through the rest of the text for the table that the draft wants.
-pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let Some(wanted) = draft.rule.wanted() else { return Ok(()) };
-    let (mut table, mut lines_before) = (String::new(), 0);
-    while let Some(line) = text.line()? {
-        match table_named(line.take()) {
-            Some(_) if !table.is_empty() => break,
-            Some(name) if name == wanted => lines_before = line.number - 1,
-            _ if table.is_empty() => continue,
-            _ => {}
-        }
-        table.extend([&line, "\n"]);
-        draft.options.check_memory(4 * table.len() as u128, "the rule table")?;
+const END_OF_TABLE: &str = "# End of the rule table.";
+/// What each line of a table starts with in a macrocell file, where Golly passes over nothing but comments.
+pub(crate) const QUOTE: &str = "#|";
+
+/// Where a line of such a file stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Between,
+    Cells,
+    /// Above a table's first section, where an RLE is only an example.
+    Description,
+    Table,
+}
+
+impl Place {
+    fn is_in_table(self) -> bool {
+        matches!(self, Self::Description | Self::Table)
     }
-    if !table.is_empty() {
-        let in_file = |error: Error| {
-            let line = error.line().unwrap_or(1) + lines_before;
-            error.without_line().at_line(line)
+
+    fn starts_pattern(self, line: &str) -> bool {
+        let is_cells = self == Self::Between && line.contains('$') && rle::is_data_with_cells(line);
+        self != Self::Description && hash_line(line).is_none() && (is_cells || rle::header_in(line).is_some())
+    }
+
+    /// The place of the line that comes after this one.
+    fn after(self, line: &str) -> Self {
+        match self {
+            _ if table_named(line).is_some() => Self::Description,
+            _ if line == END_OF_TABLE => Self::Between,
+            _ if hash_line(line).is_some() => self,
+            Self::Description if line.trim_start().starts_with('@') => Self::Table,
+            _ if self != Self::Cells && !self.starts_pattern(line) => self,
+            _ if line.contains('!') => Self::Between,
+            _ => Self::Cells,
+        }
+    }
+}
+
+/// Moves on to the RLE that the user wants, and sees whether a table may follow it.
+pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let is_all_in_sight = text.unread().len() < HEAD;
+    draft.rule.may_have_table |= !is_all_in_sight || memchr::memchr(b'@', text.unread().as_bytes()).is_some();
+    let Some(wanted) = draft.member.take().filter(|&wanted| wanted != "1") else { return Ok(()) };
+    let (mut place, mut names, mut comments) = (Place::Between, Vec::new(), Vec::<String>::new());
+    loop {
+        let Some(line) = text.line()?.map(|line| line.take().to_owned()) else {
+            return Err(unchosen(Some(wanted), &names));
         };
-        draft.rule.supply(read_table(table.as_bytes(), "", &[]).map_err(in_file)?);
+        let is_first = names.is_empty() && place == Place::Between && rle::is_finished_data(&line);
+        if is_first || place.starts_pattern(&line) {
+            let name = comments.iter().find_map(|line| hash_line(line).filter(|(kind, _)| *kind == 'N'));
+            let name = name.map(|(_, name)| name.trim());
+            if is_member(wanted, names.len() + 1, name) {
+                let before = text.lines_read() - 1 - comments.len();
+                comments.push(line);
+                text.put_back(&comments.join("\n"));
+                text.consume(0, before);
+                return Ok(());
+            }
+            names.push(name.unwrap_or("(no name)").to_owned());
+        }
+        place = place.after(&line);
+        if hash_line(&line).is_some() && line != END_OF_TABLE {
+            comments.push(line);
+        } else if !line.is_empty() {
+            comments.clear();
+        }
+    }
+}
+
+/// Looks through the text after the cells for the table that the draft wants, and for further patterns.
+pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let (mut place, mut further) = (Place::Between, 0);
+    let (mut table, mut lines_before, mut is_open, mut is_closed) = (String::new(), 0, false, false);
+    while let Some(whole) = text.line()? {
+        let (number, line) = (whole.number, whole.take().strip_prefix(QUOTE).unwrap_or(&whole));
+        further += usize::from(place.starts_pattern(line));
+        place = place.after(line);
+        if let Some(name) = table_named(line) {
+            is_open = table.is_empty() && draft.rule.wanted().is_some_and(|wanted| wanted.eq_ignore_ascii_case(name));
+            lines_before = if is_open { number - 1 } else { lines_before };
+        }
+        is_closed |= is_open && line == END_OF_TABLE;
+        is_open &= place.is_in_table() || (draft.promises_table && !is_closed);
+        if is_open {
+            table.extend([line, "\n"]);
+            draft.options.check_memory(4 * table.len() as u128, "the rule table")?;
+        }
+    }
+    if further > 0 && !draft.has_chosen_member() {
+        let message = format!("the file holds {} patterns, and this is the first", further + 1);
+        draft.document.notes.push(Note::new(NoteKind::Members, message).settled_by(Argument::Named("member")));
+    }
+    let Some(wanted) = draft.rule.wanted() else { return Ok(()) };
+    // Golly keeps the comments of a file that it saves, but has its tables in folders.
+    let is_elsewhere = table.is_empty() && draft.rule.find(wanted).is_ok_and(|rule| !rule.is_known_anywhere());
+    if draft.promises_table && !is_closed && !is_elsewhere {
+        draft.cut_off("it ends before the end of its rule table")?;
+    }
+    if table.is_empty() { Ok(()) } else { supply(&table, lines_before, is_open, draft) }
+}
+
+/// Reads the text of the wanted table. If it `ends_file`, a fault in its last line is where the file was cut.
+fn supply(table: &str, lines_before: usize, ends_file: bool, draft: &mut Draft<'_>) -> Result<()> {
+    let folders = draft.rule_folders();
+    let parse = |table: &str| read_table(table.as_bytes(), "", folders);
+    let rule = match parse(table) {
+        Err(error) if ends_file && error.line() == Some(table.lines().count()) => {
+            draft.cut_off(format_args!("in the last line of its rule table, {}", error.reason()))?;
+            parse(table.trim_end().rsplit_once('\n').unwrap_or_default().0)
+        }
+        rule => rule,
+    };
+    draft.rule.supply(rule.map_err(|error| {
+        let line = error.line().unwrap_or(1) + lines_before;
+        error.without_line().at_line(line)
+    })?);
+    Ok(())
+}
+
+/// Says, before the cells, that [`write()`] will add a table.
+pub(crate) fn announce(rule: &Rule, out: &mut dyn Write) -> Result<()> {
+    if !rule.is_known_anywhere() {
+        writeln!(out, "#T {TABLE_FOLLOWS}")?;
     }
     Ok(())
 }
 
-/// Writes the rule's table, unless it needs none.
-pub(crate) fn write(rule: &Rule, out: &mut dyn Write) -> Result<()> {
+/// Writes the rule's table, unless it needs none: an empty line and then its own, each after `prefix`.
+pub(crate) fn write(rule: &Rule, prefix: &str, out: &mut dyn Write) -> Result<()> {
     if !rule.is_known_anywhere() {
-        write!(out, "\n{}", rule.definition())?;
+        for line in [""].into_iter().chain(rule.definition().lines()).chain([END_OF_TABLE]) {
+            writeln!(out, "{prefix}{line}")?;
+        }
     }
     Ok(())
 }

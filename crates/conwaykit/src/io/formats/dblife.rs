@@ -54,7 +54,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     while let Some(line) = text.line()? {
         let row = line.trim();
         if row.starts_with('!') {
-            draft.describe(&line.take().trim()[1..])?;
+            draft.describe_or_set_rule(&line.take().trim()[1..])?;
         } else if is_command(row) && !line.follows_cells() {
             line.take();
         } else if row.is_empty() {

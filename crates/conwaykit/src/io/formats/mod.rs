@@ -13,6 +13,6 @@ pub(super) mod rle;
 pub(super) mod rle3;
 pub(super) mod rows;
 pub(super) mod runs;
-pub(super) mod sequel;
 pub(super) mod suffix;
+mod trailer;
 pub(crate) mod wechsler;

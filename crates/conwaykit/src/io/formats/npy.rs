@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
-use super::sequel;
+use super::trailer::{self, Trailer};
 use crate::io::document::Document;
 use crate::io::draft::Draft;
 use crate::model::grid::{Grid, cell_count, check_size, place_of};
@@ -209,13 +209,19 @@ pub(crate) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
         decoder.decode(&mut chunk).map_err(|index| cells.refusal(start + index, draft.rule.is_two_state()))?;
         cells.add(start, &mut chunk[..count])?;
     }
-    let topology = sequel::read(input, size.len(), draft)?;
+    let trailer = Trailer::read(input, size.len(), draft)?;
     match cells.stray {
         Some(index) if draft.rule.is_two_state() => return Err(cells.refusal(index, true)),
-        None if cells.live == Some(u8::MAX) && draft.rule.has_every_state() => cells.make_room_for_states()?,
+        // Beside a trailer, 255 is a state like any other.
+        None if cells.live == Some(u8::MAX) && (trailer.is_some() || draft.rule.has_every_state()) => {
+            cells.make_room_for_states()?
+        }
         _ => {}
     }
-    draft.document.universe = cells.grid.with_topology(topology)?.into();
+    draft.document.universe = match trailer {
+        Some(trailer) => trailer.place(cells.grid, draft)?,
+        None => cells.grid.into(),
+    };
     Ok(())
 }
 
@@ -234,7 +240,8 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     let grid = document.as_grid(options)?;
     let shape: Vec<_> = grid.size().iter().map(|&extent| extent as u64).collect();
     write_header(&shape, out)?;
-    write_states(&grid, out, options)
+    write_states(&grid, out, options)?;
+    trailer::write(document, out)
 }
 
 /// Starts an array of bytes.

@@ -106,6 +106,7 @@ pub(crate) fn draw_row(
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+    document.write_rule_comment(out)?;
     document.write_about(out, ["!Name: ", "!Author: ", "! "])?;
     rows::write(document, [".", "O"], "", out, options)
 }

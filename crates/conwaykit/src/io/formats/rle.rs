@@ -12,8 +12,9 @@ use super::suffix;
 use crate::io::capacity::frame_of;
 use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
-use crate::io::document::{Document, Overrides};
+use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates, expected};
+use crate::io::overrides::Overrides;
 use crate::model::geometry::Rect;
 use crate::model::grid::bits::Bits;
 use crate::model::grid::{Grid, bits};
@@ -109,7 +110,9 @@ impl Header {
                 match (kind, coordinates(rest)) {
                     ('P' | 'R', Ok(offset)) => header.offset = Some(offset),
                     ('r', _) => header.old_rule = Some(rest.to_owned()),
-                    ('R', _) if Overrides::from_rule(rest).is_ok() => header.old_rule = Some(rest.to_owned()),
+                    ('R', _) if Overrides::default().with_rule_text(rest).is_ok() => {
+                        header.old_rule = Some(rest.to_owned())
+                    }
                     _ => draft.annotate(kind, rest)?,
                 }
             } else if let Some(fields) = header_in(&line) {
@@ -262,7 +265,7 @@ pub(crate) fn read_on_plane(text: &mut Text<'_>, draft: &Draft<'_>) -> Result<(P
     }
     let mut canvas = StateCanvas::new(draft.options);
     let end = runs::read(text, draft, &mut canvas)?;
-    Ok((draft.without_spare_marks(canvas.finish()?), end))
+    Ok((canvas.finish()?, end))
 }
 
 /// A grid that data is drawn on directly, from `corner`. Only a cube has layers.
@@ -315,6 +318,7 @@ impl<const HAS_LAYERS: bool> Sheet for GridSheet<HAS_LAYERS> {
 }
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    attached::seek(text, draft)?;
     let header = Header::read(text, draft)?;
     text.put_back(&header.data);
     let [x, y] = header.corner(draft);
@@ -334,6 +338,8 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         check_script(text, draft)?;
         read_afterword(text, draft)?;
         attached::read(text, draft)?;
+    } else if draft.promises_table {
+        draft.cut_off("it ends before its rule table")?;
     }
     Ok(())
 }
@@ -401,6 +407,7 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     }
     writeln!(out)?;
     document.write_about(out, ["#N ", "#O ", "#C "])?;
+    attached::announce(universe.rule(), out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", universe.rule(), suffix::spell(universe))?;
     match universe {
         Universe::Grid(grid) if grid.rule().states() == 2 => write_grid(grid, out, options)?,
@@ -417,7 +424,7 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
             }
         }
     }
-    attached::write(universe.rule(), out)
+    attached::write(universe.rule(), "", out)
 }
 
 /// The runs of one plane of a 2-D grid.

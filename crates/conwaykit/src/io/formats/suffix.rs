@@ -1,6 +1,6 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
 
-use crate::model::rule::Rule;
+use crate::model::rule::{Family, Rule};
 use crate::model::topology::{Edges, Topology};
 use crate::model::universe::Universe;
 use crate::runtime::error::{Error, Result};
@@ -103,5 +103,6 @@ pub(crate) fn spell(universe: &Universe) -> String {
 /// A warning if Golly would take a file with this rule and grid to mean other cells.
 pub(crate) fn b0_note(rule: &Rule, topology: Topology) -> Option<Note> {
     let note = "under a B0 rule a finite grid's cells are taken literally; Golly counts them against a background";
-    (topology.is_finite() && rule.as_binary().is_some() && rule.has_b0()).then(|| Note::new(NoteKind::Golly, note))
+    (topology.is_finite() && !matches!(rule.family(), Family::Table(_)) && rule.has_b0())
+        .then(|| Note::new(NoteKind::Golly, note))
 }

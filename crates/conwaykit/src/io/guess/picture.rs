@@ -17,8 +17,10 @@ const FAINTEST_CONTRAST: u8 = 32;
 
 pub(crate) fn read(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<()> {
     if let Some(rule) = &pixels.legend.rule {
+        draft.rule.may_have_table = true;
         draft.set_rule(rule, 2)?;
         attached::read(&mut Text::new(pixels.legend.table.as_bytes(), draft.options.progress())?, draft)?;
+        draft.rule.stop_waiting()?;
     }
     let side = match draft.cell_size() {
         Some(side) => check_cell_size(side, pixels, draft)?,

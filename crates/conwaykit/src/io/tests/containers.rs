@@ -21,7 +21,7 @@ fn drawn(universe: &Universe, format: Format, style: &Style) -> Vec<u8> {
     content
 }
 
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub(super) fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -169,7 +169,7 @@ fn a_zip_gives_its_one_pattern_or_names_its_members() {
     assert_eq!(cells_of(zipped(&clutter)), glider());
     assert_eq!(cells_of(zipped(&[("g.rle.gz", &gzipped(rle))])), glider());
     let faults = [
-        (zipped(&[("a.rle", rle), ("b.txt", b"OO\nOO")]), "holds 2 patterns, so unpack one: a.rle, b.txt"),
+        (zipped(&[("a.rle", rle), ("b.txt", b"OO\nOO")]), "holds 2 patterns, so name one: 1. a.rle, 2. b.txt"),
         (zipped(&[("run.lua", words)]), "holds no pattern, only run.lua"),
         (zipped(&[("a.rle", b"x = 1, y = 1\n?!")]), "a.rle:2: expected b, o"),
         (zipped(&[("[Content_Types].xml", words)]), "save it as CSV"),

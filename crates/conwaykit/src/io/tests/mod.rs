@@ -1,6 +1,9 @@
 mod containers;
 mod cut_off;
 mod homemade;
+mod marks;
+mod members;
+mod round_trip;
 mod states;
 
 use std::io;
@@ -13,8 +16,7 @@ use super::*;
 use crate::api::patterns;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
-use crate::model::topology::{Edges, Topology};
+use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::options::Options;
@@ -45,52 +47,6 @@ fn glider() -> Universe {
     Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap().into()
 }
 
-fn any_universe(dice: &mut Dice) -> Universe {
-    let (rows, columns) = (dice.pick(&[1, 2, 7, 64, 70]), dice.pick(&[1, 8, 63, 65, 200]));
-    let (edges, shifted) = (dice.pick(&[Edges::TopBottom, Edges::LeftRight]), dice.below(2) == 0);
-    let across = if edges == Edges::TopBottom { rows } else { columns };
-    let topology = dice.pick(&[
-        Topology::Torus,
-        Topology::Box,
-        Topology::Plane,
-        Topology::Plane,
-        Topology::ShiftedTorus { edges, shift: -3 },
-        Topology::Klein { edges, shifted },
-        Topology::Cross,
-        Topology::Sphere,
-        Topology::Tube { edges, across },
-        Topology::Strip { edges, across },
-    ]);
-    let size = [rows, if topology == Topology::Sphere { rows } else { columns }];
-    let soup = Grid::random_with(&size, dice.word() as u32, dice.pick(&[0.0, 0.02, 0.5, 0.99]), &Options::new());
-    let rules = [Rule::life(), dice.totalistic_rule(8), dice.isotropic_rule(), dice.any_rule()];
-    let universe = match Universe::from(soup.unwrap()).placed(topology, None).unwrap() {
-        Universe::Pattern(cells) if topology == Topology::Plane => cells.shift(dice.word() as i32, -77).into(),
-        universe => universe,
-    };
-    universe.with_rule(dice.pick(&rules)).unwrap().with_generation(BigUint::from(dice.below(3)) << 70u32)
-}
-
-#[test]
-fn the_formats_with_room_for_everything_give_it_all_back() {
-    let mut dice = Dice::new(1);
-    for _ in 0..150 {
-        let mut document = Document::from(any_universe(&mut dice));
-        (document.name, document.author) = (Some("x = 3, y = 4!".into()), Some("Jörg".into()));
-        document.comments = vec!["XRLE Pos=1,1".into(), String::new(), "  3o$!".into()];
-        for format in [Format::Rle, Format::Macrocell, Format::Life105] {
-            if format == Format::Life105 {
-                document.universe = document.universe.with_generation(0u8);
-            }
-            let (content, notes) = written(&document, format);
-            let back = parse(if dice.below(4) == 0 { gzipped(&content) } else { content }).unwrap();
-            assert_eq!(back.notes.len(), notes.iter().filter(|note| note.contains("B0")).count());
-            assert_eq!(back, Document { notes: back.notes.clone(), ..document.clone() }, "{format}");
-            assert_eq!(back.universe.generation(), document.universe.generation());
-        }
-    }
-}
-
 #[test]
 fn the_plainer_formats_give_back_the_cells_and_name_their_losses() {
     let mut dice = Dice::new(2);
@@ -113,7 +69,7 @@ fn the_plainer_formats_give_back_the_cells_and_name_their_losses() {
     let Universe::Pattern(moved) = glider() else { unreachable!() };
     let moved = moved.shift(1, 1).with_rule("B36/S23".parse().unwrap()).unwrap().with_generation(4u8);
     let notes = written(&Universe::from(moved).into(), Format::Cells).1;
-    assert_eq!(notes, ["dropped what cells cannot hold: the rule (B36/S23), the position, the generation"]);
+    assert_eq!(notes, ["dropped what cells cannot hold: the position, the generation"]);
     assert_eq!(written(&glider().into(), Format::Apgcode).0, b"xq4_153\n");
 }
 

@@ -8,7 +8,6 @@ use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
-use crate::testing::Dice;
 
 fn read_with(content: impl AsRef<[u8]>, overrides: &Overrides) -> Result<Universe> {
     format::read(content.as_ref(), overrides, &Options::new()).map(|document| document.universe)
@@ -24,38 +23,14 @@ fn states_of(cells: &Universe) -> Vec<u8> {
 }
 
 #[test]
-fn states_and_rules_come_back_from_every_format_that_holds_them() {
-    let mut dice = Dice::new(1);
-    for turn in 0..24 {
-        let rule = if turn % 4 == 0 { dice.larger_rule(3) } else { dice.adjacent_rule(turn) };
-        let size = dice.pick(&[[1, 1], [9, 70], [66, 33]]);
-        let grid = Universe::from(dice.state_soup(&size, &rule).with_generation(7u8));
-        let plane = Universe::from(grid.to_pattern().unwrap().shift(-1000, 77));
-        let cases = [
-            (&grid, Format::Rle),
-            (&plane, Format::Rle),
-            (&grid, Format::Macrocell),
-            (&plane, Format::Macrocell),
-            (&grid, Format::Npy),
-        ];
-        for (cells, format) in cases {
-            let mut content = Vec::new();
-            let notes = format::write_resumable(&Document::from(cells.clone()), format, &mut content, &Options::new());
-            let lacks_table = notes.unwrap().iter().any(|note| note.message.contains("Random.rule"));
-            let overrides =
-                Overrides { rule: lacks_table.then(|| rule.clone()), all_states: true, ..Overrides::default() };
-            assert_eq!(&read_with(&content, &overrides).unwrap(), cells, "{format}");
-        }
-    }
-}
-
-#[test]
 fn an_array_of_255s_has_that_state_only_under_a_rule_that_does() {
     for states in [[255, 0, 255], [255, 0, 3]] {
         let grid = Universe::from(Grid::from_states(&[1, 3], &states, "/2/256".parse().unwrap()).unwrap());
         let mut array = Vec::new();
         format::write(&grid.clone().into(), Format::Npy, &mut array, &Options::new()).unwrap();
-        assert_eq!(read_with(&array, &Overrides::from_rule("/2/256").unwrap()).unwrap(), grid);
+        assert_eq!(read(&array).unwrap(), grid);
+        array.truncate(memchr::memrchr(b'#', &array).unwrap());
+        assert_eq!(read_with(&array, &Overrides::default().with_rule_text("/2/256").unwrap()).unwrap(), grid);
         assert_eq!(read(&array).ok().map(|cells| states_of(&cells)), (states[2] == 255).then(|| vec![1, 0, 1]));
     }
 }
@@ -74,7 +49,12 @@ fn marks_are_kept_only_if_they_are_asked_for_or_matter() {
         assert_eq!((read(plain).unwrap().rule(), states_of(&read(plain).unwrap())), (&Rule::life(), vec![1, 0, 1, 1]));
         assert_eq!(states_of(&read_with(plain, &all).unwrap()), [1, 2, 3, 5]);
         assert_eq!(states_of(&read(walled).unwrap()), [1, 2, 3, 6]);
-        assert!(read_with(walled, &Overrides::from_rule("B3/S23").unwrap()).unwrap_err().reason().contains("state 6"));
+        assert!(
+            read_with(walled, &Overrides::default().with_rule_text("B3/S23").unwrap())
+                .unwrap_err()
+                .reason()
+                .contains("state 6")
+        );
     }
 }
 

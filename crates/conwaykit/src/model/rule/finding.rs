@@ -17,36 +17,6 @@ const FOLDERS_VARIABLE: &str = "CONWAYKIT_RULES";
 /// A `.table` or `.tree` file is that one section of a `.rule` file, and is older.
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
-/// What a text says with no file to look in.
-pub(crate) enum ParsedRule {
-    Rule(Rule),
-    /// A History or Super rule, which is its base alone unless all its states are wanted.
-    History(History),
-    /// It may be the name of a table.
-    Name(String, ()),
-}
-
-impl ParsedRule {
-    pub(crate) fn of(text: &str) -> Result<Self> {
-        let text = text.trim();
-        match (History::parse(text), notation::parse(text)) {
-            (Some(rule), _) => Ok(Self::History(rule)),
-            (_, Ok(rule)) => Ok(Self::Rule(rule)),
-            _ if names::look_up(&names::COMMON, text).is_none() && is_name(text) => Ok(Self::Name(text.into(), ())),
-            _ => text.parse().map(Self::Rule),
-        }
-    }
-
-    pub(crate) fn resolve(self, folders: &[PathBuf], all_states: bool) -> Result<Rule> {
-        match self {
-            Self::Rule(rule) => Ok(rule),
-            Self::History(rule) if all_states => Ok(Rule::of(Family::History(rule))),
-            Self::History(rule) => Ok(Rule::of(Family::History(rule)).hiding_marks()),
-            Self::Name(name, ()) => Rule::find(&name, folders, all_states),
-        }
-    }
-}
-
 impl Rule {
     /// As `parse`, with more places to look for a table. `Name.rule` is sought in `folders`, then in those that
     /// the environment variable `CONWAYKIT_RULES` lists, among the built-in rules, and where Golly is installed.

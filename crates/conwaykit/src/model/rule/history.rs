@@ -69,7 +69,7 @@ const TRACELESS: u32 = set_of(&[13, 15, 17, 19, 21, 23, 25]);
 
 impl History {
     /// The rule, if the text is a two-state rule with a suffix.
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         SUFFIXES.into_iter().find_map(|(suffix, states)| {
             let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
             let base =

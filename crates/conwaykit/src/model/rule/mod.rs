@@ -25,7 +25,7 @@ use std::sync::Arc;
 use crate::runtime::error::{Error, Result};
 use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
-pub(crate) use finding::{ParsedRule, read_table, table_files};
+pub(crate) use finding::{read_table, table_files};
 pub(crate) use generations::Generations;
 use history::Marks;
 pub(crate) use history::{History, WALL};

@@ -7,6 +7,7 @@ use std::io::Write;
 use hashbrown::HashMap;
 use num_traits::Zero;
 
+use super::attached;
 use super::suffix;
 use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
@@ -103,9 +104,6 @@ impl Nodes {
         if self.marked.is_empty() {
             return pattern_of(self.squares, &self.levels, draft.options);
         }
-        if draft.rule.drops_marks() {
-            return self.pattern(|cells| cells[0] ^ cells[1], draft.options);
-        }
         let is_used = |plane: &usize| self.marked.values().any(|cells| cells[*plane] != 0);
         let planes = (0..=(0..MAX_PLANES).rfind(is_used).unwrap_or(0))
             .map(|plane| self.pattern(|cells| cells[plane], draft.options));
@@ -159,6 +157,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             break;
         }
     }
+    draft.rule.may_have_table = true;
     let mut nodes = Nodes::default();
     while let Some(line) = text.line()? {
         if let Some((kind, rest)) = hash_line(&line) {
@@ -169,6 +168,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                     draft.rule.is_at(line.number);
                 }
                 'G' => draft.set_generation(rest)?,
+                _ if &*line == attached::QUOTE => break,
                 'F' => {}
                 _ => draft.annotate(kind, rest)?,
             }
@@ -179,6 +179,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     if nodes.used.iter().rev().skip(1).any(|used| !used) {
         draft.cut_off("some nodes are no part of the last one, which should hold the whole pattern")?;
     }
+    attached::read(text, draft)?;
     draft.document.universe = nodes.finish(draft)?.into();
     Ok(())
 }
@@ -190,11 +191,17 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
         writeln!(out, "#G {}", universe.generation())?;
     }
     document.write_about(out, ["#N ", "#O ", "#C "])?;
-    if universe.rule().as_binary().is_none() {
-        return states::write(&planes, out, options);
+    attached::announce(universe.rule(), out)?;
+    match universe.rule().as_binary() {
+        Some(_) => write_squares(&planes[0], out, options)?,
+        None => states::write(&planes, out, options)?,
     }
+    attached::write(universe.rule(), attached::QUOTE, out)
+}
+
+fn write_squares(squares: &[Square], out: &mut dyn Write, options: &Options) -> Result<()> {
     let mut line = String::new();
-    for &square in &planes[0] {
+    for &square in squares {
         options.progress().check()?;
         match square {
             Square::Quad { level, children: [nw, ne, sw, se] } => writeln!(out, "{level} {nw} {ne} {sw} {se}")?,

@@ -146,7 +146,8 @@ impl Tally {
 fn is_short_comment(line: &str) -> bool {
     let Some(comment) = line.trim().strip_prefix(['#', '!']) else { return false };
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
-    !comment.is_empty() && (comment.len() == 1 || comment.starts_with(' ')) && is_word(comment.trim_start())
+    let is_short = (comment.len() == 1 || comment.starts_with(' ')) && is_word(comment.trim_start());
+    is_short || line.trim() == "!"
 }
 
 /// Each symbol of a line with its count, in order, unless there are more than plaintext has.

@@ -163,7 +163,7 @@ pub(crate) fn read(text: &mut Text<'_>, layout: &Layout, draft: &mut Draft<'_>) 
             }
             Kind::Comment(comment) => {
                 line.take();
-                draft.describe(comment)?;
+                draft.describe_or_set_rule(comment)?;
                 reader.forget_empty_rows();
             }
             Kind::Cells | Kind::Prose => reader.forget_empty_rows(),
