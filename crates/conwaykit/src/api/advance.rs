@@ -13,7 +13,7 @@ impl Grid {
     /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.
     ///
     /// # Panics
-    /// If the machine runs out of memory, or a rule of a longer range than 1 meets twisted edges.
+    /// If the machine runs out of memory.
     #[must_use]
     pub fn evolve(&self, generations: u64) -> Self {
         let mut grid = self.clone();

@@ -49,15 +49,69 @@ fn generations_runs_on_any_number_of_axes() {
 }
 
 #[test]
-fn larger_than_life_runs_as_the_reference_does() {
+fn kernels_of_weights_run_as_the_reference_does() {
+    let klein = Topology::Klein { edges: Edges::TopBottom, shifted: true };
+    let shifted = Topology::ShiftedTorus { edges: Edges::LeftRight, shift: 2 };
     let mut dice = Dice::new(3);
-    for range in [1, 1, 2, 3, 4, 5, 7, 8, 10, 13, 14, 22, 40, 63, 63, 63, 64, 64, 64, 130] {
+    let short = [1, 1, 2, 3, 4, 5, 7, 8, 10, 13].repeat(8);
+    for range in short.into_iter().chain([22, 40, 63, 63, 63, 64, 64, 64, 130].repeat(3)) {
         let sizes: &[[usize; 2]] =
-            if range < 15 { &[[20, 64], [31, 71], [4, 3], [9, 130]] } else { &[[7, 9], [2, 30]] };
-        let (size, rule) = (dice.pick(sizes), dice.larger_rule(range));
-        for topology in [Topology::Torus, Topology::Box] {
-            check_grid(&dice.state_soup(&size, &rule).with_topology(topology).unwrap(), 2);
+            if range < 15 { &[[20, 64], [11, 71], [4, 3], [9, 130], [12, 12]] } else { &[[7, 7], [2, 30]] };
+        let (size, rule) = (dice.pick(sizes), dice.weighted_rule(range));
+        let square = if size[0] == size[1] { Topology::Sphere } else { Topology::Torus };
+        let topology = dice.pick(&[Topology::Torus, Topology::Box, klein, shifted, Topology::Cross, square]);
+        check_grid(&dice.state_soup(&size, &rule).with_topology(topology).unwrap(), 2);
+    }
+}
+
+#[test]
+fn twisted_edges_mean_the_same_at_any_range() {
+    // Under each a cell copies the one that is a step, or five steps, up and to the left.
+    let shift = |range: usize| {
+        let rule = format!("R{range},C2,S1,B1,NW1{}", "0".repeat((2 * range + 1).pow(2) - 1));
+        rule.parse::<Rule>().unwrap()
+    };
+    let mut dice = Dice::new(6);
+    let soup = dice.soup(&[4, 4]).with_topology(Topology::ShiftedTorus { edges: Edges::TopBottom, shift: 1 }).unwrap();
+    let [near, far] = [1, 5].map(|range| soup.clone().with_rule(shift(range)).unwrap());
+    assert_eq!(near.evolve(5).cells(), far.evolve(1).cells());
+    // Under a rule that is the same in every orientation, a cell sees each cell that sees it.
+    let klein = Topology::Klein { edges: Edges::LeftRight, shifted: true };
+    for topology in [klein, Topology::Cross, Topology::Sphere] {
+        let reached = |cell: usize| {
+            let cells: Vec<u8> = (0..64).map(|index| u8::from(index == cell)).collect();
+            let grid = Grid::from_states(&[8, 8], &cells, "R3,C2,S,B1-48".parse().unwrap()).unwrap();
+            grid.with_topology(topology).unwrap().evolve(1).cells()
+        };
+        let reach: Vec<_> = (0..64).map(reached).collect();
+        assert!((0..64 * 64).all(|pair| reach[pair / 64][pair % 64] == reach[pair % 64][pair / 64]), "{topology}");
+    }
+}
+
+#[test]
+fn birth_on_0_at_a_longer_range_runs_against_a_background() {
+    let rules = [
+        "R2,C2,S1-3,B0-4,NN",
+        "R2,C2,S3-9,24,B0,5-9",
+        "R2,C0,M1,S9..24,B0..7,NM",
+        "R2,C0,M1,S9..25,B0..7,NM",
+        "R1,C2,S1-3,B0,2,NW19203a121",
+        "R1,C2,S9-13,B8,11,NW111101111,12",
+    ];
+    let mut dice = Dice::new(7);
+    for rule in rules.map(|rule| rule.parse::<Rule>().unwrap()) {
+        let (start, soup) = soup_on(Topology::Plane, &rule, 5, &mut dice);
+        let literal = |cells: Vec<u8>, pattern: &Pattern| -> Vec<u8> {
+            cells.iter().map(|cell| cell ^ u8::from(pattern.background())).collect()
+        };
+        let torus = Grid::from_states(soup.size(), &literal(soup.cells(), &start), rule.clone()).unwrap();
+        let (area, mut pattern) = (Rect::of_grid([soup.size()[0]; 2]), start.clone());
+        for generations in 1..=5 {
+            pattern.advance(1u8, &Options::new()).unwrap();
+            let cells = pattern.to_grid(&area, &Options::new()).unwrap().cells();
+            assert_eq!(literal(cells, &pattern), stepped(&torus, generations).cells(), "{rule}");
         }
+        assert!(pattern.background() && pattern == start.evolve(5u8).unwrap(), "{rule}");
     }
 }
 
@@ -91,7 +145,7 @@ fn every_engine_of_the_plane_agrees_with_the_reference() {
     let mut dice = Dice::new(4);
     for turn in 0..48 {
         let (rule, topology) = match turn % 4 {
-            0 => (dice.larger_rule(1 + turn / 12), Topology::Plane),
+            0 => (dice.weighted_rule(1 + turn / 12), Topology::Plane),
             _ => (dice.adjacent_rule(turn), dice.pick(&[Topology::Plane, Topology::Plane, tube, strip])),
         };
         let generations = if rule.range() > 1 { 3 } else { 1 + dice.below(20) };
@@ -112,7 +166,7 @@ fn every_engine_of_the_plane_agrees_with_the_reference() {
 fn long_runs_agree_on_many_threads_and_in_little_memory() {
     let mut dice = Dice::new(5);
     for turn in 0..8 {
-        let rule = if turn < 6 { dice.adjacent_rule(turn) } else { dice.larger_rule(4) };
+        let rule = if turn < 6 { dice.adjacent_rule(turn) } else { dice.weighted_rule(4) };
         let generations = 150 / rule.range();
         let (start, grid) = soup_on(Topology::Plane, &rule, generations, &mut dice);
         let expected = Pattern::from_grid(&grid.evolve(generations as u64)).unwrap().shift(1i128 << 70, -5);

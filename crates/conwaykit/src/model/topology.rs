@@ -92,24 +92,25 @@ impl Topology {
         })
     }
 
-    /// The row and column of the cell seen at (`y`, `x`), which is at most one cell outside a
-    /// finite 2-D grid, or nothing where that is dead.
+    /// The row and column of the cell seen at (`y`, `x`), in or outside a finite 2-D grid, or nothing where that is
+    /// dead. Copies of the grid tile the plane, each mirrored or turned as the edges on the way to it say.
     pub(crate) fn seen_at(self, [rows, columns]: [usize; 2], y: i64, x: i64) -> Option<[usize; 2]> {
         let (height, width) = (rows as i64, columns as i64);
         let (beyond_y, beyond_x) = (y.div_euclid(height), x.div_euclid(width));
-        let (out_y, out_x) = (beyond_y != 0, beyond_x != 0);
+        let (odd_y, odd_x) = (beyond_y % 2 != 0, beyond_x % 2 != 0);
         let (y, x) = match self {
-            _ if !out_y && !out_x => (y, x),
+            _ if beyond_y == 0 && beyond_x == 0 => (y, x),
             Self::Box | Self::Plane | Self::Tube { .. } | Self::Strip { .. } => return None,
             Self::ShiftedTorus { edges: Edges::TopBottom, shift } => (y, x + beyond_y * shift),
             Self::ShiftedTorus { edges: Edges::LeftRight, shift } => (y + beyond_x * shift, x),
-            Self::Klein { edges: Edges::TopBottom, shifted } if out_y => (y, -1 - x - i64::from(shifted)),
-            Self::Klein { edges: Edges::LeftRight, shifted } if out_x => (-1 - y - i64::from(shifted), x),
-            Self::Torus | Self::Klein { .. } => (y, x),
-            Self::Cross | Self::Sphere if out_y && out_x => (y.clamp(0, height - 1), x.clamp(0, width - 1)),
-            Self::Cross if out_y => (y, -1 - x),
-            Self::Cross => (-1 - y, x),
-            Self::Sphere => (x.clamp(0, width - 1), y.clamp(0, height - 1)),
+            Self::Klein { edges: Edges::TopBottom, shifted } if odd_y => (y, -1 - x - i64::from(shifted)),
+            Self::Klein { edges: Edges::LeftRight, shifted } if odd_x => (-1 - y - i64::from(shifted), x),
+            Self::Cross | Self::Sphere if odd_y && odd_x => (-1 - y, -1 - x),
+            Self::Cross if odd_y => (y, -1 - x),
+            Self::Cross if odd_x => (-1 - y, x),
+            Self::Sphere if odd_y => (x, -1 - y),
+            Self::Sphere if odd_x => (-1 - x, y),
+            Self::Torus | Self::Klein { .. } | Self::Cross | Self::Sphere => (y, x),
         };
         Some([y.rem_euclid(height) as usize, x.rem_euclid(width) as usize])
     }

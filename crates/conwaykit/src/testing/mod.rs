@@ -2,6 +2,7 @@
 
 mod dice;
 mod gluings;
+mod golly_states;
 pub(crate) mod plane;
 pub(crate) mod reference;
 

@@ -2,7 +2,7 @@
 
 use super::{Dice, reference};
 use crate::model::grid::Grid;
-use crate::model::rule::{Family, Generations, History, Rule, Shape, Table, Weighted};
+use crate::model::rule::{Family, Generations, History, Rule, Table, Weighted};
 use crate::model::topology::Topology;
 
 fn aged(cell: u8, lives: bool, states: u32) -> u8 {
@@ -20,21 +20,14 @@ fn living(grid: &Grid, rule: Rule, is_alive: impl Fn(u8) -> bool) -> Vec<u8> {
     reference::step(&two_state).cells()
 }
 
-fn larger(rule: &Weighted, seen: impl Fn(i64, i64) -> u8) -> u8 {
-    let (range, mut count) = (rule.range as i64, 0);
-    for y in -range..=range {
-        for x in -range..=range {
-            let is_neighbour = match rule.shape {
-                _ if (x, y) == (0, 0) => rule.counts_itself,
-                Shape::Square => true,
-                Shape::Diamond => x.abs() + y.abs() <= range,
-                Shape::Circle => 4 * (x * x + y * y) < (2 * range + 1).pow(2),
-            };
-            count += u32::from(is_neighbour && seen(y, x) == 1);
-        }
+fn weighted(rule: &Weighted, seen: impl Fn(i64, i64) -> u8) -> u8 {
+    let (weights, mut count) = (&rule.weights, 0);
+    let (range, side) = (weights.range as i64, 2 * weights.range as i64 + 1);
+    for (place, weight) in (0..).zip(&weights.places) {
+        count += weight * i32::from(weights.states[usize::from(seen(place / side - range, place % side - range))]);
     }
-    let intervals = if seen(0, 0) == 0 { &rule.birth } else { &rule.survival };
-    aged(seen(0, 0), intervals.iter().any(|counts| counts.contains(&count)), rule.states)
+    let intervals = &rule.tables[usize::from(seen(0, 0) != 0)];
+    aged(seen(0, 0), intervals.iter().any(|counts| counts.contains(&count)), weights.states.len() as u32)
 }
 
 /// A finite grid one generation later, under any rule.
@@ -52,7 +45,7 @@ pub(crate) fn step(grid: &Grid) -> Grid {
             let lives = living(grid, base.clone().into(), |state| state == 1);
             cells.iter().zip(lives).map(|(&cell, lives)| aged(cell, lives == 1, *states)).collect()
         }
-        Family::Weighted(rule) => (0..cells.len()).map(|index| larger(rule, |y, x| seen(index, y, x))).collect(),
+        Family::Weighted(rule) => (0..cells.len()).map(|index| weighted(rule, |y, x| seen(index, y, x))).collect(),
         Family::History(History { base, marks }) => {
             let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
             let mask = marks.neighbours;
@@ -89,23 +82,49 @@ impl Dice {
         format!("{}/{}", self.base_rule(), self.pick(&[3, 4, 5, 8, 9, 17, 40, 100, 256])).parse().unwrap()
     }
 
-    pub(crate) fn marked_rule(&mut self) -> Rule {
+    pub(crate) fn history_rule(&mut self) -> Rule {
         Rule::find(&(self.base_rule() + self.pick(&["History", "Super"])), &[], true).unwrap()
     }
 
-    /// Its counts lie round those of a [soup](Dice::state_soup).
-    pub(crate) fn larger_rule(&mut self, range: usize) -> Rule {
-        let (shape, size) = self.pick(&[('M', 4 * range * range), ('N', 2 * range * range), ('C', 3 * range * range)]);
+    /// A shape, or a kernel with stretches of equal weights.
+    fn neighbourhood(&mut self, range: usize, states: usize) -> String {
+        let places = (2 * range + 1).pow(2);
+        let mut digits = |count: usize, choices: &[&str]| -> String {
+            let mut digit = choices[0];
+            let mut next = |_| {
+                digit = if self.below(4) == 0 { self.pick(choices) } else { digit };
+                digit
+            };
+            (0..count).map(&mut next).collect()
+        };
+        let kernels = [
+            format!("@{}", digits(places / 4, &["f", "0", "9", "6", "1"])),
+            format!("W{}", digits(places, &["1", "0", "2", "7", "9", "b"])),
+            format!("W{}H", digits(places, &["7f", "00", "10", "85"])),
+            format!("W{},0f{}", digits(places, &["1", "0", "3", "9"]), digits(states - 2, &["a", "0", "2"])),
+            if range < 9 { "G" } else { "M" }.to_owned(),
+        ];
+        let shape = self.pick(&["M", "N", "C", "2", "B", "D", "+", "X", "*", "#", "H", "A", "3"]);
+        kernels.get(self.below(15)).cloned().unwrap_or(shape.to_owned())
+    }
+
+    /// Its counts lie round those of a [soup](Dice::state_soup), and nothing is born in empty space.
+    pub(crate) fn weighted_rule(&mut self, range: usize) -> Rule {
+        let (states, middle) = (self.pick(&[2, 2, 3, 6, 256]), self.below(2));
+        let neighbourhood = self.neighbourhood(range, states);
+        let rule = |survival: &str, birth: &str| -> Rule {
+            format!("R{range},C{states},M{middle},S{survival},B{birth},N{neighbourhood}").parse().unwrap()
+        };
+        let weights = rule("", "").weights();
+        let size = weights.places.iter().sum::<i32>().max(0) as usize * usize::from(weights.states[1]);
         let mut intervals = || {
             let mut interval = |_| {
-                let first = 1 + self.below(size / 3 + 1);
-                format!("{first}-{}", first + self.below(size / 5 + 1))
+                let first = 1 + self.below(size / 2 + 1);
+                format!("{first}-{}", first + self.below(size / 4 + 1))
             };
             [0, 1, 2].map(&mut interval)[..self.pick(&[1, 1, 2, 3])].join(",")
         };
-        let (survival, birth) = (intervals(), intervals());
-        let (states, middle) = (self.pick(&[0, 2, 3, 6, 256]), self.below(2));
-        format!("R{range},C{states},M{middle},S{survival},B{birth},N{shape}").parse().unwrap()
+        rule(&intervals(), &intervals())
     }
 
     /// A table in which empty space stays empty. Some are small enough to be laid out flat, and some are not.
@@ -127,6 +146,6 @@ impl Dice {
 
     /// A rule of each family in turn, with a range of 1.
     pub(crate) fn adjacent_rule(&mut self, turn: usize) -> Rule {
-        [Self::generations_rule, Self::table_rule, Self::marked_rule][turn % 3](self)
+        [Self::generations_rule, Self::table_rule, Self::history_rule][turn % 3](self)
     }
 }

@@ -1,10 +1,9 @@
 //! A 2-D grid as one byte a cell, inside a rim of the cells that are seen beyond its edges.
 
 use crate::kernel::ByteKernel;
-use crate::model::grid::neighbours::border;
 use crate::model::grid::{Grid, size_text, slice_size};
 use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::options::Options;
 
@@ -24,13 +23,11 @@ impl Padded {
     pub(crate) fn new(grid: &Grid, copies: usize, options: &Options) -> Result<Self> {
         let (size @ [rows, columns], rule, topology) = (slice_size(grid.size()), grid.rule(), grid.topology());
         let range = rule.range();
-        if range > 1 && !matches!(topology, Topology::Torus | Topology::Box) {
-            return Err(Error::unsupported(format!("{rule} runs on a plain torus, in a box or on the plane")));
-        }
+        let kernel = ByteKernel::new(rule, options.level());
         let (height, width) = (rows + 2 * range, columns + 2 * range);
-        let bytes = height as u128 * width as u128 + ByteKernel::bytes_needed(width, range);
+        let bytes = height as u128 * width as u128 + kernel.bytes_needed(width);
         options.check_memory(copies as u128 * bytes + bytes / 2, format_args!("a {} grid", size_text(&size)))?;
-        let (window, kernel) = (memory::zeroed_vec(height * width)?, ByteKernel::new(rule, options.level()));
+        let window = memory::zeroed_vec(height * width)?;
         let (mut padded, mut states) = (Self { window, size, range, topology, kernel }, Vec::new());
         for top in (0..rows).step_by(ROWS_AT_A_TIME) {
             states.resize(ROWS_AT_A_TIME.min(rows - top) * columns, 0);
@@ -85,13 +82,14 @@ impl Padded {
         repeat_outwards(&mut self.window, range * width);
     }
 
-    /// The rim is one cell wide.
     fn twist(&mut self) {
-        let width = self.width();
-        for [y, x] in border(self.size) {
-            let seen = self.topology.seen_at(self.size, y, x);
-            self.window[(y + 1) as usize * width + (x + 1) as usize] =
-                seen.map_or(0, |[y, x]| self.window[(y + 1) * width + x + 1]);
+        let (width, range, [rows, columns]) = (self.width(), self.range, self.size);
+        for y in 0..rows + 2 * range {
+            let inside = if (range..range + rows).contains(&y) { columns } else { 0 };
+            for x in (0..range).chain(range + inside..width) {
+                let seen = self.topology.seen_at(self.size, y as i64 - range as i64, x as i64 - range as i64);
+                self.window[y * width + x] = seen.map_or(0, |[y, x]| self.window[(y + range) * width + x + range]);
+            }
         }
     }
 

@@ -79,11 +79,11 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    /// Loads a pattern whose rule has no birth in empty space.
+    /// Loads a pattern whose rule has no birth in empty space, or else has a background.
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         if pattern.topology() != Topology::Plane {
             let rule = pattern.rule();
-            return Err(Error::unsupported(format!("{rule} runs on a plain torus, in a box or on the plane")));
+            return Err(Error::unsupported(format!("{rule} runs on a finite grid or on the plane")));
         }
         let bounds = pattern.bounding_box().unwrap_or_default();
         if (&bounds.width).max(&bounds.height).bits() > 61 {
@@ -146,6 +146,11 @@ impl Patches {
         let cells: usize = tasks.iter().map(|(area, _)| area.grown(range).cells()).sum();
         options.check_memory((self.stored_cells() + cells + BYTES_A_PATCH * tasks.len()) as u128, "the pattern")?;
         let share = tasks.len().div_ceil((cells / CELLS_A_THREAD).clamp(1, options.threads()));
+        let backgrounds = self.setting.rule().backgrounds();
+        if backgrounds != [false; 2] {
+            let parity = usize::from(self.generation.bit(0));
+            self.kernel.set_background(backgrounds[parity], backgrounds[1 - parity]);
+        }
         let mut others: Vec<_> = (1..tasks.len().div_ceil(share)).map(|_| self.kernel.clone()).collect();
         let kernels = std::iter::once(&mut self.kernel).chain(&mut others);
         let shares = threads::each(kernels.zip(tasks.chunks(share)), |(kernel, tasks)| {

@@ -60,7 +60,7 @@ impl DerefMut for Selected {
 pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Selected> {
     check_environment()?;
     let (rule, is_on_band) = (pattern.rule(), pattern.topology() != Topology::Plane);
-    if rule.as_binary().is_none() && rule.has_b0() {
+    if rule.has_b0() && rule.backgrounds() == [false; 2] {
         return Err(Error::unsupported(format!(
             "under {rule} cells are born in empty space, so it needs a finite grid"
         )));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Flat, History, Lookup, RuleTable, Table, Tree};
+use crate::model::rule::{Family, Flat, Generations, History, Lookup, Rule, RuleTable, Table, Tree};
 
 #[derive(Clone)]
 pub(crate) enum Adjacent {
@@ -18,8 +18,15 @@ pub(crate) enum Adjacent {
 type Rows<'a> = [&'a [u8]; 3];
 
 impl Adjacent {
-    pub(crate) fn history(rule: &History) -> Self {
-        Self::History(*rule.base.table(), rule.marks.neighbours)
+    pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        match rule.family() {
+            Family::Binary(base) | Family::Generations(Generations { base, .. }) => {
+                Some(Self::Fading(*base.table(), (rule.states() - 1) as u8))
+            }
+            Family::History(rule) => Some(Self::History(*rule.base.table(), rule.marks.neighbours)),
+            Family::Table(rule) => Some(Self::Table(Arc::clone(rule))),
+            Family::Weighted(_) => None,
+        }
     }
 
     #[inline(never)]

@@ -3,50 +3,57 @@
 //! The loops are plain, and the compiler turns those that it can into vector instructions of each level.
 
 mod adjacent;
-mod ranged;
-
-use std::sync::Arc;
+mod plan;
+mod weighted;
 
 use crate::model::rule::{Family, Rule};
 use crate::runtime::simd::Level;
 pub(crate) use adjacent::Adjacent;
-use ranged::Ranged;
+use weighted::RunningSums;
 
 /// A rule, with the room that it works in.
 #[derive(Clone)]
 pub(crate) enum ByteKernel {
     Adjacent(Adjacent, [Vec<u8>; 2]),
-    /// Up to [`ranged::SHORT_RANGE`], and beyond.
-    Short(Level, Ranged<i8, u16>),
-    Long(Level, Ranged<i16, u32>),
+    /// A kernel of weights whose sums fit small numbers, and any other.
+    Narrow(Level, RunningSums<i8, u16>),
+    Wide(Level, RunningSums<i16, u32>),
 }
 
 impl ByteKernel {
     pub(crate) fn new(rule: &Rule, level: Level) -> Self {
         match rule.family() {
-            Family::Weighted(rule) if rule.range <= ranged::SHORT_RANGE => {
-                Self::Short(level, Ranged::new(Arc::clone(rule)))
+            Family::Weighted(rule) if RunningSums::<i8, u16>::has_room_for(rule) => {
+                Self::Narrow(level, RunningSums::new(rule))
             }
-            Family::Weighted(rule) => Self::Long(level, Ranged::new(Arc::clone(rule))),
-            Family::Binary(rule) => Self::Adjacent(Adjacent::Fading(*rule.table(), 1), Default::default()),
-            Family::Generations(rule) => {
-                Self::Adjacent(Adjacent::Fading(*rule.base.table(), (rule.states - 1) as u8), Default::default())
-            }
-            Family::History(rule) => Self::Adjacent(Adjacent::history(rule), Default::default()),
-            Family::Table(rule) => Self::Adjacent(Adjacent::Table(Arc::clone(rule)), Default::default()),
+            Family::Weighted(rule) => Self::Wide(level, RunningSums::new(rule)),
+            _ => Self::Adjacent(Adjacent::new(rule).expect("the rule sees only its block"), Default::default()),
         }
     }
 
-    /// About the bytes that it works in, for a window of this width under a rule of this range.
-    pub(crate) fn bytes_needed(width: usize, range: usize) -> u128 {
-        4 * (width as u128 + 256) * (2 * range as u128 + 8)
+    /// The bytes that it works in, for a window of this width.
+    pub(crate) fn bytes_needed(&self, width: usize) -> u128 {
+        match self {
+            Self::Adjacent(..) => 2 * width as u128,
+            Self::Narrow(_, kernel) => kernel.bytes_needed(width),
+            Self::Wide(_, kernel) => kernel.bytes_needed(width),
+        }
+    }
+
+    /// From now on the cells are those that differ from the background, which may be alive now and after the step.
+    pub(crate) fn set_background(&mut self, is_alive: bool, is_alive_next: bool) {
+        match self {
+            Self::Adjacent(..) => unreachable!("no such rule runs on bytes with a live background"),
+            Self::Narrow(_, kernel) => kernel.set_background(is_alive, is_alive_next),
+            Self::Wide(_, kernel) => kernel.set_background(is_alive, is_alive_next),
+        }
     }
 
     /// Steps a window in place. Its rim, as wide as the rule's range, is only read.
     pub(crate) fn step(&mut self, window: &mut [u8], width: usize) {
         match self {
-            Self::Short(level, kernel) => kernel.step(*level, window, width),
-            Self::Long(level, kernel) => kernel.step(*level, window, width),
+            Self::Narrow(level, kernel) => kernel.step(*level, window, width),
+            Self::Wide(level, kernel) => kernel.step(*level, window, width),
             Self::Adjacent(rule, [above, middle]) => {
                 window[..width].clone_into(above);
                 for start in (width..window.len() - width).step_by(width) {

@@ -1,6 +1,17 @@
 //! The endless background, which under some rules is alive or flashes.
 
-use crate::model::rule::{Binary, Table};
+use crate::model::rule::{Binary, Family, Rule, Table};
+
+impl Rule {
+    /// As [`backgrounds`]. Under a rule of many states the background is never alive.
+    pub(crate) fn backgrounds(&self) -> [bool; 2] {
+        match self.family() {
+            Family::Binary(rule) => backgrounds(rule),
+            Family::Weighted(rule) if self.states() == 2 && self.has_b0() => [rule.fills_space(true), true],
+            _ => [false; 2],
+        }
+    }
+}
 
 /// The state of the endless background at even and at odd generations.
 pub(crate) fn backgrounds(rule: &Binary) -> [bool; 2] {

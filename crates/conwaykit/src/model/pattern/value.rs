@@ -6,7 +6,6 @@ use std::hash::{Hash, Hasher};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::background::backgrounds;
 use super::band::Band;
 use super::tree::{LazyTree, Operation, Tree};
 use crate::model::geometry::{Orientation, Rect, View};
@@ -141,7 +140,7 @@ impl Pattern {
     /// Whether the endless background is alive now. Under a rule with birth on 0 it is alive at odd
     /// generations, and at all of them if a cell with every neighbour alive survives.
     pub fn background(&self) -> bool {
-        self.rule.as_binary().is_some_and(|rule| backgrounds(rule)[usize::from(self.generation.is_odd())])
+        self.rule.backgrounds()[usize::from(self.generation.is_odd())]
     }
 
     /// Whether it has no cells.

@@ -1,5 +1,9 @@
 //! Sets of neighbour counts, written as digits (`236`) or as lists (`4,5,13-26`).
 
+use std::str::FromStr;
+
+use num_traits::Bounded;
+
 use super::MAX_NEIGHBOURS;
 
 /// What follows a letter, if that starts with a digit.
@@ -25,7 +29,10 @@ pub(super) fn parse_list(text: &str) -> Result<Vec<u32>, String> {
         return Ok(Vec::new());
     }
     let items = text.strip_suffix(',').unwrap_or(text).split(',');
-    let mut ranges = items.map(parse_range).collect::<Result<Vec<_>, _>>()?;
+    let mut ranges: Vec<(u32, u32)> = items.map(parse_range).collect::<Result<_, _>>()?;
+    if ranges.iter().any(|&(_, last)| last > MAX_NEIGHBOURS) {
+        return Err(format!("no cell has more than {MAX_NEIGHBOURS} neighbours"));
+    }
     ranges.sort_unstable();
     let mut counts = Vec::new();
     for (first, last) in ranges {
@@ -35,13 +42,13 @@ pub(super) fn parse_list(text: &str) -> Result<Vec<u32>, String> {
     Ok(counts)
 }
 
-fn parse_range(item: &str) -> Result<(u32, u32), String> {
+/// A count, or two with `-` or `..` between them. One that is too large for a number is the largest.
+pub(super) fn parse_range<T: FromStr + Bounded + Ord>(item: &str) -> Result<(T, T), String> {
     let count = |text: &str| {
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(format!("expected a count or a range such as 4-7 but found '{item}'"));
         }
-        let count = text.parse().ok().filter(|&count| count <= MAX_NEIGHBOURS);
-        count.ok_or_else(|| format!("no cell has more than {MAX_NEIGHBOURS} neighbours"))
+        Ok(text.parse().unwrap_or(T::max_value()))
     };
     let (first, last) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
     let (first, last) = (count(first)?, count(last)?);

@@ -7,7 +7,6 @@ mod finding;
 mod generations;
 mod hensel;
 mod history;
-mod larger;
 mod map;
 mod names;
 mod notation;
@@ -16,6 +15,7 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weighted;
 mod weights;
 
 use std::fmt;
@@ -29,10 +29,10 @@ pub(crate) use finding::{read_table, table_files};
 pub(crate) use generations::Generations;
 use history::Marks;
 pub(crate) use history::{History, WALL};
-pub(crate) use larger::{Shape, Weighted};
 #[allow(unused_imports)]
 pub(crate) use table::is_name;
 pub(crate) use table::{Flat, Lookup, RuleTable, Tree, table_named};
+pub(crate) use weighted::{Line, Run, Tables, Weighted};
 pub(crate) use weights::Weights;
 
 /// A cell's state is a byte.
@@ -50,7 +50,8 @@ pub(crate) const MAX_STATES: u32 = 256;
 /// | Wolfram's elementary rules | `W30` |
 /// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |
 /// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
-/// | Larger than Life | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8` |
+/// | Larger than Life and HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8,N+`, `R1,C2,S3-5,B4,NW121202121` |
+/// | MCell's Weighted Life | `NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI0,RS3,RS4,RB4` |
 /// | Rule tables | a name that [`Rule::find`] finds, or the text of a `.rule` file |
 /// | Names | `HighLife`, `Seeds`, `WireWorld`, `Bosco`, `LifeHistory` (read as Life) |
 ///
@@ -123,7 +124,7 @@ impl Rule {
         match &self.family {
             Family::Binary(_) => 2,
             Family::Generations(rule) => rule.states,
-            Family::Weighted(rule) => rule.states,
+            Family::Weighted(rule) => rule.weights.states.len() as u32,
             Family::History(rule) => rule.marks.states,
             Family::Table(rule) => rule.lookup.states(),
         }
@@ -132,7 +133,7 @@ impl Rule {
     /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
     pub fn range(&self) -> usize {
         match &self.family {
-            Family::Weighted(rule) => rule.range,
+            Family::Weighted(rule) => rule.weights.range,
             _ => 1,
         }
     }
@@ -149,12 +150,7 @@ impl Rule {
     /// What the rule counts on two axes. A rule that heeds more than a count gives each of its neighbours the weight 1.
     pub(crate) fn weights(&self) -> Weights {
         let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.family {
-            Family::Weighted(rule) => {
-                return Weights::from_fn(rule.range, rule.states, |x, y| match (x, y) {
-                    (0, 0) => rule.counts_itself.into(),
-                    _ => (y.unsigned_abs() as usize <= rule.reach_at(x.unsigned_abs() as usize)).into(),
-                });
-            }
+            Family::Weighted(rule) => return rule.weights.clone(),
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => {
                 (base.neighbours(), |state| state == 1)
             }
@@ -234,7 +230,7 @@ impl Rule {
             Family::Binary(base)
             | Family::Generations(Generations { base, .. })
             | Family::History(History { base, .. }) => base.table().get(0),
-            Family::Weighted(rule) => rule.birth.first().is_some_and(|counts| counts.contains(&0)),
+            Family::Weighted(rule) => rule.fills_space(false),
             Family::Table(rule) => rule.lookup.next(&[0; 9]) != 0,
         }
     }
@@ -291,7 +287,7 @@ impl fmt::Display for Rule {
         f.pad(&match &self.family {
             Family::Binary(rule) => rule.to_string(),
             Family::Generations(rule) => rule.notation(),
-            Family::Weighted(rule) => rule.notation(),
+            Family::Weighted(rule) => rule.to_string(),
             Family::History(rule) => rule.to_string(),
             Family::Table(rule) => rule.name.clone(),
         })

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::counts::numbered;
 use super::refusal::Refusal;
-use super::{Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, larger, map};
+use super::weighted::{hrot, mcell};
+use super::{Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, map};
 
 /// A rule in any notation.
 pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
@@ -21,6 +22,9 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
     if text.contains(':') {
         return Err("a grid suffix is not part of a rule: give the size and topology apart from it".into());
     }
+    if mcell::resembles(&text) {
+        return Ok(mcell::parse(&text)?);
+    }
     if is_name(&text) {
         return Err(Refusal::Name);
     }
@@ -32,8 +36,8 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
         return Err(Refusal::TRIANGULAR);
     }
     let (text, states) = generations::split_off_states(&text)?;
-    if larger::resembles(&text) {
-        return Ok(larger::parse(&text, states)?);
+    if hrot::resembles(&text) {
+        return hrot::parse(&text, states);
     }
     let base = text.strip_prefix("3d").map_or_else(|| parse_halves(&text), parse_3d)?;
     Ok(Generations::rule(base, states))

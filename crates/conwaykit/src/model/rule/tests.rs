@@ -38,6 +38,13 @@ fn every_spelling_has_one_canonical_form() {
         ("B2o/S2m34H", &["b2os2m34h", "2m34/2oH", "B2-mp/S2m3omp4H"]),
         ("B2-p/S03-o4p56H", &["B2mo/S03mp4p56H"]),
         ("B2n3/S23-q", &["LeapLife", "leap life", "LeapLifeHistory"]),
+        ("R2,C2,S2-3,B3,N+", &["R2,C0,M0,S2..3,B3..3,N+", "R2,C2,S2-3,B3,N@213c84"]),
+        ("R2,C2,S2-3,B3,N@891891H", &["r2,c0,s2-3,b3,n@891891h"]),
+        ("R1,C2,S3-5,B4-5,NW121202121", &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI0,RS3,RS4,RS5,RB4,RB5,RB99"]),
+        ("R1,C4,S1,B2,NW0810080a850a081008,0a2f", &["R1,C4,M1,S1..1,B2..2,NW0810080A850A081008,0A2F"]),
+        ("R3,C2,S24-31,B24-28,NG", &["R3,C2,M0,S24..31,B24..28,NG"]),
+        ("B/S0V", &["NW0,NN200,NE0,WW200,ME0,EE200,SW0,SS200,SE0,HI0,RS0"]),
+        ("B/S012345678", &["NW0,NN-1,NE0,WW-1,ME0,EE-1,SW0,SS-1,SE0,HI0,RS0"]),
         ("B3/S2-ei3", &["Conway--"]),
         ("2/2/25", &["Faders"]),
         ("W30", &["w30"]),
@@ -63,7 +70,10 @@ fn a_refusal_names_the_family_or_the_fault() {
         ("hexahedral", &["3D4/3H"]),
         ("machines, which is not supported", &["JvN29", "Nobili32", "Hutton32"]),
         ("Investigator rules, which is not supported", &["LifeInvestigator", "B36/S23Investigator"]),
-        ("triangular cells, which is not supported", &["B45/S34L", "B4XY/S23LV", "B1/S2LE", "23/45/4L"]),
+        (
+            "triangular cells, which is not supported",
+            &["B45/S34L", "B4XY/S23LV", "B1/S2LE", "23/45/4L", "R2,C2,S1,B2,NL"],
+        ),
     ];
     for (family, texts) in families {
         for text in texts {
@@ -92,9 +102,14 @@ fn a_refusal_names_the_family_or_the_fault() {
         ("/2/1", "2 to 256 states"),
         ("/2/257", "2 to 256 states"),
         ("R501,C0,M1,S1..2,B1..2,NM", "from 1 to 500"),
-        ("R1,C0,M1,S1..10,B1..2,NM", "has 9 cells"),
+        ("R1,C0,M1,S1..10,B1..2,NM", "no count passes 9"),
         ("R2,C0,M1,S4..3,B1..2,NM", "backwards"),
-        ("R2,C0,S1,B2,N+", "NM (square)"),
+        ("R2,C0,S1,B2,NQ", "one of MNC"),
+        ("R2,C0,S1,B2,N@89189", "6 hexadecimal"),
+        ("R1,C0,S1,B2,NW1111111111", "9 or 18"),
+        ("R1,C3,S1,B2,NW111111111,01", "takes 3"),
+        ("R51,C0,S1,B2,NG", "up to 50"),
+        ("NW1,NN2,XX3", "'xx3'"),
         ("R2,C0,S1", "such as R5"),
         ("W31", "even"),
         ("W256", "even"),
@@ -126,7 +141,7 @@ fn any_rule_parses_back_from_its_spelling() {
             rule(&format!("3D{}/{}", dice.below(27), dice.below(27))),
             dice.totalistic_rule(neighbours),
             dice.generations_rule(),
-            dice.larger_rule(6),
+            dice.weighted_rule(6),
         ];
         for original in rules {
             assert_eq!(rule(&original.to_string()), original);

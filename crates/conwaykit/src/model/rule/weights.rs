@@ -1,5 +1,7 @@
 //! What a rule counts round a cell.
 
+use std::ops::RangeInclusive;
+
 /// A kernel of whole numbers. A cell's count is the sum, over the places of the kernel, of each place's weight times
 /// that of the state of the cell which lies there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,5 +23,25 @@ impl Weights {
             places.extend(offsets.clone().map(|x| weight(x, y)));
         }
         Self { range, places, states: (0..states).map(|state| u8::from(state == 1)).collect() }
+    }
+
+    /// The weight of the cell itself.
+    pub(crate) fn middle(&self) -> i32 {
+        self.places[self.places.len() / 2]
+    }
+
+    pub(crate) fn heaviest_state(&self) -> u8 {
+        self.states.iter().copied().max().unwrap_or(0)
+    }
+
+    pub(crate) fn counts_only_state_one(&self) -> bool {
+        self.states.iter().enumerate().all(|(state, &weight)| weight == u8::from(state == 1))
+    }
+
+    /// No count lies outside these.
+    pub(super) fn possible_counts(&self) -> RangeInclusive<i32> {
+        let least: i32 = self.places.iter().map(|&weight| weight.min(0)).sum();
+        let most: i32 = self.places.iter().map(|&weight| weight.max(0)).sum();
+        least * i32::from(self.heaviest_state())..=most * i32::from(self.heaviest_state())
     }
 }

@@ -34,12 +34,10 @@ pub(super) trait StateLeaves: Leaves {
 
 /// The leaves for a rule, unless it is two-state or its range is too long for HashLife.
 pub(super) fn leaves_for(rule: &Rule, level: Level) -> Option<Box<dyn StateLeaves>> {
-    let bytes = |adjacent| Box::new(Bytes { rule: adjacent, planes: 1 + marks_for(rule) });
     match rule.family() {
-        Family::Binary(_) | Family::Weighted(_) => None,
+        Family::Binary(_) => None,
         Family::Generations(rule) => Some(Box::new(Digits::new(rule, level))),
-        Family::History(rule) => Some(bytes(Adjacent::history(rule))),
-        Family::Table(rule) => Some(bytes(Adjacent::Table(rule.clone()))),
+        _ => Some(Box::new(Bytes { rule: Adjacent::new(rule)?, planes: 1 + marks_for(rule) })),
     }
 }
 

@@ -1,0 +1,120 @@
+//! The neighbourhoods of HROT's notation: a letter for a shape, or the kernel in hexadecimal.
+
+use crate::model::rule::Weights;
+use crate::model::rule::refusal::Refusal;
+
+const MAX_GAUSSIAN_RANGE: usize = 50;
+/// The heaviest weight that two digits hold beside their sign.
+pub(super) const MAX_WEIGHT: i32 = 127;
+
+/// Where two are the same at some range, the first is the one that prints.
+const LETTERS: &str = "MNC2BD+X*#HA3G";
+
+/// The weight at (x, y) in the shape of this letter.
+#[inline(always)]
+fn weight_in(letter: char, range: i32, x: i32, y: i32) -> i32 {
+    let is_inside = match letter {
+        'G' => return (range + 1 - x.abs()) * (range + 1 - y.abs()),
+        'N' => x.abs() + y.abs() <= range,
+        'C' => x * x + y * y <= range * (range + 1),
+        '2' => x * x + y * y <= range * range,
+        'B' => (x + y) % 2 != 0,
+        'D' => (x + y) % 2 == 0,
+        '+' => x == 0 || y == 0,
+        'X' => x.abs() == y.abs(),
+        '*' => x == 0 || y == 0 || x.abs() == y.abs(),
+        '#' => x.abs() == 1 || y.abs() == 1,
+        'H' => (x - y).abs() <= range,
+        'A' => x == 0 || y == 0 || x == y,
+        '3' => (x == y && x > 0) || (x == 0 && y < 0) || (y == 0 && x < 0),
+        _ => true,
+    };
+    i32::from(is_inside && (x, y) != (0, 0))
+}
+
+/// The kernel for what follows the `N`, in capitals, and whether its cells are drawn as hexagons.
+pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) -> Result<(Weights, bool), Refusal> {
+    let mut signs = text.chars();
+    let (letter, rest) = (signs.next().unwrap_or('?'), signs.as_str());
+    let (digits, side) = (rest.strip_suffix('H').unwrap_or(rest), 2 * range + 1);
+    let mut weights = Weights::from_fn(range, states, |x, y| weight_in(letter, range as i32, x, y));
+    match letter {
+        _ if text.ends_with('L') => return Err(Refusal::TRIANGULAR),
+        'W' => {
+            let (places, by_state) = digits.split_once(',').unwrap_or((digits, ""));
+            weights.places = parse_weights(places, side * side)?;
+            if !by_state.is_empty() {
+                weights.states = parse_digits(by_state, &[states as usize], "the list of the states' weights")?;
+            }
+            // The middle weight says whether a cell counts itself, so M does not.
+            return Ok((weights, digits != rest));
+        }
+        '@' => {
+            let digits = parse_digits(digits, &[side * side / 4], "N@")?;
+            weights.places =
+                digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| i32::from(digit >> bit & 1))).collect();
+            weights.places.insert(side * side / 2, 0);
+        }
+        'G' if range > MAX_GAUSSIAN_RANGE => return Err(format!("NG takes a range up to {MAX_GAUSSIAN_RANGE}").into()),
+        _ if rest.is_empty() && LETTERS.contains(letter) => {}
+        _ => return Err(format!("the neighbourhood is N and one of {LETTERS}, or N@ or NW and digits").into()),
+    }
+    weights.places[side * side / 2] += i32::from(counts_itself);
+    Ok((weights, digits != rest))
+}
+
+fn parse_digits(text: &str, lengths: &[usize], what: &str) -> Result<Vec<u8>, String> {
+    let digits: Option<Vec<u8>> = text.chars().map(|sign| sign.to_digit(16).map(|digit| digit as u8)).collect();
+    let needed: Vec<String> = lengths.iter().map(usize::to_string).collect();
+    let digits = digits.filter(|digits| lengths.contains(&digits.len()));
+    digits.ok_or_else(|| format!("{what} takes {} hexadecimal digits here", needed.join(" or ")))
+}
+
+/// Each has one digit or two, of which the highest bit is the sign.
+fn parse_weights(text: &str, count: usize) -> Result<Vec<i32>, String> {
+    let digits = parse_digits(text, &[count, 2 * count], "NW")?;
+    let weight = |digits: &[u8]| {
+        let size = digits[1..].iter().fold(digits[0] & 7, |size, digit| size << 4 | digit);
+        if digits[0] & 8 == 0 { i32::from(size) } else { -i32::from(size) }
+    };
+    Ok(digits.chunks(digits.len() / count).map(weight).collect())
+}
+
+/// What follows the `N`. Unless that starts with `W`, it leaves to `M` whether a cell counts itself.
+pub(super) fn spell(weights: &Weights, is_hexagonal: bool) -> String {
+    let (places, middle) = (&weights.places, weights.places.len() / 2);
+    let is_plain = weights.counts_only_state_one();
+    if is_plain
+        && !is_hexagonal
+        && let Some(letter) = LETTERS.chars().find(|&letter| has_shape(weights, letter))
+    {
+        return letter.into();
+    }
+    let grid = if is_hexagonal { "H" } else { "" };
+    if is_plain && places.iter().all(|weight| (0..=1).contains(weight)) {
+        let bits = [&places[..middle], &places[middle + 1..]].concat();
+        let digit = |bits: &[i32]| format!("{:x}", bits.iter().fold(0, |digit, bit| 2 * digit + bit));
+        return format!("@{}{grid}", bits.chunks(4).map(digit).collect::<String>());
+    }
+    let (width, sign) = if places.iter().all(|weight| weight.abs() < 8) { (1, 8) } else { (2, 128) };
+    let digits = |&weight: &i32| format!("{:0width$x}", if weight < 0 { sign - weight } else { weight });
+    let by_state: String = weights.states.iter().map(|weight| format!("{weight:x}")).collect();
+    let by_state = if is_plain { String::new() } else { format!(",{by_state}") };
+    format!("W{}{by_state}{grid}", places.iter().map(digits).collect::<String>())
+}
+
+fn has_shape(weights: &Weights, letter: char) -> bool {
+    let range = weights.range as i32;
+    (-range..).zip(weights.places.chunks(2 * weights.range + 1)).all(|(y, row)| {
+        (-range..).zip(row).all(|(x, weight)| {
+            let extra = weight - weight_in(letter, range, x, y);
+            extra == 0 || (extra, x, y) == (1, 0, 0)
+        })
+    })
+}
+
+/// Whether a kernel that is spelt so needs `M1`.
+pub(super) fn counts_itself(weights: &Weights, spelling: &str) -> bool {
+    let letter = spelling.chars().next().unwrap_or('W');
+    letter != 'W' && weights.middle() != weight_in(letter, weights.range as i32, 0, 0)
+}
