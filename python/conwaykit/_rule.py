@@ -42,7 +42,7 @@ class Rule:
         if isinstance(text, os.PathLike):
             self._inner = _native.Rule.load(text)
         elif isinstance(text, str):
-            self._inner = _find(text, as_folders(rules), bool(states))
+            self._inner = _native.Rule(text, as_folders(rules), bool(states))
         else:
             self._inner = native_rule(text)
 
@@ -128,7 +128,7 @@ def native_rule(rule: RuleLike) -> _native.Rule:
         raise TypeError(f"a rule is a Rule or a string such as 'B3/S23', not {type(rule).__name__}")
     found = _remembered.get(rule)
     if found is None:
-        found = _find(rule, [], False)
+        found = _native.Rule(rule, [], False)
         # A table's file may be changed, so only what a notation spells is remembered.
         if "/" in rule and found.definition() == str(found):
             if len(_remembered) >= _MOST_REMEMBERED:
@@ -140,10 +140,6 @@ def native_rule(rule: RuleLike) -> _native.Rule:
 def rule_or_life(rule: RuleLike | None) -> _native.Rule:
     """`native_rule`, where None stands for Life."""
     return LIFE if rule is None else native_rule(rule)
-
-
-def _find(text: str, folders: list[Filename], all_states: bool) -> _native.Rule:
-    return _native.Rule.load(text) if text.endswith(".rule") else _native.Rule(text, folders, all_states)
 
 
 def _table(name: str, values: ArrayLike) -> list[bool]:

@@ -15,6 +15,9 @@ pub struct Rule(pub conwaykit::Rule);
 impl Rule {
     #[new]
     fn new(text: &str, folders: Vec<PathBuf>, all_states: bool) -> PyResult<Self> {
+        if conwaykit::Rule::is_path(text) {
+            return Self::load(text.into());
+        }
         conwaykit::Rule::find(text, &folders, all_states).map(Self).or_raise()
     }
 

@@ -229,12 +229,12 @@ fn what_cannot_be_run_is_refused() {
     let glider = crate::api::patterns::get("glider").unwrap().universe;
     let tube = Topology::Tube { edges: Edges::TopBottom, across: 30 };
     let cases = [
-        ("/03/3", Topology::Plane, None, "finite grid"),
-        ("Bosco", tube, None, "plain torus"),
-        ("Bosco", Topology::Cross, Some(&[30, 30][..]), "plain torus"),
+        ("/03/3", Topology::Plane, "finite grid"),
+        ("R2,C3,S1,B0", Topology::Plane, "finite grid"),
+        ("Bosco", tube, "finite grid or on the plane"),
     ];
-    for (rule, topology, size, cause) in cases {
-        let mut cells = glider.clone().with_rule(rule.parse().unwrap()).unwrap().placed(topology, size).unwrap();
+    for (rule, topology, cause) in cases {
+        let mut cells = glider.clone().with_rule(rule.parse().unwrap()).unwrap().placed(topology, None).unwrap();
         let error = cells.advance(1u8, &Options::new()).unwrap_err();
         assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(cause), "{error}");
     }

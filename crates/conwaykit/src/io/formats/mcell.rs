@@ -9,8 +9,8 @@ use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::note::NoteKind;
 
-/// The families whose rules MCell spells as Golly does.
-const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+/// The families whose rules [`Rule`](crate::Rule) reads as MCell spells them, in lower case.
+const GAMES: [&str; 4] = ["life", "generations", "larger than life", "weighted life"];
 
 #[derive(Default)]
 struct Settings {
@@ -27,11 +27,15 @@ impl Settings {
     /// Gives the draft its rule, and the box or torus that Golly makes of the board.
     fn apply(self, draft: &mut Draft<'_>) -> Result<()> {
         let game = self.game.as_deref().unwrap_or("Life");
-        let (rule, line) = self.golly_rule.clone().or(self.rule).unwrap_or_default();
-        if self.golly_rule.is_none() && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) {
-            let game: String = game.chars().take(40).collect();
-            let cause = format!("this is an MCell file of the family {game}, which is not supported");
-            return Err(Error::unsupported(cause).at_line(line.max(1)));
+        let (mut rule, line) = self.golly_rule.clone().or(self.rule).unwrap_or_default();
+        match game.to_ascii_lowercase().as_str() {
+            known if self.golly_rule.is_some() || GAMES.contains(&known) => {}
+            "vote" | "vote for life" => rule = vote(&rule).map_err(|error| error.at_line(line.max(1)))?,
+            _ => {
+                let game: String = game.chars().take(40).collect();
+                let cause = format!("this is an MCell file of the family {game}, which is not supported");
+                return Err(Error::unsupported(cause).at_line(line.max(1)));
+            }
         }
         draft.rule.is_at(line.max(1));
         let suffix = match self.board {
@@ -42,6 +46,16 @@ impl Settings {
         };
         draft.set_rule(&format!("{rule}{suffix}"), 2).map_err(|error| error.at_line(line.max(1)))
     }
+}
+
+/// The notation for a rule that lists the counts of the whole 3×3 block at which a cell is alive next.
+fn vote(text: &str) -> Result<String> {
+    let counts: Option<Vec<u32>> = text.chars().filter(|c| !", ".contains(*c)).map(|c| c.to_digit(10)).collect();
+    let counts = counts.filter(|counts| !counts.is_empty()).ok_or_else(|| expected("counts such as 56789", text))?;
+    let half =
+        |own: u32| (0..9).filter(|count| counts.contains(&(count + own))).map(|count| count.to_string()).collect();
+    let [birth, survival]: [String; 2] = [0, 1].map(half);
+    Ok(format!("B{birth}/S{survival}"))
 }
 
 fn board_in(text: &str) -> Result<[u64; 2]> {

@@ -98,6 +98,27 @@ fn mcell_files_have_states_and_boards() {
     let cells = read("#MCell 4.20\n#GAME Generations\n#RULE 345/2/60\n#BOARD 9x8\n#WRAP 1\n#L A.2CaAbB").unwrap();
     assert_eq!((cells.topology(), cells.size()), (Topology::Torus, Some(&[8, 9][..])));
     assert_eq!(states_of(&cells), [1, 0, 3, 3, 25, 50]);
+    let games = [
+        ("Vote for Life", "46789", "B4678/S35678"),
+        ("Vote", "13579", "B1357/S02468"),
+        ("Weighted Life", "NW5,NN2,NE5,WW2,ME0,EE2,SW5,SS2,SE-5,HI3,RS10,RS12,RB7", "R1,C3,S10,12,B7,NW52520252d"),
+    ];
+    for (game, rule, expected) in games {
+        let cells = read(format!("#MCell 4.20\n#GAME {game}\n#RULE {rule}\n#L A")).unwrap();
+        assert_eq!(cells.rule().to_string(), expected);
+    }
+}
+
+#[test]
+fn birth_on_0_on_a_grid_is_noted_under_every_rule_that_golly_reads_otherwise() {
+    for (rule, is_noted) in
+        [("B03/S23", true), ("R2,C2,S1,B0", true), ("B03/S238History", true), ("R2,C2,S1,B1", false)]
+    {
+        let (text, overrides) = (format!("x = 1, y = 1, rule = {rule}:T9,9\nA!"), Overrides::default());
+        let notes =
+            format::read(text.as_bytes(), &Overrides { all_states: true, ..overrides }, &Options::new()).unwrap().notes;
+        assert_eq!(notes.iter().any(|note| note.message.contains("B0")), is_noted, "{rule}");
+    }
 }
 
 #[test]

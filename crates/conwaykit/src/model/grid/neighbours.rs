@@ -136,13 +136,6 @@ fn block_counts(padded: &[u8], size: &[usize], neighbourhood: Neighbourhood) -> 
     counts.swap_remove(last)
 }
 
-/// The row and column of each place just outside a 2-D grid.
-pub(crate) fn border(size: [usize; 2]) -> impl Iterator<Item = [i64; 2]> {
-    let [rows, columns] = size.map(|extent| extent as i64);
-    let above_and_below = (-1..=columns).flat_map(move |x| [[-1, x], [rows, x]]);
-    above_and_below.chain((0..rows).flat_map(move |y| [[y, -1], [y, columns]]))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
