@@ -17,9 +17,9 @@ fn rule_of(family: usize, dice: &mut Dice) -> Rule {
         2 => dice.isotropic_rule(),
         3 => dice.any_rule(),
         4 => dice.generations_rule(),
-        5 => dice.larger_rule(2),
-        6 => dice.marked_rule(),
-        7 => dice.marked_rule().hiding_marks(),
+        5 => dice.weighted_rule(2),
+        6 => dice.history_rule(),
+        7 => dice.history_rule().hiding_marks(),
         8 => dice.pick(&["WireWorld", "Langtons-Ant"]).parse().unwrap(),
         _ => {
             let name = dice.pick(&["Random", "Maze", "Life", "LifeHistory", "WireWorld", "b3s23"]);

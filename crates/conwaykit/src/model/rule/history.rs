@@ -30,25 +30,27 @@ pub(crate) struct History {
     pub(crate) marks: Marks,
 }
 
-/// The neighbours that the notation of a two-state rule gives a cell.
-fn neighbours_in(notation: &str) -> usize {
-    match (map::strip_prefix(notation).map(map::parse), notation.trim_end().chars().last()) {
-        (Some(Ok((_, neighbours))), _) => neighbours,
-        (_, Some('V' | 'v')) => Table::CROSS,
-        (_, Some('H' | 'h')) => Table::HEXAGON,
-        _ => Table::SQUARE,
+/// The two-state rule of a notation that has a suffix, and the neighbours that it gives a cell.
+fn parse_base(text: &str) -> Option<(Binary, usize)> {
+    if let Some(rest) = map::strip_prefix(text) {
+        return map::parse(rest).ok().map(|(table, neighbours)| (Binary::from_table(table), neighbours));
     }
+    let neighbours = match text.trim_end().chars().last() {
+        Some('V' | 'v') => Table::CROSS,
+        Some('H' | 'h') => Table::HEXAGON,
+        _ => Table::SQUARE,
+    };
+    Some((notation::parse(text).ok()?.as_binary()?.clone(), neighbours))
 }
 
 impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let base = match self.base.to_string() {
-            base if neighbours_in(&base) != self.marks.neighbours => {
-                map::spell(self.base.table(), self.marks.neighbours)
-            }
-            _ if self.base == Binary::life() => "Life".to_owned(),
-            base => base,
-        };
+        let (mut base, neighbours) = (self.base.to_string(), self.marks.neighbours);
+        if parse_base(&base).is_none_or(|parsed| parsed.1 != neighbours) {
+            base = map::spell(self.base.table(), neighbours);
+        } else if self.base == Binary::life() {
+            base = "Life".to_owned();
+        }
         write!(f, "{base}{}", self.marks.suffix)
     }
 }
@@ -72,10 +74,9 @@ impl History {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         SUFFIXES.into_iter().find_map(|(suffix, states)| {
             let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-            let base =
-                end.eq_ignore_ascii_case(suffix).then(|| names::look_up(&names::COMMON, base).unwrap_or(base))?;
-            let marks = Marks { suffix, states, neighbours: neighbours_in(base) };
-            Some(Self { base: notation::parse(base).ok()?.as_binary()?.clone(), marks })
+            let base = Some(base).filter(|_| end.eq_ignore_ascii_case(suffix))?;
+            let (base, neighbours) = parse_base(names::look_up(&names::COMMON, base).unwrap_or(base))?;
+            Some(Self { base, marks: Marks { suffix, states, neighbours } })
         })
     }
 

@@ -17,7 +17,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 /// the highest first.
 const KINDS: [(usize, usize, &[usize]); 3] = [
     (Table::SQUARE, 86, &[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-    (Table::HEXAGON, 22, &[1, 0, 5, 4, 3, 8, 7]), // S SE W C E NW N: Golly mirrors the hexagon.
+    (Table::HEXAGON, 22, &[8, 7, 5, 4, 3, 1, 0]),
     (Table::CROSS, 6, &[7, 5, 4, 3, 1]),
 ];
 
@@ -39,6 +39,14 @@ pub(super) fn parse(text: &str) -> Result<(Table, usize), String> {
         bytes[index / 8] << (index % 8) & 0x80 != 0
     });
     Ok((table, neighbours))
+}
+
+/// As [`parse`], for a rule with no suffix. There Golly takes the hexagon's cells as S SE W C E NW N, while under
+/// Generations, History and Super it takes them in reading order.
+pub(super) fn parse_alone(text: &str) -> Result<Table, String> {
+    let (table, neighbours) = parse(text)?;
+    let swapped = |block: usize| (block & 0b11) << 7 | block & 0b000_111_000 | block >> 7;
+    Ok(if neighbours == Table::HEXAGON { Table::from_fn(|block| table.get(swapped(block))) } else { table })
 }
 
 /// The table must heed no other cells than these neighbours.

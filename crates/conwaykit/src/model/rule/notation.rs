@@ -45,14 +45,14 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
 
 /// What follows `MAP`: a table, and perhaps a number of states.
 fn parse_map(text: &str) -> Result<Rule, Refusal> {
-    let whole = map::parse(text);
+    let whole = map::parse_alone(text);
     if whole.is_err()
         && let Some((cells, states)) = text.rsplit_once('/')
         && let Ok((table, _)) = map::parse(cells)
     {
         return Ok(Generations::rule(Binary::from_table(table), generations::parse_states(states)?));
     }
-    Ok(Binary::from_table(whole?.0).into())
+    Ok(Binary::from_table(whole?).into())
 }
 
 /// Lower case, without spaces, except that a space between digits stays to be refused: `S1 2`
