@@ -3,7 +3,7 @@
 use std::iter;
 use std::time::Duration;
 
-use conwaykit::census::{Census, Period, Report};
+use conwaykit::census::{Census, Report};
 use conwaykit::format::Document;
 use conwaykit::ledger::{Ledger, Shard};
 use conwaykit::riddle::{WidthSet, Widths};
@@ -43,10 +43,8 @@ pub(crate) struct Riddle {
 #[derive(Clone, Serialize)]
 struct Width {
     columns: usize,
-    periods: Vec<u64>,
-    /// Each period, with the share of all starts that end in it.
-    shares: Vec<(u64, f64)>,
-    classes: u128,
+    #[serde(flatten)]
+    report: Report,
     oscillators: Vec<Oscillator>,
 }
 
@@ -59,12 +57,11 @@ struct Oscillator {
 /// Which widths hold one period.
 #[derive(Serialize)]
 pub(crate) struct ChartRow {
-    period: u64,
-    words: String,
+    /// With only its first family, whose witness is the narrowest.
+    #[serde(flatten)]
+    widths: WidthSet,
     /// For each number of columns from 1.
     holds: Vec<bool>,
-    /// The narrowest grid that has the period.
-    witness: Option<Vec<String>>,
 }
 
 impl Question {
@@ -81,7 +78,7 @@ impl Question {
             let estimate = widest.estimate(options)?;
             riddle.lock().estimate = Some(estimate.as_secs_f64());
             for columns in 1..=columns {
-                let width = Width::of(&Census::new(&[rows, columns]).with_rule(rule.clone()).run(options)?);
+                let width = Width::of(Census::new(&[rows, columns]).with_rule(rule.clone()).run(options)?);
                 riddle.lock().widths.push(width);
             }
             Ok(())
@@ -93,36 +90,31 @@ impl Riddle {
     /// The periods from 2 up that can soon be decided for every width, with these rows and this rule.
     pub(crate) fn chart(self, options: &Options) -> Result<Vec<ChartRow>> {
         let table = Widths::new(self.rows).with_rule(self.rule).with_timeout(CHART_TIME).table(options)?;
-        Ok(table.periods.iter().map(ChartRow::of).collect())
+        Ok(table.periods.into_iter().map(ChartRow::of).collect())
     }
 }
 
 impl ChartRow {
-    fn of(widths: &WidthSet) -> Self {
-        Self {
-            period: widths.period,
-            words: widths.to_string(),
-            holds: (1..=CHART_COLUMNS).map(|columns| widths.holds(columns) == Some(true)).collect(),
-            witness: widths.families.first().map(|family| family.witness.rows()),
-        }
+    fn of(mut widths: WidthSet) -> Self {
+        let holds = (1..=CHART_COLUMNS).map(|columns| widths.holds(columns) == Some(true)).collect();
+        widths.families.truncate(1);
+        Self { widths, holds }
     }
 }
 
 impl Width {
-    fn of(report: &Report) -> Self {
+    fn of(mut report: Report) -> Self {
         let periods: Vec<_> = report.periods.iter().filter(|found| found.period > 1).collect();
         // The periods take turns, so that a common one does not crowd out the rest.
         let turn = |index: usize| periods.iter().filter_map(move |of| Some((of.period, of.examples.get(index)?)));
         let mut shown: Vec<_> = (0..MOST_CARDS).flat_map(turn).take(MOST_CARDS.max(periods.len())).collect();
         shown.sort_by_key(|&(period, grid)| (period, grid.population()));
-        let share = |of: &Period| Some((of.period, of.states? as f64 / report.states as f64));
-        Self {
-            shares: report.periods.iter().filter_map(share).collect(),
-            columns: report.size[1],
-            periods: periods.iter().map(|found| found.period).collect(),
-            classes: periods.iter().map(|found| found.classes).sum(),
-            oscillators: shown.into_iter().map(|(period, grid)| Oscillator::new(period, grid)).collect(),
+        let oscillators = shown.into_iter().map(|(period, grid)| Oscillator::new(period, grid)).collect();
+        // They are not sent, and would be copied each time that the page asks.
+        for found in &mut report.periods {
+            found.examples = Vec::new();
         }
+        Self { columns: report.size[1], report, oscillators }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A soup search, whose rare finds are shown as they come.
 
 use conwaykit::format::Document;
-use conwaykit::ledger::{Ledger, Shard};
-use conwaykit::soups::{Methuselah, Report, Soups};
+use conwaykit::ledger::{Ledger, Part, Shard};
+use conwaykit::soups::{Report, Soups};
 use conwaykit::{Options, Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
@@ -23,18 +23,15 @@ pub(crate) struct Request {
 
 /// What the soups so far have left.
 #[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub(crate) struct Haul {
     request: Request,
-    rule: String,
-    soups: u64,
+    /// Without its finds, which may be millions, and with only the first soups that did not settle.
+    #[serde(flatten)]
+    report: Report,
     objects: u64,
     kinds: usize,
     /// The rarest first.
     finds: Vec<Find>,
-    longest_lived: Vec<Methuselah>,
-    unsettled: Vec<String>,
-    unsettled_count: u64,
 }
 
 #[derive(Clone, Serialize)]
@@ -48,39 +45,31 @@ struct Find {
 impl Request {
     pub(crate) fn start(self, rule: Rule, background: &Background<Haul>, options: &Options) -> Result<()> {
         let soups = Soups::new(self.count, &self.seed).with_symmetry(self.symmetry.parse()?);
-        let soups = soups.with_rule(rule.clone());
+        let soups = soups.with_rule(rule);
         let mut ledger = Ledger::open(soups.clone(), Shard::WHOLE, None)?;
-        let haul = Haul {
-            request: self,
-            rule: rule.to_string(),
-            soups: 0,
-            objects: 0,
-            kinds: 0,
-            finds: Vec::new(),
-            longest_lived: Vec::new(),
-            unsettled: Vec::new(),
-            unsettled_count: 0,
-        };
-        background.start(haul, options, move |haul, options| {
+        let nothing_yet = Haul::new(self.clone(), ledger.part().report()?);
+        background.start(nothing_yet, options, move |haul, options| {
             soups.check_rule(options)?;
-            ledger.run_watched(options, |part| part.report().map(|report| haul.lock().update(report))).map(drop)
+            let show = |part: &Part<Soups>| {
+                *haul.lock() = Haul::new(self.clone(), part.report()?);
+                Ok(())
+            };
+            ledger.run_watched(options, show).map(drop)
         })
     }
 }
 
 impl Haul {
-    fn update(&mut self, report: Report) {
-        self.soups = report.soups;
-        self.objects = report.finds.iter().map(|find| find.count).sum();
-        self.kinds = report.finds.len();
-        self.finds.clear();
-        for find in report.finds.into_iter().rev().take(MOST_FINDS) {
+    fn new(request: Request, mut report: Report) -> Self {
+        let all = std::mem::take(&mut report.finds);
+        let (objects, kinds) = (all.iter().map(|find| find.count).sum(), all.len());
+        let mut finds = Vec::new();
+        for find in all.into_iter().rev().take(MOST_FINDS) {
             let species = Species::new(find.apgcode, find.name, find.count);
-            self.finds.push(Find { species, soup: find.samples.into_iter().next() });
+            finds.push(Find { species, soup: find.samples.into_iter().next() });
         }
-        self.longest_lived = report.longest_lived;
-        self.unsettled = report.unsettled.into_iter().take(MOST_UNSETTLED).collect();
-        self.unsettled_count = report.unsettled_count;
+        report.unsettled.truncate(MOST_UNSETTLED);
+        Self { request, report, objects, kinds, finds }
     }
 }
 

@@ -77,8 +77,8 @@
 
 /** @typedef {{period: number, phases: string[][]}} Oscillator */
 /**
- * @typedef {{columns: number, periods: number[], shares: [number, number][], classes: number,
- *   oscillators: Oscillator[]}} Width
+ * @typedef {{columns: number, states: number, periods: {period: number, classes: number, states: number}[],
+ *   oscillators: Oscillator[]}} Width A census's report, with some of its oscillators.
  */
 
 /**
@@ -90,7 +90,7 @@
  * @property {Width[]} widths The censuses that are done, from one column up.
  */
 
-/** @typedef {{period: number, words: string, holds: boolean[], witness: string[] | null}} ChartRow */
+/** @typedef {{period: number, summary: string, families: {cells: string[]}[], holds: boolean[]}} ChartRow */
 
 /** @typedef {Species & {soup: string}} Find */
 
@@ -102,9 +102,9 @@
  * @property {number} objects
  * @property {number} kinds
  * @property {Find[]} finds The rarest first.
- * @property {{soup: string, lifespan: number}[]} longestLived
+ * @property {{soup: string, lifespan: number}[]} longest_lived
  * @property {string[]} unsettled The first few.
- * @property {number} unsettledCount
+ * @property {number} unsettled_count
  */
 
 export {};

@@ -16,9 +16,10 @@ const charting = new Latest();
  * @param {ChartRow} row
  * @param {string} rule
  */
-function chartRow({ period, words, holds, witness }, rule) {
+function chartRow({ period, summary, holds, families }, rule) {
+  const witness = families.at(0)?.cells;
   const marks = holds.map((isHeld) => make("i", { className: isHeld ? "held" : "" }));
-  const title = `Period ${period}: ${words}`;
+  const title = `Period ${period}: ${summary}`;
   const onclick = () => load("oscillator", { rows: witness, period, rule });
   const properties = { type: /** @type {const} */ ("button"), title, ariaLabel: title, disabled: !witness, onclick };
   return make("button", properties, make("span", {}, String(period)), ...marks);

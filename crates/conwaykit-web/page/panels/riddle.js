@@ -30,9 +30,12 @@ let tick = 0;
  */
 const states = (rows, columns) => 1n << BigInt(rows * columns);
 
+/** @param {Width} width */
+const oscillating = (width) => width.periods.filter(({ period }) => period > 1);
+
 /** @param {Riddle & Standing} state */
 function verdict({ rows, columns, rule, widths, running, failure }) {
-  const answer = widths.find(({ classes }) => classes > 0);
+  const answer = widths.find(({ oscillators }) => oscillators.length > 0);
   const barren = answer ? answer.columns - 1 : widths.length;
   const total = widths.slice(0, barren).reduce((sum, width) => sum + states(rows, width.columns), 0n);
   const proof = `With ${counted(rows, "row")} and up to ${counted(barren, "column")}, all ${brief(total)} states die out or stand still.`;
@@ -47,7 +50,9 @@ function verdict({ rows, columns, rule, widths, running, failure }) {
  * @param {Width} width
  * @param {boolean} isShown
  */
-function tableRow(rows, { columns, periods }, isShown) {
+function tableRow(rows, width, isShown) {
+  const { columns } = width;
+  const periods = oscillating(width).map(({ period }) => period);
   const onclick = () => {
     picked.value = columns;
   };
@@ -76,7 +81,7 @@ function showResults() {
   byId("findings").hidden = !riddle.value;
   if (!riddle.value) return;
   const { rows, rule, widths } = riddle.value;
-  const fertile = widths.filter(({ classes }) => classes > 0);
+  const fertile = widths.filter(({ oscillators }) => oscillators.length > 0);
   const shown = fertile.find(({ columns }) => columns === picked.value) ?? fertile.at(0);
   byId("verdict").replaceChildren(...verdict(riddle.value));
   byId("widths").hidden = widths.length === 0;
@@ -85,11 +90,12 @@ function showResults() {
   byId("oscillators").hidden = !shown;
   animated = [];
   if (!shown) return;
-  const some = shown.oscillators.length < shown.classes ? `${shown.oscillators.length} of ` : "";
-  const classes = counted(shown.classes, "class", "classes");
+  const count = oscillating(shown).reduce((sum, found) => sum + found.classes, 0);
+  const some = shown.oscillators.length < count ? `${shown.oscillators.length} of ` : "";
+  const classes = counted(count, "class", "classes");
   setText(byId("oscillators-heading"), `${some}${classes} of oscillator on ${rows}×${shown.columns}`);
   byId("oscillator-cards").replaceChildren(...shown.oscillators.map((oscillator) => card(oscillator, rule)));
-  const shares = shown.shares.map(([period, share]) => [`Period ${period}`, percentage(share)]);
+  const shares = shown.periods.map((found) => [`Period ${found.period}`, percentage(found.states / shown.states)]);
   byId("shares").replaceChildren(facts(Object.fromEntries(shares)));
   animate();
 }

@@ -53,7 +53,7 @@ function headline({ request, rule, soups, objects, kinds, running, failure }) {
 function show(haul) {
   byId("haul").hidden = !haul;
   if (!haul) return;
-  const { request, rule, soups, finds, longestLived, unsettled, unsettledCount } = haul;
+  const { request, rule, soups, finds, longest_lived, unsettled, unsettled_count } = haul;
   setText(byId("soups-activity"), `${grouped(soups)} of ${counted(request.count, "soup")}`);
   byId("haul-summary").replaceChildren(...headline(haul));
   /**
@@ -67,9 +67,9 @@ function show(haul) {
     updateList(byId(id), new Map(items.map((item) => [JSON.stringify([rule, item]), () => makeElement(item)])));
   };
   list("rare-finds", finds, (find) => findCard(find, rule));
-  list("longest-lived", longestLived, ({ soup, lifespan }) => soupRow(soup, counted(lifespan, "generation"), rule));
+  list("longest-lived", longest_lived, ({ soup, lifespan }) => soupRow(soup, counted(lifespan, "generation"), rule));
   list("unsettled", unsettled, (soup) => soupRow(soup, "", rule));
-  setText(byId("unsettled-heading"), `${counted(unsettledCount, "soup")} that did not settle`);
+  setText(byId("unsettled-heading"), `${counted(unsettled_count, "soup")} that did not settle`);
 }
 
 function start() {
