@@ -8,28 +8,27 @@
 """
 
 from . import _native
-from ._arrays import evolve, neighbourhoods
-from ._census import CycleClass, Period, Report, census, merge_census
-from ._drawing import Picture
-from ._errors import TooLargeError
-from ._experiments import Fates, fates, history
-from ._explore import explore
-from ._files import load, loads, patterns
-from ._findings import Identity, Match, Object, Objects, Seen
-from ._game import GameOfLife
-from ._grid import Grid, grid_generator
-from ._identify import identify
-from ._options import Options, cpu_level
-from ._pattern import Pattern
-from ._pictures import animate, draw
-from ._riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
-from ._rule import Rule
-from ._search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
-from ._soups import Haul, Methuselah, merge_soups, soups
-from ._style import Style
-from ._topology import Rect, Topology
-from ._trace import Sample, Trace
-from ._universe import About, Fate, Universe
+from ._arrays.evolve import evolve, neighbourhoods
+from ._arrays.experiments import Fates, fates, history
+from ._core.errors import TooLargeError
+from ._core.options import Options, cpu_level
+from ._core.rule import Rule
+from ._core.topology import Rect, Topology
+from ._jobs.census import CycleClass, Period, Report, census, merge_census
+from ._jobs.riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
+from ._jobs.search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
+from ._jobs.soups import Haul, Methuselah, merge_soups, soups
+from ._notebook.explore import explore
+from ._pictures.picture import Picture
+from ._pictures.sheets import animate, draw
+from ._pictures.style import Style
+from ._universes.files import load, loads, patterns
+from ._universes.findings import About, Fate, Identity, Match, Object, Objects, Seen
+from ._universes.game import GameOfLife
+from ._universes.grid_and_pattern import Grid, Pattern, grid_generator
+from ._universes.identify import identify
+from ._universes.trace import Sample, Trace
+from ._universes.universe import Universe
 
 __version__ = _native.VERSION
 __all__ = [

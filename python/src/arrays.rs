@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::error::check_room;
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::topology::TopologyArg;
 use crate::universe::{area, updates};
 use crate::work::Work;
 
@@ -18,7 +18,7 @@ pub fn evolve<'py>(
     cells: PyReadonlyArrayDyn<'py, u8>,
     generations: BigUint,
     rule: &Rule,
-    space: Space,
+    topology: TopologyArg,
     batch: bool,
     work: &Work,
 ) -> PyResult<Bound<'py, PyArray1<u8>>> {
@@ -27,16 +27,16 @@ pub fn evolve<'py>(
     check_room(area(size) + area(size) / 4)?;
     let later = work.run_sized(py, updates(area(size), &generations), |options| {
         if batch {
-            return stack(size, cells, rule, &space)?.evolve(generations, options);
+            return stack(size, cells, rule, &topology)?.evolve(generations, options);
         }
-        let mut grid = Grid::from_states(size, cells, rule.0.clone())?.with_topology(space.0)?;
+        let mut grid = Grid::from_states(size, cells, rule.0.clone())?.with_topology(topology.0)?;
         grid.advance(generations, options).map(|()| grid.states())
     })?;
     Ok(PyArray1::from_vec(py, later))
 }
 
-fn stack(size: &[usize], cells: &[u8], rule: &Rule, space: &Space) -> conwaykit::Result<Stack> {
-    Stack::from_states(size, cells, rule.0.clone())?.with_topology(space.0)
+fn stack(size: &[usize], cells: &[u8], rule: &Rule, topology: &TopologyArg) -> conwaykit::Result<Stack> {
+    Stack::from_states(size, cells, rule.0.clone())?.with_topology(topology.0)
 }
 
 /// Fills `out` with the history of each grid that axis 0 lists. The span is the generations and the step.
@@ -46,13 +46,13 @@ pub fn history(
     mut out: PyReadwriteArrayDyn<'_, u8>,
     span: (u64, u64),
     rule: &Rule,
-    space: Space,
+    topology: TopologyArg,
     work: &Work,
 ) -> PyResult<()> {
     let (py, size, cells, out) = (cells.py(), cells.shape(), cells.as_slice()?, out.as_slice_mut()?);
     let (generations, every) = span;
     work.run_sized(py, updates(area(size), &generations.into()), |options| {
-        stack(size, cells, rule, &space)?.write_history(generations, every, out, options)
+        stack(size, cells, rule, &topology)?.write_history(generations, every, out, options)
     })
 }
 
@@ -63,7 +63,7 @@ pub fn history_in_chunks(
     store: Py<PyAny>,
     span: (u64, u64),
     rule: &Rule,
-    space: Space,
+    topology: TopologyArg,
     work: &Work,
 ) -> PyResult<()> {
     let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
@@ -75,7 +75,7 @@ pub fn history_in_chunks(
         })
     };
     let flow = work.run_sized(py, updates(area(size), &generations.into()), |options| {
-        stack(size, cells, rule, &space)?.history_in_chunks(generations, every, options, store)
+        stack(size, cells, rule, &topology)?.history_in_chunks(generations, every, options, store)
     })?;
     flow.break_value().map_or(Ok(()), Err)
 }
@@ -86,12 +86,12 @@ pub fn fates<'py>(
     cells: PyReadonlyArrayDyn<'py, u8>,
     limit: u64,
     rule: &Rule,
-    space: Space,
+    topology: TopologyArg,
     work: &Work,
 ) -> PyResult<[Bound<'py, PyArray1<u64>>; 3]> {
     let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
     let endings = work.run_sized(py, updates(area(size), &limit.into()), |options| {
-        stack(size, cells, rule, &space)?.fates(limit, options)
+        stack(size, cells, rule, &topology)?.fates(limit, options)
     })?;
     Ok([
         PyArray1::from_iter(py, endings.iter().map(|ending| ending.fate.as_ref().map_or(limit, |fate| fate.transient))),

@@ -10,7 +10,7 @@ use pyo3::types::PyBytes;
 use crate::error::{OrRaise, keyword};
 use crate::pictures::Style;
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::topology::{TopologyArg, TopologyParts};
 use crate::universe::Universe;
 use crate::work::Work;
 
@@ -22,7 +22,8 @@ pub type Notes = Vec<String>;
 #[derive(FromPyObject)]
 pub struct Reading {
     size: Option<Vec<usize>>,
-    topology: Option<Space>,
+    /// Its parts, since a refusal while a field is extracted would lose its message.
+    topology: Option<TopologyParts>,
     rule: Option<Py<Rule>>,
     /// In place of `rule`. It may end in a grid suffix.
     rule_text: Option<String>,
@@ -35,16 +36,19 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn overrides(self) -> conwaykit::Result<Overrides> {
+    fn overrides(self) -> PyResult<Overrides> {
         let mut overrides = Overrides::default();
-        (overrides.size, overrides.topology) = (self.size, self.topology.map(|space| space.0));
+        overrides.size = self.size;
+        if let Some((name, top_bottom, number)) = self.topology {
+            overrides.topology = Some(TopologyArg::new((&name, top_bottom, number))?.0);
+        }
         (overrides.rule_folders, overrides.all_states) = (self.rules, self.states);
         (overrides.member, overrides.salvage) = (self.member, self.salvage);
         overrides.rule = self.rule.map(|rule| rule.get().0.clone());
-        overrides.format = self.format.as_deref().map(str::parse).transpose()?;
+        overrides.format = self.format.as_deref().map(str::parse).transpose().or_raise()?;
         overrides.cell_size = self.cell_size;
         match self.rule_text {
-            Some(text) => overrides.with_rule_text(&text),
+            Some(text) => overrides.with_rule_text(&text).or_raise(),
             None => Ok(overrides),
         }
     }
@@ -77,13 +81,13 @@ pub fn builtin(name: &str) -> Option<Universe> {
 
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = reading.overrides().or_raise()?;
+    let overrides = reading.overrides()?;
     work.run(py, |options| format::load(path, &overrides, options)).map(document_parts)
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, content: &[u8], reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = reading.overrides().or_raise()?;
+    let overrides = reading.overrides()?;
     work.run(py, |options| format::read(content, &overrides, options)).map(document_parts)
 }
 

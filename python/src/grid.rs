@@ -6,7 +6,7 @@ use pyo3::types::PyBytes;
 
 use crate::error::{OrRaise, check_room};
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::topology::TopologyArg;
 use crate::universe::{Universe, area};
 use crate::work::Work;
 
@@ -14,29 +14,27 @@ use crate::work::Work;
 #[pyclass(frozen)]
 pub struct Grid;
 
-fn under(grid: conwaykit::Grid, space: &Space, rule: &Rule) -> conwaykit::Result<conwaykit::Grid> {
-    grid.with_topology(space.0)?.with_rule(rule.0.clone())
-}
-
-fn made(grid: conwaykit::Result<conwaykit::Grid>, space: &Space, rule: &Rule) -> PyResult<Universe> {
-    grid.and_then(|grid| under(grid, space, rule)).map(Universe::of).or_raise()
+fn with_edges_and_rule(grid: conwaykit::Grid, topology: &TopologyArg, rule: &Rule) -> conwaykit::Result<Universe> {
+    grid.with_topology(topology.0)?.with_rule(rule.0.clone()).map(Universe::of)
 }
 
 #[pymethods]
 impl Grid {
     #[staticmethod]
-    fn empty(size: Vec<usize>, space: Space, rule: &Rule) -> PyResult<Universe> {
-        made(conwaykit::Grid::new(&size), &space, rule)
+    fn empty(size: Vec<usize>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
+        with_edges_and_rule(conwaykit::Grid::new(&size).or_raise()?, &topology, rule).or_raise()
     }
 
     #[staticmethod]
-    fn from_cells(cells: PyReadonlyArrayDyn<'_, u8>, space: Space, rule: &Rule) -> PyResult<Universe> {
-        made(conwaykit::Grid::from_states(cells.shape(), cells.as_slice()?, rule.0.clone()), &space, rule)
+    fn from_cells(cells: PyReadonlyArrayDyn<'_, u8>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
+        let grid = conwaykit::Grid::from_states(cells.shape(), cells.as_slice()?, rule.0.clone()).or_raise()?;
+        grid.with_topology(topology.0).map(Universe::of).or_raise()
     }
 
     #[staticmethod]
-    fn from_rows(rows: Vec<String>, space: Space, rule: &Rule) -> PyResult<Universe> {
-        made(conwaykit::Grid::from_state_rows(&rows, rule.0.clone()), &space, rule)
+    fn from_rows(rows: Vec<String>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
+        let grid = conwaykit::Grid::from_state_rows(&rows, rule.0.clone()).or_raise()?;
+        grid.with_topology(topology.0).map(Universe::of).or_raise()
     }
 
     #[staticmethod]
@@ -44,13 +42,13 @@ impl Grid {
         py: Python<'_>,
         size: Vec<usize>,
         chance: (u32, f64),
-        space: Space,
+        topology: TopologyArg,
         rule: &Rule,
         work: &Work,
     ) -> PyResult<Universe> {
         let (seed, density) = chance;
         work.run_sized(py, area(&size), |options| {
-            under(conwaykit::Grid::random_with(&size, seed, density, options)?, &space, rule).map(Universe::of)
+            with_edges_and_rule(conwaykit::Grid::random_with(&size, seed, density, options)?, &topology, rule)
         })
     }
 

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::error::{OrRaise, keyword};
 use crate::rule::Rule;
-use crate::space::{Space, TopologyParts, topology_parts};
+use crate::topology::{TopologyArg, TopologyParts, topology_parts};
 use crate::universe::Universe;
 use crate::work::Work;
 
@@ -68,8 +68,8 @@ impl Ledger {
     const DEFAULT_SEED: &str = Soups::DEFAULT_SEED;
 
     #[staticmethod]
-    fn census(size: Vec<usize>, space: Space, rule: &Rule, cycles: bool, saving: Saving) -> PyResult<Self> {
-        let census = Census::new(&size).with_topology(space.0).with_rule(rule.0.clone());
+    fn census(size: Vec<usize>, topology: TopologyArg, rule: &Rule, cycles: bool, saving: Saving) -> PyResult<Self> {
+        let census = Census::new(&size).with_topology(topology.0).with_rule(rule.0.clone());
         let census = if cycles { census.with_cycles() } else { census };
         Ok(Self(AnyLedger::Census(open(census, saving)?)))
     }

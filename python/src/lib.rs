@@ -15,7 +15,7 @@ mod pattern;
 mod pictures;
 mod rule;
 mod search;
-mod space;
+mod topology;
 mod universe;
 mod widths;
 mod work;

@@ -5,7 +5,7 @@ use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, TooLargeError};
-use crate::space::{RectParts, Space, rect};
+use crate::topology::{RectParts, TopologyArg, rect};
 use crate::universe::Universe;
 use crate::work::Work;
 
@@ -50,8 +50,8 @@ impl Pattern {
     }
 
     #[staticmethod]
-    fn with_topology(pattern: &Universe, space: Space) -> PyResult<Universe> {
-        pattern.pattern()?.clone().with_topology(space.0).map(Universe::of).or_raise()
+    fn with_topology(pattern: &Universe, topology: TopologyArg) -> PyResult<Universe> {
+        pattern.pattern()?.clone().with_topology(topology.0).map(Universe::of).or_raise()
     }
 
     #[staticmethod]

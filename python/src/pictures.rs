@@ -11,7 +11,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::space::{RectParts, rect, rect_parts};
+use crate::topology::{RectParts, rect, rect_parts};
 use crate::universe::Universe;
 use crate::work::Work;
 

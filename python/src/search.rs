@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::topology::TopologyArg;
 use crate::universe::Universe;
 use crate::work::Work;
 
@@ -24,12 +24,12 @@ pub struct Search(search::Search);
 #[pymethods]
 impl Search {
     #[staticmethod]
-    fn cycle(size: Vec<usize>, period: u64, shift: Option<(i64, i64)>, space: Space, rule: &Rule) -> Self {
+    fn cycle(size: Vec<usize>, period: u64, shift: Option<(i64, i64)>, topology: TopologyArg, rule: &Rule) -> Self {
         let search = match shift {
             Some(shift) => search::Search::spaceship(&size, period, shift),
             None => search::Search::oscillator(&size, period),
         };
-        Self(search.with_topology(space.0).with_rule(rule.0.clone()))
+        Self(search.with_topology(topology.0).with_rule(rule.0.clone()))
     }
 
     #[staticmethod]

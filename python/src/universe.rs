@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use crate::error::OrRaise;
 use crate::json::json;
 use crate::rule::Rule;
-use crate::space::{RectParts, Space, TopologyParts, rect_parts, topology_parts};
+use crate::topology::{RectParts, TopologyArg, TopologyParts, rect_parts, topology_parts};
 use crate::work::{BRIEF_UPDATES, Work};
 
 #[pyclass(frozen, eq, hash)]
@@ -101,8 +101,8 @@ impl Universe {
         Ok(Self(self.0.try_clone().or_raise()?.with_generation(generation)))
     }
 
-    fn placed(&self, py: Python<'_>, space: Space, size: Option<Vec<usize>>) -> PyResult<Self> {
-        py.detach(|| self.0.try_clone()?.placed(space.0, size.as_deref())).map(Self).or_raise()
+    fn placed(&self, py: Python<'_>, topology: TopologyArg, size: Option<Vec<usize>>) -> PyResult<Self> {
+        py.detach(|| self.0.try_clone()?.placed(topology.0, size.as_deref())).map(Self).or_raise()
     }
 
     fn advance(&self, py: Python<'_>, generations: BigUint, work: &Work) -> PyResult<Self> {

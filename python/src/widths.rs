@@ -11,11 +11,11 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::rule::Rule;
-use crate::space::Space;
+use crate::topology::TopologyArg;
 use crate::work::Work;
 
 /// The rows, the edges and the rule.
-type Setting<'py> = (usize, Space, PyRef<'py, Rule>);
+type Setting<'py> = (usize, TopologyArg, PyRef<'py, Rule>);
 
 /// One period, or the table. A chart is a file and its columns.
 #[pyfunction]
@@ -27,8 +27,8 @@ pub fn widths(
     chart: Option<(PathBuf, usize)>,
     work: &Work,
 ) -> PyResult<String> {
-    let (rows, space, rule) = setting;
-    let mut question = Widths::new(rows).with_topology(space.0).with_rule(rule.0.clone());
+    let (rows, topology, rule) = setting;
+    let mut question = Widths::new(rows).with_topology(topology.0).with_rule(rule.0.clone());
     if let Some(timeout) = timeout {
         question = question.with_timeout(timeout);
     }
@@ -67,9 +67,9 @@ pub fn smallest(
     max_columns: usize,
     work: &Work,
 ) -> PyResult<String> {
-    let (rows, space, rule) = setting;
+    let (rows, topology, rule) = setting;
     let mut question =
-        Smallest::new(rows).with_topology(space.0).with_rule(rule.0.clone()).with_max_columns(max_columns);
+        Smallest::new(rows).with_topology(topology.0).with_rule(rule.0.clone()).with_max_columns(max_columns);
     if let Some(period) = period {
         question = question.with_period(period);
     }

@@ -127,8 +127,8 @@ def test_widgets_live_side_by_side_and_share_their_cells_with_python(notebook, t
 
 def test_a_widget_that_must_poll_works_and_stops_when_its_output_is_cleared(notebook):
     book = notebook(
-        f"import time\nimport conwaykit as ck, conwaykit._widget\n{IS_IDLE}\n"
-        "conwaykit._widget._needs_polling = lambda: True\nwidget = ck.explore('r-pentomino')\nwidget",
+        f"import time\nimport conwaykit as ck, conwaykit._notebook.widget\n{IS_IDLE}\n"
+        "conwaykit._notebook.widget._needs_polling = lambda: True\nwidget = ck.explore('r-pentomino')\nwidget",
         "is_idle(), widget.universe.generation > 0",
     )
     widget = book.widget(0)

@@ -27,7 +27,7 @@ def test_docstrings():
     for name in ck.__all__:
         tests += doctest.DocTestFinder().find(names[name], name, module=False, globs=names)
     failed, attempted = np.sum([runner.run(test) for test in tests], axis=0)
-    sources = (path.read_text() for path in Path(ck.__file__).parent.glob("*.py"))
+    sources = (path.read_text() for path in Path(ck.__file__).parent.rglob("*.py"))
     assert (failed, attempted) == (0, sum(source.count(">>> ") for source in sources))
 
 

@@ -161,7 +161,30 @@ def test_a_period_has_no_limit_unless_one_is_given():
     assert glider.placed((8, 8), "box").period() == -1
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["--X-", "----"],
+        ["..*.\n", "....\n"],
+        ["0010", "0000"],
+        ["..0.", "...."],
+        "0,0,1,0\n0,0,0,0",
+        "\n  . . O .\n  . . . .\n",
+        "⬜⬜⬛⬜\n⬜⬜⬜⬜",
+        "..O. ....",
+        ["  * ", ""],
+        "x = 4, y = 2\n2bo!",
+    ],
+)
+def test_rows_may_be_any_drawing(rows):
+    assert ck.Grid.from_rows(rows, False, "HighLife") == ck.Grid([[0, 0, 1, 0], [0] * 4], False, "HighLife")
+    assert ck.Grid.from_rows(rows).topology == "torus"
+
+
 def test_rows_keep_their_states():
+    assert ck.Grid.from_rows("bo$2bo$3o!") == ck.Grid(GLIDER)
+    assert ck.Grid.from_rows(["012", "330"], rule="WireWorld").rows() == [".O2", "33."]
+    assert ck.Grid.from_rows(GRIDS[1].to_bytes().decode()) == GRIDS[1]
     assert ck.Grid.from_rows(GRIDS[2].rows(), rule="StarWars") == GRIDS[2]
 
 
@@ -171,3 +194,8 @@ def test_the_advice_on_an_endless_topology_works(topology):
         ck.evolve(GLIDER, topology=topology)
     advice = str(refusal.value).partition("use ")[2]
     assert eval(advice, {**vars(ck), "cells": GLIDER, "N": 5}).population == 5
+
+
+def test_a_file_is_told_how_to_get_onto_a_tube():
+    with pytest.raises(ValueError, match=r"pattern.with_topology\(Topology\('tube', across=N"):
+        ck.load("glider", size=(8, 8), topology="tube")

@@ -8,10 +8,9 @@ import urllib.request
 import warnings
 from urllib.parse import urlsplit
 
+import conwaykit as ck
 import numpy as np
 import pytest
-
-import conwaykit as ck
 
 TABLE = "@RULE Maze\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n2,0,0,0,0,1\n"
 # Each with the states that its cells may have. State 6 of a History rule is a wall.

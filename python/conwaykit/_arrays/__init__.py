@@ -1,0 +1,1 @@
+"""Running arrays: some generations on, every generation, or to their cycles."""

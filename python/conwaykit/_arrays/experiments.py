@@ -1,0 +1,133 @@
+"""Every generation of many grids, and what becomes of each."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._core.arguments import Cells, count, holds_states, result_type
+from .._core.cells import AxesLike, ManyCells, as_boards
+from .._core.errors import TooLargeError
+from .._core.options import Options, work
+from .._core.rule import RuleLike
+from .._core.stack import as_stack, other_axes
+from .._core.topology import TopologyLike
+
+
+@dataclass(frozen=True, eq=False)
+class Fates:
+    """What becomes of many grids. Each array has the shape of the axes that list the grids."""
+
+    transient: NDArray[np.int64]
+    """The generations before the cycle, or the limit where no cycle was found."""
+    period: NDArray[np.int64]
+    """The generations in the cycle, or 0 where none was found."""
+    population: NDArray[np.int64]
+    """The number of live cells after `transient` generations."""
+
+
+def history(
+    array: ManyCells,
+    steps: int,
+    every: int = 1,
+    axes: AxesLike | None = None,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    batch: bool = False,
+    out: NDArray[Any] | None = None,
+    **options: Unpack[Options],
+) -> NDArray[Any]:
+    """Generation 0 and every `every`-th after it, up to `steps`, as one array of the type that was given.
+
+    Time is a new axis just before the first axis of space. The other arguments are those of `evolve`,
+    but the grids of a list must be alike. `out` is an array to fill and return, such as a memory-mapped
+    file. Without it, a history that is too large for the memory is refused before any work is done.
+
+    >>> history([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2, wrapped=False)[:, 1].tolist()
+    [[1, 1, 1], [0, 1, 0], [1, 1, 1]]
+    >>> history(np.zeros((100, 1, 8, 8), bool), 32, every=4, axes=(-2, -1)).shape
+    (100, 1, 9, 8, 8)
+    """
+    every = count("every", every, least=1)
+    frames = count("steps", steps) // every + 1
+    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch)
+    states = law.states()
+    cells = as_stack(given, space, states)
+    time = min(space, default=0)
+    shape = (*given.shape[:time], frames, *given.shape[time:])
+    if out is None:
+        out = _allocate(shape, result_type(given.dtype, states), options)
+    else:
+        _check_out(out, shape, states)
+        cells = cells.copy() if np.may_share_memory(cells, out) else cells
+
+    # The engine's order of axes: those that list grids, then time, then space.
+    listing = [axis + (axis > time) for axis in other_axes(given, space)]
+    target = out.transpose(*listing, time, *(axis + 1 for axis in space))
+    span = (frames - 1) * every, every
+    if target.flags.c_contiguous and target.itemsize == 1:
+        _native.history(cells, target.view(np.uint8), span, law, edges, work(options))
+    else:
+        _native.history_in_chunks(cells, partial(_store, target, len(space)), span, law, edges, work(options))
+    return out
+
+
+def fates(
+    array: ManyCells,
+    axes: AxesLike | None = None,
+    limit: int = 10_000,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    batch: bool = False,
+    **options: Unpack[Options],
+) -> Fates:
+    """The cycle that each grid falls into, as `Grid.fate(limit)` would find it, for many grids at once.
+
+    `axes` names the axes that are space, and the others list the grids. By default they are the last two of an
+    array, and all those of a `Grid`. The other arguments are as in `history`.
+
+    >>> found = fates(np.random.RandomState(1).randint(2, size=(1000, 8, 8)))
+    >>> found.period.shape, bool((found.period > 0).all())
+    ((1000,), True)
+    """
+    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch, default_axes=(-2, -1))
+    columns = _native.fates(as_stack(given, space, law.states()), count("limit", limit), law, edges, work(options))
+    shape = [given.shape[axis] for axis in other_axes(given, space)]
+    return Fates(*(column.view(np.int64).reshape(shape) for column in columns))
+
+
+def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) -> NDArray[Any]:
+    needed, budget = math.prod(shape) * dtype.itemsize, _native.memory_budget(work(options))
+    if needed > budget:
+        raise TooLargeError(
+            f"a history of shape {shape} and type {dtype} needs {needed:,} bytes, but {budget:,} may be used:"
+            " raise every=, pass bool or uint8 cells, or give out= a memory-mapped file"
+        )
+    return np.empty(shape, dtype)
+
+
+def _check_out(out: object, shape: tuple[int, ...], states: int) -> None:
+    if not isinstance(out, np.ndarray) or out.dtype.kind not in "biuf":
+        raise TypeError("out must be a NumPy array of booleans, integers or floats")
+    if not holds_states(out.dtype, states):
+        raise TypeError(f"out is of type {out.dtype}, which cannot hold {states} states")
+    if out.shape != shape:
+        raise ValueError(f"out must have the shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError("out is read-only")
+
+
+def _store(target: NDArray[Any], axes: int, grids: tuple[int, int], frames: tuple[int, int], cells: Cells) -> None:
+    """Copies a chunk of a history to an array of any type and strides, whose last so many axes are space."""
+    # One more axis in front means that there is always one that lists grids.
+    target = target[np.newaxis]
+    key: tuple[Any, ...] = (*np.unravel_index(np.arange(*grids), target.shape[: -axes - 1]), slice(*frames))
+    target[key] = cells.reshape(grids[1] - grids[0], -1, *target.shape[-axes:])

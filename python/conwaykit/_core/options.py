@@ -1,0 +1,75 @@
+"""How work is carried out."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import TypeAlias, TypedDict
+
+from .. import _native
+from .arguments import optional_count
+
+Reporter: TypeAlias = Callable[[float | None, str], object]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every long call takes. None of them changes an answer."""
+
+    engine: str
+    """`auto` (the default), `dense`, `tiles`, `hashlife` or `stream`."""
+    threads: int | None
+    """The most threads to use; by default, all cores."""
+    memory: int | None
+    """The most bytes to use; by default, half of what is available."""
+    progress: bool | Reporter | None
+    """True for a line on standard error, or a function of the fraction done (None if unknown) and the activity.
+
+    It is called about ten times a second, and last with `(1.0, "done")`.
+    """
+
+
+def cpu_level() -> str:
+    """The instruction set in use: `portable`, `sse2`, `avx2`, `skylake`, `avx512` or `neon`.
+
+    It is the best that the machine has, unless the environment variable `CONWAYKIT_CPU` names another that it has.
+    Any other value of it raises `ValueError`, here and from any work.
+    """
+    return _native.cpu_level()
+
+
+class _ProgressLine:
+    """A line that is rewritten in place, which terminals and notebooks both allow."""
+
+    def __init__(self) -> None:
+        self._width = 0
+
+    def __call__(self, fraction: float | None, activity: str) -> None:
+        line = activity if fraction is None else f"{activity}: {fraction:.1%}"
+        print(f"\r{line:{self._width}}", end="\n" if activity == "done" else "", file=sys.stderr, flush=True)
+        self._width = len(line)
+
+
+def reporter(options: Options) -> Reporter | None:
+    """The function that is to be told of progress."""
+    progress = options.get("progress")
+    if isinstance(progress, bool):
+        return _ProgressLine() if progress else None
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be True, False or a function, not {type(progress).__name__}")
+    return progress
+
+
+@functools.cache
+def _default_work() -> _native.Work:
+    # It checks the environment, which must not stop the command from starting and saying what is wrong.
+    return _native.Work("auto", None, None, None)
+
+
+def work(options: Options) -> _native.Work:
+    """The options, checked and in the form that the engine takes."""
+    if not options:
+        return _default_work()
+    for unknown in options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {unknown!r}")
+    threads = optional_count("threads", options.get("threads"), least=1)
+    memory = optional_count("memory, in bytes,", options.get("memory"), least=1)
+    return _native.Work(options.get("engine", "auto"), threads, memory, reporter(options))

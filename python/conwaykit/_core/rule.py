@@ -1,0 +1,149 @@
+"""Rules."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _native
+from .arguments import Cells, Filename, count
+
+Folders: TypeAlias = Filename | Iterable[Filename]
+
+LIFE = _native.Rule("B3/S23", [], False)
+
+_MOST_REMEMBERED = 64
+_remembered: dict[str, _native.Rule] = {}
+
+
+class Rule:
+    """How a cell's next state follows from the cells around it.
+
+    Any notation will do: B/S in all its spellings, Hensel's letters, `MAP`, Wolfram's `W`, Generations,
+    Larger than Life, or a common name. Wherever a rule is wanted, its text is accepted too.
+
+    A rule table is given as its name, its text or the path of its `.rule` file. `rules` names folders in which to
+    look for it first. With `states=True` a History or Super rule keeps all its states.
+
+    >>> Rule("HighLife")
+    Rule('B36/S23')
+    >>> Rule("23/3") == Rule("B3/S23")
+    True
+    >>> Rule("Brian's Brain"), Rule("WireWorld").states
+    (Rule('/2/3'), 4)
+    """
+
+    __slots__ = ("_inner",)
+    _inner: _native.Rule
+
+    def __init__(self, text: "RuleLike | Filename" = "B3/S23", *, rules: Folders = (), states: bool = False) -> None:
+        if isinstance(text, os.PathLike):
+            self._inner = _native.Rule.load(text)
+        elif isinstance(text, str):
+            self._inner = _native.Rule(text, as_folders(rules), bool(states))
+        else:
+            self._inner = native_rule(text)
+
+    @property
+    def states(self) -> int:
+        """The number of states, from 2 to 256."""
+        return self._inner.states()
+
+    @classmethod
+    def from_function(
+        cls, function: Callable[[Cells], Any], states: int = 2, neighbours: int = 8, name: str | None = None
+    ) -> Self:
+        """The 2-D rule in which the middle cell of each 3×3 array becomes `function(array)`.
+
+        It is asked once about every array, of which there may be 2**21: 5 states with 8 `neighbours`, or 18 states
+        with 4, where the corners are 0. With over two states the rule is a table, which files call by `name`.
+
+        >>> Rule.from_function(lambda block: block.sum() % 2, neighbours=4)
+        Rule('B13/S024V')
+        """
+        states, neighbours = count("states", states, 2, 256), count("neighbours", neighbours, most=8)
+
+        def next_state(cells: bytes) -> int:
+            block = np.frombuffer(cells, np.uint8).reshape(3, 3)
+            state = function(block)
+            if state not in range(states):
+                raise ValueError(f"the function gives {state!r} for {block.tolist()}, not a state below {states}")
+            return int(state)
+
+        if name is None:
+            name = getattr(function, "__name__", "").strip("_")
+            name = name if name.isidentifier() else "Function"
+        return cls._wrap(_native.Rule.from_function(name, states, neighbours, next_state))
+
+    @classmethod
+    def from_tables(cls, alive: ArrayLike, dead: ArrayLike) -> Self:
+        """The rule in which a live cell with n neighbours becomes `alive[n]`, and a dead one `dead[n]`.
+
+        >>> Rule.from_tables(alive=[0, 0, 1, 1, 0, 0, 0, 0, 0], dead=[0, 0, 0, 1, 0, 0, 0, 0, 0])
+        Rule('B3/S23')
+        """
+        return cls._wrap(_native.Rule.from_tables(_table("alive", alive), _table("dead", dead)))
+
+    @classmethod
+    def _wrap(cls, inner: _native.Rule) -> Self:
+        rule = cls.__new__(cls)
+        rule._inner = inner
+        return rule
+
+    def __str__(self) -> str:
+        return str(self._inner)
+
+    def __repr__(self) -> str:
+        return f"Rule({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._inner == other._inner if isinstance(other, Rule) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._inner)
+
+    def __reduce__(self) -> tuple[Callable[[str], Self], tuple[str]]:
+        return type(self)._unpickle, (self._inner.definition(),)
+
+    @classmethod
+    def _unpickle(cls, definition: str) -> Self:
+        return cls(definition, states=True)
+
+
+RuleLike: TypeAlias = Rule | str
+
+
+def as_folders(rules: Folders) -> list[Filename]:
+    """One folder or several, as a list."""
+    return [rules] if isinstance(rules, str | os.PathLike) else list(rules)
+
+
+def native_rule(rule: RuleLike) -> _native.Rule:
+    """A rule in the form that the engine takes."""
+    if isinstance(rule, Rule):
+        return rule._inner
+    if not isinstance(rule, str):
+        raise TypeError(f"a rule is a Rule or a string such as 'B3/S23', not {type(rule).__name__}")
+    found = _remembered.get(rule)
+    if found is None:
+        found = _native.Rule(rule, [], False)
+        # A table's file may be changed, so only what a notation spells is remembered.
+        if "/" in rule and found.definition() == str(found):
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered[rule] = found
+    return found
+
+
+def rule_or_life(rule: RuleLike | None) -> _native.Rule:
+    """`native_rule`, where None stands for Life."""
+    return LIFE if rule is None else native_rule(rule)
+
+
+def _table(name: str, values: ArrayLike) -> list[bool]:
+    table = np.asarray(values)
+    if table.ndim != 1 or table.size == 0 or table.dtype.kind not in "biuf" or not np.isin(table, (0, 1)).all():
+        raise ValueError(f"the table for {name} cells must list a 0 or 1 for each number of neighbours")
+    return [bool(state) for state in table]

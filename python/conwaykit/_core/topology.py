@@ -1,0 +1,97 @@
+"""Spaces in which cells live, and places in them."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from .arguments import count, integer
+
+NativeTopology: TypeAlias = tuple[str, bool, int]
+NativeRect: TypeAlias = tuple[int, int, int, int]
+
+TORUS: NativeTopology = ("torus", False, 0)
+BOX: NativeTopology = ("box", False, 0)
+PLANE: NativeTopology = ("plane", False, 0)
+
+
+class Rect(NamedTuple):
+    """A rectangle of cells by its top left one. As in Golly, x grows rightwards and y downwards."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def native_rect(rect: NativeRect) -> NativeRect:
+    """A rectangle in the form that the engine takes."""
+    x, y, width, height = Rect(*rect)
+    return integer("x", x), integer("y", y), count("width", width, most=None), count("height", height, most=None)
+
+
+@dataclass(frozen=True)
+class Topology:
+    """A topology that takes more than a name to describe.
+
+    The others are plain strings: `torus`, `box`, `plane`, `klein`, `cross` and `sphere`.
+
+    >>> shifted_torus = Topology("torus", edges="top-bottom", shift=5)  # Golly's :T30+5,20
+    >>> tube = Topology("tube", edges="top-bottom", across=20)  # Golly's :T0,20
+    """
+
+    name: str
+    """`torus`, `klein`, `tube` or `strip`."""
+    edges: Literal["top-bottom", "left-right"] = "left-right"
+    """The edges that are shifted or twisted, or the only ones that a tube or strip has."""
+    shift: int = 0
+    """How far askew a torus is joined; 0 or 1 for a Klein bottle."""
+    across: int = 0
+    """The cells between the edges of a tube or strip."""
+
+
+TopologyLike: TypeAlias = str | Topology
+
+_BOUNDED_ONE_WAY = ("tube", "strip")
+
+
+def native_topology(topology: TopologyLike) -> NativeTopology:
+    """The name, whether the edges are the top and bottom, and the shift or the cells across."""
+    if isinstance(topology, str):
+        return topology, False, 0
+    if not isinstance(topology, Topology):
+        raise TypeError(f"a topology is a name such as 'torus' or a Topology, not {type(topology).__name__}")
+    if topology.edges not in ("top-bottom", "left-right"):
+        raise ValueError(f"edges must be 'top-bottom' or 'left-right', not {topology.edges!r}")
+    wanted, unwanted = ("across", "shift") if topology.name in _BOUNDED_ONE_WAY else ("shift", "across")
+    if getattr(topology, unwanted):
+        raise ValueError(f"a {topology.name} takes no {unwanted}")
+    return topology.name, topology.edges == "top-bottom", count(wanted, getattr(topology, wanted), least=-(2**62))
+
+
+def public_topology(topology: NativeTopology) -> TopologyLike:
+    """The inverse of `native_topology`."""
+    name, top_bottom, number = topology
+    if not top_bottom and not number:
+        return name
+    shift, across = (0, number) if name in _BOUNDED_ONE_WAY else (number, 0)
+    return Topology(name, "top-bottom" if top_bottom else "left-right", shift, across)
+
+
+def is_endless(topology: TopologyLike) -> bool:
+    """Whether it is the plane, a tube or a strip."""
+    return native_topology(topology)[0].lower() in ("plane", *_BOUNDED_ONE_WAY)
+
+
+def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> NativeTopology:
+    """The edges of a grid, from the arguments `wrapped` and `topology`. With neither it is a torus."""
+    if wrapped not in (None, True, False):
+        raise TypeError(f"wrapped must be True or False, not {wrapped!r}")
+    if topology is None:
+        return TORUS if wrapped is None or wrapped else BOX
+    edges = native_topology(topology)
+    name = edges[0].lower()
+    if is_endless(topology):
+        onto = f".with_topology(Topology('{name}', across=N))" if name in _BOUNDED_ONE_WAY else ""
+        raise ValueError(f"a {name} is endless, so only a Pattern lies on one: use Pattern.from_array(cells){onto}")
+    if wrapped is not None and wrapped == (name == "box"):
+        raise ValueError(f"wrapped={wrapped} contradicts the topology '{name}': give only topology=")
+    return edges

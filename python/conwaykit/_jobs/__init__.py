@@ -1,0 +1,1 @@
+"""Censuses, soups and searches."""

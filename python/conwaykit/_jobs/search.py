@@ -1,0 +1,174 @@
+"""Patterns to order."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Unpack, cast
+
+import numpy as np
+
+from .. import _native
+from .._core.arguments import Filename, SizeLike, as_size, count, optional_seconds
+from .._core.cells import CellsLike, Holder, as_universe, listed
+from .._core.options import Options, work
+from .._core.results import decode
+from .._core.rule import RuleLike, rule_or_life
+from .._core.topology import TopologyLike, native_topology
+from .._universes.grid_and_pattern import Grid, Pattern, from_native
+
+_FARTHEST = 2**63 - 1
+
+
+class SearchOptions(Options, total=False):
+    """The keyword arguments that every search takes."""
+
+    population: int | tuple[int | None, int | None] | None
+    """The live cells of generation 0, or the fewest and the most."""
+    symmetry: str
+    """A symmetry about the middle of the box, by Catagolue's name, such as `C2` or `D4+`."""
+    template: Sequence[str] | Filename | CellsLike | None
+    """Cells that are given, centred in the box: rows of `O`, `.` and `?` (free), a file of them, or any cells.
+
+    In an array, a cell that is masked or NaN is free. A grid or a pattern brings its rule, unless one is named.
+    """
+    all: bool
+    """List every solution once, up to phase, translation and symmetry."""
+    minimal: bool
+    """Find the least population."""
+    method: str
+    """`auto` (the default), `backtrack` or `sat`."""
+    timeout: float | None
+    """Seconds after which to give up."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a search came to. It is true if something was found."""
+
+    result: str
+    """`found`, `none` if the whole space is ruled out, or `unknown` if the time ran out."""
+    cells: list[str] | None
+    """The box of the first solution, as rows of `O` and `.`."""
+    complete: bool
+    """Whether the goal was reached: that the list is whole, or that its population is the least."""
+    solutions: list[Grid | Pattern] = field(repr=False)
+    """What was found, fewest cells first."""
+    population: int | None = field(default=None, compare=False)
+    """The live cells of the first solution."""
+    message: str = field(default="", compare=False, repr=False)
+    """All this in a line of words."""
+
+    def __bool__(self) -> bool:
+        return self.result == "found"
+
+
+def find_oscillator(
+    size: SizeLike,
+    period: int = 2,
+    *,
+    topology: TopologyLike = "plane",
+    rule: RuleLike | None = None,
+    **options: Unpack[SearchOptions],
+) -> Outcome:
+    """An oscillator of exactly this period, all of whose phases lie in a box of this size.
+
+    >>> find_oscillator((3, 4), 2, topology="torus").result, find_oscillator((5, 5), 3).result
+    ('found', 'none')
+    """
+    search = _native.Search.cycle(
+        as_size(size), count("period", period), None, native_topology(topology), _rule(rule, options)
+    )
+    return _run(search, options)
+
+
+def find_spaceship(
+    size: SizeLike,
+    period: int,
+    shift: tuple[int, int],
+    *,
+    topology: TopologyLike = "plane",
+    rule: RuleLike | None = None,
+    **options: Unpack[SearchOptions],
+) -> Outcome:
+    """A spaceship that stays in the box for a period, and has then moved right and down by `shift`.
+
+    >>> find_spaceship((4, 4), 4, (1, 1)).solutions[0].fate().apgcode
+    'xq4_153'
+    """
+    moves = tuple(count("the shift", cells, least=-_FARTHEST) for cells in shift)
+    if len(moves) != 2:
+        raise ValueError(f"a search is 2-D: it needs a size (rows, columns) and a shift (x, y), not the shift {moves}")
+    x, y = moves
+    search = _native.Search.cycle(
+        as_size(size), count("period", period), (x, y), native_topology(topology), _rule(rule, options)
+    )
+    return _run(search, options)
+
+
+def find_still_life(
+    size: SizeLike, *, topology: TopologyLike = "plane", rule: RuleLike | None = None, **options: Unpack[SearchOptions]
+) -> Outcome:
+    """A still life with at least one cell.
+
+    >>> [found.population for found in find_still_life((3, 3), all=True).solutions]
+    [4, 4, 5, 6]
+    """
+    return find_oscillator(size, 1, topology=topology, rule=rule, **options)
+
+
+def find_parent(
+    child: CellsLike,
+    margin: int = 1,
+    *,
+    rule: RuleLike | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    **options: Unpack[SearchOptions],
+) -> Outcome:
+    """Cells that become exactly `child`. On the plane they lie within `margin` of it, and `none` speaks only of that.
+
+    `rule`, `wrapped` and `topology` are as in `evolve`, and `topology="plane"` frees an array of its edges.
+
+    >>> dot = Pattern([(0, 0)])
+    >>> find_parent(dot).solutions[0].evolve() == dot
+    True
+    """
+    return _run(_native.Search.parent(as_universe(child, rule, wrapped, topology), count("margin", margin)), options)
+
+
+def _rule(rule: RuleLike | None, options: SearchOptions) -> _native.Rule:
+    """The rule that is named, else the template's, else Life."""
+    template = options.get("template")
+    return template._held().rule() if rule is None and isinstance(template, Holder) else rule_or_life(rule)
+
+
+def _template(template: Any) -> list[str] | Filename | None:
+    """A template as its rows or its file."""
+    if isinstance(template, str) and not os.path.exists(template) and set(template) <= set("Oo*.? \r\n"):
+        return template.split()
+    if template is None or isinstance(template, str | os.PathLike):
+        return template
+    if isinstance(template, Holder):
+        return (template.to_grid() if isinstance(template, Pattern) else Grid(template)).rows()
+    array = np.ma.asanyarray(listed(template))
+    if array.dtype.kind == "U" and array.ndim <= 2:
+        return ["".join(row) for row in array]
+    if array.ndim != 2:
+        raise ValueError(f"a template has rows and columns, but this one has the shape {array.shape}")
+    is_free = np.ma.getmaskarray(array) | (array.data != array.data)
+    cells = Grid(np.where(is_free, False, array.data)).cells
+    return ["".join(row) for row in np.where(is_free, "?", np.where(cells, "O", "."))]
+
+
+def _run(search: _native.Search, options: SearchOptions) -> Outcome:
+    rest: dict[str, Any] = dict(options)
+    population, template = rest.pop("population", None), _template(rest.pop("template", None))
+    fewest, most = population if isinstance(population, tuple | list) else (population, population)
+    bounds = count("population", fewest or 0), count("population", _FARTHEST if most is None else most)
+    goal = bool(rest.pop("all", False)), bool(rest.pop("minimal", False))
+    if all(goal):
+        raise ValueError("ask for all solutions or for the minimal one, not both")
+    constraints = bounds, rest.pop("symmetry", "C1"), template
+    way = rest.pop("method", "auto"), optional_seconds("timeout", rest.pop("timeout", None))
+    text, found = search.run(constraints, goal, way, work(cast(Options, rest)))
+    return decode(Outcome, text, solutions=[*map(from_native, found)])

@@ -1,0 +1,1 @@
+"""The explorer as a notebook widget."""

@@ -1,0 +1,1 @@
+"""Grids, patterns and boards, their files, and what can be found out about them."""
