@@ -1,18 +1,8 @@
 //! The `conwaykit` command as a function, so that the Python package can offer it too.
 
 mod commands;
-mod describe;
-mod input;
-mod ledger;
-mod numbers;
-mod output;
-mod picture;
-mod rescue;
-mod save;
-mod sheet;
-mod signals;
-mod sink;
-mod transform;
+mod files;
+mod text;
 mod work;
 
 use std::ffi::OsString;
@@ -21,6 +11,8 @@ use std::sync::LazyLock;
 
 use clap::Parser;
 use conwaykit::{Argument, ErrorKind};
+
+use text::output;
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -7,11 +7,11 @@ use conwaykit::BigUint;
 use conwaykit::render::{Animation, ImageFormat};
 use serde_json::json;
 
-use crate::input::PatternArgs;
-use crate::numbers;
-use crate::output::{self, Status};
-use crate::picture::PictureArgs;
-use crate::sink::Sink;
+use crate::files::input::PatternArgs;
+use crate::files::picture::PictureArgs;
+use crate::files::sink::Sink;
+use crate::text::numbers;
+use crate::text::output::{self, Status};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\

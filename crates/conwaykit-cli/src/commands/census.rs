@@ -9,12 +9,12 @@ use conwaykit::census::{Census, Class, Report};
 use conwaykit::{Topology, size_text};
 use indicatif::HumanDuration;
 
-use crate::input::{SetupArgs, rule_and_topology};
-use crate::ledger::LedgerArgs;
-use crate::numbers::{self, Size};
-use crate::output::{self, Status, grouped};
-use crate::picture::PictureArgs;
-use crate::sheet::Sheet;
+use crate::commands::ledger::LedgerArgs;
+use crate::files::input::{SetupArgs, rule_and_topology};
+use crate::files::picture::PictureArgs;
+use crate::files::sheet::Sheet;
+use crate::text::numbers::{self, Size};
+use crate::text::output::{self, Status, grouped};
 use crate::work::{Work, WorkArgs};
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::CommandFactory;
 
-use crate::output::Status;
+use crate::text::output::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::describe;
-use crate::input::PatternArgs;
-use crate::output::{self, Status};
-use crate::save::FormatArgs;
-use crate::transform::TransformArgs;
+use crate::files::input::PatternArgs;
+use crate::files::save::FormatArgs;
+use crate::files::transform::TransformArgs;
+use crate::text::describe;
+use crate::text::output::{self, Status};
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\

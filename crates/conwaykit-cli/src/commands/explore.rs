@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use conwaykit_web::Explorer;
 
-use crate::input::PatternArgs;
-use crate::output::{self, Status};
+use crate::files::input::PatternArgs;
+use crate::text::output::{self, Status};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\

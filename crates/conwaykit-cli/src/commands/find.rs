@@ -10,10 +10,10 @@ use conwaykit::Topology;
 use conwaykit::search::{Goal, Method, Search, Template};
 use serde_json::json;
 
-use crate::input::{PatternArgs, SetupArgs, rule_and_topology};
-use crate::numbers::{self, Size};
-use crate::output::{self, Status};
-use crate::save::{FormatArgs, Target};
+use crate::files::input::{PatternArgs, SetupArgs, rule_and_topology};
+use crate::files::save::{FormatArgs, Target};
+use crate::text::numbers::{self, Size};
+use crate::text::output::{self, Status};
 use crate::work::{Work, WorkArgs};
 
 const EXAMPLES: &str = "\

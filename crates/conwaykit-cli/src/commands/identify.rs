@@ -6,9 +6,9 @@ use conwaykit::Identity;
 use conwaykit::format::Document;
 use serde_json::json;
 
-use crate::input::PatternArgs;
-use crate::numbers;
-use crate::output::{self, Status, plain};
+use crate::files::input::PatternArgs;
+use crate::text::numbers;
+use crate::text::output::{self, Status, plain};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\

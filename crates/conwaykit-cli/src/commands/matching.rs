@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use conwaykit::Matching;
 use serde_json::json;
 
-use crate::input::{self, PatternArgs};
-use crate::numbers;
-use crate::output::{self, Status, grouped};
+use crate::files::input::{self, PatternArgs};
+use crate::text::numbers;
+use crate::text::output::{self, Status, grouped};
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\

@@ -7,6 +7,7 @@ mod convert;
 mod explore;
 mod find;
 mod identify;
+mod ledger;
 mod matching;
 mod objects;
 mod patterns;
@@ -17,7 +18,7 @@ mod smallest;
 mod soups;
 mod widths;
 
-use crate::output::Status;
+use crate::text::output::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

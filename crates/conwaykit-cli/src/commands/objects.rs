@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use conwaykit::{BigUint, Object, Objects};
 use serde_json::json;
 
-use crate::input::PatternArgs;
-use crate::numbers;
-use crate::output::{self, Status, grouped, integer};
-use crate::picture::PictureArgs;
-use crate::sheet::{Panel, Sheet};
+use crate::files::input::PatternArgs;
+use crate::files::picture::PictureArgs;
+use crate::files::sheet::{Panel, Sheet};
+use crate::text::numbers;
+use crate::text::output::{self, Status, grouped, integer};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\

@@ -3,7 +3,7 @@
 use conwaykit::patterns::{self, BuiltIn};
 use serde_json::json;
 
-use crate::output::{self, Status};
+use crate::text::output::{self, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  conwaykit patterns\n  conwaykit run pulsar -g 0")]

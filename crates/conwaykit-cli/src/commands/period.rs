@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use conwaykit::{Fate, Kind};
 use serde_json::json;
 
-use crate::input::PatternArgs;
-use crate::numbers;
-use crate::output::{self, Status, grouped};
+use crate::files::input::PatternArgs;
+use crate::text::numbers;
+use crate::text::output::{self, Status, grouped};
 use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\

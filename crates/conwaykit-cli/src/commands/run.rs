@@ -10,12 +10,12 @@ use conwaykit::render::{History, Trace, TraceFormat};
 use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
-use crate::input::PatternArgs;
-use crate::output::{self, Status};
-use crate::save::{FormatArgs, Target};
-use crate::sink::Sink;
+use crate::files::input::PatternArgs;
+use crate::files::save::{FormatArgs, Target};
+use crate::files::sink::Sink;
+use crate::text::output::{self, Status};
+use crate::text::{describe, numbers};
 use crate::work::EngineArgs;
-use crate::{describe, numbers};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,11 +6,11 @@ use std::time::Duration;
 use conwaykit::Topology;
 use conwaykit::riddle::{Answer, Smallest};
 
-use crate::input::{SetupArgs, rule_and_topology};
-use crate::numbers;
-use crate::output::{self, Status};
-use crate::picture::PictureArgs;
-use crate::sheet::Sheet;
+use crate::files::input::{SetupArgs, rule_and_topology};
+use crate::files::picture::PictureArgs;
+use crate::files::sheet::Sheet;
+use crate::text::numbers;
+use crate::text::output::{self, Status};
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\

@@ -7,9 +7,9 @@ use conwaykit::soups::{Find, Report, Soups};
 use conwaykit::{Rule, Symmetry};
 use serde_json::json;
 
-use crate::ledger::LedgerArgs;
-use crate::numbers;
-use crate::output::{self, Status, grouped};
+use crate::commands::ledger::LedgerArgs;
+use crate::text::numbers;
+use crate::text::output::{self, Status, grouped};
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\

@@ -9,10 +9,10 @@ use conwaykit::render::ImageFormat;
 use conwaykit::riddle::{Family, WidthSet, WidthTable, Widths};
 use conwaykit::{Options, Rule, Topology};
 
-use crate::input::{SetupArgs, rule_and_topology};
-use crate::numbers;
-use crate::output::{self, Status};
-use crate::picture::writable_format;
+use crate::files::input::{SetupArgs, rule_and_topology};
+use crate::files::picture::writable_format;
+use crate::text::numbers;
+use crate::text::output::{self, Status};
 use crate::work::WorkArgs;
 
 const EXAMPLES: &str = "\

@@ -6,8 +6,8 @@ mod player;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use crate::input::PatternArgs;
-use crate::output::Status;
+use crate::files::input::PatternArgs;
+use crate::text::output::Status;
 use crate::work::EngineArgs;
 use player::Player;
 

@@ -14,7 +14,7 @@ use ratatui::text::{Line, Text};
 use ratatui::{DefaultTerminal, Frame};
 
 use super::camera::Camera;
-use crate::output::{self, Status, grouped};
+use crate::text::output::{self, Status, grouped};
 
 const HELP: &str = "space pause  n step  +- speed  ←↑↓→ hjkl pan  io zoom  f fit  t toggle  s save  q quit";
 /// Frames a second at the slowest speeds. Past these, each speed doubles the generations in a frame.
@@ -255,5 +255,5 @@ impl<'a> Player<'a> {
 fn new_name(universe: &Universe) -> PathBuf {
     let format = [Format::Rle, Format::Macrocell].into_iter().find(|format| format.check(universe).is_ok());
     let name = PathBuf::from(format!("generation-{}", universe.generation()));
-    crate::rescue::unused_name(&name, "", format.unwrap_or(Format::Npy))
+    crate::files::rescue::unused_name(&name, "", format.unwrap_or(Format::Npy))
 }

@@ -1,5 +1,7 @@
 //! Long work: its resources, its progress bar, and Ctrl-C.
 
+mod signals;
+
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -10,8 +12,8 @@ use std::time::{Duration, Instant};
 use conwaykit::{Engine, Note, NoteKind, Options, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::signals::Signals;
-use crate::{numbers, output};
+use crate::text::{numbers, output};
+use signals::Signals;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Quicker work shows no bar.

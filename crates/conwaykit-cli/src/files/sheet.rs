@@ -8,7 +8,7 @@ use conwaykit::format::save_with;
 use conwaykit::render::{self, Animation, ImageFormat};
 use conwaykit::{Grid, Universe};
 
-use crate::picture::{PictureArgs, writable_format};
+use crate::files::picture::{PictureArgs, writable_format};
 use crate::work::Work;
 
 /// One cycle on a sheet.

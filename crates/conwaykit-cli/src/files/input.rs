@@ -7,9 +7,9 @@ use anyhow::{Context, anyhow};
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::{Argument, Pattern, Rule, Topology};
 
-use crate::numbers::{self, Size};
-use crate::output;
-use crate::picture::CellSize;
+use crate::files::picture::CellSize;
+use crate::text::numbers::{self, Size};
+use crate::text::output;
 use crate::work::Work;
 
 /// A rule and a topology.

@@ -12,7 +12,7 @@ use conwaykit::Progress;
 use signal_hook::consts::signal;
 use signal_hook::flag;
 
-use crate::output::Status;
+use crate::text::output::Status;
 
 pub struct Signals {
     cancelled: Arc<AtomicBool>,

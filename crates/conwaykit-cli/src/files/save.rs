@@ -8,9 +8,9 @@ use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{self, Style};
 use conwaykit::{Note, NoteKind, Options, Pattern, Universe};
 
-use crate::picture::PictureArgs;
-use crate::rescue;
-use crate::sink::Sink;
+use crate::files::picture::PictureArgs;
+use crate::files::rescue;
+use crate::files::sink::Sink;
 use crate::work::Work;
 
 /// How a file is written.

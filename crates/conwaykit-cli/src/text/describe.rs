@@ -4,7 +4,7 @@ use conwaykit::format::Document;
 use conwaykit::{Options, Rect, Universe, size_text};
 use serde_json::{Value, json};
 
-use crate::output::{self, grouped, integer};
+use crate::text::output::{self, grouped, integer};
 
 /// What is known of the cells, followed by the keys of `more`.
 pub fn json(document: &Document, more: Value) -> Value {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use conwaykit::format::{self, Document, Format};
 use conwaykit::{Topology, Universe};
 
-use crate::output;
+use crate::text::output;
 use crate::work::Work;
 
 /// The stem and the mark with the format's extension, and a number too if a file has that name.

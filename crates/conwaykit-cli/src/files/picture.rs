@@ -6,7 +6,7 @@ use clap::{Arg, ArgMatches, Command};
 use conwaykit::render::{Colour, ColourBy, ImageFormat, Style, Window};
 use conwaykit::{Rect, check_writable};
 
-use crate::numbers;
+use crate::text::numbers;
 
 /// The format of a picture that is to be written, if it could be.
 pub fn writable_format(path: &Path) -> anyhow::Result<ImageFormat> {

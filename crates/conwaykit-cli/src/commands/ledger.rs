@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use conwaykit::ErrorKind;
 use conwaykit::ledger::{self, Job, Ledger, Shard};
 
-use crate::output::{self, Status};
+use crate::text::output::{self, Status};
 use crate::work::Work;
 
 #[derive(clap::Args)]

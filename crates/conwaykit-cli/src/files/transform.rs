@@ -6,8 +6,9 @@ use anyhow::bail;
 use conwaykit::format::Overrides;
 use conwaykit::{BigInt, Orientation, Rect, Universe};
 
+use crate::files::input;
+use crate::text::numbers;
 use crate::work::Work;
-use crate::{input, numbers};
 
 /// Changes to a pattern, in the order in which they are made.
 #[derive(clap::Args, Default, PartialEq)]

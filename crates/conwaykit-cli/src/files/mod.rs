@@ -1,0 +1,9 @@
+//! The patterns that commands read, and the files and pictures that they write.
+
+pub mod input;
+pub mod picture;
+pub mod rescue;
+pub mod save;
+pub mod sheet;
+pub mod sink;
+pub mod transform;
