@@ -97,3 +97,31 @@ impl Universe {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+    use crate::jobs::soups::Soups;
+
+    /// The variables are read once, so the test runs itself again in a process that has each of them.
+    #[test]
+    fn a_mistyped_variable_is_refused_without_a_panic() {
+        let variables = [("CONWAYKIT_CPU", "avx3"), ("CONWAYKIT_JIT", "off")];
+        for (name, value) in variables {
+            if std::env::var(name).is_ok_and(|set| set == value) {
+                let soups = Soups::new(1, "k").run(&Options::new());
+                for error in [Grid::new(&[3, 3]).err(), Pattern::new().evolve(1u8).err(), soups.err()] {
+                    assert!(error.unwrap().reason().starts_with(&format!("{name} is '{value}'")));
+                }
+                return;
+            }
+        }
+        for (name, value) in variables {
+            let mut test = Command::new(std::env::current_exe().unwrap());
+            let output = test.arg("a_mistyped_variable_is_refused").env(name, value).output().unwrap();
+            assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+        }
+    }
+}

@@ -4,14 +4,14 @@
 //! and picked by address as the coefficients of three more. That makes one term for each product of
 //! the other four, and terms that are zero are left out: a rule that ignores corners has just one.
 //!
-//! Under an isotropic rule each block is first turned to a standard position. Only six arrangements
+//! Under an isotropic rule each block is first reflected to a standard position. Only six arrangements
 //! of its sides are then left, so six terms do the work of sixteen.
 
 use std::array;
 
 use super::jit::Code;
 use super::jit::Compiler;
-use super::{Logic, Row};
+use super::logic::{Logic, Row};
 use crate::model::rule::Table;
 use crate::runtime::simd::{Word, add_product};
 
@@ -21,8 +21,8 @@ const WORK_A_WORD: usize = 16;
 #[derive(Debug)]
 pub(crate) struct Blocks {
     pub(super) compiler: Compiler,
-    /// Whether the variables are those of [`turned`], and not of [`unturned`].
-    turns: bool,
+    /// Whether the variables are those of [`oriented`], and not of [`unoriented`].
+    is_oriented: bool,
     terms: Vec<Term>,
     #[cfg(target_arch = "x86_64")]
     pub(super) lookup: super::lookup::Lookup,
@@ -53,14 +53,14 @@ impl Choice {
 }
 
 #[inline(always)]
-fn unturned<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
+fn unoriented<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
     [above.cell, middle.cell, middle.west, middle.east, below.cell, above.west, above.east, below.west, below.east]
 }
 
 /// The block after it is reflected so that W ≥ E, N ≥ S and N + S ≥ W + E. Its corners are given as
 /// differences, in which a reflection takes fewer gates, and its sides as counts.
 #[inline(always)]
-fn turned<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
+fn oriented<W: Word>([above, middle, below]: [Row<W>; 3]) -> [W; 9] {
     let (along_top, along_bottom) = (above.west ^ above.east, below.west ^ below.east);
     let left_right = !middle.west & middle.east;
     let (top_left, bottom_left) = (above.west ^ (along_top & left_right), below.west ^ (along_bottom & left_right));
@@ -112,12 +112,12 @@ fn polynomial_of(values: u32) -> u32 {
 
 impl Blocks {
     pub(super) fn of(table: &Table, compiler: Compiler) -> Self {
-        let terms = terms_of(table, unturned).expect("the nine cells decide any table");
-        // Turning costs about as much as two terms.
-        let fewer = terms_of(table, turned).filter(|fewer| fewer.len() + 2 < terms.len());
+        let terms = terms_of(table, unoriented).expect("the nine cells decide any table");
+        // Orienting costs about as much as two terms.
+        let fewer = terms_of(table, oriented).filter(|fewer| fewer.len() + 2 < terms.len());
         Self {
             compiler,
-            turns: fewer.is_some(),
+            is_oriented: fewer.is_some(),
             terms: fewer.unwrap_or(terms),
             #[cfg(target_arch = "x86_64")]
             lookup: super::lookup::Lookup::of(table),
@@ -131,7 +131,7 @@ impl Blocks {
 
     #[inline(always)]
     fn variables<W: Word>(&self, block: [Row<W>; 3]) -> [W; 9] {
-        if self.turns { turned(block) } else { unturned(block) }
+        if self.is_oriented { oriented(block) } else { unoriented(block) }
     }
 }
 

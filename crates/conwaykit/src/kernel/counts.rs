@@ -5,7 +5,7 @@
 //! functions make it. Elsewhere each of its ten coefficients is one of the four functions of the
 //! cell, which are written to memory and picked by address: half the gates of picking them by masks.
 
-use super::{Logic, Row};
+use super::logic::{Logic, Row};
 use crate::model::rule::Table;
 use crate::runtime::simd::{Word, add_product, add3, ternary_of_two};
 

@@ -2,15 +2,8 @@
 //!
 //! Each row of three cells is added once, and serves the three cells that see it. What follows
 //! depends on the rule: Life has a circuit of its own, another totalistic rule finishes the sum and
-//! looks at its bits ([`Counts`]), and any other rule looks at all nine cells ([`Blocks`]).
+//! looks at its bits ([`counts`](super::counts)), and any other rule looks at all nine cells ([`blocks`](super::blocks)).
 
-use std::sync::{Arc, LazyLock, Mutex};
-
-use super::blocks::Blocks;
-use super::counts::Counts;
-use super::jit::Code;
-use super::jit::Compiler;
-use crate::model::rule::{Binary, Table};
 use crate::runtime::simd::{Word, add3};
 
 /// Three cells side by side and their total. What a [`Logic`] does not read is optimised away.
@@ -95,84 +88,3 @@ impl Logic for Life {
         [Self::decide([b, c], a, b.cell), Self::decide([b, c], d, c.cell)]
     }
 }
-
-/// The cheapest [`Logic`] for a table.
-#[derive(Clone, Debug)]
-pub(crate) enum Circuit {
-    Life(Life),
-    Counts(Counts<true>, Arc<Compiler>),
-    FewerCounts(Counts<false>, Arc<Compiler>),
-    Blocks(Arc<Blocks>),
-}
-
-/// How many rules are remembered, so that many short calls under one rule share its machine code.
-const REMEMBERED_RULES: usize = 16;
-
-impl Circuit {
-    pub(crate) fn new(table: &Table) -> Self {
-        static LIFE: LazyLock<Table> = LazyLock::new(|| *Binary::life().table());
-        static RECENT: Mutex<Vec<(Table, Circuit)>> = Mutex::new(Vec::new());
-        if *table == *LIFE {
-            return Self::Life(Life);
-        }
-        // Waiting for the lock could be for ever in a process that has forked.
-        let Ok(mut recent) = RECENT.try_lock() else { return Self::unshared(table) };
-        let circuit = match recent.iter().position(|(known, _)| known == table) {
-            Some(place) => recent.remove(place).1,
-            None => Self::unshared(table),
-        };
-        recent.truncate(REMEMBERED_RULES - 1);
-        recent.insert(0, (*table, circuit.clone()));
-        circuit
-    }
-
-    pub(super) fn unshared(table: &Table) -> Self {
-        let compiler = Compiler::new(table);
-        if let Some(counts) = Counts::of(table) {
-            Self::Counts(counts, Arc::new(compiler))
-        } else if let Some(counts) = Counts::of(table) {
-            Self::FewerCounts(counts, Arc::new(compiler))
-        } else {
-            Self::Blocks(Arc::new(Blocks::of(table, compiler)))
-        }
-    }
-
-    /// Machine code that is faster than the [`Logic`], if the rule has earned any. The caller is about
-    /// to step so many words, with the one or the other.
-    #[inline(always)]
-    pub(crate) fn code<W: Word>(&self, words: usize) -> Option<&Code> {
-        match self {
-            Self::Life(_) => None,
-            // With ternary logic, counting is already within a few gates of the best circuit.
-            Self::Counts(..) | Self::FewerCounts(..) if W::HAS_TERNARY => None,
-            Self::Counts(_, compiler) | Self::FewerCounts(_, compiler) => compiler.code::<W>(words),
-            Self::Blocks(blocks) => blocks.code::<W>(words),
-        }
-    }
-
-    /// Takes the machine code to its first stage, or else its second, at every level, with no work done to earn it.
-    #[cfg(test)]
-    pub(crate) fn hurry(&self) {
-        match self {
-            Self::Life(_) => {}
-            Self::Counts(_, compiler) | Self::FewerCounts(_, compiler) => compiler.hurry(),
-            Self::Blocks(blocks) => blocks.compiler.hurry(),
-        }
-    }
-}
-
-/// Evaluates `$work` with `$logic` bound to the [`Logic`] of a `&Circuit`, compiled once for each.
-macro_rules! with_logic {
-    ($circuit:expr, $logic:ident => $work:expr) => {
-        match $circuit {
-            &$crate::kernel::Circuit::Life($logic) => $work,
-            &$crate::kernel::Circuit::Counts($logic, _) => $work,
-            &$crate::kernel::Circuit::FewerCounts($logic, _) => $work,
-            $crate::kernel::Circuit::Blocks(blocks) => {
-                let $logic = &**blocks;
-                $work
-            }
-        }
-    };
-}
-pub(crate) use with_logic;

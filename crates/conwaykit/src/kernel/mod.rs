@@ -13,6 +13,7 @@
 
 mod blocks;
 mod bytes;
+mod circuit;
 mod counts;
 mod fading;
 pub(crate) mod jit;
@@ -24,5 +25,6 @@ mod tests;
 pub(crate) mod window;
 
 pub(crate) use bytes::{Adjacent, ByteKernel};
+pub(crate) use circuit::{Circuit, with_logic};
 pub(crate) use fading::{MAX_DIGITS, fade};
-pub(crate) use logic::{Circuit, Life, Logic, Row, with_logic};
+pub(crate) use logic::{Life, Logic, Row};

@@ -10,8 +10,9 @@
 
 use std::ops::Range;
 
+use super::circuit::{Circuit, with_logic};
 use super::jit::Code;
-use super::{Circuit, Logic, Row, with_logic};
+use super::logic::{Logic, Row};
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 pub(crate) type Lines = [[u64; 8]; 8];

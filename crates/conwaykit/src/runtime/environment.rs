@@ -16,7 +16,7 @@ static ALLOWS_JIT: LazyLock<Result<bool>> =
     });
 
 /// Refuses a `CONWAYKIT_CPU` that names no level of this CPU, and a `CONWAYKIT_JIT` that is neither 0 nor 1.
-/// Making a grid and starting an engine do so too.
+/// Making a grid, and starting an engine or a job, do so too.
 pub fn check_environment() -> Result<()> {
     Level::requested().clone()?;
     ALLOWS_JIT.clone()?;

@@ -6,12 +6,13 @@
 
 use hashbrown::HashMap;
 
-use super::blocks::{BLOCK, Corner, Reach, Square, set_bits};
+use super::blocks::{BLOCK, Corner, Reach, Square};
 use super::field::Field;
 use super::namer::{Namer, Species};
 use super::ships::CONTACT;
 use super::windows::{Kernel, LEAP};
 use crate::kernel::window::Lines;
+use crate::model::grid::bits::set_bits;
 
 /// Remembered answers of either kind are forgotten when there are this many.
 const MOST_REMEMBERED: usize = 1 << 15;

@@ -1,5 +1,6 @@
 //! Sets of blocks. A block is 8×8 cells, and the arena keeps track of activity block by block.
 
+use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, Word};
 
 /// One bit for each block of a row of the arena, the leftmost lowest.
@@ -167,15 +168,6 @@ pub(super) fn eights(mut rest: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
         rest &= !(0xff << place);
-        Some(place)
-    })
-}
-
-/// The places of a word's set bits, lowest first.
-pub(super) fn set_bits(mut rest: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-        rest &= rest - 1;
         Some(place)
     })
 }

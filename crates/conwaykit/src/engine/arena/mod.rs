@@ -20,10 +20,11 @@ mod repeats;
 mod ships;
 mod windows;
 
+use crate::model::grid::bits::set_bits;
 use crate::model::rule::Table;
 use crate::runtime::simd::Level;
 use ash::{Counter, Settled};
-use blocks::{BLOCK, BLOCKS, BlockMap, Reach, set_bits};
+use blocks::{BLOCK, BLOCKS, BlockMap, Reach};
 use cover::Window;
 use field::Field;
 use flights::{Overflow, have_left};

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::blocks::set_bits;
 use super::namer::{Namer, Species};
 use super::windows::{Kernel, LEAP};
 use crate::kernel::window::Lines;
+use crate::model::grid::bits::set_bits;
 
 /// The most cells along a ship's side, which leaves it room in a window for any leap.
 const LARGEST: usize = 64 - 2 * LEAP;

@@ -138,13 +138,13 @@ fn add<C: Cpu>(cpu: C, neighbourhood: Neighbourhood, depth: usize, from: [&[u64]
 
 /// Three rows side by side, `words` of each at a time.
 #[inline(always)]
-fn abreast([a, b, c]: [&[u64]; 3], words: usize) -> impl Iterator<Item = ((&[u64], &[u64]), &[u64])> {
+fn zipped([a, b, c]: [&[u64]; 3], words: usize) -> impl Iterator<Item = ((&[u64], &[u64]), &[u64])> {
     a.chunks_exact(words).zip(b.chunks_exact(words)).zip(c.chunks_exact(words))
 }
 
 #[inline(always)]
 fn add_rows<C: Cpu, const FROM: usize, const TO: usize>(cpu: C, from: [&[u64]; 3], to: &mut [u64]) {
-    for (((a, b), c), to) in abreast(from, FROM * C::LANES).zip(to.chunks_exact_mut(TO * C::LANES)) {
+    for (((a, b), c), to) in zipped(from, FROM * C::LANES).zip(to.chunks_exact_mut(TO * C::LANES)) {
         store(sum_of_three::<_, FROM, TO>(load(cpu, a), load(cpu, b), load(cpu, c)), to);
     }
 }
@@ -158,7 +158,7 @@ fn finish<C: Cpu, const FROM: usize, const TO: usize>(
     to: &mut [u64],
 ) {
     let cells = cells.chunks_exact(C::LANES).zip(to.chunks_exact_mut(C::LANES));
-    for (((a, b), c), (cell, to)) in abreast(from, FROM * C::LANES).zip(cells) {
+    for (((a, b), c), (cell, to)) in zipped(from, FROM * C::LANES).zip(cells) {
         rule.next(cpu.load(cell), sum_of_three::<_, FROM, TO>(load(cpu, a), load(cpu, b), load(cpu, c))).store(to);
     }
 }
@@ -169,7 +169,7 @@ fn finish<C: Cpu, const FROM: usize, const TO: usize>(
 #[inline(always)]
 fn start_shells<C: Cpu>(cpu: C, shell: usize, from: [&[u64]; 3], to: &mut [u64]) {
     let count = SHELL_DIGITS * C::LANES;
-    for (((a, b), c), to) in abreast(from, C::LANES).zip(to.chunks_exact_mut((shell + 1) * count)) {
+    for (((a, b), c), to) in zipped(from, C::LANES).zip(to.chunks_exact_mut((shell + 1) * count)) {
         // The other digits are never anything but zero.
         cpu.load(b).store(to);
         store([cpu.load(a) ^ cpu.load(c), cpu.load(a) & cpu.load(c)], &mut to[count..]);
@@ -185,7 +185,7 @@ fn shell_count<C: Cpu>(cpu: C, shell: usize, [a, b, c]: [&[u64]; 3]) -> [C::Word
 #[inline(always)]
 fn add_shells<C: Cpu>(cpu: C, shell: usize, from: [&[u64]; 3], to: &mut [u64]) {
     let count = SHELL_DIGITS * C::LANES;
-    for (((a, b), c), to) in abreast(from, (shell + 1) * count).zip(to.chunks_exact_mut((shell + 1) * count)) {
+    for (((a, b), c), to) in zipped(from, (shell + 1) * count).zip(to.chunks_exact_mut((shell + 1) * count)) {
         cpu.load(b).store(to);
         for moved in 1..=shell {
             store(shell_count(cpu, moved, [a, b, c]), &mut to[moved * count..]);
@@ -196,7 +196,7 @@ fn add_shells<C: Cpu>(cpu: C, shell: usize, from: [&[u64]; 3], to: &mut [u64]) {
 #[inline(always)]
 fn finish_shell<C: Cpu>(cpu: C, rule: &Thresholds, shell: usize, from: [&[u64]; 3], cells: &[u64], to: &mut [u64]) {
     let cells = cells.chunks_exact(C::LANES).zip(to.chunks_exact_mut(C::LANES));
-    for (((a, b), c), (cell, to)) in abreast(from, (shell + 1) * SHELL_DIGITS * C::LANES).zip(cells) {
+    for (((a, b), c), (cell, to)) in zipped(from, (shell + 1) * SHELL_DIGITS * C::LANES).zip(cells) {
         rule.next(cpu.load(cell), shell_count(cpu, shell, [a, b, c])).store(to);
     }
 }

@@ -133,6 +133,24 @@ mod tests {
     }
 
     #[test]
+    fn the_number_of_threads_does_not_decide_whether_a_grid_fits_the_budget() {
+        let start = Grid::random(&[3000, 3000], 1).unwrap();
+        let expected = start.evolve(16);
+        let run = |budget, threads| {
+            let mut grid = start.clone();
+            let outcome = grid.advance(16u8, &Options::new().with_memory(budget).with_threads(threads));
+            assert!(outcome.is_err() || grid == expected);
+            outcome.is_ok()
+        };
+        let (mut refused, mut enough) = (2_000_000, 4_000_000);
+        while enough - refused > 1000 {
+            let budget = (refused + enough) / 2;
+            if run(budget, 1) { enough = budget } else { refused = budget }
+        }
+        assert!(run(enough, 2) && !run(refused, 2));
+    }
+
+    #[test]
     fn a_run_that_needs_a_jump_gives_the_same_cells_or_is_refused_under_any_budget() {
         let mut start = Grid::new(&[700, 700]).unwrap();
         (0..3).for_each(|x| start.set(&[5, x], true).unwrap());

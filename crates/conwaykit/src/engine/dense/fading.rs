@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use super::Tuning;
 use super::sliced::{Plan, Sliced};
+use super::tuning::Tuning;
 use crate::kernel::{MAX_DIGITS, fade};
 use crate::model::grid::Grid;
 use crate::model::grid::states::digits_for;

@@ -18,6 +18,7 @@ mod stacked;
 mod tests;
 mod tiny;
 mod totals;
+mod tuning;
 mod twist;
 
 use std::sync::Arc;
@@ -34,32 +35,6 @@ use sliced::Plan;
 pub(crate) use sliced::Sliced;
 pub(crate) use stacked::Chosen;
 pub(crate) use tiny::Tiny;
-
-/// The sizes at which the engine changes its ways. Tests lower them, to reach every way on small grids.
-#[derive(Clone, Copy, Debug)]
-struct Tuning {
-    /// The fewest 2-D cells that repay a thread.
-    cells_a_thread: usize,
-    /// The slabs that a segment needs for each generation of a pass, since its ends are computed twice.
-    slabs_a_generation: usize,
-    /// The most cells that a pass may compute, as it cannot be interrupted.
-    pass_cells: usize,
-    /// The fewest cells at which a thin grid is stored compactly rather than for speed.
-    thin_cells: usize,
-    /// How many times as long as the other edges a twisted one must be, to be copied as a line of bits.
-    long_edge: usize,
-}
-
-impl Tuning {
-    const MEASURED: Self = Self {
-        cells_a_thread: 1 << 22,
-        slabs_a_generation: 32,
-        pass_cells: 1 << 36,
-        thin_cells: 1 << 26,
-        long_edge: 16,
-    };
-    const MAX_DEPTH: usize = 64;
-}
 
 /// A grid's cells in the form in which they are advanced.
 pub(crate) struct Dense {

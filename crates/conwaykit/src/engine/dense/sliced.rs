@@ -3,14 +3,15 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
 
+use super::convert;
 use super::counting::Counting;
 use super::layout::{Layout, Slabs};
 use super::lines::Lines;
 use super::ring::Ring;
 use super::seam::Seam;
 use super::segment::{Kernel, Segment};
+use super::tuning::Tuning;
 use super::twist::Twist;
-use super::{Tuning, convert};
 use crate::model::grid::{Grid, bits, size_text};
 use crate::model::rule::{Binary, Totalistic};
 use crate::model::topology::Topology;
@@ -73,8 +74,15 @@ impl Plan {
         let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]], tuning.long_edge) } else { 0 };
         let (rule, shared_bytes) = (rule.clone(), cells as u128 / 8 + for_twist);
         let mut plan = Self { layout, rule, slabs, twist: None, threads, depth, shared_bytes, masks: OnceLock::new() };
-        let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
-        options.check_memory(bytes, format_args!("a {} grid", size_text(size)))?;
+        let check = |plan: &Self| {
+            let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
+            options.check_memory(bytes, format_args!("a {} grid", size_text(size)))
+        };
+        if check(&plan).is_err() {
+            // Threads and deep passes take room, and must not decide whether a grid can be run.
+            (plan.threads, plan.depth) = (1, 1);
+            check(&plan)?;
+        }
         plan.twist = is_twisted.then(|| Twist::new(&plan.layout, topology, tuning.long_edge));
         Ok(plan)
     }
@@ -213,12 +221,12 @@ impl Sliced {
             }
             return;
         }
-        let parts = self.segments.iter_mut().zip(Post::ring(plan.threads)).collect();
-        let ran = threads::together(parts, |(segment, post): (&mut Segment, Post)| {
+        let parts = self.segments.iter_mut().zip(Channels::ring(plan.threads)).collect();
+        let ran = threads::together(parts, |(segment, channels): (&mut Segment, Channels)| {
             let mut ends = Default::default();
             for depth in plan.passes(generations) {
                 segment.copy_ends(depth, &mut ends);
-                ends = post.exchange(ends);
+                ends = channels.exchange(ends);
                 segment.take_ends(depth, &ends);
                 segment.pass(depth);
             }
@@ -259,12 +267,12 @@ impl Sliced {
 }
 
 /// A segment's lines to the one before it and the one after.
-struct Post {
+struct Channels {
     send: [Sender<Vec<u64>>; 2],
     receive: [Receiver<Vec<u64>>; 2],
 }
 
-impl Post {
+impl Channels {
     fn ring(segments: usize) -> impl Iterator<Item = Self> {
         let channels = || (0..segments).map(|_| channel()).unzip::<_, _, Vec<_>, Vec<_>>();
         let ((mut send_heads, heads), (mut send_tails, tails)) = (channels(), channels());

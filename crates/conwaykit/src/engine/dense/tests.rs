@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::tuning::Tuning;
 use super::*;
 use crate::model::rule::{Rule, Table};
 use crate::model::topology::{Edges, Topology};

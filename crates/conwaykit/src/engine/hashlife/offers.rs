@@ -58,7 +58,7 @@ pub(super) struct Worker<'a> {
     offers: &'a Offers,
     number: usize,
     /// The post at which it looks next.
-    looking_at: usize,
+    next_post: usize,
 }
 
 impl Offers {
@@ -71,7 +71,7 @@ impl Offers {
     }
 
     pub(super) fn worker(&self, number: usize) -> Worker<'_> {
-        Worker { offers: self, number, looking_at: number }
+        Worker { offers: self, number, next_post: number }
     }
 }
 
@@ -126,8 +126,8 @@ impl Worker<'_> {
     /// Looks at the next post, and moves its squares into `ids` if they are of at most this level.
     pub(super) fn take(&mut self, highest: u32, ids: &mut Vec<Id>) -> Option<Task> {
         let posts = &self.offers.posts;
-        self.looking_at = (self.looking_at + 1) % posts.len();
-        let post = &posts[self.looking_at];
+        self.next_post = (self.next_post + 1) % posts.len();
+        let post = &posts[self.next_post];
         if !post.has_offer(highest) {
             return None;
         }

@@ -28,7 +28,7 @@ fn traffic(finder: &mut Finder, bits: &Bits, id: Id, level: u32) -> Result<Optio
     let node = finder.node(id);
     let mut stored = node.traffic();
     if stored == EMPTY && id != EMPTY {
-        stored = match survey(finder, bits, id, level)? {
+        stored = match work_out_traffic(finder, bits, id, level)? {
             Some(traffic) => finder.find_leaf(&traffic.0)?,
             None => UNKNOWN,
         };
@@ -37,7 +37,7 @@ fn traffic(finder: &mut Finder, bits: &Bits, id: Id, level: u32) -> Result<Optio
     Ok((stored != UNKNOWN).then(|| Traffic(finder.squares.leaf(stored))))
 }
 
-fn survey(finder: &mut Finder, bits: &Bits, id: Id, level: u32) -> Result<Option<Traffic>, Stop> {
+fn work_out_traffic(finder: &mut Finder, bits: &Bits, id: Id, level: u32) -> Result<Option<Traffic>, Stop> {
     let (quad, mut groups) = (finder.quad(id), Vec::new());
     if level == LEAF_LEVEL + 1 {
         let whole = Traffic::of(&bits.first_generations(finder, quad), &mut groups);

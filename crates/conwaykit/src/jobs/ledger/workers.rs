@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::job::{Job, Observer, Part};
+use crate::runtime::environment::check_environment;
 use crate::runtime::error::Result;
 use crate::runtime::options::Options;
 use crate::runtime::sync::lock;
@@ -50,6 +51,7 @@ impl<J: Job> Part<J> {
         observer: &mut Observer<J>,
         new_worker: impl Fn() -> W + Sync,
     ) -> Result<()> {
+        check_environment()?;
         let length = longest_chunk.min(self.tasks_left().div_ceil(workers * MIN_CHUNKS)).max(1);
         let chunks = self.chunks(length).map(|tasks| tasks.start..tasks.end.min(end));
         let chunks = Box::new(chunks.filter(|tasks| !tasks.is_empty()));

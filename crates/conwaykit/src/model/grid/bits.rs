@@ -11,6 +11,16 @@ pub(crate) fn low_bits(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
 
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut rest: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(place)
+    })
+}
+
 /// The `count` bits, up to 64, from bit `start` of `words`. Bits past the end are zero.
 #[inline(always)]
 pub(crate) fn read(words: &[u64], start: usize, count: usize) -> u64 {

@@ -9,8 +9,8 @@ use std::array;
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
-use super::Pattern;
 use super::tree::{Builder, EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Quad};
+use super::value::Pattern;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -85,14 +85,14 @@ impl Canvas {
     fn add_word(&mut self, place: Place, row: u64, cells: u64) -> Result<()> {
         if cells != 0 {
             if self.open.get(self.latest).is_none_or(|block| block.0 != place) {
-                self.turn_to(place)?;
+                self.select_block(place)?;
             }
             self.open[self.latest].1[row as usize] |= cells;
         }
         Ok(())
     }
 
-    fn turn_to(&mut self, place: Place) -> Result<()> {
+    fn select_block(&mut self, place: Place) -> Result<()> {
         // A dense pattern in row order meets its blocks in the order in which it opened them.
         if self.open.get(self.latest + 1).is_some_and(|block| block.0 == place) {
             self.latest += 1;

@@ -1,7 +1,8 @@
 //! Patterns to and from lists of cells, grids and macrocell squares.
 
-use super::tree::Tree;
-use super::{Canvas, Pattern, Run, Square};
+use super::canvas::Canvas;
+use super::tree::{Run, Square, Tree};
+use super::value::Pattern;
 use crate::model::geometry::Rect;
 use crate::model::grid::{Grid, bits, cell_count, size_text};
 use crate::model::topology::Topology;

@@ -2,8 +2,9 @@
 
 use num_bigint::BigInt;
 
-use super::tree::{LazyTree, Operation, Tree};
-use super::{Canvas, Pattern, Run};
+use super::canvas::Canvas;
+use super::tree::{LazyTree, Operation, Run, Tree};
+use super::value::Pattern;
 use crate::model::grid::states::{MAX_PLANES, is_in_plane, weight_of};
 use crate::model::rule::{MAX_STATES, Rule};
 use crate::runtime::error::Result;

@@ -6,7 +6,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::Pattern;
+use super::value::Pattern;
 use crate::model::geometry::{Group, Symmetry};
 use crate::runtime::error::{Error, Result};
 

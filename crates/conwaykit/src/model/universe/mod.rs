@@ -1,8 +1,8 @@
 //! Cells under a rule on any topology, so that no caller has to tell grids from patterns.
 
+mod grid_view;
 mod painting;
 mod placing;
-mod survey;
 
 use num_bigint::BigUint;
 
@@ -99,7 +99,7 @@ impl Universe {
     /// not 2-D. The top left cell of a grid W wide and H high is (-⌊W/2⌋, -⌊H/2⌋).
     pub fn bounding_box(&self) -> Option<Rect> {
         match self {
-            Self::Grid(grid) => survey::bounding_box(grid),
+            Self::Grid(grid) => grid_view::bounding_box(grid),
             Self::Pattern(pattern) => pattern.bounding_box(),
         }
     }
@@ -108,7 +108,7 @@ impl Universe {
     /// A grid with one axis is one row, and one with over two is averaged onto its last two.
     pub fn shades(&self, view: &View) -> Vec<u8> {
         match self {
-            Self::Grid(grid) => survey::shades(grid.size(), grid.bits(), view),
+            Self::Grid(grid) => grid_view::shades(grid.size(), grid.bits(), view),
             Self::Pattern(pattern) => pattern.shades(view),
         }
     }
@@ -117,7 +117,7 @@ impl Universe {
     /// each binary digit of its state is the one that most of the live ones have.
     pub fn states_in(&self, view: &View) -> Vec<u8> {
         let planes: Vec<Vec<u8>> = match self {
-            Self::Grid(grid) => grid.planes().map(|plane| survey::shades(grid.size(), plane, view)).collect(),
+            Self::Grid(grid) => grid.planes().map(|plane| grid_view::shades(grid.size(), plane, view)).collect(),
             Self::Pattern(pattern) => pattern.planes().map(|plane| plane.shades(view)).collect(),
         };
         let mut states = vec![0; planes[0].len()];

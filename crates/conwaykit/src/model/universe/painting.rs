@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Universe, survey};
+use super::{Universe, grid_view};
 use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 
@@ -30,7 +30,7 @@ impl Universe {
         match self {
             Self::Grid(grid) => {
                 let (start, size) = grid.locate_slice(slice)?;
-                for index in cells.iter().filter_map(|(x, y)| survey::index_of(size, x, y)) {
+                for index in cells.iter().filter_map(|(x, y)| grid_view::index_of(size, x, y)) {
                     grid.set_state_at(start + index, state);
                 }
             }
@@ -50,7 +50,7 @@ impl Universe {
             Self::Grid(grid) => {
                 let no_cell = || Error::invalid(format!("the grid has no single cell at ({x}, {y})"));
                 let (_, size) = grid.locate_slice(&[]).map_err(|_| no_cell())?;
-                let index = survey::index_of(size, &x, &y).ok_or_else(no_cell)?;
+                let index = grid_view::index_of(size, &x, &y).ok_or_else(no_cell)?;
                 let is_alive = grid.bits().get(index);
                 grid.set_state_at(index, (!is_alive).into());
             }

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::{Universe, survey};
+use super::{Universe, grid_view};
 use crate::model::geometry::Rect;
 use crate::model::grid::{Grid, cell_count, size_text, slice_size};
 use crate::model::pattern::Pattern;
@@ -95,7 +95,7 @@ fn resized(grid: &Grid, size: &[usize]) -> Result<Grid> {
     let padded = |size: &[usize]| -> Vec<usize> { iter::repeat_n(1, axes - size.len()).chain(size.to_vec()).collect() };
     let (from, to) = (padded(grid.size()), padded(size));
     let mut target = Grid::new(size)?.with_rule(grid.rule().clone())?.with_generation(grid.generation().clone());
-    let Some(occupied) = survey::occupied(grid) else { return Ok(target) };
+    let Some(occupied) = grid_view::occupied(grid) else { return Ok(target) };
     let occupied: Vec<_> = iter::repeat_n(0..1, axes - occupied.len()).chain(occupied).collect();
     if occupied.iter().zip(&to).any(|(span, &room)| span.len() > room) {
         let needed: Vec<_> = occupied[axes - grid.size().len()..].iter().map(ExactSizeIterator::len).collect();

@@ -10,10 +10,10 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::cpu::Cpu;
 use super::ice_lake::{IceLake, features};
 use super::packing::Packing;
-use super::word::EXCHANGES;
-use super::{Cpu, Word};
+use super::word::{EXCHANGES, Word};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512 {

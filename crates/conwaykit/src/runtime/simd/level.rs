@@ -3,9 +3,9 @@
 use std::env;
 use std::sync::LazyLock;
 
-use super::Cpu;
 #[cfg(target_arch = "x86_64")]
 use super::avx512::Avx512;
+use super::cpu::Cpu;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::cpu::Vectors;
 #[cfg(target_arch = "x86_64")]

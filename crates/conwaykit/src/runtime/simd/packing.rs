@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::cpu::Vectors;
-use super::{Level, Portable, dispatch};
+use super::cpu::{Portable, Vectors};
+use super::level::{Level, dispatch};
 
 /// Packs bytes into bits, lowest first, and says whether every byte was 0 or 1.
 pub(crate) fn pack(level: Level, bytes: &[u8], words: &mut [u64]) -> bool {
@@ -44,7 +44,7 @@ pub(crate) fn unpack(level: Level, words: &[u64], bytes: &mut [u8]) {
 pub(crate) fn count_ones(level: Level, words: &[u64]) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if let Level::Avx512(cpu) = level
-        && let Some(ice_lake) = super::Cpu::ice_lake(cpu)
+        && let Some(ice_lake) = super::cpu::Cpu::ice_lake(cpu)
     {
         return ice_lake.run(
             #[inline(always)]

@@ -3,6 +3,7 @@
 use super::spots::{Spot, home, sightings, spot};
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
+use crate::model::grid::bits::set_bits;
 use crate::model::topology::Topology;
 
 pub(super) struct Links {
@@ -47,7 +48,7 @@ impl Links {
             for (index, (source, mask, _)) in sources.iter().enumerate() {
                 lively |= u64::from(word_at(ring, source) & mask != 0) << index;
             }
-            for (source, mask, first) in set_bits(lively).map(|index| &sources[index as usize]) {
+            for (source, mask, first) in set_bits(lively).map(|index| &sources[index]) {
                 for bit in set_bits(word_at(ring, source) & mask) {
                     let target = self.targets[first + (mask & ((1 << bit) - 1)).count_ones() as usize];
                     ring.slab_mut(target.slot)[target.word as usize] |= 1 << target.bit;
@@ -60,13 +61,4 @@ impl Links {
 #[inline(always)]
 fn word_at(ring: &Ring, spot: &Spot) -> u64 {
     ring.words()[ring.offset(spot.slot) + spot.word as usize]
-}
-
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(bit)
-    })
 }

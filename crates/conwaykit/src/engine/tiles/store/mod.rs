@@ -15,6 +15,7 @@ use hashbrown::HashMap;
 use super::space::{Place, Space};
 use super::step::{Kernel, Outcome, Surroundings};
 use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
+use crate::model::grid::bits::set_bits;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::runtime::options::Options;
@@ -52,15 +53,6 @@ pub(super) type Id = u32;
 
 pub(super) fn page_and_slot(id: Id) -> (usize, usize) {
     (id as usize / PAGE, id as usize % PAGE)
-}
-
-/// The places of the set bits, lowest first.
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// A set of tiles that costs only as much to go through as it has members.
@@ -191,7 +183,7 @@ impl Store {
 
     /// The tiles of a page.
     pub(super) fn ids_in(&self, page: usize) -> impl Iterator<Item = Id> {
-        ones(self.summaries[page].used).map(move |slot| (page * PAGE + slot) as Id)
+        set_bits(self.summaries[page].used).map(move |slot| (page * PAGE + slot) as Id)
     }
 
     /// Every tile, roughly from the newest, and so from the outside in.
@@ -281,7 +273,7 @@ impl Store {
     /// Creates the tiles that cells have come in sight of, and readies the next round.
     pub(super) fn spread(&mut self) -> Result<()> {
         while let Some(&(id, directions)) = self.spreading.last() {
-            for direction in ones(directions.into()) {
+            for direction in set_bits(directions.into()) {
                 let tile = self.tiles[id as usize];
                 if tile.neighbours[direction] == 0
                     && let Some(place) = self.space.neighbour(tile.place, direction)
@@ -328,10 +320,10 @@ impl Store {
     fn remove_if_unseen(&mut self, id: Id) {
         let Tile { place, neighbours, linked, .. } = self.tiles[id as usize];
         let sees = |direction: usize| self.edges(neighbours[direction]).occupied() >> (7 - direction) & 1 == 1;
-        if self.awake.contains(id) || ones(linked.into()).any(sees) {
+        if self.awake.contains(id) || set_bits(linked.into()).any(sees) {
             return;
         }
-        for direction in ones(linked.into()) {
+        for direction in set_bits(linked.into()) {
             self.link(neighbours[direction], 7 - direction, 0);
         }
         let (page, slot) = page_and_slot(id);

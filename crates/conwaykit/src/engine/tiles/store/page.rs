@@ -1,8 +1,9 @@
 //! The step of one page of tiles.
 
-use super::{Id, Notes, PAGE, Page, Store, ones};
+use super::{Id, Notes, PAGE, Page, Store};
 use crate::engine::tiles::step::half_for;
 use crate::engine::tiles::window::{HALO, Halo, Shape};
+use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, dispatch};
 use crate::runtime::sync::lock;
 
@@ -20,7 +21,7 @@ impl Store {
         let Page { cells, next_edges, halos, outcomes } = &mut *lock(&self.pages[page]);
         let (awake, id) = (self.awake.slots[page], |slot: usize| (page * PAGE + slot) as Id);
         let (mut odd, mut halved, mut firsts) = (0, 0, [0; PAGE]);
-        for slot in ones(awake) {
+        for slot in set_bits(awake) {
             let around = self.surroundings(id(slot));
             let halo = Halo::of(cpu, around.neighbours);
             let (first, is_enough) = half_for(outcomes[slot].changed | halo.lanes_unlike(cpu, &halos[slot]));
@@ -29,18 +30,18 @@ impl Store {
             odd |= u64::from(around.shape != Shape::WHOLE) << slot;
         }
         let method = self.kernel.method(cpu, awake.count_ones() as usize);
-        for slot in ones(halved & !odd) {
+        for slot in set_bits(halved & !odd) {
             let first = firsts[slot].into();
             outcomes[slot] = method.step_half(cpu, first, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
         }
-        for slot in ones(awake & !halved & !odd) {
+        for slot in set_bits(awake & !halved & !odd) {
             outcomes[slot] = method.step(cpu, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
         }
         // Some CPUs cannot read a part of a vector that they have only just written.
-        for slot in ones(awake & !odd) {
+        for slot in set_bits(awake & !odd) {
             next_edges[slot].caps = cells[slot].caps();
         }
-        for slot in ones(odd) {
+        for slot in set_bits(odd) {
             let around = self.surroundings(id(slot));
             outcomes[slot] = self.kernel.step_by(HALO, &around, &mut cells[slot], &mut next_edges[slot]);
         }
@@ -51,16 +52,16 @@ impl Store {
             disturbing |= u64::from(outcome.disturbed != 0) << slot;
         }
         notes.woken.add(page, awake & changed);
-        for slot in ones(awake & disturbing) {
+        for slot in set_bits(awake & disturbing) {
             let (tile, disturbed) = (&self.tiles[id(slot) as usize], outcomes[slot].disturbed);
-            for direction in ones((disturbed & tile.linked).into()) {
+            for direction in set_bits((disturbed & tile.linked).into()) {
                 notes.woken.insert(tile.neighbours[direction]);
             }
             if disturbed & !tile.linked != 0 {
                 notes.spreading.push((id(slot), disturbed));
             }
         }
-        for slot in ones(awake & !changed) {
+        for slot in set_bits(awake & !changed) {
             if cells[slot].is_empty() {
                 notes.vacant.push(id(slot));
             }

@@ -29,21 +29,21 @@ pub(super) enum Start {
     Few,
     /// The total, and then corrections, for a rule that mostly counts.
     Total,
-    /// The block turned to a standard position, for an isotropic rule.
-    Turned,
+    /// The block reflected to a standard position, for an isotropic rule.
+    Oriented,
     /// The total of the hexagon, and then corrections.
     Hexagon,
 }
 
 impl Start {
-    pub(super) const ALL: [Self; 5] = [Self::Total, Self::Few, Self::Hexagon, Self::Turned, Self::Cells];
+    pub(super) const ALL: [Self; 5] = [Self::Total, Self::Few, Self::Hexagon, Self::Oriented, Self::Cells];
 
     /// A start is not tried once another has given a circuit that costs no more than this.
     pub(super) fn least_cost(self, gates: Gates) -> usize {
         let cost = match self {
             Self::Total => 0,
             Self::Hexagon | Self::Few => 10,
-            Self::Turned => 40,
+            Self::Oriented => 40,
             Self::Cells => 100,
         };
         if gates == Gates::Binary { 2 * cost } else { cost + cost / 4 }
@@ -80,14 +80,14 @@ impl Start {
                 let total = builder.network.hexagon_total();
                 builder.mostly_from(&total, living)?
             }
-            Self::Turned => {
-                let turned = builder.network.turned();
-                let classes = Classes::new(builder.network, &turned, living);
+            Self::Oriented => {
+                let oriented = builder.network.oriented();
+                let classes = Classes::new(builder.network, &oriented, living);
                 if classes.majority != living {
                     return None;
                 }
-                builder.splitters = [8, 7, 6, 5, 0, 1].map(|index| turned[index]).to_vec();
-                builder.only_from(&turned, Goal::exactly(living).within(classes.samples))?
+                builder.splitters = [8, 7, 6, 5, 0, 1].map(|index| oriented[index]).to_vec();
+                builder.only_from(&oriented, Goal::exactly(living).within(classes.samples))?
             }
         };
         network.finish(output);
@@ -215,7 +215,7 @@ impl Network {
 
     /// The block after it is reflected so that W ≥ E, N ≥ S and N + S ≥ W + E. Its corners are given
     /// as differences, in which a reflection takes fewer gates, and its sides as counts.
-    fn turned(&mut self) -> [Id; CELLS] {
+    fn oriented(&mut self) -> [Id; CELLS] {
         let (along_top, along_bottom) = (self.xor(NW, NE), self.xor(SW, SE));
         let left_right = self.and_not(E, W);
         let top_left = self.add_product(NW, along_top, left_right);
