@@ -5,6 +5,7 @@
 
 mod auto;
 mod plane;
+mod stacking;
 
 use std::ops::{Deref, DerefMut};
 
@@ -23,9 +24,7 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::options::{Engine, Options};
 use auto::Auto;
 use plane::PlaneEngine;
-
-/// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
-const MOST_STACKED_CELLS: usize = 1 << 13;
+pub(crate) use stacking::{group_for_one_step, group_for_steps, stack_capacity};
 
 /// An engine with cells loaded, which reads as a [`Stepper`].
 pub(crate) enum Selected {
@@ -116,10 +115,4 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
     let outcome = dense.advance_by(grid.bits.len(), &generations, &mut grid.generation, options);
     dense.export_to(grid);
     outcome
-}
-
-/// How many grids like this one are stepped side by side, or nothing if they are better off alone.
-pub(crate) fn stack_capacity(like: &Grid, options: &Options) -> Option<usize> {
-    let suits = like.bits().len() <= MOST_STACKED_CELLS && matches!(like.topology(), Topology::Torus | Topology::Box);
-    (suits && like.rule().as_binary().is_some()).then(|| 64 * options.level().lanes())
 }

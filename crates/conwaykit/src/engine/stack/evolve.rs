@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Stack;
-use super::group::{Group, MOST_STACKED_GENERATIONS, Task};
+use super::group::{Group, Task};
 use crate::engine::select;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
@@ -12,8 +12,6 @@ use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::options::Options;
 
-/// A grid advanced alone takes at least as long as so many cells of a stack.
-const LONE_COST: usize = 20;
 /// The fewest cell updates that repay a thread.
 const WORK_A_THREAD: f64 = 1e8;
 
@@ -43,8 +41,7 @@ impl Stack {
     /// The states of the cells `generations` later, laid out as they were given.
     pub fn evolve(&self, generations: impl Into<BigUint>, options: &Options) -> Result<Vec<u8>> {
         let (generations, each) = (generations.into(), self.cells_each());
-        let suits_vectors = generations <= MOST_STACKED_GENERATIONS.into() && each <= LONE_COST * self.count();
-        let group_size = select::stack_capacity(&self.like, options).filter(|_| suits_vectors).unwrap_or(1);
+        let group_size = select::group_for_one_step(&self.like, self.count(), &generations, options);
         let mut evolved = memory::zeroed_vec(self.count() * each)?;
         let work = evolved.len() as f64 * (10.0 + generations.to_f64().unwrap_or(f64::MAX));
         let threads = (work / WORK_A_THREAD) as usize;

@@ -14,9 +14,6 @@ use crate::runtime::options::Options;
 use crate::runtime::simd::packing;
 use crate::runtime::threads;
 
-/// In a longer step, grids do better to jump ahead separately.
-pub(super) const MOST_STACKED_GENERATIONS: u64 = 1 << 14;
-
 pub(super) enum Group {
     Alone(Grid),
     /// The engine, and room to export its cells.

@@ -8,7 +8,8 @@ use std::ops::{ControlFlow, Range};
 use num_bigint::BigUint;
 
 use super::Stack;
-use super::group::{Group, MOST_STACKED_GENERATIONS, Task};
+use super::group::{Group, Task};
+use crate::engine::select;
 use crate::model::grid::bits;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
@@ -51,7 +52,7 @@ impl Stack {
         if bytes != out.len() as u128 {
             return Err(Error::invalid(format!("the history has {bytes} cells, but the buffer holds {}", out.len())));
         }
-        let group_size = if every <= MOST_STACKED_GENERATIONS { self.group_size(self.count(), options) } else { 1 };
+        let group_size = select::group_for_steps(&self.like, self.count(), every, options);
         let (threads, every) = (out.len() / BYTES_A_THREAD, every.into());
         options.progress().begin("recording");
         self.fill_by_groups(out, group_size, threads, options, |task| self.record(task, &every))

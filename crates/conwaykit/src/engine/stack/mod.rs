@@ -22,9 +22,6 @@ use crate::runtime::options::Options;
 pub use evolve::evolve_batch;
 pub use history::Chunk;
 
-/// Fewer grids than this are quicker alone than in vectors that are mostly empty.
-const FEWEST_SIDE_BY_SIDE: usize = 24;
-
 /// Separate grids that share a size, a rule and a topology.
 ///
 /// ```
@@ -95,10 +92,7 @@ impl Stack {
 
     /// How many of `count` grids to run at once.
     pub(crate) fn group_size(&self, count: usize, options: &Options) -> usize {
-        match select::stack_capacity(&self.like, options) {
-            Some(capacity) if count >= FEWEST_SIDE_BY_SIDE => capacity,
-            _ => 1,
-        }
+        select::group_for_steps(&self.like, count, 1, options)
     }
 
     fn part(&self, grids: Range<usize>) -> Result<Self> {
