@@ -40,7 +40,11 @@ pub(crate) fn identify(universe: &Universe, limit: u64, options: &Options) -> Re
             _ => identify_whole(live, limit, options),
         }
     };
-    let identity = match unless_walls_matter(universe, limit, options, of_live, |found| found.kind.is_some())? {
+    let goes_further = |found: &Identity| match (found.lifespan, found.period, found.speed()) {
+        (Some(lifespan), Some(period), None) => lifespan.saturating_add(period) > limit,
+        _ => found.kind.is_some(),
+    };
+    let identity = match unless_walls_matter(universe, limit, options, of_live, goes_further)? {
         Some(identity) => identity,
         None => of_cycle(universe, cycle::among_walls(universe, limit, options)?, limit, options)?,
     };

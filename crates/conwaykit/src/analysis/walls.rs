@@ -16,13 +16,13 @@ use crate::runtime::options::{Engine, Options};
 const SLOWEST: u32 = 64;
 
 /// What `ask` says of the live cells alone, unless they meet a wall. It may look `limit` generations ahead, and
-/// `holds_for_ever` tells whether an answer speaks of later ones too.
+/// `goes_further` tells whether an answer speaks of cells that only later ones reach.
 pub(super) fn unless_walls_matter<T>(
     universe: &Universe,
     limit: u64,
     options: &Options,
     ask: impl FnOnce(&Universe) -> Result<T>,
-    holds_for_ever: impl FnOnce(&T) -> bool,
+    goes_further: impl FnOnce(&T) -> bool,
 ) -> Result<Option<T>> {
     let live = universe.without_marks(options)?;
     let Some(walls) = universe.wall_cells()? else { return ask(&live).map(Some) };
@@ -33,7 +33,7 @@ pub(super) fn unless_walls_matter<T>(
     }
     let answer = ask(&live)?;
     // A grid has been through its whole cycle by the limit. Elsewhere a ship may yet be on its way to a wall.
-    if universe.size().is_none() && holds_for_ever(&answer) {
+    if universe.size().is_none() && goes_further(&answer) {
         let bounds = universe.bounding_box().unwrap_or_default();
         if trail.meets_a_wall((bounds.width + bounds.height + limit) << SLOWEST)? {
             return Ok(None);

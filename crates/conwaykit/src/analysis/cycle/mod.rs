@@ -9,7 +9,7 @@ pub(crate) mod statistics;
 
 use self::repeat::entry_to_cycle;
 use super::walls::unless_walls_matter;
-use crate::model::fate::Fate;
+use crate::model::fate::{Fate, Kind};
 use crate::model::grid::Grid;
 use crate::model::rule::Family;
 use crate::model::universe::Universe;
@@ -22,7 +22,8 @@ const SHORT_LIMIT: u64 = 1 << 12;
 /// As [`Universe::fate`].
 pub(crate) fn fate(universe: &Universe, limit: u64, options: &Options) -> Result<Option<Fate>> {
     let of_live = |live: &Universe| of_all_states(live, limit, options);
-    match unless_walls_matter(universe, limit, options, of_live, Option::is_some)? {
+    let moves = |fate: &Option<Fate>| fate.as_ref().is_some_and(|fate| fate.kind == Kind::Spaceship);
+    match unless_walls_matter(universe, limit, options, of_live, moves)? {
         Some(fate) => Ok(fate),
         None => among_walls(universe, limit, options),
     }

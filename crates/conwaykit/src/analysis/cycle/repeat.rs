@@ -22,7 +22,7 @@ use crate::runtime::progress::Progress;
 const MAX_REMEMBERED: u64 = 1 << 20;
 
 /// The (x, y) by which a pattern is moved to compare it. Nothing moves across a tube or a strip.
-pub(crate) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
+pub(super) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
     let mut corner = pattern.bounding_box().unwrap_or_default().start();
     if let Some(band) = Band::of(pattern.topology()) {
         corner[band.axis] = BigInt::ZERO;
@@ -90,11 +90,11 @@ pub(crate) struct Repeat {
     /// The two generations of the run at which it is.
     pub(crate) seen: [u64; 2],
     /// A generation shortly before the second, and the cells then.
-    pub(crate) landmark: (u64, Pattern),
+    pub(super) landmark: (u64, Pattern),
 }
 
 /// It finds one if the transient and the period together are at most `limit`, and may if they are more.
-pub(crate) fn find_repeat(
+pub(super) fn find_repeat(
     start: &Pattern,
     limit: u64,
     progress: &Progress,
@@ -137,7 +137,7 @@ pub(crate) fn find_repeat(
 
 /// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
 /// numbers that are `multiple` over a prime.
-pub(crate) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
+pub(super) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
     let (mut primes, mut rest, mut factor) = (Vec::new(), multiple, 2);
     while rest > 1 {
         let prime = if factor > rest / factor { rest } else { factor };

@@ -102,7 +102,7 @@ impl<'a> Traffic<'a> {
     }
 
     /// The pairs that have the same velocity and are in contact, again and again for ever.
-    pub(crate) fn neighbours(&self) -> Vec<[usize; 2]> {
+    pub(super) fn neighbours(&self) -> Vec<[usize; 2]> {
         let mut pairs = Vec::new();
         for fleet in &self.fleets {
             self.find_near_boxes(fleet.clone(), &mut pairs);

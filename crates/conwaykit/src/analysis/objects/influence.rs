@@ -31,7 +31,7 @@ impl Labels {
     }
 
     /// The least label that this one is joined with.
-    pub(crate) fn root(&mut self, mut label: Label) -> Label {
+    pub(super) fn root(&mut self, mut label: Label) -> Label {
         while self.parents[label as usize] != label {
             let grandparent = self.parents[self.parents[label as usize] as usize];
             self.parents[label as usize] = grandparent;
@@ -70,7 +70,7 @@ impl Labels {
     }
 
     /// Gathers the items whose labels are joined, keeping their order. Item i has label i.
-    pub(crate) fn gather<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+    pub(super) fn gather<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
         let mut groups: Vec<Vec<T>> = Vec::new();
         groups.resize_with(self.parents.len() - self.joins, Vec::new);
         for (number, item) in self.numbers().into_iter().zip(items) {
@@ -90,7 +90,7 @@ pub(crate) struct Crowding {
 
 impl Crowding {
     /// The same crowding, with the shares whose labels have the same image taken together.
-    pub(crate) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
+    pub(super) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
         let mut shares = Vec::with_capacity(self.shares.len());
         for &(label, bits) in &self.shares {
             add_share(&mut shares, image(label), bits);
@@ -99,11 +99,11 @@ impl Crowding {
     }
 
     /// Whether one of the labels would give birth here if it were alone.
-    pub(crate) fn gives_birth_alone(&self, stepper: &Stepper) -> bool {
+    pub(super) fn gives_birth_alone(&self, stepper: &Stepper) -> bool {
         self.shares.iter().any(|&(_, bits)| stepper.table(self.time).lives[bits])
     }
 
-    pub(crate) fn join_all(&self, labels: &mut Labels) {
+    pub(super) fn join_all(&self, labels: &mut Labels) {
         for &(label, _) in &self.shares[1..] {
             labels.join(self.shares[0].0, label);
         }
@@ -136,13 +136,13 @@ pub(crate) struct Trace<'a> {
     pub(crate) time: Time,
     pub(crate) cells: Vec<Cell>,
     /// The label of each cell.
-    pub(crate) label_of: Vec<Label>,
+    pub(super) label_of: Vec<Label>,
     pub(crate) labels: Labels,
 }
 
 impl<'a> Trace<'a> {
     /// Gives cell i the label i.
-    pub(crate) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
+    pub(super) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
         let label_of = (0..cells.len() as Label).collect();
         Self { stepper, time, cells: cells.to_vec(), label_of, labels: Labels::new(cells.len()) }
     }
@@ -168,7 +168,7 @@ impl<'a> Trace<'a> {
     }
 
     /// The groups of joined labels, for a trace that was made [`Trace::of_cells`] from `start`.
-    pub(crate) fn lineages(self, start: &[Cell]) -> Vec<Lineage> {
+    pub(super) fn lineages(self, start: &[Cell]) -> Vec<Lineage> {
         let groups = self.labels.gather(start.iter().copied());
         let mut lineages: Vec<_> = groups.into_iter().map(|first| Lineage { first, last: Vec::new() }).collect();
         let group_of = self.labels.numbers();

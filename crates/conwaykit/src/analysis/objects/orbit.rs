@@ -86,10 +86,10 @@ pub(crate) struct Cycle {
     pub(crate) phases: Vec<Vec<Cell>>,
     pub(crate) displacement: Cell,
     /// 1 if the first phase stands on the background of the odd generations, and that differs from the even ones'.
-    pub(crate) parity: Time,
+    pub(super) parity: Time,
     hull: Hull,
     /// How it parts, once that has been tried.
-    pub(crate) parting: OnceLock<Parting>,
+    pub(super) parting: OnceLock<Parting>,
     pub(crate) apgcode: OnceLock<String>,
 }
 
@@ -122,7 +122,7 @@ impl Cycle {
 pub(crate) struct Orbit {
     pub(crate) cycle: Arc<Cycle>,
     /// At generation `start` it is in its first phase, with its first cell at `origin`.
-    pub(crate) origin: Cell,
+    pub(super) origin: Cell,
     pub(crate) start: Time,
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct StepTable {
     /// Whether the middle of each block lives next.
     pub(crate) lives: [bool; 512],
     /// Whether the middle would live next if only some of the block's cells were there.
-    pub(crate) part_gives_life: [bool; 512],
+    pub(super) part_gives_life: [bool; 512],
 }
 
 impl StepTable {
@@ -50,7 +50,7 @@ impl StepTable {
 pub(crate) struct Stepper {
     tables: [StepTable; 2],
     /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
-    pub(crate) heeded: usize,
+    pub(super) heeded: usize,
     /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
     pub(crate) background_period: Time,
 }
@@ -95,19 +95,19 @@ pub(crate) struct Block {
 impl Block {
     /// For each row, whether the block's east column has a live cell, and if so its index in the list.
     #[inline(always)]
-    pub(crate) fn newcomers(&self) -> [(bool, usize); 3] {
+    pub(super) fn newcomers(&self) -> [(bool, usize); 3] {
         array::from_fn(|row| (self.bits >> (6 - 3 * row) & 1 == 1, self.ends[row].saturating_sub(1)))
     }
 
     /// Whether the live cells are all in the east column, as they are where a stretch of a row begins.
     #[inline(always)]
-    pub(crate) fn is_fresh(&self) -> bool {
+    pub(super) fn is_fresh(&self) -> bool {
         self.bits & WEST_TWO == 0
     }
 
     /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
     #[inline(always)]
-    pub(crate) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
+    pub(super) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
         let mut rest = self.bits & heeded;
         while rest != 0 {
             let place = rest.trailing_zeros() as usize;
@@ -121,7 +121,7 @@ impl Block {
 
 /// Calls `visit` with every block that holds one of the cells, in row order.
 #[inline(always)]
-pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Block)) {
+pub(super) fn scan(cells: &[Cell], mut visit: impl FnMut(Block)) {
     let Some(first) = cells.first() else { return };
     // The rows above, at and below `y` are the three stretches between these indices.
     let mut edges = [0; 4];

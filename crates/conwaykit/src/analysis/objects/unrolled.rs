@@ -17,7 +17,7 @@ pub(crate) enum Border {
 
 pub(crate) struct Unrolled {
     pub(crate) cells: Vec<Cell>,
-    pub(crate) border: Border,
+    pub(super) border: Border,
 }
 
 impl Unrolled {

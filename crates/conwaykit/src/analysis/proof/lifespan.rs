@@ -8,8 +8,7 @@
 use super::sampler::Sampler;
 use crate::analysis::objects::cells;
 use crate::analysis::objects::contact::Traffic;
-use crate::analysis::objects::orbit;
-use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::orbit::{self, Orbit};
 use crate::analysis::objects::stepper::Time;
 use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;

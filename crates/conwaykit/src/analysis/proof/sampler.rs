@@ -40,7 +40,7 @@ pub(crate) struct Sampler {
     pub(crate) stride: u64,
     most_samples: usize,
     /// A greater population counts as an explosion.
-    pub(crate) most_cells: u64,
+    pub(super) most_cells: u64,
     has_exploded: bool,
 }
 
@@ -63,7 +63,7 @@ impl Sampler {
     }
 
     /// The time at which the pattern started: 0, or 1 if that was in an odd generation.
-    pub(crate) fn first_time(&self) -> Time {
+    pub(super) fn first_time(&self) -> Time {
         time_of(self.start.generation())
     }
 

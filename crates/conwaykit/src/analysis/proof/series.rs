@@ -33,12 +33,12 @@ type Inequality = [i128; 3];
 
 impl Series {
     /// The last generation, from `from` on, in which some copy may be near the object.
-    pub(crate) fn last_time(&self, object: &Hull, from: Time) -> LastTime {
+    pub(super) fn last_time(&self, object: &Hull, from: Time) -> LastTime {
         greatest_first(&self.nearness(object, from)).unwrap_or(LastTime::Endless)
     }
 
     /// The generation in which the last copy that is ever near the object is made.
-    pub(crate) fn last_birth(&self, object: &Hull, from: Time) -> LastTime {
+    pub(super) fn last_birth(&self, object: &Hull, from: Time) -> LastTime {
         let swapped: Vec<Inequality> = self.nearness(object, from).into_iter().map(|[t, j, c]| [j, t, c]).collect();
         match greatest_first(&swapped).unwrap_or(LastTime::Endless) {
             LastTime::Until(copy) => LastTime::Until(copy.saturating_mul(self.period).saturating_add(self.birth)),

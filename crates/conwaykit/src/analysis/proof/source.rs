@@ -9,11 +9,9 @@
 use num_integer::Integer;
 
 use super::series::{LastTime, Series};
-use crate::analysis::objects::cells;
-use crate::analysis::objects::cells::Cell;
+use crate::analysis::objects::cells::{self, Cell};
 use crate::analysis::objects::contact::{FOR_EVER, Traffic, near_times};
 use crate::analysis::objects::influence::Trace;
-use crate::analysis::objects::orbit;
 use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
 use crate::analysis::objects::parts::{Parts, interacting};
 use crate::analysis::objects::split::Splitter;
@@ -212,7 +210,7 @@ impl Trial {
     }
 
     fn add_period(&mut self, orbit: &Orbit) -> Option<()> {
-        let period = orbit::common_period([orbit])?;
+        let period = orbit.cycle.period();
         self.period = (self.period / self.period.gcd(&period)).checked_mul(period)?;
         Some(())
     }

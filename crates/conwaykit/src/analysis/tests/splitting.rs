@@ -1,8 +1,7 @@
 use super::{TWIN_BEES, pattern, together};
 use crate::analysis::objects::cells;
 use crate::analysis::objects::contact::first_contact;
-use crate::analysis::objects::orbit;
-use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::orbit::{self, Orbit};
 use crate::analysis::objects::split::Splitter;
 use crate::io::named_objects::NAMES;
 use crate::model::geometry::Orientation;
