@@ -8,6 +8,7 @@ use conwaykit::soups::{self, Soups};
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, keyword};
+use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::{TopologyArg, TopologyParts, topology_parts};
 use crate::universe::Universe;
@@ -23,15 +24,15 @@ pub enum Answer {
 
 impl From<census::Report> for Answer {
     fn from(report: census::Report) -> Self {
-        let json = serde_json::to_string(&report).expect("a report is plain data");
+        let text = json(&report);
         let examples = report.periods.into_iter().map(|of| of.examples.into_iter().map(Universe::of).collect());
-        Self::Census(json, report.size, topology_parts(report.topology), Rule(report.rule), examples.collect())
+        Self::Census(text, report.size, topology_parts(report.topology), Rule(report.rule), examples.collect())
     }
 }
 
 impl From<soups::Report> for Answer {
     fn from(report: soups::Report) -> Self {
-        Self::Soups(serde_json::to_string(&report).expect("a report is plain data"))
+        Self::Soups(json(report))
     }
 }
 
@@ -125,8 +126,9 @@ impl Ledger {
         py.detach(|| with_ledger!(&mut self.0, ledger => ledger.save())).or_raise()
     }
 
+    /// Of the tasks that are done.
     fn report(&self) -> PyResult<Answer> {
-        with_ledger!(&self.0, ledger => ledger.report().map(Answer::from)).or_raise()
+        with_ledger!(&self.0, ledger => ledger.part().report().map(Answer::from)).or_raise()
     }
 }
 

@@ -7,6 +7,7 @@ use conwaykit::search::{self, Goal, Template};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
+use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
 use crate::universe::Universe;
@@ -66,7 +67,6 @@ impl Search {
             search = search.with_timeout(timeout);
         }
         let outcome = work.run(py, |options| search.run(options))?;
-        let json = serde_json::to_string(&outcome).expect("an outcome is plain data");
-        Ok((json, outcome.solutions.into_iter().map(|found| Universe(found.universe)).collect()))
+        Ok((json(&outcome), outcome.solutions.into_iter().map(|found| Universe(found.universe)).collect()))
     }
 }

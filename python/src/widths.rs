@@ -10,6 +10,7 @@ use conwaykit::riddle::{Smallest, Widths};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
+use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
 use crate::work::Work;
@@ -33,23 +34,22 @@ pub fn widths(
         question = question.with_timeout(timeout);
     }
     let chart = chart.map(checked_chart).transpose()?;
-    let json = work.run(py, |options| match period {
+    work.run(py, |options| match period {
         Some(period) => {
             let widths = question.of_period(period, options)?;
             if let Some((path, columns, format)) = chart.filter(|_| widths.stopped.is_none()) {
                 save_with(path, |out| widths.draw(columns, format, out, options))?;
             }
-            Ok(serde_json::to_string(&widths))
+            Ok(json(widths))
         }
         None => {
             let table = question.table(options)?;
             if let Some((path, columns, format)) = chart.filter(|_| !table.periods.is_empty()) {
                 save_with(path, |out| table.draw(columns, format, out, options))?;
             }
-            Ok(serde_json::to_string(&table))
+            Ok(json(table))
         }
-    })?;
-    Ok(json.expect("widths are plain data"))
+    })
 }
 
 fn checked_chart((path, columns): (PathBuf, usize)) -> PyResult<(PathBuf, usize, ImageFormat)> {
@@ -76,6 +76,5 @@ pub fn smallest(
     if let Some(timeout) = timeout {
         question = question.with_timeout(timeout);
     }
-    let answer = work.run(py, |options| question.run(options))?;
-    Ok(serde_json::to_string(&answer).expect("an answer is plain data"))
+    work.run(py, |options| question.run(options).map(json))
 }

@@ -65,3 +65,10 @@ def test_the_result_is_returned_though_its_checkpoint_cannot_be_saved(tmp_path):
 
     with pytest.warns(UserWarning, match="could not be saved"):
         assert ck.soups(10_000, checkpoint=path, threads=1, progress=spoil).soups == 10_000
+
+
+def test_a_search_that_fills_its_memory_keeps_its_counts():
+    with pytest.raises(ck.TooLargeError, match="memory=") as refusal:
+        ck.soups(10**8, rule="B5678/S45678", memory=2**20, threads=1)
+    haul = refusal.value.haul
+    assert haul == ck.soups(haul.soups, rule="B5678/S45678")

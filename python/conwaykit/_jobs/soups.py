@@ -4,10 +4,11 @@ import time
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .. import _native
 from .._core.arguments import Filename, count, shard_text
+from .._core.errors import TooLargeError
 from .._core.options import Options, work
 from .._core.results import decode
 from .._core.rule import RuleLike, native_rule
@@ -65,7 +66,8 @@ def soups(
 
     The soups and their symmetries are Catagolue's. `shard=(i, n)` does only one part, counted from 1. A `checkpoint`
     file keeps the progress, in the command line's format, and the same call carries on from it. If most soups
-    explode under the rule, a search of over 100 is refused unless `keep_going` is set.
+    explode under the rule, a search of over 100 is refused unless `keep_going` is set. If it runs out of memory or
+    disk on the way, the error's `haul` has the counts so far.
 
     >>> haul = soups(2, seed="k_test")
     >>> haul.counts["xq4_153"], haul.names["xq4_153"], haul.longest_lived[0]
@@ -80,10 +82,18 @@ def soups(
     ledger, note = _native.Ledger.soups(which, native_rule(rule), trial, saving)
     if note:
         warnings.warn(note, stacklevel=2)
-    return decode(Haul, finish(ledger, client, options), seconds=time.perf_counter() - started)
+    try:
+        return _haul(finish(ledger, client, options), started)
+    except (TooLargeError, OSError) as error:
+        vars(error)["haul"] = _haul(ledger.report(), started)
+        raise
 
 
 def merge_soups(checkpoints: Iterable[Filename]) -> Haul:
     """Joins the checkpoints of finished shards into exactly the result of one whole search."""
     started = time.perf_counter()
-    return decode(Haul, _native.merge_soups(list(checkpoints)), seconds=time.perf_counter() - started)
+    return _haul(_native.merge_soups(list(checkpoints)), started)
+
+
+def _haul(text: Any, started: float) -> Haul:
+    return decode(Haul, text, seconds=time.perf_counter() - started)

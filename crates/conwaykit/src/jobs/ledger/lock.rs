@@ -37,7 +37,7 @@ impl Lock {
                     return Err(Error::from(io::Error::new(io::ErrorKind::ResourceBusy, cause)).in_file(checkpoint));
                 }
                 Err(TryLockError::Error(error)) => {
-                    let cause = format!("cannot write there and lock it with {}: {}", path.display(), error.kind());
+                    let cause = format!("cannot lock it with {}: {}", path.display(), error.kind());
                     return Err(Error::from(error).because(cause).in_file(checkpoint));
                 }
             }

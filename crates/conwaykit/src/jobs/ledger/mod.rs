@@ -39,6 +39,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::runtime::error::{Error, Result};
+use crate::runtime::file::check_writable;
 use crate::runtime::options::Options;
 use checkpoint::Checkpoint;
 
@@ -65,11 +66,12 @@ impl<J: Job> Ledger<J> {
         let job = job.checked()?;
         let tasks = shard.of(job.tasks());
         let mut ledger = Self { part: Part::new(job, shard, tasks), checkpoint: checkpoint.map(Checkpoint::new) };
-        let Some(checkpoint) = &ledger.checkpoint else { return Ok(ledger) };
+        let Some((path, checkpoint)) = checkpoint.zip(ledger.checkpoint.as_ref()) else { return Ok(ledger) };
         match checkpoint.read(&ledger.part)? {
             Some(stored) => ledger.part = stored,
             // A path that cannot be written fails now, and not after the first work.
             None => {
+                check_writable(path)?;
                 ledger.claim()?;
                 ledger.save()?;
             }
