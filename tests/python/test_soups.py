@@ -1,5 +1,6 @@
 import json
 import pickle
+from contextlib import ExitStack
 
 import conwaykit as ck
 import pytest
@@ -56,15 +57,13 @@ def test_bad_arguments_are_named(arguments, error, words):
 
 
 def test_the_result_is_returned_though_its_checkpoint_cannot_be_saved(tmp_path):
-    path = tmp_path / "saved"
-
-    def spoil(fraction, _):
-        if fraction and path.is_file():
-            path.unlink()
-            path.mkdir()
-
-    with pytest.warns(UserWarning, match="could not be saved"):
-        assert ck.soups(10_000, checkpoint=path, threads=1, progress=spoil).soups == 10_000
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.warns(UserWarning, match="could not be saved"), ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        haul = ck.soups(50, checkpoint=tmp_path / "saved")
+    assert haul == ck.soups(50)
 
 
 def test_a_search_that_fills_its_memory_keeps_its_counts():
