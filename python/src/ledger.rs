@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use conwaykit::Symmetry;
 use conwaykit::census::{self, Census};
 use conwaykit::ledger::{self, Job, Part, Shard};
 use conwaykit::soups::{self, Soups};
@@ -85,7 +86,8 @@ impl Ledger {
         saving: Saving,
     ) -> PyResult<(Self, Option<String>)> {
         let (count, seed, symmetry) = soups;
-        let search = Soups::new(count, seed).with_symmetry(symmetry.parse().or_raise()?).with_rule(rule.0.clone());
+        let symmetry = Symmetry::for_soups(&symmetry).or_raise()?;
+        let search = Soups::new(count, seed).with_symmetry(symmetry).with_rule(rule.0.clone());
         let note = trial.map_or(Ok(None), |work| work.run(py, |options| search.check_rule(options)))?;
         Ok((Self(AnyLedger::Soups(open(search, saving)?)), note.map(|note| note.spelt(keyword).message)))
     }

@@ -3,7 +3,7 @@
 use conwaykit::format::Document;
 use conwaykit::ledger::{Ledger, Part, Shard};
 use conwaykit::soups::{Report, Soups};
-use conwaykit::{Options, Pattern, Rule, Universe};
+use conwaykit::{Options, Pattern, Rule, Symmetry, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::background::Background;
@@ -44,7 +44,7 @@ struct Find {
 
 impl Request {
     pub(crate) fn start(self, rule: Rule, background: &Background<Haul>, options: &Options) -> Result<()> {
-        let soups = Soups::new(self.count, &self.seed).with_symmetry(self.symmetry.parse()?);
+        let soups = Soups::new(self.count, &self.seed).with_symmetry(Symmetry::for_soups(&self.symmetry)?);
         let soups = soups.with_rule(rule);
         let mut ledger = Ledger::open(soups.clone(), Shard::WHOLE, None)?;
         let nothing_yet = Haul::new(self.clone(), ledger.part().report()?);

@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", default_value = Soups::DEFAULT_SEED)]
     seed: String,
     /// C1 (none), C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4
-    #[arg(long, value_name = "NAME", default_value = "C1")]
+    #[arg(long, value_name = "NAME", default_value = "C1", value_parser = Symmetry::for_soups)]
     symmetry: Symmetry,
     /// A rule of the plane, such as B36/S23 or B3/S2-i34q
     #[arg(long, default_value = "B3/S23")]

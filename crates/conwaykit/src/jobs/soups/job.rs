@@ -7,6 +7,7 @@ use super::request::Soups;
 use super::tally::Tally;
 use super::worker::{SharedMemory, SoupWorker};
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard};
+use crate::model::geometry::Symmetry;
 use crate::runtime::argument::Argument;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::note::{Note, NoteKind};
@@ -72,7 +73,7 @@ impl Job for Soups {
         if self.seed.len() > LONGEST_SEED || self.seed.contains(char::is_control) {
             return Err(Error::invalid(format!("a seed is one line of text, of at most {LONGEST_SEED} bytes")));
         }
-        self.symmetry.check_for_soups()?;
+        Symmetry::for_soups(&self.symmetry.to_string())?;
         let rule = self.binary()?.clone();
         rule.check_axes(2)?;
         Ok(self.with_rule(rule.into()))

@@ -38,11 +38,10 @@ impl Symmetry {
         NAMES.split(", ").flat_map(str::parse)
     }
 
-    pub(crate) fn check_for_soups(self) -> Result<()> {
-        if Self::of_soups().any(|symmetry| symmetry == self) {
-            return Ok(());
-        }
-        Err(Error::invalid(format!("there are no soups of the symmetry {self}: use one of {NAMES}")))
+    /// Reads the name of one of Catagolue's symmetries of soups. A refusal lists those, and not a search's.
+    pub fn for_soups(name: &str) -> Result<Self> {
+        let known = name.parse().ok().filter(|&named| Self::of_soups().any(|symmetry| symmetry == named));
+        known.ok_or_else(|| Error::invalid(format!("there are no soups of the symmetry '{name}': use one of {NAMES}")))
     }
 
     /// The name by which the soup of `text` opens as a pattern.
@@ -108,10 +107,9 @@ impl Pattern {
     pub fn soup(name: &str) -> Result<Self> {
         let name = name.strip_prefix(SOUP_PREFIX).unwrap_or(name);
         let (symmetry, text) = match name.split_once('/') {
-            Some((symmetry, text)) => (symmetry.parse()?, text),
+            Some((symmetry, text)) => (Symmetry::for_soups(symmetry)?, text),
             None => (Symmetry::default(), name),
         };
-        symmetry.check_for_soups()?;
         if text.is_empty() {
             return Err(Error::invalid("a soup needs some text to be made from, as in soup:k_test0"));
         }
