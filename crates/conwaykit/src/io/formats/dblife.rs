@@ -8,6 +8,9 @@ use crate::io::draft::{Draft, expected};
 use crate::model::pattern::Canvas;
 use crate::runtime::error::Result;
 
+/// Dead, and then live.
+const CELLS: [char; 4] = ['.', 'O', 'o', '*'];
+
 /// Whether the line, such as `2k3h@!`, only moves the editor's cursor to where the rows start.
 fn is_command(line: &str) -> bool {
     const MOVES: [char; 4] = ['h', 'j', 'k', 'l'];
@@ -17,15 +20,13 @@ fn is_command(line: &str) -> bool {
 }
 
 fn is_row(line: &str) -> bool {
-    line.ends_with(['.', 'O', '*']) && line.chars().all(|c| matches!(c, '0'..='9' | '.' | 'O' | '*'))
+    line.ends_with(CELLS) && line.chars().all(|c| c.is_ascii_digit() || CELLS.contains(&c))
 }
 
 /// Whether a text starts as dblife's files do, and has more than plaintext has.
 pub(crate) fn is_in(head: Head<'_>) -> bool {
-    // With no dot, 0 and 1 are rather a drawing's own symbols.
-    let has_count =
-        |line: &str| line.contains(|c| matches!(c, '2'..='9')) || (line.contains('1') && line.contains('.'));
-    let is_counted = |line: &str| is_row(line) && line.contains(['O', '*']) && has_count(line);
+    let has_count = |line: &str| line.contains(|c| matches!(c, '1'..='9'));
+    let is_counted = |line: &str| is_row(line) && line.contains(&CELLS[1..]) && has_count(line);
     let first = head.lines().find(|line| !line.is_empty()).unwrap_or_default();
     let starts = first.trim_start().starts_with('!') || is_command(first.trim_start());
     starts && head.lines().any(|line| is_counted(line.trim_start()) || is_command(line.trim_start()))
@@ -33,7 +34,7 @@ pub(crate) fn is_in(head: Head<'_>) -> bool {
 
 fn draw_row(canvas: &mut Canvas, row: &str, y: i64) -> Result<()> {
     let mut x = 0;
-    for run in row.split_inclusive(['.', 'O', '*']) {
+    for run in row.split_inclusive(CELLS) {
         let (count, cell) = run.split_at(run.len() - 1);
         // A count of 0 or 1 is never written, and so is a slip for a cell.
         let length = match count.parse() {
@@ -55,7 +56,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let row = line.trim();
         if row.starts_with('!') {
             draft.describe_or_set_rule(&line.take().trim()[1..])?;
-        } else if is_command(row) && !line.follows_cells() {
+        } else if is_command(row) && !line.follows_cells() && !row.rsplit('!').next().is_some_and(is_row) {
             line.take();
         } else if row.is_empty() {
             y += i64::from(line.follows_cells());

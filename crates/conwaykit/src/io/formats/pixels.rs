@@ -155,6 +155,13 @@ pub(crate) fn is_netpbm(mut content: &[u8], is_text: bool) -> bool {
 
 pub(crate) fn from_netpbm(mut content: &[u8], options: &Options) -> Result<Pixels> {
     let is_text = is_netpbm(content, true);
+    // The decoder takes comments only in the header.
+    let uncommented: Vec<u8>;
+    if is_text && content.contains(&b'#') {
+        let lines = content.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
+        uncommented = lines.collect::<Vec<_>>().join(&b'\n');
+        content = &uncommented;
+    }
     let decoder = netpbm_header(&mut content).ok_or_else(|| Error::invalid("this is not a PBM, PGM or PPM picture"))?;
     let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
     let mut pixels = Pixels::new(width, height, colour.bytes_per_pixel(), options)?;

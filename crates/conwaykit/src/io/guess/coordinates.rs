@@ -16,21 +16,28 @@ use crate::runtime::note::NoteKind;
 /// The readings of two columns of 0 and 1.
 pub(super) const TABLE_OR_COORDINATES: &[&str] = &["table", "coordinates"];
 
-/// The line up to any remark that follows so many fields. A word that could be a cell's state is no remark.
-fn without_remark(line: &str, count: usize) -> &str {
-    const STATES: [&str; 5] = ["dead", "died", "empty", "off", "no"];
+/// The names of columns that say nothing of where a cell is, or of its state.
+const REMARKS: [&str; 9] =
+    ["note", "notes", "comment", "comments", "remark", "remarks", "description", "label", "name"];
+
+/// So many fields of a line, and the rest of it.
+fn split_fields(line: &str, count: usize) -> (&str, &str) {
     let is_gap = |c: char| c == ' ' || DELIMITERS.contains(&c);
     let mut rest = line;
     for _ in 0..count {
         rest = rest.trim_start_matches(is_gap).trim_start_matches(|c| !is_gap(c));
     }
+    line.split_at(line.len() - rest.len())
+}
+
+/// The line up to any remark that follows so many fields. A word that could be a cell's state is no remark.
+fn without_remark(line: &str, count: usize) -> &str {
+    const STATES: [&str; 5] = ["dead", "died", "empty", "off", "no"];
+    let (fields, rest) = split_fields(line, count);
     let remark = rest.trim_matches(|c: char| !c.is_alphanumeric());
-    let word = remark.split(is_gap).next().unwrap_or_default();
+    let word = remark.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let is_state = remark.len() < 2 || STATES.iter().any(|state| state.eq_ignore_ascii_case(remark));
-    if is_state || !word.starts_with(char::is_alphabetic) || number_in(word).is_some() {
-        return line;
-    }
-    &line[..line.len() - rest.len()]
+    if is_state || !word.starts_with(char::is_alphabetic) || number_in(word).is_some() { line } else { fields }
 }
 
 /// The x and y with which a line starts, if nothing but a remark follows them.
@@ -47,7 +54,17 @@ struct Columns {
     /// The columns before any remarks.
     count: usize,
     has_depth: bool,
-    has_remarks: bool,
+    rest: Rest,
+}
+
+/// What may follow the numbers on a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rest {
+    Nothing,
+    /// Words, unless they could give a state.
+    Words,
+    /// Anything, as the heading calls it a remark.
+    Remarks,
 }
 
 impl Columns {
@@ -59,12 +76,18 @@ impl Columns {
         };
         let (x, y) = (find(&["x", "col", "column"])?, find(&["y", "row"])?);
         let (state, depth) = (find(&["state", "alive", "live", "value"]), find(&["z", "layer"]));
-        let label = find(&["", "id", "index", "cell", "n"]).or(find(&["name", "label"]).filter(|&column| column == 0));
+        let label = find(&["", "id", "index", "cell", "n"]).or(find(&REMARKS).filter(|&column| column == 0));
         let known = [Some(x), Some(y), state, depth, label].into_iter().flatten();
         let count = known.clone().count();
         // A sentence too may start with x and y.
         let is_heading = known.max() == Some(count - 1) && (names.len() <= count + 1 || delimiter_in(line).is_some());
-        is_heading.then_some(Self { x, y, state, count, has_depth: depth.is_some(), has_remarks: names.len() > count })
+        let is_remark = |name: &&str| REMARKS.iter().any(|remark| remark.eq_ignore_ascii_case(name));
+        let rest = match names.get(count..).unwrap_or_default() {
+            [] => Rest::Nothing,
+            others if others.iter().all(is_remark) => Rest::Remarks,
+            _ => Rest::Words,
+        };
+        is_heading.then_some(Self { x, y, state, count, has_depth: depth.is_some(), rest })
     }
 
     /// Those of a list with no heading. One pair with words after it is more likely prose than a cell.
@@ -72,8 +95,8 @@ impl Columns {
         let mut remarked = head.lines().take(1000).filter(|line| pair_in(line).is_none() && place_in(line).is_some());
         let has_column =
             remarked.next().is_some_and(|line| delimiter_in(&line).is_some() && list_fields(&line).len() > 2);
-        let has_remarks = has_column || remarked.next().is_some();
-        Self { x: 0, y: 1, state: None, count: 2, has_depth: false, has_remarks }
+        let rest = if has_column || remarked.next().is_some() { Rest::Words } else { Rest::Nothing };
+        Self { x: 0, y: 1, state: None, count: 2, has_depth: false, rest }
     }
 
     /// The place and the state of a line's cell.
@@ -81,9 +104,12 @@ impl Columns {
         if self.has_depth {
             return Err(Error::unsupported("a list of coordinates has 2 axes: for more, use nested lists or .npy"));
         }
-        // Under a rule of many states, a word may name one.
-        let can_remark = self.has_remarks && (states == 2 || self.state.is_some());
-        let numbers = if can_remark { without_remark(line, self.count) } else { line };
+        let numbers = match self.rest {
+            Rest::Remarks => split_fields(line, self.count).0,
+            // Under a rule of many states, any word may name one.
+            Rest::Words if states == 2 || self.state.is_some() => without_remark(line, self.count),
+            _ => line,
+        };
         if self.count == 2 {
             let pair = pair_in(numbers).map_or_else(|| near_coordinates(line), Ok)?;
             return Ok(([pair[self.x], pair[self.y]], 1));
@@ -121,7 +147,13 @@ pub(super) fn are_in(head: Head<'_>, states: u32) -> Result<bool> {
             break;
         }
     }
-    if pairs.len() <= others || are_cells(&pairs) || are_states(&pairs, states)? {
+    if pairs.len() <= others {
+        return Ok(false);
+    }
+    if Columns::unnamed(head).rest == Rest::Words && !has_twins(&pairs) {
+        return Ok(true);
+    }
+    if are_cells(&pairs) || are_states(&pairs, states)? {
         return Ok(false);
     }
     let (first, rest) = (pairs[0], &pairs[1..]);
@@ -218,7 +250,7 @@ pub(super) fn draw_cell(canvas: &mut StateCanvas, [x, y]: [i64; 2], state: i64, 
         Ok(0) => Ok(()),
         Ok(1) => canvas.live().add_bits(x, y, 1),
         Ok(state) if u32::from(state) < states => canvas.add_run(x, y, 1, state),
-        _ => Err(Error::invalid(format!("a cell has the state {state}, not {}", table::spell_states(states)))),
+        _ => Err(table::not_a_state(format_args!("at {x},{y}"), state, [0.0, 1.0], states)),
     }
 }
 

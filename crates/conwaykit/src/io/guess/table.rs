@@ -1,6 +1,7 @@
 //! Tables of 0 and 1, or of states, as spreadsheets and NumPy write them.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use super::rows::{self, Notation};
 use super::sizes::{self, Sizes};
@@ -9,6 +10,7 @@ use crate::io::container::prose::has_row_at_one_end;
 use crate::io::container::text::{Head, Text};
 use crate::io::draft::Draft;
 use crate::io::formats::rows::Cells;
+use crate::runtime::argument::Argument;
 use crate::runtime::error::{Error, Result};
 
 /// The digits of a row that has nothing between its cells.
@@ -17,9 +19,12 @@ fn packed_digits(line: &str, states: u32) -> Option<&str> {
     digits.bytes().all(|byte| u32::from(byte.wrapping_sub(b'0')) < states.min(10)).then_some(digits)
 }
 
-/// The states of a rule, as a message names them.
-pub(super) fn spell_states(states: u32) -> String {
-    if states == 2 { "0 or 1".to_owned() } else { format!("0 to {}", states - 1) }
+/// Refuses a cell that is neither of the numbers for dead and live, nor a state of the rule.
+pub(super) fn not_a_state(place: impl Display, found: impl Display, [dead, live]: [f64; 2], states: u32) -> Error {
+    let found = excerpt(&found.to_string());
+    let wanted = if states > 2 && live == 1.0 { format!("0 to {}", states - 1) } else { format!("{dead} or {live}") };
+    let error = Error::invalid(format!("the cell {place} is '{found}', not {wanted}"));
+    if found.parse::<u8>().is_ok() { error.settled_by(Argument::Named("rule")) } else { error }
 }
 
 fn filled_fields(line: &str) -> impl Iterator<Item = &str> {
@@ -130,7 +135,11 @@ impl Table {
     fn check_names(&self, heading: &str) -> Result<()> {
         const LABELS: [&str; 9] = ["id", "index", "delta", "step", "steps", "gen", "generation", "time", "label"];
         let names: Vec<_> = filled_fields(heading).collect();
-        if names.len() != self.width || self.width < 3 || self.is_packed || delimiter_in(heading).is_none() {
+        if names.len() != self.width || self.width < 3 || self.is_packed {
+            return Ok(());
+        }
+        // With only spaces between its words, it is more likely a title.
+        if delimiter_in(heading).is_none() && !names[0].eq_ignore_ascii_case("id") {
             return Ok(());
         }
         let is_numbered = |name: &str| name.ends_with(|c: char| c.is_ascii_digit());
@@ -198,13 +207,8 @@ impl Notation for Table {
             if column < margin + usize::from(self.has_labels) {
                 continue;
             }
-            let Some(state) = self.state_of(field) else {
-                let [dead, live] = self.levels;
-                let wanted = if self.states == 2 { format!("{dead} or {live}") } else { spell_states(self.states) };
-                let (column, shown) = (column + 1, excerpt(field));
-                return Err(Error::invalid(format!("the cell in column {column} is '{shown}', not {wanted}")));
-            };
-            cells.push(state);
+            let refusal = || not_a_state(format_args!("in column {}", column + 1), field, self.levels, self.states);
+            cells.push(self.state_of(field).ok_or_else(refusal)?);
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ fn our_own_pictures_open_again() {
 fn our_own_png_gives_back_its_states_and_rule_whatever_its_colours() {
     let mut dice = Dice::new(12);
     let light_on_dark =
-        Style::new().with_live_colour("ivory".parse().unwrap()).with_dead_colour("navy".parse().unwrap());
+        Style::new().with_live_colour("ivory".parse().unwrap()).with_dead_colour("maroon".parse().unwrap());
     for turn in 0..12 {
         let rule = if turn < 3 {
             ["B36/S23", "WireWorld", "345/2/4"][turn].parse().unwrap()

@@ -58,6 +58,8 @@ const GLIDERS_ON_THE_PLANE: &[&str] = &[
     "[{x: 1, y: 0}, {x: 2, y: 1}, {\"y\": 2, \"x\": 0}, {x: 1, y: 2}, {x: 2, y: 2}, {x: 0, y: 0, alive: false}]",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Ages\n#L .A$..\n#L B$3C",
     "! dblife\n2k3h@!\n.O\n2.O\n3O",
+    "!\n.o\n2.o\n3o",
+    "note,x,y,comment\na,1,0,no\nb,2,1,2nd\nc,0,2,x\nd,1,2,\ne,2,2,",
     "1k1h@!\n.O\n..O\nOOO\nFound by Guy",
     ":glider It has a period of\n   4.\n\t.*.\n\t..*\n\t***\n   and was found in\n   1970.",
     "#Life 1.05\n#N\n1 0\n2 1\n#P 0 2\n0 0\n1 0\n2 0",
@@ -97,6 +99,7 @@ const GLIDERS_ON_A_TORUS: &[&str] = &[
     "{\"width\": 4, \"height\": 3, \"cells\": [0,1,0,0,0,0,1,0,1,1,1,0]}",
     "{\"game\": {\"rows\": 3, \"grid\": [[0,255,0,0],[0,0,255,0],[255,255,255,0]]}}",
     "P1\n# plain\n4 3\n0100001\n0 1 1 1 0",
+    "P1 4 3\n0100 # the top\n0010 1110",
     "P2 4 3 9\n9 0 9 9\n9 9 1 9\n0 0 0 8",
 ];
 
@@ -169,6 +172,7 @@ fn no_row_is_dropped_whatever_the_symbols_and_the_density() {
 fn a_lone_live_row_keeps_its_place() {
     let blinker = || Universe::from(Pattern::from_cells([(0, 1), (1, 1), (2, 1)]).unwrap());
     check_all(["...\n###\n...", "Blinker\n---\nXXX\n---", "000\n###\n000"].map(|text| (text.into(), blinker())));
+    check_all([("0,1,left\n1,1,middle\n2,1,right".into(), blinker())]);
     check_all([(",,\n1,1,1\n,,".into(), Grid::from_rows(&["...", "OOO", "..."]).unwrap().into())]);
 }
 
@@ -215,6 +219,9 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
         ("x,y,t\n1,0,0\n2,1,1", "line 2: expected 2 whole numbers"),
         ("10 10 is the size\n1 0\n2 1", "line 1: expected 2 whole numbers"),
         ("id,delta,stop_0,stop_1,stop_2,stop_3\n0,1,1,0,0,1", "line 1: the column 'id' holds no cells"),
+        ("id delta a b c\n0 1 0 1 1", "line 1: the column 'id' holds no cells"),
+        ("(None, None)\n(1, 2)\n(3, 4)", "line 1: expected a list of cells"),
+        ("3k9h@!14.3O\nOO", "line 1: expected a row of . and O"),
         ("game,c0,c1,c2\n0,1,1,0\n1,0,1,1", "line 1: the column 'game' holds no cells"),
         ("x = 1, y = 1\n!\n#C [[ RLE a 3o! ]]\n#C [[ PASTE a 0 0 ]]", "LifeViewer's PASTE adds cells"),
         ("#C [[ ZOOM 8\n#C PASTE 3o! 9 9 ]]\nx = 3, y = 1\n3o!", "LifeViewer's PASTE adds cells"),

@@ -137,13 +137,18 @@ fn could_be_cells(text: &str) -> bool {
     let inside = text.trim_matches(|c: char| OPENERS.contains(&c) || CLOSERS.contains(&c) || c == ',' || c == ' ');
     let is_drawn = Symbols::Plaintext.make_up(text) && text.contains('.') && text.contains(|c| c != '.');
     let is_numbers = table::is_row(inside) || (text.starts_with(OPENERS) && table::resembles(inside));
-    is_drawn || (is_numbers && sizes::numbers_in(text).is_none_or(|numbers| numbers.contains(&1)))
+    let is_tuple = text.starts_with(OPENERS) && inside.contains(',') && !inside.replace(", ", ",").contains(' ');
+    is_drawn || is_tuple || (is_numbers && sizes::numbers_in(text).is_none_or(|numbers| numbers.contains(&1)))
+}
+
+fn is_size(array: &Array) -> bool {
+    array.shape == [2] && array.strings.is_empty()
 }
 
 fn holds_cells(key: &str, value: &Value) -> bool {
     let is_known = CELL_KEYS.contains(&key) || PLACE_KEYS.contains(&key);
     match value {
-        Value::Array(array) => array.shape.len() >= 2 || (is_known && array.shape.len() == 1 && array.shape != [2]),
+        Value::Array(array) => array.shape.len() >= 2 || (is_known && array.shape.len() == 1 && !is_size(array)),
         Value::Record(fields) => fields.iter().any(|(key, value)| holds_cells(key, value)),
         Value::Other(_) => is_known,
     }
@@ -272,8 +277,8 @@ fn read_grid(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
             Ok(state) if !is_0_and_255 && u32::from(state) < states => cells.push(state),
             _ => {
                 let place = crate::model::grid::place_of(&array.shape, index);
-                let wanted = if is_0_and_255 { "0 or 255".to_owned() } else { table::spell_states(states) };
-                return Err(Error::invalid(format!("the cell at {place:?} is {number}, not {wanted}")));
+                let live = if is_0_and_255 { 255.0 } else { 1.0 };
+                return Err(table::not_a_state(format_args!("at {place:?}"), number, [0.0, live], states));
             }
         }
     }
