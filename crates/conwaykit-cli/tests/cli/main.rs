@@ -20,3 +20,4 @@ mod soups;
 mod states;
 mod support;
 mod widths;
+mod wild;

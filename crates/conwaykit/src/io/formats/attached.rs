@@ -54,7 +54,7 @@ impl Place {
 /// Moves on to the RLE that the user wants, and sees whether a table may follow it.
 pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let is_all_in_sight = text.unread().len() < HEAD;
-    draft.rule.may_have_table |= !is_all_in_sight || memchr::memchr(b'@', text.unread().as_bytes()).is_some();
+    draft.rule.may_have_table |= !is_all_in_sight || text.unread().contains("@R") || text.unread().contains("@r");
     let Some(wanted) = draft.member.take().filter(|&wanted| wanted != "1") else { return Ok(()) };
     let (mut place, mut names, mut comments) = (Place::Between, Vec::new(), Vec::<String>::new());
     loop {

@@ -13,6 +13,7 @@ pub(super) mod rle;
 pub(super) mod rle3;
 pub(super) mod rows;
 pub(super) mod runs;
+pub(super) mod script;
 pub(super) mod suffix;
 mod trailer;
 pub(crate) mod wechsler;

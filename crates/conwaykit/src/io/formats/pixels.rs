@@ -153,15 +153,17 @@ pub(crate) fn is_netpbm(mut content: &[u8], is_text: bool) -> bool {
     header.is_some_and(|header| (header.subtype().sample_encoding() == SampleEncoding::Ascii) == is_text)
 }
 
+/// As [`from_netpbm`], for pixels that are text. The decoder itself takes comments only in the header.
+pub(crate) fn from_netpbm_text(text: &str, options: &Options) -> Result<Pixels> {
+    let mut content = String::new();
+    for line in text.trim_start().lines() {
+        content.extend([line.split('#').next().unwrap_or_default(), "\n"]);
+    }
+    from_netpbm(content.as_bytes(), options)
+}
+
 pub(crate) fn from_netpbm(mut content: &[u8], options: &Options) -> Result<Pixels> {
     let is_text = is_netpbm(content, true);
-    // The decoder takes comments only in the header.
-    let uncommented: Vec<u8>;
-    if is_text && content.contains(&b'#') {
-        let lines = content.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
-        uncommented = lines.collect::<Vec<_>>().join(&b'\n');
-        content = &uncommented;
-    }
     let decoder = netpbm_header(&mut content).ok_or_else(|| Error::invalid("this is not a PBM, PGM or PPM picture"))?;
     let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
     let mut pixels = Pixels::new(width, height, colour.bytes_per_pixel(), options)?;

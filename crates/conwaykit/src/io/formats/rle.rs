@@ -1,6 +1,5 @@
 //! Run-length encoding, the usual way to share a pattern.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use num_bigint::BigInt;
@@ -8,7 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::attached;
 use super::runs::{self, End, MAX_RUN, Sheet};
-use super::suffix;
+use super::{script, suffix};
 use crate::io::capacity::frame_of;
 use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
@@ -335,7 +334,8 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     }
     check_end(&end, header.size, draft)?;
     if end.is_marked {
-        check_script(text, draft)?;
+        text.refill()?;
+        script::check(text.head().lines().take_while(|line| header_in(line).is_none()), draft)?;
         read_afterword(text, draft)?;
         attached::read(text, draft)?;
     } else if draft.promises_table {
@@ -365,21 +365,6 @@ fn check_end(end: &End, size: Option<[u64; 2]>, draft: &mut Draft<'_>) -> Result
         _ => {}
     }
     Ok(())
-}
-
-/// Refuses a LifeViewer script that adds cells, unless the user wants the rest. Scripts stand between `[[` and `]]`
-/// in the comments, or after the `!`.
-fn check_script(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    text.refill()?;
-    let after = text.head().lines().take_while(|line| header_in(line).is_none()).map(Cow::into_owned);
-    let comments: Vec<_> = draft.document.comments.iter().cloned().chain(after).collect();
-    let comments = comments.join(" ");
-    let scripts = comments.split("[[").skip(1).filter_map(|rest| rest.split("]]").next());
-    let mut commands = scripts.flat_map(|script| script.split('"').step_by(2)).flat_map(str::split_whitespace);
-    match commands.find(|&command| command == "PASTE" || command == "RANDOMIZE") {
-        Some(command) => draft.incomplete(format_args!("LifeViewer's {command} adds cells, but scripts are not run")),
-        None => Ok(()),
-    }
 }
 
 /// Keeps the comments that follow the `!`, unless they belong to a second pattern.

@@ -13,7 +13,7 @@ mod table;
 
 use super::container::text::Text;
 use super::draft::Draft;
-use super::formats::{apgcode, dblife, life, macrocell, mcell, pixels, rle, rle3};
+use super::formats::{apgcode, dblife, life, macrocell, mcell, pixels, rle, rle3, script};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
 use crate::runtime::note::NoteKind;
@@ -41,6 +41,7 @@ fn read_strings(strings: &str, draft: &mut Draft<'_>) -> Result<()> {
 /// As [`read_as`], and then accounts for the lines that the reader did not take.
 fn read_lines(reading: &Reading, mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
     let strings = read_as(reading, &mut text, draft).map_err(|error| error.at_line(text.line_number()))?;
+    script::check([], draft)?;
     let prose = text.into_prose();
     let Some(first) = prose.first_line()? else { return Ok(strings) };
     // Brackets show a list for what it is, but a stray dead row in prose is no pattern.
@@ -72,8 +73,7 @@ fn read_as(reading: &Reading, text: &mut Text<'_>, draft: &mut Draft<'_>) -> Res
         Format::Coordinates => coordinates::read(text, draft)?,
         Format::Json => return lists::read(text, draft),
         Format::Netpbm => {
-            let content = text.read_rest(draft.options)?;
-            picture::read(&pixels::from_netpbm(content.trim_start().as_bytes(), draft.options)?, draft)?;
+            picture::read(&pixels::from_netpbm_text(&text.read_rest(draft.options)?, draft.options)?, draft)?
         }
         _ => return Err(Error::invalid(format!("this is text, not in the format {format}"))),
     }

@@ -55,7 +55,8 @@ fn threshold_for(levels: &[u8], pixels: &Pixels, side: usize, draft: &mut Draft<
         return Ok(None);
     }
     // An array that was saved as a picture has its states for greys, and looks black.
-    if lightest > 0 && lightest < WHITE && u32::from(lightest) < states {
+    let is_array = (darkest == 0 && lightest < WHITE) || lightest < FAINTEST_CONTRAST;
+    if is_array && pixels.legend.cell_size.is_none() && (1..states).contains(&lightest.into()) {
         return Ok(None);
     }
     if levels.len() == 1 {

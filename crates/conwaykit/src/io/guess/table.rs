@@ -218,7 +218,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     // A comment may give the rule, which says what the numbers mean.
     while text.peek_line()?.is_some_and(|line| rows::comment_in(&line).is_some()) {
         let Some(line) = text.line()? else { break };
-        draft.describe(&line.take().trim_start()[1..])?;
+        draft.describe_or_set_rule(&line.take().trim_start()[1..])?;
     }
     let table = Table::laid_out_in(text.head(), draft.rule.states());
     rows::read(text, Table { is_named: draft.named_format().is_some(), ..table }, draft)

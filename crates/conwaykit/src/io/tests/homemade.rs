@@ -226,6 +226,7 @@ fn what_could_be_cells_is_refused_rather_than_dropped() {
         ("x = 1, y = 1\n!\n#C [[ RLE a 3o! ]]\n#C [[ PASTE a 0 0 ]]", "LifeViewer's PASTE adds cells"),
         ("#C [[ ZOOM 8\n#C PASTE 3o! 9 9 ]]\nx = 3, y = 1\n3o!", "LifeViewer's PASTE adds cells"),
         ("x = 3, y = 1\n#C [[ PASTE 3o! 9 9 ]]\n3o!", "LifeViewer's PASTE adds cells"),
+        ("![[ paste 3o! 9 9 ]]\nOOO", "LifeViewer's PASTE adds cells"),
         ("x = 3, y = 1\n3o! [[ PASTE 3o! 9 9 ]]", "LifeViewer's PASTE adds cells"),
         ("Some words\n...\nand more", "no live cell"),
         ("!Name: Glider\n!A comment", "there is no pattern"),
@@ -285,6 +286,7 @@ fn numbers_are_states_under_a_rule_that_has_them() {
         assert_eq!(on_grid(text, &overrides), grid(&[0, 3, 3, 0, 3, 0, 0, 3]), "{text}");
     }
     assert_eq!(on_grid("0,255,0,0\n0,0,0,255", &overrides), grid(&[0, 1, 0, 0, 0, 0, 0, 1]));
+    assert_eq!(cells_of("# rule: WireWorld\n0,3,3,0\n3,0,0,3"), grid(&[0, 3, 3, 0, 3, 0, 0, 3]));
     let record = r#"{"rule": "WireWorld", "cells": ["0123", "3300"]}"#;
     assert_eq!(cells_of(record), grid(&[0, 1, 2, 3, 3, 3, 0, 0]));
     for text in ["x,y,state\n0,0,2\n3,1,3\n1,1,0", "[{x: 0, y: 0, state: 2}, {x: 3, y: 1, state: 3}]"] {

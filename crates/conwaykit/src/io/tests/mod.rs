@@ -169,6 +169,7 @@ fn every_spelling_of_a_glider_is_read() {
         "x = 3, y = 3\nbz$2bk$\nza\nw!",
         "#C [[ LABEL 0 0 8 \"no PASTE here\" ]]\n#C PASTE it in\nx = 3, y = 3\nbo$2bo$3o!",
         "BO$2BO$3O!",
+        "#O me@home\nx = 3, y = 3, rule = Life\nBO$2BO$3O!",
         "x = 0, y = 0\n.A$2.x$y2x",
         "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEC2B!",
         "#P 0 -1\nx = 3, y = 4\n$bo$2bo$3o!",

@@ -11,6 +11,7 @@ use super::refusal::Refusal;
 use super::table::{RuleFile, is_name, table_named};
 use super::{Family, History, Rule, built_in, names, notation};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::text::TextReader;
 
 const MAX_TABLE_BYTES: u64 = 32 << 20;
 const FOLDERS_VARIABLE: &str = "CONWAYKIT_RULES";
@@ -106,11 +107,10 @@ fn open(path: &Path) -> Result<RuleFile> {
 }
 
 fn read(input: impl Read, path: &Path) -> Result<RuleFile> {
-    let mut bytes = Vec::new();
-    if input.take(MAX_TABLE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TABLE_BYTES {
+    let mut text = String::new();
+    if !TextReader::new(input).read(MAX_TABLE_BYTES + 1, &mut text)? {
         return Err(Error::too_large(format!("a rule table may have at most {} MiB", MAX_TABLE_BYTES >> 20)));
     }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
     let [name, extension] = [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
     match extension.to_ascii_uppercase().as_str() {
         section @ ("TABLE" | "TREE") => RuleFile::parse_section(&name, section, &text),
