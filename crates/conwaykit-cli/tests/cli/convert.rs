@@ -67,7 +67,8 @@ fn a_picture_is_read_by_its_cell_size() {
     let sandbox = Sandbox::new();
     sandbox.succeed("convert glider glider.gif --cell-size 3");
     assert_eq!(sandbox.json("period glider.gif --cell-size 3 --topology plane")["period"], 4);
-    assert!(sandbox.run("convert glider.gif large.rle").stderr.contains("the cell size looks like 3"));
+    assert_eq!(sandbox.json("run glider.gif -g 0")["population"], 5);
+    assert_eq!(sandbox.json("run glider.gif -g 0 --cell-size 1")["population"], 45);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn read_packed<'a>(input: Box<dyn Read + '_>, mut draft: Draft<'a>) -> Result<Dr
     if start != gzip::MAGIC {
         return read_unpacked(input, &mut draft).map(|()| draft);
     }
-    let mut unpacked = gzip::Unpacker::new(input);
+    let mut unpacked = gzip::Unpacker::new(input)?;
     let mut outcome = read_unpacked(Box::new(&mut unpacked), &mut draft);
     if outcome.is_ok() {
         // The checksum is at the very end.

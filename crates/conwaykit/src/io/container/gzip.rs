@@ -1,8 +1,9 @@
 //! Gzip around any format.
 //!
-//! A stream may expand to 1 GiB, or to 32 times its own size if that is more.
+//! A stream may expand to 1 GiB, or to 32 times its own size if that is more. One that ends by giving a size past
+//! that is refused at its start, and any other when it gets there.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Chain, Cursor, Read, Take, Write};
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
@@ -13,6 +14,8 @@ use crate::runtime::error::{Error, Result};
 pub(crate) const MAGIC: &[u8] = &[0x1f, 0x8b];
 const FREE_BYTES: u64 = 1 << 30;
 const MAX_RATIO: u64 = 32;
+/// How far ahead the end of a stream is sought.
+const READ_AHEAD: u64 = 16 << 20;
 
 /// Refuses packed data, in gzip or zip, that would grow too large.
 pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
@@ -49,19 +52,30 @@ fn counted<T>(inner: T) -> Counted<T> {
     Counted { inner, bytes: 0 }
 }
 
+type Packed<R> = BufReader<Counted<Chain<Cursor<Vec<u8>>, Take<R>>>>;
+
 /// Unpacks one member after another. Zeros after a member are padding, as tape archivers add.
 pub(crate) struct Unpacker<R> {
     /// Nothing once the last member has ended.
-    member: Option<GzDecoder<BufReader<Counted<R>>>>,
+    member: Option<GzDecoder<Packed<R>>>,
     unpacked: u64,
+    /// The size of its start, and the unpacked size that the last four bytes give if that start is all of it.
+    stated: [u64; 2],
     /// Whether the input ended within a member.
     pub(crate) is_cut_off: bool,
 }
 
 impl<R: Read> Unpacker<R> {
-    pub(crate) fn new(packed: R) -> Self {
-        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, counted(packed)));
-        Self { member: Some(member), unpacked: 0, is_cut_off: false }
+    pub(crate) fn new(input: R) -> io::Result<Self> {
+        let (mut start, mut rest) = (Vec::new(), input.take(READ_AHEAD));
+        rest.read_to_end(&mut start)?;
+        let is_whole = rest.limit() > 0;
+        rest.set_limit(if is_whole { 0 } else { u64::MAX });
+        let size: u64 = start.last_chunk().filter(|_| is_whole).map_or(0, |&size| u32::from_le_bytes(size).into());
+        // Deflate packs no tighter than this.
+        let stated = [start.len() as u64, if size <= 1032 * start.len() as u64 { size } else { 0 }];
+        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, counted(Cursor::new(start).chain(rest))));
+        Ok(Self { member: Some(member), unpacked: 0, stated, is_cut_off: false })
     }
 
     fn start_next_member(&mut self) -> io::Result<()> {
@@ -90,7 +104,12 @@ impl<R: Read> Read for Unpacker<R> {
                 Ok(0) if !buffer.is_empty() => self.start_next_member()?,
                 Ok(count) => {
                     self.unpacked += count as u64;
-                    return check_expansion(member.get_ref().get_ref().bytes, self.unpacked).map(|()| count);
+                    let packed = member.get_ref().get_ref().bytes;
+                    // The last bytes of a stream that is cut off are no size, so they count only if it does swell.
+                    if self.unpacked > packed * MAX_RATIO {
+                        check_expansion(self.stated[0], self.stated[1])?;
+                    }
+                    return check_expansion(packed, self.unpacked).map(|()| count);
                 }
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                     (self.member, self.is_cut_off) = (None, true)

@@ -2,10 +2,13 @@
 
 use std::io::Write;
 
+use crate::io::container::fields::excerpt;
 use crate::io::container::text::Text;
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
 use crate::io::formats::wechsler;
+use crate::io::members::{is_member, unchosen};
+use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -26,35 +29,38 @@ pub(crate) fn resembles(line: &str) -> bool {
 }
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut has_code = false;
+    let (wanted, mut codes, mut chosen) = (draft.member.take(), Vec::new(), None);
     while let Some(line) = text.line()? {
-        let Some((kind, count, cells)) = parts(&line) else {
-            if has_code && wechsler::is_text(line.trim()) && line.contains(|c: char| c.is_ascii_digit()) {
-                return Err(expected("an apgcode on one line", &line));
+        if resembles(&line) {
+            codes.push(excerpt(line.take_cells()));
+            if chosen.is_none() && wanted.is_none_or(|wanted| is_member(wanted, codes.len(), Some(&line))) {
+                chosen = Some(decode(&line, draft.options)?);
             }
-            continue;
-        };
-        if has_code {
-            return Err(Error::invalid("this is a second apgcode, but a file holds one pattern"));
+            draft.options.check_memory(128 * codes.len() as u128, "the list of apgcodes")?;
+        } else if line.follows_cells() && wechsler::is_text(line.trim()) && line.contains(|c: char| c.is_ascii_digit())
+        {
+            return Err(expected("an apgcode on one line", &line));
         }
-        line.take_cells();
-        has_code = true;
-        if !kind.starts_with('x') {
-            return Err(Error::invalid(format!("an apgcode that starts with {kind} holds no cells")));
-        }
-        let pattern = wechsler::decode(cells, draft.options)?;
-        if kind == "xs" && count.parse().ok() != Some(pattern.population()) {
-            return Err(Error::invalid(format!(
-                "the apgcode has {} cells, not the number after xs",
-                pattern.population()
-            )));
-        }
-        draft.document.universe = pattern.into();
     }
-    if !has_code {
+    if codes.is_empty() {
         return Err(Error::invalid("there is no apgcode here"));
     }
+    let chosen = chosen.filter(|_| wanted.is_some() || codes.len() == 1);
+    draft.document.universe = chosen.ok_or_else(|| unchosen(wanted, &codes))?.into();
     Ok(())
+}
+
+fn decode(code: &str, options: &Options) -> Result<Pattern> {
+    let (kind, count, cells) = parts(code).ok_or_else(|| expected("an apgcode", code))?;
+    if !kind.starts_with('x') {
+        return Err(Error::invalid(format!("an apgcode that starts with {kind} holds no cells")));
+    }
+    let pattern = wechsler::decode(cells, options)?;
+    let population = pattern.population();
+    if kind == "xs" && count.parse().ok().as_ref() != Some(&population) {
+        return Err(Error::invalid(format!("the apgcode has {population} cells, not the number after xs")));
+    }
+    Ok(pattern)
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {

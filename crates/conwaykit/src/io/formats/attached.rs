@@ -4,7 +4,7 @@
 
 use std::io::Write;
 
-use super::rle;
+use super::rle_lines;
 use crate::io::container::text::{HEAD, Text, hash_line};
 use crate::io::draft::{Draft, TABLE_FOLLOWS};
 use crate::io::members::{is_member, unchosen};
@@ -33,8 +33,8 @@ impl Place {
     }
 
     fn starts_pattern(self, line: &str) -> bool {
-        let is_cells = self == Self::Between && line.contains('$') && rle::is_data_with_cells(line);
-        self != Self::Description && hash_line(line).is_none() && (is_cells || rle::header_in(line).is_some())
+        let is_cells = self == Self::Between && line.contains('$') && rle_lines::is_data_with_cells(line);
+        self != Self::Description && hash_line(line).is_none() && (is_cells || rle_lines::header_in(line).is_some())
     }
 
     /// The place of the line that comes after this one.
@@ -61,7 +61,7 @@ pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let Some(line) = text.line()?.map(|line| line.take().to_owned()) else {
             return Err(unchosen(Some(wanted), &names));
         };
-        let is_first = names.is_empty() && place == Place::Between && rle::is_finished_data(&line);
+        let is_first = names.is_empty() && place == Place::Between && rle_lines::is_finished_data(&line);
         if is_first || place.starts_pattern(&line) {
             let name = comments.iter().find_map(|line| hash_line(line).filter(|(kind, _)| *kind == 'N'));
             let name = name.map(|(_, name)| name.trim());

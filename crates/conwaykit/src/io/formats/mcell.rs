@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::rle;
+use super::{rle, rle_lines};
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
 use crate::model::pattern::Pattern;
@@ -60,7 +60,7 @@ fn vote(text: &str) -> Result<String> {
 
 fn board_in(text: &str) -> Result<[u64; 2]> {
     let (width, height) = text.split_once(['x', 'X']).ok_or_else(|| expected("a board such as 80x60", text))?;
-    Ok([rle::length(width.trim())?, rle::length(height.trim())?])
+    Ok([rle_lines::length(width.trim())?, rle_lines::length(height.trim())?])
 }
 
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
@@ -90,7 +90,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                 data.push_str(value);
             }
             _ if line.is_empty() || line.starts_with('#') => {}
-            _ if rle::resembles_data(line) => return Err(expected("#L before the data", line)),
+            _ if rle_lines::resembles_data(line) => return Err(expected("#L before the data", line)),
             _ => {}
         }
         data.push('\n');

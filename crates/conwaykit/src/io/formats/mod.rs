@@ -11,6 +11,7 @@ pub(super) mod pixels;
 pub(super) mod plaintext;
 pub(super) mod rle;
 pub(super) mod rle3;
+pub(super) mod rle_lines;
 pub(super) mod rows;
 pub(super) mod runs;
 pub(super) mod script;

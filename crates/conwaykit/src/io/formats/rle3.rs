@@ -4,7 +4,8 @@ use std::io::Write;
 
 use num_traits::Zero;
 
-use super::rle::{self, GridSheet, assignments};
+use super::rle::{self, GridSheet};
+use super::rle_lines::{self, assignments};
 use super::runs;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
@@ -30,18 +31,18 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             for (key, value) in assignments(line.take_header()) {
                 match key.as_str() {
                     "version" if value != "1" => return Err(expected("version 1 of RLE3", value)),
-                    "size" => side = Some(rle::length(value)? as usize),
+                    "size" => side = Some(rle_lines::length(value)? as usize),
                     "pos" => corner = coordinates(value)?,
                     "gen" => draft.set_generation(value)?,
                     _ => {}
                 }
             }
-        } else if has_begun && rle::header_in(&line).is_some() {
+        } else if has_begun && rle_lines::header_in(&line).is_some() {
             let line = line.take();
-            let rule = line.to_ascii_lowercase().find("rule").and_then(|at| rle::rule_in(&line[at..]));
+            let rule = line.to_ascii_lowercase().find("rule").and_then(|at| rle_lines::rule_in(&line[at..]));
             // Golly's script starts with this rule.
             draft.set_rule(rule.unwrap_or("3D5..7/6"), 3)?;
-            depth = assignments(line).find(|(key, _)| key == "z").and_then(|(_, depth)| rle::length(depth).ok());
+            depth = assignments(line).find(|(key, _)| key == "z").and_then(|(_, depth)| rle_lines::length(depth).ok());
             break;
         } else if has_begun && !line.is_empty() {
             return Err(expected("x=… y=… z=… rule=…", &line));

@@ -8,7 +8,7 @@ use super::{coordinates, emoji, lists, sizes, table};
 use crate::io::container::fields::{excerpt, mostly};
 use crate::io::container::text::{HEAD, Head};
 use crate::io::formats::plaintext::Symbols;
-use crate::io::formats::{apgcode, dblife, life, pixels, rle, rle3};
+use crate::io::formats::{apgcode, dblife, life, pixels, rle_lines, rle3};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format::Format;
 
@@ -28,7 +28,7 @@ fn header_of(line: &str) -> Option<Format> {
         b'#' if is_mcell() => Some(Format::MCell),
         b'#' | b'!' => None,
         _ if rle3::is_header(line) => Some(Format::Rle3),
-        _ => rle::header_in(line).map(|_| Format::Rle),
+        _ => rle_lines::header_in(line).map(|_| Format::Rle),
     }
 }
 
@@ -48,7 +48,7 @@ fn declared_in(head: Head<'_>) -> Result<Option<Format>> {
             return Err(Error::invalid(cause).at_line(number));
         }
         // Whatever follows a finished pattern is ignored, another header too.
-        if rle::is_finished_data(line) {
+        if rle_lines::is_finished_data(line) {
             return Ok(Some(Format::Rle));
         }
     }
@@ -71,7 +71,7 @@ fn class_of(line: &str) -> Option<Class> {
         _ if apgcode::resembles(line) => Some(Class::Apgcode),
         _ if emoji::resembles(line) => Some(Class::Emoji),
         _ if table::is_row(line) || coordinates::place_in(line).is_some() => Some(Class::Numbers),
-        _ if rle::is_data_with_cells(line) => Some(Class::Rle),
+        _ if rle_lines::is_data_with_cells(line) => Some(Class::Rle),
         _ => None,
     }
 }

@@ -203,6 +203,17 @@ fn data_with_states_needs_no_header() {
 }
 
 #[test]
+fn one_of_several_apgcodes_is_chosen_by_its_number_or_itself() {
+    let codes = "xs4_33\nxq4_153\nxp2_7\n";
+    assert!(parse(codes).unwrap_err().reason().contains("holds 3 patterns"));
+    for (member, expected) in [("2", Some("xq4_153")), ("xp2_7", Some("xp2_7")), ("4", None)] {
+        let overrides = Overrides { member: Some(member.into()), ..Overrides::default() };
+        let found = read(codes.as_bytes(), &overrides, &Options::new()).ok().map(|document| document.universe);
+        assert_eq!(found, expected.map(cells_of), "{member}");
+    }
+}
+
+#[test]
 fn small_squares_of_a_multi_state_macrocell_lie_where_golly_puts_them() {
     let expected = Pattern::from_cells([(-2, -1), (1, 1), (0, 2)]).unwrap();
     assert_eq!(cells_of("[M2]\n#R LifeHistory\n1 5 2 0 4\n1 0 1 3 0\n2 1 0 0 2"), expected.into());
@@ -284,10 +295,13 @@ fn a_fault_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_gzip_bomb_is_refused() {
     let member = gzipped(&b" ".repeat(1 << 23));
-    assert_eq!(
-        parse([gzipped(b"x = 1, y = 1\no!"), member.repeat(130)].concat()).unwrap_err().kind(),
-        ErrorKind::TooLarge
-    );
+    let bomb = member.repeat(130);
+    let outcome = io::copy(&mut gzip::Unpacker::new(&bomb[..]).unwrap(), &mut io::sink());
+    assert_eq!(crate::Error::from(outcome.unwrap_err()).kind(), ErrorKind::TooLarge);
+    // Were it read as far as the limit, its first line would be refused instead.
+    let mut declared = [gzipped(b"x = 1, y = 1\n?"), member.repeat(300)].concat();
+    *declared.last_chunk_mut().unwrap() = (2u32 << 30).to_le_bytes();
+    assert_eq!(parse(declared).unwrap_err().kind(), ErrorKind::TooLarge);
 }
 
 #[test]
