@@ -63,6 +63,13 @@ def test_a_pattern_stays_endless():
             call(tube)
 
 
+def test_a_picture_two_cells_wide_is_not_taken_for_pairs():
+    for block in [[[1, 1], [1, 1]], np.ones((2, 2), int)]:
+        with pytest.raises(ValueError, match="from_array"):
+            ck.Pattern(block)
+    assert ck.Pattern([(1, 1), (1, 1)]) == ck.Pattern(np.array([[1, 1]]))
+
+
 def test_a_game_is_a_box_under_its_rule():
     grid = GRIDS[0].with_rule("HighLife").evolve(2)
     game = ck.GameOfLife(grid)

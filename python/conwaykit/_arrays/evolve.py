@@ -1,12 +1,13 @@
 """`evolve`, for arrays and whatever else holds cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence, ValuesView
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import count
 from .._core.cells import AxesLike, Holder, as_boards, as_grid, as_universe, holders_in, is_lazy, listed
 from .._core.options import Options, work
@@ -37,7 +38,7 @@ def evolve(
 
 @overload
 def evolve(
-    array: list[_Holder],
+    array: Sequence[_Holder] | Iterator[_Holder] | ValuesView[_Holder],
     steps: int = 1,
     rule: RuleLike | None = None,
     wrapped: bool | None = None,
@@ -61,20 +62,6 @@ def evolve(
     topology: TopologyLike | None = None,
     **options: Unpack[Options],
 ) -> NDArray[Any]: ...
-
-
-@overload
-def evolve(
-    array: Iterable[_Holder],
-    steps: int = 1,
-    rule: RuleLike | None = None,
-    wrapped: bool | None = None,
-    batch: bool = False,
-    *,
-    axes: AxesLike | None = None,
-    topology: TopologyLike | None = None,
-    **options: Unpack[Options],
-) -> list[_Holder]: ...
 
 
 def evolve(

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Cells, count, holds_states, result_type
 from .._core.cells import AxesLike, ManyCells, as_boards
 from .._core.errors import TooLargeError

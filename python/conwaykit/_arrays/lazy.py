@@ -11,7 +11,8 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import as_bytes, check_dtype, result_type
 from .._core.cells import Axes
 from .._core.options import Options

@@ -13,7 +13,8 @@ from typing import Any, Literal, Self, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .arguments import SizeLike, as_bytes, integer
 from .rule import LIFE, RuleLike, native_rule, rule_or_life
 from .topology import TORUS, NativeTopology, TopologyLike, finite_topology, is_endless, native_topology

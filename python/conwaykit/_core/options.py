@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import TypeAlias, TypedDict
 
-from .. import _native
+import conwaykit._native as _native
+
 from .arguments import optional_count
 
 Reporter: TypeAlias = Callable[[float | None, str], object]

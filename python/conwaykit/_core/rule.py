@@ -7,7 +7,8 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _native
+import conwaykit._native as _native
+
 from .arguments import Cells, Filename, count
 
 Folders: TypeAlias = Filename | Iterable[Filename]

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .arguments import Cells, as_bytes, result_type
 from .cells import Axes
 from .options import Options, work

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, SizeLike, as_size, shard_text
 from .._core.options import Options, work
 from .._core.results import build

@@ -8,7 +8,8 @@ import warnings
 from collections import Counter, deque
 from typing import TYPE_CHECKING, Any
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import require
 from .._core.options import Options, reporter, work
 from .._native import Ledger

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import SupportsIndex, Unpack, overload
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, count, integer, optional_count, optional_seconds
 from .._core.options import Options, work
 from .._core.results import build

@@ -7,7 +7,8 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, SizeLike, as_size, count, optional_seconds
 from .._core.cells import CellsLike, Holder, as_universe, listed
 from .._core.options import Options, work

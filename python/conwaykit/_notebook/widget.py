@@ -9,7 +9,8 @@ from typing import TypeAlias
 import anywidget
 import traitlets
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename
 from .._core.cells import CellsLike
 from .._core.options import Options, work

@@ -5,7 +5,8 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, count
 from .._core.options import Options, work
 

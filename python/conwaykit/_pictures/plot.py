@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from numpy.typing import NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .style import Style
 
 # Past this many cells a side, the lines would hide the cells.

@@ -5,7 +5,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, optional_count
 from .._core.cells import AxesLike, Holder, ManyCells, as_boards, as_universe, listed
 from .._core.options import Options

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import optional_count
 from .._core.topology import NativeRect, native_rect
 

@@ -2,7 +2,8 @@
 
 from typing import Unpack
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Filename, SizeLike
 from .._core.options import Options, work
 from .._core.rule import Folders, RuleLike

@@ -9,7 +9,8 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._arrays.evolve import evolve
 from .._core.arguments import SizeLike, count, holds_states, result_type
 from .._core.cells import CellsLike, Holder, listed

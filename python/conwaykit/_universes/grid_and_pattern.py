@@ -13,7 +13,8 @@ from typing import Any, Literal, Self, Unpack, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional_count
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
 from .._core.options import Options, work
@@ -343,6 +344,8 @@ class Pattern(Universe):
             raise ValueError("a pattern is made from (x, y) pairs; use Pattern.from_array for an array of 0 and 1")
         if places.size and (places.dtype.kind not in "iu" or places.max() >= 2**63):
             raise TypeError("each x and y must be an integer that fits 64 bits; shift() goes further")
+        if _is_more_like_cells(cells, places):
+            raise ValueError("these may be (x, y) pairs or rows of 0 and 1: give tuples, or use Pattern.from_array")
         pairs = np.require(places, np.int64, ["C", "ALIGNED"]).reshape(-1, 2)
         self._inner = _native.Pattern.from_cells(pairs).with_rule(rule_or_life(rule))
 
@@ -559,6 +562,14 @@ def _in_plain_symbols(lines: list[str]) -> list[str]:
         width = max(map(len, lines))
         return [re.sub(r"\S", "O", line).ljust(width).replace(" ", ".") for line in lines]
     return lines
+
+
+def _is_more_like_cells(given: object, places: NDArray[Any]) -> bool:
+    """Whether two columns of 0 and 1 repeat a row, as a picture does and a list of places would not."""
+    is_table = isinstance(given, np.ndarray) or (isinstance(given, list) and bool(given) and isinstance(given[0], list))
+    if not is_table or places.size == 0 or places.max() > 1 or places.min() < 0:
+        return False
+    return len(np.unique(places, axis=0)) < len(places)
 
 
 def _operand(other: Pattern) -> _native.Universe:

@@ -4,7 +4,8 @@ import dataclasses
 import warnings
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from .. import _native
+import conwaykit._native as _native
+
 from .._core.arguments import Cells, Filename, SizeLike, count, optional_count, require
 from .._core.cells import CellsLike, Holder, as_universe
 from .._core.options import Options, work
