@@ -107,10 +107,12 @@ def as_boards(
             return array, law, edges, _named_axes(array.shape, axes, batch) or _last_axes(array.ndim, count)
         array = items if is_lazy(items) else _plain_array(items)
     law = law or LIFE
-    if axes is None:
-        space = _plain_axes(array.shape, law, batch, default_axes)
-    else:
+    if axes is not None:
         space = _named_axes(array.shape, axes, batch)
+    elif array.ndim == 2 and not batch:
+        space = (0, 1)  # The commonest call, which is often too small to hide any more work.
+    else:
+        space = _plain_axes(array.shape, law, batch, default_axes)
     return array, law, edges or TORUS, space
 
 

@@ -51,6 +51,7 @@ class Topology:
 TopologyLike: TypeAlias = str | Topology
 
 _BOUNDED_ONE_WAY = ("tube", "strip")
+_ENDLESS = ("plane", *_BOUNDED_ONE_WAY)
 
 
 def native_topology(topology: TopologyLike) -> NativeTopology:
@@ -78,7 +79,7 @@ def public_topology(topology: NativeTopology) -> TopologyLike:
 
 def is_endless(topology: TopologyLike) -> bool:
     """Whether it is the plane, a tube or a strip."""
-    return native_topology(topology)[0].lower() in ("plane", *_BOUNDED_ONE_WAY)
+    return native_topology(topology)[0].lower() in _ENDLESS
 
 
 def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> NativeTopology:
@@ -89,7 +90,7 @@ def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> Nati
         return TORUS if wrapped is None or wrapped else BOX
     edges = native_topology(topology)
     name = edges[0].lower()
-    if is_endless(topology):
+    if name in _ENDLESS:
         onto = f".with_topology(Topology('{name}', across=N))" if name in _BOUNDED_ONE_WAY else ""
         raise ValueError(f"a {name} is endless, so only a Pattern lies on one: use Pattern.from_array(cells){onto}")
     if wrapped is not None and wrapped == (name == "box"):
