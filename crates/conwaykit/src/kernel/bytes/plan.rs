@@ -1,5 +1,7 @@
 //! The additions that move a row of counts down by one row.
 
+use std::iter;
+
 use crate::model::rule::{Line, Run, Weighted};
 
 /// What the rings of recent rows hold: the cells' weights, the sums of runs along rows, the sums along each kind of
@@ -31,8 +33,9 @@ pub(super) struct Batch {
 #[derive(Clone)]
 pub(super) struct Plan {
     pub(super) batches: Vec<Batch>,
-    /// The length of the runs along rows, if there are any.
-    pub(super) row_length: Option<usize>,
+    /// The lengths of the stretches that lead up to the runs along rows, if there are any. Each is three of the one
+    /// before and up to two cells more.
+    pub(super) stretches: Vec<usize>,
     /// The rows that each ring must keep.
     pub(super) depths: [usize; 5],
 }
@@ -60,7 +63,10 @@ impl Plan {
             depths[term.ring] = depths[term.ring].max(term.age + 1);
         }
         let row_length = rule.edge.runs.iter().find(|run| run.line == Line::Row).map(|run| run.length);
-        Self { batches, row_length, depths }
+        let thirds = iter::successors(row_length, |length| Some(length / 3));
+        let mut stretches: Vec<usize> = thirds.take_while(|&length| length >= 3).collect();
+        stretches.reverse();
+        Self { batches, stretches, depths }
     }
 }
 

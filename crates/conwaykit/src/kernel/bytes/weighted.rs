@@ -73,9 +73,13 @@ impl<Edge: Count> Ring<'_, Edge> {
         &mut self.rows[self.newest + STRIDE..]
     }
 
-    /// Makes the newest row of sums along diagonals, which come from this column of the row before.
+    /// Adds a row of sums along diagonals, which come from this column of the row before, if the ring is in use.
     #[inline(always)]
     fn add_diagonals(&mut self, live: &[Edge], column: usize, length: usize) {
+        if self.rows.is_empty() {
+            return;
+        }
+        self.advance();
         let (from, to) = (self.start(1, column), self.start(0, 1));
         let rows = self.rows.get_disjoint_mut([from..from + length, to..to + length]);
         let [earlier, next] = rows.expect("a ring of diagonals has several rows");
@@ -175,32 +179,29 @@ where
                     live.iter_mut().zip(cells).for_each(|(live, &cell)| *live = weights[usize::from(cell)])
                 }
             }
-            if let Some(stretch) = plan.row_length {
+            if let Some(stretch) = plan.stretches.last() {
                 let count = (length + 2 * range + 1 - stretch).next_multiple_of(STRIDE);
                 stretches.advance();
-                add_stretches(live, stretch, [&mut *sums, &mut *spare], &mut stretches.newest_row()[..count]);
+                add_stretches(live, &plan.stretches, [&mut *sums, &mut *spare], &mut stretches.newest_row()[..count]);
             }
-            for (diagonals, column) in [(up_left, 0), (up_right, 2)] {
-                if !diagonals.rows.is_empty() {
-                    diagonals.advance();
-                    diagonals.add_diagonals(live, column, whole);
-                }
-            }
+            up_left.add_diagonals(live, 0, whole);
+            up_right.add_diagonals(live, 2, whole);
 
             let row = |Term { ring, age, column }| &rings[ring].rows[rings[ring].start(age, column)..][..length];
             for batch in &plan.batches {
                 let (&[gained, lost], pairs) = batch.pairs.split_last().expect("a batch has a run");
                 let mut gained = row(gained);
-                if !pairs.is_empty() {
-                    sums[..length].copy_from_slice(gained);
+                if let Some((first, pairs)) = pairs.split_first() {
+                    start_sums(sums, gained, row(first[0]), row(first[1]));
                     for [gained, lost] in pairs {
                         add_difference(sums, row(*gained), row(*lost));
                     }
                     gained = sums;
                 }
-                match batch.weight {
-                    1 => move_totals(totals, gained, row(lost), Total::one()),
-                    weight => move_totals(totals, gained, row(lost), weight.as_()),
+                // A constant weight leaves no multiplication.
+                match (batch.weight, row(lost)) {
+                    (1, lost) => move_totals(totals, gained, lost, Total::one()),
+                    (weight, lost) => move_totals(totals, gained, lost, weight.as_()),
                 }
             }
             if y >= 2 * range {
@@ -259,6 +260,13 @@ fn differences<Edge: Count>(gained: &[Edge; STRIDE], lost: &[Edge; STRIDE]) -> [
 }
 
 #[inline(always)]
+fn start_sums<Edge: Count>(sums: &mut [Edge], first: &[Edge], gained: &[Edge], lost: &[Edge]) {
+    for (((sum, first), gained), lost) in sums.iter_mut().zip(first).zip(gained).zip(lost) {
+        *sum = first.wrapping_add(gained).wrapping_sub(lost);
+    }
+}
+
+#[inline(always)]
 fn add_difference<Edge: Count>(sums: &mut [Edge], gained: &[Edge], lost: &[Edge]) {
     let terms = gained.as_chunks().0.iter().zip(lost.as_chunks().0);
     for (sums, (gained, lost)) in sums.as_chunks_mut::<STRIDE>().0.iter_mut().zip(terms) {
@@ -269,15 +277,19 @@ fn add_difference<Edge: Count>(sums: &mut [Edge], gained: &[Edge], lost: &[Edge]
     }
 }
 
-/// The sum of every stretch of so many cells. A stretch is three that are a third as long, and up to two cells more.
+/// The sum of every stretch of the last of these lengths, by way of the others.
 #[inline(always)]
-fn add_stretches<Edge: Count>(live: &[Edge], length: usize, [mut from, mut to]: [&mut [Edge]; 2], sums: &mut [Edge]) {
-    let levels = length.ilog(3);
-    for level in (0..levels).rev() {
-        let long = length / 3usize.pow(level);
+fn add_stretches<Edge: Count>(
+    live: &[Edge],
+    lengths: &[usize],
+    [mut from, mut to]: [&mut [Edge]; 2],
+    sums: &mut [Edge],
+) {
+    let length = lengths[lengths.len() - 1];
+    for &long in lengths {
         let short = long / 3;
         let [first, second, third] = match short {
-            _ if level + 1 < levels => [&from[..], &from[short..], &from[2 * short..]],
+            3.. => [&from[..], &from[short..], &from[2 * short..]],
             1 => [live, &live[1..], &live[2..]],
             _ => {
                 add([live, &live[1..]], &mut from[..(sums.len() + length).next_multiple_of(STRIDE)]);
@@ -285,7 +297,7 @@ fn add_stretches<Edge: Count>(live: &[Edge], length: usize, [mut from, mut to]: 
             }
         };
         let count = (sums.len() + length - long).next_multiple_of(STRIDE);
-        let (next, rest) = (if level == 0 { &mut *sums } else { &mut to[..count] }, &live[3 * short..]);
+        let (next, rest) = (if long == length { &mut *sums } else { &mut to[..count] }, &live[3 * short..]);
         match long % 3 {
             0 => add([first, second, third], next),
             1 => add([first, second, third, rest], next),

@@ -30,6 +30,11 @@ impl Weights {
         self.places[self.places.len() / 2]
     }
 
+    pub(super) fn middle_mut(&mut self) -> &mut i32 {
+        let middle = self.places.len() / 2;
+        &mut self.places[middle]
+    }
+
     pub(crate) fn heaviest_state(&self) -> u8 {
         self.states.iter().copied().max().unwrap_or(0)
     }

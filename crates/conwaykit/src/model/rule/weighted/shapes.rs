@@ -10,26 +10,30 @@ pub(super) const MAX_WEIGHT: i32 = 127;
 /// Where two are the same at some range, the first is the one that prints.
 const LETTERS: &str = "MNC2BD+X*#HA3G";
 
-/// The weight at (x, y) in the shape of this letter.
-#[inline(always)]
-fn weight_in(letter: char, range: i32, x: i32, y: i32) -> i32 {
-    let is_inside = match letter {
-        'G' => return (range + 1 - x.abs()) * (range + 1 - y.abs()),
-        'N' => x.abs() + y.abs() <= range,
-        'C' => x * x + y * y <= range * (range + 1),
-        '2' => x * x + y * y <= range * range,
-        'B' => (x + y) % 2 != 0,
-        'D' => (x + y) % 2 == 0,
-        '+' => x == 0 || y == 0,
-        'X' => x.abs() == y.abs(),
-        '*' => x == 0 || y == 0 || x.abs() == y.abs(),
-        '#' => x.abs() == 1 || y.abs() == 1,
-        'H' => (x - y).abs() <= range,
-        'A' => x == 0 || y == 0 || x == y,
-        '3' => (x == y && x > 0) || (x == 0 && y < 0) || (y == 0 && x < 0),
-        _ => true,
-    };
-    i32::from(is_inside && (x, y) != (0, 0))
+/// The kernel of a letter. Only the Gaussian one counts the cell itself.
+fn shape(letter: char, range: usize, states: u32) -> Weights {
+    fn of(range: usize, states: u32, is_inside: impl Fn(i32, i32) -> bool) -> Weights {
+        let mut weights = Weights::from_fn(range, states, |x, y| is_inside(x, y).into());
+        *weights.middle_mut() = 0;
+        weights
+    }
+    let r = range as i32;
+    match letter {
+        'N' => of(range, states, |x, y| x.abs() + y.abs() <= r),
+        'C' => of(range, states, |x, y| x * x + y * y <= r * (r + 1)),
+        '2' => of(range, states, |x, y| x * x + y * y <= r * r),
+        'B' => of(range, states, |x, y| (x + y) % 2 != 0),
+        'D' => of(range, states, |x, y| (x + y) % 2 == 0),
+        '+' => of(range, states, |x, y| x == 0 || y == 0),
+        'X' => of(range, states, |x, y| x.abs() == y.abs()),
+        '*' => of(range, states, |x, y| x == 0 || y == 0 || x.abs() == y.abs()),
+        '#' => of(range, states, |x, y| x.abs() == 1 || y.abs() == 1),
+        'H' => of(range, states, |x, y| (x - y).abs() <= r),
+        'A' => of(range, states, |x, y| x == 0 || y == 0 || x == y),
+        '3' => of(range, states, |x, y| (x == y && x > 0) || (x == 0 && y < 0) || (y == 0 && x < 0)),
+        'G' => Weights::from_fn(range, states, |x, y| (r + 1 - x.abs()) * (r + 1 - y.abs())),
+        _ => of(range, states, |_, _| true),
+    }
 }
 
 /// The kernel for what follows the `N`, in capitals, and whether its cells are drawn as hexagons.
@@ -37,7 +41,7 @@ pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) 
     let mut signs = text.chars();
     let (letter, rest) = (signs.next().unwrap_or('?'), signs.as_str());
     let (digits, side) = (rest.strip_suffix('H').unwrap_or(rest), 2 * range + 1);
-    let mut weights = Weights::from_fn(range, states, |x, y| weight_in(letter, range as i32, x, y));
+    let mut weights = shape(letter, range, states);
     match letter {
         _ if text.ends_with('L') => return Err(Refusal::TRIANGULAR),
         'W' => {
@@ -59,7 +63,7 @@ pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) 
         _ if rest.is_empty() && LETTERS.contains(letter) => {}
         _ => return Err(format!("the neighbourhood is N and one of {LETTERS}, or N@ or NW and digits").into()),
     }
-    weights.places[side * side / 2] += i32::from(counts_itself);
+    *weights.middle_mut() += i32::from(counts_itself);
     Ok((weights, digits != rest))
 }
 
@@ -104,17 +108,13 @@ pub(super) fn spell(weights: &Weights, is_hexagonal: bool) -> String {
 }
 
 fn has_shape(weights: &Weights, letter: char) -> bool {
-    let range = weights.range as i32;
-    (-range..).zip(weights.places.chunks(2 * weights.range + 1)).all(|(y, row)| {
-        (-range..).zip(row).all(|(x, weight)| {
-            let extra = weight - weight_in(letter, range, x, y);
-            extra == 0 || (extra, x, y) == (1, 0, 0)
-        })
-    })
+    let mut own = shape(letter, weights.range, 2);
+    *own.middle_mut() += i32::from(counts_itself(weights, &letter.to_string()));
+    own.places == weights.places
 }
 
 /// Whether a kernel that is spelt so needs `M1`.
 pub(super) fn counts_itself(weights: &Weights, spelling: &str) -> bool {
-    let letter = spelling.chars().next().unwrap_or('W');
-    letter != 'W' && weights.middle() != weight_in(letter, weights.range as i32, 0, 0)
+    let without = if spelling == "G" { (weights.range as i32 + 1).pow(2) } else { 0 };
+    !spelling.starts_with('W') && weights.middle() == without + 1
 }
