@@ -66,11 +66,21 @@ def test_a_function_makes_a_rule():
     assert ck.Rule.from_function(lambda block: block.sum() - block[1, 1] == 3 or block.sum() == 3) == ck.Rule("Life")
     with pytest.raises(ZeroDivisionError):
         ck.Rule.from_function(lambda block: 1 // 0)
+    dice = np.random.default_rng(1)
+    with pytest.raises(ValueError, match="gives both"):
+        ck.Rule.from_function(lambda block: block[1, 1] and dice.random() < 0.99)
+
+
+def test_digits_that_may_be_one_count_are_refused_on_three_axes():
+    with pytest.raises(ValueError, match="one count or two"):
+        ck.Grid(np.zeros((3, 3, 3)), rule="B10/S10")
+    assert str(ck.Grid(np.zeros((3, 3, 3)), rule="B10,/S10").rule) == "B10-10/S10-10"
 
 
 def test_everything_pickles_with_its_rule():
     rules = [ck.Rule.from_function(cyclic, 5, 4), ck.Rule("LifeHistory", states=True), ck.Rule("WireWorld")]
-    for rule in [*rules, ck.Rule("R2,C4,S2-3,5,B3")]:
+    kernels = ["R2,C4,S2-3,5,B3", "R3,C4,S2-3,B3,N#", "R2,C4,S2,B3,N@891891H", "R1,C4,S6-20,B9,NW1212a2121,0a21"]
+    for rule in [*rules, *map(ck.Rule, kernels)]:
         grid = ck.Grid(SOUPS[0], rule=rule).with_generation(9)
         for thing in (rule, grid, grid.to_pattern()):
             assert pickle.loads(pickle.dumps(thing)) == thing

@@ -1,6 +1,8 @@
 //! A 2-D grid as one byte a cell, inside a rim of the cells that are seen beyond its edges.
 
+use super::population_of;
 use crate::kernel::ByteKernel;
+use crate::model::grid::neighbours::fill_rim;
 use crate::model::grid::{Grid, size_text, slice_size};
 use crate::model::topology::Topology;
 use crate::runtime::error::Result;
@@ -65,31 +67,8 @@ impl Padded {
     pub(crate) fn advance(&mut self, generations: u64) {
         let width = self.width();
         for _ in 0..generations {
-            match self.topology {
-                Topology::Box => {}
-                Topology::Torus => self.wrap(),
-                _ => self.twist(),
-            }
+            fill_rim(&mut self.window, self.size, self.range, self.topology);
             self.kernel.step(&mut self.window, width);
-        }
-    }
-
-    fn wrap(&mut self) {
-        let (width, range) = (self.width(), self.range);
-        for row in self.window.chunks_mut(width).skip(range).take(self.size[0]) {
-            repeat_outwards(row, range);
-        }
-        repeat_outwards(&mut self.window, range * width);
-    }
-
-    fn twist(&mut self) {
-        let (width, range, [rows, columns]) = (self.width(), self.range, self.size);
-        for y in 0..rows + 2 * range {
-            let inside = if (range..range + rows).contains(&y) { columns } else { 0 };
-            for x in (0..range).chain(range + inside..width) {
-                let seen = self.topology.seen_at(self.size, y as i64 - range as i64, x as i64 - range as i64);
-                self.window[y * width + x] = seen.map_or(0, |[y, x]| self.window[(y + range) * width + x + range]);
-            }
         }
     }
 
@@ -98,7 +77,7 @@ impl Padded {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.rows().map(|row| row.iter().filter(|&&state| state != 0).count() as u64).sum()
+        population_of(self.rows())
     }
 
     pub(crate) fn export(&self, grid: &mut Grid) {
@@ -108,16 +87,5 @@ impl Padded {
             rows.by_ref().take(ROWS_AT_A_TIME).for_each(|row| states.extend_from_slice(row));
             grid.put_states(top * self.size[1], &states);
         }
-    }
-}
-
-/// Fills so many cells at either end with copies of those between, which may be fewer.
-fn repeat_outwards(cells: &mut [u8], rim: usize) {
-    let period = cells.len() - 2 * rim;
-    for done in (0..rim).step_by(period) {
-        let count = period.min(rim - done);
-        let (before, after) = (rim - done - count, rim + period + done);
-        cells.copy_within(before + period..before + period + count, before);
-        cells.copy_within(after - period..after - period + count, after);
     }
 }

@@ -6,10 +6,11 @@
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
+use super::population_of;
 use crate::engine::stepper::Stepper;
 use crate::kernel::ByteKernel;
 use crate::model::geometry::{Area, Rect};
-use crate::model::grid::states::weight_of;
+use crate::model::grid::states::add_plane;
 use crate::model::pattern::Pattern;
 use crate::model::pattern::planes::StateCanvas;
 use crate::model::topology::Topology;
@@ -98,7 +99,7 @@ impl Patches {
                 options.progress().check()?;
                 let cells = blocks.entry([x, y]).or_insert_with(|| vec![0; BLOCK * BLOCK]);
                 for (cells, row) in cells.chunks_mut(BLOCK).zip(rows).filter(|(_, row)| *row != 0) {
-                    (0..).zip(cells).for_each(|(x, cell)| *cell ^= (row >> x & 1) as u8 * weight_of(plane));
+                    add_plane(cells, row, plane);
                 }
             }
         }
@@ -213,8 +214,7 @@ impl Stepper for Patches {
     }
 
     fn population(&self) -> Option<BigUint> {
-        let count = |patch: &Patch| patch.cells.iter().filter(|&&state| state != 0).count();
-        Some(self.patches.iter().map(count).sum::<usize>().into())
+        Some(population_of(self.patches.iter().map(|patch| &patch.cells[..])).into())
     }
 
     fn bounding_box(&self) -> Option<Option<Rect>> {

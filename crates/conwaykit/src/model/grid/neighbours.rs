@@ -49,26 +49,13 @@ impl Grid {
                 padded.extend_from_slice(run);
                 padded.resize(padded.len() + depth * inner, 0);
                 if self.topology == Topology::Torus {
-                    // Going outwards, a border that is deeper than the grid copies from itself.
-                    for layer in 0..depth {
-                        let (before, after) = (start - (layer + 1) * inner, start + run.len() + layer * inner);
-                        padded.copy_within(before + run.len()..before + run.len() + inner, before);
-                        padded.copy_within(after - run.len()..after - run.len() + inner, after);
-                    }
+                    repeat_outwards(&mut padded[start - depth * inner..], depth * inner);
                 }
             }
             (values, inner) = (padded, inner * (extent + 2 * depth));
         }
-        if let [rows, columns] = self.size[..]
-            && !matches!(self.topology, Topology::Torus | Topology::Box)
-        {
-            let width = columns + 2 * depth;
-            for index in 0..values.len() {
-                let [y, x] = [index / width, index % width].map(|at| at as i64 - depth as i64);
-                if let Some([y, x]) = self.topology.seen_at([rows, columns], y, x) {
-                    values[index] = values[(y + depth) * width + x + depth];
-                }
-            }
+        if let [rows, columns] = self.size[..] {
+            fill_rim(&mut values, [rows, columns], depth, self.topology);
         }
         values
     }
@@ -76,6 +63,38 @@ impl Grid {
     fn check_padded_memory(&self, depth: usize, bytes_a_cell: u128) -> Result<()> {
         let bytes = self.size.iter().map(|&extent| (extent + 2 * depth) as u128).product::<u128>() * bytes_a_cell;
         memory::check_available(bytes, format_args!("padding a {} grid", size_text(&self.size)))
+    }
+}
+
+/// Fills the rim, so many cells deep, of a window round a 2-D grid. That of a box must be dead already.
+pub(crate) fn fill_rim(window: &mut [u8], size @ [rows, columns]: [usize; 2], depth: usize, topology: Topology) {
+    let width = columns + 2 * depth;
+    match topology {
+        Topology::Box => {}
+        Topology::Torus => {
+            window.chunks_mut(width).skip(depth).take(rows).for_each(|row| repeat_outwards(row, depth));
+            repeat_outwards(window, depth * width);
+        }
+        _ => {
+            for y in 0..rows + 2 * depth {
+                let inside = if (depth..depth + rows).contains(&y) { columns } else { 0 };
+                for x in (0..depth).chain(depth + inside..width) {
+                    let seen = topology.seen_at(size, y as i64 - depth as i64, x as i64 - depth as i64);
+                    window[y * width + x] = seen.map_or(0, |[y, x]| window[(y + depth) * width + x + depth]);
+                }
+            }
+        }
+    }
+}
+
+/// Fills so many cells at either end with copies of those between, which may be fewer.
+fn repeat_outwards(cells: &mut [u8], rim: usize) {
+    let period = cells.len() - 2 * rim;
+    for done in (0..rim).step_by(period) {
+        let count = period.min(rim - done);
+        let (before, after) = (rim - done - count, rim + period + done);
+        cells.copy_within(before + period..before + period + count, before);
+        cells.copy_within(after - period..after - period + count, after);
     }
 }
 

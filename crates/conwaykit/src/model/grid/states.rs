@@ -39,6 +39,14 @@ pub(crate) fn weight_of(plane: usize) -> u8 {
     1 << plane.saturating_sub(1)
 }
 
+/// Adds to the states of up to 64 cells their bits in one plane, of which the lowest is the first cell's.
+#[inline(always)]
+pub(crate) fn add_plane(states: &mut [u8], bits: u64, plane: usize) {
+    for (x, state) in states.iter_mut().enumerate() {
+        *state ^= (bits >> x & 1) as u8 * weight_of(plane);
+    }
+}
+
 impl Grid {
     /// A torus under a rule, from the state of each cell in row-major order.
     ///

@@ -9,6 +9,7 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use super::hensel;
+use crate::model::geometry::Orientation;
 use crate::runtime::error::{Error, Result};
 
 /// The neighbours of a cell on the most axes that a grid may have.
@@ -147,6 +148,14 @@ impl Binary {
             }
         }
         Self(Arc::new(Definition { counts: None, table }))
+    }
+
+    /// The symmetries that the rule has on two axes, the identity first.
+    pub(crate) fn symmetries(&self) -> Vec<Orientation> {
+        let table = self.table();
+        let keeps =
+            |symmetry: &Orientation| Table::from_fn(|block| table.get(symmetry.apply_to_block(block))) == *table;
+        Orientation::all().into_iter().filter(|symmetry| self.totalistic().is_some() || keeps(symmetry)).collect()
     }
 
     /// Whether the rule sees the six neighbours of a hexagon, alike in all its orientations.

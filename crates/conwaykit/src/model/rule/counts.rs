@@ -23,6 +23,13 @@ pub(super) fn parse_digits(text: &str) -> Option<Vec<u32>> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| (0..10).filter(has).collect())
 }
 
+/// The least number that two digits in a row make, among digits that do not ascend as single counts are written.
+pub(super) fn doubtful_count(text: &str) -> Option<u32> {
+    let runs = text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_sorted_by(|a, b| a < b));
+    let number = |pair: &[u8]| u32::from(10 * (pair[0] - b'0') + (pair[1] - b'0'));
+    runs.flat_map(|digits| digits.windows(2).map(number)).filter(|&count| count >= 10).min()
+}
+
 /// The counts of a list in ascending order.
 pub(super) fn parse_list(text: &str) -> Result<Vec<u32>, String> {
     if text.is_empty() {

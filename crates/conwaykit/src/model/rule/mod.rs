@@ -11,7 +11,6 @@ mod map;
 mod names;
 mod notation;
 mod refusal;
-mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,9 +28,7 @@ pub(crate) use finding::{read_table, table_files};
 pub(crate) use generations::Generations;
 use history::Marks;
 pub(crate) use history::{History, WALL};
-#[allow(unused_imports)]
-pub(crate) use table::is_name;
-pub(crate) use table::{Flat, Lookup, RuleTable, Tree, table_named};
+pub(crate) use table::{Flat, Lookup, RuleTable, Tree, is_name, table_named};
 pub(crate) use weighted::{Line, Run, Tables, Weighted};
 pub(crate) use weights::Weights;
 
@@ -70,6 +67,8 @@ pub struct Rule {
     family: Family,
     /// Those of a History or Super rule that is run as its base. They make no difference between rules.
     hidden_marks: Option<Marks>,
+    /// A count of two digits that its text may have meant, where those were read as two counts. Nor does this.
+    doubtful_count: Option<u32>,
 }
 
 impl PartialEq for Rule {
@@ -165,7 +164,7 @@ impl Rule {
     }
 
     pub(crate) fn of(family: Family) -> Self {
-        Self { family, hidden_marks: None }
+        Self { family, hidden_marks: None, doubtful_count: None }
     }
 
     /// The History or Super rule that was read as this two-state one. Any other rule stays as it is.
@@ -237,6 +236,13 @@ impl Rule {
 
     /// Refuses a rule that has no meaning on a grid with this many axes.
     pub fn check_axes(&self, axes: usize) -> Result<()> {
+        if let Some(count) = self.doubtful_count.filter(|&count| count <= Neighbourhood::Moore.size(axes)) {
+            let (tens, ones) = (count / 10, count % 10);
+            return Err(Error::invalid(format!(
+                "on {axes} axes the digits {count} in a rule may be one count or two: write its counts as lists, \
+                 as in B{count},/S{count} or B{tens},{ones}/S{tens},{ones}"
+            )));
+        }
         match &self.family {
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
             _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),

@@ -40,7 +40,9 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
         return hrot::parse(&text, states);
     }
     let base = text.strip_prefix("3d").map_or_else(|| parse_halves(&text), parse_3d)?;
-    Ok(Generations::rule(base, states))
+    let is_digits = base.totalistic().is_some() && !text.starts_with("3d") && !counts::is_list(&text);
+    let doubtful_count = counts::doubtful_count(&text).filter(|_| is_digits);
+    Ok(Rule { doubtful_count, ..Generations::rule(base, states) })
 }
 
 /// What follows `MAP`: a table, and perhaps a number of states.

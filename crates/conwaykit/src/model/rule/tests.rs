@@ -183,7 +183,12 @@ fn a_rule_has_only_its_own_symmetries() {
 
 #[test]
 fn a_rule_is_refused_on_axes_where_it_has_no_meaning() {
-    let allowed: [(&str, &[usize]); 7] = [
+    let allowed: [(&str, &[usize]); 12] = [
+        ("B10/S10", &[1, 2]),
+        ("B4/S91011/C5", &[]),
+        ("B3/S32", &[1, 2, 3]),
+        ("B10,/S10", &[3, 4]),
+        ("B12/S01", &[1, 2, 3, 4]),
         ("B3/S23", &[1, 2, 3, 4]),
         ("B3/S2", &[2, 3, 4]),
         ("B9/S", &[3, 4]),

@@ -7,7 +7,7 @@ use crate::engine::hashlife::finder::Finder;
 use crate::engine::hashlife::leaves::Leaves;
 use crate::engine::hashlife::store::{Squares, Stop};
 use crate::kernel::Adjacent;
-use crate::model::grid::states::{MAX_PLANES, weight_of};
+use crate::model::grid::states::{MAX_PLANES, add_plane};
 use crate::model::pattern::tree::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad};
 
 const LEVEL: u32 = 2;
@@ -74,7 +74,7 @@ impl Bytes {
         let mut cells = Cells::default();
         for (plane, leaf) in planes[..self.planes].iter().enumerate() {
             for (cells, row) in cells.iter_mut().zip(&leaf[y..]) {
-                (x..).zip(cells).for_each(|(x, cell)| *cell ^= (row >> x & 1) as u8 * weight_of(plane));
+                add_plane(cells, (row >> x).into(), plane);
             }
         }
         finder.find_leaf::<WORDS>(&bytemuck::cast(cells))

@@ -1,11 +1,15 @@
 //! A rule from a function of the neighbourhood, which is asked about every one.
 
-use super::tree::TreeBuilder;
+use super::tree::{Tree, TreeBuilder};
 use super::{TABLE_MARK, is_name, listing};
 use crate::model::rule::{History, MAX_STATES, Rule, notation};
 use crate::runtime::error::{Error, Result};
 
 const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
+/// How often a function is asked again, to see that it has one answer for each block.
+const CHECKS: usize = 1 << 13;
+/// A prime, so that steps of so many blocks reach them all.
+const CHECK_STEP: usize = 7919;
 
 struct Asker<'a> {
     next: &'a mut dyn FnMut(&[[u8; 3]; 3]) -> u8,
@@ -36,7 +40,8 @@ impl Rule {
     ///
     /// A cell has 4 or 8 `neighbours`, and with 4 the corners of the block are 0. There may be up to 2^21 blocks,
     /// which allows 18 states with 4 neighbours and 5 with 8. With two states the result is an ordinary rule.
-    /// With more it is a table, which files call by `name`.
+    /// With more it is a table, which files call by `name`. A function that is seen to give two answers for one block
+    /// is refused.
     ///
     /// ```
     /// use conwaykit::Rule;
@@ -53,6 +58,25 @@ impl Rule {
     ) -> Result<Self> {
         from_function(name, states, neighbours, &mut next)
     }
+}
+
+/// Asks about blocks again, each twice and in another order, which shows up chance and memory.
+fn check_answers(tree: &Tree, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<()> {
+    for check in 0..CHECKS {
+        let (mut block, mut number) = ([0; 9], check / 2 * CHECK_STEP);
+        for &place in &tree.order {
+            block[place] = (number % tree.states as usize) as u8;
+            number /= tree.states as usize;
+        }
+        let rows: [[u8; 3]; 3] = bytemuck::cast(block);
+        let (first, later) = (tree.next(&block), next(&rows));
+        if first != later {
+            return Err(Error::invalid(format!(
+                "the function gives both {first} and {later} for {rows:?}, but a rule must depend on the block alone"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<Rule> {
@@ -78,6 +102,7 @@ fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(
     let root = asker.branch(0)?;
     let levels = std::mem::take(&mut asker.builder.levels);
     let tree = asker.builder.finish(states, order.clone(), root);
+    check_answers(&tree, next)?;
     let name = if states == 2 { "Binary" } else { name };
     let rule: Rule = format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()?;
     Ok(rule.as_two_state().map_or(rule, Rule::from))

@@ -116,6 +116,19 @@ fn wireworld_is_its_definition_and_a_function_makes_the_same_tree() {
 }
 
 #[test]
+fn a_function_with_chance_or_memory_is_refused() {
+    let (mut dice, mut calls) = (Dice::new(4), 0u32);
+    let noisy = Rule::from_function("X", 2, 8, |block| block[1][1] ^ u8::from(dice.below(500) == 0));
+    let counting = Rule::from_function("X", 2, 4, |_| {
+        calls += 1;
+        (calls % 2) as u8
+    });
+    for error in [noisy, counting].map(Result::unwrap_err) {
+        assert!(error.to_string().contains("gives both"), "{error}");
+    }
+}
+
+#[test]
 fn a_bad_table_is_refused_at_its_line() {
     let table = "@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\nvar a={0,1}\n";
     let tree = "@RULE T\r\n@TREE\r\nnum_states=2\r\nnum_neighbors=4\r\nnum_nodes=2\r\n1 0 1\r\n";
