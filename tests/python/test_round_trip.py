@@ -91,7 +91,7 @@ def explorer(command):
 
 
 @pytest.mark.filterwarnings("ignore:under a B0 rule")
-@pytest.mark.parametrize(("seed", "front_end"), enumerate(["python", "shell", "explorer"]))
+@pytest.mark.parametrize(("seed", "front_end"), [(1, "python"), (2, "shell"), (3, "explorer")])
 def test_a_file_reopens_as_the_same_thing_or_its_loss_is_told(seed, front_end, request):
     convert = request.getfixturevalue(front_end)
     for text, format in cases(seed):

@@ -4,7 +4,7 @@ use std::fmt;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use conwaykit::Argument;
+use conwaykit::{Argument, Note};
 
 pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -48,8 +48,13 @@ impl IntoResponse for Refusal {
     }
 }
 
+/// The notes as the page shows them.
+pub(crate) fn messages(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(|note| note.spelt(control).message).collect()
+}
+
 /// Where the page has one of the library's arguments.
-pub(crate) fn control(argument: &Argument) -> String {
+fn control(argument: &Argument) -> String {
     let (name, setting) = match argument {
         Argument::Named(name) | Argument::Switch(name) => (*name, String::new()),
         Argument::Text(name, value) => (*name, format!(" to {value}")),

@@ -9,6 +9,7 @@ use super::{Loaded, Session};
 use crate::cells;
 use crate::history::Scene;
 use crate::protocol::{About, Point};
+use crate::refusal::messages;
 use crate::refusal::{Refusal, Result};
 use crate::selection::Lifted;
 use crate::world::World;
@@ -29,7 +30,7 @@ impl Session {
         if was_empty {
             self.describe(About::of(&document));
         }
-        self.notes = document.notes.iter().map(|note| note.spelt(crate::refusal::control).message).collect();
+        self.notes = messages(&document.notes);
         if pasted.rule() != present.rule() {
             self.notes.push(format!("The pattern is for {}, but the rule here is {}.", pasted.rule(), present.rule()));
         }

@@ -17,6 +17,7 @@ use crate::clock::Clock;
 use crate::history::{Direction, History, Moment, Scene};
 use crate::protocol::{About, Area, Big, Command, Extent, Reply, Status};
 use crate::refusal::Result;
+use crate::refusal::messages;
 use crate::selection::Lifted;
 use crate::timeline::Timeline;
 use crate::{cells, gallery, objects, riddle, soups};
@@ -150,7 +151,7 @@ impl Session {
         self.clock.suit(&loaded.cells);
         self.scene = loaded.scene(self.revision + 1, about);
         self.install(loaded);
-        self.notes = document.notes.iter().map(|note| note.spelt(crate::refusal::control).message).collect();
+        self.notes = messages(&document.notes);
         Ok(())
     }
 

@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::draft::rule_in_comment;
 use super::overrides::Overrides;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
-use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::model::universe::Universe;
 use crate::runtime::argument::Argument;
@@ -65,17 +63,6 @@ impl Document {
                 writeln!(out, "{}", format!("{prefix}{line}").trim_end())?;
                 prefix = comment;
             }
-        }
-        Ok(())
-    }
-
-    /// Writes the rule as plaintext has it, unless it needs a table or would be read without the line.
-    pub(super) fn write_rule_comment(&self, out: &mut dyn Write) -> Result<()> {
-        let rule = self.universe.rule();
-        if *rule != Rule::life() && rule.is_known_anywhere() {
-            writeln!(out, "!Rule: {rule}")?;
-        } else if self.comments.iter().flat_map(|text| text.lines()).any(|line| rule_in_comment(line).is_some()) {
-            writeln!(out, "!Rule: {}", Rule::life())?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ pub(crate) mod grid;
 pub(crate) mod lazy_marks;
 mod marks;
 pub(crate) mod pattern;
+pub(crate) mod recipe;
 pub(crate) mod rule;
 pub(crate) mod topology;
 pub(crate) mod universe;

@@ -15,6 +15,7 @@ use ratatui::{DefaultTerminal, Frame};
 
 use super::camera::Camera;
 use crate::text::output::{self, Status, grouped};
+use conwaykit::NoteKind;
 
 const HELP: &str = "space pause  n step  +- speed  ←↑↓→ hjkl pan  io zoom  f fit  t toggle  s save  q quit";
 /// Frames a second at the slowest speeds. Past these, each speed doubles the generations in a frame.
@@ -57,11 +58,8 @@ impl<'a> Player<'a> {
             .collect();
         let walls = universe.walls();
         let (simulation, camera) = (Simulation::new(universe, options)?, Camera::default());
-        let notice = about
-            .notes
-            .iter()
-            .find(|note| note.kind == conwaykit::NoteKind::CutOff)
-            .map(|warning| format!("warning: {warning}"));
+        let notice =
+            about.notes.iter().find(|note| note.kind == NoteKind::CutOff).map(|warning| format!("warning: {warning}"));
         Ok(Self {
             colours,
             options,

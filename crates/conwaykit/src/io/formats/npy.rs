@@ -194,7 +194,7 @@ impl Cells {
     }
 }
 
-pub(crate) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
+pub(in crate::io) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
     let (header, options) = (header(input)?, draft.options);
     let decoder = Decoder::new(&header.dtype())?;
     let size: Vec<_> = header.shape().iter().map(|&extent| extent as usize).collect();

@@ -6,7 +6,9 @@ use super::rows;
 use crate::io::container::fields::mostly;
 use crate::io::container::prose::has_row_at_one_end;
 use crate::io::document::Document;
+use crate::io::draft::rule_in_comment;
 use crate::model::pattern::Canvas;
+use crate::model::rule::Rule;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::options::Options;
 
@@ -106,7 +108,14 @@ pub(crate) fn draw_row(
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    document.write_rule_comment(out)?;
+    let rule = document.universe.rule();
+    let mut comments = document.comments.iter().flat_map(|text| text.lines());
+    if *rule != Rule::life() && rule.is_known_anywhere() {
+        writeln!(out, "!Rule: {rule}")?;
+    } else if comments.any(|line| rule_in_comment(line).is_some()) {
+        // The first such line counts, and a comment must not.
+        writeln!(out, "!Rule: {}", Rule::life())?;
+    }
     document.write_about(out, ["!Name: ", "!Author: ", "! "])?;
     rows::write(document, [".", "O"], "", out, options)
 }

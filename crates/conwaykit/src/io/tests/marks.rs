@@ -65,6 +65,8 @@ fn marks_go_with_the_live_cells_onto_a_grid() {
         pattern.to_grid(&pattern.bounding_box().unwrap(), &Options::new()).unwrap().states()
     };
     let far = Universe::from(cells_of(FILE).to_pattern().unwrap().shift(500, -90));
+    let tight = far.clone().placed(Topology::Box, Some(&[4, 9])).unwrap();
+    assert!(tight.with_marks(&Options::new()).unwrap_err().reason().contains("beyond the edges"));
     assert_eq!(states(far.placed(Topology::Box, Some(&[20, 21])).unwrap()), states(cells_of(FILE)));
 }
 
