@@ -6,7 +6,7 @@ use num_traits::Zero;
 use super::container::text::MAX_LINE;
 use super::document::Document;
 use super::formats::runs::MAX_RUN;
-use super::formats::suffix;
+use super::suffix;
 use crate::model::geometry::Rect;
 use crate::model::grid::size_text;
 use crate::model::rule::Rule;
@@ -35,7 +35,7 @@ impl Format {
                 "the pattern has {population} cells{place}, but {self} is written only up to {limit}: use {instead}"
             )))
         };
-        let frame = frame_of(universe);
+        let frame = universe.frame();
         let exceeds = |number: &BigUint, limit: u64| *number > limit.into();
         let is_endless = universe.size().is_none();
         let is_far = || frame.start().iter().chain(&frame.end()).any(|at| at.bits() > 62);
@@ -121,7 +121,7 @@ impl Format {
         let keeps_position = match self {
             Self::Apgcode => false,
             _ if self.is_array() && self != Self::Npy => {
-                size.is_some() || frame_of(universe).start() == Rect::default().start()
+                size.is_some() || universe.frame().start() == Rect::default().start()
             }
             _ => true,
         };
@@ -152,7 +152,7 @@ impl Format {
         /// Golly's lines hold some 12,000 characters, and a digit is over three bits.
         const GENERATION_BITS: u64 = 36_000;
         const LONGEST_LINE: usize = 9000;
-        let frame = frame_of(universe);
+        let frame = universe.frame();
         let mut corners = frame.start().into_iter().chain(frame.end().map(|end| end - 1));
         let is_far = corners.any(|at| i32::try_from(at).is_err()) || (&frame.width).max(&frame.height).bits() > 31;
         let side = universe.size().and_then(|size| size.iter().max());
@@ -175,9 +175,4 @@ impl Format {
             _ => None,
         }
     }
-}
-
-/// The last two axes of a grid, or the bounding box of a pattern.
-pub(super) fn frame_of(universe: &Universe) -> Rect {
-    universe.walls().or_else(|| universe.bounding_box()).unwrap_or_default()
 }

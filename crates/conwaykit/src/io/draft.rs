@@ -7,11 +7,10 @@ use num_bigint::{BigInt, BigUint};
 
 use super::container::fields::excerpt;
 use super::document::Document;
-use super::formats::suffix;
-use super::formats::suffix::Space;
 use super::members::is_member;
 use super::overrides::Overrides;
 use super::rules::FileRule;
+use super::suffix::{self, Space};
 use crate::model::geometry::Rect;
 use crate::model::pattern::{MAX_LEVEL, Pattern};
 use crate::model::topology::Topology;

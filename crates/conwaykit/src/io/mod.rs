@@ -13,6 +13,7 @@ pub(crate) mod named_objects;
 mod overrides;
 mod reading;
 mod rules;
+mod suffix;
 #[cfg(test)]
 mod tests;
 mod writing;

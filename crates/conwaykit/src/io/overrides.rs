@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::formats::suffix;
+use super::suffix;
 use crate::model::rule::{Rule, table_named};
 use crate::model::topology::Topology;
 use crate::runtime::error::{Error, Result};

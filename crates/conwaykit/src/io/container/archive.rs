@@ -45,7 +45,7 @@ fn file_name(name: &str) -> &str {
     name.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
-/// Its stem.
+/// The same without its extension too.
 fn stem(name: &str) -> &str {
     file_name(name).rsplit_once('.').map_or(file_name(name), |(stem, _)| stem)
 }

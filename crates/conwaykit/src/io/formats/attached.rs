@@ -5,7 +5,7 @@
 use std::io::Write;
 
 use super::rle_lines;
-use crate::io::container::text::{HEAD, Text, hash_line};
+use crate::io::container::text::{Text, hash_line};
 use crate::io::draft::{Draft, TABLE_FOLLOWS};
 use crate::io::members::{is_member, unchosen};
 use crate::model::rule::{Rule, read_table, table_named};
@@ -53,7 +53,7 @@ impl Place {
 
 /// Moves on to the RLE that the user wants, and sees whether a table may follow it.
 pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let is_all_in_sight = text.unread().len() < HEAD;
+    let is_all_in_sight = !text.refill()?;
     draft.rule.may_have_table |= !is_all_in_sight || text.unread().contains("@R") || text.unread().contains("@r");
     let Some(wanted) = draft.member.take().filter(|&wanted| wanted != "1") else { return Ok(()) };
     let (mut place, mut names, mut comments) = (Place::Between, Vec::new(), Vec::<String>::new());

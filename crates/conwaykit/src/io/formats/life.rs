@@ -4,11 +4,11 @@
 use std::io::Write;
 
 use super::plaintext::{Space, Symbols, draw_row};
-use super::suffix;
 use crate::io::container::fields::{could_be_pair, excerpt, pair_in};
 use crate::io::container::text::{Text, hash_line, indentation_of};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, check_is_near, coordinates, near_coordinates};
+use crate::io::suffix;
 use crate::model::pattern::Canvas;
 use crate::model::rule::{Neighbourhood, Rule};
 use crate::runtime::error::{Error, Result};

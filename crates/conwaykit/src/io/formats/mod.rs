@@ -15,6 +15,5 @@ pub(super) mod rle_lines;
 pub(super) mod rows;
 pub(super) mod runs;
 pub(super) mod script;
-pub(super) mod suffix;
 mod trailer;
 pub(crate) mod wechsler;

@@ -8,12 +8,12 @@ use num_traits::{ToPrimitive, Zero};
 use super::attached;
 use super::rle_lines::{assignments, header_in, is_finished_data, length, resembles_data, rule_in, split_off_data};
 use super::runs::{self, End, Sheet};
-use super::{script, suffix};
-use crate::io::capacity::frame_of;
+use super::script;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates, expected};
 use crate::io::overrides::Overrides;
+use crate::io::suffix;
 use crate::model::geometry::Rect;
 use crate::model::grid::bits::Bits;
 use crate::model::grid::{Grid, bits};
@@ -295,7 +295,7 @@ fn read_afterword(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     let universe = &document.universe;
-    let Rect { x, y, width, height } = frame_of(universe);
+    let Rect { x, y, width, height } = universe.frame();
     write!(out, "#CXRLE Pos={x},{y}")?;
     if !universe.generation().is_zero() {
         write!(out, " Gen={}", universe.generation())?;

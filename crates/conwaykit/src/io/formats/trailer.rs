@@ -6,11 +6,11 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 
-use super::{attached, suffix};
-use crate::io::capacity::frame_of;
+use super::attached;
 use crate::io::container::text::{MAX_LINE, Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates};
+use crate::io::suffix;
 use crate::model::geometry::Rect;
 use crate::model::grid::Grid;
 use crate::model::pattern::Pattern;
@@ -27,7 +27,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         topology = universe.topology().to_string();
     }
     if universe.size().is_none() {
-        let Rect { x, y, .. } = frame_of(universe);
+        let Rect { x, y, .. } = universe.frame();
         topology += &format!("@{x},{y}");
     }
     writeln!(out, "{MARK}{VERSION} {} {topology} {}", universe.generation(), universe.rule())?;
@@ -80,7 +80,7 @@ impl Trailer {
             return cells.with_topology(topology).map(Universe::Grid);
         }
         let ([x, y], pattern) = (coordinates(corner)?, Pattern::from_grid(&cells)?);
-        let centred = frame_of(&cells.into());
+        let centred = Universe::from(cells).frame();
         let pattern = pattern.shift(&x - &centred.x, &y - &centred.y);
         draft.frame = Some(Rect { x, y, ..centred });
         pattern.with_topology(topology).map(Universe::Pattern)

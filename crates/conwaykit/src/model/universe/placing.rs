@@ -18,6 +18,11 @@ impl Universe {
         self.size().map(|size| Rect::of_grid(slice_size(size)))
     }
 
+    /// The walls of a grid, or else the bounding box of the cells.
+    pub(crate) fn frame(&self) -> Rect {
+        self.walls().or_else(|| self.bounding_box()).unwrap_or_default()
+    }
+
     /// The cells that exist, cut to `area` in each direction in which they are endless: the walls of a
     /// grid, a stretch of a tube or strip, or on the plane `area` itself.
     pub fn room_for(&self, area: &Rect) -> Rect {

@@ -8,11 +8,11 @@ use hashbrown::HashMap;
 use num_traits::Zero;
 
 use super::attached;
-use super::suffix;
 use crate::io::container::fields::mostly;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
+use crate::io::suffix;
 use crate::model::grid::states::{MAX_PLANES, is_in_plane};
 use crate::model::pattern::{MAX_LEVEL, Pattern, Square};
 use crate::runtime::error::{Error, Result};
