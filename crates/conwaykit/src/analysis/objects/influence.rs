@@ -9,7 +9,7 @@
 use std::hint::select_unpredictable;
 
 use super::cells::Cell;
-use super::stepper::{Block, StepTable, Stepper, Time, scan};
+use super::stepper::{Block, ListStepper, StepTable, Time, scan};
 use crate::model::rule::Table;
 
 pub(crate) type Label = u32;
@@ -99,7 +99,7 @@ impl Crowding {
     }
 
     /// Whether one of the labels would give birth here if it were alone.
-    pub(super) fn gives_birth_alone(&self, stepper: &Stepper) -> bool {
+    pub(super) fn gives_birth_alone(&self, stepper: &ListStepper) -> bool {
         self.shares.iter().any(|&(_, bits)| stepper.table(self.time).lives[bits])
     }
 
@@ -132,7 +132,7 @@ pub(crate) struct Lineage {
 
 /// Labelled cells in motion.
 pub(crate) struct Trace<'a> {
-    stepper: &'a Stepper,
+    stepper: &'a ListStepper,
     pub(crate) time: Time,
     pub(crate) cells: Vec<Cell>,
     /// The label of each cell.
@@ -142,13 +142,13 @@ pub(crate) struct Trace<'a> {
 
 impl<'a> Trace<'a> {
     /// Gives cell i the label i.
-    pub(super) fn of_cells(stepper: &'a Stepper, cells: &[Cell], time: Time) -> Self {
+    pub(super) fn of_cells(stepper: &'a ListStepper, cells: &[Cell], time: Time) -> Self {
         let label_of = (0..cells.len() as Label).collect();
         Self { stepper, time, cells: cells.to_vec(), label_of, labels: Labels::new(cells.len()) }
     }
 
     /// Gives every cell of group i the label i. Groups that overlap are joined.
-    pub(crate) fn of_groups(stepper: &'a Stepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
+    pub(crate) fn of_groups(stepper: &'a ListStepper, groups: impl IntoIterator<Item = Vec<Cell>>, time: Time) -> Self {
         let mut trace = Self { stepper, time, cells: Vec::new(), label_of: Vec::new(), labels: Labels::new(0) };
         let mut marked = Vec::new();
         for group in groups {

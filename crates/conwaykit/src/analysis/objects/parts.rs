@@ -12,7 +12,7 @@ use super::contact::{FOR_EVER, Traffic};
 use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
-use super::stepper::{Stepper, Time};
+use super::stepper::{ListStepper, Time};
 use crate::runtime::error::Result;
 use crate::runtime::limit::Limit;
 
@@ -108,7 +108,7 @@ impl Parts {
 
     /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
     /// their neighbours or meet a ship within `longest` generations.
-    pub(crate) fn doubts(&self, stepper: &Stepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
+    pub(crate) fn doubts(&self, stepper: &ListStepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
         let traffic = Traffic::new(&self.orbits);
         let mut doubtful = interacting(stepper, &self.orbits, &traffic, self.time, limit)?;
         let soon = self.time..=self.time.saturating_add(longest);
@@ -149,7 +149,7 @@ impl Parts {
 
     /// Whether it is proved that the pattern is these orbits for ever: every cell is in one, those
     /// of different velocities never come into contact, and neighbours never influence each other.
-    pub(crate) fn is_ash(&self, stepper: &Stepper, limit: &mut Limit) -> Result<bool> {
+    pub(crate) fn is_ash(&self, stepper: &ListStepper, limit: &mut Limit) -> Result<bool> {
         if !self.unsettled.is_empty() {
             return Ok(false);
         }
@@ -180,7 +180,7 @@ fn claim(wanted: &[Cell], own: &[Cell], sparks: &mut HashSet<Cell>) -> bool {
 /// The orbits that are not proved to leave their neighbours of the same velocity alone. Each chain of
 /// neighbours is traced through its common period, after which nothing new can happen.
 pub(crate) fn interacting(
-    stepper: &Stepper,
+    stepper: &ListStepper,
     orbits: &[Orbit],
     traffic: &Traffic<'_>,
     time: Time,

@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 use super::cells::{self, Cell};
 use super::influence::{Crowding, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit, Parting};
-use super::stepper::{Stepper, Time};
+use super::stepper::{ListStepper, Time};
 use crate::analysis::naming::apgcode::Namer;
 use crate::model::rule::Binary;
 use crate::runtime::error::Result;
@@ -35,7 +35,7 @@ const MAX_CHOICES: usize = 1 << 20;
 /// Finds cycles, objects and apgcodes under one rule, and remembers the shapes that it has met.
 pub(crate) struct Splitter {
     pub(crate) rule: Binary,
-    pub(crate) stepper: Stepper,
+    pub(crate) stepper: ListStepper,
     namer: Namer,
     known: HashMap<(Time, Vec<Cell>), Arc<Cycle>>,
     remembered_cells: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub(crate) fn new(rule: &Binary) -> Self {
-        let (stepper, namer) = (Stepper::new(rule), Namer::new(rule));
+        let (stepper, namer) = (ListStepper::new(rule), Namer::new(rule));
         Self { rule: rule.clone(), stepper, namer, known: HashMap::new(), remembered_cells: 0 }
     }
 
@@ -222,14 +222,14 @@ impl Splitter {
 
 /// The islands of a cycle, as labels on the cells of one phase, and the crowdings between them.
 struct Islands<'a> {
-    stepper: &'a Stepper,
+    stepper: &'a ListStepper,
     cells: &'a [Cell],
     labels: Labels,
     crowdings: Vec<Crowding>,
 }
 
 impl<'a> Islands<'a> {
-    fn new(stepper: &'a Stepper, cycle: &'a Cycle, phase: usize, limit: &mut Limit) -> Result<Self> {
+    fn new(stepper: &'a ListStepper, cycle: &'a Cycle, phase: usize, limit: &mut Limit) -> Result<Self> {
         let cells = &cycle.phases[phase];
         let mut trace = Trace::of_cells(stepper, cells, cycle.parity + phase as Time);
         let mut crowdings = Vec::new();

@@ -47,7 +47,7 @@ impl StepTable {
     }
 }
 
-pub(crate) struct Stepper {
+pub(crate) struct ListStepper {
     tables: [StepTable; 2],
     /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
     pub(super) heeded: usize,
@@ -55,7 +55,7 @@ pub(crate) struct Stepper {
     pub(crate) background_period: Time,
 }
 
-impl Stepper {
+impl ListStepper {
     pub(crate) fn new(rule: &Binary) -> Self {
         let tables = background::tables(rule).each_ref().map(StepTable::new);
         let matters = |bit: &usize| (0..512).any(|block| tables[0].lives[block] != tables[0].lives[block ^ bit]);
@@ -181,7 +181,7 @@ mod tests {
             let side = dice.pick(&[3, 8, 30]);
             let mut expected: BTreeSet<_> =
                 (0..20).map(|_| (dice.below(side) as i64 - 4, dice.below(side) as i64 - 4)).collect();
-            let (stepper, mut background) = (Stepper::new(rule.two_state()), backgrounds(rule.two_state())[0]);
+            let (stepper, mut background) = (ListStepper::new(rule.two_state()), backgrounds(rule.two_state())[0]);
             let mut cells = sorted(expected.iter().copied().map(Cell::new));
             for time in 0..3 {
                 cells = stepper.step(&cells, time);

@@ -15,7 +15,7 @@ use crate::analysis::objects::influence::Trace;
 use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
 use crate::analysis::objects::parts::{Parts, interacting};
 use crate::analysis::objects::split::Splitter;
-use crate::analysis::objects::stepper::{Stepper, Time};
+use crate::analysis::objects::stepper::{ListStepper, Time};
 use crate::runtime::error::Result;
 use crate::runtime::limit::Limit;
 
@@ -96,7 +96,7 @@ impl Source {
         Series { hull, birth: self.time + self.period, period: self.period, displacement: self.displacement }
     }
 
-    fn goes_on_for_ever(&self, stepper: &Stepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
+    fn goes_on_for_ever(&self, stepper: &ListStepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
         let traffic = Traffic::new(others);
         if !interacting(stepper, others, &traffic, self.time, limit)?.is_empty() {
             return Ok(false);
@@ -155,7 +155,7 @@ impl Source {
     }
 
     /// Whether the core, each object of each batch and each other object keep to themselves through the trial.
-    fn passes(&self, trial: &Trial, stepper: &Stepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
+    fn passes(&self, trial: &Trial, stepper: &ListStepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
         let mut groups = vec![self.core.clone()];
         for (other, _) in others.iter().zip(&trial.is_involved).filter(|&(_, &is_involved)| is_involved) {
             groups.push(other.cells_at(self.time));
@@ -231,7 +231,7 @@ fn copies(core: &[Cell], later: &[Cell], reach: i64) -> Vec<Cell> {
     shifts
 }
 
-fn hull_of(stepper: &Stepper, core: &[Cell], time: Time, period: Time, displacement: Cell) -> Hull {
+fn hull_of(stepper: &ListStepper, core: &[Cell], time: Time, period: Time, displacement: Cell) -> Hull {
     let mut hull = Hull::empty(Velocity::new(displacement, period));
     let mut cells = core.to_vec();
     for now in time..time + period {
