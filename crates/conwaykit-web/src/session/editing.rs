@@ -54,7 +54,7 @@ impl Session {
     pub(super) fn paint(&mut self, stroke: &[Point], state: u8, continues: bool) -> Result<()> {
         let stroke: Vec<_> = stroke.iter().map(|cell| (cell.x.0.clone(), cell.y.0.clone())).collect();
         let mut painted = Universe::clone(&*self.cells()?);
-        painted.paint_state(&self.scene.slice, &stroke, state)?;
+        painted.paint(&self.scene.slice, &stroke, state)?;
         self.edit(painted, continues && !self.running)
     }
 

@@ -23,7 +23,7 @@ fn change(cells: &mut Universe, turn: usize, number: usize) {
             (0..number).for_each(|_| simulation.advance(1u8).unwrap());
             *cells = simulation.universe().unwrap();
         }
-        (3, _) => cells.paint(&[], &[(20.into(), (20 + number).into())], true).unwrap(),
+        (3, _) => cells.paint(&[], &[(20.into(), (20 + number).into())], 1).unwrap(),
         (4, Universe::Pattern(pattern)) => *cells = pattern.shift(number, -3).into(),
         (5, Universe::Pattern(pattern)) => *cells = pattern.rotate(number as i32).into(),
         (6, Universe::Pattern(pattern)) => *cells = pattern.crop(&Rect::new(-9, -9, 15 + number, 30u8)).into(),

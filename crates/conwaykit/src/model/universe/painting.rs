@@ -7,7 +7,7 @@ use crate::model::pattern::Pattern;
 use crate::runtime::error::{Error, Result};
 
 impl Universe {
-    /// Makes the cell at each (x, y) alive, in state 1, or dead, and ignores those beyond the edges.
+    /// Puts the cell at each (x, y) in a state that the rule has, and ignores those beyond the edges.
     ///
     /// A grid lies as [`Universe::walls`] says. If it has over two axes, `slice` is the place on each of the
     /// others, as for [`Grid::slice`](crate::Grid::slice); otherwise `slice` is empty.
@@ -16,16 +16,11 @@ impl Universe {
     /// use conwaykit::{Grid, Universe};
     ///
     /// let mut universe = Universe::from(Grid::new(&[3, 3])?);
-    /// universe.paint(&[], &[-1, 0, 1, 2].map(|x| (x.into(), 0.into())), true)?;
+    /// universe.paint(&[], &[-1, 0, 1, 2].map(|x| (x.into(), 0.into())), 1)?;
     /// assert_eq!(universe, Grid::from_rows(&["...", "OOO", "..."])?.into());
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
-    pub fn paint(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], alive: bool) -> Result<()> {
-        self.paint_state(slice, cells, alive.into())
-    }
-
-    /// As [`Universe::paint`], with any state that the rule has.
-    pub fn paint_state(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], state: u8) -> Result<()> {
+    pub fn paint(&mut self, slice: &[usize], cells: &[(BigInt, BigInt)], state: u8) -> Result<()> {
         self.rule().check_state(state.into())?;
         match self {
             Self::Grid(grid) => {
@@ -88,12 +83,12 @@ mod tests {
             let mut expected = [0; 16];
             for _ in 0..100 {
                 let (index, state) = (dice.below(16) as i64, dice.below(states) as u8);
-                universe.paint_state(&[], &[((index % 4 - 2).into(), (index / 4 - 2).into())], state).unwrap();
+                universe.paint(&[], &[((index % 4 - 2).into(), (index / 4 - 2).into())], state).unwrap();
                 expected[index as usize] = state;
                 let view = View { x: (-2).into(), y: (-2).into(), scale: 0, width: 4, height: 4 };
                 assert_eq!(universe.states_in(&view), expected, "{states} states");
             }
-            assert!(universe.paint_state(&[], &[], states as u8).is_err());
+            assert!(universe.paint(&[], &[], states as u8).is_err());
         }
     }
 }
