@@ -26,6 +26,7 @@ fn header_of(line: &str) -> Option<Format> {
         b'#' if life::version_in(line) == Some("1.06") => Some(Format::Life106),
         b'#' if life::version_in(line) == Some("1.05") => Some(Format::Life105),
         b'#' if is_mcell() => Some(Format::MCell),
+        b'#' if line.starts_with("#CXRLE") => Some(Format::Rle),
         b'#' | b'!' => None,
         _ if rle3::is_header(line) => Some(Format::Rle3),
         _ => rle_lines::header_in(line).map(|_| Format::Rle),
@@ -181,7 +182,7 @@ fn likeliest(head: Head<'_>) -> Result<Reading> {
         "!" | "$!" => Format::Rle,
         _ if has(coordinates::is_heading) => Format::Coordinates,
         _ if has(|line| line.starts_with("#I ")) || has_blocks(head) => Format::Life105,
-        _ if has(|line| line.starts_with("#r ") || line.starts_with("#CXRLE")) => Format::Rle,
+        _ if has(|line| line.starts_with("#r ")) => Format::Rle,
         _ if has(|line| mostly(line, |c| Symbols::Plaintext.has(c))) => {
             return Ok(Reading::Drawing(Layout::plaintext(head)));
         }

@@ -255,6 +255,7 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         ("x = 3, y = 1, rule = B3/S23:P2,0\n3o!", "outside the strip"),
         ("x = 1, y = 1, rule = B3/S23:K4+1,4*\no!", "line 1: bad grid"),
         ("x = 1, y = 1, rule = B3/S23:T2000000000\no!", "needs 888.2 PiB of memory"),
+        ("#CXRLE Pos=0,0\n#N Cut\nx", "no live cell"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected 2 whole numbers"),
         ("!\n.O.\n.?O\nOOO", "line 3: expected . or O but found '?'"),
         (".O.\nwhat\nOOO", "line 2: 'what' could be cells"),
