@@ -14,12 +14,8 @@ use super::proof::sampler::Sampler;
 use super::proof::source::Source;
 use super::walls::unless_walls_matter;
 use crate::model::fate::{Fate, Kind};
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Topology, Universe};
+use crate::runtime::{Limit, Options, Result};
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
 const SAMPLES: usize = 1 << 15;

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::cycle::statistics::Statistics;
+use crate::model::Rule;
 use crate::model::fate::Kind;
-use crate::model::rule::Rule;
 use crate::runtime::json::{self, ByAxis};
 
 /// What a pattern is, and what becomes of it. It prints in plain words, and serialises as the command's JSON.

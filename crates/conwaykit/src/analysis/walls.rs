@@ -6,11 +6,9 @@
 use num_bigint::BigUint;
 
 use crate::engine::simulation::Simulation;
-use crate::model::pattern::Pattern;
 use crate::model::rule::WALL;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Pattern, Universe};
+use crate::runtime::{Engine, Options, Result};
 
 /// Whatever is proved to move goes a cell in fewer than 2^this generations.
 const SLOWEST: u32 = 64;

@@ -8,8 +8,8 @@ use num_integer::Integer;
 
 use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
+use crate::model::Rule;
 use crate::model::fate::Kind;
-use crate::model::rule::Rule;
 
 /// A list names this many sorts of object, and then counts the rest.
 const MOST_LISTED: usize = 16;

@@ -3,11 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::engine::{select, simulation};
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Grid, Pattern, Universe};
+use crate::runtime::{Engine, Options, Result};
 
 impl Grid {
     /// The grid `generations` later. [`Grid::advance`] can be watched, stopped and limited.

@@ -8,12 +8,8 @@ use crate::analysis::objects::matching::{self, Match, Matching};
 use crate::analysis::{cycle, identify};
 use crate::engine::stack::Stack;
 use crate::model::fate::Fate;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Rect, Universe};
+use crate::runtime::{Options, Result};
 
 impl Grid {
     /// The cycle that the grid falls into, or nothing if the transient and the period together are

@@ -1,8 +1,6 @@
 //! Running a search.
 
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::runtime::{Limit, Options, Result};
 use crate::search::{Outcome, Search, scheduler};
 
 impl Search {

@@ -9,14 +9,10 @@ use num_traits::Zero;
 
 use super::select::{self, Selected};
 use super::stepper::Stepper;
-use crate::model::geometry::{Rect, View};
-use crate::model::pattern::{MAX_LEVEL, Pattern};
+use crate::model::pattern::MAX_LEVEL;
 use crate::model::recipe::RunStart;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::{Engine, Options};
-use crate::runtime::progress::Progress;
+use crate::model::{Pattern, Rect, Universe, View};
+use crate::runtime::{Engine, Error, Limit, Options, Progress, Result};
 
 /// One call advances at most 2^this generations, so that even light stays within the deepest tree.
 const MAX_STEP_LEVEL: u32 = MAX_LEVEL - 96;

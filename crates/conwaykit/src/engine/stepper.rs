@@ -2,12 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::model::geometry::{Rect, View};
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Engine;
+use crate::model::{Pattern, Rect, Universe, View};
+use crate::runtime::{Engine, Limit, Result};
 
 /// An engine with cells loaded. It must advance them and hand them back; the rest is optional.
 pub(crate) trait Stepper: Send {

@@ -1,8 +1,7 @@
 //! Every engine against the reference, under random rules of many states or long range.
 
-use crate::model::geometry::Orientation;
-use crate::model::topology::Edges;
-use crate::runtime::error::ErrorKind;
+use crate::model::{Edges, Orientation};
+use crate::runtime::ErrorKind;
 use crate::runtime::simd::Level;
 use crate::testing::{Dice, states};
 use crate::{Engine, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe, View};

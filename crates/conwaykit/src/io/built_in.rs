@@ -4,8 +4,7 @@ use super::document::Document;
 use super::overrides::Overrides;
 use super::reading::read;
 use crate::io::named_objects::NAMES;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 /// A pattern that can be asked for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

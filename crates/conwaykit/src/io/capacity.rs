@@ -7,14 +7,9 @@ use super::container::text::MAX_LINE;
 use super::document::Document;
 use super::formats::runs::MAX_RUN;
 use super::suffix;
-use crate::model::geometry::Rect;
 use crate::model::grid::size_text;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::note::{Note, NoteKind};
+use crate::model::{Rect, Rule, Topology, Universe};
+use crate::runtime::{Error, Format, Note, NoteKind, Result};
 
 /// The most cells of a pattern that are written as runs, and as a list.
 const MAX_CELLS_AS_RUNS: u64 = 1_000_000_000;

@@ -4,14 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::overrides::Overrides;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::Note;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Rect, Topology, Universe};
+use crate::runtime::{Argument, Error, Note, Options, Result};
 
 /// Cells with their name, author and comments.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,15 +11,9 @@ use super::members::is_member;
 use super::overrides::Overrides;
 use super::rules::FileRule;
 use super::suffix::{self, Space};
-use crate::model::geometry::Rect;
-use crate::model::pattern::{MAX_LEVEL, Pattern};
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::note::{Note, NoteKind};
-use crate::runtime::options::Options;
+use crate::model::pattern::MAX_LEVEL;
+use crate::model::{Pattern, Rect, Topology, Universe};
+use crate::runtime::{Argument, Error, Format, Note, NoteKind, Options, Result};
 
 /// The most bytes of comments, counting 32 more for each line.
 const MAX_COMMENT_BYTES: usize = 16 << 20;

@@ -12,9 +12,9 @@ use super::draft::Draft;
 use super::formats::apgcode;
 use super::overrides::Overrides;
 use super::reading::{for_each_line, read};
-use crate::model::pattern::{Pattern, SOUP_PREFIX};
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::model::Pattern;
+use crate::model::pattern::SOUP_PREFIX;
+use crate::runtime::{Error, ErrorKind, Options, Result};
 
 /// Reads a file. If there is no such file, `path` may be a [built-in name](crate::api::patterns), an apgcode or the
 /// name of a [soup](Pattern::soup). `FILE#MEMBER` stands for a file and its [member](Overrides::member).

@@ -1,7 +1,6 @@
 //! Choosing one of the several patterns that a file holds.
 
-use crate::runtime::argument::Argument;
-use crate::runtime::error::Error;
+use crate::runtime::{Argument, Error};
 
 /// The most members that are named in a message.
 const MOST_LISTED: usize = 20;

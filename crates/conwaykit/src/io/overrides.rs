@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::suffix;
-use crate::model::rule::{Rule, table_named};
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
+use crate::model::rule::table_named;
+use crate::model::{Rule, Topology};
+use crate::runtime::{Error, Format, Result};
 
 /// What to use in place of what a file says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -11,10 +11,7 @@ use super::draft::Draft;
 use super::formats::{npy, pixels};
 use super::guess::{self, picture};
 use super::overrides::Overrides;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Error, Format, Options, Progress, Result};
 
 /// Enough of a file to hold the header of any picture.
 const START: usize = 1 << 12;

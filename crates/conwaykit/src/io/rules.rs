@@ -5,10 +5,9 @@
 use std::cell::Cell;
 
 use super::overrides::Overrides;
-use crate::model::rule::{Family, History, MAX_STATES, Rule, is_name};
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::rule::{History, MAX_STATES, is_name};
+use crate::model::{Family, Rule, Universe};
+use crate::runtime::{Error, Options, Result};
 
 pub(super) struct FileRule<'a> {
     overrides: &'a Overrides,

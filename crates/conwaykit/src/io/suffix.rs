@@ -1,10 +1,7 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
 
-use crate::model::rule::{Family, Rule};
-use crate::model::topology::{Edges, Topology};
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::{Note, NoteKind};
+use crate::model::{Edges, Family, Rule, Topology, Universe};
+use crate::runtime::{Error, Note, NoteKind, Result};
 
 /// A topology, with its rows and columns if it is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

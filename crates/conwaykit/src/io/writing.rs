@@ -8,11 +8,8 @@ use super::container::gzip;
 use super::document::Document;
 use super::formats::{apgcode, life, macrocell, npy, plaintext, rle, rle3, rows};
 use crate::render::{self, Style};
-use crate::runtime::error::Result;
 use crate::runtime::file::{is_gzip, write_whole};
-use crate::runtime::format::Format;
-use crate::runtime::note::Note;
-use crate::runtime::options::Options;
+use crate::runtime::{Format, Note, Options, Result};
 
 /// Writes a pattern file or a picture, and returns notes on whatever the format has no room for.
 pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<Note>> {

@@ -6,7 +6,8 @@ use super::blocks::Blocks;
 use super::counts::Counts;
 use super::jit::{Code, Compiler};
 use super::logic::Life;
-use crate::model::rule::{Binary, Table};
+use crate::model::Binary;
+use crate::model::rule::Table;
 use crate::runtime::simd::Word;
 
 /// The cheapest logic for a table.

@@ -2,7 +2,8 @@
 
 use super::window::{self, Lines};
 use super::{Circuit, Logic, Row, with_logic};
-use crate::model::rule::{Rule, Table};
+use crate::model::Rule;
+use crate::model::rule::Table;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 use crate::testing::Dice;
 

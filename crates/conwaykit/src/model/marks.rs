@@ -6,8 +6,7 @@ use super::grid::states::is_in_plane;
 use super::pattern::Pattern;
 use super::rule::{Family, WALL};
 use super::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 impl Universe {
     /// Under a History or Super rule, the live cells under its two-state rule. Any other cells stay as they are.

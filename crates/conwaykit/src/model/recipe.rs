@@ -15,9 +15,8 @@ use super::pattern::Pattern;
 use super::rule::Rule;
 use super::topology::Topology;
 use super::universe::Universe;
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::options::Options;
 use crate::runtime::sync::lock;
+use crate::runtime::{ErrorKind, Options, Result};
 
 /// Advances cells with all their states, which takes an engine.
 pub(crate) type Advance = fn(&mut Universe, BigUint, &Options) -> Result<()>;

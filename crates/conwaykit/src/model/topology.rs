@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// One of the two pairs of opposite edges of a 2-D grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

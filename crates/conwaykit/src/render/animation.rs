@@ -13,10 +13,8 @@ use super::raster::scene::Scene;
 use super::raster::subject::{Subject, ash_box};
 use super::style::Style;
 use super::style::Window;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::options::Options;
+use crate::model::Universe;
+use crate::runtime::{Error, Format, Options, Result};
 
 /// A looping GIF of a run. It is written as it goes, so memory does not grow with the frames.
 ///

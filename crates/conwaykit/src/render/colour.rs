@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// A colour, as red, green and blue. It parses from `#1a2b3c`, `#fa0` or any other opaque
 /// CSS colour, such as `steelblue` or `rgb(70 130 180)`.

@@ -8,10 +8,8 @@ use num_traits::{ToPrimitive, Zero};
 use super::raster::scene;
 use crate::engine::simulation::Simulation;
 use crate::io::formats::npy;
-use crate::model::geometry::Rect;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Rect, Universe};
+use crate::runtime::{Engine, Error, Options, Result};
 
 /// The most cells that are written, one byte each.
 const MOST_CELLS: u64 = 1 << 40;

@@ -11,11 +11,9 @@ use super::raster::scene;
 use super::raster::scene::Scene;
 use super::raster::subject::Subject;
 use super::style::{ColourBy, Style, Window};
-use crate::model::universe::Universe;
+use crate::model::Universe;
 use crate::render::encode::write_canvas;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Format, Options, Result};
 
 /// Draws one universe, or several side by side on a sheet.
 ///

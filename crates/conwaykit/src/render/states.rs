@@ -1,7 +1,7 @@
 //! The colours of a rule's states.
 
 use super::colour::Colour;
-use crate::model::rule::{Family, Rule};
+use crate::model::{Family, Rule};
 
 const DARK: Colour = Colour(24, 24, 32);
 /// The grey that Golly gives state 0, against which the colours in `.rule` files were chosen.

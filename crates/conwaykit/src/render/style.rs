@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::colour::{BLACK, Colour, WHITE};
-use crate::model::geometry::Rect;
-use crate::runtime::error::{Error, Result};
+use crate::model::Rect;
+use crate::runtime::{Error, Result};
 
 /// The size, colours and window of a picture.
 ///

@@ -8,11 +8,9 @@ use num_traits::Zero;
 
 use super::chart::plot::{Plot, ratio};
 use crate::engine::simulation::Simulation;
-use crate::model::geometry::Rect;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
+use crate::model::{Rect, Universe};
 use crate::runtime::file::format_extension;
-use crate::runtime::options::{Engine, Options};
+use crate::runtime::{Engine, Error, Options, Result};
 
 /// What a [`Trace`] records at one generation.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -17,3 +17,12 @@ pub(crate) mod sync;
 pub(crate) mod text;
 pub(crate) mod threads;
 pub(crate) mod wakeup;
+
+// The names that most files above need.
+pub(crate) use argument::Argument;
+pub(crate) use error::{Error, ErrorKind, Result};
+pub(crate) use format::Format;
+pub(crate) use limit::Limit;
+pub(crate) use note::{Note, NoteKind};
+pub(crate) use options::{Engine, Options};
+pub(crate) use progress::Progress;

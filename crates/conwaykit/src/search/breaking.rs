@@ -8,8 +8,7 @@
 use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
 use super::problem::{Case, Problem};
 use super::sweep::{Place, Sweep};
-use crate::model::geometry::{Area, Orientation, Point};
-use crate::model::topology::Topology;
+use crate::model::{Area, Orientation, Point, Topology};
 
 /// Dropping an ordering, or its tail, only keeps more solutions, and past these limits they cost more than they save.
 const MOST_ORDERINGS: usize = 128;

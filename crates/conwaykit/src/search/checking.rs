@@ -3,11 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::problem::Problem;
-use crate::model::geometry::{Area, Orientation, Point};
-use crate::model::grid::Grid;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Area, Grid, Orientation, Point, Topology};
+use crate::runtime::{Options, Result};
 
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;

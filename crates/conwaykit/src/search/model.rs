@@ -5,11 +5,10 @@
 
 use super::problem::{Case, Problem};
 use super::sweep::{Place, Sweep};
-use crate::model::geometry::{Area, Point, block};
+use crate::model::geometry::block;
 use crate::model::rule::Neighbourhood;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::model::{Area, Point, Topology};
+use crate::runtime::{Limit, Result};
 
 pub(super) type Var = u32;
 pub(super) type Pairs = Vec<(Var, Var)>;

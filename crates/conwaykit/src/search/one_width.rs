@@ -10,10 +10,8 @@ use super::setting::{Setting, least_phase};
 use super::solutions::Solutions;
 use crate::jobs::census::Cycle;
 use crate::jobs::census::cycles::CycleCensus;
-use crate::model::grid::Grid;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::Grid;
+use crate::runtime::{Error, Limit, Options, Result};
 
 /// A census that is quicker than this is not worth trying to beat by a search.
 const QUICK: Duration = Duration::from_millis(50);

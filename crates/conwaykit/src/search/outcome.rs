@@ -5,13 +5,9 @@ use strum::Display;
 
 use super::request::{Goal, Search};
 use super::solutions::Solutions;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
 use crate::model::grid::json::{rows, rows_or_null};
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
+use crate::model::{Grid, Pattern, Rect, Topology, Universe};
+use crate::runtime::Result;
 
 /// Whether there is such a pattern. It prints as `found`, `none` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, Serialize)]

@@ -3,14 +3,10 @@
 use num_bigint::BigInt;
 
 use super::request::{Goal, Method, Search, Sought};
-use crate::model::geometry::Rect;
-use crate::model::geometry::{Area, Group, Orientation, Point, block};
-use crate::model::grid::{Grid, size_text};
-use crate::model::rule::{Binary, Rule};
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::geometry::{Group, block};
+use crate::model::grid::size_text;
+use crate::model::{Area, Binary, Grid, Orientation, Point, Rect, Rule, Topology, Universe};
+use crate::runtime::{Error, Options, Result};
 
 /// The most cells in the box, over all its generations.
 const MAX_VARIABLES: u128 = 1 << 22;

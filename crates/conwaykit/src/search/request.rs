@@ -6,11 +6,8 @@ use std::time::Duration;
 use strum::EnumString;
 
 use super::template::Template;
-use crate::model::geometry::Symmetry;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Error;
+use crate::model::{Rule, Symmetry, Topology, Universe};
+use crate::runtime::Error;
 
 /// How many solutions are wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

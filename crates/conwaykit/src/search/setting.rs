@@ -1,11 +1,9 @@
 //! All that is fixed about a grid whose width is in question.
 
 use crate::jobs::census::Census;
-use crate::model::grid::{Grid, size_text};
-use crate::model::rule::{Binary, Rule};
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::grid::size_text;
+use crate::model::{Binary, Grid, Rule, Topology};
+use crate::runtime::{Error, Options, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Setting {

@@ -13,12 +13,10 @@ use super::request::Goal;
 use super::setting::{Setting, least_phase};
 use super::widths::columns::ColumnGraph;
 use crate::jobs::census::Cycle;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
+use crate::model::{Rule, Topology};
 use crate::runtime::json::text;
-use crate::runtime::limit::{Limit, ran_out};
-use crate::runtime::options::Options;
+use crate::runtime::limit::ran_out;
+use crate::runtime::{Error, Limit, Options, Result};
 
 const DEFAULT_MAX_COLUMNS: usize = 30;
 /// Unless there is a timeout, this is the most time for one width.

@@ -9,13 +9,8 @@ use super::checking::{Cells, sorted};
 use super::problem::Problem;
 use super::request::Goal;
 use crate::jobs::census::cycles::CycleCensus;
-use crate::model::geometry::Point;
-use crate::model::topology::Topology;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::memory;
-use crate::runtime::options::Options;
+use crate::model::{Point, Topology};
+use crate::runtime::{Argument, Error, Limit, Options, Result, memory};
 
 /// What a solution takes here, in the outcome and as a SAT solver's clause, beside its cells.
 const BYTES_A_SOLUTION: usize = 2048;

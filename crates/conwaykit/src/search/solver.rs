@@ -1,7 +1,7 @@
 //! What the race asks of a method: work for a while, say how it stands, and carry on when asked.
 
-use crate::model::geometry::Point;
-use crate::runtime::limit::Limit;
+use crate::model::Point;
+use crate::runtime::Limit;
 
 pub(super) trait Solver: Send {
     /// Looks for a pattern that it has not given before, with at most `most` cells. That bound never rises.

@@ -1,7 +1,8 @@
 //! The order in which cells are decided.
 
 use super::problem::{Case, Problem};
-use crate::model::geometry::{Area, Group, Point};
+use crate::model::geometry::Group;
+use crate::model::{Area, Point};
 
 /// A cell at one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

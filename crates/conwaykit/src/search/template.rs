@@ -4,8 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::io::{for_each_line, for_each_line_of};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Progress;
+use crate::runtime::{Error, Progress, Result};
 
 /// The most cells in a template's rectangle.
 const MAX_CELLS: usize = 1 << 22;

@@ -1,8 +1,7 @@
 //! Seeded randomness for the unit tests.
 
-use crate::model::geometry::Orientation;
-use crate::model::grid::Grid;
-use crate::model::rule::{Rule, Table};
+use crate::model::rule::Table;
+use crate::model::{Grid, Orientation, Rule};
 
 pub(crate) struct Dice(rand_mt::Mt64);
 

@@ -3,11 +3,8 @@
 use super::reference;
 use crate::format;
 use crate::io::Overrides;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Rect, Topology, Universe};
+use crate::runtime::Options;
 use crate::runtime::simd::Level;
 
 const FIXTURES: &str = include_str!("../../tests/data/gluings.txt");

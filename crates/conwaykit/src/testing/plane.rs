@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use num_traits::ToPrimitive;
 
-use crate::model::pattern::Pattern;
 use crate::model::pattern::band::Band;
-use crate::model::rule::Rule;
+use crate::model::{Pattern, Rule};
 use crate::testing::{Dice, reference};
 
 pub(crate) fn soup(dice: &mut Dice, size: [usize; 2]) -> Pattern {

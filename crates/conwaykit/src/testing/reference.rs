@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::grid::Grid;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
+use crate::model::{Grid, Rule, Topology};
 
 impl Grid {
     /// Every place, in row-major order.

@@ -1,9 +1,8 @@
 //! The cell-by-cell stepper for rules of many states or long range, and random rules and cells for it.
 
 use super::{Dice, reference};
-use crate::model::grid::Grid;
-use crate::model::rule::{Family, Generations, History, Rule, Table, Weighted};
-use crate::model::topology::Topology;
+use crate::model::rule::{Generations, History, Table, Weighted};
+use crate::model::{Family, Grid, Rule, Topology};
 
 fn aged(cell: u8, lives: bool, states: u32) -> u8 {
     match cell {

@@ -2,10 +2,9 @@
 
 use crate::engine::dense::{Dense, Meter};
 use crate::engine::select;
+use crate::model::Grid;
 use crate::model::fate::Fate;
-use crate::model::grid::Grid;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 /// Below this many cells, one generation is too little work to start threads for.
 const THREADED_CELLS: usize = 1 << 27;

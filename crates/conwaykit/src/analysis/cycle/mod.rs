@@ -10,11 +10,8 @@ pub(crate) mod statistics;
 use self::repeat::entry_to_cycle;
 use super::walls::unless_walls_matter;
 use crate::model::fate::{Fate, Kind};
-use crate::model::grid::Grid;
-use crate::model::rule::Family;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Family, Grid, Universe};
+use crate::runtime::{Options, Result};
 
 /// Up to this limit, a grid that never returns is cheaper to run than to prove so.
 const SHORT_LIMIT: u64 = 1 << 12;

@@ -3,10 +3,8 @@
 //! If the cells are a shifted copy of themselves after some generations, the fewest such generations
 //! divide the period. So only the period's divisors are looked at.
 
-use crate::model::grid::Grid;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Topology};
+use crate::runtime::{Options, Result};
 
 /// The most generations, shifts and cells that are tried.
 const MAX_GENERATIONS: u64 = 1 << 24;

@@ -6,11 +6,8 @@ use super::repeat::{Repeat, anchor, displacement, entry_to_cycle, evolved, find_
 use crate::analysis::naming::apgcode::{MAX_FORM_LENGTH, Namer};
 use crate::engine::simulation::Simulation;
 use crate::model::fate::Fate;
-use crate::model::geometry::Rect;
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Rect, Topology};
+use crate::runtime::{Options, Result};
 
 /// A cycle has an apgcode only if its bounding box and its cells over all phases are no more than these.
 const MAX_NAMED_SIDE: u32 = 1 << 20;

@@ -12,11 +12,9 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::engine::simulation::Simulation;
-use crate::model::pattern::Pattern;
+use crate::model::Pattern;
 use crate::model::pattern::band::Band;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Options, Progress, Result};
 
 /// The most generations in a row that are remembered.
 const MAX_REMEMBERED: u64 = 1 << 20;

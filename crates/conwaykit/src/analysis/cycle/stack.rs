@@ -9,12 +9,10 @@
 
 use crate::engine::dense::{Chosen, Dense, Meter};
 use crate::engine::stack::Stack;
+use crate::model::Grid;
 use crate::model::fate::Fate;
-use crate::model::grid::Grid;
 use crate::model::grid::bits::Bits;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
-use crate::runtime::threads;
+use crate::runtime::{Options, Result, threads};
 
 /// The longest transient that the first round looks for.
 const FIRST_HORIZON: u64 = 64;

@@ -3,11 +3,8 @@
 use num_traits::ToPrimitive;
 
 use crate::engine::simulation::Simulation;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Universe};
+use crate::runtime::{Options, Result};
 
 /// No figures are given for a longer period, or for more cells of a grid in all its generations.
 const MAX_PERIOD: u64 = 1 << 16;

@@ -5,8 +5,7 @@
 
 use crate::io::formats::wechsler;
 use crate::model::fate::Kind;
-use crate::model::geometry::Orientation;
-use crate::model::rule::Binary;
+use crate::model::{Binary, Orientation};
 
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
 pub(crate) const MAX_FORM_LENGTH: usize = 1 << 20;

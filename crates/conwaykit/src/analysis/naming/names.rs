@@ -1,7 +1,7 @@
 //! The names by which the common objects of Life are known.
 
 use crate::io::named_objects::NAMES;
-use crate::model::rule::Rule;
+use crate::model::Rule;
 
 /// The name of the object with this apgcode, if it is a common one. A shape that does the same under
 /// another rule keeps its name there, unless the background is alive or the cells are hexagons.

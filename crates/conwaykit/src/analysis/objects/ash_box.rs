@@ -5,12 +5,8 @@ use super::orbit;
 use super::parts::Parts;
 use super::split::Splitter;
 use super::stepper::{Time, time_of};
-use crate::model::geometry::Rect;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Rect, Universe};
+use crate::runtime::{Error, Limit, Options, Result};
 
 /// Spaceships with longer periods than this hardly ever come out of a soup.
 const LONGEST_PERIOD: Time = 32;

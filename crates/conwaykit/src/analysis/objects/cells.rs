@@ -4,10 +4,8 @@ use std::ops::{Add, Mul, Sub};
 
 use num_traits::ToPrimitive;
 
-use crate::model::geometry::Area;
-use crate::model::pattern::Pattern;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::{Area, Pattern};
+use crate::runtime::{Error, Options, Result};
 
 /// Coordinates stay within 2^this of the origin, so that their sums and differences cannot overflow.
 const MAX_COORDINATE_BITS: u64 = 59;

@@ -13,8 +13,7 @@ use num_integer::Integer;
 use super::cells::Cell;
 use super::orbit::{Hull, Orbit, Velocity, common_period, projections};
 use super::stepper::Time;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 
 /// The greatest gap, along each of the projections, between two cells that are in contact.
 pub(crate) const REACH: [i64; 4] = [2, 2, 4, 4];

@@ -18,14 +18,9 @@ use super::unrolled::{Border, Unrolled};
 use crate::analysis::naming::names::name_of;
 use crate::analysis::walls;
 use crate::model::fate::Kind;
-use crate::model::geometry::Rect;
-use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
+use crate::model::{Pattern, Rect, Rule, Universe};
 use crate::runtime::json::ByAxis;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::runtime::{Limit, Options, Result};
 
 /// The longest period that is looked for.
 const LONGEST_PERIOD: Time = 1 << 12;

@@ -6,14 +6,9 @@ use super::cells::{self, Cell};
 use super::split::Splitter;
 use super::stepper::Time;
 use super::unrolled::{Border, Unrolled};
-use crate::model::geometry::Area;
 use crate::model::geometry::Orientation::{self, *};
-use crate::model::pattern::Pattern;
-use crate::model::rule::Binary;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::{Area, Binary, Pattern, Universe};
+use crate::runtime::{Error, Limit, Options, Result};
 
 const MAX_HALO: u32 = 1000;
 /// The longest period of a part whose phases are tried.

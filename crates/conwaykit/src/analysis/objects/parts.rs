@@ -13,8 +13,7 @@ use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
 use super::stepper::{ListStepper, Time};
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 
 /// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
 pub(super) const FIRST_SPAN: Time = 4;

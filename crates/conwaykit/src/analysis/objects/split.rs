@@ -16,10 +16,8 @@ use super::influence::{Crowding, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit, Parting};
 use super::stepper::{ListStepper, Time};
 use crate::analysis::naming::apgcode::Namer;
-use crate::model::rule::Binary;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::Binary;
+use crate::runtime::{Limit, Options, Result};
 
 /// The most cells that a cycle may have in all its phases together.
 pub(crate) const MAX_CYCLE_CELLS: usize = 1 << 23;

@@ -11,8 +11,9 @@ use std::hint::select_unpredictable;
 use num_bigint::BigUint;
 
 use super::cells::Cell;
+use crate::model::Binary;
 use crate::model::pattern::background::{self, backgrounds};
-use crate::model::rule::{Binary, Table};
+use crate::model::rule::Table;
 
 /// A generation, counted from an even one so that it tells the background under a rule with birth on 0.
 pub(crate) type Time = i64;

@@ -1,12 +1,8 @@
 //! Any 2-D universe as cells of the plane, so that objects and parts can be looked for in it.
 
 use super::cells::{self, Cell};
-use crate::model::geometry::Area;
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::{Area, Pattern, Topology, Universe};
+use crate::runtime::{Error, Options, Result};
 
 pub(crate) enum Border {
     None,

@@ -9,11 +9,9 @@ use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::parts::Parts;
 use crate::analysis::objects::split::{MAX_CYCLE_CELLS, Splitter};
 use crate::analysis::objects::stepper::Time;
+use crate::model::Pattern;
 use crate::model::fate::Fate;
-use crate::model::pattern::Pattern;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::runtime::{Limit, Options, Result};
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
 const FIRST_HORIZON: Time = 64;

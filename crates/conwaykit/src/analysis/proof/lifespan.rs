@@ -11,10 +11,8 @@ use crate::analysis::objects::contact::Traffic;
 use crate::analysis::objects::orbit::{self, Orbit};
 use crate::analysis::objects::stepper::Time;
 use crate::engine::simulation::Simulation;
-use crate::model::pattern::Pattern;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::Pattern;
+use crate::runtime::{Limit, Options, Result};
 
 /// The pattern in one generation.
 #[derive(Clone)]

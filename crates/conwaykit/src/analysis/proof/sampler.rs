@@ -7,10 +7,8 @@ use num_traits::ToPrimitive;
 
 use crate::analysis::objects::stepper::{Time, time_of};
 use crate::engine::simulation::Simulation;
-use crate::model::pattern::Pattern;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::model::Pattern;
+use crate::runtime::{Options, Progress, Result};
 
 /// The generations between the first samples. Most ash then has a steady population.
 const FIRST_STRIDE: u64 = 4;

@@ -16,8 +16,7 @@ use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
 use crate::analysis::objects::parts::{Parts, interacting};
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::stepper::{ListStepper, Time};
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 
 /// Objects this near to unsettled cells are always traced with them, in case they belong to the core.
 const LEAST_REACH: i64 = 32;

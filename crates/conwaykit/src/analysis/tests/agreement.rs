@@ -9,14 +9,9 @@ use crate::engine::stack::Stack;
 use crate::jobs::census::Census;
 use crate::jobs::ledger::{Ledger, Shard};
 use crate::model::fate::{Fate, Kind};
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Rule, Topology, Universe};
+use crate::runtime::{Limit, Options};
 use crate::testing::Dice;
 
 #[test]

@@ -1,11 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::{pattern, together};
-use crate::model::geometry::Orientation;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Orientation, Pattern, Universe};
+use crate::runtime::Options;
 use crate::testing::Dice;
 use crate::{Matching, Objects};
 

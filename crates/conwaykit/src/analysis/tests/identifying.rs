@@ -1,12 +1,8 @@
 use super::{TWIN_BEES, pattern, together};
 use crate::analysis::identity::Identity;
 use crate::model::fate::Kind;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Topology, Universe};
+use crate::runtime::{ErrorKind, Options};
 
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
 

@@ -2,11 +2,9 @@ use super::{pattern, together};
 use crate::analysis::identity::Identity;
 use crate::analysis::objects::matching::Matching;
 use crate::model::fate::Kind;
-use crate::model::pattern::Pattern;
-use crate::model::rule::{Rule, WALL};
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::options::Options;
+use crate::model::rule::WALL;
+use crate::model::{Pattern, Rule, Topology, Universe};
+use crate::runtime::Options;
 use crate::testing::Dice;
 
 /// The cells under a History or Super rule with all its states, and a wall at each of some places.

@@ -9,9 +9,8 @@ mod splitting;
 
 use crate::format;
 use crate::io::Overrides;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Universe};
+use crate::runtime::Options;
 
 const TWIN_BEES: &str = "xp46_330279cx1aad3y833zx4e93x855bc";
 

@@ -5,9 +5,8 @@ use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::{cells, orbit};
 use crate::analysis::proof::ash::{Ash, settle};
 use crate::io::named_objects::NAMES;
-use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Rule};
+use crate::runtime::Options;
 use crate::testing::{Dice, reference};
 
 fn settled(start: &Pattern, limit: u64) -> Option<Ash> {

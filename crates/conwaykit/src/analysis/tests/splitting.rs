@@ -4,11 +4,8 @@ use crate::analysis::objects::contact::first_contact;
 use crate::analysis::objects::orbit::{self, Orbit};
 use crate::analysis::objects::split::Splitter;
 use crate::io::named_objects::NAMES;
-use crate::model::geometry::Orientation;
-use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::{Orientation, Pattern, Rule};
+use crate::runtime::{Limit, Options};
 
 fn split(group: &Pattern, splitter: &mut Splitter) -> Option<Vec<Orbit>> {
     splitter.split(&group.coordinates().unwrap().collect::<Vec<_>>(), 0, 100)

@@ -6,7 +6,7 @@
 //! ```
 
 use crate::io::{Document, Overrides, built_in};
-use crate::runtime::options::Options;
+use crate::runtime::Options;
 
 pub use built_in::BuiltIn;
 

@@ -9,17 +9,11 @@ use num_bigint::{BigInt, BigUint};
 use super::population_of;
 use crate::engine::stepper::Stepper;
 use crate::kernel::ByteKernel;
-use crate::model::geometry::{Area, Rect};
 use crate::model::grid::states::add_plane;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::planes::StateCanvas;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Area, Pattern, Rect, Topology, Universe};
 use crate::runtime::progress::fraction;
-use crate::runtime::threads;
+use crate::runtime::{Engine, Error, Limit, Options, Result, threads};
 
 /// The fewest cells of a generation that repay a thread.
 const CELLS_A_THREAD: usize = 1 << 19;

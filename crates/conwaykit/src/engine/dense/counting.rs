@@ -11,7 +11,7 @@ use super::ring::Ring;
 use super::seam::Seam;
 use super::totals::{Thresholds, WIDE, load, store, sum_of_three};
 use crate::model::rule::{Neighbourhood, Totalistic};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::memory::Block;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 

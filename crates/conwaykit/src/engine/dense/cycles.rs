@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Dense, Meter};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 /// The most cells for which a spare copy is kept to spot a cycle.
 const MOST_WATCHED_CELLS: usize = 1 << 27;

@@ -7,13 +7,11 @@ use std::sync::Arc;
 use super::sliced::{Plan, Sliced};
 use super::tuning::Tuning;
 use crate::kernel::{MAX_DIGITS, fade};
-use crate::model::grid::Grid;
+use crate::model::Grid;
 use crate::model::grid::states::digits_for;
 use crate::model::rule::Generations;
-use crate::runtime::error::Result;
-use crate::runtime::memory;
-use crate::runtime::options::Options;
 use crate::runtime::simd::dispatch;
+use crate::runtime::{Options, Result, memory};
 
 pub(crate) struct Fading {
     /// The cells in state 1.

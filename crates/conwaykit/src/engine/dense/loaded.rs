@@ -5,14 +5,8 @@ use num_traits::ToPrimitive;
 
 use super::Dense;
 use crate::engine::stepper::Stepper;
-use crate::model::geometry::{Rect, View};
-use crate::model::grid::Grid;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Engine;
+use crate::model::{Grid, Rect, Rule, Topology, Universe, View};
+use crate::runtime::{Engine, Limit, Result};
 
 /// Reading one cell takes about as long as exporting this many.
 const EXPORTED_FOR_ONE_READ: usize = 64;

@@ -24,10 +24,8 @@ mod twist;
 use std::sync::Arc;
 
 use super::bytes::padded::Padded;
-use crate::model::grid::Grid;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::model::Grid;
+use crate::runtime::{Options, Progress, Result};
 pub(crate) use fading::Fading;
 pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;

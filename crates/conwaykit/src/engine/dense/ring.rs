@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::memory::Block;
 
 pub(super) struct Ring {

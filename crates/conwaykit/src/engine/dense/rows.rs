@@ -4,12 +4,11 @@
 //! generations do with them, which a caller who asks for one at a time would pay on every call.
 
 use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::model::Topology;
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Table;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
+use crate::runtime::{Options, Result};
 
 /// Beyond this it is as fast to rearrange the grid.
 const MOST_GENERATIONS: u64 = 3;

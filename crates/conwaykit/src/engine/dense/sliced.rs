@@ -12,13 +12,11 @@ use super::seam::Seam;
 use super::segment::{Kernel, Segment};
 use super::tuning::Tuning;
 use super::twist::Twist;
-use crate::model::grid::{Grid, bits, size_text};
-use crate::model::rule::{Binary, Totalistic};
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::grid::{bits, size_text};
+use crate::model::rule::Totalistic;
+use crate::model::{Binary, Grid, Topology};
 use crate::runtime::simd::dispatch;
-use crate::runtime::threads;
+use crate::runtime::{Options, Result, threads};
 
 /// A rule that does more than count takes at least this many times as long as Life.
 const TABLE_EFFORT: usize = 8;

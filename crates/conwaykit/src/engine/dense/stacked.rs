@@ -2,10 +2,10 @@
 
 use super::sliced::Sliced;
 use super::{Dense, Form};
-use crate::model::grid::{Grid, bits};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::Grid;
+use crate::model::grid::bits;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch, select};
+use crate::runtime::{Options, Result};
 
 /// Some of the grids of a stack. In vectors of L lanes, grid i has bit i / L of lane i % L.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@ use proptest::test_runner::RngSeed;
 
 use super::tuning::Tuning;
 use super::*;
-use crate::model::rule::{Rule, Table};
-use crate::model::topology::{Edges, Topology};
+use crate::model::rule::Table;
+use crate::model::{Edges, Rule, Topology};
 use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
 

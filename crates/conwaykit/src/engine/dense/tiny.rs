@@ -1,10 +1,8 @@
 //! A 2-D torus or box that fits one word, where setting up vectors would cost more than the work.
 
 use crate::kernel::{Circuit, Logic, Row, with_logic};
-use crate::model::grid::Grid;
 use crate::model::grid::bits::low_bits;
-use crate::model::rule::Binary;
-use crate::model::topology::Topology;
+use crate::model::{Binary, Grid, Topology};
 
 #[derive(Clone)]
 pub(crate) struct Tiny {

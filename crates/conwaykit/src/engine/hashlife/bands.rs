@@ -6,12 +6,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use crate::model::geometry::Rect;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::band::Band;
 use crate::model::pattern::tree::{LEAF_LEVEL, Tree, check_level, side};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Pattern, Rect};
+use crate::runtime::{Options, Result};
 
 /// The planes and the walls of a square whose middle, after so many generations, has all of the band's.
 pub(super) fn laid_out(

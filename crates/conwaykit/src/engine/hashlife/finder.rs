@@ -8,7 +8,7 @@ use super::index::Slots;
 use super::node::Node;
 use super::store::{LEAVES, NODES, Squares, Stop, Store, hash_of_leaf, hash_of_quad};
 use crate::model::pattern::tree::{EMPTY, Id, LEAF_FLAG, Quad};
-use crate::runtime::limit::Limit;
+use crate::runtime::Limit;
 use crate::runtime::simd::prefetch;
 
 /// The numbers of nodes and of leaves that a thread has reserved, and not used yet.

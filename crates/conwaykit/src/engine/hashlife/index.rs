@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::memory::Shared;
 use crate::runtime::simd::prefetch;
 use crate::runtime::sync::AtomicU32;

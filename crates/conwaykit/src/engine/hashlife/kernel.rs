@@ -7,11 +7,10 @@ use super::root::Root;
 use super::states::{self, StateLeaves};
 use super::store::Stop;
 use crate::kernel::Circuit;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::tree::Tree;
-use crate::model::rule::Rule;
-use crate::runtime::error::Result;
+use crate::model::{Pattern, Rule};
+use crate::runtime::Result;
 use crate::runtime::simd::Level;
 
 pub(super) enum Kernel {

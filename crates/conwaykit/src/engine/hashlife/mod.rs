@@ -33,14 +33,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use crate::engine::stepper::Stepper;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::band::Band;
 use crate::model::pattern::tree::{EMPTY, Id, Tree, check_level};
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Pattern, Universe};
 use crate::runtime::progress::fraction;
+use crate::runtime::{Engine, Error, ErrorKind, Limit, Options, Result};
 use collect::Marks;
 use future::Plan;
 use kernel::Kernel;

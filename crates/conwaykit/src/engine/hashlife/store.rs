@@ -10,10 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::index::{Index, Slots, mix};
 use super::node::{NODE_WORDS, Node, Span};
 use crate::model::pattern::tree::{Id, LEAF_FLAG};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 use crate::runtime::memory::Shared;
-use crate::runtime::threads;
+use crate::runtime::{Error, Result, memory, threads};
 
 /// The two kinds of square, as indices.
 pub(super) const NODES: usize = 0;

@@ -1,10 +1,9 @@
 use num_bigint::BigInt;
 
 use super::*;
-use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::ErrorKind;
-use crate::runtime::options::Engine;
+use crate::model::{Edges, Topology};
 use crate::runtime::simd::Level;
+use crate::runtime::{Engine, ErrorKind};
 use crate::testing::Dice;
 use crate::testing::plane::{any_kind_of_rule, glider, reference_step, soup};
 

@@ -12,10 +12,7 @@ use super::shapes::Shaper;
 use super::store::{Stop, Store};
 use super::streams::Samples;
 use crate::model::pattern::tree::{EMPTY, Id};
-use crate::runtime::error::Error;
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
-use crate::runtime::threads;
+use crate::runtime::{Error, Limit, Options, threads};
 
 /// A step is worth more threads once it has taken so long.
 const ALONE: Duration = Duration::from_micros(if cfg!(test) { 20 } else { 1500 });

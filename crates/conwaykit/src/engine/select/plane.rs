@@ -6,9 +6,8 @@ use crate::engine::bytes::patches::Patches;
 use crate::engine::hashlife::HashLife;
 use crate::engine::stepper::Stepper;
 use crate::engine::tiles::Tiles;
-use crate::model::pattern::Pattern;
-use crate::runtime::error::Result;
-use crate::runtime::options::{Engine, Options};
+use crate::model::Pattern;
+use crate::runtime::{Engine, Options, Result};
 
 /// Patches are counted as the tiles of bits that would hold their cells.
 const CELLS_A_TILE: usize = 56 * 56;

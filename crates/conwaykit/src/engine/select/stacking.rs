@@ -2,9 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::model::grid::Grid;
-use crate::model::topology::Topology;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Topology};
+use crate::runtime::Options;
 
 /// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
 const MOST_STACKED_CELLS: usize = 1 << 13;

@@ -6,11 +6,8 @@ use num_traits::ToPrimitive;
 use super::Stack;
 use super::group::{Group, Task};
 use crate::engine::select;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::memory;
-use crate::runtime::options::Options;
+use crate::model::{Rule, Topology};
+use crate::runtime::{Options, Result, memory};
 
 /// The fewest cell updates that repay a thread.
 const WORK_A_THREAD: f64 = 1e8;

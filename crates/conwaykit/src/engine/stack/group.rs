@@ -8,11 +8,9 @@ use num_traits::ToPrimitive;
 use super::Stack;
 use crate::engine::dense::{Dense, Meter};
 use crate::engine::select;
-use crate::model::grid::Grid;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::Grid;
 use crate::runtime::simd::packing;
-use crate::runtime::threads;
+use crate::runtime::{Options, Result, threads};
 
 pub(super) enum Group {
     Alone(Grid),

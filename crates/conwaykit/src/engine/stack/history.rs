@@ -11,10 +11,8 @@ use super::Stack;
 use super::group::{Group, Task};
 use crate::engine::select;
 use crate::model::grid::bits;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::options::Options;
 use crate::runtime::simd::packing;
+use crate::runtime::{Error, Options, Result, memory};
 
 /// The most bits of history that a thread holds, unless one generation takes more.
 const MOST_HELD_BITS: usize = 1 << 25;

@@ -12,13 +12,11 @@ use std::ops::Range;
 
 use crate::engine::dense::Dense;
 use crate::engine::select;
+use crate::model::grid::cell_count;
 use crate::model::grid::cells::{check_cells, check_length};
 use crate::model::grid::states::check_states;
-use crate::model::grid::{Grid, cell_count};
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Rule, Topology};
+use crate::runtime::{Options, Result};
 pub use evolve::evolve_batch;
 pub use history::Chunk;
 

@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::Ending;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::progress::Progress;
 use crate::runtime::simd::Level;
+use crate::runtime::{ErrorKind, Progress};
 use crate::testing::{Dice, reference};
 
 const CASES: [(&[usize], &str, Topology); 9] = [

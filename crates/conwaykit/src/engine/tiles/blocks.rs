@@ -1,9 +1,9 @@
 //! Tiles to and from the 64×64 blocks of a pattern.
 
 use super::store::{Id, Store};
-use crate::model::pattern::{Canvas, Pattern};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::Pattern;
+use crate::model::pattern::Canvas;
+use crate::runtime::{Options, Result};
 
 const BLOCK: i64 = 64;
 

@@ -25,15 +25,11 @@ use num_traits::ToPrimitive;
 
 use crate::engine::stepper::Stepper;
 use crate::kernel::Circuit;
-use crate::model::geometry::{Orientation, Rect, View};
-use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::band::Band;
 use crate::model::rule::Table;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Orientation, Pattern, Rect, Universe, View};
+use crate::runtime::{Engine, Error, Limit, Options, Result};
 use space::Space;
 use step::Kernel;
 use store::{Budget, Store};

@@ -2,7 +2,8 @@
 
 use super::store::{Id, Store};
 use super::window::SIDE;
-use crate::model::geometry::{View, shade};
+use crate::model::View;
+use crate::model::geometry::shade;
 
 /// Up to this scale an `f32` counts the cells of a pixel exactly.
 pub(super) const MAX_SCALE: u32 = 12;

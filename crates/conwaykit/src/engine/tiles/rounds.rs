@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 
 use super::store::{Notes, Store};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::sync::lock;
 use crate::runtime::threads::poll_briefly;
 use crate::runtime::wakeup::{ANY_TOPIC, Wakeup};

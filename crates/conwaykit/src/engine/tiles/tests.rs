@@ -1,9 +1,7 @@
 use super::*;
-use crate::model::grid::Grid;
-use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::ErrorKind;
-use crate::runtime::progress::Progress;
+use crate::model::{Edges, Grid, Topology};
 use crate::runtime::simd::Level;
+use crate::runtime::{ErrorKind, Progress};
 use crate::testing::Dice;
 use crate::testing::plane::{any_kind_of_rule, glider, reference_step, soup};
 

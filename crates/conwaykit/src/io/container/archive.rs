@@ -9,12 +9,9 @@ use zip::result::ZipError;
 use super::gzip;
 use super::source::read_whole;
 use crate::io::members::{listed, unchosen};
-use crate::model::rule::{Rule, read_table, table_files};
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::format::Format;
-use crate::runtime::note::{Note, NoteKind};
-use crate::runtime::options::Options;
+use crate::model::Rule;
+use crate::model::rule::{read_table, table_files};
+use crate::runtime::{Argument, Error, ErrorKind, Format, Note, NoteKind, Options, Result};
 
 /// What comes with a pattern but is none: scripts, rules and pages about it.
 const OTHER_EXTENSIONS: [&str; 13] =

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 pub(crate) const MAGIC: &[u8] = &[0x1f, 0x8b];
 const FREE_BYTES: u64 = 1 << 30;

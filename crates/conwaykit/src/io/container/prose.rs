@@ -5,7 +5,7 @@
 //! file is refused.
 
 use super::fields::{delimiter_in, excerpt, fields, number_in};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// How much of a line is kept to compare others with.
 const SAMPLE: usize = 1 << 16;

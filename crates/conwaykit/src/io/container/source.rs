@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Options, Progress, Result};
 
 /// The first bytes, and the whole input again.
 pub(crate) fn peek<'a>(mut input: impl Read + 'a, count: usize) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {

@@ -6,10 +6,8 @@ use std::io::Read;
 use std::ops::Deref;
 
 use super::prose::{Prose, Role};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
 use crate::runtime::text::TextReader;
+use crate::runtime::{Error, Options, Progress, Result};
 
 /// How much of a file tells its format.
 pub(crate) const HEAD: usize = 4 << 20;

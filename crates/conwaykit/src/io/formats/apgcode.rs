@@ -8,9 +8,8 @@ use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
 use crate::io::formats::wechsler;
 use crate::io::members::{is_member, unchosen};
-use crate::model::pattern::Pattern;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::Pattern;
+use crate::runtime::{Error, Options, Result};
 
 /// The longest period for which a pattern is run to find its name.
 const MAX_PERIOD: u64 = 100_000;

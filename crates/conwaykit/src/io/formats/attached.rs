@@ -8,10 +8,9 @@ use super::rle_lines;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::draft::{Draft, TABLE_FOLLOWS};
 use crate::io::members::{is_member, unchosen};
-use crate::model::rule::{Rule, read_table, table_named};
-use crate::runtime::argument::Argument;
-use crate::runtime::error::Result;
-use crate::runtime::note::{Note, NoteKind};
+use crate::model::Rule;
+use crate::model::rule::{read_table, table_named};
+use crate::runtime::{Argument, Note, NoteKind, Result};
 
 const END_OF_TABLE: &str = "# End of the rule table.";
 /// What each line of a table starts with in a macrocell file, where Golly passes over nothing but comments.

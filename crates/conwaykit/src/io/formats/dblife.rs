@@ -6,7 +6,7 @@ use crate::io::container::fields::mostly;
 use crate::io::container::text::{Head, Text};
 use crate::io::draft::{Draft, expected};
 use crate::model::pattern::Canvas;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 /// Dead, and then live.
 const CELLS: [char; 4] = ['.', 'O', 'o', '*'];

@@ -9,10 +9,10 @@ use crate::io::container::text::{Text, hash_line, indentation_of};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, check_is_near, coordinates, near_coordinates};
 use crate::io::suffix;
+use crate::model::Rule;
 use crate::model::pattern::Canvas;
-use crate::model::rule::{Neighbourhood, Rule};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::rule::Neighbourhood;
+use crate::runtime::{Error, Options, Result};
 
 /// What follows `#Life` on such a line, as in `1.05`.
 pub(crate) fn version_in(line: &str) -> Option<&str> {

@@ -5,9 +5,8 @@ use num_bigint::BigInt;
 use super::{rle, rle_lines};
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
-use crate::model::pattern::Pattern;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::NoteKind;
+use crate::model::Pattern;
+use crate::runtime::{Error, NoteKind, Result};
 
 /// The families whose rules [`Rule`](crate::Rule) reads as MCell spells them, in lower case.
 const GAMES: [&str; 4] = ["life", "generations", "larger than life", "weighted life"];

@@ -7,10 +7,10 @@ use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOp
 use super::trailer::{self, Trailer};
 use crate::io::document::Document;
 use crate::io::draft::Draft;
-use crate::model::grid::{Grid, cell_count, check_size, place_of};
-use crate::model::rule::{MAX_STATES, Rule};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::grid::{cell_count, check_size, place_of};
+use crate::model::rule::MAX_STATES;
+use crate::model::{Grid, Rule};
+use crate::runtime::{Error, Options, Result};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the header of any plain array needs.

@@ -6,9 +6,8 @@ use std::io::Cursor;
 use image::ImageDecoder;
 use image::codecs::pnm::{PnmDecoder, SampleEncoding};
 
-use crate::runtime::error::{Error, Result};
 use crate::runtime::legend::Legend;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 const MAX_PIXELS: u128 = 1 << 30;
 pub(crate) const WHITE: u8 = 255;

@@ -7,10 +7,9 @@ use crate::io::container::fields::mostly;
 use crate::io::container::prose::has_row_at_one_end;
 use crate::io::document::Document;
 use crate::io::draft::rule_in_comment;
+use crate::model::Rule;
 use crate::model::pattern::Canvas;
-use crate::model::rule::Rule;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 /// Word processors and chat programs make one character of three dots.
 pub(crate) const ELLIPSIS: char = '…';

@@ -14,15 +14,12 @@ use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates, expected};
 use crate::io::overrides::Overrides;
 use crate::io::suffix;
-use crate::model::geometry::Rect;
+use crate::model::grid::bits;
 use crate::model::grid::bits::Bits;
-use crate::model::grid::{Grid, bits};
 use crate::model::pattern::band::Band;
-use crate::model::pattern::{Canvas, Pattern, Run, StateCanvas, state_runs};
-use crate::model::rule::Rule;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::pattern::{Canvas, Run, StateCanvas, state_runs};
+use crate::model::{Grid, Pattern, Rect, Rule, Universe};
+use crate::runtime::{Error, Options, Result};
 
 #[derive(Default)]
 struct Header {

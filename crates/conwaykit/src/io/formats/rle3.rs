@@ -10,8 +10,7 @@ use super::runs;
 use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates, expected};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 pub(crate) fn is_header(line: &str) -> bool {
     let starts = line.split_at_checked(3).is_some_and(|(start, _)| start.eq_ignore_ascii_case("3D "));

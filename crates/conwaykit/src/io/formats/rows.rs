@@ -3,10 +3,9 @@
 use std::io::Write;
 
 use crate::io::document::Document;
-use crate::model::grid::Grid;
-use crate::model::rule::{MAX_STATES, Rule};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::rule::MAX_STATES;
+use crate::model::{Grid, Rule};
+use crate::runtime::{Options, Result};
 
 /// Cells that are gathered in row order.
 #[derive(Default)]

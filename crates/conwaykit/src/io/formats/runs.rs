@@ -5,9 +5,8 @@ use std::io::Write;
 
 use crate::io::container::text::{CODE_TAGS, Text, is_invisible};
 use crate::io::draft::Draft;
-use crate::model::rule::Rule;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::Rule;
+use crate::runtime::{Error, Options, Result};
 
 /// The longest run, and the farthest that runs may reach along an axis.
 pub(crate) const MAX_RUN: u64 = 100_000_000_000;

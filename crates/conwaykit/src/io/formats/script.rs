@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::io::draft::Draft;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 const ADD_CELLS: [&str; 2] = ["PASTE", "RANDOMIZE"];
 

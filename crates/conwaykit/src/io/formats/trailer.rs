@@ -11,11 +11,8 @@ use crate::io::container::text::{MAX_LINE, Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, coordinates};
 use crate::io::suffix;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, Result};
+use crate::model::{Grid, Pattern, Rect, Universe};
+use crate::runtime::{Error, Result};
 
 const MARK: &str = "#conwaykit ";
 const VERSION: &str = "1";

@@ -3,10 +3,9 @@
 //! The bounding box is cut into strips five rows high, joined by `z`. Each column of a strip is one
 //! digit in base 32, and `w`, `x` and `y` stand for runs of empty columns.
 
-use crate::model::geometry::Orientation;
-use crate::model::pattern::{Canvas, Pattern};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::pattern::Canvas;
+use crate::model::{Orientation, Pattern};
+use crate::runtime::{Error, Options, Result};
 
 const STRIP: i64 = 5;
 /// The shortest and the longest run that `y` and one more digit stand for.

@@ -10,8 +10,7 @@ use crate::io::container::text::{Head, Text, hash_line};
 use crate::io::draft::{Draft, expected, near_coordinates};
 use crate::io::formats::life;
 use crate::model::pattern::StateCanvas;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::NoteKind;
+use crate::runtime::{Error, NoteKind, Result};
 
 /// The readings of two columns of 0 and 1.
 pub(super) const TABLE_OR_COORDINATES: &[&str] = &["table", "coordinates"];

@@ -6,7 +6,7 @@ use crate::io::container::fields::mostly;
 use crate::io::container::text::Text;
 use crate::io::draft::{Draft, expected};
 use crate::io::formats::rows::Cells;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 fn state_of(c: char) -> Option<bool> {
     match c {

@@ -14,9 +14,7 @@ mod table;
 use super::container::text::Text;
 use super::draft::Draft;
 use super::formats::{apgcode, dblife, life, macrocell, mcell, pixels, rle, rle3, script};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
-use crate::runtime::note::NoteKind;
+use crate::runtime::{Error, Format, NoteKind, Result};
 use recognise::{Reading, reading_of};
 
 /// Reads a text in any format.

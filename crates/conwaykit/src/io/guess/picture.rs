@@ -8,9 +8,7 @@ use crate::io::formats::attached;
 use crate::io::formats::pixels::{Pixels, WHITE};
 use crate::io::formats::rows::Cells;
 use crate::model::grid::check_size;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::NoteKind;
+use crate::runtime::{Argument, Error, NoteKind, Result};
 
 /// Levels of grey that differ by less than this are one colour.
 const FAINTEST_CONTRAST: u8 = 32;

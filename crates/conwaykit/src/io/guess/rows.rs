@@ -5,7 +5,7 @@ use crate::io::container::fields::{DELIMITERS, is_spreadsheet_error};
 use crate::io::container::text::Text;
 use crate::io::draft::Draft;
 use crate::io::formats::rows::Cells;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// One way of writing rows.
 pub(crate) trait Notation {

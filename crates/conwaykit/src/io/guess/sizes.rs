@@ -1,8 +1,7 @@
 //! The lines of sizes that people put above their rows, such as `12 14` or `10 x 10`.
 
 use crate::io::draft::Draft;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::NoteKind;
+use crate::runtime::{Error, NoteKind, Result};
 
 /// The most numbers in the lines of sizes. Programs also keep a count of generations there.
 pub(crate) const MOST: usize = 4;

@@ -10,8 +10,7 @@ use crate::io::container::prose::has_row_at_one_end;
 use crate::io::container::text::{Head, Text};
 use crate::io::draft::Draft;
 use crate::io::formats::rows::Cells;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Argument, Error, Result};
 
 /// The digits of a row that has nothing between its cells.
 fn packed_digits(line: &str, states: u32) -> Option<&str> {

@@ -6,13 +6,9 @@ use zip::write::SimpleFileOptions;
 
 use super::{cells_of, glider, gzipped, parse, refusals_when_damaged};
 use crate::io::{Overrides, read};
-use crate::model::grid::Grid;
-use crate::model::universe::Universe;
+use crate::model::{Grid, Universe};
 use crate::render::{self, Style};
-use crate::runtime::argument::Argument;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::format::Format;
-use crate::runtime::options::Options;
+use crate::runtime::{Argument, ErrorKind, Format, Options};
 use crate::testing::Dice;
 
 fn drawn(universe: &Universe, format: Format, style: &Style) -> Vec<u8> {

@@ -4,12 +4,8 @@ use super::{cells_of, glider, parse, written};
 use crate::api::patterns;
 use crate::io::{Document, Format};
 use crate::io::{Overrides, read};
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::universe::Universe;
-use crate::runtime::argument::Argument;
-use crate::runtime::note::NoteKind;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Universe};
+use crate::runtime::{Argument, NoteKind, Options};
 use crate::testing::Dice;
 
 #[test]

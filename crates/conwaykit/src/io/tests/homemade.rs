@@ -2,13 +2,8 @@
 
 use super::{cells_of, glider, parse, refusals_when_damaged, untidy_forms};
 use crate::io::{Overrides, read};
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Error;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Pattern, Rect, Topology, Universe};
+use crate::runtime::{Error, Options};
 use crate::testing::Dice;
 
 const GLIDERS_ON_THE_PLANE: &[&str] = &[

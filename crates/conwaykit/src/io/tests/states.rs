@@ -2,12 +2,8 @@
 
 use crate::format;
 use crate::io::{Document, Format, Overrides};
-use crate::model::grid::Grid;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::model::{Grid, Rule, Topology, Universe};
+use crate::runtime::{Options, Result};
 
 fn read_with(content: impl AsRef<[u8]>, overrides: &Overrides) -> Result<Universe> {
     format::read(content.as_ref(), overrides, &Options::new()).map(|document| document.universe)

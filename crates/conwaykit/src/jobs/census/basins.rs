@@ -8,8 +8,7 @@ use super::memo::Memo;
 use super::space::Space;
 use super::symmetry::Symmetries;
 use super::tally::{Basin, MAX_BASINS};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Progress;
+use crate::runtime::{Error, Progress, Result};
 
 pub(super) struct Basins<'a> {
     space: &'a Space,

@@ -9,7 +9,7 @@ use super::memo::{Known, Memo, Run};
 use super::symmetry::Symmetries;
 use super::tally::{Records, Tally};
 use crate::model::fate::Kind;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 pub(super) struct Counter<'a> {
     pub(super) memo: Memo<'a>,

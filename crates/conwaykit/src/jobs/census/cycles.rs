@@ -10,10 +10,8 @@ use super::model::Model;
 use super::request::{Census, MAX_CELLS};
 use super::tally::Cycles;
 use crate::jobs::ledger::{Job, Part, Shard};
-use crate::model::grid::Grid;
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::Options;
+use crate::model::Grid;
+use crate::runtime::{ErrorKind, Limit, Options, Result};
 
 pub(crate) struct CycleCensus {
     model: Model,

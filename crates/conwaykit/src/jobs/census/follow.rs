@@ -12,7 +12,7 @@ use super::batch::{Batch, MAX_LEG, Mask, Queue};
 use super::counter::Counter;
 use super::sieve::Block;
 use super::tally::Tally;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{Cpu, Level, dispatch};
 
 /// The generations in each leg. Later legs are longer, as the states that need them are few.

@@ -11,10 +11,8 @@ use std::sync::{Mutex, PoisonError};
 use super::batch::Batch;
 use super::model::Model;
 use super::sieve::{Block, Sieve};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
 use crate::runtime::sync::lock;
-use crate::runtime::{memory, threads};
+use crate::runtime::{Options, Result, memory, threads};
 
 /// A sweep gives each thread about so many classes at a time, and takes no thread for fewer.
 const CLASSES_A_CHUNK: u64 = 1 << 14;

@@ -12,8 +12,7 @@ use super::sieve::Sieve;
 use super::tally::Tally;
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard, Worker};
 use crate::model::grid::{cell_count, size_text};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 /// A thread takes about so many classes at a time: some milliseconds of work.
 const CLASSES_A_CHUNK: u128 = 1 << 21;

@@ -7,8 +7,7 @@ use hashbrown::HashMap;
 
 use super::space::Space;
 use crate::model::fate::Fate;
-use crate::runtime::error::Result;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Progress, Result};
 
 /// An entry, with its share of the table's slack and of the old table while it grows.
 const BYTES_AN_ENTRY: u64 = 120;

@@ -8,8 +8,7 @@ use super::memo::Memo;
 use super::request::Census;
 use super::space::{Space, low_bits};
 use super::symmetry::Symmetries;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 const SAMPLE_STATES: usize = 64;
 const LONGEST_SAMPLE_RUN: u64 = 1 << 12;

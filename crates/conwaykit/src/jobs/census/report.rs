@@ -8,12 +8,10 @@ use serde::Serialize;
 use super::request::Census;
 use super::tally::{Basin, Best, Cycles, Records, Tally};
 use crate::jobs::ledger::{Part, Shard};
-use crate::model::grid::Grid;
 use crate::model::grid::json::{rows, rows_or_null, size};
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
+use crate::model::{Grid, Rule, Topology};
 use crate::runtime::json::text;
+use crate::runtime::{Error, Result};
 
 /// What becomes of every state of a grid. It serialises as the JSON that `conwaykit census --json` prints.
 ///

@@ -4,11 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::grid::{Grid, size_text};
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::json;
+use crate::model::grid::size_text;
+use crate::model::{Grid, Rule, Topology};
+use crate::runtime::{Result, json};
 
 /// A state is a `u64` whose bit `row * columns + column` is that cell.
 pub(super) const MAX_CELLS: usize = 64;

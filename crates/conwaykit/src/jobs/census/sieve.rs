@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::request::BLOCK_BITS;
 use super::space::{low_bits, ones};
 use super::symmetry::Symmetries;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{Level, dispatch};
 
 /// A set of the 512 states of a block.

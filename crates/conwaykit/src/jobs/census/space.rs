@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::model::Topology;
 use crate::model::rule::Table;
-use crate::model::topology::Topology;
 
 /// Stands for the cell seen beyond a dead border.
 pub(super) const DEAD: u8 = 64;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::topology::{Edges, Topology};
+use crate::model::{Edges, Topology};
 use crate::runtime::json;
 
 #[derive(Serialize, Deserialize)]

@@ -8,7 +8,7 @@
 use hashbrown::HashSet;
 
 use super::space::{Copies, DEAD, Space, ones};
-use crate::model::geometry::Area;
+use crate::model::Area;
 use crate::model::geometry::Orientation::{self, *};
 
 /// A permutation of the cells: entry `c` is where cell `c` goes.

@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::job::{Job, Part};
 use super::lock::Lock;
-use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::file::write_whole;
-use crate::runtime::memory;
+use crate::runtime::{Error, ErrorKind, Result, memory};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// A large checkpoint is saved less often: work goes on for this many times as long as a save took.

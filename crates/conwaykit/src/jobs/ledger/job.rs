@@ -7,10 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::shard::Shard;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::options::Options;
+use crate::runtime::{Argument, Error, Options, Result, memory};
 
 /// A tally of up to this many bytes is no larger than the program's own tables, so any budget allows it.
 const SMALL_TALLY: u64 = 1 << 20;

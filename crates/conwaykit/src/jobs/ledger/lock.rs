@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// Long enough to outwait a run that only looks at the checkpoint, and is refused itself.
 const PATIENCE: Duration = Duration::from_millis(200);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::checkpoint;
 use super::job::{Job, Part};
 use super::shard::Shard;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// A point between the start and the end of the work, as a fraction.
 #[derive(Clone, Copy)]

@@ -38,9 +38,8 @@ mod workers;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::runtime::error::{Error, Result};
 use crate::runtime::file::check_writable;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 use checkpoint::Checkpoint;
 
 pub(crate) use job::Observer;

@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::runtime::error::{Error, Result};
-use crate::runtime::json;
+use crate::runtime::{Error, Result, json};
 
 /// One of several nearly equal shares of some work. It prints as, and parses from, `2/8`.
 ///

@@ -6,8 +6,7 @@ use std::{fmt, fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Ledger, Observer, Part, Shard, Worker, merge};
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, ErrorKind, Options, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Sum {

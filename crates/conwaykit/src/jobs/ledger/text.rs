@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::job::{Job, Part};
 use super::shard::Shard;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// What every version has, and so is read first.
 #[derive(Deserialize)]

@@ -6,10 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::job::{Job, Observer, Part};
 use crate::runtime::environment::check_environment;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
 use crate::runtime::sync::lock;
-use crate::runtime::threads;
+use crate::runtime::{Options, Result, threads};
 
 /// Even a little work is dealt out in this many chunks a thread, so that the threads end together.
 const MIN_CHUNKS: u64 = 8;

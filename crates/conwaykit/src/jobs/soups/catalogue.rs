@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::analysis::objects::split::Splitter;
 use crate::engine::arena::{Namer, Species};
-use crate::model::rule::Binary;
+use crate::model::Binary;
 
 pub(super) struct Catalogue {
     pub(super) splitter: Splitter,

@@ -7,11 +7,8 @@ use super::request::Soups;
 use super::tally::Tally;
 use super::worker::{SharedMemory, SoupWorker};
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard};
-use crate::model::geometry::Symmetry;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::note::{Note, NoteKind};
-use crate::runtime::options::Options;
+use crate::model::Symmetry;
+use crate::runtime::{Argument, Error, Note, NoteKind, Options, Result};
 
 const LONGEST_SEED: usize = 200;
 /// The most soups that a thread takes at a time.

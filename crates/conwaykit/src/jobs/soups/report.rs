@@ -8,8 +8,7 @@ use serde::{Serialize, Serializer};
 use super::request::Soups;
 use crate::analysis::naming::names::name_of;
 use crate::jobs::ledger::{Part, Shard};
-use crate::model::geometry::Symmetry;
-use crate::model::rule::Rule;
+use crate::model::{Rule, Symmetry};
 use crate::runtime::json::text;
 
 /// What some soups have left. Each soup is given by a name that opens as a pattern, such as

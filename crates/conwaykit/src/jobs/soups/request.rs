@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::geometry::Symmetry;
 use crate::model::pattern::SoupRows;
-use crate::model::rule::{Binary, Rule};
-use crate::runtime::error::Result;
+use crate::model::{Binary, Rule, Symmetry};
+use crate::runtime::Result;
 use crate::runtime::json::{parsed, text};
 
 /// A soup search, ready to run. A [`Ledger`](crate::ledger::Ledger) can save its progress and share it out.

@@ -7,15 +7,11 @@ use crate::analysis::objects::split::Splitter;
 use crate::analysis::proof::ash::settle;
 use crate::engine::arena::{Arena, End};
 use crate::jobs::ledger::{Ledger, Part, Shard, merge};
-use crate::model::geometry::Symmetry;
+use crate::model::pattern::SoupRows;
 use crate::model::pattern::background::tables;
-use crate::model::pattern::{Pattern, SoupRows};
-use crate::model::rule::Rule;
-use crate::model::universe::Universe;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Pattern, Rule, Symmetry, Universe};
 use crate::runtime::simd::Level;
-use crate::runtime::threads;
+use crate::runtime::{Engine, ErrorKind, Options, threads};
 use crate::testing::Dice;
 
 type Counts = BTreeMap<String, u64>;

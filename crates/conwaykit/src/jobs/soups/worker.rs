@@ -14,12 +14,9 @@ use crate::analysis::proof::ash::{Ash, settle};
 use crate::engine::arena::Species;
 use crate::engine::arena::{Arena, End};
 use crate::jobs::ledger::Worker;
-use crate::model::pattern::Pattern;
 use crate::model::pattern::background::tables;
-use crate::model::rule::Binary;
-use crate::runtime::argument::Argument;
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::model::{Binary, Pattern};
+use crate::runtime::{Argument, ErrorKind, Options, Result};
 
 /// A soup that has not settled after so many generations is listed as unsettled.
 pub(super) const LIMIT: u64 = 100_000;

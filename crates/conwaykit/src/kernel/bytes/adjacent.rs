@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Family, Flat, Generations, History, Lookup, Rule, RuleTable, Table, Tree};
+use crate::model::rule::{Flat, Generations, History, Lookup, RuleTable, Table, Tree};
+use crate::model::{Family, Rule};
 
 #[derive(Clone)]
 pub(crate) enum Adjacent {

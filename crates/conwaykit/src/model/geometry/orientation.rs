@@ -3,7 +3,7 @@
 use strum::{IntoStaticStr, VariantArray};
 
 use super::Point;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// A turn or a reflection, which leaves the cell (0, 0) where it is. Turns are clockwise.
 ///

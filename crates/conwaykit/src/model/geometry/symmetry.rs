@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Point;
 use super::area::Area;
 use super::orientation::Orientation;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// A group of turns: a bit for each of [`Orientation::all`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::runtime::error::Result;
-use crate::runtime::memory;
+use crate::runtime::{Result, memory};
 
 /// A word whose lowest `count` bits, up to 64, are set.
 #[inline(always)]

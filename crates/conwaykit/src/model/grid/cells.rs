@@ -1,8 +1,8 @@
 //! Reading and setting a grid's cells, one at a time or as arrays.
 
 use super::{Grid, cell_count, size_text};
-use crate::runtime::error::{Error, Result};
 use crate::runtime::simd::{Level, packing};
+use crate::runtime::{Error, Result};
 
 pub(crate) fn place_of(size: &[usize], mut index: usize) -> Vec<usize> {
     let mut place = size.to_vec();

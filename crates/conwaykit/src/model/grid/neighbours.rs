@@ -3,8 +3,7 @@
 use super::{Grid, size_text};
 use crate::model::rule::{Family, Generations, Neighbourhood, Weights};
 use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::memory;
+use crate::runtime::{Result, memory};
 
 impl Grid {
     /// The cells with a border of those seen just beyond each edge, in row-major order. Each axis is

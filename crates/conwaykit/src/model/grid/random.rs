@@ -8,9 +8,8 @@
 use std::collections::BTreeSet;
 
 use super::Grid;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
 use crate::runtime::simd::{Cpu, Word, dispatch};
+use crate::runtime::{Error, Options, Result};
 
 /// The degree of MT19937's characteristic polynomial.
 const DEGREE: usize = 19937;

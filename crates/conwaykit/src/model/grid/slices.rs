@@ -2,7 +2,7 @@
 
 use super::{Grid, size_text};
 use crate::model::rule::Rule;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The rows and columns of each slice of a grid of this size.
 pub(crate) fn slice_size(size: &[usize]) -> [usize; 2] {

@@ -8,9 +8,8 @@ use super::bits::Bits;
 use super::cells::check_length;
 use super::{Grid, cell_count, place_of, size_text};
 use crate::model::rule::Rule;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 use crate::runtime::simd::{Level, packing};
+use crate::runtime::{Error, Result, memory};
 
 /// The most planes, the first included.
 pub(crate) const MAX_PLANES: usize = 9;

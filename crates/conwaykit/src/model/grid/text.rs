@@ -5,7 +5,7 @@ use std::fmt;
 use super::Grid;
 use super::slices::slice_size;
 use crate::model::rule::Rule;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// A size as `30x50`, which is how messages and JSON give it.
 pub fn size_text(size: &[usize]) -> String {

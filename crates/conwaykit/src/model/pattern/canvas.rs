@@ -11,8 +11,7 @@ use num_bigint::BigInt;
 
 use super::tree::{Builder, EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Quad};
 use super::value::Pattern;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 const BLOCK_LEVEL: u32 = 6;
 /// Blocks are put away when this many are open and a new row of them begins.

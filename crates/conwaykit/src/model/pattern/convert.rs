@@ -6,8 +6,7 @@ use super::value::Pattern;
 use crate::model::geometry::Rect;
 use crate::model::grid::{Grid, bits, cell_count, size_text};
 use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 impl Pattern {
     /// The plane under Life, with a live cell at each (x, y).

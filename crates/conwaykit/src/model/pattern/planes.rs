@@ -7,8 +7,7 @@ use super::tree::{LazyTree, Operation, Run, Tree};
 use super::value::Pattern;
 use crate::model::grid::states::{MAX_PLANES, is_in_plane, weight_of};
 use crate::model::rule::{MAX_STATES, Rule};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 impl Pattern {
     /// The state of the cell at (`x`, `y`). Under a rule of two states it is [`Pattern::get`] as a number.

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::value::Pattern;
 use crate::model::geometry::{Group, Symmetry};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// What the name of a soup starts with, where a pattern is asked for.
 pub(crate) const SOUP_PREFIX: &str = "soup:";

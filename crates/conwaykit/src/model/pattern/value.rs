@@ -13,8 +13,7 @@ use crate::model::grid::states::marks_for;
 use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
 use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 /// The widest tube or strip, which keeps the coordinates across one well within 64 bits.
 const MAX_ACROSS: u64 = 1 << 60;

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::hensel;
 use crate::model::geometry::Orientation;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The neighbours of a cell on the most axes that a grid may have.
 pub(super) const MAX_NEIGHBOURS: u32 = 3u32.pow(12) - 1;

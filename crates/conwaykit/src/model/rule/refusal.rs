@@ -1,6 +1,6 @@
 //! Why a text is not a rule in any notation.
 
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 
 pub(super) enum Refusal {
     Malformed(String),

@@ -1,6 +1,6 @@
 use super::*;
 use crate::model::geometry::Orientation;
-use crate::runtime::error::ErrorKind;
+use crate::runtime::ErrorKind;
 use crate::testing::Dice;
 
 fn rule(text: &str) -> Rule {

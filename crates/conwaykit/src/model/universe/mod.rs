@@ -12,7 +12,7 @@ use crate::model::grid::states::weight_of;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 /// Cells under a rule on some topology at some generation.
 ///

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::{Universe, grid_view};
 use crate::model::pattern::Pattern;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 impl Universe {
     /// Puts the cell at each (x, y) in a state that the rule has, and ignores those beyond the edges.

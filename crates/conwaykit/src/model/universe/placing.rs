@@ -8,8 +8,7 @@ use crate::model::grid::{Grid, cell_count, size_text, slice_size};
 use crate::model::pattern::Pattern;
 use crate::model::pattern::band::Band;
 use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 
 impl Universe {
     /// The rectangle that a grid's last two axes cover, or nothing if the space is endless. The top left

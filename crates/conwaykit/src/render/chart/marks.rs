@@ -7,10 +7,8 @@ use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
 use crate::render::raster::text::{Font, Text};
 use crate::render::style::Style;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
 use crate::runtime::legend::Legend;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Format, Options, Result};
 
 const MOST_COLUMNS: usize = 1000;
 /// The columns from one number on the axis to the next.

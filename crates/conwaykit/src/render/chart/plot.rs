@@ -8,7 +8,7 @@ use std::io::Write;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 const WIDTH: f64 = 800.0;
 const HEIGHT: f64 = 400.0;

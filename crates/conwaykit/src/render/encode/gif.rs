@@ -7,12 +7,10 @@
 use std::convert::Infallible;
 use std::io::{self, Write};
 
-use crate::model::geometry::Area;
+use crate::model::Area;
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette::{LINE, Palette, UNCHANGED};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
-use crate::runtime::threads;
+use crate::runtime::{Error, Options, Result, threads};
 
 /// Enough work to be worth starting threads for.
 const BATCH_PIXELS: usize = 1 << 22;

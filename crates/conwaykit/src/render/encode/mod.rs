@@ -8,11 +8,9 @@ use std::io::Write;
 
 use super::raster::canvas::Canvas;
 use super::raster::palette::Palette;
-use crate::model::geometry::Area;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
+use crate::model::Area;
 use crate::runtime::legend::Legend;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Format, Options, Result};
 
 pub(super) fn write_canvas(
     canvas: &Canvas,

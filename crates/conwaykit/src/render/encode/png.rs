@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette;
 use crate::render::raster::palette::Palette;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::legend::Legend;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Error, Progress, Result};
 
 pub(crate) fn write(
     canvas: &Canvas,

@@ -6,8 +6,7 @@ use crate::render::colour::Colour;
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::face::{Face, Point};
 use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
-use crate::runtime::error::Result;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Progress, Result};
 
 /// XML parsers refuse very long attributes, so a path ends after this many runs.
 const RUNS_IN_A_PATH: usize = 10_000;

@@ -2,7 +2,7 @@
 
 use super::face::Face;
 use super::text::Text;
-use crate::model::geometry::Area;
+use crate::model::Area;
 
 /// One index into the palette for each square of a picture, in row-major order.
 #[derive(Clone)]

@@ -10,11 +10,9 @@ use super::face::{Face, Point};
 use super::palette::{self, Surface};
 use super::sheet::{Room, Sheet};
 use super::subject::Subject;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::universe::Universe;
+use crate::model::{Grid, Rect, Universe};
 use crate::render::style::{Sizing, Style, Window};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 const COMFORTABLE_SIDE: usize = 640;
 const LARGEST_AUTOMATIC_CUBE: usize = 32;

@@ -11,17 +11,13 @@ use super::sheet::{Room, Sheet};
 use super::subject::Subject;
 use super::text::{Font, Text};
 use crate::engine::simulation::Simulation;
-use crate::model::geometry::Area;
-use crate::model::grid::{Grid, slice_size};
-use crate::model::rule::Rule;
-use crate::model::universe::Universe;
+use crate::model::grid::slice_size;
+use crate::model::{Area, Grid, Rule, Universe};
 use crate::render::Colour;
 use crate::render::style::ColourBy;
 use crate::render::style::{Sizing, Style};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
 use crate::runtime::legend::Legend;
-use crate::runtime::options::{Engine, Options};
+use crate::runtime::{Engine, Error, Format, Options, Result};
 
 /// Left to itself, a picture enlarges its cells until it is this long or they are this large.
 const COMFORTABLE_SIDE: usize = 500;

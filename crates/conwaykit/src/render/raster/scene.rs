@@ -7,14 +7,10 @@ use super::canvas::Canvas;
 use super::layout::Layout;
 use super::tints::{LONGEST_MEMORY, Tints};
 use crate::engine::simulation::Simulation;
-use crate::model::geometry::Area;
-use crate::model::geometry::Rect;
-use crate::model::universe::Universe;
+use crate::model::{Area, Rect, Universe};
 use crate::render::style::ColourBy;
 use crate::render::style::Style;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::runtime::{Error, Options, Progress, Result};
 
 /// A trail is drawn from every generation, so a longer one would never be finished.
 const LONGEST_TRAIL: u32 = 1_000_000_000;

@@ -1,7 +1,7 @@
 //! Where the panels of a sheet go. All lengths are in squares of the canvas.
 
 use super::subject::Subject;
-use crate::model::geometry::View;
+use crate::model::View;
 
 /// The space that is kept for text.
 #[derive(Clone, Copy, Default)]

@@ -3,15 +3,12 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::model::geometry::{Rect, View};
 use crate::model::grid::slice_size;
-use crate::model::topology::{Edges, Topology};
-use crate::model::universe::Universe;
+use crate::model::{Edges, Rect, Topology, Universe, View};
 use crate::render::colour::Colour;
 use crate::render::states::state_colours;
 use crate::render::style::{Style, Window};
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 pub(crate) struct Subject {
     pub(crate) window: Rect,

@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::palette::{self, DEAD, LINE};
-use crate::model::geometry::Area;
+use crate::model::Area;
 use crate::render::style::ColourBy;
 
 /// After this many generations a tint has stopped changing.

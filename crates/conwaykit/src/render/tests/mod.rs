@@ -9,13 +9,8 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::model::geometry::Rect;
-use crate::model::grid::Grid;
-use crate::model::pattern::Pattern;
-use crate::model::topology::{Edges, Topology};
-use crate::model::universe::Universe;
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::model::{Edges, Grid, Pattern, Rect, Topology, Universe};
+use crate::runtime::{ErrorKind, Options, Result};
 use crate::testing::{Dice, reference};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];

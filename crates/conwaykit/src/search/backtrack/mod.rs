@@ -14,7 +14,7 @@ use super::budget::Budget;
 use super::model::{Model, Pairs, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Solver};
-use crate::runtime::limit::Limit;
+use crate::runtime::Limit;
 use crate::runtime::sync::lock;
 use board::{Board, Wiring};
 pub(super) use implications::Implications;

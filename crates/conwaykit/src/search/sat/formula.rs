@@ -3,8 +3,7 @@
 use hashbrown::HashMap;
 
 use super::Encoding;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 use crate::search::model::{ALIVE, DEAD, Step, Var};
 
 /// A variable of the solver, negative for its opposite.

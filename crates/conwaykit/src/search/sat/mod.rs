@@ -10,8 +10,7 @@ use super::model::{Model, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Solver};
 use crate::model::rule::Table;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 use formula::{Count, Formula, alive};
 use primes::Cube;
 

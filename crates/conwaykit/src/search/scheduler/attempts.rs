@@ -4,8 +4,8 @@
 //! of which climbs a ladder of ever larger windows with one symmetry. A pattern that is thin or
 //! symmetric is found there far sooner.
 
-use crate::model::geometry::{Area, Group};
-use crate::model::topology::Topology;
+use crate::model::geometry::Group;
+use crate::model::{Area, Topology};
 use crate::search::problem::{Case, Problem};
 use crate::search::request::{Goal, Method};
 use crate::search::sweep::{Course, Sweep};

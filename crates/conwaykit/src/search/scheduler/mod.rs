@@ -14,8 +14,8 @@ use super::request::{Method, Search};
 use super::solutions::Solutions;
 use crate::jobs::census::Census;
 use crate::jobs::census::cycles::CycleCensus;
-use crate::runtime::error::Result;
-use crate::runtime::limit::{Limit, ran_out};
+use crate::runtime::limit::ran_out;
+use crate::runtime::{Limit, Result};
 
 /// Under a timeout, this many times its estimate is set aside for the census.
 const CENSUS_MARGIN: u32 = 2;

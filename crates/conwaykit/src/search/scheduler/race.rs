@@ -7,11 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::attempts::{self, Attempt};
 use super::solvers::Solvers;
-use crate::model::geometry::Point;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::limit::Limit;
+use crate::model::Point;
 use crate::runtime::sync::lock;
-use crate::runtime::{memory, threads};
+use crate::runtime::{Error, ErrorKind, Limit, Result, memory, threads};
 use crate::search::budget::{Budget, Lease};
 use crate::search::problem::{Case, Problem};
 use crate::search::request::{Goal, Method};

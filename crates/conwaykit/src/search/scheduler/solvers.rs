@@ -3,8 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::attempts::Way;
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 use crate::search::backtrack::{Backtracker, Implications};
 use crate::search::breaking::break_symmetries;
 use crate::search::budget::Budget;

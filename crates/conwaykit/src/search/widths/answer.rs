@@ -6,15 +6,12 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::words;
-use crate::model::grid::Grid;
 use crate::model::grid::json::rows;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
+use crate::model::{Grid, Rule, Topology};
 use crate::render::ImageFormat;
 use crate::render::chart::marks::{Chart, Row};
-use crate::runtime::error::{Error, Result};
 use crate::runtime::json::text;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result};
 use crate::search::outcome::Verdict;
 use crate::search::setting::Setting;
 use crate::search::widths::progression::Progression;

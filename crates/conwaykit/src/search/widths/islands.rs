@@ -7,9 +7,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::model::grid::Grid;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
+use crate::model::Grid;
+use crate::runtime::{Error, Limit, Result};
 use crate::search::one_width::OneWidth;
 use crate::search::request::{Goal, Search};
 use crate::search::scheduler;

@@ -11,12 +11,9 @@ mod words;
 
 use std::time::Duration;
 
-use crate::model::grid::Grid;
-use crate::model::rule::Rule;
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::{Limit, ran_out};
-use crate::runtime::options::Options;
+use crate::model::{Grid, Rule, Topology};
+use crate::runtime::limit::ran_out;
+use crate::runtime::{Error, Limit, Options, Result};
 use crate::search::setting::{Setting, least_phase};
 use columns::ColumnGraph;
 use islands::IslandSearch;

@@ -2,8 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::jobs::census::Census;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::progress::Progress;
+use crate::runtime::{ErrorKind, Progress};
 use crate::search::smallest::Smallest;
 use crate::search::widths::progression::{sieve, simplest};
 use crate::testing::{Dice, reference};

@@ -10,8 +10,8 @@ use super::spots::{home, spot};
 use crate::engine::dense::convert::transpose;
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
+use crate::model::Topology;
 use crate::model::grid::bits;
-use crate::model::topology::Topology;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 
 /// A row or a column, inside the grid or just outside it.

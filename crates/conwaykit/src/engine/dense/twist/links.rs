@@ -3,8 +3,8 @@
 use super::spots::{Spot, home, sightings, spot};
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
+use crate::model::Topology;
 use crate::model::grid::bits::set_bits;
-use crate::model::topology::Topology;
 
 pub(super) struct Links {
     /// Each word that holds cells of the edge, with a mask of them and the first of their targets.

@@ -10,7 +10,7 @@ mod spots;
 
 use super::layout::Layout;
 use super::ring::Ring;
-use crate::model::topology::Topology;
+use crate::model::Topology;
 use border::Border;
 use links::Links;
 

@@ -12,7 +12,7 @@ use super::store::{Squares, Stop};
 use crate::kernel::Adjacent;
 use crate::model::grid::states::{MAX_PLANES, marks_for};
 use crate::model::pattern::tree::{Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree, descend};
-use crate::model::rule::{Family, Rule};
+use crate::model::{Family, Rule};
 use crate::runtime::simd::Level;
 use bytes::Bytes;
 use digits::Digits;

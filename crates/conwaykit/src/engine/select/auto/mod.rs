@@ -16,14 +16,9 @@ use num_traits::ToPrimitive;
 use super::plane::PlaneEngine;
 use crate::engine::stepper::Stepper;
 use crate::engine::tiles::Tiles;
-use crate::model::geometry::{Rect, View};
-use crate::model::pattern::Pattern;
-use crate::model::topology::Topology;
-use crate::model::universe::Universe;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::options::{Engine, Options};
+use crate::model::{Pattern, Rect, Topology, Universe, View};
 use crate::runtime::progress::fraction;
+use crate::runtime::{Engine, Error, ErrorKind, Limit, Options, Result};
 use policy::{Action, Costs, Job, Measurements, Sampled, Size, Stretch};
 use record::{Record, Work};
 

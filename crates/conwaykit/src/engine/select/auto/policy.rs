@@ -10,7 +10,7 @@
 //! HashLife also samples its own work. Once enough of that is on streams that pass each other, the
 //! engine for streams takes its place, as leader and as rival.
 
-use crate::runtime::options::Engine;
+use crate::runtime::Engine;
 
 /// Within a first step, rivals may have this share of the foreseen time, but never more than this
 /// multiple of the leader's time, since the pattern may yet calm down.

@@ -16,10 +16,8 @@ use super::space::{Place, Space};
 use super::step::{Kernel, Outcome, Surroundings};
 use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
 use crate::model::grid::bits::set_bits;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::options::Options;
 use crate::runtime::sync::lock;
+use crate::runtime::{Error, Options, Result, memory};
 
 pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes besides its last halo, with the slack in growing lists and tables.

@@ -13,10 +13,10 @@ use crate::io::container::text::{Text, hash_line};
 use crate::io::document::Document;
 use crate::io::draft::{Draft, expected};
 use crate::io::suffix;
+use crate::model::Pattern;
 use crate::model::grid::states::{MAX_PLANES, is_in_plane};
-use crate::model::pattern::{MAX_LEVEL, Pattern, Square};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::options::Options;
+use crate::model::pattern::{MAX_LEVEL, Square};
+use crate::runtime::{Error, Options, Result};
 
 /// The level of the format's 8×8 leaves. Multi-state files have smaller squares, kept as leaves too.
 const LEAF_LEVEL: u32 = 3;

@@ -7,8 +7,7 @@ use hashbrown::HashMap;
 use super::LEAF_LEVEL;
 use crate::model::grid::states::{MAX_PLANES, weight_of};
 use crate::model::pattern::Square;
-use crate::runtime::error::Result;
-use crate::runtime::options::Options;
+use crate::runtime::{Options, Result};
 
 /// The number of one square in each plane's list.
 type Numbers = [u32; MAX_PLANES];

@@ -8,11 +8,10 @@ use crate::io::container::fields::unquoted;
 use crate::io::container::text::{Text, indentation_of};
 use crate::io::draft::{Draft, expected};
 use crate::io::formats::plaintext::{Space, Symbols, draw_row};
-use crate::model::geometry::Rect;
 use crate::model::pattern::Canvas;
-use crate::model::rule::{MAX_STATES, Rule};
-use crate::model::topology::Topology;
-use crate::runtime::error::{Error, Result};
+use crate::model::rule::MAX_STATES;
+use crate::model::{Rect, Rule, Topology};
+use crate::runtime::{Error, Result};
 use layout::Spacing;
 
 pub(super) use layout::Layout;

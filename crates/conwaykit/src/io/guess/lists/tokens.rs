@@ -2,7 +2,7 @@
 
 use crate::io::container::fields::integer_in;
 use crate::io::container::text::Text;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Token {

@@ -2,8 +2,7 @@
 
 use super::tokens::{Token, Tokens};
 use crate::io::draft::expected;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::runtime::{Error, ErrorKind, Options, Result};
 
 const MAX_DEPTH: usize = 40;
 /// In [`Array::small`], this stands for the next of [`Array::large`].

@@ -1,7 +1,7 @@
 //! Sets of the states in a batch.
 
 use crate::jobs::census::space::{low_bits, ones};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{MAX_LANES, Word};
 
 /// Bit `b` of lane `l` stands for state `b * lanes + l`.

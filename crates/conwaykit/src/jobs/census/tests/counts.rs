@@ -11,12 +11,9 @@ use crate::jobs::census::batch::Batch;
 use crate::jobs::census::model::Model;
 use crate::jobs::census::sieve::{Block, Sieve};
 use crate::jobs::ledger::{Job, Ledger, Shard};
-use crate::model::rule;
-use crate::model::rule::Rule;
-use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::options::Options;
+use crate::model::{Edges, Rule, Topology, rule};
 use crate::runtime::simd::Level;
+use crate::runtime::{ErrorKind, Options, Result};
 use crate::testing::{Dice, reference};
 
 const KLEIN: Topology = Topology::Klein { edges: Edges::LeftRight, shifted: false };

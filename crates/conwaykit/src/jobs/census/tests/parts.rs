@@ -9,10 +9,8 @@ use super::forget_what_version_2_added;
 use crate::jobs::census::tally::Tally;
 use crate::jobs::census::{Census, Report};
 use crate::jobs::ledger::{self, Job, Ledger, Shard};
-use crate::model::topology::{Edges, Topology};
-use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::options::Options;
-use crate::runtime::progress::Progress;
+use crate::model::{Edges, Topology};
+use crate::runtime::{ErrorKind, Options, Progress, Result};
 use crate::testing::Dice;
 
 type Part = ledger::Part<Census>;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::jobs::census::{Census, Class, Report};
-use crate::model::grid::Grid;
+use crate::model::Grid;
 use crate::testing::reference;
 
 pub(super) fn state_of(grid: &Grid) -> usize {

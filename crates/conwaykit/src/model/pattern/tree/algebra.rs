@@ -11,7 +11,7 @@ use super::{
     within_leaf,
 };
 use crate::model::geometry::{Orientation, Rect};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 /// A recipe for a tree, in which a key stands for a square and equal keys give equal squares.
 pub(super) trait Recipe {

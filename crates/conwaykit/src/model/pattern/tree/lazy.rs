@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigInt;
 
 use super::{MAX_LEVEL, Tree};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 /// A set operation of which a series can be gathered: a - b - c is a - (b | c).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
 use crate::model::geometry::Rect;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 pub(crate) use builder::Builder;
 pub(crate) use lazy::{LazyTree, Operation};
 pub(crate) use squares::Square;

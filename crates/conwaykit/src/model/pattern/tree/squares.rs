@@ -8,9 +8,7 @@ use num_bigint::BigInt;
 use super::algebra::level_to_hold;
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree, side};
 use crate::model::geometry::Rect;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::options::Options;
+use crate::runtime::{Error, Options, Result, memory};
 
 /// One line of a macrocell file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,8 +5,7 @@ use std::{array, iter};
 use num_bigint::BigInt;
 
 use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{Error, Result, memory};
 
 /// Live cells side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

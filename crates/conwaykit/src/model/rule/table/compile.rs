@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use super::transitions::Transitions;
 use super::tree::{Tree, TreeBuilder};
 use super::{Lookup, Matcher};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The tails and states that may be looked at for each transition, and the least and the most in all. The more
 /// transitions there are, the slower a [`Matcher`] is, and so the more a tree is worth.

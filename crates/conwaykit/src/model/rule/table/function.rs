@@ -3,7 +3,7 @@
 use super::tree::{Tree, TreeBuilder};
 use super::{TABLE_MARK, is_name, listing};
 use crate::model::rule::{History, MAX_STATES, Rule, notation};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
 /// How often a function is asked again, to see that it has one answer for each block.

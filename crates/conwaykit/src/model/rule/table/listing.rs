@@ -3,7 +3,7 @@
 use super::section::{Line, expected, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
 use super::tree::{Tree, TreeBuilder};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The places at which the levels look, for a cell with so many neighbours.
 pub(super) fn order_for(neighbours: u32) -> Option<Vec<usize>> {

@@ -1,7 +1,7 @@
 //! A table as sets of transitions. Each cell of a block allows some, and the first that all of them allow wins.
 
 use super::transitions::Transitions;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The most words in all the sets.
 const MAX_WORDS: usize = 1 << 24;

@@ -14,7 +14,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Binary, Family, Rule, Table};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use matcher::Matcher;
 use section::{Line, content, expected, lines_of, sections_of, text_of, title_of};
 pub(crate) use tree::{Flat, Tree};

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 /// The most branches in a tree.
 const MAX_BRANCHES: usize = 1 << 24;

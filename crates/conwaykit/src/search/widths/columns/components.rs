@@ -3,8 +3,7 @@
 use num_integer::gcd;
 
 use super::graph::{Graph, Node};
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 
 pub(super) struct Component {
     /// The busiest first.

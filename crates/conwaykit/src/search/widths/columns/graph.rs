@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::history::{History, Pair, Shape, Symmetries};
 use super::neighbours::{Choices, MAX_CELLS, Side};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::memory;
+use crate::runtime::{Error, Limit, Result, memory};
 
 /// The place of a pair among all of them.
 pub(super) type Node = u32;

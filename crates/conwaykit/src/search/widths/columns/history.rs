@@ -1,7 +1,6 @@
 //! What one column holds in each generation of a period.
 
-use crate::model::geometry::Orientation;
-use crate::model::rule::Binary;
+use crate::model::{Binary, Orientation};
 
 /// A column's *value* in each generation, the first in the lowest bits. Bit `row` of a value is that row's cell.
 pub(super) type History = u64;

@@ -22,10 +22,8 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::progression::Progression;
-use crate::model::geometry::Orientation;
-use crate::model::grid::Grid;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::limit::Limit;
+use crate::model::{Grid, Orientation};
+use crate::runtime::{Error, ErrorKind, Limit, Result};
 use crate::search::setting::Setting;
 use graph::{Graph, Node, check_memory};
 use history::{History, Shape, Symmetries};

@@ -14,9 +14,7 @@ use hashbrown::HashSet;
 use super::graph::{BYTES_A_NODE, check_memory};
 use super::history::{History, Pair, Shape, Symmetries};
 use super::neighbours::{Side, count_histories, each_history};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
-use crate::runtime::threads;
+use crate::runtime::{Error, Limit, Result, threads};
 
 /// A probe succeeds when it has added this many columns in a row,
 const PROBE_DEPTH: usize = 12;

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::graph::{Graph, Marks, Node, check_memory};
-use crate::runtime::error::Result;
-use crate::runtime::limit::Limit;
+use crate::runtime::{Limit, Result};
 
 /// Where a walk ends and the marks that it has gathered, which is all that matters to its future.
 type State = u32;

@@ -13,8 +13,7 @@ use super::components::{self, Component};
 use super::graph::{Graph, Node, check_memory};
 use super::history::Symmetries;
 use super::spread::Spread;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
+use crate::runtime::{Error, Limit, Result};
 use crate::search::widths::progression::{Progression, sieve, simplest};
 
 /// A closed walk with every mark, and a loop from the same node that may follow it any number of times.

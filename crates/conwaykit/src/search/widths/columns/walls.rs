@@ -11,8 +11,7 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 use super::graph::{Graph, Node};
 use super::neighbours::Side;
 use super::spread::Spread;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::limit::Limit;
+use crate::runtime::{Error, Limit, Result};
 use crate::search::widths::progression::{Progression, simplest};
 
 /// The walks from the left wall. One of n steps has n + 1 columns.
