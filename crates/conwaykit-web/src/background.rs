@@ -22,7 +22,7 @@ struct Task<T> {
 
 /// How some work stands.
 #[derive(Serialize)]
-pub(crate) struct Standing<T> {
+pub(crate) struct TaskState<T> {
     #[serde(flatten)]
     pub(crate) findings: T,
     running: Option<Activity>,
@@ -64,12 +64,12 @@ impl<T: Clone + Send + 'static> Background<T> {
         Ok(())
     }
 
-    pub(crate) fn standing(&self) -> Option<Standing<T>> {
+    pub(crate) fn state(&self) -> Option<TaskState<T>> {
         let task = self.0.lock().clone()?;
         // The end is read first, so that work which has ended is never shown with earlier findings.
         let end = task.end.lock().clone();
         let findings = task.findings.lock().clone();
-        Some(Standing {
+        Some(TaskState {
             findings,
             running: end.is_none().then(|| Activity::of(&task.progress)),
             failure: end.flatten(),

@@ -17,13 +17,10 @@
 mod assets;
 mod background;
 mod bridge;
-mod cells;
-mod clock;
 mod engine;
 mod frame;
 mod gallery;
 mod guard;
-mod history;
 mod identify;
 mod objects;
 mod protocol;
@@ -31,10 +28,8 @@ mod refusal;
 mod riddle;
 mod routes;
 mod save;
-mod selection;
 mod session;
 mod soups;
-mod timeline;
 mod world;
 
 use std::io;

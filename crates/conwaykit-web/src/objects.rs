@@ -4,7 +4,7 @@ use conwaykit::format::{self, Document, Overrides};
 use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Pattern, Rect, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Area, Big, Point};
+use crate::protocol::{Big, Point, RectText};
 use crate::refusal::Result;
 
 /// Only a pattern with no more cells than this has its objects listed.
@@ -22,7 +22,7 @@ const DOUBTFUL_RIM: u32 = 8;
 
 /// One kind of object, and how many there are.
 #[derive(Clone, Serialize)]
-pub(crate) struct Species {
+pub(crate) struct ObjectCount {
     apgcode: String,
     name: Option<&'static str>,
     count: u64,
@@ -32,7 +32,7 @@ pub(crate) struct Species {
 
 /// The objects of one generation.
 #[derive(Serialize)]
-pub(crate) struct Inventory {
+pub(crate) struct ObjectList {
     generation: Big<BigUint>,
     /// The commonest first.
     kinds: Vec<Kind>,
@@ -43,8 +43,8 @@ pub(crate) struct Inventory {
 #[derive(Serialize)]
 struct Kind {
     #[serde(flatten)]
-    species: Species,
-    places: Vec<Area>,
+    counted: ObjectCount,
+    places: Vec<RectText>,
 }
 
 /// A cell that is pointed at, and by how many cells the pointer may have missed.
@@ -55,14 +55,14 @@ pub(crate) struct Pointing {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Sighting {
+pub(crate) struct PointedObject {
     #[serde(flatten)]
     object: Object,
     /// Its box again, in numbers that JavaScript cannot round.
-    place: Area,
+    place: RectText,
 }
 
-impl Species {
+impl ObjectCount {
     pub(crate) fn new(apgcode: String, name: Option<&'static str>, count: u64) -> Self {
         Self { cells: picture(&apgcode), apgcode, name, count }
     }
@@ -87,7 +87,7 @@ pub(crate) fn document(apgcode: &str, rule: Rule, options: &Options) -> Result<D
 }
 
 /// The objects that the cells have `later` generations on, unless they have too many cells or cannot be split.
-pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Option<Inventory>> {
+pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Option<ObjectList>> {
     if cells.population() > MOST_LISTED_CELLS.into() {
         return Ok(None);
     }
@@ -98,16 +98,16 @@ pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Op
         outcome => outcome?,
     };
     let kind = |group: Vec<&Object>| Kind {
-        species: Species::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
+        counted: ObjectCount::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
         places: group.iter().take(MOST_PLACES).map(|object| object.bounding_box().into()).collect(),
     };
     let kinds = found.groups().into_iter().take(MOST_KINDS).map(kind).collect();
-    Ok(Some(Inventory { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled }))
+    Ok(Some(ObjectList { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled }))
 }
 
 impl Pointing {
     /// The smallest object whose bounding box is pointed at. Cells that cannot be split have none.
-    pub(crate) fn object(&self, cells: &Universe, options: &Options) -> Option<Sighting> {
+    pub(crate) fn object(&self, cells: &Universe, options: &Options) -> Option<PointedObject> {
         let aim = self.square(self.slack.into());
         let mut objects = self.candidates(cells, options).ok()?;
         objects.retain(|object| !object.bounding_box().intersection(&aim).is_empty());
@@ -115,7 +115,7 @@ impl Pointing {
             let bounds = object.bounding_box();
             bounds.width * bounds.height
         };
-        objects.into_iter().min_by_key(area).map(|object| Sighting { place: object.bounding_box().into(), object })
+        objects.into_iter().min_by_key(area).map(|object| PointedObject { place: object.bounding_box().into(), object })
     }
 
     fn candidates(&self, cells: &Universe, options: &Options) -> Result<Vec<Object>> {

@@ -48,21 +48,21 @@ pub(crate) struct Point {
 
 /// A [`Rect`] in transit.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Area {
+pub(crate) struct RectText {
     x: Big<BigInt>,
     y: Big<BigInt>,
     width: Big<BigUint>,
     height: Big<BigUint>,
 }
 
-impl From<Rect> for Area {
+impl From<Rect> for RectText {
     fn from(Rect { x, y, width, height }: Rect) -> Self {
         Self { x: Big(x), y: Big(y), width: Big(width), height: Big(height) }
     }
 }
 
-impl From<Area> for Rect {
-    fn from(Area { x, y, width, height }: Area) -> Self {
+impl From<RectText> for Rect {
+    fn from(RectText { x, y, width, height }: RectText) -> Self {
         Self { x: x.0, y: y.0, width: width.0, height: height.0 }
     }
 }
@@ -99,7 +99,7 @@ pub(crate) enum Command {
         continues: bool,
     },
     Select {
-        area: Option<Area>,
+        area: Option<RectText>,
     },
     /// It is undone with the move before it if it `continues`, as when a key is held.
     Move {
@@ -162,7 +162,7 @@ pub(crate) struct Status {
     pub(crate) can_redo: bool,
     pub(crate) can_go_back: bool,
     pub(crate) can_reset: bool,
-    pub(crate) selection: Option<Area>,
+    pub(crate) selection: Option<RectText>,
     pub(crate) plot: Vec<f64>,
     pub(crate) failure: Option<String>,
 }

@@ -13,18 +13,18 @@ use conwaykit::format::{self, Document, Overrides};
 use conwaykit::{Options, Pattern, Progress, Rule, Universe};
 use serde::Deserialize;
 
-use crate::background::{Background, Standing};
+use crate::background::{Background, TaskState};
 use crate::engine::{Awaited, Engine};
 use crate::frame::FrameRequest;
 use crate::gallery;
-use crate::identify::{self, Finding};
-use crate::objects::{Pointing, Sighting};
-use crate::protocol::{About, Area, Command, Point, Reply, Status};
+use crate::identify::{self, Inspection};
+use crate::objects::{PointedObject, Pointing};
+use crate::protocol::{About, Command, Point, RectText, Reply, Status};
 use crate::refusal::{Refusal, Result};
 use crate::riddle::{ChartRow, Question, Riddle};
 use crate::save::{self, Choice, SaveRequest};
 use crate::session::Session;
-use crate::soups::{self, Haul};
+use crate::soups::{self, SoupResults};
 use crate::world::Soup;
 
 const MESSAGE_LIMIT: usize = 1 << 20;
@@ -34,7 +34,7 @@ const UPLOAD_LIMIT: usize = 64 << 20;
 pub(crate) struct App {
     pub(crate) engine: Engine,
     riddle: Background<Riddle>,
-    soups: Background<Haul>,
+    soups: Background<SoupResults>,
     options: Options,
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/riddle", get(riddle).post(ask_riddle))
         .route("/riddle/cancel", post(cancel_riddle))
         .route("/riddle/chart", get(chart))
-        .route("/soups", get(haul).post(search_soups))
+        .route("/soups", get(results).post(search_soups))
         .route("/soups/cancel", post(cancel_soups))
         .route("/stop", post(stop));
     let api = messages
@@ -120,8 +120,8 @@ async fn about(app: AppState) -> Result<Json<About>> {
     app.engine.run(|session| Ok(Json(session.about().abridged()))).await
 }
 
-async fn bounds(app: AppState) -> Result<Json<Option<Area>>> {
-    app.engine.run(|session| Ok(Json(session.bounds()?.map(Area::from)))).await
+async fn bounds(app: AppState) -> Result<Json<Option<RectText>>> {
+    app.engine.run(|session| Ok(Json(session.bounds()?.map(RectText::from)))).await
 }
 
 async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
@@ -191,12 +191,12 @@ async fn random(app: AppState, Json(soup): Json<Soup>) -> Result<Json<Reply>> {
     app.change(|session| session.open(document)).await
 }
 
-async fn identify(app: AppState) -> Result<Json<Finding>> {
+async fn identify(app: AppState) -> Result<Json<Inspection>> {
     let snapshot = app.engine.run(|session| session.snapshot(true)).await?;
     app.aside(move |options| identify::identify(&snapshot, options).map(Json)).await
 }
 
-async fn object(app: AppState, Json(pointing): Json<Pointing>) -> Result<Json<Option<Sighting>>> {
+async fn object(app: AppState, Json(pointing): Json<Pointing>) -> Result<Json<Option<PointedObject>>> {
     let cells = app.engine.run(Session::cells).await?;
     app.aside(move |options| Ok(Json(pointing.object(&cells, options)))).await
 }
@@ -208,13 +208,13 @@ async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Respons
     Ok(([(CONTENT_TYPE, media_type)], bytes).into_response())
 }
 
-async fn riddle(app: AppState) -> Json<Option<Standing<Riddle>>> {
-    Json(app.riddle.standing())
+async fn riddle(app: AppState) -> Json<Option<TaskState<Riddle>>> {
+    Json(app.riddle.state())
 }
 
-async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<Standing<Riddle>>>> {
+async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<TaskState<Riddle>>>> {
     question.ask(app.rule().await?, &app.riddle, &app.options)?;
-    Ok(Json(app.riddle.standing()))
+    Ok(Json(app.riddle.state()))
 }
 
 async fn cancel_riddle(app: AppState) -> Json<()> {
@@ -223,17 +223,20 @@ async fn cancel_riddle(app: AppState) -> Json<()> {
 }
 
 async fn chart(app: AppState) -> Result<Json<Vec<ChartRow>>> {
-    let riddle = app.riddle.standing().ok_or_else(|| Refusal::new("run a census first"))?.findings;
+    let riddle = app.riddle.state().ok_or_else(|| Refusal::new("run a census first"))?.findings;
     app.aside(|options| riddle.chart(options).map(Json)).await
 }
 
-async fn haul(app: AppState) -> Json<Option<Standing<Haul>>> {
-    Json(app.soups.standing())
+async fn results(app: AppState) -> Json<Option<TaskState<SoupResults>>> {
+    Json(app.soups.state())
 }
 
-async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Result<Json<Option<Standing<Haul>>>> {
+async fn search_soups(
+    app: AppState,
+    Json(request): Json<soups::Request>,
+) -> Result<Json<Option<TaskState<SoupResults>>>> {
     request.start(app.rule().await?, &app.soups, &app.options)?;
-    Ok(Json(app.soups.standing()))
+    Ok(Json(app.soups.state()))
 }
 
 async fn cancel_soups(app: AppState) -> Json<()> {

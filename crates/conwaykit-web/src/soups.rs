@@ -7,7 +7,7 @@ use conwaykit::{Options, Pattern, Rule, Symmetry, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::background::Background;
-use crate::objects::Species;
+use crate::objects::ObjectCount;
 use crate::refusal::Result;
 
 /// How many are shown of the rarest objects, and of the soups that did not settle.
@@ -23,7 +23,7 @@ pub(crate) struct Request {
 
 /// What the soups so far have left.
 #[derive(Clone, Serialize)]
-pub(crate) struct Haul {
+pub(crate) struct SoupResults {
     request: Request,
     /// Without its finds, which may be millions, and with only the first soups that did not settle.
     #[serde(flatten)]
@@ -37,21 +37,21 @@ pub(crate) struct Haul {
 #[derive(Clone, Serialize)]
 struct Find {
     #[serde(flatten)]
-    species: Species,
+    counted: ObjectCount,
     /// The first soup that left one.
     soup: Option<String>,
 }
 
 impl Request {
-    pub(crate) fn start(self, rule: Rule, background: &Background<Haul>, options: &Options) -> Result<()> {
+    pub(crate) fn start(self, rule: Rule, background: &Background<SoupResults>, options: &Options) -> Result<()> {
         let soups = Soups::new(self.count, &self.seed).with_symmetry(Symmetry::for_soups(&self.symmetry)?);
         let soups = soups.with_rule(rule);
         let mut ledger = Ledger::open(soups.clone(), Shard::WHOLE, None)?;
-        let nothing_yet = Haul::new(self.clone(), ledger.part().report()?);
-        background.start(nothing_yet, options, move |haul, options| {
+        let nothing_yet = SoupResults::new(self.clone(), ledger.part().report()?);
+        background.start(nothing_yet, options, move |results, options| {
             soups.check_rule(options)?;
             let show = |part: &Part<Soups>| {
-                *haul.lock() = Haul::new(self.clone(), part.report()?);
+                *results.lock() = SoupResults::new(self.clone(), part.report()?);
                 Ok(())
             };
             ledger.run_watched(options, show).map(drop)
@@ -59,14 +59,14 @@ impl Request {
     }
 }
 
-impl Haul {
+impl SoupResults {
     fn new(request: Request, mut report: Report) -> Self {
         let all = std::mem::take(&mut report.finds);
         let (objects, kinds) = (all.iter().map(|find| find.count).sum(), all.len());
         let mut finds = Vec::new();
         for find in all.into_iter().rev().take(MOST_FINDS) {
-            let species = Species::new(find.apgcode, find.name, find.count);
-            finds.push(Find { species, soup: find.samples.into_iter().next() });
+            let counted = ObjectCount::new(find.apgcode, find.name, find.count);
+            finds.push(Find { counted, soup: find.samples.into_iter().next() });
         }
         report.unsettled.truncate(MOST_UNSETTLED);
         Self { request, report, objects, kinds, finds }

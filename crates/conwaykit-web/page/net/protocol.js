@@ -66,14 +66,14 @@
 
 /**
  * @typedef {{edition: number, generation: string, selection: boolean, identity: Identity,
- *   objects: Inventory | null}} Finding
+ *   objects: ObjectList | null}} Inspection
  */
 
-/** @typedef {{apgcode: string, name: string | null, count: number, cells: string[] | null}} Species */
-/** @typedef {{generation: string, kinds: (Species & {places: Area[]})[], unsettled: number}} Inventory */
-/** @typedef {{apgcode: string, name: string | null, kind: string, period: number, place: Area}} Sighting */
+/** @typedef {{apgcode: string, name: string | null, count: number, cells: string[] | null}} ObjectCount */
+/** @typedef {{generation: string, kinds: (ObjectCount & {places: Area[]})[], unsettled: number}} ObjectList */
+/** @typedef {{apgcode: string, name: string | null, kind: string, period: number, place: Area}} PointedObject */
 
-/** @typedef {{running: Progress | null, failure: string | null}} Standing How long work stands. */
+/** @typedef {{running: Progress | null, failure: string | null}} TaskState How long work stands. */
 
 /** @typedef {{period: number, phases: string[][]}} Oscillator */
 /**
@@ -92,10 +92,10 @@
 
 /** @typedef {{period: number, summary: string, families: {cells: string[]}[], holds: boolean[]}} ChartRow */
 
-/** @typedef {Species & {soup: string}} Find */
+/** @typedef {ObjectCount & {soup: string}} Find */
 
 /**
- * @typedef {object} Haul
+ * @typedef {object} SoupResults
  * @property {{count: number, seed: string, symmetry: string}} request
  * @property {string} rule
  * @property {number} soups How many have been run.

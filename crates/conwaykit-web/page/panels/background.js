@@ -1,6 +1,6 @@
 // Long work that the server does for a panel. It outlives a reload, so the page only follows it.
 
-/** @import {Standing} from "../net/protocol.js" */
+/** @import {TaskState} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
@@ -13,7 +13,7 @@ const POLL_MS = 150;
 
 /** @template Findings */
 export class Background {
-  standing = new Signal(/** @type {(Findings & Standing) | null} */ (null));
+  standing = new Signal(/** @type {(Findings & TaskState) | null} */ (null));
   #following = new Latest();
   #route;
 

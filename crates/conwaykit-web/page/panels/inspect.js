@@ -1,6 +1,6 @@
 // What the pattern is: its name and comments, and what Identify finds.
 
-/** @import {Finding, Identity} from "../net/protocol.js" */
+/** @import {Inspection, Identity} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
@@ -13,7 +13,7 @@ import { counted, grouped } from "../ui/numbers.js";
 import { showPanel } from "../ui/sidebar.js";
 import { remembered } from "../ui/signal.js";
 
-const finding = remembered("finding", /** @type {Finding | null} */ (null));
+const finding = remembered("finding", /** @type {Inspection | null} */ (null));
 const identifying = new Latest();
 
 async function identify() {

@@ -1,6 +1,6 @@
 // The riddle: a census of wrapped grids from one column up, and the oscillators that it finds.
 
-/** @import {Oscillator, Riddle, Standing, Width} from "../net/protocol.js" */
+/** @import {Oscillator, Riddle, TaskState, Width} from "../net/protocol.js" */
 
 import { load, status } from "../stage/session.js";
 import { byId, facts, input, make, onSubmit, setText } from "../ui/dom.js";
@@ -33,7 +33,7 @@ const states = (rows, columns) => 1n << BigInt(rows * columns);
 /** @param {Width} width */
 const oscillating = (width) => width.periods.filter(({ period }) => period > 1);
 
-/** @param {Riddle & Standing} state */
+/** @param {Riddle & TaskState} state */
 function verdict({ rows, columns, rule, widths, running, failure }) {
   const answer = widths.find(({ oscillators }) => oscillators.length > 0);
   const barren = answer ? answer.columns - 1 : widths.length;
@@ -100,7 +100,7 @@ function showResults() {
   animate();
 }
 
-/** @param {(Riddle & Standing) | null} state */
+/** @param {(Riddle & TaskState) | null} state */
 function showProgress(state) {
   if (!state?.running) return;
   const { fraction } = state.running;

@@ -1,6 +1,6 @@
 // A soup search, with its rare finds as they come.
 
-/** @import {Find, Haul, Standing} from "../net/protocol.js" */
+/** @import {Find, SoupResults, TaskState} from "../net/protocol.js" */
 
 import { nameOf, objectCard } from "../stage/objects.js";
 import { load, status } from "../stage/session.js";
@@ -9,7 +9,7 @@ import { showError } from "../ui/notices.js";
 import { counted, grouped } from "../ui/numbers.js";
 import { Background } from "./background.js";
 
-/** @type {Background<Haul>} */
+/** @type {Background<SoupResults>} */
 const search = new Background("soups", "soups");
 const symmetry = typed("soups-symmetry", HTMLSelectElement);
 
@@ -42,20 +42,20 @@ function soupRow(name, remark, rule) {
   return make("button", { type: "button", title: "Open it", onclick }, ...parts);
 }
 
-/** @param {Haul & Standing} haul */
+/** @param {SoupResults & TaskState} results */
 function headline({ request, rule, soups, objects, kinds, running, failure }) {
   const stopped = running || soups === request.count ? "" : "The search was cancelled.";
   const left = `They left ${counted(objects, "object")} of ${counted(kinds, "kind")} under ${rule}.`;
   return [make("strong", {}, counted(soups, "soup")), `${soups > 0 ? left : ""} ${failure ?? stopped}`];
 }
 
-/** @param {(Haul & Standing) | null} haul */
-function show(haul) {
-  byId("haul").hidden = !haul;
-  if (!haul) return;
-  const { request, rule, soups, finds, longest_lived, unsettled, unsettled_count } = haul;
+/** @param {(SoupResults & TaskState) | null} results */
+function show(results) {
+  byId("results").hidden = !results;
+  if (!results) return;
+  const { request, rule, soups, finds, longest_lived, unsettled, unsettled_count } = results;
   setText(byId("soups-activity"), `${grouped(soups)} of ${counted(request.count, "soup")}`);
-  byId("haul-summary").replaceChildren(...headline(haul));
+  byId("results-summary").replaceChildren(...headline(results));
   /**
    * @template T
    * @param {string} id

@@ -1,7 +1,7 @@
 // Objects by name: the list that leads to each, and the label on the one under the pointer.
 
 /** @import {Cell, Rect} from "./geometry.js" */
-/** @import {Inventory, Sighting, Species} from "../net/protocol.js" */
+/** @import {ObjectList, PointedObject, ObjectCount} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
@@ -33,15 +33,15 @@ export const nameOf = ({ name, apgcode }) => name ?? apgcode;
 
 /**
  * A button with an object's picture and name.
- * @param {Species} species
+ * @param {ObjectCount} counted
  * @param {string} title
  * @param {() => unknown} onclick
  */
-export function objectCard(species, title, onclick) {
-  const [picture, name] = [themedThumbnail(species.cells ?? []), make("span", { className: "name" }, nameOf(species))];
+export function objectCard(counted, title, onclick) {
+  const [picture, name] = [themedThumbnail(counted.cells ?? []), make("span", { className: "name" }, nameOf(counted))];
   return make(
     "button",
-    { type: "button", className: "card", title: `${species.apgcode}\n${title}`, onclick },
+    { type: "button", className: "card", title: `${counted.apgcode}\n${title}`, onclick },
     picture,
     name,
   );
@@ -49,7 +49,7 @@ export function objectCard(species, title, onclick) {
 
 /**
  * A card that goes to the next object of its kind at each click.
- * @param {Inventory["kinds"][number]} kind
+ * @param {ObjectList["kinds"][number]} kind
  * @param {string} generation
  */
 function leadingCard(kind, generation) {
@@ -67,7 +67,7 @@ function leadingCard(kind, generation) {
   return card;
 }
 
-/** @param {Inventory | null} inventory */
+/** @param {ObjectList | null} inventory */
 export function showInventory(inventory) {
   byId("inventory").hidden = !inventory?.kinds.length;
   if (!inventory) return;
@@ -77,7 +77,7 @@ export function showInventory(inventory) {
   byId("inventory-cards").replaceChildren(...kinds.map((kind) => leadingCard(kind, generation)));
 }
 
-/** @param {Sighting} object */
+/** @param {PointedObject} object */
 function describe(object) {
   const period = object.period > 1 ? ` of period ${grouped(object.period)}` : "";
   return `${nameOf(object)} · ${object.kind.replace("-", " ")}${period}`;
@@ -93,7 +93,7 @@ async function nameObjectAt(pointed, signal) {
   if (!cell || slack > SLACK.mostCells) return;
   await sleep(REST_MS);
   const { generation, edition } = status.value;
-  /** @type {Sighting | null} */
+  /** @type {PointedObject | null} */
   const object = await ask("object", { cell, slack: Number(slack) }, signal);
   if (!object) return;
   const place = toRect(object.place);

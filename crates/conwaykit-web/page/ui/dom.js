@@ -1,4 +1,4 @@
-// Finding and making elements. Text always goes in as text nodes, never as markup.
+// Inspection and making elements. Text always goes in as text nodes, never as markup.
 
 /**
  * @template {HTMLElement} T

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use conwaykit::format::Document;
 use conwaykit::{BigInt, BigUint, Grid, Pattern, Rect, Topology, Universe};
 
+use super::cells;
+use super::history::Scene;
+use super::selection::Lifted;
 use super::{Loaded, Session};
-use crate::cells;
-use crate::history::Scene;
 use crate::protocol::{About, Point};
 use crate::refusal::messages;
 use crate::refusal::{Refusal, Result};
-use crate::selection::Lifted;
 use crate::world::World;
 
 impl Session {

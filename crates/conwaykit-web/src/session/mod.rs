@@ -2,10 +2,15 @@
 //!
 //! A command that fails changes nothing: each does all that can fail first.
 
+mod cells;
+mod clock;
 mod editing;
+mod history;
 mod running;
+mod selection;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::mem;
 use std::sync::Arc;
@@ -13,15 +18,15 @@ use std::sync::Arc;
 use conwaykit::format::Document;
 use conwaykit::{BigUint, Grid, Options, Rect, Rule, Simulation, Topology, Universe};
 
-use crate::clock::Clock;
-use crate::history::{Direction, History, Moment, Scene};
-use crate::protocol::{About, Area, Big, Command, Extent, Reply, Status};
+use crate::protocol::{About, Big, Command, Extent, RectText, Reply, Status};
 use crate::refusal::Result;
 use crate::refusal::messages;
-use crate::selection::Lifted;
-use crate::timeline::Timeline;
-use crate::{cells, gallery, objects, riddle, soups};
+use crate::{gallery, objects, riddle, soups};
+use clock::Clock;
+use history::{Direction, History, Moment, Scene};
 use running::{Goal, Pacing};
+use selection::Lifted;
+use timeline::Timeline;
 
 /// Checkpoints may take this share of the memory budget, and so may undo.
 const PAST_SHARE: u64 = 8;
@@ -185,7 +190,7 @@ impl Session {
             can_redo: self.history.nearest(Direction::Redo).is_some(),
             can_go_back: generation > self.scene.timeline.earliest(),
             can_reset: generation > world.generation(),
-            selection: self.scene.selection.clone().map(Area::from),
+            selection: self.scene.selection.clone().map(RectText::from),
             plot: self.scene.timeline.populations(),
             failure: self.failure.clone(),
         }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use conwaykit::{BigUint, ErrorKind, Simulation};
 
+use super::timeline::Timeline;
 use super::{Loaded, Session};
 use crate::refusal::{Refusal, Result};
-use crate::timeline::Timeline;
 
 /// The least work between checkpoints, and so about the longest that a step back takes.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(200);

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use conwaykit::{Rect, Universe};
 
+use super::selection::Lifted;
+use super::timeline;
+use super::timeline::Timeline;
 use crate::protocol::About;
-use crate::selection::Lifted;
-use crate::timeline::{self, Timeline};
 
 const MOST_STEPS: usize = 200;
 
