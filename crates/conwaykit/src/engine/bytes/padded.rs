@@ -61,7 +61,7 @@ impl Padded {
     }
 
     pub(crate) fn stint(&self) -> u64 {
-        ((1 << 24) / (self.window.len() as u64 + 256)).max(1)
+        ((1 << 24) / (self.window.len() as u64 + 256) / self.kernel.cost() as u64).max(1)
     }
 
     pub(crate) fn advance(&mut self, generations: u64) {

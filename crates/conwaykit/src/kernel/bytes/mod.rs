@@ -40,6 +40,16 @@ impl ByteKernel {
         }
     }
 
+    /// About how long a cell takes, where that is 1 under a simple rule.
+    pub(crate) fn cost(&self) -> usize {
+        let passes = match self {
+            Self::Adjacent(..) => 0,
+            Self::Narrow(_, kernel) => kernel.passes(),
+            Self::Wide(_, kernel) => kernel.passes(),
+        };
+        1 + passes / 32
+    }
+
     /// From now on the cells are those that differ from the background, which may be alive now and after the step.
     pub(crate) fn set_background(&mut self, is_alive: bool, is_alive_next: bool) {
         match self {

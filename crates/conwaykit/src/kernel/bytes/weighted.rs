@@ -140,6 +140,11 @@ where
         ((width - 2 * range).next_multiple_of(STRIDE) + 2 * range + 2).next_multiple_of(STRIDE) + 3 * STRIDE
     }
 
+    /// The passes that it makes over each row, but for a few.
+    pub(super) fn passes(&self) -> usize {
+        self.plan.batches.iter().map(|batch| batch.pairs.len()).sum::<usize>() + self.intervals.len()
+    }
+
     pub(super) fn bytes_needed(&self, width: usize) -> u128 {
         let rows = 2 + self.plan.depths.iter().sum::<usize>();
         self.pitch(width) as u128 * (rows * size_of::<Edge>() + size_of::<Total>()) as u128

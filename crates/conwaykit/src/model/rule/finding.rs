@@ -71,9 +71,10 @@ impl Rule {
         NAMED.contains(self)
     }
 
-    /// Whether another machine finds it by its spelling alone.
+    /// Whether another machine finds it, with its colours, by its spelling alone.
     pub(crate) fn is_known_anywhere(&self) -> bool {
-        !matches!(self.family, Family::Table(_)) || built_in::look_up(&self.to_string()).as_ref() == Some(self)
+        let Family::Table(table) = &self.family else { return true };
+        built_in::look_up(&table.name).is_some_and(|rule| rule.definition() == table.text)
     }
 }
 

@@ -65,12 +65,13 @@ pub(crate) const MAX_STATES: u32 = 256;
 #[derive(Clone)]
 pub struct Rule {
     family: Family,
-    /// Those of a History or Super rule that is run as its base. They make no difference between rules.
+    /// Those of a History or Super rule that is run as its base.
     hidden_marks: Option<Marks>,
-    /// A count of two digits that its text may have meant, where those were read as two counts. Nor does this.
+    /// A count of two digits that its text may have meant, where those were read as two counts.
     doubtful_count: Option<u32>,
 }
 
+/// Rules are equal if they do the same, whatever else their texts said.
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         self.family == other.family

@@ -54,7 +54,8 @@ fn is_prose(line: &str) -> bool {
     let has_keyword =
         ["n_states", "neighborhood", "symmetries", "var ", "num_"].iter().any(|key| start.starts_with(key));
     let fields: Vec<&str> = line.split(',').map(str::trim).take(3).collect();
-    let is_list = fields.iter().all(|field| field.chars().all(|c| c.is_alphanumeric() || c == '_'));
+    let is_word = |field: &&str| field.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_list = fields.get(1).is_some_and(|second| !second.is_empty()) && fields.iter().all(is_word);
     let numbers = line.split([' ', '\t', ',']).filter(|word| word.parse::<u64>().is_ok()).count();
     !has_keyword && !is_list && 2 * numbers < line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count()
 }

@@ -183,7 +183,7 @@ fn a_table_is_read_as_leniently_as_golly_reads_it() {
         ("1,0,0,0,0,2", "100002 with no commas, for short"),
         ("@TABLE", "@table"),
         ("rotate4\nvar a={1,2}\n0,a,0,0,0,1", "none\nvar a={1,2}\n0,a,0,0,0,1\nsymmetries:rotate4\nn_states:3"),
-        ("0,0,0,2\n", "0,0,0,2\n[/code]\n\nIt has 2 ships, a gun, and more: enjoy!\n2 of them are new\n"),
+        ("0,0,0,2\n", "0,0,0,2\n[/code]\n\nIt has 2 ships, a gun, and more: enjoy!\n2 of them are new\nCheers,\nBob\n"),
     ];
     let plain: Rule = flip("Flip").parse().unwrap();
     for (from, to) in changes {
@@ -222,6 +222,7 @@ fn a_table_is_found_in_any_kind_of_file_and_takes_the_colours_of_one_before_it()
     assert_eq!(find("Gnarl"), "B1/S1".parse().unwrap());
     let wires = Rule::load(first.path().join("WireWorld.rule")).unwrap();
     for (rule, colour) in [(find("Old"), [1, 2, 3]), (find("WireWorld"), [4, 5, 6]), (wires, [4, 5, 6])] {
+        assert!(!rule.is_known_anywhere(), "{rule}");
         let again: Rule = rule.definition().parse().unwrap();
         for rule in [rule, again] {
             assert!(matches!(rule.family(), Family::Table(table) if table.colours[2] == Some(colour)), "{rule}");
