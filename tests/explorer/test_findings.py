@@ -44,9 +44,9 @@ def test_a_search_finds_what_the_library_does_and_opens_it(visit, tmp_path):
     fill(page, "Soups", soups_count=30, soups_seed="<i>", soups_symmetry="C2_1")
     press(page, "Search")
     summary = f"30 soupsThey left {sum(haul.counts.values()):,} objects of {len(haul.counts)} kinds under B38/S23."
-    shows(page, haul_summary=summary)
+    shows(page, soup_results_summary=summary)
     page.reload()
-    shows(page, haul_summary=summary)
+    shows(page, soup_results_summary=summary)
     rarest = list(haul.counts)[-1]
     page.locator("#rare-finds .card").first.click()
     assert ck.load(download(page, "rle", tmp_path)) == ck.load(rarest, rule="B38/S23")
@@ -66,13 +66,13 @@ def test_a_long_search_shows_its_finds_and_progress_until_it_is_cancelled(visit)
     expect(page.locator("#rare-finds .card").first).to_be_visible()
     expect(page.locator("#soups-progress[value]")).to_be_visible()
     page.locator("#soups-cancel").click()
-    expect(page.locator("#haul-summary")).to_contain_text("cancelled")
+    expect(page.locator("#soup-results-summary")).to_contain_text("cancelled")
     fill(page, "World", rule="B2/S/C3")
     press(page, "Apply")
     fill(page, "Soups")
     press(page, "Search")
     expect(page.get_by_role("alert")).to_contain_text("needs a two-state rule")
-    expect(page.locator("#haul")).to_be_hidden()
+    expect(page.locator("#soup-results")).to_be_hidden()
 
 
 def test_the_chart_of_widths_is_the_library_s_and_leads_to_a_grid(visit, tmp_path):

@@ -51,11 +51,11 @@ function headline({ request, rule, soups, objects, kinds, running, failure }) {
 
 /** @param {(SoupResults & TaskState) | null} results */
 function show(results) {
-  byId("results").hidden = !results;
+  byId("soup-results").hidden = !results;
   if (!results) return;
   const { request, rule, soups, finds, longest_lived, unsettled, unsettled_count } = results;
   setText(byId("soups-activity"), `${grouped(soups)} of ${counted(request.count, "soup")}`);
-  byId("results-summary").replaceChildren(...headline(results));
+  byId("soup-results-summary").replaceChildren(...headline(results));
   /**
    * @template T
    * @param {string} id

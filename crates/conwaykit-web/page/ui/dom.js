@@ -1,4 +1,4 @@
-// Inspection and making elements. Text always goes in as text nodes, never as markup.
+// Finding and making elements. Text always goes in as text nodes, never as markup.
 
 /**
  * @template {HTMLElement} T
