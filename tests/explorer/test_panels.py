@@ -163,3 +163,19 @@ def test_the_token_reaches_the_browser_in_a_private_file(command, tmp_path):
             assert stat.S_IMODE(file.stat().st_mode) == 0o600
         finally:
             server.terminate()
+
+
+def test_a_chosen_member_keeps_its_marks_and_a_loss_is_shown_before_saving(visit, tmp_path):
+    page = visit()
+    page.keyboard.press("v")
+    page.locator("#paste-text").fill("x = 1, y = 1\no!\nx = 5, y = 1, rule = LifeHistory\nD.ACA!")
+    page.locator("#read-member").fill("2")
+    press(page, "Replace everything")
+    shows(page, population=3, summary="LifeHistory · plane")
+    press(page, "Step")
+    shows(page, generation=1)
+    assert ck.load(download(page, "rle", tmp_path), states=True).to_array().tolist()[1] == [4, 0, 2, 3, 2]
+    page.keyboard.press("Control+s")
+    expect(page.locator("#save-notes")).to_be_hidden()
+    page.locator("#other-format").select_option("csv")
+    expect(page.locator("#save-notes")).to_contain_text("the marks of LifeHistory")

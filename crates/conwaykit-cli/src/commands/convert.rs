@@ -45,7 +45,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     document.universe = args.transform.apply(document.universe, &args.input.finding_rules(), &work)?;
     target.iter().try_for_each(|target| target.save_copy(&document, &work))?;
     if args.json {
-        output::print(describe::json(&document, json!({"file": args.file.to_string_lossy(), "notes": work.notes()})))?;
+        output::print_json(
+            describe::json(&document),
+            json!({"file": args.file.to_string_lossy(), "notes": work.notes()}),
+        )?;
     }
     Ok(Status::Done)
 }

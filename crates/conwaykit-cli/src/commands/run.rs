@@ -173,10 +173,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let is_stdout_taken =
         target.as_ref().is_some_and(Target::is_stdout) || trace_target.is_some_and(|(sink, _)| sink.is_stdout());
     if args.json {
-        output::print(describe::json(
-            &document,
+        output::print_json(
+            describe::json(&document),
             json!({"engine": engine.to_string(), "seconds": seconds, "notes": work.notes()}),
-        ))?;
+        )?;
     } else if !is_stdout_taken {
         // Coloured squares are only for the eye, since they could not be read back.
         let is_shown = target.is_none() && (document.universe.rule().states() == 2 || io::stdout().is_terminal());

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use crate::text::output::{self, grouped, integer};
 
-/// What is known of the cells, followed by the keys of `more`.
-pub fn json(document: &Document, more: Value) -> Value {
+/// What is known of the cells.
+pub fn json(document: &Document) -> Value {
     let universe = &document.universe;
     let bounds = universe.bounding_box().map(|Rect { x, y, width, height }| {
         json!({"x": integer(x), "y": integer(y), "width": integer(width), "height": integer(height)})
     });
-    let known = json!({
+    json!({
         "generation": integer(universe.generation()),
         "population": integer(universe.population()),
         "rule": universe.rule().to_string(),
@@ -21,8 +21,7 @@ pub fn json(document: &Document, more: Value) -> Value {
         "size": universe.size(),
         "bounding_box": bounds,
         "seed": document.seed,
-    });
-    [known, more].iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect()
+    })
 }
 
 /// One line on the cells.
