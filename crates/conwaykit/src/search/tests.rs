@@ -203,13 +203,13 @@ fn states_of_the_4x4_torus_have_parents_exactly_if_some_state_leads_to_them() {
     let grid = |state: usize| {
         Grid::from_cells(&[4, 4], &(0..16).map(|bit| (state >> bit & 1) as u8).collect::<Vec<_>>()).unwrap()
     };
-    let children: std::collections::HashSet<_> = (0..1 << 16).map(|state| grid(state).evolve(1)).collect();
+    let children: std::collections::HashSet<_> = (0..1 << 16).map(|state| grid(state).evolve(1).cells()).collect();
     let mut dice = Dice::new(4);
     for child in (0..150).map(|_| grid(dice.below(1 << 16))) {
         for &method in METHODS {
             assert_eq!(
                 run(&Search::parent(child.clone()).with_method(method)).result == Verdict::Found,
-                children.contains(&child)
+                children.contains(&child.cells())
             );
         }
     }

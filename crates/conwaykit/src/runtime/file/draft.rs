@@ -18,7 +18,7 @@ pub(super) struct Draft {
     file: File,
     target: PathBuf,
     /// What is known of the file at the target. It is not held open, or Windows would not rename over it.
-    old: Option<Metadata>,
+    old: Option<Box<Metadata>>,
 }
 
 impl Draft {
@@ -28,7 +28,7 @@ impl Draft {
             file = tempfile::tempfile();
         }
         match file {
-            Ok(file) => Ok(Self { file, target, old }),
+            Ok(file) => Ok(Self { file, target, old: old.map(Box::new) }),
             Err(error) => {
                 let reason = format!("cannot write there: {}", error.kind());
                 Err(Error::from(error).because(reason))
