@@ -8,6 +8,7 @@ use super::document::Document;
 use super::formats::runs::MAX_RUN;
 use super::suffix;
 use crate::model::grid::size_text;
+use crate::model::rule::Family;
 use crate::model::{Rect, Rule, Topology, Universe};
 use crate::runtime::{Error, Format, Note, NoteKind, Result};
 
@@ -158,7 +159,7 @@ impl Format {
             Self::Rle | Self::Macrocell if universe.generation().bits() > GENERATION_BITS => {
                 Some("Golly misreads a generation of so many digits".to_owned())
             }
-            Self::Macrocell if universe.rule().range() > 1 => {
+            Self::Macrocell if matches!(universe.rule().family(), Family::Weighted(_)) => {
                 Some("Golly reads Larger than Life only as rle".to_owned())
             }
             Self::Macrocell if universe.rule().definition().lines().any(|line| line.len() > LONGEST_LINE) => {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::grid::states::is_in_plane;
-use super::lazy_marks::LazyMarks;
 use super::pattern::Pattern;
 use super::rule::{Family, WALL};
 use super::universe::Universe;
