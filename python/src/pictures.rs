@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use conwaykit::BigUint;
 use conwaykit::format::save_with;
-use conwaykit::render::{self, Animation, ImageFormat, Trace, TraceFormat, Window};
+use conwaykit::render::{self, Animation, ImageFormat, Sizing, Trace, TraceFormat, Window};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -36,34 +36,24 @@ impl Style {
         cubes: bool,
     ) -> PyResult<Self> {
         let (live, dead, colour_by) = colours;
-        let mut style = render::Style::new().with_lines(lines).with_cubes(cubes);
-        style = style.with_live_colour(live.parse().or_raise()?).with_dead_colour(dead.parse().or_raise()?);
-        if let Some(by) = colour_by {
-            style = style.with_colour_by(by.parse().or_raise()?);
-        }
-        style = match sizes {
-            (Some(cell), _) => style.with_cell_size(cell),
-            (_, Some(pixels)) => style.with_pixels(pixels),
-            _ => style,
-        };
-        Ok(Self(match window {
-            Some(WindowArgument::Named(name)) if name == "ash" => style.with_window(Window::Ash),
+        let (live, dead) = (live.parse().or_raise()?, dead.parse().or_raise()?);
+        let colour_by = colour_by.as_deref().map(str::parse).transpose().or_raise()?;
+        let sizing = sizes.0.map(Sizing::CellSize).or(sizes.1.map(Sizing::LongerSide)).unwrap_or(Sizing::Automatic);
+        let window = match window {
+            Some(WindowArgument::Named(name)) if name == "ash" => Window::Ash,
             Some(WindowArgument::Named(name)) => {
                 return Err(PyValueError::new_err(format!(
                     "a window is x, y, width and height, or 'ash', not '{name}'"
                 )));
             }
-            Some(WindowArgument::Cells(cells)) => style.with_window(Window::Cells(rect(cells))),
-            None => style,
-        }))
+            Some(WindowArgument::Cells(cells)) => Window::Cells(rect(cells)),
+            None => Window::All,
+        };
+        Ok(Self(render::Style { sizing, live, dead, lines, window, colour_by, cubes, ..render::Style::new() }))
     }
 
     fn for_sheet(&self, labels: Vec<String>, columns: Option<usize>) -> Self {
-        let style = self.0.clone().with_labels(labels);
-        Self(match columns {
-            Some(columns) => style.with_columns(columns),
-            None => style,
-        })
+        Self(render::Style { labels, columns, ..self.0.clone() })
     }
 }
 
@@ -131,8 +121,7 @@ pub fn animation(
     {
         return Err(wrong_extension(path, ".gif"));
     }
-    let delay = Duration::from_millis(milliseconds);
-    let animation = Animation::new(frames).with_hold(hold).with_delay(delay).with_step(step).with_counter(counter);
+    let animation = Animation { frames, hold, delay: Duration::from_millis(milliseconds), step, counter };
     work.run(py, |options| deliver(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
 }
 

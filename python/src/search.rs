@@ -35,7 +35,9 @@ impl Search {
 
     #[staticmethod]
     fn parent(child: &Universe, margin: usize) -> Self {
-        Self(search::Search::parent(child.0.clone()).with_margin(margin))
+        let mut search = search::Search::parent(child.0.clone());
+        search.margin = margin;
+        Self(search)
     }
 
     fn run(
@@ -49,23 +51,19 @@ impl Search {
         let ((fewest, most), symmetry, template) = constraints;
         let (all, minimal) = goal;
         let (method, timeout) = way;
-        let goal = match (all, minimal) {
+        let mut search = self.0.clone();
+        search.goal = match (all, minimal) {
             (true, _) => Goal::All,
             (_, true) => Goal::Minimal,
             _ => Goal::First,
         };
-        let search = self.0.clone().with_population(fewest..=most).with_goal(goal);
-        let mut search = search.with_symmetry(symmetry.parse().or_raise()?).with_method(method.parse().or_raise()?);
-        if let Some(source) = template {
-            let template = match source {
-                TemplateSource::Rows(rows) => rows.join("\n").parse(),
-                TemplateSource::File(path) => Template::load(path),
-            };
-            search = search.with_template(template.or_raise()?);
-        }
-        if let Some(timeout) = timeout {
-            search = search.with_timeout(timeout);
-        }
+        (search.population, search.timeout) = (fewest..=most, timeout);
+        (search.symmetry, search.method) = (symmetry.parse().or_raise()?, method.parse().or_raise()?);
+        let read = |source| match source {
+            TemplateSource::Rows(rows) => rows.join("\n").parse(),
+            TemplateSource::File(path) => Template::load(path),
+        };
+        search.template = template.map(read).transpose().or_raise()?;
         let outcome = work.run(py, |options| search.run(options))?;
         Ok((json(&outcome), outcome.solutions.into_iter().map(|found| Universe(found.universe)).collect()))
     }

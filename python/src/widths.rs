@@ -18,6 +18,10 @@ use crate::work::Work;
 /// The rows, the edges and the rule.
 type Setting<'py> = (usize, TopologyArg, PyRef<'py, Rule>);
 
+fn request((rows, topology, rule): Setting<'_>, timeout: Option<Duration>) -> Widths {
+    Widths { rows, topology: topology.0, rule: rule.0.clone(), timeout }
+}
+
 /// One period, or the table. A chart is a file and its columns.
 #[pyfunction]
 pub fn widths(
@@ -28,27 +32,16 @@ pub fn widths(
     chart: Option<(PathBuf, usize)>,
     work: &Work,
 ) -> PyResult<String> {
-    let (rows, topology, rule) = setting;
-    let mut question = Widths::new(rows).with_topology(topology.0).with_rule(rule.0.clone());
-    if let Some(timeout) = timeout {
-        question = question.with_timeout(timeout);
-    }
-    let chart = chart.map(checked_chart).transpose()?;
-    work.run(py, |options| match period {
-        Some(period) => {
-            let widths = question.of_period(period, options)?;
-            if let Some((path, columns, format)) = chart.filter(|_| widths.stopped.is_none()) {
-                save_with(path, |out| widths.draw(columns, format, out, options))?;
-            }
-            Ok(json(widths))
+    let (request, chart) = (request(setting, timeout), chart.map(checked_chart).transpose()?);
+    work.run(py, |options| {
+        let (answer, periods) = match period {
+            Some(period) => request.of_period(period, options).map(|widths| (json(&widths), vec![widths]))?,
+            None => request.table(options).map(|table| (json(&table), table.periods))?,
+        };
+        if let Some((path, columns, format)) = chart.filter(|_| periods.iter().any(|widths| widths.stopped.is_none())) {
+            save_with(path, |out| request.draw(&periods, columns, format, out, options))?;
         }
-        None => {
-            let table = question.table(options)?;
-            if let Some((path, columns, format)) = chart.filter(|_| !table.periods.is_empty()) {
-                save_with(path, |out| table.draw(columns, format, out, options))?;
-            }
-            Ok(json(table))
-        }
+        Ok(answer)
     })
 }
 
@@ -67,14 +60,6 @@ pub fn smallest(
     max_columns: usize,
     work: &Work,
 ) -> PyResult<String> {
-    let (rows, topology, rule) = setting;
-    let mut question =
-        Smallest::new(rows).with_topology(topology.0).with_rule(rule.0.clone()).with_max_columns(max_columns);
-    if let Some(period) = period {
-        question = question.with_period(period);
-    }
-    if let Some(timeout) = timeout {
-        question = question.with_timeout(timeout);
-    }
+    let question = Smallest { request: request(setting, timeout), period, max_columns };
     work.run(py, |options| question.run(options).map(json))
 }

@@ -89,7 +89,7 @@ impl Question {
 impl Riddle {
     /// The periods from 2 up that can soon be decided for every width, with these rows and this rule.
     pub(crate) fn chart(self, options: &Options) -> Result<Vec<ChartRow>> {
-        let table = Widths::new(self.rows).with_rule(self.rule).with_timeout(CHART_TIME).table(options)?;
+        let table = Widths { rule: self.rule, timeout: Some(CHART_TIME), ..Widths::new(self.rows) }.table(options)?;
         Ok(table.periods.into_iter().map(ChartRow::of).collect())
     }
 }

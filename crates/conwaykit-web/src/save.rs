@@ -99,8 +99,8 @@ impl SaveRequest {
         match self.file {
             File::Cells { ref format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
             File::Gif { frames, step, delay } => {
-                let animation = Animation::new(frames).with_hold(0).with_step(step);
-                let animation = animation.with_delay(Duration::from_millis(delay));
+                let delay = Duration::from_millis(delay);
+                let animation = Animation { frames, hold: 0, delay, step: step.into(), counter: false };
                 animation.write_gif(&[document.universe], &style, &mut out, options)?;
             }
         }

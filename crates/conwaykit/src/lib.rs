@@ -64,8 +64,7 @@ pub mod format {
 /// of some period. [`Smallest`](riddle::Smallest) finds the fewest. Each question is put to whichever is soonest of a
 /// census, a search, and a graph of the columns that may stand side by side.
 pub mod riddle {
-    pub use crate::search::smallest::{Answer, Smallest};
-    pub use crate::search::widths::{Family, WidthSet, WidthTable, Widths};
+    pub use crate::search::widths::*;
 }
 
 pub use num_bigint::{BigInt, BigUint};

@@ -7,12 +7,11 @@ use conwaykit::BigUint;
 use conwaykit::render::{Animation, ImageFormat};
 use serde_json::json;
 
-use crate::files::input::PatternArgs;
+use crate::files::input::RunArgs;
 use crate::files::picture::PictureArgs;
 use crate::files::sink::Sink;
 use crate::text::numbers;
 use crate::text::output::{self, Status};
-use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,8 +23,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
     /// The GIF file to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -44,15 +41,10 @@ pub struct Args {
     /// Write the generation in each frame
     #[arg(long)]
     counter: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    input: PatternArgs,
+    run: RunArgs,
     #[command(flatten)]
     picture: PictureArgs,
-    #[command(flatten)]
-    resources: EngineArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -60,18 +52,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let is_gif = ImageFormat::from_path(&args.output).ok() == Some(ImageFormat::Gif);
     let is_stdout = args.output == Path::new("-");
     anyhow::ensure!(is_gif || is_stdout, "{file}: an animation is a GIF, so its extension must be .gif");
-    anyhow::ensure!(!(args.json && is_stdout), "--json and -o - cannot share standard output");
-    let (sink, work) = (Sink::new(&args.output)?, args.resources.start()?);
-    let document = args.input.load(&args.pattern, &work)?;
+    anyhow::ensure!(!(args.run.json && is_stdout), "--json and -o - cannot share standard output");
+    let sink = Sink::new(&args.output)?;
+    let (document, work) = args.run.start()?;
     let first = document.universe.generation().clone();
     let last = &first + &args.step * (args.frames - 1);
 
     let delay = Duration::from_millis(args.delay);
-    let animation = Animation::new(args.frames)
-        .with_hold(args.hold)
-        .with_delay(delay)
-        .with_step(args.step)
-        .with_counter(args.counter);
+    let animation = Animation { frames: args.frames, hold: args.hold, delay, step: args.step, counter: args.counter };
     let (universes, style) = ([document.universe], args.picture.style());
     sink.watch(&work, |out, options| animation.write_gif(&universes, &style, out, options))?;
 
@@ -79,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let shortest = Animation::SHORTEST_DELAY.as_millis();
         work.advise(format!("each frame lasts {shortest} ms, the least that browsers honour; --step goes faster"));
     }
-    if args.json {
+    if args.run.json {
         output::print(json!({
             "file": file.to_string(),
             "frames": args.frames,

@@ -10,9 +10,9 @@ use conwaykit::{Topology, size_text};
 use indicatif::HumanDuration;
 
 use crate::commands::ledger::LedgerArgs;
-use crate::files::input::{SetupArgs, rule_and_topology};
-use crate::files::picture::PictureArgs;
-use crate::files::sheet::Sheet;
+use crate::files::input::SetupArgs;
+use crate::files::picture::{CellSize, PictureArgs};
+use crate::files::sheet::{Panel, Sheet};
 use crate::text::numbers::{self, Size};
 use crate::text::output::{self, Status, grouped};
 use crate::work::{Work, WorkArgs};
@@ -50,6 +50,8 @@ pub struct Args {
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]
+    _cell_size: CellSize,
+    #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
     resources: WorkArgs,
@@ -57,7 +59,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let sheet = args.output.as_deref().map(Sheet::new).transpose()?;
-    let work = args.resources.start()?;
+    let work = Work::start(args.resources.options())?;
     let show = |report| show(report, sheet.as_ref(), &args, &work);
     if let Some(report) = args.ledger.merged::<Census>()? {
         return show(report);
@@ -75,9 +77,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn request(args: &Args) -> anyhow::Result<Census> {
-    let overrides = args.setup.overrides(args.size.as_ref())?;
-    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
-    let size = overrides.size.context("a census needs --size, such as 4x4, or --merge")?;
+    let (size, topology, rule) = args.setup.resolve(args.size.as_ref(), Topology::Torus)?;
+    let size = size.context("a census needs --size, such as 4x4, or --merge")?;
     let census = Census::new(&size).with_rule(rule).with_topology(topology);
     Ok(if args.cycles { census.with_cycles() } else { census })
 }
@@ -91,16 +92,13 @@ fn show(mut report: Report, sheet: Option<&Sheet>, args: &Args, work: &Work) -> 
     } else if args.cycles && report.cycles.is_none() {
         work.advise("a checkpoint that was begun without --cycles has no list of them; a new census would");
     }
-    if args.json {
-        output::print(serde_json::to_string(&report)?)?;
-    } else {
-        output::print(table(&report)?)?;
-    }
+    output::print(if args.json { serde_json::to_string(&report)? } else { table(&report)? })?;
     if let Some(sheet) = sheet {
         let has_oscillators = report.examples.iter().any(|found| found.period > 1);
         let shown = report.periods.iter().filter(|found| found.period > 1 || !has_oscillators);
         let each = (Sheet::MOST / shown.clone().count().max(1)).max(1);
-        let cycles = shown.flat_map(|found| found.examples.iter().take(each).map(|grid| (found.period, grid)));
+        let cycles =
+            shown.flat_map(|found| found.examples.iter().take(each).map(|grid| Panel::of_cycle(found.period, grid)));
         sheet.draw(cycles, &args.picture, work)?;
     }
     Ok(Status::Done)

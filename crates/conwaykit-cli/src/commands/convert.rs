@@ -9,7 +9,7 @@ use crate::files::save::FormatArgs;
 use crate::files::transform::TransformArgs;
 use crate::text::describe;
 use crate::text::output::{self, Status};
-use crate::work::WorkArgs;
+use crate::work::{Work, WorkArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +40,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (target, work) = (args.format.optional_target(Some(&args.file), args.json)?, args.resources.start()?);
+    let (target, work) =
+        (args.format.optional_target(Some(&args.file), args.json)?, Work::start(args.resources.options())?);
     let mut document = args.input.load(&args.pattern, &work)?;
     document.universe = args.transform.apply(document.universe, &args.input.finding_rules(), &work)?;
     target.iter().try_for_each(|target| target.save_copy(&document, &work))?;

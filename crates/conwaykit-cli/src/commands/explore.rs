@@ -9,7 +9,7 @@ use conwaykit_web::Explorer;
 
 use crate::files::input::PatternArgs;
 use crate::text::output::{self, Status};
-use crate::work::EngineArgs;
+use crate::work::{EngineArgs, Work};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let work = args.resources.start()?;
+    let work = Work::start(args.resources.options())?;
     let document = args.input.load_or_empty(args.pattern.as_deref(), &work)?;
     let explorer = Explorer::bind(Some(document), args.port.unwrap_or(0), &args.resources.options())?;
     let address = explorer.address();

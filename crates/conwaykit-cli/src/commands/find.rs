@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use conwaykit::Symmetry;
-use conwaykit::Topology;
 use conwaykit::search::{Goal, Method, Search, Template};
+use conwaykit::{Symmetry, Topology};
 use serde_json::json;
 
-use crate::files::input::{PatternArgs, SetupArgs, rule_and_topology};
-use crate::files::save::{FormatArgs, Target};
+use crate::files::input::{PatternArgs, SetupArgs};
+use crate::files::picture::CellSize;
+use crate::files::save::FormatArgs;
 use crate::text::numbers::{self, Size};
 use crate::text::output::{self, Status};
 use crate::work::{Work, WorkArgs};
@@ -61,6 +61,8 @@ struct CycleArgs {
     common: CommonArgs,
     #[command(flatten)]
     setup: SetupArgs,
+    #[command(flatten)]
+    _cell_size: CellSize,
 }
 
 #[derive(clap::Args)]
@@ -128,25 +130,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     | Sought::Spaceship(CycleArgs { common, .. })
     | Sought::StillLife(CycleArgs { common, .. })
     | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
-    let (target, work) =
-        (common.format.optional_target(common.output.as_deref(), common.json)?, common.resources.start()?);
+    let target = common.format.optional_target(common.output.as_deref(), common.json)?;
+    let work = Work::start(common.resources.options())?;
     let template = common.template.as_ref().map(Template::load).transpose()?;
-    let search = request(&args.sought, template.as_ref(), &work)?;
-    let goal = match (common.all, common.minimal) {
+    let mut search = request(&args.sought, template.as_ref(), &work)?;
+    search.goal = match (common.all, common.minimal) {
         (true, _) => Goal::All,
         (_, true) => Goal::Minimal,
         _ => Goal::First,
     };
-    let mut search = search.with_symmetry(common.symmetry).with_goal(goal).with_method(common.method);
-    if let Some(template) = template {
-        search = search.with_template(template);
-    }
-    if let Some(population) = &common.population {
-        search = search.with_population(population.clone());
-    }
-    if let Some(timeout) = common.timeout {
-        search = search.with_timeout(timeout);
-    }
+    search.population = common.population.clone().unwrap_or(0..=u64::MAX);
+    (search.symmetry, search.template) = (common.symmetry, template);
+    (search.method, search.timeout) = (common.method, common.timeout);
     let outcome = work.watch(|options| search.run(options))?;
 
     let (first, message) = (outcome.solutions.first(), &outcome.message);
@@ -160,7 +155,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     if common.json {
         output::print_json(&outcome, json!({"notes": work.notes()}))?;
-    } else if target.as_ref().is_some_and(Target::is_stdout) {
+    } else if target.as_ref().is_some_and(|target| target.sink.is_stdout()) {
         output::tell(message);
     } else {
         let titled = outcome.solutions.iter().map(|found| (format!("{} cells", found.population), &found.cells));
@@ -174,15 +169,14 @@ fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow:
     let args = match sought {
         Sought::Oscillator(args) | Sought::Spaceship(args) | Sought::StillLife(args) => args,
         Sought::Parent(ParentArgs { pattern, margin, input, .. }) => {
-            return Ok(Search::parent(input.load(pattern, work)?.universe).with_margin(*margin));
+            let mut search = Search::parent(input.load(pattern, work)?.universe);
+            search.margin = *margin;
+            return Ok(search);
         }
     };
-    let overrides = args.setup.overrides(args.size.as_ref())?;
-    let (rule, topology) = rule_and_topology(&overrides, Topology::Plane);
-    let size = overrides
-        .size
-        .or(template.map(|template| template.size().into()))
-        .context("a search needs --size, such as 6x12")?;
+    let (size, topology, rule) = args.setup.resolve(args.size.as_ref(), Topology::Plane)?;
+    let size = size.or(template.map(|template| template.size().into()));
+    let size = size.context("a search needs --size, such as 6x12")?;
     let search = if let Sought::Spaceship(_) = sought {
         let (period, shift) = args.period.zip(args.shift).context("a spaceship needs --period and --shift")?;
         Search::spaceship(&size, period, shift)

@@ -1,15 +1,12 @@
 //! `conwaykit identify`.
 
-use std::path::PathBuf;
-
 use conwaykit::Identity;
 use conwaykit::format::Document;
 use serde_json::json;
 
-use crate::files::input::PatternArgs;
+use crate::files::input::RunArgs;
 use crate::text::numbers;
 use crate::text::output::{self, Status, plain};
-use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,25 +17,17 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
     /// The most generations to run [default: 1e7 on a grid, else 1e5]
     #[arg(long, value_name = "N", value_parser = numbers::count::<u64>)]
     limit: Option<u64>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    input: PatternArgs,
-    #[command(flatten)]
-    resources: EngineArgs,
+    run: RunArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let work = args.resources.start()?;
-    let document = args.input.load(&args.pattern, &work)?;
+    let (document, work) = args.run.start()?;
     let identity = work.watch(|options| document.universe.identify(args.limit, options))?;
-    if args.json {
+    if args.run.json {
         let about = json!({"name": document.name, "author": document.author, "comments": document.comments});
         output::print_json(&identity, json!({"about": about, "seed": document.seed, "notes": work.notes()}))?;
     } else {

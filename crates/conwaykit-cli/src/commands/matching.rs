@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::files::input::{self, PatternArgs};
 use crate::text::numbers;
 use crate::text::output::{self, Status, grouped};
-use crate::work::WorkArgs;
+use crate::work::{Work, WorkArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let work = args.resources.start()?;
+    let work = Work::start(args.resources.options())?;
     let document = args.input.load(&args.pattern, &work)?;
     let part = input::load_on_plane(&args.part, &args.input.finding_rules(), &work)?;
     let matching = Matching { orientations: args.orientations, phases: args.phases, halo: args.halo };

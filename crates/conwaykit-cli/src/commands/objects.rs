@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use conwaykit::{BigUint, Object, Objects};
 use serde_json::json;
 
-use crate::files::input::PatternArgs;
+use crate::files::input::RunArgs;
 use crate::files::picture::PictureArgs;
 use crate::files::sheet::{Panel, Sheet};
 use crate::text::numbers;
 use crate::text::output::{self, Status, grouped, integer};
-use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,32 +25,24 @@ const LONGEST_LABEL: usize = 24;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
     /// How many generations to advance it first
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::big_count)]
     generations: BigUint,
     /// Draw one of each sort of object, with its name and count: a .png, .svg or .gif
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    input: PatternArgs,
+    run: RunArgs,
     #[command(flatten)]
     picture: PictureArgs,
-    #[command(flatten)]
-    resources: EngineArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let sheet = args.output.as_deref().map(Sheet::new).transpose()?;
-    let work = args.resources.start()?;
-    let mut document = args.input.load(&args.pattern, &work)?;
+    let (mut document, work) = args.run.start()?;
     work.watch(|options| document.universe.advance(args.generations, options))?;
     let found = work.watch(|options| document.universe.objects(options))?;
-    if args.json {
+    if args.run.json {
         let generation = integer(document.universe.generation());
         output::print_json(&found, json!({"generation": generation, "seed": document.seed, "notes": work.notes()}))?;
     } else {
@@ -59,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     if let Some(sheet) = sheet {
         let panels: Result<Vec<_>, _> = found.groups().iter().take(Sheet::MOST).map(|group| panel(group)).collect();
-        sheet.draw_panels(panels?, &args.picture, &work)?;
+        sheet.draw(panels?, &args.picture, &work)?;
     }
     Ok(Status::Done)
 }

@@ -1,14 +1,11 @@
 //! `conwaykit period`.
 
-use std::path::PathBuf;
-
 use conwaykit::{Fate, Kind};
 use serde_json::json;
 
-use crate::files::input::PatternArgs;
+use crate::files::input::RunArgs;
 use crate::text::numbers;
 use crate::text::output::{self, Status, grouped};
-use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,27 +18,19 @@ const HINT: &str = "What grows or sends out ships never repeats as a whole: try 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
     /// The most generations in the transient and the period together [default: 1e7 on a grid, else 1e5]
     #[arg(long, value_name = "N", value_parser = numbers::count::<u64>)]
     limit: Option<u64>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    input: PatternArgs,
-    #[command(flatten)]
-    resources: EngineArgs,
+    run: RunArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let work = args.resources.start()?;
-    let document = args.input.load(&args.pattern, &work)?;
+    let (document, work) = args.run.start()?;
     let limit = args.limit.unwrap_or_else(|| document.universe.default_limit());
     let fate = work.watch(|options| document.universe.fate(Some(limit), options))?;
     let fate = fate.as_ref();
-    if args.json {
+    if args.run.json {
         let mut answer = json!({
             "result": if fate.is_some() { "found" } else { "unknown" },
             "transient": null, "period": null, "displacement": null, "kind": null, "apgcode": null,

@@ -6,16 +6,15 @@ use std::time::Instant;
 
 use anyhow::Context;
 use conwaykit::format::Format;
-use conwaykit::render::{History, Trace, TraceFormat};
+use conwaykit::render::{History, Trace, TraceFormat, Window};
 use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
-use crate::files::input::PatternArgs;
-use crate::files::save::{FormatArgs, Target};
+use crate::files::input::RunArgs;
+use crate::files::save::FormatArgs;
 use crate::files::sink::Sink;
 use crate::text::output::{self, Status};
 use crate::text::{describe, numbers};
-use crate::work::EngineArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,8 +32,6 @@ Examples:
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 #[command(group(clap::ArgGroup::new("record").multiple(true)))]
 pub struct Args {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
     /// How many generations to advance: 1000, 1_000, 1e6 or 2^40
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::big_count)]
     generations: BigUint,
@@ -51,15 +48,10 @@ pub struct Args {
     /// Generations between the records of --trace and --history [default: 1]
     #[arg(long, value_name = "N", requires = "record", value_parser = numbers::positive::<BigUint>)]
     step: Option<BigUint>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
-    input: PatternArgs,
-    #[command(flatten)]
-    resources: EngineArgs,
+    run: RunArgs,
 }
 
 impl Args {
@@ -68,7 +60,7 @@ impl Args {
         let Some(path) = &self.trace else { return Ok(None) };
         anyhow::ensure!(self.trace != self.output, "--trace and -o need different files");
         let (format, sink) = (TraceFormat::from_path(path)?, Sink::new(path)?);
-        anyhow::ensure!(!(self.json && sink.is_stdout()), "--json and --trace - cannot share standard output");
+        anyhow::ensure!(!(self.run.json && sink.is_stdout()), "--json and --trace - cannot share standard output");
         Ok(Some((sink, format)))
     }
 
@@ -81,23 +73,6 @@ impl Args {
         Ok(Some(Sink::new(path)?))
     }
 
-    fn step(&self) -> BigUint {
-        self.step.clone().unwrap_or_else(|| 1u8.into())
-    }
-
-    fn write_history(
-        &self,
-        universe: &mut Universe,
-        sink: &Sink,
-        options: &Options,
-    ) -> conwaykit::Result<Option<Engine>> {
-        let mut history = History::new(self.generations.clone(), self.step())?;
-        if let Some(window) = self.format.picture.rectangle() {
-            history = history.with_window(window.clone());
-        }
-        sink.write(|out| history.write(universe, out, options))
-    }
-
     /// Advances, and says which engine did. It says nothing if the run was given up because nobody is left to read it.
     fn advance(
         &self,
@@ -108,18 +83,18 @@ impl Args {
         options: &Options,
     ) -> conwaykit::Result<Option<Engine>> {
         let goal = universe.generation() + &self.generations;
-        match (history_sink, trace_target) {
-            // The trace needs the start too.
-            (Some(sink), Some(_)) => drop(self.write_history(&mut universe.clone(), sink, options)?),
-            (Some(sink), None) => {
-                if let Some(engine) = self.write_history(universe, sink, options)? {
-                    return Ok(Some(engine));
-                }
+        let trace = Trace::new(self.generations.clone(), self.step.clone().unwrap_or(1u8.into()))?;
+        if let Some(sink) = history_sink {
+            let window = if let Some(Window::Cells(cells)) = &self.format.picture.window { Some(cells) } else { None };
+            let history = History { run: trace.clone(), window: window.cloned() };
+            if trace_target.is_some() {
+                // The trace needs the start too.
+                sink.write(|out| history.write(&mut universe.clone(), out, options))?;
+            } else if let Some(engine) = sink.write(|out| history.write(universe, out, options))? {
+                return Ok(Some(engine));
             }
-            (None, _) => {}
         }
         if let Some((sink, format)) = trace_target {
-            let trace = Trace::new(self.generations.clone(), self.step())?;
             let engine = sink.write(|out| trace.write(universe, *format, out, options))?;
             // If the trace's reader has left, the rest of the run is wanted only for the output.
             if engine.is_some() || self.output.is_none() {
@@ -133,17 +108,16 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let mut target = args.format.optional_target(args.output.as_deref(), args.json)?;
+    let mut target = args.format.optional_target(args.output.as_deref(), args.run.json)?;
     let trace_target = args.trace_target()?;
     let history_sink = args.history_sink()?;
-    let work = args.resources.start()?;
-    let mut document = args.input.load(&args.pattern, &work)?;
+    let (mut document, work) = args.run.start()?;
     target.iter().try_for_each(|target| target.check(&document.universe))?;
-    if args.format.picture.needs_run() {
+    if args.format.picture.colour_by.is_some() {
         target.as_mut().context("--colour-by needs a picture to write with -o")?.recall(&document.universe)?;
     }
 
-    let writes_marks = target.as_ref().is_some_and(Target::holds_states);
+    let writes_marks = target.as_ref().is_some_and(|target| target.format.holds_states());
     let (start, clock) = (document.universe.generation().clone(), Instant::now());
     let outcome = work.guard(|| {
         let outcome = work.watch(|options| {
@@ -158,7 +132,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     });
     let seconds = clock.elapsed().as_secs_f64();
     let Some(engine) = outcome? else { return Ok(Status::Done) };
-    let asked = args.resources.options().engine();
+    let asked = args.run.resources.options().engine();
     if asked != Engine::Auto && asked != engine {
         let (topology, rule) = (document.universe.topology(), document.universe.rule());
         let under = if rule.states() > 2 || rule.range() > 1 { format!(" under {rule}") } else { String::new() };
@@ -170,9 +144,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => {}
     }
 
-    let is_stdout_taken =
-        target.as_ref().is_some_and(Target::is_stdout) || trace_target.is_some_and(|(sink, _)| sink.is_stdout());
-    if args.json {
+    let is_stdout_taken = target.as_ref().is_some_and(|target| target.sink.is_stdout())
+        || trace_target.is_some_and(|(sink, _)| sink.is_stdout());
+    if args.run.json {
         output::print_json(
             describe::json(&document),
             json!({"engine": engine.to_string(), "seconds": seconds, "notes": work.notes()}),

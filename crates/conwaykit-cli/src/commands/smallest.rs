@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use conwaykit::Topology;
 use conwaykit::riddle::{Answer, Smallest};
 
-use crate::files::input::{SetupArgs, rule_and_topology};
-use crate::files::picture::PictureArgs;
-use crate::files::sheet::Sheet;
+use crate::commands::widths::GridArgs;
+use crate::files::picture::{CellSize, PictureArgs};
+use crate::files::sheet::{Panel, Sheet};
 use crate::text::numbers;
 use crate::text::output::{self, Status};
-use crate::work::WorkArgs;
+use crate::work::Work;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,11 +19,8 @@ Examples:
   conwaykit smallest --rows 4 --topology box --rule HighLife";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true, next_display_order = 1)]
 pub struct Args {
-    /// The number of rows
-    #[arg(long, value_name = "N", default_value = "3", value_parser = numbers::positive::<usize>)]
-    rows: usize,
     /// Accept only oscillators of exactly this period
     #[arg(long, value_name = "P", value_parser = numbers::count::<u64>)]
     period: Option<u64>,
@@ -37,35 +33,28 @@ pub struct Args {
     /// Animate the oscillators in a .gif, or draw them in a .png or .svg
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    setup: SetupArgs,
+    grid: GridArgs,
+    #[command(flatten)]
+    _cell_size: CellSize,
     #[command(flatten)]
     picture: PictureArgs,
-    #[command(flatten)]
-    resources: WorkArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let overrides = args.setup.overrides(None)?;
-    anyhow::ensure!(overrides.size.is_none(), "the size is what smallest looks for, so the rule takes no grid suffix");
-    let (rule, topology) = rule_and_topology(&overrides, Topology::Torus);
-    let mut question =
-        Smallest::new(args.rows).with_rule(rule).with_topology(topology).with_max_columns(args.max_columns);
-    if let Some(period) = args.period {
-        question = question.with_period(period);
-    }
-    if let Some(timeout) = args.timeout {
-        question = question.with_timeout(timeout);
-    }
-    let (sheet, work) = (args.output.as_deref().map(Sheet::new).transpose()?, args.resources.start()?);
+    let request = args.grid.request("smallest", args.timeout)?;
+    let question = Smallest { request, period: args.period, max_columns: args.max_columns };
+    let (sheet, work) =
+        (args.output.as_deref().map(Sheet::new).transpose()?, Work::start(args.grid.resources.options())?);
     let answer = work.watch(|options| question.run(options))?;
 
-    output::print(if args.json { serde_json::to_string(&answer)? } else { text(&answer) })?;
+    output::print(if args.grid.json { serde_json::to_string(&answer)? } else { text(&answer) })?;
     if let Some(sheet) = sheet.filter(|_| answer.columns.is_some()) {
-        sheet.draw(answer.oscillators.iter().map(|found| (found.period, &found.grid)), &args.picture, &work)?;
+        sheet.draw(
+            answer.oscillators.iter().map(|found| Panel::of_cycle(found.period, &found.grid)),
+            &args.picture,
+            &work,
+        )?;
     }
     Ok(answer.result.into())
 }
@@ -89,13 +78,10 @@ fn text(answer: &Answer) -> String {
     if let Some(columns) = answer.columns {
         let (count, more) =
             (answer.oscillators.len(), if answer.complete { "" } else { " (the list is not complete)" });
-        text += &format!(
-            "Smallest: {columns} columns, with {count} {}{more}\n",
-            if count == 1 { "cycle" } else { "cycles" }
-        );
-        text += &output::side_by_side(
-            answer.oscillators.iter().map(|found| (format!("Period {}", found.period), &found.grid)),
-        );
+        let cycles = if count == 1 { "cycle" } else { "cycles" };
+        text += &format!("Smallest: {columns} columns, with {count} {cycles}{more}\n");
+        let titled = answer.oscillators.iter().map(|found| (format!("Period {}", found.period), &found.grid));
+        text += &output::side_by_side(titled);
     }
     text.trim_end().to_owned()
 }

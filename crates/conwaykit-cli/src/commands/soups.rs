@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::commands::ledger::LedgerArgs;
 use crate::text::numbers;
 use crate::text::output::{self, Status, grouped};
-use crate::work::WorkArgs;
+use crate::work::{Work, WorkArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (work, clock) = (args.resources.start()?, Instant::now());
+    let (work, clock) = (Work::start(args.resources.options())?, Instant::now());
     let show = |report: Report| {
         let seconds = clock.elapsed().as_secs_f64();
         if args.json {

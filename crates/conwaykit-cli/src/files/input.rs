@@ -10,7 +10,7 @@ use conwaykit::{Argument, Pattern, Rule, Topology};
 use crate::files::picture::CellSize;
 use crate::text::numbers::{self, Size};
 use crate::text::output;
-use crate::work::Work;
+use crate::work::{EngineArgs, Work};
 
 /// A rule and a topology.
 #[derive(clap::Args)]
@@ -26,8 +26,14 @@ pub struct SetupArgs {
 }
 
 impl SetupArgs {
-    pub fn overrides(&self, size: Option<&Size>) -> anyhow::Result<Overrides> {
-        self.added_to(Overrides::default(), size)
+    /// The size, the topology and the rule, where no file has a say.
+    pub fn resolve(
+        &self,
+        size: Option<&Size>,
+        default: Topology,
+    ) -> anyhow::Result<(Option<Vec<usize>>, Topology, Rule)> {
+        let Overrides { size, topology, rule, .. } = self.added_to(Overrides::default(), size)?;
+        Ok((size, topology.unwrap_or(default), rule.unwrap_or_default()))
     }
 
     fn added_to(&self, mut overrides: Overrides, size: Option<&Size>) -> anyhow::Result<Overrides> {
@@ -39,9 +45,26 @@ impl SetupArgs {
     }
 }
 
-/// The rule and the topology, where no file has a say.
-pub fn rule_and_topology(overrides: &Overrides, default: Topology) -> (Rule, Topology) {
-    (overrides.rule.clone().unwrap_or_default(), overrides.topology.unwrap_or(default))
+/// The options of a command that runs a pattern and reports on it.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// A file, - for standard input, a built-in name, an apgcode, or random
+    #[arg(help_heading = None)]
+    pattern: PathBuf,
+    /// Print one JSON object
+    #[arg(long, help_heading = None)]
+    pub json: bool,
+    #[command(flatten)]
+    input: PatternArgs,
+    #[command(flatten)]
+    pub resources: EngineArgs,
+}
+
+impl RunArgs {
+    pub fn start(&self) -> anyhow::Result<(Document, Work)> {
+        let work = Work::start(self.resources.options())?;
+        Ok((self.input.load(&self.pattern, &work)?, work))
+    }
 }
 
 /// What to do with the pattern that a command names.
@@ -75,13 +98,13 @@ pub struct PatternArgs {
     #[arg(long)]
     salvage: bool,
     #[command(flatten)]
-    cell_size: CellSize,
+    pictures: CellSize,
 }
 
 impl PatternArgs {
     fn overrides(&self) -> anyhow::Result<Overrides> {
         let mut overrides = self.finding_rules();
-        (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
+        (overrides.format, overrides.cell_size) = (self.input_format, self.pictures.cell_size);
         overrides.member.clone_from(&self.member);
         self.setup.added_to(overrides, self.size.as_ref())
     }

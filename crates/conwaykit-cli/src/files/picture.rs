@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use clap::{Arg, ArgMatches, Command};
-use conwaykit::render::{Colour, ColourBy, ImageFormat, Style, Window};
-use conwaykit::{Rect, check_writable};
+use conwaykit::check_writable;
+use conwaykit::render::{Colour, ColourBy, ImageFormat, Sizing, Style, Window};
 
 use crate::text::numbers;
 
@@ -15,39 +14,14 @@ pub fn writable_format(path: &Path) -> anyhow::Result<ImageFormat> {
     Ok(format)
 }
 
-/// `--cell-size`, which serves both the picture that a command reads and the one that it writes. Each of those
-/// has it among its options, so it is added to a command only once.
-pub struct CellSize(pub Option<usize>);
-
-impl CellSize {
-    const ID: &str = "cell_size";
-}
-
-impl clap::Args for CellSize {
-    fn augment_args(command: Command) -> Command {
-        if command.get_arguments().any(|known| known.get_id() == Self::ID) {
-            return command;
-        }
-        let help = "The side of a cell in pixels, in a picture that is read [default: what it shows, or 1] \
-                    or written [default: up to 20, to suit the pattern]";
-        let option = Arg::new(Self::ID).long("cell-size").value_name("PIXELS").help(help).help_heading("Pictures");
-        command.arg(option.value_parser(numbers::positive::<usize>))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl clap::FromArgMatches for CellSize {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.get_one(Self::ID).copied()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        *self = Self::from_arg_matches(matches)?;
-        Ok(())
-    }
+/// `--cell-size`, which serves both the picture that a command reads and the one that it writes.
+#[derive(clap::Args)]
+pub struct CellSize {
+    /// The side of a cell in pixels, in a picture that is read [default: what it shows, or 1] or written [default: up
+    /// to 20, to suit the pattern]
+    #[arg(long, value_name = "PIXELS", value_parser = numbers::positive::<usize>, help_heading = "Pictures")]
+    #[arg(display_order = 0)]
+    pub cell_size: Option<usize>,
 }
 
 fn window(text: &str) -> Result<Window, String> {
@@ -57,19 +31,19 @@ fn window(text: &str) -> Result<Window, String> {
     numbers::rectangle(text).map(Window::Cells).map_err(|error| format!("{error}; or ash"))
 }
 
-/// The size, colours and window of a picture.
+/// The size, colours and window of a picture. The command must have a [`CellSize`] too, as it has if it reads a pattern.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct PictureArgs {
-    #[command(flatten)]
-    cell_size: CellSize,
+    #[arg(from_global)]
+    cell_size: Option<usize>,
     /// The most pixels on the longer side; cells that do not fit are shaded by density [default: 1024]
     #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
     pixels: Option<usize>,
     /// The cells to show; a finite grid has 0,0 in its middle. Or ash, to leave out escaped spaceships
     /// [default: all]
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = window, allow_hyphen_values = true)]
-    window: Option<Window>,
+    pub window: Option<Window>,
     /// The colour of live cells, as '#1a2b3c' or a CSS name
     #[arg(long, alias = "live-color", value_name = "COLOUR", default_value = "black")]
     live_colour: Colour,
@@ -78,7 +52,7 @@ pub struct PictureArgs {
     dead_colour: Colour,
     /// Show how long cells have lived (age) or where they have been (trail), in a run or an animation
     #[arg(long, alias = "color-by", value_name = "WHAT")]
-    colour_by: Option<ColourBy>,
+    pub colour_by: Option<ColourBy>,
     /// Draw a 3-D grid as shaded cubes, not as slices
     #[arg(long, conflicts_with_all = ["window", "colour_by"])]
     cubes: bool,
@@ -91,38 +65,18 @@ pub struct PictureArgs {
 }
 
 impl PictureArgs {
-    /// Whether the colours tell of earlier generations.
-    pub fn needs_run(&self) -> bool {
-        self.colour_by.is_some()
-    }
-
-    /// The window, if it was given as a rectangle.
-    pub fn rectangle(&self) -> Option<&Rect> {
-        match &self.window {
-            Some(Window::Cells(cells)) => Some(cells),
-            _ => None,
-        }
-    }
-
     pub fn style(&self) -> Style {
-        let mut style = Style::new()
-            .with_live_colour(self.live_colour)
-            .with_dead_colour(self.dead_colour)
-            .with_window(self.window.clone().unwrap_or(Window::All))
-            .with_cubes(self.cubes)
-            .with_lines(!self.no_lines);
-        if let Some(pixels) = self.cell_size.0 {
-            style = style.with_cell_size(pixels);
+        let sizing = self.cell_size.map(Sizing::CellSize).or(self.pixels.map(Sizing::LongerSide));
+        Style {
+            sizing: sizing.unwrap_or(Sizing::Automatic),
+            live: self.live_colour,
+            dead: self.dead_colour,
+            lines: !self.no_lines,
+            window: self.window.clone().unwrap_or(Window::All),
+            colour_by: self.colour_by,
+            cubes: self.cubes,
+            labels: Vec::new(),
+            columns: self.sheet_columns,
         }
-        if let Some(pixels) = self.pixels {
-            style = style.with_pixels(pixels);
-        }
-        if let Some(by) = self.colour_by {
-            style = style.with_colour_by(by);
-        }
-        if let Some(columns) = self.sheet_columns {
-            style = style.with_columns(columns);
-        }
-        style
     }
 }

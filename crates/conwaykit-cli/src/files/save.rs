@@ -46,22 +46,14 @@ impl FormatArgs {
 }
 
 pub struct Target {
-    sink: Sink,
-    format: Format,
+    pub sink: Sink,
+    pub format: Format,
     style: Style,
     /// Where the run began, if the picture's colours tell of it.
     start: Option<Universe>,
 }
 
 impl Target {
-    pub fn is_stdout(&self) -> bool {
-        self.sink.is_stdout()
-    }
-
-    pub fn holds_states(&self) -> bool {
-        self.format.holds_states()
-    }
-
     /// Keeps the start of a run, so that a picture of its end can be coloured by it.
     pub fn recall(&mut self, start: &Universe) -> anyhow::Result<()> {
         anyhow::ensure!(self.format.is_picture(), "--colour-by needs a picture: .png, .svg or .gif");
@@ -121,7 +113,7 @@ impl Target {
 
     /// Saves cells that will not reach this target, in a file that a run can go on from.
     pub fn rescue(&self, document: &Document, work: &Work) {
-        rescue::save(document, self.sink.path(), Some(self.format), work);
+        rescue::save(document, self.sink.0.as_deref(), Some(self.format), work);
     }
 }
 

@@ -9,7 +9,7 @@ use conwaykit::{ErrorKind, Options, check_writable, format};
 use crate::work::Work;
 
 /// A file, or standard output.
-pub struct Sink(Option<PathBuf>);
+pub struct Sink(pub Option<PathBuf>);
 
 impl Sink {
     /// Refuses a file that cannot be written. `-` is standard output.
@@ -21,23 +21,19 @@ impl Sink {
         Ok(Self(Some(path.to_owned())))
     }
 
-    pub fn path(&self) -> Option<&Path> {
-        self.0.as_deref()
-    }
-
     pub fn is_stdout(&self) -> bool {
         self.0.is_none()
     }
 
     /// Whether a reader could keep us waiting.
     pub fn is_stream(&self) -> bool {
-        self.path().is_none_or(|path| fs::metadata(path).is_ok_and(|found| !found.is_file()))
+        self.0.as_ref().is_none_or(|path| fs::metadata(path).is_ok_and(|found| !found.is_file()))
     }
 
     /// Runs `write`, packing its bytes for a name in `.gz`. If the reader leaves first there is no
     /// value, but that is no error.
     pub fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> conwaykit::Result<T>) -> conwaykit::Result<Option<T>> {
-        let written = match self.path() {
+        let written = match &self.0 {
             Some(path) => format::save_with(path, write),
             None => write_to_stdout(write),
         };

@@ -52,19 +52,11 @@ impl WorkArgs {
             None => options,
         }
     }
-
-    pub fn start(&self) -> io::Result<Work> {
-        Work::start(self.options())
-    }
 }
 
 impl EngineArgs {
     pub fn options(&self) -> Options {
         self.work.options().with_engine(self.engine)
-    }
-
-    pub fn start(&self) -> io::Result<Work> {
-        Work::start(self.options())
     }
 }
 
@@ -76,7 +68,7 @@ pub struct Work {
 }
 
 impl Work {
-    fn start(options: Options) -> io::Result<Self> {
+    pub fn start(options: Options) -> io::Result<Self> {
         let signals = Signals::catch()?;
         Ok(Self { options: options.with_progress(signals.progress()), signals, notes: Mutex::default() })
     }

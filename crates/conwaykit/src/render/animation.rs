@@ -4,15 +4,12 @@ use std::io::Write;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
 use super::encode::gif;
 use super::raster::layout::Layout;
-use super::raster::scene;
-use super::raster::scene::Scene;
+use super::raster::scene::{self, Scene};
 use super::raster::subject::{Subject, ash_box};
-use super::style::Style;
-use super::style::Window;
+use super::style::{Style, Window};
 use crate::model::Universe;
 use crate::runtime::{Error, Format, Options, Result};
 
@@ -24,52 +21,32 @@ use crate::runtime::{Error, Format, Options, Result};
 ///
 /// let soup = Universe::Grid(Grid::random(&[30, 50], 1)?);
 /// let mut gif = Vec::new();
-/// Animation::new(100).with_hold(0).write_gif(&[soup], &Style::new(), &mut gif, &Options::new())?;
+/// Animation { hold: 0, ..Animation::new(100) }.write_gif(&[soup], &Style::new(), &mut gif, &Options::new())?;
 /// assert!(gif.starts_with(b"GIF89a"));
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Animation {
-    frames: u64,
-    hold: u64,
-    delay: Duration,
-    step: BigUint,
-    counter: bool,
+    /// How many generations are shown, the first being the present one.
+    pub frames: u64,
+    /// The extra copies of the first frame.
+    pub hold: u64,
+    /// How long each frame is shown, to the nearest 10 ms and for at least [`Self::SHORTEST_DELAY`].
+    pub delay: Duration,
+    /// The generations from each frame to the next.
+    pub step: BigUint,
+    /// Whether each frame has its generation written at the foot. If the universes start at different
+    /// generations, it counts from the first frame.
+    pub counter: bool,
 }
 
 impl Animation {
     /// The least time that a frame is shown. Browsers play anything faster ten times too slowly.
     pub const SHORTEST_DELAY: Duration = Duration::from_millis(20);
 
-    /// This many generations, the first being the present one, for 100 ms each, after 5 extra
-    /// copies of the first.
+    /// This many generations for 100 ms each, after 5 extra copies of the first.
     pub fn new(frames: u64) -> Self {
         Self { frames, hold: 5, delay: Duration::from_millis(100), step: 1u8.into(), counter: false }
-    }
-
-    /// Starts with this many extra copies of the first frame.
-    #[must_use]
-    pub fn with_hold(self, hold: u64) -> Self {
-        Self { hold, ..self }
-    }
-
-    /// Shows each frame for this long, to the nearest 10 ms and for at least [`Self::SHORTEST_DELAY`].
-    #[must_use]
-    pub fn with_delay(self, delay: Duration) -> Self {
-        Self { delay, ..self }
-    }
-
-    /// Advances this many generations from each frame to the next.
-    #[must_use]
-    pub fn with_step(self, step: impl Into<BigUint>) -> Self {
-        Self { step: step.into(), ..self }
-    }
-
-    /// Whether each frame has its generation written at the foot. If the universes start at different
-    /// generations, it counts from the first frame.
-    #[must_use]
-    pub fn with_counter(self, counter: bool) -> Self {
-        Self { counter, ..self }
     }
 
     /// Animates one universe, or several side by side.
@@ -91,7 +68,7 @@ impl Animation {
         let layout = Layout::new(&subjects, style, &longest_count, Format::Gif, options)?;
 
         let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
-        let mut writer = gif::Writer::new(&layout.blank_canvas(), layout.palette(), delay, out, options)?;
+        let mut writer = gif::Writer::new(&layout.blank_canvas(), &layout.palette, delay, out, options)?;
         let progress = options.progress();
         progress.begin("animating");
         for frame in 0..self.frames {
@@ -126,9 +103,7 @@ impl Animation {
         if self.frames == 0 {
             return Err(Error::invalid("an animation needs at least 1 frame"));
         }
-        if self.step.is_zero() {
-            return Err(Error::invalid("the step must be at least 1 generation"));
-        }
+        scene::check_step(&self.step)?;
         let milliseconds = self.delay.max(Self::SHORTEST_DELAY).as_millis();
         let too_long = |_| Error::invalid(format!("a GIF shows a frame for at most 655350 ms, not {milliseconds}"));
         u16::try_from((milliseconds + 5) / 10).map_err(too_long)

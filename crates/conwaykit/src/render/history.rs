@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::raster::scene;
-use crate::engine::simulation::Simulation;
+use super::trace::Trace;
 use crate::io::formats::npy;
 use crate::model::{Rect, Universe};
 use crate::runtime::{Engine, Error, Options, Result};
@@ -20,42 +20,29 @@ const MOST_CELLS: u64 = 1 << 40;
 /// the plane they are the rows and columns of a window, by default one that holds every frame.
 ///
 /// ```
-/// use conwaykit::render::History;
+/// use conwaykit::render::{History, Trace};
 /// use conwaykit::{Options, Pattern, Universe};
 ///
 /// let mut blinker = Universe::Pattern(Pattern::from_cells([(0, 1), (1, 1), (2, 1)])?);
 /// let mut npy = Vec::new();
-/// History::new(1u8, 1u8)?.write(&mut blinker, &mut npy, &Options::new())?;
+/// History { run: Trace::new(1u8, 1u8)?, window: None }.write(&mut blinker, &mut npy, &Options::new())?;
 /// assert!(npy.ends_with(&[0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0]));
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct History {
-    generations: BigUint,
-    step: BigUint,
-    window: Option<Rect>,
+    /// Its generations and its step.
+    pub run: Trace,
+    /// The cells of a pattern that are recorded. A finite grid is always recorded whole.
+    pub window: Option<Rect>,
 }
 
 impl History {
-    /// A run of this many generations, with a frame every `step`.
-    pub fn new(generations: impl Into<BigUint>, step: impl Into<BigUint>) -> Result<Self> {
-        let (generations, step) = (generations.into(), step.into());
-        if step.is_zero() {
-            return Err(Error::invalid("the step must be at least 1 generation"));
-        }
-        Ok(Self { generations, step, window: None })
-    }
-
-    /// Records only these cells of a pattern. A finite grid is always recorded whole.
-    #[must_use]
-    pub fn with_window(self, window: Rect) -> Self {
-        Self { window: Some(window), ..self }
-    }
-
     /// Advances `universe` by all the generations, writing the array to `out`, and returns the engine
     /// that ran last. If the run is interrupted, the universe is left at the last whole generation.
     pub fn write(&self, universe: &mut Universe, out: &mut dyn Write, options: &Options) -> Result<Engine> {
-        let steps = (&self.generations / &self.step).to_u64().filter(|&steps| steps < MOST_CELLS);
+        let Trace { generations, step } = &self.run;
+        let steps = (generations / step).to_u64().filter(|&steps| steps < MOST_CELLS);
         let steps = steps.ok_or_else(too_large)?;
         let window = self.window_for(universe, steps, options)?;
         let mut shape = vec![BigUint::from(steps + 1)];
@@ -69,12 +56,22 @@ impl History {
         let shape: Vec<u64> = shape.iter().filter_map(BigUint::to_u64).collect();
         npy::write_header(&shape, out)?;
 
-        let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
-        simulation.foresee(self.generations.clone());
-        let outcome = self.follow(&mut simulation, steps, &window, out, options);
-        let engine = simulation.engine();
-        *universe = simulation.into_universe()?;
-        outcome.map(|()| engine)
+        self.run.simulate(universe, options, |simulation| {
+            options.progress().begin("recording");
+            let silent = options.silent();
+            for frame in 0..=steps {
+                options.progress().set_fraction(frame as f64 / (steps + 1) as f64);
+                if frame > 0 {
+                    simulation.advance(step.clone())?;
+                }
+                let grid = match simulation.universe()? {
+                    Universe::Grid(grid) => grid,
+                    Universe::Pattern(pattern) => pattern.to_grid(&window, &silent)?,
+                };
+                npy::write_states(&grid, out, &silent)?;
+            }
+            simulation.advance(generations % step)
+        })
     }
 
     fn window_for(&self, universe: &Universe, steps: u64, options: &Options) -> Result<Rect> {
@@ -84,33 +81,9 @@ impl History {
                 return Err(Error::invalid("the window must be at least 1 cell wide and high"));
             }
             Some(window) => Some(window.clone()),
-            None => scene::reach(universe, steps, &self.step, options)?.0,
+            None => scene::reach(universe, steps, &self.run.step, options)?.0,
         };
         Ok(window.unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8)))
-    }
-
-    fn follow(
-        &self,
-        simulation: &mut Simulation,
-        steps: u64,
-        window: &Rect,
-        out: &mut dyn Write,
-        options: &Options,
-    ) -> Result<()> {
-        options.progress().begin("recording");
-        let silent = options.silent();
-        for frame in 0..=steps {
-            options.progress().set_fraction(frame as f64 / (steps + 1) as f64);
-            if frame > 0 {
-                simulation.advance(self.step.clone())?;
-            }
-            let grid = match simulation.universe()? {
-                Universe::Grid(grid) => grid,
-                Universe::Pattern(pattern) => pattern.to_grid(window, &silent)?,
-            };
-            npy::write_states(&grid, out, &silent)?;
-        }
-        simulation.advance(&self.generations % &self.step)
     }
 }
 

@@ -35,5 +35,5 @@ pub use colour::Colour;
 pub use history::History;
 pub use picture::{picture, picture_after};
 pub use states::state_colours;
-pub use style::{ColourBy, Style, Window};
+pub use style::{ColourBy, Sizing, Style, Window};
 pub use trace::{Sample, Trace, TraceFormat};

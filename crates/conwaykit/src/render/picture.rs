@@ -7,8 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::raster::cubes;
 use super::raster::layout::Layout;
-use super::raster::scene;
-use super::raster::scene::Scene;
+use super::raster::scene::{self, Scene};
 use super::raster::subject::Subject;
 use super::style::{ColourBy, Style, Window};
 use crate::model::Universe;
@@ -43,7 +42,7 @@ pub fn picture(
         options.progress().check()?;
         layout.draw(&mut canvas, index, universe);
     }
-    write_canvas(&canvas, layout.palette(), &layout.legend(universes, style), format, out, options)
+    write_canvas(&canvas, &layout.palette, &layout.legend(universes, style), format, out, options)
 }
 
 /// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
@@ -53,7 +52,7 @@ pub fn picture(
 /// use conwaykit::{Options, patterns};
 ///
 /// let glider = patterns::get("glider").unwrap().universe;
-/// let (style, mut png) = (Style::new().with_colour_by(ColourBy::Trail), Vec::new());
+/// let (style, mut png) = (Style { colour_by: Some(ColourBy::Trail), ..Style::new() }, Vec::new());
 /// render::picture_after(&[glider], 40u8, ImageFormat::Png, &style, &mut png, &Options::new())?;
 /// assert!(png.starts_with(b"\x89PNG"));
 /// # Ok::<(), conwaykit::Error>(())
@@ -78,7 +77,7 @@ pub fn picture_after(
     let mut scene = Scene::new(&layout, universes, &generations, style, options)?;
     options.progress().begin("drawing");
     scene.advance(&generations, |fraction| options.progress().set_fraction(fraction))?;
-    write_canvas(scene.picture()?.0, layout.palette(), &layout.legend(universes, style), format, out, options)
+    write_canvas(scene.picture()?.0, &layout.palette, &layout.legend(universes, style), format, out, options)
 }
 
 fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {

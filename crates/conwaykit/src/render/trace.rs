@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
 use super::chart::plot::{Plot, ratio};
+use super::raster::scene;
 use crate::engine::simulation::Simulation;
 use crate::model::{Rect, Universe};
 use crate::runtime::file::format_extension;
@@ -62,17 +62,15 @@ impl TraceFormat {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Trace {
-    generations: BigUint,
-    step: BigUint,
+    pub(super) generations: BigUint,
+    pub(super) step: BigUint,
 }
 
 impl Trace {
     /// A run of this many generations. The last step is shorter if `step` does not divide them.
     pub fn new(generations: impl Into<BigUint>, step: impl Into<BigUint>) -> Result<Self> {
         let (generations, step) = (generations.into(), step.into());
-        if step.is_zero() {
-            return Err(Error::invalid("the step must be at least 1 generation"));
-        }
+        scene::check_step(&step)?;
         Ok(Self { generations, step })
     }
 
@@ -84,11 +82,23 @@ impl Trace {
         options: &Options,
         record: &mut dyn FnMut(Sample) -> Result<()>,
     ) -> Result<Engine> {
-        let mut simulation = Simulation::new(universe.clone(), &options.silent())?;
-        let outcome = self.follow(&mut simulation, options, record);
-        let engine = simulation.engine();
-        *universe = simulation.into_universe()?;
-        outcome.map(|()| engine)
+        self.simulate(universe, options, |simulation| {
+            let progress = options.progress();
+            progress.begin("tracing");
+            let mut done = BigUint::ZERO;
+            loop {
+                let (generation, population) = (simulation.generation().clone(), simulation.population()?);
+                record(Sample { generation, population, bounding_box: simulation.bounding_box()? })?;
+                if done == self.generations {
+                    return Ok(());
+                }
+                progress.check()?;
+                progress.set_fraction(ratio(&done, &self.generations));
+                let step = (&self.generations - &done).min(self.step.clone());
+                done += &step;
+                simulation.advance(step)?;
+            }
+        })
     }
 
     /// As [`Trace::run`], writing the samples to `out`. Memory does not grow with their number.
@@ -122,27 +132,17 @@ impl Trace {
         }
     }
 
-    fn follow(
+    /// Lets `follow` advance the universe, which is left where it has got to even if that fails.
+    pub(super) fn simulate(
         &self,
-        simulation: &mut Simulation,
+        universe: &mut Universe,
         options: &Options,
-        record: &mut dyn FnMut(Sample) -> Result<()>,
-    ) -> Result<()> {
-        let progress = options.progress();
-        progress.begin("tracing");
-        simulation.foresee(self.generations.clone());
-        let mut done = BigUint::ZERO;
-        loop {
-            let (generation, population) = (simulation.generation().clone(), simulation.population()?);
-            record(Sample { generation, population, bounding_box: simulation.bounding_box()? })?;
-            if done == self.generations {
-                return Ok(());
-            }
-            progress.check()?;
-            progress.set_fraction(ratio(&done, &self.generations));
-            let step = (&self.generations - &done).min(self.step.clone());
-            done += &step;
-            simulation.advance(step)?;
-        }
+        follow: impl FnOnce(&mut Simulation) -> Result<()>,
+    ) -> Result<Engine> {
+        let mut simulation = scene::start(universe, &self.generations, &options.silent())?;
+        let outcome = follow(&mut simulation);
+        let engine = simulation.engine();
+        *universe = simulation.into_universe()?;
+        outcome.map(|()| engine)
     }
 }

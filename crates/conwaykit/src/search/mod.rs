@@ -20,15 +20,12 @@ mod breaking;
 mod budget;
 mod checking;
 mod model;
-mod one_width;
 mod outcome;
 mod problem;
 mod request;
 #[cfg(feature = "sat")]
 mod sat;
 pub(crate) mod scheduler;
-mod setting;
-pub(crate) mod smallest;
 mod solutions;
 mod solver;
 mod sweep;

@@ -21,6 +21,7 @@ pub(super) const CONSTANTS: usize = 2;
 /// A 3×3 block in reading order, then the state that the rule gives its centre.
 pub(super) type Step = [Var; 10];
 
+#[derive(Default)]
 pub(super) struct Model {
     pub(super) window: Area,
     /// The variable of each cell of the window, generation by generation.
@@ -40,17 +41,8 @@ pub(super) struct Model {
 impl Model {
     /// The model, and the place of each variable that is not a constant.
     pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, limit: &Limit) -> Result<(Self, Vec<Place>)> {
-        let window = case.window;
-        let mut model = Self {
-            window,
-            cells: vec![DEAD; window.cells() * problem.generations],
-            lines: vec![0; CONSTANTS],
-            steps: Vec::new(),
-            fixed: Vec::new(),
-            differences: Vec::new(),
-            orderings: Vec::new(),
-            twins: Vec::new(),
-        };
+        let cells = vec![DEAD; case.window.cells() * problem.generations];
+        let mut model = Self { window: case.window, cells, lines: vec![0; CONSTANTS], ..Self::default() };
         let places = model.number(problem, case, sweep, limit)?;
         model.add_steps(problem, limit)?;
         model.fixed = problem.fixed.iter().map(|&(point, alive)| (model.var(0, point), alive)).collect();

@@ -5,7 +5,6 @@ use strum::Display;
 
 use super::request::{Goal, Search};
 use super::solutions::Solutions;
-use crate::model::grid::json::{rows, rows_or_null};
 use crate::model::{Grid, Pattern, Rect, Topology, Universe};
 use crate::runtime::Result;
 
@@ -39,7 +38,6 @@ pub struct Solution {
     /// Its live cells.
     pub population: u64,
     /// The whole box.
-    #[serde(serialize_with = "rows")]
     pub cells: Grid,
     /// The same cells in their own space, ready to run. A parent lies where it must to give its child.
     #[serde(skip)]
@@ -53,7 +51,6 @@ pub struct Outcome {
     /// Whether there is such a pattern.
     pub result: Verdict,
     /// The box of the first solution.
-    #[serde(serialize_with = "rows_or_null")]
     pub cells: Option<Grid>,
     /// The live cells of the first solution.
     pub population: Option<u64>,

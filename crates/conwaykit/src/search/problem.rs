@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::request::{Goal, Method, Search, Sought};
 use crate::model::geometry::{Group, block};
 use crate::model::grid::size_text;
-use crate::model::{Area, Binary, Grid, Orientation, Point, Rect, Rule, Topology, Universe};
+use crate::model::{Area, Binary, Grid, Orientation, Point, Rect, Topology, Universe};
 use crate::runtime::{Error, Options, Result};
 
 /// The most cells in the box, over all its generations.
@@ -78,22 +78,22 @@ fn framed(child: &Universe, margin: usize, options: &Options) -> Result<(Grid, [
 
 impl Problem {
     pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
-        let (size, period, shift, child, corner, rule, topology) = match &search.sought {
+        let (size, period, shift, child, corner) = match &search.sought {
             Sought::Cycle { period: 0, .. } => return Err(Error::invalid("the period must be at least 1")),
             Sought::Cycle { shift: Some((0, 0)), .. } => {
                 return Err(Error::invalid("a spaceship needs a shift other than 0,0"));
             }
             Sought::Cycle { size, period, shift } => {
-                (box_size(size, *period)?, *period, *shift, None, Default::default(), Rule::life(), Topology::Plane)
+                (box_size(size, *period)?, *period, *shift, None, Default::default())
             }
             Sought::Parent(child) => {
                 child.rule().binary("a search")?;
                 let (grid, corner) = framed(child, search.margin, options)?;
-                (box_size(grid.size(), 1)?, 1, None, Some(grid), corner, child.rule().clone(), child.topology())
+                (box_size(grid.size(), 1)?, 1, None, Some(grid), corner)
             }
         };
-        let (area, (fewest, most)) = (Area::of_size(size), search.population);
-        let topology = match search.topology.unwrap_or(topology) {
+        let (area, (fewest, most)) = (Area::of_size(size), search.population.clone().into_inner());
+        let topology = match search.topology {
             Topology::Plane => Topology::Plane,
             endless if !endless.is_finite() => {
                 return Err(Error::unsupported(format!("there is no search on a {endless}")));
@@ -103,7 +103,7 @@ impl Problem {
         if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {
             return Err(Error::unsupported("a spaceship is sought on the plane, on a plain torus or in a box"));
         }
-        let rule = search.rule.as_ref().unwrap_or(&rule).binary("a search")?.clone();
+        let rule = search.rule.binary("a search")?.clone();
         rule.check_axes(2)?;
         if rule.table().get(0) {
             return Err(Error::unsupported(format!("there is no search under a rule with B0, such as {rule}")));

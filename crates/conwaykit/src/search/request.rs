@@ -1,6 +1,6 @@
 //! What to search for.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use strum::EnumString;
@@ -51,30 +51,39 @@ pub(super) enum Sought {
 #[must_use]
 pub struct Search {
     pub(super) sought: Sought,
-    pub(super) topology: Option<Topology>,
-    pub(super) rule: Option<Rule>,
-    pub(super) population: (u64, u64),
-    pub(super) symmetry: Symmetry,
-    pub(super) template: Option<Template>,
-    pub(super) margin: usize,
-    pub(super) goal: Goal,
-    pub(super) method: Method,
-    pub(super) timeout: Duration,
+    /// On any but the plane, the box is a whole finite grid.
+    pub topology: Topology,
+    /// The rule.
+    pub rule: Rule,
+    /// The live cells of generation 0.
+    pub population: RangeInclusive<u64>,
+    /// A symmetry about the middle of the box.
+    pub symmetry: Symmetry,
+    /// Fixes some cells of generation 0. It is centred in the box, and cells around it are free.
+    pub template: Option<Template>,
+    /// How many cells a parent on the plane may reach beyond its child's bounding box; 1 by default.
+    pub margin: usize,
+    /// Any solution, all, or the least.
+    pub goal: Goal,
+    /// Both methods, or only one.
+    pub method: Method,
+    /// It stops after about this long.
+    pub timeout: Option<Duration>,
 }
 
 impl Search {
     fn new(sought: Sought) -> Self {
         Self {
             sought,
-            topology: None,
-            rule: None,
-            population: (0, u64::MAX),
+            topology: Topology::Plane,
+            rule: Rule::life(),
+            population: 0..=u64::MAX,
             symmetry: Symmetry::default(),
             template: None,
             margin: 1,
             goal: Goal::First,
             method: Method::Auto,
-            timeout: Duration::MAX,
+            timeout: None,
         }
     }
 
@@ -96,62 +105,17 @@ impl Search {
 
     /// Cells that become exactly `child` in one generation, under its rule and on its topology.
     pub fn parent(child: impl Into<Universe>) -> Self {
-        Self::new(Sought::Parent(Box::new(child.into())))
+        let child = Box::new(child.into());
+        Self { topology: child.topology(), rule: child.rule().clone(), ..Self::new(Sought::Parent(child)) }
     }
 
     /// Makes the box a whole finite grid, and not a part of the plane.
     pub fn with_topology(self, topology: Topology) -> Self {
-        Self { topology: Some(topology), ..self }
+        Self { topology, ..self }
     }
 
     /// Uses a rule other than Life.
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
-    }
-
-    /// Bounds the live cells of generation 0.
-    pub fn with_population(self, range: impl RangeBounds<u64>) -> Self {
-        let fewest = match range.start_bound() {
-            Bound::Included(&fewest) => fewest,
-            Bound::Excluded(&below) => below.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let population = match range.end_bound() {
-            Bound::Included(&most) => (fewest, most),
-            Bound::Excluded(0) => (1, 0), // No population is in this range.
-            Bound::Excluded(&above) => (fewest, above - 1),
-            Bound::Unbounded => (fewest, u64::MAX),
-        };
-        Self { population, ..self }
-    }
-
-    /// Asks for a symmetry about the middle of the box.
-    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
-    }
-
-    /// Fixes some cells of generation 0. The template is centred in the box, and cells around it are free.
-    pub fn with_template(self, template: Template) -> Self {
-        Self { template: Some(template), ..self }
-    }
-
-    /// Lets a parent on the plane reach so many cells, and not 1, beyond its child's bounding box.
-    pub fn with_margin(self, margin: usize) -> Self {
-        Self { margin, ..self }
-    }
-
-    /// Asks for all solutions, or for the least.
-    pub fn with_goal(self, goal: Goal) -> Self {
-        Self { goal, ..self }
-    }
-
-    /// Uses only one method.
-    pub fn with_method(self, method: Method) -> Self {
-        Self { method, ..self }
-    }
-
-    /// Stops after about this long.
-    pub fn with_timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
+        Self { rule, ..self }
     }
 }

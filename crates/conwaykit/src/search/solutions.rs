@@ -93,9 +93,8 @@ impl<'a> Solutions<'a> {
 
     /// Picks the solutions out of a census of the whole grid, and says whether the goal is reached.
     pub(super) fn take_census(&mut self, census: &CycleCensus, limit: &Limit) -> Result<bool> {
-        let found = census.run(limit)?;
-        let mut saw_all = found.is_finished;
-        for (period, cycles) in found.periods {
+        let (periods, mut saw_all) = census.run(limit)?;
+        for (period, cycles) in periods {
             if !self.wants_period(period) {
                 continue;
             }

@@ -12,7 +12,7 @@ pub(super) struct Place {
 }
 
 /// The course that a sweep takes through a window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Course {
     /// Whether it starts from the far end.
     pub(super) backwards: bool,

@@ -37,9 +37,9 @@ fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, perio
         let classes = classes as usize - usize::from(period == 1);
         for &method in METHODS {
             let search =
-                Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()).with_method(method);
+                Search { method, ..Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()) };
             assert_eq!(run(&search).result, if classes > 0 { Verdict::Found } else { Verdict::None }, "{search:?}");
-            let all = run(&search.clone().with_goal(Goal::All));
+            let all = run(&Search { goal: Goal::All, ..search.clone() });
             assert_eq!((all.solutions.len(), all.complete), (classes, true), "{search:?}");
         }
     }
@@ -111,8 +111,8 @@ fn on_the_plane_each_method_agrees_with_trying_every_state() {
             if shift == (0, 0) { Search::oscillator(&size, period) } else { Search::spaceship(&size, period, shift) };
         let (fewest, most) = (dice.below(5) as u64, 4 + dice.below(4) as u64);
         for &method in METHODS {
-            let search = search.clone().with_rule(rule.clone()).with_method(method).with_population(fewest..=most);
-            let least = run(&search.clone().with_goal(Goal::Minimal));
+            let search = Search { method, population: fewest..=most, ..search.clone().with_rule(rule.clone()) };
+            let least = run(&Search { goal: Goal::Minimal, ..search.clone() });
             let expected = populations.range(fewest..=most).next().copied();
             assert_eq!(
                 (least.solutions.first().map(|one| one.cells.population()), least.complete),
@@ -136,32 +136,37 @@ fn the_methods_and_any_number_of_threads_list_the_same_classes() {
             &["C1", "C2", "D2+", "D4+"]
         });
         let rule: Rule = dice.pick(&["B3/S23", "B36/S125", "B3/S2-i34q"]).parse().unwrap();
-        let search = Search::oscillator(&size, period)
-            .with_rule(rule)
-            .with_symmetry(symmetry.parse().unwrap())
-            .with_goal(Goal::All);
+        let search = Search {
+            symmetry: symmetry.parse().unwrap(),
+            goal: Goal::All,
+            ..Search::oscillator(&size, period).with_rule(rule)
+        };
         let search = search.with_topology(dice.pick(&[Topology::Plane, Topology::Box]));
         check_one_list(&search);
     }
-    let still_lifes = Search::still_life(&[6, 7]).with_goal(Goal::All).with_method(Method::Backtrack);
+    let still_lifes = Search { goal: Goal::All, method: Method::Backtrack, ..Search::still_life(&[6, 7]) };
     let list = |threads| still_lifes.run(&Options::new().with_threads(threads)).unwrap();
     assert!(list(1) == list(7));
     for search in [
         Search::spaceship(&[5, 8], 4, (2, 0)),
         Search::spaceship(&[5, 6], 4, (1, 1)),
         Search::oscillator(&[4, 4], 4).with_topology(Topology::Torus),
-        Search::oscillator(&[4, 6], 2).with_topology(Topology::Torus).with_symmetry("C2".parse().unwrap()),
-        Search::oscillator(&[5, 5], 2).with_template("O?\n?.".parse().unwrap()).with_population(4..),
+        Search { symmetry: "C2".parse().unwrap(), ..Search::oscillator(&[4, 6], 2).with_topology(Topology::Torus) },
+        Search {
+            template: Some("O?\n?.".parse().unwrap()),
+            population: 4..=u64::MAX,
+            ..Search::oscillator(&[5, 5], 2)
+        },
         Search::parent(Pattern::from_cells([(0, 0)]).unwrap()),
     ] {
-        assert!(check_one_list(&search.with_goal(Goal::All)) > 0);
+        assert!(check_one_list(&Search { goal: Goal::All, ..search }) > 0);
     }
 }
 
 /// Checks that every method lists the very same cells, and that they are solutions. Says how many there are.
 fn check_one_list(search: &Search) -> usize {
     let (all, problem) = (run(search), Problem::new(search, &Options::new()).unwrap());
-    assert!(METHODS.iter().all(|&method| run(&search.clone().with_method(method)) == all), "{search:?}");
+    assert!(METHODS.iter().all(|&method| run(&Search { method, ..search.clone() }) == all), "{search:?}");
     for solution in &all.solutions {
         let is_alive = |&(x, y): &(i64, i64)| solution.cells.get(&[y as usize, x as usize]) == Some(true);
         let cells: Vec<_> = problem.area.points().filter(is_alive).collect();
@@ -172,8 +177,8 @@ fn check_one_list(search: &Search) -> usize {
 
 #[test]
 fn a_budget_gives_the_same_answer_or_the_same_refusal_on_any_number_of_threads() {
-    let many = Search::still_life(&[6, 6]).with_goal(Goal::All);
-    let none = Search::oscillator(&[6, 6], 3).with_symmetry("D2+".parse().unwrap());
+    let many = Search { goal: Goal::All, ..Search::still_life(&[6, 6]) };
+    let none = Search { symmetry: "D2+".parse().unwrap(), ..Search::oscillator(&[6, 6], 3) };
     for search in [many, none] {
         let (whole, mut fits) = (run(&search), BTreeSet::new());
         for bytes in [1 << 10, 1 << 19, 3 << 18, 1 << 20, 1 << 24] {
@@ -191,7 +196,7 @@ fn a_budget_gives_the_same_answer_or_the_same_refusal_on_any_number_of_threads()
 fn the_glider_and_the_lightweight_spaceship_are_found() {
     for (size, shift, code) in [([4, 4], (1, 1), "xq4_153"), ([5, 7], (2, 0), "xq4_6frc")] {
         for &method in METHODS {
-            let outcome = run(&Search::spaceship(&size, 4, shift).with_method(method).with_goal(Goal::Minimal));
+            let outcome = run(&Search { method, goal: Goal::Minimal, ..Search::spaceship(&size, 4, shift) });
             let fate = outcome.solutions[0].universe.fate(None, &Options::new()).unwrap().unwrap();
             assert_eq!((fate.displacement, fate.apgcode.unwrap().as_str(), outcome.complete), (shift, code, true));
         }
@@ -208,7 +213,7 @@ fn states_of_the_4x4_torus_have_parents_exactly_if_some_state_leads_to_them() {
     for child in (0..150).map(|_| grid(dice.below(1 << 16))) {
         for &method in METHODS {
             assert_eq!(
-                run(&Search::parent(child.clone()).with_method(method)).result == Verdict::Found,
+                run(&Search { method, ..Search::parent(child.clone()) }).result == Verdict::Found,
                 children.contains(&child.cells())
             );
         }
@@ -224,23 +229,24 @@ fn a_parent_on_the_plane_gives_exactly_its_child() {
     };
     assert_eq!(parent.evolve(1u8).unwrap(), child);
     let dot = Search::parent(Pattern::from_cells([(0, 0)]).unwrap());
-    assert_eq!([0, 1].map(|margin| run(&dot.clone().with_margin(margin)).result), [Verdict::None, Verdict::Found]);
+    assert_eq!([0, 1].map(|margin| run(&Search { margin, ..dot.clone() }).result), [Verdict::None, Verdict::Found]);
 }
 
 #[test]
 fn a_template_fixes_cells_in_the_middle_of_the_box() {
-    let search = Search::still_life(&[5, 6]).with_template("!A comment\r\nOO?\r\n.O\r\n".parse().unwrap());
-    for solution in run(&search.with_goal(Goal::All)).solutions {
+    let search =
+        Search { template: Some("!A comment\r\nOO?\r\n.O\r\n".parse().unwrap()), ..Search::still_life(&[5, 6]) };
+    for solution in run(&Search { goal: Goal::All, ..search }).solutions {
         let rows = solution.cells.rows();
         assert_eq!((&rows[1][2..4], &rows[2][2..5]), ("OO", ".O."));
     }
-    let only = Search::oscillator(&[3, 3], 2).with_template("?.?\n???\n???".parse().unwrap());
+    let only = Search { template: Some("?.?\n???\n???".parse().unwrap()), ..Search::oscillator(&[3, 3], 2) };
     assert_eq!(run(&only).solutions[0].cells.rows(), ["...", "OOO", "..."]);
 }
 
 #[test]
 fn time_runs_out_honestly_and_light_is_the_limit() {
-    let hard = Search::oscillator(&[20, 20], 19).with_timeout(Duration::from_millis(50));
+    let hard = Search { timeout: Some(Duration::from_millis(50)), ..Search::oscillator(&[20, 20], 19) };
     assert_eq!((run(&hard).result, run(&hard).complete), (Verdict::Unknown, false));
     assert_eq!(run(&Search::spaceship(&[900, 900], 2, (i64::MIN, 0))).result, Verdict::None);
     let too_large = Search::oscillator(&[300, 300], 9).run(&Options::new().with_memory(1 << 20));

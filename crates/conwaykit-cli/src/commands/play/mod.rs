@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use crate::files::input::PatternArgs;
 use crate::text::output::Status;
-use crate::work::EngineArgs;
+use crate::work::{EngineArgs, Work};
 use player::Player;
 
 const EXAMPLES: &str = "\
@@ -36,15 +36,6 @@ pub struct Args {
     resources: EngineArgs,
 }
 
-/// Gives the terminal back however the player ends.
-struct Restorer;
-
-impl Drop for Restorer {
-    fn drop(&mut self) {
-        ratatui::restore();
-    }
-}
-
 pub fn run(args: Args) -> anyhow::Result<Status> {
     anyhow::ensure!(
         io::stdout().is_terminal(),
@@ -53,11 +44,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(path) = &args.output {
         conwaykit::format::Format::from_path(path).and_then(|_| conwaykit::check_writable(path))?;
     }
-    let work = args.resources.start()?;
+    let work = Work::start(args.resources.options())?;
     let document = args.input.load(&args.pattern, &work)?;
     work.shield(|options| {
         let mut player = Player::new(document, args.output, !args.paused, options)?;
-        let _restorer = Restorer;
-        player.run(&mut ratatui::try_init()?)
+        // After a panic, the hook that `try_init` sets gives the terminal back.
+        let outcome = ratatui::try_init().map_err(Into::into).and_then(|mut terminal| player.run(&mut terminal));
+        ratatui::restore();
+        outcome
     })
 }

@@ -6,7 +6,7 @@ use std::{io, thread};
 
 use conwaykit::format::{self, Document, Format};
 use conwaykit::render::{Colour, state_colours};
-use conwaykit::{BigUint, ErrorKind, Options, Pattern, Progress, Rect, Simulation, Universe};
+use conwaykit::{BigUint, ErrorKind, NoteKind, Options, Pattern, Progress, Rect, Simulation, Universe};
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{self, Constraint, Layout, Size};
 use ratatui::style::{Color, Style};
@@ -15,7 +15,6 @@ use ratatui::{DefaultTerminal, Frame};
 
 use super::camera::Camera;
 use crate::text::output::{self, Status, grouped};
-use conwaykit::NoteKind;
 
 const HELP: &str = "space pause  n step  +- speed  ←↑↓→ hjkl pan  io zoom  f fit  t toggle  s save  q quit";
 /// Frames a second at the slowest speeds. Past these, each speed doubles the generations in a frame.
@@ -198,11 +197,8 @@ impl<'a> Player<'a> {
         document.universe = self.simulation.universe()?;
         let path = self.output.clone().unwrap_or_else(|| new_name(&document.universe));
         let notes = format::save(&document, &path, None, self.options)?;
-        Ok([format!("saved {}", path.display())]
-            .into_iter()
-            .chain(notes.into_iter().map(|note| note.message))
-            .collect::<Vec<_>>()
-            .join("; "))
+        let notes: String = notes.iter().map(|note| format!("; {}", note.message)).collect();
+        Ok(format!("saved {}{notes}", path.display()))
     }
 
     /// The cells are green, unless the rule has colours for its states.

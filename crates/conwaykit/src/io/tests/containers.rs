@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use super::{cells_of, glider, gzipped, parse, refusals_when_damaged};
 use crate::io::{Overrides, read};
 use crate::model::{Grid, Universe};
-use crate::render::{self, Style};
+use crate::render::{self, Sizing, Style};
 use crate::runtime::{Argument, ErrorKind, Format, Options};
 use crate::testing::Dice;
 
@@ -48,8 +48,7 @@ fn our_own_pictures_open_again() {
 #[test]
 fn our_own_png_gives_back_its_states_and_rule_whatever_its_colours() {
     let mut dice = Dice::new(12);
-    let light_on_dark =
-        Style::new().with_live_colour("ivory".parse().unwrap()).with_dead_colour("maroon".parse().unwrap());
+    let light_on_dark = Style { live: "ivory".parse().unwrap(), dead: "maroon".parse().unwrap(), ..Style::new() };
     for turn in 0..12 {
         let rule = if turn < 3 {
             ["B36/S23", "WireWorld", "345/2/4"][turn].parse().unwrap()
@@ -74,7 +73,7 @@ fn a_picture_that_does_not_show_its_cells_is_refused_unless_their_size_is_given(
     let states = Universe::from(dice.state_soup(&[9, 14], &"345/2/4".parse().unwrap()));
     let pictures = [
         drawn(&dice.soup(&[3, 8, 8]).into(), Format::Png, &Style::new()),
-        drawn(&dice.soup(&[64, 64]).into(), Format::Png, &Style::new().with_pixels(16)),
+        drawn(&dice.soup(&[64, 64]).into(), Format::Png, &Style { sizing: Sizing::LongerSide(16), ..Style::new() }),
         drawn(&states, Format::Gif, &Style::new()),
     ];
     for content in pictures {

@@ -19,12 +19,6 @@ pub(crate) struct CycleCensus {
     pub(crate) estimate: Duration,
 }
 
-pub(crate) struct Found {
-    pub(crate) periods: BTreeMap<u64, Cycles>,
-    /// Whether every state was followed before the time ran out.
-    pub(crate) is_finished: bool,
-}
-
 impl CycleCensus {
     /// Prepares a census, unless it has too many cells or would take longer than `allowed`.
     pub(crate) fn within(allowed: Duration, census: Census, options: &Options) -> Result<Option<Self>> {
@@ -37,13 +31,13 @@ impl CycleCensus {
         Ok((estimate <= allowed).then_some(Self { model, estimate }))
     }
 
-    /// Follows states until all are done or the time is up.
-    pub(crate) fn run(&self, limit: &Limit) -> Result<Found> {
+    /// Follows states until all are done or the time is up. Gives the cycles by period, and whether all were done.
+    pub(crate) fn run(&self, limit: &Limit) -> Result<(BTreeMap<u64, Cycles>, bool)> {
         let census = &self.model.census;
         let mut part = Part::new(census.clone(), Shard::WHOLE, 0..census.prefixes());
         match follow_states(&mut part, &self.model, limit.options(), &mut |_| limit.check()) {
             Err(error) if error.kind() != ErrorKind::TimedOut => Err(error),
-            _ => Ok(Found { periods: part.tally().periods.clone(), is_finished: part.tasks_left() == 0 }),
+            _ => Ok((part.tally.periods.clone(), part.tasks_left() == 0)),
         }
     }
 

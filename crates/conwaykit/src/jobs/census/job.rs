@@ -64,9 +64,9 @@ impl Job for Census {
     }
 
     fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()> {
-        let model = Model::new(part.job())?;
+        let model = Model::new(&part.job)?;
         let garden_task = model.census.prefixes();
-        let has_gardens = part.is_left(garden_task);
+        let has_gardens = part.to_do.iter().any(|left| left.contains(&garden_task));
         if has_gardens {
             gardens::check_memory(&model, options)?;
         }
@@ -76,10 +76,6 @@ impl Job for Census {
             part.complete(garden_task..garden_task + 1, tally);
         }
         Ok(())
-    }
-
-    fn add(total: &mut Tally, more: Tally) {
-        total.add(more);
     }
 
     fn bytes(tally: &Tally) -> u64 {
@@ -117,7 +113,7 @@ pub(super) fn follow_states(
         CensusWorker { census, sieve, follower: Follower::new(options.level(), counter) }
     };
     let mut observer = |part: &Part<Census>| {
-        basins::check_count(part.tally().basins.len())?;
+        basins::check_count(part.tally.basins.len())?;
         observer(part)
     };
     part.run_workers(census.prefixes(), workers, tasks_for(CLASSES_A_CHUNK), options, &mut observer, new_worker)

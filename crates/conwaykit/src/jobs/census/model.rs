@@ -6,8 +6,9 @@ use super::batch::{Batch, MAX_LEG};
 use super::follow::batched_generations;
 use super::memo::Memo;
 use super::request::Census;
-use super::space::{Space, low_bits};
+use super::space::Space;
 use super::symmetry::Symmetries;
+use crate::model::grid::bits::low_bits;
 use crate::runtime::{Options, Result};
 
 const SAMPLE_STATES: usize = 64;
@@ -31,11 +32,6 @@ impl Model {
         Ok(Self { symmetries: Symmetries::of(&space), space, census: census.clone() })
     }
 
-    /// A little under the number of symmetry classes.
-    fn classes(&self) -> u128 {
-        self.census.states() / self.symmetries.len() as u128
-    }
-
     /// Roughly the seconds that one thread needs for the whole census, from a few sample runs.
     pub(super) fn core_seconds(&self, options: &Options) -> f64 {
         let mut random = rand_mt::Mt64::new(1);
@@ -49,7 +45,8 @@ impl Model {
                 + ((run - batched) as f64).min(until_known) * SECONDS_A_SINGLE_STEP
         };
         let total: f64 = sample.iter().map(|&start| seconds(self.run_length(start))).sum();
-        self.classes() as f64 * total / SAMPLE_STATES as f64
+        let classes = self.census.states() / self.symmetries.len() as u128;
+        classes as f64 * total / SAMPLE_STATES as f64
     }
 
     fn run_length(&self, start: u64) -> u64 {

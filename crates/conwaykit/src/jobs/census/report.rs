@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::request::Census;
 use super::tally::{Basin, Best, Cycles, Records, Tally};
 use crate::jobs::ledger::{Part, Shard};
-use crate::model::grid::json::{rows, rows_or_null, size};
+use crate::model::grid::json::size;
 use crate::model::{Grid, Rule, Topology};
 use crate::runtime::json::text;
 use crate::runtime::{Error, Result};
@@ -81,7 +81,7 @@ pub struct Cycle {
     /// The number of states.
     pub period: u64,
     /// One of them.
-    #[serde(rename = "cells", serialize_with = "rows")]
+    #[serde(rename = "cells")]
     pub grid: Grid,
 }
 
@@ -90,7 +90,7 @@ pub struct Cycle {
 #[non_exhaustive]
 pub struct Class {
     /// A state of one of them.
-    #[serde(rename = "cells", serialize_with = "rows")]
+    #[serde(rename = "cells")]
     pub grid: Grid,
     /// The number of states in each.
     pub period: u64,
@@ -105,20 +105,17 @@ pub struct Class {
 #[non_exhaustive]
 pub struct RecordStarts {
     /// For [`Report::longest_transient`].
-    #[serde(serialize_with = "rows_or_null")]
     pub longest_transient: Option<Grid>,
     /// For [`Report::longest_run`].
-    #[serde(serialize_with = "rows_or_null")]
     pub longest_run: Option<Grid>,
     /// For [`Report::longest_run_to_still`].
-    #[serde(serialize_with = "rows_or_null")]
     pub longest_run_to_still: Option<Grid>,
 }
 
 impl Report {
     pub(super) fn new(part: &Part<Census>) -> Result<Self> {
         part.check_finished()?;
-        let (census, tally, shard) = (part.job(), part.tally(), part.shard());
+        let (census, tally, shard) = (&part.job, &part.tally, part.shard());
         if shard.is_none() && tally.states != census.states() {
             let (found, all) = (tally.states, census.states());
             return Err(Error::invalid(format!("the parts of this census hold {found} states, not all {all}")));

@@ -8,8 +8,9 @@
 use std::ops::Range;
 
 use super::request::BLOCK_BITS;
-use super::space::{low_bits, ones};
+use super::space::ones;
 use super::symmetry::Symmetries;
+use crate::model::grid::bits::low_bits;
 use crate::runtime::Result;
 use crate::runtime::simd::{Level, dispatch};
 

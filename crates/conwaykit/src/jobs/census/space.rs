@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::Topology;
+use crate::model::grid::bits::low_bits;
 use crate::model::rule::Table;
 
 /// Stands for the cell seen beyond a dead border.
@@ -146,12 +147,6 @@ impl Space {
 
 fn block(triples: &[[u8; 3]], [rows, columns]: [usize; 2], cell: usize) -> &[u8] {
     triples[cell % columns * (rows + 2) + cell / columns..][..3].as_flattened()
-}
-
-/// A word with its lowest `count` bits set, for up to 64.
-#[inline]
-pub(super) fn low_bits(count: usize) -> u64 {
-    !u64::MAX.unbounded_shl(count as u32)
 }
 
 /// The places of the set bits, lowest first.

@@ -3,6 +3,7 @@
 //! These types are also what a checkpoint stores, so a change to their keys needs a new version.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -138,8 +139,8 @@ impl Cycles {
     }
 }
 
-impl Tally {
-    pub(super) fn add(&mut self, other: Self) {
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
         let has_endings = self.has_endings() && other.has_endings();
         let has_basins = [&*self, &other].iter().all(|tally| tally.states == 0 || !tally.basins.is_empty());
         self.states += other.states;
@@ -174,7 +175,9 @@ impl Tally {
             self.basins.clear();
         }
     }
+}
 
+impl Tally {
     /// Whether the endings and the transients were counted for every state.
     pub(super) fn has_endings(&self) -> bool {
         self.states == 0 || !self.endings.is_empty()

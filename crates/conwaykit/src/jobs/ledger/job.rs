@@ -1,7 +1,7 @@
 //! A kind of work, and a range of its tasks with their counts so far.
 
 use std::fmt::{Debug, Display};
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,8 +25,9 @@ pub trait Job: Clone + Debug + Display + Eq + Send + Sync + Serialize + Deserial
     /// The job and its tally read every earlier version too.
     const VERSION: u64;
 
-    /// The counts of some tasks, as a checkpoint has them. The default is that of none.
-    type Tally: Clone + Debug + Default + Eq + Send + Serialize + DeserializeOwned;
+    /// The counts of some tasks, as a checkpoint has them. The default is that of none. A sum must not depend
+    /// on the order or the grouping of its terms.
+    type Tally: AddAssign + Clone + Debug + Default + Eq + Send + Serialize + DeserializeOwned;
     /// The answer, which serialises as the command's JSON.
     type Report: Send + Serialize;
 
@@ -46,9 +47,6 @@ pub trait Job: Clone + Debug + Display + Eq + Send + Sync + Serialize + Deserial
 
     /// Does the tasks that are left. If it fails, what was done is kept.
     fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()>;
-
-    /// Adds the counts of other tasks. The total must not depend on their order or grouping.
-    fn add(total: &mut Self::Tally, more: Self::Tally);
 
     /// Roughly the memory that a tally takes, together with its report and the text of that.
     fn bytes(tally: &Self::Tally) -> u64;
@@ -70,12 +68,12 @@ pub(crate) type Observer<'a, J> = dyn FnMut(&Part<J>) -> Result<()> + Send + 'a;
 #[serde(bound = "")]
 pub struct Part<J: Job> {
     #[serde(flatten)]
-    pub(super) job: J,
+    pub(crate) job: J,
     pub(super) shard: Shard,
     pub(super) tasks: Range<u64>,
     /// The tasks that are not in the tally yet: ascending, apart, and none empty.
-    pub(super) to_do: Vec<Range<u64>>,
-    pub(super) tally: J::Tally,
+    pub(crate) to_do: Vec<Range<u64>>,
+    pub(crate) tally: J::Tally,
 }
 
 impl<J: Job> Part<J> {
@@ -96,17 +94,9 @@ impl<J: Job> Part<J> {
         J::report(self)
     }
 
-    pub(crate) fn job(&self) -> &J {
-        &self.job
-    }
-
     /// Its shard, unless that is the whole job.
     pub(crate) fn shard(&self) -> Option<Shard> {
         (self.shard != Shard::WHOLE).then_some(self.shard)
-    }
-
-    pub(crate) fn tally(&self) -> &J::Tally {
-        &self.tally
     }
 
     pub(crate) fn tasks_left(&self) -> u64 {
@@ -115,10 +105,6 @@ impl<J: Job> Part<J> {
 
     pub(crate) fn tasks_done(&self) -> u64 {
         self.tasks.end - self.tasks.start - self.tasks_left()
-    }
-
-    pub(crate) fn is_left(&self, task: u64) -> bool {
-        self.to_do.iter().any(|left| left.contains(&task))
     }
 
     /// How much is done, from 0 to 1.
@@ -143,7 +129,7 @@ impl<J: Job> Part<J> {
         };
         let around = [self.to_do[index].start..tasks.start, tasks.end..self.to_do[index].end];
         self.to_do.splice(index..=index, around.into_iter().filter(|left| !left.is_empty()));
-        J::add(&mut self.tally, tally);
+        self.tally += tally;
         true
     }
 

@@ -1,33 +1,13 @@
 //! Joining the checkpoints of finished shards.
 
-use std::cmp::Ordering;
 use std::path::Path;
+
+use num_rational::Ratio;
 
 use super::checkpoint;
 use super::job::{Job, Part};
 use super::shard::Shard;
 use crate::runtime::{Error, Result};
-
-/// A point between the start and the end of the work, as a fraction.
-#[derive(Clone, Copy)]
-struct Boundary {
-    shards: u64,
-    of: u64,
-}
-
-impl Boundary {
-    fn before(shard: Shard) -> Self {
-        Self { shards: shard.index - 1, of: shard.count }
-    }
-
-    fn after(shard: Shard) -> Self {
-        Self { shards: shard.index, of: shard.count }
-    }
-
-    fn compare(self, other: Self) -> Ordering {
-        (u128::from(self.shards) * u128::from(other.of)).cmp(&(u128::from(other.shards) * u128::from(self.of)))
-    }
-}
 
 /// Joins the checkpoints of finished shards, in any order, into exactly the result of one whole run.
 ///
@@ -47,7 +27,7 @@ pub fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<J::Report> {
         }
         part.check_finished().map_err(|error| error.in_file(path))?;
         shards.push((part.shard, path));
-        J::add(&mut whole.tally, part.tally);
+        whole.tally += part.tally;
     }
     check_cover(shards)?;
     J::report(&Part { shard: Shard::WHOLE, tasks: 0..whole.job.tasks(), ..whole })
@@ -55,25 +35,21 @@ pub fn merge<J: Job>(paths: &[impl AsRef<Path>]) -> Result<J::Report> {
 
 /// Checks that the shards, of which there is at least one, make exactly the whole.
 fn check_cover(mut shards: Vec<(Shard, &Path)>) -> Result<()> {
-    shards.sort_by(|a, b| Boundary::before(a.0).compare(Boundary::before(b.0)));
+    // The fractions are not reduced, so that they still name shards.
+    let start = |shard: Shard| Ratio::new_raw(shard.index - 1, shard.count);
+    let end = |shard: Shard| Ratio::new_raw(shard.index, shard.count);
+    shards.sort_by_key(|&(shard, _)| start(shard));
     for (&(earlier, other), &(shard, path)) in shards.iter().zip(&shards[1..]) {
-        if Boundary::before(shard).compare(Boundary::after(earlier)).is_lt() {
+        if start(shard) < end(earlier) {
             let fault = if shard == earlier { "repeats" } else { "overlaps" };
             let cause = format!("shard {shard} {fault} shard {earlier} in {}", other.display());
             return Err(Error::invalid(cause).in_file(path));
         }
     }
-    let mut missing = Vec::new();
-    let mut reached = Boundary { shards: 0, of: shards[0].0.count };
-    for (shard, _) in shards {
-        if reached.compare(Boundary::before(shard)).is_lt() {
-            missing.push(name_gap(reached, Boundary::before(shard)));
-        }
-        reached = Boundary::after(shard);
-    }
-    if reached.shards < reached.of {
-        missing.push(name_gap(reached, Boundary { shards: reached.of, of: reached.of }));
-    }
+    let (first, last) = (shards[0].0.count, shards[shards.len() - 1].0.count);
+    let ends = [Ratio::new_raw(0, first)].into_iter().chain(shards.iter().map(|&(shard, _)| end(shard)));
+    let starts = shards.iter().map(|&(shard, _)| start(shard)).chain([Ratio::new_raw(last, last)]);
+    let missing: Vec<_> = ends.zip(starts).filter(|(from, to)| from < to).map(name_gap).collect();
     match missing.len() {
         0 => Ok(()),
         1..=8 => Err(Error::invalid(format!("missing from the merge: {}", missing.join(", ")))),
@@ -81,13 +57,13 @@ fn check_cover(mut shards: Vec<(Shard, &Path)>) -> Result<()> {
     }
 }
 
-fn name_gap(from: Boundary, to: Boundary) -> String {
-    let (first, last) = (format!("{}/{}", from.shards + 1, from.of), format!("{}/{}", to.shards, to.of));
-    if first == last {
-        format!("shard {first}")
-    } else if from.of == to.of {
-        format!("shards {first} to {last}")
+fn name_gap((from, to): (Ratio<u64>, Ratio<u64>)) -> String {
+    let ((before, of), (last, to_of)) = (from.into_raw(), to.into_raw());
+    if of != to_of {
+        format!("what lies between shard {before}/{of} and shard {}/{to_of}", last + 1)
+    } else if before + 1 == last {
+        format!("shard {last}/{of}")
     } else {
-        format!("what lies between shard {}/{} and shard {}/{}", from.shards, from.of, to.shards + 1, to.of)
+        format!("shards {}/{of} to {last}/{of}", before + 1)
     }
 }

@@ -42,10 +42,6 @@ impl Job for Sum {
         part.run_workers(u64::MAX, 3, 7, options, observer, || Adder(0))
     }
 
-    fn add(total: &mut u128, more: u128) {
-        *total += more;
-    }
-
     fn bytes(_: &u128) -> u64 {
         16
     }
@@ -55,7 +51,7 @@ impl Job for Sum {
     }
 
     fn report(part: &Part<Self>) -> Result<u128> {
-        Ok(*part.tally())
+        Ok(part.tally)
     }
 }
 
@@ -100,7 +96,7 @@ fn shards_that_fail_and_resume_merge_to_the_whole() {
 fn the_last_of_2_to_the_64_tasks_are_done_and_stored() {
     let ledger = Ledger::open(Sum { below: u64::MAX }, Shard::new(u64::MAX / 3, u64::MAX / 3).unwrap(), None).unwrap();
     let part = ledger.split(2).remove(0).run(&Options::new()).unwrap();
-    assert_eq!(*part.tally(), 2 * u128::from(u64::MAX) - 5);
+    assert_eq!(part.tally, 2 * u128::from(u64::MAX) - 5);
     assert_eq!(part.to_string().parse::<Part<Sum>>().unwrap(), part);
     assert_eq!(ledger.split(2)[1].tasks_left(), 1);
 }
@@ -156,7 +152,7 @@ fn of_two_shards_that_start_together_on_one_checkpoint_only_one_runs() {
         let path = folder.path().join("saved");
         let run = |shard| open(&path, shard)?.run(&Options::new());
         let finished: Vec<_> = crate::runtime::threads::each(["1/2", "2/2"], run).into_iter().flatten().collect();
-        assert_eq!(finished, [*fs::read_to_string(&path).unwrap().parse::<Part<Sum>>().unwrap().tally()]);
+        assert_eq!(finished, [fs::read_to_string(&path).unwrap().parse::<Part<Sum>>().unwrap().tally]);
     }
 }
 
@@ -186,6 +182,6 @@ fn the_checksum_is_of_the_stored_bytes() {
     let part = r#"{"later": [1], "below":9,"shard":"1/1","tasks":{"start":0,"end":9},"to_do":[],"tally":36}"#;
     let crc32 = crc32fast::hash(part.as_bytes());
     let text = format!(r#"{{"format":"conwaykit sum","version":3,"crc32":{crc32},"part":{part}}}"#);
-    assert_eq!(*text.parse::<Part<Sum>>().unwrap().tally(), 36);
+    assert_eq!(text.parse::<Part<Sum>>().unwrap().tally, 36);
     assert!(text.replace("[1]", "[2]").parse::<Part<Sum>>().unwrap_err().to_string().contains("checksum"));
 }

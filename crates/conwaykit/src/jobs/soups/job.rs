@@ -92,16 +92,12 @@ impl Job for Soups {
     }
 
     fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()> {
-        let search = part.job().clone();
+        let search = part.job.clone();
         let rule = search.binary()?;
         options.progress().begin(format!("Searching {} soups under {rule}", search.symmetry));
         let memory = SharedMemory::new(part.tasks_left().div_ceil(SOUPS_A_THREAD), options);
         let new_worker = || SoupWorker::new(&search, rule, &memory);
         part.run_workers(u64::MAX, memory.threads, LONGEST_CHUNK, options, observer, new_worker)
-    }
-
-    fn add(total: &mut Tally, more: Tally) {
-        total.add(more);
     }
 
     fn bytes(tally: &Tally) -> u64 {

@@ -65,7 +65,7 @@ pub struct Methuselah {
 
 impl Report {
     pub(super) fn new(part: &Part<Soups>) -> Self {
-        let (search, tally) = (part.job(), part.tally());
+        let (search, tally) = (&part.job, &part.tally);
         let names = |soups: &[u64]| soups.iter().map(|&soup| search.name_of(soup)).collect();
         let mut finds = Vec::with_capacity(tally.objects.len());
         for (apgcode, found) in &tally.objects {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +59,8 @@ impl Finds {
     }
 }
 
-impl Tally {
-    pub(super) fn add(&mut self, more: Self) {
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
         for (apgcode, finds) in more.objects {
             self.objects.entry(apgcode).or_default().add(finds, SAMPLES);
         }
@@ -68,7 +69,9 @@ impl Tally {
         }
         self.unsettled.add(more.unsettled, MOST_UNSETTLED);
     }
+}
 
+impl Tally {
     pub(super) fn note_life(&mut self, life: Life) {
         self.longest_lived.push(life);
         self.longest_lived.sort_by_key(|life| (Reverse(life.lifespan), life.soup));

@@ -1,16 +1,14 @@
-//! A grid in an answer's JSON, for `#[serde(serialize_with)]`.
+//! A grid in an answer's JSON, and its size.
 
 use serde::{Serialize, Serializer};
 
 use super::{Grid, size_text};
 
-/// Rows of `O` and `.`.
-pub(crate) fn rows<S: Serializer>(grid: &Grid, serializer: S) -> Result<S::Ok, S::Error> {
-    grid.rows().serialize(serializer)
-}
-
-pub(crate) fn rows_or_null<S: Serializer>(grid: &Option<Grid>, serializer: S) -> Result<S::Ok, S::Error> {
-    grid.as_ref().map(Grid::rows).serialize(serializer)
+/// Only its cells, as rows of `O` and `.`.
+impl Serialize for Grid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.rows().serialize(serializer)
+    }
 }
 
 /// Text such as `4x5`.

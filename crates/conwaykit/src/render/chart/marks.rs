@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use crate::render::colour::{BLACK, WHITE};
 use crate::render::encode::write_canvas;
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
 use crate::render::raster::text::{Font, Text};
-use crate::render::style::Style;
 use crate::runtime::legend::Legend;
 use crate::runtime::{Error, Format, Options, Result};
 
@@ -22,7 +22,7 @@ pub(crate) struct Chart {
     /// What the rows and the columns stand for.
     axes: [&'static str; 2],
     columns: usize,
-    rows: Vec<Row>,
+    pub(crate) rows: Vec<Row>,
 }
 
 pub(crate) struct Row {
@@ -41,13 +41,8 @@ impl Chart {
         Ok(Self { title, axes, columns, rows: Vec::new() })
     }
 
-    pub(crate) fn add(&mut self, row: Row) {
-        self.rows.push(row);
-    }
-
     pub(crate) fn write(&self, format: Format, out: &mut dyn Write, options: &Options) -> Result<()> {
-        let style = Style::new();
-        let mut palette = Palette::new(style.dead, style.live, 0);
+        let mut palette = Palette::new(WHITE, BLACK, 0);
         palette.add_text();
         options.progress().begin("drawing");
         write_canvas(&self.canvas(), &palette, &Legend::default(), format, out, options)
@@ -70,7 +65,7 @@ impl Chart {
                 *index = if is_marked { LIVE } else { DEAD };
             }
         }
-        Canvas { columns, rows, indices, side, lined: true, texts, counter: None, faces: Vec::new() }
+        Canvas { columns, rows, indices, side, lined: true, texts, ..Canvas::default() }
     }
 
     /// All the writing, if the marks start so many squares from the left.

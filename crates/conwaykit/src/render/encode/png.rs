@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use crate::render::raster::canvas::Canvas;
-use crate::render::raster::palette;
-use crate::render::raster::palette::Palette;
+use crate::render::raster::palette::{self, Palette};
 use crate::runtime::legend::Legend;
 use crate::runtime::{Error, Progress, Result};
 

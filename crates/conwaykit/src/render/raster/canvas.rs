@@ -5,7 +5,7 @@ use super::text::Text;
 use crate::model::Area;
 
 /// One index into the palette for each square of a picture, in row-major order.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Canvas {
     pub(crate) columns: usize,
     pub(crate) rows: usize,

@@ -14,7 +14,6 @@ use crate::engine::simulation::Simulation;
 use crate::model::grid::slice_size;
 use crate::model::{Area, Grid, Rule, Universe};
 use crate::render::Colour;
-use crate::render::style::ColourBy;
 use crate::render::style::{Sizing, Style};
 use crate::runtime::legend::Legend;
 use crate::runtime::{Engine, Error, Format, Options, Result};
@@ -47,7 +46,7 @@ pub(crate) struct Layout {
     /// For each subject, how its cubes fall, if it is drawn so.
     cubes: Vec<Projection>,
     format: Format,
-    palette: Palette,
+    pub(crate) palette: Palette,
     /// For each subject, the index of each state, or none if its cells are only alive or dead.
     state_indices: Vec<Vec<u8>>,
 }
@@ -107,7 +106,7 @@ impl Layout {
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
         let font = Font::for_panels(sheet.panel_width.saturating_mul(side));
         let (labels, counter) = (style.labels.clone(), counter.to_owned());
-        let (palette, cubes, state_indices) = (Palette::new(style.dead, style.live, 0), Vec::new(), Vec::new());
+        let (palette, cubes, state_indices) = (Palette::default(), Vec::new(), Vec::new());
         let mut layout =
             Self { sheet, side, lined: false, sliced, font, labels, counter, cubes, format, palette, state_indices };
         if layout.has_text() {
@@ -182,10 +181,6 @@ impl Layout {
         Err(Error::too_large(format!("{picture} is too large for {format}, whose limit is {limit}: {advice}")))
     }
 
-    pub(crate) fn palette(&self) -> &Palette {
-        &self.palette
-    }
-
     /// What a picture of these universes says of itself.
     pub(crate) fn legend(&self, universes: &[Universe], style: &Style) -> Legend {
         let indices = match &self.state_indices[0][..] {
@@ -216,10 +211,8 @@ impl Layout {
         if self.has_text() {
             palette.add_text();
         }
-        match style.colour_by {
-            Some(ColourBy::Age) => palette.add_ages(),
-            Some(ColourBy::Trail) => palette.add_trails(),
-            None => {}
+        if let Some(by) = style.colour_by {
+            palette.add_tints(by);
         }
         if style.cubes {
             palette.add_cubes();
@@ -237,18 +230,9 @@ impl Layout {
 
     /// A canvas that is all gap and labels until the subjects are drawn on it.
     pub(crate) fn blank_canvas(&self) -> Canvas {
-        let Sheet { columns, rows, .. } = self.sheet;
+        let Self { sheet: Sheet { columns, rows, .. }, side, lined, .. } = *self;
         let indices = vec![palette::LINE; columns * rows];
-        Canvas {
-            columns,
-            rows,
-            indices,
-            side: self.side,
-            lined: self.lined,
-            texts: self.placed_labels(),
-            counter: None,
-            faces: Vec::new(),
-        }
+        Canvas { columns, rows, indices, side, lined, texts: self.placed_labels(), ..Canvas::default() }
     }
 
     /// A text at the foot of the picture, which is no longer than the layout was told.
@@ -291,12 +275,11 @@ impl Layout {
     }
 
     fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
-        let (view, slot) = &self.sheet.views[subject];
-        let (left, top) = self.sheet.panel_corner(*slot, view);
-        for span in canvas.area().rows_of(view.area().moved((left as i64, top as i64))) {
+        let (_, area) = self.sheet.panel(subject, 0);
+        for span in canvas.area().rows_of(area) {
             canvas.indices[span].fill(palette::DEAD);
         }
-        self.cubes[subject].each_face(grid, Point(left as i64, top as i64), |face| match self.format {
+        self.cubes[subject].each_face(grid, Point(area.left, area.top), |face| match self.format {
             Format::Svg => canvas.faces.push(face),
             _ => face.fill(&mut canvas.indices, canvas.columns),
         });
@@ -316,7 +299,7 @@ impl Layout {
             self.draw(canvas, subject, &simulation.universe()?);
             return Ok(canvas.area());
         }
-        let (view, slot) = &self.sheet.views[subject];
+        let (view, panel) = self.sheet.panel(subject, 0);
         let live = match simulation.engine() {
             // A grid's picture does not grow with the run, and finding its live cells costs as much as drawing.
             Engine::Dense => view.area(),
@@ -327,22 +310,17 @@ impl Layout {
         if part.is_empty() {
             return Ok(part);
         }
-        let (left, top) = self.sheet.panel_corner(*slot, view);
-        let placed = part.moved((left as i64, top as i64));
+        let (view, placed) = (view.part(part), part.moved((panel.left, panel.top)));
         match &self.state_indices[subject][..] {
-            [] => paint(canvas, placed, &simulation.shades(&view.part(part))?, palette::index),
-            indices => {
-                paint(canvas, placed, &simulation.states_in(&view.part(part))?, |state| indices[usize::from(state)])
-            }
+            [] => paint(canvas, placed, &simulation.shades(&view)?, palette::index),
+            indices => paint(canvas, placed, &simulation.states_in(&view)?, |state| indices[usize::from(state)]),
         }
         Ok(placed)
     }
 
     /// Draws one of a subject's panels, which shows these cells.
     fn draw_panel(&self, canvas: &mut Canvas, subject: usize, panel: usize, cells: &Universe) {
-        let (view, first_slot) = &self.sheet.views[subject];
-        let (left, top) = self.sheet.panel_corner(first_slot + panel, view);
-        let area = view.area().moved((left as i64, top as i64));
+        let (view, area) = self.sheet.panel(subject, panel);
         match &self.state_indices[subject][..] {
             [] => paint(canvas, area, &cells.shades(view), palette::index),
             indices => paint(canvas, area, &cells.states_in(view), |state| indices[usize::from(state)]),

@@ -1,6 +1,7 @@
 //! The colours of a picture, each under the index that a canvas stores.
 
 use crate::render::colour::{BLACK, Colour, WHITE};
+use crate::render::style::ColourBy;
 
 // The indices that every picture needs come first, so that an unshaded GIF takes two bits a pixel.
 pub(crate) const DEAD: u8 = 0;
@@ -11,8 +12,8 @@ pub(crate) const LINE: u8 = 2;
 pub(crate) const UNCHANGED: u8 = 3;
 const FIRST_SHADE: u8 = 4;
 /// The indices for blocks that are partly full. Each takes this many of the 256 shades.
-const SHADES_IN_AN_COLOUR: u8 = 8;
-const SHADE_COLOURS: u8 = u8::MAX / SHADES_IN_AN_COLOUR + 1;
+const SHADES_IN_A_COLOUR: u8 = 8;
+const SHADE_COLOURS: u8 = u8::MAX / SHADES_IN_A_COLOUR + 1;
 /// The indices of text, which smooth its edges into the gap on which it stands.
 const FIRST_TEXT: u8 = FIRST_SHADE + SHADE_COLOURS;
 const TEXT_COLOURS: u8 = 16;
@@ -44,7 +45,7 @@ pub(crate) fn index(shade: u8) -> u8 {
     match shade {
         0 => DEAD,
         255 => LIVE,
-        _ => FIRST_SHADE + shade / SHADES_IN_AN_COLOUR,
+        _ => FIRST_SHADE + shade / SHADES_IN_A_COLOUR,
     }
 }
 
@@ -69,7 +70,7 @@ pub(crate) fn wall_index(wall: usize) -> u8 {
 }
 
 /// The colour of each index.
-#[derive(Clone)]
+#[derive(Default)]
 pub(crate) struct Palette(Vec<Colour>);
 
 impl Palette {
@@ -91,21 +92,15 @@ impl Palette {
         self.set_ramp(FIRST_TEXT, TEXT_COLOURS, |amount| gap.towards(live, amount));
     }
 
-    /// Adds the indices of ages, which go from the accent to the live colour.
-    pub(crate) fn add_ages(&mut self) {
-        let (accent, live) = (self.accent(), self.0[usize::from(LIVE)]);
-        self.set_ramp(FIRST_TINT, TINT_COLOURS, |age| accent.towards(live, age));
-    }
-
-    /// Adds the indices of trails, which fade from the accent but stop short of the dead colour.
-    pub(crate) fn add_trails(&mut self) {
-        let (accent, dead) = (self.accent(), self.0[usize::from(DEAD)]);
-        self.set_ramp(FIRST_TINT, TINT_COLOURS, |time| accent.towards(dead, 0.15 + 0.6 * time));
-    }
-
-    fn accent(&self) -> Colour {
-        let is_orange = |index: u8| self.0[usize::from(index)].distance(ORANGE) < 150;
-        if is_orange(LIVE) || is_orange(DEAD) { BLUE } else { ORANGE }
+    /// Adds the indices of ages, which go from an accent to the live colour, or of trails, which fade from
+    /// the accent but stop short of the dead colour.
+    pub(crate) fn add_tints(&mut self, by: ColourBy) {
+        let (live, dead) = (self.0[usize::from(LIVE)], self.0[usize::from(DEAD)]);
+        let accent = if live.distance(ORANGE).min(dead.distance(ORANGE)) < 150 { BLUE } else { ORANGE };
+        self.set_ramp(FIRST_TINT, TINT_COLOURS, |time| match by {
+            ColourBy::Age => accent.towards(live, time),
+            ColourBy::Trail => accent.towards(dead, 0.15 + 0.6 * time),
+        });
     }
 
     /// Adds the indices of cubes, which are lit from above and fade into the distance.

@@ -8,8 +8,7 @@ use super::layout::Layout;
 use super::tints::{LONGEST_MEMORY, Tints};
 use crate::engine::simulation::Simulation;
 use crate::model::{Area, Rect, Universe};
-use crate::render::style::ColourBy;
-use crate::render::style::Style;
+use crate::render::style::{ColourBy, Style};
 use crate::runtime::{Error, Options, Progress, Result};
 
 /// A trail is drawn from every generation, so a longer one would never be finished.
@@ -35,7 +34,11 @@ pub(crate) fn check_length(generations: &BigUint, style: &Style) -> Result<()> {
     Ok(())
 }
 
-fn start(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Simulation> {
+pub(crate) fn check_step(step: &BigUint) -> Result<()> {
+    if *step == BigUint::ZERO { Err(Error::invalid("the step must be at least 1 generation")) } else { Ok(()) }
+}
+
+pub(crate) fn start(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Simulation> {
     let mut simulation = Simulation::new(universe.clone(), options)?;
     simulation.foresee(generations.clone());
     Ok(simulation)
@@ -109,13 +112,11 @@ impl<'a> Scene<'a> {
 
     /// The picture of the present generation, and where it may differ from the last that was asked for.
     pub(crate) fn picture(&mut self) -> Result<(&mut Canvas, Area)> {
-        if self.tints.is_none() {
-            let redrawn = self.draw()?;
-            return Ok((&mut self.plain, redrawn));
-        }
-        let tints = self.tints.as_mut().expect("it has tints");
-        let redrawn = tints.paint(&self.plain);
-        Ok((&mut tints.canvas, redrawn))
+        let redrawn = match &mut self.tints {
+            Some(tints) => tints.paint(&self.plain),
+            None => self.draw()?,
+        };
+        Ok((self.tints.as_mut().map_or(&mut self.plain, |tints| &mut tints.canvas), redrawn))
     }
 
     /// Shows the present generation to the tints, if there are any.

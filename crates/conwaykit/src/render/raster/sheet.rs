@@ -1,7 +1,7 @@
 //! Where the panels of a sheet go. All lengths are in squares of the canvas.
 
 use super::subject::Subject;
-use crate::model::View;
+use crate::model::{Area, View};
 
 /// The space that is kept for text.
 #[derive(Clone, Copy, Default)]
@@ -105,12 +105,13 @@ impl Sheet {
         (left, top)
     }
 
-    /// The top left square of a panel. A small one is centred, or stands on its label.
-    pub(crate) fn panel_corner(&self, slot: usize, view: &View) -> (usize, usize) {
-        let (left, top) = self.corner(slot);
+    /// The view of a subject, and the squares of one of its panels. A small panel is centred, or stands on its label.
+    pub(crate) fn panel(&self, subject: usize, panel: usize) -> (&View, Area) {
+        let (view, first_slot) = &self.views[subject];
+        let (left, top) = self.corner(first_slot + panel);
         let spare = self.panel_height - view.height;
         let above = if self.room.label_height > 0 { spare } else { spare / 2 };
-        (left + (self.slot_width() - view.width) / 2, top + above)
+        (view, view.area().moved(((left + (self.slot_width() - view.width) / 2) as i64, (top + above) as i64)))
     }
 
     /// The first row of the counter's room.

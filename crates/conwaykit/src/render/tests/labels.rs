@@ -26,7 +26,7 @@ pub(super) fn places_of(text: &str, image: &Image) -> Vec<(usize, usize)> {
 #[test]
 fn each_label_stands_under_its_own_panel_in_png_and_gif() {
     let universes = [grid(&["OO", "OO"]), grid(&["O.", ".."]), grid(&["..", ".."])];
-    let style = cells_of(5).with_labels(["block", "é\n2×2", ""]).with_columns(2);
+    let style = Style { labels: ["block", "é\n2×2", ""].map(String::from).into(), columns: Some(2), ..cells_of(5) };
     let image = draw(&universes, &style);
     let [block, accent, size] = ["block", "é", "2×2"].map(|text| places_of(text, &image));
     let ([(left, top)], [(right, level)], [(_, below)]) = (&block[..], &accent[..], &size[..]) else {
@@ -40,9 +40,13 @@ fn each_label_stands_under_its_own_panel_in_png_and_gif() {
 #[test]
 fn labels_last_through_an_animation() {
     let mut later = [pattern(GLIDER), grid(&["OO..", "OO..", "OO.."])];
-    let style =
-        cells_of(7).with_window(Window::Cells(rect(-2, -2, 7, 7))).with_labels(["glider", "period 2"]).with_columns(1);
-    for frame in animate(Animation::new(5).with_hold(0), &later, &style) {
+    let style = Style {
+        window: Window::Cells(rect(-2, -2, 7, 7)),
+        labels: ["glider", "period 2"].map(String::from).into(),
+        columns: Some(1),
+        ..cells_of(7)
+    };
+    for frame in animate(Animation { hold: 0, ..Animation::new(5) }, &later, &style) {
         assert_eq!(frame, draw(&later, &style));
         for universe in &mut later {
             universe.advance(1u8, &Options::new()).unwrap();
@@ -52,7 +56,7 @@ fn labels_last_through_an_animation() {
 
 #[test]
 fn a_label_stays_text_in_an_svg() {
-    let style = Style::new().with_labels(["</text><script>&\u{1} 生"]);
+    let style = Style { labels: ["</text><script>&\u{1} 生"].map(String::from).into(), ..Style::new() };
     let svg = String::from_utf8(encode(&[pattern(GLIDER)], ImageFormat::Svg, &style).unwrap()).unwrap();
     assert!(svg.contains(">&lt;/text&gt;&lt;script&gt;&amp;\u{fffd} 生</text>"), "{svg}");
     assert_eq!(places_of("\u{fffd} \u{fffd}", &draw(&[pattern(GLIDER)], &style)).len(), 1);
@@ -62,13 +66,18 @@ fn a_label_stays_text_in_an_svg() {
 fn columns_set_the_shape_and_labels_keep_within_the_pixels() {
     let universes = vec![grid(&["O"]); 6];
     for (columns, size) in [(1, (3, 13)), (4, (9, 5)), (99, (13, 3))] {
-        let image = draw(&universes, &cells_of(1).with_columns(columns));
+        let image = draw(&universes, &Style { columns: Some(columns), ..cells_of(1) });
         assert_eq!((image.width, image.height()), size);
     }
-    let image = draw(&universes, &Style::new().with_pixels(300).with_labels(["a"; 6]));
+    let image = draw(
+        &universes,
+        &Style { sizing: Sizing::LongerSide(300), labels: ["a"; 6].map(String::from).into(), ..Style::new() },
+    );
     assert!((200..=300).contains(&image.width.max(image.height())));
     assert_eq!(places_of("a", &image).len(), 6);
-    for style in [Style::new().with_columns(0), Style::new().with_labels(["one"])] {
+    for style in
+        [Style { columns: Some(0), ..Style::new() }, Style { labels: ["one"].map(String::from).into(), ..Style::new() }]
+    {
         assert_eq!(encode(&universes, ImageFormat::Png, &style).unwrap_err().kind(), ErrorKind::Invalid);
     }
 }

@@ -149,7 +149,7 @@ fn only_large_cells_have_faint_lines() {
     assert_eq!((lined.width, lined.height()), (40, 40));
     let faint: Vec<_> = (0..40).filter(|&x| (200..WHITE).contains(&lined.at(x, 10))).collect();
     assert_eq!(faint, [0, 20, 39]);
-    for style in [cells_of(5), Style::new().with_lines(false)] {
+    for style in [cells_of(5), Style { lines: false, ..Style::new() }] {
         assert!(draw(&empty, &style).pixels.iter().all(|&pixel| pixel == WHITE));
     }
 }
@@ -160,7 +160,7 @@ fn a_large_grid_is_shaded_by_density() {
     let alive = |y: usize, x: usize| [(y, x) == (0, 0), x.is_multiple_of(4), x.is_multiple_of(2), true][x / 20];
     let cells: Vec<u8> = (0..36 * 80).map(|index| alive(index / 80, index % 80).into()).collect();
     let universes = [Universe::Grid(Grid::from_cells(&[36, 80], &cells).unwrap())];
-    let style = Style::new().with_pixels(20);
+    let style = Style { sizing: Sizing::LongerSide(20), ..Style::new() };
     let image = draw(&universes, &style);
     assert_eq!((image.width, image.height()), (20, 9));
     let tones = [1, 0, 5, 10, 15].map(|x| image.at(x, 0));
@@ -170,7 +170,7 @@ fn a_large_grid_is_shaded_by_density() {
 
 #[test]
 fn a_window_is_in_gollys_coordinates() {
-    let style = cells_of(1).with_window(Window::Cells(rect(-1, -1, 4, 2)));
+    let style = Style { window: Window::Cells(rect(-1, -1, 4, 2)), ..cells_of(1) };
     assert_eq!(draw(&[grid(&["O..O", ".OO.", "OOOO"])], &style).rows(1), ["..O.", "OO.."]);
     assert_eq!(draw(&[pattern(GLIDER)], &style).rows(1), ["....", "..O."]);
 }
@@ -219,7 +219,7 @@ fn an_animation_follows_the_reference() {
     let mut dice = Dice::new(2);
     for (size, cell, step, frames) in [(&[9, 13][..], 8, 1, 300), (&[40, 70], 2, 3, 9), (&[3, 4, 5], 6, 1, 4)] {
         let mut soups = [dice.soup(size), dice.soup(size).with_topology(Topology::Box).unwrap()];
-        let animation = Animation::new(frames).with_hold(2).with_step(step as u32);
+        let animation = Animation { hold: 2, step: BigUint::from(step as u32), ..Animation::new(frames) };
         let images = animate(animation, &soups.clone().map(Universe::Grid), &cells_of(cell));
         assert_eq!(images.len() as u64, frames + 2);
         assert!(images[0] == images[2] && images[1] == images[2]);
@@ -235,11 +235,11 @@ fn a_frame_on_the_plane_is_the_picture_of_its_generation() {
     let soup = Pattern::from_grid(&Dice::new(3).soup(&[9, 9])).unwrap().shift(-20, -30);
     // The glider comes in from outside the window and leaves it again; the pair dies at once.
     let starts = [Universe::Pattern(soup), pattern(GLIDER.map(|(x, y)| (x - 45, y - 50))), pattern([(0, 0), (1, 0)])];
-    for style in [cells_of(1), cells_of(7), Style::new().with_pixels(40)] {
-        let style = style.with_window(Window::Cells(rect(-33, -41, 50, 45)));
+    for style in [cells_of(1), cells_of(7), Style { sizing: Sizing::LongerSide(40), ..Style::new() }] {
+        let style = Style { window: Window::Cells(rect(-33, -41, 50, 45)), ..style };
         for count in 1..=starts.len() {
             let mut universes = starts[starts.len() - count..].to_vec();
-            for image in animate(Animation::new(25).with_hold(0).with_step(11u8), &universes, &style) {
+            for image in animate(Animation { hold: 0, step: 11u8.into(), ..Animation::new(25) }, &universes, &style) {
                 assert!(image == draw(&universes, &style), "{style:?}, generation {}", universes[0].generation());
                 for universe in &mut universes {
                     universe.advance(11u8, &Options::new()).unwrap();
@@ -251,12 +251,16 @@ fn a_frame_on_the_plane_is_the_picture_of_its_generation() {
 
 #[test]
 fn the_window_holds_the_whole_run() {
-    let images = animate(Animation::new(41).with_hold(0), &[pattern(GLIDER)], &cells_of(1));
+    let images = animate(Animation { hold: 0, ..Animation::new(41) }, &[pattern(GLIDER)], &cells_of(1));
     assert_eq!((images[0].width, images[0].height()), (15, 15));
     assert!(images.iter().all(|image| image.rows(1).concat().matches('O').count() == 5));
     assert_eq!(images[40].rows(1)[13], "...........OOO.");
 
-    let far = animate(Animation::new(3).with_hold(0).with_step(1u128 << 100), &[pattern(GLIDER)], &Style::new());
+    let far = animate(
+        Animation { hold: 0, step: BigUint::from(1u128 << 100), ..Animation::new(3) },
+        &[pattern(GLIDER)],
+        &Style::new(),
+    );
     assert!(far.iter().all(|image| (1..=4).contains(&image.pixels.iter().filter(|&&pixel| pixel < 128).count())));
 }
 
@@ -265,22 +269,22 @@ fn senseless_or_oversized_pictures_are_refused() {
     let one = [grid(&["O"])];
     for (style, format, kind) in [
         (cells_of(0), ImageFormat::Png, ErrorKind::Invalid),
-        (Style::new().with_pixels(0), ImageFormat::Png, ErrorKind::Invalid),
-        (Style::new().with_window(Window::Cells(rect(0, 0, 0, 1))), ImageFormat::Png, ErrorKind::Invalid),
-        (cells_of(1).with_window(Window::Cells(rect(0, 0, 65536, 1))), ImageFormat::Gif, ErrorKind::TooLarge),
+        (Style { sizing: Sizing::LongerSide(0), ..Style::new() }, ImageFormat::Png, ErrorKind::Invalid),
+        (Style { window: Window::Cells(rect(0, 0, 0, 1)), ..Style::new() }, ImageFormat::Png, ErrorKind::Invalid),
+        (Style { window: Window::Cells(rect(0, 0, 65536, 1)), ..cells_of(1) }, ImageFormat::Gif, ErrorKind::TooLarge),
         (cells_of(40_000), ImageFormat::Png, ErrorKind::TooLarge),
         (
-            cells_of(usize::MAX).with_window(Window::Cells(rect(0, 0, u64::MAX, u64::MAX))),
+            Style { window: Window::Cells(rect(0, 0, u64::MAX, u64::MAX)), ..cells_of(usize::MAX) },
             ImageFormat::Png,
             ErrorKind::TooLarge,
         ),
-        (cells_of(1).with_window(Window::Cells(rect(0, 0, 5000, 5000))), ImageFormat::Svg, ErrorKind::TooLarge),
+        (Style { window: Window::Cells(rect(0, 0, 5000, 5000)), ..cells_of(1) }, ImageFormat::Svg, ErrorKind::TooLarge),
     ] {
         assert_eq!(encode(&one, format, &style).unwrap_err().kind(), kind, "{style:?}");
     }
     assert!(encode(&[], ImageFormat::Png, &Style::new()).is_err());
-    let slow = Animation::new(1).with_delay(Duration::from_secs(656));
-    for animation in [Animation::new(0), Animation::new(2).with_step(0u8), slow] {
+    let slow = Animation { delay: Duration::from_secs(656), ..Animation::new(1) };
+    for animation in [Animation::new(0), Animation { step: 0u8.into(), ..Animation::new(2) }, slow] {
         assert!(animation.write_gif(&one, &Style::new(), &mut Vec::new(), &Options::new()).is_err());
     }
 }

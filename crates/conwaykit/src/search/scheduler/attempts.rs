@@ -19,12 +19,13 @@ const MOST_TO_RUN: usize = 36;
 /// A ladder has no more rungs than this.
 const MOST_RUNGS: i64 = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Way {
     pub(super) method: Method,
     pub(super) course: Course,
 }
 
+#[derive(Default)]
 pub(super) struct Attempt {
     pub(super) way: Way,
     /// The cases that are left, the next one last.

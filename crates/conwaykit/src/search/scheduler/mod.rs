@@ -8,6 +8,8 @@ mod attempts;
 pub(super) mod race;
 mod solvers;
 
+use std::time::Duration;
+
 use super::outcome::Outcome;
 use super::problem::Problem;
 use super::request::{Method, Search};
@@ -57,7 +59,7 @@ impl Question for Solutions<'_> {
 }
 
 pub(crate) fn run(search: &Search, limit: &Limit) -> Result<Outcome> {
-    let limit = limit.within(search.timeout);
+    let limit = limit.within(search.timeout.unwrap_or(Duration::MAX));
     let problem = Problem::new(search, limit.options())?;
     let mut solutions = Solutions::new(&problem, limit.options());
     let complete = settle(&mut solutions, census_for(&problem, &limit)?.as_ref(), &limit)?;
@@ -109,19 +111,19 @@ mod tests {
             };
             search = search.with_rule(dice.pick(&["B3/S23", "B2/S", "B2-a/S12", "B2/S34H"]).parse().unwrap());
             search = match dice.below(5) {
-                0 => search.with_population(4..=6),
-                1 => search.with_symmetry(dice.pick(&["C2", "D2+"]).parse().unwrap()),
-                2 => search.with_template("O?\n.O".parse().unwrap()),
+                0 => Search { population: 4..=6, ..search },
+                1 => Search { symmetry: dice.pick(&["C2", "D2+"]).parse().unwrap(), ..search },
+                2 => Search { template: Some("O?\n.O".parse().unwrap()), ..search },
                 _ => search,
             };
             let goal = dice.pick(&[Goal::First, Goal::All, Goal::Minimal]);
-            let search = search.with_goal(goal);
+            let search = Search { goal, ..search };
             let gist = |outcome: Outcome| {
                 let least = outcome.solutions.first().filter(|_| goal == Goal::Minimal);
                 (outcome.complete, outcome.solutions.len(), least.map(|found| found.cells.population()))
             };
             let counted = by_census_alone(&search, &options).map(gist).ok();
-            let solved = search.clone().with_method(Method::Backtrack).run(&options).map(gist).ok();
+            let solved = Search { method: Method::Backtrack, ..search.clone() }.run(&options).map(gist).ok();
             assert_eq!(counted, solved, "{search:?}");
             if counted.is_some_and(|(_, solutions, _)| solutions > 0) {
                 spaceships += usize::from(is_spaceship);
@@ -142,7 +144,7 @@ mod tests {
 
     #[test]
     fn a_list_that_is_longer_than_a_census_keeps_is_not_called_complete() {
-        let all_still = Search::still_life(&[3, 4]).with_topology(Topology::Box).with_goal(Goal::All);
+        let all_still = Search { goal: Goal::All, ..Search::still_life(&[3, 4]).with_topology(Topology::Box) };
         let all_still = all_still.with_rule("B/S012345678".parse().unwrap());
         assert!(!by_census_alone(&all_still, &Options::new()).unwrap().complete);
         let outcome = all_still.run(&Options::new()).unwrap();

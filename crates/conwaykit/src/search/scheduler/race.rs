@@ -28,6 +28,7 @@ const TELLING: f64 = 2e-3;
 const MOST_FAVOUR: f64 = 6.0;
 
 /// An attempt as it stands.
+#[derive(Default)]
 struct Runner {
     attempt: Attempt,
     /// The solvers of its current case that no thread has, and how many threads have one or are making one.
@@ -47,16 +48,7 @@ impl Runner {
     fn new(attempt: Attempt) -> Self {
         // A SAT solver is slow to set up, so an easy problem is over before it starts.
         let spent = if attempt.way.method == Method::Sat { SLICE.0 } else { 0.0 };
-        Self {
-            attempt,
-            idle: VecDeque::new(),
-            busy: 0,
-            has_begun: false,
-            reserved: None,
-            dropped: Arc::default(),
-            spent,
-            spent_before: spent,
-        }
+        Self { attempt, spent, spent_before: spent, ..Self::default() }
     }
 
     fn is_ready(&self) -> bool {

@@ -1,44 +1,35 @@
 //! The widths that hold one period, and those of one period after another.
 
-use std::fmt;
 use std::io::Write;
 
 use serde::Serialize;
 
+use super::progression::Progression;
+use super::request::Widths;
 use super::words;
-use crate::model::grid::json::rows;
-use crate::model::{Grid, Rule, Topology};
+use crate::model::Grid;
 use crate::render::ImageFormat;
 use crate::render::chart::marks::{Chart, Row};
-use crate::runtime::json::text;
 use crate::runtime::{Error, Options, Result};
 use crate::search::outcome::Verdict;
-use crate::search::setting::Setting;
-use crate::search::widths::progression::Progression;
 
 /// The longest description that stands beside a row of a chart.
 const LONGEST_NOTE: usize = 50;
 
-/// The widths that hold one period. It prints as a phrase such as `every multiple of 4`, and serialises as the JSON
-/// that `conwaykit widths --period P --json` prints.
+/// The widths that hold one period. It serialises as the JSON that `conwaykit widths --period P --json` prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct WidthSet {
     /// Whether some width holds the period, or none does, or the work stopped.
     pub result: Verdict,
-    /// The rows of every grid.
-    pub rows: usize,
-    /// A torus or a box.
-    #[serde(serialize_with = "text")]
-    pub topology: Topology,
-    /// The rule.
-    #[serde(serialize_with = "text")]
-    pub rule: Rule,
+    /// The grids that were asked about.
+    #[serde(flatten)]
+    pub request: Widths,
     /// The period.
     pub period: u64,
     /// The fewest columns that hold the period.
     pub smallest: Option<usize>,
-    /// The widths in words.
+    /// The widths in words, such as `every multiple of 4`.
     pub summary: String,
     /// Why the widths are unknown, if they are.
     pub stopped: Option<String>,
@@ -55,7 +46,7 @@ pub struct Family {
     /// The difference between one and the next. It is 0 for a width that stands alone, which only a box can have.
     pub step: usize,
     /// A grid of `first` columns that has been run and seen to have the period.
-    #[serde(rename = "cells", serialize_with = "rows")]
+    #[serde(rename = "cells")]
     pub witness: Grid,
 }
 
@@ -66,8 +57,7 @@ impl Family {
 }
 
 impl WidthSet {
-    pub(super) fn new(setting: &Setting, period: u64, families: Vec<Family>, shortage: Option<Error>) -> Self {
-        let Setting { rows, topology, rule } = setting.clone();
+    pub(super) fn new(request: &Widths, period: u64, families: Vec<Family>, shortage: Option<Error>) -> Self {
         let (smallest, stopped) =
             (families.first().map(|family| family.first), shortage.map(|error| error.to_string()));
         let result = Verdict::new(smallest.is_some(), stopped.is_none());
@@ -75,17 +65,12 @@ impl WidthSet {
             Some(_) => "unknown".to_owned(),
             None => words::describe(&families.iter().map(Family::widths).collect::<Vec<_>>()),
         };
-        Self { result, rows, topology, rule, period, smallest, summary, stopped, families }
+        Self { result, request: request.clone(), period, smallest, summary, stopped, families }
     }
 
     /// Whether so many columns hold the period, unless that is unknown.
     pub fn holds(&self, columns: usize) -> Option<bool> {
         self.stopped.is_none().then(|| self.families.iter().any(|family| family.widths().contains(columns)))
-    }
-
-    /// Draws the widths from 1 to `columns` as a chart of one row.
-    pub fn draw(&self, columns: usize, format: ImageFormat, out: &mut dyn Write, options: &Options) -> Result<()> {
-        chart(self.rows, self.topology, &self.rule, std::slice::from_ref(self), columns)?.write(format, out, options)
     }
 }
 
@@ -93,44 +78,34 @@ impl WidthSet {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct WidthTable {
-    /// The rows of every grid.
-    pub rows: usize,
-    /// A torus or a box.
-    #[serde(serialize_with = "text")]
-    pub topology: Topology,
-    /// The rule.
-    #[serde(serialize_with = "text")]
-    pub rule: Rule,
+    /// The grids that were asked about.
+    #[serde(flatten)]
+    pub request: Widths,
     /// The periods from 2 upwards, with no gap. None of them is unknown.
     pub periods: Vec<WidthSet>,
     /// Why the next period is unknown, if it was tried.
     pub stopped: Option<String>,
 }
 
-impl WidthTable {
-    /// Draws the periods against the widths from 1 to `columns`.
-    pub fn draw(&self, columns: usize, format: ImageFormat, out: &mut dyn Write, options: &Options) -> Result<()> {
-        chart(self.rows, self.topology, &self.rule, &self.periods, columns)?.write(format, out, options)
-    }
-}
-
-/// Periods against the widths from 1 to `columns`.
-fn chart(rows: usize, topology: Topology, rule: &Rule, periods: &[WidthSet], columns: usize) -> Result<Chart> {
-    let title = format!("A {topology} of {rows} {}, rule {rule}", if rows == 1 { "row" } else { "rows" });
-    let mut chart = Chart::new(title, ["period", "columns"], columns)?;
-    for widths in periods {
-        let mut note = widths.to_string();
-        if let Some(smallest) = widths.smallest.filter(|_| note.len() > LONGEST_NOTE) {
-            note = format!("first at {smallest}");
+impl Widths {
+    /// Draws a chart of these periods against the widths from 1 to `columns`.
+    pub fn draw(
+        &self,
+        periods: &[WidthSet],
+        columns: usize,
+        format: ImageFormat,
+        out: &mut dyn Write,
+        options: &Options,
+    ) -> Result<()> {
+        let mut chart = Chart::new(self.to_string(), ["period", "columns"], columns)?;
+        for widths in periods {
+            let note = match widths.smallest {
+                Some(smallest) if widths.summary.len() > LONGEST_NOTE => format!("first at {smallest}"),
+                _ => widths.summary.clone(),
+            };
+            let marks = (1..=columns).map_while(|width| widths.holds(width)).collect();
+            chart.rows.push(Row { label: widths.period.to_string(), marks, note });
         }
-        let marks = (1..=columns).map_while(|width| widths.holds(width)).collect();
-        chart.add(Row { label: widths.period.to_string(), marks, note });
-    }
-    Ok(chart)
-}
-
-impl fmt::Display for WidthSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.summary)
+        chart.write(format, out, options)
     }
 }

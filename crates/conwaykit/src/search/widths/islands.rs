@@ -7,13 +7,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::one_width::OneWidth;
+use super::progression::{Progression, simplest};
+use super::request::Widths;
 use crate::model::Grid;
 use crate::runtime::{Error, Limit, Result};
-use crate::search::one_width::OneWidth;
 use crate::search::request::{Goal, Search};
 use crate::search::scheduler;
-use crate::search::setting::Setting;
-use crate::search::widths::progression::{Progression, simplest};
 
 /// The most rows times generations. A search of more is hopeless.
 const MOST_CELLS: u64 = 1 << 10;
@@ -21,7 +21,7 @@ const MOST_CELLS: u64 = 1 << 10;
 const SHORTEST_SEARCH: Duration = Duration::from_millis(100);
 
 pub(super) struct IslandSearch<'a> {
-    setting: &'a Setting,
+    request: &'a Widths,
     period: u64,
     /// For each width from 0 that is settled, an oscillator if it has one.
     settled: Vec<Option<Grid>>,
@@ -30,8 +30,8 @@ pub(super) struct IslandSearch<'a> {
 }
 
 impl<'a> IslandSearch<'a> {
-    pub(super) fn new(setting: &'a Setting, period: u64) -> Self {
-        Self { setting, period, settled: vec![None], island: None }
+    pub(super) fn new(request: &'a Widths, period: u64) -> Self {
+        Self { request, period, settled: vec![None], island: None }
     }
 
     /// How many widths are settled.
@@ -41,11 +41,11 @@ impl<'a> IslandSearch<'a> {
 
     /// Goes on from where the last call stopped, until the families are known or a limit is reached.
     pub(super) fn carry_on(&mut self, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
-        if self.setting.rule.has_b0() || self.period.saturating_mul(self.setting.rows as u64) > MOST_CELLS {
+        if self.request.rule.has_b0() || self.period.saturating_mul(self.request.rows as u64) > MOST_CELLS {
             return Err(Error::too_large("no island can be sought"));
         }
         if self.period == 1 {
-            self.island = Some(self.setting.grid(1, |_, _| false)?);
+            self.island = Some(self.request.grid(1, |_, _| false)?);
         }
         let clock = Instant::now();
         loop {
@@ -65,10 +65,10 @@ impl<'a> IslandSearch<'a> {
         limit.check()?;
         if let Some(tile) = self.tile_for(columns) {
             let is_alive = |row, column| tile.get(&[row, column % tile.size()[1]]) == Some(true);
-            self.settled.push(Some(self.setting.grid(columns, is_alive)?));
+            self.settled.push(Some(self.request.grid(columns, is_alive)?));
             return Ok(());
         }
-        let found = OneWidth::new(self.setting, columns, Some(self.period), Goal::First).settle(&limit.silent())?;
+        let found = OneWidth::new(self.request, columns, Some(self.period), Goal::First).settle(&limit.silent())?;
         let oscillator = found.cycles.into_iter().next().map(|cycle| cycle.grid);
         if let Some(grid) = &oscillator {
             self.keep_if_island(grid, limit)?;
@@ -79,20 +79,20 @@ impl<'a> IslandSearch<'a> {
 
     /// A narrower oscillator, copies of which fill a torus of this width.
     fn tile_for(&self, columns: usize) -> Option<&Grid> {
-        self.settled.iter().flatten().find(|tile| self.setting.wraps() && columns.is_multiple_of(tile.size()[1]))
+        self.settled.iter().flatten().find(|tile| self.request.wraps() && columns.is_multiple_of(tile.size()[1]))
     }
 
     /// Searches the plane for an oscillator of so many columns. On a torus, two dead rows keep it from meeting itself.
     fn seek_island(&mut self, columns: usize, limit: &Limit) -> Result<()> {
         limit.check()?;
-        let rows = self.setting.rows.saturating_sub(if self.setting.wraps() { 2 } else { 0 });
+        let rows = self.request.rows.saturating_sub(if self.request.wraps() { 2 } else { 0 });
         if rows == 0 {
             return Ok(());
         }
-        let search = Search::oscillator(&[rows, columns], self.period).with_rule(self.setting.rule.clone());
+        let search = Search::oscillator(&[rows, columns], self.period).with_rule(self.request.rule.clone());
         let outcome = scheduler::run(&search, &limit.silent())?;
         let Some(found) = outcome.solutions.first() else { return Ok(()) };
-        let grid = self.setting.grid(columns + 2, |row, column| found.cells.get(&[row, column]) == Some(true))?;
+        let grid = self.request.grid(columns + 2, |row, column| found.cells.get(&[row, column]) == Some(true))?;
         self.keep_if_island(&grid, limit)
     }
 
@@ -108,7 +108,7 @@ impl<'a> IslandSearch<'a> {
         }
 
         // A torus can be cut open before any column.
-        let (starts, margin) = if self.setting.wraps() { (0..columns, 2) } else { (0..1, 1) };
+        let (starts, margin) = if self.request.wraps() { (0..columns, 2) } else { (0..1, 1) };
         let width_from = |start: usize| {
             let last_used = (0..columns).rfind(|offset| is_used[(start + offset) % columns])?;
             Some((last_used + 1 + margin, start))
@@ -116,7 +116,7 @@ impl<'a> IslandSearch<'a> {
         let most = self.island.as_ref().map_or(columns, |island| columns.min(island.size()[1]));
         if let Some((width, start)) = starts.filter_map(width_from).min().filter(|&(width, _)| width <= most) {
             let is_alive = |row, column| grid.get(&[row, (start + column) % columns]) == Some(true);
-            self.island = Some(self.setting.grid(width, is_alive)?);
+            self.island = Some(self.request.grid(width, is_alive)?);
         }
         Ok(())
     }

@@ -1,9 +1,12 @@
 //! Every width at which a grid has a cycle of some period.
 
 mod answer;
-pub(super) mod columns;
+mod columns;
 mod islands;
+mod one_width;
 mod progression;
+mod request;
+mod smallest;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -11,15 +14,17 @@ mod words;
 
 use std::time::Duration;
 
-use crate::model::{Grid, Rule, Topology};
+use crate::model::Grid;
 use crate::runtime::limit::ran_out;
 use crate::runtime::{Error, Limit, Options, Result};
-use crate::search::setting::{Setting, least_phase};
 use columns::ColumnGraph;
 use islands::IslandSearch;
 use progression::Progression;
+use request::least_phase;
 
 pub use answer::{Family, WidthSet, WidthTable};
+pub use request::Widths;
+pub use smallest::{Answer, Smallest};
 
 /// The time for one period, and for a table, unless there is a timeout.
 const TIME_A_PERIOD: Duration = Duration::from_secs(120);
@@ -31,48 +36,10 @@ const FIRST_TRY: Duration = Duration::from_millis(500);
 /// Where every period is easy, a table ends here.
 const LAST_IN_A_TABLE: u64 = 64;
 
-/// Asks at which numbers of columns, without bound, a grid with so many rows has a cycle of exactly some period.
-///
-/// ```
-/// use conwaykit::Options;
-/// use conwaykit::riddle::Widths;
-///
-/// let seven = Widths::new(3).of_period(7, &Options::new())?;
-/// assert_eq!(seven.to_string(), "every multiple of 7");
-/// assert_eq!((seven.holds(14), seven.holds(15)), (Some(true), Some(false)));
-/// # Ok::<(), conwaykit::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Widths {
-    setting: Setting,
-    timeout: Option<Duration>,
-}
-
 impl Widths {
-    /// Asks about a torus under Life.
-    pub fn new(rows: usize) -> Self {
-        Self { setting: Setting::new(rows), timeout: None }
-    }
-
-    /// Asks about a torus or a box.
-    pub fn with_topology(self, topology: Topology) -> Self {
-        Self { setting: Setting { topology, ..self.setting }, ..self }
-    }
-
-    /// Uses another rule.
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { setting: Setting { rule, ..self.setting }, ..self }
-    }
-
-    /// Stops after about this long, and not after two minutes for a period or five seconds for a table.
-    pub fn with_timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
-    }
-
     /// Decides every width for one period. Past the time or the memory budget, the answer is that it is unknown.
     pub fn of_period(&self, period: u64, options: &Options) -> Result<WidthSet> {
-        self.check()?;
+        self.check_plain()?;
         if period == 0 {
             return Err(Error::invalid("the period must be at least 1"));
         }
@@ -81,10 +48,9 @@ impl Widths {
 
     /// Decides the periods from 2 upwards, until one is out of reach.
     pub fn table(&self, options: &Options) -> Result<WidthTable> {
-        self.check()?;
+        self.check_plain()?;
         let limit = Limit::new(options).within(self.timeout.unwrap_or(TIME_A_TABLE));
-        let Setting { rows, topology, rule } = self.setting.clone();
-        let mut table = WidthTable { rows, topology, rule, periods: Vec::new(), stopped: None };
+        let mut table = WidthTable { request: self.clone(), periods: Vec::new(), stopped: None };
         for period in 2..=LAST_IN_A_TABLE {
             let widths = self.decide(period, &limit)?;
             if widths.stopped.is_some() {
@@ -95,19 +61,19 @@ impl Widths {
         Ok(table)
     }
 
-    fn check(&self) -> Result<()> {
-        if !self.setting.is_plain() {
-            let topology = self.setting.topology;
+    fn check_plain(&self) -> Result<()> {
+        if !self.is_plain() {
+            let topology = self.topology;
             return Err(Error::unsupported(format!(
                 "widths are decided only for a box or a torus with no shift, not for this {topology}"
             )));
         }
-        self.setting.check()
+        self.check()
     }
 
     fn decide(&self, period: u64, limit: &Limit) -> Result<WidthSet> {
         let found = match self.by_either_method(period, limit) {
-            Err(error) if ran_out(&error) => return Ok(WidthSet::new(&self.setting, period, Vec::new(), Some(error))),
+            Err(error) if ran_out(&error) => return Ok(WidthSet::new(self, period, Vec::new(), Some(error))),
             found => found?,
         };
         let mut families = Vec::new();
@@ -115,12 +81,12 @@ impl Widths {
             least_phase(&witness, period, limit.options())?;
             families.push(Family { first, step, witness });
         }
-        Ok(WidthSet::new(&self.setting, period, families, None))
+        Ok(WidthSet::new(self, period, families, None))
     }
 
     fn by_either_method(&self, period: u64, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
-        let by_graph = |limit: &Limit| ColumnGraph::new(&self.setting, period, limit)?.families(limit);
-        let mut islands = IslandSearch::new(&self.setting, period);
+        let by_graph = |limit: &Limit| ColumnGraph::new(self, period, limit)?.families(limit);
+        let mut islands = IslandSearch::new(self, period);
         let first_try = FIRST_TRY.min(limit.time_left() / 20);
         let mut found = by_graph(&limit.within(first_try));
         if found.as_ref().is_err_and(ran_out) {
@@ -138,7 +104,7 @@ impl Widths {
             found => return found,
         }
         let reach = islands.reach();
-        if reach == 0 || ColumnGraph::takes(self.setting.rows, period) {
+        if reach == 0 || ColumnGraph::takes(self.rows, period) {
             return Err(shortage);
         }
         let cause = format!("{shortage}, and taking the widths in turn got no further than {reach}");

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 /// The widths `first`, `first + step`, `first + 2 * step` and so on. A step of 0 leaves only `first`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::search) struct Progression {
-    pub(in crate::search) first: usize,
+pub(super) struct Progression {
+    pub(super) first: usize,
     pub(super) step: usize,
 }
 

@@ -1,20 +1,20 @@
 use std::collections::BTreeSet;
 
+use super::progression::{sieve, simplest};
 use super::*;
 use crate::jobs::census::Census;
+use crate::model::{Rule, Topology};
 use crate::runtime::{ErrorKind, Progress};
-use crate::search::smallest::Smallest;
-use crate::search::widths::progression::{sieve, simplest};
 use crate::testing::{Dice, reference};
 
 fn options() -> Options {
     Options::new().with_threads(1)
 }
 
-fn by_graph(setting: &Setting, period: u64) -> Vec<(Progression, Grid)> {
+fn by_graph(request: &Widths, period: u64) -> Vec<(Progression, Grid)> {
     let options = options();
     let limit = &Limit::new(&options);
-    ColumnGraph::new(setting, period, limit).unwrap().families(limit).unwrap()
+    ColumnGraph::new(request, period, limit).unwrap().families(limit).unwrap()
 }
 
 fn progressions(families: &[(Progression, Grid)]) -> Vec<Progression> {
@@ -22,11 +22,12 @@ fn progressions(families: &[(Progression, Grid)]) -> Vec<Progression> {
 }
 
 /// Rules of every sort, on both topologies.
-fn settings(rows: usize, dice: &mut Dice) -> Vec<Setting> {
+fn requests(rows: usize, dice: &mut Dice) -> Vec<Widths> {
     let named = ["B3/S23", "B2/S", "B2-a/S12", "B2/S34H", "B013/S12", "B13/S012V"].map(|name| name.parse().unwrap());
     let chosen = [dice.totalistic_rule(8), dice.isotropic_rule(), dice.any_rule(), dice.any_rule()];
-    let both =
-        |rule: Rule| [Topology::Torus, Topology::Box].map(|topology| Setting { rows, topology, rule: rule.clone() });
+    let both = |rule: Rule| {
+        [Topology::Torus, Topology::Box].map(|topology| Widths { rows, topology, rule: rule.clone(), timeout: None })
+    };
     named.into_iter().chain(chosen).flat_map(both).collect()
 }
 
@@ -46,10 +47,10 @@ struct BruteForce {
 }
 
 impl BruteForce {
-    fn new(setting: &Setting, period: usize) -> Self {
-        let (rows, values, histories) = (setting.rows, 1 << setting.rows, 1 << (setting.rows * period));
+    fn new(request: &Widths, period: usize) -> Self {
+        let (rows, values, histories) = (request.rows, 1 << request.rows, 1 << (request.rows * period));
         let next_of = |triple: usize| -> usize {
-            let grid = setting.grid(3, |row, column| triple >> (column * rows + row) & 1 == 1).unwrap();
+            let grid = request.grid(3, |row, column| triple >> (column * rows + row) & 1 == 1).unwrap();
             let later = reference::step(&grid);
             (0..rows).map(|row| usize::from(later.get(&[row, 1]).unwrap()) << row).sum()
         };
@@ -96,13 +97,13 @@ fn the_graph_agrees_with_a_brute_force_far_past_a_census() {
     const MOST: usize = 40;
     let (mut dice, mut found) = (Dice::new(1), 0);
     for (rows, period) in [(1, 1), (1, 2), (1, 3), (1, 4), (1, 5), (2, 1), (2, 2), (3, 1)] {
-        for setting in settings(rows, &mut dice) {
-            let expected = BruteForce::new(&setting, period).widths(setting.wraps(), MOST);
-            let held = sieve(progressions(&by_graph(&setting, period as u64)), MOST + 1);
+        for request in requests(rows, &mut dice) {
+            let expected = BruteForce::new(&request, period).widths(request.wraps(), MOST);
+            let held = sieve(progressions(&by_graph(&request, period as u64)), MOST + 1);
             assert_eq!(
                 (1..=MOST).filter(|&width| held[width]).collect::<BTreeSet<_>>(),
                 expected,
-                "{setting:?} {period}"
+                "{request:?} {period}"
             );
             found += usize::from(period > 1 && !expected.is_empty());
         }
@@ -115,12 +116,12 @@ fn the_graph_agrees_with_the_census_and_lists_the_same_cycles() {
     let (mut dice, options, mut found) = (Dice::new(2), options(), 0);
     let limit = &Limit::new(&options);
     for (rows, longest) in [(2, 6), (3, 3), (4, 2)] {
-        for setting in settings(rows, &mut dice) {
+        for request in requests(rows, &mut dice) {
             let census =
-                |columns| Census::new(&[rows, columns]).with_topology(setting.topology).with_rule(setting.rule.clone());
+                |columns| Census::new(&[rows, columns]).with_topology(request.topology).with_rule(request.rule.clone());
             let reports: Vec<_> = (1..=14 / rows).map(|columns| census(columns).run(&options).unwrap()).collect();
             for period in 2..=longest {
-                let graph = ColumnGraph::new(&setting, period, limit).unwrap();
+                let graph = ColumnGraph::new(&request, period, limit).unwrap();
                 let families = graph.families(limit).unwrap();
                 for (family, witness) in &families {
                     assert_eq!(witness.size(), [rows, family.first]);
@@ -130,10 +131,10 @@ fn the_graph_agrees_with_the_census_and_lists_the_same_cycles() {
                     let cycles =
                         report.periods.iter().find(|found| found.period == period).map_or(0, |found| found.cycles);
                     let holds = families.iter().any(|(family, _)| family.contains(columns));
-                    assert_eq!(holds, cycles > 0, "{setting:?}, period {period}, {columns} columns");
+                    assert_eq!(holds, cycles > 0, "{request:?}, period {period}, {columns} columns");
                     if families.first().is_some_and(|(family, _)| family.first == columns) {
                         let (listed, is_whole) = graph.cycles(columns, usize::MAX, limit).unwrap();
-                        assert_eq!((listed.len() as u128, is_whole), (cycles, true), "{setting:?}, period {period}");
+                        assert_eq!((listed.len() as u128, is_whole), (cycles, true), "{request:?}, period {period}");
                         found += 1;
                     }
                 }
@@ -153,9 +154,9 @@ fn islands_give_the_families_that_the_graph_gives() {
         (4, 2, Topology::Box, "B2/S34H"),
         (3, 1, Topology::Torus, "B3/S23"),
     ] {
-        let setting = Setting { rows, topology, rule: rule.parse().unwrap() };
-        let families = IslandSearch::new(&setting, period).carry_on(&Limit::new(&options)).unwrap();
-        assert_eq!(progressions(&families), progressions(&by_graph(&setting, period)), "{setting:?}");
+        let request = Widths { rows, topology, rule: rule.parse().unwrap(), timeout: None };
+        let families = IslandSearch::new(&request, period).carry_on(&Limit::new(&options)).unwrap();
+        assert_eq!(progressions(&families), progressions(&by_graph(&request, period)), "{request:?}");
         for (family, witness) in &families {
             assert_eq!((witness.size()[1], period_by_reference(witness, 4)), (family.first, Some(period as usize)));
         }
@@ -227,14 +228,14 @@ fn widths_are_said_as_a_person_would() {
         assert_eq!(words::describe(&simplest(&sieve(families, 20), tails)), expected);
     }
     let ten = Widths::new(3).of_period(10, &options()).unwrap();
-    assert_eq!(ten.to_string(), "every multiple of 23, and every sum of 34s and 58s");
+    assert_eq!(ten.summary, "every multiple of 23, and every sum of 34s and 58s");
     let is_sum = |width: usize| (0..=width).step_by(58).any(|part| (width - part).is_multiple_of(34));
     assert!((1..3000).all(|width| ten.holds(width) == Some(width.is_multiple_of(23) || is_sum(width))));
 }
 
 #[test]
 fn smallest_lists_the_cycles_of_a_width_that_no_census_reaches() {
-    let answer = Smallest::new(3).with_period(10).run(&options()).unwrap();
+    let answer = Smallest { request: Widths::new(3), period: Some(10), max_columns: 30 }.run(&options()).unwrap();
     assert_eq!((answer.columns, answer.ruled_out, answer.complete), (Some(23), 22, true));
     // 23 is prime, so no cycle is a shifted copy of itself.
     assert!(answer.oscillators.len().is_multiple_of(23));
@@ -251,8 +252,12 @@ fn cancelling_is_an_error_and_not_an_answer() {
 
 #[test]
 fn no_budget_or_number_of_threads_changes_the_widths_or_the_smallest() {
-    let smallest = |options: &Options| Smallest::new(3).with_period(7).run(options).unwrap();
-    let widths = |options: &Options| Widths::new(3).with_timeout(Duration::from_secs(1)).of_period(6, options).unwrap();
+    let smallest = |options: &Options| {
+        Smallest { request: Widths::new(3), period: Some(7), max_columns: 30 }.run(options).unwrap()
+    };
+    let widths = |options: &Options| {
+        Widths { timeout: Some(Duration::from_secs(1)), ..Widths::new(3) }.of_period(6, options).unwrap()
+    };
     let (least, all) = (smallest(&options()), widths(&options()));
     for (threads, bytes) in [(1, 1 << 10), (32, 1 << 10), (3, 1 << 16), (32, 1 << 20), (32, 1 << 30)] {
         let options = Options::new().with_threads(threads).with_memory(bytes);

@@ -1,6 +1,7 @@
 //! Sets of the states in a batch.
 
-use crate::jobs::census::space::{low_bits, ones};
+use crate::jobs::census::space::ones;
+use crate::model::grid::bits::low_bits;
 use crate::runtime::Result;
 use crate::runtime::simd::{MAX_LANES, Word};
 

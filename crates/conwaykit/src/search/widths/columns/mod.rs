@@ -24,15 +24,15 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::progression::Progression;
 use crate::model::{Grid, Orientation};
 use crate::runtime::{Error, ErrorKind, Limit, Result};
-use crate::search::setting::Setting;
+use crate::search::widths::request::Widths;
 use graph::{Graph, Node, check_memory};
 use history::{History, Shape, Symmetries};
 use neighbours::{MAX_CELLS, MAX_ROWS, Side};
 use pairs::PairFinder;
 use walls::Crossing;
 
-pub(in crate::search) struct ColumnGraph<'a> {
-    setting: &'a Setting,
+pub(super) struct ColumnGraph<'a> {
+    request: &'a Widths,
     shape: Shape,
     symmetries: Symmetries,
     rightwards: Side,
@@ -41,13 +41,13 @@ pub(in crate::search) struct ColumnGraph<'a> {
 
 impl<'a> ColumnGraph<'a> {
     /// Whether there can be a graph for so many rows and generations, given the time and the memory.
-    pub(in crate::search) fn takes(rows: usize, period: u64) -> bool {
+    pub(super) fn takes(rows: usize, period: u64) -> bool {
         rows <= MAX_ROWS && period <= (MAX_CELLS / rows) as u64
     }
 
     /// The graph for a torus or a box.
-    pub(in crate::search) fn new(setting: &'a Setting, period: u64, limit: &Limit) -> Result<Self> {
-        let (rows, wraps, rule) = (setting.rows, setting.wraps(), setting.binary()?);
+    pub(super) fn new(request: &'a Widths, period: u64, limit: &Limit) -> Result<Self> {
+        let (rows, wraps, rule) = (request.rows, request.wraps(), request.binary()?);
         if !Self::takes(rows, period) {
             return Err(Error::too_large(format!(
                 "the graph of columns takes at most {MAX_ROWS} rows, and at most {MAX_CELLS} rows times generations"
@@ -73,13 +73,13 @@ impl<'a> ColumnGraph<'a> {
         let pairs = finder.find()?;
         progress.begin(format!("period {period}: joining pairs"));
         let graph = Graph::new(shape, pairs, &rightwards, limit)?;
-        Ok(Self { setting, shape, symmetries, rightwards, graph })
+        Ok(Self { request, shape, symmetries, rightwards, graph })
     }
 
     /// Every width that holds the period, as families in ascending order, each with a grid of its first width.
-    pub(in crate::search) fn families(&self, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
+    pub(super) fn families(&self, limit: &Limit) -> Result<Vec<(Progression, Grid)>> {
         limit.options().progress().begin(format!("period {}: measuring walks", self.shape.period));
-        let families = if self.setting.wraps() {
+        let families = if self.request.wraps() {
             torus::families(&self.graph, &self.symmetries, limit)?
         } else {
             Crossing::new(&self.graph, &self.rightwards, limit).families()?
@@ -88,7 +88,7 @@ impl<'a> ColumnGraph<'a> {
     }
 
     /// A state from each cycle at one width, as far as `most` and the time allow, and whether that is all of them.
-    pub(in crate::search) fn cycles(&self, width: usize, most: usize, limit: &Limit) -> Result<(Vec<Grid>, bool)> {
+    pub(super) fn cycles(&self, width: usize, most: usize, limit: &Limit) -> Result<(Vec<Grid>, bool)> {
         let mut cycles = BTreeSet::new();
         let mut add = |columns: &[History]| {
             let phase = |later| columns.iter().map(|&column| self.shape.later(column, later)).collect::<Vec<_>>();
@@ -101,13 +101,13 @@ impl<'a> ColumnGraph<'a> {
         };
         let add_each_turn = |walk: &[Node]| {
             let mut columns = self.graph.columns(walk);
-            for _ in 0..if self.setting.wraps() { width } else { 1 } {
+            for _ in 0..if self.request.wraps() { width } else { 1 } {
                 add(&columns).map_or_else(Break, Continue)?;
                 columns.rotate_right(1);
             }
             Continue(())
         };
-        let listed = if self.setting.wraps() {
+        let listed = if self.request.wraps() {
             torus::each_walk(&self.graph, width, limit, add_each_turn)
         } else {
             Crossing::new(&self.graph, &self.rightwards, limit).each_walk(width, add_each_turn)
@@ -122,6 +122,6 @@ impl<'a> ColumnGraph<'a> {
 
     /// Generation 0 of these columns.
     fn grid(&self, columns: &[History]) -> Result<Grid> {
-        self.setting.grid(columns.len(), |row, column| columns[column] >> row & 1 == 1)
+        self.request.grid(columns.len(), |row, column| columns[column] >> row & 1 == 1)
     }
 }

@@ -7,6 +7,7 @@
 use std::ops::ControlFlow;
 
 use super::history::{History, Shape};
+use crate::model::grid::bits::set_bits;
 use crate::model::rule::Table;
 
 /// A set of a column's values, one bit for each.
@@ -19,14 +20,6 @@ pub(super) const MAX_CELLS: usize = History::BITS as usize;
 
 /// The values that a column may have in each generation.
 pub(super) type Choices = [Values; MAX_CELLS];
-
-fn members(mut set: Values) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let least = (set != 0).then_some(set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(least)
-    })
-}
 
 /// The rule as it is seen when columns are added in one direction.
 pub(super) struct Side {
@@ -64,11 +57,11 @@ impl Side {
         }
 
         // A step is of no use unless the rest of the period can undo it.
-        let spread = |set: Values| members(set).fold(0, |reached, value| reached | next_of_any[value]);
+        let spread = |set: Values| set_bits(set).fold(0, |reached, value| reached | next_of_any[value]);
         let returns: Vec<Values> =
             (0..values).map(|value| (1..shape.period).fold(1 << value, |set, _| spread(set))).collect();
         for (own, steps) in next_of_any.iter_mut().enumerate() {
-            *steps = members(*steps).filter(|&after| returns[after] >> own & 1 == 1).map(|after| 1 << after).sum();
+            *steps = set_bits(*steps).filter(|&after| returns[after] >> own & 1 == 1).map(|after| 1 << after).sum();
         }
         for (both, steps) in next.iter_mut().enumerate() {
             *steps &= next_of_any[both % values];
@@ -158,7 +151,7 @@ pub(super) fn count_histories(shape: Shape, steps: &[Values]) -> f64 {
         for _ in 0..shape.period {
             let before = std::mem::replace(&mut ways, vec![0.0; steps.len()]);
             for (value, count) in before.into_iter().enumerate() {
-                members(steps[value]).for_each(|after| ways[after] += count);
+                set_bits(steps[value]).for_each(|after| ways[after] += count);
             }
         }
         ways[start]
@@ -184,10 +177,10 @@ fn each_closed_walk<B>(
     mut visit: impl FnMut(History) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let mut reached: Choices = [0; MAX_CELLS];
-    'starts: for start in members(choices[0]) {
+    'starts: for start in set_bits(choices[0]) {
         reached[0] = 1 << start;
         for generation in 1..shape.period {
-            let after = members(reached[generation - 1]).fold(0, |after, value| after | next(generation - 1, value));
+            let after = set_bits(reached[generation - 1]).fold(0, |after, value| after | next(generation - 1, value));
             reached[generation] = after & choices[generation];
             if reached[generation] == 0 {
                 continue 'starts;
@@ -209,7 +202,7 @@ fn walk_back<B>(
     visit: &mut impl FnMut(History) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let Some((&last, earlier)) = reached.split_last() else { return visit(history) };
-    for value in members(last) {
+    for value in set_bits(last) {
         if next(earlier.len(), value) >> following & 1 == 1 {
             walk_back(rows, earlier, value, history << rows | value as History, next, visit)?;
         }

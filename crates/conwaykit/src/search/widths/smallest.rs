@@ -7,18 +7,17 @@ use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 
+use super::columns::ColumnGraph;
 use super::one_width::{LISTING, MAX_LISTED, OneWidth, Oscillators};
-use super::outcome::Verdict;
-use super::request::Goal;
-use super::setting::{Setting, least_phase};
-use super::widths::columns::ColumnGraph;
+use super::request::{Widths, least_phase};
 use crate::jobs::census::Cycle;
 use crate::model::{Rule, Topology};
 use crate::runtime::json::text;
 use crate::runtime::limit::ran_out;
 use crate::runtime::{Error, Limit, Options, Result};
+use crate::search::outcome::Verdict;
+use crate::search::request::Goal;
 
-const DEFAULT_MAX_COLUMNS: usize = 30;
 /// Unless there is a timeout, this is the most time for one width.
 const TIME_A_WIDTH: Duration = Duration::from_secs(120);
 /// The time for the first try at the graph of columns. It gives up much sooner if it cannot finish.
@@ -30,9 +29,9 @@ const MOST_RULED_OUT: usize = 10_000;
 ///
 /// ```
 /// use conwaykit::Options;
-/// use conwaykit::riddle::Smallest;
+/// use conwaykit::riddle::{Smallest, Widths};
 ///
-/// let answer = Smallest::new(3).run(&Options::new())?;
+/// let answer = Smallest { request: Widths::new(3), period: None, max_columns: 30 }.run(&Options::new())?;
 /// assert_eq!(answer.columns, Some(4));
 /// assert_eq!(answer.oscillators.iter().map(|found| found.period).collect::<Vec<_>>(), [2, 2]);
 /// # Ok::<(), conwaykit::Error>(())
@@ -40,10 +39,12 @@ const MOST_RULED_OUT: usize = 10_000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Smallest {
-    setting: Setting,
-    period: Option<u64>,
-    max_columns: usize,
-    timeout: Option<Duration>,
+    /// The rows, the edges, the rule and the timeout.
+    pub request: Widths,
+    /// The only period that counts, if there is one.
+    pub period: Option<u64>,
+    /// The widest grid to try.
+    pub max_columns: usize,
 }
 
 /// The answer to [`Smallest`]. It serialises as the JSON that `conwaykit smallest --json` prints.
@@ -84,42 +85,12 @@ fn widths_up_to<S: Serializer>(&last: &usize, serializer: S) -> Result<S::Ok, S:
 }
 
 impl Smallest {
-    /// Asks about a torus under Life, for any period and up to 30 columns.
-    pub fn new(rows: usize) -> Self {
-        Self { setting: Setting::new(rows), period: None, max_columns: DEFAULT_MAX_COLUMNS, timeout: None }
-    }
-
-    /// Joins the edges another way.
-    pub fn with_topology(self, topology: Topology) -> Self {
-        Self { setting: Setting { topology, ..self.setting }, ..self }
-    }
-
-    /// Uses another rule.
-    pub fn with_rule(self, rule: Rule) -> Self {
-        Self { setting: Setting { rule, ..self.setting }, ..self }
-    }
-
-    /// Accepts only oscillators of exactly this period.
-    pub fn with_period(self, period: u64) -> Self {
-        Self { period: Some(period), ..self }
-    }
-
-    /// Tries no grid wider than this.
-    pub fn with_max_columns(self, max_columns: usize) -> Self {
-        Self { max_columns, ..self }
-    }
-
-    /// Stops after about this long in all, and not at the first width that needs over two minutes.
-    pub fn with_timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
-    }
-
     /// Tries each width in turn, or all at once where that is sooner.
     pub fn run(&self, options: &Options) -> Result<Answer> {
         self.check()?;
         let clock = Instant::now();
-        let whole = Limit::new(options).within(self.timeout.unwrap_or(Duration::MAX));
-        let for_a_width = || whole.within(self.timeout.unwrap_or(TIME_A_WIDTH));
+        let whole = Limit::new(options).within(self.request.timeout.unwrap_or(Duration::MAX));
+        let for_a_width = || whole.within(self.request.timeout.unwrap_or(TIME_A_WIDTH));
         let mut next_try = Duration::ZERO;
         for columns in 1..=self.max_columns {
             if clock.elapsed() >= next_try {
@@ -129,7 +100,7 @@ impl Smallest {
                 }
                 next_try = clock.elapsed() + time;
             }
-            match self.one_width(columns).settle(&for_a_width()) {
+            match OneWidth::new(&self.request, columns, self.period, Goal::All).settle(&for_a_width()) {
                 Ok(found) if found.cycles.is_empty() => {}
                 Ok(found) => return Ok(self.found_at(columns, found)),
                 Err(error) if ran_out(&error) => {
@@ -143,13 +114,9 @@ impl Smallest {
         Ok(self.none_up_to(self.max_columns))
     }
 
-    fn one_width(&self, columns: usize) -> OneWidth<'_> {
-        OneWidth::new(&self.setting, columns, self.period, Goal::All)
-    }
-
     /// The answer by the graph of columns, if that applies and is within the limit.
     fn all_at_once(&self, limit: &Limit) -> Result<Option<Answer>> {
-        let Some(period) = self.period.filter(|_| self.setting.is_plain()) else { return Ok(None) };
+        let Some(period) = self.period.filter(|_| self.request.is_plain()) else { return Ok(None) };
         match self.by_graph(period, limit) {
             Err(error) if ran_out(&error) => Ok(None),
             answer => answer.map(Some),
@@ -157,7 +124,7 @@ impl Smallest {
     }
 
     fn by_graph(&self, period: u64, limit: &Limit) -> Result<Answer> {
-        let graph = ColumnGraph::new(&self.setting, period, limit)?;
+        let graph = ColumnGraph::new(&self.request, period, limit)?;
         let Some((family, witness)) = graph.families(limit)?.into_iter().next() else {
             return Ok(Answer { none_at_any_width: true, ..self.none_up_to(self.max_columns.min(MOST_RULED_OUT)) });
         };
@@ -166,10 +133,11 @@ impl Smallest {
         if columns > self.max_columns {
             return Ok(Answer { beyond: Some(columns), ..self.none_up_to(self.max_columns) });
         }
-        if let Some(counted) = self.one_width(columns).count_quickly(options)? {
+        if let Some(counted) = OneWidth::new(&self.request, columns, self.period, Goal::All).count_quickly(options)? {
             return Ok(self.found_at(columns, counted));
         }
-        let listing = Limit::new(options).within(self.timeout.map_or(LISTING, |timeout| LISTING.min(timeout / 2)));
+        let listing =
+            Limit::new(options).within(self.request.timeout.map_or(LISTING, |timeout| LISTING.min(timeout / 2)));
         let (mut grids, complete) = graph.cycles(columns, MAX_LISTED, &listing)?;
         if grids.is_empty() {
             grids.push(witness);
@@ -178,7 +146,7 @@ impl Smallest {
     }
 
     fn none_up_to(&self, ruled_out: usize) -> Answer {
-        let Setting { rows, topology, rule } = self.setting.clone();
+        let Widths { rows, topology, rule, .. } = self.request.clone();
         Answer {
             result: Verdict::None,
             rows,
@@ -207,6 +175,6 @@ impl Smallest {
         if let Some(period @ 0..=1) = self.period {
             return Err(Error::invalid(format!("an oscillator has a period of at least 2, not {period}")));
         }
-        self.setting.check()
+        self.request.check()
     }
 }

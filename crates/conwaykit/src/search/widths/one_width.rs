@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::checking::cycles_like;
-use super::problem::Problem;
-use super::request::{Goal, Search};
-use super::scheduler::{self, Question, race};
-use super::setting::{Setting, least_phase};
-use super::solutions::Solutions;
+use super::request::{Widths, least_phase};
 use crate::jobs::census::Cycle;
 use crate::jobs::census::cycles::CycleCensus;
 use crate::model::Grid;
 use crate::runtime::{Error, Limit, Options, Result};
+use crate::search::checking::cycles_like;
+use crate::search::problem::Problem;
+use crate::search::request::{Goal, Search};
+use crate::search::scheduler::{self, Question, race};
+use crate::search::solutions::Solutions;
 
 /// A census that is quicker than this is not worth trying to beat by a search.
 const QUICK: Duration = Duration::from_millis(50);
@@ -36,7 +36,7 @@ impl Oscillators {
 }
 
 pub(super) struct OneWidth<'a> {
-    setting: &'a Setting,
+    request: &'a Widths,
     columns: usize,
     /// The one period that counts, if any.
     period: Option<u64>,
@@ -47,15 +47,15 @@ pub(super) struct OneWidth<'a> {
 }
 
 impl<'a> OneWidth<'a> {
-    pub(super) fn new(setting: &'a Setting, columns: usize, period: Option<u64>, goal: Goal) -> Self {
-        Self { setting, columns, period, goal, found: None }
+    pub(super) fn new(request: &'a Widths, columns: usize, period: Option<u64>, goal: Goal) -> Self {
+        Self { request, columns, period, goal, found: None }
     }
 
     /// Settles it by whichever method is sooner, or fails for want of time or memory.
     pub(super) fn settle(mut self, limit: &Limit) -> Result<Oscillators> {
         let allowed = limit.time_left().max(QUICK);
-        let census = CycleCensus::within(allowed, self.setting.census(self.columns), limit.options())?;
-        let can_search = self.period.is_some() && !self.setting.rule.has_b0();
+        let census = CycleCensus::within(allowed, self.request.census(self.columns), limit.options())?;
+        let can_search = self.period.is_some() && !self.request.rule.has_b0();
         match census {
             Some(census) if census.estimate <= QUICK => self.count(&census, &Limit::new(limit.options()))?,
             census if can_search => scheduler::settle(&mut self, census.as_ref(), limit)?,
@@ -67,7 +67,7 @@ impl<'a> OneWidth<'a> {
 
     /// Settles it by a census, if that takes no time to speak of.
     pub(super) fn count_quickly(mut self, options: &Options) -> Result<Option<Oscillators>> {
-        if let Some(census) = CycleCensus::within(QUICK, self.setting.census(self.columns), options)? {
+        if let Some(census) = CycleCensus::within(QUICK, self.request.census(self.columns), options)? {
             self.count(&census, &Limit::new(options))?;
         }
         Ok(self.found)
@@ -75,9 +75,9 @@ impl<'a> OneWidth<'a> {
 
     /// An oscillator of each class that the solvers find, and whether the goal was reached.
     fn search(&self, period: u64, goal: Goal, limit: &Limit) -> Result<(Vec<Grid>, bool)> {
-        let Setting { rows, topology, rule } = self.setting.clone();
+        let Widths { rows, topology, rule, .. } = self.request.clone();
         let search = Search::oscillator(&[rows, self.columns], period).with_topology(topology).with_rule(rule);
-        let problem = Problem::new(&search.with_goal(goal), limit.options())?;
+        let problem = Problem::new(&Search { goal, ..search }, limit.options())?;
         let mut solutions = Solutions::new(&problem, limit.options());
         solutions.most_listed = MAX_LISTED;
         let is_reached = race::run(&mut solutions, &limit.silent())?;
@@ -106,22 +106,22 @@ impl Question for OneWidth<'_> {
         for grid in if all.is_empty() { first } else { all } {
             match MAX_LISTED - grids.len() {
                 0 => break,
-                room if self.setting.is_plain() => grids.extend(cycles_like(&grid, period, room)?),
+                room if self.request.is_plain() => grids.extend(cycles_like(&grid, period, room)?),
                 _ => grids.push(grid),
             }
         }
-        let complete = is_whole && self.setting.is_plain() && grids.len() < MAX_LISTED;
+        let complete = is_whole && self.request.is_plain() && grids.len() < MAX_LISTED;
         self.found = Some(Oscillators::new(grids, period, complete, options)?);
         Ok(complete)
     }
 
     fn count(&mut self, census: &CycleCensus, limit: &Limit) -> Result<bool> {
-        let counted = census.run(limit)?;
-        if !counted.is_finished {
+        let (periods, is_finished) = census.run(limit)?;
+        if !is_finished {
             return Ok(false);
         }
         let mut found = Oscillators { cycles: Vec::new(), complete: true };
-        for (period, classes) in counted.periods {
+        for (period, classes) in periods {
             if period == 1 || self.period.is_some_and(|wanted| wanted != period) {
                 continue;
             }

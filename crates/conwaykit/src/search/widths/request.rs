@@ -1,21 +1,66 @@
 //! All that is fixed about a grid whose width is in question.
 
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
 use crate::jobs::census::Census;
 use crate::model::grid::size_text;
 use crate::model::{Binary, Grid, Rule, Topology};
+use crate::runtime::json::text;
 use crate::runtime::{Error, Options, Result};
 
-#[derive(Clone, Debug)]
-pub(super) struct Setting {
-    pub(super) rows: usize,
-    pub(super) topology: Topology,
-    pub(super) rule: Rule,
+/// Asks at which numbers of columns, without bound, a grid with so many rows has a cycle of exactly some period.
+/// It prints as `A torus of 3 rows, rule B3/S23`.
+///
+/// ```
+/// use conwaykit::Options;
+/// use conwaykit::riddle::Widths;
+///
+/// let seven = Widths::new(3).of_period(7, &Options::new())?;
+/// assert_eq!(seven.summary, "every multiple of 7");
+/// assert_eq!((seven.holds(14), seven.holds(15)), (Some(true), Some(false)));
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[must_use]
+pub struct Widths {
+    /// The rows of every grid.
+    pub rows: usize,
+    /// A torus or a box. [`Smallest`](super::Smallest) takes other finite ones too.
+    #[serde(serialize_with = "text")]
+    pub topology: Topology,
+    /// The rule.
+    #[serde(serialize_with = "text")]
+    pub rule: Rule,
+    /// The work stops after about this long. By default a period has two minutes, a table five seconds, and each
+    /// width that [`Smallest`](super::Smallest) tries two minutes.
+    #[serde(skip)]
+    pub timeout: Option<Duration>,
 }
 
-impl Setting {
-    /// A torus under Life.
-    pub(super) fn new(rows: usize) -> Self {
-        Self { rows, topology: Topology::Torus, rule: Rule::life() }
+impl fmt::Display for Widths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rows, topology, rule, .. } = self;
+        write!(f, "A {topology} of {rows} {}, rule {rule}", if *rows == 1 { "row" } else { "rows" })
+    }
+}
+
+impl Widths {
+    /// Asks about a torus under Life.
+    pub fn new(rows: usize) -> Self {
+        Self { rows, topology: Topology::Torus, rule: Rule::life(), timeout: None }
+    }
+
+    /// Joins the edges another way.
+    pub fn with_topology(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// Uses another rule.
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
     }
 
     pub(super) fn check(&self) -> Result<()> {
