@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use conwaykit::BigUint;
 use conwaykit::format::save_with;
-use conwaykit::render::{self, Animation, ImageFormat, Sizing, Trace, TraceFormat, Window};
+use conwaykit::render::{self, Animation, ImageFormat, Sizing, Trace, Window};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -156,7 +156,7 @@ pub fn save_trace(
 ) -> PyResult<Universe> {
     work.run(py, |options| {
         let (trace, mut later) = (Trace::new(generations, step)?, universe.0.clone());
-        let format = TraceFormat::from_path(&path)?;
+        let format = Trace::format_of(&path)?;
         save_with(&path, |out| trace.write(&mut later, format, out, options))?;
         Ok(Universe(later))
     })

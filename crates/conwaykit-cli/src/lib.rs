@@ -7,33 +7,12 @@ mod work;
 
 use std::ffi::OsString;
 use std::io;
-use std::sync::LazyLock;
 
 use clap::Parser;
 use conwaykit::{Argument, ErrorKind};
 
+use commands::Command;
 use text::output;
-
-const AFTER_HELP: &str = "\
-Examples:
-  conwaykit smallest --rows 3
-  conwaykit run gosper-gun -g 1e9
-  conwaykit run random --size 2048x2048 --seed 1 -g 1000 -o soup.png
-  conwaykit explore
-
-Exit status: 0 done or found, 1 proved that there is none, 2 error,
-3 stopped at a limit with no answer, 130 interrupted.";
-
-static LONG_VERSION: LazyLock<String> =
-    LazyLock::new(|| format!("{}\nCPU level: {}", env!("CARGO_PKG_VERSION"), conwaykit::Options::new().cpu_level()));
-
-/// Run, analyse, search and explore Conway's Game of Life.
-#[derive(Parser)]
-#[command(name = "conwaykit", bin_name = "conwaykit", version, long_version = LONG_VERSION.as_str(), after_help = AFTER_HELP)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
 
 const FAILED: u8 = 2;
 
@@ -42,8 +21,8 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     if let Err(error) = conwaykit::check_environment() {
         return report(&error.into());
     }
-    match Cli::try_parse_from(args) {
-        Ok(cli) => cli.command.run().map_or_else(|error| report(&error), |status| status as u8),
+    match Command::try_parse_from(args) {
+        Ok(command) => command.run().map_or_else(|error| report(&error), |status| status as u8),
         Err(error) => report_usage(&error),
     }
 }

@@ -10,11 +10,20 @@ use serde::Serialize;
 use crate::protocol::Activity;
 use crate::refusal::{Refusal, Result};
 
+/// Cancels some work when it is dropped.
+#[derive(Default)]
+pub(crate) struct CancelOnDrop(pub(crate) Progress);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 /// The latest work of one kind, which is cancelled when this is dropped.
-pub(crate) struct Background<T>(Mutex<Option<Arc<Task<T>>>>);
+pub(crate) struct Background<T>(Mutex<Option<(Arc<Task<T>>, CancelOnDrop)>>);
 
 struct Task<T> {
-    progress: Progress,
     findings: Mutex<T>,
     /// Nothing while it runs, and then its failure, if it had one.
     end: Mutex<Option<Option<String>>>,
@@ -29,21 +38,17 @@ pub(crate) struct TaskState<T> {
     failure: Option<String>,
 }
 
-impl<T> Default for Background<T> {
-    fn default() -> Self {
+impl<T: Clone + Send + 'static> Background<T> {
+    pub(crate) fn new() -> Self {
         Self(Mutex::new(None))
     }
-}
 
-impl<T> Background<T> {
     pub(crate) fn cancel(&self) {
-        if let Some(task) = &*self.0.lock() {
-            task.progress.cancel();
+        if let Some((_, progress)) = &*self.0.lock() {
+            progress.0.cancel();
         }
     }
-}
 
-impl<T: Clone + Send + 'static> Background<T> {
     /// Starts on work that adds to `findings` as it goes, and gives up the last.
     pub(crate) fn start(
         &self,
@@ -51,34 +56,24 @@ impl<T: Clone + Send + 'static> Background<T> {
         options: &Options,
         work: impl FnOnce(&Mutex<T>, &Options) -> conwaykit::Result<()> + Send + 'static,
     ) -> Result<()> {
-        let task = Arc::new(Task { progress: Progress::new(), findings: Mutex::new(findings), end: Mutex::new(None) });
-        let (worker, options) = (Arc::clone(&task), options.clone().with_progress(task.progress.clone()));
+        let progress = CancelOnDrop::default();
+        let task = Arc::new(Task { findings: Mutex::new(findings), end: Mutex::new(None) });
+        let (worker, options) = (Arc::clone(&task), options.clone().with_progress(progress.0.clone()));
         let run = move || {
             let error = work(&worker.findings, &options).err().filter(|error| error.kind() != ErrorKind::Interrupted);
             *worker.end.lock() = Some(error.map(|error| error.to_string()));
         };
         thread::Builder::new().spawn(run).map_err(Refusal::new)?;
-        if let Some(last) = self.0.lock().replace(task) {
-            last.progress.cancel();
-        }
+        *self.0.lock() = Some((task, progress));
         Ok(())
     }
 
     pub(crate) fn state(&self) -> Option<TaskState<T>> {
-        let task = self.0.lock().clone()?;
+        let latest = self.0.lock();
+        let (task, progress) = latest.as_ref()?;
         // The end is read first, so that work which has ended is never shown with earlier findings.
         let end = task.end.lock().clone();
-        let findings = task.findings.lock().clone();
-        Some(TaskState {
-            findings,
-            running: end.is_none().then(|| Activity::of(&task.progress)),
-            failure: end.flatten(),
-        })
-    }
-}
-
-impl<T> Drop for Background<T> {
-    fn drop(&mut self) {
-        self.cancel();
+        let running = end.is_none().then(|| Activity::of(&progress.0));
+        Some(TaskState { findings: task.findings.lock().clone(), running, failure: end.flatten() })
     }
 }

@@ -8,12 +8,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{mem, thread};
 
 use conwaykit::format::Document;
 use conwaykit::{Options, Progress};
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
@@ -33,22 +34,32 @@ type Job = Box<dyn FnOnce(&mut Worker) + Send>;
 
 /// A handle on the thread, which ends when this is dropped.
 pub(crate) struct Engine {
-    shared: Arc<Shared>,
+    /// If the thread panics, its end of this goes too, so requests fail and do not hang.
+    jobs: mpsc::Sender<Job>,
+    step: Arc<Mutex<Step>>,
     progress: Progress,
 }
 
-struct Shared {
-    inbox: Mutex<Inbox>,
-    arrived: Condvar,
-    /// Cancels the session's `Progress`. It is set and cleared only with `inbox` locked.
+/// What requests know of the step that is under way.
+#[derive(Default)]
+struct Step {
+    since: Option<Instant>,
+    /// Cancels the session's `Progress`.
     interrupted: Arc<AtomicBool>,
+    /// Whether the handle has gone, after which no step is wanted.
+    closed: bool,
 }
 
-#[derive(Default)]
-struct Inbox {
-    jobs: Vec<Job>,
-    stepping_since: Option<Instant>,
-    closed: bool,
+impl Step {
+    fn set(&mut self, since: Option<Instant>) {
+        self.since = since;
+        self.interrupted.store(self.closed, Relaxed);
+    }
+
+    /// Stops a step, but never a job.
+    fn interrupt(&self) {
+        self.interrupted.store(self.since.is_some(), Relaxed);
+    }
 }
 
 struct Worker {
@@ -65,14 +76,12 @@ pub(crate) enum Awaited {
 
 impl Engine {
     pub(crate) fn start(document: Document, options: &Options) -> conwaykit::Result<Self> {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let progress = Progress::from_flag(Arc::clone(&interrupted));
+        let (step, (jobs, inbox)) = (Arc::new(Mutex::new(Step::default())), mpsc::channel());
+        let progress = Progress::from_flag(Arc::clone(&step.lock().interrupted));
         let session = Session::new(document, options.clone().with_progress(progress.clone()))?;
-        let shared = Arc::new(Shared { inbox: Mutex::default(), arrived: Condvar::new(), interrupted });
-        let worker = Worker { session, waiting: Vec::new() };
-        let closer = Closer(Arc::clone(&shared));
-        thread::Builder::new().name("engine".into()).spawn(move || worker.run(&closer.0))?;
-        Ok(Self { shared, progress })
+        let (worker, shared) = (Worker { session, waiting: Vec::new() }, Arc::clone(&step));
+        thread::Builder::new().name("engine".into()).spawn(move || worker.run(&inbox, &shared))?;
+        Ok(Self { jobs, step, progress })
     }
 
     /// Runs `job` on the session soon, whatever the engine is doing.
@@ -94,13 +103,13 @@ impl Engine {
             return self.run_on_worker(job).await.map(Awaited::Frame);
         }
         let (sender, mut receiver) = oneshot::channel();
-        self.shared.post(Box::new(|worker| worker.waiting.push((request, sender))))?;
+        self.jobs.send(Box::new(|worker| worker.waiting.push((request, sender)))).map_err(|_| Refusal::fault())?;
         let started = Instant::now();
         while started.elapsed() < LONGEST_WAIT {
             match timeout(LONG_STEP, &mut receiver).await {
                 Ok(Ok(frame)) => return frame.map(Awaited::Frame),
                 Ok(Err(_)) => break,
-                Err(_) if self.shared.inbox.lock().stepping_since.is_some_and(|since| since.elapsed() > LONG_STEP) => {
+                Err(_) if self.step.lock().since.is_some_and(|since| since.elapsed() > LONG_STEP) => {
                     return Ok(Awaited::Working(Activity::of(&self.progress)));
                 }
                 Err(_) => {}
@@ -114,11 +123,11 @@ impl Engine {
         job: impl FnOnce(&mut Worker) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (sender, mut receiver) = oneshot::channel();
-        self.shared.post(Box::new(|worker| drop(sender.send(job(worker)))))?;
+        self.jobs.send(Box::new(|worker| drop(sender.send(job(worker))))).map_err(|_| Refusal::fault())?;
         loop {
             match timeout(GRACE, &mut receiver).await {
                 Ok(answer) => return answer.map_err(|_| Refusal::fault())?,
-                Err(_) => self.shared.interrupt(&self.shared.inbox.lock()),
+                Err(_) => self.step.lock().interrupt(),
             }
         }
     }
@@ -126,72 +135,30 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.shared.close();
-    }
-}
-
-/// Closes the inbox even if the thread panics, so that requests fail and do not hang.
-struct Closer(Arc<Shared>);
-
-impl Drop for Closer {
-    fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
-impl Shared {
-    fn post(&self, job: Job) -> Result<()> {
-        let mut inbox = self.inbox.lock();
-        if inbox.closed {
-            return Err(Refusal::fault());
-        }
-        inbox.jobs.push(job);
-        self.arrived.notify_one();
-        Ok(())
-    }
-
-    /// Stops a step, but never a job.
-    fn interrupt(&self, inbox: &Inbox) {
-        self.interrupted.store(inbox.stepping_since.is_some(), Relaxed);
-    }
-
-    fn set_stepping(&self, since: Option<Instant>) {
-        let mut inbox = self.inbox.lock();
-        inbox.stepping_since = since;
-        self.interrupted.store(inbox.closed, Relaxed);
-    }
-
-    fn close(&self) {
-        let mut inbox = self.inbox.lock();
-        inbox.closed = true;
-        inbox.jobs.clear();
-        self.interrupt(&inbox);
-        self.arrived.notify_one();
-    }
-
-    /// Waits for jobs until `deadline`. There are no more once the inbox is closed.
-    fn take_jobs(&self, deadline: Option<Instant>) -> Option<Vec<Job>> {
-        let patience = deadline.map_or(LONGEST_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()));
-        let mut inbox = self.inbox.lock();
-        self.arrived.wait_while_for(&mut inbox, |inbox| inbox.jobs.is_empty() && !inbox.closed, patience);
-        if inbox.closed {
-            return None;
-        }
-        Some(mem::take(&mut inbox.jobs))
+        let mut step = self.step.lock();
+        step.closed = true;
+        step.interrupt();
     }
 }
 
 impl Worker {
-    fn run(mut self, shared: &Shared) {
-        while let Some(jobs) = shared.take_jobs(self.session.next_step()) {
+    fn run(mut self, inbox: &mpsc::Receiver<Job>, step: &Mutex<Step>) {
+        loop {
+            let due = self.session.next_step();
+            let patience = due.map_or(LONGEST_WAIT, |due| due.saturating_duration_since(Instant::now()));
+            let jobs = match inbox.recv_timeout(patience) {
+                Ok(first) => [first].into_iter().chain(inbox.try_iter()).collect(),
+                Err(RecvTimeoutError::Timeout) => Vec::new(),
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
             for job in jobs {
                 job(&mut self);
             }
             self.send_frames();
             if self.session.next_step().is_some_and(|due| due <= Instant::now()) {
-                shared.set_stepping(Some(Instant::now()));
+                step.lock().set(Some(Instant::now()));
                 let outcome = self.session.step();
-                shared.set_stepping(None);
+                step.lock().set(None);
                 self.session.finish_step(outcome);
                 self.send_frames();
             }
@@ -200,7 +167,7 @@ impl Worker {
 
     fn send_frames(&mut self) {
         self.waiting.retain(|(_, sender)| !sender.is_closed());
-        let revision = Some(self.session.revision());
+        let revision = Some(self.session.revision);
         for (request, sender) in self.waiting.extract_if(.., |(request, _)| request.seen != revision) {
             // The page may have gone meanwhile.
             let _ = sender.send(frame::encode(&mut self.session, &request));

@@ -15,7 +15,7 @@ const FURTHEST_SCALE: u32 = 4096;
 
 #[derive(Deserialize)]
 pub(crate) struct FrameRequest {
-    view: Window,
+    view: ViewText,
     /// Whether to tile the plane with a torus.
     copies: bool,
     /// The size of the grid, if the page wants all of it in place of the window.
@@ -24,8 +24,9 @@ pub(crate) struct FrameRequest {
     pub(crate) seen: Option<u64>,
 }
 
+/// A [`View`] in transit.
 #[derive(Deserialize)]
-struct Window {
+struct ViewText {
     x: Big<BigInt>,
     y: Big<BigInt>,
     scale: u32,
@@ -35,7 +36,7 @@ struct Window {
 
 impl FrameRequest {
     fn view(&self) -> Result<View> {
-        let Window { ref x, ref y, scale, width, height } = self.view;
+        let ViewText { ref x, ref y, scale, width, height } = self.view;
         let sides = 1..=LONGEST_SIDE;
         if !sides.contains(&width) || !sides.contains(&height) || width * height > MOST_PIXELS {
             return Err(Refusal::new(format_args!(
@@ -79,8 +80,8 @@ fn window(session: &mut Session, request: &FrameRequest, status: &Status) -> Res
     Ok(match session.slice_on_show(copies)? {
         Some(slice) if copies => tiled(slice, &view, look),
         Some(slice) => look(&Universe::Grid(slice), &view),
-        None if has_states => session.simulation().states_in(&view)?,
-        None => session.simulation().shades(&view)?,
+        None if has_states => session.simulation.states_in(&view)?,
+        None => session.simulation.shades(&view)?,
     })
 }
 

@@ -16,18 +16,14 @@ const MOST_DIGITS: usize = 2000;
 const LONGEST_NAME: usize = 300;
 const LONGEST_COMMENTS: usize = 50_000;
 
-/// A whole number that travels as a decimal string, since JavaScript rounds any past 2^53.
+/// A value that travels as a string, as whole numbers must, since JavaScript rounds any past 2^53.
 #[derive(Clone)]
 pub(crate) struct Big<T>(pub(crate) T);
 
 impl<T: Display> Serialize for Big<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        as_text(&self.0, serializer)
+        serializer.collect_str(&self.0)
     }
-}
-
-pub(crate) fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
 }
 
 impl<'de, T: FromStr> Deserialize<'de> for Big<T> {
@@ -195,13 +191,8 @@ pub(crate) struct About {
 
 impl About {
     pub(crate) fn of(Document { name, author, comments, seed, notes, .. }: &Document) -> Self {
-        Self {
-            name: name.clone(),
-            author: author.clone(),
-            comments: comments.clone(),
-            seed: *seed,
-            warnings: notes.iter().filter(|note| note.kind == NoteKind::CutOff).map(ToString::to_string).collect(),
-        }
+        let warnings = notes.iter().filter(|note| note.kind == NoteKind::CutOff).map(ToString::to_string).collect();
+        Self { name: name.clone(), author: author.clone(), comments: comments.clone(), seed: *seed, warnings }
     }
 
     pub(crate) fn describing(&self, universe: Universe) -> Document {
@@ -215,13 +206,8 @@ impl About {
     pub(crate) fn abridged(&self) -> Self {
         let short = |text: &Option<String>| text.as_ref().map(|text| text.chars().take(LONGEST_NAME).collect());
         let comments = self.comments.iter().flat_map(|line| line.chars().chain(['\n'])).take(LONGEST_COMMENTS);
-        Self {
-            name: short(&self.name),
-            author: short(&self.author),
-            comments: vec![comments.collect()],
-            seed: self.seed,
-            warnings: self.warnings.clone(),
-        }
+        let (name, author) = (short(&self.name), short(&self.author));
+        Self { name, author, comments: vec![comments.collect()], seed: self.seed, warnings: self.warnings.clone() }
     }
 }
 

@@ -4,14 +4,13 @@ use std::iter;
 use std::time::Duration;
 
 use conwaykit::census::{Census, Report};
-use conwaykit::format::Document;
 use conwaykit::ledger::{Ledger, Shard};
 use conwaykit::riddle::{WidthSet, Widths};
-use conwaykit::{Grid, Options, Rule, Universe};
+use conwaykit::{Grid, Options, Rule};
 use serde::{Deserialize, Serialize};
 
 use crate::background::Background;
-use crate::protocol::as_text;
+use crate::protocol::Big;
 use crate::refusal::{Refusal, Result};
 
 const MOST_CELLS: usize = 64;
@@ -33,8 +32,7 @@ pub(crate) struct Question {
 pub(crate) struct Riddle {
     rows: usize,
     columns: usize,
-    #[serde(serialize_with = "as_text")]
-    rule: Rule,
+    rule: Big<Rule>,
     /// Roughly the seconds that the widest grid takes, once that is known.
     estimate: Option<f64>,
     widths: Vec<Width>,
@@ -73,7 +71,7 @@ impl Question {
             )));
         }
         let widest = Ledger::open(Census::new(&[rows, columns]).with_rule(rule.clone()), Shard::WHOLE, None)?;
-        let riddle = Riddle { rows, columns, rule: rule.clone(), estimate: None, widths: Vec::new() };
+        let riddle = Riddle { rows, columns, rule: Big(rule.clone()), estimate: None, widths: Vec::new() };
         background.start(riddle, options, move |riddle, options| {
             let estimate = widest.estimate(options)?;
             riddle.lock().estimate = Some(estimate.as_secs_f64());
@@ -89,16 +87,13 @@ impl Question {
 impl Riddle {
     /// The periods from 2 up that can soon be decided for every width, with these rows and this rule.
     pub(crate) fn chart(self, options: &Options) -> Result<Vec<ChartRow>> {
-        let table = Widths { rule: self.rule, timeout: Some(CHART_TIME), ..Widths::new(self.rows) }.table(options)?;
-        Ok(table.periods.into_iter().map(ChartRow::of).collect())
-    }
-}
-
-impl ChartRow {
-    fn of(mut widths: WidthSet) -> Self {
-        let holds = (1..=CHART_COLUMNS).map(|columns| widths.holds(columns) == Some(true)).collect();
-        widths.families.truncate(1);
-        Self { widths, holds }
+        let table = Widths { rule: self.rule.0, timeout: Some(CHART_TIME), ..Widths::new(self.rows) }.table(options)?;
+        let row = |mut widths: WidthSet| {
+            let holds = (1..=CHART_COLUMNS).map(|columns| widths.holds(columns) == Some(true)).collect();
+            widths.families.truncate(1);
+            ChartRow { widths, holds }
+        };
+        Ok(table.periods.into_iter().map(row).collect())
     }
 }
 
@@ -123,11 +118,4 @@ impl Oscillator {
         let phases = iter::successors(Some(start.clone()), |grid| Some(grid.evolve(1)));
         Self { period, phases: phases.take(MOST_PHASES.min(period as usize)).map(|grid| grid.rows()).collect() }
     }
-}
-
-/// One of the oscillators found, on its torus.
-pub(crate) fn document(rows: &[String], period: u64, rule: Rule) -> Result<Document> {
-    let mut document = Document::from(Universe::from(Grid::from_rows(rows)?).with_rule(rule)?);
-    document.name = Some(format!("Oscillator of period {period}"));
-    Ok(document)
 }

@@ -10,10 +10,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use conwaykit::format::{self, Document, Overrides};
-use conwaykit::{Options, Pattern, Progress, Rule, Universe};
+use conwaykit::{Options, Pattern, Rule, Universe};
 use serde::Deserialize;
 
-use crate::background::{Background, TaskState};
+use crate::background::{Background, CancelOnDrop};
 use crate::engine::{Awaited, Engine};
 use crate::frame::FrameRequest;
 use crate::gallery;
@@ -54,10 +54,10 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/identify", post(identify))
         .route("/object", post(object))
         .route("/save", post(save))
-        .route("/riddle", get(riddle).post(ask_riddle))
+        .route("/riddle", get(async |app: AppState| Json(app.riddle.state())).post(ask_riddle))
         .route("/riddle/cancel", post(cancel_riddle))
         .route("/riddle/chart", get(chart))
-        .route("/soups", get(results).post(search_soups))
+        .route("/soups", get(async |app: AppState| Json(app.soups.state())).post(search_soups))
         .route("/soups/cancel", post(cancel_soups))
         .route("/stop", post(stop));
     let api = messages
@@ -71,23 +71,12 @@ impl App {
     /// Without a document it starts on an empty plane.
     pub(crate) fn start(document: Option<Document>, options: &Options) -> conwaykit::Result<Arc<Self>> {
         let engine = Engine::start(document.unwrap_or_else(|| Universe::from(Pattern::new()).into()), options)?;
-        Ok(Arc::new(Self {
-            engine,
-            riddle: Background::default(),
-            soups: Background::default(),
-            options: options.clone(),
-        }))
+        Ok(Arc::new(Self { engine, riddle: Background::new(), soups: Background::new(), options: options.clone() }))
     }
 
     /// Runs long work beside the engine. It is cancelled if the page gives up on the request.
     async fn aside<T: Send + 'static>(&self, work: impl FnOnce(&Options) -> Result<T> + Send + 'static) -> Result<T> {
-        struct CancelOnDrop(Progress);
-        impl Drop for CancelOnDrop {
-            fn drop(&mut self) {
-                self.0.cancel();
-            }
-        }
-        let progress = CancelOnDrop(Progress::new());
+        let progress = CancelOnDrop::default();
         let options = self.options.clone().with_progress(progress.0.clone());
         tokio::task::spawn_blocking(move || work(&options)).await.map_err(|_| Refusal::fault())?
     }
@@ -117,7 +106,7 @@ async fn status(app: AppState) -> Result<Json<Status>> {
 }
 
 async fn about(app: AppState) -> Result<Json<About>> {
-    app.engine.run(|session| Ok(Json(session.about().abridged()))).await
+    app.engine.run(|session| Ok(Json(session.scene.about.abridged()))).await
 }
 
 async fn bounds(app: AppState) -> Result<Json<Option<RectText>>> {
@@ -148,6 +137,8 @@ async fn command(app: AppState, Json(command): Json<Command>) -> Result<Json<Rep
 /// How an upload is to be read, where its content does not say.
 #[derive(Deserialize)]
 struct Reading {
+    /// Only ever shown, never opened.
+    name: Option<String>,
     format: Option<String>,
     cell_size: Option<usize>,
     member: Option<String>,
@@ -155,18 +146,8 @@ struct Reading {
     salvage: bool,
 }
 
-#[derive(Deserialize)]
-struct Upload {
-    /// Only ever shown, never opened.
-    name: Option<String>,
-}
-
-async fn open(
-    app: AppState,
-    Query(Upload { name }): Query<Upload>,
-    Query(reading): Query<Reading>,
-    content: Bytes,
-) -> Result<Json<Reply>> {
+async fn open(app: AppState, Query(reading): Query<Reading>, content: Bytes) -> Result<Json<Reply>> {
+    let name = reading.name.clone();
     let mut document = app.read(content, reading).await.map_err(|refusal| match &name {
         Some(name) => Refusal::new(format_args!("{name}: {refusal}")),
         None => refusal,
@@ -208,11 +189,7 @@ async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Respons
     Ok(([(CONTENT_TYPE, media_type)], bytes).into_response())
 }
 
-async fn riddle(app: AppState) -> Json<Option<TaskState<Riddle>>> {
-    Json(app.riddle.state())
-}
-
-async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<Json<Option<TaskState<Riddle>>>> {
+async fn ask_riddle(app: AppState, Json(question): Json<Question>) -> Result<impl IntoResponse> {
     question.ask(app.rule().await?, &app.riddle, &app.options)?;
     Ok(Json(app.riddle.state()))
 }
@@ -227,14 +204,7 @@ async fn chart(app: AppState) -> Result<Json<Vec<ChartRow>>> {
     app.aside(|options| riddle.chart(options).map(Json)).await
 }
 
-async fn results(app: AppState) -> Json<Option<TaskState<SoupResults>>> {
-    Json(app.soups.state())
-}
-
-async fn search_soups(
-    app: AppState,
-    Json(request): Json<soups::Request>,
-) -> Result<Json<Option<TaskState<SoupResults>>>> {
+async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Result<impl IntoResponse> {
     request.start(app.rule().await?, &app.soups, &app.options)?;
     Ok(Json(app.soups.state()))
 }

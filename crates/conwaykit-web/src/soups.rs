@@ -1,9 +1,8 @@
 //! A soup search, whose rare finds are shown as they come.
 
-use conwaykit::format::Document;
 use conwaykit::ledger::{Ledger, Part, Shard};
 use conwaykit::soups::{Report, Soups};
-use conwaykit::{Options, Pattern, Rule, Symmetry, Universe};
+use conwaykit::{Options, Rule, Symmetry};
 use serde::{Deserialize, Serialize};
 
 use crate::background::Background;
@@ -71,11 +70,4 @@ impl SoupResults {
         report.unsettled.truncate(MOST_UNSETTLED);
         Self { request, report, objects, kinds, finds }
     }
-}
-
-/// A soup by its name.
-pub(crate) fn document(name: String, rule: Rule) -> Result<Document> {
-    let mut document = Document::from(Universe::from(Pattern::soup(&name)?.with_rule(rule)?));
-    document.name = Some(name);
-    Ok(document)
 }

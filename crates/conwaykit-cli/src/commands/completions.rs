@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     // The generator panics if it cannot write, so it is not given the pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "conwaykit", &mut script);
+    clap_complete::generate(args.shell, &mut super::Command::command(), "conwaykit", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

@@ -40,16 +40,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (target, work) =
-        (args.format.optional_target(Some(&args.file), args.json)?, Work::start(args.resources.options())?);
+    let target = args.format.optional_target(Some(&args.file), args.json)?;
+    let work = Work::start(args.resources.options())?;
     let mut document = args.input.load(&args.pattern, &work)?;
     document.universe = args.transform.apply(document.universe, &args.input.finding_rules(), &work)?;
     target.iter().try_for_each(|target| target.save_copy(&document, &work))?;
     if args.json {
-        output::print_json(
-            describe::json(&document),
-            json!({"file": args.file.to_string_lossy(), "notes": work.notes()}),
-        )?;
+        let more = json!({"file": args.file.to_string_lossy(), "notes": work.notes()});
+        output::print_json(describe::json(&document), more)?;
     }
     Ok(Status::Done)
 }

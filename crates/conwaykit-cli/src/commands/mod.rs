@@ -18,9 +18,26 @@ mod smallest;
 mod soups;
 mod widths;
 
+use std::sync::LazyLock;
+
 use crate::text::output::Status;
 
-#[derive(clap::Subcommand)]
+const AFTER_HELP: &str = "\
+Examples:
+  conwaykit smallest --rows 3
+  conwaykit run gosper-gun -g 1e9
+  conwaykit run random --size 2048x2048 --seed 1 -g 1000 -o soup.png
+  conwaykit explore
+
+Exit status: 0 done or found, 1 proved that there is none, 2 error,
+3 stopped at a limit with no answer, 130 interrupted.";
+
+static LONG_VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{}\nCPU level: {}", env!("CARGO_PKG_VERSION"), conwaykit::Options::new().cpu_level()));
+
+/// Run, analyse, search and explore Conway's Game of Life.
+#[derive(clap::Parser)]
+#[command(name = "conwaykit", bin_name = "conwaykit", version, long_version = LONG_VERSION.as_str(), after_help = AFTER_HELP)]
 pub enum Command {
     /// Advance a pattern
     Run(run::Args),

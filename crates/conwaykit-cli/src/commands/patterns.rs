@@ -18,13 +18,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (listed, width) = if args.objects { (patterns::objects(), 26) } else { (patterns::all().to_vec(), 16) };
-    let all = listed.iter();
     if args.json {
         let entry = |pattern: &BuiltIn| json!({"name": pattern.name, "description": pattern.description});
-        output::print(json!({"patterns": all.map(entry).collect::<Vec<_>>()}))?;
+        output::print(json!({"patterns": listed.iter().map(entry).collect::<Vec<_>>()}))?;
     } else {
         let line = |pattern: &BuiltIn| format!("{:width$}{}", pattern.name, pattern.description);
-        output::print(all.map(line).collect::<Vec<_>>().join("\n"))?;
+        output::print(listed.iter().map(line).collect::<Vec<_>>().join("\n"))?;
     }
     Ok(Status::Done)
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Context;
 use conwaykit::format::Format;
-use conwaykit::render::{History, Trace, TraceFormat, Window};
+use conwaykit::render::{History, Trace, Window};
 use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
@@ -56,10 +56,10 @@ pub struct Args {
 
 impl Args {
     /// Where the trace goes, and in what format.
-    fn trace_target(&self) -> anyhow::Result<Option<(Sink, TraceFormat)>> {
+    fn trace_target(&self) -> anyhow::Result<Option<(Sink, Format)>> {
         let Some(path) = &self.trace else { return Ok(None) };
         anyhow::ensure!(self.trace != self.output, "--trace and -o need different files");
-        let (format, sink) = (TraceFormat::from_path(path)?, Sink::new(path)?);
+        let (format, sink) = (Trace::format_of(path)?, Sink::new(path)?);
         anyhow::ensure!(!(self.run.json && sink.is_stdout()), "--json and --trace - cannot share standard output");
         Ok(Some((sink, format)))
     }
@@ -77,7 +77,7 @@ impl Args {
     fn advance(
         &self,
         universe: &mut Universe,
-        trace_target: Option<&(Sink, TraceFormat)>,
+        trace_target: Option<&(Sink, Format)>,
         history_sink: Option<&Sink>,
         writes_marks: bool,
         options: &Options,
@@ -114,7 +114,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (mut document, work) = args.run.start()?;
     target.iter().try_for_each(|target| target.check(&document.universe))?;
     if args.format.picture.colour_by.is_some() {
-        target.as_mut().context("--colour-by needs a picture to write with -o")?.recall(&document.universe)?;
+        target.as_mut().context("--colour-by needs a picture to write with -o")?.keep_start(&document.universe)?;
     }
 
     let writes_marks = target.as_ref().is_some_and(|target| target.format.holds_states());

@@ -30,7 +30,7 @@ pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, w
     let stems = stems(output);
     for (stem, &format) in stems.iter().flat_map(|stem| formats.iter().map(move |format| (stem, format))) {
         let path = unused_name(stem, ".interrupted", format);
-        match work.insist(|options| format::save(document, &path, Some(format), options)) {
+        match work.despite_stop(|options| format::save(document, &path, Some(format), options)) {
             Ok(notes) => {
                 output::notes(notes);
                 output::tell(format_args!("saved generation {} in {}", document.universe.generation(), path.display()));

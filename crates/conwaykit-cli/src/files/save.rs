@@ -55,7 +55,7 @@ pub struct Target {
 
 impl Target {
     /// Keeps the start of a run, so that a picture of its end can be coloured by it.
-    pub fn recall(&mut self, start: &Universe) -> anyhow::Result<()> {
+    pub fn keep_start(&mut self, start: &Universe) -> anyhow::Result<()> {
         anyhow::ensure!(self.format.is_picture(), "--colour-by needs a picture: .png, .svg or .gif");
         self.start = Some(start.clone());
         Ok(())

@@ -101,7 +101,7 @@ impl Work {
     }
 
     /// Runs `work`, which lives on the terminal. Ctrl-C cancels it, but a hang-up ends the process.
-    pub fn shield<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
+    pub fn interact<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
         self.signals.defer_stops(|| work(&self.options))
     }
 
@@ -111,7 +111,7 @@ impl Work {
     }
 
     /// Runs `work`, which saves what there is, in spite of the signal or the budget that stopped the rest.
-    pub fn insist<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
+    pub fn despite_stop<T>(&self, work: impl FnOnce(&Options) -> T) -> T {
         self.guard(|| self.with_bar(&Options::new().with_memory(u64::MAX), work))
     }
 
@@ -172,11 +172,5 @@ impl Bar {
         }
         self.line.set_message(message);
         self.line.tick();
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        self.line.finish_and_clear();
     }
 }

@@ -13,7 +13,7 @@ const RATES: [u32; 7] = [60, 30, 15, 8, 4, 2, 1];
 
 #[derive(Default)]
 pub(crate) struct Clock {
-    speed: i32,
+    pub(super) speed: i32,
     /// Whether the user has set the speed, which then outlasts the pattern.
     chosen: bool,
     /// When the last step was due, if it is playing.
@@ -21,10 +21,6 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub(crate) fn speed(&self) -> i32 {
-        self.speed
-    }
-
     pub(crate) fn choose_speed(&mut self, speed: i32) -> Result<()> {
         if !SPEEDS.contains(&speed) {
             return Err(Refusal::new(format_args!("a speed is from {} to {}", SPEEDS.start(), SPEEDS.end())));

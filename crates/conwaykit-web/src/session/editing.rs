@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use conwaykit::format::Document;
-use conwaykit::{BigInt, BigUint, Grid, Pattern, Rect, Topology, Universe};
+use conwaykit::{BigInt, BigUint, Grid, Pattern, Rect, Rule, Topology, Universe};
 
 use super::cells;
 use super::history::Scene;
 use super::selection::Lifted;
 use super::{Loaded, Session};
 use crate::protocol::{About, Point};
-use crate::refusal::messages;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, messages};
 use crate::world::World;
 
 impl Session {
@@ -92,6 +91,13 @@ impl Session {
         self.scene.slice = slice;
         self.scene.land();
         Ok(())
+    }
+
+    /// Opens cells that come from no file, under this name.
+    pub(super) fn open_named(&mut self, name: String, cells: impl Into<Universe>, rule: Rule) -> Result<()> {
+        let mut document = Document::from(cells.into().with_rule(rule)?);
+        document.name = Some(name);
+        self.open(document)
     }
 
     pub(super) fn clear(&mut self) -> Result<()> {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use conwaykit::{Rect, Universe};
 
 use super::selection::Lifted;
-use super::timeline;
-use super::timeline::Timeline;
+use super::timeline::{self, Timeline};
 use crate::protocol::About;
 
 const MOST_STEPS: usize = 200;

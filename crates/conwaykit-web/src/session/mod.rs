@@ -16,12 +16,11 @@ use std::mem;
 use std::sync::Arc;
 
 use conwaykit::format::Document;
-use conwaykit::{BigUint, Grid, Options, Rect, Rule, Simulation, Topology, Universe};
+use conwaykit::{BigUint, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe};
 
 use crate::protocol::{About, Big, Command, Extent, RectText, Reply, Status};
-use crate::refusal::Result;
-use crate::refusal::messages;
-use crate::{gallery, objects, riddle, soups};
+use crate::refusal::{Result, messages};
+use crate::{gallery, objects};
 use clock::Clock;
 use history::{Direction, History, Moment, Scene};
 use running::{Goal, Pacing};
@@ -34,18 +33,18 @@ const PAST_SHARE: u64 = 8;
 pub(crate) struct Session {
     options: Options,
     past_budget: u64,
-    simulation: Simulation,
+    pub(crate) simulation: Simulation,
     /// A copy of the simulation's cells, if one has been made since it last moved.
     copy: Option<Arc<Universe>>,
     population: BigUint,
-    scene: Scene,
+    pub(crate) scene: Scene,
     history: History,
     /// Whether the last change was in time. All such changes in a row are undone together.
     running: bool,
     clock: Clock,
     goal: Option<Goal>,
     pacing: Pacing,
-    revision: u64,
+    pub(crate) revision: u64,
     /// The revision at which the cells last changed other than by evolving.
     edition: u64,
     failure: Option<String>,
@@ -141,9 +140,9 @@ impl Session {
             Command::BuiltIn { name } => self.open(gallery::document(&name)?),
             Command::Oscillator { rows, period, rule } => {
                 let rule = rule.map_or_else(|| Ok(Rule::life()), |rule| rule.parse())?;
-                self.open(riddle::document(&rows, period, rule)?)
+                self.open_named(format!("Oscillator of period {period}"), Grid::from_rows(&rows)?, rule)
             }
-            Command::Soup { name, rule } => self.open(soups::document(name, rule.parse()?)?),
+            Command::Soup { name, rule } => self.open_named(name.clone(), Pattern::soup(&name)?, rule.parse()?),
             Command::Object { apgcode, rule } => self.open(objects::document(&apgcode, rule.parse()?, &self.options)?),
         }
     }
@@ -185,7 +184,7 @@ impl Session {
             slice: self.scene.slice.clone(),
             engine: self.simulation.engine().to_string(),
             playing: self.clock.is_playing(),
-            speed: self.clock.speed(),
+            speed: self.clock.speed,
             can_undo: self.history.nearest(Direction::Undo).is_some(),
             can_redo: self.history.nearest(Direction::Redo).is_some(),
             can_go_back: generation > self.scene.timeline.earliest(),
@@ -194,18 +193,6 @@ impl Session {
             plot: self.scene.timeline.populations(),
             failure: self.failure.clone(),
         }
-    }
-
-    pub(crate) fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    pub(crate) fn about(&self) -> &About {
-        &self.scene.about
-    }
-
-    pub(crate) fn simulation(&self) -> &Simulation {
-        &self.simulation
     }
 
     pub(crate) fn setting(&self) -> (Topology, Rule) {
@@ -245,16 +232,14 @@ impl Session {
 
     /// Cells with the present rule, topology and size, which are the same all along a timeline.
     fn world(&self) -> &Universe {
-        self.scene.timeline.start()
+        &self.scene.timeline.start
     }
 
     pub(crate) fn cells(&mut self) -> Result<Arc<Universe>> {
-        if let Some(copy) = &self.copy {
-            return Ok(Arc::clone(copy));
+        match &self.copy {
+            Some(copy) => Ok(Arc::clone(copy)),
+            None => Ok(Arc::clone(self.copy.insert(Arc::new(self.simulation.universe()?)))),
         }
-        let copy = Arc::new(self.simulation.universe()?);
-        self.copy = Some(Arc::clone(&copy));
-        Ok(copy)
     }
 
     fn moment(&mut self) -> Result<Moment> {

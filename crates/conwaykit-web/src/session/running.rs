@@ -136,7 +136,7 @@ impl Session {
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {
-        let start = Arc::clone(self.scene.timeline.start());
+        let start = Arc::clone(&self.scene.timeline.start);
         if start.generation() < self.simulation.generation() {
             let loaded = Loaded::new(start, &self.options)?;
             self.remember()?;

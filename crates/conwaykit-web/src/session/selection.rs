@@ -62,10 +62,8 @@ impl Lifted {
         let Some(live) = self.cells.bounding_box() else { return Ok(self) };
         let room = world.room_for(&live);
         if live.width > room.width || live.height > room.height {
-            return Err(Refusal::new(format_args!(
-                "{}x{} cells do not fit between the edges",
-                live.height, live.width
-            )));
+            let Rect { width, height, .. } = live;
+            return Err(Refusal::new(format_args!("{height}x{width} cells do not fit between the edges")));
         }
         let x = live.x.clone().clamp(room.x.clone(), room.x + BigInt::from(room.width - live.width));
         let y = live.y.clone().clamp(room.y.clone(), room.y + BigInt::from(room.height - live.height));

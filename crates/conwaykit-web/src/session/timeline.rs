@@ -13,7 +13,7 @@ const MOST_SAMPLES: usize = 240;
 
 #[derive(Clone)]
 pub(crate) struct Timeline {
-    start: Arc<Universe>,
+    pub(super) start: Arc<Universe>,
     /// Never empty, and in order of generation.
     checkpoints: Vec<Checkpoint>,
     /// Recent generations with their populations.
@@ -39,10 +39,6 @@ impl Timeline {
     pub(crate) fn new(start: Arc<Universe>) -> Self {
         let checkpoints = vec![Checkpoint { cells: Arc::clone(&start), edited: true }];
         Self { start, checkpoints, samples: VecDeque::new() }
-    }
-
-    pub(crate) fn start(&self) -> &Arc<Universe> {
-        &self.start
     }
 
     /// The first generation that can be replayed.
@@ -131,7 +127,7 @@ mod tests {
             timeline.add(at(generation), generation % 10 == 5, 500);
         }
         assert!(timeline.held().count() <= 5);
-        assert_eq!(timeline.start().generation(), &BigUint::ZERO);
+        assert_eq!(timeline.start.generation(), &BigUint::ZERO);
         assert_eq!(timeline.earliest(), &75u32.into());
         for generation in 75..100u32 {
             let last_edit = generation - (generation - 5) % 10;

@@ -36,4 +36,4 @@ pub use history::History;
 pub use picture::{picture, picture_after};
 pub use states::state_colours;
 pub use style::{ColourBy, Sizing, Style, Window};
-pub use trace::{Sample, Trace, TraceFormat};
+pub use trace::{Sample, Trace};

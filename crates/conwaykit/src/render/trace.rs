@@ -10,7 +10,7 @@ use super::raster::scene;
 use crate::engine::simulation::Simulation;
 use crate::model::{Rect, Universe};
 use crate::runtime::file::format_extension;
-use crate::runtime::{Engine, Error, Options, Result};
+use crate::runtime::{Engine, Error, Format, Options, Result};
 
 /// What a [`Trace`] records at one generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,39 +24,16 @@ pub struct Sample {
     pub bounding_box: Option<Rect>,
 }
 
-/// A file format for a [`Trace`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TraceFormat {
-    /// The columns `generation,population,x,y,width,height`, with a header.
-    Csv,
-    /// A plot of the population.
-    Svg,
-}
-
-impl TraceFormat {
-    /// A plot for `.svg`, and CSV for any other extension but one that promises another format, such as `.png`.
-    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        const OTHERS: [&str; 13] =
-            ["png", "gif", "jpg", "jpeg", "webp", "bmp", "tif", "tiff", "pdf", "json", "npy", "xlsx", "zip"];
-        let extension = format_extension(path.as_ref()).unwrap_or_default().to_ascii_lowercase();
-        if OTHERS.contains(&extension.as_str()) {
-            let cause = format!("a trace cannot be written as {extension}: use .csv for a table or .svg for a plot");
-            return Err(Error::invalid(cause).in_file(path));
-        }
-        Ok(if extension == "svg" { Self::Svg } else { Self::Csv })
-    }
-}
-
 /// A run that is sampled at its start, after every step, and at its end.
 ///
 /// ```
-/// use conwaykit::render::{Trace, TraceFormat};
+/// use conwaykit::format::Format;
+/// use conwaykit::render::Trace;
 /// use conwaykit::{Options, Pattern, Universe};
 ///
 /// let mut blinker = Universe::Pattern(Pattern::from_cells([(0, 1), (1, 1), (2, 1)])?);
 /// let mut csv = Vec::new();
-/// Trace::new(1u8, 1u8)?.write(&mut blinker, TraceFormat::Csv, &mut csv, &Options::new())?;
+/// Trace::new(1u8, 1u8)?.write(&mut blinker, Format::Csv, &mut csv, &Options::new())?;
 /// assert_eq!(csv, b"generation,population,x,y,width,height\n0,3,0,1,3,1\n1,3,1,0,1,3\n");
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
@@ -72,6 +49,18 @@ impl Trace {
         let (generations, step) = (generations.into(), step.into());
         scene::check_step(&step)?;
         Ok(Self { generations, step })
+    }
+
+    /// A plot for `.svg`, and CSV for any other extension but one that promises another format, such as `.png`.
+    pub fn format_of(path: impl AsRef<Path>) -> Result<Format> {
+        const OTHERS: [&str; 13] =
+            ["png", "gif", "jpg", "jpeg", "webp", "bmp", "tif", "tiff", "pdf", "json", "npy", "xlsx", "zip"];
+        let extension = format_extension(path.as_ref()).unwrap_or_default().to_ascii_lowercase();
+        if OTHERS.contains(&extension.as_str()) {
+            let cause = format!("a trace cannot be written as {extension}: use .csv for a table or .svg for a plot");
+            return Err(Error::invalid(cause).in_file(path));
+        }
+        Ok(if extension == "svg" { Format::Svg } else { Format::Csv })
     }
 
     /// Advances `universe`, passing each sample to `record`, and returns the engine that ran last.
@@ -101,16 +90,17 @@ impl Trace {
         })
     }
 
-    /// As [`Trace::run`], writing the samples to `out`. Memory does not grow with their number.
+    /// As [`Trace::run`], writing the samples to `out` as CSV or as an SVG plot of the population. Memory does not
+    /// grow with their number.
     pub fn write(
         &self,
         universe: &mut Universe,
-        format: TraceFormat,
+        format: Format,
         out: &mut dyn Write,
         options: &Options,
     ) -> Result<Engine> {
         match format {
-            TraceFormat::Csv => {
+            Format::Csv => {
                 writeln!(out, "generation,population,x,y,width,height")?;
                 self.run(universe, options, &mut |Sample { generation, population, bounding_box }| {
                     write!(out, "{generation},{population},")?;
@@ -120,7 +110,7 @@ impl Trace {
                     }?)
                 })
             }
-            TraceFormat::Svg => {
+            Format::Svg => {
                 let mut plot = Plot::new(universe.generation().clone(), self.generations.clone());
                 let engine = self.run(universe, options, &mut |sample| {
                     plot.add(&sample.generation, sample.population);
@@ -129,6 +119,7 @@ impl Trace {
                 plot.write(out)?;
                 Ok(engine)
             }
+            _ => Err(Error::invalid(format!("a trace is csv or svg, not {format}"))),
         }
     }
 

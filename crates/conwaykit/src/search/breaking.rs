@@ -52,7 +52,7 @@ type Motion = (Orientation, Point);
 
 /// How a solution may move along one axis and still be a solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Play {
+enum Movement {
     None,
     /// As far as the window's edges.
     Slides,
@@ -63,24 +63,24 @@ enum Play {
 struct Freedom<'a> {
     problem: &'a Problem,
     case: Case,
-    x: Play,
-    y: Play,
+    x: Movement,
+    y: Movement,
 }
 
 impl<'a> Freedom<'a> {
     fn of(problem: &'a Problem, case: Case) -> Self {
-        let play = |axis, fills_box| match problem.topology {
-            _ if !case.symmetry.keeps(axis) => Play::None,
-            Topology::Torus if fills_box => Play::Rolls,
-            Topology::Torus | Topology::Plane => Play::Slides,
-            _ => Play::None,
+        let movement = |axis, fills_box| match problem.topology {
+            _ if !case.symmetry.keeps(axis) => Movement::None,
+            Topology::Torus if fills_box => Movement::Rolls,
+            Topology::Torus | Topology::Plane => Movement::Slides,
+            _ => Movement::None,
         };
         let (window, area) = (case.window, problem.area);
         Self {
             problem,
             case,
-            x: play((1, 0), window.width == area.width),
-            y: play((0, 1), window.height == area.height),
+            x: movement((1, 0), window.width == area.width),
+            y: movement((0, 1), window.height == area.height),
         }
     }
 
@@ -88,10 +88,10 @@ impl<'a> Freedom<'a> {
         let (window, (heading_x, heading_y)) = (self.case.window, sweep.heading);
         let left = if heading_x > 0 { window.left } else { window.left + window.width - 1 };
         let top = if heading_y > 0 { window.top } else { window.top + window.height - 1 };
-        let column = (heading_x != 0 && self.x != Play::None).then_some(Area { left, width: 1, ..window });
-        let row = (heading_y != 0 && self.y != Play::None).then_some(Area { top, height: 1, ..window });
+        let column = (heading_x != 0 && self.x != Movement::None).then_some(Area { left, width: 1, ..window });
+        let row = (heading_y != 0 && self.y != Movement::None).then_some(Area { top, height: 1, ..window });
         match (column, row) {
-            (Some(_), Some(_)) if (self.x, self.y) == (Play::Rolls, Play::Rolls) => {
+            (Some(_), Some(_)) if (self.x, self.y) == (Movement::Rolls, Movement::Rolls) => {
                 vec![Area { left, top, width: 1, height: 1 }]
             }
             _ => column.into_iter().chain(row).collect(),
@@ -101,7 +101,7 @@ impl<'a> Freedom<'a> {
     /// Pairs of which one differs if something happens in `anchor`, whatever the phase.
     fn activity(&self, model: &Model, anchor: Area) -> Pairs {
         let period = self.problem.generations;
-        let rolled_here = |play, extent| play == Play::Rolls || extent > 1;
+        let rolled_here = |movement, extent| movement == Movement::Rolls || extent > 1;
         // Rolling can bring any cell to the anchor, so it may as well be one that shows the true period.
         let shorter = self.problem.shorter_periods().first().map(|&(shorter, _)| shorter).filter(|_| {
             !self.problem.is_spaceship() && rolled_here(self.x, anchor.width) && rolled_here(self.y, anchor.height)
@@ -116,7 +116,7 @@ impl<'a> Freedom<'a> {
     /// The motions that map the case's solutions to its solutions.
     fn motions(&self) -> impl Iterator<Item = Motion> {
         let window = self.case.window;
-        let rolls = |play, extent| if play == Play::Rolls { extent } else { 1 };
+        let rolls = |movement, extent| if movement == Movement::Rolls { extent } else { 1 };
         let rolls = Area { left: 0, top: 0, width: rolls(self.x, window.width), height: rolls(self.y, window.height) };
         let turns = self.problem.turns(window).into_iter().filter(|&turn| self.case.symmetry.survives(turn));
         turns.flat_map(move |turn| rolls.points().map(move |roll| (turn, roll)))

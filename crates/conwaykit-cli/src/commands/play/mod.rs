@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let work = Work::start(args.resources.options())?;
     let document = args.input.load(&args.pattern, &work)?;
-    work.shield(|options| {
+    work.interact(|options| {
         let mut player = Player::new(document, args.output, !args.paused, options)?;
         // After a panic, the hook that `try_init` sets gives the terminal back.
         let outcome = ratatui::try_init().map_err(Into::into).and_then(|mut terminal| player.run(&mut terminal));

@@ -42,6 +42,7 @@ impl<'a> Basins<'a> {
         Ok(())
     }
 
+    /// Whether the list of classes has outgrown its share of the memory.
     pub(super) fn is_full(&self) -> bool {
         self.basins.len() > self.most_places
     }

@@ -7,7 +7,7 @@ use super::basins::Basins;
 use super::batch::{Batch, Mask};
 use super::memo::{Known, Memo, Run};
 use super::symmetry::Symmetries;
-use super::tally::{Records, Tally};
+use super::tally::Tally;
 use crate::model::fate::Kind;
 use crate::runtime::Result;
 
@@ -15,8 +15,8 @@ pub(super) struct Counter<'a> {
     pub(super) memo: Memo<'a>,
     symmetries: &'a Symmetries,
     /// Sorts the starts by the class of their cycle, if that is asked for.
-    basins: Option<Basins<'a>>,
-    tally: Tally,
+    pub(super) basins: Option<Basins<'a>>,
+    pub(super) tally: Tally,
     /// The states that end in period 1 and in period 2, which are too common to look up in the tally.
     short: [u128; 2],
 }
@@ -24,20 +24,6 @@ pub(super) struct Counter<'a> {
 impl<'a> Counter<'a> {
     pub(super) fn new(memo: Memo<'a>, symmetries: &'a Symmetries, basins: Option<Basins<'a>>) -> Self {
         Self { memo, symmetries, basins, tally: Tally::default(), short: [0; 2] }
-    }
-
-    pub(super) fn lists_cycles(&self) -> bool {
-        self.basins.is_some()
-    }
-
-    /// Whether the list of classes has outgrown its share of the memory.
-    pub(super) fn is_full(&self) -> bool {
-        self.basins.as_ref().is_some_and(Basins::is_full)
-    }
-
-    /// Takes on the records that others have set, so that fewer states need measuring against them.
-    pub(super) fn adopt(&mut self, records: Records) {
-        self.tally.records.add(records);
     }
 
     pub(super) fn take_tally(&mut self) -> Tally {

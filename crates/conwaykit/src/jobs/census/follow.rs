@@ -106,7 +106,7 @@ impl<'a> Follower<'a> {
         batch.load(if leg == 0 { starts } else { states });
         batch.run(LEGS[leg]);
         let mut running = batch.running();
-        if counter.lists_cycles() || !running.is_empty() {
+        if counter.basins.is_some() || !running.is_empty() {
             batch.unload();
         }
         counter.count_settled(batch, starts, age_before(leg), *weight)?;

@@ -7,7 +7,7 @@ use super::gardens;
 use super::memo::Memo;
 use super::model::Model;
 use super::report::Report;
-use super::request::{Census, MAX_CELLS};
+use super::request::{Census, MAX_CELLS, MAX_GARDEN_CELLS};
 use super::sieve::Sieve;
 use super::tally::Tally;
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard, Worker};
@@ -20,6 +20,10 @@ const CLASSES_A_CHUNK: u128 = 1 << 21;
 const CLASSES_A_THREAD: u128 = 1 << 13;
 /// What a thread needs for its sieve and its queues, beside what it remembers.
 const BYTES_A_THREAD: u64 = 1 << 20;
+/// What an example or a class takes in the tally, as a grid in the report, and as text.
+const BYTES_A_GRID: usize = 768;
+/// The same for a number.
+const BYTES_A_COUNT: usize = 96;
 
 impl Census {
     /// Does the whole work on this machine.
@@ -56,7 +60,8 @@ impl Job for Census {
     }
 
     fn tasks(&self) -> u64 {
-        self.prefixes() + u64::from(self.counts_gardens())
+        // On a grid small enough, one last task counts the Gardens of Eden.
+        self.prefixes() + u64::from(self.cells() <= MAX_GARDEN_CELLS)
     }
 
     fn seconds_a_task(&self, options: &Options) -> Result<f64> {
@@ -79,7 +84,9 @@ impl Job for Census {
     }
 
     fn bytes(tally: &Tally) -> u64 {
-        tally.bytes()
+        let examples: usize = tally.periods.values().map(|found| found.examples.len()).sum();
+        let (grids, counts) = (examples + tally.basins.len(), tally.transients.len() + tally.endings.len());
+        (grids * BYTES_A_GRID + counts * BYTES_A_COUNT) as u64
     }
 
     fn is_possible(&self, tally: &Tally) -> bool {
@@ -132,7 +139,7 @@ impl Worker<Census> for CensusWorker<'_> {
     }
 
     fn is_full(&self) -> bool {
-        self.follower.counter.is_full()
+        self.follower.counter.basins.as_ref().is_some_and(Basins::is_full)
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
@@ -140,6 +147,7 @@ impl Worker<Census> for CensusWorker<'_> {
     }
 
     fn learn(&mut self, so_far: &Tally) {
-        self.follower.counter.adopt(so_far.records);
+        // With the records that others have set, fewer states need measuring.
+        self.follower.counter.tally.records.add(so_far.records);
     }
 }

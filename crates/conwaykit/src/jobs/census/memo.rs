@@ -61,14 +61,8 @@ pub(super) struct Memo<'a> {
 
 impl<'a> Memo<'a> {
     pub(super) fn new(space: &'a Space, bytes: u64, progress: &'a Progress) -> Self {
-        Self {
-            space,
-            progress,
-            fates: HashMap::new(),
-            phases: Vec::new(),
-            filter: Box::new([0; _]),
-            capacity: Self::capacity(bytes),
-        }
+        let (filter, capacity) = (Box::new([0; _]), Self::capacity(bytes));
+        Self { space, progress, fates: HashMap::new(), phases: Vec::new(), filter, capacity }
     }
 
     /// The most states that fit in `bytes`.

@@ -11,7 +11,7 @@ use crate::runtime::{Result, json};
 /// A state is a `u64` whose bit `row * columns + column` is that cell.
 pub(super) const MAX_CELLS: usize = 64;
 /// Counting Gardens of Eden takes a bit for each state.
-const MAX_GARDEN_CELLS: usize = 32;
+pub(super) const MAX_GARDEN_CELLS: usize = 32;
 
 /// The cells that vary within a block: the 512 states that are sifted at once.
 pub(super) const BLOCK_BITS: usize = 9;
@@ -78,11 +78,6 @@ impl Census {
     /// The first tasks follow the states of one prefix each.
     pub(super) fn prefixes(&self) -> u64 {
         1 << (self.cells() - self.task_bits())
-    }
-
-    /// On a grid small enough, one last task counts the Gardens of Eden.
-    pub(super) fn counts_gardens(&self) -> bool {
-        self.cells() <= MAX_GARDEN_CELLS
     }
 
     /// The least state of a task. Low prefixes hold nearly all the work, so they are shuffled:

@@ -11,10 +11,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub(super) const MAX_EXAMPLES: usize = 1000;
 /// The most classes whose basins are listed.
 pub(super) const MAX_BASINS: usize = 500_000;
-/// What an example or a class takes in the tally, as a grid in the report, and as text.
-const BYTES_A_GRID: usize = 768;
-/// The same for a number.
-const BYTES_A_COUNT: usize = 96;
 
 /// `transients`, `endings` and `basins` each add up to `states`, or are empty if some tasks did not count them.
 /// They came with version 2.
@@ -181,12 +177,6 @@ impl Tally {
     /// Whether the endings and the transients were counted for every state.
     pub(super) fn has_endings(&self) -> bool {
         self.states == 0 || !self.endings.is_empty()
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        let examples: usize = self.periods.values().map(|found| found.examples.len()).sum();
-        let (grids, counts) = (examples + self.basins.len(), self.transients.len() + self.endings.len());
-        (grids * BYTES_A_GRID + counts * BYTES_A_COUNT) as u64
     }
 
     /// Whether a grid with so many states could have given this tally.

@@ -23,7 +23,8 @@ pub(super) struct Checkpoint {
     path: PathBuf,
     next_save: Instant,
     failing_since: Option<Instant>,
-    lock: Option<Lock>,
+    /// The claim on the file, while there is one.
+    pub(super) lock: Option<Lock>,
 }
 
 impl Checkpoint {
@@ -41,7 +42,7 @@ impl Checkpoint {
         Ok(Some(stored))
     }
 
-    /// Keeps other runs off the file until [`Checkpoint::release`], and returns what it holds by now.
+    /// Keeps other runs off the file until its lock is dropped, and returns what it holds by now.
     pub(super) fn claim<J: Job>(&mut self, part: &Part<J>) -> Result<Option<Part<J>>> {
         let lock = match self.lock.take() {
             Some(lock) => lock,
@@ -52,10 +53,6 @@ impl Checkpoint {
         Ok(stored)
     }
 
-    pub(super) fn release(&mut self) {
-        self.lock = None;
-    }
-
     /// Writes the file. Unless it is claimed already, it is claimed just for that.
     pub(super) fn save<J: Job>(&mut self, part: &Part<J>) -> Result<()> {
         let (started, is_claimed) = (Instant::now(), self.lock.is_some());
@@ -64,7 +61,7 @@ impl Checkpoint {
         }
         let written = write_whole(&self.path, |out| Ok(writeln!(out, "{part}")?));
         if !is_claimed {
-            self.release();
+            self.lock = None;
         }
         self.next_save = Instant::now() + SAVE_EVERY.max(started.elapsed() * WORK_FOR_A_SAVE);
         written

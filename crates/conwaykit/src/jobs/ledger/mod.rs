@@ -154,7 +154,7 @@ impl<J: Job> Ledger<J> {
     pub fn save(&mut self) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
         let saved = checkpoint.save(&self.part);
-        checkpoint.release();
+        checkpoint.lock = None;
         saved
     }
 

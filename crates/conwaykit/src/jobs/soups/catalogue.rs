@@ -8,21 +8,13 @@ use crate::model::Binary;
 
 pub(super) struct Catalogue {
     pub(super) splitter: Splitter,
-    apgcodes: Vec<String>,
+    pub(super) apgcodes: Vec<String>,
     numbers: HashMap<String, Species>,
 }
 
 impl Catalogue {
     pub(super) fn new(rule: &Binary) -> Self {
         Self { splitter: Splitter::new(rule), apgcodes: Vec::new(), numbers: HashMap::new() }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.apgcodes.len()
-    }
-
-    pub(super) fn apgcode(&self, species: Species) -> &str {
-        &self.apgcodes[species.0]
     }
 
     pub(super) fn species(&mut self, apgcode: &str) -> Species {

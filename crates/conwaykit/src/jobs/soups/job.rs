@@ -21,6 +21,9 @@ const TRIAL_SOUPS: u64 = 11;
 const FEW_SOUPS: u64 = 100;
 /// The time for which soups are run to estimate their cost.
 const ESTIMATING: Duration = Duration::from_millis(20);
+/// What a kind of object takes in the tally, in the report and as text, and the same for an unsettled soup.
+const BYTES_A_KIND: usize = 1 << 10;
+const BYTES_A_SOUP: usize = 128;
 
 impl Soups {
     /// Runs the search on this machine, if [`Soups::check_rule`] allows. A [`Ledger`] runs it whatever the rule.
@@ -101,7 +104,7 @@ impl Job for Soups {
     }
 
     fn bytes(tally: &Tally) -> u64 {
-        tally.bytes()
+        (tally.objects.len() * BYTES_A_KIND + tally.unsettled.soups.len() * BYTES_A_SOUP) as u64
     }
 
     fn is_possible(&self, tally: &Tally) -> bool {

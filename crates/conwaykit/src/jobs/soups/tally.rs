@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 pub(super) const SAMPLES: usize = 10;
 pub(super) const LONGEST_LIVED: usize = 10;
 pub(super) const MOST_UNSETTLED: usize = 100_000;
-/// What a kind of object takes in the tally, in the report and as text, and the same for an unsettled soup.
-const BYTES_A_KIND: usize = 1 << 10;
-const BYTES_A_SOUP: usize = 128;
 
 /// Each list keeps its first entries in a fixed order, so the total is the same however tallies are added.
 ///
@@ -76,10 +73,6 @@ impl Tally {
         self.longest_lived.push(life);
         self.longest_lived.sort_by_key(|life| (Reverse(life.lifespan), life.soup));
         self.longest_lived.truncate(LONGEST_LIVED);
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        (self.objects.len() * BYTES_A_KIND + self.unsettled.soups.len() * BYTES_A_SOUP) as u64
     }
 
     /// The lifespan that a soup must reach to have a chance of being among the longest-lived.

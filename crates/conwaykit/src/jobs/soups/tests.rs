@@ -52,7 +52,7 @@ fn check_cells(
     let cells = Pattern::from_cells(arena.cells()).unwrap().with_rule(rule.clone()).unwrap();
     assert_eq!(cells, on_tiles(&start, arena.generation()), "{start:?}");
     for species in objects {
-        *counts.entry(catalogue.apgcode(species).to_owned()).or_default() += 1;
+        *counts.entry(catalogue.apgcodes[species.0].to_owned()).or_default() += 1;
     }
     (end, counts)
 }

@@ -175,13 +175,13 @@ impl Worker<Soups> for SoupWorker<'_> {
     }
 
     fn is_full(&self) -> bool {
-        self.catalogue.len() > self.memory.most_kinds
+        self.catalogue.apgcodes.len() > self.memory.most_kinds
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
         let mut tally = Tally { unsettled: std::mem::take(&mut self.unsettled), ..Tally::default() };
         for (species, finds) in self.finds.iter_mut().enumerate().filter(|(_, finds)| finds.count > 0) {
-            tally.objects.insert(self.catalogue.apgcode(Species(species)).to_owned(), std::mem::take(finds));
+            tally.objects.insert(self.catalogue.apgcodes[species].clone(), std::mem::take(finds));
         }
         let mut candidates = std::mem::take(&mut self.candidates);
         candidates.sort_unstable_by_key(|candidate| Reverse(candidate.bound));

@@ -14,7 +14,7 @@ pub(crate) fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let mut out = Witness { out, failure: None };
+    let mut out = FailureKeeper { out, failure: None };
     let encoded = encode(canvas, palette, legend, &mut out, progress);
     match out.failure {
         Some(failure) => Err(failure.into()),
@@ -23,12 +23,12 @@ pub(crate) fn write(
 }
 
 /// Keeps the first failure to write, of which the encoder would pass on only the text.
-struct Witness<'a> {
+struct FailureKeeper<'a> {
     out: &'a mut dyn Write,
     failure: Option<io::Error>,
 }
 
-impl Witness<'_> {
+impl FailureKeeper<'_> {
     fn keep(&mut self, error: io::Error) -> io::Error {
         let kind = error.kind();
         self.failure.get_or_insert(error);
@@ -36,7 +36,7 @@ impl Witness<'_> {
     }
 }
 
-impl Write for Witness<'_> {
+impl Write for FailureKeeper<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write_all(bytes).map_err(|error| self.keep(error))?;
         Ok(bytes.len())

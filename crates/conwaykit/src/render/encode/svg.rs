@@ -12,7 +12,7 @@ use crate::runtime::{Progress, Result};
 const RUNS_IN_A_PATH: usize = 10_000;
 
 pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    let (columns, rows, colours) = (canvas.columns, canvas.rows, palette.colours());
+    let (columns, rows, colours) = (canvas.columns, canvas.rows, &palette.0);
     let size = format!(r#"width="{}" height="{}" viewBox="0 0 {columns} {rows}""#, canvas.width(), canvas.height());
     writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} shape-rendering="crispEdges">"#)?;
     writeln!(out, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, colours[usize::from(DEAD)])?;

@@ -187,7 +187,7 @@ impl Layout {
             [] => &[palette::DEAD, palette::LIVE],
             indices => indices,
         };
-        let colours = indices.iter().map(|&index| self.palette.colours()[usize::from(index)]);
+        let colours = indices.iter().map(|&index| self.palette.0[usize::from(index)]);
         let colours: Vec<_> = colours.map(|Colour(red, green, blue)| [red, green, blue]).collect();
         let are_distinct = (1..colours.len()).all(|state| !colours[..state].contains(&colours[state]));
         let is_one_panel = universes.len() == 1 && !self.sliced[0] && self.cubes.is_empty() && !self.has_text();

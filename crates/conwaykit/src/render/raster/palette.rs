@@ -71,7 +71,7 @@ pub(crate) fn wall_index(wall: usize) -> u8 {
 
 /// The colour of each index.
 #[derive(Default)]
-pub(crate) struct Palette(Vec<Colour>);
+pub(crate) struct Palette(pub(crate) Vec<Colour>);
 
 impl Palette {
     /// The palette for squares that stand for 2^`scale` cells a side.
@@ -143,10 +143,6 @@ impl Palette {
         for step in 0..count {
             self.0[usize::from(first + step)] = colour(f32::from(step) / f32::from(count - 1));
         }
-    }
-
-    pub(crate) fn colours(&self) -> &[Colour] {
-        &self.0
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {

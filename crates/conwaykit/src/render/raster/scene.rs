@@ -91,10 +91,12 @@ impl<'a> Scene<'a> {
 
     /// Advances, and tells `report` now and then what fraction of that is done.
     pub(crate) fn advance(&mut self, generations: &BigUint, report: impl Fn(f64)) -> Result<()> {
+        let all = generations.to_u32().unwrap_or(u32::MAX);
         let watched = match &self.tints {
             None => 0,
-            Some(tints) if tints.forgets() => generations.to_u32().unwrap_or(u32::MAX).min(LONGEST_MEMORY + 1),
-            Some(_) => generations.to_u32().unwrap_or(u32::MAX),
+            // An age depends only on the last few generations.
+            Some(tints) if tints.by == ColourBy::Age => all.min(LONGEST_MEMORY + 1),
+            Some(_) => all,
         };
         for simulation in &mut self.simulations {
             simulation.advance(generations - watched)?;

@@ -10,7 +10,7 @@ pub(crate) const LONGEST_MEMORY: u32 = 256;
 
 /// The past of each square of a canvas.
 pub(crate) struct Tints {
-    by: ColourBy,
+    pub(crate) by: ColourBy,
     /// The generations recorded so far.
     now: u32,
     /// For ages, when each live square was born; for trails, when each square last lived. 0 is never.
@@ -30,19 +30,8 @@ impl Tints {
         // Young cells differ most from one another, so the scale is logarithmic.
         let index = |since: u32| palette::tint_index((since as f32 + 1.0).ln() / (LONGEST_MEMORY as f32 + 1.0).ln());
         let indices = (0..=LONGEST_MEMORY).map(index).collect();
-        Self {
-            by,
-            now: 0,
-            moments: vec![0; blank.indices.len()],
-            visited: Area::default(),
-            indices,
-            canvas: blank.clone(),
-        }
-    }
-
-    /// Whether only the last [`LONGEST_MEMORY`] generations matter.
-    pub(crate) fn forgets(&self) -> bool {
-        self.by == ColourBy::Age
+        let moments = vec![0; blank.indices.len()];
+        Self { by, now: 0, moments, visited: Area::default(), indices, canvas: blank.clone() }
     }
 
     /// Takes in one more generation, whose live squares and those of the last all lie in `area`.

@@ -312,7 +312,7 @@ fn colours_parse_from_digits_and_names() {
 }
 
 fn trace(universe: &mut Universe, generations: impl Into<BigUint>, step: impl Into<BigUint>, svg: bool) -> String {
-    let (format, mut bytes) = (TraceFormat::from_path(if svg { "a.SVG" } else { "a.csv" }).unwrap(), Vec::new());
+    let (format, mut bytes) = (Trace::format_of(if svg { "a.SVG" } else { "a.csv" }).unwrap(), Vec::new());
     Trace::new(generations, step).unwrap().write(universe, format, &mut bytes, &Options::new()).unwrap();
     String::from_utf8(bytes).unwrap()
 }

@@ -51,7 +51,7 @@ struct Cursor {
 
 /// How things stand when all that is forced has been filled in.
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct Position {
     /// The length of the board's trail.
     known: usize,
     /// Where its unsettled lists start and end among the cursors.
@@ -70,7 +70,7 @@ struct Guess {
     is_memorable: bool,
     /// How many guesses were made before it.
     serial: u64,
-    before: Standing,
+    before: Position,
 }
 
 #[derive(Clone)]
@@ -121,7 +121,7 @@ impl Backtracker {
                 }
             }
             self.is_promising = false;
-            let Some(before) = self.standing(shared, most) else { continue };
+            let Some(before) = self.position(shared, most) else { continue };
             let last = self.guesses.last().map_or(0, |guess| guess.var as usize);
             let Some(var) = (last..self.board.values.len()).find(|&var| self.board.values[var] == UNKNOWN) else {
                 for guess in &mut self.guesses {
@@ -163,10 +163,10 @@ impl Backtracker {
 
     /// Brings the population and the lists up to date with the board. Gives nothing if one of them fails.
     #[inline]
-    fn standing(&mut self, shared: &Shared, most: u64) -> Option<Standing> {
+    fn position(&mut self, shared: &Shared, most: u64) -> Option<Position> {
         let values = &self.board.values;
-        let at_first = Standing { cursors: (0, shared.lists.len()), ..Standing::default() };
-        let Standing { known, cursors: (start, end), mut live, mut dead } =
+        let at_first = Position { cursors: (0, shared.lists.len()), ..Position::default() };
+        let Position { known, cursors: (start, end), mut live, mut dead } =
             self.guesses.last().map_or(at_first, |guess| guess.before);
         if !shared.weights.is_empty() {
             for &var in &self.board.trail[known..] {
@@ -199,20 +199,20 @@ impl Backtracker {
                 }
             }
         }
-        Some(Standing { known: self.board.trail.len(), cursors: (end, self.cursors.len()), live, dead })
+        Some(Position { known: self.board.trail.len(), cursors: (end, self.cursors.len()), live, dead })
     }
 
     /// All that the search from the start of `line` depends on, but for an upper bound on the population.
-    fn key(&mut self, shared: &Shared, line: u32, standing: Standing) -> &[u64] {
+    fn key(&mut self, shared: &Shared, line: u32, position: Position) -> &[u64] {
         self.key.fill(0);
         // With a lower bound too, neither of two populations stands for the other.
-        self.key[0] = u64::from(line) | if shared.fewest > 0 { standing.live << 32 } else { 0 };
+        self.key[0] = u64::from(line) | if shared.fewest > 0 { position.live << 32 } else { 0 };
         let frontier = &shared.frontiers[line as usize];
         for (word, vars) in self.key[1..].iter_mut().zip(frontier.chunks(64)) {
             *word =
                 vars.iter().rev().fold(0, |word, &var| word << 1 | u64::from(self.board.values[var as usize] == ON));
         }
-        for cursor in &self.cursors[standing.cursors.0..standing.cursors.1] {
+        for cursor in &self.cursors[position.cursors.0..position.cursors.1] {
             let bit = frontier.len() + cursor.list as usize;
             self.key[1 + bit / 64] |= 1 << (bit % 64);
         }

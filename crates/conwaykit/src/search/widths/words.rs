@@ -7,6 +7,8 @@ use crate::search::widths::progression::{Progression, sieve};
 const FEW: usize = 8;
 /// Of more stray widths or runs than this, the rest are only counted.
 const MOST_LISTED: usize = 30;
+/// It has a comma, since a part may have an "and" of its own.
+const BETWEEN_PARTS: &str = ", and ";
 
 /// The widths of some ascending families, as in "4, and 6 and up".
 pub(super) fn describe(families: &[Progression]) -> String {
@@ -25,13 +27,13 @@ pub(super) fn describe(families: &[Progression]) -> String {
         return describe_sums(&groups);
     }
     if tails.is_empty() {
-        return format!("only {}", list(parts, "and"));
+        return format!("only {}", list(parts, " and "));
     }
     let is_all_multiples = |tail: &Progression| tail.first == tail.step && tail.step > 1;
     let (multiples, others): (Vec<Progression>, Vec<_>) = tails.into_iter().partition(is_all_multiples);
     parts.extend(describe_multiples(multiples.iter().map(|tail| tail.step)));
     parts.extend(others.into_iter().map(describe_tail));
-    join_parts(parts)
+    list(parts, BETWEEN_PARTS)
 }
 
 /// The families that say what happens in the end. The others only add some small widths, the *strays*.
@@ -54,16 +56,16 @@ fn describe_tail(Progression { first, step }: Progression) -> String {
 
 fn describe_multiples(steps: impl Iterator<Item = usize>) -> Option<String> {
     let steps: Vec<String> = steps.map(|step| step.to_string()).collect();
-    (!steps.is_empty()).then(|| format!("every multiple of {}", list(steps, "or")))
+    (!steps.is_empty()).then(|| format!("every multiple of {}", list(steps, " or ")))
 }
 
 fn describe_sums(groups: &[Vec<usize>]) -> String {
     let alone = groups.iter().filter(|group| group.len() == 1).map(|group| group[0]);
     let mut parts = Vec::from_iter(describe_multiples(alone));
     for group in groups.iter().filter(|group| group.len() > 1) {
-        parts.push(format!("every sum of {}", list(group.iter().map(|width| format!("{width}s")).collect(), "and")));
+        parts.push(format!("every sum of {}", list(group.iter().map(|width| format!("{width}s")).collect(), " and ")));
     }
-    join_parts(parts)
+    list(parts, BETWEEN_PARTS)
 }
 
 /// Each stray width, with runs as "14 to 17".
@@ -83,14 +85,8 @@ fn stray_items(strays: &[usize]) -> Vec<String> {
     items
 }
 
-/// "a, b and c".
-fn list(mut items: Vec<String>, conjunction: &str) -> String {
+/// "a, b and c", where `last_joint` is " and ".
+fn list(mut items: Vec<String>, last_joint: &str) -> String {
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
-}
-
-/// "a, b, and c", since a part may have an "and" of its own.
-fn join_parts(mut parts: Vec<String>) -> String {
-    let last = parts.pop().unwrap_or_default();
-    if parts.is_empty() { last } else { format!("{}, and {last}", parts.join(", ")) }
+    if items.is_empty() { last } else { format!("{}{last_joint}{last}", items.join(", ")) }
 }

@@ -32,7 +32,7 @@ impl Tour {
     }
 }
 
-struct Survey<'a> {
+struct TourFinder<'a> {
     graph: &'a Graph,
     symmetries: &'a Symmetries,
     limit: &'a Limit,
@@ -49,7 +49,7 @@ struct Survey<'a> {
 
 /// The families of widths, each with a closed walk of its first width.
 pub(super) fn families(graph: &Graph, symmetries: &Symmetries, limit: &Limit) -> Result<Vec<(Progression, Vec<Node>)>> {
-    let mut survey = Survey {
+    let mut finder = TourFinder {
         graph,
         symmetries,
         limit,
@@ -61,13 +61,13 @@ pub(super) fn families(graph: &Graph, symmetries: &Symmetries, limit: &Limit) ->
         tails: Vec::new(),
     };
     for alike in components::with_all_marks(graph, limit)?.chunk_by(|a, b| a.stride == b.stride) {
-        let mut gaps = survey.gaps(alike[0].stride);
+        let mut gaps = finder.gaps(alike[0].stride);
         for component in alike {
-            survey.explore(component, &mut gaps)?;
+            finder.explore(component, &mut gaps)?;
         }
     }
 
-    let Survey { tours, tails, .. } = survey;
+    let TourFinder { tours, tails, .. } = finder;
     let bound = tails.iter().map(|tail| tail.first).max().unwrap_or(0);
     let held = sieve(tours.iter().map(Tour::widths), bound);
     let witnessed = |family: Progression| {
@@ -77,7 +77,7 @@ pub(super) fn families(graph: &Graph, symmetries: &Symmetries, limit: &Limit) ->
     Ok(simplest(&held, tails).into_iter().map(witnessed).collect())
 }
 
-impl Survey<'_> {
+impl TourFinder<'_> {
     /// The multiples of `stride` that have no tour, unless there are endlessly many.
     fn gaps(&self, stride: usize) -> Option<BTreeSet<usize>> {
         let multiples = Progression { first: stride, step: stride };
