@@ -90,7 +90,7 @@ fn survey(sampler: &Sampler, splitter: &mut Splitter, options: &Options) -> Resu
     let seen = Seen {
         generations: sampler.elapsed,
         population: Some(sampler.pattern()?.population()),
-        has_exploded: sampler.has_exploded(),
+        has_exploded: sampler.has_exploded,
         grows_steadily: sampler.rhythm().is_some_and(|rhythm| rhythm.grows),
         ..Seen::default()
     };
@@ -139,7 +139,7 @@ fn motion_of_all(objects: &[Orbit]) -> Option<(u64, (i64, i64))> {
     if objects.iter().any(|object| object.velocity() != objects[0].velocity()) {
         return None;
     }
-    let period = orbit::common_period(objects)?;
+    let period = orbit::common_period(1, objects)?;
     let (laps, (x, y)) = (period / objects[0].cycle.period(), objects[0].displacement());
     Some((period as u64, (x.checked_mul(laps)?, y.checked_mul(laps)?)))
 }

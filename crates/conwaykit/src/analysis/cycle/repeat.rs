@@ -136,15 +136,12 @@ pub(super) fn find_repeat(
 /// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
 /// numbers that are `multiple` over a prime.
 pub(super) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
-    let (mut primes, mut rest, mut factor) = (Vec::new(), multiple, 2);
+    let (mut primes, mut rest) = (Vec::new(), multiple);
     while rest > 1 {
-        let prime = if factor > rest / factor { rest } else { factor };
-        if rest.is_multiple_of(prime) {
-            primes.push(prime);
-            rest /= prime;
-        } else {
-            factor += 1;
-        }
+        let mut factors = primes.last().copied().unwrap_or(2)..=rest.isqrt();
+        let prime = factors.find(|&factor| rest.is_multiple_of(factor)).unwrap_or(rest);
+        primes.push(prime);
+        rest /= prime;
     }
     primes.dedup();
     let (mut simulation, mut elapsed) = (Simulation::new(cells.clone(), options)?, 0);

@@ -70,7 +70,7 @@ fn are_in_contact(a: &Orbit, b: &Orbit, time: Time) -> bool {
 pub(crate) fn first_contact(a: &Orbit, b: &Orbit, from: Time) -> Option<Time> {
     let (first, mut last) = near_times(&a.hull(), &b.hull(), from)?.into_inner();
     if a.velocity() == b.velocity() {
-        last = common_period([a, b]).map_or(FOR_EVER, |period| first.saturating_add(period - 1));
+        last = common_period(1, [a, b]).map_or(FOR_EVER, |period| first.saturating_add(period - 1));
     }
     if first > LATEST_LOOK || last.saturating_sub(first) > LONGEST_LOOK {
         return Some(first);

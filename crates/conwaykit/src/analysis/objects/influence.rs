@@ -17,7 +17,8 @@ pub(crate) type Label = u32;
 /// Labels that can be joined: a disjoint-set forest, in which a parent is less than its children.
 pub(crate) struct Labels {
     parents: Vec<Label>,
-    joins: usize,
+    /// How many times two labels that were apart have been joined.
+    pub(crate) joins: usize,
 }
 
 impl Labels {
@@ -48,11 +49,6 @@ impl Labels {
             self.joins += 1;
         }
         a.min(b)
-    }
-
-    /// How many times two labels that were apart have been joined.
-    pub(crate) fn joins(&self) -> usize {
-        self.joins
     }
 
     /// For each label, the number of its group. Groups are numbered in the order of their least labels.

@@ -14,7 +14,7 @@ use super::orbit::Orbit;
 use super::parts::{FIRST_SPAN, Parts};
 use super::split::Splitter;
 use super::stepper::{Time, time_of};
-use super::unrolled::{Border, Unrolled};
+use super::unrolled::{Border, unroll};
 use crate::analysis::naming::names::name_of;
 use crate::analysis::walls;
 use crate::model::fate::Kind;
@@ -143,14 +143,14 @@ pub(crate) fn objects(universe: &Universe, options: &Options) -> Result<Objects>
     let (rule, generation) = (live.rule(), live.generation());
     let (time, mut splitter) = (time_of(generation), Splitter::new(rule.binary("finding objects")?));
     options.progress().begin("looking for objects");
-    let Unrolled { cells, border } = Unrolled::new(&live, SEAM, options)?;
+    let (cells, border) = unroll(&live, SEAM, options)?;
     let mut limit = Limit::new(options).with_work(WORK.0 + WORK.1 * cells.len() as u64);
     let longest = if matches!(border, Border::Seam(_)) { SEAM } else { LONGEST_PERIOD };
     let parts = Parts::find(&mut splitter, &cells, time, longest, &mut limit)?;
     let mut orbits = splitter.objects(&parts.orbits, options)?;
     orbits.retain(|orbit| belongs(orbit, time, &border));
     if let Some(walls) = universe.wall_cells()? {
-        let beside_walls = Unrolled::new(&walls::beside(walls, universe, options)?, SEAM, options)?.cells;
+        let (beside_walls, _) = unroll(&walls::beside(walls, universe, options)?, SEAM, options)?;
         orbits.retain(|orbit| stays_clear(orbit, time, &beside_walls));
     }
     orbits.sort_by_cached_key(|orbit| {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cells::{self, Cell};
 use super::split::Splitter;
 use super::stepper::Time;
-use super::unrolled::{Border, Unrolled};
+use super::unrolled::{Border, unroll};
 use crate::model::geometry::Orientation::{self, *};
 use crate::model::{Area, Binary, Pattern, Universe};
 use crate::runtime::{Error, Limit, Options, Result};
@@ -75,14 +75,14 @@ pub(crate) fn matches(
         halo = halo.min(grid.width.max(grid.height));
     }
     let reach = images.iter().flat_map(|image| &image.0).map(|cell| cell.x.max(cell.y)).max().unwrap_or(0);
-    let unrolled = Unrolled::new(&universe, reach + halo, options)?;
+    let (cells, border) = unroll(&universe, reach + halo, options)?;
     let mut matches = Vec::new();
     for (image, orientation, phase) in &images {
-        let zone = zone_of(image, halo, &unrolled.border);
-        for corner in places_of(image, &unrolled.cells, options)? {
+        let zone = zone_of(image, halo, &border);
+        for corner in places_of(image, &cells, options)? {
             options.progress().check()?;
-            let is_copy = matches!(unrolled.border, Border::Seam(area) if !area.has(corner.pair()));
-            if !is_copy && count_within(&zone, corner, &unrolled.cells) == image.len() {
+            let is_copy = matches!(border, Border::Seam(area) if !area.has(corner.pair()));
+            if !is_copy && count_within(&zone, corner, &cells) == image.len() {
                 matches.push(Match { x: corner.x, y: corner.y, orientation, phase: *phase });
             }
         }
@@ -107,8 +107,8 @@ fn images_of(phases: &[Vec<Cell>], turns: bool) -> Vec<(Vec<Cell>, &'static str,
     for &way in &TRIED[..if turns { 8 } else { 1 }] {
         for (phase, shape) in (0..).zip(phases) {
             let turned = cells::sorted(shape.iter().map(|cell| Cell::new(way.apply(cell.pair()))));
-            let corner = Cell { y: turned[0].y, x: turned.iter().map(|cell| cell.x).min().unwrap_or(0) };
-            let image = cells::shifted(&turned, Cell::ZERO - corner);
+            let Area { left, top, .. } = cells::bounds(&turned);
+            let image = cells::shifted(&turned, Cell { y: -top, x: -left });
             if seen.insert(image.clone()) {
                 images.push((image, way.into(), phase));
             }

@@ -36,9 +36,19 @@ pub(crate) struct Hull {
 }
 
 impl Hull {
-    /// A hull that holds nothing yet.
-    pub(crate) fn empty(velocity: Velocity) -> Self {
-        Self { least: [i64::MAX; 4], most: [i64::MIN; 4], velocity }
+    /// The least hull that holds these phases, of which the first is that of generation `start`.
+    pub(crate) fn around(phases: impl Iterator<Item: AsRef<[Cell]>>, start: Time, velocity: Velocity) -> Self {
+        let mut hull = Self { least: [i64::MAX; 4], most: [i64::MIN; 4], velocity };
+        for (time, phase) in (start..).zip(phases) {
+            for direction in 0..4 {
+                let (down, up) = hull.glide(direction, time);
+                for &cell in phase.as_ref() {
+                    hull.least[direction] = hull.least[direction].min(projections(cell)[direction] - up);
+                    hull.most[direction] = hull.most[direction].max(projections(cell)[direction] - down);
+                }
+            }
+        }
+        hull
     }
 
     /// How far it has glided along a direction by `time`, rounded down and up.
@@ -47,17 +57,6 @@ impl Hull {
         let (laps, rest) = time.div_mod_floor(&generations);
         let (whole, part) = (speed * rest).div_mod_floor(&generations);
         (laps * speed + whole, laps * speed + whole + i64::from(part != 0))
-    }
-
-    /// Grows to hold these cells at `time`.
-    pub(crate) fn hold(&mut self, cells: &[Cell], time: Time) {
-        for direction in 0..4 {
-            let (down, up) = self.glide(direction, time);
-            for &cell in cells {
-                self.least[direction] = self.least[direction].min(projections(cell)[direction] - up);
-                self.most[direction] = self.most[direction].max(projections(cell)[direction] - down);
-            }
-        }
     }
 
     /// Grows to hold another hull of the same velocity.
@@ -105,10 +104,7 @@ pub(crate) enum Parting {
 
 impl Cycle {
     pub(crate) fn new(phases: Vec<Vec<Cell>>, displacement: Cell, parity: Time) -> Self {
-        let mut hull = Hull::empty(Velocity::new(displacement, phases.len() as Time));
-        for (time, phase) in phases.iter().enumerate() {
-            hull.hold(phase, time as Time);
-        }
+        let hull = Hull::around(phases.iter(), 0, Velocity::new(displacement, phases.len() as Time));
         Self { phases, displacement, parity, hull, parting: OnceLock::new(), apgcode: OnceLock::new() }
     }
 
@@ -183,12 +179,8 @@ pub(crate) fn cells_at<'a>(orbits: impl IntoIterator<Item = &'a Orbit>, time: Ti
     cells::sorted(all)
 }
 
-/// The least common multiple of the orbits' periods, if it fits.
-pub(crate) fn common_period<'a>(orbits: impl IntoIterator<Item = &'a Orbit>) -> Option<Time> {
-    let mut common: Time = 1;
-    for orbit in orbits {
-        let period = orbit.cycle.period();
-        common = (common / common.gcd(&period)).checked_mul(period)?;
-    }
-    Some(common)
+/// The least common multiple of a period and those of the orbits, if it fits.
+pub(crate) fn common_period<'a>(first: Time, orbits: impl IntoIterator<Item = &'a Orbit>) -> Option<Time> {
+    let mut periods = orbits.into_iter().map(|orbit| orbit.cycle.period());
+    periods.try_fold(first, |common, period| (common / common.gcd(&period)).checked_mul(period))
 }

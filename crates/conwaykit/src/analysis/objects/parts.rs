@@ -13,6 +13,7 @@ use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
 use super::stepper::{ListStepper, Time};
+use crate::model::geometry;
 use crate::runtime::{Limit, Result};
 
 /// The generations of the first trace. Nothing that is disturbed sooner counts as an object.
@@ -125,7 +126,7 @@ impl Parts {
         let square = |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
         let mut squares = HashSet::new();
         for middle in cells::sorted(places.iter().copied().map(square)) {
-            squares.extend((0..9).map(|place| middle + Cell::new((place % 3 - 1, place / 3 - 1))));
+            squares.extend(geometry::block().map(|offset| middle + Cell::new(offset)));
         }
         let time = self.time;
         let is_near = |orbit: &mut Orbit| {
@@ -193,11 +194,11 @@ pub(crate) fn interacting(
     for chain in chains.gather(0..orbits.len()).into_iter().filter(|chain| chain.len() > 1) {
         let members = || chain.iter().map(|&index| &orbits[index]);
         let mut trace = Trace::of_groups(stepper, members().map(|orbit| orbit.cells_at(time)), time);
-        let period = orbit::common_period(members()).unwrap_or(FOR_EVER);
+        let period = orbit::common_period(1, members()).unwrap_or(FOR_EVER);
         let mut stays_apart = (trace.cells.len() as u64).saturating_mul(period as u64) < limit.work_left();
         while stays_apart && trace.time - time < period {
             trace.step_joining();
-            stays_apart = limit.pay(trace.cells.len())? && trace.labels.joins() == 0;
+            stays_apart = limit.pay(trace.cells.len())? && trace.labels.joins == 0;
         }
         if !stays_apart {
             found.extend(chain);

@@ -174,10 +174,12 @@ impl Splitter {
     /// Looks for one sound parting.
     fn part(&mut self, cycle: &Cycle, limit: &mut Limit) -> Result<Parting> {
         let mut islands = Islands::new(&self.stepper, cycle, 0, limit)?;
-        if islands.count() == 1 {
+        if islands.labels.joins + 1 == islands.cells.len() {
             return Ok(Parting::OneObject);
         }
-        let (mut phase, mut groups) = (0, islands.part_by_joining());
+        // Joining gives a sound parting that is quick to find and nearly always the finest. It may have just one piece.
+        islands.join_dependent(usize::MAX);
+        let (mut phase, mut groups) = (0, islands.labels.gather(islands.cells.iter().copied()));
         if groups.len() == 1 {
             // Here there may be several answers, so the search starts from a standard phase and orientation.
             let order;
@@ -245,10 +247,6 @@ impl<'a> Islands<'a> {
         Ok(islands)
     }
 
-    fn count(&self) -> usize {
-        self.cells.len() - self.labels.joins()
-    }
-
     /// Joins all the islands at each crowding of at most `most` where one needs company, until there is no such crowding.
     fn join_dependent(&mut self, most: usize) {
         loop {
@@ -256,22 +254,16 @@ impl<'a> Islands<'a> {
                 *crowding = crowding.relabelled(|label| self.labels.root(label));
             }
             self.crowdings.retain(|crowding| crowding.shares.len() > 1);
-            let before = self.labels.joins();
+            let before = self.labels.joins;
             for crowding in &self.crowdings {
                 if crowding.shares.len() <= most && crowding.gives_birth_alone(self.stepper) {
                     crowding.join_all(&mut self.labels);
                 }
             }
-            if self.labels.joins() == before {
+            if self.labels.joins == before {
                 return;
             }
         }
-    }
-
-    /// A sound parting that is quick to find and nearly always the finest. It may have just one piece.
-    fn part_by_joining(&mut self) -> Vec<Vec<Cell>> {
-        self.join_dependent(usize::MAX);
-        self.labels.gather(self.cells.iter().copied())
     }
 
     /// A sound parting into as few pieces as can be but at least two, if one is found.

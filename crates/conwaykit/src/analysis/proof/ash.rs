@@ -106,7 +106,7 @@ impl<'a> Attempts<'a> {
     /// The last attempt, unless the pattern has exploded or grows. It allows for long periods, since several
     /// together may be too long a rhythm for the sampler to see.
     pub(crate) fn prove_ash_at_limit(&mut self, sampler: &Sampler, splitter: &mut Splitter) -> Result<Option<Ash>> {
-        if sampler.has_exploded() || sampler.rhythm().is_some_and(|rhythm| rhythm.grows) {
+        if sampler.has_exploded || sampler.rhythm().is_some_and(|rhythm| rhythm.grows) {
             return Ok(None);
         }
         self.prove_ash(sampler, sampler.elapsed.min(LAST_HORIZON) as Time, splitter)

@@ -39,7 +39,7 @@ pub(crate) struct Sampler {
     most_samples: usize,
     /// A greater population counts as an explosion.
     pub(super) most_cells: u64,
-    has_exploded: bool,
+    pub(crate) has_exploded: bool,
 }
 
 impl Sampler {
@@ -67,10 +67,6 @@ impl Sampler {
 
     pub(crate) fn time(&self) -> Time {
         self.first_time() + self.elapsed as Time
-    }
-
-    pub(crate) fn has_exploded(&self) -> bool {
-        self.has_exploded
     }
 
     pub(crate) fn pattern(&self) -> Result<Pattern> {

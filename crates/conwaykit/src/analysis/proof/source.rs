@@ -6,13 +6,13 @@
 //! Each of them glides in a straight line, so there is a generation by which every way in which they
 //! ever come into contact has been seen, but for a shift. They are traced up to that generation.
 
-use num_integer::Integer;
+use std::iter::successors;
 
 use super::series::{LastTime, Series};
 use crate::analysis::objects::cells::{self, Cell};
 use crate::analysis::objects::contact::{FOR_EVER, Traffic, near_times};
 use crate::analysis::objects::influence::Trace;
-use crate::analysis::objects::orbit::{Hull, Orbit, Velocity};
+use crate::analysis::objects::orbit::{Hull, Orbit, Velocity, common_period};
 use crate::analysis::objects::parts::{Parts, interacting};
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::stepper::{ListStepper, Time};
@@ -138,7 +138,7 @@ impl Source {
                     is_involved |= trial.add_passing(&hull, &made.hull(), birth)?;
                 }
                 if is_involved {
-                    trial.add_period(other)?;
+                    trial.period = common_period(trial.period, [other])?;
                 }
             } else {
                 is_involved |= trial.add_passing(&hull, &self.hull, self.time)?;
@@ -166,7 +166,7 @@ impl Source {
         }
         for elapsed in 1..=length {
             trace.step_joining();
-            if trace.labels.joins() > 0 || !limit.pay(trace.cells.len())? {
+            if trace.labels.joins > 0 || !limit.pay(trace.cells.len())? {
                 return Ok(false);
             }
             if elapsed % self.period == 0 {
@@ -202,17 +202,15 @@ impl Trial {
             LastTime::Endless => return None,
         }
         if stays {
-            self.add_period(object)?;
-            self.add_period(made)?;
+            self.period = common_period(self.period, [object, made])?;
         }
         Some(true)
     }
+}
 
-    fn add_period(&mut self, orbit: &Orbit) -> Option<()> {
-        let period = orbit.cycle.period();
-        self.period = (self.period / self.period.gcd(&period)).checked_mul(period)?;
-        Some(())
-    }
+fn hull_of(stepper: &ListStepper, core: &[Cell], time: Time, period: Time, displacement: Cell) -> Hull {
+    let phases = successors(Some((time, core.to_vec())), |(now, cells)| Some((now + 1, stepper.step(cells, *now))));
+    Hull::around(phases.take(period as usize).map(|(_, cells)| cells), time, Velocity::new(displacement, period))
 }
 
 /// Each shift of at most `reach` cells that makes `core` a part, but not the whole, of `later`.
@@ -228,14 +226,4 @@ fn copies(core: &[Cell], later: &[Cell], reach: i64) -> Vec<Cell> {
             && core.iter().all(|&cell| cells::contains(later, cell + by))
     });
     shifts
-}
-
-fn hull_of(stepper: &ListStepper, core: &[Cell], time: Time, period: Time, displacement: Cell) -> Hull {
-    let mut hull = Hull::empty(Velocity::new(displacement, period));
-    let mut cells = core.to_vec();
-    for now in time..time + period {
-        hull.hold(&cells, now);
-        cells = stepper.step(&cells, now);
-    }
-    hull
 }
