@@ -9,8 +9,7 @@
 
 use std::array;
 
-use super::jit::Code;
-use super::jit::Compiler;
+use super::jit::{Code, Compiler};
 use super::logic::{Logic, Row};
 use crate::model::rule::Table;
 use crate::runtime::simd::{Word, add_product};

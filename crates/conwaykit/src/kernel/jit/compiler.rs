@@ -9,6 +9,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 
+use strum::EnumCount;
+
 use super::machine::{Code, InstructionSet};
 use super::synthesis::Search;
 use crate::model::rule::Table;

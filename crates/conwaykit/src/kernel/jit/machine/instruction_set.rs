@@ -3,20 +3,18 @@
 use crate::kernel::jit::synthesis::Gates;
 use crate::runtime::simd::Word;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel::jit) enum InstructionSet {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount)]
+pub(crate) enum InstructionSet {
     Avx2,
     Avx512,
     Neon,
 }
 
 impl InstructionSet {
-    pub(in crate::kernel::jit) const COUNT: usize = 3;
-
     /// The one that a word belongs to, and so proves the machine to have. Other systems are left out
     /// since they may end a process that runs code of its own making, where these just refuse.
     #[inline(always)]
-    pub(in crate::kernel::jit) fn of<W: Word>() -> Option<Self> {
+    pub(crate) fn of<W: Word>() -> Option<Self> {
         let is_x86 = cfg!(all(target_arch = "x86_64", any(target_os = "linux", target_os = "windows")));
         let is_arm = cfg!(all(target_arch = "aarch64", target_os = "linux"));
         match W::LANES {
@@ -27,7 +25,7 @@ impl InstructionSet {
         }
     }
 
-    pub(in crate::kernel::jit) fn gates(self) -> Gates {
+    pub(crate) fn gates(self) -> Gates {
         if self == Self::Avx512 { Gates::Ternary } else { Gates::Binary }
     }
 

@@ -43,7 +43,7 @@ pub(crate) struct Code {
     starts: [usize; HEIGHTS.len() + 2],
     set: InstructionSet,
     /// The instructions for two words, as [`Network::cost`] counts them.
-    pub(in crate::kernel) cost: usize,
+    pub(crate) cost: usize,
 }
 
 impl Code {
@@ -113,7 +113,7 @@ impl Code {
 
     /// Steps one word of each of a window's lines, 8 or else 4, of which `lines` starts at the first.
     #[inline(always)]
-    pub(in crate::kernel) fn step_window<W: Word>(&self, lines: &mut [u64], height: usize, above: &W, below: &W) {
+    pub(crate) fn step_window<W: Word>(&self, lines: &mut [u64], height: usize, above: &W, below: &W) {
         let routine = self.routine(HEIGHTS.len() + usize::from(height != 8), *above);
         let lines = &mut lines[..7 * 8 + W::LANES];
         let (above, below) = (ptr::from_ref(above).cast(), ptr::from_ref(below).cast());

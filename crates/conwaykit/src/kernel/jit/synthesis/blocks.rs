@@ -3,26 +3,22 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::model::grid::bits::set_bits;
 use crate::model::rule::Table;
 
 /// A bit for each of the 512 blocks, numbered as in a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::kernel::jit) struct BlockSet(pub(super) [u64; 8]);
+pub(crate) struct BlockSet(pub(super) [u64; 8]);
 
 impl BlockSet {
     pub(super) const ALL: Self = Self([!0; 8]);
 
     pub(super) fn from_fn(has: impl Fn(usize) -> bool) -> Self {
-        Self::living_under(&Table::from_fn(has))
-    }
-
-    /// The blocks whose centre is alive a generation later.
-    pub(super) fn living_under(table: &Table) -> Self {
-        Self(table.words())
+        Self(Table::from_fn(has).words())
     }
 
     /// The blocks in which one of the nine cells is alive.
-    pub(in crate::kernel::jit) fn with_cell(cell: usize) -> Self {
+    pub(crate) fn with_cell(cell: usize) -> Self {
         match cell {
             0..6 => Self([!(u64::MAX / ((1 << (1 << cell)) + 1)); 8]),
             _ => Self(array::from_fn(|word| if word >> (cell - 6) & 1 == 1 { !0 } else { 0 })),
@@ -46,11 +42,8 @@ impl BlockSet {
 
     pub(super) fn members(self) -> Vec<usize> {
         let mut members = Vec::with_capacity(256);
-        for (index, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                members.push(64 * index + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
+        for (index, word) in self.0.into_iter().enumerate() {
+            members.extend(set_bits(word).map(|bit| 64 * index + bit));
         }
         members
     }
@@ -62,7 +55,7 @@ impl BlockSet {
     }
 
     /// The output of a gate, whose `table` has at bit `4a + 2b + c` the output for those inputs.
-    pub(in crate::kernel::jit) fn through_gate(table: u8, [a, b, c]: [Self; 3]) -> Self {
+    pub(crate) fn through_gate(table: u8, [a, b, c]: [Self; 3]) -> Self {
         let case = |case: u32| Self::ALL.side(table >> case & 1 == 1);
         let choose = |choice: Self, clear: Self, set: Self| clear ^ (choice & (clear ^ set));
         let half = |first: u32| {

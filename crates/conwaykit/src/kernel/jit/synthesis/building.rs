@@ -67,7 +67,7 @@ impl Builder<'_> {
             return self.network.add_for(goal, [0; 3]);
         }
         let usable = self.usable(goal);
-        if let Some(id) = self.matching(goal, &usable) {
+        if let Some(&id) = usable.iter().find(|&&id| goal.flipped_in(self.network.blocks(id)).is_trivial()) {
             return Some(id);
         }
         let room = self.limit.saturating_sub(self.network.signals.len());
@@ -106,10 +106,6 @@ impl Builder<'_> {
             }
         }
         usable
-    }
-
-    fn matching(&self, goal: Goal, usable: &[Id]) -> Option<Id> {
-        usable.iter().copied().find(|&id| goal.flipped_in(self.network.blocks(id)).is_trivial())
     }
 
     /// A gate can meet a goal only if, for each pair of blocks from its two sides, some input tells

@@ -25,6 +25,7 @@ const MOST_SETBACK: usize = 4;
 
 #[derive(Debug)]
 pub(crate) struct Search {
+    /// The blocks whose centre is alive a generation later.
     living: BlockSet,
     gates: Gates,
     random: Box<Mt64>,
@@ -33,7 +34,7 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn new(table: &Table, gates: Gates) -> Self {
-        Self { living: BlockSet::living_under(table), gates, random: Box::new(Mt64::new(1)), best: None }
+        Self { living: BlockSet(table.words()), gates, random: Box::new(Mt64::new(1)), best: None }
     }
 
     /// The smallest circuit found, after about so many more attempts at rewiring.

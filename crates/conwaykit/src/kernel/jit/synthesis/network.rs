@@ -3,13 +3,13 @@
 use super::blocks::{BlockSet, Goal};
 
 /// The number of a signal. The first nine are the cells, numbered as the bits of a table's index.
-pub(in crate::kernel::jit) type Id = usize;
+pub(crate) type Id = usize;
 
-pub(in crate::kernel::jit) const CELLS: usize = 9;
+pub(crate) const CELLS: usize = 9;
 
 /// What the machine does in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel::jit) enum Gates {
+pub(crate) enum Gates {
     /// And, or, exclusive or, and `a & !b`.
     Binary,
     /// Any function of three signals.
@@ -21,25 +21,25 @@ pub(in crate::kernel::jit) enum Gates {
 /// Every signal is off in the empty block: a gate that would be on is inverted, which the gates
 /// after it make up for. Of the gates with two inputs that leaves just those of [`Gates::Binary`].
 #[derive(Clone, Copy, Debug)]
-pub(in crate::kernel::jit) struct Signal {
+pub(crate) struct Signal {
     pub(super) blocks: BlockSet,
     /// Earlier signals. A gate with two inputs has its second twice.
-    pub(in crate::kernel::jit) inputs: [Id; 3],
+    pub(crate) inputs: [Id; 3],
     /// Bit `4a + 2b + c` is the output for those inputs.
-    pub(in crate::kernel::jit) table: u8,
+    pub(crate) table: u8,
     /// A bit for each row of the block that it depends on, with the bottom row lowest.
     rows: u8,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::kernel::jit) struct Network {
-    pub(in crate::kernel::jit) signals: Vec<Signal>,
-    pub(in crate::kernel::jit) output: Id,
+pub(crate) struct Network {
+    pub(crate) signals: Vec<Signal>,
+    pub(crate) output: Id,
     /// Whether the next state is the opposite of the output, as it is for birth on 0.
-    pub(in crate::kernel::jit) inverted: bool,
+    pub(crate) inverted: bool,
     /// Whether the rule is the same upside down. Every second cell of a column then runs the circuit
     /// upside down, and so shares with its neighbour the gates that treat their two rows alike.
-    pub(in crate::kernel::jit) mirrors: bool,
+    pub(crate) mirrors: bool,
     pub(super) gates: Gates,
 }
 
@@ -72,29 +72,41 @@ impl Network {
         Some(self.add(table, inputs))
     }
 
-    /// Makes this the output, and drops the gates that it does not need.
-    pub(super) fn finish(&mut self, output: Id) {
+    /// Which signals the output needs, if the gate `except` needs none.
+    pub(super) fn needed(&self, except: Option<Id>) -> Vec<bool> {
         let mut needed = vec![false; self.signals.len()];
-        needed[output] = true;
-        for id in (CELLS..=output).rev() {
-            if needed[id] {
+        needed[self.output] = true;
+        for id in (CELLS..=self.output).rev() {
+            if needed[id] && Some(id) != except {
                 self.signals[id].inputs.iter().for_each(|&input| needed[input] = true);
             }
         }
+        needed
+    }
+
+    /// Drops the gates that are not kept, and gives the new number of each signal that is.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(Id) -> bool) -> Vec<Id> {
         let mut renamed: Vec<Id> = (0..self.signals.len()).collect();
         let mut kept = CELLS;
-        for id in (CELLS..=output).filter(|&id| needed[id]) {
+        for id in (CELLS..self.signals.len()).filter(|&id| is_kept(id)) {
             let inputs = self.signals[id].inputs.map(|input| renamed[input]);
             self.signals[kept] = Signal { inputs, ..self.signals[id] };
             renamed[id] = kept;
             kept += 1;
         }
         self.signals.truncate(kept);
-        self.output = renamed[output];
+        renamed
+    }
+
+    /// Makes this the output, and drops the gates that it does not need.
+    pub(super) fn finish(&mut self, output: Id) {
+        self.output = output;
+        let needed = self.needed(None);
+        self.output = self.retain(|id| needed[id])[output];
     }
 
     /// The instructions for two cells of a long column, in which each row is seen by three cells.
-    pub(in crate::kernel::jit) fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         let mut row_functions = [false; 256];
         let mut cost = 0;
         for signal in &self.signals[CELLS..] {

@@ -18,17 +18,13 @@ pub(super) fn rewired(old: &Network, random: &mut Mt64) -> Option<Network> {
     let (is_affected, matters) = influence(old, gate);
     let goal = Goal::exactly(old.blocks(gate)).within(matters);
 
-    let mut new = Network { signals: Vec::with_capacity(old.signals.len() + 8), ..*old };
-    let mut renamed = vec![0; old.signals.len()];
-    for id in (0..old.signals.len()).filter(|&id| !is_affected[id]) {
-        let mut signal = old.signals[id];
-        renamed[id] = new.signals.len();
-        signal.inputs = signal.inputs.map(|input| renamed[input]);
-        new.signals.push(signal);
-    }
+    let mut new = old.clone();
+    let mut renamed = new.retain(|id| !is_affected[id]);
 
+    // The other gates that would go if this one did.
+    let needed = old.needed(Some(gate));
+    let own: Vec<Id> = (CELLS..gate).filter(|&id| !needed[id]).collect();
     // With all of its inputs at hand, the same gate would most often be found again.
-    let own = served_only(old, gate);
     let mut barred = Vec::new();
     if below(random, 10) < 7 {
         barred.push(renamed[old.signals[gate].inputs[below(random, 3)]]);
@@ -65,18 +61,6 @@ fn influence(network: &Network, gate: Id) -> (Vec<bool>, BlockSet) {
         }
     }
     (is_affected, changed[network.output] ^ network.blocks(network.output))
-}
-
-/// The other gates that would go if this one did.
-fn served_only(network: &Network, gate: Id) -> Vec<Id> {
-    let mut needed = vec![false; network.signals.len()];
-    needed[network.output] = true;
-    for id in (CELLS..network.signals.len()).rev() {
-        if needed[id] && id != gate {
-            network.signals[id].inputs.iter().for_each(|&input| needed[input] = true);
-        }
-    }
-    (CELLS..gate).filter(|&id| !needed[id]).collect()
 }
 
 fn with_inputs_inverted(table: u8, [a, b, c]: [bool; 3]) -> u8 {
