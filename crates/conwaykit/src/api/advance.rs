@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::{select, simulation};
+use crate::engine::select;
+use crate::engine::simulation::Simulation;
 use crate::model::{Grid, Pattern, Universe};
 use crate::runtime::{Engine, Options, Result};
 
@@ -49,7 +50,11 @@ impl Pattern {
     /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
     /// of memory, the pattern is left at a whole generation.
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
-        simulation::advance_pattern(self, generations.into(), options)
+        let mut simulation = Simulation::new(self.clone(), options)?;
+        let outcome = simulation.advance(generations);
+        let engine = simulation.engine();
+        *self = simulation.into_universe()?.to_pattern()?;
+        outcome.map(|()| engine)
     }
 }
 

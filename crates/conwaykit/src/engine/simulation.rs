@@ -7,7 +7,7 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::select::{self, Selected};
+use super::select::{self, Auto};
 use super::stepper::Stepper;
 use crate::model::pattern::MAX_LEVEL;
 use crate::model::recipe::RunStart;
@@ -47,7 +47,7 @@ enum State {
     /// A grid is loaded only once it has to move, so that drawing on one stays cheap.
     Waiting(Universe),
     /// An engine, and its cells if they have been asked for since it last moved.
-    Loaded(Selected, OnceCell<Universe>),
+    Loaded(Box<dyn Stepper>, OnceCell<Universe>),
 }
 
 impl Simulation {
@@ -91,7 +91,7 @@ impl Simulation {
         if let State::Loaded(stepper, snapshot) = &mut self.state {
             snapshot.take();
             progress.begin("advancing");
-            if let Selected::Auto(auto) = stepper {
+            if let Some(auto) = stepper.downcast::<Auto>() {
                 auto.inform(self.end.as_ref(), self.querying.take());
             }
             let target = stepper.generation() + generations;
@@ -180,15 +180,6 @@ impl Simulation {
         self.querying.set(self.querying.get() + clock.elapsed().as_secs_f64());
         Ok(answer)
     }
-}
-
-/// Advances a pattern in one step, and says which engine finished the work.
-pub(crate) fn advance_pattern(pattern: &mut Pattern, generations: BigUint, options: &Options) -> Result<Engine> {
-    let mut simulation = Simulation::new(pattern.clone(), options)?;
-    let outcome = simulation.advance(generations);
-    let engine = simulation.engine();
-    *pattern = simulation.into_universe()?.to_pattern()?;
-    outcome.map(|()| engine)
 }
 
 impl fmt::Debug for Simulation {

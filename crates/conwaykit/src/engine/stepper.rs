@@ -1,12 +1,14 @@
 //! What every engine offers, whether it holds a grid or the plane.
 
+use std::any::Any;
+
 use num_bigint::BigUint;
 
 use crate::model::{Pattern, Rect, Universe, View};
 use crate::runtime::{Engine, Limit, Result};
 
 /// An engine with cells loaded. It must advance them and hand them back; the rest is optional.
-pub(crate) trait Stepper: Send {
+pub(crate) trait Stepper: Any + Send {
     /// The engine that is doing the work now.
     fn engine(&self) -> Engine;
 
@@ -37,5 +39,12 @@ pub(crate) trait Stepper: Send {
     /// A picture, if that is cheaper to draw than a snapshot.
     fn shades(&self, _view: &View) -> Option<Vec<u8>> {
         None
+    }
+}
+
+impl dyn Stepper {
+    /// The engine itself, if it is of this kind.
+    pub(super) fn downcast<T: Stepper>(&mut self) -> Option<&mut T> {
+        (self as &mut dyn Any).downcast_mut()
     }
 }

@@ -40,6 +40,12 @@ impl Circuit {
         circuit
     }
 
+    /// The same with rows and columns exchanged.
+    pub(crate) fn transposed(table: &Table) -> Self {
+        let transposed = |block: usize| (0..9).map(|cell| (block >> cell & 1) << (cell % 3 * 3 + cell / 3)).sum();
+        Self::new(&Table::from_fn(|block| table.get(transposed(block))))
+    }
+
     pub(super) fn unshared(table: &Table) -> Self {
         let compiler = Compiler::new(table);
         if let Some(counts) = Counts::of(table) {

@@ -86,11 +86,6 @@ fn step_without_code<C: Cpu>(cpu: C, circuit: &Circuit, lines: &mut Lines, lanes
 }
 
 #[inline(always)]
-pub(crate) fn next_generation<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lines) {
-    next_generation_of(cpu, logic, lines, 8);
-}
-
-#[inline(always)]
 pub(crate) fn next_generation_of<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut Lines, lanes: usize) {
     let (height, lanes) = shape::<C>(lanes);
     let (first, last) = (lines[0], lines[height - 1]);

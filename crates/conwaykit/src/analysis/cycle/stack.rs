@@ -175,13 +175,13 @@ fn find_entries(
         entries.run(period - entries.elapsed(), meter)?;
         ahead.copy_chosen(&entries, grids);
         waiting.add(grids);
-        grids.for_each(|place| periods[place] = *period);
+        grids.indices().for_each(|place| periods[place] = *period);
     }
     loop {
         let entering = behind.take_equal(&ahead, &mut waiting);
         if !entering.is_empty() {
             entries.copy_chosen(&behind, &entering);
-            entering.for_each(|place| cycles[place] = Some((behind.elapsed(), periods[place])));
+            entering.indices().for_each(|place| cycles[place] = Some((behind.elapsed(), periods[place])));
         }
         if waiting.is_empty() {
             return Ok(entries);

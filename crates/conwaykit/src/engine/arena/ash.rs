@@ -22,6 +22,7 @@ const FIRST_COLUMN: usize = 3;
 /// An island's live cells and its envelope.
 type Island = [Square; 2];
 
+#[derive(Default)]
 pub(super) struct Counter {
     envelope: Box<Field>,
     /// The part of the envelope that has not been looked at yet.
@@ -45,11 +46,6 @@ pub(super) struct Settled<'a> {
 }
 
 impl Counter {
-    pub(super) fn new() -> Self {
-        let (envelope, unseen) = (Field::new(), Field::new());
-        Self { envelope, unseen, islands: HashMap::new(), groups: HashMap::new(), small: Vec::new(), later: Vec::new() }
-    }
-
     /// Adds the field's objects to a list, unless some group cannot be split.
     pub(super) fn count(
         &mut self,

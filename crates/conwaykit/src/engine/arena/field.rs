@@ -25,11 +25,13 @@ pub(super) struct Field {
     strips: [Strip; STRIPS],
 }
 
-impl Field {
-    pub(super) fn new() -> Box<Self> {
-        Box::new(Self { skew: [0; SKEW], strips: [[[0; LINE_WORDS]; 8]; STRIPS] })
+impl Default for Field {
+    fn default() -> Self {
+        Self { skew: [0; SKEW], strips: [[[0; LINE_WORDS]; 8]; STRIPS] }
     }
+}
 
+impl Field {
     /// Kills every cell, given that none lies beyond `reach`.
     pub(super) fn clear(&mut self, reach: Reach) {
         let [[left, right], [top, bottom]] = reach.bounds();

@@ -72,18 +72,18 @@ impl Arena {
         reach.add_rectangle([1, 1], [1, 1]);
         Self {
             kernel: Kernel::new(tables, level),
-            field: Field::new(),
-            earlier: Field::new(),
+            field: Box::default(),
+            earlier: Box::default(),
             reach,
             changed: BlockMap::new(),
             windows: Vec::new(),
             leaps: 0,
-            repeats: Repeats::new(),
+            repeats: Repeats::default(),
             fleet: Fleet::default(),
             flights: Vec::new(),
             liftings_and_landings: 0,
             bitmap: Bitmap::default(),
-            counter: Counter::new(),
+            counter: Counter::default(),
         }
     }
 

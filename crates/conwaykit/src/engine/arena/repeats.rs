@@ -8,6 +8,7 @@ const SHORTEST_WATCH: u64 = 16;
 
 /// Watches the hashes of the changes for one that comes again, and then copies the cells. Each time that
 /// the hash comes after that, the cells are compared, since it may well come several times in a period.
+#[derive(Default)]
 pub(super) struct Repeats {
     hash: u64,
     /// The leap at which the hash was chosen, or else at which the cells were copied.
@@ -20,10 +21,6 @@ pub(super) struct Repeats {
 }
 
 impl Repeats {
-    pub(super) fn new() -> Self {
-        Self { hash: 0, since: 0, trial: None, tried: Field::new() }
-    }
-
     pub(super) fn forget(&mut self) {
         (self.hash, self.since, self.trial) = (0, 0, None);
     }

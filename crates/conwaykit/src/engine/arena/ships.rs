@@ -60,6 +60,7 @@ impl Bitmap {
 }
 
 /// A ship, or several that fly together, as it is at the start of a leap. Places are from its corner.
+#[derive(Clone, Default)]
 pub(super) struct Shape {
     pub(super) bitmap: Bitmap,
     pub(super) objects: Vec<Species>,
@@ -87,13 +88,6 @@ pub(super) struct Fleet {
     numbers: HashMap<Bitmap, usize>,
 }
 
-/// One leap of a pattern on its own.
-struct Stage {
-    bitmap: Bitmap,
-    sweep: Bounds,
-    shift: [i64; 2],
-}
-
 fn moved([[left, right], [top, bottom]]: Bounds, [x, y]: [i64; 2]) -> Bounds {
     [[left + x, right + x], [top + y, bottom + y]]
 }
@@ -117,24 +111,18 @@ impl Fleet {
     /// Runs some cells alone, and gives their shape's number if they turn out to be a ship.
     pub(super) fn learn(&mut self, bitmap: &Bitmap, kernel: &Kernel, namer: &mut dyn Namer) -> Option<usize> {
         let lap = lap_of(bitmap, kernel)?;
-        let travel = [0, 1].map(|axis| lap.iter().map(|stage| stage.shift[axis]).sum::<i64>());
+        let travel = [0, 1].map(|axis| lap.iter().map(|shape| shape.shift[axis]).sum::<i64>());
         if travel == [0, 0] {
             return None;
         }
         let cells: Vec<_> = bitmap.cells([0, 0]).collect();
         let objects = namer.objects_of(&cells, (LEAP * lap.len()) as u64)?;
         let (first, velocity) = (self.shapes.len(), travel.map(|cells| cells as f64 / lap.len() as f64));
-        for (index, stage) in lap.iter().enumerate() {
-            self.numbers.insert(stage.bitmap.clone(), first + index);
-            self.shapes.push(Shape {
-                bitmap: stage.bitmap.clone(),
-                objects: objects.clone(),
-                sweep: stage.sweep,
-                next: first + (index + 1) % lap.len(),
-                shift: stage.shift,
-                velocity,
-                hull: hull_of(lap[index..].iter().chain(&lap[..index]), velocity),
-            });
+        for (index, shape) in lap.iter().enumerate() {
+            self.numbers.insert(shape.bitmap.clone(), first + index);
+            let hull = hull_of(lap[index..].iter().chain(&lap[..index]), velocity);
+            let next = first + (index + 1) % lap.len();
+            self.shapes.push(Shape { objects: objects.clone(), next, velocity, hull, ..shape.clone() });
         }
         Some(first)
     }
@@ -184,8 +172,9 @@ impl Fleet {
     }
 }
 
-/// The leaps after which some cells are back in their shape, if they stay small and that is soon.
-fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Stage>> {
+/// The leaps after which some cells are back in their shape, if they stay small and that is soon. Each has only
+/// its bitmap, sweep and shift.
+fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Shape>> {
     let (mut lap, mut bitmap) = (Vec::new(), first.clone());
     let from_corner = |place: [i64; 2]| place.map(|at| at - LEAP as i64);
     while lap.len() < LONGEST_LAP && bitmap.rows.len() <= LARGEST && bitmap.columns() >> LARGEST == 0 {
@@ -199,7 +188,7 @@ fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Stage>> {
         let (mut next, mut swept) = (Bitmap::default(), Bitmap::default());
         let shift = from_corner(next.cut(0..64, |y| lines[y % 8][y / 8])?);
         let swept_corner = from_corner(swept.cut(0..64, |y| envelope[y % 8][y / 8])?);
-        lap.push(Stage { bitmap, sweep: swept.bounds(swept_corner), shift });
+        lap.push(Shape { bitmap, sweep: swept.bounds(swept_corner), shift, ..Shape::default() });
         if next == *first {
             return Some(lap);
         }
@@ -209,14 +198,14 @@ fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Stage>> {
 }
 
 /// The least bounds that hold each sweep of a lap in its turn, as they glide at `velocity`.
-fn hull_of<'a>(lap: impl Iterator<Item = &'a Stage>, velocity: [f64; 2]) -> Bounds {
+fn hull_of<'a>(lap: impl Iterator<Item = &'a Shape>, velocity: [f64; 2]) -> Bounds {
     let (mut hull, mut place) = ([[i64::MAX, i64::MIN]; 2], [0; 2]);
-    for (leaps, stage) in lap.enumerate() {
+    for (leaps, shape) in lap.enumerate() {
         for axis in 0..2 {
             let glide = velocity[axis] * leaps as f64;
-            hull[axis][0] = hull[axis][0].min(place[axis] + stage.sweep[axis][0] - glide.ceil() as i64);
-            hull[axis][1] = hull[axis][1].max(place[axis] + stage.sweep[axis][1] - glide.floor() as i64);
-            place[axis] += stage.shift[axis];
+            hull[axis][0] = hull[axis][0].min(place[axis] + shape.sweep[axis][0] - glide.ceil() as i64);
+            hull[axis][1] = hull[axis][1].max(place[axis] + shape.sweep[axis][1] - glide.floor() as i64);
+            place[axis] += shape.shift[axis];
         }
     }
     hull

@@ -3,11 +3,9 @@
 use super::population_of;
 use crate::kernel::ByteKernel;
 use crate::model::grid::neighbours::fill_rim;
-use crate::model::grid::{Grid, size_text, slice_size};
-use crate::model::topology::Topology;
-use crate::runtime::error::Result;
-use crate::runtime::memory;
-use crate::runtime::options::Options;
+use crate::model::grid::{size_text, slice_size};
+use crate::model::{Grid, Topology};
+use crate::runtime::{Options, Result, memory};
 
 /// So many rows always start at a whole word of a grid's bits.
 const ROWS_AT_A_TIME: usize = 64;

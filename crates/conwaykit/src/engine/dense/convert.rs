@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::{Layout, last_cut};
 use super::ring::Ring;
 use crate::model::grid::bits;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
@@ -129,7 +129,7 @@ impl<'a> Walk<'a> {
     fn new(layout: &'a Layout, ring: &Ring) -> Self {
         let (axes, outer, lanes) = (&layout.axes, layout.order[0], layout.level.lanes());
         let mut ranges: Vec<_> = axes.iter().map(|axis| 0..axis.len()).collect();
-        let run_axis = layout.last_cut().max(if ranges[outer] == ring.places { 0 } else { outer });
+        let run_axis = last_cut(axes).max(if ranges[outer] == ring.places { 0 } else { outer });
         ranges[outer] = ring.places.clone();
         let mut strides = vec![1; axes.len()];
         for index in (1..axes.len()).rev() {

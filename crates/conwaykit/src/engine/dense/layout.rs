@@ -155,14 +155,10 @@ impl Layout {
     pub(super) fn used_bits(&self) -> usize {
         self.axes.iter().map(|axis| 1 << axis.bit_count).product()
     }
-
-    /// The last axis that is cut. From there on, a block's cells are consecutive in the grid.
-    pub(super) fn last_cut(&self) -> usize {
-        last_cut(&self.axes)
-    }
 }
 
-fn last_cut(axes: &[Axis]) -> usize {
+/// The last axis that is cut. From there on, a block's cells are consecutive in the grid.
+pub(super) fn last_cut(axes: &[Axis]) -> usize {
     axes.iter().rposition(|axis| axis.bands() > 1).unwrap_or(0)
 }
 

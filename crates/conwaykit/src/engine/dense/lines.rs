@@ -19,11 +19,10 @@ pub(super) struct Lines {
 impl Lines {
     pub(super) fn new(layout: &Layout, table: &Table) -> Self {
         // The logic takes lines for columns, so where they are rows it gets the rule transposed.
-        let transposed = |block: usize| (0..9).map(|cell| (block >> cell & 1) << (cell % 3 * 3 + cell / 3)).sum();
         let circuit = match Circuit::new(table) {
             life @ Circuit::Life(_) => life,
             circuit if layout.order[1] < layout.order[0] => circuit,
-            _ => Circuit::new(&Table::from_fn(|block| table.get(transposed(block)))),
+            _ => Circuit::transposed(table),
         };
         Self { level: layout.level, circuit, seam: Seam::new(&layout.axes[layout.order[1]], layout.level.lanes()) }
     }

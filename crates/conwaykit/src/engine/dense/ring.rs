@@ -10,7 +10,7 @@ use crate::runtime::memory::Block;
 
 pub(super) struct Ring {
     words: Block,
-    slab_words: usize,
+    pub(super) slab_words: usize,
     /// The places on the outer axis that the ring holds.
     pub(super) places: Range<usize>,
     /// The word at which the first of them lies now.

@@ -6,8 +6,8 @@ use crate::runtime::simd::{Cpu, MAX_LANES, Word, select};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seam {
     len: usize,
-    wraps: bool,
-    ragged: bool,
+    pub(super) wraps: bool,
+    pub(super) ragged: bool,
     across_lanes: bool,
     /// The bits from one band to the next, and from the first to the last.
     step: u32,
@@ -16,7 +16,7 @@ pub(super) struct Seam {
     first: u64,
     last: u64,
     /// The bands that are one cell short.
-    short: [u64; MAX_LANES],
+    pub(super) short: [u64; MAX_LANES],
 }
 
 impl Seam {
@@ -49,10 +49,6 @@ impl Seam {
         let wrapped = if self.wraps { cells.shl(self.span) } else { cells.filled(0) };
         let moved = select(cells.filled(self.last), wrapped, cells.shr(self.step));
         if self.across_lanes { cells.lanes_down(moved) } else { moved }
-    }
-
-    pub(super) fn short(&self) -> &[u64; MAX_LANES] {
-        &self.short
     }
 
     /// `rows` has a row of `width` words for each place in a band, between two spare rows. This

@@ -50,10 +50,7 @@ pub(super) struct Segment {
     pub(super) ring: Ring,
     kernel: Kernel,
     level: Level,
-    slab_words: usize,
     seam: Seam,
-    ragged: bool,
-    wraps: bool,
     is_first: bool,
     is_last: bool,
 }
@@ -64,22 +61,13 @@ impl Segment {
             lines.prepare(&mut ring);
         }
         let (outer, level) = (layout.outer(), layout.level);
-        Self {
-            seam: Seam::new(outer, level.lanes()),
-            ragged: outer.is_ragged(),
-            wraps: outer.wraps,
-            is_first: ring.places.start == 0,
-            is_last: ring.places.end == outer.len(),
-            slab_words: layout.slab_words,
-            level,
-            ring,
-            kernel,
-        }
+        let (is_first, is_last) = (ring.places.start == 0, ring.places.end == outer.len());
+        Self { ring, kernel, level, seam: Seam::new(outer, level.lanes()), is_first, is_last }
     }
 
     /// Copies out the first and the last slabs, which the neighbours need for a pass of `depth` generations.
     pub(super) fn copy_ends(&self, depth: usize, [head, tail]: &mut [Vec<u64>; 2]) {
-        let count = (depth + usize::from(self.ragged)) as isize;
+        let count = (depth + usize::from(self.seam.ragged)) as isize;
         for (end, first) in [(head, 0), (tail, self.ring.len() - count)] {
             end.clear();
             (first..first + count).for_each(|slot| end.extend_from_slice(self.ring.slab(slot)));
@@ -93,9 +81,9 @@ impl Segment {
 
     #[inline(always)]
     fn take_ends_with<C: Cpu>(&mut self, cpu: C, depth: usize, head: &[u64], tail: &[u64]) {
-        let (ring, seam, size) = (&mut self.ring, self.seam, self.slab_words);
+        let (size, seam, ring) = (self.ring.slab_words, self.seam, &mut self.ring);
         // In a short band, everything past its end is one slab nearer.
-        let (short, nearer) = (cpu.load(seam.short()), usize::from(self.ragged) * size);
+        let (short, nearer) = (cpu.load(&seam.short), usize::from(self.seam.ragged) * size);
         for index in 0..depth {
             let (head, tail) = (&head[index * size..], &tail[index * size..]);
             let before = ring.slab_mut(index as isize - depth as isize);
@@ -119,7 +107,7 @@ impl Segment {
                 after.copy_from_slice(&head[..size]);
             }
         }
-        if self.is_last && self.ragged {
+        if self.is_last && self.seam.ragged {
             for (to, next) in vectors_mut::<C>(ring.slab_mut(ring.len() - 1)).zip(vectors::<C>(head)) {
                 select(short, seam.next(cpu.load(next)), cpu.load(to)).store(to);
             }
@@ -129,7 +117,7 @@ impl Segment {
     /// Advances `depth` generations, once the ends have been taken.
     pub(super) fn pass(&mut self, depth: usize) {
         let (len, generations) = (self.ring.len(), depth as isize);
-        let wave = if depth == 1 { len } else { (WAVE_WORDS / self.slab_words).max(1) as isize };
+        let wave = if depth == 1 { len } else { (WAVE_WORDS / self.ring.slab_words).max(1) as isize };
         for front in (-generations..len + generations - 2).step_by(wave as usize) {
             for generation in 1..=generations {
                 let start = front - 2 * (generation - 1);
@@ -141,7 +129,7 @@ impl Segment {
                     Kernel::Lines(lines) => lines.step(&mut self.ring, slots.clone()),
                     Kernel::Counting(counting) => counting.step(&mut self.ring, slots.clone()),
                 }
-                if !self.wraps && generation < generations {
+                if !self.seam.wraps && generation < generations {
                     self.clear_walls(generation, slots);
                 }
             }
@@ -151,7 +139,7 @@ impl Segment {
 
     /// Kills whatever has just been born outside a box.
     fn clear_walls(&mut self, generation: isize, slots: Range<isize>) {
-        let (before, after) = (-1 - generation, self.ring.len() - isize::from(self.ragged) - generation);
+        let (before, after) = (-1 - generation, self.ring.len() - isize::from(self.seam.ragged) - generation);
         for (slot, is_before, is_edge) in [(before, true, self.is_first), (after, false, self.is_last)] {
             if is_edge && slots.contains(&slot) {
                 dispatch!(self.level, cpu => keep_inside(cpu, &self.seam, is_before, self.ring.slab_mut(slot)));

@@ -128,7 +128,7 @@ impl Plan {
         let (layout, lanes) = (&self.layout, self.layout.level.lanes());
         let mut mask = vec![bits::low_bits(layout.used_bits()); lanes];
         let without = |mask: &[u64], seam: Seam| -> Vec<u64> {
-            mask.iter().zip(seam.short()[..lanes].iter().cycle()).map(|(bits, short)| bits & !short).collect()
+            mask.iter().zip(seam.short[..lanes].iter().cycle()).map(|(bits, short)| bits & !short).collect()
         };
         for axis in layout.inner().rev() {
             mask = [mask.repeat(axis.len() - 1), without(&mask, Seam::new(axis, lanes))].concat();

@@ -1,11 +1,12 @@
 //! Telling apart the separate grids of a stack, each of which has one bit of every vector.
 
+use std::array;
+
 use super::sliced::Sliced;
 use super::{Dense, Form};
-use crate::model::Grid;
-use crate::model::grid::bits;
+use crate::model::grid::bits::set_bits;
+use crate::runtime::Options;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch, select};
-use crate::runtime::{Options, Result};
 
 /// Some of the grids of a stack. In vectors of L lanes, grid i has bit i / L of lane i % L.
 #[derive(Clone, Copy)]
@@ -28,29 +29,12 @@ impl Chosen {
     }
 
     pub(crate) fn add(&mut self, others: &Self) {
-        for (word, other) in self.words.iter_mut().zip(others.words) {
-            *word |= other;
-        }
+        self.words = array::from_fn(|lane| self.words[lane] | others.words[lane]);
     }
 
-    /// Leaves only those that `others` has too, and gives the rest.
-    fn keep(&mut self, others: [u64; MAX_LANES]) -> Self {
-        let mut rest = *self;
-        for ((kept, rest), other) in self.words.iter_mut().zip(&mut rest.words).zip(others) {
-            *kept &= other;
-            *rest &= !other;
-        }
-        rest
-    }
-
-    /// Calls `visit` with the index of each grid.
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for (lane, mut word) in self.words.into_iter().enumerate() {
-            while word != 0 {
-                visit(word.trailing_zeros() as usize * self.lanes + lane);
-                word &= word - 1;
-            }
-        }
+    /// The index of each grid.
+    pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
+        (0..self.lanes).flat_map(move |lane| set_bits(self.words[lane]).map(move |bit| bit * self.lanes + lane))
     }
 }
 
@@ -69,7 +53,9 @@ impl Dense {
         let (ours, theirs) = (self.as_stack(), other.as_stack());
         let mut differing = [0; MAX_LANES];
         dispatch!(ours.layout().level, cpu => find_differing(cpu, ours, theirs, &mut differing));
-        chosen.keep(differing)
+        let equal = Chosen { words: array::from_fn(|lane| chosen.words[lane] & !differing[lane]), ..*chosen };
+        chosen.words = array::from_fn(|lane| chosen.words[lane] & differing[lane]);
+        equal
     }
 
     /// Gives the chosen grids the cells that they have in `other`.
@@ -78,16 +64,6 @@ impl Dense {
             unreachable!("a stack is always in vectors")
         };
         dispatch!(theirs.layout().level, cpu => copy_grids(cpu, ours, theirs, chosen));
-    }
-
-    /// As [`Dense::stack`], for the grids with these indices among those whose cells lie end to end in `cells`.
-    pub(crate) fn stack_of(like: &Grid, cells: &[u64], indices: &[usize], options: &Options) -> Result<Self> {
-        let each = like.bits().len();
-        let mut gathered = vec![0; (indices.len() * each).div_ceil(64)];
-        for (place, index) in indices.iter().enumerate() {
-            bits::copy(cells, index * each, &mut gathered, place * each, each);
-        }
-        Self::stack(like, &gathered, options)
     }
 }
 

@@ -6,9 +6,8 @@ use super::finder::Finder;
 use super::leaves::Leaves;
 use super::store::Stop;
 use crate::kernel::Circuit;
-use crate::kernel::window::{Lines, advance, next_generation};
-use crate::model::pattern::tree;
-use crate::model::pattern::tree::{Id, LEAF_LEVEL, Quad};
+use crate::kernel::window::{Lines, advance, next_generation_of};
+use crate::model::pattern::tree::{self, Id, LEAF_LEVEL, Quad};
 use crate::runtime::simd::{Cpu, Level, Portable, Word, dispatch, select};
 
 pub(super) const WORDS: usize = 16;
@@ -75,7 +74,7 @@ impl Bits {
             return dispatch!(self.level, cpu => {
                 let mut lines = joined(cpu, leaves);
                 for _ in 0..generations {
-                    next_generation(cpu, life, &mut lines);
+                    next_generation_of(cpu, life, &mut lines, 8);
                 }
                 middle(cpu, &lines)
             });

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{Span, UNKNOWN};
 use super::store::Store;
+use crate::model::grid::bits::set_bits;
 use crate::model::pattern::tree::{Id, LEAF_FLAG};
 
 /// A set of nodes and leaves, which can number its members.
@@ -56,15 +57,14 @@ impl Marks {
 
     /// The nodes, or the leaves, in order and without the empty one.
     pub(super) fn members(&self, of_leaves: bool) -> impl Iterator<Item = Id> {
-        let words = (0..).step_by(64).zip(&self.bits[usize::from(of_leaves)]).filter(|(_, word)| **word != 0);
-        let numbers =
-            words.flat_map(|(first, word)| (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| first + bit));
+        let words = (0..).step_by(64).zip(&self.bits[usize::from(of_leaves)]);
+        let numbers = words.flat_map(|(first, &word)| set_bits(word).map(move |bit| first + bit as Id));
         numbers.skip(1).map(move |number: Id| if of_leaves { number | LEAF_FLAG } else { number })
     }
 
     /// Throws away every other square. A future that goes is forgotten.
     pub(super) fn compact(&self, store: &mut Store, threads: usize) {
-        let (squares, words) = (store.squares(), store.leaf_words());
+        let (squares, words) = (store.squares(), store.leaf_words);
         for (new, old) in (1..).zip(self.members(true)) {
             for (to, from) in squares.words(new, words).iter().zip(squares.words(old, words)) {
                 to.store(from.load(Relaxed), Relaxed);

@@ -40,7 +40,7 @@ pub(super) enum Stop {
 
 pub(super) struct Store {
     memory: Shared<AtomicU64>,
-    leaf_words: usize,
+    pub(super) leaf_words: usize,
     /// How many numbers of nodes and of leaves have been reserved, with the empty one of each.
     reserved: AtomicU64,
     indexes: [Index; 2],
@@ -114,10 +114,6 @@ impl Store {
 
     pub(super) fn slots(&self, is_shared: bool) -> [Slots<'_>; 2] {
         self.indexes.each_ref().map(|index| index.slots(is_shared))
-    }
-
-    pub(super) fn leaf_words(&self) -> usize {
-        self.leaf_words
     }
 
     pub(super) fn counts(&self) -> [usize; 2] {

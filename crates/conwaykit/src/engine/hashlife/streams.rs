@@ -13,6 +13,7 @@ use super::layers::Layers;
 use super::node::UNKNOWN;
 use super::shapes::{Shaper, parts};
 use super::store::Stop;
+use crate::model::grid::bits::set_bits;
 use crate::model::pattern::tree::{EMPTY, Id, LEAF_LEVEL, quad_at};
 
 /// Layers that may touch are merged in squares of this level.
@@ -137,13 +138,10 @@ impl Parting {
     fn part_leaf(&self, leaf: &Leaf, offset: u32) -> [Leaf; 2] {
         let (mut first, mut second) = (rows(leaf), [0; 32]);
         for y in 0..32 {
-            let mut cells = first[y];
-            while cells != 0 {
-                let x = cells.trailing_zeros();
-                let lane = offset + lanes::lane(self.axis, [x, y as u32], 32);
+            for x in set_bits(first[y].into()) {
+                let lane = offset + lanes::lane(self.axis, [x as u32, y as u32], 32);
                 let goes_back = |group: &Group| group.ways == BACKWARDS && (group.first..=group.last).contains(&lane);
                 second[y] |= u32::from(self.groups.iter().any(goes_back)) << x;
-                cells &= cells - 1;
             }
             first[y] ^= second[y];
         }

@@ -141,8 +141,11 @@ impl Workers {
             let mut pass =
                 Pass::new(Shaper::new(finder, leaves), plan, offers.as_ref().map(|offers| offers.worker(number)));
             pass.samples = first_samples.filter(|_| number == 0);
-            let outcome =
-                if number == 0 { lead(&mut pass, plan, root) } else { pass.help().and(Err(Stop::OtherStopped)) };
+            let outcome = match number {
+                0 => lead(&mut pass, plan, root),
+                // The others take up offers until the step is over.
+                _ => pass.help_until(u32::MAX, |_| false).and(Err(Stop::OtherStopped)),
+            };
             *runs = pass.shaper.finder.runs.clone();
             (outcome, std::mem::take(&mut pass.held), pass.samples)
         });

@@ -7,8 +7,6 @@ mod auto;
 mod plane;
 mod stacking;
 
-use std::ops::{Deref, DerefMut};
-
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -18,41 +16,11 @@ use super::stepper::Stepper;
 use crate::model::{Family, Grid, Pattern, Topology};
 use crate::runtime::environment::check_environment;
 use crate::runtime::{Engine, Error, Options, Result};
-use auto::Auto;
-use plane::PlaneEngine;
+pub(super) use auto::Auto;
 pub(crate) use stacking::{group_for_one_step, group_for_steps, stack_capacity};
 
-/// An engine with cells loaded, which reads as a [`Stepper`].
-pub(crate) enum Selected {
-    Grid(Box<LoadedGrid>),
-    Plane(PlaneEngine),
-    Auto(Box<Auto>),
-}
-
-impl Deref for Selected {
-    type Target = dyn Stepper;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Grid(grid) => &**grid,
-            Self::Plane(engine) => &**engine,
-            Self::Auto(auto) => &**auto,
-        }
-    }
-}
-
-impl DerefMut for Selected {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        match self {
-            Self::Grid(grid) => &mut **grid,
-            Self::Plane(engine) => &mut **engine,
-            Self::Auto(auto) => &mut **auto,
-        }
-    }
-}
-
 /// The engine that `options` asks for, if that can run the rule.
-pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Selected> {
+pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
     check_environment()?;
     let (rule, is_on_band) = (pattern.rule(), pattern.topology() != Topology::Plane);
     if rule.has_b0() && rule.backgrounds() == [false; 2] {
@@ -69,14 +37,14 @@ pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Select
         (_, engine) => engine,
     };
     match engine {
-        Engine::Auto | Engine::Dense => Ok(Selected::Auto(Box::new(Auto::new(pattern.clone())))),
-        engine => PlaneEngine::load(engine, pattern, options).map(Selected::Plane),
+        Engine::Auto | Engine::Dense => Ok(Box::new(Auto::new(pattern.clone(), options))),
+        engine => plane::load(engine, pattern, options),
     }
 }
 
 /// The engine for a grid that will be advanced in many steps.
-pub(crate) fn for_grid(grid: &Grid, options: &Options) -> Result<Selected> {
-    Ok(Selected::Grid(Box::new(LoadedGrid::new(grid, dense(grid, u64::MAX, 1, options)?))))
+pub(crate) fn for_grid(grid: &Grid, options: &Options) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(LoadedGrid::new(grid, dense(grid, u64::MAX, 1, options)?)))
 }
 
 /// A grid's cells in the form that suits about so many generations, in as many as `copies` duplicates at once.

@@ -12,9 +12,9 @@ use std::ops::Range;
 
 use crate::engine::dense::Dense;
 use crate::engine::select;
-use crate::model::grid::cell_count;
 use crate::model::grid::cells::{check_cells, check_length};
 use crate::model::grid::states::check_states;
+use crate::model::grid::{bits, cell_count};
 use crate::model::{Grid, Rule, Topology};
 use crate::runtime::{Options, Result};
 pub use evolve::evolve_batch;
@@ -106,7 +106,13 @@ impl Stack {
         grid
     }
 
+    /// The grids with these indices, in vectors.
     pub(crate) fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
-        Dense::stack_of(&self.like, self.cells.bits().words(), indices, options)
+        let each = self.cells_each();
+        let mut gathered = vec![0; (indices.len() * each).div_ceil(64)];
+        for (place, index) in indices.iter().enumerate() {
+            bits::copy(self.cells.bits().words(), index * each, &mut gathered, place * each, each);
+        }
+        Dense::stack(&self.like, &gathered, options)
     }
 }

@@ -27,11 +27,11 @@ use crate::engine::stepper::Stepper;
 use crate::kernel::Circuit;
 use crate::model::pattern::background::tables;
 use crate::model::pattern::band::Band;
-use crate::model::rule::Table;
 use crate::model::{Orientation, Pattern, Rect, Universe, View};
 use crate::runtime::{Engine, Error, Limit, Options, Result};
 use space::Space;
 use step::Kernel;
+pub(crate) use store::BUDGETED_BYTES;
 use store::{Budget, Store};
 use window::HALO;
 
@@ -66,7 +66,8 @@ impl Tiles {
             (origin[1], space) = (band.start.into(), Space::Band { height: band.across as i64, wrapped: band.wraps });
         }
 
-        let mut circuits = tables(pattern.rule().binary("a tile of bits")?).map(|table| circuit_of(&table, flipped));
+        let circuit = if flipped { Circuit::transposed } else { Circuit::new };
+        let mut circuits = tables(pattern.rule().binary("a tile of bits")?).each_ref().map(circuit);
         circuits.rotate_left(usize::from(pattern.generation().is_odd()));
         let mut store = Store::new(space, Kernel { level: options.level(), circuits }, budget);
         for (x, y, rows) in cells.tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {
@@ -85,11 +86,6 @@ impl Tiles {
     /// How many tiles there are.
     pub(crate) fn len(&self) -> usize {
         self.store.len()
-    }
-
-    /// The share of the memory budget that so many tiles take.
-    pub(crate) fn bytes_for(tiles: f64) -> f64 {
-        tiles * store::BUDGETED_BYTES as f64
     }
 }
 
@@ -172,12 +168,4 @@ fn origin_for(pattern: &Pattern) -> Result<[BigInt; 2]> {
         )));
     }
     Ok(bounds.start())
-}
-
-fn circuit_of(table: &Table, flipped: bool) -> Circuit {
-    if !flipped {
-        return Circuit::new(table);
-    }
-    let flip = Orientation::FlipDiagonal;
-    Circuit::new(&Table::from_fn(|block| table.get(flip.apply_to_block(block))))
 }

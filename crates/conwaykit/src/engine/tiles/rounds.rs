@@ -82,6 +82,7 @@ struct Round<'a> {
     stretches: Vec<Range<usize>>,
 }
 
+#[derive(Default)]
 #[repr(align(128))]
 struct Signals {
     round: AtomicUsize,
@@ -126,15 +127,8 @@ impl<'a> Workers<'a> {
         let awake = store.awake_count();
         let mut round = Round { store, stretches: vec![0..0; size] };
         round.deal(awake);
-        Self {
-            round: RwLock::new(round),
-            shares: (0..size).map(|_| Share::default()).collect(),
-            signals: Signals {
-                round: AtomicUsize::new(1),
-                dismissed: AtomicBool::new(false),
-                wakeup: Wakeup::default(),
-            },
-        }
+        let shares = (0..size).map(|_| Share::default()).collect();
+        Self { round: RwLock::new(round), shares, signals: Signals { round: 1.into(), ..Signals::default() } }
     }
 
     /// Runs one round, and more while `another`, which is told the tiles awake, says so.

@@ -142,7 +142,7 @@ fn running_out_of_memory_leaves_a_whole_generation_to_carry_on_from() {
     let mut tiles = Tiles::new(&pattern, &small).unwrap();
     let error = tiles.advance_to(&600u32.into(), &Limit::new(&small)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
-    assert!(Tiles::bytes_for(tiles.len() as f64) <= 200_000.0);
+    assert!(tiles.len() as u64 * BUDGETED_BYTES <= 200_000);
     let reached = tiles.generation().to_u64().unwrap();
     assert!((100..600).contains(&reached));
     assert_eq!(tiles.pattern().unwrap(), advanced(&pattern, reached, &large).pattern().unwrap());

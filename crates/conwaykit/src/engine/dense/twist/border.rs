@@ -119,12 +119,8 @@ impl<'a> Track<'a> {
             let places = first as isize..axis.len().min(first + 64) as isize;
             dispatch!(self.layout.level, cpu => self.load_square(cpu, ring, places.clone(), &mut square));
             for band in self.bands.iter().filter(|band| first < band.steps.len()) {
-                bits::write(
-                    &mut cells,
-                    band.steps.start + first,
-                    (band.steps.len() - first).min(64),
-                    square[band.word],
-                );
+                let count = (band.steps.len() - first).min(64);
+                bits::write(&mut cells, band.steps.start + first, count, square[band.word]);
             }
         }
         cells

@@ -81,11 +81,6 @@ impl<'a> Pass<'a> {
         Ok(self.future(id, span))
     }
 
-    /// Takes up other threads' offers until the step is over.
-    pub(super) fn help(&mut self) -> Result<(), Stop> {
-        self.help_until(u32::MAX, |_| false)
-    }
-
     fn span_at(&self, level: u32, above: Span) -> Span {
         if level <= self.full_level { Span::Full } else { above }
     }

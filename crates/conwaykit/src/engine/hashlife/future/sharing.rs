@@ -50,7 +50,7 @@ impl Pass<'_> {
 
     /// Takes up offers of at most this level while it waits.
     #[inline]
-    pub(super) fn help_until(&mut self, highest: u32, is_done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
+    pub(crate) fn help_until(&mut self, highest: u32, is_done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
         let mut ids = Vec::new();
         while !is_done(self) {
             let Some(worker) = self.worker.as_mut().filter(|worker| !worker.is_dismissed()) else {

@@ -62,12 +62,8 @@ impl Bytes {
         if level > LEVEL {
             let mut quad = [EMPTY; 4];
             for (quarter, id) in quad.iter_mut().enumerate() {
-                *id = self.store_part(
-                    finder,
-                    planes,
-                    level - 1,
-                    [x + quarter % 2 * side / 2, y + quarter / 2 * side / 2],
-                )?;
+                let corner = [x + quarter % 2 * side / 2, y + quarter / 2 * side / 2];
+                *id = self.store_part(finder, planes, level - 1, corner)?;
             }
             return finder.find(quad);
         }

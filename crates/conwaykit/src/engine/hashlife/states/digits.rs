@@ -4,15 +4,13 @@ use std::array;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Planes, StateLeaves};
-use crate::engine::hashlife::bits;
-use crate::engine::hashlife::bits::WORDS;
+use crate::engine::hashlife::bits::{self, WORDS};
 use crate::engine::hashlife::finder::Finder;
 use crate::engine::hashlife::leaves::Leaves;
 use crate::engine::hashlife::store::{Squares, Stop};
 use crate::kernel::window::{Lines, advance};
 use crate::kernel::{Circuit, MAX_DIGITS, fade};
-use crate::model::grid::states::MAX_PLANES;
-use crate::model::grid::states::digits_for;
+use crate::model::grid::states::{MAX_PLANES, digits_for};
 use crate::model::pattern::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad};
 use crate::model::rule::Generations;
 use crate::runtime::simd::{Level, dispatch};
@@ -25,17 +23,12 @@ pub(super) struct Digits {
 }
 
 /// A square of four leaves. Its lines start at lines of the cache.
+#[derive(Default)]
 #[repr(C, align(64))]
 struct FourLeaves {
     digits: [Lines; MAX_DIGITS],
     /// The cells in state 1.
     living: Lines,
-}
-
-impl FourLeaves {
-    fn new() -> Self {
-        Self { digits: Default::default(), living: Lines::default() }
-    }
 }
 
 impl Digits {
@@ -97,7 +90,7 @@ impl Leaves for Digits {
     }
 
     fn step(&self, finder: &mut Finder, quads: &[Quad], generations: u32, middles: &mut Vec<Id>) -> Result<(), Stop> {
-        let mut window = FourLeaves::new();
+        let mut window = FourLeaves::default();
         for (index, &quad) in quads.iter().enumerate() {
             quads.get(index + 1).into_iter().flatten().for_each(|&id| finder.prefetch_leaf(id, self.words()));
             self.join(finder.squares, quad, &mut window);
@@ -107,7 +100,7 @@ impl Leaves for Digits {
     }
 
     fn step_walled(&self, finder: &mut Finder, quad: Quad, walls: Quad, generations: u32) -> Result<Id, Stop> {
-        let mut window = FourLeaves::new();
+        let mut window = FourLeaves::default();
         self.join(finder.squares, walls, &mut window);
         let walls = [window.living];
         self.join(finder.squares, quad, &mut window);

@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::plane::PlaneEngine;
+use super::plane;
+use crate::engine::hashlife::HashLife;
 use crate::engine::stepper::Stepper;
-use crate::engine::tiles::Tiles;
+use crate::engine::tiles::{BUDGETED_BYTES, Tiles};
 use crate::model::{Pattern, Rect, Topology, Universe, View};
 use crate::runtime::progress::fraction;
 use crate::runtime::{Engine, Error, ErrorKind, Limit, Options, Result};
@@ -36,8 +37,7 @@ pub(crate) struct Auto {
     rival: Option<Rival>,
     size: Size,
     sampled: Sampled,
-    tile_seconds: f64,
-    is_on_band: bool,
+    costs: Costs,
     end: Option<BigUint>,
 }
 
@@ -47,7 +47,7 @@ enum Lead {
 }
 
 struct Leader {
-    stepper: PlaneEngine,
+    stepper: Box<dyn Stepper>,
     tiles_at_first: f64,
     /// Why it could not go on, if it has run out of memory.
     refusal: Option<Error>,
@@ -65,7 +65,7 @@ struct History {
 }
 
 struct Rival {
-    stepper: PlaneEngine,
+    stepper: Box<dyn Stepper>,
     record: Record,
     credit: f64,
     chased: f64,
@@ -95,32 +95,27 @@ fn timed(stepper: &mut dyn Stepper, target: &BigUint, limit: &Limit) -> (Work, R
 }
 
 impl Leader {
-    fn new(mut stepper: PlaneEngine) -> Self {
-        if let Some(hashlife) = stepper.as_hashlife() {
+    fn new(mut stepper: Box<dyn Stepper>) -> Self {
+        if let Some(hashlife) = stepper.downcast::<HashLife>() {
             hashlife.pause_beyond(None);
         }
-        let tiles_at_first = stepper.tiles().unwrap_or(0.0);
+        let tiles_at_first = plane::tiles_in(&*stepper).unwrap_or(0.0);
         Self { stepper, tiles_at_first, refusal: None, history: History::default(), stretch: Stretch::default() }
     }
 }
 
 impl Auto {
-    pub(crate) fn new(pattern: Pattern) -> Self {
+    pub(crate) fn new(pattern: Pattern, options: &Options) -> Self {
         let tile_seconds = match pattern.rule().as_binary() {
             Some(rule) if rule.totalistic().is_some() => TILE_SECONDS.0,
             Some(_) => TILE_SECONDS.1,
             None => TILE_SECONDS.2,
         };
         let is_on_band = pattern.topology() != Topology::Plane;
-        Self {
-            lead: Lead::Vacant(pattern),
-            rival: None,
-            size: Size::default(),
-            sampled: Sampled::default(),
-            tile_seconds,
-            is_on_band,
-            end: None,
-        }
+        let costs =
+            Costs { tile_seconds, tile_bytes: BUDGETED_BYTES as f64, budget: options.memory() as f64, is_on_band };
+        let lead = Lead::Vacant(pattern);
+        Self { lead, rival: None, size: Size::default(), sampled: Sampled::default(), costs, end: None }
     }
 
     /// Tells it the generation at which the caller's job ends, if that is known, and the seconds that have
@@ -165,25 +160,15 @@ impl Auto {
         Some(self.front(leader))
     }
 
-    fn measure(&self, target: &BigUint, options: &Options) -> Measurements {
+    fn measure(&self, target: &BigUint) -> Measurements {
         let now = self.generation();
         let left = self.end.as_ref().filter(|&end| end >= target).map(|end| between(now, end));
-        let mut measurements = Measurements {
-            job: Job { step_left: between(now, target), left, is_stepped: false },
-            size: self.size,
-            sampled: self.sampled,
-            costs: Costs {
-                tile_seconds: self.tile_seconds,
-                tile_bytes: Tiles::bytes_for(1.0),
-                budget: options.memory() as f64,
-                is_on_band: self.is_on_band,
-            },
-            leader: None,
-            rival: None,
-        };
+        let job = Job { step_left: between(now, target), left, is_stepped: false };
+        let Self { size, sampled, costs, .. } = *self;
+        let mut measurements = Measurements { job, size, sampled, costs, leader: None, rival: None };
         let Lead::Held(leader) = &self.lead else { return measurements };
         measurements.job.is_stepped = leader.history.has_finished_a_step;
-        if let Some(tiles) = leader.stepper.tiles() {
+        if let Some(tiles) = plane::tiles_in(&*leader.stepper) {
             measurements.size.tiles = tiles;
         }
         measurements.leader = Some(policy::Leader {
@@ -244,14 +229,11 @@ impl Auto {
     fn gather_samples(&mut self) {
         let Lead::Held(leader) = &mut self.lead else { return };
         let steppers = self.rival.iter_mut().map(|rival| &mut rival.stepper).chain([&mut leader.stepper]);
-        for hashlife in steppers.filter_map(PlaneEngine::as_hashlife) {
+        for hashlife in steppers.filter_map(|stepper| stepper.downcast::<HashLife>()) {
             let new = hashlife.take_samples();
             let kept = SAMPLE_KEPT.powf(new.taken.into());
-            let Sampled { taken, passing } = self.sampled;
-            self.sampled = Sampled {
-                taken: kept * taken + f64::from(new.taken),
-                passing: kept * passing + f64::from(new.passing),
-            };
+            self.sampled.taken = kept * self.sampled.taken + f64::from(new.taken);
+            self.sampled.passing = kept * self.sampled.passing + f64::from(new.passing);
         }
     }
 
@@ -259,9 +241,9 @@ impl Auto {
         let pattern = self.pattern()?;
         // The old engines' memory is freed before the new one takes its own.
         (self.lead, self.rival) = (Lead::Vacant(pattern.clone()), None);
-        let stepper = match PlaneEngine::load(engine, &pattern, options) {
+        let stepper = match plane::load(engine, &pattern, options) {
             Err(error) if engine == Engine::Tiles && is_out_of_memory(&error) => {
-                PlaneEngine::load(Engine::HashLife, &pattern, options)?
+                plane::load(Engine::HashLife, &pattern, options)?
             }
             loaded => loaded?,
         };
@@ -284,7 +266,7 @@ impl Auto {
             leader.history.record.add(work);
             leader.stretch.seconds += work.seconds;
             leader.stretch.generations += work.generations;
-            if let Some(hashlife) = leader.stepper.as_hashlife() {
+            if let Some(hashlife) = leader.stepper.downcast::<HashLife>() {
                 leader.stretch.next_leap = between(&BigUint::ZERO, &hashlife.next_step());
             }
             if leader.stepper.generation() == target {
@@ -303,7 +285,7 @@ impl Auto {
     fn challenge(&mut self, engine: Engine, seconds: f64, options: &Options) -> Result<()> {
         self.rival = None;
         let clock = Instant::now();
-        match self.pattern().and_then(|pattern| PlaneEngine::load(engine, &pattern, options)) {
+        match self.pattern().and_then(|pattern| plane::load(engine, &pattern, options)) {
             Ok(stepper) => {
                 let credit = -clock.elapsed().as_secs_f64();
                 self.rival = Some(Rival { stepper, record: Record::default(), credit, chased: 0.0 });
@@ -328,7 +310,7 @@ impl Auto {
     fn let_compete(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         let Some(rival) = &mut self.rival else { return Ok(()) };
         let limit = within(limit, rival.credit);
-        if let Some(hashlife) = rival.stepper.as_hashlife() {
+        if let Some(hashlife) = rival.stepper.downcast::<HashLife>() {
             hashlife.pause_beyond(Some(limit.options().memory() / 4));
         }
         let (work, outcome) = timed(&mut *rival.stepper, target, &limit);
@@ -371,7 +353,7 @@ impl Stepper for Auto {
             if limit.is_due() {
                 return options.progress().check();
             }
-            let action = policy::decide(&self.measure(target, options));
+            let action = policy::decide(&self.measure(target));
             self.act(action, target, &quiet)?;
             self.gather_samples();
             options.progress().set_fraction(fraction(&start, self.generation(), target));

@@ -178,8 +178,8 @@ fn no_order_of_actions_changes_a_cell_or_loses_a_generation() {
     let (mut dice, options) = (Dice::new(1), Options::new());
     for rule in ["B3/S23", "B3/S2-i34q", "B03/S23"] {
         let start = Pattern::from_grid(&dice.soup(&[60, 60])).unwrap().with_rule(rule.parse().unwrap()).unwrap();
-        let mut plain = PlaneEngine::load(Engine::Tiles, &start, &options).unwrap();
-        let mut auto = Auto::new(start);
+        let mut plain = plane::load(Engine::Tiles, &start, &options).unwrap();
+        let mut auto = Auto::new(start, &options);
         for _ in 0..150 {
             let (engine, seconds) = (dice.pick(&[Engine::Tiles, Engine::HashLife]), dice.pick(&[1e-6, 1e-4, 1.0]));
             let target = auto.generation() + dice.pick(&[1u8, 3, 20]);

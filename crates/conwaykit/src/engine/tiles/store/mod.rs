@@ -8,6 +8,7 @@
 
 mod page;
 
+use std::ops::DerefMut;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
@@ -24,7 +25,7 @@ pub(super) const PAGE: usize = 64;
 const TILE_BYTES: u64 = (size_of::<Cells>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
 
 /// A snapshot takes about half as much as the tiles, and must be possible even when they are full.
-pub(super) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2 + size_of::<Halo>() as u64;
+pub(crate) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2 + size_of::<Halo>() as u64;
 
 /// The memory that the tiles share with the pattern that they came from, and with a snapshot.
 pub(super) struct Budget {
@@ -33,12 +34,9 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    fn bytes_for(&self, tiles: u64) -> u64 {
-        tiles.saturating_mul(BUDGETED_BYTES).saturating_add(self.source_bytes)
-    }
-
     pub(super) fn check(&self, tiles: u64) -> Result<()> {
-        if Id::try_from(tiles).is_ok() && self.options.check_memory(self.bytes_for(tiles).into(), "tiles").is_ok() {
+        let bytes = tiles.saturating_mul(BUDGETED_BYTES).saturating_add(self.source_bytes);
+        if Id::try_from(tiles).is_ok() && self.options.check_memory(bytes.into(), "tiles").is_ok() {
             return Ok(());
         }
         let budget = memory::readable(self.options.memory().into());
@@ -246,10 +244,7 @@ impl Store {
 
     /// Ends a round in which every page with a tile awake was stepped. Even if this fails, every
     /// cell is at the new generation, and [`Store::spread`] may be tried again.
-    pub(super) fn end_round(
-        &mut self,
-        notes: impl Iterator<Item = impl std::ops::DerefMut<Target = Notes>>,
-    ) -> Result<()> {
+    pub(super) fn end_round(&mut self, notes: impl Iterator<Item = impl DerefMut<Target = Notes>>) -> Result<()> {
         for (page, _) in self.awake.drain() {
             let stepped = self.pages[page].get_mut().unwrap_or_else(PoisonError::into_inner);
             std::mem::swap(&mut self.edges[page], &mut stepped.next_edges);
