@@ -59,16 +59,16 @@ fn on_plane(pattern: &Pattern, splitter: &mut Splitter, limit: u64, options: &Op
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
     let work = limit.saturating_mul(WORK_PER_GENERATION);
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
-    while let Some(rhythm) = sampler.run_to_rhythm()? {
-        if rhythm.grows {
+    while let Some(trend) = sampler.run_to_trend()? {
+        if trend.grows {
             let prove = |cells: &[Cell], horizon: Time, allowed: &mut Limit| {
                 Source::prove(splitter, cells, sampler.time(), horizon, allowed)
             };
             // A source often uses up in one period what it made in the last, so the core must span two.
-            if let Some(source) = as_source.make(&sampler, 2 * rhythm.period, prove)? {
+            if let Some(source) = as_source.make(&sampler, 2 * trend.period, prove)? {
                 return of_source(&source, splitter, options);
             }
-        } else if let Some(ash) = as_ash.prove_ash(&sampler, rhythm.period, splitter)? {
+        } else if let Some(ash) = as_ash.prove_ash(&sampler, trend.period, splitter)? {
             return of_ash(&universe, ash, options);
         } else if as_ash.was_costly {
             // More attempts would be dear, but the engines can tell whether it repeats as a whole.
@@ -91,7 +91,7 @@ fn survey(sampler: &Sampler, splitter: &mut Splitter, options: &Options) -> Resu
         generations: sampler.elapsed,
         population: Some(sampler.pattern()?.population()),
         has_exploded: sampler.has_exploded,
-        grows_steadily: sampler.rhythm().is_some_and(|rhythm| rhythm.grows),
+        grows_steadily: sampler.trend().is_some_and(|trend| trend.grows),
         ..Seen::default()
     };
     if seen.has_exploded {
@@ -140,8 +140,8 @@ fn motion_of_all(objects: &[Orbit]) -> Option<(u64, (i64, i64))> {
         return None;
     }
     let period = orbit::common_period(1, objects)?;
-    let (laps, (x, y)) = (period / objects[0].cycle.period(), objects[0].displacement());
-    Some((period as u64, (x.checked_mul(laps)?, y.checked_mul(laps)?)))
+    let (periods, (x, y)) = (period / objects[0].cycle.period(), objects[0].displacement());
+    Some((period as u64, (x.checked_mul(periods)?, y.checked_mul(periods)?)))
 }
 
 /// A universe that is taken as a whole, and may have been seen to repeat within the limit.

@@ -14,7 +14,7 @@ pub(super) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<
     let (mut ahead, meter) = load(grid, limit, options)?;
     // If the answer is within the limit, generation `limit` is on the cycle.
     let found = ahead.find_cycle(1, limit, meter)?;
-    let Some(period) = found.map_or_else(|| ahead.lap(1, limit, meter), |period| Ok(Some(period)))? else {
+    let Some(period) = found.map_or_else(|| ahead.first_return(1, limit, meter), |period| Ok(Some(period)))? else {
         return Ok(None);
     };
     let total = ahead.elapsed() as f64;
@@ -38,7 +38,7 @@ pub(super) fn fate(grid: &Grid, limit: u64, options: &Options) -> Result<Option<
 /// The fewest generations, up to `limit`, after which the grid is as it is now.
 pub(super) fn first_return(grid: &Grid, limit: u64, options: &Options) -> Result<Option<u64>> {
     let (mut dense, meter) = load(grid, limit, options)?;
-    dense.lap(1, limit, meter)
+    dense.first_return(1, limit, meter)
 }
 
 fn load<'a>(grid: &Grid, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {

@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::repeat::{Repeat, anchor, displacement, entry_to_cycle, evolved, find_repeat, least_period};
-use crate::analysis::naming::apgcode::{MAX_FORM_LENGTH, Namer};
+use crate::analysis::naming::apgcode::{Encoder, MAX_FORM_LENGTH};
 use crate::engine::simulation::Simulation;
 use crate::model::fate::Fate;
 use crate::model::{Pattern, Rect, Topology};
@@ -44,7 +44,7 @@ fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<S
     if pattern.topology() != Topology::Plane || !pattern.bounding_box().is_some_and(is_small) || !has_few_cells {
         return Ok(None);
     }
-    let (mut simulation, namer) = (Simulation::new(pattern.clone(), options)?, Namer::new(rule));
+    let (mut simulation, encoder) = (Simulation::new(pattern.clone(), options)?, Encoder::new(rule));
     let (at_first, mut best) = (pattern.clone().with_generation(0u8).background(), None);
     simulation.foresee(fate.period);
     for _ in 0..fate.period {
@@ -53,12 +53,12 @@ fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<S
         if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
             let [x, y] = anchor(&phase);
             let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
-            namer.shorten(&mut best, &cells);
+            encoder.shorten(&mut best, &cells);
         }
         simulation.advance(1u8)?;
     }
     let population = pattern.population().to_usize().unwrap_or(usize::MAX);
-    Ok(best.map(|form| Namer::code(fate.kind, fate.period, population, Some(&form))))
+    Ok(best.map(|form| Encoder::code(fate.kind, fate.period, population, Some(&form))))
 }
 
 #[cfg(test)]

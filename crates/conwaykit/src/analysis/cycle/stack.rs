@@ -7,7 +7,7 @@
 //! One slow grid would keep its whole group running. So the work goes in rounds, each looking four
 //! times as far as the last, and only the grids that are still open go on to the next.
 
-use crate::engine::dense::{Chosen, Dense, Meter};
+use crate::engine::dense::{Dense, GridSet, Meter};
 use crate::engine::stack::Stack;
 use crate::model::Grid;
 use crate::model::fate::Fate;
@@ -114,7 +114,7 @@ fn endings_side_by_side(
     options: &Options,
 ) -> Result<Vec<Option<Ending>>> {
     let meter = Meter { progress: options.progress(), total: 1.0 };
-    let all = Chosen::first(indices.len(), options);
+    let all = GridSet::first(indices.len(), options);
     let start = stack.side_by_side(indices, options)?;
     let mut last = start.duplicate()?;
     last.run(round.horizon, meter)?;
@@ -145,7 +145,7 @@ fn exported(stack: &Stack, group: &Dense, options: &Options) -> Result<Bits> {
 }
 
 /// Each period up to the `longest`, in order, with the grids that come back to `from` after it.
-fn find_returns(from: &Dense, mut away: Chosen, longest: u64, meter: Meter<'_>) -> Result<Vec<(u64, Chosen)>> {
+fn find_returns(from: &Dense, mut away: GridSet, longest: u64, meter: Meter<'_>) -> Result<Vec<(u64, GridSet)>> {
     let (mut runner, mut returns) = (from.duplicate()?, Vec::new());
     for period in 1..=longest {
         runner.run(1, meter)?;
@@ -163,7 +163,7 @@ fn find_returns(from: &Dense, mut away: Chosen, longest: u64, meter: Meter<'_>) 
 /// Notes the transient and period of each grid that returned, and gives them all as they enter their cycles.
 fn find_entries(
     mut behind: Dense,
-    returns: &[(u64, Chosen)],
+    returns: &[(u64, GridSet)],
     cycles: &mut [Option<(u64, u64)>],
     meter: Meter<'_>,
 ) -> Result<Dense> {

@@ -10,12 +10,12 @@ use crate::model::{Binary, Orientation};
 /// The most characters after an apgcode's underscore. Each holds at most five cells.
 pub(crate) const MAX_FORM_LENGTH: usize = 1 << 20;
 
-pub(crate) struct Namer {
+pub(crate) struct Encoder {
     symmetries: Vec<Orientation>,
     is_hexagonal: bool,
 }
 
-impl Namer {
+impl Encoder {
     pub(crate) fn new(rule: &Binary) -> Self {
         Self { symmetries: rule.symmetries(), is_hexagonal: rule.is_hexagonal() }
     }

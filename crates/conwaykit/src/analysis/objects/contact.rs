@@ -78,8 +78,8 @@ pub(crate) fn first_contact(a: &Orbit, b: &Orbit, from: Time) -> Option<Time> {
     (first..=last).find(|&time| are_in_contact(a, b, time))
 }
 
-/// Some orbits, sorted by velocity.
-pub(crate) struct Traffic<'a> {
+/// Some orbits, sorted by velocity to find which of them meet.
+pub(crate) struct Encounters<'a> {
     orbits: &'a [Orbit],
     hulls: Vec<Hull>,
     fleets: Vec<Vec<usize>>,
@@ -91,7 +91,7 @@ pub(crate) struct Crossing {
     pub(crate) times: RangeInclusive<Time>,
 }
 
-impl<'a> Traffic<'a> {
+impl<'a> Encounters<'a> {
     pub(crate) fn new(orbits: &'a [Orbit]) -> Self {
         let mut fleets = BTreeMap::<Velocity, Vec<usize>>::new();
         for (index, orbit) in orbits.iter().enumerate() {

@@ -3,7 +3,7 @@
 //! Each cell carries a label, which its descendants inherit. Labels are joined when their cells
 //! touch or have a child together. That leaves one way for two labels to matter to each other: a
 //! cell that stays dead beside both, where some of them alone would have given birth. Such a cell
-//! is a *crowding*. Labels that are neither joined nor share a crowding run alone exactly as they
+//! is an *inhibition*. Labels that are neither joined nor share an inhibition run alone exactly as they
 //! do together, in any combination.
 
 use std::hint::select_unpredictable;
@@ -78,14 +78,14 @@ impl Labels {
 
 /// A dead cell that stays dead, with the labels beside it and the bits of its block that each holds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Crowding {
+pub(crate) struct Inhibition {
     /// The parity of the generation.
     pub(crate) time: Time,
     pub(crate) shares: Vec<(Label, usize)>,
 }
 
-impl Crowding {
-    /// The same crowding, with the shares whose labels have the same image taken together.
+impl Inhibition {
+    /// The same inhibition, with the shares whose labels have the same image taken together.
     pub(super) fn relabelled(&self, mut image: impl FnMut(Label) -> Label) -> Self {
         let mut shares = Vec::with_capacity(self.shares.len());
         for &(label, bits) in &self.shares {
@@ -184,19 +184,19 @@ impl<'a> Trace<'a> {
         true
     }
 
-    /// Takes a step, and joins the labels of every crowding as well.
+    /// Takes a step, and joins the labels of every inhibition as well.
     pub(crate) fn step_joining(&mut self) {
-        for crowding in self.step() {
-            crowding.join_all(&mut self.labels);
+        for inhibition in self.step() {
+            inhibition.join_all(&mut self.labels);
         }
     }
 
-    /// Takes a step, and returns its crowdings.
-    pub(crate) fn step(&mut self) -> Vec<Crowding> {
-        let (table, heeded) = (self.stepper.table(self.time), self.stepper.heeded);
+    /// Takes a step, and returns its inhibitions.
+    pub(crate) fn step(&mut self) -> Vec<Inhibition> {
+        let (table, relevant) = (self.stepper.table(self.time), self.stepper.relevant);
         let mut cells = Vec::with_capacity(self.cells.len() + 8);
         let mut label_of = Vec::with_capacity(self.cells.len() + 8);
-        let (mut crowdings, mut shares) = (Vec::new(), Vec::new());
+        let (mut inhibitions, mut shares) = (Vec::new(), Vec::new());
         // Nearly every block holds one label only. This is the latest, and for how many blocks an earlier one may stay.
         let (mut latest, mut mixed_for) = (0, 0u8);
         scan(&self.cells, |block| {
@@ -215,32 +215,32 @@ impl<'a> Trace<'a> {
                     label_of.push(latest);
                 }
             } else if lives || block.bits & Table::CENTRE != 0 {
-                let label = join_within(block, heeded, &self.label_of, &mut self.labels);
+                let label = join_within(block, relevant, &self.label_of, &mut self.labels);
                 if lives {
                     cells.push(block.middle);
                     label_of.push(label);
                 }
             } else if table.part_gives_life[block.bits] {
                 shares.clear();
-                block.for_each_cell(heeded, |bit, index| {
+                block.for_each_cell(relevant, |bit, index| {
                     add_share(&mut shares, self.labels.root(self.label_of[index]), bit);
                 });
                 if shares.len() > 1 && some_give_birth(&shares, table) {
-                    crowdings.push(Crowding { time: self.time & 1, shares: shares.clone() });
+                    inhibitions.push(Inhibition { time: self.time & 1, shares: shares.clone() });
                 }
             }
         });
         (self.cells, self.label_of) = (cells, label_of);
         self.time += 1;
-        crowdings
+        inhibitions
     }
 }
 
-/// Joins the labels of the heeded cells in a block, of which there must be one, and returns one of them.
+/// Joins the labels of the relevant cells in a block, of which there must be one, and returns one of them.
 #[inline(always)]
-fn join_within(block: Block, heeded: usize, label_of: &[Label], labels: &mut Labels) -> Label {
+fn join_within(block: Block, relevant: usize, label_of: &[Label], labels: &mut Labels) -> Label {
     let mut joined = Label::MAX;
-    block.for_each_cell(heeded, |_, index| {
+    block.for_each_cell(relevant, |_, index| {
         if joined == Label::MAX {
             joined = label_of[index];
         } else if joined != label_of[index] {

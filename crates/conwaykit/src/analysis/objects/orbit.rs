@@ -54,9 +54,9 @@ impl Hull {
     /// How far it has glided along a direction by `time`, rounded down and up.
     fn glide(&self, direction: usize, time: Time) -> (i64, i64) {
         let (speed, generations) = (projections(self.velocity.cells)[direction], self.velocity.generations);
-        let (laps, rest) = time.div_mod_floor(&generations);
+        let (periods, rest) = time.div_mod_floor(&generations);
         let (whole, part) = (speed * rest).div_mod_floor(&generations);
-        (laps * speed + whole, laps * speed + whole + i64::from(part != 0))
+        (periods * speed + whole, periods * speed + whole + i64::from(part != 0))
     }
 
     /// Grows to hold another hull of the same velocity.
@@ -87,15 +87,15 @@ pub(crate) struct Cycle {
     /// 1 if the first phase stands on the background of the odd generations, and that differs from the even ones'.
     pub(super) parity: Time,
     hull: Hull,
-    /// How it parts, once that has been tried.
-    pub(super) parting: OnceLock<Parting>,
+    /// How it splits, once that has been tried.
+    pub(super) split: OnceLock<Split>,
     pub(crate) apgcode: OnceLock<String>,
 }
 
-/// The outcome of trying to part a cycle.
+/// The outcome of trying to split a cycle.
 #[derive(Debug)]
-pub(crate) enum Parting {
-    /// It parts into these, as at generation `parity`.
+pub(crate) enum Split {
+    /// It splits into these, as at generation `parity`.
     Pieces(Vec<Orbit>),
     OneObject,
     /// It is too large, or there were too many ways to try.
@@ -105,7 +105,7 @@ pub(crate) enum Parting {
 impl Cycle {
     pub(crate) fn new(phases: Vec<Vec<Cell>>, displacement: Cell, parity: Time) -> Self {
         let hull = Hull::around(phases.iter(), 0, Velocity::new(displacement, phases.len() as Time));
-        Self { phases, displacement, parity, hull, parting: OnceLock::new(), apgcode: OnceLock::new() }
+        Self { phases, displacement, parity, hull, split: OnceLock::new(), apgcode: OnceLock::new() }
     }
 
     pub(crate) fn period(&self) -> Time {
@@ -136,9 +136,9 @@ impl Orbit {
         Kind::of_cycle(self.period(), self.displacement(), false)
     }
 
-    /// Whether it has been proved that it cannot be parted.
+    /// Whether it has been proved that it cannot be split.
     pub(crate) fn is_one_object(&self) -> bool {
-        matches!(self.cycle.parting.get(), Some(Parting::OneObject))
+        matches!(self.cycle.split.get(), Some(Split::OneObject))
     }
 
     /// Its cells in a generation, in row order.
@@ -155,8 +155,8 @@ impl Orbit {
 
     /// Its phase in a generation, and what must be added to those cells to put them in place.
     pub(crate) fn phase_at(&self, time: Time) -> (&[Cell], Cell) {
-        let (laps, phase) = (time - self.start).div_mod_floor(&self.cycle.period());
-        (&self.cycle.phases[phase as usize], self.origin + self.cycle.displacement * laps)
+        let (periods, phase) = (time - self.start).div_mod_floor(&self.cycle.period());
+        (&self.cycle.phases[phase as usize], self.origin + self.cycle.displacement * periods)
     }
 
     pub(crate) fn velocity(&self) -> Velocity {

@@ -8,7 +8,7 @@
 use hashbrown::HashSet;
 
 use super::cells::{self, Cell};
-use super::contact::{FOR_EVER, Traffic};
+use super::contact::{Encounters, FOR_EVER};
 use super::influence::{Label, Labels, Lineage, Trace};
 use super::orbit::{self, Orbit};
 use super::split::Splitter;
@@ -40,16 +40,16 @@ impl Parts {
         limit: &mut Limit,
     ) -> Result<Self> {
         let mut parts = Self::of_short_periods(splitter, cells, time, limit)?;
-        let mut doubts = parts.doubts(&splitter.stepper, longest, limit)?;
+        let mut unproved = parts.unproved(&splitter.stepper, longest, limit)?;
         let mut span = FIRST_SPAN;
-        while span < longest && !doubts.is_empty() {
+        while span < longest && !unproved.is_empty() {
             span = longest.min(2 * span);
-            let mut near = parts.take_near(&doubts, span);
+            let mut near = parts.take_near(&unproved, span);
             let wider = Self::trace(splitter, &near.cells(), time, span, u64::MAX, limit)?;
-            doubts.clear();
+            unproved.clear();
             if let Some(wider) = wider {
                 near.improve(wider);
-                doubts = near.doubts(&splitter.stepper, longest, limit)?;
+                unproved = near.unproved(&splitter.stepper, longest, limit)?;
             }
             parts.orbits.append(&mut near.orbits);
             parts.unsettled = near.unsettled;
@@ -108,17 +108,17 @@ impl Parts {
 
     /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
     /// their neighbours or meet a ship within `longest` generations.
-    pub(crate) fn doubts(&self, stepper: &ListStepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
-        let traffic = Traffic::new(&self.orbits);
-        let mut doubtful = interacting(stepper, &self.orbits, &traffic, self.time, limit)?;
+    pub(crate) fn unproved(&self, stepper: &ListStepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
+        let encounters = Encounters::new(&self.orbits);
+        let mut meeting = interacting(stepper, &self.orbits, &encounters, self.time, limit)?;
         let soon = self.time..=self.time.saturating_add(longest);
-        let crossings = traffic.crossings(soon, &mut limit.with_work(CROSSING_WORK))?;
+        let crossings = encounters.crossings(soon, &mut limit.with_work(CROSSING_WORK))?;
         if let Some(crossings) = crossings.filter(|crossings| crossings.len() <= MOST_CROSSINGS) {
-            doubtful.extend(crossings.iter().flat_map(|crossing| crossing.pair));
+            meeting.extend(crossings.iter().flat_map(|crossing| crossing.pair));
         }
-        let mut doubts = orbit::cells_at(doubtful.iter().map(|&index| &self.orbits[index]), self.time);
-        doubts.extend(&self.unsettled);
-        Ok(doubts)
+        let mut unproved = orbit::cells_at(meeting.iter().map(|&index| &self.orbits[index]), self.time);
+        unproved.extend(&self.unsettled);
+        Ok(unproved)
     }
 
     /// Removes and returns the unsettled cells, and the orbits within one or two times `reach` of the places.
@@ -153,12 +153,12 @@ impl Parts {
         if !self.unsettled.is_empty() {
             return Ok(false);
         }
-        let traffic = Traffic::new(&self.orbits);
-        let crossings = traffic.crossings(self.time..=FOR_EVER, limit)?;
+        let encounters = Encounters::new(&self.orbits);
+        let crossings = encounters.crossings(self.time..=FOR_EVER, limit)?;
         if crossings.is_none_or(|crossings| !crossings.is_empty()) {
             return Ok(false);
         }
-        Ok(interacting(stepper, &self.orbits, &traffic, self.time, limit)?.is_empty())
+        Ok(interacting(stepper, &self.orbits, &encounters, self.time, limit)?.is_empty())
     }
 }
 
@@ -182,12 +182,12 @@ fn claim(wanted: &[Cell], own: &[Cell], sparks: &mut HashSet<Cell>) -> bool {
 pub(crate) fn interacting(
     stepper: &ListStepper,
     orbits: &[Orbit],
-    traffic: &Traffic<'_>,
+    encounters: &Encounters<'_>,
     time: Time,
     limit: &mut Limit,
 ) -> Result<Vec<usize>> {
     let mut chains = Labels::new(orbits.len());
-    for [a, b] in traffic.neighbours() {
+    for [a, b] in encounters.neighbours() {
         chains.join(a as Label, b as Label);
     }
     let mut found = Vec::new();

@@ -1,9 +1,9 @@
-//! Parting a group of cells that repeats into its objects, by Catagolue's convention.
+//! Splitting a group of cells that repeats into its objects, by Catagolue's convention.
 //!
 //! Cells that touch, in one generation or from one to the next, are an *island*, and an island is
-//! never cut. Islands affect each other only at crowdings, where they prevent a birth. A way of
-//! sharing the islands among pieces is *sound* if no piece would give birth at any crowding by
-//! itself, for then each runs alone exactly as it does in the group. A group is parted in any sound
+//! never cut. Islands affect each other only at inhibitions, where they prevent a birth. A way of
+//! sharing the islands among pieces is *sound* if no piece would give birth at any inhibition by
+//! itself, for then each runs alone exactly as it does in the group. A group is split in any sound
 //! way, and so are its pieces, until none can be.
 
 use std::collections::BTreeMap;
@@ -12,10 +12,10 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::cells::{self, Cell};
-use super::influence::{Crowding, Label, Labels, Trace};
-use super::orbit::{Cycle, Orbit, Parting};
+use super::influence::{Inhibition, Label, Labels, Trace};
+use super::orbit::{Cycle, Orbit, Split};
 use super::stepper::{ListStepper, Time};
-use crate::analysis::naming::apgcode::Namer;
+use crate::analysis::naming::apgcode::Encoder;
 use crate::model::Binary;
 use crate::runtime::{Limit, Options, Result};
 
@@ -25,7 +25,7 @@ pub(crate) const MAX_CYCLE_CELLS: usize = 1 << 23;
 const MAX_UNPROVED_CELLS: usize = 1 << 14;
 /// The remembered shapes are forgotten when they hold this many cells in all their phases.
 const MAX_REMEMBERED_CELLS: usize = 1 << 19;
-/// The search for a sound parting tries up to this many pieces at once, and this many choices.
+/// The search for a sound split tries up to this many pieces at once, and this many choices.
 /// Four pieces are enough for any still life, by the four-colour theorem.
 const MAX_PIECES: Label = 8;
 const MAX_CHOICES: usize = 1 << 20;
@@ -34,15 +34,15 @@ const MAX_CHOICES: usize = 1 << 20;
 pub(crate) struct Splitter {
     pub(crate) rule: Binary,
     pub(crate) stepper: ListStepper,
-    namer: Namer,
+    encoder: Encoder,
     known: HashMap<(Time, Vec<Cell>), Arc<Cycle>>,
     remembered_cells: usize,
 }
 
 impl Splitter {
     pub(crate) fn new(rule: &Binary) -> Self {
-        let (stepper, namer) = (ListStepper::new(rule), Namer::new(rule));
-        Self { rule: rule.clone(), stepper, namer, known: HashMap::new(), remembered_cells: 0 }
+        let (stepper, encoder) = (ListStepper::new(rule), Encoder::new(rule));
+        Self { rule: rule.clone(), stepper, encoder, known: HashMap::new(), remembered_cells: 0 }
     }
 
     /// The objects of a group of cells, given as (x, y) in any order, which stands alone in generation
@@ -69,9 +69,9 @@ impl Splitter {
                 cycle.phases.iter().skip(cycle.parity as usize).step_by(self.stepper.background_period as usize)
             {
                 let cells: Vec<_> = phase.iter().map(|cell| cell.pair()).collect();
-                self.namer.shorten(&mut form, &cells);
+                self.encoder.shorten(&mut form, &cells);
             }
-            Namer::code(object.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
+            Encoder::code(object.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
         })
     }
 
@@ -150,18 +150,18 @@ impl Splitter {
         Ok(None)
     }
 
-    /// The objects that some orbits part into.
+    /// The objects that some orbits split into.
     pub(crate) fn objects(&mut self, orbits: &[Orbit], options: &Options) -> Result<Vec<Orbit>> {
         let mut limit = Limit::new(options);
         let mut pending: Vec<Orbit> = orbits.iter().rev().cloned().collect();
         let mut objects = Vec::with_capacity(orbits.len());
         while let Some(orbit) = pending.pop() {
             let cycle = &orbit.cycle;
-            if cycle.parting.get().is_none() {
-                let parting = self.part(cycle, &mut limit)?;
-                cycle.parting.get_or_init(|| parting);
+            if cycle.split.get().is_none() {
+                let split = self.find_split(cycle, &mut limit)?;
+                cycle.split.get_or_init(|| split);
             }
-            if let Some(Parting::Pieces(pieces)) = cycle.parting.get() {
+            if let Some(Split::Pieces(pieces)) = cycle.split.get() {
                 let delay = orbit.start - cycle.parity;
                 pending.extend(pieces.iter().rev().map(|piece| piece.moved(orbit.origin.pair(), delay)));
             } else {
@@ -171,13 +171,13 @@ impl Splitter {
         Ok(objects)
     }
 
-    /// Looks for one sound parting.
-    fn part(&mut self, cycle: &Cycle, limit: &mut Limit) -> Result<Parting> {
+    /// Looks for one sound split.
+    fn find_split(&mut self, cycle: &Cycle, limit: &mut Limit) -> Result<Split> {
         let mut islands = Islands::new(&self.stepper, cycle, 0, limit)?;
         if islands.labels.joins + 1 == islands.cells.len() {
-            return Ok(Parting::OneObject);
+            return Ok(Split::OneObject);
         }
-        // Joining gives a sound parting that is quick to find and nearly always the finest. It may have just one piece.
+        // Joining gives a sound split that is quick to find and nearly always the finest. It may have just one piece.
         islands.join_dependent(usize::MAX);
         let (mut phase, mut groups) = (0, islands.labels.gather(islands.cells.iter().copied()));
         if groups.len() == 1 {
@@ -185,20 +185,20 @@ impl Splitter {
             let order;
             (phase, order) = self.standard_order(cycle);
             let mut choices_left = MAX_CHOICES;
-            match Islands::new(&self.stepper, cycle, phase, limit)?.part_by_search(&order, &mut choices_left) {
+            match Islands::new(&self.stepper, cycle, phase, limit)?.split_by_search(&order, &mut choices_left) {
                 Some(found) => groups = found,
-                None if choices_left == 0 => return Ok(Parting::Unknown),
-                None => return Ok(Parting::OneObject),
+                None if choices_left == 0 => return Ok(Split::Unknown),
+                None => return Ok(Split::OneObject),
             }
         }
         let mut pieces = Vec::new();
         for group in groups {
             match self.orbit(&group, cycle.parity + phase as Time, cycle.period(), limit)? {
                 Some(piece) => pieces.push(piece),
-                None => return Ok(Parting::Unknown),
+                None => return Ok(Split::Unknown),
             }
         }
-        Ok(Parting::Pieces(pieces))
+        Ok(Split::Pieces(pieces))
     }
 
     /// A phase, and an order for its cells, that are the same however the cycle is turned and wherever it starts.
@@ -220,44 +220,44 @@ impl Splitter {
     }
 }
 
-/// The islands of a cycle, as labels on the cells of one phase, and the crowdings between them.
+/// The islands of a cycle, as labels on the cells of one phase, and the inhibitions between them.
 struct Islands<'a> {
     stepper: &'a ListStepper,
     cells: &'a [Cell],
     labels: Labels,
-    crowdings: Vec<Crowding>,
+    inhibitions: Vec<Inhibition>,
 }
 
 impl<'a> Islands<'a> {
     fn new(stepper: &'a ListStepper, cycle: &'a Cycle, phase: usize, limit: &mut Limit) -> Result<Self> {
         let cells = &cycle.phases[phase];
         let mut trace = Trace::of_cells(stepper, cells, cycle.parity + phase as Time);
-        let mut crowdings = Vec::new();
+        let mut inhibitions = Vec::new();
         for _ in 0..cycle.period() {
             limit.pay(trace.cells.len())?;
-            crowdings.extend(trace.step());
+            inhibitions.extend(trace.step());
         }
         // After a period, each cell is the one that it started as.
         for (label, &mark) in (0..).zip(&trace.label_of) {
             trace.labels.join(label, mark);
         }
-        let mut islands = Self { stepper, cells, labels: trace.labels, crowdings };
+        let mut islands = Self { stepper, cells, labels: trace.labels, inhibitions };
         // An island that would give birth, with only one other to prevent it, belongs with that one.
         islands.join_dependent(2);
         Ok(islands)
     }
 
-    /// Joins all the islands at each crowding of at most `most` where one needs company, until there is no such crowding.
+    /// Joins all the islands at each inhibition of at most `most` where one needs company, until there is no such inhibition.
     fn join_dependent(&mut self, most: usize) {
         loop {
-            for crowding in &mut self.crowdings {
-                *crowding = crowding.relabelled(|label| self.labels.root(label));
+            for inhibition in &mut self.inhibitions {
+                *inhibition = inhibition.relabelled(|label| self.labels.root(label));
             }
-            self.crowdings.retain(|crowding| crowding.shares.len() > 1);
+            self.inhibitions.retain(|inhibition| inhibition.shares.len() > 1);
             let before = self.labels.joins;
-            for crowding in &self.crowdings {
-                if crowding.shares.len() <= most && crowding.gives_birth_alone(self.stepper) {
-                    crowding.join_all(&mut self.labels);
+            for inhibition in &self.inhibitions {
+                if inhibition.shares.len() <= most && inhibition.gives_birth_alone(self.stepper) {
+                    inhibition.join_all(&mut self.labels);
                 }
             }
             if self.labels.joins == before {
@@ -266,20 +266,20 @@ impl<'a> Islands<'a> {
         }
     }
 
-    /// A sound parting into as few pieces as can be but at least two, if one is found.
+    /// A sound split into as few pieces as can be but at least two, if one is found.
     /// Islands are tried in the order in which their cells come in `order`.
-    fn part_by_search(&mut self, order: &[usize], choices_left: &mut usize) -> Option<Vec<Vec<Cell>>> {
+    fn split_by_search(&mut self, order: &[usize], choices_left: &mut usize) -> Option<Vec<Vec<Cell>>> {
         let mut numbers = HashMap::<Label, Label>::new();
         for &index in order {
             let next = numbers.len() as Label;
             numbers.entry(self.labels.root(index as Label)).or_insert(next);
         }
-        // Each crowding is checked as soon as the last of its islands has a piece.
+        // Each inhibition is checked as soon as the last of its islands has a piece.
         let mut checks = vec![Vec::new(); numbers.len()];
-        for crowding in &self.crowdings {
-            let crowding = crowding.relabelled(|label| numbers[&label]);
-            let last = crowding.shares.iter().map(|share| share.0).max().unwrap_or(0);
-            checks[last as usize].push(crowding);
+        for inhibition in &self.inhibitions {
+            let inhibition = inhibition.relabelled(|label| numbers[&label]);
+            let last = inhibition.shares.iter().map(|share| share.0).max().unwrap_or(0);
+            checks[last as usize].push(inhibition);
         }
         for list in &mut checks {
             list.sort_unstable();
@@ -298,7 +298,7 @@ impl<'a> Islands<'a> {
     }
 
     /// By backtracking, a piece for each island such that all `count` pieces are used and all checks pass.
-    fn share_out(&self, checks: &[Vec<Crowding>], count: Label, choices_left: &mut usize) -> Option<Vec<Label>> {
+    fn share_out(&self, checks: &[Vec<Inhibition>], count: Label, choices_left: &mut usize) -> Option<Vec<Label>> {
         // The pieces chosen so far, and the highest among each choice and those before it.
         let (mut chosen, mut highest): (Vec<Label>, Vec<Label>) = (vec![0], vec![0]);
         let mut candidate = 0;
@@ -316,7 +316,7 @@ impl<'a> Islands<'a> {
             }
             chosen.push(candidate);
             let fails =
-                |check: &Crowding| check.relabelled(|label| chosen[label as usize]).gives_birth_alone(self.stepper);
+                |check: &Inhibition| check.relabelled(|label| chosen[label as usize]).gives_birth_alone(self.stepper);
             if checks[island].iter().any(fails) {
                 chosen.pop();
                 candidate += 1;

@@ -50,8 +50,8 @@ impl StepTable {
 
 pub(crate) struct ListStepper {
     tables: [StepTable; 2],
-    /// The bits of a block that can change the outcome, and its middle. A hexagonal rule heeds seven.
-    pub(super) heeded: usize,
+    /// The bits of a block that can change the outcome, and its middle. A hexagonal rule sees seven.
+    pub(super) relevant: usize,
     /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
     pub(crate) background_period: Time,
 }
@@ -60,9 +60,9 @@ impl ListStepper {
     pub(crate) fn new(rule: &Binary) -> Self {
         let tables = background::tables(rule).each_ref().map(StepTable::new);
         let matters = |bit: &usize| (0..512).any(|block| tables[0].lives[block] != tables[0].lives[block ^ bit]);
-        let heeded = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
+        let relevant = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
         let [even, odd] = backgrounds(rule);
-        Self { tables, heeded, background_period: if even == odd { 1 } else { 2 } }
+        Self { tables, relevant, background_period: if even == odd { 1 } else { 2 } }
     }
 
     /// The table that leads from generation `time` to the next.
@@ -106,10 +106,10 @@ impl Block {
         self.bits & WEST_TWO == 0
     }
 
-    /// Calls `visit` with the bit and the index in the list of each live cell among `heeded`.
+    /// Calls `visit` with the bit and the index in the list of each live cell among `relevant`.
     #[inline(always)]
-    pub(super) fn for_each_cell(&self, heeded: usize, mut visit: impl FnMut(usize, usize)) {
-        let mut rest = self.bits & heeded;
+    pub(super) fn for_each_cell(&self, relevant: usize, mut visit: impl FnMut(usize, usize)) {
+        let mut rest = self.bits & relevant;
         while rest != 0 {
             let place = rest.trailing_zeros() as usize;
             let row = place / 3;

@@ -15,7 +15,7 @@ use crate::runtime::{Limit, Options, Result};
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
 const FIRST_HORIZON: Time = 64;
-/// The longest period that is allowed for at the limit, when no rhythm has suggested one.
+/// The longest period that is allowed for at the limit, when no trend has suggested one.
 const LAST_HORIZON: u64 = 1 << 10;
 /// Every attempt may do the first amount of work, and the second for each live cell.
 const BASIC_WORK: (u64, u64) = (1 << 18, 64);
@@ -41,9 +41,9 @@ pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, opt
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
     sampler.most_cells = MOST_CELLS;
     let mut attempts = Attempts::new(limit.saturating_mul(WORK_PER_GENERATION), options);
-    while let Some(rhythm) = sampler.run_to_rhythm()? {
-        if !rhythm.grows
-            && let Some(ash) = attempts.prove_ash(&sampler, rhythm.period, splitter)?
+    while let Some(trend) = sampler.run_to_trend()? {
+        if !trend.grows
+            && let Some(ash) = attempts.prove_ash(&sampler, trend.period, splitter)?
         {
             return Ok(Some(ash));
         }
@@ -104,9 +104,9 @@ impl<'a> Attempts<'a> {
     }
 
     /// The last attempt, unless the pattern has exploded or grows. It allows for long periods, since several
-    /// together may be too long a rhythm for the sampler to see.
+    /// together may be too long a period for the sampler to see.
     pub(crate) fn prove_ash_at_limit(&mut self, sampler: &Sampler, splitter: &mut Splitter) -> Result<Option<Ash>> {
-        if sampler.has_exploded || sampler.rhythm().is_some_and(|rhythm| rhythm.grows) {
+        if sampler.has_exploded || sampler.trend().is_some_and(|trend| trend.grows) {
             return Ok(None);
         }
         self.prove_ash(sampler, sampler.elapsed.min(LAST_HORIZON) as Time, splitter)

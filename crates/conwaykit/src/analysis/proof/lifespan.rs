@@ -7,7 +7,7 @@
 
 use super::sampler::Sampler;
 use crate::analysis::objects::cells;
-use crate::analysis::objects::contact::Traffic;
+use crate::analysis::objects::contact::Encounters;
 use crate::analysis::objects::orbit::{self, Orbit};
 use crate::analysis::objects::stepper::Time;
 use crate::engine::simulation::Simulation;
@@ -97,7 +97,8 @@ impl Comparison<'_> {
     /// The first generation after one that agrees with the ash in which the pattern does not.
     fn later_disagreement(&self, right: &Snapshot) -> Result<Option<Snapshot>> {
         let mut limit = Limit::new(&self.options);
-        let mut crossings = Traffic::new(self.ash).crossings(right.time..=self.proved, &mut limit)?.unwrap_or_default();
+        let mut crossings =
+            Encounters::new(self.ash).crossings(right.time..=self.proved, &mut limit)?.unwrap_or_default();
         if crossings.is_empty() {
             return Ok(None);
         }

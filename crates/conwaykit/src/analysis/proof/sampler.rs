@@ -1,7 +1,7 @@
 //! Running a pattern, and choosing the moments at which to try to prove what it has become.
 //!
-//! A proof costs far more than a step, so one is tried only while the population keeps a rhythm:
-//! it repeats, or it repeats but for a steady rise. The rhythm is a hint and never a verdict.
+//! A proof costs far more than a step, so one is tried only while the population keeps to a trend:
+//! it repeats, or it repeats but for a steady rise. The trend is a hint and never a verdict.
 
 use num_traits::ToPrimitive;
 
@@ -12,7 +12,7 @@ use crate::runtime::{Options, Progress, Result};
 
 /// The generations between the first samples. Most ash then has a steady population.
 const FIRST_STRIDE: u64 = 4;
-/// A rhythm must hold for this many samples, and for an eighth of all that there are.
+/// A trend must hold for this many samples, and for an eighth of all that there are.
 const FEWEST_SAMPLES: usize = 12;
 /// A pattern is given up as an explosion when its population passes the first number plus the second times its first.
 const EXPLOSION: (u64, u64) = (1 << 20, 16);
@@ -21,7 +21,7 @@ const MAX_LIMIT: u64 = 1 << 56;
 
 /// How the population has behaved of late.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rhythm {
+pub(crate) struct Trend {
     /// A number of generations after which it repeats, or repeats but for a rise.
     pub(crate) period: Time,
     pub(crate) grows: bool,
@@ -73,9 +73,9 @@ impl Sampler {
         self.simulation.pattern()
     }
 
-    /// Runs on, by an eighth of the time so far at least, until the population has a rhythm. There
+    /// Runs on, by an eighth of the time so far at least, until the population has a trend. There
     /// is none once the limit is reached or the pattern has exploded.
-    pub(crate) fn run_to_rhythm(&mut self) -> Result<Option<Rhythm>> {
+    pub(crate) fn run_to_trend(&mut self) -> Result<Option<Trend>> {
         loop {
             self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
             for _ in 0..FEWEST_SAMPLES.max(self.samples.len() / 8) {
@@ -86,8 +86,8 @@ impl Sampler {
                 self.has_exploded = self.samples[self.samples.len() - 1] > self.most_cells;
             }
             self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
-            if let Some(rhythm) = self.rhythm() {
-                return Ok(Some(rhythm));
+            if let Some(trend) = self.trend() {
+                return Ok(Some(trend));
             }
         }
     }
@@ -107,8 +107,8 @@ impl Sampler {
         Ok(())
     }
 
-    /// The shortest rhythm of the latest samples.
-    pub(crate) fn rhythm(&self) -> Option<Rhythm> {
+    /// The shortest trend of the latest samples.
+    pub(crate) fn trend(&self) -> Option<Trend> {
         let count = self.samples.len();
         let rise = |index: usize, lag: usize| i128::from(self.samples[index]) - i128::from(self.samples[index - lag]);
         for lag in 1..=count / 3 {
@@ -119,7 +119,7 @@ impl Sampler {
             let mut latest = (count - checked..count).rev();
             if latest.clone().all(|index| rise(index, lag) >= 0 && rise(index, lag) == rise(index - lag, lag)) {
                 let grows = latest.any(|index| rise(index, lag) > 0);
-                return Some(Rhythm { period: (lag as u64 * self.stride) as Time, grows });
+                return Some(Trend { period: (lag as u64 * self.stride) as Time, grows });
             }
         }
         None

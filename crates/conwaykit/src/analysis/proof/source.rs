@@ -10,7 +10,7 @@ use std::iter::successors;
 
 use super::series::{LastTime, Series};
 use crate::analysis::objects::cells::{self, Cell};
-use crate::analysis::objects::contact::{FOR_EVER, Traffic, near_times};
+use crate::analysis::objects::contact::{Encounters, FOR_EVER, near_times};
 use crate::analysis::objects::influence::Trace;
 use crate::analysis::objects::orbit::{Hull, Orbit, Velocity, common_period};
 use crate::analysis::objects::parts::{Parts, interacting};
@@ -55,8 +55,8 @@ impl Source {
         limit: &mut Limit,
     ) -> Result<Option<Self>> {
         let mut rest = Parts::of_short_periods(splitter, cells, time, limit)?;
-        let doubts = rest.doubts(&splitter.stepper, horizon, limit)?;
-        let near = rest.take_near(&doubts, LEAST_REACH.max(horizon / 8));
+        let unproved = rest.unproved(&splitter.stepper, horizon, limit)?;
+        let near = rest.take_near(&unproved, LEAST_REACH.max(horizon / 8));
         let Some(traced) = Parts::trace(splitter, &near.cells(), time, horizon, BYSTANDER_WORK, limit)? else {
             return Ok(None);
         };
@@ -96,11 +96,11 @@ impl Source {
     }
 
     fn goes_on_for_ever(&self, stepper: &ListStepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
-        let traffic = Traffic::new(others);
-        if !interacting(stepper, others, &traffic, self.time, limit)?.is_empty() {
+        let encounters = Encounters::new(others);
+        if !interacting(stepper, others, &encounters, self.time, limit)?.is_empty() {
             return Ok(false);
         }
-        let Some(crossings) = traffic.crossings(self.time..=FOR_EVER, limit)? else { return Ok(false) };
+        let Some(crossings) = encounters.crossings(self.time..=FOR_EVER, limit)? else { return Ok(false) };
         if !limit.pay(8 * self.output.len() * self.output.len())? {
             return Ok(false);
         }

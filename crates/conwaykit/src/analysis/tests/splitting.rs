@@ -47,7 +47,7 @@ fn groups_part_into_the_pieces_that_run_alone() {
 
 #[test]
 fn some_still_lifes_part_into_three_or_four_pieces_but_not_into_two() {
-    // Pieces are parted again, and each of these ends as its five islands.
+    // Pieces are split again, and each of these ends as its five islands.
     let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
     assert_eq!(codes(&pattern(triple)).len(), 5);
     let quad = "8b2o$3b2obo2bo$3bob2obo$8b2o$3bob2o$b3ob2ob2o$o7bo$b3ob2obo$3bobobo!";

@@ -1,6 +1,6 @@
 //! Choosing few windows that between them get right every block that may change.
 //!
-//! A block is *restless* if it or a neighbour has changed. A window always gets its core right. It
+//! A block is *active* if it or a neighbour has changed. A window always gets its core right. It
 //! gets a block of its outer ring right too, unless that is next to a changed block outside the core:
 //!
 //! ```text
@@ -25,8 +25,8 @@ pub(super) struct Window {
     pub(super) changed: Square,
 }
 
-/// The restless blocks that no window covers yet. There are none between leaps.
-pub(super) struct Restless([BlockRow; BLOCKS + 16]);
+/// The active blocks that no window covers yet. There are none between leaps.
+pub(super) struct Active([BlockRow; BLOCKS + 16]);
 
 #[inline(always)]
 fn any(rows: &[BlockRow]) -> BlockRow {
@@ -39,12 +39,12 @@ fn run_of(count: usize, first: usize) -> BlockRow {
     ((1 << count) - 1) << first
 }
 
-impl Restless {
+impl Active {
     pub(super) fn new() -> Self {
         Self([0; BLOCKS + 16])
     }
 
-    /// Lists windows for the next leap, and widens `reach` to hold the restless blocks. No block within
+    /// Lists windows for the next leap, and widens `reach` to hold the active blocks. No block within
     /// three of the arena's edge may have changed.
     #[inline(always)]
     pub(super) fn cover<C: Cpu>(&mut self, cpu: C, changed: &BlockMap, reach: &mut Reach, windows: &mut Vec<Window>) {
@@ -54,10 +54,10 @@ impl Restless {
                 let y = top + part * C::LANES;
                 let near =
                     cpu.load(&changed.rows[y - 1..]) | cpu.load(&changed.rows[y..]) | cpu.load(&changed.rows[y + 1..]);
-                let restless = near | near.shl(1) | near.shr(1);
-                restless.store(&mut self.0[y..]);
-                rows |= BlockRow::from(restless.live_lanes()).wrapping_shl(y as u32);
-                columns = columns | restless;
+                let active = near | near.shl(1) | near.shr(1);
+                active.store(&mut self.0[y..]);
+                rows |= BlockRow::from(active.live_lanes()).wrapping_shl(y as u32);
+                columns = columns | active;
             }
         }
         let mut lanes = [0; 8];
@@ -70,19 +70,19 @@ impl Restless {
         }
     }
 
-    /// Covers the first restless block, and as many more as it easily can. `rows` are those that have any.
+    /// Covers the first active block, and as many more as it easily can. `rows` are those that have any.
     #[inline(always)]
     fn take_window<C: Cpu>(&mut self, cpu: C, changed: &BlockMap, rows: &mut BlockRow) -> Window {
         let y = rows.trailing_zeros() as usize;
         let first = self.0[y].trailing_zeros() as usize;
-        // The window reaches left as far as the restless blocks just below go on without a gap.
+        // The window reaches left as far as the active blocks just below go on without a gap.
         let gaps_at_left = !any(&self.0[y..y + 5]) & run_of(first, 0);
         let x = (gaps_at_left.ilog2() as usize + 1).max(first.saturating_sub(5));
 
         // The top row and the left column go in the window's outer ring, if they will be right there.
-        let is_stirred_above = any(&changed.rows[y - 1..y + 1]) & run_of(10, x - 1) != 0;
-        let is_stirred_at_left = any(&changed.rows[y - 1..y + 8]) & run_of(2, x - 1) != 0;
-        let mut corner = Corner { x: x - usize::from(is_stirred_at_left), y: y - usize::from(is_stirred_above) };
+        let has_change_above = any(&changed.rows[y - 1..y + 1]) & run_of(10, x - 1) != 0;
+        let has_change_at_left = any(&changed.rows[y - 1..y + 8]) & run_of(2, x - 1) != 0;
+        let mut corner = Corner { x: x - usize::from(has_change_at_left), y: y - usize::from(has_change_above) };
         let mut exact = exact_blocks(cpu, changed, corner);
         if exact[y - corner.y] >> (first - corner.x) & 1 == 0 {
             corner = Corner { x: x - 1, y: y - 1 };
@@ -94,7 +94,7 @@ impl Restless {
         let is_short = C::LANES <= 4 && (is_quiet_below || is_just_a_strip());
         if is_short {
             exact[4..].fill(0);
-            // Errors from a bottom edge that stirs spoil the rows near it.
+            // Errors from a bottom edge that changes spoil the rows near it.
             if !is_quiet_below {
                 exact[2..4].fill(0);
             }
@@ -103,9 +103,9 @@ impl Restless {
         let mut rows_left = 0;
         for part in 0..8 / C::LANES {
             let lane = part * C::LANES;
-            let restless = &mut self.0[corner.y + lane..];
-            let left = cpu.load(restless) & !cpu.load(&exact[lane..]).shl(corner.x as u32);
-            left.store(restless);
+            let active = &mut self.0[corner.y + lane..];
+            let left = cpu.load(active) & !cpu.load(&exact[lane..]).shl(corner.x as u32);
+            left.store(active);
             rows_left |= BlockRow::from(left.live_lanes()) << lane;
         }
         *rows = *rows & !(0xff << corner.y) | rows_left << corner.y;
@@ -123,11 +123,11 @@ static RING: [u64; 8] = [0xff, 0x81, 0x81, 0x81, 0x81, 0x81, 0x81, 0xff];
 fn exact_blocks<C: Cpu>(cpu: C, changed: &BlockMap, corner: Corner) -> [u64; 8] {
     let (rows, mut exact) = (&changed.rows[corner.y - 1..corner.y + 9], [0; 8]);
     for part in 0..8 / C::LANES {
-        let (lane, mut stirred) = (part * C::LANES, cpu.splat(0));
+        let (lane, mut disturbed) = (part * C::LANES, cpu.splat(0));
         for y in lane..lane + 3 {
-            stirred = stirred | cpu.load(&rows[y..]).shr(corner.x as u32 - 1) & cpu.load(&OUTSIDE_CORE[y..]);
+            disturbed = disturbed | cpu.load(&rows[y..]).shr(corner.x as u32 - 1) & cpu.load(&OUTSIDE_CORE[y..]);
         }
-        let wrong = (stirred | stirred.shr(1) | stirred.shr(2)) & cpu.load(&RING[lane..]);
+        let wrong = (disturbed | disturbed.shr(1) | disturbed.shr(2)) & cpu.load(&RING[lane..]);
         (wrong ^ cpu.splat(0xff)).store(&mut exact[lane..]);
     }
     exact

@@ -88,7 +88,7 @@ impl Arena {
 
     /// Puts back every ship that something may touch during the next leap.
     pub(super) fn land_ships(&mut self) -> Result<(), Overflow> {
-        // One that lands may stir up its surroundings, which may bring down another.
+        // One that lands may disturb its surroundings, which may bring down another.
         while let Some(index) = self.flights.iter().position(|&flight| self.is_threatened(flight)) {
             let flight = self.flights[index];
             let blocks = self.fleet.shape(flight).bitmap.bounds(flight.place).map(|ends| ends.map(|at| at >> 3));
@@ -126,7 +126,7 @@ impl Arena {
         for (y, &row) in (y..).zip(&self.fleet.shape(flight).bitmap.rows) {
             self.field.flip(x, y, row);
         }
-        self.liftings_and_landings += 1;
+        self.transfers += 1;
     }
 }
 

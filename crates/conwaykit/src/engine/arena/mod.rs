@@ -50,7 +50,8 @@ pub(crate) struct Arena {
     repeats: Repeats,
     fleet: Fleet,
     flights: Vec<Flight>,
-    liftings_and_landings: u64,
+    /// How many times a ship has been lifted or has landed.
+    transfers: u64,
     /// Room for the cells that may be a ship.
     bitmap: Bitmap,
     counter: Counter,
@@ -81,7 +82,7 @@ impl Arena {
             repeats: Repeats::default(),
             fleet: Fleet::default(),
             flights: Vec::new(),
-            liftings_and_landings: 0,
+            transfers: 0,
             bitmap: Bitmap::default(),
             counter: Counter::default(),
         }
@@ -118,9 +119,9 @@ impl Arena {
             Ok(None) => (*self.earlier).clone_from(&self.field),
             outcome => return outcome.is_ok(),
         }
-        let traffic = self.liftings_and_landings;
+        let transfers = self.transfers;
         matches!(self.settle(leaps + period.div_ceil(LEAP) as u64, namer), Ok(None))
-            && traffic == self.liftings_and_landings
+            && transfers == self.transfers
             && self.earlier.equals(&self.field, self.reach)
             && have_left(&self.flights, &self.fleet, self.reach)
     }
@@ -166,12 +167,12 @@ impl Arena {
 
     /// Leaps until the field repeats, and gives its period and the generation by which it had settled.
     fn settle(&mut self, most_leaps: u64, namer: &mut dyn Namer) -> Result<Option<(usize, u64)>, Overflow> {
-        let mut last_stir = 0;
+        let mut last_change = 0;
         while self.leaps < most_leaps {
             self.land_ships()?;
             let is_still = self.changed.used == 0;
             if is_still && have_left(&self.flights, &self.fleet, self.reach) {
-                return Ok(Some((2, last_stir)));
+                return Ok(Some((2, last_change)));
             }
 
             self.leaps += 1;
@@ -182,13 +183,13 @@ impl Arena {
                 continue;
             }
             let hash = self.kernel.leap(&mut self.field, &mut self.changed, &mut self.reach, &mut self.windows);
-            last_stir = self.generation();
+            last_change = self.generation();
             self.lift_ships(namer)?;
 
-            let traffic = self.liftings_and_landings;
+            let transfers = self.transfers;
             let is_alone = || have_left(&self.flights, &self.fleet, self.reach);
-            if let Some(leaps) = self.repeats.period(self.leaps, hash, &self.field, self.reach, traffic, is_alone) {
-                return Ok(Some((leaps as usize * LEAP, last_stir)));
+            if let Some(leaps) = self.repeats.period(self.leaps, hash, &self.field, self.reach, transfers, is_alone) {
+                return Ok(Some((leaps as usize * LEAP, last_change)));
             }
         }
         Ok(None)

@@ -13,7 +13,7 @@ pub(super) struct Repeats {
     hash: u64,
     /// The leap at which the hash was chosen, or else at which the cells were copied.
     since: u64,
-    /// If they have been copied, the traffic at that time.
+    /// If they have been copied, the transfers at that time.
     trial: Option<u64>,
     /// One copy serves every soup, since glibc's allocator cannot reuse the hole that an aligned block
     /// leaves, and a long search would lose gigabytes to them.
@@ -25,7 +25,7 @@ impl Repeats {
         (self.hash, self.since, self.trial) = (0, 0, None);
     }
 
-    /// The leaps in which the field has come back exactly, if it has just done so. `traffic` counts
+    /// The leaps in which the field has come back exactly, if it has just done so. `transfers` counts
     /// the ships that have left and entered it, and `is_alone` says whether none can enter it now.
     pub(super) fn period(
         &mut self,
@@ -33,13 +33,13 @@ impl Repeats {
         hash: u64,
         field: &Field,
         reach: Reach,
-        traffic: u64,
+        transfers: u64,
         is_alone: impl Fn() -> bool,
     ) -> Option<u64> {
         if hash == self.hash && is_alone() {
-            if self.trial != Some(traffic) {
+            if self.trial != Some(transfers) {
                 (*self.tried).clone_from(field);
-                (self.since, self.trial) = (leap, Some(traffic));
+                (self.since, self.trial) = (leap, Some(transfers));
             } else if self.tried.equals(field, reach) {
                 return Some(leap - self.since);
             }

@@ -14,7 +14,7 @@ use crate::model::grid::bits::set_bits;
 /// The most cells along a ship's side, which leaves it room in a window for any leap.
 const LARGEST: usize = 64 - 2 * LEAP;
 /// The most leaps after which a ship comes back to its shape.
-const LONGEST_LAP: usize = 128;
+const LONGEST_CYCLE: usize = 128;
 /// All ships are forgotten when there are this many shapes.
 const MOST_SHAPES: usize = 1 << 14;
 /// Cells that are further apart than this share no neighbour.
@@ -110,18 +110,18 @@ impl Fleet {
 
     /// Runs some cells alone, and gives their shape's number if they turn out to be a ship.
     pub(super) fn learn(&mut self, bitmap: &Bitmap, kernel: &Kernel, namer: &mut dyn Namer) -> Option<usize> {
-        let lap = lap_of(bitmap, kernel)?;
-        let travel = [0, 1].map(|axis| lap.iter().map(|shape| shape.shift[axis]).sum::<i64>());
+        let cycle = cycle_of(bitmap, kernel)?;
+        let travel = [0, 1].map(|axis| cycle.iter().map(|shape| shape.shift[axis]).sum::<i64>());
         if travel == [0, 0] {
             return None;
         }
         let cells: Vec<_> = bitmap.cells([0, 0]).collect();
-        let objects = namer.objects_of(&cells, (LEAP * lap.len()) as u64)?;
-        let (first, velocity) = (self.shapes.len(), travel.map(|cells| cells as f64 / lap.len() as f64));
-        for (index, shape) in lap.iter().enumerate() {
+        let objects = namer.objects_of(&cells, (LEAP * cycle.len()) as u64)?;
+        let (first, velocity) = (self.shapes.len(), travel.map(|cells| cells as f64 / cycle.len() as f64));
+        for (index, shape) in cycle.iter().enumerate() {
             self.numbers.insert(shape.bitmap.clone(), first + index);
-            let hull = hull_of(lap[index..].iter().chain(&lap[..index]), velocity);
-            let next = first + (index + 1) % lap.len();
+            let hull = hull_of(cycle[index..].iter().chain(&cycle[..index]), velocity);
+            let next = first + (index + 1) % cycle.len();
             self.shapes.push(Shape { objects: objects.clone(), next, velocity, hull, ..shape.clone() });
         }
         Some(first)
@@ -174,10 +174,10 @@ impl Fleet {
 
 /// The leaps after which some cells are back in their shape, if they stay small and that is soon. Each has only
 /// its bitmap, sweep and shift.
-fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Shape>> {
-    let (mut lap, mut bitmap) = (Vec::new(), first.clone());
+fn cycle_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Shape>> {
+    let (mut cycle, mut bitmap) = (Vec::new(), first.clone());
     let from_corner = |place: [i64; 2]| place.map(|at| at - LEAP as i64);
-    while lap.len() < LONGEST_LAP && bitmap.rows.len() <= LARGEST && bitmap.columns() >> LARGEST == 0 {
+    while cycle.len() < LONGEST_CYCLE && bitmap.rows.len() <= LARGEST && bitmap.columns() >> LARGEST == 0 {
         let mut lines: Lines = [[0; 8]; 8];
         for (y, row) in (LEAP..).zip(&bitmap.rows) {
             lines[y % 8][y / 8] = row << LEAP;
@@ -188,19 +188,19 @@ fn lap_of(first: &Bitmap, kernel: &Kernel) -> Option<Vec<Shape>> {
         let (mut next, mut swept) = (Bitmap::default(), Bitmap::default());
         let shift = from_corner(next.cut(0..64, |y| lines[y % 8][y / 8])?);
         let swept_corner = from_corner(swept.cut(0..64, |y| envelope[y % 8][y / 8])?);
-        lap.push(Shape { bitmap, sweep: swept.bounds(swept_corner), shift, ..Shape::default() });
+        cycle.push(Shape { bitmap, sweep: swept.bounds(swept_corner), shift, ..Shape::default() });
         if next == *first {
-            return Some(lap);
+            return Some(cycle);
         }
         bitmap = next;
     }
     None
 }
 
-/// The least bounds that hold each sweep of a lap in its turn, as they glide at `velocity`.
-fn hull_of<'a>(lap: impl Iterator<Item = &'a Shape>, velocity: [f64; 2]) -> Bounds {
+/// The least bounds that hold each sweep of a cycle in its turn, as they glide at `velocity`.
+fn hull_of<'a>(cycle: impl Iterator<Item = &'a Shape>, velocity: [f64; 2]) -> Bounds {
     let (mut hull, mut place) = ([[i64::MAX, i64::MIN]; 2], [0; 2]);
-    for (leaps, shape) in lap.enumerate() {
+    for (leaps, shape) in cycle.enumerate() {
         for axis in 0..2 {
             let glide = velocity[axis] * leaps as f64;
             hull[axis][0] = hull[axis][0].min(place[axis] + shape.sweep[axis][0] - glide.ceil() as i64);

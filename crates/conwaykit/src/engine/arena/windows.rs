@@ -3,10 +3,10 @@
 //! A window knows nothing of the cells round it, so errors creep in from its edge at one cell a
 //! generation. But where the field is at rest, the true cells at the edge repeat every two generations.
 //! So after every second generation the outer two cells are put back as they were at first, which
-//! wipes out the errors wherever nothing stirs near the edge.
+//! wipes out the errors wherever nothing changes near the edge.
 
 use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square, cells_of};
-use super::cover::{Restless, Window};
+use super::cover::{Active, Window};
 use super::field::Field;
 use crate::kernel::window::{self, Lines, next_generation_into};
 use crate::kernel::{Circuit, Logic};
@@ -24,7 +24,7 @@ pub(super) struct Kernel {
     /// For even generations and odd ones.
     circuits: [Circuit; 2],
     alternates: bool,
-    restless: Restless,
+    active: Active,
     /// For each window of a leap, its cells at the start and after every second generation.
     stages: Vec<Stages>,
 }
@@ -41,7 +41,7 @@ struct Stages {
 impl Kernel {
     pub(super) fn new(tables: &[Table; 2], level: Level) -> Self {
         let circuits = tables.each_ref().map(Circuit::new);
-        Self { level, circuits, alternates: tables[0] != tables[1], restless: Restless::new(), stages: Vec::new() }
+        Self { level, circuits, alternates: tables[0] != tables[1], active: Active::new(), stages: Vec::new() }
     }
 
     /// Advances the field by a leap, brings `changed` and `reach` up to date, and lists the windows
@@ -53,8 +53,8 @@ impl Kernel {
         reach: &mut Reach,
         windows: &mut Vec<Window>,
     ) -> u64 {
-        let Self { level, circuits, alternates, restless, stages } = self;
-        dispatch!(*level, cpu => restless.cover(cpu, changed, reach, windows));
+        let Self { level, circuits, alternates, active, stages } = self;
+        dispatch!(*level, cpu => active.cover(cpu, changed, reach, windows));
         if stages.len() < windows.len() {
             stages.resize(windows.len(), Stages::default());
         }

@@ -58,7 +58,7 @@ impl Padded {
         3 * self.window.len() as u128
     }
 
-    pub(crate) fn stint(&self) -> u64 {
+    pub(crate) fn check_interval(&self) -> u64 {
         ((1 << 24) / (self.window.len() as u64 + 256) / self.kernel.cost() as u64).max(1)
     }
 

@@ -69,7 +69,7 @@ pub(crate) struct Patches {
     /// The (x, y) from which areas are counted.
     origin: [BigInt; 2],
     /// The rule, with no cells.
-    setting: Pattern,
+    blank: Pattern,
     generation: BigUint,
 }
 
@@ -105,7 +105,7 @@ impl Patches {
             patches: blocks.into_iter().filter_map(patch).collect(),
             kernel: ByteKernel::new(pattern.rule(), options.level()),
             origin,
-            setting: pattern.with_cells_of(&Pattern::new()),
+            blank: pattern.with_cells_of(&Pattern::new()),
             generation: pattern.generation().clone(),
         })
     }
@@ -116,11 +116,11 @@ impl Patches {
     }
 
     fn range(&self) -> i64 {
-        self.setting.rule().range() as i64
+        self.blank.rule().range() as i64
     }
 
     fn tasks(&self) -> Vec<Task> {
-        let side = side_for(self.setting.rule().range());
+        let side = side_for(self.blank.rule().range());
         let mut tasks: HashMap<[i64; 2], Task> = HashMap::new();
         for (index, patch) in self.patches.iter().enumerate() {
             let reach = patch.area.grown(self.range());
@@ -141,7 +141,7 @@ impl Patches {
         let cells: usize = tasks.iter().map(|(area, _)| area.grown(range).cells()).sum();
         options.check_memory((self.stored_cells() + cells + BYTES_A_PATCH * tasks.len()) as u128, "the pattern")?;
         let share = tasks.len().div_ceil((cells / CELLS_A_THREAD).clamp(1, options.threads()));
-        let backgrounds = self.setting.rule().backgrounds();
+        let backgrounds = self.blank.rule().backgrounds();
         if backgrounds != [false; 2] {
             let parity = usize::from(self.generation.bit(0));
             self.kernel.set_background(backgrounds[parity], backgrounds[1 - parity]);
@@ -204,7 +204,7 @@ impl Stepper for Patches {
             }
         }
         let cells = canvas.finish()?.with_each(|tree| tree.shifted(&self.origin));
-        Ok(self.setting.with_cells_of(&cells).with_generation(self.generation.clone()).into())
+        Ok(self.blank.with_cells_of(&cells).with_generation(self.generation.clone()).into())
     }
 
     fn population(&self) -> Option<BigUint> {

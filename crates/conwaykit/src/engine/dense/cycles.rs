@@ -53,13 +53,13 @@ fn watching_stride(cells: usize, generations: u64, is_hopeless: bool) -> Option<
 }
 
 fn run_watching(dense: &mut Dense, generations: &BigUint, stride: Option<u64>, meter: Meter<'_>) -> Result<()> {
-    let lap = match stride {
+    let period = match stride {
         Some(stride) => dense.find_cycle(stride, generations.to_u64().unwrap_or(u64::MAX), meter)?,
         None => None,
     };
     let mut left = generations - dense.elapsed();
-    if let Some(lap) = lap {
-        left %= lap;
+    if let Some(period) = period {
+        left %= period;
     }
     // Only a run that outlasts the machine has more left than this.
     dense.run(left.to_u64().unwrap_or(u64::MAX), meter)

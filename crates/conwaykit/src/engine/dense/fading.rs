@@ -52,8 +52,8 @@ impl Fading {
         (self.digits.len() as u128 + 1) * self.living.bytes_with_a_duplicate()
     }
 
-    pub(super) fn stint(&self) -> u64 {
-        self.living.stint().div_ceil(8)
+    pub(super) fn check_interval(&self) -> u64 {
+        self.living.check_interval().div_ceil(8)
     }
 
     pub(super) fn advance(&mut self, generations: u64) {

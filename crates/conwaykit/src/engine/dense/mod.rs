@@ -31,7 +31,7 @@ pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;
 use sliced::Plan;
 pub(crate) use sliced::Sliced;
-pub(crate) use stacked::Chosen;
+pub(crate) use stacked::GridSet;
 pub(crate) use tiny::Tiny;
 
 /// A grid's cells in the form in which they are advanced.
@@ -91,25 +91,25 @@ impl Dense {
 
     /// Advances so many generations, unless it is interrupted after fewer.
     pub(crate) fn run(&mut self, generations: u64, meter: Meter<'_>) -> Result<()> {
-        let stint = match &self.form {
+        let check_interval = match &self.form {
             Form::Tiny(_) => 1 << 18,
-            Form::Sliced(sliced) => sliced.stint(),
-            Form::Fading(fading) => fading.stint(),
-            Form::Padded(padded) => padded.stint(),
+            Form::Sliced(sliced) => sliced.check_interval(),
+            Form::Fading(fading) => fading.check_interval(),
+            Form::Padded(padded) => padded.check_interval(),
         };
         let mut left = generations;
         while left > 0 {
             meter.progress.check()?;
             meter.progress.set_fraction(self.elapsed as f64 / meter.total);
-            self.advance(left.min(stint));
-            left -= left.min(stint);
+            self.advance(left.min(check_interval));
+            left -= left.min(check_interval);
         }
         Ok(())
     }
 
     /// Advances `stride` generations at a time, at most `strides` times, until the cells are as they
     /// were. If that happens, it gives the generations that it took.
-    pub(crate) fn lap(&mut self, stride: u64, strides: u64, meter: Meter<'_>) -> Result<Option<u64>> {
+    pub(crate) fn first_return(&mut self, stride: u64, strides: u64, meter: Meter<'_>) -> Result<Option<u64>> {
         let start = self.duplicate()?;
         for _ in 0..strides {
             self.run(stride, meter)?;
@@ -120,15 +120,15 @@ impl Dense {
         Ok(None)
     }
 
-    /// Brent's method: laps of doubling length, until one closes or `until` generations have elapsed.
+    /// Brent's method: runs of doubling length, until one returns to its start or `until` generations have elapsed.
     pub(crate) fn find_cycle(&mut self, stride: u64, until: u64, meter: Meter<'_>) -> Result<Option<u64>> {
         loop {
             let strides = (self.elapsed / stride).max(4).min((until - self.elapsed) / stride);
             if strides == 0 {
                 return Ok(None);
             }
-            if let Some(lap) = self.lap(stride, strides, meter)? {
-                return Ok(Some(lap));
+            if let Some(period) = self.first_return(stride, strides, meter)? {
+                return Ok(Some(period));
             }
         }
     }

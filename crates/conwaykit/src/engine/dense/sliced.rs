@@ -199,7 +199,7 @@ impl Sliced {
     }
 
     /// A whole number of passes that should take some tens of milliseconds.
-    pub(super) fn stint(&self) -> u64 {
+    pub(super) fn check_interval(&self) -> u64 {
         let Plan { layout, rule, depth, threads, .. } = &*self.plan;
         let effort = if rule.totalistic().is_some() { 1 } else { TABLE_EFFORT };
         let work = (layout.outer().len() * layout.slab_words + 512) * layout.order.len().pow(2) * effort / threads;

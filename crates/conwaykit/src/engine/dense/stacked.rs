@@ -10,12 +10,12 @@ use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch, select};
 
 /// Some of the grids of a stack. In vectors of L lanes, grid i has bit i / L of lane i % L.
 #[derive(Clone, Copy)]
-pub(crate) struct Chosen {
+pub(crate) struct GridSet {
     words: [u64; MAX_LANES],
     lanes: usize,
 }
 
-impl Chosen {
+impl GridSet {
     pub(crate) fn first(count: usize, options: &Options) -> Self {
         let (mut words, lanes) = ([0; MAX_LANES], options.level().lanes());
         for index in 0..count {
@@ -49,17 +49,17 @@ impl Dense {
     }
 
     /// Takes out of `chosen` the grids that have the same cells here as in `other`, and gives those.
-    pub(crate) fn take_equal(&self, other: &Self, chosen: &mut Chosen) -> Chosen {
+    pub(crate) fn take_equal(&self, other: &Self, chosen: &mut GridSet) -> GridSet {
         let (ours, theirs) = (self.as_stack(), other.as_stack());
         let mut differing = [0; MAX_LANES];
         dispatch!(ours.layout().level, cpu => find_differing(cpu, ours, theirs, &mut differing));
-        let equal = Chosen { words: array::from_fn(|lane| chosen.words[lane] & !differing[lane]), ..*chosen };
+        let equal = GridSet { words: array::from_fn(|lane| chosen.words[lane] & !differing[lane]), ..*chosen };
         chosen.words = array::from_fn(|lane| chosen.words[lane] & differing[lane]);
         equal
     }
 
     /// Gives the chosen grids the cells that they have in `other`.
-    pub(crate) fn copy_chosen(&mut self, other: &Self, chosen: &Chosen) {
+    pub(crate) fn copy_chosen(&mut self, other: &Self, chosen: &GridSet) {
         let (Form::Sliced(ours), theirs) = (&mut self.form, other.as_stack()) else {
             unreachable!("a stack is always in vectors")
         };
@@ -81,7 +81,7 @@ fn find_differing<C: Cpu>(cpu: C, ours: &Sliced, theirs: &Sliced, differing: &mu
 }
 
 #[inline(always)]
-fn copy_grids<C: Cpu>(cpu: C, ours: &mut Sliced, theirs: &Sliced, chosen: &Chosen) {
+fn copy_grids<C: Cpu>(cpu: C, ours: &mut Sliced, theirs: &Sliced, chosen: &GridSet) {
     let chosen = cpu.load(&chosen.words);
     for place in 0..theirs.layout().outer().len() {
         let (from, to) = (theirs.slab_and_mask(place).0, ours.slab_mut(place));

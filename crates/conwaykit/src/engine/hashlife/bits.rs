@@ -12,12 +12,12 @@ use crate::runtime::simd::{Cpu, Level, Portable, Word, dispatch, select};
 
 pub(super) const WORDS: usize = 16;
 /// The squares whose leaves are fetched, stepped and looked up together.
-const ABREAST: usize = 16;
+const BATCH: usize = 16;
 
 /// A leaf laid out as the kernel wants it: word `4j + l` has row `8l + j` in its low half, and row `8l + j + 4` in its high.
 pub(super) type Leaf = [u64; WORDS];
 
-pub(super) fn dealt(rows: &tree::Leaf) -> Leaf {
+pub(super) fn interleaved(rows: &tree::Leaf) -> Leaf {
     array::from_fn(|word| {
         let row = word % 4 * 8 + word / 4;
         u64::from(rows[row]) | u64::from(rows[row + 4]) << 32
@@ -45,13 +45,13 @@ impl Leaves for Bits {
             let middle = self.step_one(&fetch(finder, quad), generations);
             return finder.find_leaf(&middle).map(|id| middles.push(id));
         }
-        let mut stepped = [[0; WORDS]; ABREAST];
-        for quads in quads.chunks(ABREAST) {
+        let mut stepped = [[0; WORDS]; BATCH];
+        for quads in quads.chunks(BATCH) {
             quads.as_flattened().iter().for_each(|&id| finder.prefetch_leaf(id, WORDS));
             for (middle, &quad) in stepped.iter_mut().zip(quads) {
                 *middle = self.step_one(&fetch(finder, quad), generations);
             }
-            finder.find_leaves::<WORDS, ABREAST>(&stepped[..quads.len()], middles)?;
+            finder.find_leaves::<WORDS, BATCH>(&stepped[..quads.len()], middles)?;
         }
         Ok(())
     }

@@ -60,7 +60,7 @@ pub(crate) struct HashLife {
     /// The step for which the root has been made ready, if that was begun and not finished.
     ready_for: Option<BigUint>,
     /// The rule and topology, with no cells.
-    setting: Pattern,
+    blank: Pattern,
     generation: BigUint,
     /// The generations since the steps last began to double.
     run_up: BigUint,
@@ -91,7 +91,7 @@ impl HashLife {
             layering: Band::of(pattern.topology()).filter(|band| !band.wraps).map(|_| Layering::Walls),
             root,
             ready_for: None,
-            setting: pattern.with_cells_of(&Pattern::new()),
+            blank: pattern.with_cells_of(&Pattern::new()),
             generation: pattern.generation().clone(),
             run_up: BigUint::ZERO,
             stamps: Vec::new(),
@@ -134,7 +134,7 @@ impl HashLife {
     }
 
     fn band(&self) -> Option<Band> {
-        Band::of(self.setting.topology())
+        Band::of(self.blank.topology())
     }
 
     /// The generations that the next step will take, if it has that far to go.
@@ -274,10 +274,10 @@ impl HashLife {
         let planes = match &self.kernel {
             Kernel::Bits(..) => vec![self.tree()],
             Kernel::States(leaves) => {
-                self.root.planes(self.workers.store.squares(), leaves.as_ref(), self.setting.trees().count())
+                self.root.planes(self.workers.store.squares(), leaves.as_ref(), self.blank.trees().count())
             }
         };
-        self.setting.with_trees(planes.into_iter().map(Into::into)).confined().with_generation(self.generation.clone())
+        self.blank.with_trees(planes.into_iter().map(Into::into)).confined().with_generation(self.generation.clone())
     }
 
     /// The cells of both layers, under a two-state rule.

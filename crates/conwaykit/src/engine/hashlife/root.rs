@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::bits::{dealt, rows};
+use super::bits::{interleaved, rows};
 use super::collect::Marks;
 use super::finder::Finder;
 use super::layers::Layers;
@@ -22,7 +22,7 @@ pub(super) struct Root {
 impl Root {
     pub(super) fn load(finder: &mut Finder, tree: &Tree) -> Result<Self, Stop> {
         let [leaf_count, quad_count] = tree.squares.counts().map(|count| count as Id);
-        let leaves = (0..leaf_count).map(|number| finder.find_leaf(&dealt(tree.squares.leaf(number))));
+        let leaves = (0..leaf_count).map(|number| finder.find_leaf(&interleaved(tree.squares.leaf(number))));
         let (leaves, mut nodes) = (leaves.collect::<Result<Vec<_>, _>>()?, vec![EMPTY]);
         let loaded =
             |nodes: &[Id], id: Id| if id & LEAF_FLAG == 0 { nodes } else { &leaves }[(id & !LEAF_FLAG) as usize];

@@ -3,10 +3,10 @@
 //! One stream is easy for HashLife, as its squares come back further on. Two that go opposite ways
 //! make new squares all the time. So, as in Adam Goucher's StreamLife, ships that go backwards are kept in
 //! a second layer. Where the [lanes](super::lanes) prove that the layers cannot touch, each is advanced
-//! alone. Anywhere else they are merged, advanced and parted again. Only that proof bears on the
-//! cells: how they are parted is a matter of speed.
+//! alone. Anywhere else they are merged, advanced and separated again. Only that proof bears on the
+//! cells: how they are separated is a matter of speed.
 
-use super::bits::{Bits, Leaf, WORDS, dealt, rows};
+use super::bits::{Bits, Leaf, WORDS, interleaved, rows};
 use super::finder::Finder;
 use super::lanes::{self, AXES, BACKWARDS, FORWARDS, Group, MOST_LEVEL, Traffic};
 use super::layers::Layers;
@@ -92,26 +92,26 @@ pub(super) fn merged(finder: &mut Finder, [first, second]: Layers, level: u32) -
 }
 
 /// The future of a square in layers. What goes backwards is put in the second only if all of the square moves.
-pub(super) fn parted(shaper: &mut Shaper, bits: &Bits, square: Id, level: u32, future: Id) -> Result<Layers, Stop> {
+pub(super) fn separated(shaper: &mut Shaper, bits: &Bits, square: Id, level: u32, future: Id) -> Result<Layers, Stop> {
     if let Some(traffic) = traffic(&mut shaper.finder, bits, square, level)? {
         for axis in 0..AXES {
             let groups: Vec<Group> = traffic.groups(axis).into_iter().flatten().collect();
             if groups.iter().any(|group| group.ways == BACKWARDS) {
                 let side = 1 << level;
                 let offset = lanes::offset(axis, [side / 4; 2], side / 2, side);
-                return Parting { axis, groups }.part(&mut shaper.finder, future, level - 1, offset);
+                return Separator { axis, groups }.part(&mut shaper.finder, future, level - 1, offset);
             }
         }
     }
     Ok([future, EMPTY])
 }
 
-struct Parting {
+struct Separator {
     axis: usize,
     groups: Vec<Group>,
 }
 
-impl Parting {
+impl Separator {
     /// `offset` is the lane of the groups at which this square's lanes start.
     fn part(&self, finder: &mut Finder, id: Id, level: u32, offset: u32) -> Result<Layers, Stop> {
         let side = 1 << level;
@@ -145,7 +145,7 @@ impl Parting {
             }
             first[y] ^= second[y];
         }
-        [dealt(&first), dealt(&second)]
+        [interleaved(&first), interleaved(&second)]
     }
 }
 

@@ -43,7 +43,7 @@ const STEPS_BETWEEN_CHECKS: usize = 256;
 pub(crate) struct Tiles {
     store: Store,
     /// The rule and topology, with no cells.
-    setting: Pattern,
+    blank: Pattern,
     /// Whether x and y are swapped in the store, to make a tube or strip run west to east.
     flipped: bool,
     /// Where the store's cell (0, 0) lies, after any swap.
@@ -74,8 +74,8 @@ impl Tiles {
             blocks::add(&mut store, [x, y], &rows)?;
         }
         store.start()?;
-        let (setting, generation) = (pattern.with_cells_of(&Pattern::new()), pattern.generation().clone());
-        Ok(Self { store, setting, flipped, origin, generation, ahead: 0 })
+        let (blank, generation) = (pattern.with_cells_of(&Pattern::new()), pattern.generation().clone());
+        Ok(Self { store, blank, flipped, origin, generation, ahead: 0 })
     }
 
     /// About how many tiles a pattern takes, and seldom more than it does.
@@ -133,7 +133,7 @@ impl Stepper for Tiles {
     fn snapshot(&self) -> Result<Universe> {
         let tree = blocks::pattern_of(&self.store, self.ahead)?.tree.shifted(&self.origin);
         let tree = if self.flipped { tree.oriented(Orientation::FlipDiagonal) } else { tree };
-        Ok(self.setting.with_tree(tree).with_generation(self.generation.clone()).into())
+        Ok(self.blank.with_tree(tree).with_generation(self.generation.clone()).into())
     }
 
     fn population(&self) -> Option<BigUint> {

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 
-use super::store::{Notes, Store};
+use super::store::{Store, Updates};
 use crate::runtime::Result;
 use crate::runtime::sync::lock;
 use crate::runtime::threads::poll_briefly;
@@ -38,7 +38,7 @@ pub(super) fn run(
     mut carry_on: impl FnMut(u64, usize) -> bool,
 ) -> Result<()> {
     store.spread()?;
-    let mut notes = Notes::default();
+    let mut updates = Updates::default();
     let mut begin_round = |awake: usize| {
         let wanted = *left > 0 && awake > 0 && carry_on(*left, awake);
         wanted.then(|| {
@@ -51,8 +51,8 @@ pub(super) fn run(
         let Some(rounds) = begin_round(awake) else { return Ok(()) };
         let size = threads_for(threads, awake, rounds);
         if size == 1 {
-            store.awake.pages.iter().for_each(|&page| store.step_page(page, &mut notes));
-            store.end_round(std::iter::once(&mut notes))?;
+            store.awake.pages.iter().for_each(|&page| store.step_page(page, &mut updates));
+            store.end_round(std::iter::once(&mut updates))?;
             continue;
         }
         let (mut stopped, at_first) = (false, threads.min(awake / TILES_PER_THREAD));
@@ -73,7 +73,7 @@ pub(super) fn run(
 struct Share {
     /// How many of its pages have been taken, by it or by a thread that has finished its own.
     taken: AtomicUsize,
-    notes: Mutex<Notes>,
+    updates: Mutex<Updates>,
 }
 
 struct Round<'a> {
@@ -144,7 +144,7 @@ impl<'a> Workers<'a> {
                 let mut round = poll_briefly(SPINS, || self.round.try_write().ok())
                     .unwrap_or_else(|| self.round.write().unwrap_or_else(PoisonError::into_inner));
                 round.stretches.fill(0..0);
-                round.store.end_round(self.shares.iter().map(|share| lock(&share.notes)))?;
+                round.store.end_round(self.shares.iter().map(|share| lock(&share.updates)))?;
                 let awake = round.store.awake_count();
                 if !another(awake) {
                     return Ok(());
@@ -177,11 +177,11 @@ impl<'a> Workers<'a> {
     fn step_pages(&self, thread: usize) {
         let round = poll_briefly(SPINS, || self.round.try_read().ok())
             .unwrap_or_else(|| self.round.read().unwrap_or_else(PoisonError::into_inner));
-        let mut notes = lock(&self.shares[thread].notes);
+        let mut updates = lock(&self.shares[thread].updates);
         for owner in (thread..self.shares.len()).chain(0..thread) {
             let pages = &round.store.awake.pages[round.stretches[owner].clone()];
             while let Some(&page) = pages.get(self.shares[owner].taken.fetch_add(1, Relaxed)) {
-                round.store.step_page(page, &mut notes);
+                round.store.step_page(page, &mut updates);
             }
         }
     }

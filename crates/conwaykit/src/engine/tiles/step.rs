@@ -169,12 +169,12 @@ impl Kernel {
     }
 }
 
-/// The first of four lanes that reach a lane above the stirred ones, and whether they also reach one
+/// The first of four lanes that reach a lane above the changed ones, and whether they also reach one
 /// below. At the window's ends they need not.
 #[inline(always)]
-pub(super) fn half_for(stirred: u8) -> (u8, bool) {
-    let first = (stirred.trailing_zeros() as usize).saturating_sub(1).min(ALL - HALF);
-    (first as u8, (first == ALL - HALF) | (stirred >> (first + HALF - 1) == 0))
+pub(super) fn half_for(changed: u8) -> (u8, bool) {
+    let first = (changed.trailing_zeros() as usize).saturating_sub(1).min(ALL - HALF);
+    (first as u8, (first == ALL - HALF) | (changed >> (first + HALF - 1) == 0))
 }
 
 /// Some lanes of a tile with its halo, moved to the start of each line.

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::spots::{home, spot};
+use super::positions::{Position, nearest_place, position};
 use crate::engine::dense::convert::transpose;
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
@@ -78,7 +78,7 @@ struct Track<'a> {
     layout: &'a Layout,
     line: Line,
     /// The line's band and place on the other axis.
-    home: (usize, isize),
+    nearest_place: (usize, isize),
     bands: Vec<Band>,
 }
 
@@ -92,23 +92,23 @@ struct Band {
 impl<'a> Track<'a> {
     fn new(layout: &'a Layout, line: Line) -> Self {
         let (axis, other) = (&layout.axes[line.along], &layout.axes[1 - line.along]);
-        let home = home(other, line.across);
-        let (first_lane, first_bit) = other.position_of(home.0);
+        let nearest_place = nearest_place(other, line.across);
+        let (first_lane, first_bit) = other.position_of(nearest_place.0);
         let band = |band: usize| {
             let ((lane, bit), start) = (axis.position_of(band), axis.band_start(band));
             let word = (first_bit + bit) * layout.level.lanes() + first_lane + lane;
             Band { word, steps: start..start + axis.band_len(band) }
         };
-        Self { layout, line, home, bands: (0..axis.bands()).map(band).collect() }
+        Self { layout, line, nearest_place, bands: (0..axis.bands()).map(band).collect() }
     }
 
     /// The word of the ring at which the vector for a place in the bands starts.
     #[inline(always)]
     fn vector_at(&self, ring: &Ring, place: isize) -> usize {
-        let mut places = [(0, self.home.1); 2];
+        let mut places = [(0, self.nearest_place.1); 2];
         places[self.line.along].1 = place;
-        let spot = spot(self.layout, places);
-        ring.offset(spot.slot) + spot.word as usize
+        let Position { slot, word, .. } = position(self.layout, places);
+        ring.offset(slot) + word as usize
     }
 
     /// The line's cells.

@@ -1,6 +1,6 @@
 //! Cells outside the grid that are filled one at a time, each from the cell that is seen there.
 
-use super::spots::{Spot, home, sightings, spot};
+use super::positions::{Position, nearest_place, places_of, position};
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
 use crate::model::Topology;
@@ -8,8 +8,8 @@ use crate::model::grid::bits::set_bits;
 
 pub(super) struct Links {
     /// Each word that holds cells of the edge, with a mask of them and the first of their targets.
-    sources: Vec<(Spot, u64, usize)>,
-    targets: Vec<Spot>,
+    sources: Vec<(Position, u64, usize)>,
+    targets: Vec<Position>,
 }
 
 impl Links {
@@ -19,14 +19,14 @@ impl Links {
         let mut links = Vec::new();
         for &[y, x] in outside {
             let Some(seen) = topology.seen_at(size, y, x) else { continue };
-            let [row, column] = [0, 1].map(|axis| home(&layout.axes[axis], seen[axis] as i64));
-            for target_row in sightings(&layout.axes[0], y) {
-                let targets = sightings(&layout.axes[1], x).map(|column| spot(layout, [target_row, column]));
-                links.extend(targets.map(|target| (spot(layout, [row, column]), target)));
+            let [row, column] = [0, 1].map(|axis| nearest_place(&layout.axes[axis], seen[axis] as i64));
+            for target_row in places_of(&layout.axes[0], y) {
+                let targets = places_of(&layout.axes[1], x).map(|column| position(layout, [target_row, column]));
+                links.extend(targets.map(|target| (position(layout, [row, column]), target)));
             }
         }
         links.sort_unstable();
-        let mut sources: Vec<(Spot, u64, usize)> = Vec::new();
+        let mut sources: Vec<(Position, u64, usize)> = Vec::new();
         for (index, &(source, _)) in links.iter().enumerate() {
             match sources.last_mut() {
                 Some((same, mask, _))
@@ -44,11 +44,11 @@ impl Links {
     pub(super) fn apply(&self, ring: &mut Ring) {
         for sources in self.sources.chunks(64) {
             // Listing the words with live cells first spares a branch that could not be predicted.
-            let mut lively = 0u64;
+            let mut occupied = 0u64;
             for (index, (source, mask, _)) in sources.iter().enumerate() {
-                lively |= u64::from(word_at(ring, source) & mask != 0) << index;
+                occupied |= u64::from(word_at(ring, source) & mask != 0) << index;
             }
-            for (source, mask, first) in set_bits(lively).map(|index| &sources[index]) {
+            for (source, mask, first) in set_bits(occupied).map(|index| &sources[index]) {
                 for bit in set_bits(word_at(ring, source) & mask) {
                     let target = self.targets[first + (mask & ((1 << bit) - 1)).count_ones() as usize];
                     ring.slab_mut(target.slot)[target.word as usize] |= 1 << target.bit;
@@ -59,6 +59,6 @@ impl Links {
 }
 
 #[inline(always)]
-fn word_at(ring: &Ring, spot: &Spot) -> u64 {
-    ring.words()[ring.offset(spot.slot) + spot.word as usize]
+fn word_at(ring: &Ring, position: &Position) -> u64 {
+    ring.words()[ring.offset(position.slot) + position.word as usize]
 }

@@ -6,7 +6,7 @@
 
 mod border;
 mod links;
-mod spots;
+mod positions;
 
 use super::layout::Layout;
 use super::ring::Ring;

@@ -48,7 +48,7 @@ impl Pass<'_> {
         for (&id, square) in pairs.iter().zip(merged) {
             let future = self.future(square, plain.span);
             let layers = match self.plan.bits {
-                Some(bits) => streams::parted(&mut self.shaper, bits, square, plain.level, future)?,
+                Some(bits) => streams::separated(&mut self.shaper, bits, square, plain.level, future)?,
                 None => [future, EMPTY],
             };
             self.remember_layers(id, plain.span, layers)?;

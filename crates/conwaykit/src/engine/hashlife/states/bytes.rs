@@ -14,7 +14,7 @@ const LEVEL: u32 = 2;
 const SIDE: usize = 1 << LEVEL;
 const WORDS: usize = SIDE * SIDE / 8;
 /// The squares whose leaves are stepped and then looked up together.
-const ABREAST: usize = 32;
+const BATCH: usize = 32;
 
 type Cells = [[u8; SIDE]; SIDE];
 /// The rows of a square of four leaves.
@@ -103,12 +103,12 @@ impl Leaves for Bytes {
     }
 
     fn step(&self, finder: &mut Finder, quads: &[Quad], generations: u32, middles: &mut Vec<Id>) -> Result<(), Stop> {
-        let mut stepped = [[0; WORDS]; ABREAST];
-        for quads in quads.chunks(ABREAST) {
+        let mut stepped = [[0; WORDS]; BATCH];
+        for quads in quads.chunks(BATCH) {
             for (middle, &quad) in stepped.iter_mut().zip(quads) {
                 *middle = self.middle_after(joined(finder.squares, quad), generations, |_| {});
             }
-            finder.find_leaves::<WORDS, ABREAST>(&stepped[..quads.len()], middles)?;
+            finder.find_leaves::<WORDS, BATCH>(&stepped[..quads.len()], middles)?;
         }
         Ok(())
     }

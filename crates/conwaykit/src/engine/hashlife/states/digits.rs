@@ -116,7 +116,7 @@ impl StateLeaves for Digits {
     fn store(&self, finder: &mut Finder, planes: &Planes<Leaf>) -> Result<Id, Stop> {
         let odd = array::from_fn(|y| planes[0][y] ^ planes[1][y]);
         let leaf: [bits::Leaf; MAX_DIGITS] =
-            array::from_fn(|digit| bits::dealt(if digit == 0 { &odd } else { &planes[digit + 1] }));
+            array::from_fn(|digit| bits::interleaved(if digit == 0 { &odd } else { &planes[digit + 1] }));
         finder.find_long_leaf(leaf[..self.count].as_flattened())
     }
 

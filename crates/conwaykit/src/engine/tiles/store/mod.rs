@@ -89,7 +89,7 @@ impl TileSet {
 
 /// What one thread learns during a round, to be acted on after it.
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct Updates {
     woken: TileSet,
     /// Tiles with cells in sight of neighbours that do not exist, and the directions of those.
     spreading: Vec<(Id, u8)>,
@@ -138,7 +138,7 @@ pub(super) struct Store {
     tiles: Vec<Tile>,
     index: HashMap<Place, Id>,
     free: Vec<Id>,
-    /// As in [`Notes`]. It outlasts a round only if memory has run out.
+    /// As in [`Updates`]. It outlasts a round only if memory has run out.
     spreading: Vec<(Id, u8)>,
     vacant: Vec<Id>,
 }
@@ -244,18 +244,18 @@ impl Store {
 
     /// Ends a round in which every page with a tile awake was stepped. Even if this fails, every
     /// cell is at the new generation, and [`Store::spread`] may be tried again.
-    pub(super) fn end_round(&mut self, notes: impl Iterator<Item = impl DerefMut<Target = Notes>>) -> Result<()> {
+    pub(super) fn end_round(&mut self, updates: impl Iterator<Item = impl DerefMut<Target = Updates>>) -> Result<()> {
         for (page, _) in self.awake.drain() {
             let stepped = self.pages[page].get_mut().unwrap_or_else(PoisonError::into_inner);
             std::mem::swap(&mut self.edges[page], &mut stepped.next_edges);
         }
-        for mut notes in notes {
-            for (page, slots) in notes.woken.drain() {
+        for mut updates in updates {
+            for (page, slots) in updates.woken.drain() {
                 self.awake.add(page, slots);
                 self.summaries[page].population = Default::default();
             }
-            self.spreading.append(&mut notes.spreading);
-            self.vacant.append(&mut notes.vacant);
+            self.spreading.append(&mut updates.spreading);
+            self.vacant.append(&mut updates.vacant);
         }
         while let Some(id) = self.vacant.pop() {
             self.remove_if_unseen(id);

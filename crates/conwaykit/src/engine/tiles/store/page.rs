@@ -1,6 +1,6 @@
 //! The step of one page of tiles.
 
-use super::{Id, Notes, PAGE, Page, Store};
+use super::{Id, PAGE, Page, Store, Updates};
 use crate::engine::tiles::step::half_for;
 use crate::engine::tiles::window::{HALO, Halo, Shape};
 use crate::model::grid::bits::set_bits;
@@ -9,15 +9,15 @@ use crate::runtime::sync::lock;
 
 impl Store {
     /// Steps the tiles of a page that are awake.
-    pub(in crate::engine::tiles) fn step_page(&self, page: usize, notes: &mut Notes) {
-        notes.woken.slots.resize(self.pages.len(), 0);
-        dispatch!(self.kernel.level, cpu => self.step_page_with(cpu, page, notes));
+    pub(in crate::engine::tiles) fn step_page(&self, page: usize, updates: &mut Updates) {
+        updates.woken.slots.resize(self.pages.len(), 0);
+        dispatch!(self.kernel.level, cpu => self.step_page_with(cpu, page, updates));
     }
 
     /// It sorts the tiles first, and steps each sort in a loop of its own. With no branch to mispredict
     /// between one tile and the next, the CPU works on both at once.
     #[inline(always)]
-    fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, notes: &mut Notes) {
+    fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, updates: &mut Updates) {
         let Page { cells, next_edges, halos, outcomes } = &mut *lock(&self.pages[page]);
         let (awake, id) = (self.awake.slots[page], |slot: usize| (page * PAGE + slot) as Id);
         let (mut odd, mut halved, mut firsts) = (0, 0, [0; PAGE]);
@@ -51,19 +51,19 @@ impl Store {
             changed |= u64::from(outcome.changed != 0) << slot;
             disturbing |= u64::from(outcome.disturbed != 0) << slot;
         }
-        notes.woken.add(page, awake & changed);
+        updates.woken.add(page, awake & changed);
         for slot in set_bits(awake & disturbing) {
             let (tile, disturbed) = (&self.tiles[id(slot) as usize], outcomes[slot].disturbed);
             for direction in set_bits((disturbed & tile.linked).into()) {
-                notes.woken.insert(tile.neighbours[direction]);
+                updates.woken.insert(tile.neighbours[direction]);
             }
             if disturbed & !tile.linked != 0 {
-                notes.spreading.push((id(slot), disturbed));
+                updates.spreading.push((id(slot), disturbed));
             }
         }
         for slot in set_bits(awake & !changed) {
             if cells[slot].is_empty() {
-                notes.vacant.push(id(slot));
+                updates.vacant.push(id(slot));
             }
         }
     }

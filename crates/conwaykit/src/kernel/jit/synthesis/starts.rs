@@ -25,7 +25,7 @@ const MOST_CORRECTED_BLOCKS: u32 = 100;
 pub(super) enum Start {
     /// The nine cells alone, for a rule with no order in it.
     Cells,
-    /// The cells that a rule heeds, if those are not all.
+    /// The cells that a rule sees, if those are not all.
     Few,
     /// The total, and then corrections, for a rule that mostly counts.
     Total,
@@ -60,14 +60,14 @@ impl Start {
                 builder.build(Goal::exactly(living))?
             }
             Self::Few => {
-                let is_heeded = |cell: &Id| (0..512).any(|block| living.has(block) != living.has(block ^ 1 << cell));
-                let heeded: Vec<Id> = (0..CELLS).filter(is_heeded).collect();
-                if heeded.len() == CELLS {
+                let is_relevant = |cell: &Id| (0..512).any(|block| living.has(block) != living.has(block ^ 1 << cell));
+                let relevant: Vec<Id> = (0..CELLS).filter(is_relevant).collect();
+                if relevant.len() == CELLS {
                     return None;
                 }
-                let samples = Classes::new(builder.network, &heeded, living).samples;
-                builder.splitters.clone_from(&heeded);
-                builder.only_from(&heeded, Goal::exactly(living).within(samples))?
+                let samples = Classes::new(builder.network, &relevant, living).samples;
+                builder.splitters.clone_from(&relevant);
+                builder.only_from(&relevant, Goal::exactly(living).within(samples))?
             }
             Self::Total => {
                 let total = builder.network.total();
