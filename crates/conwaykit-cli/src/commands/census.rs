@@ -11,7 +11,7 @@ use indicatif::HumanDuration;
 
 use crate::commands::ledger::LedgerArgs;
 use crate::files::input::SetupArgs;
-use crate::files::picture::{CellSize, PictureArgs};
+use crate::files::picture::PictureArgs;
 use crate::files::sheet::{Panel, Sheet};
 use crate::text::numbers::{self, Size};
 use crate::text::output::{self, Status, grouped};
@@ -49,8 +49,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     setup: SetupArgs,
-    #[command(flatten)]
-    _cell_size: CellSize,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]

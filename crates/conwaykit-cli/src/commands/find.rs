@@ -10,7 +10,6 @@ use conwaykit::{Symmetry, Topology};
 use serde_json::json;
 
 use crate::files::input::{PatternArgs, SetupArgs};
-use crate::files::picture::CellSize;
 use crate::files::save::FormatArgs;
 use crate::text::numbers::{self, Size};
 use crate::text::output::{self, Status};
@@ -61,8 +60,6 @@ struct CycleArgs {
     common: CommonArgs,
     #[command(flatten)]
     setup: SetupArgs,
-    #[command(flatten)]
-    _cell_size: CellSize,
 }
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use conwaykit::riddle::{Answer, Smallest};
 
 use crate::commands::widths::GridArgs;
-use crate::files::picture::{CellSize, PictureArgs};
+use crate::files::picture::PictureArgs;
 use crate::files::sheet::{Panel, Sheet};
 use crate::text::numbers;
 use crate::text::output::{self, Status};
@@ -35,8 +35,6 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     grid: GridArgs,
-    #[command(flatten)]
-    _cell_size: CellSize,
     #[command(flatten)]
     picture: PictureArgs,
 }

@@ -98,13 +98,13 @@ pub struct PatternArgs {
     #[arg(long)]
     salvage: bool,
     #[command(flatten)]
-    pictures: CellSize,
+    cell_size: CellSize,
 }
 
 impl PatternArgs {
     fn overrides(&self) -> anyhow::Result<Overrides> {
         let mut overrides = self.finding_rules();
-        (overrides.format, overrides.cell_size) = (self.input_format, self.pictures.cell_size);
+        (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
         overrides.member.clone_from(&self.member);
         self.setup.added_to(overrides, self.size.as_ref())
     }

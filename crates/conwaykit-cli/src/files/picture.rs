@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use clap::{Arg, ArgMatches, Command};
 use conwaykit::check_writable;
 use conwaykit::render::{Colour, ColourBy, ImageFormat, Sizing, Style, Window};
 
@@ -14,14 +15,39 @@ pub fn writable_format(path: &Path) -> anyhow::Result<ImageFormat> {
     Ok(format)
 }
 
-/// `--cell-size`, which serves both the picture that a command reads and the one that it writes.
-#[derive(clap::Args)]
-pub struct CellSize {
-    /// The side of a cell in pixels, in a picture that is read [default: what it shows, or 1] or written [default: up
-    /// to 20, to suit the pattern]
-    #[arg(long, value_name = "PIXELS", value_parser = numbers::positive::<usize>, help_heading = "Pictures")]
-    #[arg(display_order = 0)]
-    pub cell_size: Option<usize>,
+/// `--cell-size`, which serves both the picture that a command reads and the one that it writes. Each of those
+/// has it among its options, so it is added to a command only once.
+pub struct CellSize(pub Option<usize>);
+
+impl CellSize {
+    const ID: &str = "cell_size";
+}
+
+impl clap::Args for CellSize {
+    fn augment_args(command: Command) -> Command {
+        if command.get_arguments().any(|known| known.get_id() == Self::ID) {
+            return command;
+        }
+        let help = "The side of a cell in pixels, in a picture that is read [default: what it shows, or 1] \
+                    or written [default: up to 20, to suit the pattern]";
+        let option = Arg::new(Self::ID).long("cell-size").value_name("PIXELS").help(help).help_heading("Pictures");
+        command.arg(option.value_parser(numbers::positive::<usize>))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for CellSize {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.get_one(Self::ID).copied()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
 }
 
 fn window(text: &str) -> Result<Window, String> {
@@ -31,12 +57,12 @@ fn window(text: &str) -> Result<Window, String> {
     numbers::rectangle(text).map(Window::Cells).map_err(|error| format!("{error}; or ash"))
 }
 
-/// The size, colours and window of a picture. The command must have a [`CellSize`] too, as it has if it reads a pattern.
+/// The size, colours and window of a picture.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct PictureArgs {
-    #[arg(from_global)]
-    cell_size: Option<usize>,
+    #[command(flatten)]
+    cell_size: CellSize,
     /// The most pixels on the longer side; cells that do not fit are shaded by density [default: 1024]
     #[arg(long, value_name = "N", value_parser = numbers::positive::<usize>, conflicts_with = "cell_size")]
     pixels: Option<usize>,
@@ -66,7 +92,7 @@ pub struct PictureArgs {
 
 impl PictureArgs {
     pub fn style(&self) -> Style {
-        let sizing = self.cell_size.map(Sizing::CellSize).or(self.pixels.map(Sizing::LongerSide));
+        let sizing = self.cell_size.0.map(Sizing::CellSize).or(self.pixels.map(Sizing::LongerSide));
         Style {
             sizing: sizing.unwrap_or(Sizing::Automatic),
             live: self.live_colour,
