@@ -33,7 +33,7 @@ def tables():
             for of in report.periods
         ],
         "records": [
-            row(name, *(report[key] for key in RECORDS), share(report.die_out, report.states))
+            row(name, *(getattr(report, key) for key in RECORDS), share(report.die_out, report.states))
             for name, report in reports.items()
         ],
         "widths": [
