@@ -47,7 +47,7 @@ pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Pr
     }
 }
 
-/// A turn about the window's centre, then a roll round the torus.
+/// An orientation about the window's centre, then a roll round the torus.
 type Motion = (Orientation, Point);
 
 /// How a solution may move along one axis and still be a solution.
@@ -118,12 +118,13 @@ impl<'a> Freedom<'a> {
         let window = self.case.window;
         let rolls = |movement, extent| if movement == Movement::Rolls { extent } else { 1 };
         let rolls = Area { left: 0, top: 0, width: rolls(self.x, window.width), height: rolls(self.y, window.height) };
-        let turns = self.problem.turns(window).into_iter().filter(|&turn| self.case.symmetry.survives(turn));
-        turns.flat_map(move |turn| rolls.points().map(move |roll| (turn, roll)))
+        let mut orientations = self.problem.orientations(window);
+        orientations.retain(|&orientation| self.case.symmetry.survives(orientation));
+        orientations.into_iter().flat_map(move |orientation| rolls.points().map(move |roll| (orientation, roll)))
     }
 
-    fn moved(&self, (turn, (dx, dy)): Motion, point: Point) -> Point {
-        let (x, y) = self.case.window.turned(turn, point);
+    fn moved(&self, (orientation, (dx, dy)): Motion, point: Point) -> Point {
+        let (x, y) = self.case.window.oriented(orientation, point);
         self.case.window.wrapped((x + dx, y + dy))
     }
 }

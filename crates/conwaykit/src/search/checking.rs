@@ -54,10 +54,10 @@ impl Problem {
     /// Whether generation 0 may be these cells, which are in order.
     pub(super) fn may_start_as(&self, cells: &[Point]) -> bool {
         let has = |cell: Point| cells.binary_search(&cell).is_ok();
-        let is_symmetric = |turn| cells.iter().all(|&cell| has(self.area.turned(turn, cell)));
+        let is_symmetric = |orientation| cells.iter().all(|&cell| has(self.area.oriented(orientation, cell)));
         (self.fewest..=self.most).contains(&(cells.len() as u64))
             && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
-            && self.symmetries.iter().any(|group| group.turns().all(is_symmetric))
+            && self.symmetries.iter().any(|group| group.orientations().all(is_symmetric))
     }
 
     /// The phases of these cells, if the engine shows that they are a solution.
@@ -78,33 +78,35 @@ impl Problem {
         Ok(is_solution.then_some(phases))
     }
 
-    /// The least of a solution's later, turned and moved copies that are solutions too, which does not depend on the
-    /// copy that was found. There is none for a parent, or a ship on a grid, whose copies only the engine could judge.
+    /// The least of a solution's copies, in any phase, orientation and place, that are solutions too. It is the same
+    /// whichever was found. There is none for a parent, or a ship on a grid, whose copies only the engine could judge.
     pub(super) fn least_copy(&self, phases: &[Cells]) -> Option<Cells> {
         if self.child.is_some() || (self.is_spaceship() && self.topology != Topology::Plane) {
             return None;
         }
-        let mut turns = self.rule.symmetries();
-        turns.retain(|&turn| self.keeps_shift(turn) && self.space_has(turn, self.area));
+        let mut orientations = self.rule.symmetries();
+        orientations.retain(|&orientation| self.keeps_shift(orientation) && self.space_has(orientation, self.area));
         let mut firsts: Vec<usize> = (0..phases.len()).collect();
         firsts.sort_by_key(|&first| phases[first].len());
         firsts.chunk_by(|&a, &b| phases[a].len() == phases[b].len()).find_map(|alike| {
-            let copies = alike.iter().flat_map(|&first| turns.iter().map(move |&turn| (first, turn)));
-            copies.filter_map(|(first, turn)| self.least_start(phases, first, turn)).min()
+            let copies =
+                alike.iter().flat_map(|&first| orientations.iter().map(move |&orientation| (first, orientation)));
+            copies.filter_map(|(first, orientation)| self.least_start(phases, first, orientation)).min()
         })
     }
 
-    /// The least place for one turned phase at which it may be generation 0.
-    fn least_start(&self, phases: &[Cells], first: usize, turn: Orientation) -> Option<Cells> {
+    /// The least place for one oriented phase at which it may be generation 0.
+    fn least_start(&self, phases: &[Cells], first: usize, orientation: Orientation) -> Option<Cells> {
         let (area, is_plane) = (self.area, self.topology == Topology::Plane);
-        let turned = |&cell: &Point| if is_plane { turn.apply(cell) } else { area.turned(turn, cell) };
-        let cells = sorted(phases[first].iter().map(turned));
+        let oriented =
+            |&cell: &Point| if is_plane { orientation.apply(cell) } else { area.oriented(orientation, cell) };
+        let cells = sorted(phases[first].iter().map(oriented));
         let moved = |(dx, dy): Point| sorted(cells.iter().map(|&(x, y)| area.wrapped((x + dx, y + dy))));
         match self.topology {
             Topology::Plane => {
                 // The earlier phases come round again, shifted, and must stay in the box too.
                 let shifted = phases[..first].iter().flatten().map(|&(x, y)| (x + self.shift.0, y + self.shift.1));
-                let orbit = phases[first..].iter().flatten().copied().chain(shifted).map(|cell| turned(&cell));
+                let orbit = phases[first..].iter().flatten().copied().chain(shifted).map(|cell| oriented(&cell));
                 let reach = orbit.map(|cell| Area::of_size([1, 1]).moved(cell)).reduce(Area::union)?;
                 let (width, height) = (area.width - reach.width + 1, area.height - reach.height + 1);
                 let moves = Area { left: -reach.left, top: -reach.top, width, height };
@@ -121,23 +123,24 @@ impl Problem {
 
     /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.
     pub(super) fn class_of(&self, phases: &[Cells]) -> Cells {
-        let turns = self.rule.symmetries();
+        let orientations = self.rule.symmetries();
         let fewest = phases.iter().map(Vec::len).min();
         let phases = phases.iter().filter(|phase| Some(phase.len()) == fewest);
-        let forms = phases.flat_map(|phase| turns.iter().filter_map(|&turn| self.least_placing(phase, turn)));
+        let forms = phases
+            .flat_map(|phase| orientations.iter().filter_map(|&orientation| self.least_placing(phase, orientation)));
         forms.min().unwrap_or_default()
     }
 
-    fn least_placing(&self, cells: &[Point], turn: Orientation) -> Option<Cells> {
+    fn least_placing(&self, cells: &[Point], orientation: Orientation) -> Option<Cells> {
         let area = self.area;
         if self.topology == Topology::Plane {
-            let image = sorted(cells.iter().map(|&cell| turn.apply(cell)));
+            let image = sorted(cells.iter().map(|&cell| orientation.apply(cell)));
             return Some(image.iter().map(|&(x, y)| (x - image[0].0, y - image[0].1)).collect());
         }
-        if !self.space_has(turn, area) {
+        if !self.space_has(orientation, area) {
             return None;
         }
-        let image = sorted(cells.iter().map(|&cell| area.turned(turn, cell)));
+        let image = sorted(cells.iter().map(|&cell| area.oriented(orientation, cell)));
         if self.topology != Topology::Torus || image.is_empty() {
             return Some(image);
         }
@@ -152,11 +155,13 @@ pub(super) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<G
     let area = Area::of_size([grid.size()[0], grid.size()[1]]);
     let phases = history(grid.clone(), area, period as usize - 1)?;
     let rolls = if grid.topology() == Topology::Torus { area } else { Area::of_size([1, 1]) };
-    let turns = grid.rule().binary("a search")?.symmetries().into_iter().filter(|&turn| area.allows(turn));
     let mut cycles = BTreeSet::new();
-    for (turn, (dx, dy)) in turns.flat_map(|turn| rolls.points().map(move |roll| (turn, roll))) {
-        let moved = |&cell: &Point| area.wrapped((area.turned(turn, cell).0 + dx, area.turned(turn, cell).1 + dy));
-        cycles.extend(phases.iter().map(|phase| sorted(phase.iter().map(moved))).min());
+    for orientation in grid.rule().binary("a search")?.symmetries().into_iter().filter(|&one| area.allows(one)) {
+        for (dx, dy) in rolls.points() {
+            let moved = |&cell: &Point| area.oriented(orientation, cell);
+            let rolled = |(x, y): Point| area.wrapped((x + dx, y + dy));
+            cycles.extend(phases.iter().map(|phase| sorted(phase.iter().map(moved).map(rolled))).min());
+        }
     }
     Ok(cycles.iter().take(most).map(|cells| redrawn(grid, area, cells)).collect())
 }

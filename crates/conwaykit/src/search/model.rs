@@ -99,7 +99,8 @@ impl Model {
                 line += 1;
             }
             last_rank = Some(rank);
-            for index in case.symmetry.turns().filter_map(|turn| window.index(window.turned(turn, place.point))) {
+            let images = case.symmetry.orientations().map(|orientation| window.oriented(orientation, place.point));
+            for index in images.filter_map(|image| window.index(image)) {
                 self.cells[place.generation * window.cells() + index] = self.lines.len() as Var;
             }
             self.lines.push(line);

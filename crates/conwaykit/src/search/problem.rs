@@ -148,8 +148,8 @@ impl Problem {
         if self.symmetries.is_empty() {
             return lacks(format!("a box of {}", size_text(&self.area.size())));
         }
-        let turns = self.turns(self.area);
-        self.symmetries.retain(|group| group.turns().all(|turn| turns.contains(&turn)));
+        let orientations = self.orientations(self.area);
+        self.symmetries.retain(|group| group.orientations().all(|orientation| orientations.contains(&orientation)));
         if self.symmetries.is_empty() { lacks("the shift, the rule or the topology".to_owned()) } else { Ok(()) }
     }
 
@@ -200,29 +200,29 @@ impl Problem {
         divides_shift.map(|prime| (self.generations / prime as usize, (dx / prime, dy / prime))).collect()
     }
 
-    /// The turns about the centre of `window` that map solutions to solutions, if no cells are given.
-    pub(super) fn turns(&self, window: Area) -> Vec<Orientation> {
-        let mut turns = self.rule.symmetries();
-        turns.retain(|&turn| window.allows(turn) && self.keeps_shift(turn) && self.space_has(turn, window));
-        turns
+    /// The orientations about the centre of `window` that map solutions to solutions, if no cells are given.
+    pub(super) fn orientations(&self, window: Area) -> Vec<Orientation> {
+        let is_kept = |&one: &Orientation| window.allows(one) && self.keeps_shift(one) && self.space_has(one, window);
+        self.rule.symmetries().into_iter().filter(is_kept).collect()
     }
 
-    pub(super) fn keeps_shift(&self, turn: Orientation) -> bool {
-        self.source((0, 0), turn.apply(self.shift)) == self.source((0, 0), self.shift)
+    pub(super) fn keeps_shift(&self, orientation: Orientation) -> bool {
+        self.source((0, 0), orientation.apply(self.shift)) == self.source((0, 0), self.shift)
     }
 
-    /// Whether a turn about the centre of `window` keeps neighbours neighbours.
-    pub(super) fn space_has(&self, turn: Orientation, window: Area) -> bool {
+    /// Whether an orientation about the centre of `window` keeps neighbours neighbours.
+    pub(super) fn space_has(&self, orientation: Orientation, window: Area) -> bool {
+        let image = |point| self.area.oriented(orientation, point);
         match self.topology {
             Topology::Plane => true,
-            Topology::Torus => self.area.allows(turn),
-            _ if !self.area.allows(turn) || self.area.turned(turn, (0, 0)) != window.turned(turn, (0, 0)) => false,
+            Topology::Torus => self.area.allows(orientation),
+            _ if !self.area.allows(orientation) || image((0, 0)) != window.oriented(orientation, (0, 0)) => false,
             Topology::Box => true,
             _ => self.area.points().all(|(x, y)| {
-                let (to_x, to_y) = self.area.turned(turn, (x, y));
+                let (to_x, to_y) = image((x, y));
                 block().into_iter().all(|(dx, dy)| {
-                    let (to_dx, to_dy) = turn.apply((dx, dy));
-                    self.area.turned(turn, self.seen_at((x + dx, y + dy))) == self.seen_at((to_x + to_dx, to_y + to_dy))
+                    let (to_dx, to_dy) = orientation.apply((dx, dy));
+                    image(self.seen_at((x + dx, y + dy))) == self.seen_at((to_x + to_dx, to_y + to_dy))
                 })
             }),
         }

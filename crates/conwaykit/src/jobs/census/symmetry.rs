@@ -65,7 +65,7 @@ fn inverse(moved: &[u8]) -> Permutation {
 
 /// The row and column of place `index` of a rectangle, after a turn that the rectangle allows.
 fn oriented(orientation: Orientation, size: [usize; 2], index: usize) -> [usize; 2] {
-    let (x, y) = Area::of_size(size).turned(orientation, ((index % size[1]) as i64, (index / size[1]) as i64));
+    let (x, y) = Area::of_size(size).oriented(orientation, ((index % size[1]) as i64, (index / size[1]) as i64));
     [y as usize, x as usize]
 }
 

@@ -98,16 +98,16 @@ impl Area {
         Self { width, height, ..self.moved((self.width / 2 - width / 2, self.height / 2 - height / 2)) }
     }
 
-    /// Whether `turn`, about the centre, maps the area onto itself.
-    pub(crate) fn allows(self, turn: Orientation) -> bool {
-        !turn.transposes() || self.width == self.height
+    /// Whether `orientation`, about the centre, maps the area onto itself.
+    pub(crate) fn allows(self, orientation: Orientation) -> bool {
+        !orientation.transposes() || self.width == self.height
     }
 
     /// Where a turn about the centre, which the area must allow, takes `point`.
-    pub(crate) fn turned(self, turn: Orientation, (x, y): Point) -> Point {
+    pub(crate) fn oriented(self, orientation: Orientation, (x, y): Point) -> Point {
         // In half cells, as the centre may lie between two.
         let (centre_x, centre_y) = (2 * self.left + self.width - 1, 2 * self.top + self.height - 1);
-        let (x, y) = turn.apply((2 * x - centre_x, 2 * y - centre_y));
+        let (x, y) = orientation.apply((2 * x - centre_x, 2 * y - centre_y));
         ((x + centre_x) / 2, (y + centre_y) / 2)
     }
 

@@ -38,8 +38,8 @@ impl Group {
         Self::NONE,
     ];
 
-    pub(crate) fn turns(self) -> impl Iterator<Item = Orientation> {
-        Orientation::all().into_iter().enumerate().filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, turn)| turn)
+    pub(crate) fn orientations(self) -> impl Iterator<Item = Orientation> {
+        (0..).zip(Orientation::all()).filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, member)| member)
     }
 
     pub(crate) fn len(self) -> usize {
@@ -52,14 +52,15 @@ impl Group {
 
     /// Whether every turn leaves `vector` as it is.
     pub(crate) fn keeps(self, vector: Point) -> bool {
-        self.turns().all(|turn| turn.apply(vector) == vector)
+        self.orientations().all(|orientation| orientation.apply(vector) == vector)
     }
 
-    /// Whether a pattern with this symmetry still has it after `turn`.
-    pub(crate) fn survives(self, turn: Orientation) -> bool {
+    /// Whether a pattern with this symmetry still has it after `orientation`.
+    pub(crate) fn survives(self, orientation: Orientation) -> bool {
         // No two turns take this point to the same place.
         const PROBE: Point = (1, 2);
-        self.turns().all(|own| self.turns().any(|other| turn.apply(own.apply(PROBE)) == other.apply(turn.apply(PROBE))))
+        let is_kept = |image| self.orientations().any(|other| image == other.apply(orientation.apply(PROBE)));
+        self.orientations().all(|own| is_kept(orientation.apply(own.apply(PROBE))))
     }
 }
 
@@ -110,7 +111,8 @@ impl Symmetry {
                 Group::TOP_BOTTOM => down,
                 _ => across * down,
             };
-            group.turns().all(|turn| area.allows(turn)) && self.middle_cells.is_none_or(|cells| cells == middle_cells)
+            group.orientations().all(|orientation| area.allows(orientation))
+                && self.middle_cells.is_none_or(|cells| cells == middle_cells)
         };
         self.groups().iter().copied().filter(fits).collect()
     }

@@ -5,7 +5,7 @@
 //! symmetric is found there far sooner.
 
 use crate::model::geometry::Group;
-use crate::model::{Area, Topology};
+use crate::model::{Area, Orientation, Topology};
 use crate::search::problem::{Case, Problem};
 use crate::search::request::{Goal, Method};
 use crate::search::sweep::{Course, Sweep};
@@ -105,10 +105,10 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
     let (area, mut ladders) = (problem.area, Vec::new());
     let is_pinned = problem.is_pinned();
     let is_wanted = |group: &Group| problem.symmetries.iter().any(|&wanted| group.includes(wanted));
-    let is_square = area.width == area.height && problem.turns(area).iter().any(|turn| turn.transposes());
+    let is_square = area.width == area.height && problem.orientations(area).into_iter().any(Orientation::transposes);
     for symmetry in Group::ALL.into_iter().filter(is_wanted) {
         let flips = [(1, 0), (0, 1)].map(|axis| is_pinned || !symmetry.keeps(axis));
-        let transposes = symmetry.turns().any(|turn| turn.transposes());
+        let transposes = symmetry.orientations().any(Orientation::transposes);
         for (trim_x, trim_y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             if (trim_x == 1 && (is_pinned || !flips[0])) || (trim_y == 1 && (is_pinned || !flips[1])) {
                 continue;
@@ -128,7 +128,8 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
                     Case { window: area.middle(width, height), symmetry }
                 };
                 let is_useful = |case: &Case| {
-                    let is_possible = || symmetry.turns().all(|turn| problem.turns(case.window).contains(&turn));
+                    let is_allowed = |orientation| problem.orientations(case.window).contains(&orientation);
+                    let is_possible = || symmetry.orientations().all(is_allowed);
                     case.window.width.min(case.window.height) >= 3 && !whole(problem).contains(case) && is_possible()
                 };
                 let mut cases: Vec<_> = (3..MOST_RUNGS).rev().map(rung).collect();
