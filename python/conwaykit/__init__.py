@@ -8,8 +8,8 @@
 """
 
 from . import _native
-from ._arrays.evolve import evolve, neighbourhoods
-from ._arrays.experiments import Fates, fates, history
+from ._arrays.evolve import evolve, neighbour_counts, neighbourhoods
+from ._arrays.experiments import Fates, fates, history, populations
 from ._core.errors import TooLargeError
 from ._core.options import Options, cpu_level
 from ._core.rule import Rule
@@ -83,8 +83,10 @@ __all__ = [
     "loads",
     "merge_census",
     "merge_soups",
+    "neighbour_counts",
     "neighbourhoods",
     "patterns",
+    "populations",
     "smallest",
     "soups",
     "widths",

@@ -1,103 +1,166 @@
 //! Arrays in, arrays out.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use conwaykit::{BigUint, Chunk, Grid, Stack};
-use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use conwaykit::{BigUint, Chunk, Value};
+use numpy::ndarray::ArrayViewD;
+use numpy::{PyArray1, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::error::check_room;
+use crate::error::OrRaise;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
-use crate::universe::{area, updates};
-use crate::work::Work;
+use crate::universe::{Universe, area, updates};
+use crate::work::{Work, detach_unless_instant};
 
-/// The cells some generations on, in row-major order. In a batch, axis 0 lists separate grids.
-#[pyfunction]
-pub fn evolve<'py>(
-    cells: PyReadonlyArrayDyn<'py, u8>,
-    generations: BigUint,
-    rule: &Rule,
-    topology: TopologyArg,
-    batch: bool,
-    work: &Work,
-) -> PyResult<Bound<'py, PyArray1<u8>>> {
-    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
-    // The result takes a byte for each cell, beside the bits that are advanced.
-    check_room(area(size) + area(size) / 4)?;
-    let later = work.run_sized(py, updates(area(size), &generations), |options| {
-        if batch {
-            return stack(size, cells, rule, &topology)?.evolve(generations, options);
+/// Evaluates `$work` with `$array` cast to its own type, which is one of those listed, or else any that holds cells.
+macro_rules! with_type {
+    ($array:ident => $work:expr) => { with_type!($array: u8, u64, f32, f64, u32, u16 => $work) };
+    ($array:ident: $($type:ty),* => $work:expr) => {
+        $(if let Ok($array) = $array.cast::<numpy::PyArrayDyn<$type>>() { $work } else)* {
+            Err(pyo3::exceptions::PyTypeError::new_err("the engine takes no array of this type"))
         }
-        let mut grid = Grid::from_states(size, cells, rule.0.clone())?.with_topology(topology.0)?;
-        grid.advance(generations, options).map(|()| grid.states())
-    })?;
-    Ok(PyArray1::from_vec(py, later))
-}
-
-fn stack(size: &[usize], cells: &[u8], rule: &Rule, topology: &TopologyArg) -> conwaykit::Result<Stack> {
-    Stack::from_states(size, cells, rule.0.clone())?.with_topology(topology.0)
-}
-
-/// Fills `out` with the history of each grid that axis 0 lists. The span is the generations and the step.
-#[pyfunction]
-pub fn history(
-    cells: PyReadonlyArrayDyn<'_, u8>,
-    mut out: PyReadwriteArrayDyn<'_, u8>,
-    span: (u64, u64),
-    rule: &Rule,
-    topology: TopologyArg,
-    work: &Work,
-) -> PyResult<()> {
-    let (py, size, cells, out) = (cells.py(), cells.shape(), cells.as_slice()?, out.as_slice_mut()?);
-    let (generations, every) = span;
-    work.run_sized(py, updates(area(size), &generations.into()), |options| {
-        stack(size, cells, rule, &topology)?.write_history(generations, every, out, options)
-    })
-}
-
-/// As [`history`], but calls `store` with the range of grids, the range of frames and the cells of each chunk.
-#[pyfunction]
-pub fn history_in_chunks(
-    cells: PyReadonlyArrayDyn<'_, u8>,
-    store: Py<PyAny>,
-    span: (u64, u64),
-    rule: &Rule,
-    topology: TopologyArg,
-    work: &Work,
-) -> PyResult<()> {
-    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
-    let (generations, every) = span;
-    let store = |Chunk { grids, frames, states, .. }| {
-        Python::attach(|py| {
-            let places = ((grids.start, grids.end), (frames.start, frames.end), PyArray1::from_vec(py, states));
-            store.call1(py, places).map_or_else(ControlFlow::Break, |_| ControlFlow::Continue(()))
-        })
     };
-    let flow = work.run_sized(py, updates(area(size), &generations.into()), |options| {
-        stack(size, cells, rule, &topology)?.history_in_chunks(generations, every, options, store)
-    })?;
-    flow.break_value().map_or(Ok(()), Err)
+}
+pub(crate) use with_type;
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+#[pyclass]
+pub struct Stack {
+    grids: conwaykit::Stack,
+    cells: u64,
 }
 
-/// The transient, the period or 0, and the population of each grid that axis 0 lists.
-#[pyfunction]
-pub fn fates<'py>(
-    cells: PyReadonlyArrayDyn<'py, u8>,
-    limit: u64,
-    rule: &Rule,
-    topology: TopologyArg,
-    work: &Work,
-) -> PyResult<[Bound<'py, PyArray1<u64>>; 3]> {
-    let (py, size, cells) = (cells.py(), cells.shape(), cells.as_slice()?);
-    let endings = work.run_sized(py, updates(area(size), &limit.into()), |options| {
-        stack(size, cells, rule, &topology)?.fates(limit, options)
-    })?;
-    Ok([
-        PyArray1::from_iter(py, endings.iter().map(|ending| ending.fate.as_ref().map_or(limit, |fate| fate.transient))),
-        PyArray1::from_iter(py, endings.iter().map(|ending| ending.fate.as_ref().map_or(0, |fate| fate.period))),
-        PyArray1::from_iter(py, endings.iter().map(|ending| ending.population)),
-    ])
+/// The axes from the outermost in memory to the innermost. Those that only repeat come first.
+fn memory_order(shape: &[usize], strides: &[isize]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..shape.len());
+    order.sort_by_key(|&axis| (shape[axis] > 1 && strides[axis] != 0, Reverse(strides[axis].unsigned_abs())));
+    order
+}
+
+/// Reads an array in the order in which it lies, and says whether all its numbers are states.
+fn read<T: Value>(stack: &mut conwaykit::Stack, cells: ArrayViewD<'_, T>) -> conwaykit::Result<bool> {
+    if let Some(states) = cells.as_slice() {
+        return Ok(stack.set_states(0, states));
+    }
+    let order = memory_order(cells.shape(), cells.strides());
+    let (cells, mut gathered) = (cells.permuted_axes(order.clone()), Vec::new());
+    let is_valid = match cells.as_slice() {
+        Some(states) => stack.set_states(0, states),
+        None => cells.rows().into_iter().enumerate().all(|(index, row)| {
+            if let Some(states) = row.as_slice() {
+                return stack.set_states(index * row.len(), states);
+            }
+            gathered.clear();
+            match row.as_slice_memory_order() {
+                Some(reversed) => gathered.extend(reversed.iter().rev()),
+                None => gathered.extend((0..row.len()).map(|place| row[place])),
+            }
+            stack.set_states(index * row.len(), &gathered)
+        }),
+    };
+    let mut back = Vec::from_iter(0..order.len());
+    back.sort_by_key(|&place| order[place]);
+    stack.transpose(cells.shape(), &back).map(|()| is_valid)
+}
+
+#[pymethods]
+impl Stack {
+    /// The grids on the last so many `axes` of an array, or nothing if some number is no state of the rule.
+    #[staticmethod]
+    fn pack(cells: &Array<'_>, axes: usize, rule: &Rule, topology: TopologyArg) -> PyResult<Option<Self>> {
+        let (py, (listing, space)) = (cells.py(), cells.shape().split_at(cells.ndim() - axes));
+        let (size, count) = ([&[listing.iter().product()], space].concat(), area(cells.shape()));
+        let mut grids =
+            conwaykit::Stack::new(&size, rule.0.clone()).or_raise()?.with_topology(topology.0).or_raise()?;
+        let is_valid = with_type!(cells => {
+            let cells = cells.try_readonly()?;
+            let cells = cells.as_array();
+            detach_unless_instant(py, count, || read(&mut grids, cells)).or_raise()
+        })?;
+        Ok(is_valid.then_some(Self { grids, cells: count }))
+    }
+
+    fn with_rules(&self, rules: Vec<PyRef<'_, Rule>>) -> PyResult<Self> {
+        let rules = rules.iter().map(|rule| rule.0.clone()).collect();
+        Ok(Self { grids: self.grids.clone().with_rules(rules).or_raise()?, cells: self.cells })
+    }
+
+    fn grids(&self) -> PyResult<Vec<Universe>> {
+        (0..self.grids.count()).map(|index| self.grids.grid(index).map(Universe::of).or_raise()).collect()
+    }
+
+    /// Fills `out` with the cells some generations on, which uses up the stack. The axes of `out` are in the stack's
+    /// order, but may lie in memory in any, with no gaps.
+    fn evolve(&mut self, out: &Array<'_>, generations: BigUint, work: &Work) -> PyResult<()> {
+        let (py, shape, order) = (out.py(), out.shape(), memory_order(out.shape(), out.strides()));
+        with_type!(out => {
+            let mut out = out.try_readwrite()?;
+            let out = out.as_array_mut().into_slice_memory_order().expect("the array has no gaps");
+            work.run_sized(py, updates(self.cells, &generations), |options| {
+                self.grids.advance(generations, options)?;
+                self.grids.transpose(shape, &order).map(|()| self.grids.copy_states_to(out))
+            })
+        })
+    }
+
+    fn history(&self, out: &Array<'_>, generations: u64, every: u64, work: &Work) -> PyResult<()> {
+        with_type!(out => {
+            let (py, mut out) = (out.py(), out.try_readwrite()?);
+            let (out, updates) = (out.as_slice_mut()?, updates(self.cells, &generations.into()));
+            work.run_sized(py, updates, |options| self.grids.write_history(generations, every, out, options))
+        })
+    }
+
+    /// As `history`, but calls `store` with the range of grids, the range of frames and the cells of each chunk.
+    fn history_in_chunks(
+        &self,
+        py: Python<'_>,
+        store: Py<PyAny>,
+        generations: u64,
+        every: u64,
+        work: &Work,
+    ) -> PyResult<()> {
+        let store = |Chunk { grids, frames, states, .. }| {
+            Python::attach(|py| {
+                let places = ((grids.start, grids.end), (frames.start, frames.end), PyArray1::from_vec(py, states));
+                store.call1(py, places).map_or_else(ControlFlow::Break, |_| ControlFlow::Continue(()))
+            })
+        };
+        let flow = work.run(py, |options| self.grids.history_in_chunks(generations, every, options, store))?;
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    fn populations<'py>(
+        &self,
+        py: Python<'py>,
+        generations: u64,
+        every: u64,
+        work: &Work,
+    ) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        Ok(PyArray1::from_vec(py, work.run(py, |options| self.grids.populations(generations, every, options))?))
+    }
+
+    /// The transient, the period or 0, and the population of each grid.
+    fn fates<'py>(&self, py: Python<'py>, limit: u64, work: &Work) -> PyResult<[Bound<'py, PyArray1<u64>>; 3]> {
+        let endings = work.run(py, |options| self.grids.fates(limit, options))?;
+        let fates = endings.iter().map(|ending| ending.fate.as_ref());
+        Ok([
+            PyArray1::from_iter(py, fates.clone().map(|fate| fate.map_or(limit, |fate| fate.transient))),
+            PyArray1::from_iter(py, fates.map(|fate| fate.map_or(0, |fate| fate.period))),
+            PyArray1::from_iter(py, endings.iter().map(|ending| ending.population)),
+        ])
+    }
+
+    fn count_neighbours(&self, out: &Array<'_>, work: &Work) -> PyResult<()> {
+        with_type!(out: u8, u16, u32 => {
+            let (py, mut out) = (out.py(), out.try_readwrite()?);
+            let out = out.as_slice_mut()?;
+            work.run_sized(py, self.cells, |_| self.grids.write_neighbour_counts(out))
+        })
+    }
 }
 
 /// The most bytes that the work may take.

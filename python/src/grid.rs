@@ -1,9 +1,10 @@
 //! What only finite grids do.
 
-use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::arrays::{Array, with_type};
 use crate::error::{OrRaise, check_room};
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
@@ -23,12 +24,6 @@ impl Grid {
     #[staticmethod]
     fn empty(size: Vec<usize>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
         with_edges_and_rule(conwaykit::Grid::new(&size).or_raise()?, &topology, rule).or_raise()
-    }
-
-    #[staticmethod]
-    fn from_cells(cells: PyReadonlyArrayDyn<'_, u8>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
-        let grid = conwaykit::Grid::from_states(cells.shape(), cells.as_slice()?, rule.0.clone()).or_raise()?;
-        grid.with_topology(topology.0).map(Universe::of).or_raise()
     }
 
     #[staticmethod]
@@ -74,9 +69,12 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn neighbour_counts<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<i32>>> {
-        let grid = grid.grid()?;
-        Ok(PyArray1::from_vec(py, py.detach(|| grid.neighbour_counts()).or_raise()?))
+    fn count_neighbours(grid: &Universe, out: &Array<'_>) -> PyResult<()> {
+        with_type!(out: u8, u16, u32 => {
+            let (py, grid, mut out) = (out.py(), grid.grid()?, out.try_readwrite()?);
+            let out = out.as_slice_mut()?;
+            py.detach(|| grid.write_neighbour_counts(out)).or_raise()
+        })
     }
 
     #[staticmethod]
@@ -95,11 +93,11 @@ impl Grid {
     #[staticmethod]
     fn period(py: Python<'_>, universe: &Universe, limit: Option<u64>, work: &Work) -> PyResult<Option<u64>> {
         let grid = universe.grid()?;
-        if limit.is_some() {
-            return universe.follow(py, limit, work, |limit, options| grid.period(limit, options));
+        if let Some(limit) = limit {
+            return work.run(py, |options| grid.period(limit, options));
         }
         // Unlike a period, a fate says when the cells will never come back.
-        let fate = universe.follow(py, None, work, |limit, options| grid.fate(limit, options))?;
+        let fate = work.run(py, |options| grid.fate(u64::MAX, options))?;
         Ok(fate.filter(|fate| fate.transient == 0).map(|fate| fate.period))
     }
 }

@@ -32,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         analysis::{identify, matches, objects},
-        arrays::{evolve, fates, history, history_in_chunks, memory_budget},
+        arrays::{Stack, memory_budget},
         explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,

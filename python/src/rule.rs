@@ -48,6 +48,10 @@ impl Rule {
         raised.map_or_else(|| rule.map(Self).or_raise(), Err)
     }
 
+    fn count_range(&self, axes: usize) -> (i64, i64) {
+        self.0.count_range(axes).into_inner()
+    }
+
     fn states(&self) -> u32 {
         self.0.states()
     }

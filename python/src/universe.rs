@@ -8,7 +8,7 @@ use crate::error::OrRaise;
 use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::{RectParts, TopologyArg, TopologyParts, rect_parts, topology_parts};
-use crate::work::{BRIEF_UPDATES, Work};
+use crate::work::Work;
 
 #[pyclass(frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
@@ -36,25 +36,6 @@ impl Universe {
     /// The number of cells, or the most that a word holds if they are endless.
     pub fn area(&self) -> u64 {
         self.0.size().map_or(u64::MAX, area)
-    }
-
-    /// Follows the run with `find`, for at most `limit` generations. Most small grids settle within
-    /// a moment, so that much is tried before a thread is paid for.
-    pub fn follow<T: Send>(
-        &self,
-        py: Python<'_>,
-        limit: Option<u64>,
-        work: &Work,
-        find: impl Fn(u64, &conwaykit::Options) -> conwaykit::Result<Option<T>> + Sync,
-    ) -> PyResult<Option<T>> {
-        const MOMENT: u64 = 1 << 12;
-        let (limit, moment) = (limit.unwrap_or(u64::MAX), MOMENT.min(BRIEF_UPDATES / self.area()));
-        if (1..limit).contains(&moment)
-            && let Some(found) = py.detach(|| find(moment, work.options())).or_raise()?
-        {
-            return work.run_sized(py, 0, |_| Ok(Some(found)));
-        }
-        work.run_sized(py, self.area().saturating_mul(limit), |options| find(limit, options))
     }
 }
 
@@ -114,12 +95,8 @@ impl Universe {
     }
 
     fn fate(&self, py: Python<'_>, limit: Option<u64>, work: &Work) -> PyResult<Option<String>> {
-        let fate = self.follow(
-            py,
-            limit.or(self.0.size().is_none().then(|| self.0.default_limit())),
-            work,
-            |limit, options| self.0.fate(Some(limit), options),
-        )?;
+        let limit = limit.unwrap_or_else(|| if self.0.size().is_some() { u64::MAX } else { self.0.default_limit() });
+        let fate = work.run(py, |options| self.0.fate(Some(limit), options))?;
         Ok(fate.map(json))
     }
 }

@@ -1,26 +1,16 @@
 //! Long calls: the GIL, Ctrl-C and progress.
 //!
-//! Python handles signals only on its main thread, and only when that thread asks. So long work runs
-//! on a thread of its own, while the caller wakes now and then to ask. A thread costs more than a
-//! small grid does, so work that is sure to be brief runs on the caller's.
-
-use std::panic::resume_unwind;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
+//! Python handles signals only on its main thread, and only when that thread asks. Work runs on the caller's
+//! thread without the GIL, and looks up now and then to ask.
 
 use conwaykit::{BigUint, Options, Progress};
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, TooLargeError};
 
-const TICK: Duration = Duration::from_millis(100);
-/// As much as a main thread has, since the trees of vast patterns are walked by recursion.
-const STACK_BYTES: usize = 8 << 20;
-
-/// Updating this many cells takes at most a fraction of a second, whatever the rule and shape.
-pub const BRIEF_UPDATES: u64 = 1 << 22;
-/// Less than this is over before another thread could take the GIL.
+/// Most of what a main thread has, since the trees of vast patterns are walked by recursion.
+const STACK_BYTES: usize = 6 << 20;
+/// Updating fewer cells than this is over before another thread could take the GIL.
 const INSTANT_UPDATES: u64 = 1 << 12;
 
 /// How work is carried out, and who is told of its progress.
@@ -56,18 +46,17 @@ impl Work {
         &self.options
     }
 
-    /// Runs `job`, which updates at most `updates` cells, in the cheapest way that heeds Ctrl-C.
+    /// As [`Work::run`], for a job that updates at most so many cells.
     pub fn run_sized<T: Send>(
         &self,
         py: Python<'_>,
         updates: u64,
         job: impl FnOnce(&Options) -> conwaykit::Result<T> + Send,
     ) -> PyResult<T> {
-        match updates {
-            _ if self.report.is_some() => self.run(py, job),
-            ..=INSTANT_UPDATES => job(&self.options).or_raise(),
-            _ if updates <= BRIEF_UPDATES => py.detach(|| job(&self.options)).or_raise(),
-            _ => self.run(py, job),
+        if updates <= INSTANT_UPDATES && self.report.is_none() {
+            job(&self.options).or_raise()
+        } else {
+            self.run(py, job)
         }
     }
 
@@ -81,36 +70,28 @@ impl Work {
         let (mut job, mut outcome) = (Some(job), None);
         self.watch(py, &mut |options| outcome = job.take().map(|job| job(options)))?;
         let value = outcome.expect("the job has run").or_raise()?;
-        self.report(py, Some(1.0), "done")?;
-        Ok(value)
+        report(py, self.report.as_ref(), Some(1.0), "done").map(|()| value)
     }
 
     fn watch(&self, py: Python<'_>, job: &mut (dyn FnMut(&Options) + Send)) -> PyResult<()> {
-        let progress = Progress::new();
-        let options = self.options.clone().with_progress(progress.clone());
-        let look = |py: Python<'_>| {
-            py.check_signals()?;
-            self.report(py, progress.fraction(), &progress.activity())
+        let options = self.options.clone().with_progress(Progress::new());
+        let reporter = self.report.as_ref().map(|reporter| reporter.clone_ref(py));
+        let look = move |progress: &Progress| {
+            let looked = Python::try_attach(|py| {
+                py.check_signals()?;
+                report(py, reporter.as_ref(), progress.fraction(), &progress.activity())
+            });
+            looked.unwrap_or(Ok(()))
         };
-        py.detach(|| {
-            thread::scope(|scope| {
-                let (running, finished) = mpsc::channel::<()>();
-                let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    let _running = running;
-                    job(&options);
-                })?;
-                let mut watched = Ok(());
-                while watched.is_ok() && finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    watched = Python::try_attach(look).unwrap_or(Ok(()));
-                }
-                progress.cancel();
-                worker.join().unwrap_or_else(|panic| resume_unwind(panic));
-                watched
-            })
-        })
+        py.detach(|| options.progress().watch(look, || stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || job(&options))))
     }
+}
 
-    fn report(&self, py: Python<'_>, fraction: Option<f64>, activity: &str) -> PyResult<()> {
-        self.report.iter().try_for_each(|report| report.call1(py, (fraction, activity)).map(drop))
-    }
+fn report(py: Python<'_>, reporter: Option<&Py<PyAny>>, fraction: Option<f64>, activity: &str) -> PyResult<()> {
+    reporter.map_or(Ok(()), |reporter| reporter.call1(py, (fraction, activity)).map(drop))
+}
+
+/// Runs a `job` that passes over so many cells, and cannot be stopped.
+pub fn detach_unless_instant<T: Send>(py: Python<'_>, cells: u64, job: impl FnOnce() -> T + Send) -> T {
+    if cells <= INSTANT_UPDATES { job() } else { py.detach(job) }
 }

@@ -16,6 +16,11 @@ mod wakeup;
 mod runtime {
     pub(crate) use crate::wakeup;
 
+    pub mod progress {
+        pub const TICK: std::time::Duration = std::time::Duration::MAX;
+        pub fn look_if_due() {}
+    }
+
     pub mod sync {
         pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
         pub use loom::sync::{Condvar, Mutex};

@@ -1,9 +1,12 @@
 import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
 import threading
+import types
+from functools import partial
 
 import conwaykit as ck
 import dask.array as da
@@ -112,3 +115,129 @@ for call in [ck.Grid.conway().plot, lambda: ck.census((3, 3), client=object())]:
         "pip install 'conwaykit[matplotlib]'",
         "pip install 'conwaykit[dask]'",
     ]
+
+
+def scattered(random, cells):
+    """The same cells, lying in memory in a random order of axes and with random steps."""
+    order, steps = random.permutation(cells.ndim), random.choice([1, 1, 1, -1, 2, -3], cells.ndim)
+    room = np.full([cells.shape[axis] * abs(steps[axis]) for axis in order], 9).astype(cells.dtype)
+    view = room.transpose(np.argsort(order))[tuple(slice(None, None, step) for step in steps)]
+    view[...] = cells
+    return view
+
+
+def plain_counts(cells, space, wrapped):
+    total = cells = cells.astype(int)
+    for axis in space:
+        padded = np.pad(
+            total, [(int(other == axis),) * 2 for other in range(cells.ndim)], "wrap" if wrapped else "constant"
+        )
+        total = sum(padded.take(range(by, by + cells.shape[axis]), axis) for by in range(3))
+    return total - cells
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_random_shapes_types_and_strides_match_numpy(seed):
+    random = np.random.default_rng(seed)
+    ndim, states, wrapped = int(random.integers(1, 5)), int(random.choice([2, 2, 3, 6])), bool(seed % 2)
+    shape = random.choice([1, 2, 3, 7, 20, 64, 131][: 7 if ndim < 4 else 5], ndim)
+    space = tuple(random.permutation(ndim)[: random.integers(1, ndim + 1)].tolist())
+    dtype = np.dtype(random.choice([*"bBhHiIqQefd", ">i4", "?" if states == 2 else "B"]))
+    frames = [random.integers(states, size=shape)]
+    for _ in range(2):
+        now, counts = frames[-1], plain_counts(frames[-1] == 1, space, wrapped)
+        stays = (now == 1) & np.isin(counts, (1, 2))
+        frames.append(np.where(now == 0, counts == 2, np.where(stays, 1, (now + 1) % states)))
+    cells = scattered(random, frames[0].astype(dtype))
+    given = {"rule": "B2/S12" + f"/C{states}" * (states > 2), "wrapped": wrapped, "axes": space}
+
+    evolved, history = ck.evolve(cells, 2, **given), ck.history(cells, 2, **given)
+    assert evolved.dtype == history.dtype == dtype and evolved.flags.c_contiguous
+    assert np.array_equal(evolved, frames[2]) and np.array_equal(history, np.stack(frames, min(space)))
+    assert np.array_equal(ck.populations(cells, 2, **given), np.stack([np.count_nonzero(f, space) for f in frames], -1))
+    counts = ck.neighbour_counts(cells, **given)
+    assert counts.dtype == np.uint8 and np.array_equal(counts, plain_counts(frames[0] == 1, space, wrapped))
+    if dtype.kind != "b":
+        place = [int(random.integers(extent)) for extent in shape]
+        cells[tuple(place)] = random.choice({"u": [states], "i": [states, -1], "f": [0.5, np.nan, -1, 257]}[dtype.kind])
+        with pytest.raises(ValueError, match=re.escape(f"the cell at {place}")):
+            ck.evolve(cells, **given)
+
+
+def test_counts_come_in_the_smallest_type_that_holds_them():
+    full = ck.neighbour_counts(np.ones((3,) * 6, bool), axes="all")
+    assert full.dtype == np.uint16 and (full == 3**6 - 1).all()
+    wide = ck.neighbour_counts(np.ones((2, 150, 40)), "R8,C0,M1,S2..3,B3..3,NM", axes=(1, 2))
+    assert wide.dtype == np.uint16 and (wide == 17 * 17).all()
+
+
+@pytest.mark.parametrize("rules", [["B3/S23", "B36/S23", "B01/S8"] * 30, ["B3/S23", "/2/3", "WireWorld", "B2-a/S12"]])
+def test_a_rule_for_each_grid(rules):
+    boards = soup(len(rules), 6, 7)
+    for given, starts in [(boards, boards), (boards[0], [boards[0]] * len(rules))]:
+        expected = np.array([ck.history(start, 5, rule=rule) for start, rule in zip(starts, rules, strict=True)])
+        assert np.array_equal(ck.history(given, 5, rule=rules), expected)
+        assert np.array_equal(ck.evolve(given, 5, rules), expected[:, -1])
+        assert np.array_equal(ck.populations(given, 5, rule=rules), np.count_nonzero(expected, (2, 3)))
+        periods = [ck.fates(start, limit=99, rule=rule).period for start, rule in zip(starts, rules, strict=True)]
+        assert np.array_equal(ck.fates(given, limit=99, rule=rules).period, periods)
+    assert ck.evolve(ck.Grid(boards[0]), 2, rules)[1] == ck.Grid(boards[0], rule=rules[1]).evolve(2)
+    with pytest.raises(ValueError, match=f"{len(rules)} grids, but 2 rules"):
+        ck.evolve(boards, 1, rules[:2])
+
+
+def test_a_grid_may_have_only_the_states_of_its_own_rule():
+    with pytest.raises(ValueError, match="state"):
+        ck.evolve(np.full((2, 3, 3), 2), 1, ["/2/3", "B3/S23"])
+
+
+class Tensor:
+    """An array of a library that offers only DLPack."""
+
+    __module__ = "tensors.core"
+
+    def __init__(self, array):
+        self.array, self.__dlpack__, self.__dlpack_device__ = array, array.__dlpack__, array.__dlpack_device__
+
+
+class StandardArray(Tensor):
+    def __array_namespace__(self):
+        return types.SimpleNamespace(from_dlpack=StandardArray)
+
+
+@pytest.mark.parametrize("kind", [Tensor, StandardArray])
+def test_an_array_of_another_library_comes_back_as_one(kind, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tensors", types.SimpleNamespace(from_dlpack=Tensor))
+    cells = soup(5, 6)
+    for call in [ck.evolve, ck.neighbour_counts, partial(ck.history, steps=2), partial(ck.populations, steps=2)]:
+        result = call(kind(cells))
+        assert type(result) is kind and np.array_equal(result.array, call(cells))
+
+
+def test_an_xarray_keeps_its_labels():
+    xarray = pytest.importorskip("xarray")
+    cells = xarray.DataArray(
+        soup(2, 5, 6), {"run": ["a", "b"], "x": range(10, 16)}, ("run", "y", "x"), "life", {"a": 1}
+    )
+    assert ck.evolve(cells, axes=(1, 2)).identical(cells.copy(data=ck.evolve(cells.values, axes=(1, 2))))
+    frames = ck.history(cells, 4, 2, axes=(1, 2))
+    assert frames.dims == ("run", "generation", "y", "x") and frames.generation.values.tolist() == [0, 2, 4]
+    assert ck.populations(cells, 4, 2, axes=(1, 2)).equals(frames.sum(["y", "x"]))
+    assert ck.fates(cells).period.run.equals(cells.run)
+    assert ck.evolve(cells[0], 1, ["B3/S23", "B2/S"]).dims == ("rule", "y", "x")
+
+
+def test_ctrl_c_is_heeded_while_the_caller_waits_for_another_thread():
+    boards = np.stack([np.zeros((1500, 1500), np.uint8), soup(1500, 1500)])
+    threading.Timer(1.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        ck.evolve(boards, 10**15, "B2/S", batch=True, threads=2)
+
+
+def test_a_deep_tree_fits_a_thread_with_a_small_stack():
+    found, usual = [], threading.stack_size(256 << 10)
+    thread = threading.Thread(target=lambda: found.append(ck.load("glider").evolve(2**3000).population))
+    thread.start()
+    threading.stack_size(usual)
+    thread.join()
+    assert found == [5]

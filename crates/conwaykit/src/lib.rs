@@ -80,6 +80,8 @@ pub use engine::stack::{Chunk, Stack, evolve_batch};
 pub use jobs::{census, ledger, soups};
 pub use model::fate::{Fate, Kind};
 pub use model::geometry::{Orientation, Rect, Symmetry, View};
+pub use model::grid::neighbours::Count;
+pub use model::grid::values::Value;
 pub use model::grid::{Grid, size_text};
 pub use model::pattern::Pattern;
 pub use model::rule::Rule;

@@ -1,6 +1,6 @@
-"""`evolve`, for arrays and whatever else holds cells."""
+"""`evolve` and `neighbour_counts`, for arrays and whatever else holds cells."""
 
-from collections.abc import Iterator, Sequence, ValuesView
+from collections.abc import Iterable, Iterator, Sequence, ValuesView
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 import numpy as np
@@ -9,11 +9,23 @@ from numpy.typing import ArrayLike, NDArray
 import conwaykit._native as _native
 
 from .._core.arguments import count
-from .._core.cells import AxesLike, Holder, as_boards, as_grid, as_universe, holders_in, is_lazy, listed
+from .._core.cells import (
+    AxesLike,
+    Holder,
+    ManyCells,
+    Rules,
+    as_boards,
+    as_grid,
+    as_universe,
+    holders_in,
+    is_lazy,
+    listed,
+)
 from .._core.options import Options, work
-from .._core.rule import RuleLike
-from .._core.stack import evolve_array
+from .._core.rule import Rule, RuleLike, native_rule
+from .._core.stack import ENGINE_TYPES, Boards, count_type
 from .._core.topology import TopologyLike
+from .foreign import like
 
 if TYPE_CHECKING:
     from dask.array import Array as DaskArray
@@ -40,7 +52,7 @@ def evolve(
 def evolve(
     array: Sequence[_Holder] | Iterator[_Holder] | ValuesView[_Holder],
     steps: int = 1,
-    rule: RuleLike | None = None,
+    rule: Rules | None = None,
     wrapped: bool | None = None,
     batch: bool = False,
     *,
@@ -54,7 +66,7 @@ def evolve(
 def evolve(
     array: ArrayLike,
     steps: int = 1,
-    rule: RuleLike | None = None,
+    rule: Rules | None = None,
     wrapped: bool | None = None,
     batch: bool = False,
     *,
@@ -67,7 +79,7 @@ def evolve(
 def evolve(
     array: Any,
     steps: int = 1,
-    rule: RuleLike | None = None,
+    rule: Rules | None = None,
     wrapped: bool | None = None,
     batch: bool = False,
     *,
@@ -77,7 +89,9 @@ def evolve(
 ) -> Any:
     """The cells `steps` generations later, as a new thing of the kind that was given.
 
-    An array keeps its shape and type, and a Dask array stays lazy. It runs under Life unless a `rule` is named.
+    An array keeps its shape and type, even that of another library, and a Dask array stays lazy. It runs under Life
+    unless a `rule` is named. A list of rules has one for each grid, or tries each on the only grid, along a new axis 0.
+
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining. Under
     a rule of many states the cells are state numbers, and an array of booleans comes back as bytes.
 
@@ -96,24 +110,32 @@ def evolve(
     """
     steps = count("steps", steps, most=None)
     if type(array) is np.ndarray and array.dtype.kind != "O":
-        return evolve_array(*as_boards(array, rule, wrapped, topology, axes, batch), steps, options)
+        return as_boards(array, rule, wrapped, topology, axes, batch).evolve(steps, options)
     thing = listed(array)
-    if isinstance(thing, Holder):
-        return thing._holding(_evolve_held(thing, steps, rule, wrapped, topology, axes, batch, options))
-    if holders_in(thing):
-        if axes is not None:
-            # Counted from the end, the list's axes are those of its items.
-            stacked, *_, space = as_boards(thing, rule, wrapped, topology, axes, batch)
-            if 0 in space:
-                raise ValueError("axis 0 lists separate grids: to make it space, pass np.array(grids)")
-            axes = [axis - stacked.ndim for axis in space]
-        return [evolve(item, steps, rule, wrapped, axes=axes, topology=topology, **options) for item in thing]
-    boards = as_boards(thing, rule, wrapped, topology, axes, batch)
-    if is_lazy(thing):
-        from .lazy import evolve_lazily
+    if not holders_in(thing):
+        boards = as_boards(thing, rule, wrapped, topology, axes, batch)
+        if is_lazy(thing):
+            from .lazy import evolve_lazily
 
-        return evolve_lazily(*boards, steps, options)
-    return evolve_array(*boards, steps, options)
+            return evolve_lazily(boards, steps, options)
+        return like(array, boards.evolve(steps, options), boards)
+    if isinstance(rule, str | Rule) or not isinstance(rule, Iterable):
+        if isinstance(thing, Holder):
+            return thing._holding(_evolve_held(thing, steps, rule, wrapped, topology, axes, batch, options))
+        rules = [rule] * len(thing)
+    else:
+        rules = list(rule)
+        thing = [thing] * len(rules) if isinstance(thing, Holder) else thing
+    if len(rules) != len(thing):
+        raise ValueError(f"there are {len(thing)} grids, but {len(rules)} rules")
+    if axes is not None:
+        # Counted from the end, the list's axes are those of its items.
+        boards = as_boards(thing, rules[0], wrapped, topology, axes, batch)
+        if 0 in boards.space:
+            raise ValueError("axis 0 lists separate grids: to make it space, pass np.array(grids)")
+        axes = [axis - boards.array.ndim for axis in boards.space]
+    pairs = zip(thing, rules, strict=True)
+    return [evolve(item, steps, law, wrapped, axes=axes, topology=topology, **options) for item, law in pairs]
 
 
 def _evolve_held(
@@ -130,9 +152,36 @@ def _evolve_held(
     if not batch and (axes is None or (isinstance(axes, str) and axes == "all")):
         take = as_grid if start.size() else as_universe
         return take(holder, rule, wrapped, topology).advance(steps, work(options))
-    cells, law, edges, space = as_boards(holder, rule, wrapped, topology, axes, batch)
-    later = evolve_array(cells.astype(np.uint8, copy=False), law, edges, space, steps, options)
-    return _native.Grid.from_cells(later, edges, law).with_generation(start.generation() + steps)
+    boards = as_boards(holder, rule, wrapped, topology, axes, batch)
+    later = Boards(boards.evolve(steps, options), boards.rule, boards.edges, tuple(range(boards.array.ndim)))
+    return later.pack().grids()[0].with_generation(start.generation() + steps)
+
+
+def neighbour_counts(
+    array: ManyCells,
+    rule: RuleLike | None = None,
+    axes: AxesLike | None = None,
+    *,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    batch: bool = False,
+    **options: Unpack[Options],
+) -> NDArray[Any]:
+    """What the rule counts round each cell, in the smallest type that holds any such count.
+
+    Those are the cells in state 1 in its neighbourhood, with their weights. Under a History or Super rule every odd
+    state counts, and under a table any but 0. The arguments are those of `evolve`.
+
+    >>> neighbour_counts([[1, 1, 1], [0, 0, 0]], wrapped=False)
+    array([[1, 2, 1],
+           [2, 3, 2]], dtype=uint8)
+    """
+    boards = as_boards(array, None if rule is None else Rule._wrap(native_rule(rule)), wrapped, topology, axes, batch)
+    stack, order = boards.pack(), boards.listing + boards.space
+    counts = np.empty([boards.array.shape[axis] for axis in order], count_type(boards.rule, len(boards.space)))
+    stack.count_neighbours(counts.view(ENGINE_TYPES[counts.dtype]), work(options))
+    counts = np.ascontiguousarray(counts.transpose(sorted(range(len(order)), key=order.__getitem__)))
+    return like(array, counts, boards)  # type: ignore[no-any-return]
 
 
 def neighbourhoods(array: ArrayLike) -> NDArray[Any]:

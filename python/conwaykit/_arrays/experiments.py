@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 import conwaykit._native as _native
 
 from .._core.arguments import Cells, count, holds_states, result_type
-from .._core.cells import AxesLike, ManyCells, as_boards
+from .._core.cells import AxesLike, ManyCells, Rules, as_boards
 from .._core.errors import TooLargeError
 from .._core.options import Options, work
-from .._core.rule import RuleLike
-from .._core.stack import as_stack, other_axes
+from .._core.stack import ENGINE_TYPES
 from .._core.topology import TopologyLike
+from .foreign import like
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ def history(
     every: int = 1,
     axes: AxesLike | None = None,
     *,
-    rule: RuleLike | None = None,
+    rule: Rules | None = None,
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     batch: bool = False,
@@ -57,26 +57,46 @@ def history(
     """
     every = count("every", every, least=1)
     frames = count("steps", steps) // every + 1
-    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch)
-    states = law.states()
-    cells = as_stack(given, space, states)
-    time = min(space, default=0)
+    boards = as_boards(array, rule, wrapped, topology, axes, batch)
+    stack, given, states, time = boards.pack(), boards.array, boards.rule.states(), min(boards.space)
     shape = (*given.shape[:time], frames, *given.shape[time:])
-    if out is None:
-        out = _allocate(shape, result_type(given.dtype, states), options)
-    else:
-        _check_out(out, shape, states)
-        cells = cells.copy() if np.may_share_memory(cells, out) else cells
+    filled = _allocate(shape, result_type(given.dtype, states), options) if out is None else out
+    _check_out(filled, shape, states)
 
     # The engine's order of axes: those that list grids, then time, then space.
-    listing = [axis + (axis > time) for axis in other_axes(given, space)]
-    target = out.transpose(*listing, time, *(axis + 1 for axis in space))
-    span = (frames - 1) * every, every
-    if target.flags.c_contiguous and target.itemsize == 1:
-        _native.history(cells, target.view(np.uint8), span, law, edges, work(options))
+    listing = [axis + (axis > time) for axis in boards.listing]
+    target, last = filled.transpose(*listing, time, *(axis + 1 for axis in boards.space)), (frames - 1) * every
+    if target.flags.c_contiguous and target.flags.aligned and target.dtype in ENGINE_TYPES:
+        stack.history(target.view(ENGINE_TYPES[target.dtype]), last, every, work(options))
     else:
-        _native.history_in_chunks(cells, partial(_store, target, len(space)), span, law, edges, work(options))
-    return out
+        stack.history_in_chunks(partial(_store, target, len(boards.space)), last, every, work(options))
+    kept = [*range(time), None, *range(time, given.ndim)]
+    return like(array, filled, boards, kept, range(0, last + 1, every)) if out is None else out
+
+
+def populations(
+    array: ManyCells,
+    steps: int,
+    every: int = 1,
+    axes: AxesLike | None = None,
+    *,
+    rule: Rules | None = None,
+    wrapped: bool | None = None,
+    topology: TopologyLike | None = None,
+    batch: bool = False,
+    **options: Unpack[Options],
+) -> NDArray[np.int64]:
+    """How many cells of each grid are not in state 0, in each frame that `history` would give. No frame is stored.
+
+    The axes are those that list the grids, and then time.
+
+    >>> populations([[[1, 1], [1, 0]], [[0, 0], [0, 1]]], 2, axes=(1, 2), wrapped=False).tolist()
+    [[3, 4, 4], [1, 0, 0]]
+    """
+    steps, every = count("steps", steps), count("every", every, least=1)
+    boards = as_boards(array, rule, wrapped, topology, axes, batch)
+    counts = boards.pack().populations(steps, every, work(options)).view(np.int64).reshape(*boards.listing_shape(), -1)
+    return like(array, counts, boards, [*boards.listing, None], range(0, steps + 1, every))  # type: ignore[no-any-return]
 
 
 def fates(
@@ -84,7 +104,7 @@ def fates(
     axes: AxesLike | None = None,
     limit: int = 10_000,
     *,
-    rule: RuleLike | None = None,
+    rule: Rules | None = None,
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     batch: bool = False,
@@ -99,10 +119,10 @@ def fates(
     >>> found.period.shape, bool((found.period > 0).all())
     ((1000,), True)
     """
-    given, law, edges, space = as_boards(array, rule, wrapped, topology, axes, batch, default_axes=(-2, -1))
-    columns = _native.fates(as_stack(given, space, law.states()), count("limit", limit), law, edges, work(options))
-    shape = [given.shape[axis] for axis in other_axes(given, space)]
-    return Fates(*(column.view(np.int64).reshape(shape) for column in columns))
+    boards = as_boards(array, rule, wrapped, topology, axes, batch, default_axes=(-2, -1))
+    columns = boards.pack().fates(count("limit", limit), work(options))
+    shaped = (column.view(np.int64).reshape(boards.listing_shape()) for column in columns)
+    return Fates(*(like(array, column, boards, boards.listing) for column in shaped))
 
 
 def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) -> NDArray[Any]:

@@ -11,25 +11,23 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-import conwaykit._native as _native
-
-from .._core.arguments import as_bytes, check_dtype, result_type
-from .._core.cells import Axes
+from .._core.arguments import check_dtype, result_type
 from .._core.options import Options
 from .._core.rule import Rule
-from .._core.stack import evolve_array
-from .._core.topology import NativeTopology
+from .._core.stack import Boards
 
 # A wider border means fewer tasks, but more cells that are worked out twice.
 _CHUNK_WIDTHS_IN_A_BORDER = 1 / 8
 _NARROWEST_BORDER = 8
 
 
-def evolve_lazily(
-    array: Any, law: _native.Rule, topology: NativeTopology, space: Axes, steps: int, options: Options
-) -> da.Array:
+def evolve_lazily(boards: Boards, steps: int, options: Options) -> da.Array:
     """`evolve` for a Dask array. Everything but the cells' values is checked at once."""
+    array: Any = boards.array
+    law, topology, space = boards.rule, boards.edges, boards.space
     name, _, shift = topology
+    if boards.rules:
+        raise ValueError("a Dask array takes one rule: for a list of them, compute() it first")
     if name not in ("torus", "box") or shift:
         raise ValueError("a Dask array can only be a plain torus or a box")
     if np.isnan(array.shape).any():
@@ -71,6 +69,5 @@ def _round(array: Any, steps: int, reach: int, split_axes: list[int], settings: 
 
 
 def _evolve_chunk(chunk: NDArray[Any], steps: int, settings: dict[str, Any]) -> NDArray[np.uint8]:
-    rule = settings["rule"]._inner
-    cells = as_bytes(chunk, rule.states())
-    return evolve_array(cells, rule, settings["topology"], settings["space"], steps, settings["options"])
+    boards = Boards(chunk, settings["rule"]._inner, settings["topology"], settings["space"])
+    return boards.evolve(steps, settings["options"]).astype(np.uint8, copy=False)

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Cells: TypeAlias = NDArray[np.uint8]
 Filename: TypeAlias = str | os.PathLike[str]
@@ -74,34 +74,6 @@ def holds_states(dtype: np.dtype[Any], states: int) -> bool:
 def result_type(dtype: np.dtype[Any], states: int) -> np.dtype[Any]:
     """The type that was given, or bytes if that cannot hold every state."""
     return dtype if holds_states(dtype, states) else np.dtype(np.uint8)
-
-
-def as_bytes(values: ArrayLike, states: int = 2) -> Cells:
-    """One byte a cell in C order, under a rule of so many states, without a copy where that is what they are.
-
-    The engine checks bytes as it packs them, so only the other types are checked here.
-    """
-    array = np.asarray(values)
-    check_dtype(array.dtype)
-    if type(values) is not np.ndarray and isinstance(values, np.ndarray) and np.ma.is_masked(values):
-        raise ValueError("cells must be 0 or 1, not masked")
-    if array.dtype.char not in "B?" and states > 2:
-        with np.errstate(invalid="ignore"):
-            cells = array.astype(np.uint8)
-        if (cells != array).any():
-            place = np.argwhere(cells != array)[0].tolist()
-            raise ValueError(f"the cell at {place} is {array[tuple(place)]}, but the states are 0 to {states - 1}")
-        array = cells
-    elif array.dtype.char not in "B?":
-        alive = array == 1
-        if np.count_nonzero(alive) != np.count_nonzero(array):
-            place = np.argwhere(~alive & (array != 0))[0].tolist()
-            raise ValueError(f"the cell at {place} is {array[tuple(place)]}, not 0 or 1")
-        array = alive
-    elif array.dtype.char == "?" and array.view(np.uint8).max(initial=0) > 1:
-        # NumPy takes any byte but 0 for true, and Pillow's is 255.
-        array = array.view(np.uint8) != 0
-    return np.asarray(array, order="C").view(np.uint8)
 
 
 def require(module: str, extra: str) -> None:

@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 
 import conwaykit._native as _native
 
-from .arguments import SizeLike, as_bytes, integer
-from .rule import LIFE, RuleLike, native_rule, rule_or_life
+from .arguments import SizeLike, integer
+from .rule import LIFE, Rule, RuleLike, native_rule, rule_or_life
+from .stack import Axes, Boards
 from .topology import TORUS, NativeTopology, TopologyLike, finite_topology, is_endless, native_topology
 
 
@@ -36,7 +37,7 @@ class Holder:
 
 CellsLike: TypeAlias = Holder | ArrayLike
 ManyCells: TypeAlias = CellsLike | Iterable[CellsLike]
-Axes: TypeAlias = tuple[int, ...]
+Rules: TypeAlias = RuleLike | Iterable[RuleLike]
 AxesLike: TypeAlias = SizeLike | Literal["all"]
 
 _NO_EDGES = "a Pattern has no edges, so put it on a grid first with placed((rows, columns)) or to_grid()"
@@ -71,9 +72,9 @@ def as_grid(
 ) -> _native.Universe:
     """One finite grid, of which every axis is space."""
     if not isinstance(thing, Holder):
-        law = rule_or_life(rule)
-        cells = as_bytes(_plain_array(thing), law.states())
-        return _native.Grid.from_cells(cells, finite_topology(wrapped, topology), law)
+        array = _plain_array(thing)
+        boards = Boards(array, rule_or_life(rule), finite_topology(wrapped, topology), tuple(range(array.ndim)))
+        return boards.pack().grids()[0]
     grid = _finite(thing)
     edges = grid.topology() if wrapped is None and topology is None else finite_topology(wrapped, topology)
     if rule is not None:
@@ -84,18 +85,43 @@ def as_grid(
 
 def as_boards(
     thing: ManyCells,
-    rule: RuleLike | None,
+    rule: Rules | None,
     wrapped: bool | None,
     topology: TopologyLike | None,
     axes: AxesLike | None,
     batch: bool = False,
     default_axes: Axes | None = None,
-) -> tuple[NDArray[Any], _native.Rule, NativeTopology, Axes]:
+) -> Boards:
     """Any number of grids as one array, with their rule, their edges and the axes that are space.
 
     `default_axes` are those of a plain array, if the caller names none. A Dask array stays one.
+    Several rules are one for each grid, or else are each given a copy of the only grid, along a new first axis.
     """
-    law = None if rule is None else native_rule(rule)
+    if rule is None or isinstance(rule, (str, Rule)) or not isinstance(rule, Iterable):
+        return _as_boards(
+            thing, None if rule is None else native_rule(rule), wrapped, topology, axes, batch, default_axes
+        )
+    rules = [native_rule(each) for each in rule]
+    if not rules:
+        raise ValueError("the list of rules is empty")
+    widest = max(rules, key=_native.Rule.states)
+    boards = _as_boards(thing, widest, wrapped, topology, axes, batch, default_axes or (-2, -1))
+    array, space = boards.array, boards.space
+    if not boards.listing:
+        boards.pack()  # A copy would have lost any mask, and a bad cell's place.
+        array, space = np.broadcast_to(array, (len(rules), *array.shape)), tuple(axis + 1 for axis in space)
+    return Boards(array, widest, boards.edges, space, rules)
+
+
+def _as_boards(
+    thing: ManyCells,
+    law: _native.Rule | None,
+    wrapped: bool | None,
+    topology: TopologyLike | None,
+    axes: AxesLike | None,
+    batch: bool,
+    default_axes: Axes | None,
+) -> Boards:
     edges = None if wrapped is None and topology is None else finite_topology(wrapped, topology)
     if type(thing) is np.ndarray and thing.dtype.kind != "O":
         array = thing
@@ -104,7 +130,7 @@ def as_boards(
         holders = holders_in(items)
         if holders:
             array, law, edges, count = _stack(items, holders, law, edges)
-            return array, law, edges, _named_axes(array.shape, axes, batch) or _last_axes(array.ndim, count)
+            return Boards(array, law, edges, _named_axes(array.shape, axes, batch) or _last_axes(array.ndim, count))
         array = items if is_lazy(items) else _plain_array(items)
     law = law or LIFE
     if axes is not None:
@@ -113,7 +139,7 @@ def as_boards(
         space = (0, 1)  # The commonest call, which is often too small to hide any more work.
     else:
         space = _plain_axes(array.shape, law, batch, default_axes)
-    return array, law, edges or TORUS, space
+    return Boards(array, law, edges or TORUS, space)
 
 
 def listed(thing: Any) -> Any:
@@ -148,7 +174,8 @@ def _plain_array(thing: Any) -> NDArray[Any]:
         raise TypeError(
             "expected an array, a Grid or a Pattern, not text: read that with load, loads or Grid.from_rows"
         )
-    array: NDArray[Any] = np.asanyarray(thing)
+    has_only_dlpack = hasattr(thing, "__dlpack__") and not hasattr(thing, "__array__")
+    array: NDArray[Any] = np.from_dlpack(thing) if has_only_dlpack else np.asanyarray(thing)
     if array.ndim == 0:
         raise TypeError(f"expected a Grid, a Pattern, an array or nested lists with axes, not {type(thing).__name__}")
     return array

@@ -1,41 +1,89 @@
-"""Arrays that list grids, in the order of axes that the engine takes."""
+"""Arrays that list grids: the one way in which they reach the engine, and come back."""
 
-import math
-from typing import Any
+import functools
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 import conwaykit._native as _native
 
-from .arguments import Cells, as_bytes, result_type
-from .cells import Axes
+from .arguments import check_dtype, result_type
 from .options import Options, work
 from .topology import NativeTopology
 
+Axes: TypeAlias = tuple[int, ...]
 
-def other_axes(array: NDArray[Any], space: Axes) -> Axes:
-    """The axes that list grids."""
-    return tuple(axis for axis in range(array.ndim) if axis not in space)
-
-
-def as_stack(array: NDArray[Any], space: Axes, states: int) -> Cells:
-    """The cells with one axis that lists the grids, and then the axes of space."""
-    others = other_axes(array, space)
-    cells = np.ascontiguousarray(as_bytes(array, states).transpose(others + space))
-    return cells.reshape(math.prod(cells.shape[: len(others)]), *cells.shape[len(others) :])
+# The type as which the engine reads and writes each of these. A negative number is then too large to be a state.
+ENGINE_TYPES: dict[np.dtype[Any], np.dtype[Any]] = {
+    dtype: dtype if dtype.kind == "f" else np.dtype(f"u{dtype.itemsize}") for dtype in map(np.dtype, "?bBhHiIqQfd")
+}
+_MOST_AXES = 32
 
 
-def evolve_array(
-    array: NDArray[Any], rule: _native.Rule, edges: NativeTopology, space: Axes, steps: int, options: Options
-) -> NDArray[Any]:
-    """`evolve` for an array that is in memory."""
-    states = rule.states()
-    if space == tuple(range(array.ndim)):
-        later = _native.evolve(as_bytes(array, states), steps, rule, edges, False, work(options)).reshape(array.shape)
-    else:
-        later = _native.evolve(as_stack(array, space, states), steps, rule, edges, True, work(options))
-        order = other_axes(array, space) + space
-        later = np.ascontiguousarray(later.reshape([array.shape[axis] for axis in order]).transpose(np.argsort(order)))
-    dtype = result_type(array.dtype, states)
-    return later.view(dtype) if dtype.itemsize == 1 else later.astype(dtype)
+class Boards:
+    """Any number of grids as one array, with their rule, their edges and the axes that are space.
+
+    If there are `rules`, each grid has its own, and `rule` is the one with the most states.
+    """
+
+    __slots__ = ("array", "edges", "listing", "rule", "rules", "space")
+
+    def __init__(
+        self, array: Any, rule: _native.Rule, edges: NativeTopology, space: Axes, rules: Sequence[_native.Rule] = ()
+    ) -> None:
+        self.array: NDArray[Any] = array
+        self.rule, self.edges, self.space, self.rules = rule, edges, space, rules
+        self.listing = _other_axes(array.ndim, space)
+
+    def listing_shape(self) -> list[int]:
+        """The extents of the axes that list the grids."""
+        return [self.array.shape[axis] for axis in self.listing]
+
+    def pack(self) -> _native.Stack:
+        """The grids as the engine keeps them. Their cells are checked on the way."""
+        array, states = self.array, self.rule.states()
+        if type(array) is not np.ndarray:
+            if isinstance(array, np.ndarray) and np.ma.is_masked(array):
+                raise ValueError("cells must be 0 or 1, not masked")
+            array = np.asarray(array)
+        if array.ndim > _MOST_AXES:
+            raise ValueError(f"an array of cells has at most {_MOST_AXES} axes, not {array.ndim}")
+        stack = self._pack(array) if states == 2 or array.dtype.kind != "b" else None
+        if stack is None and array.dtype.kind == "b":
+            # NumPy takes any byte but 0 for true, and Pillow's is 255.
+            stack = self._pack(array.view(np.uint8) != 0)
+        if stack is None:
+            place = np.argwhere(~np.isin(array, np.arange(states)))[0].tolist()
+            why = "not 0 or 1" if states == 2 else f"but the states of {self.rule} are 0 to {states - 1}"
+            raise ValueError(f"the cell at {place} is {array[tuple(place)]}, {why}")
+        return stack.with_rules(self.rules) if self.rules else stack
+
+    def _pack(self, array: NDArray[Any]) -> _native.Stack | None:
+        dtype = ENGINE_TYPES.get(array.dtype)
+        if dtype is None or not array.flags.aligned or (array.dtype.char == "b" and self.rule.states() > 128):
+            check_dtype(array.dtype)
+            cells = array.astype(np.float64)
+        else:
+            cells = array.view(dtype)
+        return _native.Stack.pack(cells.transpose(self.listing + self.space), len(self.space), self.rule, self.edges)
+
+    def evolve(self, steps: int, options: Options) -> NDArray[Any]:
+        """The cells so many generations later, in C order."""
+        stack, dtype = self.pack(), result_type(self.array.dtype, self.rule.states())
+        later = np.empty(self.array.shape, dtype if dtype in ENGINE_TYPES else np.uint8)
+        stack.evolve(later.view(ENGINE_TYPES[later.dtype]).transpose(self.listing + self.space), steps, work(options))
+        return later.astype(dtype, copy=False)
+
+
+@functools.lru_cache
+def _other_axes(count: int, space: Axes) -> Axes:
+    return tuple(axis for axis in range(count) if axis not in space)
+
+
+@functools.lru_cache(maxsize=16)
+def count_type(rule: _native.Rule, axes: int) -> np.dtype[Any]:
+    """The smallest type that holds whatever a rule counts on so many axes."""
+    least, most = rule.count_range(axes)
+    return np.min_scalar_type(min(least, -most - 1) if least < 0 else most)

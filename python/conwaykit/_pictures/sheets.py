@@ -11,7 +11,6 @@ from .._core.arguments import Filename, optional_count
 from .._core.cells import AxesLike, Holder, ManyCells, as_boards, as_universe, listed
 from .._core.options import Options
 from .._core.rule import RuleLike
-from .._core.stack import as_stack
 from .._core.topology import TopologyLike
 from .picture import Picture, Timing, animation, still
 from .style import Style, native_style
@@ -83,8 +82,7 @@ def _sheet(
         return [as_universe(thing, rule, wrapped, topology) for thing in things]
     if axes is None and (isinstance(things, Holder) or np.ndim(things) <= 2):
         return [as_universe(things, rule, wrapped, topology)]
-    array, law, edges, space = as_boards(things, rule, wrapped, topology, axes, batch=axes is None)
-    return [_native.Grid.from_cells(cells, edges, law) for cells in as_stack(array, space, law.states())]
+    return as_boards(things, rule, wrapped, topology, axes, batch=axes is None).pack().grids()
 
 
 def _is_one_board(items: Collection[Any]) -> bool:

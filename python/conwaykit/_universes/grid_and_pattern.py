@@ -19,6 +19,7 @@ from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule, rule_or_life
+from .._core.stack import ENGINE_TYPES, Boards, count_type
 from .._core.topology import (
     PLANE,
     NativeRect,
@@ -212,11 +213,13 @@ class Grid(Universe):
         >>> Grid([[1, 1, 1], [0, 0, 0]], wrapped=False).cell_score().tolist()
         [[1, 2, 1], [2, 3, 2]]
         """
-        return _native.Grid.neighbour_counts(self._inner).reshape(self.size)
+        return self.neighbour_counts().astype(np.int32)
 
-    def neighbour_counts(self) -> NDArray[np.int32]:
-        """`cell_score`, under its name in Rust."""
-        return self.cell_score()
+    def neighbour_counts(self) -> NDArray[Any]:
+        """`cell_score`, in the smallest type that holds any such count."""
+        counts = np.empty(self.size, count_type(self._inner.rule(), len(self.size)))
+        _native.Grid.count_neighbours(self._inner, counts.view(ENGINE_TYPES[counts.dtype]))
+        return counts
 
     def rows(self) -> list[str]:
         """Each run of cells along the last axis, with `O` for alive and `.` for dead.
@@ -312,7 +315,8 @@ class Grid(Universe):
         law, cells = _native.Rule(rule, [], True), np.frombuffer(content, np.uint8)
         if law.states() == 2:
             cells = np.unpackbits(cells, count=math.prod(size))
-        return cls._wrap(_native.Grid.from_cells(cells.reshape(size), topology, law), about).with_generation(generation)
+        grid = Boards(cells.reshape(size), law, topology, tuple(range(len(size)))).pack().grids()[0]
+        return cls._wrap(grid.with_generation(generation) if generation else grid, about)
 
 
 class Pattern(Universe):

@@ -20,6 +20,7 @@ pub(crate) mod jit;
 mod logic;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
+mod sweep;
 #[cfg(test)]
 mod tests;
 pub(crate) mod window;
@@ -28,3 +29,4 @@ pub(crate) use bytes::{Adjacent, ByteKernel};
 pub(crate) use circuit::{Circuit, with_logic};
 pub(crate) use fading::{MAX_DIGITS, fade};
 pub(crate) use logic::{Life, Logic, Row};
+pub(crate) use sweep::Sweep;

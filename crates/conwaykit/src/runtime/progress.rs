@@ -1,13 +1,49 @@
 //! The handle through which long work reports progress and is stopped.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::runtime::error::{Error, Result};
 use crate::runtime::sync::lock;
+
+/// The time between two looks at watched work.
+pub(crate) const TICK: Duration = Duration::from_millis(100);
+
+thread_local! {
+    /// When this thread next looks up from its work, if that is [watched](Progress::watch), and what it then does.
+    static NEXT_LOOK: Cell<Option<Instant>> = const { Cell::new(None) };
+    static LOOK: Cell<Option<Look>> = const { Cell::new(None) };
+}
+
+type Look = Box<dyn FnMut()>;
+
+/// Looks up from the work if it is time to. A thread that waits for others calls this every [`TICK`].
+#[inline]
+pub(crate) fn look_if_due() {
+    if NEXT_LOOK.get().is_some_and(|due| Instant::now() >= due)
+        && let Some(mut look) = LOOK.take()
+    {
+        look();
+        LOOK.set(Some(look));
+        NEXT_LOOK.set(Some(Instant::now() + TICK));
+    }
+}
+
+/// The watch that another has replaced, which comes back even after a panic.
+struct OuterWatch(Option<Instant>, Option<Look>);
+
+impl Drop for OuterWatch {
+    fn drop(&mut self) {
+        NEXT_LOOK.set(self.0);
+        LOOK.set(self.1.take());
+    }
+}
 
 /// A handle on long work. Clones share one state, so another thread can watch or cancel the work.
 ///
@@ -43,6 +79,28 @@ impl Progress {
         Self(Arc::new(State { cancelled: flag, ..State::default() }))
     }
 
+    /// Runs `work`, which reports to this handle, and has it call `look` on this same thread about ten times a second.
+    /// The first error from `look` cancels the work, and is returned once that has stopped.
+    pub fn watch<T, E: 'static>(
+        &self,
+        mut look: impl FnMut(&Self) -> std::result::Result<(), E> + 'static,
+        work: impl FnOnce() -> T,
+    ) -> std::result::Result<T, E> {
+        let failure = Rc::new(Cell::new(None));
+        let (progress, failed) = (self.clone(), Rc::clone(&failure));
+        let look = Box::new(move || {
+            if !progress.0.cancelled.load(Relaxed)
+                && let Err(error) = look(&progress)
+            {
+                failed.set(Some(error));
+                progress.cancel();
+            }
+        });
+        let _outer = OuterWatch(NEXT_LOOK.replace(Some(Instant::now() + TICK)), LOOK.replace(Some(look)));
+        let value = work();
+        failure.take().map_or(Ok(value), Err)
+    }
+
     /// Asks the work to stop. It soon fails with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -50,6 +108,7 @@ impl Progress {
 
     /// Whether the work has been asked to stop.
     pub fn is_cancelled(&self) -> bool {
+        look_if_due();
         self.0.cancelled.load(Relaxed)
     }
 

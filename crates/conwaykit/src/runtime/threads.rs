@@ -5,11 +5,12 @@
 
 use std::panic::resume_unwind;
 use std::sync::LazyLock;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::runtime::memory;
+use crate::runtime::progress::{TICK, look_if_due};
 
 /// The number of cores that this process may use.
 pub(crate) fn cores() -> usize {
@@ -81,6 +82,9 @@ fn share_out<T, R>(mut parts: Vec<T>, helpers: Vec<Helper<'_, T, R>>, work: &imp
     }
     let mut results: Vec<R> = parts.into_iter().map(work).collect();
     for helper in helpers {
+        while helper.ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            look_if_due();
+        }
         results.extend(helper.thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
     }
     results
@@ -89,6 +93,8 @@ fn share_out<T, R>(mut parts: Vec<T>, helpers: Vec<Helper<'_, T, R>>, work: &imp
 /// A thread that waits for one part. It ends without working if it is dropped first.
 struct Helper<'scope, T, R> {
     post: Sender<T>,
+    /// Closes when the thread ends. Unlike a join, a wait for that can be broken off.
+    ended: Receiver<()>,
     thread: ScopedJoinHandle<'scope, Option<R>>,
 }
 
@@ -97,9 +103,13 @@ impl<'scope, T: Send + 'scope, R: Send + 'scope> Helper<'scope, T, R> {
     fn hire(scope: &'scope Scope<'scope, '_>, wanted: usize, work: &'scope (impl Fn(T) -> R + Sync)) -> Vec<Self> {
         let mut helpers = Vec::new();
         while helpers.len() < wanted {
-            let (post, part) = mpsc::channel();
-            match thread::Builder::new().spawn_scoped(scope, move || part.recv().ok().map(work)) {
-                Ok(thread) => helpers.push(Self { post, thread }),
+            let ((post, part), (running, ended)) = (mpsc::channel(), mpsc::channel());
+            let help = move || {
+                let _running = running;
+                part.recv().ok().map(work)
+            };
+            match thread::Builder::new().spawn_scoped(scope, help) {
+                Ok(thread) => helpers.push(Self { post, ended, thread }),
                 Err(_) => break,
             }
         }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
+use crate::runtime::progress::{TICK, look_if_due};
 use crate::runtime::sync::{AtomicU64, Condvar, Mutex, fence, lock};
 
 /// Kinds of news, one to a bit.
@@ -24,7 +25,8 @@ impl Wakeup {
         // With the other fence: either this thread sees the news, or the sender sees that it is awaited.
         fence(SeqCst);
         if !is_ready() {
-            drop(self.sleepers.wait(guard));
+            drop(self.sleepers.wait_timeout(guard, TICK));
+            look_if_due();
         }
     }
 

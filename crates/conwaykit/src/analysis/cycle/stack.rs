@@ -11,7 +11,6 @@ use crate::engine::dense::{Dense, GridSet, Meter};
 use crate::engine::stack::Stack;
 use crate::model::Grid;
 use crate::model::fate::Fate;
-use crate::model::grid::bits::Bits;
 use crate::runtime::{Options, Result, threads};
 
 /// The longest transient that the first round looks for.
@@ -70,7 +69,7 @@ pub(crate) fn fates(stack: &Stack, limit: u64, options: &Options) -> Result<Vec<
 
 /// Fills in the ending of each open grid, if this round can tell it.
 fn run_round(stack: &Stack, open: &mut [Open<'_>], round: Round, options: &Options) -> Result<()> {
-    let (count, group) = (open.len(), stack.group_size(open.len(), options));
+    let (count, group) = (open.len(), stack.group_size(open.len(), round.horizon, 1, options));
     let groups = count.div_ceil(group);
     let threads = (count * stack.cells_each() / CELLS_A_THREAD).clamp(1, options.threads()).min(groups);
     let inner = options.silent().with_threads(options.threads() / threads);
@@ -82,7 +81,7 @@ fn run_round(stack: &Stack, open: &mut [Open<'_>], round: Round, options: &Optio
         for grids in share.chunks_mut(group) {
             let indices: Vec<usize> = grids.iter().map(|(index, _)| *index).collect();
             let found = match indices[..] {
-                [index] => vec![Some(ending_alone(stack.alone(index), round.limit, &inner)?)],
+                [index] => vec![Some(ending_alone(stack.grid(index)?, round.limit, &inner)?)],
                 _ => endings_side_by_side(stack, &indices, round, &inner)?,
             };
             for ((_, place), ending) in grids.iter_mut().zip(found) {
@@ -122,26 +121,18 @@ fn endings_side_by_side(
     let mut cycles = vec![None; indices.len()];
     let entries = find_entries(start, &returns, &mut cycles, meter)?;
 
-    let (at_entry, at_horizon) = (exported(stack, &entries, options)?, exported(stack, &last, options)?);
+    let (at_entry, at_horizon) = (entries.populations(), last.populations());
     let ending = |(place, cycle): (usize, Option<(u64, u64)>)| {
-        let cells = place * stack.cells_each()..(place + 1) * stack.cells_each();
         if let Some((transient, period)) = cycle {
-            let population = at_entry.count(cells.clone());
+            let population = at_entry[place];
             let fate = Fate::new(transient, period, (0, 0), population == 0);
             if fate.is_within(round.limit) {
                 return Some(Ending { fate: Some(fate), population });
             }
         }
-        round.is_last().then(|| Ending { fate: None, population: at_horizon.count(cells) })
+        round.is_last().then(|| Ending { fate: None, population: at_horizon[place] })
     };
     Ok(cycles.into_iter().enumerate().map(ending).collect())
-}
-
-/// The cells of a group, end to end.
-fn exported(stack: &Stack, group: &Dense, options: &Options) -> Result<Bits> {
-    let mut cells = Bits::zeroed(stack.group_size(usize::MAX, options) * stack.cells_each())?;
-    group.export(cells.words_mut());
-    Ok(cells)
 }
 
 /// Each period up to the `longest`, in order, with the grids that come back to `from` after it.

@@ -145,7 +145,7 @@ impl<'a> Walk<'a> {
             }
             block
         };
-        let blocks = (0..layout.used_bits() * lanes).map(block).collect();
+        let blocks = (0..layout.blocks).map(block).collect();
         let (place, left) = (ranges.iter().map(|range| range.start).collect(), ranges.iter().map(Range::len).product());
         let run = ranges[run_axis].len() * strides[run_axis];
         let vectors = Vec::with_capacity(run.min(PIECE));

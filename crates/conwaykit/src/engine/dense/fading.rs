@@ -15,9 +15,9 @@ use crate::runtime::{Options, Result, memory};
 
 pub(crate) struct Fading {
     /// The cells in state 1.
-    living: Sliced,
+    pub(super) living: Sliced,
     /// These are never stepped.
-    digits: Vec<Sliced>,
+    pub(super) digits: Vec<Sliced>,
     states: u32,
 }
 
@@ -32,6 +32,10 @@ impl Fading {
         // Threads would have to meet after every generation.
         let (alone, planes) = (options.clone().with_threads(1), 2 * digits_for(rule.states) + 1);
         let plan = Arc::new(Plan::new(grid, &rule.base, generations, copies * planes, Tuning::MEASURED, &alone)?);
+        Self::with_plan(plan, grid)
+    }
+
+    pub(super) fn with_plan(plan: Arc<Plan>, grid: &Grid) -> Result<Self> {
         let mut words: Vec<u64> = memory::zeroed_vec(grid.bits.words().len())?;
         words.copy_from_slice(grid.bits.words());
         words.iter_mut().zip(grid.marks[0].words()).for_each(|(live, even)| *live ^= even);
@@ -40,7 +44,7 @@ impl Fading {
             digits.push(Sliced::new(Arc::clone(&plan), marks.words())?);
             words.iter_mut().zip(marks.words()).for_each(|(odd, marks)| *odd &= !marks);
         }
-        Ok(Self { living: Sliced::new(plan, &words)?, digits, states: rule.states })
+        Ok(Self { living: Sliced::new(plan, &words)?, digits, states: grid.rule().states() })
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {

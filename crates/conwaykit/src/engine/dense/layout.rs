@@ -94,6 +94,8 @@ pub(super) struct Layout {
     pub(super) slab_words: usize,
     /// The word of a slab at which its first cell lies.
     pub(super) origin: usize,
+    /// How many blocks hold cells. A stack may have fewer grids than room for them.
+    pub(super) blocks: usize,
 }
 
 impl Layout {
@@ -109,11 +111,11 @@ impl Layout {
     }
 
     /// A layout for a stack of separate grids, each at a bit position of its own.
-    pub(super) fn stack(size: &[usize], wraps: bool, slabs: Slabs, level: Level) -> Self {
+    pub(super) fn stack(count: usize, size: &[usize], wraps: bool, slabs: Slabs, level: Level) -> Self {
         let lanes = level.lanes();
         let grids = Axis { lanes, bit_count: u64::BITS.ilog2(), ..Axis::uncut(64 * lanes, false) };
         let axes = [grids].into_iter().chain(size.iter().map(|&extent| Axis::uncut(extent, wraps))).collect();
-        Self::arrange(level, axes, 1, slabs)
+        Self { blocks: count, ..Self::arrange(level, axes, 1, slabs) }
     }
 
     fn arrange(level: Level, mut axes: Vec<Axis>, first: usize, slabs: Slabs) -> Self {
@@ -132,13 +134,14 @@ impl Layout {
             axes[axis].stride = slab_words;
             slab_words *= axes[axis].len();
         }
+        let blocks = lanes << bit_shift;
         match slabs {
             // A line is stepped two cells at a time.
             Slabs::Lines => {
                 let slab_words = slab_words.next_multiple_of(2 * lanes) + 2 * lanes;
-                Self { level, axes, order, slab_words, origin: lanes }
+                Self { level, axes, order, slab_words, origin: lanes, blocks }
             }
-            Slabs::Compact => Self { level, axes, order, slab_words, origin: 0 },
+            Slabs::Compact => Self { level, axes, order, slab_words, origin: 0, blocks },
         }
     }
 

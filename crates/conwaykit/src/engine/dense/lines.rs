@@ -1,11 +1,12 @@
 //! One generation of a 2-D grid, a line at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::layout::Layout;
 use super::ring::Ring;
 use super::seam::Seam;
-use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::kernel::{Circuit, Logic, Row, Sweep, with_logic};
 use crate::model::rule::Table;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
@@ -13,18 +14,25 @@ use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 pub(super) struct Lines {
     level: Level,
     circuit: Circuit,
+    /// Takes the place of the circuit in a stack whose grids have rules of their own.
+    sweep: Option<Arc<Sweep>>,
     seam: Seam,
 }
 
 impl Lines {
-    pub(super) fn new(layout: &Layout, table: &Table) -> Self {
+    pub(super) fn new(layout: &Layout, table: &Table, sweep: Option<Arc<Sweep>>) -> Self {
         // The logic takes lines for columns, so where they are rows it gets the rule transposed.
         let circuit = match Circuit::new(table) {
             life @ Circuit::Life(_) => life,
             circuit if layout.order[1] < layout.order[0] => circuit,
             _ => Circuit::transposed(table),
         };
-        Self { level: layout.level, circuit, seam: Seam::new(&layout.axes[layout.order[1]], layout.level.lanes()) }
+        Self {
+            level: layout.level,
+            circuit,
+            sweep,
+            seam: Seam::new(&layout.axes[layout.order[1]], layout.level.lanes()),
+        }
     }
 
     /// Fills in the ends of lines that have just been imported.
@@ -38,6 +46,9 @@ impl Lines {
     }
 
     pub(super) fn step(&self, ring: &mut Ring, slots: Range<isize>) {
+        if let Some(sweep) = self.sweep.as_deref() {
+            return dispatch!(self.level, cpu => step(cpu, sweep, &self.seam, ring, slots));
+        }
         if !matches!(self.circuit, Circuit::Life(_))
             && dispatch!(self.level, cpu => self.step_by_code(cpu, ring, &slots))
         {

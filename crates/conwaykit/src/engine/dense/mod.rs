@@ -21,15 +21,12 @@ mod totals;
 mod tuning;
 mod twist;
 
-use std::sync::Arc;
-
 use super::bytes::padded::Padded;
 use crate::model::Grid;
 use crate::runtime::{Options, Progress, Result};
 pub(crate) use fading::Fading;
 pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;
-use sliced::Plan;
 pub(crate) use sliced::Sliced;
 pub(crate) use stacked::GridSet;
 pub(crate) use tiny::Tiny;
@@ -58,11 +55,6 @@ pub(crate) struct Meter<'a> {
 impl Dense {
     pub(crate) fn new(form: Form) -> Self {
         Self { form, elapsed: 0 }
-    }
-
-    /// As many separate tori or boxes like `grid` as a vector has bits, from their cells end to end.
-    pub(crate) fn stack(grid: &Grid, cells: &[u64], options: &Options) -> Result<Self> {
-        Ok(Self::new(Form::Sliced(Sliced::new(Arc::new(Plan::stack(grid, options)?), cells)?)))
     }
 
     pub(crate) fn duplicate(&self) -> Result<Self> {

@@ -12,9 +12,10 @@ use super::seam::Seam;
 use super::segment::{Kernel, Segment};
 use super::tuning::Tuning;
 use super::twist::Twist;
+use crate::kernel::Sweep;
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Totalistic;
-use crate::model::{Binary, Grid, Topology};
+use crate::model::{Binary, Grid, Rule, Topology};
 use crate::runtime::simd::dispatch;
 use crate::runtime::{Options, Result, threads};
 
@@ -25,6 +26,7 @@ const TABLE_EFFORT: usize = 8;
 pub(super) struct Plan {
     layout: Layout,
     rule: Binary,
+    sweep: Option<Arc<Sweep>>,
     slabs: Slabs,
     twist: Option<Twist>,
     threads: usize,
@@ -71,7 +73,17 @@ impl Plan {
 
         let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]], tuning.long_edge) } else { 0 };
         let (rule, shared_bytes) = (rule.clone(), cells as u128 / 8 + for_twist);
-        let mut plan = Self { layout, rule, slabs, twist: None, threads, depth, shared_bytes, masks: OnceLock::new() };
+        let mut plan = Self {
+            layout,
+            rule,
+            sweep: None,
+            slabs,
+            twist: None,
+            threads,
+            depth,
+            shared_bytes,
+            masks: OnceLock::new(),
+        };
         let check = |plan: &Self| {
             let bytes = shared_bytes + copies as u128 * plan.bytes_needed();
             options.check_memory(bytes, format_args!("a {} grid", size_text(size)))
@@ -85,13 +97,18 @@ impl Plan {
         Ok(plan)
     }
 
-    /// A plan for as many separate grids like `grid` as a vector has bits.
-    pub(super) fn stack(grid: &Grid, options: &Options) -> Result<Self> {
+    /// A plan for `count` separate grids like `grid`, which may have a Life-like rule each.
+    pub(super) fn stack(grid: &Grid, count: usize, rules: &[Rule], options: &Options) -> Result<Self> {
         let slabs = if grid.size().len() == 2 { Slabs::Lines } else { Slabs::Compact };
-        let layout = Layout::stack(grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
-        let (rule, masks) = (grid.rule().binary("a stack of bits")?.clone(), OnceLock::new());
-        let plan = Self { layout, rule, slabs, twist: None, threads: 1, depth: 1, shared_bytes: 0, masks };
-        options.check_memory(2 * plan.bytes_needed(), format_args!("a stack of {} grids", size_text(grid.size())))?;
+        let layout = Layout::stack(count, grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
+        let (rule, masks) = (grid.rule().base().expect("a stack is of bits").clone(), OnceLock::new());
+        let counts = rules.iter().filter_map(Sweep::counts_of);
+        let sweep = (!rules.is_empty()).then(|| Arc::new(Sweep::new(counts, layout.level.lanes())));
+        let plan = Self { layout, rule, sweep, slabs, twist: None, threads: 1, depth: 1, shared_bytes: 0, masks };
+        options.check_memory(
+            2 * grid.planes().count() as u128 * plan.bytes_needed(),
+            format_args!("a stack of {} grids", size_text(grid.size())),
+        )?;
         Ok(plan)
     }
 
@@ -108,7 +125,7 @@ impl Plan {
     fn segment(&self, ring: Ring) -> Result<Segment> {
         let kernel = match self.counted_rule() {
             Some(rule) => Kernel::Counting(Counting::new(&self.layout, rule)?),
-            None => Kernel::Lines(Lines::new(&self.layout, self.rule.table())),
+            None => Kernel::Lines(Lines::new(&self.layout, self.rule.table(), self.sweep.clone())),
         };
         Ok(Segment::new(&self.layout, ring, kernel))
     }

@@ -1,12 +1,15 @@
 //! Telling apart the separate grids of a stack, each of which has one bit of every vector.
 
-use std::array;
+use std::sync::Arc;
+use std::{array, iter};
 
-use super::sliced::Sliced;
-use super::{Dense, Form};
+use super::convert::transpose;
+use super::sliced::{Plan, Sliced};
+use super::{Dense, Fading, Form};
 use crate::model::grid::bits::set_bits;
-use crate::runtime::Options;
-use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch, select};
+use crate::model::{Grid, Rule};
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, add3, dispatch, select};
+use crate::runtime::{Options, Result};
 
 /// Some of the grids of a stack. In vectors of L lanes, grid i has bit i / L of lane i % L.
 #[derive(Clone, Copy)]
@@ -39,20 +42,38 @@ impl GridSet {
 }
 
 impl Dense {
-    fn as_stack(&self) -> &Sliced {
-        self.as_sliced().expect("a stack is always in vectors")
+    /// Separate tori or boxes like `like`, at most as many as a vector has bits, from their cells end to end.
+    /// If there are any `rules`, they are Life-like and one for each.
+    pub(crate) fn stack(like: &Grid, cells: &Grid, rules: &[Rule], options: &Options) -> Result<Self> {
+        let plan = Arc::new(Plan::stack(like, cells.bits().len() / like.bits().len(), rules, options)?);
+        Ok(Self::new(match like.rule().states() {
+            2 => Form::Sliced(Sliced::new(plan, cells.bits().words())?),
+            _ => Form::Fading(Fading::with_plan(plan, cells)?),
+        }))
     }
 
-    /// Writes the cells of all the grids, end to end.
-    pub(crate) fn export(&self, cells: &mut [u64]) {
-        self.as_stack().export(cells);
+    /// The planes of a stack that tell the states apart.
+    fn planes(&self) -> &[Sliced] {
+        match &self.form {
+            Form::Sliced(sliced) => std::slice::from_ref(sliced),
+            Form::Fading(fading) => &fading.digits,
+            _ => unreachable!("a stack is always in vectors"),
+        }
+    }
+
+    /// The population of each grid of a stack, followed by numbers that mean nothing.
+    pub(crate) fn populations(&self) -> [u64; 64 * MAX_LANES] {
+        let (planes, mut counts) = (self.planes(), [0; 64 * MAX_LANES]);
+        dispatch!(planes[0].layout().level, cpu => count_each(cpu, planes, &mut counts));
+        counts
     }
 
     /// Takes out of `chosen` the grids that have the same cells here as in `other`, and gives those.
     pub(crate) fn take_equal(&self, other: &Self, chosen: &mut GridSet) -> GridSet {
-        let (ours, theirs) = (self.as_stack(), other.as_stack());
         let mut differing = [0; MAX_LANES];
-        dispatch!(ours.layout().level, cpu => find_differing(cpu, ours, theirs, &mut differing));
+        for (ours, theirs) in self.planes().iter().zip(other.planes()) {
+            dispatch!(ours.layout().level, cpu => find_differing(cpu, ours, theirs, &mut differing));
+        }
         let equal = GridSet { words: array::from_fn(|lane| chosen.words[lane] & !differing[lane]), ..*chosen };
         chosen.words = array::from_fn(|lane| chosen.words[lane] & differing[lane]);
         equal
@@ -60,16 +81,61 @@ impl Dense {
 
     /// Gives the chosen grids the cells that they have in `other`.
     pub(crate) fn copy_chosen(&mut self, other: &Self, chosen: &GridSet) {
-        let (Form::Sliced(ours), theirs) = (&mut self.form, other.as_stack()) else {
-            unreachable!("a stack is always in vectors")
+        let copy = |(ours, theirs): (&mut Sliced, &Sliced)| {
+            dispatch!(theirs.layout().level, cpu => copy_grids(cpu, ours, theirs, chosen));
         };
-        dispatch!(theirs.layout().level, cpu => copy_grids(cpu, ours, theirs, chosen));
+        match (&mut self.form, &other.form) {
+            (Form::Sliced(ours), Form::Sliced(theirs)) => copy((ours, theirs)),
+            (Form::Fading(ours), Form::Fading(theirs)) => {
+                iter::zip(&mut ours.digits, &theirs.digits).for_each(copy);
+                copy((&mut ours.living, &theirs.living));
+            }
+            _ => unreachable!("a stack is always in vectors"),
+        }
     }
+}
+
+/// Adds up the vectors, bit by bit. Vector i of `counts` holds digit i of every count, until they are transposed.
+#[inline(always)]
+fn count_each<C: Cpu>(cpu: C, planes: &[Sliced], counts: &mut [u64]) {
+    let layout = planes[0].layout();
+    let cells = layout.origin..planes[0].slab_and_mask(0).1.len();
+    let digits = (layout.outer().len() * cells.len() / C::LANES).ilog2() as usize + 1;
+    // Dead cells fill it up to a whole number of eights.
+    let mut live = vec![0; cells.len().next_multiple_of(8 * C::LANES)];
+    let [mut ones, mut twos, mut fours] = [cpu.splat(0); 3];
+    for place in 0..layout.outer().len() {
+        live[..cells.len()].copy_from_slice(&planes[0].slab_and_mask(place).0[cells.clone()]);
+        for plane in &planes[1..] {
+            for (live, word) in live.iter_mut().zip(&plane.slab_and_mask(place).0[cells.clone()]) {
+                *live |= word;
+            }
+        }
+        for eight in live.chunks_exact(8 * C::LANES) {
+            let (mut pairs, mut quads) = ([ones; 4], [ones; 2]);
+            let mut carry;
+            for (pair, words) in pairs.iter_mut().zip(eight.chunks_exact(2 * C::LANES)) {
+                (ones, *pair) = add3(ones, cpu.load(words), cpu.load(&words[C::LANES..]));
+            }
+            (twos, quads[0]) = add3(twos, pairs[0], pairs[1]);
+            (twos, quads[1]) = add3(twos, pairs[2], pairs[3]);
+            (fours, carry) = add3(fours, quads[0], quads[1]);
+            for digit in counts[3 * C::LANES..digits.max(3) * C::LANES].chunks_exact_mut(C::LANES) {
+                let before = cpu.load(digit);
+                (before ^ carry).store(digit);
+                carry = before & carry;
+            }
+        }
+    }
+    for (digit, word) in [ones, twos, fours].into_iter().enumerate() {
+        word.store(&mut counts[digit * C::LANES..]);
+    }
+    transpose(cpu, counts);
 }
 
 #[inline(always)]
 fn find_differing<C: Cpu>(cpu: C, ours: &Sliced, theirs: &Sliced, differing: &mut [u64]) {
-    let mut any = cpu.splat(0);
+    let mut any = cpu.load(differing);
     for place in 0..ours.layout().outer().len() {
         let ((slab, mask), (other, _)) = (ours.slab_and_mask(place), theirs.slab_and_mask(place));
         let cells = ours.layout().origin..mask.len();

@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::sliced::Plan;
 use super::tuning::Tuning;
 use super::*;
 use crate::model::rule::Table;

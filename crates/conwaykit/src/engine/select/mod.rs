@@ -17,7 +17,7 @@ use crate::model::{Family, Grid, Pattern, Topology};
 use crate::runtime::environment::check_environment;
 use crate::runtime::{Engine, Error, Options, Result};
 pub(super) use auto::Auto;
-pub(crate) use stacking::{group_for_one_step, group_for_steps, stack_capacity};
+pub(crate) use stacking::group_size;
 
 /// The engine that `options` asks for, if that can run the rule.
 pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {

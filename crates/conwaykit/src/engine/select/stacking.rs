@@ -1,33 +1,29 @@
 //! Whether many grids of one size are stepped side by side in vectors, or one at a time.
 
-use num_bigint::BigUint;
-
 use crate::model::{Grid, Topology};
 use crate::runtime::Options;
 
 /// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
-const MOST_STACKED_CELLS: usize = 1 << 13;
+const MOST_STACKED_CELLS: usize = 1 << 14;
 /// In a longer step, grids do better to jump ahead separately.
 const MOST_STACKED_GENERATIONS: u64 = 1 << 14;
-/// Fewer grids than this are quicker alone than in vectors that are mostly empty.
-const FEWEST_SIDE_BY_SIDE: usize = 24;
-/// A grid advanced alone takes at least as long as so many cells of a stack.
-const LONE_COST: usize = 20;
 
-/// How many grids like this one are stepped side by side, or nothing if they are better off alone.
-pub(crate) fn stack_capacity(like: &Grid, options: &Options) -> Option<usize> {
-    let suits = like.bits().len() <= MOST_STACKED_CELLS && matches!(like.topology(), Topology::Torus | Topology::Box);
-    (suits && like.rule().as_binary().is_some()).then(|| 64 * options.level().lanes())
-}
+// Rough costs, where stepping one vector is 1.
+/// Loading a vector of a stack, and reading it back.
+const STACKED_LOAD: f64 = 6.0;
+/// Loading a grid alone, and then starting each of its generations.
+const LONE_LOAD: f64 = 2000.0;
+const LONE_GENERATION: f64 = 25.0;
+/// Stepping a vector of a grid alone, whose bands are short.
+const LONE_VECTOR: f64 = 2.0;
 
-/// How many of `count` such grids to run at once, if they will take many steps of this length.
-pub(crate) fn group_for_steps(like: &Grid, count: usize, step: u64, options: &Options) -> usize {
-    let suits = count >= FEWEST_SIDE_BY_SIDE && step <= MOST_STACKED_GENERATIONS;
-    stack_capacity(like, options).filter(|_| suits).unwrap_or(1)
-}
-
-/// The same if they will take just one step.
-pub(crate) fn group_for_one_step(like: &Grid, count: usize, step: &BigUint, options: &Options) -> usize {
-    let suits = like.bits().len() <= LONE_COST * count && *step <= MOST_STACKED_GENERATIONS.into();
-    stack_capacity(like, options).filter(|_| suits).unwrap_or(1)
+/// How many of `count` grids like this one to run at once, if they will take so many `steps` of a `length`.
+pub(crate) fn group_size(like: &Grid, count: usize, steps: u64, length: u64, options: &Options) -> usize {
+    let (cells, capacity) = (like.bits().len(), 64 * options.level().lanes());
+    let can_stack = matches!(like.topology(), Topology::Torus | Topology::Box) && like.rule().base().is_some();
+    let generations = steps as f64 * length as f64;
+    let stacked = cells as f64 * (STACKED_LOAD + generations);
+    let lone = LONE_LOAD + generations * (LONE_GENERATION + LONE_VECTOR * cells as f64 / capacity as f64);
+    let pays = stacked < lone * count.min(capacity) as f64;
+    if can_stack && pays && cells <= MOST_STACKED_CELLS && length <= MOST_STACKED_GENERATIONS { capacity } else { 1 }
 }

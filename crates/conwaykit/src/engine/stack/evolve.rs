@@ -1,16 +1,19 @@
 //! Every grid some generations on.
 
+use std::mem::swap;
+use std::sync::Mutex;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Stack;
 use super::group::{Group, Task};
-use crate::engine::select;
+use super::{Stack, end_to_end};
 use crate::model::{Rule, Topology};
 use crate::runtime::{Options, Result, memory};
 
-/// The fewest cell updates that repay a thread.
-const WORK_A_THREAD: f64 = 1e8;
+/// Loading a cell and reading it back take as long as so many generations.
+const LOADING_EFFORT: f64 = 10.0;
+const POISONED: &str = "another thread has panicked";
 
 /// [`Stack::evolve`] in one call. The first axis of `size` lists the grids.
 /// The cells, given and returned, are states in row-major order: 0 or 1 under a two-state rule.
@@ -37,19 +40,41 @@ pub fn evolve_batch(
 impl Stack {
     /// The states of the cells `generations` later, laid out as they were given.
     pub fn evolve(&self, generations: impl Into<BigUint>, options: &Options) -> Result<Vec<u8>> {
-        let (generations, each) = (generations.into(), self.cells_each());
-        let group_size = select::group_for_one_step(&self.like, self.count(), &generations, options);
-        let mut evolved = memory::zeroed_vec(self.count() * each)?;
-        let work = evolved.len() as f64 * (10.0 + generations.to_f64().unwrap_or(f64::MAX));
-        let threads = (work / WORK_A_THREAD) as usize;
+        let (mut later, mut states) = (self.clone(), memory::zeroed_vec(self.cells.bits().len())?);
+        later.advance(generations, options)?;
+        later.copy_states_to(&mut states);
+        Ok(states)
+    }
 
+    /// Advances every grid in place.
+    pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
+        let (generations, count, each) = (generations.into(), self.count(), self.cells_each());
+        if count == 1 {
+            // The only grid may be vast, so it borrows the cells and they are not copied.
+            self.swap_planes();
+            let outcome = self.like.advance(generations, options);
+            self.swap_planes();
+            return outcome;
+        }
+        let length = generations.to_u64().unwrap_or(u64::MAX);
+        let (group_size, effort) = (self.group_size(count, 1, length, options), LOADING_EFFORT + length as f64);
+        let later = Mutex::new(end_to_end(count * each, self.like.rule())?);
         options.progress().begin("advancing");
-        self.fill_by_groups(&mut evolved, group_size, threads, options, |Task { grids, out, options, .. }| {
-            let mut group = Group::new(self, grids, options)?;
-            group.advance(&generations, options)?;
-            group.write_states(out, options);
-            Ok(())
+        self.fill_by_groups(&mut vec![(); count], group_size, effort, options, |Task { grids, options, .. }| {
+            let keep =
+                |cells: &_| later.lock().expect(POISONED).copy_from(grids.start * each, cells, 0, grids.len() * each);
+            if grids.len() == 1 {
+                let mut grid = self.grid(grids.start)?;
+                return grid.advance(generations.clone(), options).map(|()| keep(&grid));
+            }
+            let mut group = Group::new(self, grids.clone(), length, options)?;
+            group.advance(&generations, options).map(|()| keep(group.cells()))
         })?;
-        Ok(evolved)
+        self.cells = later.into_inner().expect(POISONED);
+        Ok(())
+    }
+
+    fn swap_planes(&mut self) {
+        self.like.planes_mut().zip(self.cells.planes_mut()).for_each(|(ours, theirs)| swap(ours, theirs));
     }
 }

@@ -1,25 +1,24 @@
-//! Every generation of every grid, as one byte a cell.
+//! Every generation of every grid: its cells, or only how many are alive.
 //!
-//! Writing the bytes costs far more than working them out. So a group of grids keeps a stretch of
+//! Writing the cells costs far more than working them out. So a group of grids keeps a stretch of
 //! its generations as bits, and each grid's part of the stretch is then written in one sweep.
 
 use std::ops::{ControlFlow, Range};
 
 use num_bigint::BigUint;
 
-use super::Stack;
 use super::group::{Group, Task};
-use crate::engine::select;
+use super::{Stack, end_to_end};
 use crate::model::grid::bits;
-use crate::runtime::simd::packing;
+use crate::model::grid::values::Value;
 use crate::runtime::{Error, Options, Result, memory};
 
 /// The most bits of history that a thread holds, unless one generation takes more.
-const MOST_HELD_BITS: usize = 1 << 25;
+const MOST_HELD_BITS: usize = 1 << 23;
 /// The most bytes in a [`Chunk`], unless one generation takes more.
 const MOST_CHUNK_BYTES: u64 = 1 << 25;
-/// The fewest bytes of history that repay a thread.
-const BYTES_A_THREAD: usize = 1 << 22;
+/// Writing a cell takes as long as so many generations.
+const WRITING_EFFORT: f64 = 24.0;
 
 /// A part of a history: some frames of some grids.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,15 +44,58 @@ impl Stack {
     }
 
     /// As [`Stack::history`], into a buffer of just the right length, such as a memory-mapped file.
-    pub fn write_history(&self, generations: u64, every: u64, out: &mut [u8], options: &Options) -> Result<()> {
+    pub fn write_history<T: Value>(
+        &self,
+        generations: u64,
+        every: u64,
+        out: &mut [T],
+        options: &Options,
+    ) -> Result<()> {
         let bytes = self.history_length(generations, every)?;
         if bytes != out.len() as u128 {
             return Err(Error::invalid(format!("the history has {bytes} cells, but the buffer holds {}", out.len())));
         }
-        let group_size = select::group_for_steps(&self.like, self.count(), every, options);
-        let (threads, every) = (out.len() / BYTES_A_THREAD, every.into());
+        let steps = generations / every;
+        let group_size = self.group_size(self.count(), steps, every, options);
+        let effort = (steps as f64 + 1.0) * (WRITING_EFFORT + every as f64);
         options.progress().begin("recording");
-        self.fill_by_groups(out, group_size, threads, options, |task| self.record(task, &every))
+        self.fill_by_groups(out, group_size, effort, options, |task| self.record(task, generations, &every.into()))
+    }
+
+    /// The population of each grid at generation 0 and every `every`-th after it, up to `generations`.
+    /// The axes are the grids, and then time. No frame of cells is stored.
+    ///
+    /// ```
+    /// use conwaykit::{Options, Stack, Topology};
+    ///
+    /// let corner_and_dot = Stack::from_cells(&[2, 2, 2], &[1, 1, 1, 0, 0, 0, 0, 1])?.with_topology(Topology::Box)?;
+    /// assert_eq!(corner_and_dot.populations(2, 1, &Options::new())?, [3, 4, 4, 1, 0, 0]);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn populations(&self, generations: u64, every: u64, options: &Options) -> Result<Vec<u64>> {
+        let frames = frame_count(generations, every)?;
+        let length = frames.saturating_mul(self.count() as u128);
+        options.check_memory(length.saturating_mul(8), "the table of populations")?;
+        let (mut populations, frames) = (memory::zeroed_vec(length as usize)?, frames as usize);
+        let (group_size, every) = (self.group_size(self.count(), generations / every, every, options), every.into());
+        options.progress().begin("counting");
+        let count = |Task { grids, out, report, options }: Task<'_, u64>| {
+            let mut group = Group::new(self, grids.clone(), generations, options)?;
+            for frame in 0..frames {
+                if frame > 0 {
+                    group.advance(&every, options)?;
+                }
+                if grids.len() == 1 {
+                    out[frame] = group.dense.population();
+                } else {
+                    out.chunks_mut(frames).zip(&group.dense.populations()).for_each(|(out, &count)| out[frame] = count);
+                }
+                report(frame as f64 / frames as f64);
+            }
+            Ok(())
+        };
+        self.fill_by_groups(&mut populations, group_size, 2.0 * generations as f64, options, count)?;
+        Ok(populations)
     }
 
     /// As [`Stack::history`], in chunks of a modest size, for a history that is to be stored in some other form.
@@ -82,8 +124,7 @@ impl Stack {
                 if frames.end < frame_count {
                     // Only a grid that is alone in its chunk is cut in time. It goes on from its last frame.
                     starts.cells.put_states(0, &states[states.len() - each..]);
-                    let next = starts.evolve(every, &options.silent())?;
-                    starts.cells.put_states(0, &next);
+                    starts.advance(every, &options.silent())?;
                 }
                 done += states.len();
                 if let ControlFlow::Break(reason) = store(Chunk { grids: grids.clone(), frames, states }) {
@@ -96,48 +137,40 @@ impl Stack {
     }
 
     fn history_length(&self, generations: u64, every: u64) -> Result<u128> {
-        if every == 0 {
-            return Err(Error::invalid("the step must be at least 1 generation"));
-        }
-        Ok((u128::from(generations / every) + 1).saturating_mul(self.cells.bits().len() as u128))
+        Ok(frame_count(generations, every)?.saturating_mul(self.cells.bits().len() as u128))
     }
 
     /// Writes the histories of a group of grids.
-    fn record(&self, Task { grids, out, held, report, options }: Task<'_>, every: &BigUint) -> Result<()> {
+    fn record<T: Value>(&self, task: Task<'_, T>, generations: u64, every: &BigUint) -> Result<()> {
+        let Task { grids, out, report, options } = task;
         let (count, each) = (grids.len(), self.cells_each());
         let frames = out.len() / (count * each);
-        let mut group = Group::new(self, grids, options)?;
-        if self.like.rule().states() > 2 {
-            // Such a grid is alone, and its states are more than one plane of bits.
-            for (frame, out) in out.chunks_mut(each).enumerate() {
-                if frame > 0 {
-                    group.advance(every, options)?;
-                }
-                group.write_states(out, options);
-                report(frame as f64 / frames as f64);
-            }
-            return Ok(());
-        }
-
+        let mut group = Group::new(self, grids, generations / frames as u64, options)?;
         let stretch = (MOST_HELD_BITS / (count * each)).clamp(1, frames);
-        let words_each = (stretch * each).div_ceil(64);
-        held.resize(count * words_each, 0);
+        let room_each = (stretch * each).next_multiple_of(64);
+        let mut held = end_to_end(count * room_each, self.like.rule())?;
         for start in (0..frames).step_by(stretch) {
             let length = stretch.min(frames - start);
             for frame in 0..length {
                 if start + frame > 0 {
                     group.advance(every, options)?;
                 }
-                let cells = group.cells();
-                for (index, held) in held.chunks_mut(words_each).enumerate() {
-                    bits::copy(cells, index * each, held, frame * each, each);
+                for (cells, held) in group.cells().planes().zip(held.planes_mut()) {
+                    let (cells, held) = (cells.words(), held.words_mut());
+                    (0..count)
+                        .for_each(|grid| bits::copy(cells, grid * each, held, grid * room_each + frame * each, each));
                 }
                 report((start + frame) as f64 / frames as f64);
             }
-            for (held, out) in held.chunks(words_each).zip(out.chunks_mut(frames * each)) {
-                packing::unpack(options.level(), held, &mut out[start * each..][..length * each]);
+            for (grid, out) in out.chunks_mut(frames * each).enumerate() {
+                held.take_states(grid * room_each, &mut out[start * each..][..length * each]);
             }
         }
         Ok(())
     }
+}
+
+fn frame_count(generations: u64, every: u64) -> Result<u128> {
+    let steps = generations.checked_div(every).ok_or_else(|| Error::invalid("the step must be at least 1 generation"));
+    Ok(u128::from(steps?) + 1)
 }

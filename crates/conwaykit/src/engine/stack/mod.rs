@@ -12,15 +12,19 @@ use std::ops::Range;
 
 use crate::engine::dense::Dense;
 use crate::engine::select;
-use crate::model::grid::cells::{check_cells, check_length};
-use crate::model::grid::states::check_states;
-use crate::model::grid::{bits, cell_count};
+use crate::kernel::Sweep;
+use crate::model::grid::bits::Bits;
+use crate::model::grid::cell_count;
+use crate::model::grid::cells::check_length;
+use crate::model::grid::neighbours::Count;
+use crate::model::grid::states::bad_state;
+use crate::model::grid::values::{Value, transpose_each};
 use crate::model::{Grid, Rule, Topology};
-use crate::runtime::{Options, Result};
+use crate::runtime::{Error, Options, Result};
 pub use evolve::evolve_batch;
 pub use history::Chunk;
 
-/// Separate grids that share a size, a rule and a topology.
+/// Separate grids that share a size and a topology, under one rule or one each.
 ///
 /// ```
 /// use conwaykit::{Kind, Options, Stack, Topology};
@@ -44,9 +48,18 @@ pub struct Stack {
     cells: Grid,
     /// An empty grid with their size, rule and topology.
     like: Grid,
+    /// The rule of each, if they have their own.
+    rules: Vec<Rule>,
 }
 
 impl Stack {
+    /// Empty tori under a rule. The first axis of `size` lists the grids.
+    pub fn new(size: &[usize], rule: Rule) -> Result<Self> {
+        let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule)?;
+        let cells = end_to_end(cell_count(&[size[0], like.bits().len()])?, like.rule())?;
+        Ok(Self { cells, like, rules: Vec::new() })
+    }
+
     /// Tori under Life, from cells that are 0 or 1, in row-major order. The first axis of `size` lists the grids.
     pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
         Self::from_states(size, cells, Rule::life())
@@ -54,25 +67,36 @@ impl Stack {
 
     /// Tori under a rule, from the states of their cells, which are laid out as for [`Stack::from_cells`].
     pub fn from_states(size: &[usize], states: &[u8], rule: Rule) -> Result<Self> {
-        let holder = Rule::with_room_for(rule.states());
-        let like = Grid::new(size.get(1..).unwrap_or_default())?.with_rule(rule)?;
-        check_length(size, cell_count(&[size[0], like.bits().len()])?, states)?;
-        let cells = Grid::from_states(&[states.len()], states, holder);
-        if cells.is_err() {
-            // A bad cell is named by its place in the stack, or in the only grid.
-            let size = size.strip_prefix(&[1]).unwrap_or(size);
-            match like.rule().states() {
-                2 => check_cells(size, states)?,
-                _ => check_states(size, states, like.rule())?,
-            }
+        let mut stack = Self::new(size, rule)?;
+        check_length(size, stack.cells.bits().len(), states)?;
+        if stack.set_states(0, states) {
+            return Ok(stack);
         }
-        Ok(Self { cells: cells?, like })
+        // A bad cell is named by its place in the stack, or in the only grid.
+        Err(bad_state(size.strip_prefix(&[1]).unwrap_or(size), states, stack.like.rule()))
     }
 
     /// The same cells under another rule, which must have their states.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
         self.cells.check_states_under(&rule)?;
-        Ok(Self { cells: self.cells.with_rule(Rule::with_room_for(rule.states()))?, like: self.like.with_rule(rule)? })
+        let cells = self.cells.with_rule(Rule::with_room_for(rule.states()))?;
+        Ok(Self { cells, like: self.like.with_rule(rule)?, rules: Vec::new() })
+    }
+
+    /// The same cells with a rule for each grid. Grids under Life-like rules still run side by side.
+    pub fn with_rules(self, rules: Vec<Rule>) -> Result<Self> {
+        if rules.len() != self.count() {
+            return Err(Error::invalid(format!("there are {} grids, but {} rules", self.count(), rules.len())));
+        }
+        let widest = rules.iter().max_by_key(|rule| rule.states()).expect("a stack has a grid").clone();
+        let stack = Self { rules, ..self.with_rule(widest)? };
+        for (index, rule) in stack.rules.iter().enumerate() {
+            rule.check_axes(stack.like.size().len())?;
+            if rule.states() < stack.like.rule().states() {
+                stack.grid(index)?;
+            }
+        }
+        Ok(stack)
     }
 
     /// The same cells with the edges of each grid joined another way.
@@ -80,39 +104,106 @@ impl Stack {
         Ok(Self { like: self.like.with_topology(topology)?, ..self })
     }
 
-    pub(crate) fn count(&self) -> usize {
+    /// Replaces the states of the cells from `start` on, counting through all the grids in row-major order.
+    /// It says whether every number is a state of the rule; if not, the stack is of no further use.
+    ///
+    /// # Panics
+    /// If there are not so many cells.
+    #[must_use]
+    pub fn set_states<T: Value>(&mut self, start: usize, states: &[T]) -> bool {
+        assert!(start + states.len() <= self.cells.bits().len(), "the stack has too few cells");
+        self.cells.put_states(start, states)
+    }
+
+    /// Writes the state of every cell, in row-major order.
+    ///
+    /// # Panics
+    /// If the buffer's length is not the number of cells.
+    pub fn copy_states_to<T: Value>(&self, states: &mut [T]) {
+        assert_eq!(states.len(), self.cells.bits().len(), "the buffer must have one number a cell");
+        self.cells.take_states(0, states);
+    }
+
+    /// Takes all the cells for one array of this `shape`, and puts its axes in another `order`, as NumPy's `transpose`
+    /// does. Bits move far faster than numbers, so an array is best read and written in the order in which it lies.
+    ///
+    /// # Panics
+    /// If the shape has another number of cells, or the order does not name each of its axes once.
+    pub fn transpose(&mut self, shape: &[usize], order: &[usize]) -> Result<()> {
+        let (length, mut axes) = (self.cells.bits().len(), Vec::from_iter(0..shape.len()));
+        assert_eq!(shape.iter().product::<usize>(), length, "the shape must have the stack's cells");
+        for (done, wanted) in order.iter().enumerate() {
+            // Bringing an axis to the front of the rest, with those after it, is transposing matrices.
+            let rest = &mut axes[done..];
+            let place = rest.iter().position(|axis| axis == wanted).expect("the order names each axis once");
+            let cells_along = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product::<usize>();
+            let (rows, columns) = (cells_along(&rest[..place]), cells_along(&rest[place..]));
+            rest.rotate_left(place);
+            for plane in self.cells.planes_mut().filter(|_| rows > 1 && columns > 1) {
+                let before = std::mem::replace(plane, Bits::zeroed(length)?);
+                transpose_each(before.words(), plane.words_mut(), length, rows, columns);
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Grid::write_neighbour_counts`], for each grid in turn. They are counted as under one rule.
+    pub fn write_neighbour_counts<C: Count>(&self, counts: &mut [C]) -> Result<()> {
+        self.like.count_neighbours_of(&self.cells, counts)
+    }
+
+    /// The number of grids.
+    pub fn count(&self) -> usize {
         self.cells.bits().len() / self.cells_each()
+    }
+
+    /// A copy of one of the grids.
+    pub fn grid(&self, index: usize) -> Result<Grid> {
+        if index >= self.count() {
+            return Err(Error::invalid(format!("a stack of {} grids has no grid {index}", self.count())));
+        }
+        let (mut grid, each) = (self.like.try_clone()?, self.cells_each());
+        grid.copy_from(0, &self.cells, index * each, each);
+        match self.rules.get(index) {
+            Some(rule) => grid.with_rule(rule.clone()),
+            None => Ok(grid),
+        }
     }
 
     pub(crate) fn cells_each(&self) -> usize {
         self.like.bits().len()
     }
 
-    /// How many of `count` grids to run at once.
-    pub(crate) fn group_size(&self, count: usize, options: &Options) -> usize {
-        select::group_for_steps(&self.like, count, 1, options)
+    /// How many of `count` grids to run at once, if they will take so many `steps` of a `length`.
+    pub(crate) fn group_size(&self, count: usize, steps: u64, length: u64, options: &Options) -> usize {
+        let can_sweep = |rule| self.like.size().len() == 2 && Sweep::counts_of(rule).is_some();
+        if self.rules.iter().all(can_sweep) { select::group_size(&self.like, count, steps, length, options) } else { 1 }
     }
 
     fn part(&self, grids: Range<usize>) -> Result<Self> {
-        let (start, count) = (grids.start * self.cells_each(), grids.len() * self.cells_each());
-        let mut cells = Grid::new(&[count])?.with_rule(self.cells.rule().clone())?;
-        cells.copy_from(0, &self.cells, start, count);
-        Ok(Self { cells, like: self.like.clone() })
+        self.gathered(std::slice::from_ref(&grids))
     }
 
-    pub(crate) fn alone(&self, index: usize) -> Grid {
-        let (mut grid, each) = (self.like.clone(), self.cells_each());
-        grid.copy_from(0, &self.cells, index * each, each);
-        grid
+    fn gathered(&self, parts: &[Range<usize>]) -> Result<Self> {
+        let (each, count) = (self.cells_each(), parts.iter().map(Range::len).sum::<usize>());
+        let (mut cells, mut rules, mut at) = (end_to_end(count * each, self.like.rule())?, Vec::new(), 0);
+        for grids in parts {
+            cells.copy_from(at, &self.cells, grids.start * each, grids.len() * each);
+            rules.extend_from_slice(self.rules.get(grids.clone()).unwrap_or_default());
+            at += grids.len() * each;
+        }
+        Ok(Self { cells, like: self.like.try_clone()?, rules })
     }
 
     /// The grids with these indices, in vectors.
     pub(crate) fn side_by_side(&self, indices: &[usize], options: &Options) -> Result<Dense> {
-        let each = self.cells_each();
-        let mut gathered = vec![0; (indices.len() * each).div_ceil(64)];
-        for (place, index) in indices.iter().enumerate() {
-            bits::copy(self.cells.bits().words(), index * each, &mut gathered, place * each, each);
-        }
-        Dense::stack(&self.like, &gathered, options)
+        let parts: Vec<_> = indices.iter().map(|&index| index..index + 1).collect();
+        let Self { cells, like, rules } = self.gathered(&parts)?;
+        Dense::stack(&like, &cells, &rules, options)
     }
+}
+
+/// Room for so many cells in the states of a rule.
+fn end_to_end(cells: usize, rule: &Rule) -> Result<Grid> {
+    Grid::new(&[cells])?.with_rule(Rule::with_room_for(rule.states()))
 }

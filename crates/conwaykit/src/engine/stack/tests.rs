@@ -6,9 +6,10 @@ use super::*;
 use crate::Ending;
 use crate::runtime::simd::Level;
 use crate::runtime::{ErrorKind, Progress};
-use crate::testing::{Dice, reference};
+use crate::testing::Dice;
+use crate::testing::states::step;
 
-const CASES: [(&[usize], &str, Topology); 9] = [
+const CASES: [(&[usize], &str, Topology); 11] = [
     (&[1, 1, 1], "B0/S", Topology::Torus),
     (&[513, 8, 8], "B3/S23", Topology::Torus),
     (&[300, 3, 5], "B2-a/S12", Topology::Box),
@@ -18,6 +19,8 @@ const CASES: [(&[usize], &str, Topology); 9] = [
     (&[40, 5, 4], "B01/S2", Topology::Box),
     (&[2, 20, 13], "B36/S23", Topology::Box),
     (&[30, 4, 6], "B3/S23", Topology::Cross),
+    (&[140, 6, 5], "B2/S/3", Topology::Torus),
+    (&[70, 3, 7], "345/2/6", Topology::Box),
 ];
 
 fn soups(dice: &mut Dice, (size, rule, topology): (&[usize], &str, Topology)) -> (Stack, Vec<Grid>) {
@@ -33,7 +36,7 @@ fn each_evolved_grid_matches_the_reference() {
     let mut dice = Dice::new(5);
     for case in CASES {
         let (stack, grids) = soups(&mut dice, case);
-        let thrice = |grid| (0..3).fold(grid, |grid, _| reference::step(&grid)).cells();
+        let thrice = |grid| (0..3).fold(grid, |grid, _| step(&grid)).states();
         let expected: Vec<_> = grids.into_iter().flat_map(thrice).collect();
         for level in Level::supported() {
             assert!(stack.evolve(3u8, &Options::new().with_level(level)).unwrap() == expected, "{case:?}, {level:?}");
@@ -74,14 +77,40 @@ fn each_history_matches_the_reference() {
         let (stack, grids) = soups(&mut dice, case);
         let mut expected = Vec::new();
         for mut grid in grids {
-            expected.extend(grid.cells());
+            expected.extend(grid.states());
             for _ in 0..2 {
-                grid = reference::step(&reference::step(&grid));
-                expected.extend(grid.cells());
+                grid = step(&step(&grid));
+                expected.extend(grid.states());
             }
         }
         for level in Level::supported() {
             assert!(stack.history(5, 2, &Options::new().with_level(level)).unwrap() == expected, "{case:?}, {level:?}");
+            let frames = expected.chunks(stack.cells_each());
+            let counts: Vec<_> =
+                frames.map(|states| states.iter().map(|&state| u64::from(state != 0)).sum::<u64>()).collect();
+            assert!(
+                stack.populations(5, 2, &Options::new().with_level(level)).unwrap() == counts,
+                "{case:?}, {level:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_grid_follows_a_rule_of_its_own() {
+    let mut dice = Dice::new(8);
+    for (topology, odd_one) in [(Topology::Torus, "B/S"), (Topology::Box, "B/S"), (Topology::Torus, "WireWorld")] {
+        let (stack, grids) = soups(&mut dice, (&[150, 4, 5], "B3/S23", topology));
+        let mut rules: Vec<_> = grids.iter().map(|_| dice.totalistic_rule(8)).collect();
+        rules[7] = odd_one.parse().unwrap();
+        assert!(stack.clone().with_rules(rules[1..].to_vec()).is_err());
+        let grids = grids.into_iter().zip(&rules).map(|(grid, rule)| grid.with_rule(rule.clone()).unwrap());
+        let (grids, stack): (Vec<_>, _) = (grids.collect(), stack.with_rules(rules).unwrap());
+        let expected: Vec<_> = grids.iter().flat_map(|grid| step(&step(grid)).states()).collect();
+        let fates: Vec<_> = grids.iter().map(|grid| grid.fate(90, &Options::new()).unwrap()).collect();
+        for options in Level::supported().into_iter().map(|level| Options::new().with_level(level)) {
+            assert!(stack.evolve(2u8, &options).unwrap() == expected, "{topology:?}, {options:?}");
+            assert!(stack.fates(90, &options).unwrap().into_iter().map(|ending| ending.fate).eq(fates.clone()));
         }
     }
 }
@@ -127,7 +156,7 @@ fn bad_work_is_refused_and_long_work_can_be_stopped() {
     let kind = |result: Result<Vec<u8>>| result.unwrap_err().kind();
     assert_eq!(kind(stack.history(u64::MAX, 1, &Options::new())), ErrorKind::TooLarge);
     assert_eq!(kind(stack.history(1, 0, &Options::new())), ErrorKind::Invalid);
-    assert!(stack.write_history(1, 1, &mut [0; 7], &Options::new()).is_err());
+    assert!(stack.write_history(1, 1, &mut [0u8; 7], &Options::new()).is_err());
     let bad_cell = Stack::from_cells(&[2, 1, 2], &[0, 1, 7, 0]).unwrap_err();
     assert_eq!(bad_cell.to_string(), "the cell at [1, 0, 0] is 7, not 0 or 1");
 

@@ -1,7 +1,7 @@
 //! Reading and setting a grid's cells, one at a time or as arrays.
 
-use super::{Grid, cell_count, size_text};
-use crate::runtime::simd::{Level, packing};
+use super::{Grid, size_text};
+use crate::model::rule::Rule;
 use crate::runtime::{Error, Result};
 
 pub(crate) fn place_of(size: &[usize], mut index: usize) -> Vec<usize> {
@@ -19,22 +19,10 @@ pub(crate) fn check_length(size: &[usize], count: usize, cells: &[u8]) -> Result
     Err(Error::invalid(format!("the size {} has {count} cells, not {}", size_text(size), cells.len())))
 }
 
-/// Names the first cell that is neither 0 nor 1.
-pub(crate) fn check_cells(size: &[usize], cells: &[u8]) -> Result<()> {
-    cells.iter().position(|&cell| cell > 1).map_or(Ok(()), |index| {
-        Err(Error::invalid(format!("the cell at {:?} is {}, not 0 or 1", place_of(size, index), cells[index])))
-    })
-}
-
 impl Grid {
     /// A torus under Life, from cells that are 0 or 1, in row-major order.
     pub fn from_cells(size: &[usize], cells: &[u8]) -> Result<Self> {
-        check_length(size, cell_count(size)?, cells)?;
-        let mut grid = Self::new(size)?;
-        if !packing::pack(Level::best(), cells, grid.bits.words_mut()) {
-            check_cells(size, cells)?;
-        }
-        Ok(grid)
+        Self::from_states(size, cells, Rule::life())
     }
 
     /// The cells as 0 and 1, in row-major order. Any state but 0 gives 1: [`Grid::states`] tells them apart.
@@ -50,7 +38,15 @@ impl Grid {
     /// If the buffer's length is not the number of cells.
     pub fn copy_cells_to(&self, cells: &mut [u8]) {
         assert_eq!(cells.len(), self.bits.len(), "the buffer must have one byte a cell");
-        packing::unpack(Level::best(), self.bits.words(), cells);
+        self.take_states(0, cells);
+        self.drop_marks_from(cells);
+    }
+
+    /// Makes 1 of any state but 0.
+    pub(super) fn drop_marks_from(&self, states: &mut [u8]) {
+        if !self.marks.is_empty() {
+            states.iter_mut().for_each(|state| *state = (*state).min(1));
+        }
     }
 
     /// Whether the cell at `place` is alive, or nothing if there is no such cell.

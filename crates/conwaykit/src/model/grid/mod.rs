@@ -8,6 +8,7 @@ mod random;
 mod slices;
 pub(crate) mod states;
 mod text;
+pub(crate) mod values;
 
 use std::hash::{Hash, Hasher};
 

@@ -1,16 +1,93 @@
 //! What a cell sees around it.
 
+use std::iter::zip;
+use std::ops::RangeInclusive;
+
+use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
+
+use super::values::Value;
 use super::{Grid, size_text};
-use crate::model::rule::{Family, Generations, Neighbourhood, Weights};
+use crate::model::rule::{Binary, Family, Generations, Neighbourhood, Rule, Weights};
 use crate::model::topology::Topology;
-use crate::runtime::{Result, memory};
+use crate::runtime::Result;
+use crate::runtime::memory::{self, Block};
+use crate::runtime::simd::{Level, dispatch};
+
+/// About how many counts are added up at a time, so that they stay in the first cache.
+const BAND_CELLS: usize = 1 << 12;
+
+/// A type for counts of neighbours. They wrap round, so a negative one is in two's complement.
+pub trait Count: Value + WrappingAdd + WrappingSub + WrappingMul {
+    /// The low bits of a weight.
+    fn wrapping_from(weight: i32) -> Self;
+}
+
+impl<C: Value + WrappingAdd + WrappingSub + WrappingMul> Count for C
+where
+    i32: AsPrimitive<C>,
+{
+    fn wrapping_from(weight: i32) -> Self {
+        weight.as_()
+    }
+}
+
+impl Rule {
+    /// Bounds on what it counts round a cell of a grid with so many axes.
+    pub fn count_range(&self, axes: usize) -> RangeInclusive<i64> {
+        if axes != 2 {
+            let most = match (self.neighbourhood_in_space(), axes.min(super::MAX_AXES)) {
+                (Neighbourhood::Moore, axes) => 3i64.pow(axes as u32) - 1,
+                (Neighbourhood::Shell(shell), axes) => num_integer::binomial(axes as i64, shell as i64) << shell,
+            };
+            return 0..=most;
+        }
+        let Weights { places, states, .. } = self.weights();
+        let heaviest = i64::from(states.into_iter().max().unwrap_or(0));
+        let sum = |clamp: fn(i32, i32) -> i32| places.iter().map(|&weight| i64::from(clamp(weight, 0))).sum::<i64>();
+        heaviest * sum(i32::min)..=heaviest * sum(i32::max)
+    }
+
+    /// The rule of two states that it is, or by which its cells are born and survive before they fade.
+    pub(crate) fn base(&self) -> Option<&Binary> {
+        match self.family() {
+            Family::Binary(base) | Family::Generations(Generations { base, .. }) => Some(base),
+            _ => None,
+        }
+    }
+
+    /// What it counts on other than two axes.
+    fn neighbourhood_in_space(&self) -> Neighbourhood {
+        self.base().and_then(|base| base.totalistic()).map_or(Neighbourhood::Moore, |counts| counts.neighbourhood)
+    }
+}
 
 impl Grid {
     /// The cells with a border of those seen just beyond each edge, in row-major order. Each axis is
     /// two longer than the grid's.
     pub fn padded_cells(&self) -> Result<Vec<u8>> {
-        self.check_padded_memory(1, 2)?;
-        Ok(self.padded(self.cells(), 1))
+        let length = self.size.iter().map(|&extent| extent as u128 + 2).product();
+        memory::check_available(length, format_args!("padding a {} grid", size_text(&self.size)))?;
+        let mut padded = memory::zeroed_vec(length as usize)?;
+        self.pad(0, &self.size, &mut padded);
+        if let [rows, columns] = self.size[..] {
+            fill_rim(&mut padded, [rows, columns], 1, self.topology);
+        }
+        self.drop_marks_from(&mut padded);
+        Ok(padded)
+    }
+
+    /// Writes a block of the last axes, which starts at a cell, within its border.
+    fn pad(&self, start: usize, size: &[usize], padded: &mut [u8]) {
+        let (rim, cells) = (padded.len() / (size[0] + 2), size[1..].iter().product::<usize>());
+        let inside = &mut padded[rim..][..size[0] * rim];
+        if size.len() == 1 {
+            self.take_states(start, inside);
+        } else {
+            zip(0.., inside.chunks_mut(rim)).for_each(|(at, block)| self.pad(start + at * cells, &size[1..], block));
+        }
+        if self.topology == Topology::Torus && self.size.len() != 2 {
+            repeat_outwards(padded, rim);
+        }
     }
 
     /// What the rule counts round each cell, in row-major order: the cells of its neighbourhood that are in
@@ -22,51 +99,90 @@ impl Grid {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn neighbour_counts(&self) -> Result<Vec<i32>> {
+        let mut counts: Vec<u32> = memory::zeroed_vec(self.bits.len())?;
+        self.write_neighbour_counts(&mut counts)?;
+        Ok(counts.into_iter().map(u32::cast_signed).collect())
+    }
+
+    /// As [`Grid::neighbour_counts`], into a buffer. The smallest type that holds [`Rule::count_range`] is the fastest.
+    ///
+    /// # Panics
+    /// If the buffer's length is not the number of cells.
+    pub fn write_neighbour_counts<C: Count>(&self, counts: &mut [C]) -> Result<()> {
+        self.count_neighbours_of(self, counts)
+    }
+
+    /// The same for grids like this one, which lie end to end in `cells`.
+    pub(crate) fn count_neighbours_of<C: Count>(&self, cells: &Self, counts: &mut [C]) -> Result<()> {
+        assert_eq!(counts.len(), cells.bits.len(), "the buffer must have one number a cell");
         let weights = self.rule.weights();
-        self.check_padded_memory(weights.range, 20)?;
-        let mut padded = self.padded(self.states(), weights.range);
-        for cell in &mut padded {
-            *cell = weights.states[usize::from(*cell)];
-        }
-        Ok(match self.rule.family() {
-            Family::Binary(base) | Family::Generations(Generations { base, .. }) if self.size.len() != 2 => {
-                let counts = base.totalistic().expect("only a rule that counts runs on other than two axes");
-                block_counts(&padded, &self.size, counts.neighbourhood)
+        let read = |start: usize, values: &mut [C]| {
+            cells.take_states(start, values);
+            if weights.states != [0, 1] {
+                values.iter_mut().for_each(|value| *value = weights.states[usize::from(value.state())].into());
             }
-            _ => weighted_counts(&padded, self.size[1], &weights),
-        })
+        };
+        let &[rows, columns] = &self.size[..] else {
+            read(0, counts);
+            return self.count_in_space(counts);
+        };
+        let (range, width) = (weights.range, columns + 2 * weights.range);
+        let (length, terms) = ((rows + 2 * range + 1) * width, terms_of(&weights, width));
+        let band_rows = BAND_CELLS.div_ceil(width).min(rows);
+        let (mut room, mut band) = (self.room_for::<C>(length)?, vec![C::from(0); band_rows * width]);
+        let sums: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
+        for (index, counts) in counts.chunks_mut(rows * columns).enumerate() {
+            if index > 0 {
+                sums.fill(C::from(0));
+            }
+            for (y, row) in sums.chunks_mut(width).skip(range + 1).take(rows).enumerate() {
+                read((index * rows + y) * columns, &mut row[range..][..columns]);
+            }
+            fill_rim(&mut sums[width..], [rows, columns], range, self.topology);
+            dispatch!(Level::best(), _cpu => add_terms(sums, &terms, [width, columns], &mut band, counts));
+        }
+        Ok(())
     }
 
-    /// A value for each cell, within a border `depth` cells deep of what is seen beyond the edges.
-    fn padded(&self, mut values: Vec<u8>, depth: usize) -> Vec<u8> {
-        let mut inner = 1;
+    /// Replaces values with the sums of their neighbours on any number of axes, which are added one at a time.
+    fn count_in_space<C: Count>(&self, values: &mut [C]) -> Result<()> {
+        let (neighbourhood, length) = (self.rule.neighbourhood_in_space(), values.len());
+        let last = if let Neighbourhood::Shell(shell) = neighbourhood { shell } else { 0 };
+        let mut room = self.room_for::<C>((last + 2) * length)?;
+        // Entry n sums the cells that differ along n of the axes so far. Moore's only one sums the whole block.
+        let mut sums: Vec<&mut [C]> = bytemuck::cast_slice_mut(&mut room).chunks_mut(length).collect();
+        let (spare, mut inner) = (last + 1, 1);
+        sums[0].copy_from_slice(values);
         for &extent in self.size.iter().rev() {
-            let mut padded = Vec::with_capacity(values.len() / extent * (extent + 2 * depth));
-            for run in values.chunks_exact(extent * inner) {
-                let start = padded.len() + depth * inner;
-                padded.resize(start, 0);
-                padded.extend_from_slice(run);
-                padded.resize(padded.len() + depth * inner, 0);
-                if self.topology == Topology::Torus {
-                    repeat_outwards(&mut padded[start - depth * inner..], depth * inner);
-                }
+            for moved in (last.min(1)..=last).rev() {
+                let (known, rest) = sums.split_at_mut(spare);
+                let sides = Sides { values: known[moved.saturating_sub(1)], extent, inner };
+                dispatch!(Level::best(), _cpu => sides.add(known[moved], self.topology == Topology::Torus, rest[0]));
+                sums.swap(moved, spare);
             }
-            (values, inner) = (padded, inner * (extent + 2 * depth));
+            inner *= extent;
         }
-        if let [rows, columns] = self.size[..] {
-            fill_rim(&mut values, [rows, columns], depth, self.topology);
+        match neighbourhood {
+            Neighbourhood::Moore => zip(values, &*sums[0]).for_each(|(value, sum)| *value = sum.wrapping_sub(value)),
+            Neighbourhood::Shell(_) => values.copy_from_slice(sums[last]),
         }
-        values
+        Ok(())
     }
 
-    fn check_padded_memory(&self, depth: usize, bytes_a_cell: u128) -> Result<()> {
-        let bytes = self.size.iter().map(|&extent| (extent + 2 * depth) as u128).product::<u128>() * bytes_a_cell;
-        memory::check_available(bytes, format_args!("padding a {} grid", size_text(&self.size)))
+    fn room_for<C>(&self, counts: usize) -> Result<Block> {
+        let bytes = counts * size_of::<C>();
+        memory::check_available(bytes as u128, format_args!("counting in a {} grid", size_text(&self.size)))?;
+        Block::zeroed(bytes.div_ceil(8))
     }
 }
 
 /// Fills the rim, so many cells deep, of a window round a 2-D grid. That of a box must be dead already.
-pub(crate) fn fill_rim(window: &mut [u8], size @ [rows, columns]: [usize; 2], depth: usize, topology: Topology) {
+pub(crate) fn fill_rim<T: Value>(
+    window: &mut [T],
+    size @ [rows, columns]: [usize; 2],
+    depth: usize,
+    topology: Topology,
+) {
     let width = columns + 2 * depth;
     match topology {
         Topology::Box => {}
@@ -79,7 +195,7 @@ pub(crate) fn fill_rim(window: &mut [u8], size @ [rows, columns]: [usize; 2], de
                 let inside = if (depth..depth + rows).contains(&y) { columns } else { 0 };
                 for x in (0..depth).chain(depth + inside..width) {
                     let seen = topology.seen_at(size, y as i64 - depth as i64, x as i64 - depth as i64);
-                    window[y * width + x] = seen.map_or(0, |[y, x]| window[(y + depth) * width + x + depth]);
+                    window[y * width + x] = seen.map_or(T::from(0), |[y, x]| window[(y + depth) * width + x + depth]);
                 }
             }
         }
@@ -87,7 +203,7 @@ pub(crate) fn fill_rim(window: &mut [u8], size @ [rows, columns]: [usize; 2], de
 }
 
 /// Fills so many cells at either end with copies of those between, which may be fewer.
-fn repeat_outwards(cells: &mut [u8], rim: usize) {
+fn repeat_outwards<T: Copy>(cells: &mut [T], rim: usize) {
     let period = cells.len() - 2 * rim;
     for done in (0..rim).step_by(period) {
         let count = period.min(rim - done);
@@ -97,61 +213,83 @@ fn repeat_outwards(cells: &mut [u8], rim: usize) {
     }
 }
 
-/// The counts of a padded 2-D grid. Each run of equal weights in a row of the kernel is the difference of two
-/// running sums, so a count costs in proportion to the range and not to its square.
-fn weighted_counts(padded: &[u8], columns: usize, weights: &Weights) -> Vec<i32> {
-    let (side, width) = (2 * weights.range + 1, columns + 2 * weights.range);
-    let mut sums = Vec::with_capacity(padded.len() / width * (width + 1));
-    for row in padded.chunks_exact(width) {
-        let mut sum = 0i32;
-        sums.push(sum);
-        for &value in row {
-            sum = sum.wrapping_add(value.into());
-            sums.push(sum);
-        }
-    }
-    let mut counts = vec![0; (padded.len() / width + 1 - side) * columns];
-    for (down, kernel_row) in weights.places.chunks_exact(side).enumerate() {
-        let mut left = 0;
-        for run in kernel_row.chunk_by(i32::eq) {
-            let right = left + run.len();
-            for (counts, sums) in counts.chunks_exact_mut(columns).zip(sums.chunks_exact(width + 1).skip(down)) {
-                for ((count, before), after) in counts.iter_mut().zip(&sums[left..]).zip(&sums[right..]) {
-                    *count += run[0] * after.wrapping_sub(*before);
-                }
+/// Each run of equal weights down a column of a kernel, with the places above its first row and at its last in a window
+/// of this width. It is the difference of two running sums, so a count costs in proportion to the range, not its square.
+fn terms_of<C: Count>(weights: &Weights, width: usize) -> Vec<(C, usize, usize)> {
+    let (side, mut terms) = (2 * weights.range + 1, Vec::new());
+    for x in 0..side {
+        let column: Vec<_> = weights.places[x..].iter().step_by(side).copied().collect();
+        let mut top = x;
+        for run in column.chunk_by(i32::eq) {
+            if run[0] != 0 {
+                terms.push((C::wrapping_from(run[0]), top, top + run.len() * width));
             }
-            left = right;
+            top += run.len() * width;
         }
     }
-    counts
+    terms
 }
 
-/// The counts of a padded grid with any number of axes, which are added one at a time.
-fn block_counts(padded: &[u8], size: &[usize], neighbourhood: Neighbourhood) -> Vec<i32> {
-    let last = if let Neighbourhood::Shell(shell) = neighbourhood { shell } else { 1 };
-    // Entry n counts the cells that differ along n of the axes added so far; Moore's last, along any more.
-    let mut counts = vec![vec![0; padded.len()]; last];
-    counts.insert(0, padded.iter().copied().map(i32::from).collect());
-    let mut inner = 1;
-    for &extent in size.iter().rev() {
-        for moved in (0..=last).rev() {
-            let shifted = |moved: usize, by: usize| {
-                counts[moved].chunks_exact((extent + 2) * inner).map(move |run| &run[by * inner..][..extent * inner])
-            };
-            let mut sums = shifted(moved, 1).collect::<Vec<_>>().concat();
-            let same = (neighbourhood == Neighbourhood::Moore && moved == last).then_some(last);
-            for from in moved.checked_sub(1).into_iter().chain(same) {
-                for ((sums, before), after) in
-                    sums.chunks_exact_mut(extent * inner).zip(shifted(from, 0)).zip(shifted(from, 2))
-                {
-                    sums.iter_mut().zip(before.iter().zip(after)).for_each(|(sum, (a, b))| *sum += a + b);
+/// The counts of a padded 2-D grid that has a row of zeros on top. Its values become sums down each column.
+#[inline(always)]
+fn add_terms<C: Count>(
+    sums: &mut [C],
+    terms: &[(C, usize, usize)],
+    [width, columns]: [usize; 2],
+    band: &mut [C],
+    counts: &mut [C],
+) {
+    let (band_rows, mut summed) = (band.len() / width, width);
+    for (index, counts) in counts.chunks_mut(band_rows * columns).enumerate() {
+        let (start, length) = (index * band.len(), (counts.len() / columns - 1) * width + columns);
+        while summed < start + length + (width - columns + 1) * width {
+            let (above, row) = sums[summed - width..summed + width].split_at_mut(width);
+            for (sum, above) in zip(row, above) {
+                *sum = sum.wrapping_add(above);
+            }
+            summed += width;
+        }
+        band.fill(C::from(0));
+        for (weight, top, bottom) in terms {
+            for (count, (top, bottom)) in zip(&mut band[..length], zip(&sums[start + top..], &sums[start + bottom..])) {
+                *count = count.wrapping_add(&bottom.wrapping_sub(top).wrapping_mul(weight));
+            }
+        }
+        for (counts, row) in zip(counts.chunks_mut(columns), band.chunks(width)) {
+            counts.copy_from_slice(&row[..columns]);
+        }
+    }
+}
+
+/// The values on either side of each cell along an axis, on which one place is `inner` cells from the next.
+struct Sides<'a, C> {
+    values: &'a [C],
+    extent: usize,
+    inner: usize,
+}
+
+impl<C: Count> Sides<'_, C> {
+    /// Writes them, added to `base`. All cells are first taken to be inside, and those at the edges then done again.
+    #[inline(always)]
+    fn add(&self, base: &[C], wraps: bool, sums: &mut [C]) {
+        let Self { values, extent, inner } = *self;
+        let after = values.get(2 * inner..).unwrap_or_default();
+        for ((sum, base), (before, after)) in zip(zip(&mut sums[inner..], &base[inner..]), zip(values, after)) {
+            *sum = base.wrapping_add(before).wrapping_add(after);
+        }
+        for edge in [0, extent - 1] {
+            let (before, after) = ((edge + extent - 1) % extent * inner, (edge + 1) % extent * inner);
+            let [has_before, has_after] = [edge > 0, edge + 1 < extent].map(|has| C::from((has || wraps).into()));
+            for run in (0..values.len()).step_by(extent * inner) {
+                let (at, sides) = (run + edge * inner, zip(&values[run + before..], &values[run + after..]));
+                for ((sum, base), (before, after)) in zip(zip(&mut sums[at..at + inner], &base[at..]), sides) {
+                    *sum = base
+                        .wrapping_add(&before.wrapping_mul(&has_before))
+                        .wrapping_add(&after.wrapping_mul(&has_after));
                 }
             }
-            counts[moved] = sums;
         }
-        inner *= extent;
     }
-    counts.swap_remove(last)
 }
 
 #[cfg(test)]

@@ -8,7 +8,6 @@ use super::bits::Bits;
 use super::cells::check_length;
 use super::{Grid, cell_count, place_of, size_text};
 use crate::model::rule::Rule;
-use crate::runtime::simd::{Level, packing};
 use crate::runtime::{Error, Result, memory};
 
 /// The most planes, the first included.
@@ -57,14 +56,9 @@ impl Grid {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn from_states(size: &[usize], states: &[u8], rule: Rule) -> Result<Self> {
-        if rule.states() == 2 {
-            return Self::from_cells(size, states)?.with_rule(rule);
-        }
         check_length(size, cell_count(size)?, states)?;
-        check_states(size, states, &rule)?;
         let mut grid = Self::new(size)?.with_rule(rule)?;
-        grid.put_states(0, states);
-        Ok(grid)
+        if grid.put_states(0, states) { Ok(grid) } else { Err(bad_state(size, states, &grid.rule)) }
     }
 
     /// The state of each cell, in row-major order. Under a rule of two states these are [`Grid::cells`].
@@ -72,37 +66,6 @@ impl Grid {
         let mut states = vec![0; self.bits.len()];
         self.take_states(0, &mut states);
         states
-    }
-
-    /// Writes the states from cell `start` on, which is a multiple of 64.
-    pub(crate) fn take_states(&self, start: usize, states: &mut [u8]) {
-        packing::unpack(Level::best(), &self.bits.words()[start / 64..], states);
-        for (plane, marks) in (1..).zip(&self.marks) {
-            let mut is_in = [0; CHUNK];
-            for (states, words) in states.chunks_mut(CHUNK).zip(marks.words()[start / 64..].chunks(CHUNK / 64)) {
-                packing::unpack(Level::best(), words, &mut is_in[..states.len()]);
-                states
-                    .iter_mut()
-                    .zip(&is_in)
-                    .for_each(|(state, is_in)| *state ^= is_in.wrapping_neg() & weight_of(plane));
-            }
-        }
-    }
-
-    /// Replaces the states from cell `start` on, which is a multiple of 64, up to another or to the end.
-    /// The rule must have them.
-    pub(crate) fn put_states(&mut self, start: usize, states: &[u8]) {
-        if self.marks.is_empty() {
-            packing::pack(Level::best(), states, &mut self.bits.words_mut()[start / 64..]);
-            return;
-        }
-        let mut is_in = [0; CHUNK];
-        for (plane, bits) in self.planes_mut().enumerate() {
-            for (states, words) in states.chunks(CHUNK).zip(bits.words_mut()[start / 64..].chunks_mut(CHUNK / 64)) {
-                is_in.iter_mut().zip(states).for_each(|(is_in, &state)| *is_in = is_in_plane(state, plane).into());
-                packing::pack(Level::best(), &is_in[..states.len()], words);
-            }
-        }
     }
 
     pub(crate) fn state_at(&self, index: usize) -> u8 {
@@ -139,7 +102,7 @@ impl Grid {
         if rule.states() >= self.rule.states() {
             return Ok(());
         }
-        let (mut states, mut highest) = ([0; CHUNK], 0);
+        let (mut states, mut highest) = ([0u8; CHUNK], 0);
         for start in (0..self.bits.len()).step_by(CHUNK) {
             let states = &mut states[..CHUNK.min(self.bits.len() - start)];
             self.take_states(start, states);
@@ -162,12 +125,9 @@ impl Grid {
 }
 
 /// Names the first cell whose state the rule lacks.
-pub(crate) fn check_states(size: &[usize], states: &[u8], rule: &Rule) -> Result<()> {
+pub(crate) fn bad_state(size: &[usize], states: &[u8], rule: &Rule) -> Error {
     let last = (rule.states() - 1) as u8;
-    if states.iter().copied().fold(0, u8::max) <= last {
-        return Ok(());
-    }
     let index = states.iter().take_while(|&&state| state <= last).count();
-    let (place, state) = (place_of(size, index), states[index]);
-    Err(Error::invalid(format!("the cell at {place:?} is {state}, but the states of {rule} are 0 to {last}")))
+    let why = if last == 1 { "not 0 or 1".into() } else { format!("but the states of {rule} are 0 to {last}") };
+    Error::invalid(format!("the cell at {:?} is {}, {why}", place_of(size, index), states[index]))
 }

@@ -187,12 +187,8 @@ unsafe impl Word for Wide {
 
 impl Packing for Avx512 {
     #[inline(always)]
-    fn pack(self, bytes: &[u8; 64], seen: &mut [u8; 64]) -> u64 {
-        unsafe {
-            let (bytes, before) = (_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_loadu_si512(seen.as_ptr().cast()));
-            _mm512_storeu_si512(seen.as_mut_ptr().cast(), _mm512_or_si512(before, bytes));
-            _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(1))
-        }
+    fn pack(self, bytes: &[u8; 64]) -> u64 {
+        unsafe { _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_setzero_si512()) }
     }
 
     #[inline(always)]
