@@ -1,11 +1,9 @@
 //! What a reader has gathered from a file, and how it becomes a document.
 
 use std::fmt::Display;
-use std::path::PathBuf;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::container::fields::excerpt;
 use super::document::Document;
 use super::members::is_member;
 use super::overrides::Overrides;
@@ -13,7 +11,7 @@ use super::rules::FileRule;
 use super::suffix::{self, Space};
 use crate::model::pattern::MAX_LEVEL;
 use crate::model::{Pattern, Rect, Topology, Universe};
-use crate::runtime::{Argument, Error, Format, Note, NoteKind, Options, Result};
+use crate::runtime::{Argument, Error, Format, Note, NoteKind, Options, Result, expected};
 
 /// The most bytes of comments, counting 32 more for each line.
 const MAX_COMMENT_BYTES: usize = 16 << 20;
@@ -25,7 +23,7 @@ pub(super) const TABLE_FOLLOWS: &str = "A rule table follows the cells.";
 
 pub(super) struct Draft<'a> {
     pub(super) options: &'a Options,
-    overrides: &'a Overrides,
+    pub(super) overrides: &'a Overrides,
     /// The cells so far, under any rule and at any generation.
     pub(super) document: Document,
     /// The rectangle that the file draws, dead margins included.
@@ -78,18 +76,6 @@ impl<'a> Draft<'a> {
     /// The format that the user has named for what lies within any packing.
     pub(super) fn named_format(&self) -> Option<Format> {
         self.overrides.format.filter(|&format| format != Format::Zip)
-    }
-
-    pub(super) fn rule_folders(&self) -> &'a [PathBuf] {
-        &self.overrides.rule_folders
-    }
-
-    pub(super) fn has_chosen_member(&self) -> bool {
-        self.overrides.member.is_some()
-    }
-
-    pub(super) fn cell_size(&self) -> Option<usize> {
-        self.overrides.cell_size
     }
 
     pub(super) fn note(&mut self, kind: NoteKind, message: impl Display) {
@@ -189,7 +175,7 @@ impl<'a> Draft<'a> {
             crate::model::grid::check_size(size, options)?;
         }
         let universe = match (cells, own_grid) {
-            (Universe::Pattern(cells), Some(size)) => cells.onto_grid(own, size, options)?.into(),
+            (Universe::Pattern(cells), Some(size)) => cells.in_space(own, Some(size), options)?,
             (Universe::Pattern(cells), None) if size.is_some() || topology.is_finite() => {
                 match frame.filter(|frame| is_usable(frame, &cells, size)) {
                     Some(frame) => cells.to_grid(&frame, options)?.into(),
@@ -231,11 +217,6 @@ fn is_usable(frame: &Rect, cells: &Pattern, size: Option<&[usize]>) -> bool {
 pub(super) fn rule_in_comment(text: &str) -> Option<&str> {
     let (key, value) = text.split_once([':', '='])?;
     key.trim().eq_ignore_ascii_case("rule").then(|| value.trim())
-}
-
-/// The error for text that is not `what` it should be.
-pub(super) fn expected(what: &str, found: &str) -> Error {
-    Error::invalid(format!("expected {what} but found '{}'", excerpt(found)))
 }
 
 /// Whole numbers with commas or spaces between them.

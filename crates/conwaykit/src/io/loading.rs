@@ -1,12 +1,11 @@
 //! What a user may name as a pattern: a file, a built-in name, a soup or an apgcode.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::built_in;
 use super::container::archive::{Archive, is_zip};
-use super::container::source;
-use super::container::source::peek;
+use super::container::source::{self, peek};
 use super::document::Document;
 use super::draft::Draft;
 use super::formats::apgcode;
@@ -43,7 +42,12 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
     }
     let folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder });
     overrides.rule_folders.extend(folder.map(Path::to_owned));
-    read(open(path, options)?, &overrides, options)
+    match source::open(path, options.progress()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(Error::from(error).because("no such file or built-in pattern"))
+        }
+        input => read(input?, &overrides, options),
+    }
 }
 
 /// Calls `visit` with each line of a text file, or of `FILE#MEMBER` in a zip archive.
@@ -84,11 +88,4 @@ fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Optio
         return read(name.as_bytes(), overrides, options).map(Some).map_err(Error::without_line);
     }
     Ok(None)
-}
-
-fn open<'a>(path: &Path, options: &'a Options) -> Result<Box<dyn Read + 'a>> {
-    source::open(path, options.progress()).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::from(error).because("no such file or built-in pattern"),
-        _ => error.into(),
-    })
 }

@@ -26,3 +26,7 @@ pub use overrides::Overrides;
 pub(crate) use reading::for_each_line;
 pub use reading::read;
 pub use writing::{save, save_with, write, write_with_style};
+
+// The names that most readers need.
+use container::text::{Head, Text, hash_line};
+use draft::Draft;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use super::container::archive::Archive;
+use super::container::archive::{self, Archive};
+use super::container::gzip;
 use super::container::source::{peek, read_whole};
 use super::container::text::Text;
-use super::container::{archive, gzip};
 use super::document::Document;
 use super::draft::Draft;
 use super::formats::{npy, pixels};
@@ -110,7 +110,7 @@ pub(crate) fn for_each_line(
 ) -> Result<()> {
     let mut text = Text::new(input, progress)?;
     while let Some(line) = text.line()? {
-        visit(line.take()).map_err(|error| error.at_line(line.number))?;
+        visit(line.take_data()).map_err(|error| error.at_line(line.number))?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
 
 use crate::model::{Edges, Family, Rule, Topology, Universe};
-use crate::runtime::{Error, Note, NoteKind, Result};
+use crate::runtime::{Error, Note, NoteKind, Result, excerpt};
 
 /// A topology, with its rows and columns if it is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,7 @@ fn side(text: &str) -> Option<Side> {
 
 /// What follows the colon.
 pub(crate) fn parse(text: &str) -> Result<Space> {
-    let shown: String = text.trim().chars().take(40).collect();
-    interpret(text).map_err(|cause| Error::invalid(format!("bad grid ':{shown}': {cause}")))
+    interpret(text).map_err(|cause| Error::invalid(format!("bad grid ':{}': {cause}", excerpt(text))))
 }
 
 fn interpret(text: &str) -> Result<Space, String> {

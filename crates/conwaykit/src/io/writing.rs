@@ -34,26 +34,23 @@ pub fn write_with_style(
         document
     };
     options.progress().begin("writing");
-    let writer = match format {
-        Format::Rle => rle::write,
-        Format::Cells => plaintext::write,
-        Format::Emoji => rows::write_emoji,
-        Format::Life105 => life::write_105,
-        Format::Life106 => life::write_106,
-        Format::Macrocell => macrocell::write,
-        Format::Rle3 => rle3::write,
-        Format::Apgcode => apgcode::write,
-        Format::Csv => rows::write_csv,
-        Format::Table => rows::write_table,
-        Format::Npy => npy::write,
-        Format::Json => rows::write_json,
-        Format::Coordinates => life::write_coordinates,
-        picture => {
-            render::picture(slice::from_ref(&document.universe), picture, style, out, options)?;
-            return Ok(Vec::new());
-        }
-    };
-    writer(document, out, options)?;
+    match format {
+        Format::Rle => rle::write(document, out, options),
+        Format::Cells => plaintext::write(document, out, options),
+        Format::Life105 => life::write_105(document, out, options),
+        Format::Life106 => life::write_pairs("#Life 1.06", document, out, options),
+        // The heading is a comment, which NumPy and gnuplot pass over.
+        Format::Coordinates => life::write_pairs("# x y", document, out, options),
+        Format::Macrocell => macrocell::write(document, out, options),
+        Format::Rle3 => rle3::write(document, out, options),
+        Format::Apgcode => apgcode::write(document, out, options),
+        Format::Csv => rows::write(document, ["0", "1"], ",", out, options),
+        Format::Table => rows::write(document, ["0", "1"], " ", out, options),
+        Format::Emoji => rows::write(document, ["⬜", "⬛"], "", out, options),
+        Format::Json => rows::write_json(document, out, options),
+        Format::Npy => npy::write(document, out, options),
+        picture => render::picture(slice::from_ref(&document.universe), picture, style, out, options).map(drop),
+    }?;
     Ok(format.losses(document))
 }
 

@@ -35,10 +35,7 @@ impl Universe {
 
     /// Other cells under their own rule, which lie within this space, with its topology, size and generation.
     pub(crate) fn in_same_space(&self, cells: Pattern, options: &Options) -> Result<Self> {
-        let cells = cells.with_generation(self.generation().clone());
-        match self.size() {
-            Some(size) => cells.onto_grid(self.topology(), [size[0], size[1]], options).map(Self::Grid),
-            None => cells.with_topology(self.topology()).map(Self::Pattern),
-        }
+        let size = self.size().map(|size| [size[0], size[1]]);
+        cells.with_generation(self.generation().clone()).in_space(self.topology(), size, options)
     }
 }

@@ -35,11 +35,7 @@ impl Setting {
     /// The states in this space, which must have room for them.
     fn holding(&self, states: &Pattern, options: &Options) -> Result<Universe> {
         let states = states.clone().with_rule(self.rule.clone())?;
-        let placed = match self.size {
-            Some(size) => states.onto_grid(self.topology, size, options).map(Universe::Grid),
-            None => states.with_topology(self.topology).map(Universe::Pattern),
-        };
-        placed.map_err(|error| match error.kind() {
+        states.in_space(self.topology, self.size, options).map_err(|error| match error.kind() {
             ErrorKind::Invalid => error.because(format!(
                 "some marks of {} lie beyond the edges: make more room, or drop them by naming the rule {}",
                 self.rule,
@@ -182,21 +178,6 @@ impl Universe {
     /// Whether the rule is a History or Super rule that is being run with two states. See [`Universe::with_marks`].
     pub fn hides_marks(&self) -> bool {
         self.rule().hides_marks() && self.size().is_none_or(|size| size.len() == 2)
-    }
-
-    pub(super) fn lazy_marks(&self) -> &LazyMarks {
-        match self {
-            Self::Grid(grid) => &grid.lazy_marks,
-            Self::Pattern(pattern) => &pattern.lazy_marks,
-        }
-    }
-
-    pub(crate) fn with_lazy_marks(mut self, marks: LazyMarks) -> Self {
-        match &mut self {
-            Self::Grid(grid) => grid.lazy_marks = marks,
-            Self::Pattern(pattern) => pattern.lazy_marks = marks,
-        }
-        self
     }
 
     /// The reverse of [`Universe::with_marks`], for cells under a History or Super rule that has no wall among them.

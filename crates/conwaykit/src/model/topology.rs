@@ -1,6 +1,5 @@
 //! How the edges of a grid are joined.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::runtime::{Error, Result};
@@ -17,7 +16,8 @@ pub enum Edges {
 /// The space in which cells live. Only the torus and the box can have other than two axes.
 ///
 /// It prints as, and parses from, a bare name such as `torus`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Topology {
     /// Every edge wraps round to the opposite one.
@@ -28,6 +28,7 @@ pub enum Topology {
     /// The endless plane.
     Plane,
     /// A torus with one pair of edges joined askew: Golly's `:T30+5,20`.
+    #[strum(to_string = "torus")]
     ShiftedTorus {
         /// The edges that are joined askew.
         edges: Edges,
@@ -113,21 +114,6 @@ impl Topology {
             Self::Torus | Self::Klein { .. } | Self::Cross | Self::Sphere => (y, x),
         };
         Some([y.rem_euclid(height) as usize, x.rem_euclid(width) as usize])
-    }
-}
-
-impl fmt::Display for Topology {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Torus | Self::ShiftedTorus { .. } => "torus",
-            Self::Box => "box",
-            Self::Plane => "plane",
-            Self::Klein { .. } => "klein",
-            Self::Cross => "cross",
-            Self::Sphere => "sphere",
-            Self::Tube { .. } => "tube",
-            Self::Strip { .. } => "strip",
-        })
     }
 }
 

@@ -38,6 +38,16 @@ pub struct Error {
     arguments: Vec<Argument>,
 }
 
+/// As much of a user's text as a message shows.
+pub(crate) fn excerpt(text: &str) -> String {
+    text.trim().chars().take(40).collect()
+}
+
+/// The error for text that is not `what` it should be.
+pub(crate) fn expected(what: &str, found: &str) -> Error {
+    Error::invalid(format!("expected {what} but found '{}'", excerpt(found)))
+}
+
 impl Error {
     fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         Self { kind, cause: cause.to_string().into(), path: None, line: None, os_code: None, arguments: Vec::new() }

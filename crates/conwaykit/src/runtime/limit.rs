@@ -73,7 +73,7 @@ impl Limit {
         self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    pub(crate) fn is_stopped(&self) -> bool {
+    fn is_stopped(&self) -> bool {
         self.options.progress().is_cancelled() || self.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
     }
 

@@ -20,7 +20,7 @@ pub(crate) mod wakeup;
 
 // The names that most files above need.
 pub(crate) use argument::Argument;
-pub(crate) use error::{Error, ErrorKind, Result};
+pub(crate) use error::{Error, ErrorKind, Result, excerpt, expected};
 pub(crate) use format::Format;
 pub(crate) use limit::Limit;
 pub(crate) use note::{Note, NoteKind};

@@ -28,7 +28,8 @@ pub enum NoteKind {
 }
 
 /// A remark for the user. It prints as its message.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
+#[display("{message}")]
 #[non_exhaustive]
 pub struct Note {
     /// What it is about.
@@ -57,11 +58,5 @@ impl Note {
     #[must_use]
     pub fn spelt(&self, spell: impl Fn(&Argument) -> String) -> Self {
         Self::new(self.kind, Argument::advise(&self.message, &self.arguments, spell))
-    }
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
     }
 }

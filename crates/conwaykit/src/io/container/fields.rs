@@ -97,8 +97,3 @@ pub(crate) fn mostly(line: &str, test: impl Fn(char) -> bool) -> bool {
     }
     all > 0 && 2 * passed >= all
 }
-
-/// As much of a user's text as a message shows.
-pub(crate) fn excerpt(text: &str) -> String {
-    text.trim().chars().take(40).collect()
-}

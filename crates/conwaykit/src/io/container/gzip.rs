@@ -27,32 +27,8 @@ pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
     Ok(())
 }
 
-struct Counted<T> {
-    inner: T,
-    bytes: u64,
-}
-
-impl<T: Read> Read for Counted<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| self.bytes += count as u64)
-    }
-}
-
-impl<T: Write> Write for Counted<T> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner.write(bytes).inspect(|&count| self.bytes += count as u64)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
-}
-
-fn counted<T>(inner: T) -> Counted<T> {
-    Counted { inner, bytes: 0 }
-}
-
-type Packed<R> = BufReader<Counted<Chain<Cursor<Vec<u8>>, Take<R>>>>;
+/// The outer [`Take`] only counts the bytes, down from `u64::MAX`.
+type Packed<R> = BufReader<Take<Chain<Cursor<Vec<u8>>, Take<R>>>>;
 
 /// Unpacks one member after another. Zeros after a member are padding, as tape archivers add.
 pub(crate) struct Unpacker<R> {
@@ -74,7 +50,7 @@ impl<R: Read> Unpacker<R> {
         let size: u64 = start.last_chunk().filter(|_| is_whole).map_or(0, |&size| u32::from_le_bytes(size).into());
         // Deflate packs no tighter than this.
         let stated = [start.len() as u64, if size <= 1032 * start.len() as u64 { size } else { 0 }];
-        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, counted(Cursor::new(start).chain(rest))));
+        let member = GzDecoder::new(BufReader::with_capacity(1 << 15, Cursor::new(start).chain(rest).take(u64::MAX)));
         Ok(Self { member: Some(member), unpacked: 0, stated, is_cut_off: false })
     }
 
@@ -104,7 +80,7 @@ impl<R: Read> Read for Unpacker<R> {
                 Ok(0) if !buffer.is_empty() => self.start_next_member()?,
                 Ok(count) => {
                     self.unpacked += count as u64;
-                    let packed = member.get_ref().get_ref().bytes;
+                    let packed = u64::MAX - member.get_ref().get_ref().limit();
                     // The last bytes of a stream that is cut off are no size, so they count only if it does swell.
                     if self.unpacked > packed * MAX_RATIO {
                         check_expansion(self.stated[0], self.stated[1])?;
@@ -125,13 +101,23 @@ impl<R: Read> Read for Unpacker<R> {
 }
 
 /// Refuses to write what could not be read back.
-struct Packer<'a>(Counted<GzEncoder<Counted<&'a mut dyn Write>>>);
+struct Packer<'a> {
+    /// Its output is passed on after each write, so that it can be counted.
+    encoder: GzEncoder<Vec<u8>>,
+    out: &'a mut dyn Write,
+    packed: u64,
+    unpacked: u64,
+}
 
 impl Write for Packer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let count = self.0.write(bytes)?;
+        let count = self.encoder.write(bytes)?;
+        let packed = std::mem::take(self.encoder.get_mut());
+        self.out.write_all(&packed)?;
+        self.packed += packed.len() as u64;
+        self.unpacked += count as u64;
         // A reader may be a little behind on the packed bytes at the same point.
-        check_expansion(self.0.inner.get_ref().bytes.saturating_sub(1 << 20), self.0.bytes).map(|()| count)
+        check_expansion(self.packed.saturating_sub(1 << 20), self.unpacked).map(|()| count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -140,9 +126,10 @@ impl Write for Packer<'_> {
 }
 
 pub(crate) fn pack<T>(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let packer = Packer(counted(GzEncoder::new(counted(out), Compression::default())));
+    let packer = Packer { encoder: GzEncoder::new(Vec::new(), Compression::default()), out, packed: 0, unpacked: 0 };
     let mut buffered = BufWriter::with_capacity(1 << 16, packer);
     let value = write(&mut buffered)?;
-    buffered.into_inner().map_err(io::IntoInnerError::into_error)?.0.inner.finish()?;
+    let packer = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    packer.out.write_all(&packer.encoder.finish()?)?;
     Ok(value)
 }

@@ -4,8 +4,8 @@
 //! stands among the cells, looks like cells in any notation, or is set out like the rows beside it. Then the
 //! file is refused.
 
-use super::fields::{delimiter_in, excerpt, fields, number_in};
-use crate::runtime::{Error, Result};
+use super::fields::{delimiter_in, fields, number_in};
+use crate::runtime::{Error, Result, excerpt};
 
 /// How much of a line is kept to compare others with.
 const SAMPLE: usize = 1 << 16;
@@ -22,12 +22,15 @@ pub(super) enum Role {
     Prose,
     Setting,
     Header,
+    Data,
     Cells,
 }
 
 #[derive(Default)]
 pub(crate) struct Prose {
-    cell_lines: usize,
+    pub(crate) cell_lines: usize,
+    /// The bytes of the lines since the last that had cells or other data, counting 16 more for each.
+    pub(super) gap: usize,
     first_row: String,
     first_line: Option<usize>,
     /// The latest line of prose and its number, unless cells have followed it.
@@ -36,10 +39,6 @@ pub(crate) struct Prose {
 }
 
 impl Prose {
-    pub(crate) fn cell_lines(&self) -> usize {
-        self.cell_lines
-    }
-
     /// Whether the latest line of prose has this number.
     pub(super) fn has_line(&self, number: usize) -> bool {
         self.latest.as_ref().is_some_and(|latest| latest.1 == number)
@@ -51,9 +50,10 @@ impl Prose {
     }
 
     pub(super) fn meet(&mut self, role: Role, line: &str, number: usize) {
+        self.gap = if matches!(role, Role::Cells | Role::Data) { 0 } else { self.gap + line.len() + 16 };
         match role {
-            Role::Header if self.cell_lines == 0 => *self = Self::default(),
-            Role::Header | Role::Setting => {}
+            Role::Header if self.cell_lines == 0 => *self = Self { gap: self.gap, ..Self::default() },
+            Role::Header | Role::Setting | Role::Data => {}
             Role::Cells => self.meet_cells(line),
             Role::Prose => self.meet_prose(sample(line), number),
         }

@@ -14,6 +14,8 @@ pub(crate) const HEAD: usize = 4 << 20;
 /// The longest line, except in the data of an RLE file.
 pub(crate) const MAX_LINE: usize = 16 << 20;
 const MAX_TEXT: u64 = 1 << 36;
+/// The longest stretch with no cells. Lines are slow to pass over, and a small gzip file can hold a billion.
+const MAX_GAP: usize = 64 << 20;
 const CHUNK: u64 = 1 << 18;
 /// The marks that forums and chat programs put around code.
 pub(crate) const CODE_TAGS: [&str; 9] =
@@ -31,7 +33,8 @@ pub(crate) struct Text<'a> {
     total: u64,
     has_ended: bool,
     line_number: usize,
-    prose: Prose,
+    /// The lines that were passed over.
+    pub(crate) prose: Prose,
 }
 
 impl<'a> Text<'a> {
@@ -77,11 +80,6 @@ impl<'a> Text<'a> {
     /// The lines that have been read.
     pub(crate) fn lines_read(&self) -> usize {
         self.line_number
-    }
-
-    /// The lines that were passed over.
-    pub(crate) fn into_prose(self) -> Prose {
-        self.prose
     }
 
     /// Fetches more, unless the text has ended.
@@ -138,6 +136,9 @@ impl<'a> Text<'a> {
         if length > MAX_LINE {
             return Err(Error::too_large("a line may have at most 16 MiB"));
         }
+        if self.prose.gap > MAX_GAP {
+            return Err(Error::too_large("a file may have at most 64 MiB, or 2^22 lines, in a row with no cells"));
+        }
         let whole = untagged(&self.buffer[self.start..][..length]);
         self.start = (self.start + length + 1).min(self.buffer.len());
         Ok(Some(Line { number: self.line_number, whole, role: Role::Prose.into(), prose: &mut self.prose }))
@@ -169,17 +170,13 @@ impl<'a> Text<'a> {
 pub(crate) struct Line<'t> {
     /// From 1.
     pub(crate) number: usize,
-    whole: Cow<'t, str>,
+    /// With the space at its end, which may be empty fields.
+    pub(crate) whole: Cow<'t, str>,
     role: Cell<Role>,
     prose: &'t mut Prose,
 }
 
 impl Line<'_> {
-    /// With the space at its end, which may be empty fields.
-    pub(crate) fn whole(&self) -> &str {
-        &self.whole
-    }
-
     /// Takes a comment, a setting or the like.
     pub(crate) fn take(&self) -> &str {
         self.role.set(Role::Setting);
@@ -198,9 +195,15 @@ impl Line<'_> {
         self
     }
 
+    /// Takes a line of a list or of another pattern, of which there may be any number, with any text between them.
+    pub(crate) fn take_data(&self) -> &str {
+        self.role.set(Role::Data);
+        self
+    }
+
     /// Whether an earlier line had cells.
     pub(crate) fn follows_cells(&self) -> bool {
-        self.prose.cell_lines() > 0
+        self.prose.cell_lines > 0
     }
 
     /// Whether it is only a number and a full stop, where a sentence may have been broken before its last word.

@@ -2,14 +2,11 @@
 
 use std::io::Write;
 
-use crate::io::container::fields::excerpt;
-use crate::io::container::text::Text;
-use crate::io::document::Document;
-use crate::io::draft::{Draft, expected};
 use crate::io::formats::wechsler;
 use crate::io::members::{is_member, unchosen};
-use crate::model::Pattern;
-use crate::runtime::{Error, Options, Result};
+use crate::io::{Document, Draft, Text};
+use crate::model::{Pattern, Topology};
+use crate::runtime::{Error, Options, Result, excerpt, expected};
 
 /// The longest period for which a pattern is run to find its name.
 const MAX_PERIOD: u64 = 100_000;
@@ -63,11 +60,7 @@ fn decode(code: &str, options: &Options) -> Result<Pattern> {
 }
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let fate = document
-        .universe
-        .to_pattern()?
-        .with_topology(crate::model::topology::Topology::Plane)?
-        .fate(MAX_PERIOD, options)?;
+    let fate = document.universe.to_pattern()?.with_topology(Topology::Plane)?.fate(MAX_PERIOD, options)?;
     let code = fate.filter(|fate| fate.transient == 0).and_then(|fate| fate.apgcode).ok_or_else(|| {
         Error::invalid(format!(
             "only a still life, an oscillator or a spaceship with a period of up to {MAX_PERIOD} has an apgcode, \

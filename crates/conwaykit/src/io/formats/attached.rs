@@ -5,9 +5,10 @@
 use std::io::Write;
 
 use super::rle_lines;
-use crate::io::container::text::{Text, hash_line};
-use crate::io::draft::{Draft, TABLE_FOLLOWS};
+use crate::io::container::text::Line;
+use crate::io::draft::TABLE_FOLLOWS;
 use crate::io::members::{is_member, unchosen};
+use crate::io::{Draft, Text, hash_line};
 use crate::model::Rule;
 use crate::model::rule::{read_table, table_named};
 use crate::runtime::{Argument, Note, NoteKind, Result};
@@ -36,6 +37,15 @@ impl Place {
         self != Self::Description && hash_line(line).is_none() && (is_cells || rle_lines::header_in(line).is_some())
     }
 
+    /// Takes a line that stands here, so that the cells of other patterns do not count as text that is passed over.
+    fn take<'a>(self, line: &'a Line<'_>) -> &'a str {
+        let has_cells = match self {
+            Self::Cells => line.contains(|c: char| c.is_ascii_digit()),
+            _ => rle_lines::is_finished_data(line),
+        };
+        if has_cells { line.take_data() } else { line.take() }
+    }
+
     /// The place of the line that comes after this one.
     fn after(self, line: &str) -> Self {
         match self {
@@ -57,7 +67,7 @@ pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let Some(wanted) = draft.member.take().filter(|&wanted| wanted != "1") else { return Ok(()) };
     let (mut place, mut names, mut comments) = (Place::Between, Vec::new(), Vec::<String>::new());
     loop {
-        let Some(line) = text.line()?.map(|line| line.take().to_owned()) else {
+        let Some(line) = text.line()?.map(|line| place.take(&line).to_owned()) else {
             return Err(unchosen(Some(wanted), &names));
         };
         let is_first = names.is_empty() && place == Place::Between && rle_lines::is_finished_data(&line);
@@ -87,7 +97,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (mut place, mut further) = (Place::Between, 0);
     let (mut table, mut lines_before, mut is_open, mut is_closed) = (String::new(), 0, false, false);
     while let Some(whole) = text.line()? {
-        let (number, line) = (whole.number, whole.take().strip_prefix(QUOTE).unwrap_or(&whole));
+        let (number, line) = (whole.number, place.take(&whole).strip_prefix(QUOTE).unwrap_or(&whole));
         further += usize::from(place.starts_pattern(line));
         place = place.after(line);
         if let Some(name) = table_named(line) {
@@ -101,7 +111,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             draft.options.check_memory(4 * table.len() as u128, "the rule table")?;
         }
     }
-    if further > 0 && !draft.has_chosen_member() {
+    if further > 0 && draft.overrides.member.is_none() {
         let message = format!("the file holds {} patterns, and this is the first", further + 1);
         draft.document.notes.push(Note::new(NoteKind::Members, message).settled_by(Argument::Named("member")));
     }
@@ -116,7 +126,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 
 /// Reads the text of the wanted table. If it `ends_file`, a fault in its last line is where the file was cut.
 fn supply(table: &str, lines_before: usize, ends_file: bool, draft: &mut Draft<'_>) -> Result<()> {
-    let folders = draft.rule_folders();
+    let folders = &draft.overrides.rule_folders;
     let parse = |table: &str| read_table(table.as_bytes(), "", folders);
     let rule = match parse(table) {
         Err(error) if ends_file && error.line() == Some(table.lines().count()) => {

@@ -3,10 +3,9 @@
 use super::plaintext::Symbols;
 use super::runs::MAX_RUN;
 use crate::io::container::fields::mostly;
-use crate::io::container::text::{Head, Text};
-use crate::io::draft::{Draft, expected};
+use crate::io::{Draft, Head, Text};
 use crate::model::pattern::Canvas;
-use crate::runtime::Result;
+use crate::runtime::{Result, expected};
 
 /// Dead, and then live.
 const CELLS: [char; 4] = ['.', 'O', 'o', '*'];

@@ -3,16 +3,15 @@
 
 use std::io::Write;
 
-use super::plaintext::{Space, Symbols, draw_row};
-use crate::io::container::fields::{could_be_pair, excerpt, pair_in};
-use crate::io::container::text::{Text, hash_line, indentation_of};
-use crate::io::document::Document;
-use crate::io::draft::{Draft, check_is_near, coordinates, near_coordinates};
-use crate::io::suffix;
+use super::plaintext::{Blank, Symbols, draw_row};
+use crate::io::container::fields::{could_be_pair, pair_in};
+use crate::io::container::text::indentation_of;
+use crate::io::draft::{check_is_near, coordinates, near_coordinates};
+use crate::io::{Document, Draft, Text, hash_line, suffix};
 use crate::model::Rule;
 use crate::model::pattern::Canvas;
 use crate::model::rule::Neighbourhood;
-use crate::runtime::{Error, Options, Result};
+use crate::runtime::{Error, Options, Result, excerpt};
 
 /// What follows `#Life` on such a line, as in `1.05`.
 pub(crate) fn version_in(line: &str) -> Option<&str> {
@@ -88,13 +87,13 @@ impl Block {
                 Error::invalid("a block has either rows of . and *, or an x and a y on each line").at_line(line)
             );
         }
-        let space = if self.has_spaces_for_dead() { Space::Dead } else { Space::Fault };
+        let space = if self.has_spaces_for_dead() { Blank::Dead } else { Blank::Fault };
         let [x, mut y] = self.corner;
         for (row, &number) in self.rows.lines().zip(&self.numbers) {
-            if row.is_empty() && space != Space::Dead {
+            if row.is_empty() && space != Blank::Dead {
                 continue;
             }
-            let blanks = if space == Space::Dead { indentation_of(row).saturating_sub(self.margin) } else { 0 };
+            let blanks = if space == Blank::Dead { indentation_of(row).saturating_sub(self.margin) } else { 0 };
             draw_row(canvas, row.trim_start(), Symbols::Plaintext, space, [x + blanks as i64, y])
                 .map_err(|error| error.at_line(number))?;
             y += 1;
@@ -164,16 +163,7 @@ pub(crate) fn write_105(document: &Document, out: &mut dyn Write, options: &Opti
     Ok(())
 }
 
-pub(crate) fn write_106(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    write_pairs("#Life 1.06", document, out, options)
-}
-
-/// The heading is a comment, which NumPy and gnuplot pass over.
-pub(crate) fn write_coordinates(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    write_pairs("# x y", document, out, options)
-}
-
-fn write_pairs(heading: &str, document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
+pub(crate) fn write_pairs(heading: &str, document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
     writeln!(out, "{heading}")?;
     for (x, y) in document.universe.to_pattern()?.coordinates()? {
         options.progress().check()?;

@@ -2,11 +2,10 @@
 
 use num_bigint::BigInt;
 
-use super::{rle, rle_lines};
-use crate::io::container::text::Text;
-use crate::io::draft::{Draft, expected};
+use super::{rle_lines, sinks};
+use crate::io::{Draft, Text};
 use crate::model::Pattern;
-use crate::runtime::{Error, NoteKind, Result};
+use crate::runtime::{Error, NoteKind, Result, excerpt, expected};
 
 /// The families whose rules [`Rule`](crate::Rule) reads as MCell spells them, in lower case.
 const GAMES: [&str; 4] = ["life", "generations", "larger than life", "weighted life"];
@@ -27,23 +26,23 @@ impl Settings {
     fn apply(self, draft: &mut Draft<'_>) -> Result<()> {
         let game = self.game.as_deref().unwrap_or("Life");
         let (mut rule, line) = self.golly_rule.clone().or(self.rule).unwrap_or_default();
+        let line = line.max(1);
         match game.to_ascii_lowercase().as_str() {
             known if self.golly_rule.is_some() || GAMES.contains(&known) => {}
-            "vote" | "vote for life" => rule = vote(&rule).map_err(|error| error.at_line(line.max(1)))?,
+            "vote" | "vote for life" => rule = vote(&rule).map_err(|error| error.at_line(line))?,
             _ => {
-                let game: String = game.chars().take(40).collect();
-                let cause = format!("this is an MCell file of the family {game}, which is not supported");
-                return Err(Error::unsupported(cause).at_line(line.max(1)));
+                let cause = format!("this is an MCell file of the family {}, which is not supported", excerpt(game));
+                return Err(Error::unsupported(cause).at_line(line));
             }
         }
-        draft.rule.is_at(line.max(1));
+        draft.rule.is_at(line);
         let suffix = match self.board {
             Some([width, height]) if !rule.contains(':') => {
                 format!(":{}{width},{height}", if self.wraps { 'T' } else { 'P' })
             }
             _ => String::new(),
         };
-        draft.set_rule(&format!("{rule}{suffix}"), 2).map_err(|error| error.at_line(line.max(1)))
+        draft.set_rule(&format!("{rule}{suffix}"), 2).map_err(|error| error.at_line(line))
     }
 }
 
@@ -107,7 +106,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         _ => Some(c),
     };
     let data: String = data.chars().filter_map(as_rle).collect();
-    let (cells, _) = rle::read_on_plane(&mut Text::new(data.as_bytes(), draft.options.progress())?, draft)?;
+    let (cells, _) = sinks::read_on_plane(&mut Text::new(data.as_bytes(), draft.options.progress())?, draft)?;
     draft.document.universe = centred(cells, draft.space.and_then(|space| space.size)).into();
     Ok(())
 }

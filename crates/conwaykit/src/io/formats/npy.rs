@@ -4,9 +4,8 @@ use std::io::{self, Read, Write};
 
 use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
-use super::trailer::{self, Trailer};
-use crate::io::document::Document;
-use crate::io::draft::Draft;
+use super::trailer;
+use crate::io::{Document, Draft};
 use crate::model::grid::{cell_count, check_size, place_of};
 use crate::model::rule::MAX_STATES;
 use crate::model::{Grid, Rule};
@@ -209,7 +208,7 @@ pub(in crate::io) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Resul
         decoder.decode(&mut chunk).map_err(|index| cells.refusal(start + index, draft.rule.is_two_state()))?;
         cells.add(start, &mut chunk[..count])?;
     }
-    let trailer = Trailer::read(input, size.len(), draft)?;
+    let trailer = trailer::read(input, size.len(), draft)?;
     match cells.stray {
         Some(index) if draft.rule.is_two_state() => return Err(cells.refusal(index, true)),
         // Beside a trailer, 255 is a state like any other.
@@ -219,7 +218,7 @@ pub(in crate::io) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Resul
         _ => {}
     }
     draft.document.universe = match trailer {
-        Some(trailer) => trailer.place(cells.grid, draft)?,
+        Some(topology) => trailer::place(&topology, cells.grid, draft)?,
         None => cells.grid.into(),
     };
     Ok(())

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use super::rows;
+use crate::io::Document;
 use crate::io::container::fields::mostly;
 use crate::io::container::prose::has_row_at_one_end;
-use crate::io::document::Document;
 use crate::io::draft::rule_in_comment;
 use crate::model::Rule;
 use crate::model::pattern::Canvas;
@@ -15,9 +15,10 @@ use crate::runtime::{Error, Options, Result};
 pub(crate) const ELLIPSIS: char = '…';
 
 /// The alphabet of a drawing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Symbols {
     /// `.` is dead, and any of `O`, `o`, `*`, `X` and `x` is live.
+    #[default]
     Plaintext,
     /// Two symbols of the writer's own. The dead one may be a space.
     Own { dead: char, live: char },
@@ -73,7 +74,7 @@ impl Symbols {
 
 /// What a space within a row means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Space {
+pub(crate) enum Blank {
     Dead,
     Separator,
     Fault,
@@ -84,7 +85,7 @@ pub(crate) fn draw_row(
     canvas: &mut Canvas,
     row: &str,
     symbols: Symbols,
-    space: Space,
+    space: Blank,
     [x, y]: [i64; 2],
 ) -> Result<u64> {
     let (mut length, mut bits) = (0, 0);
@@ -92,8 +93,8 @@ pub(crate) fn draw_row(
         let (count, alive) = match symbols.state_of(c) {
             Some(_) if c == ELLIPSIS => (3, false),
             Some(alive) => (1, alive),
-            None if c == ' ' && space == Space::Dead => (1, false),
-            None if c == ' ' && space == Space::Separator => continue,
+            None if c == ' ' && space == Blank::Dead => (1, false),
+            None if c == ' ' && space == Blank::Separator => continue,
             None => return Err(Error::invalid(format!("expected {} but found '{c}'", symbols.describe("or")))),
         };
         bits |= u64::from(alive) << (length % 64);

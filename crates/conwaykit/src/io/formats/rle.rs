@@ -3,23 +3,17 @@
 use std::io::Write;
 
 use num_bigint::BigInt;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
-use super::attached;
 use super::rle_lines::{assignments, header_in, is_finished_data, length, resembles_data, rule_in, split_off_data};
-use super::runs::{self, End, Sheet};
-use super::script;
-use crate::io::container::text::{Text, hash_line};
-use crate::io::document::Document;
-use crate::io::draft::{Draft, coordinates, expected};
-use crate::io::overrides::Overrides;
-use crate::io::suffix;
-use crate::model::grid::bits;
-use crate::model::grid::bits::Bits;
+use super::runs::{self, End};
+use super::sinks::{GridSink, read_on_plane};
+use super::{attached, run_writer, script};
+use crate::io::draft::coordinates;
+use crate::io::{Document, Draft, Overrides, Text, hash_line, suffix};
 use crate::model::pattern::band::Band;
-use crate::model::pattern::{Canvas, Run, StateCanvas, state_runs};
-use crate::model::{Grid, Pattern, Rect, Rule, Universe};
-use crate::runtime::{Error, Options, Result};
+use crate::model::{Rect, Topology};
+use crate::runtime::{Error, Options, Result, expected};
 
 #[derive(Default)]
 struct Header {
@@ -122,7 +116,7 @@ impl Header {
 
     /// Where the data starts. On a grid Golly centres the header's rectangle, if that fits.
     fn corner(&self, draft: &Draft<'_>) -> [BigInt; 2] {
-        let Some(space) = draft.space.filter(|space| space.topology != crate::model::topology::Topology::Plane) else {
+        let Some(space) = draft.space.filter(|space| space.topology != Topology::Plane) else {
             return self.position.clone().or(self.offset.clone()).unwrap_or_default();
         };
         let mut room = space.size.map_or([0; 2], |[rows, columns]| [columns as u64, rows as u64]);
@@ -136,93 +130,6 @@ impl Header {
     }
 }
 
-impl Sheet for Canvas {
-    #[inline]
-    fn add_bits(&mut self, [x, y, _]: [u64; 3], bits: u64) -> Result<()> {
-        self.add_bits(x as i64, y as i64, bits)
-    }
-
-    fn add_run(&mut self, [x, y, _]: [u64; 3], length: u64) -> Result<()> {
-        self.add_run(x as i64, y as i64, length)
-    }
-}
-
-impl Sheet for StateCanvas {
-    #[inline]
-    fn add_bits(&mut self, place: [u64; 3], bits: u64) -> Result<()> {
-        Sheet::add_bits(self.live(), place, bits)
-    }
-
-    fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()> {
-        Sheet::add_run(self.live(), place, length)
-    }
-
-    fn add_states(&mut self, [x, y, _]: [u64; 3], length: u64, state: u8) -> Result<()> {
-        self.add_run(x as i64, y as i64, length, state)
-    }
-}
-
-/// Reads data onto the plane, from the origin.
-pub(crate) fn read_on_plane(text: &mut Text<'_>, draft: &Draft<'_>) -> Result<(Pattern, End)> {
-    if draft.rule.is_two_state() {
-        let mut canvas = Canvas::new(draft.options);
-        let end = runs::read(text, draft, &mut canvas)?;
-        return Ok((canvas.finish()?, end));
-    }
-    let mut canvas = StateCanvas::new(draft.options);
-    let end = runs::read(text, draft, &mut canvas)?;
-    Ok((canvas.finish()?, end))
-}
-
-/// A grid that data is drawn on directly, from `corner`. Only a cube has layers.
-pub(crate) struct GridSheet<const HAS_LAYERS: bool> {
-    pub(crate) grid: Grid,
-    /// The columns, rows and layers.
-    extents: [i128; 3],
-    corner: [i128; 3],
-}
-
-impl<const HAS_LAYERS: bool> GridSheet<HAS_LAYERS> {
-    pub(crate) fn new(size: &[usize], corner: [BigInt; 3], options: &Options) -> Result<Self> {
-        crate::model::grid::check_size(size, options)?;
-        let extents = [0, 1, 2].map(|back| size.iter().rev().nth(back).map_or(1, |&extent| extent as i128));
-        let corner = corner.map(|at| at.to_i64().map_or(i128::MAX / 2, i128::from));
-        Ok(Self { grid: Grid::new(size)?, extents, corner })
-    }
-
-    /// The grid's index for the first of some cells in a row.
-    #[inline]
-    fn index(&self, place: [u64; 3], length: u64) -> Result<usize> {
-        let [x, y, z] = [0, 1, 2].map(|axis| self.corner[axis] + i128::from(place[axis]));
-        let [columns, rows, layers] = self.extents;
-        if x < 0 || x + i128::from(length) > columns || !(0..rows).contains(&y) || !(0..layers).contains(&z) {
-            let size = crate::model::grid::size_text(self.grid.size());
-            return Err(Error::invalid(format!(
-                "there are live cells outside the file's own grid of {size} (rows first)"
-            )));
-        }
-        Ok(((z * rows + y) * columns + x) as usize)
-    }
-}
-
-impl<const HAS_LAYERS: bool> Sheet for GridSheet<HAS_LAYERS> {
-    const HAS_LAYERS: bool = HAS_LAYERS;
-
-    #[inline]
-    fn add_bits(&mut self, [x, y, z]: [u64; 3], cells: u64) -> Result<()> {
-        let (skipped, length) = (cells.trailing_zeros(), cells.ilog2() + 1 - cells.trailing_zeros());
-        let index = self.index([x + u64::from(skipped), y, z], length.into())?;
-        bits::write(self.grid.bits_mut().words_mut(), index, length as usize, cells >> skipped);
-        Ok(())
-    }
-
-    fn add_run(&mut self, place: [u64; 3], length: u64) -> Result<()> {
-        let index = self.index(place, length)?;
-        bits::fill(self.grid.bits_mut().words_mut(), index..index + length as usize, true);
-        Ok(())
-    }
-}
-
 pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     attached::seek(text, draft)?;
     let header = Header::read(text, draft)?;
@@ -230,9 +137,9 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let [x, y] = header.corner(draft);
     let end;
     if let Some(size @ [rows, columns]) = draft.own_grid().filter(|_| draft.rule.is_two_state()) {
-        let mut sheet = GridSheet::<false>::new(&size, [x + columns / 2, y + rows / 2, BigInt::ZERO], draft.options)?;
-        end = runs::read(text, draft, &mut sheet)?;
-        draft.document.universe = sheet.grid.into();
+        let mut sink = GridSink::<false>::new(&size, [x + columns / 2, y + rows / 2, BigInt::ZERO], draft.options)?;
+        end = runs::read(text, draft, &mut sink)?;
+        draft.document.universe = sink.grid.into();
     } else {
         let cells;
         (cells, end) = read_on_plane(text, draft)?;
@@ -301,58 +208,6 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     document.write_about(out, ["#N ", "#O ", "#C "])?;
     attached::announce(universe.rule(), out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", universe.rule(), suffix::spell(universe))?;
-    match universe {
-        Universe::Grid(grid) if grid.rule().states() == 2 => write_grid(grid, out, options)?,
-        Universe::Grid(grid) => {
-            let planes = grid.planes().map(|plane| runs_of(plane, grid.size()[1])).collect();
-            write_runs(state_runs(planes), grid.rule(), out, options)?;
-        }
-        Universe::Pattern(pattern) => {
-            let pattern = pattern.clone().with_topology(crate::model::topology::Topology::Plane)?.shift(-x, -y);
-            if pattern.rule().states() == 2 {
-                write_runs(pattern.runs()?.map(|run| (run, 1)), pattern.rule(), out, options)?;
-            } else {
-                write_runs(pattern.state_runs()?, pattern.rule(), out, options)?;
-            }
-        }
-    }
+    run_writer::write(universe, out, options)?;
     attached::write(universe.rule(), "", out)
-}
-
-/// The runs of one plane of a 2-D grid.
-fn runs_of(plane: &Bits, columns: usize) -> impl Iterator<Item = Run> {
-    (0..).zip((0..plane.len()).step_by(columns)).flat_map(move |(y, start)| {
-        plane.runs(start..start + columns).map(move |run| Run {
-            x: (run.start - start) as i64,
-            y,
-            length: run.len() as u64,
-        })
-    })
-}
-
-fn write_runs(
-    runs: impl Iterator<Item = (Run, u8)>,
-    rule: &Rule,
-    out: &mut dyn Write,
-    options: &Options,
-) -> Result<()> {
-    let mut writer = runs::Writer::new(out, rule, options);
-    for (run, state) in runs {
-        writer.add([run.x as u64, run.y as u64, 0], run.length, state)?;
-    }
-    writer.finish()
-}
-
-/// The data of a two-state grid with two axes or three.
-pub(crate) fn write_grid(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (size, cells) = (grid.size(), grid.bits());
-    let (rows, columns) = (size[size.len() - 2], size[size.len() - 1]);
-    let mut writer = runs::Writer::new(out, grid.rule(), options);
-    for (row, start) in (0..cells.len()).step_by(columns).enumerate() {
-        options.progress().set_fraction(start as f64 / cells.len() as f64);
-        for run in cells.runs(start..start + columns) {
-            writer.add([run.start - start, row % rows, row / rows].map(|at| at as u64), run.len() as u64, 1)?;
-        }
-    }
-    writer.finish()
 }

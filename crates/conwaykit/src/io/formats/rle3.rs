@@ -4,13 +4,12 @@ use std::io::Write;
 
 use num_traits::Zero;
 
-use super::rle::{self, GridSheet};
 use super::rle_lines::{self, assignments};
-use super::runs;
-use crate::io::container::text::{Text, hash_line};
-use crate::io::document::Document;
-use crate::io::draft::{Draft, coordinates, expected};
-use crate::runtime::{Error, Options, Result};
+use super::sinks::GridSink;
+use super::{run_writer, runs};
+use crate::io::draft::coordinates;
+use crate::io::{Document, Draft, Text, hash_line};
+use crate::runtime::{Error, Options, Result, expected};
 
 pub(crate) fn is_header(line: &str) -> bool {
     let starts = line.split_at_checked(3).is_some_and(|(start, _)| start.eq_ignore_ascii_case("3D "));
@@ -51,14 +50,14 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     if draft.space.is_some() {
         return Err(Error::invalid("a rule in RLE3 takes no grid suffix"));
     }
-    let mut sheet = GridSheet::<true>::new(&[side; 3], corner, draft.options)?;
-    let end = runs::read(text, draft, &mut sheet)?;
+    let mut sink = GridSink::<true>::new(&[side; 3], corner, draft.options)?;
+    let end = runs::read(text, draft, &mut sink)?;
     let layers = end.place[2] + u64::from(end.place[..2] != [0; 2]);
     end.check_last_run(draft)?;
     if let Some(depth) = depth.filter(|&depth| !end.is_marked && layers < depth) {
         draft.cut_off(format_args!("it has no closing !, and only {layers} of its header's {depth} layers"))?;
     }
-    draft.document.universe = sheet.grid.into();
+    draft.document.universe = sink.grid.into();
     Ok(())
 }
 
@@ -75,5 +74,5 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     writeln!(out)?;
     document.write_about(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x={} y={} z={} rule={rule}", size[2], size[1], size[0])?;
-    rle::write_grid(&grid, out, options)
+    run_writer::write_grid(&grid, out, options)
 }

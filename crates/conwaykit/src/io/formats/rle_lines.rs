@@ -2,8 +2,7 @@
 
 use super::runs::{self, MAX_RUN};
 use crate::io::container::fields::mostly;
-use crate::io::draft::expected;
-use crate::runtime::Result;
+use crate::runtime::{Result, expected};
 
 /// The header, from its `x` on, if the line has one. A few words that end in a colon may stand before it.
 pub(crate) fn header_in(line: &str) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::io::document::Document;
+use crate::io::Document;
 use crate::model::rule::MAX_STATES;
 use crate::model::{Grid, Rule};
 use crate::runtime::{Options, Result};
@@ -78,18 +78,6 @@ pub(crate) fn write(
     options: &Options,
 ) -> Result<()> {
     for_each_row(&*document.as_grid(options)?, symbols, between, options, |_, row| writeln!(out, "{row}"))
-}
-
-pub(crate) fn write_csv(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    write(document, ["0", "1"], ",", out, options)
-}
-
-pub(crate) fn write_table(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    write(document, ["0", "1"], " ", out, options)
-}
-
-pub(crate) fn write_emoji(document: &Document, out: &mut dyn Write, options: &Options) -> Result<()> {
-    write(document, ["⬜", "⬛"], "", out, options)
 }
 
 /// Writes nested lists of 0 and 1 as JSON, with a row on each line.

@@ -1,21 +1,18 @@
-//! The run-length data that RLE and RLE3 share.
+//! Reading the run-length data that RLE and RLE3 share.
 
 use std::hint::select_unpredictable;
-use std::io::Write;
 
-use crate::io::container::text::{CODE_TAGS, Text, is_invisible};
-use crate::io::draft::Draft;
-use crate::model::Rule;
-use crate::runtime::{Error, Options, Result};
+use crate::io::container::text::{CODE_TAGS, is_invisible};
+use crate::io::{Draft, Text};
+use crate::runtime::{Error, Result};
 
 /// The longest run, and the farthest that runs may reach along an axis.
 pub(crate) const MAX_RUN: u64 = 100_000_000_000;
-const LINE_LENGTH: usize = 70;
 /// The bytes of the longest code tag.
 const LOOKAHEAD: usize = 7;
 
 /// Where live cells go. A place is an x, y and z from the corner of the data.
-pub(crate) trait Sheet {
+pub(crate) trait Sink {
     const HAS_LAYERS: bool = false;
 
     /// Brings to life the cells whose bits are set, the lowest being at `place`.
@@ -34,10 +31,10 @@ pub(crate) fn too_far() -> Error {
 }
 
 struct Reader<'a, S> {
-    sheet: &'a mut S,
+    sink: &'a mut S,
     draft: &'a Draft<'a>,
     place: [u64; 3],
-    /// Live cells of this row that the sheet has not been given yet, and the x of the lowest bit.
+    /// Live cells of this row that the sink has not been given yet, and the x of the lowest bit.
     bits: u64,
     bits_x: u64,
     count: Option<u64>,
@@ -71,9 +68,9 @@ impl End {
 }
 
 /// Reads up to the `!`, or to the end of the text.
-pub(crate) fn read<S: Sheet>(text: &mut Text<'_>, draft: &Draft<'_>, sheet: &mut S) -> Result<End> {
+pub(crate) fn read<S: Sink>(text: &mut Text<'_>, draft: &Draft<'_>, sink: &mut S) -> Result<End> {
     let mut reader = Reader {
-        sheet,
+        sink,
         draft,
         place: [0; 3],
         bits: 0,
@@ -112,7 +109,7 @@ fn is_in_capitals(head: &[u8]) -> bool {
     letters().all(|letter| b"BO".contains(letter)) && letters().any(|&letter| letter == b'O')
 }
 
-impl<S: Sheet> Reader<'_, S> {
+impl<S: Sink> Reader<'_, S> {
     /// Reads the characters that start before `end`. It gives the bytes used, or nothing if the data has ended.
     fn read_chunk(&mut self, text: &str, end: usize) -> Result<Option<usize>> {
         let (chunk, mut at) = (text.as_bytes(), 0);
@@ -252,7 +249,7 @@ impl<S: Sheet> Reader<'_, S> {
             self.flush()?;
             self.bits_x = start[0];
             if length > 64 {
-                return if alive { self.sheet.add_run(start, length) } else { Ok(()) };
+                return if alive { self.sink.add_run(start, length) } else { Ok(()) };
             }
         }
         self.bits |= (0u64.wrapping_sub(alive.into()) >> (64 - length)) << (start[0] - self.bits_x);
@@ -262,7 +259,7 @@ impl<S: Sheet> Reader<'_, S> {
     fn cells_in(&mut self, state: u8) -> Result<()> {
         let start = self.place;
         self.cells(false)?;
-        self.sheet.add_states(start, self.place[0] - start[0], state)
+        self.sink.add_states(start, self.place[0] - start[0], state)
     }
 
     fn skip(&mut self, axis: usize) -> Result<()> {
@@ -277,7 +274,7 @@ impl<S: Sheet> Reader<'_, S> {
     fn flush(&mut self) -> Result<()> {
         match std::mem::take(&mut self.bits) {
             0 => Ok(()),
-            bits => self.sheet.add_bits([self.bits_x, self.place[1], self.place[2]], bits),
+            bits => self.sink.add_bits([self.bits_x, self.place[1], self.place[2]], bits),
         }
     }
 }
@@ -288,64 +285,4 @@ fn code_tag(text: &[u8]) -> Option<&'static str> {
 
 fn unexpected(found: char) -> Error {
     Error::invalid(format!("expected b, o, $ or ! but found '{found}'"))
-}
-
-/// Writes runs of live cells, given in order, as lines of at most 70 characters, and the closing `!`.
-pub(crate) struct Writer<'a> {
-    out: &'a mut dyn Write,
-    options: &'a Options,
-    text: Vec<u8>,
-    line_start: usize,
-    place: [u64; 3],
-    /// Whether cells are written as the letters of their states, rather than as `b` and `o`.
-    has_letters: bool,
-}
-
-impl<'a> Writer<'a> {
-    pub(crate) fn new(out: &'a mut dyn Write, rule: &Rule, options: &'a Options) -> Self {
-        Self { out, options, text: Vec::new(), line_start: 0, place: [0; 3], has_letters: rule.states() > 2 }
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, place: [u64; 3], length: u64, state: u8) -> Result<()> {
-        for (axis, tag) in [(2, b'/'), (1, b'$'), (0, if self.has_letters { b'.' } else { b'b' })] {
-            if place[axis] > self.place[axis] {
-                self.item(place[axis] - self.place[axis], [tag])?;
-                self.place[..axis].fill(0);
-            }
-        }
-        self.place = [place[0] + length, place[1], place[2]];
-        match state {
-            _ if !self.has_letters => self.item(length, *b"o"),
-            ..=24 => self.item(length, [b'A' + state - 1]),
-            _ => self.item(length, [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24]),
-        }
-    }
-
-    #[inline]
-    fn item<const LETTERS: usize>(&mut self, count: u64, tag: [u8; LETTERS]) -> Result<()> {
-        let digits = if count == 1 { 0 } else { count.ilog10() as usize + 1 };
-        if self.text.len() - self.line_start + digits + LETTERS > LINE_LENGTH {
-            self.text.push(b'\n');
-            if self.text.len() >= 1 << 16 {
-                self.options.progress().check()?;
-                self.out.write_all(&self.text)?;
-                self.text.clear();
-            }
-            self.line_start = self.text.len();
-        }
-        match digits {
-            0 => {}
-            1 => self.text.push(b'0' + count as u8),
-            _ => write!(self.text, "{count}")?,
-        }
-        self.text.extend_from_slice(&tag);
-        Ok(())
-    }
-
-    pub(crate) fn finish(mut self) -> Result<()> {
-        self.item(1, *b"!")?;
-        self.text.push(b'\n');
-        Ok(self.out.write_all(&self.text)?)
-    }
 }

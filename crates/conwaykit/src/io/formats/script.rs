@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::io::draft::Draft;
+use crate::io::Draft;
 use crate::runtime::Result;
 
 const ADD_CELLS: [&str; 2] = ["PASTE", "RANDOMIZE"];

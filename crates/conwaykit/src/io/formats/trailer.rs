@@ -7,10 +7,9 @@
 use std::io::{BufRead, BufReader, Read, Write};
 
 use super::attached;
-use crate::io::container::text::{MAX_LINE, Text, hash_line};
-use crate::io::document::Document;
-use crate::io::draft::{Draft, coordinates};
-use crate::io::suffix;
+use crate::io::container::text::MAX_LINE;
+use crate::io::draft::coordinates;
+use crate::io::{Document, Draft, Text, hash_line, suffix};
 use crate::model::{Grid, Pattern, Rect, Universe};
 use crate::runtime::{Error, Result};
 
@@ -33,53 +32,46 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     attached::write(universe.rule(), "", out)
 }
 
-/// Where an array's cells lie.
-pub(super) struct Trailer {
-    topology: String,
+/// Reads what follows an array of so many axes, and gives its topology for [`place`]. Anything but our lines is ignored.
+pub(super) fn read(input: &mut impl Read, axes: usize, draft: &mut Draft<'_>) -> Result<Option<String>> {
+    let (mut input, mut line) = (BufReader::new(input), Vec::new());
+    input.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)?;
+    let line = String::from_utf8_lossy(&line);
+    if line.is_empty() || !(line.starts_with(MARK) || MARK.starts_with(&*line)) {
+        return Ok(None);
+    }
+    let fields: Vec<_> = line.splitn(5, ' ').collect();
+    let (&[_, version, generation, topology, rule], true) = (&fields[..], line.ends_with('\n')) else {
+        return draft.cut_off("it ends within the line that gives the rule").map(|()| None);
+    };
+    if version != VERSION {
+        return Err(Error::unsupported("the line after the array needs a later version of conwaykit"));
+    }
+    draft.rule.may_have_table = true;
+    draft.set_generation(generation)?;
+    draft.set_rule(rule, axes)?;
+    let mut text = Text::new(input, draft.options.progress())?;
+    while let Some(line) = text.line()? {
+        let Some((kind, rest)) = hash_line(line.take()) else { break };
+        draft.annotate(kind, rest)?;
+    }
+    attached::read(&mut text, draft)?;
+    Ok(Some(topology.to_owned()))
 }
 
-impl Trailer {
-    /// Reads what follows an array of so many axes. Anything but our lines is ignored.
-    pub(super) fn read(input: &mut impl Read, axes: usize, draft: &mut Draft<'_>) -> Result<Option<Self>> {
-        let (mut input, mut line) = (BufReader::new(input), Vec::new());
-        input.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)?;
-        let line = String::from_utf8_lossy(&line);
-        if line.is_empty() || !(line.starts_with(MARK) || MARK.starts_with(&*line)) {
-            return Ok(None);
-        }
-        let fields: Vec<_> = line.splitn(5, ' ').collect();
-        let (&[_, version, generation, topology, rule], true) = (&fields[..], line.ends_with('\n')) else {
-            return draft.cut_off("it ends within the line that gives the rule").map(|()| None);
-        };
-        if version != VERSION {
-            return Err(Error::unsupported("the line after the array needs a later version of conwaykit"));
-        }
-        draft.rule.may_have_table = true;
-        draft.set_generation(generation)?;
-        draft.set_rule(rule, axes)?;
-        let mut text = Text::new(input, draft.options.progress())?;
-        while let Some(line) = text.line()? {
-            let Some((kind, rest)) = hash_line(line.take()) else { break };
-            draft.annotate(kind, rest)?;
-        }
-        attached::read(&mut text, draft)?;
-        Ok(Some(Self { topology: topology.to_owned() }))
+/// The array's cells in their own space.
+pub(super) fn place(topology: &str, cells: Grid, draft: &mut Draft<'_>) -> Result<Universe> {
+    let (topology, corner) = topology.split_once('@').unwrap_or((topology, ""));
+    let topology = match topology.strip_prefix(':') {
+        Some(text) => suffix::parse(text)?.topology,
+        None => topology.parse()?,
+    };
+    if topology.is_finite() {
+        return cells.with_topology(topology).map(Universe::Grid);
     }
-
-    /// The array's cells in their own space.
-    pub(super) fn place(&self, cells: Grid, draft: &mut Draft<'_>) -> Result<Universe> {
-        let (topology, corner) = self.topology.split_once('@').unwrap_or((&self.topology, ""));
-        let topology = match topology.strip_prefix(':') {
-            Some(text) => suffix::parse(text)?.topology,
-            None => topology.parse()?,
-        };
-        if topology.is_finite() {
-            return cells.with_topology(topology).map(Universe::Grid);
-        }
-        let ([x, y], pattern) = (coordinates(corner)?, Pattern::from_grid(&cells)?);
-        let centred = Universe::from(cells).frame();
-        let pattern = pattern.shift(&x - &centred.x, &y - &centred.y);
-        draft.frame = Some(Rect { x, y, ..centred });
-        pattern.with_topology(topology).map(Universe::Pattern)
-    }
+    let ([x, y], pattern) = (coordinates(corner)?, Pattern::from_grid(&cells)?);
+    let centred = Universe::from(cells).frame();
+    let pattern = pattern.shift(&x - &centred.x, &y - &centred.y);
+    draft.frame = Some(Rect { x, y, ..centred });
+    pattern.with_topology(topology).map(Universe::Pattern)
 }

@@ -6,11 +6,11 @@ use super::{sizes, table};
 use crate::io::container::fields::{
     DELIMITERS, could_be_pair, delimiter_in, integer_in, is_spreadsheet_error, list_fields, number_in, pair_in,
 };
-use crate::io::container::text::{Head, Text, hash_line};
-use crate::io::draft::{Draft, expected, near_coordinates};
+use crate::io::draft::near_coordinates;
 use crate::io::formats::life;
+use crate::io::{Draft, Head, Text, hash_line};
 use crate::model::pattern::StateCanvas;
-use crate::runtime::{Error, NoteKind, Result};
+use crate::runtime::{Error, NoteKind, Result, expected};
 
 /// The readings of two columns of 0 and 1.
 pub(super) const TABLE_OR_COORDINATES: &[&str] = &["table", "coordinates"];

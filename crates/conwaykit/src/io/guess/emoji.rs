@@ -1,12 +1,10 @@
 //! Rows of ⬜ and ⬛.
 
-use super::rows::{self, Notation};
+use super::rows::Notation;
 use super::sizes::Sizes;
 use crate::io::container::fields::mostly;
-use crate::io::container::text::Text;
-use crate::io::draft::{Draft, expected};
 use crate::io::formats::rows::Cells;
-use crate::runtime::Result;
+use crate::runtime::{Result, expected};
 
 fn state_of(c: char) -> Option<bool> {
     match c {
@@ -24,7 +22,7 @@ pub(crate) fn is_row(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || state_of(c).is_some())
 }
 
-struct Squares;
+pub(super) struct Squares;
 
 impl Notation for Squares {
     fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> Result<bool> {
@@ -43,8 +41,4 @@ impl Notation for Squares {
         }
         Ok(())
     }
-}
-
-pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    rows::read(text, Squares, draft)
 }

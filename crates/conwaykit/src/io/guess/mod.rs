@@ -11,9 +11,8 @@ mod rows;
 mod sizes;
 mod table;
 
-use super::container::text::Text;
-use super::draft::Draft;
 use super::formats::{apgcode, dblife, life, macrocell, mcell, pixels, rle, rle3, script};
+use crate::io::{Draft, Text};
 use crate::runtime::{Error, Format, NoteKind, Result};
 use recognise::{Reading, reading_of};
 
@@ -40,10 +39,9 @@ fn read_strings(strings: &str, draft: &mut Draft<'_>) -> Result<()> {
 fn read_lines(reading: &Reading, mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
     let strings = read_as(reading, &mut text, draft).map_err(|error| error.at_line(text.line_number()))?;
     script::check([], draft)?;
-    let prose = text.into_prose();
-    let Some(first) = prose.first_line()? else { return Ok(strings) };
+    let Some(first) = text.prose.first_line()? else { return Ok(strings) };
     // Brackets show a list for what it is, but a stray dead row in prose is no pattern.
-    let is_sure = prose.cell_lines() > 1 || matches!(reading, Reading::As(Format::Json));
+    let is_sure = text.prose.cell_lines > 1 || matches!(reading, Reading::As(Format::Json));
     if !is_sure && draft.document.universe.population() == 0u8.into() {
         return Err(Error::invalid("there is no pattern here: this is text, with no live cell").at_line(first));
     }
@@ -66,7 +64,7 @@ fn read_as(reading: &Reading, text: &mut Text<'_>, draft: &mut Draft<'_>) -> Res
         Format::Life106 => life::read(text, false, draft)?,
         Format::MCell => mcell::read(text, draft)?,
         Format::Apgcode => apgcode::read(text, draft)?,
-        Format::Emoji => emoji::read(text, draft)?,
+        Format::Emoji => rows::read(text, emoji::Squares, draft)?,
         Format::Csv | Format::Table => table::read(text, draft)?,
         Format::Coordinates => coordinates::read(text, draft)?,
         Format::Json => return lists::read(text, draft),

@@ -2,11 +2,10 @@
 
 use num_integer::Integer;
 
-use crate::io::container::text::Text;
-use crate::io::draft::Draft;
 use crate::io::formats::attached;
 use crate::io::formats::pixels::{Pixels, WHITE};
 use crate::io::formats::rows::Cells;
+use crate::io::{Draft, Text};
 use crate::model::grid::check_size;
 use crate::runtime::{Argument, Error, NoteKind, Result};
 
@@ -20,7 +19,7 @@ pub(crate) fn read(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<()> {
         attached::read(&mut Text::new(pixels.legend.table.as_bytes(), draft.options.progress())?, draft)?;
         draft.rule.stop_waiting()?;
     }
-    let side = match draft.cell_size() {
+    let side = match draft.overrides.cell_size {
         Some(side) => check_cell_size(side, pixels, draft)?,
         None => find_cell_size(pixels)?,
     };
@@ -70,7 +69,7 @@ fn threshold_for(levels: &[u8], pixels: &Pixels, side: usize, draft: &mut Draft<
     if levels.len() > 2 && states > 2 {
         return Err(Error::invalid("the picture does not say which colour is which state: use RLE or .npy"));
     }
-    if levels.len() > 2 && side > 1 && draft.cell_size().is_none() {
+    if levels.len() > 2 && side > 1 && draft.overrides.cell_size.is_none() {
         return Err(dark_cells_only("the cells have more than two colours", side));
     }
     if levels.iter().any(|level| (level - darkest).min(lightest - level) >= FAINTEST_CONTRAST) {

@@ -3,14 +3,16 @@
 //! A header decides, wherever it stands, since a title above it could look like anything. With no
 //! header, the format is the one that accounts for the most text.
 
+use strum::VariantArray;
+
 use super::drawing::Layout;
 use super::{coordinates, emoji, lists, sizes, table};
-use crate::io::container::fields::{excerpt, mostly};
-use crate::io::container::text::{HEAD, Head};
+use crate::io::Head;
+use crate::io::container::fields::mostly;
+use crate::io::container::text::HEAD;
 use crate::io::formats::plaintext::Symbols;
 use crate::io::formats::{apgcode, dblife, life, pixels, rle_lines, rle3};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::format::Format;
+use crate::runtime::{Error, Format, Result, excerpt};
 
 /// A way to read a text.
 pub(super) enum Reading {
@@ -56,23 +58,16 @@ fn declared_in(head: Head<'_>) -> Result<Option<Format>> {
     Ok(None)
 }
 
-/// What a line without a header can be, other than a row of a drawing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Lists,
-    Rle,
-    Emoji,
-    Numbers,
-    Apgcode,
-}
+/// What a line without a header can be, other than a row of a drawing. Any line of numbers counts as a table's.
+const CLASSES: [Format; 5] = [Format::Json, Format::Rle, Format::Emoji, Format::Table, Format::Apgcode];
 
-fn class_of(line: &str) -> Option<Class> {
+fn class_of(line: &str) -> Option<Format> {
     match line {
         _ if line.is_empty() || line.starts_with(['#', '!']) => None,
-        _ if apgcode::resembles(line) => Some(Class::Apgcode),
-        _ if emoji::resembles(line) => Some(Class::Emoji),
-        _ if table::is_row(line) || coordinates::place_in(line).is_some() => Some(Class::Numbers),
-        _ if rle_lines::is_data_with_cells(line) => Some(Class::Rle),
+        _ if apgcode::resembles(line) => Some(Format::Apgcode),
+        _ if emoji::resembles(line) => Some(Format::Emoji),
+        _ if table::is_row(line) || coordinates::place_in(line).is_some() => Some(Format::Table),
+        _ if rle_lines::is_data_with_cells(line) => Some(Format::Rle),
         _ => None,
     }
 }
@@ -91,7 +86,7 @@ struct Score {
 /// The lines of a text, counted by what they can be.
 #[derive(Default)]
 struct Scores {
-    classes: [Score; 5],
+    classes: [Score; Format::VARIANTS.len()],
     drawn_lines: usize,
     drawn_bytes: usize,
 }
@@ -110,12 +105,12 @@ impl Scores {
             }
             let (class, bytes) = match nesting.bytes_in_lists(line) {
                 0 => (class_of(line), line.len()),
-                bytes => (Some(Class::Lists), bytes),
+                bytes => (Some(Format::Json), bytes),
             };
             let Some(class) = class else { continue };
             let score = &mut scores.classes[class as usize];
             score.bytes += bytes;
-            if is_drawn && (class != Class::Emoji || emoji::is_row(line)) {
+            if is_drawn && (class != Format::Emoji || emoji::is_row(line)) {
                 score.shared_lines += 1;
             } else if !is_drawn && !gives_sizes {
                 score.own_lines += 1;
@@ -125,18 +120,17 @@ impl Scores {
         scores
     }
 
-    fn best(&self) -> Option<Class> {
-        let classes = [Class::Lists, Class::Rle, Class::Emoji, Class::Numbers, Class::Apgcode];
-        let bytes = |class: &Class| self.classes[*class as usize].bytes;
-        classes.into_iter().filter(|class| bytes(class) > 0).max_by_key(bytes)
+    fn best(&self) -> Option<Format> {
+        let bytes = |class: &Format| self.classes[*class as usize].bytes;
+        CLASSES.into_iter().filter(|class| bytes(class) > 0).max_by_key(bytes)
     }
 
-    fn drawing_beats(&self, drawing: &Layout, class: Class) -> bool {
+    fn drawing_beats(&self, drawing: &Layout, class: Format) -> bool {
         let rival = self.classes[class as usize];
         if rival.shared_lines == self.drawn_lines {
-            return class == Class::Numbers && rival.own_lines == 0 && drawing.explains_digits();
+            return class == Format::Table && rival.own_lines == 0 && drawing.explains_digits();
         }
-        if class == Class::Lists && rival.shared_lines > 0 {
+        if class == Format::Json && rival.shared_lines > 0 {
             return false;
         }
         if drawing.is_plaintext() {
@@ -163,12 +157,8 @@ fn undeclared(head: Head<'_>, states: u32) -> Result<Reading> {
         return Ok(if is_life105 { Reading::As(Format::Life105) } else { Reading::Drawing(drawing) });
     }
     Ok(Reading::As(match best {
-        Some(Class::Lists) => Format::Json,
-        Some(Class::Rle) => Format::Rle,
-        Some(Class::Emoji) => Format::Emoji,
-        Some(Class::Apgcode) => Format::Apgcode,
-        Some(Class::Numbers) if coordinates::are_in(head, states)? => Format::Coordinates,
-        Some(Class::Numbers) => Format::Table,
+        Some(Format::Table) if coordinates::are_in(head, states)? => Format::Coordinates,
+        Some(format) => format,
         None => return likeliest(head),
     }))
 }
@@ -193,7 +183,7 @@ fn likeliest(head: Head<'_>) -> Result<Reading> {
 
 /// The reading of a text whose format the user has named.
 fn named(head: Head<'_>, format: Format, states: u32) -> Result<Reading> {
-    let has_lists = || Scores::of(head, None).best() == Some(Class::Lists);
+    let has_lists = || Scores::of(head, None).best() == Some(Format::Json);
     Ok(match format {
         Format::Cells if !dblife::is_in(head) => {
             Reading::Drawing(Layout::of(head, true).unwrap_or_else(|| Layout::plaintext(head)))

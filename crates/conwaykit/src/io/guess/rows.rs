@@ -2,9 +2,8 @@
 
 use super::sizes::Sizes;
 use crate::io::container::fields::{DELIMITERS, is_spreadsheet_error};
-use crate::io::container::text::Text;
-use crate::io::draft::Draft;
 use crate::io::formats::rows::Cells;
+use crate::io::{Draft, Text};
 use crate::runtime::{Error, Result};
 
 /// One way of writing rows.

@@ -1,6 +1,6 @@
 //! The lines of sizes that people put above their rows, such as `12 14` or `10 x 10`.
 
-use crate::io::draft::Draft;
+use crate::io::Draft;
 use crate::runtime::{Error, NoteKind, Result};
 
 /// The most numbers in the lines of sizes. Programs also keep a count of generations there.

@@ -5,12 +5,11 @@ use std::fmt::Display;
 
 use super::rows::{self, Notation};
 use super::sizes::{self, Sizes};
-use crate::io::container::fields::{delimiter_in, excerpt, fields, integer_in, mostly, number_in, unquoted};
+use crate::io::container::fields::{delimiter_in, fields, integer_in, mostly, number_in, unquoted};
 use crate::io::container::prose::has_row_at_one_end;
-use crate::io::container::text::{Head, Text};
-use crate::io::draft::Draft;
 use crate::io::formats::rows::Cells;
-use crate::runtime::{Argument, Error, Result};
+use crate::io::{Draft, Head, Text};
+use crate::runtime::{Argument, Error, Result, excerpt};
 
 /// The digits of a row that has nothing between its cells.
 fn packed_digits(line: &str, states: u32) -> Option<&str> {

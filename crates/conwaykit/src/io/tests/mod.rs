@@ -365,3 +365,16 @@ fn the_conway_figure_keeps_its_box_and_the_rest_lie_on_the_plane() {
     }
     assert_eq!(patterns::get("R_Pentomino").unwrap().universe.population(), 5u8.into());
 }
+
+#[test]
+fn gzip_that_swells_with_no_cells_is_refused_long_before_its_end() {
+    let (prose, spaces) = ("word".repeat(100_000) + "\n", " ".repeat(1000) + "\n");
+    for (start, filler) in [("#Life 1.06\n0 0\n", "\n"), ("bo$2bo$3o!\n", &prose), ("[[0, 1],\n", &spaces)] {
+        // Several members, so that the last four bytes do not give the size away.
+        let member = gzipped(filler.repeat((1 << 20) / filler.len()).as_bytes());
+        let content = [gzipped(start.as_bytes()), member.repeat(2000)].concat();
+        let overrides = Overrides { format: start.starts_with('[').then_some(Format::Json), ..Overrides::default() };
+        let error = read(&content[..], &overrides, &Options::new()).unwrap_err();
+        assert!(error.kind() == ErrorKind::TooLarge && error.reason().ends_with("with no cells"), "{error}");
+    }
+}

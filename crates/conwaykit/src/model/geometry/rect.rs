@@ -1,12 +1,11 @@
 //! Rectangles of any size, anywhere on the plane.
 
-use std::fmt;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-/// A rectangle of cells.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// A rectangle of cells. It prints as `36 wide and 9 high at (0, 0)`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width} wide and {height} high at ({x}, {y})")]
 pub struct Rect {
     /// The leftmost column.
     pub x: BigInt,
@@ -82,11 +81,4 @@ impl Rect {
 
 fn pick([a, b]: [BigInt; 2], [c, d]: [BigInt; 2], choose: fn(BigInt, BigInt) -> BigInt) -> [BigInt; 2] {
     [choose(a, c), choose(b, d)]
-}
-
-/// As `36 wide and 9 high at (0, 0)`.
-impl fmt::Display for Rect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} wide and {} high at ({}, {})", self.width, self.height, self.x, self.y)
-    }
 }

@@ -62,11 +62,8 @@ impl Pattern {
             let mut canvas = Canvas::new(&Options::new());
             for y in 0..rows {
                 for x in (0..columns).step_by(64) {
-                    canvas.add_bits(
-                        left + x as i64,
-                        top + y as i64,
-                        bits::read(words, y * columns + x, columns - x),
-                    )?;
+                    let cells = bits::read(words, y * columns + x, columns - x);
+                    canvas.add_bits(left + x as i64, top + y as i64, cells)?;
                 }
             }
             trees.push(canvas.finish()?.tree);
@@ -97,14 +94,5 @@ impl Pattern {
         }
         grid.lazy_marks = self.lazy_marks.cut_to(area);
         grid.with_generation(self.generation().clone()).with_topology(Topology::Box)
-    }
-
-    /// The cells on a finite grid whose middle is at the origin. It refuses cells outside the grid.
-    pub(crate) fn onto_grid(&self, topology: Topology, size: [usize; 2], options: &Options) -> Result<Grid> {
-        let area = Rect::of_grid(size);
-        if let Some(bounds) = self.bounding_box().filter(|bounds| !area.contains(bounds)) {
-            return Err(Error::invalid(format!("the pattern is {bounds}, so it has cells outside a grid {area}")));
-        }
-        self.to_grid(&area, options)?.with_topology(topology)
     }
 }

@@ -91,11 +91,6 @@ impl Pattern {
         };
         self.marks.iter().enumerate().map(join).collect()
     }
-
-    /// The longest runs of cells in one state, in row order. It fails as [`Pattern::runs`] does.
-    pub(crate) fn state_runs(&self) -> Result<impl Iterator<Item = (Run, u8)>> {
-        Ok(state_runs(self.trees().map(|tree| tree.runs()).collect::<Result<_>>()?))
-    }
 }
 
 /// Cuts the runs of the first plane wherever one of another starts or ends, and gives each piece its state.

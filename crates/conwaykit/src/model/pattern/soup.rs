@@ -16,18 +16,18 @@ pub(crate) const SOUP_PREFIX: &str = "soup:";
 /// The rows of a soup, with the leftmost cell in the lowest bit.
 pub(crate) type SoupRows = [u32; 32];
 
-type Square = [u16; 16];
+type Quadrant = [u16; 16];
 
 /// The symmetries that Catagolue has soups of.
 const NAMES: &str =
     "C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4";
 
-fn transposed(square: &Square) -> Square {
+fn transposed(square: &Quadrant) -> Quadrant {
     std::array::from_fn(|x| (0..16).map(|y| (square[y] >> x & 1) << y).sum())
 }
 
 /// The cells on and above the diagonal, and their mirror image below it.
-fn folded(square: &Square) -> Square {
+fn folded(square: &Quadrant) -> Quadrant {
     let below = transposed(square);
     std::array::from_fn(|y| square[y] & u16::MAX << y | below[y] & !(u16::MAX << y))
 }
@@ -67,7 +67,7 @@ impl Symmetry {
             Some(_) => [16, 16],
         };
         let digest = Sha256::digest(text);
-        let mut square: Square =
+        let mut square: Quadrant =
             std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits());
         // Catagolue turns this one, except for the seeds that one version of apgsearch made.
         if group == Group::HALF_TURN && self.middle_cells() == Some(2) && !text.starts_with("l_") {

@@ -5,7 +5,6 @@
 //! these as it is parsed, and counts are preferred, so that rules compare by what they do: Life
 //! written as a `MAP` equals `B3/S23`.
 
-use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use super::hensel;
@@ -108,7 +107,8 @@ impl Table {
 }
 
 /// Work that needs two states takes this type, which only [`Rule::binary`](super::Rule::binary) and its like give.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, derive_more::Debug)]
+#[debug("Rule({})", self)]
 pub(crate) struct Binary(Arc<Definition>);
 
 #[derive(PartialEq, Eq, Hash)]
@@ -188,11 +188,5 @@ impl Binary {
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl fmt::Debug for Binary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Rule({self})")
     }
 }

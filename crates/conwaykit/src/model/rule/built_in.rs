@@ -4,36 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Rule, names, notation};
 
-const WIREWORLD: &str = "@RULE WireWorld
-Brian Silverman's circuits. State 1 is an electron's head, 2 is its tail, and 3 is wire.
-@TABLE
-n_states:4
-neighborhood:Moore
-symmetries:permute
-var a={0,1,2,3}
-var b={a}
-var c={a}
-var d={a}
-var e={a}
-var f={a}
-var g={a}
-var h={a}
-var p={0,2,3}
-var q={p}
-var r={p}
-var s={p}
-var t={p}
-var u={p}
-1,a,b,c,d,e,f,g,h,2
-2,a,b,c,d,e,f,g,h,3
-3,1,a,p,q,r,s,t,u,1
-@COLORS
-0 24 24 32
-1 60 150 255
-2 255 255 255
-3 235 140 30
-";
-
+const WIREWORLD: &str = include_str!("WireWorld.rule");
 const ANT_COLOURS: &str = "@COLORS\n0 255 255 255\n230 30 30 230 30 30\n1 0 0 0\n";
 
 /// States 0 and 1 are white and black cells. An ant on white that faces north, east, south or west is 2 to 5, and

@@ -53,6 +53,7 @@ pub(crate) const MAX_STATES: u32 = 256;
 /// | Names | `HighLife`, `Seeds`, `WireWorld`, `Bosco`, `LifeHistory` (read as Life) |
 ///
 /// A rule prints in one canonical spelling, which parses back to the same rule. A table prints as its name.
+/// Rules are equal if they do the same, whatever else their texts said.
 ///
 /// ```
 /// use conwaykit::Rule;
@@ -62,23 +63,17 @@ pub(crate) const MAX_STATES: u32 = 256;
 /// assert_eq!(rule.to_string(), "B36/S23");
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug, derive_more::PartialEq, derive_more::Eq)]
+#[debug("Rule({})", self)]
 pub struct Rule {
     family: Family,
     /// Those of a History or Super rule that is run as its base.
+    #[eq(skip)]
     hidden_marks: Option<Marks>,
     /// A count of two digits that its text may have meant, where those were read as two counts.
+    #[eq(skip)]
     doubtful_count: Option<u32>,
 }
-
-/// Rules are equal if they do the same, whatever else their texts said.
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        self.family == other.family
-    }
-}
-
-impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -267,22 +262,6 @@ impl From<Binary> for Rule {
     }
 }
 
-/// Tests mostly have two-state rules, and need not say so.
-#[cfg(test)]
-impl Rule {
-    pub(crate) fn two_state(&self) -> &Binary {
-        self.as_binary().unwrap()
-    }
-
-    pub(crate) fn table(&self) -> &Table {
-        self.two_state().table()
-    }
-
-    pub(crate) fn from_table(table: Table) -> Self {
-        Binary::from_table(table).into()
-    }
-}
-
 impl Default for Rule {
     fn default() -> Self {
         Self::life()
@@ -298,11 +277,5 @@ impl fmt::Display for Rule {
             Family::History(rule) => rule.to_string(),
             Family::Table(rule) => rule.name.clone(),
         })
-    }
-}
-
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Rule({self})")
     }
 }

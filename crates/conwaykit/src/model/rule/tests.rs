@@ -222,3 +222,18 @@ fn a_history_rule_keeps_the_neighbours_of_its_spelling() {
         assert_eq!(shown.weights().places.iter().sum::<i32>(), count, "{base}");
     }
 }
+
+/// Tests mostly have two-state rules, and need not say so.
+impl Rule {
+    pub(crate) fn two_state(&self) -> &Binary {
+        self.as_binary().unwrap()
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.two_state().table()
+    }
+
+    pub(crate) fn from_table(table: Table) -> Self {
+        Binary::from_table(table).into()
+    }
+}

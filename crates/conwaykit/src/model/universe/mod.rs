@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use crate::model::geometry::{Rect, View};
 use crate::model::grid::Grid;
 use crate::model::grid::states::weight_of;
+use crate::model::lazy_marks::LazyMarks;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
@@ -26,7 +27,7 @@ use crate::runtime::Result;
 /// assert_eq!(lap, start);
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::From)]
 pub enum Universe {
     /// A finite grid.
     Grid(Grid),
@@ -34,16 +35,14 @@ pub enum Universe {
     Pattern(Pattern),
 }
 
-impl From<Grid> for Universe {
-    fn from(grid: Grid) -> Self {
-        Self::Grid(grid)
-    }
-}
-
-impl From<Pattern> for Universe {
-    fn from(pattern: Pattern) -> Self {
-        Self::Pattern(pattern)
-    }
+/// Evaluates the same expression for a grid as for a pattern.
+macro_rules! either {
+    ($universe:expr, $cells:ident => $value:expr) => {
+        match $universe {
+            Universe::Grid($cells) => $value,
+            Universe::Pattern($cells) => $value,
+        }
+    };
 }
 
 impl Universe {
@@ -57,26 +56,17 @@ impl Universe {
 
     /// The rule.
     pub fn rule(&self) -> &Rule {
-        match self {
-            Self::Grid(grid) => grid.rule(),
-            Self::Pattern(pattern) => pattern.rule(),
-        }
+        either!(self, cells => cells.rule())
     }
 
     /// The space in which the cells live.
     pub fn topology(&self) -> Topology {
-        match self {
-            Self::Grid(grid) => grid.topology(),
-            Self::Pattern(pattern) => pattern.topology(),
-        }
+        either!(self, cells => cells.topology())
     }
 
     /// How many generations the cells have been advanced.
     pub fn generation(&self) -> &BigUint {
-        match self {
-            Self::Grid(grid) => grid.generation(),
-            Self::Pattern(pattern) => pattern.generation(),
-        }
+        either!(self, cells => cells.generation())
     }
 
     /// The extent of each axis, or nothing if the space is endless.
@@ -133,25 +123,25 @@ impl Universe {
 
     /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
-        match self {
-            Self::Grid(grid) => grid.with_rule(rule).map(Self::Grid),
-            Self::Pattern(pattern) => pattern.with_rule(rule).map(Self::Pattern),
-        }
+        either!(self, cells => cells.with_rule(rule).map(Self::from))
     }
 
     pub(crate) fn check_states_under(&self, rule: &Rule) -> Result<()> {
-        match self {
-            Self::Grid(grid) => grid.check_states_under(rule),
-            Self::Pattern(pattern) => pattern.check_states_under(rule),
-        }
+        either!(self, cells => cells.check_states_under(rule))
     }
 
     /// The same cells, counted as another generation.
     #[must_use]
     pub fn with_generation(self, generation: impl Into<BigUint>) -> Self {
-        match self {
-            Self::Grid(grid) => Self::Grid(grid.with_generation(generation)),
-            Self::Pattern(pattern) => Self::Pattern(pattern.with_generation(generation)),
-        }
+        either!(self, cells => cells.with_generation(generation).into())
+    }
+
+    pub(super) fn lazy_marks(&self) -> &LazyMarks {
+        either!(self, cells => &cells.lazy_marks)
+    }
+
+    pub(crate) fn with_lazy_marks(mut self, marks: LazyMarks) -> Self {
+        either!(&mut self, cells => cells.lazy_marks = marks);
+        self
     }
 }

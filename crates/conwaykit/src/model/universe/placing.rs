@@ -67,6 +67,18 @@ impl Universe {
     }
 }
 
+impl Pattern {
+    /// The cells in the same places on a topology, which has a size if it is finite. It refuses any beyond the edges.
+    pub(crate) fn in_space(self, topology: Topology, size: Option<[usize; 2]>, options: &Options) -> Result<Universe> {
+        let Some(size) = size else { return self.with_topology(topology).map(Universe::Pattern) };
+        let area = Rect::of_grid(size);
+        if let Some(bounds) = self.bounding_box().filter(|bounds| !area.contains(bounds)) {
+            return Err(Error::invalid(format!("the pattern is {bounds}, so it has cells outside a grid {area}")));
+        }
+        self.to_grid(&area, options)?.with_topology(topology).map(Universe::Grid)
+    }
+}
+
 /// Cells stay where they are if they can, and are otherwise centred across the tube or strip.
 fn onto_endless(pattern: Pattern, topology: Topology) -> Result<Pattern> {
     let mut pattern = pattern.with_topology(Topology::Plane)?;

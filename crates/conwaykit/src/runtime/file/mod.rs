@@ -19,7 +19,7 @@ use draft::Draft;
 /// its other names. A device, a pipe or an open stream such as `/dev/stdout` is written in place.
 pub fn write_whole<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let path = path.as_ref();
-    let written = Destination::open(path).and_then(|destination| destination.fill(write));
+    let written = Destination::open(path).and_then(|destination| fill(destination, write));
     written.map_err(|error| match error.kind() {
         ErrorKind::Io(_) => error.in_file(path),
         _ => error,
@@ -76,17 +76,6 @@ impl Destination {
         let old = File::options().write(true).open(path)?;
         if found.is_file() { Draft::begin(target, Some(found)).map(Self::Draft) } else { Ok(Self::Stream(old)) }
     }
-
-    fn fill<T>(self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        match self {
-            Self::Stream(stream) => write_buffered(&stream, write),
-            Self::Draft(draft) => {
-                let value = write_buffered(draft.file(), write)?;
-                draft.publish()?;
-                Ok(value)
-            }
-        }
-    }
 }
 
 /// Where a chain of links ends, whether or not anything is there. A link to an open stream ends it,
@@ -107,9 +96,16 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn write_buffered<T>(file: &File, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+fn fill<T>(destination: Destination, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let file = match &destination {
+        Destination::Stream(stream) => stream,
+        Destination::Draft(draft) => draft.file(),
+    };
     let mut writer = BufWriter::with_capacity(1 << 16, file);
     let value = write(&mut writer)?;
-    writer.flush()?;
+    writer.into_inner().map_err(io::IntoInnerError::into_error)?;
+    if let Destination::Draft(draft) = destination {
+        draft.publish()?;
+    }
     Ok(value)
 }

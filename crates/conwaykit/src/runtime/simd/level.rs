@@ -13,7 +13,8 @@ use super::ice_lake::IceLake;
 use crate::runtime::error::{Error, Result};
 
 /// An instruction set that this machine has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
@@ -47,17 +48,9 @@ impl Level {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Self::Sse2(_) => "sse2",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(cpu) if cpu.ice_lake().is_none() => "skylake",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => "avx512",
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon(_) => "neon",
+            _ => self.into(),
         }
     }
 
@@ -104,6 +97,9 @@ impl Level {
 
 /// Evaluates `$work` with `$cpu` bound to the [`Cpu`] of a [`Level`], compiled once for each.
 macro_rules! dispatch {
+    (@inlined $cpu:ident, $work:expr) => {
+        $crate::runtime::simd::Cpu::run($cpu, #[inline(always)] || $work)
+    };
     ($level:expr, $cpu:ident => $work:expr) => {
         match $level {
             $crate::runtime::simd::Level::Portable => {
@@ -111,29 +107,13 @@ macro_rules! dispatch {
                 $crate::runtime::simd::Cpu::run($cpu, || $work)
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::runtime::simd::Level::Sse2($cpu) => $crate::runtime::simd::Cpu::run(
-                $cpu,
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::runtime::simd::Level::Sse2($cpu) => $crate::runtime::simd::dispatch!(@inlined $cpu, $work),
             #[cfg(target_arch = "x86_64")]
-            $crate::runtime::simd::Level::Avx2($cpu) => $crate::runtime::simd::Cpu::run(
-                $cpu,
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::runtime::simd::Level::Avx2($cpu) => $crate::runtime::simd::dispatch!(@inlined $cpu, $work),
             #[cfg(target_arch = "x86_64")]
-            $crate::runtime::simd::Level::Avx512($cpu) => $crate::runtime::simd::Cpu::run(
-                $cpu,
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::runtime::simd::Level::Avx512($cpu) => $crate::runtime::simd::dispatch!(@inlined $cpu, $work),
             #[cfg(target_arch = "aarch64")]
-            $crate::runtime::simd::Level::Neon($cpu) => $crate::runtime::simd::Cpu::run(
-                $cpu,
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::runtime::simd::Level::Neon($cpu) => $crate::runtime::simd::dispatch!(@inlined $cpu, $work),
         }
     };
 }

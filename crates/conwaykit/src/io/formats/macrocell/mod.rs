@@ -9,14 +9,11 @@ use num_traits::Zero;
 
 use super::attached;
 use crate::io::container::fields::mostly;
-use crate::io::container::text::{Text, hash_line};
-use crate::io::document::Document;
-use crate::io::draft::{Draft, expected};
-use crate::io::suffix;
+use crate::io::{Document, Draft, Text, hash_line, suffix};
 use crate::model::Pattern;
 use crate::model::grid::states::{MAX_PLANES, is_in_plane};
 use crate::model::pattern::{MAX_LEVEL, Square};
-use crate::runtime::{Error, Options, Result};
+use crate::runtime::{Error, Options, Result, expected};
 
 /// The level of the format's 8×8 leaves. Multi-state files have smaller squares, kept as leaves too.
 const LEAF_LEVEL: u32 = 3;

@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 
 use super::alphabet::{Boldness, Tally, boldness_of};
+use crate::io::Head;
 use crate::io::container::fields::{delimiter_in, number_in, unquoted};
-use crate::io::container::text::{Head, indentation_of};
+use crate::io::container::text::indentation_of;
 use crate::io::formats::plaintext::Symbols;
 use crate::io::guess::sizes;
 
 /// How the cells of a row are set out.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Spacing {
     /// Side by side, or with a space between each and the next.
+    #[default]
     Packed,
     /// Side by side, with `$` after each row as in RLE.
     Dollars,
@@ -61,6 +63,7 @@ fn symbol_for(field: &str) -> Option<char> {
 }
 
 /// What the start of a file shows of the drawing in it.
+#[derive(Default)]
 pub(crate) struct Layout {
     pub(super) spacing: Spacing,
     pub(super) symbols: Symbols,
@@ -116,21 +119,7 @@ impl Layout {
     }
 
     fn with_symbols(head: Head<'_>, spacing: Spacing, symbols: Symbols) -> Self {
-        let mut layout = Self {
-            spacing,
-            symbols,
-            rows: 0,
-            width: 0,
-            indentation: usize::MAX,
-            has_live: false,
-            has_dead: false,
-            is_spaced: false,
-            skips_columns: false,
-            has_mixed_row: false,
-            rows_differ: false,
-            has_blank_field: false,
-            has_prose: false,
-        };
+        let mut layout = Self { spacing, symbols, indentation: usize::MAX, ..Self::default() };
         let (mut first_row, mut columns) = (None, Columns::default());
         for line in head.whole_lines() {
             let row = spacing.symbols_of(&line);

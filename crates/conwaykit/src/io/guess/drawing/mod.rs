@@ -5,13 +5,13 @@ mod layout;
 
 use super::sizes::Sizes;
 use crate::io::container::fields::unquoted;
-use crate::io::container::text::{Text, indentation_of};
-use crate::io::draft::{Draft, expected};
-use crate::io::formats::plaintext::{Space, Symbols, draw_row};
+use crate::io::container::text::indentation_of;
+use crate::io::formats::plaintext::{Blank, Symbols, draw_row};
+use crate::io::{Draft, Text};
 use crate::model::pattern::Canvas;
 use crate::model::rule::MAX_STATES;
 use crate::model::{Rect, Rule, Topology};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, expected};
 use layout::Spacing;
 
 pub(super) use layout::Layout;
@@ -27,7 +27,7 @@ enum Kind<'a> {
 
 struct Reader<'a> {
     layout: &'a Layout,
-    space: Space,
+    space: Blank,
     canvas: Canvas,
     /// The next row.
     y: i64,
@@ -91,10 +91,10 @@ impl Reader<'_> {
         let indentation = indentation_of(&cells);
         let first = *self.indentation.get_or_insert(indentation);
         let x = match self.space {
-            Space::Dead if indentation != first && cells.contains('\t') => {
+            Blank::Dead if indentation != first && cells.contains('\t') => {
                 return Err(Error::invalid("a tab stands for no clear number of cells: write dead cells as ."));
             }
-            Space::Dead => indentation as i64 - self.layout.indentation as i64,
+            Blank::Dead => indentation as i64 - self.layout.indentation as i64,
             // The spaces may be dead cells, or carelessness.
             _ if indentation != first && symbols.make_up(&cells) => {
                 return Err(Error::invalid("this row is indented differently from the first: write dead cells as ."));
@@ -138,9 +138,9 @@ fn check_reading(layout: &Layout, draft: &Draft<'_>) -> Result<()> {
 pub(crate) fn read(text: &mut Text<'_>, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
     check_reading(layout, draft)?;
     let space = match (layout.has_dead, layout.is_spaced) {
-        (false, _) => Space::Dead,
-        (true, true) => Space::Separator,
-        (true, false) => Space::Fault,
+        (false, _) => Blank::Dead,
+        (true, true) => Blank::Separator,
+        (true, false) => Blank::Fault,
     };
     let canvas = Canvas::new(draft.options);
     let mut reader = Reader { layout, space, canvas, y: 0, width: 0, height: 0, indentation: None };
@@ -151,14 +151,14 @@ pub(crate) fn read(text: &mut Text<'_>, layout: &Layout, draft: &mut Draft<'_>) 
             reader.y = 0;
             continue;
         }
-        match reader.sort(line.whole()) {
+        match reader.sort(&line.whole) {
             Kind::Empty => {
                 line.take();
                 reader.y += 1;
             }
             Kind::Cells if layout.is_row(&line) || !line.ends_sentence() => {
                 line.take_cells();
-                reader.add_line(line.whole())?;
+                reader.add_line(&line.whole)?;
             }
             Kind::Comment(comment) => {
                 line.take();

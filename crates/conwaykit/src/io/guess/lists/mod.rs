@@ -6,14 +6,13 @@ mod values;
 
 use super::coordinates::{self, TABLE_OR_COORDINATES};
 use super::{sizes, table};
-use crate::io::container::fields::excerpt;
-use crate::io::container::text::Text;
-use crate::io::draft::{Draft, check_is_near, expected};
+use crate::io::draft::check_is_near;
 use crate::io::formats::plaintext::Symbols;
 use crate::io::formats::rows::Cells;
+use crate::io::{Draft, Text};
 use crate::model::grid::check_size;
 use crate::model::pattern::StateCanvas;
-use crate::runtime::{Error, Format, NoteKind, Options, Result};
+use crate::runtime::{Error, Format, NoteKind, Options, Result, excerpt, expected};
 use nesting::{comment_in, start_of_list};
 use tokens::{CLOSERS, OPENERS, Tokens};
 use values::{Array, Parser, Value, field};
@@ -110,7 +109,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Option<
 fn next_line_with_list(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Option<String>> {
     while let Some(line) = text.line()? {
         if start_of_list(&line).is_some() {
-            return Ok(Some(line.take().to_owned()));
+            return Ok(Some(line.take_data().to_owned()));
         }
         read_beside_lists(&line, draft)?;
         if comment_in(&line).is_some() || !line.contains(char::is_alphanumeric) {

@@ -1,7 +1,7 @@
 //! The tokens of lists as JSON, Python, NumPy, C and MATLAB write them.
 
+use crate::io::Text;
 use crate::io::container::fields::integer_in;
-use crate::io::container::text::Text;
 use crate::runtime::Result;
 
 #[derive(Clone, PartialEq)]
@@ -105,7 +105,8 @@ impl<'t, 'a> Tokens<'t, 'a> {
                 return Ok(token);
             }
             let Some(line) = self.text.line()? else { return Ok(Token::End) };
-            line.take().clone_into(&mut self.line);
+            let is_empty = line.is_empty() || line.trim_start().starts_with(['#', '/']);
+            if is_empty { line.take() } else { line.take_data() }.clone_into(&mut self.line);
             (self.line_number, self.used) = (line.number, 0);
         }
     }

@@ -1,8 +1,7 @@
 //! Nested lists and records, parsed into arrays that take about a byte for each number.
 
 use super::tokens::{Token, Tokens};
-use crate::io::draft::expected;
-use crate::runtime::{Error, ErrorKind, Options, Result};
+use crate::runtime::{Error, ErrorKind, Options, Result, expected};
 
 const MAX_DEPTH: usize = 40;
 /// In [`Array::small`], this stands for the next of [`Array::large`].

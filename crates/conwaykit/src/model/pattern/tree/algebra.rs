@@ -13,8 +13,8 @@ use super::{
 use crate::model::geometry::{Orientation, Rect};
 use crate::runtime::Result;
 
-/// A recipe for a tree, in which a key stands for a square and equal keys give equal squares.
-pub(super) trait Recipe {
+/// What a new tree is built from, in which a key stands for a square and equal keys give equal squares.
+pub(super) trait Source {
     type Key: Copy + Eq + Hash;
 
     /// Whether the key surely stands for an empty square.
@@ -23,15 +23,15 @@ pub(super) trait Recipe {
     fn quarters(&self, key: Self::Key, level: u32) -> [Self::Key; 4];
 }
 
-struct Rebuild<'a, R: Recipe> {
-    recipe: &'a R,
+struct Rebuild<'a, S: Source> {
+    source: &'a S,
     builder: Builder,
-    made: HashMap<(R::Key, u32), Id>,
+    made: HashMap<(S::Key, u32), Id>,
 }
 
-impl<R: Recipe> Rebuild<'_, R> {
-    fn square(&mut self, key: R::Key, level: u32) -> Id {
-        if self.recipe.is_empty(key) {
+impl<S: Source> Rebuild<'_, S> {
+    fn square(&mut self, key: S::Key, level: u32) -> Id {
+        if self.source.is_empty(key) {
             return EMPTY;
         }
         if let Some(&id) = self.made.get(&(key, level)) {
@@ -44,13 +44,13 @@ impl<R: Recipe> Rebuild<'_, R> {
 
     /// Not inlined, to keep a leaf out of every frame of the recursion.
     #[inline(never)]
-    fn leaf(&mut self, key: R::Key) -> Id {
-        self.builder.leaf(&self.recipe.leaf(key))
+    fn leaf(&mut self, key: S::Key) -> Id {
+        self.builder.leaf(&self.source.leaf(key))
     }
 
-    fn quad(&mut self, key: R::Key, level: u32) -> Id {
+    fn quad(&mut self, key: S::Key, level: u32) -> Id {
         let mut quad = [EMPTY; 4];
-        for (id, key) in quad.iter_mut().zip(self.recipe.quarters(key, level)) {
+        for (id, key) in quad.iter_mut().zip(self.source.quarters(key, level)) {
             *id = self.square(key, level - 1);
         }
         self.builder.quad(quad)
@@ -58,8 +58,8 @@ impl<R: Recipe> Rebuild<'_, R> {
 }
 
 /// The builder that holds the square for which `key` stands, and that square.
-pub(super) fn follow<R: Recipe>(recipe: &R, key: R::Key, level: u32) -> (Builder, Id) {
-    let mut rebuild = Rebuild { recipe, builder: Builder::new(), made: HashMap::new() };
+pub(super) fn build<S: Source>(source: &S, key: S::Key, level: u32) -> (Builder, Id) {
+    let mut rebuild = Rebuild { source, builder: Builder::new(), made: HashMap::new() };
     let root = rebuild.square(key, level);
     (rebuild.builder, root)
 }
@@ -94,7 +94,7 @@ impl<'a> Realigned<'a> {
     }
 }
 
-impl Recipe for Realigned<'_> {
+impl Source for Realigned<'_> {
     type Key = Quad;
 
     fn is_empty(&self, key: Quad) -> bool {
@@ -125,7 +125,7 @@ struct Joined<'a> {
     join: fn(u32, u32) -> u32,
 }
 
-impl Recipe for Joined<'_> {
+impl Source for Joined<'_> {
     type Key = [Quad; 2];
 
     fn is_empty(&self, key: Self::Key) -> bool {
@@ -152,7 +152,7 @@ struct Cropped<'a> {
     edges: [[BigInt; 2]; 2],
 }
 
-impl Recipe for Cropped<'_> {
+impl Source for Cropped<'_> {
     type Key = (Id, [[bool; 2]; 2]);
 
     fn is_empty(&self, (id, _): Self::Key) -> bool {
@@ -186,7 +186,7 @@ impl Recipe for Cropped<'_> {
 
 struct Oriented<'a>(&'a Tree, Orientation);
 
-impl Recipe for Oriented<'_> {
+impl Source for Oriented<'_> {
     type Key = Id;
 
     fn is_empty(&self, id: Id) -> bool {
@@ -206,12 +206,12 @@ impl Recipe for Oriented<'_> {
     }
 
     fn quarters(&self, id: Id, _level: u32) -> Quad {
-        let mut turned = [EMPTY; 4];
+        let mut images = [EMPTY; 4];
         for (corner, quarter) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().zip(self.0.squares.quad(id)) {
             let (x, y) = self.1.apply(corner);
-            turned[2 * usize::from(y > 0) + usize::from(x > 0)] = quarter;
+            images[2 * usize::from(y > 0) + usize::from(x > 0)] = quarter;
         }
-        turned
+        images
     }
 }
 
@@ -224,7 +224,7 @@ impl Tree {
     /// The cells in a square. The tree has exactly that corner and level, even if it is empty.
     pub(crate) fn window(&self, corner: [BigInt; 2], level: u32) -> Self {
         let (window, key) = Realigned::new(self, &corner, level);
-        let (builder, root) = follow(&window, key, level);
+        let (builder, root) = build(&window, key, level);
         Self { squares: builder.squares.into(), root, level, corner }
     }
 
@@ -261,7 +261,7 @@ impl Tree {
 
     fn joined(&self, other: &Self, join: fn(u32, u32) -> u32, corner: [BigInt; 2], level: u32) -> Self {
         let [(first, first_key), (second, second_key)] = [self, other].map(|tree| Realigned::new(tree, &corner, level));
-        let (builder, root) = follow(&Joined { windows: [first, second], join }, [first_key, second_key], level);
+        let (builder, root) = build(&Joined { windows: [first, second], join }, [first_key, second_key], level);
         builder.finish(root, level, corner)
     }
 
@@ -272,12 +272,12 @@ impl Tree {
         }
         let (start, end) = (self.offset_of(&kept.start()), self.offset_of(&kept.end()));
         let edges = [0, 1].map(|axis| [start[axis].clone(), &end[axis] - 1]);
-        let (builder, root) = follow(&Cropped { tree: self, edges }, (self.root, [[true; 2]; 2]), self.level);
+        let (builder, root) = build(&Cropped { tree: self, edges }, (self.root, [[true; 2]; 2]), self.level);
         builder.finish(root, self.level, self.corner.clone())
     }
 
     pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
-        let (builder, root) = follow(&Oriented(self, orientation), self.root, self.level);
+        let (builder, root) = build(&Oriented(self, orientation), self.root, self.level);
         let mut corner = self.corner.clone();
         if orientation.transposes() {
             corner.reverse();

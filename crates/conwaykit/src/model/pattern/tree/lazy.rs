@@ -41,8 +41,9 @@ impl Operation {
 }
 
 /// A set of cells, which reads as a [`Tree`].
-#[derive(Clone)]
+#[derive(Clone, derive_more::From)]
 pub(crate) enum LazyTree {
+    #[from]
     Whole(Tree),
     Layered(Arc<Layers>),
 }
@@ -115,12 +116,6 @@ impl LazyTree {
             Some(layers) => &layers.trees[0],
             None => self,
         }
-    }
-}
-
-impl From<Tree> for LazyTree {
-    fn from(tree: Tree) -> Self {
-        Self::Whole(tree)
     }
 }
 

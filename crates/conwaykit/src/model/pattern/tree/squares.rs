@@ -56,7 +56,7 @@ struct Lister<'a> {
     numbers: HashMap<Square, u32>,
     listed: HashMap<Id, u32>,
     /// Whether the system has refused memory, which leaves the list unfinished.
-    is_starved: bool,
+    lacks_memory: bool,
 }
 
 impl Lister<'_> {
@@ -65,7 +65,7 @@ impl Lister<'_> {
             return 0;
         }
         if self.numbers.try_reserve(1).is_err() || self.list.try_reserve(1).is_err() {
-            self.is_starved = true;
+            self.lacks_memory = true;
             return 0;
         }
         *self.numbers.entry(square).or_insert_with(|| {
@@ -85,7 +85,7 @@ impl Lister<'_> {
     }
 
     fn square(&mut self, id: Id, level: u32) -> u32 {
-        if self.is_starved {
+        if self.lacks_memory {
             return 0;
         }
         if let Some(&number) = self.listed.get(&id) {
@@ -140,10 +140,10 @@ impl Tree {
         memory::check_available(4 * self.squares.bytes() as u128, "writing the pattern as mc")?;
         let tree = self.window(corner_of_root(level), level);
         let mut listed = HashMap::from([(EMPTY, 0)]);
-        let is_starved = listed.try_reserve(tree.squares.counts().iter().sum()).is_err();
-        let mut lister = Lister { tree: &tree, list: Vec::new(), numbers: HashMap::new(), listed, is_starved };
+        let lacks_memory = listed.try_reserve(tree.squares.counts().iter().sum()).is_err();
+        let mut lister = Lister { tree: &tree, list: Vec::new(), numbers: HashMap::new(), listed, lacks_memory };
         lister.square(tree.root, level);
-        if lister.is_starved {
+        if lister.lacks_memory {
             return Err(Error::too_large("cannot get the memory to write the pattern as mc: rle needs less"));
         }
         Ok(lister.list)

@@ -16,7 +16,7 @@ pub(crate) struct Run {
 }
 
 /// The squares of one level that share a top row, from left to right, each with its x.
-struct Shelf {
+struct Stripe {
     level: u32,
     y: i64,
     squares: Vec<(i64, Id)>,
@@ -39,22 +39,26 @@ impl Tree {
         Ok(self.corner.each_ref().map(|start| low(start).unwrap_or(0) as i64))
     }
 
-    /// The shelves of leaves, from the top.
-    fn shelves(&self, [x, y]: [i64; 2]) -> impl Iterator<Item = Shelf> {
-        let mut stack = vec![Shelf { level: self.level, y, squares: vec![(x, self.root)] }];
+    /// The stripes of leaves, from the top.
+    fn stripes(&self, [x, y]: [i64; 2]) -> impl Iterator<Item = Stripe> {
+        let mut stack = vec![Stripe { level: self.level, y, squares: vec![(x, self.root)] }];
         iter::from_fn(move || {
             loop {
-                let shelf = stack.pop()?;
-                if shelf.level == LEAF_LEVEL {
-                    return Some(shelf);
+                let stripe = stack.pop()?;
+                if stripe.level == LEAF_LEVEL {
+                    return Some(stripe);
                 }
                 for half in [1, 0] {
                     let pair = |&(x, id): &(i64, Id)| {
-                        [0, 1].map(|east| (half_past(x, shelf.level, east), self.squares.quad(id)[2 * half + east]))
+                        [0, 1].map(|east| (half_past(x, stripe.level, east), self.squares.quad(id)[2 * half + east]))
                     };
-                    let squares: Vec<_> = shelf.squares.iter().flat_map(pair).filter(|&(_, id)| id != EMPTY).collect();
+                    let squares: Vec<_> = stripe.squares.iter().flat_map(pair).filter(|&(_, id)| id != EMPTY).collect();
                     if !squares.is_empty() {
-                        stack.push(Shelf { level: shelf.level - 1, y: half_past(shelf.y, shelf.level, half), squares });
+                        stack.push(Stripe {
+                            level: stripe.level - 1,
+                            y: half_past(stripe.y, stripe.level, half),
+                            squares,
+                        });
                     }
                 }
             }
@@ -64,32 +68,32 @@ impl Tree {
     /// The longest runs, in row order.
     pub(crate) fn runs(&self) -> Result<impl Iterator<Item = Run>> {
         let corner = self.small_corner()?;
-        let widest_shelf = self.occupied_leaves().min(1u64.unbounded_shl(self.level - LEAF_LEVEL).wrapping_sub(1));
-        memory::check_available(u128::from(widest_shelf) * 64, "listing the pattern's cells")?;
-        let mut shelves = self.shelves(corner);
-        let mut shelf = Shelf { level: LEAF_LEVEL, y: 0, squares: Vec::new() };
+        let widest_stripe = self.occupied_leaves().min(1u64.unbounded_shl(self.level - LEAF_LEVEL).wrapping_sub(1));
+        memory::check_available(u128::from(widest_stripe) * 64, "listing the pattern's cells")?;
+        let mut stripes = self.stripes(corner);
+        let mut stripe = Stripe { level: LEAF_LEVEL, y: 0, squares: Vec::new() };
         // The cells not yet listed are `rest`, the leaves from `next` on in this row, and the rows below.
         let (mut row, mut next, mut rest) = (LEAF_SIDE - 1, 0, 0u32);
         Ok(iter::from_fn(move || {
-            let cells_at = |shelf: &Shelf, index: usize, row: usize| self.squares.leaf(shelf.squares[index].1)[row];
+            let cells_at = |stripe: &Stripe, index: usize, row: usize| self.squares.leaf(stripe.squares[index].1)[row];
             while rest == 0 {
-                if next == shelf.squares.len() {
+                if next == stripe.squares.len() {
                     if row == LEAF_SIDE - 1 {
-                        shelf = shelves.next()?;
+                        stripe = stripes.next()?;
                     }
                     (row, next) = ((row + 1) % LEAF_SIDE, 0);
                 }
-                (rest, next) = (cells_at(&shelf, next, row), next + 1);
+                (rest, next) = (cells_at(&stripe, next, row), next + 1);
             }
-            let (x, mut length) = (shelf.squares[next - 1].0.wrapping_add(rest.trailing_zeros().into()), 0);
+            let (x, mut length) = (stripe.squares[next - 1].0.wrapping_add(rest.trailing_zeros().into()), 0);
             loop {
                 length += u64::from((rest >> rest.trailing_zeros()).trailing_ones());
                 rest &= rest.wrapping_add(rest & rest.wrapping_neg());
                 let touches = |&(start, _): &(i64, Id)| start == x.wrapping_add_unsigned(length);
-                if !shelf.squares.get(next).is_some_and(touches) || cells_at(&shelf, next, row) & 1 == 0 {
-                    return Some(Run { x, y: shelf.y.wrapping_add(row as i64), length });
+                if !stripe.squares.get(next).is_some_and(touches) || cells_at(&stripe, next, row) & 1 == 0 {
+                    return Some(Run { x, y: stripe.y.wrapping_add(row as i64), length });
                 }
-                (rest, next) = (cells_at(&shelf, next, row), next + 1);
+                (rest, next) = (cells_at(&stripe, next, row), next + 1);
             }
         }))
     }

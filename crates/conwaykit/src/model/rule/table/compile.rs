@@ -45,8 +45,9 @@ pub(super) fn compile(mut table: Transitions) -> Result<Lookup> {
 fn tree_of(table: &Transitions) -> Result<Tree> {
     let (states, levels, any) = (table.states, table.order.len(), table.sets.len() as u32 - 1);
     // A cell that nothing matches stays as it is.
-    let staying = (0..states).map(|state| (std::array::from_fn(|level| if level == 0 { state } else { any }), state));
-    let transitions = table.list.iter().map(|transition| (transition.inputs, transition.output.into())).chain(staying);
+    let unchanged = (0..states).map(|state| (std::array::from_fn(|level| if level == 0 { state } else { any }), state));
+    let transitions =
+        table.list.iter().map(|transition| (transition.inputs, transition.output.into())).chain(unchanged);
 
     let (mut tails, mut numbers, mut whole) = (vec![Vec::new(); levels], HashMap::new(), Vec::new());
     for (inputs, mut rest) in transitions {

@@ -11,7 +11,7 @@ const CHECKS: usize = 1 << 13;
 /// A prime, so that steps of so many blocks reach them all.
 const CHECK_STEP: usize = 7919;
 
-struct Asker<'a> {
+struct Tabulator<'a> {
     next: &'a mut dyn FnMut(&[[u8; 3]; 3]) -> u8,
     states: u32,
     order: &'a [usize],
@@ -19,7 +19,7 @@ struct Asker<'a> {
     builder: TreeBuilder,
 }
 
-impl Asker<'_> {
+impl Tabulator<'_> {
     fn branch(&mut self, level: usize) -> Result<u32> {
         let Some(&place) = self.order.get(level) else {
             let (state, block, states) = (u32::from((self.next)(&self.block)), self.block, self.states);
@@ -56,7 +56,33 @@ impl Rule {
         neighbours: u32,
         mut next: impl FnMut(&[[u8; 3]; 3]) -> u8,
     ) -> Result<Self> {
-        from_function(name, states, neighbours, &mut next)
+        let order = listing::order_for(neighbours)
+            .ok_or_else(|| Error::invalid(format!("a cell has 4 or 8 neighbours, not {neighbours}")))?;
+        if !(2..=MAX_STATES).contains(&states) {
+            return Err(Error::invalid(format!("a rule has 2 to {MAX_STATES} states, not {states}")));
+        }
+        if u64::from(states).saturating_pow(neighbours + 1) > MAX_NEIGHBOURHOODS {
+            return Err(Error::too_large(format!(
+                "{states} states and {neighbours} neighbours make more than {MAX_NEIGHBOURHOODS} blocks to ask about: \
+             write a rule table"
+            )));
+        }
+        // A file with the spelling of another rule would be read as that rule.
+        let is_taken = notation::parse(name).is_ok() || History::parse(name).is_some();
+        if states > 2 && (!is_name(name) || is_taken) {
+            return Err(Error::invalid(format!(
+                "'{name}' cannot name a table: use a new word of letters, digits, - and _"
+            )));
+        }
+        let mut tabulator =
+            Tabulator { next: &mut next, states, order: &order, block: [[0; 3]; 3], builder: TreeBuilder::default() };
+        let root = tabulator.branch(0)?;
+        let levels = std::mem::take(&mut tabulator.builder.levels);
+        let tree = tabulator.builder.finish(states, order.clone(), root);
+        check_answers(&tree, &mut next)?;
+        let name = if states == 2 { "Binary" } else { name };
+        let rule: Rule = format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()?;
+        Ok(rule.as_two_state().map_or(rule, Rule::from))
     }
 }
 
@@ -77,33 +103,4 @@ fn check_answers(tree: &Tree, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Resu
         }
     }
     Ok(())
-}
-
-fn from_function(name: &str, states: u32, neighbours: u32, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<Rule> {
-    let order = listing::order_for(neighbours)
-        .ok_or_else(|| Error::invalid(format!("a cell has 4 or 8 neighbours, not {neighbours}")))?;
-    if !(2..=MAX_STATES).contains(&states) {
-        return Err(Error::invalid(format!("a rule has 2 to {MAX_STATES} states, not {states}")));
-    }
-    if u64::from(states).saturating_pow(neighbours + 1) > MAX_NEIGHBOURHOODS {
-        return Err(Error::too_large(format!(
-            "{states} states and {neighbours} neighbours make more than {MAX_NEIGHBOURHOODS} blocks to ask about: \
-             write a rule table"
-        )));
-    }
-    // A file with the spelling of another rule would be read as that rule.
-    let is_taken = notation::parse(name).is_ok() || History::parse(name).is_some();
-    if states > 2 && (!is_name(name) || is_taken) {
-        return Err(Error::invalid(format!(
-            "'{name}' cannot name a table: use a new word of letters, digits, - and _"
-        )));
-    }
-    let mut asker = Asker { next, states, order: &order, block: [[0; 3]; 3], builder: TreeBuilder::default() };
-    let root = asker.branch(0)?;
-    let levels = std::mem::take(&mut asker.builder.levels);
-    let tree = asker.builder.finish(states, order.clone(), root);
-    check_answers(&tree, next)?;
-    let name = if states == 2 { "Binary" } else { name };
-    let rule: Rule = format!("{TABLE_MARK} {name}\n{}", listing::write(&tree, &levels)).parse()?;
-    Ok(rule.as_two_state().map_or(rule, Rule::from))
 }

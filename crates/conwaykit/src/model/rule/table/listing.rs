@@ -1,9 +1,9 @@
 //! The `@TREE` section, which lists the nodes of a tree.
 
-use super::section::{Line, expected, leading_number, number_of_states, read_lines};
+use super::section::{Line, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
 use super::tree::{Tree, TreeBuilder};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, expected};
 
 /// The places at which the levels look, for a cell with so many neighbours.
 pub(super) fn order_for(neighbours: u32) -> Option<Vec<usize>> {

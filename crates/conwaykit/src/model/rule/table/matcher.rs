@@ -6,7 +6,7 @@ use crate::runtime::{Error, Result};
 /// The most words in all the sets.
 const MAX_WORDS: usize = 1 << 24;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Matcher {
     pub(super) states: u32,
     /// The place in the 3×3 block of each input.

@@ -14,9 +14,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Binary, Family, Rule, Table};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, expected};
 use matcher::Matcher;
-use section::{Line, content, expected, lines_of, sections_of, text_of, title_of};
+use section::{Line, content, lines_of, sections_of, text_of, title_of};
 pub(crate) use tree::{Flat, Tree};
 
 /// How the text of a rule table starts.
@@ -24,18 +24,20 @@ const TABLE_MARK: &str = "@RULE";
 const LONGEST_NAME: usize = 200;
 
 /// Two tables are equal if they have the same name and the same function, whatever their comments and colours.
-#[derive(Clone)]
+#[derive(Clone, derive_more::PartialEq, derive_more::Eq)]
 pub(crate) struct RuleTable {
     pub(crate) name: String,
     /// The file without its icons.
+    #[eq(skip)]
     pub(crate) text: String,
     pub(crate) lookup: Lookup,
     /// The red, green and blue of each state for which the file gives them.
+    #[eq(skip)]
     pub(crate) colours: Vec<Option<[u8; 3]>>,
 }
 
 /// How a block's next state is found.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Lookup {
     Tree(Tree),
     /// For a table whose tree would be too large.
@@ -51,14 +53,6 @@ pub(super) enum RuleFile {
         sections: String,
     },
 }
-
-impl PartialEq for RuleTable {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.lookup == other.lookup
-    }
-}
-
-impl Eq for RuleTable {}
 
 impl Hash for RuleTable {
     fn hash<H: Hasher>(&self, state: &mut H) {

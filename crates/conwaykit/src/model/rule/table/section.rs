@@ -1,7 +1,7 @@
 //! The lines of a `.rule` file, which are read as leniently as Golly reads them.
 
 use crate::model::rule::MAX_STATES;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Result, expected};
 
 /// A line with its number in the file.
 pub(super) type Line<'a> = (usize, &'a str);
@@ -68,9 +68,4 @@ pub(super) fn leading_number(text: &str) -> Option<u32> {
 pub(super) fn number_of_states(text: &str) -> Result<u32> {
     let states = leading_number(text).filter(|states| (2..=MAX_STATES).contains(states));
     states.ok_or_else(|| expected("a number of states from 2 to 256", text))
-}
-
-pub(super) fn expected(what: &str, found: &str) -> Error {
-    let shown: String = found.trim().chars().take(40).collect();
-    Error::invalid(format!("expected {what} but found '{shown}'"))
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::section::{Line, content, expected, leading_number, number_of_states, read_lines};
+use super::section::{Line, content, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, expected};
 
 /// The most transitions that a table may expand to.
 const MAX_TRANSITIONS: usize = 1 << 20;

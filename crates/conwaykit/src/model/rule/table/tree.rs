@@ -11,32 +11,28 @@ const FLAT_BITS: u32 = 20;
 
 /// The places of the 3×3 block, in reading order.
 pub(super) mod place {
-    pub(in crate::model::rule) const NW: usize = 0;
-    pub(in crate::model::rule) const N: usize = 1;
-    pub(in crate::model::rule) const NE: usize = 2;
-    pub(in crate::model::rule) const W: usize = 3;
-    pub(in crate::model::rule) const C: usize = 4;
-    pub(in crate::model::rule) const E: usize = 5;
-    pub(in crate::model::rule) const SW: usize = 6;
-    pub(in crate::model::rule) const S: usize = 7;
-    pub(in crate::model::rule) const SE: usize = 8;
+    pub(crate) const NW: usize = 0;
+    pub(crate) const N: usize = 1;
+    pub(crate) const NE: usize = 2;
+    pub(crate) const W: usize = 3;
+    pub(crate) const C: usize = 4;
+    pub(crate) const E: usize = 5;
+    pub(crate) const SW: usize = 6;
+    pub(crate) const S: usize = 7;
+    pub(crate) const SE: usize = 8;
 }
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::PartialEq, derive_more::Eq)]
 pub(crate) struct Tree {
     pub(crate) states: u32,
     /// The place in the 3×3 block that each level looks at, from the root down.
     pub(crate) order: Vec<usize>,
     /// A node is a branch for each state. A branch is where the next node starts, or on the last level a state.
     pub(crate) branches: Vec<u32>,
+    #[eq(skip)]
     pub(crate) root: u32,
+    #[eq(skip)]
     pub(crate) flat: Option<Flat>,
-}
-
-impl PartialEq for Tree {
-    fn eq(&self, other: &Self) -> bool {
-        (self.states, &self.order, &self.branches) == (other.states, &other.order, &other.branches)
-    }
 }
 
 /// The next state for every neighbourhood, for a rule that has few enough.
