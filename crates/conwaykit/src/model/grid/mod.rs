@@ -18,7 +18,7 @@ use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 use crate::runtime::environment::check_environment;
-use crate::runtime::simd::{Level, packing};
+use crate::runtime::simd::{Level, count_ones};
 use crate::runtime::{Error, Options, Result, memory};
 use bits::Bits;
 pub(crate) use cells::place_of;
@@ -41,15 +41,17 @@ pub(crate) const MAX_AXES: usize = 12;
 /// assert_eq!(grid.evolve(2), grid);
 /// # Ok::<(), conwaykit::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::PartialEq, derive_more::Eq)]
 pub struct Grid {
     pub(crate) size: Vec<usize>,
     /// The cells that are not in state 0, and as many further [planes](states) as the rule needs.
     pub(crate) bits: Bits,
     pub(crate) marks: Vec<Bits>,
+    #[eq(skip)]
     pub(crate) lazy_marks: LazyMarks,
     pub(crate) topology: Topology,
     pub(crate) rule: Rule,
+    #[eq(skip)]
     pub(crate) generation: BigUint,
 }
 
@@ -143,7 +145,7 @@ impl Grid {
 
     /// The number of live cells, which are those in any state but 0.
     pub fn population(&self) -> u64 {
-        packing::count_ones(Level::best(), self.bits.words())
+        count_ones(Level::best(), self.bits.words())
     }
 
     pub(crate) fn bits(&self) -> &Bits {
@@ -154,22 +156,10 @@ impl Grid {
         self.lazy_marks.is_edited = true;
         &mut self.bits
     }
-
-    fn identity(&self) -> (&[usize], &Bits, &[Bits], Topology, &Rule) {
-        (&self.size, &self.bits, &self.marks, self.topology, &self.rule)
-    }
 }
-
-impl PartialEq for Grid {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Grid {}
 
 impl Hash for Grid {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
+        (&self.size, &self.bits, &self.marks, self.topology, &self.rule).hash(state);
     }
 }

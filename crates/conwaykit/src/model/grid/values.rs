@@ -2,8 +2,7 @@
 
 use super::states::{is_in_plane, weight_of};
 use super::{Grid, bits};
-use crate::runtime::simd::packing::Packing;
-use crate::runtime::simd::{Level, dispatch};
+use crate::runtime::simd::{Cpu, Level, dispatch};
 
 /// A type of number in which an array holds the states of cells.
 pub trait Value: bytemuck::Pod + PartialEq + From<u8> + Send + Sync {
@@ -39,7 +38,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn unpack<T: Value>(&self, cpu: impl Packing, start: usize, states: &mut [T]) {
+    fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, states: &mut [T]) {
         let Some(last) = states.len().checked_sub(64) else {
             let length = states.len();
             return states.copy_from_slice(&self.unpack_word(cpu, start)[..length]);
@@ -54,7 +53,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn unpack_word<T: Value>(&self, cpu: impl Packing, start: usize) -> [T; 64] {
+    fn unpack_word<T: Value>(&self, cpu: impl Cpu, start: usize) -> [T; 64] {
         let (mut states, mut is_in, mut values) = ([0; 64], [0; 64], [T::from(0); 64]);
         cpu.unpack(bits::read(self.bits.words(), start, 64), &mut states);
         for (index, marks) in self.marks.iter().enumerate() {
@@ -70,7 +69,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn pack<T: Value>(&mut self, cpu: impl Packing, start: usize, values: &[T]) -> bool {
+    fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
         let ((whole, rest), mut last) = (values.as_chunks(), [T::from(0); 64]);
         last[..rest.len()].copy_from_slice(rest);
         let (mut highest, mut is_exact) = ([0; 64], true);
@@ -93,7 +92,7 @@ impl Grid {
 
 /// A bit for each state that is in a plane.
 #[inline(always)]
-fn word_of(cpu: impl Packing, states: &[u8; 64], plane: usize) -> u64 {
+fn word_of(cpu: impl Cpu, states: &[u8; 64], plane: usize) -> u64 {
     let mut is_in = [0; 64];
     for cell in 0..64 {
         is_in[cell] = is_in_plane(states[cell], plane).into();

@@ -12,7 +12,6 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::cpu::Cpu;
 use super::ice_lake::{IceLake, features};
-use super::packing::Packing;
 use super::word::{EXCHANGES, Word};
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +59,16 @@ impl Cpu for Avx512 {
     #[inline(always)]
     fn has_look_up(self) -> bool {
         self.ice_lake.is_some()
+    }
+
+    #[inline(always)]
+    fn pack(self, bytes: &[u8; 64]) -> u64 {
+        unsafe { _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_setzero_si512()) }
+    }
+
+    #[inline(always)]
+    fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
+        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), _mm512_maskz_set1_epi8(word, 1)) }
     }
 }
 
@@ -182,17 +191,5 @@ unsafe impl Word for Wide {
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
-    }
-}
-
-impl Packing for Avx512 {
-    #[inline(always)]
-    fn pack(self, bytes: &[u8; 64]) -> u64 {
-        unsafe { _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast()), _mm512_setzero_si512()) }
-    }
-
-    #[inline(always)]
-    fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
-        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), _mm512_maskz_set1_epi8(word, 1)) }
     }
 }

@@ -35,6 +35,18 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn has_look_up(self) -> bool {
         false
     }
+
+    /// A bit for each byte that is not 0.
+    #[inline(always)]
+    fn pack(self, bytes: &[u8; 64]) -> u64 {
+        bytes.iter().enumerate().map(|(bit, &byte)| u64::from(byte != 0) << bit).sum()
+    }
+
+    /// A byte that is 0 or 1 for each bit.
+    #[inline(always)]
+    fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
+        *bytes = std::array::from_fn(|bit| (word >> bit) as u8 & 1);
+    }
 }
 
 /// Plain `u64`s, which every machine has.
@@ -85,6 +97,17 @@ impl<S: Simd> Cpu for Vectors<S> {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         self.0.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn pack(self, bytes: &[u8; 64]) -> u64 {
+        !fearless_simd::u8x64::from_slice(self.0, bytes).simd_eq(0).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
+        let (one, zero) = (fearless_simd::u8x64::splat(self.0, 1), fearless_simd::u8x64::splat(self.0, 0));
+        fearless_simd::mask8x64::from_bitmask(self.0, word).select(one, zero).store_slice(bytes);
     }
 }
 

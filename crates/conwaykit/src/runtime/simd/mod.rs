@@ -8,11 +8,12 @@ mod cpu;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ice_lake;
 mod level;
-pub(crate) mod packing;
+mod popcount;
 mod prefetch;
 mod word;
 
 pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
 pub(crate) use level::{Level, dispatch};
+pub(crate) use popcount::count_ones;
 pub(crate) use prefetch::prefetch;
 pub(crate) use word::{Word, add_product, add3, select, ternary_of_two, transpose_fields};
