@@ -1,7 +1,7 @@
 //! Patterns to order, or a proof that there are none.
 //!
 //! A [`Search`] is turned into a variable for each cell at each generation. Backtracking and a SAT
-//! solver race on that, since either can be a hundred times faster than the other, while scouts try
+//! solver race on that, since either can be a hundred times faster than the other, while probes try
 //! the smaller and the symmetric parts of the box. Whatever they find is run on the engine before it
 //! is believed. On a very small grid, [`Search::run`] turns to a census if that is sooner.
 //!

@@ -39,7 +39,7 @@ impl<'a> Counter<'a> {
         tally
     }
 
-    /// Counts the states that settled in a leg which began at `age`. The batch is unloaded if cycles are listed.
+    /// Counts the states that settled in a stage which began at `age`. The batch is unloaded if cycles are listed.
     #[inline(always)]
     pub(super) fn count_settled(&mut self, batch: &Batch, starts: &[u64], age: u64, weight: u64) -> Result<()> {
         let mut running = starts.len() as u64;

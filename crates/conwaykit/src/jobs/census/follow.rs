@@ -1,39 +1,39 @@
 //! Following states until their fates are known.
 //!
-//! States run in batches, one leg at a time. Most soon settle into period 1 or 2, which the batch
-//! notices itself. The rest are packed into full batches for the next leg, unless they have reached
-//! a state that the memo knows. Those that outlast every leg are followed one by one, and teach the
+//! States run in batches, one stage at a time. Most soon settle into period 1 or 2, which the batch
+//! notices itself. The rest are packed into full batches for the next stage, unless they have reached
+//! a state that the memo knows. Those that outlast every stage are followed one by one, and teach the
 //! memo their cycles.
 //!
 //! A state that is found on a longer cycle entered it at some time since its start. To learn when,
 //! the cycle is wound back by as many steps, and the two run side by side until they meet.
 
-use super::batch::{Batch, MAX_LEG, Mask, Queue};
+use super::batch::{Batch, MAX_STAGE, Mask, Queue};
 use super::counter::Counter;
 use super::sieve::Block;
 use super::tally::Tally;
 use crate::runtime::Result;
 use crate::runtime::simd::{Cpu, Level, dispatch};
 
-/// The generations in each leg. Later legs are longer, as the states that need them are few.
-const LEGS: [usize; 7] = [16, 15, 15, 16, 18, 24, MAX_LEG];
-/// Before this leg ends, asking the memo costs more than the steps that it saves.
-const FIRST_LEG_WITH_MEMO: usize = 3;
+/// The generations in each stage. Later stages are longer, as the states that need them are few.
+const STAGES: [usize; 7] = [16, 15, 15, 16, 18, 24, MAX_STAGE];
+/// Before this stage ends, asking the memo costs more than the steps that it saves.
+const FIRST_STAGE_WITH_MEMO: usize = 3;
 
 /// The generations after which a state leaves the batches.
 pub(super) fn batched_generations() -> u64 {
-    age_before(LEGS.len())
+    age_before(STAGES.len())
 }
 
-fn age_before(leg: usize) -> u64 {
-    LEGS[..leg].iter().sum::<usize>() as u64
+fn age_before(stage: usize) -> u64 {
+    STAGES[..stage].iter().sum::<usize>() as u64
 }
 
 /// States whose classes have one size, so that counting them is one multiplication.
-struct Cohort {
+struct WeightClass {
     weight: u64,
-    /// For each leg and then the stragglers, starts with the states that they have got to.
-    legs: [Queue; LEGS.len() + 1],
+    /// For each stage and then the stragglers, starts with the states that they have got to.
+    stages: [Queue; STAGES.len() + 1],
     /// Starts with the states of a cycle that they will meet.
     meetings: Queue,
 }
@@ -43,80 +43,84 @@ pub(super) struct Follower<'a> {
     batch: Box<Batch<'a>>,
     /// Runs the cycles that the states of `batch` are to meet.
     cycles: Box<Batch<'a>>,
-    cohorts: Vec<Cohort>,
+    classes: Vec<WeightClass>,
     pub(super) counter: Counter<'a>,
 }
 
 impl<'a> Follower<'a> {
     pub(super) fn new(level: Level, counter: Counter<'a>) -> Self {
         let (batch, cycles) = (Batch::new(level, counter.memo.space), Batch::new(level, counter.memo.space));
-        Self { level, batch, cycles, cohorts: Vec::new(), counter }
+        Self { level, batch, cycles, classes: Vec::new(), counter }
     }
 
     pub(super) fn follow(&mut self, block: &Block) -> Result<()> {
-        let known = self.cohorts.iter().position(|cohort| cohort.weight == block.weight);
-        let cohort = known.unwrap_or(self.cohorts.len());
+        let known = self.classes.iter().position(|class| class.weight == block.weight);
+        let class = known.unwrap_or(self.classes.len());
         if known.is_none() {
-            self.cohorts.push(Cohort { weight: block.weight, legs: Default::default(), meetings: Queue::default() });
+            self.classes.push(WeightClass {
+                weight: block.weight,
+                stages: Default::default(),
+                meetings: Queue::default(),
+            });
         }
-        let queue = &mut self.cohorts[cohort].legs[0];
+        let queue = &mut self.classes[class].stages[0];
         dispatch!(self.level, cpu => queue.push_block(cpu, block));
-        self.run_full_batches(cohort, 0)
+        self.run_full_batches(class, 0)
     }
 
     /// Follows every state that still waits, and hands over the counts.
     pub(super) fn finish(&mut self) -> Result<Tally> {
-        for cohort in 0..self.cohorts.len() {
-            for leg in 0..LEGS.len() {
-                if self.cohorts[cohort].legs[leg].len() > 0 {
-                    self.run_leg(cohort, leg)?;
+        for class in 0..self.classes.len() {
+            for stage in 0..STAGES.len() {
+                if self.classes[class].stages[stage].len() > 0 {
+                    self.run_stage(class, stage)?;
                 }
             }
-            if self.cohorts[cohort].meetings.len() > 0 {
-                self.time_meetings(cohort);
+            if self.classes[class].meetings.len() > 0 {
+                self.time_meetings(class);
             }
         }
         Ok(self.counter.take_tally())
     }
 
-    fn run_full_batches(&mut self, cohort: usize, leg: usize) -> Result<()> {
-        while self.cohorts[cohort].legs[leg].len() >= self.batch.capacity() {
-            self.run_leg(cohort, leg)?;
+    fn run_full_batches(&mut self, class: usize, stage: usize) -> Result<()> {
+        while self.classes[class].stages[stage].len() >= self.batch.capacity() {
+            self.run_stage(class, stage)?;
         }
         Ok(())
     }
 
     /// Runs one batch, and then the later ones that it fills, so that no queue grows long.
-    fn run_leg(&mut self, cohort: usize, leg: usize) -> Result<()> {
+    fn run_stage(&mut self, class: usize, stage: usize) -> Result<()> {
         let level = self.level;
-        dispatch!(level, cpu => self.run_batch(cpu, cohort, leg))?;
-        if self.cohorts[cohort].meetings.len() >= self.batch.capacity() {
-            self.time_meetings(cohort);
+        dispatch!(level, cpu => self.run_batch(cpu, class, stage))?;
+        if self.classes[class].meetings.len() >= self.batch.capacity() {
+            self.time_meetings(class);
         }
-        if leg + 1 == LEGS.len() { self.follow_stragglers(cohort) } else { self.run_full_batches(cohort, leg + 1) }
+        if stage + 1 == STAGES.len() { self.follow_stragglers(class) } else { self.run_full_batches(class, stage + 1) }
     }
 
     #[inline(always)]
-    fn run_batch<C: Cpu>(&mut self, cpu: C, cohort: usize, leg: usize) -> Result<()> {
-        let Self { batch, counter, cohorts, .. } = self;
-        let Cohort { weight, legs, meetings } = &mut cohorts[cohort];
-        let (earlier, later) = legs.split_at_mut(leg + 1);
-        let ((starts, states), next) = (earlier[leg].take(batch.capacity()), &mut later[0]);
+    fn run_batch<C: Cpu>(&mut self, cpu: C, class: usize, stage: usize) -> Result<()> {
+        let Self { batch, counter, classes, .. } = self;
+        let WeightClass { weight, stages, meetings } = &mut classes[class];
+        let (earlier, later) = stages.split_at_mut(stage + 1);
+        let ((starts, states), next) = (earlier[stage].take(batch.capacity()), &mut later[0]);
 
-        batch.load(if leg == 0 { starts } else { states });
-        batch.run(LEGS[leg]);
+        batch.load(if stage == 0 { starts } else { states });
+        batch.run(STAGES[stage]);
         let mut running = batch.running();
         if counter.basins.is_some() || !running.is_empty() {
             batch.unload();
         }
-        counter.count_settled(batch, starts, age_before(leg), *weight)?;
+        counter.count_settled(batch, starts, age_before(stage), *weight)?;
 
-        if leg >= FIRST_LEG_WITH_MEMO && !running.is_empty() {
+        if stage >= FIRST_STAGE_WITH_MEMO && !running.is_empty() {
             let likely = Mask::of_those(&batch.states, C::LANES, |state| counter.memo.may_know(state));
             running.and(likely).each(C::LANES, |place| {
                 let Some(known) = counter.memo.get(batch.states[place]) else { return Ok(()) };
                 running.remove(place, C::LANES);
-                if let Some(cycle) = counter.count_known(starts[place], age_before(leg + 1), known, *weight)? {
+                if let Some(cycle) = counter.count_known(starts[place], age_before(stage + 1), known, *weight)? {
                     meetings.push(starts[place], cycle);
                 }
                 Ok(())
@@ -133,8 +137,8 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    fn follow_stragglers(&mut self, cohort: usize) -> Result<()> {
-        let Cohort { weight, legs: [.., stragglers], .. } = &mut self.cohorts[cohort];
+    fn follow_stragglers(&mut self, class: usize) -> Result<()> {
+        let WeightClass { weight, stages: [.., stragglers], .. } = &mut self.classes[class];
         let (starts, states) = stragglers.take(usize::MAX);
         for (&start, &state) in starts.iter().zip(states) {
             self.counter.count_straggler(start, batched_generations(), state, *weight)?;
@@ -142,9 +146,9 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    fn time_meetings(&mut self, cohort: usize) {
-        let Self { level, batch, cycles, counter, cohorts } = self;
-        let Cohort { weight, meetings, .. } = &mut cohorts[cohort];
+    fn time_meetings(&mut self, class: usize) {
+        let Self { level, batch, cycles, counter, classes } = self;
+        let WeightClass { weight, meetings, .. } = &mut classes[class];
         let (starts, phases) = meetings.take(batch.capacity());
         batch.load(starts);
         cycles.load(phases);

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::batch::{Batch, MAX_LEG};
+use super::batch::{Batch, MAX_STAGE};
 use super::follow::batched_generations;
 use super::memo::Memo;
 use super::request::Census;
@@ -64,7 +64,7 @@ impl Model {
         let mut time = || {
             batch.load(sample);
             let started = Instant::now();
-            batch.run(MAX_LEG);
+            batch.run(MAX_STAGE);
             started.elapsed().as_secs_f64() / (batch.capacity() * (batch.unsettled().len() + 1)) as f64
         };
         time().min(time()).min(time())

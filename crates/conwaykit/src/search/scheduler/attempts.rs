@@ -1,7 +1,7 @@
 //! What is tried, and with what share of the time.
 //!
-//! Some attempts cover the whole box, and can prove that it holds nothing. The others are scouts, each
-//! of which climbs a ladder of ever larger windows with one symmetry. A pattern that is thin or
+//! Some attempts cover the whole box, and can prove that it holds nothing. The others are probes, each
+//! of which tries a sequence of ever larger windows with one symmetry. A pattern that is thin or
 //! symmetric is found there far sooner.
 
 use crate::model::geometry::Group;
@@ -10,14 +10,14 @@ use crate::search::problem::{Case, Problem};
 use crate::search::request::{Goal, Method};
 use crate::search::sweep::{Course, Sweep};
 
-/// The time that all the scouts together get, where one attempt on the whole box gets 1.
-const SCOUTING: f64 = 1.5;
-/// A box with fewer variables is searched whole before a scout could help.
-const FEWEST_TO_SCOUT: usize = 48;
+/// The time that all the probes together get, where one attempt on the whole box gets 1.
+const PROBING: f64 = 1.5;
+/// A box with fewer variables is searched whole before a probe could help.
+const FEWEST_TO_PROBE: usize = 48;
 /// With no more free cells than this, it may be quickest to guess generation 0 and run it.
 const MOST_TO_RUN: usize = 36;
-/// A ladder has no more rungs than this.
-const MOST_RUNGS: i64 = 40;
+/// A sequence has no more windows than this.
+const MOST_WINDOWS: i64 = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Way {
@@ -57,20 +57,20 @@ pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
     }
     if problem.goal != Goal::All
         && problem.child.is_none()
-        && problem.area.cells() * problem.generations >= FEWEST_TO_SCOUT
+        && problem.area.cells() * problem.generations >= FEWEST_TO_PROBE
     {
-        let mut scouts = Vec::new();
-        for cases in ladders(problem) {
-            // A pattern with no symmetry has only its few ladders to be found on.
+        let mut probes = Vec::new();
+        for cases in sequences(problem) {
+            // A pattern with no symmetry has only its few sequences to be found on.
             let weight = if cases[0].symmetry == Group::NONE { 3.0 } else { 1.0 };
             for &method in methods {
                 let ways =
                     ways(problem, cases[cases.len() / 2], method).into_iter().filter(|way| !way.course.crosswise);
-                scouts.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight }));
+                probes.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight }));
             }
         }
-        let total: f64 = scouts.iter().map(|scout| scout.weight).sum();
-        attempts.extend(scouts.into_iter().map(|scout| Attempt { weight: scout.weight * SCOUTING / total, ..scout }));
+        let total: f64 = probes.iter().map(|probe| probe.weight).sum();
+        attempts.extend(probes.into_iter().map(|probe| Attempt { weight: probe.weight * PROBING / total, ..probe }));
     }
     attempts
 }
@@ -101,8 +101,8 @@ fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
 }
 
 /// For each symmetry and each place of its middle: windows that grow wider, taller, or both.
-fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
-    let (area, mut ladders) = (problem.area, Vec::new());
+fn sequences(problem: &Problem) -> Vec<Vec<Case>> {
+    let (area, mut sequences) = (problem.area, Vec::new());
     let is_pinned = problem.is_pinned();
     let is_wanted = |group: &Group| problem.symmetries.iter().any(|&wanted| group.includes(wanted));
     let is_square = area.width == area.height && problem.orientations(area).into_iter().any(Orientation::transposes);
@@ -115,11 +115,11 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
             }
             let largest = [area.width - trim_x, area.height - trim_y];
             for grows in [[true, true], [true, false], [false, true]] {
-                // In a square box, one of the two thin ladders is the other turned over.
+                // In a square box, one of the two thin sequences is the other turned over.
                 if (transposes && grows != [true, true]) || (is_square && grows == [false, true]) {
                     continue;
                 }
-                let rung = |side: i64| {
+                let case_of = |side: i64| {
                     let [width, height] = [0, 1].map(|axis| {
                         let side = if grows[axis] { side.min(largest[axis]) } else { largest[axis] };
                         // A mirror keeps its place only if the side keeps its parity.
@@ -132,14 +132,14 @@ fn ladders(problem: &Problem) -> Vec<Vec<Case>> {
                     let is_possible = || symmetry.orientations().all(is_allowed);
                     case.window.width.min(case.window.height) >= 3 && !whole(problem).contains(case) && is_possible()
                 };
-                let mut cases: Vec<_> = (3..MOST_RUNGS).rev().map(rung).collect();
+                let mut cases: Vec<_> = (3..MOST_WINDOWS).rev().map(case_of).collect();
                 cases.dedup();
                 cases.retain(is_useful);
-                if !cases.is_empty() && !ladders.contains(&cases) {
-                    ladders.push(cases);
+                if !cases.is_empty() && !sequences.contains(&cases) {
+                    sequences.push(cases);
                 }
             }
         }
     }
-    ladders
+    sequences
 }

@@ -14,7 +14,7 @@ pub(super) use queue::Queue;
 use stepping::advance;
 
 /// The most generations in one call of [`Batch::run`].
-pub(super) const MAX_LEG: usize = 64;
+pub(super) const MAX_STAGE: usize = 64;
 
 /// States that run side by side, and what became of them.
 #[repr(C, align(64))]
@@ -24,7 +24,7 @@ pub(super) struct Batch<'a> {
     /// Where the states have got to, after [`Batch::unload`].
     pub(super) states: States,
     /// Entry `t + 1` has the states that in generation `t` of the last run were not known to be in a cycle.
-    unsettled: [Mask; MAX_LEG + 3],
+    unsettled: [Mask; MAX_STAGE + 3],
     /// The entries of `unsettled` that the last run filled.
     known: usize,
     /// The states that the last run left in a cycle of period 2, if in any.
