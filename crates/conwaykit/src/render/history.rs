@@ -5,9 +5,9 @@ use std::io::Write;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::encode::npy;
 use super::raster::scene;
 use super::trace::Trace;
-use crate::io::formats::npy;
 use crate::model::{Rect, Universe};
 use crate::runtime::{Engine, Error, Options, Result};
 

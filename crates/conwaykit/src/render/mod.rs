@@ -19,7 +19,7 @@
 mod animation;
 pub(crate) mod chart;
 mod colour;
-mod encode;
+pub(crate) mod encode;
 mod history;
 mod picture;
 mod raster;

@@ -61,7 +61,7 @@ pub(crate) fn each<T: Send, R: Send>(parts: impl IntoIterator<Item = T>, work: i
         return parts.pop().map(work).into_iter().collect();
     }
     thread::scope(|scope| {
-        let helpers = Helper::hire(scope, parts.len() - 1, &work);
+        let helpers = Helper::spawn(scope, parts.len() - 1, &work);
         share_out(parts, helpers, &work)
     })
 }
@@ -70,7 +70,7 @@ pub(crate) fn each<T: Send, R: Send>(parts: impl IntoIterator<Item = T>, work: i
 pub(crate) fn together<T: Send, R: Send>(parts: Vec<T>, work: impl Fn(T) -> R + Sync) -> Option<Vec<R>> {
     let wanted = parts.len().saturating_sub(1);
     thread::scope(|scope| {
-        let helpers = Helper::hire(scope, wanted, &work);
+        let helpers = Helper::spawn(scope, wanted, &work);
         (helpers.len() == wanted).then(|| share_out(parts, helpers, &work))
     })
 }
@@ -100,7 +100,7 @@ struct Helper<'scope, T, R> {
 
 impl<'scope, T: Send + 'scope, R: Send + 'scope> Helper<'scope, T, R> {
     /// As many as are `wanted`, or as the system gives.
-    fn hire(scope: &'scope Scope<'scope, '_>, wanted: usize, work: &'scope (impl Fn(T) -> R + Sync)) -> Vec<Self> {
+    fn spawn(scope: &'scope Scope<'scope, '_>, wanted: usize, work: &'scope (impl Fn(T) -> R + Sync)) -> Vec<Self> {
         let mut helpers = Vec::new();
         while helpers.len() < wanted {
             let ((post, part), (running, ended)) = (mpsc::channel(), mpsc::channel());
@@ -126,7 +126,7 @@ mod tests {
         let double = |part: usize| 2 * part;
         for given in 0..4 {
             let results =
-                thread::scope(|scope| share_out(vec![1, 2, 3, 4], Helper::hire(scope, given, &double), &double));
+                thread::scope(|scope| share_out(vec![1, 2, 3, 4], Helper::spawn(scope, given, &double), &double));
             assert_eq!(results, [2, 4, 6, 8]);
         }
     }

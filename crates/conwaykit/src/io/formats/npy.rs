@@ -2,13 +2,14 @@
 
 use std::io::{self, Read, Write};
 
-use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::trailer;
 use crate::io::{Document, Draft};
 use crate::model::grid::{cell_count, check_size, place_of};
 use crate::model::rule::MAX_STATES;
 use crate::model::{Grid, Rule};
+use crate::render::encode::npy::{write_header, write_states};
 use crate::runtime::{Error, Options, Result};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -241,23 +242,4 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write, options: &Options)
     write_header(&shape, out)?;
     write_states(&grid, out, options)?;
     trailer::write(document, out)
-}
-
-/// Starts an array of bytes.
-pub(crate) fn write_header(shape: &[u64], out: &mut dyn Write) -> Result<()> {
-    WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(shape).writer(out).write_header_only()?;
-    Ok(())
-}
-
-/// Adds a grid to the array, a chunk at a time.
-pub(crate) fn write_states(grid: &Grid, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let (cells, mut chunk) = (grid.bits().len(), Vec::new());
-    for start in (0..cells).step_by(CHUNK) {
-        options.progress().check()?;
-        options.progress().set_fraction(start as f64 / cells as f64);
-        chunk.resize(CHUNK.min(cells - start), 0);
-        grid.take_states(start, &mut chunk);
-        out.write_all(&chunk)?;
-    }
-    Ok(())
 }

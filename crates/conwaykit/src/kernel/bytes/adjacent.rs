@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
-use crate::model::rule::{Flat, Generations, History, Lookup, RuleTable, Table, Tree};
+use crate::model::rule::{DecisionTree, Flat, Generations, History, Lookup, RuleTable, Table};
 use crate::model::{Family, Rule};
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Adjacent {
                 slide(rows, next, |cell| cell % 2 == 1, |x, block| marked(rows, x, table.get(block), *neighbours));
             }
             Self::Table(rule) => match &rule.lookup {
-                Lookup::Tree(tree) => match (&tree.flat, tree.order.len()) {
+                Lookup::DecisionTree(tree) => match (&tree.flat, tree.order.len()) {
                     (Some(flat), _) if flat.has_corners => look_up_blocks(flat, rows, next),
                     (Some(flat), _) => look_up_crosses(flat, rows, next),
                     (None, 3) => walk::<3>(tree, rows, next),
@@ -107,7 +107,7 @@ fn look_up_crosses(flat: &Flat, [above, middle, below]: Rows, next: &mut [u8]) {
 }
 
 #[inline(always)]
-fn walk<const LEVELS: usize>(tree: &Tree, rows: Rows, next: &mut [u8]) {
+fn walk<const LEVELS: usize>(tree: &DecisionTree, rows: Rows, next: &mut [u8]) {
     let inputs: [&[u8]; LEVELS] = std::array::from_fn(|level| {
         let place = tree.order[level];
         &rows[place / 3][place % 3..][..next.len()]

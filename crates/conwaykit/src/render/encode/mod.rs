@@ -1,6 +1,7 @@
 //! From a canvas to the bytes of a file.
 
 pub(super) mod gif;
+pub(crate) mod npy;
 pub(super) mod png;
 mod svg;
 

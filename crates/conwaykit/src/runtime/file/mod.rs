@@ -1,7 +1,7 @@
 //! Writing a file whole or not at all, and what a file's name says.
 
-mod draft;
 mod stream;
+mod temporary;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{self, Path, PathBuf};
 
 use crate::runtime::error::{ErrorKind, Result};
-use draft::Draft;
+use temporary::TemporaryFile;
 
 /// Writes a file whole or not at all: if `write` fails, any old file at `path` stays as it was.
 ///
@@ -50,7 +50,7 @@ pub(crate) fn format_extension(path: &Path) -> Option<String> {
 enum Destination {
     /// Something that takes the bytes as they come.
     Stream(File),
-    Draft(Draft),
+    TemporaryFile(TemporaryFile),
 }
 
 impl Destination {
@@ -70,11 +70,15 @@ impl Destination {
             if names_folder || target.file_name().is_none() {
                 return Err(io::Error::new(io::ErrorKind::IsADirectory, "this is no name for a file").into());
             }
-            return Draft::begin(target, None).map(Self::Draft);
+            return TemporaryFile::begin(target, None).map(Self::TemporaryFile);
         };
         // Opening reports a folder or a read-only file, which renaming would not respect.
         let old = File::options().write(true).open(path)?;
-        if found.is_file() { Draft::begin(target, Some(found)).map(Self::Draft) } else { Ok(Self::Stream(old)) }
+        if found.is_file() {
+            TemporaryFile::begin(target, Some(found)).map(Self::TemporaryFile)
+        } else {
+            Ok(Self::Stream(old))
+        }
     }
 }
 
@@ -99,13 +103,13 @@ fn folder_of(path: &Path) -> &Path {
 fn fill<T>(destination: Destination, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let file = match &destination {
         Destination::Stream(stream) => stream,
-        Destination::Draft(draft) => draft.file(),
+        Destination::TemporaryFile(temporary) => temporary.file(),
     };
     let mut writer = BufWriter::with_capacity(1 << 16, file);
     let value = write(&mut writer)?;
     writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-    if let Destination::Draft(draft) = destination {
-        draft.publish()?;
+    if let Destination::TemporaryFile(temporary) = destination {
+        temporary.publish()?;
     }
     Ok(value)
 }

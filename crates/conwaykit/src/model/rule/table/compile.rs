@@ -6,7 +6,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::transitions::Transitions;
-use super::tree::{Tree, TreeBuilder};
+use super::tree::{DecisionTree, TreeBuilder};
 use super::{Lookup, Matcher};
 use crate::runtime::{Error, Result};
 
@@ -38,11 +38,11 @@ struct Compiler<'a> {
 
 pub(super) fn compile(mut table: Transitions) -> Result<Lookup> {
     table.sets.push((0..table.states).map(|state| state as u8).collect());
-    tree_of(&table).map(Lookup::Tree).or_else(|_| Matcher::new(&table).map(Lookup::Matcher))
+    tree_of(&table).map(Lookup::DecisionTree).or_else(|_| Matcher::new(&table).map(Lookup::Matcher))
 }
 
 /// The table's last set has every state.
-fn tree_of(table: &Transitions) -> Result<Tree> {
+fn tree_of(table: &Transitions) -> Result<DecisionTree> {
     let (states, levels, any) = (table.states, table.order.len(), table.sets.len() as u32 - 1);
     // A cell that nothing matches stays as it is.
     let unchanged = (0..states).map(|state| (std::array::from_fn(|level| if level == 0 { state } else { any }), state));

@@ -1,6 +1,6 @@
 //! A rule from a function of the neighbourhood, which is asked about every one.
 
-use super::tree::{Tree, TreeBuilder};
+use super::tree::{DecisionTree, TreeBuilder};
 use super::{TABLE_MARK, is_name, listing};
 use crate::model::rule::{History, MAX_STATES, Rule, notation};
 use crate::runtime::{Error, Result};
@@ -87,7 +87,7 @@ impl Rule {
 }
 
 /// Asks about blocks again, each twice and in another order, which shows up chance and memory.
-fn check_answers(tree: &Tree, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<()> {
+fn check_answers(tree: &DecisionTree, next: &mut dyn FnMut(&[[u8; 3]; 3]) -> u8) -> Result<()> {
     for check in 0..CHECKS {
         let (mut block, mut number) = ([0; 9], check / 2 * CHECK_STEP);
         for &place in &tree.order {

@@ -2,7 +2,7 @@
 
 use super::section::{Line, leading_number, number_of_states, read_lines};
 use super::tree::place::{C, E, N, NE, NW, S, SE, SW, W};
-use super::tree::{Tree, TreeBuilder};
+use super::tree::{DecisionTree, TreeBuilder};
 use crate::runtime::{Error, Result, expected};
 
 /// The places at which the levels look, for a cell with so many neighbours.
@@ -62,7 +62,7 @@ impl Reader {
     }
 }
 
-pub(super) fn read(section: &mut &[Line]) -> Result<Tree> {
+pub(super) fn read(section: &mut &[Line]) -> Result<DecisionTree> {
     let mut reader = Reader::default();
     read_lines(section, |line| match line.split_once('=') {
         Some((key, value)) => reader.read_setting(key.trim(), value.trim()),
@@ -81,7 +81,7 @@ pub(super) fn read(section: &mut &[Line]) -> Result<Tree> {
 }
 
 /// The section for a tree in the order of [`order_for`], whose nodes are on these levels.
-pub(super) fn write(tree: &Tree, levels: &[usize]) -> String {
+pub(super) fn write(tree: &DecisionTree, levels: &[usize]) -> String {
     let (states, neighbours) = (tree.states, tree.order.len() - 1);
     let mut text = format!("@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={}\n", levels.len());
     for (branches, level) in tree.branches.chunks(states as usize).zip(levels) {

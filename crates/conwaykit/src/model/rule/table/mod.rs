@@ -17,7 +17,7 @@ use super::{Binary, Family, Rule, Table};
 use crate::runtime::{Error, Result, expected};
 use matcher::Matcher;
 use section::{Line, content, lines_of, sections_of, text_of, title_of};
-pub(crate) use tree::{Flat, Tree};
+pub(crate) use tree::{DecisionTree, Flat};
 
 /// How the text of a rule table starts.
 const TABLE_MARK: &str = "@RULE";
@@ -39,7 +39,7 @@ pub(crate) struct RuleTable {
 /// How a block's next state is found.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Lookup {
-    Tree(Tree),
+    DecisionTree(DecisionTree),
     /// For a table whose tree would be too large.
     Matcher(Matcher),
 }
@@ -101,7 +101,7 @@ impl RuleFile {
         };
         let lookup = match title_of(section).as_str() {
             "@TABLE" => compile::compile(transitions::read(section)?)?,
-            _ => Lookup::Tree(listing::read(section)?),
+            _ => Lookup::DecisionTree(listing::read(section)?),
         };
         let colours = vec![None; lookup.states() as usize];
         let mut table = RuleTable { name, text: text_of(&sections), lookup, colours };
@@ -113,7 +113,7 @@ impl RuleFile {
 impl Lookup {
     pub(crate) fn states(&self) -> u32 {
         match self {
-            Self::Tree(tree) => tree.states,
+            Self::DecisionTree(tree) => tree.states,
             Self::Matcher(matcher) => matcher.states,
         }
     }
@@ -121,7 +121,7 @@ impl Lookup {
     /// The places of the 3×3 block that it looks at.
     pub(crate) fn places(&self) -> &[usize] {
         match self {
-            Self::Tree(tree) => &tree.order,
+            Self::DecisionTree(tree) => &tree.order,
             Self::Matcher(matcher) => &matcher.order,
         }
     }
@@ -129,7 +129,7 @@ impl Lookup {
     /// The next state of the middle cell of a block.
     pub(crate) fn next(&self, block: &[u8; 9]) -> u8 {
         match self {
-            Self::Tree(tree) => tree.next(block),
+            Self::DecisionTree(tree) => tree.next(block),
             Self::Matcher(matcher) => matcher.next(block),
         }
     }

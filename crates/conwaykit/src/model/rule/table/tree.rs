@@ -23,7 +23,7 @@ pub(super) mod place {
 }
 
 #[derive(Clone, derive_more::PartialEq, derive_more::Eq)]
-pub(crate) struct Tree {
+pub(crate) struct DecisionTree {
     pub(crate) states: u32,
     /// The place in the 3×3 block that each level looks at, from the root down.
     pub(crate) order: Vec<usize>,
@@ -46,7 +46,7 @@ pub(crate) struct Flat {
     pub(crate) next: Vec<u8>,
 }
 
-impl Tree {
+impl DecisionTree {
     /// The next state of the middle cell of a block.
     pub(crate) fn next(&self, block: &[u8; 9]) -> u8 {
         let follow = |node: u32, &place: &usize| self.branches[node as usize + usize::from(block[place])];
@@ -102,8 +102,8 @@ impl TreeBuilder {
         }))
     }
 
-    pub(super) fn finish(self, states: u32, order: Vec<usize>, root: u32) -> Tree {
-        let tree = Tree { states, order, branches: self.branches, root, flat: None };
-        Tree { flat: tree.flattened(), ..tree }
+    pub(super) fn finish(self, states: u32, order: Vec<usize>, root: u32) -> DecisionTree {
+        let tree = DecisionTree { states, order, branches: self.branches, root, flat: None };
+        DecisionTree { flat: tree.flattened(), ..tree }
     }
 }

@@ -1,9 +1,9 @@
 //! A file that is being written, and how it takes the place of the old one.
 //!
-//! A draft has no name until it is whole, so nothing stays behind however the process ends. It is
+//! A temporary file has no name until it is whole, so nothing stays behind however the process ends. It is
 //! then renamed over the old file. Where that would change more than the contents (the old file has
 //! other names, or an owner that we cannot give the new one), or where the system refuses it (a
-//! mounted file, a folder that is not ours), the whole draft is copied into the old file instead.
+//! mounted file, a folder that is not ours), the whole temporary file is copied into the old file instead.
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -14,14 +14,14 @@ use tempfile::{NamedTempFile, TempPath};
 use super::folder_of;
 use crate::runtime::error::{Error, Result};
 
-pub(super) struct Draft {
+pub(super) struct TemporaryFile {
     file: File,
     target: PathBuf,
     /// What is known of the file at the target. It is not held open, or Windows would not rename over it.
     old: Option<Box<Metadata>>,
 }
 
-impl Draft {
+impl TemporaryFile {
     pub(super) fn begin(target: PathBuf, old: Option<Metadata>) -> Result<Self> {
         let mut file = tempfile::tempfile_in(folder_of(&target));
         if file.is_err() && old.is_some() {
@@ -49,10 +49,10 @@ impl Draft {
         overwrite(&File::options().write(true).open(&self.target)?, &self.file)
     }
 
-    /// Puts the draft at the target in one step, with the owner and permissions of `like`.
+    /// Puts the temporary file at the target in one step, with the owner and permissions of `like`.
     fn rename(&self, like: Option<&Metadata>) -> io::Result<()> {
         let folder = folder_of(&self.target);
-        // The draft takes them before it has a name, so that a private file is never open to others.
+        // The temporary file takes them before it has a name, so that a private file is never open to others.
         let adopt = |file: &File| like.map_or(Ok(()), |like| take_on(file, like));
         adopt(&self.file)?;
         let named = match link(&self.file, folder) {
@@ -90,16 +90,16 @@ fn link(_: &File, _: &Path) -> io::Result<TempPath> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Copies the draft into the old file. What lies past the old end goes first, so that a full disk
+/// Copies the temporary file into the old file. What lies past the old end goes first, so that a full disk
 /// is met while the old contents are still whole.
-fn overwrite(old: &File, draft: &File) -> io::Result<()> {
+fn overwrite(old: &File, temporary: &File) -> io::Result<()> {
     let old_length = old.metadata()?.len();
-    if let Err(error) = copy_range(draft, old, old_length, u64::MAX) {
+    if let Err(error) = copy_range(temporary, old, old_length, u64::MAX) {
         old.set_len(old_length)?;
         return Err(error);
     }
-    copy_range(draft, old, 0, old_length)?;
-    old.set_len(draft.metadata()?.len())?;
+    copy_range(temporary, old, 0, old_length)?;
+    old.set_len(temporary.metadata()?.len())?;
     sync(old)
 }
 
