@@ -68,7 +68,7 @@ def check_dtype(dtype: np.dtype[Any]) -> None:
 
 def holds_states(dtype: np.dtype[Any], states: int) -> bool:
     """Whether an array type has a number for each of so many states."""
-    return states <= {"?": 2, "b": 128}.get(dtype.char, 256)
+    return states == 2 or states <= {"?": 2, "b": 128}.get(dtype.char, 256)
 
 
 def result_type(dtype: np.dtype[Any], states: int) -> np.dtype[Any]:

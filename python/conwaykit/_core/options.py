@@ -69,7 +69,8 @@ def work(options: Options) -> _native.Work:
     """The options, checked and in the form that the engine takes."""
     if not options:
         return _default_work()
-    for unknown in options.keys() - Options.__optional_keys__:
+    if not Options.__optional_keys__.issuperset(options):
+        unknown = min(options.keys() - Options.__optional_keys__)
         raise TypeError(f"unexpected keyword argument {unknown!r}")
     threads = optional_count("threads", options.get("threads"), least=1)
     memory = optional_count("memory, in bytes,", options.get("memory"), least=1)

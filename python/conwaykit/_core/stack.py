@@ -28,14 +28,14 @@ class Boards:
     If there are `rules`, each grid has its own, and `rule` is the one with the most states.
     """
 
-    __slots__ = ("array", "edges", "listing", "rule", "rules", "space")
+    __slots__ = ("_order", "array", "edges", "listing", "rule", "rules", "space")
 
     def __init__(
         self, array: Any, rule: _native.Rule, edges: NativeTopology, space: Axes, rules: Sequence[_native.Rule] = ()
     ) -> None:
         self.array: NDArray[Any] = array
         self.rule, self.edges, self.space, self.rules = rule, edges, space, rules
-        self.listing = _other_axes(array.ndim, space)
+        self.listing, self._order = _arrange(array.ndim, space)
 
     def listing_shape(self) -> list[int]:
         """The extents of the axes that list the grids."""
@@ -61,25 +61,30 @@ class Boards:
         return stack.with_rules(self.rules) if self.rules else stack
 
     def _pack(self, array: NDArray[Any]) -> _native.Stack | None:
-        dtype = ENGINE_TYPES.get(array.dtype)
-        if dtype is None or not array.flags.aligned or (array.dtype.char == "b" and self.rule.states() > 128):
-            check_dtype(array.dtype)
-            cells = array.astype(np.float64)
-        else:
-            cells = array.view(dtype)
-        return _native.Stack.pack(cells.transpose(self.listing + self.space), len(self.space), self.rule, self.edges)
+        dtype = array.dtype
+        if dtype not in ENGINE_TYPES or not array.flags.aligned or (dtype.char == "b" and self.rule.states() > 128):
+            check_dtype(dtype)
+            array = array.astype(np.float64)
+        return _native.Stack.pack(self._engine_view(array), len(self.space), self.rule, self.edges)
+
+    def _engine_view(self, array: NDArray[Any]) -> NDArray[Any]:
+        """An array of their shape, in the engine's type and order of axes."""
+        view = array if array.dtype.kind in "uf" else array.view(ENGINE_TYPES[array.dtype])
+        return view if self._order is None else view.transpose(self._order)
 
     def evolve(self, steps: int, options: Options) -> NDArray[Any]:
         """The cells so many generations later, in C order."""
         stack, dtype = self.pack(), result_type(self.array.dtype, self.rule.states())
         later = np.empty(self.array.shape, dtype if dtype in ENGINE_TYPES else np.uint8)
-        stack.evolve(later.view(ENGINE_TYPES[later.dtype]).transpose(self.listing + self.space), steps, work(options))
-        return later.astype(dtype, copy=False)
+        stack.evolve(self._engine_view(later), steps, work(options))
+        return later if later.dtype is dtype else later.astype(dtype, copy=False)
 
 
 @functools.lru_cache
-def _other_axes(count: int, space: Axes) -> Axes:
-    return tuple(axis for axis in range(count) if axis not in space)
+def _arrange(count: int, space: Axes) -> tuple[Axes, Axes | None]:
+    """The axes that list grids, and the order of axes that puts them first, unless it is the order that they have."""
+    listing = tuple(axis for axis in range(count) if axis not in space)
+    return listing, None if listing + space == tuple(range(count)) else listing + space
 
 
 @functools.lru_cache(maxsize=16)

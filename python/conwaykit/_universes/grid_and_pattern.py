@@ -559,6 +559,8 @@ def _in_plain_symbols(lines: list[str]) -> list[str]:
 
     Digits are states, though a file might mean sizes or places. Spaces are dead cells, and not indentation.
     """
+    if any("." in line for line in lines):
+        return lines
     symbols = set("".join(lines))
     if symbols <= set("0123456789"):
         return [line.replace("0", ".").replace("1", "O") for line in lines]

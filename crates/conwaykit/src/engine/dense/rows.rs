@@ -16,6 +16,8 @@ const MOST_GENERATIONS: u64 = 3;
 const MOST_CELLS: usize = 1 << 26;
 /// Narrower rows would leave most of a vector empty, and a band of wider ones would not stay in cache.
 const COLUMNS: std::ops::RangeInclusive<usize> = 128..=1 << 15;
+/// Stepping so few rows, however narrow, is over before a grid could be rearranged.
+const FEW_ROWS: u64 = 256;
 /// The rows that are stepped together. It is even, since they are stepped in twos.
 const BAND: usize = 32;
 
@@ -32,7 +34,8 @@ impl Rows {
     pub(crate) fn suiting(size: &[usize], topology: Topology, generations: u64) -> Option<Self> {
         let &[rows, columns] = size else { return None };
         let is_plain = matches!(topology, Topology::Torus | Topology::Box);
-        let fits = COLUMNS.contains(&columns) && rows * columns <= MOST_CELLS;
+        let is_brief = columns < *COLUMNS.start() && rows * columns > 64 && generations <= FEW_ROWS / rows as u64;
+        let fits = is_brief || (COLUMNS.contains(&columns) && rows * columns <= MOST_CELLS);
         let stride = columns.div_ceil(64).next_multiple_of(MAX_LANES) + 2;
         let wraps = topology == Topology::Torus;
         (is_plain && fits && generations <= MOST_GENERATIONS).then_some(Self { rows, columns, wraps, stride })
@@ -116,9 +119,21 @@ mod tests {
     use crate::testing::{Dice, reference};
 
     #[test]
+    fn a_few_narrow_rows_match_the_reference() {
+        let mut dice = Dice::new(2);
+        for size in [[70, 1], [40, 2], [9, 9], [2, 63], [3, 64]] {
+            for topology in [Topology::Torus, Topology::Box] {
+                let start = dice.soup(&size).with_rule(dice.any_rule()).unwrap().with_topology(topology).unwrap();
+                assert!(Rows::suiting(&size, topology, 2).is_some());
+                assert!(start.evolve(2) == reference::step(&reference::step(&start)), "{size:?}, {topology:?}");
+            }
+        }
+    }
+
+    #[test]
     fn rows_match_the_reference_at_word_vector_and_band_edges() {
         let mut dice = Dice::new(1);
-        for columns in [128, 129, 191, 255, 256, 257, 511, 512, 513] {
+        for columns in [65, 100, 128, 129, 191, 255, 256, 257, 511, 512, 513] {
             for rows in [1, 2, 3, dice.pick(&[31, 32, 33, 64, 65])] {
                 let rules = [Rule::life(), dice.totalistic_rule(8), dice.any_rule(), "B2/S34H".parse().unwrap()];
                 let (topology, generations) = (dice.pick(&[Topology::Torus, Topology::Box]), 1 + dice.below(3) as u64);

@@ -82,11 +82,25 @@ impl Grid {
         let inside = &mut padded[rim..][..size[0] * rim];
         if size.len() == 1 {
             self.take_states(start, inside);
+        } else if self.size.len() == 2 {
+            self.take_rows(start, &mut inside[1..], [cells, rim], |_| {});
         } else {
             zip(0.., inside.chunks_mut(rim)).for_each(|(at, block)| self.pad(start + at * cells, &size[1..], block));
         }
         if self.topology == Topology::Torus && self.size.len() != 2 {
             repeat_outwards(padded, rim);
+        }
+    }
+
+    /// Writes rows of so many `columns` from cell `start` on, each `width` from the last, once `change` has seen them.
+    fn take_rows<T: Value>(&self, start: usize, to: &mut [T], [columns, width]: [usize; 2], change: impl Fn(&mut [T])) {
+        let rows = BAND_CELLS.div_ceil(columns).min(to.len().div_ceil(width));
+        let mut band = vec![T::from(0); rows * columns];
+        for (index, to) in to.chunks_mut(rows * width).enumerate() {
+            let band = &mut band[..to.len().div_ceil(width) * columns];
+            self.take_states(start + index * rows * columns, band);
+            change(band);
+            zip(to.chunks_mut(width), band.chunks(columns)).for_each(|(to, row)| to[..columns].copy_from_slice(row));
         }
     }
 
@@ -116,14 +130,14 @@ impl Grid {
     pub(crate) fn count_neighbours_of<C: Count>(&self, cells: &Self, counts: &mut [C]) -> Result<()> {
         assert_eq!(counts.len(), cells.bits.len(), "the buffer must have one number a cell");
         let weights = self.rule.weights();
-        let read = |start: usize, values: &mut [C]| {
-            cells.take_states(start, values);
+        let weigh = |values: &mut [C]| {
             if weights.states != [0, 1] {
                 values.iter_mut().for_each(|value| *value = weights.states[usize::from(value.state())].into());
             }
         };
         let &[rows, columns] = &self.size[..] else {
-            read(0, counts);
+            cells.take_states(0, counts);
+            weigh(counts);
             return self.count_in_space(counts);
         };
         let (range, width) = (weights.range, columns + 2 * weights.range);
@@ -135,9 +149,8 @@ impl Grid {
             if index > 0 {
                 sums.fill(C::from(0));
             }
-            for (y, row) in sums.chunks_mut(width).skip(range + 1).take(rows).enumerate() {
-                read((index * rows + y) * columns, &mut row[range..][..columns]);
-            }
+            let inside = &mut sums[(range + 1) * width + range..][..rows * width];
+            cells.take_rows(index * rows * columns, inside, [columns, width], weigh);
             fill_rim(&mut sums[width..], [rows, columns], range, self.topology);
             dispatch!(Level::best(), _cpu => add_terms(sums, &terms, [width, columns], &mut band, counts));
         }

@@ -29,18 +29,21 @@ impl Grid {
         let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
         let symbols = symbols_for(&rule);
         let mut grid = Self::new(&[rows.len(), width])?.with_rule(rule)?;
+        let mut states = Vec::new();
         for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
             let length = row.chars().count();
             if length != width {
                 return Err(Error::invalid(format!("row {} has {length} cells, but the first has {width}", y + 1)));
             }
-            for (x, cell) in row.chars().enumerate() {
+            states.clear();
+            for cell in row.chars() {
                 let Some(state) = symbols.iter().position(|&symbol| symbol == cell) else {
                     let known = String::from_iter(&symbols);
                     return Err(Error::invalid(format!("row {} has '{cell}', which is none of '{known}'", y + 1)));
                 };
-                grid.set_state_at(y * width + x, state as u8);
+                states.push(state as u8);
             }
+            grid.put_states(y * width, &states);
         }
         Ok(grid)
     }

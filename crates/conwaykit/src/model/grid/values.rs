@@ -1,5 +1,7 @@
 //! Between a grid's planes of bits and arrays of numbers, in one pass.
 
+use std::iter::zip;
+
 use super::states::{is_in_plane, weight_of};
 use super::{Grid, bits};
 use crate::runtime::simd::{Cpu, Level, dispatch};
@@ -25,6 +27,20 @@ values!(u8: byte => byte, u16: word => word, u32: word => word, u64: word => wor
 // In the sum, the last bit of the mantissa is the units. Unlike a cast, which saturates, this is one instruction.
 values!(f32: real => (real + 1.0 / f32::EPSILON).to_bits(), f64: real => (real + 1.0 / f64::EPSILON).to_bits());
 
+/// The cells that are converted at a time, which stay in the first cache.
+const CHUNK_CELLS: usize = 1 << 12;
+
+/// Their states, and their bits in one plane.
+#[repr(C, align(64))]
+struct Chunk {
+    states: [[u8; 64]; CHUNK_CELLS / 64],
+    words: [u64; CHUNK_CELLS / 64],
+}
+
+impl Chunk {
+    const EMPTY: Self = Self { states: [[0; 64]; _], words: [0; _] };
+}
+
 impl Grid {
     /// Writes the states from cell `start` on.
     pub(crate) fn take_states<T: Value>(&self, start: usize, states: &mut [T]) {
@@ -38,66 +54,55 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, states: &mut [T]) {
-        let Some(last) = states.len().checked_sub(64) else {
-            let length = states.len();
-            return states.copy_from_slice(&self.unpack_word(cpu, start)[..length]);
-        };
-        // NumPy's arrays start within a line of the cache, and a store across two lines is slow.
-        let skew = states.as_ptr().align_offset(64) % 64;
-        states[..64].copy_from_slice(&self.unpack_word(cpu, start));
-        states[last..].copy_from_slice(&self.unpack_word(cpu, start + last));
-        for (index, states) in states[skew..].as_chunks_mut().0.iter_mut().enumerate() {
-            *states = self.unpack_word(cpu, start + skew + 64 * index);
-        }
-    }
-
-    #[inline(always)]
-    fn unpack_word<T: Value>(&self, cpu: impl Cpu, start: usize) -> [T; 64] {
-        let (mut states, mut is_in, mut values) = ([0; 64], [0; 64], [T::from(0); 64]);
-        cpu.unpack(bits::read(self.bits.words(), start, 64), &mut states);
-        for (index, marks) in self.marks.iter().enumerate() {
-            cpu.unpack(bits::read(marks.words(), start, 64), &mut is_in);
-            for cell in 0..64 {
-                states[cell] ^= is_in[cell].wrapping_neg() & weight_of(index + 1);
+    fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, values: &mut [T]) {
+        let (mut chunk, mut is_in) = (Chunk::EMPTY, [0u8; 64]);
+        for (index, values) in values.chunks_mut(CHUNK_CELLS).enumerate() {
+            let (at, states) = (start + index * CHUNK_CELLS, &mut chunk.states[..values.len().div_ceil(64)]);
+            bits::copy(self.bits.words(), at, &mut chunk.words, 0, values.len());
+            for (states, word) in zip(&mut *states, &chunk.words) {
+                cpu.unpack(*word, states);
+            }
+            for (plane, marks) in (1..).zip(&self.marks) {
+                bits::copy(marks.words(), at, &mut chunk.words, 0, values.len());
+                for (states, word) in zip(&mut *states, &chunk.words) {
+                    cpu.unpack(*word, &mut is_in);
+                    for cell in 0..64 {
+                        states[cell] ^= is_in[cell].wrapping_neg() & weight_of(plane);
+                    }
+                }
+            }
+            for (value, state) in zip(values, states.as_flattened()) {
+                *value = T::from(*state);
             }
         }
-        for cell in 0..64 {
-            values[cell] = T::from(states[cell]);
-        }
-        values
     }
 
     #[inline(always)]
     fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
-        let ((whole, rest), mut last) = (values.as_chunks(), [T::from(0); 64]);
-        last[..rest.len()].copy_from_slice(rest);
-        let (mut highest, mut is_exact) = ([0; 64], true);
-        for index in 0..values.len().div_ceil(64) {
-            let (values, count) = whole.get(index).map_or((&last, rest.len()), |values| (values, 64));
-            let (mut states, at) = ([0; 64], start + 64 * index);
-            for cell in 0..64 {
-                states[cell] = values[cell].state();
-                highest[cell] = states[cell].max(highest[cell]);
-                is_exact &= T::from(states[cell]) == values[cell];
+        let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
+        let last = (self.rule.states() - 1) as u8;
+        for (index, values) in values.chunks(CHUNK_CELLS).enumerate() {
+            let (at, states) = (start + index * CHUNK_CELLS, &mut chunk.states[..values.len().div_ceil(64)]);
+            for (state, value) in zip(states.as_flattened_mut(), values) {
+                *state = value.state().min(last);
+                is_valid &= T::from(*state) == *value;
             }
-            bits::write(self.bits.words_mut(), at, count, cpu.pack(&states));
-            for (index, marks) in self.marks.iter_mut().enumerate() {
-                bits::write(marks.words_mut(), at, count, word_of(cpu, &states, index + 1));
+            for (word, states) in zip(&mut chunk.words, &*states) {
+                *word = cpu.pack(states);
+            }
+            bits::copy(&chunk.words, 0, self.bits.words_mut(), at, values.len());
+            for (plane, marks) in (1..).zip(&mut self.marks) {
+                for (word, states) in zip(&mut chunk.words, &*states) {
+                    for cell in 0..64 {
+                        is_in[cell] = is_in_plane(states[cell], plane).into();
+                    }
+                    *word = cpu.pack(&is_in);
+                }
+                bits::copy(&chunk.words, 0, marks.words_mut(), at, values.len());
             }
         }
-        is_exact && u32::from(highest.into_iter().fold(0, u8::max)) < self.rule.states()
+        is_valid
     }
-}
-
-/// A bit for each state that is in a plane.
-#[inline(always)]
-fn word_of(cpu: impl Cpu, states: &[u8; 64], plane: usize) -> u64 {
-    let mut is_in = [0; 64];
-    for cell in 0..64 {
-        is_in[cell] = is_in_plane(states[cell], plane).into();
-    }
-    cpu.pack(&is_in)
 }
 
 /// Transposes each of the matrices of bits that lie end to end in the first `length` bits of `from`.
@@ -140,12 +145,12 @@ mod tests {
     use crate::testing::Dice;
 
     fn check<T: Value>(dice: &mut Dice, level: Level, wrong: T) {
-        for length in [1, 63, 64, 65, 200, 256] {
+        for length in [1, 63, 64, 65, 200, CHUNK_CELLS + 70] {
             let (count, start) = (dice.pick(&[2, 3, 5, 200]), dice.below(100));
-            let mut grid = Grid::new(&[400]).unwrap().with_rule(Rule::with_room_for(count as u32)).unwrap();
+            let mut grid = Grid::new(&[length + 200]).unwrap().with_rule(Rule::with_room_for(count as u32)).unwrap();
             let mut values: Vec<T> = (0..length).map(|_| T::from(dice.below(count) as u8)).collect();
             assert!(dispatch!(level, cpu => grid.pack(cpu, start, &values)));
-            for index in 0..400usize {
+            for index in 0..length + 200 {
                 let expected = index.checked_sub(start).and_then(|index| values.get(index));
                 assert!(T::from(grid.state_at(index)) == expected.copied().unwrap_or(T::from(0)), "{level:?}");
             }
