@@ -16,6 +16,8 @@ use crate::runtime::{Options, Result, threads};
 /// The longest transient that the first round looks for.
 const FIRST_HORIZON: u64 = 64;
 const GROWTH: u64 = 4;
+/// Side by side, grids are run about so many times over, so it takes that many more of them to pay.
+const RERUNS: usize = 3;
 /// The fewest cells that repay a thread.
 const CELLS_A_THREAD: usize = 1 << 16;
 
@@ -69,7 +71,7 @@ pub(crate) fn fates(stack: &Stack, limit: u64, options: &Options) -> Result<Vec<
 
 /// Fills in the ending of each open grid, if this round can tell it.
 fn run_round(stack: &Stack, open: &mut [Open<'_>], round: Round, options: &Options) -> Result<()> {
-    let (count, group) = (open.len(), stack.group_size(open.len(), round.horizon, 1, options));
+    let (count, group) = (open.len(), stack.group_size(open.len() / RERUNS, round.horizon, 1, options));
     let groups = count.div_ceil(group);
     let threads = (count * stack.cells_each() / CELLS_A_THREAD).clamp(1, options.threads()).min(groups);
     let inner = options.silent().with_threads(options.threads() / threads);
