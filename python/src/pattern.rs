@@ -9,6 +9,8 @@ use crate::topology::{RectParts, TopologyArg, rect};
 use crate::universe::Universe;
 use crate::work::Work;
 
+const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
+
 /// A namespace of functions on a [`Universe`] that is a pattern.
 #[pyclass(frozen)]
 pub struct Pattern;
@@ -35,9 +37,10 @@ impl Pattern {
             return Err(TooLargeError::new_err(format!("a list of {population} cells does not fit in memory")));
         };
         let places = work.run_sized(py, count, |options| {
-            let cells = pattern.coordinates()?.take_while(|_| !options.progress().is_cancelled());
-            let mut places = Vec::with_capacity(2 * count as usize);
-            places.extend(cells.flat_map(|(x, y)| [x, y]));
+            let (mut cells, mut places) = (pattern.coordinates()?, Vec::with_capacity(2 * count as usize));
+            while places.len() < 2 * count as usize && !options.progress().is_cancelled() {
+                cells.by_ref().take(CELLS_BETWEEN_CHECKS).for_each(|(x, y)| places.extend([x, y]));
+            }
             Ok(places)
         })?;
         Ok(PyArray1::from_vec(py, places))

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use coarsetime::Instant;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -24,6 +25,7 @@ thread_local! {
 type Look = Box<dyn FnMut()>;
 
 /// Looks up from the work if it is time to. A thread that waits for others calls this every [`TICK`].
+/// Some loops ask for every cell, and the precise clock would take longer than their work.
 #[inline]
 pub(crate) fn look_if_due() {
     if NEXT_LOOK.get().is_some_and(|due| Instant::now() >= due)
@@ -31,7 +33,7 @@ pub(crate) fn look_if_due() {
     {
         look();
         LOOK.set(Some(look));
-        NEXT_LOOK.set(Some(Instant::now() + TICK));
+        NEXT_LOOK.set(Some(Instant::now() + TICK.into()));
     }
 }
 
@@ -96,7 +98,7 @@ impl Progress {
                 progress.cancel();
             }
         });
-        let _outer = OuterWatch(NEXT_LOOK.replace(Some(Instant::now() + TICK)), LOOK.replace(Some(look)));
+        let _outer = OuterWatch(NEXT_LOOK.replace(Some(Instant::now() + TICK.into())), LOOK.replace(Some(look)));
         let value = work();
         failure.take().map_or(Ok(value), Err)
     }

@@ -1,5 +1,6 @@
 //! One row of cells under a rule that sees only the 3×3 block.
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use crate::kernel::fading::faded;
@@ -42,7 +43,10 @@ impl Adjacent {
             }
             Self::Table(rule) => match &rule.lookup {
                 Lookup::DecisionTree(tree) => match (&tree.flat, tree.order.len()) {
-                    (Some(flat), _) if flat.has_corners => look_up_blocks(flat, rows, next),
+                    (Some(Flat { has_corners: true, bits: 1, next: table }), _) => {
+                        look_up_blocks::<1>(table, rows, next)
+                    }
+                    (Some(Flat { has_corners: true, next: table, .. }), _) => look_up_blocks::<2>(table, rows, next),
                     (Some(flat), _) => look_up_crosses(flat, rows, next),
                     (None, 3) => walk::<3>(tree, rows, next),
                     (None, 5) => walk::<5>(tree, rows, next),
@@ -85,14 +89,17 @@ fn marked(rows: Rows, x: usize, lives: bool, neighbours: usize) -> u8 {
     History::next(cell, lives, around)
 }
 
+/// Nine cells fit an index only with one or two bits each, and shifts by a constant are the cheaper.
 #[inline(always)]
-fn look_up_blocks(flat: &Flat, [above, middle, below]: Rows, next: &mut [u8]) {
-    let (bits, mask) = (flat.bits, flat.next.len() - 1);
-    let column = |x: usize| (usize::from(above[x]) << bits | usize::from(middle[x])) << bits | usize::from(below[x]);
-    let mut index = column(0) << (3 * bits) | column(1);
-    for (x, next) in next.iter_mut().enumerate() {
-        index = index << (3 * bits) | column(x + 2);
-        *next = flat.next[index & mask];
+fn look_up_blocks<const BITS: u32>(table: &[u8], [above, middle, below]: Rows, next: &mut [u8]) {
+    let table = &table[..1 << (9 * BITS)];
+    let mut columns = zip(above, zip(middle, below)).map(|(&above, (&middle, &below))| {
+        (usize::from(above) << BITS | usize::from(middle)) << BITS | usize::from(below)
+    });
+    let mut index = columns.by_ref().take(2).fold(0, |index, column| index << (3 * BITS) | column);
+    for (next, column) in zip(next, columns) {
+        index = index << (3 * BITS) | column;
+        *next = table[index & (table.len() - 1)];
     }
 }
 

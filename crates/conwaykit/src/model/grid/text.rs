@@ -29,22 +29,23 @@ impl Grid {
         let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
         let symbols = symbols_for(&rule);
         let mut grid = Self::new(&[rows.len(), width])?.with_rule(rule)?;
-        let mut states = Vec::new();
+        let mut states = Vec::with_capacity(grid.bits.len());
         for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
             let length = row.chars().count();
             if length != width {
                 return Err(Error::invalid(format!("row {} has {length} cells, but the first has {width}", y + 1)));
             }
-            states.clear();
             for cell in row.chars() {
-                let Some(state) = symbols.iter().position(|&symbol| symbol == cell) else {
+                // Nearly every cell is one of the first two, in no order that a branch could foresee.
+                let common = matches!(cell, '.' | 'O').then_some(usize::from(cell == 'O'));
+                let Some(state) = common.or_else(|| symbols.iter().position(|&symbol| symbol == cell)) else {
                     let known = String::from_iter(&symbols);
                     return Err(Error::invalid(format!("row {} has '{cell}', which is none of '{known}'", y + 1)));
                 };
                 states.push(state as u8);
             }
-            grid.put_states(y * width, &states);
         }
+        grid.put_states(0, &states);
         Ok(grid)
     }
 
@@ -57,8 +58,10 @@ impl Grid {
     /// Rows of a symbol for each state, or of numbers if there are too few symbols.
     fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
         let (width, states) = (self.size[self.size.len() - 1], self.rule.states());
+        let mut row_states = vec![0u8; width];
         let row = move |start| {
-            let cells = (start..start + width).map(|index| self.state_at(index));
+            self.take_states(start, &mut row_states);
+            let cells = row_states.iter().copied();
             if states as usize <= symbols.len() {
                 return cells.map(|state| symbols[usize::from(state)]).collect();
             }

@@ -1,6 +1,9 @@
 //! Between a grid's planes of bits and arrays of numbers, in one pass.
 
 use std::iter::zip;
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::states::{is_in_plane, weight_of};
 use super::{Grid, bits};
@@ -41,6 +44,19 @@ impl Chunk {
     const EMPTY: Self = Self { states: [[0; 64]; _], words: [0; _] };
 }
 
+/// Whether so many values are whole words of states as they lie, and need no converting.
+fn is_direct<T>(length: usize) -> bool {
+    size_of::<T>() == 1 && length.is_multiple_of(64)
+}
+
+/// The chunks of so many values. A last part of a word goes alone if that makes the rest direct.
+#[inline(always)]
+fn chunks<T>(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let whole = if size_of::<T>() == 1 { length - length % 64 } else { length };
+    let chunks = (0..whole).step_by(CHUNK_CELLS).map(move |start| start..whole.min(start + CHUNK_CELLS));
+    chunks.chain((whole < length).then_some(whole..length))
+}
+
 impl Grid {
     /// Writes the states from cell `start` on.
     pub(crate) fn take_states<T: Value>(&self, start: usize, states: &mut [T]) {
@@ -56,14 +72,16 @@ impl Grid {
     #[inline(always)]
     fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, values: &mut [T]) {
         let (mut chunk, mut is_in) = (Chunk::EMPTY, [0u8; 64]);
-        for (index, values) in values.chunks_mut(CHUNK_CELLS).enumerate() {
-            let (at, states) = (start + index * CHUNK_CELLS, &mut chunk.states[..values.len().div_ceil(64)]);
-            bits::copy(self.bits.words(), at, &mut chunk.words, 0, values.len());
+        for cells in chunks::<T>(values.len()) {
+            let (at, length, values) = (start + cells.start, cells.len(), &mut values[cells]);
+            let is_direct = is_direct::<T>(length);
+            let states = if is_direct { cast_slice_mut(values) } else { &mut chunk.states[..length.div_ceil(64)] };
+            bits::copy(self.bits.words(), at, &mut chunk.words, 0, length);
             for (states, word) in zip(&mut *states, &chunk.words) {
                 cpu.unpack(*word, states);
             }
             for (plane, marks) in (1..).zip(&self.marks) {
-                bits::copy(marks.words(), at, &mut chunk.words, 0, values.len());
+                bits::copy(marks.words(), at, &mut chunk.words, 0, length);
                 for (states, word) in zip(&mut *states, &chunk.words) {
                     cpu.unpack(*word, &mut is_in);
                     for cell in 0..64 {
@@ -71,8 +89,8 @@ impl Grid {
                     }
                 }
             }
-            for (value, state) in zip(values, states.as_flattened()) {
-                *value = T::from(*state);
+            if !is_direct {
+                zip(values, chunk.states.as_flattened()).for_each(|(value, state)| *value = T::from(*state));
             }
         }
     }
@@ -81,18 +99,24 @@ impl Grid {
     fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
         let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
         let last = (self.rule.states() - 1) as u8;
-        for (index, values) in values.chunks(CHUNK_CELLS).enumerate() {
-            let (at, states) = (start + index * CHUNK_CELLS, &mut chunk.states[..values.len().div_ceil(64)]);
-            for (state, value) in zip(states.as_flattened_mut(), values) {
-                *state = value.state().min(last);
-                is_valid &= T::from(*state) == *value;
-            }
-            for (word, states) in zip(&mut chunk.words, &*states) {
+        for cells in chunks::<T>(values.len()) {
+            let (at, values) = (start + cells.start, &values[cells]);
+            let states: &[[u8; 64]] = if is_direct::<T>(values.len()) {
+                is_valid &= values.iter().map(|value| value.state()).fold(0, u8::max) <= last;
+                cast_slice(values)
+            } else {
+                for (state, value) in zip(chunk.states.as_flattened_mut(), values) {
+                    *state = value.state().min(last);
+                    is_valid &= T::from(*state) == *value;
+                }
+                &chunk.states[..values.len().div_ceil(64)]
+            };
+            for (word, states) in zip(&mut chunk.words, states) {
                 *word = cpu.pack(states);
             }
             bits::copy(&chunk.words, 0, self.bits.words_mut(), at, values.len());
             for (plane, marks) in (1..).zip(&mut self.marks) {
-                for (word, states) in zip(&mut chunk.words, &*states) {
+                for (word, states) in zip(&mut chunk.words, states) {
                     for cell in 0..64 {
                         is_in[cell] = is_in_plane(states[cell], plane).into();
                     }
