@@ -46,24 +46,36 @@ fn read<T: Value>(stack: &mut conwaykit::Stack, cells: ArrayViewD<'_, T>) -> con
         return Ok(stack.set_states(0, states));
     }
     let order = memory_order(cells.shape(), cells.strides());
-    let (cells, mut gathered) = (cells.permuted_axes(order.clone()), Vec::new());
+    let cells = cells.permuted_axes(order.clone());
     let is_valid = match cells.as_slice() {
         Some(states) => stack.set_states(0, states),
-        None => cells.rows().into_iter().enumerate().all(|(index, row)| {
-            if let Some(states) = row.as_slice() {
-                return stack.set_states(index * row.len(), states);
-            }
-            gathered.clear();
-            match row.as_slice_memory_order() {
-                Some(reversed) => gathered.extend(reversed.iter().rev()),
-                None => gathered.extend((0..row.len()).map(|place| row[place])),
-            }
-            stack.set_states(index * row.len(), &gathered)
-        }),
+        None => read_rows(stack, &cells),
     };
     let mut back = Vec::from_iter(0..order.len());
     back.sort_by_key(|&place| order[place]);
     stack.transpose(cells.shape(), &back).map(|()| is_valid)
+}
+
+/// Reads an array with gaps. Rows are gathered, since many cells pack faster than a few.
+fn read_rows<T: Value>(stack: &mut conwaykit::Stack, cells: &ArrayViewD<'_, T>) -> bool {
+    const GATHERED_CELLS: usize = 1 << 12;
+    let (mut gathered, mut done) = (Vec::new(), 0);
+    for row in cells.rows() {
+        match (row.as_slice(), row.as_slice_memory_order()) {
+            (Some(states), _) => gathered.extend_from_slice(states),
+            (_, Some(reversed)) => gathered.extend(reversed.iter().rev()),
+            _ => gathered.extend((0..row.len()).map(|place| row[place])),
+        }
+        if gathered.len() >= GATHERED_CELLS {
+            let whole_words = gathered.len() - gathered.len() % 64;
+            if !stack.set_states(done, &gathered[..whole_words]) {
+                return false;
+            }
+            gathered.drain(..whole_words);
+            done += whole_words;
+        }
+    }
+    stack.set_states(done, &gathered)
 }
 
 #[pymethods]

@@ -62,6 +62,11 @@ pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Opti
     Ok(Dense::new(form))
 }
 
+/// Whether [`advance_grid`] needs no loading for such a step. A grid that is read after each does best with that.
+pub(crate) fn steps_in_place(grid: &Grid, generations: u64) -> bool {
+    grid.rule.as_binary().is_some() && Rows::suiting(&grid.size, grid.topology, generations).is_some()
+}
+
 /// Advances a grid in one step. A few generations may be quicker on its rows as they lie.
 pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Options) -> Result<()> {
     if generations.is_zero() {

@@ -9,6 +9,8 @@ use num_bigint::BigUint;
 
 use super::group::{Group, Task};
 use super::{Stack, end_to_end};
+use crate::engine::select;
+use crate::model::Grid;
 use crate::model::grid::bits;
 use crate::model::grid::values::Value;
 use crate::runtime::{Error, Options, Result, memory};
@@ -59,6 +61,10 @@ impl Stack {
         let group_size = self.group_size(self.count(), steps, every, options);
         let effort = (steps as f64 + 1.0) * (WRITING_EFFORT + every as f64);
         options.progress().begin("recording");
+        if group_size == 1 && select::steps_in_place(&self.like, every) {
+            let record = |task: Task<'_, T>| record_in_place(self.grid(task.grids.start)?, task, every);
+            return self.fill_by_groups(out, 1, effort, options, record);
+        }
         self.fill_by_groups(out, group_size, effort, options, |task| self.record(task, generations, &every.into()))
     }
 
@@ -168,6 +174,19 @@ impl Stack {
         }
         Ok(())
     }
+}
+
+/// Writes the history of one grid, which is never loaded into an engine.
+fn record_in_place<T: Value>(mut grid: Grid, task: Task<'_, T>, every: u64) -> Result<()> {
+    let frames = task.out.len() / grid.bits().len();
+    for (frame, out) in task.out.chunks_mut(grid.bits().len()).enumerate() {
+        if frame > 0 {
+            select::advance_grid(&mut grid, every.into(), task.options)?;
+        }
+        grid.take_states(0, out);
+        (task.report)(frame as f64 / frames as f64);
+    }
+    Ok(())
 }
 
 fn frame_count(generations: u64, every: u64) -> Result<u128> {

@@ -65,7 +65,7 @@ impl<const HAS_LAYERS: bool> GridSink<HAS_LAYERS> {
     }
 
     /// The grid's index for the first of some cells in a row.
-    #[inline]
+    #[inline(always)]
     fn index(&self, place: [u64; 3], length: u64) -> Result<usize> {
         let [x, y, z] = [0, 1, 2].map(|axis| self.corner[axis] + i128::from(place[axis]));
         let [columns, rows, layers] = self.extents;

@@ -68,6 +68,7 @@ impl Grid {
         states
     }
 
+    #[cfg(test)]
     pub(crate) fn state_at(&self, index: usize) -> u8 {
         self.planes().enumerate().fold(0, |state, (plane, bits)| state ^ (u8::from(bits.get(index)) * weight_of(plane)))
     }

@@ -58,12 +58,11 @@ impl Grid {
     /// Rows of a symbol for each state, or of numbers if there are too few symbols.
     fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
         let (width, states) = (self.size[self.size.len() - 1], self.rule.states());
-        let mut row_states = vec![0u8; width];
+        let cells = self.states();
         let row = move |start| {
-            self.take_states(start, &mut row_states);
-            let cells = row_states.iter().copied();
+            let cells = cells[start..start + width].iter();
             if states as usize <= symbols.len() {
-                return cells.map(|state| symbols[usize::from(state)]).collect();
+                return cells.map(|&state| symbols[usize::from(state)]).collect();
             }
             let digits = (states - 1).ilog10() as usize + 1;
             cells.map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ")

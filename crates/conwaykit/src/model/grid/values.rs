@@ -1,6 +1,6 @@
 //! Between a grid's planes of bits and arrays of numbers, in one pass.
 
-use std::iter::zip;
+use std::iter::{once, zip};
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -49,12 +49,13 @@ fn is_direct<T>(length: usize) -> bool {
     size_of::<T>() == 1 && length.is_multiple_of(64)
 }
 
-/// The chunks of so many values. A last part of a word goes alone if that makes the rest direct.
+/// The chunks of so many values. Of bytes, the first `head` and any last part of a word go alone, and the rest are direct.
 #[inline(always)]
-fn chunks<T>(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let whole = if size_of::<T>() == 1 { length - length % 64 } else { length };
-    let chunks = (0..whole).step_by(CHUNK_CELLS).map(move |start| start..whole.min(start + CHUNK_CELLS));
-    chunks.chain((whole < length).then_some(whole..length))
+fn chunks<T>(length: usize, head: usize) -> impl Iterator<Item = Range<usize>> {
+    let (head, end) =
+        if size_of::<T>() == 1 && length > head { (head, length - (length - head) % 64) } else { (0, length) };
+    let body = (head..end).step_by(CHUNK_CELLS).map(move |start| start..end.min(start + CHUNK_CELLS));
+    once(0..head).chain(body).chain(once(end..length)).filter(|chunk| !chunk.is_empty())
 }
 
 impl Grid {
@@ -72,7 +73,8 @@ impl Grid {
     #[inline(always)]
     fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, values: &mut [T]) {
         let (mut chunk, mut is_in) = (Chunk::EMPTY, [0u8; 64]);
-        for cells in chunks::<T>(values.len()) {
+        // NumPy's arrays start within a line of the cache, and a store across two lines is slow.
+        for cells in chunks::<T>(values.len(), values.as_ptr().align_offset(64) % 64) {
             let (at, length, values) = (start + cells.start, cells.len(), &mut values[cells]);
             let is_direct = is_direct::<T>(length);
             let states = if is_direct { cast_slice_mut(values) } else { &mut chunk.states[..length.div_ceil(64)] };
@@ -97,22 +99,24 @@ impl Grid {
 
     #[inline(always)]
     fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
-        let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
+        let (mut chunk, mut is_in, mut highest, mut is_valid) = (Chunk::EMPTY, [0; 64], [0; 64], true);
         let last = (self.rule.states() - 1) as u8;
-        for cells in chunks::<T>(values.len()) {
+        for cells in chunks::<T>(values.len(), 0) {
             let (at, values) = (start + cells.start, &values[cells]);
             let states: &[[u8; 64]] = if is_direct::<T>(values.len()) {
-                is_valid &= values.iter().map(|value| value.state()).fold(0, u8::max) <= last;
                 cast_slice(values)
             } else {
                 for (state, value) in zip(chunk.states.as_flattened_mut(), values) {
-                    *state = value.state().min(last);
+                    *state = value.state();
                     is_valid &= T::from(*state) == *value;
                 }
                 &chunk.states[..values.len().div_ceil(64)]
             };
             for (word, states) in zip(&mut chunk.words, states) {
                 *word = cpu.pack(states);
+                for cell in 0..64 {
+                    highest[cell] = highest[cell].max(states[cell]);
+                }
             }
             bits::copy(&chunk.words, 0, self.bits.words_mut(), at, values.len());
             for (plane, marks) in (1..).zip(&mut self.marks) {
@@ -125,7 +129,7 @@ impl Grid {
                 bits::copy(&chunk.words, 0, marks.words_mut(), at, values.len());
             }
         }
-        is_valid
+        is_valid && highest.into_iter().fold(0, u8::max) <= last
     }
 }
 
