@@ -99,24 +99,22 @@ impl Grid {
 
     #[inline(always)]
     fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
-        let (mut chunk, mut is_in, mut highest, mut is_valid) = (Chunk::EMPTY, [0; 64], [0; 64], true);
+        let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
         let last = (self.rule.states() - 1) as u8;
         for cells in chunks::<T>(values.len(), 0) {
             let (at, values) = (start + cells.start, &values[cells]);
             let states: &[[u8; 64]] = if is_direct::<T>(values.len()) {
+                is_valid &= values.iter().map(|value| value.state()).fold(0, u8::max) <= last;
                 cast_slice(values)
             } else {
                 for (state, value) in zip(chunk.states.as_flattened_mut(), values) {
-                    *state = value.state();
+                    *state = value.state().min(last);
                     is_valid &= T::from(*state) == *value;
                 }
                 &chunk.states[..values.len().div_ceil(64)]
             };
             for (word, states) in zip(&mut chunk.words, states) {
                 *word = cpu.pack(states);
-                for cell in 0..64 {
-                    highest[cell] = highest[cell].max(states[cell]);
-                }
             }
             bits::copy(&chunk.words, 0, self.bits.words_mut(), at, values.len());
             for (plane, marks) in (1..).zip(&mut self.marks) {
@@ -129,7 +127,7 @@ impl Grid {
                 bits::copy(&chunk.words, 0, marks.words_mut(), at, values.len());
             }
         }
-        is_valid && highest.into_iter().fold(0, u8::max) <= last
+        is_valid
     }
 }
 
