@@ -78,14 +78,12 @@ impl Grid {
             let (at, length, values) = (start + cells.start, cells.len(), &mut values[cells]);
             let is_direct = is_direct::<T>(length);
             let states = if is_direct { cast_slice_mut(values) } else { &mut chunk.states[..length.div_ceil(64)] };
-            bits::copy(self.bits.words(), at, &mut chunk.words, 0, length);
-            for (states, word) in zip(&mut *states, &chunk.words) {
-                cpu.unpack(*word, states);
+            for (start, states) in zip((at..).step_by(64), &mut *states) {
+                cpu.unpack(bits::read(self.bits.words(), start, 64), states);
             }
             for (plane, marks) in (1..).zip(&self.marks) {
-                bits::copy(marks.words(), at, &mut chunk.words, 0, length);
-                for (states, word) in zip(&mut *states, &chunk.words) {
-                    cpu.unpack(*word, &mut is_in);
+                for (start, states) in zip((at..).step_by(64), &mut *states) {
+                    cpu.unpack(bits::read(marks.words(), start, 64), &mut is_in);
                     for cell in 0..64 {
                         states[cell] ^= is_in[cell].wrapping_neg() & weight_of(plane);
                     }
