@@ -19,7 +19,7 @@ from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule, rule_or_life
-from .._core.stack import ENGINE_TYPES, Boards, count_type
+from .._core.stack import Boards
 from .._core.topology import (
     PLANE,
     NativeRect,
@@ -213,13 +213,11 @@ class Grid(Universe):
         >>> Grid([[1, 1, 1], [0, 0, 0]], wrapped=False).cell_score().tolist()
         [[1, 2, 1], [2, 3, 2]]
         """
-        return self.neighbour_counts().astype(np.int32)
-
-    def neighbour_counts(self) -> NDArray[Any]:
-        """`cell_score`, in the smallest type that holds any such count."""
-        counts = np.empty(self.size, count_type(self._inner.rule(), len(self.size)))
-        _native.Grid.count_neighbours(self._inner, counts.view(ENGINE_TYPES[counts.dtype]))
+        counts = np.empty(self.size, np.int32)
+        _native.Grid.count_neighbours(self._inner, counts.view(np.uint32))
         return counts
+
+    neighbour_counts = cell_score
 
     def rows(self) -> list[str]:
         """Each run of cells along the last axis, with `O` for alive and `.` for dead.
