@@ -43,6 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let target = args.format.optional_target(Some(&args.file), args.json)?;
     let work = Work::start(args.resources.options())?;
     let mut document = args.input.load(&args.pattern, &work)?;
+    target.iter().try_for_each(|target| target.check(&document))?;
     document.universe = args.transform.apply(document.universe, &args.input.finding_rules(), &work)?;
     target.iter().try_for_each(|target| target.save_copy(&document, &work))?;
     if args.json {

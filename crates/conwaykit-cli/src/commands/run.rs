@@ -112,7 +112,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let trace_target = args.trace_target()?;
     let history_sink = args.history_sink()?;
     let (mut document, work) = args.run.start()?;
-    target.iter().try_for_each(|target| target.check(&document.universe))?;
+    target.iter().try_for_each(|target| target.check(&document))?;
     if args.format.picture.colour_by.is_some() {
         target.as_mut().context("--colour-by needs a picture to write with -o")?.keep_start(&document.universe)?;
     }

@@ -61,9 +61,10 @@ impl Target {
         Ok(())
     }
 
-    /// Refuses cells that the format could not hold after any number of generations.
-    pub fn check(&self, universe: &Universe) -> anyhow::Result<()> {
-        Ok(self.format.check_axes(universe.size().map_or(2, <[usize]>::len))?)
+    /// Refuses cells that the format could not hold after any number of generations, or that would replace others.
+    pub fn check(&self, document: &Document) -> anyhow::Result<()> {
+        self.sink.0.iter().try_for_each(|path| document.check_can_replace(path))?;
+        Ok(self.format.check_axes(document.universe.size().map_or(2, <[usize]>::len))?)
     }
 
     /// Writes the result of work. If that fails, the cells are rescued.

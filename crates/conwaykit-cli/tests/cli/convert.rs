@@ -103,3 +103,16 @@ fn any_pattern_of_a_file_can_be_named() {
     assert_eq!(sandbox.run("match gosper-gun two.rle#square").status, 0);
     sandbox.refuse("run two.rle --member 3", "1. (no name), 2. square (--member)");
 }
+
+#[test]
+fn one_pattern_is_not_written_over_the_file_that_it_shares() {
+    let (sandbox, both) = (Sandbox::new(), "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n");
+    sandbox.write("two.rle", both);
+    for line in ["convert two.rle two.rle --rotate 1", "convert two.rle#2 ./two.rle", "run two.rle -o two.rle"] {
+        let ran = sandbox.run(line);
+        assert!(ran.status == 2 && ran.stderr.contains("write to another file"), "{line}: {}", ran.stderr);
+        assert_eq!(sandbox.read("two.rle"), both.as_bytes());
+    }
+    sandbox.succeed("convert two.rle#2 one.rle");
+    sandbox.succeed("convert one.rle one.rle --rotate 1");
+}

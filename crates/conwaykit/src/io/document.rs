@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::overrides::Overrides;
 use crate::model::{Grid, Rect, Topology, Universe};
@@ -23,15 +24,34 @@ pub struct Document {
     pub notes: Vec<Note>,
     /// The seed, if the cells come from [`Document::random`].
     pub seed: Option<u32>,
+    /// The file that it came from, if that may hold other patterns too.
+    pub(super) member_of: Option<PathBuf>,
 }
 
 impl From<Universe> for Document {
     fn from(universe: Universe) -> Self {
-        Self { universe, name: None, author: None, comments: Vec::new(), notes: Vec::new(), seed: None }
+        Self {
+            universe,
+            name: None,
+            author: None,
+            comments: Vec::new(),
+            notes: Vec::new(),
+            seed: None,
+            member_of: None,
+        }
     }
 }
 
 impl Document {
+    /// Refuses to take the place of a file of which it is only one pattern.
+    pub fn check_can_replace(&self, path: &Path) -> Result<()> {
+        if self.member_of.is_some() && self.member_of == path.canonicalize().ok() {
+            let cause = "only one of the file's patterns was read, so any others would be lost: write to another file";
+            return Err(Error::invalid(cause).in_file(path));
+        }
+        Ok(())
+    }
+
     /// A random soup of the size in `overrides`; on the plane, that is the size of its patch. With no
     /// seed one is chosen. See [`Grid::random_with`].
     pub fn random(overrides: &Overrides, seed: Option<u32>, density: f64, options: &Options) -> Result<Self> {

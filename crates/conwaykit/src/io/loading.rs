@@ -13,7 +13,7 @@ use super::overrides::Overrides;
 use super::reading::{for_each_line, read};
 use crate::model::Pattern;
 use crate::model::pattern::SOUP_PREFIX;
-use crate::runtime::{Error, ErrorKind, Options, Result};
+use crate::runtime::{Error, ErrorKind, NoteKind, Options, Result};
 
 /// Reads a file. If there is no such file, `path` may be a [built-in name](crate::api::patterns), an apgcode or the
 /// name of a [soup](Pattern::soup). `FILE#MEMBER` stands for a file and its [member](Overrides::member).
@@ -42,12 +42,16 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
     }
     let folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder });
     overrides.rule_folders.extend(folder.map(Path::to_owned));
-    match source::open(path, options.progress()) {
+    let mut document = match source::open(path, options.progress()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            Err(Error::from(error).because("no such file or built-in pattern"))
+            return Err(Error::from(error).because("no such file or built-in pattern"));
         }
-        input => read(input?, &overrides, options),
+        input => read(input?, &overrides, options)?,
+    };
+    if overrides.member.is_some() || document.notes.iter().any(|note| note.kind == NoteKind::Members) {
+        document.member_of = path.canonicalize().ok();
     }
+    Ok(document)
 }
 
 /// Calls `visit` with each line of a text file, or of `FILE#MEMBER` in a zip archive.

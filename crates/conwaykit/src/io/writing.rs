@@ -64,6 +64,7 @@ pub fn save(
 ) -> Result<Vec<Note>> {
     let path = path.as_ref();
     let format = format.map_or_else(|| Format::from_path(path), Ok)?;
+    document.check_can_replace(path)?;
     save_with(path, |out| write(document, format, out, options))
 }
 
