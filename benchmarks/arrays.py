@@ -97,7 +97,9 @@ if __name__ == "__main__":
         grid = ck.Grid([[1, 1, 0, 0]] * 3)
         array, dying = grid.cells, ck.Grid.random((3, 4), random_state=1)
         check("period", (grid.period(), dying.period()), (2, -1))
-        compare("Grid.period() of a 3×4 grid that dies", 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0))
+        compare(
+            "Grid.period() of a 3×4 grid that dies", 20_000, conwaykit=dying.period, roll=lambda: np.roll(array, 1, 0)
+        )
     if wanted("history"):
         history()
     if wanted("fates"):
