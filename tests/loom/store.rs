@@ -41,7 +41,7 @@ mod runtime {
         pub struct Shared<T>(Vec<T>);
 
         impl<T: Default> Shared<T> {
-            pub fn new(length: usize) -> super::error::Result<Self> {
+            pub fn new(length: usize) -> super::Result<Self> {
                 Ok(Self((0..length).map(|_| T::default()).collect()))
             }
         }
@@ -55,9 +55,7 @@ mod runtime {
         }
     }
 
-    pub mod error {
-        pub type Result<T> = std::result::Result<T, std::convert::Infallible>;
-    }
+    pub type Result<T> = std::result::Result<T, std::convert::Infallible>;
 
     pub mod simd {
         pub fn prefetch<T>(_: &T) {}
