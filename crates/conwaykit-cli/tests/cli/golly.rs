@@ -196,10 +196,10 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
             continue;
         }
         let found = sandbox.json(&format!("run {name} -g 64"));
-        let is_history = fs::read(path).unwrap().windows(11).any(|text| text == b"LifeHistory");
         // Golly would count LifeHistory's dead states too, so it is given the live cells as Life.
-        let file = if is_history { "live.mc" } else { name };
-        sandbox.succeed(&format!("convert {name} live.mc"));
+        let file = if rule == "LifeHistory" { "live.mc" } else { name };
+        let plain = if rule == "LifeHistory" { "--rule Life" } else { "" };
+        sandbox.succeed(&format!("convert {name} live.mc {plain}"));
         let algorithm = if file.contains(".mc") { "HashLife" } else { "QuickLife" };
         let step = if file.contains(".mc") && found["size"].is_null() && found["generation"] == 64 { 64 } else { 1 };
         let expected =
