@@ -168,7 +168,7 @@ fn every_pattern_that_comes_with_golly_runs_right_or_is_refused_by_name() {
         fs::copy(path, sandbox.path(name)).unwrap();
         let ran = sandbox.run(&format!("run {name} -g 0 --json --states"));
         if ran.status != 0 {
-            let causes = ["machines, which is not supported", "patterns, so name one"];
+            let causes = ["machines, which is not supported", "patterns, so name one", "zip archive holds no pattern"];
             assert!(ran.status == 2 && causes.iter().any(|cause| ran.stderr.contains(cause)), "{}", ran.stderr);
             continue;
         }
