@@ -10,7 +10,12 @@ pub(crate) fn delimiter_in(line: &str) -> Option<char> {
     DELIMITERS.into_iter().find(|&delimiter| line.contains(delimiter))
 }
 
+#[inline]
 pub(crate) fn unquoted(field: &str) -> &str {
+    // Nearly every field of a large table is one digit, and trimming would take most of the time.
+    if matches!(field.as_bytes(), [b'0'..=b'9']) {
+        return field;
+    }
     field.trim().trim_matches(['"', '\'']).trim()
 }
 

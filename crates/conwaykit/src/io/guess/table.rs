@@ -122,6 +122,9 @@ impl Table {
     }
 
     fn state_of(&self, field: &str) -> Option<u8> {
+        if let ([digit @ (b'0' | b'1')], true) = (field.as_bytes(), self.levels == [0.0, 1.0]) {
+            return Some(digit - b'0');
+        }
         let number = number_in(field)?;
         if self.levels == [0.0, 1.0] {
             return Some(number as u8).filter(|&state| f64::from(state) == number && u32::from(state) < self.states);
