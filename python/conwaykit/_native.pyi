@@ -28,9 +28,18 @@ class Bridge:
     def show(self, universe: Universe, about: _About) -> None: ...
     def close(self) -> None: ...
 
+class Total: ...
+
+class Meter:
+    def line(self, fraction: float | None, activity: str, total: Total | None) -> str: ...
+
 class Work:
     def __new__(
-        cls, engine: str, threads: int | None, memory: int | None, report: Callable[[float | None, str], object] | None
+        cls,
+        engine: str,
+        threads: int | None,
+        memory: int | None,
+        report: Callable[[float | None, str, Total | None], object] | None,
     ) -> Work: ...
     def check_array(self, width: int, height: int) -> None: ...
 

@@ -43,7 +43,7 @@ mod _native {
         search::Search,
         universe::Universe,
         widths::{smallest, widths},
-        work::Work,
+        work::{Meter, Total, Work},
     };
 
     #[pymodule_export]

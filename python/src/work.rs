@@ -13,6 +13,27 @@ const STACK_BYTES: usize = 6 << 20;
 /// Updating fewer cells than this is over before another thread could take the GIL.
 const INSTANT_UPDATES: u64 = 1 << 12;
 
+/// Puts progress into words.
+#[pyclass]
+#[derive(Default)]
+pub struct Meter(conwaykit::Meter);
+
+#[pymethods]
+impl Meter {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn line(&mut self, fraction: Option<f64>, activity: &str, total: Option<&Total>) -> String {
+        self.0.line(activity, fraction, total.map(|total| total.0))
+    }
+}
+
+/// What a fraction is a fraction of.
+#[pyclass(frozen)]
+pub struct Total(conwaykit::Total);
+
 /// How work is carried out, and who is told of its progress.
 #[pyclass(frozen)]
 pub struct Work {
@@ -70,7 +91,7 @@ impl Work {
         let (mut job, mut outcome) = (Some(job), None);
         self.watch(py, &mut |options| outcome = job.take().map(|job| job(options)))?;
         let value = outcome.expect("the job has run").or_raise()?;
-        report(py, self.report.as_ref(), Some(1.0), "done").map(|()| value)
+        report(py, self.report.as_ref(), Some(1.0), "done", None).map(|()| value)
     }
 
     fn watch(&self, py: Python<'_>, job: &mut (dyn FnMut(&Options) + Send)) -> PyResult<()> {
@@ -79,7 +100,7 @@ impl Work {
         let look = move |progress: &Progress| {
             let looked = Python::try_attach(|py| {
                 py.check_signals()?;
-                report(py, reporter.as_ref(), progress.fraction(), &progress.activity())
+                report(py, reporter.as_ref(), progress.fraction(), &progress.activity(), progress.total().map(Total))
             });
             looked.unwrap_or(Ok(()))
         };
@@ -87,8 +108,14 @@ impl Work {
     }
 }
 
-fn report(py: Python<'_>, reporter: Option<&Py<PyAny>>, fraction: Option<f64>, activity: &str) -> PyResult<()> {
-    reporter.map_or(Ok(()), |reporter| reporter.call1(py, (fraction, activity)).map(drop))
+fn report(
+    py: Python<'_>,
+    reporter: Option<&Py<PyAny>>,
+    fraction: Option<f64>,
+    activity: &str,
+    total: Option<Total>,
+) -> PyResult<()> {
+    reporter.map_or(Ok(()), |reporter| reporter.call1(py, (fraction, activity, total)).map(drop))
 }
 
 /// Runs a `job` that passes over so many cells, and cannot be stopped.

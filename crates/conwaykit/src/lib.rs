@@ -91,9 +91,10 @@ pub use runtime::argument::Argument;
 pub use runtime::environment::check_environment;
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use runtime::file::{check_writable, write_whole};
+pub use runtime::meter::Meter;
 pub use runtime::note::{Note, NoteKind};
 pub use runtime::options::{Engine, Options};
-pub use runtime::progress::Progress;
+pub use runtime::progress::{Progress, Total};
 
 /// Makes the manual's Rust examples run with the tests.
 #[cfg(doctest)]

@@ -22,7 +22,7 @@ class Options(TypedDict, total=False):
     memory: int | None
     """The most bytes to use; by default, half of what is available."""
     progress: bool | Reporter | None
-    """True for a line on standard error, or a function of the fraction done (None if unknown) and the activity.
+    """True for a line with the rate and the time left, or a function of the fraction done (or None) and the activity.
 
     It is called about ten times a second, and last with `(1.0, "done")`.
     """
@@ -41,22 +41,25 @@ class _ProgressLine:
     """A line that is rewritten in place, which terminals and notebooks both allow."""
 
     def __init__(self) -> None:
+        self._meter = _native.Meter()
         self._width = 0
 
-    def __call__(self, fraction: float | None, activity: str) -> None:
-        line = activity if fraction is None else f"{activity}: {fraction:.1%}"
-        print(f"\r{line:{self._width}}", end="\n" if activity == "done" else "", file=sys.stderr, flush=True)
+    def __call__(self, fraction: float | None, activity: str, total: _native.Total | None) -> None:
+        line = self._meter.line(fraction, activity, total)
+        # A notebook shows standard error on red.
+        stream = sys.stdout if type(sys.stderr).__module__.startswith("ipykernel") else sys.stderr
+        print(f"\r{line:{self._width}}", end="\n" if activity == "done" else "", file=stream, flush=True)
         self._width = len(line)
 
 
-def reporter(options: Options) -> Reporter | None:
+def reporter(options: Options) -> Callable[[float | None, str, _native.Total | None], object] | None:
     """The function that is to be told of progress."""
     progress = options.get("progress")
-    if isinstance(progress, bool):
+    if progress is None or isinstance(progress, bool):
         return _ProgressLine() if progress else None
-    if progress is not None and not callable(progress):
+    if not callable(progress):
         raise TypeError(f"progress must be True, False or a function, not {type(progress).__name__}")
-    return progress
+    return lambda fraction, activity, _total: progress(fraction, activity)
 
 
 @functools.cache

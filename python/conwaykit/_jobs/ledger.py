@@ -77,13 +77,13 @@ def _run_on_cluster(ledger: Ledger, client: "Client", options: Options) -> None:
                 threads = max(threads, _threads(client))
             send(waiting, threads)
             if report:
-                report(ledger.fraction(), ledger.noun)
+                report(ledger.fraction(), ledger.noun, None)
     finally:
         ledger.save()
         if client.status == "running":
             client.cancel(list(sent))
     if report:
-        report(1.0, "done")
+        report(1.0, "done", None)
 
 
 def _run_on_worker(noun: str, part: str, memory: int | None) -> str:

@@ -9,8 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use conwaykit::{Engine, Note, NoteKind, Options, Progress};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use conwaykit::{Engine, Meter, Note, NoteKind, Options, Progress};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::text::{numbers, output};
 use signals::Signals;
@@ -143,34 +143,17 @@ impl Work {
 /// A line on standard error that is wiped when it is dropped.
 struct Bar {
     line: ProgressBar,
-    /// When the fraction last started to rise, and from what.
-    rising: Option<(Instant, f64)>,
-    fraction: f64,
+    meter: Meter,
 }
 
 impl Bar {
     fn new() -> Self {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
-        Self { line: ProgressBar::new_spinner().with_style(style), rising: None, fraction: 0.0 }
+        Self { line: ProgressBar::new_spinner().with_style(style), meter: Meter::default() }
     }
 
     fn show(&mut self, progress: &Progress) {
-        let mut message = progress.activity();
-        if let Some(fraction) = progress.fraction() {
-            if fraction < self.fraction {
-                self.rising = None;
-            }
-            self.fraction = fraction;
-            message += &format!(": {:.1}%", 100.0 * fraction);
-            let (since, from) = *self.rising.get_or_insert((Instant::now(), fraction));
-            let left = since.elapsed().as_secs_f64() * (1.0 - fraction) / (fraction - from);
-            if let Ok(left) = Duration::try_from_secs_f64(left.min(1e12))
-                && fraction > from
-            {
-                message += &format!(", about {} left", HumanDuration(left));
-            }
-        }
-        self.line.set_message(message);
+        self.line.set_message(self.meter.line(&progress.activity(), progress.fraction(), progress.total()));
         self.line.tick();
     }
 }

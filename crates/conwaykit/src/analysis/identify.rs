@@ -55,6 +55,7 @@ pub(crate) fn identify_whole(universe: &Universe, limit: u64, options: &Options)
 
 fn on_plane(pattern: &Pattern, splitter: &mut Splitter, limit: u64, options: &Options) -> Result<Identity> {
     options.progress().begin("waiting for it to settle");
+    options.progress().set_total(&limit, "generations");
     let universe = Universe::from(pattern.clone());
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
     let work = limit.saturating_mul(WORK_PER_GENERATION);

@@ -10,6 +10,7 @@ use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
 use crate::model::Rule;
 use crate::model::fate::Kind;
+use crate::runtime::meter::with_commas;
 
 /// A list names this many sorts of object, and then counts the rest.
 const MOST_LISTED: usize = 16;
@@ -174,10 +175,4 @@ fn quantity(count: u64, noun: &str) -> String {
         format!("{}s", head.trim_end_matches('s'))
     };
     format!("{} {plural}{rest}", with_commas(count))
-}
-
-fn with_commas(number: impl fmt::Display) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }

@@ -91,6 +91,7 @@ impl Simulation {
         if let State::Loaded(stepper, snapshot) = &mut self.state {
             snapshot.take();
             progress.begin("advancing");
+            progress.set_total(&generations, "generations");
             if let Some(auto) = stepper.downcast::<Auto>() {
                 auto.inform(self.end.as_ref(), self.querying.take());
             }

@@ -17,6 +17,8 @@ pub struct Overrides {
     pub topology: Option<Topology>,
     /// The rule.
     pub rule: Option<Rule>,
+    /// The rule of a file that names none, in place of Life.
+    pub default_rule: Option<Rule>,
     /// The format, for a file that has [two readings](Error::arguments). Any other is recognised by its content.
     pub format: Option<Format>,
     /// The side of a cell in a picture, in pixels. By default it is 1, unless the picture shows what it is.

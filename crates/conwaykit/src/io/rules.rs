@@ -27,7 +27,8 @@ pub(super) struct FileRule<'a> {
 
 impl<'a> FileRule<'a> {
     pub(super) fn new(overrides: &'a Overrides) -> Self {
-        let (rule, highest) = (overrides.rule.clone().unwrap_or_default(), Cell::new((0, None)));
+        let rule = overrides.rule.as_ref().or(overrides.default_rule.as_ref()).cloned().unwrap_or_default();
+        let highest = Cell::new((0, None));
         Self { overrides, rule, may_have_table: false, wanted: None, line: None, history: None, highest }
     }
 

@@ -71,6 +71,7 @@ impl Animation {
         let mut writer = gif::Writer::new(&layout.blank_canvas(), &layout.palette, delay, out, options)?;
         let progress = options.progress();
         progress.begin("animating");
+        progress.set_total(&self.frames, "frames");
         for frame in 0..self.frames {
             let report = |fraction: f64| progress.set_fraction((frame as f64 + fraction) / self.frames as f64);
             report(0.0);

@@ -58,6 +58,7 @@ impl History {
 
         self.run.simulate(universe, options, |simulation| {
             options.progress().begin("recording");
+            options.progress().set_total(&(steps + 1), "frames");
             let silent = options.silent();
             for frame in 0..=steps {
                 options.progress().set_fraction(frame as f64 / (steps + 1) as f64);

@@ -34,6 +34,6 @@ pub use animation::Animation;
 pub use colour::Colour;
 pub use history::History;
 pub use picture::{picture, picture_after};
-pub use states::state_colours;
+pub use states::{drawing_state, state_colours, state_names};
 pub use style::{ColourBy, Sizing, Style, Window};
 pub use trace::{Sample, Trace};

@@ -1,4 +1,4 @@
-//! The colours of a rule's states.
+//! The colours and names of a rule's states.
 
 use super::colour::Colour;
 use crate::model::{Family, Rule};
@@ -18,6 +18,32 @@ const HISTORY: [Colour; 7] = [
     Colour(255, 255, 0),
     Colour(96, 96, 96),
 ];
+
+const HISTORY_NAMES: [&str; 7] =
+    ["dead", "alive", "was alive", "marked, alive", "marked, dead", "start, alive", "wall"];
+
+/// The name of each state of a rule that has one, from state 0.
+///
+/// ```
+/// let names = conwaykit::render::state_names(&"WireWorld".parse()?);
+/// assert_eq!(names[3].as_deref(), Some("wire"));
+/// # Ok::<(), conwaykit::Error>(())
+/// ```
+pub fn state_names(rule: &Rule) -> Vec<Option<String>> {
+    let states = 0..rule.states() as usize;
+    match rule.family() {
+        Family::Table(table) => table.state_names(),
+        Family::History(_) => states.map(|state| HISTORY_NAMES.get(state).map(|&name| name.to_owned())).collect(),
+        _ => states.map(|state| Some(["dead", "alive", "dying"][state.min(2)].to_owned())).collect(),
+    }
+}
+
+/// The state to start drawing with. Under a table, that is the first in which a lone cell stays, as wire does.
+pub fn drawing_state(rule: &Rule) -> u8 {
+    let Family::Table(table) = rule.family() else { return 1 };
+    let stays = |&state: &u8| table.lookup.next(&[0, 0, 0, 0, state, 0, 0, 0, 0]) == state;
+    (1..rule.states()).map(|state| state as u8).find(stays).unwrap_or(1)
+}
 
 /// The colour of each state of a rule, from state 0. A rule that has two states and no colours of its own gives none.
 ///

@@ -74,6 +74,7 @@ impl Trace {
         self.simulate(universe, options, |simulation| {
             let progress = options.progress();
             progress.begin("tracing");
+            progress.set_total(&self.generations, "generations");
             let mut done = BigUint::ZERO;
             loop {
                 let (generation, population) = (simulation.generation().clone(), simulation.population()?);

@@ -9,6 +9,7 @@ pub(crate) mod json;
 pub(crate) mod legend;
 pub(crate) mod limit;
 pub(crate) mod memory;
+pub(crate) mod meter;
 pub(crate) mod note;
 pub(crate) mod options;
 pub(crate) mod progress;

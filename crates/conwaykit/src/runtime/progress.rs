@@ -67,7 +67,16 @@ struct State {
     cancelled: Arc<AtomicBool>,
     /// The bits of one plus the fraction done, so that the default of zero means unknown.
     fraction: AtomicU64,
-    activity: Mutex<String>,
+    activity: Mutex<(String, Option<Total>)>,
+}
+
+/// How much there is to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Total {
+    /// How many.
+    pub count: f64,
+    /// Of what, as a plural such as "generations".
+    pub unit: &'static str,
 }
 
 impl Progress {
@@ -122,13 +131,23 @@ impl Progress {
 
     /// A few words on what the work is doing now.
     pub fn activity(&self) -> String {
-        lock(&self.0.activity).clone()
+        lock(&self.0.activity).0.clone()
+    }
+
+    /// What the fraction is a fraction of, if that can be counted.
+    pub fn total(&self) -> Option<Total> {
+        lock(&self.0.activity).1
     }
 
     /// Starts an activity whose fraction is not known yet.
     pub(crate) fn begin(&self, activity: impl Into<String>) {
-        *lock(&self.0.activity) = activity.into();
+        *lock(&self.0.activity) = (activity.into(), None);
         self.0.fraction.store(0, Relaxed);
+    }
+
+    /// Says how many things the current activity goes through.
+    pub(crate) fn set_total(&self, count: &impl ToPrimitive, unit: &'static str) {
+        lock(&self.0.activity).1 = count.to_f64().map(|count| Total { count, unit });
     }
 
     pub(crate) fn set_fraction(&self, fraction: f64) {

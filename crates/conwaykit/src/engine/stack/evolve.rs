@@ -60,6 +60,7 @@ impl Stack {
         let (group_size, effort) = (self.group_size(count, 1, length, options), LOADING_EFFORT + length as f64);
         let later = Mutex::new(end_to_end(count * each, self.like.rule())?);
         options.progress().begin("advancing");
+        options.progress().set_total(&count, "grids");
         self.fill_by_groups(&mut vec![(); count], group_size, effort, options, |Task { grids, options, .. }| {
             let keep =
                 |cells: &_| later.lock().expect(POISONED).copy_from(grids.start * each, cells, 0, grids.len() * each);

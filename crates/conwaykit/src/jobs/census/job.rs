@@ -107,6 +107,7 @@ pub(super) fn follow_states(
 ) -> Result<()> {
     let (census, progress) = (&model.census, options.progress());
     progress.begin(format!("Census of the {} {}", size_text(&census.size), census.topology));
+    progress.set_total(&(u128::from(part.task_count().min(census.prefixes())) << census.task_bits()), "states");
     let tasks_for = |classes: u128| ((classes * model.symmetries.len() as u128) >> census.task_bits()).max(1) as u64;
     // The other half is for the tally.
     let memory = options.memory() / 2;

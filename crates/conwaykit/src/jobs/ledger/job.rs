@@ -103,13 +103,17 @@ impl<J: Job> Part<J> {
         self.to_do.iter().map(|tasks| tasks.end - tasks.start).sum()
     }
 
+    pub(crate) fn task_count(&self) -> u64 {
+        self.tasks.end - self.tasks.start
+    }
+
     pub(crate) fn tasks_done(&self) -> u64 {
-        self.tasks.end - self.tasks.start - self.tasks_left()
+        self.task_count() - self.tasks_left()
     }
 
     /// How much is done, from 0 to 1.
     pub(crate) fn fraction(&self) -> f64 {
-        1.0 - self.tasks_left() as f64 / (self.tasks.end - self.tasks.start).max(1) as f64
+        1.0 - self.tasks_left() as f64 / self.task_count().max(1) as f64
     }
 
     /// The tasks left, in ranges of at most `length`.

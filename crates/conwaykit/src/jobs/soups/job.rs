@@ -98,6 +98,7 @@ impl Job for Soups {
         let search = part.job.clone();
         let rule = search.binary()?;
         options.progress().begin(format!("Searching {} soups under {rule}", search.symmetry));
+        options.progress().set_total(&part.task_count(), "soups");
         let memory = SharedMemory::new(part.tasks_left().div_ceil(SOUPS_A_THREAD), options);
         let new_worker = || SoupWorker::new(&search, rule, &memory);
         part.run_workers(u64::MAX, memory.threads, LONGEST_CHUNK, options, observer, new_worker)

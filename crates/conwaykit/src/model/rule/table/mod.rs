@@ -136,6 +136,19 @@ impl Lookup {
 }
 
 impl RuleTable {
+    /// What the `@NAMES` section calls each state. As in Golly, a line that does not start with one is a remark.
+    pub(crate) fn state_names(&self) -> Vec<Option<String>> {
+        let (lines, mut names) = (lines_of(&self.text), vec![None; self.colours.len()]);
+        for section in sections_of(&lines).iter().filter(|section| title_of(section) == "@NAMES") {
+            for (state, name) in content(section).filter_map(|(_, line)| line.split_once([' ', '\t'])) {
+                if let Some(slot) = state.parse().ok().and_then(|state: usize| names.get_mut(state)) {
+                    *slot = Some(name.trim().to_owned());
+                }
+            }
+        }
+        names
+    }
+
     fn read_colours(&mut self, sections: &[&[Line]]) {
         for section in sections.iter().filter(|section| title_of(section) == "@COLORS") {
             content(section).for_each(|(_, line)| read_colour(line, &mut self.colours));
