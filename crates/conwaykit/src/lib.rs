@@ -3,6 +3,7 @@
 //! | For | See |
 //! |---|---|
 //! | Finite grids with any number of axes | [`Grid`] |
+//! | Other edges, frozen cells and noise | [`Topology`], [`Conditions`] |
 //! | Many grids at once | [`Stack`], [`evolve_batch`] |
 //! | The endless plane | [`Pattern`] |
 //! | Either, and running in many steps | [`Universe`], [`Simulation`] |
@@ -78,8 +79,10 @@ pub use api::patterns;
 pub use engine::simulation::Simulation;
 pub use engine::stack::{Chunk, Stack, evolve_batch};
 pub use jobs::{census, ledger, soups};
+pub use model::boundary::{Boundaries, Boundary};
 pub use model::fate::{Fate, Kind};
 pub use model::geometry::{Orientation, Rect, Symmetry, View};
+pub use model::grid::conditions::{Conditions, Span};
 pub use model::grid::neighbours::Count;
 pub use model::grid::values::Value;
 pub use model::grid::{Grid, size_text};

@@ -23,6 +23,7 @@ const WORK_PER_GENERATION: u64 = 1 << 10;
 
 /// As [`Universe::identify`].
 pub(crate) fn identify(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
+    cycle::check_repeats(universe)?;
     let of_live = |live: &Universe| {
         let rule = live.rule().binary("identifying a pattern")?;
         match live {

@@ -7,6 +7,7 @@ use super::container::text::MAX_LINE;
 use super::document::Document;
 use super::formats::runs::MAX_RUN;
 use super::suffix;
+use crate::model::grid::conditions::Conditions;
 use crate::model::grid::size_text;
 use crate::model::rule::Family;
 use crate::model::{Rect, Rule, Topology, Universe};
@@ -124,6 +125,7 @@ impl Format {
         let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
         let keeps_text = !has_text || has_suffix || matches!(self, Self::Npy | Self::Rle3 | Self::Cells);
         let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
+        let conditions = universe.conditions().map(Conditions::names).unwrap_or_default();
         let kept = [
             (keeps_rule, format!("the rule ({rule})")),
             (self.holds_states() || !universe.hides_marks(), format!("the marks of {}", rule.with_marks())),
@@ -132,6 +134,7 @@ impl Format {
                 keeps_position,
                 if self == Self::Apgcode { "the position, orientation and phase" } else { "the position" }.to_owned(),
             ),
+            (conditions.is_empty(), format!("the {conditions}")),
             (keeps_generation, "the generation".to_owned()),
             (keeps_text, "the name and comments".to_owned()),
         ];
@@ -153,6 +156,9 @@ impl Format {
         let is_far = corners.any(|at| i32::try_from(at).is_err()) || (&frame.width).max(&frame.height).bits() > 31;
         let side = universe.size().and_then(|size| size.iter().max());
         match self {
+            Self::Rle | Self::Macrocell | Self::Life105 if matches!(universe.topology(), Topology::PerAxis(_)) => {
+                Some(format!("Golly has no edges such as '{}', so it cannot open the file", universe.topology()))
+            }
             Self::Rle | Self::Life105 if is_far => Some(format!(
                 "Golly misreads {self} with cells past 2^31 from the origin or from each other: it can read mc"
             )),

@@ -1,4 +1,6 @@
 //! Golly's grid suffix on a rule, such as `:T30+5,20`. The width comes first.
+//!
+//! Golly has no boundary for each axis. That follows the size of a box, in the order of the axes: `:P30,20,wrap,dead`.
 
 use crate::model::{Edges, Family, Rule, Topology, Universe};
 use crate::runtime::{Error, Note, NoteKind, Result, excerpt};
@@ -37,6 +39,11 @@ pub(crate) fn parse(text: &str) -> Result<Space> {
 fn interpret(text: &str) -> Result<Space, String> {
     let malformed = || "expected a letter T, P, K, C or S and a size, as in :T30,20".to_owned();
     let (letter, sizes) = text.trim().split_at_checked(1).ok_or_else(malformed)?;
+    if let ("P" | "p", &[_, _, boundaries]) = (letter, &sizes.splitn(3, ',').collect::<Vec<_>>()[..]) {
+        let size = interpret(&text.trim()[..sizes.len() - boundaries.len()])?.size.ok_or_else(malformed)?;
+        let topology = boundaries.parse().and_then(|topology: Topology| topology.fitted_to(&size));
+        return Ok(Space { topology: topology.map_err(|error| error.to_string())?, size: Some(size) });
+    }
     let side = |text: &str| side(text.trim()).ok_or_else(malformed);
     let (width, height) = match sizes.split_once(',') {
         Some((width, height)) => (side(width)?, side(height)?),
@@ -87,6 +94,7 @@ pub(crate) fn spell(universe: &Universe) -> String {
         Topology::Plane => String::new(),
         Topology::Torus => format!(":T{width},{height}"),
         Topology::Box => format!(":P{width},{height}"),
+        Topology::PerAxis(boundaries) => format!(":P{width},{height},{boundaries}"),
         Topology::Cross => format!(":C{width},{height}"),
         Topology::Sphere => format!(":S{width}"),
         Topology::ShiftedTorus { edges, shift } => marked('T', edges, &format!("{shift:+}")),

@@ -1,7 +1,9 @@
 //! Telling the live cells of a History or Super rule from its marks and its walls.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use super::grid::conditions::Conditions;
 use super::grid::states::is_in_plane;
 use super::pattern::Pattern;
 use super::rule::{Family, WALL};
@@ -33,9 +35,18 @@ impl Universe {
         Ok(Some(walls).filter(|walls| !walls.is_empty()))
     }
 
-    /// Other cells under their own rule, which lie within this space, with its topology, size and generation.
+    /// Other cells under their own rule, which lie within this space, with its topology, size, conditions and generation.
     pub(crate) fn in_same_space(&self, cells: Pattern, options: &Options) -> Result<Self> {
         let size = self.size().map(|size| [size[0], size[1]]);
-        cells.with_generation(self.generation().clone()).in_space(self.topology(), size, options)
+        let cells = cells.with_generation(self.generation().clone()).in_space(self.topology(), size, options)?;
+        Ok(cells.under(self.conditions()))
+    }
+
+    /// The cells under conditions that are known to suit them.
+    pub(super) fn under(mut self, conditions: Option<&Conditions>) -> Self {
+        if let Self::Grid(grid) = &mut self {
+            grid.conditions = conditions.cloned().map(Arc::new);
+        }
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! Values: rules, edges, geometry and cells, with no engine.
 
+pub(crate) mod boundary;
 pub(crate) mod fate;
 pub(crate) mod geometry;
 pub(crate) mod grid;
@@ -12,6 +13,7 @@ pub(crate) mod topology;
 pub(crate) mod universe;
 
 // The names that most files above need.
+pub(crate) use boundary::Boundary;
 pub(crate) use geometry::{Area, Orientation, Point, Rect, Symmetry, View};
 pub(crate) use grid::Grid;
 pub(crate) use pattern::Pattern;

@@ -5,11 +5,13 @@
 //! most once. Its states always lie on the plane, in the same places as the cells, whatever space those are in.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
 use super::geometry::Rect;
+use super::grid::conditions::Conditions;
 use super::lazy_marks::LazyMarks;
 use super::pattern::Pattern;
 use super::rule::Rule;
@@ -29,13 +31,15 @@ struct Setting {
     rule: Rule,
     topology: Topology,
     size: Option<[usize; 2]>,
+    conditions: Option<Conditions>,
 }
 
 impl Setting {
     /// The states in this space, which must have room for them.
     fn holding(&self, states: &Pattern, options: &Options) -> Result<Universe> {
         let states = states.clone().with_rule(self.rule.clone())?;
-        states.in_space(self.topology, self.size, options).map_err(|error| match error.kind() {
+        let cells = states.in_space(self.topology, self.size, options);
+        cells.map(|cells| cells.under(self.conditions.as_ref())).map_err(|error| match error.kind() {
             ErrorKind::Invalid => error.because(format!(
                 "some marks of {} lie beyond the edges: make more room, or drop them by naming the rule {}",
                 self.rule,
@@ -48,7 +52,7 @@ impl Setting {
 
 enum Step {
     Known(Pattern),
-    Advance(Setting, BigUint),
+    Advance(Setting, Range<BigUint>),
     Change(Box<Change>),
 }
 
@@ -86,8 +90,8 @@ fn work_out(recipe: &Mutex<Recipe>, advance: Advance, options: &Options) -> Resu
         Step::Known(states) => return Ok(states.clone()),
         Step::Change(change) => change(&inputs)?,
         Step::Advance(setting, generations) => {
-            let mut cells = setting.holding(&inputs[0], options)?;
-            advance(&mut cells, generations.clone(), options)?;
+            let mut cells = setting.holding(&inputs[0], options)?.with_generation(generations.start.clone());
+            advance(&mut cells, &generations.end - &generations.start, options)?;
             plain(&cells)?
         }
     };
@@ -162,13 +166,13 @@ impl RunStart {
         if *generation == self.generation {
             return self.marks.clone();
         }
-        let (mut input, mut generations) = (self.recipe.clone(), generation - &self.generation);
+        let (mut input, mut generations) = (self.recipe.clone(), self.generation.clone()..generation.clone());
         // One run after another is one long run.
         if let Ok(earlier) = self.recipe.try_lock()
             && let Step::Advance(setting, before) = &earlier.step
-            && *setting == self.setting
+            && (setting, &before.end) == (&self.setting, &self.generation)
         {
-            (input, generations) = (earlier.inputs[0].clone(), generations + before);
+            (input, generations.start) = (earlier.inputs[0].clone(), before.start.clone());
         }
         LazyMarks::of(Step::Advance(self.setting.clone(), generations), vec![input])
     }
@@ -204,7 +208,12 @@ impl Universe {
 
     fn setting(&self) -> Setting {
         let size = self.size().and_then(|size| size.try_into().ok());
-        Setting { rule: self.rule().with_marks(), topology: self.topology(), size }
+        Setting {
+            rule: self.rule().with_marks(),
+            topology: self.topology(),
+            size,
+            conditions: self.conditions().cloned(),
+        }
     }
 
     /// What a run from here needs to keep its marks, if it has any. An endless live background has none.

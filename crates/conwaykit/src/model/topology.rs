@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::runtime::{Error, Result};
+use super::boundary::{Boundaries, Boundary, MAX_AXES};
+use crate::runtime::{Error, Result, excerpt};
 
 /// One of the two pairs of opposite edges of a 2-D grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,9 +14,9 @@ pub enum Edges {
     LeftRight,
 }
 
-/// The space in which cells live. Only the torus and the box can have other than two axes.
+/// The space in which cells live. One that is twisted, shifted or endless has two axes.
 ///
-/// It prints as, and parses from, a bare name such as `torus`.
+/// It prints as, and parses from, a bare name such as `torus`, or a [`Boundary`] for each axis, such as `wrap,dead`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -25,6 +26,9 @@ pub enum Topology {
     Torus,
     /// Everything outside is dead.
     Box,
+    /// Any other choice of a boundary for each axis: see [`Topology::per_axis`].
+    #[strum(to_string = "{0}")]
+    PerAxis(Boundaries),
     /// The endless plane.
     Plane,
     /// A torus with one pair of edges joined askew: Golly's `:T30+5,20`.
@@ -63,6 +67,70 @@ pub enum Topology {
 }
 
 impl Topology {
+    /// A boundary for each axis, or one for all. Where a live wall meets a dead one, the corner belongs to the later axis.
+    ///
+    /// ```
+    /// use conwaykit::{Boundary, Grid, Topology};
+    ///
+    /// let cylinder = Topology::per_axis(&[Boundary::Wrap, Boundary::Dead])?;
+    /// assert_eq!(cylinder, "wrap,dead".parse()?);
+    /// let blinker = Grid::from_rows(&["OOO"])?.with_topology("grow".parse()?)?;
+    /// assert_eq!(blinker.evolve(1).rows(), ["..O..", "..O..", "..O.."]);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn per_axis(boundaries: &[Boundary]) -> Result<Self> {
+        let wrong_count = || Error::invalid(format!("a grid has 1 to {MAX_AXES} axes, not {}", boundaries.len()));
+        match boundaries {
+            [Boundary::Wrap] => Ok(Self::Torus),
+            [Boundary::Dead] => Ok(Self::Box),
+            _ if boundaries.contains(&Boundary::Grow) && boundaries.contains(&Boundary::Live) => {
+                Err(Error::unsupported(
+                    "an axis that grows is endless and dead, so no other can have a live edge: use dead in place of either",
+                ))
+            }
+            _ => Boundaries::new(boundaries).map(Self::PerAxis).ok_or_else(wrong_count),
+        }
+    }
+
+    /// What lies beyond the ends of an axis, unless the space is twisted, shifted or endless.
+    ///
+    /// # Panics
+    /// It may, if no grid has so many axes.
+    pub fn boundary(self, axis: usize) -> Option<Boundary> {
+        match self {
+            Self::Torus => Some(Boundary::Wrap),
+            Self::Box => Some(Boundary::Dead),
+            Self::PerAxis(boundaries) => Some(boundaries.along(axis)),
+            _ => None,
+        }
+    }
+
+    /// Whether any axis grows.
+    pub fn grows(self) -> bool {
+        self.has(Boundary::Grow)
+    }
+
+    /// Whether it has a boundary for each axis, and this among them.
+    pub(crate) fn has(self, boundary: Boundary) -> bool {
+        match self {
+            Self::PerAxis(boundaries) => boundaries.as_slice().contains(&boundary),
+            _ => self.boundary(0) == Some(boundary),
+        }
+    }
+
+    /// The same with a dead edge for each that grows.
+    pub(crate) fn stopped(self) -> Self {
+        let Self::PerAxis(boundaries) = self else { return self };
+        let stop = |&boundary: &Boundary| if boundary == Boundary::Grow { Boundary::Dead } else { boundary };
+        Self::per_axis(&boundaries.as_slice().iter().map(stop).collect::<Vec<_>>()).expect("they were valid")
+    }
+
+    /// For work that takes no boundary for each axis. `work` reads as "a search".
+    pub(crate) fn refuse_per_axis(self, work: &str) -> Result<()> {
+        let Self::PerAxis(_) = self else { return Ok(()) };
+        Err(Error::unsupported(format!("{work} cannot take the edges '{self}': use a torus or a box")))
+    }
+
     /// Whether the space has a finite number of cells.
     pub fn is_finite(self) -> bool {
         !matches!(self, Self::Plane | Self::Tube { .. } | Self::Strip { .. })
@@ -75,6 +143,21 @@ impl Topology {
         }
         if matches!(self, Self::Torus | Self::Box) {
             return Ok(self);
+        }
+        if let Self::PerAxis(boundaries) = self {
+            let (each, axes) = (boundaries.as_slice(), size.len());
+            if ![1, axes].contains(&each.len()) {
+                return Err(Error::invalid(format!(
+                    "the topology '{self}' names {} edges, but the grid takes one for all or one for each axis, \
+                     of which it has {axes}",
+                    each.len()
+                )));
+            }
+            return if each.iter().all(|&boundary| boundary == each[0]) {
+                Self::per_axis(&each[..1])
+            } else {
+                Ok(self)
+            };
         }
         let &[rows, columns] = size else {
             return Err(Error::invalid(format!("the topology '{self}' needs 2 axes, not {}", size.len())));
@@ -94,13 +177,14 @@ impl Topology {
     }
 
     /// The row and column of the cell seen at (`y`, `x`), in or outside a finite 2-D grid, or nothing where that is
-    /// dead. Copies of the grid tile the plane, each mirrored or turned as the edges on the way to it say.
+    /// a wall. Copies of the grid tile the plane, each mirrored or turned as the edges on the way to it say.
     pub(crate) fn seen_at(self, [rows, columns]: [usize; 2], y: i64, x: i64) -> Option<[usize; 2]> {
         let (height, width) = (rows as i64, columns as i64);
         let (beyond_y, beyond_x) = (y.div_euclid(height), x.div_euclid(width));
         let (odd_y, odd_x) = (beyond_y % 2 != 0, beyond_x % 2 != 0);
         let (y, x) = match self {
             _ if beyond_y == 0 && beyond_x == 0 => (y, x),
+            Self::PerAxis(each) => return Some([each.along(0).seen_at(rows, y)?, each.along(1).seen_at(columns, x)?]),
             Self::Box | Self::Plane | Self::Tube { .. } | Self::Strip { .. } => return None,
             Self::ShiftedTorus { edges: Edges::TopBottom, shift } => (y, x + beyond_y * shift),
             Self::ShiftedTorus { edges: Edges::LeftRight, shift } => (y + beyond_x * shift, x),
@@ -123,11 +207,17 @@ impl FromStr for Topology {
     fn from_str(text: &str) -> Result<Self> {
         // As in Golly, a Klein bottle twists its left and right edges unless it says otherwise.
         let klein = Self::Klein { edges: Edges::LeftRight, shifted: false };
-        [Self::Torus, Self::Box, Self::Plane, klein, Self::Cross, Self::Sphere]
-            .into_iter()
-            .find(|topology| topology.to_string().eq_ignore_ascii_case(text))
-            .ok_or_else(|| {
-                Error::invalid(format!("unknown topology '{text}': use torus, box, plane, klein, cross or sphere"))
-            })
+        let named = [Self::Torus, Self::Box, Self::Plane, klein, Self::Cross, Self::Sphere];
+        if let Some(topology) = named.into_iter().find(|topology| topology.to_string().eq_ignore_ascii_case(text)) {
+            return Ok(topology);
+        }
+        let boundaries: Result<Vec<Boundary>, _> = text.split(',').map(|word| word.trim().parse()).collect();
+        Self::per_axis(&boundaries.map_err(|_| {
+            Error::invalid(format!(
+                "unknown topology '{}': use torus, box, plane, klein, cross or sphere, \
+                 or wrap, dead, live, reflect or grow for each axis",
+                excerpt(text)
+            ))
+        })?)
     }
 }

@@ -88,6 +88,7 @@ impl Problem {
             }
             Sought::Parent(child) => {
                 child.rule().binary("a search")?;
+                child.refuse_conditions("a search")?;
                 let (grid, corner) = framed(child, search.margin, options)?;
                 (box_size(grid.size(), 1)?, 1, None, Some(grid), corner)
             }
@@ -100,6 +101,7 @@ impl Problem {
             }
             finite => finite.fitted_to(&size)?,
         };
+        topology.refuse_per_axis("a search")?;
         if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {
             return Err(Error::unsupported("a spaceship is sought on the plane, on a plain torus or in a box"));
         }

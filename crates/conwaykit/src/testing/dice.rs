@@ -1,7 +1,7 @@
 //! Seeded randomness for the unit tests.
 
 use crate::model::rule::Table;
-use crate::model::{Grid, Orientation, Rule};
+use crate::model::{Boundary, Grid, Orientation, Rule, Topology};
 
 pub(crate) struct Dice(rand_mt::Mt64);
 
@@ -39,6 +39,12 @@ impl Dice {
         let table = *self.any_rule().table();
         let least_image = |block| Orientation::all().into_iter().map(|symmetry| symmetry.apply_to_block(block)).min();
         Rule::from_table(Table::from_fn(|block| table.get(least_image(block).unwrap())))
+    }
+
+    /// Any boundary for each of so many axes, but none that grows.
+    pub(crate) fn boundaries(&mut self, axes: usize) -> Topology {
+        let kinds = [Boundary::Wrap, Boundary::Dead, Boundary::Live, Boundary::Reflect];
+        Topology::per_axis(&(0..axes).map(|_| self.pick(&kinds)).collect::<Vec<_>>()).unwrap()
     }
 
     /// A half-full torus under Life.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Grid, Rule, Topology};
+use crate::model::{Boundary, Grid, Rule};
 
 impl Grid {
     /// Every place, in row-major order.
@@ -10,20 +10,35 @@ impl Grid {
         (0..self.bits().len()).map(|index| crate::model::grid::place_of(self.size(), index))
     }
 
+    /// The state that is seen at `offset` from `place`.
+    pub(crate) fn state_seen(&self, place: &[usize], offset: &[i64]) -> u8 {
+        let (size, moved) = (self.size(), |axis: usize| place[axis] as i64 + offset[axis]);
+        if self.topology().boundary(0).is_none() {
+            let seen = self.topology().seen_at([size[0], size[1]], moved(0), moved(1));
+            return seen.map_or(0, |[y, x]| self.state_at(y * size[1] + x));
+        }
+        let (mut index, mut stride) = (0, 1);
+        for axis in (0..size.len()).rev() {
+            let (mut at, extent) = (moved(axis), size[axis] as i64);
+            while !(0..extent).contains(&at) {
+                at = match self.topology().boundary(axis).unwrap() {
+                    Boundary::Wrap => at - extent * at.signum(),
+                    Boundary::Reflect if at < 0 => -1 - at,
+                    Boundary::Reflect => 2 * extent - 1 - at,
+                    Boundary::Live => return 1,
+                    Boundary::Dead | Boundary::Grow => return 0,
+                };
+            }
+            (index, stride) = (index + stride * at as usize, stride * size[axis]);
+        }
+        self.state_at(index)
+    }
+
     /// Whether the cell seen at `offset` from `place` is alive. Each entry of `offset` is -1, 0 or 1.
     pub(crate) fn seen_from(&self, place: &[usize], offset: &[i8]) -> bool {
-        let moved = |axis: usize| place[axis] as i64 + i64::from(offset[axis]);
-        let index = match self.size()[..] {
-            [rows, columns] => {
-                self.topology().seen_at([rows, columns], moved(0), moved(1)).map(|[y, x]| y * columns + x)
-            }
-            _ => self.size().iter().enumerate().try_fold(0, |index, (axis, &extent)| {
-                let wrapped = moved(axis).rem_euclid(extent as i64);
-                (wrapped == moved(axis) || self.topology() == Topology::Torus)
-                    .then_some(index * extent + wrapped as usize)
-            }),
-        };
-        index.is_some_and(|index| self.bits().get(index))
+        let mut wide = [0; crate::model::grid::MAX_AXES];
+        wide.iter_mut().zip(offset).for_each(|(wide, &step)| *wide = step.into());
+        self.state_seen(place, &wide) != 0
     }
 }
 

@@ -32,10 +32,7 @@ fn weighted(rule: &Weighted, seen: impl Fn(i64, i64) -> u8) -> u8 {
 /// A finite grid one generation later, under any rule.
 pub(crate) fn step(grid: &Grid) -> Grid {
     let (cells, size) = (grid.states(), crate::model::grid::slice_size(grid.size()));
-    let seen = |index: usize, down: i64, right: i64| {
-        let place = grid.topology().seen_at(size, (index / size[1]) as i64 + down, (index % size[1]) as i64 + right);
-        place.map_or(0, |[y, x]| cells[y * size[1] + x])
-    };
+    let seen = |index: usize, down, right| grid.state_seen(&[index / size[1], index % size[1]], &[down, right]);
     let block =
         |index: usize| -> [u8; 9] { std::array::from_fn(|at| seen(index, at as i64 / 3 - 1, at as i64 % 3 - 1)) };
     let next: Vec<u8> = match grid.rule().family() {

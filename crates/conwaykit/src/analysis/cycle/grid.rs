@@ -42,6 +42,7 @@ pub(super) fn first_return(grid: &Grid, limit: u64, options: &Options) -> Result
 }
 
 fn load<'a>(grid: &Grid, limit: u64, options: &'a Options) -> Result<(Dense, Meter<'a>)> {
+    grid.check_repeats(grid.conditions())?;
     let threads = if grid.bits().len() < THREADED_CELLS { 1 } else { options.threads() };
     let dense = select::dense(grid, limit, 2, &options.clone().with_threads(threads))?;
     options.progress().begin("looking for a cycle");

@@ -18,11 +18,20 @@ const SHORT_LIMIT: u64 = 1 << 12;
 
 /// As [`Universe::fate`].
 pub(crate) fn fate(universe: &Universe, limit: u64, options: &Options) -> Result<Option<Fate>> {
+    check_repeats(universe)?;
     let of_live = |live: &Universe| of_all_states(live, limit, options);
     let moves = |fate: &Option<Fate>| fate.as_ref().is_some_and(|fate| fate.kind == Kind::Spaceship);
     match unless_walls_matter(universe, limit, options, of_live, moves)? {
         Some(fate) => Ok(fate),
         None => among_walls(universe, limit, options),
+    }
+}
+
+/// Refuses cells that have no cycle to find.
+pub(super) fn check_repeats(universe: &Universe) -> Result<()> {
+    match universe {
+        Universe::Grid(grid) => grid.check_repeats(grid.conditions()),
+        Universe::Pattern(_) => Ok(()),
     }
 }
 

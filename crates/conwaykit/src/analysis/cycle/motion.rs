@@ -14,7 +14,7 @@ const MAX_LOOKS: u64 = 1 << 26;
 /// For a grid that is on a cycle of this period: the shortest shift, from the last axis to the first,
 /// by which it soonest becomes a copy of itself, and the generations that this takes.
 pub(crate) fn motion_on_torus(grid: &Grid, period: u64, options: &Options) -> Result<Option<(Vec<i64>, u64)>> {
-    if grid.topology() != Topology::Torus || grid.population() == 0 {
+    if grid.topology() != Topology::Torus || grid.conditions().is_some() || grid.population() == 0 {
         return Ok(None);
     }
     let (mut later, mut elapsed, mut looks_left) = (grid.clone(), 0, MAX_LOOKS);

@@ -139,6 +139,7 @@ impl fmt::Debug for Object {
 
 /// As [`Universe::objects`].
 pub(crate) fn objects(universe: &Universe, options: &Options) -> Result<Objects> {
+    universe.refuse_conditions("finding objects")?;
     let live = universe.without_marks(options)?;
     let (rule, generation) = (live.rule(), live.generation());
     let (time, mut splitter) = (time_of(generation), Splitter::new(rule.binary("finding objects")?));

@@ -2,7 +2,7 @@
 
 use super::population_of;
 use crate::kernel::ByteKernel;
-use crate::model::grid::neighbours::fill_rim;
+use crate::model::grid::rim::fill_rim;
 use crate::model::grid::{size_text, slice_size};
 use crate::model::{Grid, Topology};
 use crate::runtime::{Options, Result, memory};
@@ -65,7 +65,7 @@ impl Padded {
     pub(crate) fn advance(&mut self, generations: u64) {
         let width = self.width();
         for _ in 0..generations {
-            fill_rim(&mut self.window, self.size, self.range, self.topology);
+            fill_rim(&mut self.window, &self.size, &[self.range; 2], self.topology, 1);
             self.kernel.step(&mut self.window, width);
         }
     }

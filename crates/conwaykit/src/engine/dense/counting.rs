@@ -54,14 +54,24 @@ fn shapes(layout: &Layout, neighbourhood: Neighbourhood) -> Vec<(Axis, usize)> {
     layout.inner().copied().chain(lone).zip(1..).map(|(axis, added)| (axis, axis.stride * digits(added))).collect()
 }
 
+/// The digits of a total over so many axes if every cell is alive.
+fn full_total(neighbourhood: Neighbourhood, axes: u32) -> u32 {
+    let count = |moved: u32| num_integer::binomial(axes, moved) << moved << (moved * SHELL_DIGITS as u32);
+    match neighbourhood {
+        Neighbourhood::Moore => 3u32.pow(axes),
+        Neighbourhood::Shell(shell) => (0..=shell as u32).map(count).sum(),
+    }
+}
+
 impl Counting {
     pub(super) fn words_needed(layout: &Layout, rule: &Totalistic) -> usize {
         shapes(layout, rule.neighbourhood).iter().map(|(axis, width)| (axis.len() + 2) * width).sum()
     }
 
     pub(super) fn new(layout: &Layout, rule: &Totalistic) -> Result<Self> {
-        let stages = shapes(layout, rule.neighbourhood).into_iter().map(|(axis, width)| {
-            let (seam, len) = (Seam::new(&axis, layout.level.lanes()), axis.len());
+        let stages = shapes(layout, rule.neighbourhood).into_iter().zip(1..).map(|((axis, width), added)| {
+            let full = full_total(rule.neighbourhood, added);
+            let (seam, len) = (Seam::new(&axis, layout.level.lanes()).of_totals(width / axis.stride, full), axis.len());
             Ok(Stage { seam, len, width, rows: Block::zeroed((len + 2) * width)?, place: 0 })
         });
         let thresholds = Thresholds::new(rule, layout.order.len());

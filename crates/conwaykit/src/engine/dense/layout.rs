@@ -8,13 +8,14 @@
 
 use std::cmp::Reverse;
 
+use crate::model::{Boundary, Topology};
 use crate::runtime::simd::Level;
 
 /// One axis and its bands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
     pub(super) extent: usize,
-    pub(super) wraps: bool,
+    pub(super) boundary: Boundary,
     /// Which bits of a bit's place in its lane tell its band: `bit_count` of them from `bit_shift`.
     pub(super) bit_shift: u32,
     pub(super) bit_count: u32,
@@ -25,13 +26,20 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    fn uncut(extent: usize, wraps: bool) -> Self {
-        Self { extent, wraps, bit_shift: 0, bit_count: 0, lanes: 1, stride: 0 }
+    fn uncut(extent: usize, boundary: Boundary) -> Self {
+        Self { extent, boundary, bit_shift: 0, bit_count: 0, lanes: 1, stride: 0 }
+    }
+
+    /// The axes of a grid. One that is twisted is laid out as a box.
+    fn each(size: &[usize], topology: Topology) -> impl Iterator<Item = Self> {
+        size.iter()
+            .enumerate()
+            .map(move |(axis, &extent)| Self::uncut(extent, topology.boundary(axis).unwrap_or(Boundary::Dead)))
     }
 
     /// An innermost axis along which a cell has no neighbours.
     pub(super) fn flat(lanes: usize) -> Self {
-        Self { stride: lanes, ..Self::uncut(1, false) }
+        Self { stride: lanes, ..Self::uncut(1, Boundary::Dead) }
     }
 
     /// A power of two, and no more than the extent.
@@ -60,11 +68,10 @@ impl Axis {
         self.len() - usize::from(band >= self.long_bands())
     }
 
+    #[inline(always)]
     pub(super) fn band_of(&self, coordinate: usize) -> usize {
-        match coordinate / self.len() {
-            band if band < self.long_bands() => band,
-            _ => (coordinate - self.long_bands()) / (self.len() - 1),
-        }
+        let is_short = usize::from(coordinate >= self.long_bands() * self.len());
+        (coordinate - is_short * self.long_bands()) / (self.len() - is_short)
     }
 
     pub(super) fn band_at(&self, lane: usize, bit: usize) -> usize {
@@ -73,7 +80,7 @@ impl Axis {
 
     /// This axis's share of the lane and of the bit at which a band lies.
     pub(super) fn position_of(&self, band: usize) -> (usize, usize) {
-        (band % self.lanes, (band / self.lanes) << self.bit_shift)
+        (band & (self.lanes - 1), (band >> self.lanes.trailing_zeros()) << self.bit_shift)
     }
 }
 
@@ -100,9 +107,9 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout that should be quickest for so many generations.
-    pub(super) fn choose(size: &[usize], wraps: bool, slabs: Slabs, level: Level, generations: u64) -> Self {
+    pub(super) fn choose(size: &[usize], topology: Topology, slabs: Slabs, level: Level, generations: u64) -> Self {
         let level = level.at_most(size.iter().copied().max().unwrap_or(1));
-        let mut axes: Vec<_> = size.iter().map(|&extent| Axis::uncut(extent, wraps)).collect();
+        let mut axes: Vec<_> = Axis::each(size, topology).collect();
         cut_best_axis(&mut axes, generations, |axis| Axis { lanes: level.lanes(), ..axis });
         for _ in 0..u64::BITS.ilog2() {
             cut_best_axis(&mut axes, generations, |axis| Axis { bit_count: axis.bit_count + 1, ..axis });
@@ -111,10 +118,10 @@ impl Layout {
     }
 
     /// A layout for a stack of separate grids, each at a bit position of its own.
-    pub(super) fn stack(count: usize, size: &[usize], wraps: bool, slabs: Slabs, level: Level) -> Self {
+    pub(super) fn stack(count: usize, size: &[usize], topology: Topology, slabs: Slabs, level: Level) -> Self {
         let lanes = level.lanes();
-        let grids = Axis { lanes, bit_count: u64::BITS.ilog2(), ..Axis::uncut(64 * lanes, false) };
-        let axes = [grids].into_iter().chain(size.iter().map(|&extent| Axis::uncut(extent, wraps))).collect();
+        let grids = Axis { lanes, bit_count: u64::BITS.ilog2(), ..Axis::uncut(64 * lanes, Boundary::Dead) };
+        let axes = [grids].into_iter().chain(Axis::each(size, topology)).collect();
         Self { blocks: count, ..Self::arrange(level, axes, 1, slabs) }
     }
 
@@ -126,8 +133,12 @@ impl Layout {
         }
         // The longest axis goes outermost, which keeps slabs small, and the next longest innermost.
         let mut order: Vec<_> = (first..axes.len()).collect();
-        order.sort_by_key(|&axis| Reverse(axes[axis].len()));
-        order[1..].reverse();
+        let has = |boundary| axes[first..].iter().any(|axis| axis.boundary == boundary);
+        // But where a live wall meets a dead one, the inner axis takes the corner, so it must be the later.
+        if !(has(Boundary::Live) && has(Boundary::Dead)) {
+            order.sort_by_key(|&axis| Reverse(axes[axis].len()));
+            order[1..].reverse();
+        }
         let lanes = level.lanes();
         let mut slab_words = lanes;
         for &axis in order[1..].iter().rev() {

@@ -35,11 +35,11 @@ impl Lines {
         }
     }
 
-    /// Fills in the ends of lines that have just been imported.
-    pub(super) fn prepare(&self, ring: &mut Ring) {
+    /// Fills in the ends of lines whose cells have just been written.
+    pub(super) fn join(&self, ring: &mut Ring, slots: Range<isize>) {
         let lanes = self.level.lanes();
         dispatch!(self.level, cpu => {
-            for slot in 0..ring.len() {
+            for slot in slots {
                 self.seam.join(cpu, ring.slab_mut(slot), lanes);
             }
         });

@@ -36,6 +36,7 @@ use super::layout::Layout;
 use super::lines::Lines;
 use super::ring::Ring;
 use super::seam::Seam;
+use crate::model::Boundary;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
 /// How many words of one generation are computed before the next one's turn: half a first cache.
@@ -46,6 +47,15 @@ pub(super) enum Kernel {
     Counting(Counting),
 }
 
+impl Kernel {
+    /// Makes slabs whose cells have been written ready for a step.
+    fn join(&self, ring: &mut Ring, slots: Range<isize>) {
+        if let Self::Lines(lines) = self {
+            lines.join(ring, slots);
+        }
+    }
+}
+
 pub(super) struct Segment {
     pub(super) ring: Ring,
     kernel: Kernel,
@@ -53,16 +63,18 @@ pub(super) struct Segment {
     seam: Seam,
     is_first: bool,
     is_last: bool,
+    /// Whether any axis has a live or reflecting wall.
+    has_walls: bool,
 }
 
 impl Segment {
     pub(super) fn new(layout: &Layout, mut ring: Ring, kernel: Kernel) -> Self {
-        if let Kernel::Lines(lines) = &kernel {
-            lines.prepare(&mut ring);
-        }
+        let slots = 0..ring.len();
+        kernel.join(&mut ring, slots);
+        let has_walls = layout.axes.iter().any(|axis| matches!(axis.boundary, Boundary::Live | Boundary::Reflect));
         let (outer, level) = (layout.outer(), layout.level);
         let (is_first, is_last) = (ring.places.start == 0, ring.places.end == outer.len());
-        Self { ring, kernel, level, seam: Seam::new(outer, level.lanes()), is_first, is_last }
+        Self { ring, kernel, level, seam: Seam::new(outer, level.lanes()), is_first, is_last, has_walls }
     }
 
     /// Copies out the first and the last slabs, which the neighbours need for a pass of `depth` generations.
@@ -77,6 +89,9 @@ impl Segment {
     /// Fills the spare slots from the head of the segment after and the tail of the one before.
     pub(super) fn take_ends(&mut self, depth: usize, [head, tail]: &[Vec<u64>; 2]) {
         dispatch!(self.level, cpu => self.take_ends_with(cpu, depth, head, tail));
+        if self.has_walls && !self.seam.wraps {
+            self.fill_walls(0, -1..self.ring.len() + 1);
+        }
     }
 
     #[inline(always)]
@@ -130,29 +145,38 @@ impl Segment {
                     Kernel::Counting(counting) => counting.step(&mut self.ring, slots.clone()),
                 }
                 if !self.seam.wraps && generation < generations {
-                    self.clear_walls(generation, slots);
+                    self.fill_walls(generation, slots);
                 }
             }
         }
         self.ring.drift(depth);
     }
 
-    /// Kills whatever has just been born outside a box.
-    fn clear_walls(&mut self, generation: isize, slots: Range<isize>) {
-        let (before, after) = (-1 - generation, self.ring.len() - isize::from(self.seam.ragged) - generation);
-        for (slot, is_before, is_edge) in [(before, true, self.is_first), (after, false, self.is_last)] {
-            if is_edge && slots.contains(&slot) {
-                dispatch!(self.level, cpu => keep_inside(cpu, &self.seam, is_before, self.ring.slab_mut(slot)));
+    /// Puts back the wall at either end of the outer axis, if these slots have just made it and the cells beside it ready.
+    fn fill_walls(&mut self, generation: isize, slots: Range<isize>) {
+        let (first, after) = (-generation, self.ring.len() - isize::from(self.seam.ragged) - generation);
+        for (end, wall, inside, is_edge) in [(0, first - 1, first, self.is_first), (1, after, after - 1, self.is_last)]
+        {
+            if is_edge && slots.contains(&wall.max(inside)) {
+                let (to, from, size) = (self.ring.offset(wall), self.ring.offset(inside), self.ring.slab_words);
+                let [wall_slab, inside] = self
+                    .ring
+                    .words_mut()
+                    .get_disjoint_mut([to..to + size, from..from + size])
+                    .expect("they are two slots");
+                dispatch!(self.level, cpu => fill_wall(cpu, &self.seam, end, inside, wall_slab));
+                if self.has_walls {
+                    self.kernel.join(&mut self.ring, wall..wall + 1);
+                }
             }
         }
     }
 }
 
 #[inline(always)]
-fn keep_inside<C: Cpu>(cpu: C, seam: &Seam, is_before: bool, slab: &mut [u64]) {
-    let inside = if is_before { seam.previous(cpu.splat(!0)) } else { seam.next(cpu.splat(!0)) };
-    for cells in vectors_mut::<C>(slab) {
-        (cpu.load(cells) & inside).store(cells);
+fn fill_wall<C: Cpu>(cpu: C, seam: &Seam, end: usize, inside: &[u64], wall: &mut [u64]) {
+    for (inside, wall) in vectors::<C>(inside).zip(vectors_mut::<C>(wall)) {
+        seam.walled(end, 0, cpu.load(inside), cpu.load(wall)).store(wall);
     }
 }
 

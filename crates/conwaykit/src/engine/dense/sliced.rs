@@ -15,7 +15,7 @@ use super::twist::Twist;
 use crate::kernel::Sweep;
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Totalistic;
-use crate::model::{Binary, Grid, Rule, Topology};
+use crate::model::{Binary, Grid, Rule};
 use crate::runtime::simd::dispatch;
 use crate::runtime::{Options, Result, threads};
 
@@ -54,12 +54,12 @@ impl Plan {
         options: &Options,
     ) -> Result<Self> {
         let (size, topology, cells) = (grid.size(), grid.topology(), grid.bits().len());
-        let is_twisted = !matches!(topology, Topology::Torus | Topology::Box);
+        let is_twisted = topology.boundary(0).is_none();
         // The ends of very short lines would take more memory than their cells.
         let is_thin = cells >= tuning.thin_cells && size.iter().any(|&extent| extent < 16);
         let counts = size.len() != 2 || (is_thin && !is_twisted && rule.totalistic().is_some());
         let slabs = if counts { Slabs::Compact } else { Slabs::Lines };
-        let layout = Layout::choose(size, topology == Topology::Torus, slabs, options.level(), generations);
+        let layout = Layout::choose(size, topology, slabs, options.level(), generations);
 
         let (len, ragged) = (layout.outer().len(), usize::from(layout.outer().is_ragged()));
         let effort = if rule.totalistic().is_some() { size.len().pow(2) / 4 } else { TABLE_EFFORT };
@@ -100,7 +100,7 @@ impl Plan {
     /// A plan for `count` separate grids like `grid`, which may have a Life-like rule each.
     pub(super) fn stack(grid: &Grid, count: usize, rules: &[Rule], options: &Options) -> Result<Self> {
         let slabs = if grid.size().len() == 2 { Slabs::Lines } else { Slabs::Compact };
-        let layout = Layout::stack(count, grid.size(), grid.topology() == Topology::Torus, slabs, options.level());
+        let layout = Layout::stack(count, grid.size(), grid.topology(), slabs, options.level());
         let (rule, masks) = (grid.rule().base().expect("a stack is of bits").clone(), OnceLock::new());
         let counts = rules.iter().filter_map(Sweep::counts_of);
         let sweep = (!rules.is_empty()).then(|| Arc::new(Sweep::new(counts, layout.level.lanes())));

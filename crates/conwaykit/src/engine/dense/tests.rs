@@ -145,6 +145,36 @@ fn faces_edges_and_corners_match_the_reference() {
 }
 
 #[test]
+fn a_boundary_for_each_axis_matches_the_reference() {
+    let mut dice = Dice::new(10);
+    let sizes: [&[usize]; 12] = [
+        &[1],
+        &[130],
+        &[1, 1],
+        &[2, 3],
+        &[3, 200],
+        &[64, 64],
+        &[67, 131],
+        &[601, 9],
+        &[1, 2, 3],
+        &[9, 8, 17],
+        &[5, 2, 9, 3],
+        &[2, 3, 2, 2, 3, 1, 2],
+    ];
+    for case in 0..8 * sizes.len() {
+        let size = sizes[case % sizes.len()];
+        let rule = match (size.len(), dice.below(3)) {
+            (2, _) => any_rule(&mut dice),
+            (3, 0) => dice.pick(&["3D2..5,12/3,4,9E", "3D1,3,8/2,5C"]).parse().unwrap(),
+            (_, 1) => "B1/S02V".parse().unwrap(),
+            (axes, _) => dice.totalistic_rule(3usize.pow(axes as u32) - 1),
+        };
+        let grid = soup(&mut dice, size, rule).with_topology(dice.boundaries(size.len())).unwrap();
+        check(&grid, if size.len() > 2 { 2 } else { 6 }, 1 + dice.below(3));
+    }
+}
+
+#[test]
 fn twisted_edges_match_the_reference() {
     let mut dice = Dice::new(6);
     let mut topologies = vec![Topology::Cross, Topology::Sphere];

@@ -11,6 +11,7 @@ use super::request::{Census, MAX_CELLS, MAX_GARDEN_CELLS};
 use super::sieve::Sieve;
 use super::tally::Tally;
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard, Worker};
+use crate::model::Boundary;
 use crate::model::grid::{cell_count, size_text};
 use crate::runtime::{Error, Options, Result};
 
@@ -51,7 +52,11 @@ impl Job for Census {
         cell_count(&self.size)?;
         let rule = self.rule.binary("a census")?.clone();
         rule.check_axes(2)?;
-        Ok(Self { topology: self.topology.fitted_to(&self.size)?, rule: rule.into(), ..self })
+        let topology = self.topology.fitted_to(&self.size)?;
+        if topology.has(Boundary::Live) || topology.grows() {
+            topology.refuse_per_axis("a census")?;
+        }
+        Ok(Self { topology, rule: rule.into(), ..self })
     }
 
     /// Work with a list of cycles and work without one add up, to a result that has none.

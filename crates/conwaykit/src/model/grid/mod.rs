@@ -2,18 +2,23 @@
 
 pub(crate) mod bits;
 pub(crate) mod cells;
+pub(crate) mod conditions;
+pub(crate) mod growth;
 pub(crate) mod json;
 pub(crate) mod neighbours;
 mod random;
+pub(crate) mod rim;
 mod slices;
 pub(crate) mod states;
 mod text;
 pub(crate) mod values;
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+pub(crate) use crate::model::boundary::MAX_AXES;
 use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
@@ -22,16 +27,14 @@ use crate::runtime::simd::{Level, count_ones};
 use crate::runtime::{Error, Options, Result, memory};
 use bits::Bits;
 pub(crate) use cells::place_of;
+use conditions::Conditions;
 pub(crate) use slices::slice_size;
 pub use text::size_text;
-
-/// The most axes that a grid may have. A cell then has 531,440 neighbours.
-pub(crate) const MAX_AXES: usize = 12;
 
 /// A finite grid of cells, with any number of axes, under a rule.
 ///
 /// Sizes and places are in NumPy's order: rows, then columns. Two grids are equal if they have the
-/// same size, cells, topology and rule, whatever their generations.
+/// same size, cells, topology, rule and conditions, whatever their generations.
 ///
 /// ```
 /// use conwaykit::Grid;
@@ -51,6 +54,7 @@ pub struct Grid {
     pub(crate) lazy_marks: LazyMarks,
     pub(crate) topology: Topology,
     pub(crate) rule: Rule,
+    pub(crate) conditions: Option<Arc<Conditions>>,
     #[eq(skip)]
     pub(crate) generation: BigUint,
 }
@@ -92,6 +96,7 @@ impl Grid {
             lazy_marks: LazyMarks::default(),
             topology,
             rule,
+            conditions: None,
             generation: BigUint::ZERO,
         })
     }
@@ -102,19 +107,28 @@ impl Grid {
         memory::check_available(bytes, format_args!("a copy of a {} grid", size_text(&self.size)))?;
         let (bits, marks) = (self.bits.try_clone()?, self.marks.iter().map(Bits::try_clone).collect::<Result<_>>()?);
         let (size, rule, generation) = (self.size.clone(), self.rule.clone(), self.generation.clone());
-        Ok(Self { size, bits, marks, lazy_marks: self.lazy_marks.clone(), topology: self.topology, rule, generation })
+        let (lazy_marks, conditions) = (self.lazy_marks.clone(), self.conditions.clone());
+        Ok(Self { size, bits, marks, lazy_marks, topology: self.topology, rule, conditions, generation })
     }
 
     /// The same cells with their edges joined another way.
     pub fn with_topology(self, topology: Topology) -> Result<Self> {
-        Ok(Self { topology: topology.fitted_to(&self.size)?, ..self })
+        let grid = Self { topology: topology.fitted_to(&self.size)?, ..self };
+        grid.check_growth(grid.conditions()).map(|()| grid)
     }
 
     /// The same cells under another rule, which must have a meaning for this many axes, and the state of every cell.
     pub fn with_rule(mut self, rule: Rule) -> Result<Self> {
         rule.check_axes(self.size.len())?;
         self.fit_planes_to(&rule)?;
-        Ok(Self { rule, ..self })
+        let grid = Self { rule, ..self };
+        grid.check_growth(grid.conditions()).map(|()| grid)
+    }
+
+    /// Only which cells are alive, so that masks are equal if those are.
+    fn into_mask(self) -> Self {
+        let (marks, lazy_marks, conditions, generation) = Default::default();
+        Self { marks, lazy_marks, topology: Topology::Torus, rule: Rule::life(), conditions, generation, ..self }
     }
 
     /// The same cells, counted as another generation.

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
+use super::growth::for_each_run;
+use super::rim::fill_rim;
 use super::values::Value;
 use super::{Grid, size_text};
 use crate::model::rule::{Binary, Family, Generations, Neighbourhood, Rule, Weights};
@@ -69,9 +71,7 @@ impl Grid {
         memory::check_available(length, format_args!("padding a {} grid", size_text(&self.size)))?;
         let mut padded = memory::zeroed_vec(length as usize)?;
         self.pad(0, &self.size, &mut padded);
-        if let [rows, columns] = self.size[..] {
-            fill_rim(&mut padded, [rows, columns], 1, self.topology);
-        }
+        fill_rim(&mut padded, &self.size, &vec![1; self.size.len()], self.topology, 1);
         self.drop_marks_from(&mut padded);
         Ok(padded)
     }
@@ -86,9 +86,6 @@ impl Grid {
             self.take_rows(start, &mut inside[1..], [cells, rim], |_| {});
         } else {
             zip(0.., inside.chunks_mut(rim)).for_each(|(at, block)| self.pad(start + at * cells, &size[1..], block));
-        }
-        if self.topology == Topology::Torus && self.size.len() != 2 {
-            repeat_outwards(padded, rim);
         }
     }
 
@@ -138,7 +135,10 @@ impl Grid {
         let &[rows, columns] = &self.size[..] else {
             cells.take_states(0, counts);
             weigh(counts);
-            return self.count_in_space(counts);
+            return match self.topology {
+                Topology::PerAxis(_) => counts.chunks_mut(self.bits.len()).try_for_each(|grid| self.count_padded(grid)),
+                _ => self.count_in_space(&self.size, counts),
+            };
         };
         let (range, width) = (weights.range, columns + 2 * weights.range);
         let (length, terms) = ((rows + 2 * range + 1) * width, terms_of(&weights, width));
@@ -151,14 +151,32 @@ impl Grid {
             }
             let inside = &mut sums[(range + 1) * width + range..][..rows * width];
             cells.take_rows(index * rows * columns, inside, [columns, width], weigh);
-            fill_rim(&mut sums[width..], [rows, columns], range, self.topology);
+            fill_rim(&mut sums[width..], &self.size, &[range; 2], self.topology, weights.states[1].into());
             dispatch!(Level::best(), _cpu => add_terms(sums, &terms, [width, columns], &mut band, counts));
         }
         Ok(())
     }
 
+    /// Replaces the values of one grid with the sums of their neighbours, within a rim that stands for any edges.
+    fn count_padded<C: Count>(&self, values: &mut [C]) -> Result<()> {
+        let frame: Vec<_> = self.size.iter().map(|&extent| -1..extent as isize + 1).collect();
+        let size: Vec<_> = self.size.iter().map(|extent| extent + 2).collect();
+        let length = super::cell_count(&size)?;
+        let mut room = self.room_for::<C>(length)?;
+        let padded: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
+        for_each_run(&self.size, &frame, 1, |from, to, count| {
+            padded[to..][..count].copy_from_slice(&values[from..][..count])
+        });
+        fill_rim(padded, &self.size, &vec![1; size.len()], self.topology, C::from(1));
+        self.count_in_space(&size, padded)?;
+        for_each_run(&self.size, &frame, 1, |to, from, count| {
+            values[to..][..count].copy_from_slice(&padded[from..][..count])
+        });
+        Ok(())
+    }
+
     /// Replaces values with the sums of their neighbours on any number of axes, which are added one at a time.
-    fn count_in_space<C: Count>(&self, values: &mut [C]) -> Result<()> {
+    fn count_in_space<C: Count>(&self, size: &[usize], values: &mut [C]) -> Result<()> {
         let (neighbourhood, length) = (self.rule.neighbourhood_in_space(), values.len());
         let last = if let Neighbourhood::Shell(shell) = neighbourhood { shell } else { 0 };
         let mut room = self.room_for::<C>((last + 2) * length)?;
@@ -166,7 +184,7 @@ impl Grid {
         let mut sums: Vec<&mut [C]> = bytemuck::cast_slice_mut(&mut room).chunks_mut(length).collect();
         let (spare, mut inner) = (last + 1, 1);
         sums[0].copy_from_slice(values);
-        for &extent in self.size.iter().rev() {
+        for &extent in size.iter().rev() {
             for moved in (last.min(1)..=last).rev() {
                 let (known, rest) = sums.split_at_mut(spare);
                 let sides = Sides { values: known[moved.saturating_sub(1)], extent, inner };
@@ -186,43 +204,6 @@ impl Grid {
         let bytes = counts * size_of::<C>();
         memory::check_available(bytes as u128, format_args!("counting in a {} grid", size_text(&self.size)))?;
         Block::zeroed(bytes.div_ceil(8))
-    }
-}
-
-/// Fills the rim, so many cells deep, of a window round a 2-D grid. That of a box must be dead already.
-pub(crate) fn fill_rim<T: Value>(
-    window: &mut [T],
-    size @ [rows, columns]: [usize; 2],
-    depth: usize,
-    topology: Topology,
-) {
-    let width = columns + 2 * depth;
-    match topology {
-        Topology::Box => {}
-        Topology::Torus => {
-            window.chunks_mut(width).skip(depth).take(rows).for_each(|row| repeat_outwards(row, depth));
-            repeat_outwards(window, depth * width);
-        }
-        _ => {
-            for y in 0..rows + 2 * depth {
-                let inside = if (depth..depth + rows).contains(&y) { columns } else { 0 };
-                for x in (0..depth).chain(depth + inside..width) {
-                    let seen = topology.seen_at(size, y as i64 - depth as i64, x as i64 - depth as i64);
-                    window[y * width + x] = seen.map_or(T::from(0), |[y, x]| window[(y + depth) * width + x + depth]);
-                }
-            }
-        }
-    }
-}
-
-/// Fills so many cells at either end with copies of those between, which may be fewer.
-fn repeat_outwards<T: Copy>(cells: &mut [T], rim: usize) {
-    let period = cells.len() - 2 * rim;
-    for done in (0..rim).step_by(period) {
-        let count = period.min(rim - done);
-        let (before, after) = (rim - done - count, rim + period + done);
-        cells.copy_within(before + period..before + period + count, before);
-        cells.copy_within(after - period..after - period + count, after);
     }
 }
 

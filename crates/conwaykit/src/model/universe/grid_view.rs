@@ -16,7 +16,7 @@ pub(super) fn index_of([rows, columns]: [usize; 2], x: &BigInt, y: &BigInt) -> O
 }
 
 /// Along each axis, the places from the first live cell to the last, or nothing if there is none.
-pub(super) fn occupied(grid: &Grid) -> Option<Vec<Range<usize>>> {
+pub(crate) fn occupied(grid: &Grid) -> Option<Vec<Range<usize>>> {
     let (outer, columns) = (&grid.size()[..grid.size().len() - 1], slice_size(grid.size())[1]);
     let mut first = grid.size().to_vec();
     let mut end = vec![0; first.len()];

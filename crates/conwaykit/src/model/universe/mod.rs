@@ -1,19 +1,22 @@
 //! Cells under a rule on any topology, so that no caller has to tell grids from patterns.
 
-mod grid_view;
+pub(crate) mod grid_view;
 mod painting;
 mod placing;
+
+use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
 use crate::model::geometry::{Rect, View};
 use crate::model::grid::Grid;
+use crate::model::grid::conditions::Conditions;
 use crate::model::grid::states::weight_of;
 use crate::model::lazy_marks::LazyMarks;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
-use crate::runtime::Result;
+use crate::runtime::{Options, Result};
 
 /// Cells under a rule on some topology at some generation.
 ///
@@ -62,6 +65,29 @@ impl Universe {
     /// The space in which the cells live.
     pub fn topology(&self) -> Topology {
         either!(self, cells => cells.topology())
+    }
+
+    /// The frozen cells and chances of a grid, if it has any.
+    pub fn conditions(&self) -> Option<&Conditions> {
+        match self {
+            Self::Grid(grid) => grid.conditions(),
+            Self::Pattern(_) => None,
+        }
+    }
+
+    /// For work that takes no frozen cells or chance. `work` reads as "a search".
+    pub fn refuse_conditions(&self, work: &str) -> Result<()> {
+        self.conditions().map_or(Ok(()), |conditions| Err(conditions.refusal(work)))
+    }
+
+    /// The cells in a space that keeps its size for so many generations. Only a grid whose edges grow needs another.
+    pub fn with_room_for(&self, generations: &BigUint, options: &Options) -> Result<Cow<'_, Self>> {
+        match self {
+            Self::Grid(grid) if grid.topology().grows() => {
+                Ok(Cow::Owned(grid.with_room_for(generations, options)?.into()))
+            }
+            _ => Ok(Cow::Borrowed(self)),
+        }
     }
 
     /// How many generations the cells have been advanced.

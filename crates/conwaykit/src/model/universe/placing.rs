@@ -49,7 +49,10 @@ impl Universe {
         let Some(size) = size else {
             return match self {
                 Self::Grid(grid) if topology.is_finite() => grid.with_topology(topology).map(Self::Grid),
-                cells => onto_endless(cells.to_pattern()?, topology).map(Self::Pattern),
+                cells => {
+                    cells.refuse_conditions("an endless space")?;
+                    onto_endless(cells.to_pattern()?, topology).map(Self::Pattern)
+                }
             };
         };
         cell_count(size)?;
@@ -57,7 +60,10 @@ impl Universe {
         let (marks, bounds) = (self.lazy_marks().clone(), (!self.lazy_marks().is_none()).then(|| self.bounding_box()));
         let grid = match self {
             Self::Grid(grid) if grid.size() == size => grid,
-            Self::Grid(grid) => resized(&grid, size)?,
+            Self::Grid(grid) => match grid.conditions() {
+                Some(conditions) => return Err(conditions.refusal("a change of size")),
+                None => resized(&grid, size)?,
+            },
             Self::Pattern(pattern) => resized(&tight_grid(&pattern, size)?, size)?,
         };
         let placed = Self::Grid(grid.with_topology(topology)?);

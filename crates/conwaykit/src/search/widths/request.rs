@@ -73,6 +73,7 @@ impl Widths {
         if !self.topology.is_finite() {
             return Err(Error::invalid(format!("a {} is endless, so it has no columns to count", self.topology)));
         }
+        self.topology.refuse_per_axis("a question about widths")?;
         self.binary()?.check_axes(2)
     }
 
