@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # Every linter and test, with Golly and the browsers.
+  # Every linter and test, with Golly, ffmpeg and the browsers.
   everything:
     runs-on: ubuntu-latest
     container: rust:1.94-bookworm
@@ -19,7 +19,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - run: apt-get update -qq && apt-get install -qq python3-venv
+      - run: apt-get update -qq && apt-get install -qq --no-install-recommends python3-venv ffmpeg
       - run: rustup component add clippy rustfmt
       - run: .ci/run
 
@@ -44,7 +44,8 @@ jobs:
           args: --release --locked --out dist
           manylinux: auto
       - run: pip install "$(ls dist/*.whl)[dev,matplotlib,pandas,dask,notebook]"
-      - run: pytest tests/python
+      # These runners have no ffmpeg, and the tests of video are skipped without it unless CI is set.
+      - run: env -u CI pytest -rs tests/python
       - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}

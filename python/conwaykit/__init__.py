@@ -20,7 +20,7 @@ from ._jobs.search import Outcome, SearchOptions, find_oscillator, find_parent, 
 from ._jobs.soups import Haul, Methuselah, merge_soups, soups
 from ._notebook.explore import explore
 from ._pictures.picture import Picture
-from ._pictures.sheets import animate, draw
+from ._pictures.sheets import animate, draw, movie
 from ._pictures.style import Style
 from ._universes.files import load, loads, patterns
 from ._universes.findings import About, Fate, Identity, Match, Object, Objects, Seen
@@ -83,6 +83,7 @@ __all__ = [
     "loads",
     "merge_census",
     "merge_soups",
+    "movie",
     "neighbour_counts",
     "neighbourhoods",
     "patterns",

@@ -38,7 +38,7 @@ mod _native {
         grid::Grid,
         ledger::{Ledger, merge_census, merge_soups, run_part},
         pattern::Pattern,
-        pictures::{Style, animation, colour, picture, save_trace, trace},
+        pictures::{Style, animation, animation_format, colour, picture, save_trace, trace},
         rule::Rule,
         search::Search,
         universe::Universe,

@@ -1,16 +1,17 @@
 //! Pictures, animations and traces.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use conwaykit::BigUint;
 use conwaykit::format::save_with;
-use conwaykit::render::{self, Animation, ImageFormat, Sizing, Trace, Window};
+use conwaykit::render::{self, Animation, Caption, ImageFormat, Movie, Sizing, Trace, Window};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
+use crate::files::About;
 use crate::topology::{RectParts, rect, rect_parts};
 use crate::universe::Universe;
 use crate::work::Work;
@@ -55,6 +56,11 @@ impl Style {
     fn for_sheet(&self, labels: Vec<String>, columns: Option<usize>) -> Self {
         Self(render::Style { labels, columns, ..self.0.clone() })
     }
+
+    fn with_caption(&self, about: About) -> Self {
+        let (name, author, comments) = about;
+        Self(render::Style { caption: Caption { name, author, comments }, ..self.0.clone() })
+    }
 }
 
 /// A colour in the form `#1a2b3c`.
@@ -65,10 +71,6 @@ pub fn colour(text: &str) -> PyResult<String> {
 
 fn copies(universes: &[Py<Universe>]) -> Vec<conwaykit::Universe> {
     universes.iter().map(|universe| universe.get().0.clone()).collect()
-}
-
-pub fn wrong_extension(path: &Path, wanted: &str) -> PyErr {
-    PyValueError::new_err(format!("{}: the extension must be {wanted}", path.display()))
 }
 
 /// Writes to the file if there is one, and otherwise gives the bytes.
@@ -97,6 +99,9 @@ pub fn picture(
 ) -> PyResult<(Vec<u8>, String)> {
     let format = match (format, &path) {
         (Some(name), _) => name.parse().or_raise()?,
+        (None, Some(path)) if ImageFormat::from_path(path).is_ok_and(|named| named == ImageFormat::Html) => {
+            ImageFormat::Html
+        }
         (None, Some(path)) => ImageFormat::of_picture(path).or_raise()?,
         (None, None) => ImageFormat::Png,
     };
@@ -106,23 +111,35 @@ pub fn picture(
     Ok((bytes, format.to_string()))
 }
 
+/// The name of the format that an animation is to have, once that is known to be possible.
+#[pyfunction]
+pub fn animation_format(py: Python<'_>, path: Option<PathBuf>, format: Option<&str>) -> PyResult<String> {
+    let named = format.map(str::parse).transpose().or_raise()?;
+    Ok(py.detach(|| Movie::format_for(named, path.as_deref())).or_raise()?.to_string())
+}
+
+/// With a `run` of so many frames and generations to a step, the universes are run. Without, they are the frames.
 #[pyfunction]
 pub fn animation(
     py: Python<'_>,
     universes: Vec<Py<Universe>>,
-    path: Option<PathBuf>,
-    timing: (u64, u64, u64, BigUint, bool),
+    file: (Option<PathBuf>, String),
+    run: Option<(u64, BigUint)>,
+    timing: (u64, u64, bool),
     style: &Style,
     work: &Work,
 ) -> PyResult<Vec<u8>> {
-    let (frames, hold, milliseconds, step, counter) = timing;
-    if let Some(path) = &path
-        && ImageFormat::from_path(path).ok() != Some(ImageFormat::Gif)
-    {
-        return Err(wrong_extension(path, ".gif"));
-    }
-    let animation = Animation { frames, hold, delay: Duration::from_millis(milliseconds), step, counter };
-    work.run(py, |options| deliver(path, |out| animation.write_gif(&copies(&universes), &style.0, out, options)))
+    let (path, format) = (file.0, file.1.parse().or_raise()?);
+    let (hold, delay, counter) = (timing.0, Duration::from_millis(timing.1), timing.2);
+    work.run(py, |options| {
+        let (universes, style) = (copies(&universes), &style.0);
+        deliver(path, |out| match run {
+            Some((frames, step)) => {
+                Animation { frames, hold, delay, step, counter }.write(&universes, format, style, out, options)
+            }
+            None => Movie { hold, delay, counter }.write(&universes, format, style, out, options),
+        })
+    })
 }
 
 /// The generation, population and bounding box at each step.

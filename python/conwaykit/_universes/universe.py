@@ -160,6 +160,7 @@ class Universe(Holder):
     ) -> None:
         """Writes a pattern file or a picture, whole or not at all, in the format that the extension names.
 
+        An `.html` file is a page on which a reader runs the cells and draws on them.
         A final `.gz` compresses it. What the format cannot hold is dropped with a warning.
         """
         warn_of(_native.save(self._inner, self._about, filename, format, native_style(style), work(options)))
@@ -185,10 +186,11 @@ class Universe(Holder):
         """A looping GIF of `frames` generations, `step` apart, after `hold` extra copies of the first.
 
         Each frame lasts `duration` milliseconds, but at least the 20 that browsers honour. `counter` writes
-        the generation under the cells. A notebook shows the result, which is also written to `filename` if given.
+        the generation under the cells. A notebook shows the result, which is also written to `filename` if given,
+        in any of the formats of `animate`.
         """
-        timing = Timing(frames, duration, hold, step, counter)
-        return animation([self._inner], timing, filename, native_style(style), options)
+        timing = Timing(duration, hold, counter, (frames, step))
+        return animation([self._inner], timing, filename, None, native_style(style).with_caption(self._about), options)
 
     def plot(self, ax: "Axes | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.

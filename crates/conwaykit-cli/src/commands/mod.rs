@@ -59,7 +59,7 @@ pub enum Command {
     Widths(widths::Args),
     /// Run many random starts, and count the objects that they leave
     Soups(soups::Args),
-    /// Make a GIF of a pattern's generations
+    /// Make a GIF, a video or a web page of a pattern's generations
     Animate(animate::Args),
     /// Run a pattern live in the terminal
     Play(play::Args),

@@ -101,8 +101,8 @@ impl PictureArgs {
             window: self.window.clone().unwrap_or(Window::All),
             colour_by: self.colour_by,
             cubes: self.cubes,
-            labels: Vec::new(),
             columns: self.sheet_columns,
+            ..Style::new()
         }
     }
 }

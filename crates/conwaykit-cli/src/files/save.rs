@@ -17,7 +17,7 @@ use crate::work::Work;
 #[derive(clap::Args)]
 pub struct FormatArgs {
     /// rle, cells, mc, life105, life106, rle3, apgcode, csv, table, emoji, npy, json, coordinates,
-    /// png, svg or gif
+    /// png, svg, gif or html
     /// [default: the extension's]
     #[arg(long, help_heading = None)]
     format: Option<Format>,
@@ -64,6 +64,9 @@ impl Target {
     /// Refuses cells that the format could not hold after any number of generations, or that would replace others.
     pub fn check(&self, document: &Document) -> anyhow::Result<()> {
         self.sink.0.iter().try_for_each(|path| document.check_can_replace(path))?;
+        if self.format == Format::Html {
+            self.format.check(&document.universe)?;
+        }
         Ok(self.format.check_axes(document.universe.size().map_or(2, <[usize]>::len))?)
     }
 

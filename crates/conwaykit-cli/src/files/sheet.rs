@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use conwaykit::format::save_with;
-use conwaykit::render::{self, Animation, ImageFormat, Style};
-use conwaykit::{Grid, Universe};
+use conwaykit::render::{self, Animation, ImageFormat, Movie, Style};
+use conwaykit::{Grid, Universe, check_writable};
 
 use crate::files::picture::{PictureArgs, writable_format};
 use crate::work::Work;
@@ -32,7 +32,9 @@ impl<'a> Sheet<'a> {
     const MOST_FRAMES: u64 = 840;
 
     pub fn new(path: &'a Path) -> anyhow::Result<Self> {
-        Ok(Self(path, writable_format(path)?))
+        let Ok(format) = ImageFormat::of_animation(path) else { return Ok(Self(path, writable_format(path)?)) };
+        check_writable(path)?;
+        Ok(Self(path, Movie::format_for(Some(format), None)?))
     }
 
     /// Draws a state of each cycle, or animates them all for a whole number of their periods if it can.
@@ -52,7 +54,7 @@ impl<'a> Sheet<'a> {
         let style = Style { labels, ..picture.style() };
         Ok(work.watch(|options| {
             save_with(self.0, |out| match self.1 {
-                ImageFormat::Gif => animation.write_gif(&universes, &style, out, options),
+                format if format.is_animation() => animation.write(&universes, format, &style, out, options),
                 format => render::picture(&universes, format, &style, out, options),
             })
         })?)

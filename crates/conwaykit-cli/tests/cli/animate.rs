@@ -24,6 +24,7 @@ fn the_window_holds_a_whole_flight() {
 fn bad_input_writes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.refuse("animate glider --frames 0 -o a.gif", "at least 1");
-    sandbox.refuse("animate glider -o a.png", ".gif");
+    sandbox.refuse("animate glider -o a.png", ".gif, .apng");
+    sandbox.refuse("run glider -g 1e30 --rule Bosco -o a.html", "animate it");
     sandbox.refuse("animate conway --cell-size 9000 -o a.gif", "65535");
 }

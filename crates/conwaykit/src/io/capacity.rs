@@ -11,6 +11,7 @@ use crate::model::grid::conditions::Conditions;
 use crate::model::grid::size_text;
 use crate::model::rule::Family;
 use crate::model::{Rect, Rule, Topology, Universe};
+use crate::render::page;
 use crate::runtime::{Error, Format, Note, NoteKind, Result};
 
 /// The most cells of a pattern that are written as runs, and as a list.
@@ -22,6 +23,9 @@ const MAX_AREA: u64 = 1 << 32;
 impl Format {
     /// Refuses cells that have the wrong number of axes for this format, or too many states, or are too many for it.
     pub fn check(self, universe: &Universe) -> Result<()> {
+        if self == Self::Html {
+            return page::check(universe);
+        }
         self.check_rule(universe.rule())?;
         self.check_axes(universe.size().map_or(2, <[usize]>::len))?;
         let population = universe.population();
@@ -73,7 +77,7 @@ impl Format {
     pub fn check_axes(self, axes: usize) -> Result<()> {
         self.check_is_written()?;
         let held = match self {
-            Self::Npy | Self::Json | Self::Png | Self::Svg | Self::Gif => return Ok(()),
+            Self::Npy | Self::Json | Self::Png | Self::Svg | Self::Gif | Self::Html => return Ok(()),
             Self::Csv | Self::Table | Self::Emoji if axes == 1 => return Ok(()),
             Self::Rle3 => 3,
             _ => 2,
@@ -97,7 +101,7 @@ impl Format {
 
     /// Notes on what would not come back from a pattern file in this format. A picture promises only the cells.
     pub fn losses(self, document: &Document) -> Vec<Note> {
-        if self.is_picture() {
+        if self.is_picture() || self.is_animation() {
             return Vec::new();
         }
         let universe = &document.universe;

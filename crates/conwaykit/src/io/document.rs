@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::overrides::Overrides;
 use crate::model::{Grid, Rect, Topology, Universe};
+use crate::render::Caption;
 use crate::runtime::{Argument, Error, Note, Options, Result};
 
 /// Cells with their name, author and comments.
@@ -64,6 +65,11 @@ impl Document {
         let seed = seed.map_or_else(getrandom::u32, Ok).map_err(|error| io::Error::other(error.to_string()))?;
         let soup = Universe::from(Grid::random_with(size, seed, density, options)?.with_rule(rule)?);
         Ok(Self { seed: Some(seed), ..soup.placed(topology, overrides.grid_size())?.into() })
+    }
+
+    /// The name, the author and the comments, for a page to show.
+    pub fn caption(&self) -> Caption {
+        Caption { name: self.name.clone(), author: self.author.clone(), comments: self.comments.clone() }
     }
 
     /// Writes the name, the author and the comments, each line after its prefix.

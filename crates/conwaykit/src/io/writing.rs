@@ -11,7 +11,7 @@ use crate::render::{self, Style};
 use crate::runtime::file::{is_gzip, write_whole};
 use crate::runtime::{Format, Note, Options, Result};
 
-/// Writes a pattern file or a picture, and returns notes on whatever the format has no room for.
+/// Writes a pattern file, a picture or a page, and returns notes on whatever the format has no room for.
 pub fn write(document: &Document, format: Format, out: &mut dyn Write, options: &Options) -> Result<Vec<Note>> {
     write_with_style(document, format, &Style::new(), out, options)
 }
@@ -49,7 +49,10 @@ pub fn write_with_style(
         Format::Emoji => rows::write(document, ["⬜", "⬛"], "", out, options),
         Format::Json => rows::write_json(document, out, options),
         Format::Npy => npy::write(document, out, options),
-        picture => render::picture(slice::from_ref(&document.universe), picture, style, out, options).map(drop),
+        picture => {
+            let style = Style { caption: document.caption(), ..style.clone() };
+            render::picture(slice::from_ref(&document.universe), picture, &style, out, options)
+        }
     }?;
     Ok(format.losses(document))
 }

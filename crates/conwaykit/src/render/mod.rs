@@ -1,4 +1,4 @@
-//! Pictures, animations and population plots.
+//! Pictures, animations, web pages and population plots.
 //!
 //! Every picture is made in three steps. A layout chooses what each universe shows and where it
 //! goes on the sheet. A canvas then takes one square for each cell, or for each block of cells if
@@ -21,6 +21,8 @@ pub(crate) mod chart;
 mod colour;
 pub(crate) mod encode;
 mod history;
+mod movie;
+pub(crate) mod page;
 mod picture;
 mod raster;
 mod states;
@@ -33,7 +35,8 @@ pub use crate::runtime::format::Format as ImageFormat;
 pub use animation::Animation;
 pub use colour::Colour;
 pub use history::History;
+pub use movie::Movie;
 pub use picture::{picture, picture_after};
 pub use states::{drawing_state, state_colours, state_names};
-pub use style::{ColourBy, Sizing, Style, Window};
+pub use style::{Caption, ColourBy, Sizing, Style, Window};
 pub use trace::{Sample, Trace};

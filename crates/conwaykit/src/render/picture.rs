@@ -5,6 +5,7 @@ use std::io::Write;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use super::page;
 use super::raster::cubes;
 use super::raster::layout::Layout;
 use super::raster::scene::{self, Scene};
@@ -18,7 +19,7 @@ use crate::runtime::{Error, Format, Options, Result};
 ///
 /// A finite grid is drawn whole, and one with three or more axes as a sheet of its 2-D slices. On
 /// the plane the picture holds the live cells and a margin. A picture that is too large for its
-/// format is refused before anything is written.
+/// format is refused before anything is written. As [`Format::Html`], one universe is a page on which it runs.
 pub fn picture(
     universes: &[Universe],
     format: Format,
@@ -26,6 +27,9 @@ pub fn picture(
     out: &mut dyn Write,
     options: &Options,
 ) -> Result<()> {
+    if format == Format::Html {
+        return page::write(universes, style, out, options);
+    }
     if let Some(by) = style.colour_by {
         return Err(Error::invalid(format!(
             "colouring by {by} needs a run: animate the cells, or draw a later generation"
@@ -69,6 +73,9 @@ pub fn picture_after(
     if style.colour_by.is_none() {
         let later = universes.iter().map(|one| advanced(one, &generations, options)).collect::<Result<Vec<_>>>()?;
         return picture(&later, format, style, out, options);
+    }
+    if format == Format::Html {
+        return page::write(universes, style, out, options);
     }
     scene::check_length(&generations, style)?;
     let subject = |universe| subject_of_run(universe, &generations, style, options);

@@ -44,6 +44,19 @@ pub struct Style {
     pub labels: Vec<String>,
     /// How many panels stand side by side on a sheet. By default the sheet is about square.
     pub columns: Option<usize>,
+    /// What a web page says of the cells. Other formats have no place for it.
+    pub caption: Caption,
+}
+
+/// The words that go with some cells.
+#[derive(Clone, Debug, Default)]
+pub struct Caption {
+    /// Their name.
+    pub name: Option<String>,
+    /// Who found them.
+    pub author: Option<String>,
+    /// Lines of comment.
+    pub comments: Vec<String>,
 }
 
 /// The cells that a picture shows.
@@ -110,6 +123,7 @@ impl Default for Style {
             cubes: false,
             labels: Vec::new(),
             columns: None,
+            caption: Caption::default(),
         }
     }
 }
@@ -118,6 +132,10 @@ impl Style {
     /// The default style.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub(super) fn has_default_colours(&self) -> bool {
+        (self.dead, self.live) == (WHITE, BLACK)
     }
 
     /// Makes each cell this many pixels wide, however large the picture becomes.

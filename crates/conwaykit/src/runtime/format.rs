@@ -51,6 +51,17 @@ pub enum Format {
     Svg,
     /// `gif`: a picture of one frame.
     Gif,
+    /// `html`: a page on which a reader runs the cells, or replays an animation. It is only written.
+    #[strum(to_string = "html", serialize = "htm")]
+    Html,
+    /// `apng`: an animated PNG.
+    Apng,
+    /// `webp`: an animation, which `ffmpeg` writes.
+    Webp,
+    /// `mp4`: a video in H.264, which `ffmpeg` writes.
+    Mp4,
+    /// `webm`: a video in VP9, which `ffmpeg` writes.
+    Webm,
     /// `mcell` or `mcl`: the format of Mirek's Cellebration, which is only read.
     #[strum(to_string = "mcell", serialize = "mcl")]
     MCell,
@@ -68,8 +79,11 @@ fn names(is_listed: impl Fn(Format) -> bool) -> String {
 }
 
 fn unknown(name: &str) -> Error {
-    let (written, others) = (names(Format::is_written), names(|format| !format.is_written()));
-    Error::invalid(format!("unknown format '{name}': the formats are {written}, and for reading {others}"))
+    let (written, read) = (names(Format::is_written), names(|format| !format.is_written() && !format.is_animation()));
+    let animated = names(|format| !format.is_written() && format.is_animation());
+    Error::invalid(format!(
+        "unknown format '{name}': the formats are {written}, for reading {read}, and for animations {animated}"
+    ))
 }
 
 impl Format {
@@ -93,19 +107,35 @@ impl Format {
         }
     }
 
+    /// As [`Format::from_path`], for a file that must be an animation.
+    pub fn of_animation(path: impl AsRef<Path>) -> Result<Self> {
+        match Self::from_path(&path) {
+            Ok(format) if format.is_animation() => Ok(format),
+            _ => Err(Error::invalid("the extension must be .gif, .apng, .webp, .mp4, .webm or .html").in_file(path)),
+        }
+    }
+
+    /// Whether animations are written in it.
+    pub fn is_animation(self) -> bool {
+        matches!(self, Self::Gif | Self::Html | Self::Apng | Self::Webp | Self::Mp4 | Self::Webm)
+    }
+
     /// Whether pictures are drawn in it.
     pub fn is_picture(self) -> bool {
         matches!(self, Self::Png | Self::Svg | Self::Gif)
     }
 
     fn is_written(self) -> bool {
-        !matches!(self, Self::MCell | Self::Netpbm | Self::Zip)
+        !matches!(self, Self::MCell | Self::Netpbm | Self::Zip | Self::Apng | Self::Webp | Self::Mp4 | Self::Webm)
     }
 
-    /// Refuses a format that is only read.
+    /// Refuses a format that is only read, or only for animations.
     pub fn check_is_written(self) -> Result<()> {
         if self.is_written() {
             return Ok(());
+        }
+        if self.is_animation() {
+            return Err(Error::unsupported(format!("{self} is only for animations: animate the cells, or use png")));
         }
         Err(Error::unsupported(format!("{self} is read but not written: use one of {}", names(Self::is_written))))
     }

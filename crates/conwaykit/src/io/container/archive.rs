@@ -68,7 +68,8 @@ fn sort_of(name: &str) -> Sort {
         return Sort::Other;
     }
     match Format::from_path(file) {
-        Ok(Format::Png | Format::Gif | Format::Svg) => Sort::Picture,
+        Ok(format) if format.is_picture() || format == Format::Apng => Sort::Picture,
+        Ok(format) if format.is_animation() => Sort::Other,
         Ok(Format::Table | Format::Json | Format::Csv | Format::Zip) | Err(_) => Sort::Doubtful,
         Ok(_) => Sort::Pattern,
     }

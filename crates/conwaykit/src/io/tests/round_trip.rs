@@ -107,7 +107,9 @@ fn check_every_format(cells: Universe, dice: &mut Dice) -> usize {
         document.comments = ["XRLE Pos=1,1", "", "  3o$!", "Rule: B2/S", "@RULE Life"].map(String::from).into();
     }
     // A soup has no apgcode, and a picture is no pattern file.
-    let formats = Format::VARIANTS.iter().filter(|&&format| !format.is_picture() && format != Format::Apgcode);
+    let formats = Format::VARIANTS
+        .iter()
+        .filter(|&&format| !format.is_picture() && ![Format::Apgcode, Format::Html].contains(&format));
     let formats = formats.filter(|format| format.check_is_written().is_ok());
     formats.filter(|&&format| check(&document, format, dice.below(8) == 0)).count()
 }

@@ -1,6 +1,8 @@
 //! Where a grid's live cells are, in the plane's coordinates.
 
+use std::array;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -62,6 +64,9 @@ pub(super) fn shades(size: &[usize], cells: &Bits, view: &View) -> Vec<u8> {
     let layers = cells.len() / (rows * columns);
     let (lefts, tops) =
         (borders(&view.x, view.scale, view.width, columns), borders(&view.y, view.scale, view.height, rows));
+    if view.scale == 0 && layers == 1 {
+        return shades_of_single_cells(cells, columns, &lefts, &tops);
+    }
     let weight = 0.25f32.powi(view.scale.min(40) as i32) / layers as f32;
     let mut shades = Vec::with_capacity(view.width * view.height);
     let mut counts = vec![0; view.width];
@@ -77,6 +82,23 @@ pub(super) fn shades(size: &[usize], cells: &Bits, view: &View) -> Vec<u8> {
             }
         }
         shades.extend(counts.iter_mut().map(|count| shade(std::mem::take(count) as f32 * weight)));
+    }
+    shades
+}
+
+fn shades_of_single_cells(cells: &Bits, columns: usize, lefts: &[usize], tops: &[usize]) -> Vec<u8> {
+    static SHADES_OF_A_BYTE: LazyLock<[[u8; 8]; 256]> =
+        LazyLock::new(|| array::from_fn(|byte| array::from_fn(|bit| (byte >> bit & 1) as u8 * u8::MAX)));
+    let (table, width) = (&*SHADES_OF_A_BYTE, lefts.len() - 1);
+    let outside = lefts.windows(2).take_while(|span| span[0] == span[1]).count();
+    let mut shades = vec![0; width * (tops.len() - 1)];
+    for (row, band) in tops.windows(2).enumerate().filter(|(_, band)| band[0] < band[1]) {
+        let (start, inside) = (band[0] * columns + lefts[0], lefts[width] - lefts[0]);
+        let word = |index: usize| bits::read(cells.words(), start + 64 * index, 64).to_le_bytes();
+        let shades_of = |index| bytemuck::cast::<_, [u8; 64]>(word(index).map(|byte| table[usize::from(byte)]));
+        let (whole, rest) = shades[row * width + outside..][..inside].as_chunks_mut();
+        whole.iter_mut().enumerate().for_each(|(index, pixels)| *pixels = shades_of(index));
+        rest.copy_from_slice(&shades_of(inside / 64)[..inside % 64]);
     }
     shades
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::escaped;
 use crate::render::colour::Colour;
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::face::{Face, Point};
@@ -74,12 +75,6 @@ fn write_texts(out: &mut dyn Write, canvas: &Canvas, colour: Colour) -> Result<(
         writeln!(out, r#"<text x="{x}" y="{baseline}" font-size="{size:.1}">{}</text>"#, escaped(&text.line))?;
     }
     Ok(writeln!(out, "</g>")?)
-}
-
-/// Text that XML reads as text. It has no way to write most control characters.
-fn escaped(text: &str) -> String {
-    let is_forbidden = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, "\u{fffd}")
 }
 
 fn write_path(out: &mut dyn Write, colour: Colour, runs: &[[usize; 3]]) -> Result<()> {

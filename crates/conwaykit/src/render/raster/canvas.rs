@@ -14,7 +14,7 @@ pub(crate) struct Canvas {
     pub(crate) side: usize,
     /// Whether a line takes the top and left pixels of each square, and the picture's last ones.
     pub(crate) lined: bool,
-    /// What is written over the squares.
+    /// What is written over the squares, from the top down and all in one font.
     pub(crate) texts: Vec<Text>,
     /// The one text that changes from frame to frame. It never gets shorter.
     pub(crate) counter: Option<Text>,
@@ -70,7 +70,9 @@ impl Canvas {
             for y in row * self.side..(row + 1) * self.side {
                 let ruled = self.lined && (y % self.side == 0 || y == self.height() - 1);
                 let plain = if ruled { &rule } else { &pixels };
-                let mut texts = self.texts.iter().chain(&self.counter).filter(|text| text.crosses(y)).peekable();
+                let begun = self.texts[..self.texts.partition_point(|text| text.top <= y)].iter().rev();
+                let counter = self.counter.iter().filter(|text| text.crosses(y));
+                let mut texts = begun.take_while(|text| text.crosses(y)).chain(counter).peekable();
                 if texts.peek().is_none() {
                     take(plain)?;
                     continue;

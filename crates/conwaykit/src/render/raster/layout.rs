@@ -25,8 +25,11 @@ const SMALLEST_LINED_CELL: usize = 6;
 
 const MAX_SIDE: usize = 1 << 24;
 const MAX_GIF_SIDE: usize = u16::MAX as usize;
+const MAX_WEBP_SIDE: usize = (1 << 14) - 1;
+/// No level of H.264 or VP9 that players have goes beyond this.
+const MAX_VIDEO_SIDE: usize = 1 << 13;
 const MAX_PIXELS: u128 = 1 << 30;
-/// An SVG lists its squares as text, and viewers give up long before this many.
+/// An SVG lists its squares as text, a page draws them in a script, and viewers give up long before this many.
 const MAX_SVG_SQUARES: u128 = 1 << 24;
 
 /// The pixels that are kept clear round a label.
@@ -51,7 +54,7 @@ pub(crate) struct Layout {
     state_indices: Vec<Vec<u8>>,
 }
 
-fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
+pub(crate) fn check_settings(subjects: &[Subject], style: &Style) -> Result<()> {
     if subjects.is_empty() {
         return Err(Error::invalid("there is nothing to draw"));
     }
@@ -167,18 +170,28 @@ impl Layout {
             usize::MAX => "the picture".to_owned(),
             _ => format!("a picture {width} pixels wide and {height} high"),
         };
+        let longest = match format {
+            Format::Gif => MAX_GIF_SIDE,
+            Format::Webp => MAX_WEBP_SIDE,
+            Format::Mp4 | Format::Webm => MAX_VIDEO_SIDE,
+            _ => MAX_SIDE,
+        };
         let limit = match format {
-            Format::Gif if width.max(height) > MAX_GIF_SIDE => format!("{MAX_GIF_SIDE} pixels a side"),
-            _ if width.max(height) > MAX_SIDE => format!("{MAX_SIDE} pixels a side"),
-            Format::Svg if squares > MAX_SVG_SQUARES => format!("{MAX_SVG_SQUARES} cells"),
-            Format::Png | Format::Gif if pixels > MAX_PIXELS => format!("{MAX_PIXELS} pixels"),
-            // Beside the canvas and a panel's shades, a GIF keeps the last canvas and a frame's pixels.
-            Format::Gif => return options.check_memory(4 * squares + pixels, picture),
+            _ if width.max(height) > longest => format!("{longest} pixels a side"),
+            Format::Svg | Format::Html if squares > MAX_SVG_SQUARES => format!("{MAX_SVG_SQUARES} cells"),
+            Format::Png | Format::Gif | Format::Apng if pixels > MAX_PIXELS => format!("{MAX_PIXELS} pixels"),
+            // Beside the canvas and a panel's shades, these keep the last canvas, and a frame's pixels twice over.
+            Format::Gif | Format::Apng => return options.check_memory(4 * squares + 2 * pixels, picture),
             _ => return options.check_memory(2 * squares, picture),
         };
         let format = format.to_string().to_uppercase();
         let advice = "use smaller cells or a smaller window";
         Err(Error::too_large(format!("{picture} is too large for {format}, whose limit is {limit}: {advice}")))
+    }
+
+    /// Whether each square of the canvas is one cell.
+    pub(crate) fn has_square_cells(&self) -> bool {
+        self.sheet.scale() == 0 && self.cubes.is_empty()
     }
 
     /// What a picture of these universes says of itself.
@@ -202,7 +215,7 @@ impl Layout {
     }
 
     fn choose_colours(&mut self, subjects: &[Subject], style: &Style) {
-        let is_default = (style.dead, style.live) == (Style::new().dead, Style::new().live);
+        let is_default = style.has_default_colours();
         let (dead, live) = match subjects.iter().find_map(|subject| subject.colours.first()) {
             Some(&dead) if is_default => (dead, dead.opposite()),
             _ => (style.dead, style.live),
@@ -252,6 +265,7 @@ impl Layout {
                 texts.push(Text { left, top, font: self.font, line: line.to_owned() });
             }
         }
+        texts.sort_by_key(|text| text.top);
         texts
     }
 

@@ -9,4 +9,4 @@ pub(super) mod scene;
 mod sheet;
 pub(super) mod subject;
 pub(super) mod text;
-mod tints;
+pub(super) mod tints;

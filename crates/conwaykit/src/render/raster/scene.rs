@@ -77,12 +77,7 @@ impl<'a> Scene<'a> {
         let simulations =
             universes.iter().map(|universe| start(universe, generations, &each)).collect::<Result<_>>()?;
         let plain = layout.blank_canvas();
-        let mut tints = None;
-        if let Some(by) = style.colour_by {
-            options
-                .check_memory(plain.indices.len() as u128 * Tints::BYTES_A_SQUARE, format_args!("colouring by {by}"))?;
-            tints = Some(Tints::new(by, &plain));
-        }
+        let tints = style.colour_by.map(|by| Tints::new(by, &plain, options)).transpose()?;
         let lit = vec![None; universes.len()];
         let mut scene = Self { layout, simulations, lit, plain, tints, progress: options.progress() };
         scene.record()?;

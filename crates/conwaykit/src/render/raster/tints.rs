@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::palette::{self, DEAD, LINE};
 use crate::model::Area;
 use crate::render::style::ColourBy;
+use crate::runtime::{Options, Result};
 
 /// After this many generations a tint has stopped changing.
 pub(crate) const LONGEST_MEMORY: u32 = 256;
@@ -23,15 +24,14 @@ pub(crate) struct Tints {
 }
 
 impl Tints {
-    /// The bytes that it takes for each square.
-    pub(crate) const BYTES_A_SQUARE: u128 = 5;
-
-    pub(crate) fn new(by: ColourBy, blank: &Canvas) -> Self {
+    pub(crate) fn new(by: ColourBy, blank: &Canvas, options: &Options) -> Result<Self> {
+        const BYTES_A_SQUARE: u128 = 5;
+        options.check_memory(blank.indices.len() as u128 * BYTES_A_SQUARE, format_args!("colouring by {by}"))?;
         // Young cells differ most from one another, so the scale is logarithmic.
         let index = |since: u32| palette::tint_index((since as f32 + 1.0).ln() / (LONGEST_MEMORY as f32 + 1.0).ln());
         let indices = (0..=LONGEST_MEMORY).map(index).collect();
         let moments = vec![0; blank.indices.len()];
-        Self { by, now: 0, moments, visited: Area::default(), indices, canvas: blank.clone() }
+        Ok(Self { by, now: 0, moments, visited: Area::default(), indices, canvas: blank.clone() })
     }
 
     /// Takes in one more generation, whose live squares and those of the last all lie in `area`.

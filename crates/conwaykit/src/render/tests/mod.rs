@@ -2,6 +2,7 @@
 
 mod figures;
 mod labels;
+mod movies;
 
 use std::io::Cursor;
 use std::time::Duration;
