@@ -1,6 +1,6 @@
-"""The census against a plain enumeration, a sample of the 7x7 census, and the time for a GIF."""
+"""The census against a plain enumeration, and a sample of the 7x7 census."""
 
-from harness import SCRATCH, best_in_turn, check, conwaykit, peak_megabytes, report, timed, wanted
+from harness import best_in_turn, check, conwaykit, peak_megabytes, report, timed, wanted
 from peers import compiled
 
 
@@ -42,13 +42,7 @@ def sample_of_seven() -> None:
     report(f"7×7 torus, projected from 3 of {count:,} shards", f"{hours} core-hours")
 
 
-def animation() -> None:
-    command = ("animate", "random", "--size", "256x256", "--seed", 1, "--frames", 1000, "-o", SCRATCH / "soup.gif")
-    seconds = best_in_turn({"gif": lambda: conwaykit(*command)[0]})["gif"]
-    report("GIF of 1,000 frames of 256²", f"{seconds:.2f} s")
-
-
 if __name__ == "__main__":
-    for name, benchmark in [("enumeration", against_enumeration), ("7x7", sample_of_seven), ("gif", animation)]:
+    for name, benchmark in [("enumeration", against_enumeration), ("7x7", sample_of_seven)]:
         if wanted(name):
             benchmark()

@@ -82,7 +82,7 @@ def soup(dice, rule, suffix, shape):
 
 
 def cases(dice):
-    """Each topology, with a rule. Under the last three sorts of rule, empty space comes alive."""
+    """Soups on each topology. Under the last three sorts of rule, empty space comes alive."""
     sorts = {
         "map": lambda: random_map(dice),
         "generations": lambda: f"{random_map(dice)}/5",
@@ -98,14 +98,17 @@ def cases(dice):
     others = ":C37,33 history|:S33 map|:T1,2 either| flashing| weights|:T0,33 map|:T37,0 alive|:P0,33 flashing"
     for case in f"{grids}|{others}|:P37,0 generations|:T0,1 either".split("|"):
         suffix, sort = case.split(" ")
-        yield suffix, sorts[sort], {":T1,2": (2, 1), ":T0,1": (1, 30), ":S33": (33, 33)}.get(suffix, (33, 37))
+        shape = {":T1,2": (2, 1), ":T0,1": (1, 30), ":S33": (33, 33)}.get(suffix, (33, 37))
+        yield soup(dice, sorts[sort](), suffix, shape)
+    for edges, sort in [("reflect,live", "table"), ("live,dead", "map"), ("wrap,reflect", "generations")]:
+        yield ck.Grid(soup(dice, sorts[sort](), ":T37,33", (33, 37)), topology=edges)
 
 
 def test_the_cells_are_the_engines_under_random_rules_on_every_topology(page, show):
     dice, window = random.Random(1), (-45, -45, 125, 125)
     stride = 1 if page.context.browser.browser_type.name == "chromium" else 5
-    for number, (suffix, make_rule, shape) in enumerate(list(cases(dice))[::stride]):
-        start = soup(dice, make_rule(), suffix, shape).evolve(number % 2)
+    for number, cells in enumerate(list(cases(dice))[::stride]):
+        start = cells.evolve(number % 2)
         show(start.to_bytes("html", ck.Style(cell_size=2, window=window)))
         for done, steps in [(1, 1), (24, 23)]:
             page.evaluate(STEP, steps)
@@ -114,7 +117,7 @@ def test_the_cells_are_the_engines_under_random_rules_on_every_topology(page, sh
             expected = reds_in_a_picture(later, window)
             seen = reds(page, expected.shape, 2)
             # A picture has the colour of dead cells beyond the walls too.
-            assert np.array_equal(np.where(seen == CLEAR, expected[0, 0], seen), expected), (start.rule, suffix)
+            assert np.array_equal(np.where(seen == CLEAR, expected[0, 0], seen), expected), (start.rule, start.topology)
 
 
 def middle_of(page):

@@ -122,6 +122,7 @@ def test_what_a_page_cannot_run_is_refused_by_name_and_can_be_recorded(tmp_path)
         (ck.Grid(FRAMES), "has 3"),
         (ck.Grid(FRAMES[0, 0]), "has 1"),
         (ck.Grid(FRAMES[0], rule=ck.Rule("LifeSuper", states=True)), "too many cases"),
+        (ck.Grid(FRAMES[0], topology="grow"), "that grows"),
         (gun.evolve(10**7), "these take more"),
     ]:
         with pytest.raises((ValueError, ck.TooLargeError), match=f"{words}.*animate"):

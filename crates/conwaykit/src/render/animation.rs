@@ -63,6 +63,7 @@ impl Animation {
         scene::check_step(&self.step)?;
         let generations = &self.step * (self.frames - 1);
         scene::check_length(&generations, style)?;
+        let universes = &scene::with_room(universes, &generations, options)?;
         let subjects = universes.iter().map(|one| self.subject(one, style, options)).collect::<Result<Vec<_>>>()?;
         let count = &|frame| self.count(universes, frame);
         let plan =

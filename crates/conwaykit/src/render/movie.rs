@@ -158,6 +158,7 @@ impl Movie {
     ) -> Result<Recorder<'a>> {
         let movie = Self { delay: self.delay.max(Self::shortest_delay(plan.format)), ..*self };
         options.progress().begin("animating");
+        options.progress().set_total(&plan.frames, "frames");
         if plan.format == Format::Html {
             // A page holds its first frame by itself.
             let writer = page::recording(plan, layout, &movie, out, options)?;

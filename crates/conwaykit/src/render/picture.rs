@@ -78,6 +78,7 @@ pub fn picture_after(
         return page::write(universes, style, out, options);
     }
     scene::check_length(&generations, style)?;
+    let universes = &scene::with_room(universes, &generations, options)?;
     let subject = |universe| subject_of_run(universe, &generations, style, options);
     let subjects = universes.iter().map(subject).collect::<Result<Vec<_>>>()?;
     let layout = Layout::new(&subjects, style, "", format, options)?;

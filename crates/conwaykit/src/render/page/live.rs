@@ -11,6 +11,7 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::{Numbers, Page, dark_style, facts, table};
+use crate::model::grid::rim::fill_rim;
 use crate::model::pattern::band::Band;
 use crate::model::pattern::state_runs;
 use crate::model::{Area, Grid, Rect, Topology, Universe};
@@ -39,6 +40,12 @@ pub(crate) fn check(universe: &Universe) -> Result<()> {
     let refuse = |what: String| Err(Error::unsupported(format!("a page cannot run {what}: {WAY_OUT}")));
     if let Some(axes) = universe.size().map(<[usize]>::len).filter(|&axes| axes != 2) {
         return refuse(format!("a grid unless it has 2 axes, and this has {axes}"));
+    }
+    if let Some(conditions) = universe.conditions() {
+        return refuse(format!("a grid with {}", conditions.names()));
+    }
+    if universe.topology().grows() {
+        return refuse("a grid that grows".to_owned());
     }
     if let Some(obstacle) = table::obstacle(rule) {
         return refuse(format!("the rule {rule}, which {obstacle}"));
@@ -87,7 +94,7 @@ pub(crate) fn write(universes: &[Universe], style: &Style, out: &mut dyn Write, 
         Universe::Grid(grid) => {
             ends = [true; 2];
             numbers.put_sparse((0..).zip(grid.states()).filter(|&(_, state)| state != 0));
-            put_ring(grid, &mut numbers);
+            put_rim(grid, &mut numbers);
         }
         Universe::Pattern(pattern) => {
             // On the plane the cells may be moved anywhere.
@@ -123,18 +130,16 @@ fn palette(mut own: Vec<Colour>, style: &Style) -> Vec<Colour> {
     own
 }
 
-/// What is seen at each place just outside a grid, in reading order: 0 for a dead cell, or else 1 more than the index
-/// of a cell. Each is given as its difference from the last, with the sign as its lowest bit, which compresses well.
-fn put_ring(grid: &Grid, numbers: &mut Numbers) {
-    let size = [grid.size()[0], grid.size()[1]];
-    let inside = Area::of_size(size);
+/// What is seen at each place just outside a grid, in reading order: a wall in state 0 or 1, or else 2 more than the
+/// index of a cell. Each is given as its difference from the last, with the sign as its lowest bit, which compresses well.
+fn put_rim(grid: &Grid, numbers: &mut Numbers) {
+    let inside = Area::of_size([grid.size()[0], grid.size()[1]]);
+    let whole = inside.grown(1);
+    let mut seen = Vec::from_iter(whole.points().map(|point| inside.index(point).map_or(0, |index| index as u32 + 2)));
+    fill_rim(&mut seen, grid.size(), &[1, 1], grid.topology(), 1);
     let mut last = 0;
-    for y in inside.grown(1).ys() {
-        let stride = if inside.ys().contains(&y) { size[1] + 1 } else { 1 };
-        for x in inside.grown(1).xs().step_by(stride) {
-            let seen = grid.topology().seen_at(size, y, x).map_or(0, |[row, column]| 1 + row * size[1] + column);
-            numbers.put(2 * seen.abs_diff(last) as u64 + u64::from(seen < last));
-            last = seen;
-        }
+    for (_, seen) in whole.points().zip(seen).filter(|&(point, _)| !inside.has(point)) {
+        numbers.put((2 * seen.abs_diff(last) + u32::from(seen < last)).into());
+        last = seen;
     }
 }

@@ -16,8 +16,8 @@ const tileKey = (x, y) => (y >> 5) * 2 ** 23 + (x >> 5);
 export class World {
   /** @type {Map<number, Tile>} */
   tiles = new Map();
-  /** For each place just outside a grid, the index of the cell that is seen there, if that is not dead space. */
-  ring = new Map();
+  /** For each place just outside a grid, the state of the wall there, or else 2 more than the index of a cell. */
+  rim = new Map();
   steps = 0;
   /** A tile with a border of one cell. */
   block = new Uint8Array(PADDED * PADDED);
@@ -36,17 +36,17 @@ export class World {
     });
     this.start = numbers.at;
     this.reset();
-    if (this.isFinite) this.readRing();
+    if (this.isFinite) this.readRim();
   }
 
-  readRing() {
+  readRim() {
     const [width, height] = this.space.size;
     let seen = 0;
     for (let y = -1; y <= height; y++) {
       for (let x = -1; x <= width; x += y < 0 || y === height ? 1 : width + 1) {
         const difference = this.numbers.next();
         seen += difference & 1 ? -(difference >> 1) : difference >> 1;
-        if (seen > 0) this.ring.set(y * (width + 2) + x, seen - 1);
+        this.rim.set(y * (width + 2) + x, seen);
       }
     }
   }
@@ -87,20 +87,27 @@ export class World {
   }
 
   /**
-   * The cell that is seen at a place outside, if any.
+   * In endless space, the cell that a place stands for, unless that is beyond a wall.
    * @type {(x: number, y: number) => Pair | undefined}
    */
-  beyond(x, y) {
+  wrapped(x, y) {
     const { size, ends, wraps } = this.space;
+    if (this.has(x, y)) return [x, y];
     if (wraps) return ends[0] ? [(x + size[0]) % size[0], y] : [x, (y + size[1]) % size[1]];
-    const index = this.ring.get(y * (size[0] + 2) + x);
-    return index === undefined ? undefined : [index % size[0], Math.floor(index / size[0])];
   }
 
-  /** @type {(x: number, y: number) => number} */
+  /**
+   * The state that is seen at a place, which may be just outside.
+   * @type {(x: number, y: number) => number}
+   */
   seen(x, y) {
     if (this.has(x, y)) return this.get(x, y);
-    const place = this.beyond(x, y);
+    if (this.isFinite) {
+      const [width] = this.space.size;
+      const seen = this.rim.get(y * (width + 2) + x);
+      return seen < 2 ? seen : this.get((seen - 2) % width, Math.floor((seen - 2) / width));
+    }
+    const place = this.wrapped(x, y);
     return place ? this.get(...place) : 0;
   }
 
@@ -148,7 +155,7 @@ export class World {
     }
     /** @type {(x: number, y: number) => void} */
     const add = (x, y) => {
-      const place = this.has(x, y) ? /** @type {Pair} */ ([x, y]) : this.beyond(x, y);
+      const place = this.wrapped(x, y);
       if (place) places.set(tileKey(...place), place);
     };
     for (const { left, top, cells } of this.tiles.values()) {

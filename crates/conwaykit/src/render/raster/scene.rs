@@ -1,5 +1,7 @@
 //! Universes in motion, and the canvas that shows them.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -36,6 +38,18 @@ pub(crate) fn check_length(generations: &BigUint, style: &Style) -> Result<()> {
 
 pub(crate) fn check_step(step: &BigUint) -> Result<()> {
     if *step == BigUint::ZERO { Err(Error::invalid("the step must be at least 1 generation")) } else { Ok(()) }
+}
+
+/// The universes in spaces that keep their size for so many generations.
+pub(crate) fn with_room<'a>(
+    universes: &'a [Universe],
+    generations: &BigUint,
+    options: &Options,
+) -> Result<Cow<'a, [Universe]>> {
+    if !universes.iter().any(|one| one.topology().grows()) {
+        return Ok(universes.into());
+    }
+    universes.iter().map(|one| one.with_room_for(generations, options).map(Cow::into_owned)).collect()
 }
 
 pub(crate) fn start(universe: &Universe, generations: &BigUint, options: &Options) -> Result<Simulation> {

@@ -90,3 +90,20 @@ fn frames_that_make_no_movie_are_refused() {
     assert!(reason(&[grid(&["O"]), pattern(GLIDER)], ImageFormat::Html).reason().contains("one size"));
     assert!(reason(&[grid(&["O"])], ImageFormat::Png).reason().contains("apng"));
 }
+
+#[test]
+fn a_growing_grid_is_shown_at_its_last_size() {
+    let blinker = Grid::from_rows(&["OOO"]).unwrap().with_topology("grow".parse().unwrap()).unwrap();
+    let images = animate(Animation { hold: 0, ..Animation::new(2) }, &[blinker.into()], &cells_of(1));
+    assert_eq!([images[0].rows(1), images[1].rows(1)], [[".....", ".OOO.", "....."], ["..O.."; 3]]);
+}
+
+#[test]
+fn a_page_runs_nothing_that_its_table_leaves_out() {
+    let noisy = Grid::new(&[4, 4]).unwrap().with_conditions(crate::Conditions::new().with_noise(0.1)).unwrap();
+    let refusal = encode(&[noisy.into()], ImageFormat::Html, &Style::new()).unwrap_err();
+    assert!(refusal.reason().contains("noise: animate"), "{refusal}");
+    let aged = Style { colour_by: Some(ColourBy::Age), ..Style::new() };
+    assert!(encode(&[pattern(GLIDER)], ImageFormat::Html, &aged).is_err());
+    assert!(encode(&[pattern(GLIDER), pattern(GLIDER)], ImageFormat::Html, &Style::new()).is_err());
+}
