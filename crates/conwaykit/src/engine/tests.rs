@@ -36,6 +36,27 @@ fn grids_of_many_states_run_as_the_reference_does() {
 }
 
 #[test]
+fn bytes_run_in_many_bands_and_on_many_threads() {
+    let mut dice = Dice::new(31);
+    for turn in 0..16 {
+        let rule = [dice.table_rule(), dice.table_rule(), dice.history_rule(), dice.weighted_rule(2)][turn % 4].clone();
+        let (size, topology) =
+            (dice.pick(&[[130, 70], [1200, 7]]), dice.pick(&[Topology::Torus, Topology::Box, Topology::Cross]));
+        // Few states, and a dead stretch, take ways of their own.
+        let mut states = dice.state_soup(&size, &rule).states();
+        states[..3000].iter_mut().for_each(|state| *state %= 6);
+        states[1000..2000].fill(0);
+        let start = Grid::from_states(&size, &states, rule).unwrap().with_topology(topology).unwrap();
+        let expected = stepped(&start, 2);
+        for (threads, level) in (1..).zip(Level::supported()) {
+            let mut grid = start.clone();
+            grid.advance(2u8, &Options::new().with_level(level).with_threads(threads)).unwrap();
+            assert!(grid == expected, "{level:?}, {topology:?}: {}", start.rule());
+        }
+    }
+}
+
+#[test]
 fn generations_runs_on_any_number_of_axes() {
     let mut dice = Dice::new(2);
     for size in [&[70][..], &[5, 6, 7], &[9, 2, 33], &[3, 4, 3, 5]] {

@@ -2,6 +2,7 @@
 //!
 //! A cell's decay needs nothing from its neighbours, so it is the same on every topology and number of axes.
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use super::sliced::{Plan, Sliced};
@@ -29,21 +30,21 @@ impl Fading {
         copies: usize,
         options: &Options,
     ) -> Result<Self> {
-        // Threads would have to meet after every generation.
-        let (alone, planes) = (options.clone().with_threads(1), 2 * digits_for(rule.states) + 1);
-        let plan = Arc::new(Plan::new(grid, &rule.base, generations, copies * planes, Tuning::MEASURED, &alone)?);
+        let planes = 2 * digits_for(rule.states) + 1;
+        // The cells fade after every generation, so a pass is never deeper than one.
+        let tuning = Tuning { slabs_a_generation: usize::MAX, ..Tuning::MEASURED };
+        let plan = Arc::new(Plan::new(grid, &rule.base, generations, copies * planes, tuning, options)?);
         Self::with_plan(plan, grid)
     }
 
     pub(super) fn with_plan(plan: Arc<Plan>, grid: &Grid) -> Result<Self> {
         let mut words: Vec<u64> = memory::zeroed_vec(grid.bits.words().len())?;
-        words.copy_from_slice(grid.bits.words());
-        words.iter_mut().zip(grid.marks[0].words()).for_each(|(live, even)| *live ^= even);
-        let mut digits = vec![Sliced::new(Arc::clone(&plan), &words)?];
-        for marks in &grid.marks[1..] {
-            digits.push(Sliced::new(Arc::clone(&plan), marks.words())?);
-            words.iter_mut().zip(marks.words()).for_each(|(odd, marks)| *odd &= !marks);
-        }
+        let load_digit = |digit| {
+            write_digit(grid, digit, &mut words);
+            Sliced::new(Arc::clone(&plan), &words)
+        };
+        let digits = (0..grid.marks.len()).map(load_digit).collect::<Result<_>>()?;
+        write_living(grid, &mut words);
         Ok(Self { living: Sliced::new(plan, &words)?, digits, states: grid.rule().states() })
     }
 
@@ -61,16 +62,19 @@ impl Fading {
     }
 
     pub(super) fn advance(&mut self, generations: u64) {
-        let (level, places) = (self.living.layout().level, self.living.layout().outer().len());
-        let count = self.digits.len();
-        for _ in 0..generations {
-            self.living.advance(1);
-            for place in 0..places {
-                let mut digits: [&mut [u64]; MAX_DIGITS] = Default::default();
-                digits.iter_mut().zip(&mut self.digits).for_each(|(slab, plane)| *slab = plane.slab_mut(place));
-                fade(level, self.states, self.living.slab_mut(place), &mut digits[..count]);
-            }
+        let (level, states) = (self.living.layout().level, self.states);
+        let mut by_segment: Vec<_> = self.living.rings_mut().map(|_| Vec::new()).collect();
+        for digit in &mut self.digits {
+            zip(&mut by_segment, digit.rings_mut()).for_each(|(rings, ring)| rings.push(ring));
         }
+        self.living.advance_with(generations, by_segment, |living, rings| {
+            let count = rings.len();
+            for slot in 0..living.len() {
+                let mut digits: [&mut [u64]; MAX_DIGITS] = Default::default();
+                zip(&mut digits, &mut *rings).for_each(|(slab, ring)| *slab = ring.slab_mut(slot));
+                fade(level, states, living.slab_mut(slot), &mut digits[..count]);
+            }
+        });
     }
 
     pub(super) fn has_cells_of(&mut self, other: &Self) -> bool {
@@ -93,12 +97,33 @@ impl Fading {
     }
 
     pub(super) fn export(&self, grid: &mut Grid) {
-        let Grid { bits: live, marks, .. } = grid;
-        live.words_mut().fill(0);
-        for (digit, marks) in self.digits.iter().zip(marks.iter_mut()) {
-            digit.export(marks.words_mut());
-            live.words_mut().iter_mut().zip(marks.words()).for_each(|(live, marks)| *live |= marks);
-        }
-        marks[0].words_mut().iter_mut().zip(live.words()).for_each(|(odd, live)| *odd ^= live);
+        store_digits(grid, |digit, words| self.digits[digit].export(words));
     }
+}
+
+/// Writes the cells that are in state 1.
+pub(super) fn write_living(grid: &Grid, words: &mut [u64]) {
+    words[..grid.bits.words().len()].copy_from_slice(grid.bits.words());
+    for marks in &grid.marks {
+        zip(&mut *words, marks.words()).for_each(|(living, marks)| *living &= !marks);
+    }
+}
+
+/// Writes one binary digit of the states of a grid that has more than two.
+pub(super) fn write_digit(grid: &Grid, digit: usize, words: &mut [u64]) {
+    words[..grid.bits.words().len()].copy_from_slice(grid.marks[digit].words());
+    if digit == 0 {
+        zip(words, grid.bits.words()).for_each(|(even, live)| *even ^= live);
+    }
+}
+
+/// Gives such a grid the states of which `write` gives each digit.
+pub(super) fn store_digits(grid: &mut Grid, write: impl Fn(usize, &mut [u64])) {
+    let Grid { bits: live, marks, .. } = grid;
+    live.words_mut().fill(0);
+    for (digit, marks) in marks.iter_mut().enumerate() {
+        write(digit, marks.words_mut());
+        zip(live.words_mut(), marks.words()).for_each(|(live, marks)| *live |= marks);
+    }
+    zip(marks[0].words_mut(), live.words()).for_each(|(odd, live)| *odd ^= live);
 }

@@ -165,6 +165,11 @@ impl Layout {
         self.order[1..].iter().map(|&axis| &self.axes[axis])
     }
 
+    /// A rough time for each of so many generations, where a full vector takes at least 1.
+    pub(super) fn cost(&self, generations: u64) -> f64 {
+        cost(&self.axes, generations)
+    }
+
     /// How many of a lane's bits, from the lowest, hold blocks.
     pub(super) fn used_bits(&self) -> usize {
         self.axes.iter().map(|axis| 1 << axis.bit_count).product()

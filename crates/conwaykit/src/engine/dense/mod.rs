@@ -12,6 +12,7 @@ mod ring;
 mod rows;
 mod seam;
 mod segment;
+mod shifted;
 mod sliced;
 mod stacked;
 #[cfg(test)]
@@ -27,6 +28,7 @@ use crate::runtime::{Options, Progress, Result};
 pub(crate) use fading::Fading;
 pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;
+pub(crate) use shifted::Shifted;
 pub(crate) use sliced::Sliced;
 pub(crate) use stacked::GridSet;
 pub(crate) use tiny::Tiny;
@@ -42,6 +44,7 @@ pub(crate) enum Form {
     Tiny(Tiny),
     Sliced(Sliced),
     Fading(Fading),
+    Shifted(Shifted),
     Padded(Padded),
 }
 
@@ -62,6 +65,7 @@ impl Dense {
             Form::Tiny(tiny) => Form::Tiny(tiny.clone()),
             Form::Sliced(sliced) => Form::Sliced(sliced.duplicate()?),
             Form::Fading(fading) => Form::Fading(fading.duplicate()?),
+            Form::Shifted(shifted) => Form::Shifted(shifted.duplicate()?),
             Form::Padded(padded) => Form::Padded(padded.duplicate()?),
         };
         Ok(Self { form, elapsed: self.elapsed })
@@ -76,6 +80,7 @@ impl Dense {
             Form::Tiny(_) => return Ok(()),
             Form::Sliced(sliced) => sliced.bytes_with_a_duplicate(),
             Form::Fading(fading) => fading.bytes_with_a_duplicate(),
+            Form::Shifted(shifted) => shifted.bytes_with_a_duplicate(),
             Form::Padded(padded) => padded.bytes_with_a_duplicate(),
         };
         options.check_memory(bytes, "watching the grid for a repeat")
@@ -87,6 +92,7 @@ impl Dense {
             Form::Tiny(_) => 1 << 18,
             Form::Sliced(sliced) => sliced.check_interval(),
             Form::Fading(fading) => fading.check_interval(),
+            Form::Shifted(shifted) => shifted.check_interval(),
             Form::Padded(padded) => padded.check_interval(),
         };
         let mut left = generations;
@@ -130,6 +136,7 @@ impl Dense {
             Form::Tiny(tiny) => tiny.advance(generations),
             Form::Sliced(sliced) => sliced.advance(generations),
             Form::Fading(fading) => fading.advance(generations),
+            Form::Shifted(shifted) => shifted.advance(generations),
             Form::Padded(padded) => padded.advance(generations),
         }
         self.elapsed += generations;
@@ -141,6 +148,7 @@ impl Dense {
             (Form::Tiny(tiny), Form::Tiny(other)) => tiny.cells == other.cells,
             (Form::Sliced(sliced), Form::Sliced(other)) => sliced.has_cells_of(other),
             (Form::Fading(fading), Form::Fading(other)) => fading.has_cells_of(other),
+            (Form::Shifted(shifted), Form::Shifted(other)) => shifted.has_cells_of(other),
             (Form::Padded(padded), Form::Padded(other)) => padded.has_cells_of(other),
             _ => false,
         }
@@ -151,7 +159,8 @@ impl Dense {
             Form::Tiny(tiny) => tiny.cells.count_ones().into(),
             Form::Sliced(sliced) => sliced.population(),
             Form::Fading(fading) => fading.population(),
-            Form::Padded(padded) => padded.population(),
+            Form::Shifted(shifted) => shifted.populations()[0],
+            Form::Padded(padded) => padded.populations()[0],
         }
     }
 
@@ -161,12 +170,19 @@ impl Dense {
         Some(sliced)
     }
 
+    /// The bytes, which give states sooner than a copy of the cells does.
+    pub(crate) fn as_padded(&self) -> Option<&Padded> {
+        let Form::Padded(padded) = &self.form else { return None };
+        Some(padded)
+    }
+
     /// Writes the cells to a grid like the one that they came from.
     pub(crate) fn export_to(&self, grid: &mut Grid) {
         match &self.form {
             Form::Tiny(tiny) => grid.bits.words_mut()[0] = tiny.cells,
             Form::Sliced(sliced) => sliced.export(grid.bits.words_mut()),
             Form::Fading(fading) => fading.export(grid),
+            Form::Shifted(shifted) => shifted.export(grid),
             Form::Padded(padded) => padded.export(grid),
         }
     }

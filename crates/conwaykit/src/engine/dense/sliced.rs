@@ -223,7 +223,22 @@ impl Sliced {
         ((1 << 28) / work / depth).max(1) as u64 * *depth as u64
     }
 
+    /// Each segment's cells.
+    pub(super) fn rings_mut(&mut self) -> impl Iterator<Item = &mut Ring> {
+        self.segments.iter_mut().map(|segment| &mut segment.ring)
+    }
+
     pub(super) fn advance(&mut self, generations: u64) {
+        self.advance_with(generations, vec![(); self.segments.len()], |_, ()| {});
+    }
+
+    /// After each pass, `finish` has a segment's cells and its one of the `extras`, on that segment's thread.
+    pub(super) fn advance_with<T: Send>(
+        &mut self,
+        generations: u64,
+        mut extras: Vec<T>,
+        finish: impl Fn(&mut Ring, &mut T) + Sync,
+    ) {
         let plan = &*self.plan;
         if let [segment] = &mut self.segments[..] {
             for depth in plan.passes(generations) {
@@ -233,26 +248,28 @@ impl Sliced {
                     dispatch!(plan.layout.level, _cpu => twist.apply(&plan.layout, &mut segment.ring));
                 }
                 segment.pass(depth);
+                finish(&mut segment.ring, &mut extras[0]);
             }
             return;
         }
-        let parts = self.segments.iter_mut().zip(Channels::ring(plan.threads)).collect();
-        let ran = threads::together(parts, |(segment, channels): (&mut Segment, Channels)| {
+        let parts = self.segments.iter_mut().zip(&mut extras).zip(Channels::ring(plan.threads)).collect();
+        let ran = threads::together(parts, |((segment, extra), channels): ((&mut Segment, &mut T), Channels)| {
             let mut ends = Default::default();
             for depth in plan.passes(generations) {
                 segment.copy_ends(depth, &mut ends);
                 ends = channels.exchange(ends);
                 segment.take_ends(depth, &ends);
                 segment.pass(depth);
+                finish(&mut segment.ring, extra);
             }
         });
         if ran.is_none() {
-            self.advance_in_turn(generations);
+            self.advance_in_turn(generations, &mut extras, finish);
         }
     }
 
     /// Advances the segments one after another, for when the system has no threads to give.
-    fn advance_in_turn(&mut self, generations: u64) {
+    fn advance_in_turn<T>(&mut self, generations: u64, extras: &mut [T], finish: impl Fn(&mut Ring, &mut T)) {
         let count = self.segments.len();
         let mut ends = vec![[Vec::new(), Vec::new()]; count];
         for depth in self.plan.passes(generations) {
@@ -264,6 +281,7 @@ impl Sliced {
                 let tail = std::mem::take(&mut ends[(index + count - 1) % count][1]);
                 segment.take_ends(depth, &[head, tail]);
                 segment.pass(depth);
+                finish(&mut segment.ring, &mut extras[index]);
             }
         }
     }

@@ -61,11 +61,17 @@ impl Dense {
         }
     }
 
-    /// The population of each grid of a stack, followed by numbers that mean nothing.
-    pub(crate) fn populations(&self) -> [u64; 64 * MAX_LANES] {
-        let (planes, mut counts) = (self.planes(), [0; 64 * MAX_LANES]);
-        dispatch!(planes[0].layout().level, cpu => count_each(cpu, planes, &mut counts));
-        counts
+    /// The population of each grid of a stack, which may be followed by numbers that mean nothing.
+    pub(crate) fn populations(&self) -> Vec<u64> {
+        match &self.form {
+            Form::Shifted(shifted) => shifted.populations(),
+            Form::Padded(padded) => padded.populations(),
+            _ => {
+                let (planes, mut counts) = (self.planes(), vec![0; 64 * MAX_LANES]);
+                dispatch!(planes[0].layout().level, cpu => count_each(cpu, planes, &mut counts));
+                counts
+            }
+        }
     }
 
     /// Takes out of `chosen` the grids that have the same cells here as in `other`, and gives those.

@@ -39,6 +39,17 @@ fn check(grid: &Grid, generations: u64, threads: usize) {
         let mut usual = grid.clone();
         usual.advance(generations, &options).unwrap();
         assert_eq!(usual, expected, "{generations} generations, {level:?}");
+        if let Some(rule) = grid.rule().two_state().totalistic()
+            && matches!(grid.topology(), Topology::Torus | Topology::Box)
+        {
+            let mut dense = Dense::new(Form::Shifted(Shifted::new(grid, rule, grid, level).unwrap()));
+            dense.advance(generations);
+            assert_eq!(
+                (exported(&dense, grid), dense.population()),
+                (expected.clone(), expected.population()),
+                "{level:?}"
+            );
+        }
         for tuning in [EAGER, THIN] {
             // Planning for many generations gives other layouts.
             let mut dense = sliced(grid, 1000, tuning, &options);
@@ -256,6 +267,24 @@ fn a_run_that_earns_machine_code_on_the_way_matches_the_portable_level() {
             for level in Level::supported().into_iter().skip(1) {
                 assert!(run(level) == expected, "{rule}, {size:?}, {level:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn cells_fade_on_any_number_of_threads() {
+    let mut dice = Dice::new(21);
+    for (threads, size) in [(2, &[131, 127][..]), (3, &[40, 600]), (4, &[70, 9, 11])] {
+        let rule: Rule = "B2/S34/C5".parse().unwrap();
+        let start = dice.state_soup(size, &rule).with_topology(dice.pick(&[Topology::Torus, Topology::Box])).unwrap();
+        let expected = (0..4).fold(start.clone(), |grid, _| crate::testing::states::step(&grid));
+        for level in Level::supported() {
+            let options = Options::new().with_level(level).with_threads(threads);
+            let tuning = Tuning { slabs_a_generation: usize::MAX, ..EAGER };
+            let plan = Plan::new(&start, rule.base().unwrap(), 1000, 1, tuning, &options).unwrap();
+            let mut dense = Dense::new(Form::Fading(Fading::with_plan(Arc::new(plan), &start).unwrap()));
+            dense.advance(4);
+            assert!(exported(&dense, &start) == expected, "{size:?}, {level:?}");
         }
     }
 }

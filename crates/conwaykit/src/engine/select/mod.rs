@@ -11,13 +11,13 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::bytes::padded::Padded;
-use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Sliced, Tiny};
+use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Shifted, Sliced, Tiny};
 use super::stepper::Stepper;
-use crate::model::{Family, Grid, Pattern, Topology};
+use crate::model::{Family, Grid, Pattern, Rule, Topology};
 use crate::runtime::environment::check_environment;
 use crate::runtime::{Engine, Error, Options, Result};
 pub(super) use auto::Auto;
-pub(crate) use stacking::group_size;
+pub(crate) use stacking::{group_size, row_of_boards};
 
 /// The engine that `options` asks for, if that can run the rule.
 pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
@@ -49,6 +49,11 @@ pub(crate) fn for_grid(grid: &Grid, options: &Options) -> Result<Box<dyn Stepper
 
 /// A grid's cells in the form that suits about so many generations, in as many as `copies` duplicates at once.
 pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Dense> {
+    if grid.bits().len() > 64
+        && let Some(rule) = Shifted::counts_if_suited(grid, 1, generations, copies, options)
+    {
+        return Ok(Dense::new(Form::Shifted(Shifted::new(grid, rule, grid, options.level())?)));
+    }
     let form = match grid.rule().family() {
         Family::Binary(rule) => match Tiny::new(grid, rule) {
             Some(tiny) => Form::Tiny(tiny),
@@ -56,10 +61,28 @@ pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Opti
         },
         Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
         Family::Weighted(_) | Family::History(_) | Family::Table(_) => {
-            Form::Padded(Padded::new(grid, copies, options)?)
+            Form::Padded(Padded::new(grid, grid, copies, options)?)
         }
     };
     Ok(Dense::new(form))
+}
+
+/// The same for a group of grids like `like`, from their cells end to end. They may have `rules` of their own.
+pub(crate) fn together(
+    like: &Grid,
+    cells: &Grid,
+    rules: &[Rule],
+    generations: u64,
+    options: &Options,
+) -> Result<Dense> {
+    let grids = cells.bits().len() / like.bits().len();
+    if like.rule().base().is_none() {
+        return Ok(Dense::new(Form::Padded(Padded::new(like, cells, 1, options)?)));
+    }
+    match Shifted::counts_if_suited(like, grids, generations, 1, options).filter(|_| rules.is_empty()) {
+        Some(rule) => Ok(Dense::new(Form::Shifted(Shifted::new(like, rule, cells, options.level())?))),
+        None => Dense::stack(like, cells, rules, options),
+    }
 }
 
 /// Whether [`advance_grid`] needs no loading for such a step. A grid that is read after each does best with that.

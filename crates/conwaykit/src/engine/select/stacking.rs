@@ -8,6 +8,11 @@ const MOST_STACKED_CELLS: usize = 1 << 14;
 /// In a longer step, grids do better to jump ahead separately.
 const MOST_STACKED_GENERATIONS: u64 = 1 << 14;
 
+/// Rows of fewer bytes leave vectors part empty, and are over too soon. Boards in a row make them long.
+const NARROW_BYTES: usize = 256;
+const MOST_ROW_BYTES: usize = 1 << 11;
+const MOST_WINDOW_BYTES: usize = 1 << 17;
+
 // Rough costs, where stepping one vector is 1.
 /// Loading a vector of a stack, and reading it back.
 const STACKED_LOAD: f64 = 6.0;
@@ -26,4 +31,12 @@ pub(crate) fn group_size(like: &Grid, count: usize, steps: u64, length: u64, opt
     let lone = LONE_LOAD + generations * (LONE_GENERATION + LONE_VECTOR * cells as f64 / capacity as f64);
     let pays = stacked < lone * count.min(capacity) as f64;
     if can_stack && pays && cells <= MOST_STACKED_CELLS && length <= MOST_STACKED_GENERATIONS { capacity } else { 1 }
+}
+
+/// How many grids like this one to lay in a row, if its cells are bytes. They stay in the second cache.
+pub(crate) fn row_of_boards(like: &Grid, length: u64) -> Option<usize> {
+    let (&[rows, columns], None) = (like.size(), like.rule().base()) else { return None };
+    let [height, width] = [rows, columns].map(|extent| extent + 2 * like.rule().range());
+    let boards = (MOST_ROW_BYTES / width).min(MOST_WINDOW_BYTES / (height * width));
+    (boards > 1 && width < NARROW_BYTES && length <= MOST_STACKED_GENERATIONS).then_some(boards)
 }

@@ -57,7 +57,7 @@ impl Stack {
             return outcome;
         }
         let length = generations.to_u64().unwrap_or(u64::MAX);
-        let (group_size, effort) = (self.group_size(count, 1, length, options), LOADING_EFFORT + length as f64);
+        let (group_size, effort) = (self.grids_a_group(1, length, options), LOADING_EFFORT + length as f64);
         let later = Mutex::new(end_to_end(count * each, self.like.rule())?);
         options.progress().begin("advancing");
         options.progress().set_total(&count, "grids");

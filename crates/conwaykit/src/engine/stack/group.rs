@@ -12,6 +12,8 @@ use crate::runtime::{Options, Result, threads};
 
 /// The fewest cell updates that repay a thread.
 const UPDATES_A_THREAD: f64 = 1e8;
+/// A cell that is a byte takes at least as long as so many that are bits.
+const BYTE_EFFORT: f64 = 20.0;
 
 /// One grid, or several side by side, which stay in the engine between steps.
 pub(super) struct Group {
@@ -28,7 +30,7 @@ impl Group {
             return Ok(Self { dense: select::dense(&cells, generations, 1, options)?, cells });
         }
         let Stack { cells, like, rules } = stack.part(grids)?;
-        Ok(Self { dense: Dense::stack(&like, &cells, &rules, options)?, cells })
+        Ok(Self { dense: select::together(&like, &cells, &rules, generations, options)?, cells })
     }
 
     pub(super) fn advance(&mut self, generations: &BigUint, options: &Options) -> Result<()> {
@@ -53,6 +55,12 @@ pub(super) struct Task<'a, T> {
 }
 
 impl Stack {
+    /// How many grids make a [`Group`], if they will take so many `steps` of a `length`.
+    pub(super) fn grids_a_group(&self, steps: u64, length: u64, options: &Options) -> usize {
+        let boards = select::row_of_boards(&self.like, length).filter(|_| self.rules.is_empty());
+        boards.unwrap_or_else(|| self.group_size(self.count(), steps, length, options))
+    }
+
     /// Has `fill` write each group's part of `out`, in which every grid has an equal share. The work on a cell
     /// takes as long as `effort` generations do.
     pub(super) fn fill_by_groups<T: Send>(
@@ -64,7 +72,8 @@ impl Stack {
         fill: impl Fn(Task<'_, T>) -> Result<()> + Sync,
     ) -> Result<()> {
         let (groups, share) = (self.count().div_ceil(group_size), out.len() / self.count());
-        let threads = (self.cells.bits().len() as f64 * effort / UPDATES_A_THREAD) as usize;
+        let slowness = if self.like.rule().base().is_some() { 1.0 } else { BYTE_EFFORT };
+        let threads = (self.cells.bits().len() as f64 * effort * slowness / UPDATES_A_THREAD) as usize;
         let threads = threads.clamp(1, options.threads()).min(groups);
         let groups_a_thread = groups.div_ceil(threads);
         let inner = options.silent().with_threads(options.threads() / threads);

@@ -58,7 +58,7 @@ impl Stack {
             return Err(Error::invalid(format!("the history has {bytes} cells, but the buffer holds {}", out.len())));
         }
         let steps = generations / every;
-        let group_size = self.group_size(self.count(), steps, every, options);
+        let group_size = self.grids_a_group(steps, every, options);
         let effort = (steps as f64 + 1.0) * (WRITING_EFFORT + every as f64);
         options.progress().begin("recording");
         if group_size == 1 && select::steps_in_place(&self.like, every) {
@@ -83,7 +83,7 @@ impl Stack {
         let length = frames.saturating_mul(self.count() as u128);
         options.check_memory(length.saturating_mul(8), "the table of populations")?;
         let (mut populations, frames) = (memory::zeroed_vec(length as usize)?, frames as usize);
-        let (group_size, every) = (self.group_size(self.count(), generations / every, every, options), every.into());
+        let (group_size, every) = (self.grids_a_group(generations / every, every, options), every.into());
         options.progress().begin("counting");
         let count = |Task { grids, out, report, options }: Task<'_, u64>| {
             let mut group = Group::new(self, grids.clone(), generations, options)?;
@@ -152,6 +152,9 @@ impl Stack {
         let (count, each) = (grids.len(), self.cells_each());
         let frames = out.len() / (count * each);
         let mut group = Group::new(self, grids, generations / frames as u64, options)?;
+        if group.dense.as_padded().is_some() {
+            return record_bytes(group, out, [frames, each], every, report, options);
+        }
         let stretch = (MOST_HELD_BITS / (count * each)).clamp(1, frames);
         let room_each = (stretch * each).next_multiple_of(64);
         let mut held = end_to_end(count * room_each, self.like.rule())?;
@@ -174,6 +177,28 @@ impl Stack {
         }
         Ok(())
     }
+}
+
+/// Writes the histories of grids whose cells are bytes already.
+fn record_bytes<T: Value>(
+    mut group: Group,
+    out: &mut [T],
+    [frames, each]: [usize; 2],
+    every: &BigUint,
+    report: &dyn Fn(f64),
+    options: &Options,
+) -> Result<()> {
+    for frame in 0..frames {
+        if frame > 0 {
+            group.advance(every, options)?;
+        }
+        let padded = group.dense.as_padded().expect("a group keeps its form");
+        for (grid, out) in out.chunks_mut(frames * each).enumerate() {
+            padded.copy_states_to(grid, &mut out[frame * each..][..each]);
+        }
+        report(frame as f64 / frames as f64);
+    }
+    Ok(())
 }
 
 /// Writes the history of one grid, which is never loaded into an engine.

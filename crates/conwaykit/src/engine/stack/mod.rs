@@ -1,6 +1,7 @@
 //! Many separate grids of one size: each some generations on, every generation of each, or what becomes of each.
 //!
-//! Small tori and boxes run side by side, one to each bit of a vector. Other grids run one at a time.
+//! Small tori and boxes run side by side, one to each bit of a vector. Small grids of bytes lie in a row in one window.
+//! Other grids run one at a time.
 
 mod evolve;
 mod group;

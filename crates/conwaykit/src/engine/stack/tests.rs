@@ -23,6 +23,15 @@ const CASES: [(&[usize], &str, Topology); 11] = [
     (&[70, 3, 7], "345/2/6", Topology::Box),
 ];
 
+/// Cases for a few generations, most of which would take long to settle.
+const BRIEF_CASES: [(&[usize], &str, Topology); 5] = [
+    (&[9, 30, 41], "345/2/6", Topology::Torus),
+    (&[260, 2, 7], "WireWorld", Topology::Torus),
+    (&[20, 9, 7], "LifeHistory", Topology::Cross),
+    (&[20, 1, 2], "R2,C3,S2-9,B4-7", Topology::Torus),
+    (&[30, 8, 9], "R3,C2,S9-20,B10-16", Topology::Box),
+];
+
 fn soups(dice: &mut Dice, (size, rule, topology): (&[usize], &str, Topology)) -> (Stack, Vec<Grid>) {
     let (cells, rule): (_, Rule) = (dice.soup(size).cells(), rule.parse().unwrap());
     let stack = Stack::from_cells(size, &cells).unwrap().with_rule(rule.clone()).unwrap();
@@ -34,7 +43,7 @@ fn soups(dice: &mut Dice, (size, rule, topology): (&[usize], &str, Topology)) ->
 #[test]
 fn each_evolved_grid_matches_the_reference() {
     let mut dice = Dice::new(5);
-    for case in CASES {
+    for case in CASES.into_iter().chain(BRIEF_CASES) {
         let (stack, grids) = soups(&mut dice, case);
         let thrice = |grid| (0..3).fold(grid, |grid, _| step(&grid)).states();
         let expected: Vec<_> = grids.into_iter().flat_map(thrice).collect();
@@ -73,7 +82,7 @@ fn the_chunks_of_a_history_come_in_order_and_fit_the_budget() {
 #[test]
 fn each_history_matches_the_reference() {
     let mut dice = Dice::new(1);
-    for case in CASES {
+    for case in CASES.into_iter().chain(BRIEF_CASES) {
         let (stack, grids) = soups(&mut dice, case);
         let mut expected = Vec::new();
         for mut grid in grids {

@@ -17,7 +17,7 @@ pub(crate) enum Adjacent {
 }
 
 /// Each is two cells longer than the row that is worked out.
-type Rows<'a> = [&'a [u8]; 3];
+pub(super) type Rows<'a> = [&'a [u8]; 3];
 
 impl Adjacent {
     pub(crate) fn new(rule: &Rule) -> Option<Self> {

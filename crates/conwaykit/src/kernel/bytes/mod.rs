@@ -3,18 +3,20 @@
 //! The loops are plain, and the compiler turns those that it can into vector instructions of each level.
 
 mod adjacent;
+mod band;
 mod plan;
 mod weighted;
 
 use crate::model::rule::{Family, Rule};
 use crate::runtime::simd::Level;
 pub(crate) use adjacent::Adjacent;
+use band::Bands;
 use weighted::RunningSums;
 
 /// A rule, with the room that it works in.
 #[derive(Clone)]
 pub(crate) enum ByteKernel {
-    Adjacent(Adjacent, [Vec<u8>; 2]),
+    Adjacent(Level, Bands),
     /// A kernel of weights whose sums fit small numbers, and any other.
     Narrow(Level, RunningSums<i8, u16>),
     Wide(Level, RunningSums<i16, u32>),
@@ -27,14 +29,14 @@ impl ByteKernel {
                 Self::Narrow(level, RunningSums::new(rule))
             }
             Family::Weighted(rule) => Self::Wide(level, RunningSums::new(rule)),
-            _ => Self::Adjacent(Adjacent::new(rule).expect("the rule sees only its block"), Default::default()),
+            _ => Self::Adjacent(level, Bands::new(Adjacent::new(rule).expect("the rule sees only its block"))),
         }
     }
 
     /// The bytes that it works in, for a window of this width.
     pub(crate) fn bytes_needed(&self, width: usize) -> u128 {
         match self {
-            Self::Adjacent(..) => 2 * width as u128,
+            Self::Adjacent(..) => Bands::bytes_needed(width),
             Self::Narrow(_, kernel) => kernel.bytes_needed(width),
             Self::Wide(_, kernel) => kernel.bytes_needed(width),
         }
@@ -64,15 +66,7 @@ impl ByteKernel {
         match self {
             Self::Narrow(level, kernel) => kernel.step(*level, window, width),
             Self::Wide(level, kernel) => kernel.step(*level, window, width),
-            Self::Adjacent(rule, [above, middle]) => {
-                window[..width].clone_into(above);
-                for start in (width..window.len() - width).step_by(width) {
-                    let (row, below) = window[start..].split_at_mut(width);
-                    row[..].clone_into(middle);
-                    rule.step_row([above, middle, &below[..width]], &mut row[1..width - 1]);
-                    std::mem::swap(above, middle);
-                }
-            }
+            Self::Adjacent(level, kernel) => kernel.step(*level, window, width),
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) use finding::{read_table, table_files};
 pub(crate) use generations::Generations;
 use history::Marks;
 pub(crate) use history::{History, WALL};
-pub(crate) use table::{DecisionTree, Flat, Lookup, RuleTable, is_name, table_named};
+pub(crate) use table::{DecisionTree, Flat, Lookup, RuleTable, Stage, is_name, table_named};
 pub(crate) use weighted::{Line, Run, Tables, Weighted};
 pub(crate) use weights::Weights;
 

@@ -70,6 +70,21 @@ impl Cpu for Avx512 {
     fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
         unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), _mm512_maskz_set1_epi8(word, 1)) }
     }
+
+    #[inline(always)]
+    fn look_up(self, table: &[[u8; 16]], indices: &[u8; 64]) -> [u8; 64] {
+        unsafe {
+            let indices = _mm512_loadu_si512(indices.as_ptr().cast());
+            let (places, mut start) = (_mm512_and_si512(indices, _mm512_set1_epi8(0x0f)), _mm512_setzero_si512());
+            let mut entries = start;
+            for piece in table {
+                let piece = _mm512_broadcast_i32x4(_mm_loadu_si128(piece.as_ptr().cast()));
+                entries = _mm512_mask_shuffle_epi8(entries, _mm512_cmpge_epu8_mask(indices, start), piece, places);
+                start = _mm512_add_epi8(start, _mm512_set1_epi8(16));
+            }
+            std::mem::transmute::<__m512i, [u8; 64]>(entries)
+        }
+    }
 }
 
 macro_rules! operator {

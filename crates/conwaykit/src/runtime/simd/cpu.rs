@@ -14,6 +14,8 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     type Word: Word;
     /// The `u64`s in a word.
     const LANES: usize = Self::Word::LANES;
+    /// Whether [`Cpu::look_up`] takes a vector of bytes at a time.
+    const HAS_SHUFFLE: bool = Self::LANES >= if cfg!(target_arch = "aarch64") { 2 } else { 4 };
 
     /// A word with `lane` in every lane.
     fn splat(self, lane: u64) -> Self::Word;
@@ -46,6 +48,12 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     #[inline(always)]
     fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
         *bytes = std::array::from_fn(|bit| (word >> bit) as u8 & 1);
+    }
+
+    /// The entries of a table of up to 256 bytes, which has one for each index. It takes a shuffle for every sixteen.
+    #[inline(always)]
+    fn look_up(self, table: &[[u8; 16]], indices: &[u8; 64]) -> [u8; 64] {
+        indices.map(|index| table.as_flattened()[usize::from(index)])
     }
 }
 
@@ -108,6 +116,18 @@ impl<S: Simd> Cpu for Vectors<S> {
     fn unpack(self, word: u64, bytes: &mut [u8; 64]) {
         let (one, zero) = (fearless_simd::u8x64::splat(self.0, 1), fearless_simd::u8x64::splat(self.0, 0));
         fearless_simd::mask8x64::from_bitmask(self.0, word).select(one, zero).store_slice(bytes);
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[[u8; 16]], indices: &[u8; 64]) -> [u8; 64] {
+        let indices = fearless_simd::u8x64::from_slice(self.0, indices);
+        let (places, pieces, mut entries) = (indices & 0x0f, indices & 0xf0, indices);
+        for (number, piece) in table.iter().enumerate() {
+            let piece = fearless_simd::u8x64::block_splat(fearless_simd::u8x16::from_slice(self.0, piece));
+            let found = piece.swizzle_dyn_within_blocks(places);
+            entries = if number == 0 { found } else { pieces.simd_eq(16 * number as u8).select(found, entries) };
+        }
+        entries.into()
     }
 }
 

@@ -5,6 +5,7 @@ mod function;
 mod listing;
 mod matcher;
 mod section;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -17,6 +18,7 @@ use super::{Binary, Family, Rule, Table};
 use crate::runtime::{Error, Result, expected};
 use matcher::Matcher;
 use section::{Line, content, lines_of, sections_of, text_of, title_of};
+pub(crate) use stages::Stage;
 pub(crate) use tree::{DecisionTree, Flat};
 
 /// How the text of a rule table starts.

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::stages::{Stage, stages_of};
 use crate::runtime::{Error, Result};
 
 /// The most branches in a tree.
@@ -33,6 +34,8 @@ pub(crate) struct DecisionTree {
     pub(crate) root: u32,
     #[eq(skip)]
     pub(crate) flat: Option<Flat>,
+    #[eq(skip)]
+    pub(crate) stages: Option<Vec<Stage>>,
 }
 
 /// The next state for every neighbourhood, for a rule that has few enough.
@@ -40,10 +43,16 @@ pub(crate) struct DecisionTree {
 pub(crate) struct Flat {
     /// The bits of the index that each cell takes.
     pub(crate) bits: u32,
-    /// If so, the index is the three columns from the left, each from the top, with the first cell highest.
-    /// If not, it is the middle row from the left, and then the cells above and below.
     pub(crate) has_corners: bool,
     pub(crate) next: Vec<u8>,
+}
+
+impl Flat {
+    /// The places of the cells in an index, the highest first.
+    pub(crate) fn places(has_corners: bool) -> &'static [usize] {
+        use place::{C, E, N, NE, NW, S, SE, SW, W};
+        if has_corners { &[NW, W, SW, N, C, S, NE, E, SE] } else { &[W, C, E, N, S] }
+    }
 }
 
 impl DecisionTree {
@@ -54,9 +63,9 @@ impl DecisionTree {
     }
 
     fn flattened(&self) -> Option<Flat> {
-        use place::{C, E, N, NE, NW, S, SE, SW, W};
+        use place::{NE, NW, SE, SW};
         let has_corners = self.order.iter().any(|place| [NW, NE, SW, SE].contains(place));
-        let places: &[usize] = if has_corners { &[NW, W, SW, N, C, S, NE, E, SE] } else { &[W, C, E, N, S] };
+        let places = Flat::places(has_corners);
         let bits = (self.states - 1).ilog2() + 1;
         let index_bits = Some(bits * places.len() as u32).filter(|&index_bits| index_bits <= FLAT_BITS)?;
         // The tree's own places come first. It gives the same answer whatever is in the others.
@@ -103,7 +112,7 @@ impl TreeBuilder {
     }
 
     pub(super) fn finish(self, states: u32, order: Vec<usize>, root: u32) -> DecisionTree {
-        let tree = DecisionTree { states, order, branches: self.branches, root, flat: None };
-        DecisionTree { flat: tree.flattened(), ..tree }
+        let tree = DecisionTree { states, order, branches: self.branches, root, flat: None, stages: None };
+        DecisionTree { flat: tree.flattened(), stages: stages_of(&tree), ..tree }
     }
 }
