@@ -17,13 +17,14 @@ use text::output;
 const FAILED: u8 = 2;
 
 /// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
-pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+pub fn main(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     if let Err(error) = conwaykit::check_environment() {
         return report(&error.into());
     }
-    match Command::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    match Command::try_parse_from(&args) {
         Ok(command) => command.run().map_or_else(|error| report(&error), |status| status as u8),
-        Err(error) => report_usage(&error),
+        Err(error) => report_usage(&Command::described().try_get_matches_from(args).err().unwrap_or(error)),
     }
 }
 

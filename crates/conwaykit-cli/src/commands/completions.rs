@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
-
 use crate::text::output::Status;
 
 #[derive(clap::Args)]
@@ -19,7 +17,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     // The generator panics if it cannot write, so it is not given the pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Command::command(), "conwaykit", &mut script);
+    clap_complete::generate(args.shell, &mut super::Command::described(), "conwaykit", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

@@ -38,6 +38,8 @@ static LONG_VERSION: LazyLock<String> =
 /// Run, analyse, search and explore Conway's Game of Life.
 #[derive(clap::Parser)]
 #[command(name = "conwaykit", bin_name = "conwaykit", version, long_version = LONG_VERSION.as_str(), after_help = AFTER_HELP)]
+// Building every command's options would take longer than a small job does.
+#[command(defer = true)]
 pub enum Command {
     /// Advance a pattern
     Run(run::Args),
@@ -74,6 +76,18 @@ pub enum Command {
 }
 
 impl Command {
+    /// Every command with all its options, for help and completions.
+    pub fn described() -> clap::Command {
+        let mut whole = <Self as clap::CommandFactory>::command();
+        let abouts: Vec<_> = whole.get_subcommands().map(|command| command.get_about().cloned()).collect();
+        // The comment on a group of options would take the place of its command's.
+        whole.build();
+        for (command, about) in whole.get_subcommands_mut().zip(abouts) {
+            *command = std::mem::take(command).about(about.unwrap_or_default());
+        }
+        whole
+    }
+
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Run(args) => run::run(args),

@@ -4,8 +4,7 @@ mod signals;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -64,13 +63,18 @@ impl EngineArgs {
 pub struct Work {
     options: Options,
     signals: Signals,
+    watched: Arc<Mutex<Option<Watched>>>,
     notes: Mutex<Vec<Note>>,
 }
 
 impl Work {
     pub fn start(options: Options) -> io::Result<Self> {
-        let signals = Signals::catch()?;
-        Ok(Self { options: options.with_progress(signals.progress()), signals, notes: Mutex::default() })
+        let (signals, watched) = (Signals::catch()?, Arc::default());
+        let followed = (Arc::downgrade(&watched), signals.clone());
+        // Nothing waits for this thread, as that would take longer than a small job. If the system has none to give,
+        // the work goes on without a bar.
+        let _ = thread::Builder::new().spawn(move || follow(&followed.0, &followed.1));
+        Ok(Self { options: options.with_progress(signals.progress()), signals, watched, notes: Mutex::default() })
     }
 
     /// Tells the user a note, and keeps it for the JSON.
@@ -116,26 +120,35 @@ impl Work {
     }
 
     fn with_bar<T>(&self, options: &Options, work: impl FnOnce(&Options) -> T) -> T {
-        thread::scope(|scope| {
-            let (_running, finished) = mpsc::channel();
-            // If the system has no thread to give, the work goes on without a bar.
-            let _ = thread::Builder::new().spawn_scoped(scope, || self.follow(options.progress(), finished));
-            work(options)
-        })
+        let watched =
+            Watched { progress: options.progress().clone(), started: Instant::now(), cancelled_at: None, bar: None };
+        let outer = self.watched.lock().unwrap_or_else(PoisonError::into_inner).replace(watched);
+        let value = work(options);
+        *self.watched.lock().unwrap_or_else(PoisonError::into_inner) = outer;
+        value
     }
+}
 
-    fn follow(&self, progress: &Progress, finished: Receiver<()>) {
-        let (started, mut bar, mut cancelled_at) = (Instant::now(), None, None);
-        while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            if self.options.progress().is_cancelled() {
-                let since = cancelled_at.get_or_insert_with(Instant::now);
-                if since.elapsed() > GRACE {
-                    self.signals.stop_deferring();
-                }
-            }
-            if started.elapsed() > BAR_DELAY && io::stderr().is_terminal() {
-                bar.get_or_insert_with(Bar::new).show(progress);
-            }
+/// The work that is under way.
+struct Watched {
+    progress: Progress,
+    started: Instant,
+    cancelled_at: Option<Instant>,
+    bar: Option<Bar>,
+}
+
+/// Looks at any work at every tick, for as long as there can be some.
+fn follow(watched: &Weak<Mutex<Option<Watched>>>, signals: &Signals) {
+    loop {
+        thread::sleep(TICK);
+        let Some(watched) = watched.upgrade() else { return };
+        let Some(watched) = &mut *watched.lock().unwrap_or_else(PoisonError::into_inner) else { continue };
+        if signals.progress().is_cancelled() && watched.cancelled_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+        {
+            signals.stop_deferring();
+        }
+        if watched.started.elapsed() > BAR_DELAY && io::stderr().is_terminal() {
+            watched.bar.get_or_insert_with(Bar::new).show(&watched.progress);
         }
     }
 }

@@ -14,6 +14,7 @@ use signal_hook::flag;
 
 use crate::text::output::Status;
 
+#[derive(Clone)]
 pub struct Signals {
     cancelled: Arc<AtomicBool>,
     /// Whether Ctrl-C and `kill` end the process at once.

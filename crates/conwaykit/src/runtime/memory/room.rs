@@ -4,11 +4,15 @@
 //! round the process (a container, a systemd unit, a Slurm job), and what is left under `ulimit`.
 //! Linux tells the last two in files. A file that is missing sets no limit.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 /// What is taken to be free where the system does not say.
 const GUESS: u64 = 1 << 32;
+
+/// A control group with no limit may show a vast one. Its use is slow to ask for, and then does not matter.
+const NO_LIMIT: u64 = 1 << 62;
 
 /// The bytes that this process could take now.
 pub(super) fn measure() -> u64 {
@@ -81,6 +85,9 @@ fn in_control_groups(root: &Path) -> Option<u64> {
 impl Hierarchy {
     fn room_in(&self, group: &Path) -> Option<u64> {
         let limit = self.limits.iter().filter_map(|name| number_after(&group.join(name), "")).min()?;
+        if limit >= NO_LIMIT {
+            return None;
+        }
         let usage = number_after(&group.join(self.usage), "").unwrap_or(0);
         let cached: u64 = self.caches.iter().filter_map(|key| number_after(&group.join("memory.stat"), key)).sum();
         Some(limit.saturating_sub(usage.saturating_sub(cached)))
@@ -89,7 +96,9 @@ impl Hierarchy {
 
 /// The number that follows `key` at the start of a line. A word such as `max` or `unlimited` is none.
 fn number_after(file: &Path, key: &str) -> Option<u64> {
-    let text = fs::read_to_string(file).ok()?;
+    // These files show no length, and would otherwise be read a few bytes at a time.
+    let mut text = String::with_capacity(1 << 12);
+    File::open(file).ok()?.read_to_string(&mut text).ok()?;
     let rest = text.lines().find_map(|line| line.strip_prefix(key))?;
     rest.split_whitespace().next()?.parse().ok()
 }
