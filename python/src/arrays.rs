@@ -5,27 +5,19 @@ use std::ops::ControlFlow;
 
 use conwaykit::{BigUint, Chunk, Value};
 use numpy::ndarray::ArrayViewD;
-use numpy::{PyArray1, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
+use crate::buffer::{Array, engine_type, states_held, with_type};
 use crate::error::OrRaise;
+use crate::integer::Int;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
 use crate::universe::{Universe, area, updates};
 use crate::work::{Work, detach_unless_instant};
 
-/// Evaluates `$work` with `$array` cast to its own type, which is one of those listed, or else any that holds cells.
-macro_rules! with_type {
-    ($array:ident => $work:expr) => { with_type!($array: u8, u64, f32, f64, u32, u16 => $work) };
-    ($array:ident: $($type:ty),* => $work:expr) => {
-        $(if let Ok($array) = $array.cast::<numpy::PyArrayDyn<$type>>() { $work } else)* {
-            Err(pyo3::exceptions::PyTypeError::new_err("the engine takes no array of this type"))
-        }
-    };
-}
-pub(crate) use with_type;
-
-pub type Array<'py> = Bound<'py, PyUntypedArray>;
+/// The most that a view may have.
+const MOST_AXES: usize = 32;
 
 #[pyclass]
 pub struct Stack {
@@ -42,9 +34,6 @@ fn memory_order(shape: &[usize], strides: &[isize]) -> Vec<usize> {
 
 /// Reads an array in the order in which it lies, and says whether all its numbers are states.
 fn read<T: Value>(stack: &mut conwaykit::Stack, cells: ArrayViewD<'_, T>) -> conwaykit::Result<bool> {
-    if let Some(states) = cells.as_slice() {
-        return Ok(stack.set_states(0, states));
-    }
     let order = memory_order(cells.shape(), cells.strides());
     let cells = cells.permuted_axes(order.clone());
     let is_valid = match cells.as_slice() {
@@ -80,19 +69,32 @@ fn read_rows<T: Value>(stack: &mut conwaykit::Stack, cells: &ArrayViewD<'_, T>) 
 
 #[pymethods]
 impl Stack {
-    /// The grids on the last so many `axes` of an array, or nothing if some number is no state of the rule.
+    /// The grids on the last so many `axes` of an array, or nothing if the engine cannot read it as it lies, or if some
+    /// number is no state of the rule.
     #[staticmethod]
     fn pack(cells: &Array<'_>, axes: usize, rule: &Rule, topology: TopologyArg) -> PyResult<Option<Self>> {
+        if engine_type(cells).is_none() || states_held(cells) < rule.0.states() || cells.ndim() > MOST_AXES {
+            return Ok(None);
+        }
         let (py, (listing, space)) = (cells.py(), cells.shape().split_at(cells.ndim() - axes));
         let (size, count) = ([&[listing.iter().product()], space].concat(), area(cells.shape()));
         let mut grids =
             conwaykit::Stack::new(&size, rule.0.clone()).or_raise()?.with_topology(topology.0).or_raise()?;
-        let is_valid = with_type!(cells => {
-            let cells = cells.try_readonly()?;
-            let cells = cells.as_array();
-            detach_unless_instant(py, count, || read(&mut grids, cells)).or_raise()
+        let is_valid = with_type!(cells => match cells.as_slice() {
+            Some(states) => Ok(detach_unless_instant(py, count, || grids.set_states(0, states))),
+            None => {
+                let cells = cells.as_view();
+                detach_unless_instant(py, count, || read(&mut grids, cells)).or_raise()
+            }
         })?;
         Ok(is_valid.then_some(Self { grids, cells: count }))
+    }
+
+    /// As `pack`, for an array that is one grid.
+    #[staticmethod]
+    fn pack_grid(cells: &Array<'_>, rule: &Rule, topology: TopologyArg) -> PyResult<Option<Universe>> {
+        let stack = Self::pack(cells, cells.ndim(), rule, topology)?;
+        stack.map(|stack| stack.grids.into_grid().map(Universe::of).or_raise()).transpose()
     }
 
     fn with_rules(&self, rules: Vec<PyRef<'_, Rule>>) -> PyResult<Self> {
@@ -106,11 +108,11 @@ impl Stack {
 
     /// Fills `out` with the cells some generations on, which uses up the stack. The axes of `out` are in the stack's
     /// order, but may lie in memory in any, with no gaps.
-    fn evolve(&mut self, out: &Array<'_>, generations: BigUint, work: &Work) -> PyResult<()> {
+    fn evolve(&mut self, out: &Array<'_>, generations: Int<BigUint>, work: &Work) -> PyResult<()> {
+        let Int(generations) = generations;
         let (py, shape, order) = (out.py(), out.shape(), memory_order(out.shape(), out.strides()));
         with_type!(out => {
-            let mut out = out.try_readwrite()?;
-            let out = out.as_array_mut().into_slice_memory_order().expect("the array has no gaps");
+            let out = out.into_slice()?;
             work.run_sized(py, updates(self.cells, &generations), |options| {
                 self.grids.advance(generations, options)?;
                 self.grids.transpose(shape, &order).map(|()| self.grids.copy_states_to(out))
@@ -119,9 +121,9 @@ impl Stack {
     }
 
     fn history(&self, out: &Array<'_>, generations: u64, every: u64, work: &Work) -> PyResult<()> {
+        let (py, updates) = (out.py(), updates(self.cells, &generations.into()));
         with_type!(out => {
-            let (py, mut out) = (out.py(), out.try_readwrite()?);
-            let (out, updates) = (out.as_slice_mut()?, updates(self.cells, &generations.into()));
+            let out = out.into_slice()?;
             work.run_sized(py, updates, |options| self.grids.write_history(generations, every, out, options))
         })
     }
@@ -167,9 +169,9 @@ impl Stack {
     }
 
     fn count_neighbours(&self, out: &Array<'_>, work: &Work) -> PyResult<()> {
+        let py = out.py();
         with_type!(out: u8, u16, u32 => {
-            let (py, mut out) = (out.py(), out.try_readwrite()?);
-            let out = out.as_slice_mut()?;
+            let out = out.into_slice()?;
             work.run_sized(py, self.cells, |_| self.grids.write_neighbour_counts(out))
         })
     }

@@ -24,7 +24,7 @@ impl Bridge {
 
     #[new]
     fn new(py: Python<'_>, universe: &Universe, about: About, work: &Work) -> PyResult<Self> {
-        py.detach(|| conwaykit_web::Bridge::start(Some(document(universe, about)?), work.options()))
+        py.detach(|| conwaykit_web::Bridge::start(Some(document(universe, about)?), &work.options()))
             .map(Self)
             .or_raise()
     }

@@ -1,6 +1,9 @@
 //! Reading and writing patterns.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::{Note, patterns};
@@ -10,7 +13,7 @@ use pyo3::types::PyBytes;
 use crate::error::{OrRaise, keyword};
 use crate::pictures::Style;
 use crate::rule::Rule;
-use crate::topology::{TopologyArg, TopologyParts};
+use crate::topology::TopologyArg;
 use crate::universe::Universe;
 use crate::work::Work;
 
@@ -18,39 +21,38 @@ use crate::work::Work;
 pub type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 pub type Notes = Vec<String>;
-/// What to use in place of what a file says.
-#[derive(FromPyObject)]
-pub struct Reading {
-    size: Option<Vec<usize>>,
-    /// Its parts, since a refusal while a field is extracted would lose its message.
-    topology: Option<TopologyParts>,
-    rule: Option<Py<Rule>>,
-    /// In place of `rule`. It may end in a grid suffix.
-    rule_text: Option<String>,
-    rules: Vec<PathBuf>,
-    states: bool,
-    format: Option<String>,
-    cell_size: Option<usize>,
-    member: Option<String>,
-    salvage: bool,
+/// The size, topology and rule to use in place of a file's, and then the rule as text, which may end in a grid suffix.
+type Setup = (Option<Vec<usize>>, Option<TopologyArg>, Option<Py<Rule>>, Option<String>);
+/// That, the format, the cell size, the folders of rules, whether all states count, the member, whether to salvage,
+/// and the symbols.
+type Reading = (Setup, Option<String>, Option<usize>, Vec<PathBuf>, bool, Option<String>, bool, Option<String>);
+
+/// The files of which only one pattern was read, each with its time of change then. Cells may go through any array or
+/// function on their way back to a file, so they cannot carry this themselves.
+static PARTLY_READ: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTreeMap::new());
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|found| found.modified()).ok()
 }
 
-impl Reading {
-    fn overrides(self) -> PyResult<Overrides> {
-        let mut overrides = Overrides::default();
-        overrides.size = self.size;
-        if let Some((name, top_bottom, number)) = self.topology {
-            overrides.topology = Some(TopologyArg::new((&name, top_bottom, number))?.0);
-        }
-        (overrides.rule_folders, overrides.all_states) = (self.rules, self.states);
-        (overrides.member, overrides.salvage) = (self.member, self.salvage);
-        overrides.rule = self.rule.map(|rule| rule.get().0.clone());
-        overrides.format = self.format.as_deref().map(str::parse).transpose().or_raise()?;
-        overrides.cell_size = self.cell_size;
-        match self.rule_text {
-            Some(text) => overrides.with_rule_text(&text).or_raise(),
-            None => Ok(overrides),
-        }
+/// The file's full path, if it still has patterns that were not read.
+fn partly_read(path: &Path) -> Option<PathBuf> {
+    let (path, files) = (path.canonicalize().ok()?, PARTLY_READ.lock().unwrap_or_else(PoisonError::into_inner));
+    (*files.get(&path)? == modified(&path)).then_some(path)
+}
+
+fn overrides(reading: Reading) -> PyResult<Overrides> {
+    let ((size, topology, rule, rule_text), format, cell_size, rules, states, member, salvage, symbols) = reading;
+    let mut overrides = Overrides::default();
+    (overrides.size, overrides.topology) = (size, topology.map(|topology| topology.0));
+    (overrides.rule_folders, overrides.all_states) = (rules, states);
+    (overrides.member, overrides.salvage) = (member, salvage);
+    (overrides.cell_size, overrides.symbols) = (cell_size, symbols);
+    overrides.rule = rule.map(|rule| rule.get().0.clone());
+    overrides.format = format.as_deref().map(str::parse).transpose().or_raise()?;
+    match rule_text {
+        Some(text) => overrides.with_rule_text(&text).or_raise(),
+        None => Ok(overrides),
     }
 }
 
@@ -81,13 +83,17 @@ pub fn builtin(name: &str) -> Option<Universe> {
 
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = reading.overrides()?;
-    work.run(py, |options| format::load(path, &overrides, options)).map(document_parts)
+    let overrides = overrides(reading)?;
+    let document = work.run(py, |options| format::load(path, &overrides, options))?;
+    if let Some(path) = &document.member_of {
+        PARTLY_READ.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone(), modified(path));
+    }
+    Ok(document_parts(document))
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, content: &[u8], reading: Reading, work: &Work) -> PyResult<(Universe, About, Notes)> {
-    let overrides = reading.overrides()?;
+    let overrides = overrides(reading)?;
     work.run(py, |options| format::read(content, &overrides, options)).map(document_parts)
 }
 
@@ -103,8 +109,11 @@ pub fn save(
     work: &Work,
 ) -> PyResult<Notes> {
     let format = format.map_or_else(|| Format::from_path(&path), str::parse).or_raise()?;
+    let member_of = partly_read(&path);
     let notes = work.run(py, |options| {
-        let document = document(universe, about)?;
+        let mut document = document(universe, about)?;
+        document.member_of = member_of;
+        document.check_can_replace(&path)?;
         format::save_with(path, |out| format::write_with_style(&document, format, &style.0, out, options))
     })?;
     Ok(messages(notes))

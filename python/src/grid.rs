@@ -1,11 +1,13 @@
 //! What only finite grids do.
 
-use numpy::{PyArray1, PyArrayMethods};
+use conwaykit::BigUint;
+use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyList};
 
-use crate::arrays::{Array, with_type};
+use crate::buffer::{Array, with_type};
 use crate::error::{OrRaise, check_room};
+use crate::integer::Int;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
 use crate::universe::{Universe, area};
@@ -27,9 +29,47 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn from_rows(rows: Vec<String>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
-        let grid = conwaykit::Grid::from_state_rows(&rows, rule.0.clone()).or_raise()?;
-        grid.with_topology(topology.0).map(Universe::of).or_raise()
+    fn from_rows(
+        rows: &Bound<'_, PyList>,
+        symbols: Option<&str>,
+        topology: TopologyArg,
+        rule: &Rule,
+    ) -> PyResult<Universe> {
+        let strings = rows.to_tuple();
+        let mut rows = Vec::with_capacity(strings.len());
+        for row in strings.iter_borrowed() {
+            rows.push(row.extract::<&str>()?);
+        }
+        let grid = match symbols {
+            Some(symbols) => conwaykit::Grid::from_symbols(&rows, symbols, rule.0.clone()),
+            None => conwaykit::Grid::from_state_rows(&rows, rule.0.clone()),
+        };
+        grid.or_raise()?.with_topology(topology.0).map(Universe::of).or_raise()
+    }
+
+    /// A bit for each cell under a rule of two states, and otherwise a byte.
+    #[staticmethod]
+    fn to_packed<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyBytes>> {
+        if grid.0.rule().states() > 2 {
+            return Self::states(py, grid);
+        }
+        check_room(grid.area() / 4)?;
+        Ok(PyBytes::new(py, &grid.grid()?.packed_cells()))
+    }
+
+    #[staticmethod]
+    fn from_packed(
+        content: &[u8],
+        size: Vec<usize>,
+        topology: TopologyArg,
+        rule: &Rule,
+        generation: Int<BigUint>,
+    ) -> PyResult<Universe> {
+        let grid = match rule.0.states() {
+            2 => conwaykit::Grid::from_packed_cells(&size, content),
+            _ => conwaykit::Grid::from_states(&size, content, rule.0.clone()),
+        };
+        with_edges_and_rule(grid.or_raise()?.with_generation(generation.0), &topology, rule).or_raise()
     }
 
     #[staticmethod]
@@ -58,8 +98,11 @@ impl Grid {
 
     #[staticmethod]
     fn states<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyBytes>> {
-        check_room(grid.area().saturating_mul(2))?;
-        Ok(PyBytes::new(py, &grid.grid()?.states()))
+        let (length, grid) = (grid.area() as usize, grid.grid()?);
+        PyBytes::new_with(py, length, |states| {
+            grid.copy_states_to(states);
+            Ok(())
+        })
     }
 
     #[staticmethod]
@@ -70,17 +113,18 @@ impl Grid {
 
     #[staticmethod]
     fn count_neighbours(grid: &Universe, out: &Array<'_>) -> PyResult<()> {
+        let (py, grid) = (out.py(), grid.grid()?);
         with_type!(out: u8, u16, u32 => {
-            let (py, grid, mut out) = (out.py(), grid.grid()?, out.try_readwrite()?);
-            let out = out.as_slice_mut()?;
+            let out = out.into_slice()?;
             py.detach(|| grid.write_neighbour_counts(out)).or_raise()
         })
     }
 
     #[staticmethod]
-    fn rows(grid: &Universe) -> PyResult<Vec<String>> {
+    fn rows(grid: &Universe, symbols: Option<&str>) -> PyResult<Vec<String>> {
         check_room(grid.area().saturating_mul(2))?;
-        Ok(grid.grid()?.rows())
+        let grid = grid.grid()?;
+        symbols.map_or_else(|| Ok(grid.rows()), |symbols| grid.rows_with(symbols).or_raise())
     }
 
     #[staticmethod]

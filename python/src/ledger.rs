@@ -121,7 +121,7 @@ impl Ledger {
     }
 
     fn add(&mut self, py: Python<'_>, part: &str, work: &Work) -> PyResult<()> {
-        py.detach(|| with_ledger!(&mut self.0, ledger => ledger.add(part.parse()?, work.options()))).or_raise()
+        py.detach(|| with_ledger!(&mut self.0, ledger => ledger.add(part.parse()?, &work.options()))).or_raise()
     }
 
     fn save(&mut self, py: Python<'_>) -> PyResult<()> {

@@ -5,10 +5,12 @@
 
 mod analysis;
 mod arrays;
+mod buffer;
 mod error;
 mod explorer;
 mod files;
 mod grid;
+mod integer;
 mod json;
 mod ledger;
 mod pattern;

@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::files::About;
+use crate::integer::Int;
 use crate::topology::{RectParts, rect, rect_parts};
 use crate::universe::Universe;
 use crate::work::Work;
@@ -142,7 +143,9 @@ pub fn animation(
     })
 }
 
-/// The generation, population and bounding box at each step.
+/// A generation, with its population and bounding box.
+type Sample = (Int<BigUint>, Int<BigUint>, Option<RectParts>);
+
 #[pyfunction]
 pub fn trace(
     py: Python<'_>,
@@ -150,11 +153,11 @@ pub fn trace(
     generations: BigUint,
     step: BigUint,
     work: &Work,
-) -> PyResult<Vec<(BigUint, BigUint, Option<RectParts>)>> {
+) -> PyResult<Vec<Sample>> {
     work.run(py, |options| {
         let mut samples = Vec::new();
         Trace::new(generations, step)?.run(&mut universe.0.clone(), options, &mut |sample| {
-            samples.push((sample.generation, sample.population, sample.bounding_box.map(rect_parts)));
+            samples.push((Int(sample.generation), Int(sample.population), sample.bounding_box.map(rect_parts)));
             Ok(())
         })?;
         Ok(samples)

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::error::OrRaise;
+use crate::integer::Int;
 
 /// A topology's name, whether its special edges are the top and bottom, and its shift or width.
 pub type TopologyParts<Name = String> = (Name, bool, i64);
@@ -54,12 +55,12 @@ pub fn topology_parts(topology: Topology) -> TopologyParts {
     (topology.to_string(), edges == Edges::TopBottom, number)
 }
 
-pub type RectParts = (BigInt, BigInt, BigUint, BigUint);
+pub type RectParts = (Int<BigInt>, Int<BigInt>, Int<BigUint>, Int<BigUint>);
 
-pub fn rect((x, y, width, height): RectParts) -> Rect {
+pub fn rect((Int(x), Int(y), Int(width), Int(height)): RectParts) -> Rect {
     Rect { x, y, width, height }
 }
 
 pub fn rect_parts(Rect { x, y, width, height }: Rect) -> RectParts {
-    (x, y, width, height)
+    (Int(x), Int(y), Int(width), Int(height))
 }

@@ -5,6 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
+use crate::integer::Int;
 use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::{RectParts, TopologyArg, TopologyParts, rect_parts, topology_parts};
@@ -62,12 +63,12 @@ impl Universe {
         topology_parts(self.0.topology())
     }
 
-    fn generation(&self) -> &BigUint {
-        self.0.generation()
+    fn generation(&self) -> Int<BigUint> {
+        Int(self.0.generation().clone())
     }
 
-    fn population(&self) -> BigUint {
-        self.0.population()
+    fn population(&self) -> Int<BigUint> {
+        Int(self.0.population())
     }
 
     fn bounding_box(&self) -> Option<RectParts> {
@@ -78,18 +79,18 @@ impl Universe {
         self.0.try_clone().or_raise()?.with_rule(rule.0.clone()).map(Self).or_raise()
     }
 
-    fn with_generation(&self, generation: BigUint) -> PyResult<Self> {
-        Ok(Self(self.0.try_clone().or_raise()?.with_generation(generation)))
+    fn with_generation(&self, generation: Int<BigUint>) -> PyResult<Self> {
+        Ok(Self(self.0.try_clone().or_raise()?.with_generation(generation.0)))
     }
 
     fn placed(&self, py: Python<'_>, topology: TopologyArg, size: Option<Vec<usize>>) -> PyResult<Self> {
         py.detach(|| self.0.try_clone()?.placed(topology.0, size.as_deref())).map(Self).or_raise()
     }
 
-    fn advance(&self, py: Python<'_>, generations: BigUint, work: &Work) -> PyResult<Self> {
-        work.run_sized(py, updates(self.area(), &generations), |options| {
+    fn advance(&self, py: Python<'_>, generations: Int<BigUint>, work: &Work) -> PyResult<Self> {
+        work.run_sized(py, updates(self.area(), &generations.0), |options| {
             let mut later = self.0.try_clone()?;
-            later.advance(generations, options)?;
+            later.advance(generations.0, options)?;
             Ok(Self(later))
         })
     }

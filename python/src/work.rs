@@ -3,15 +3,15 @@
 //! Python handles signals only on its main thread, and only when that thread asks. Work runs on the caller's
 //! thread without the GIL, and looks up now and then to ask.
 
-use conwaykit::{BigUint, Options, Progress};
+use conwaykit::{Engine, Options, Progress};
 use pyo3::prelude::*;
 
-use crate::error::{OrRaise, TooLargeError};
+use crate::error::OrRaise;
 
 /// Most of what a main thread has, since the trees of vast patterns are walked by recursion.
 const STACK_BYTES: usize = 6 << 20;
 /// Updating fewer cells than this is over before another thread could take the GIL.
-const INSTANT_UPDATES: u64 = 1 << 12;
+const INSTANT_UPDATES: u64 = 1 << 14;
 
 /// Puts progress into words.
 #[pyclass]
@@ -37,7 +37,9 @@ pub struct Total(conwaykit::Total);
 /// How work is carried out, and who is told of its progress.
 #[pyclass(frozen)]
 pub struct Work {
-    options: Options,
+    engine: Engine,
+    threads: usize,
+    memory: Option<u64>,
     report: Option<Py<PyAny>>,
 }
 
@@ -46,25 +48,18 @@ impl Work {
     #[new]
     fn new(engine: &str, threads: Option<usize>, memory: Option<u64>, report: Option<Py<PyAny>>) -> PyResult<Self> {
         conwaykit::check_environment().or_raise()?;
-        let mut options = Options::new().with_engine(engine.parse().or_raise()?).with_threads(threads.unwrap_or(0));
-        if let Some(bytes) = memory {
-            options = options.with_memory(bytes);
-        }
-        Ok(Self { options, report })
-    }
-
-    /// Refuses an array of bytes that the memory budget could not hold twice.
-    fn check_array(&self, width: BigUint, height: BigUint) -> PyResult<()> {
-        if &width * &height <= BigUint::from(self.options.memory() / 2) {
-            return Ok(());
-        }
-        Err(TooLargeError::new_err(format!("an array of {height}x{width} cells needs more memory than may be used")))
+        Ok(Self { engine: engine.parse().or_raise()?, threads: threads.unwrap_or(0), memory, report })
     }
 }
 
 impl Work {
-    pub fn options(&self) -> &Options {
-        &self.options
+    /// New ones for each call, which measures its own default budget.
+    pub fn options(&self) -> Options {
+        let options = Options::new().with_engine(self.engine).with_threads(self.threads);
+        match self.memory {
+            Some(bytes) => options.with_memory(bytes),
+            None => options,
+        }
     }
 
     /// As [`Work::run`], for a job that updates at most so many cells.
@@ -75,7 +70,7 @@ impl Work {
         job: impl FnOnce(&Options) -> conwaykit::Result<T> + Send,
     ) -> PyResult<T> {
         if updates <= INSTANT_UPDATES && self.report.is_none() {
-            job(&self.options).or_raise()
+            job(&self.options()).or_raise()
         } else {
             self.run(py, job)
         }
@@ -95,7 +90,7 @@ impl Work {
     }
 
     fn watch(&self, py: Python<'_>, job: &mut (dyn FnMut(&Options) + Send)) -> PyResult<()> {
-        let options = self.options.clone().with_progress(Progress::new());
+        let options = self.options();
         let reporter = self.report.as_ref().map(|reporter| reporter.clone_ref(py));
         let look = move |progress: &Progress| {
             let looked = Python::try_attach(|py| {

@@ -74,3 +74,44 @@ def test_waiting_for_a_pipe_heeds_ctrl_c(tmp_path: Path) -> None:
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(KeyboardInterrupt):
         ck.load(tmp_path / "pipe", progress=lambda *_: os.kill(os.getpid(), signal.SIGINT))
+
+
+def test_one_of_several_patterns_is_not_saved_over_the_others(tmp_path: Path) -> None:
+    file, text = tmp_path / "two.rle", "#N One\nx = 3, y = 1\n3o!\n#N Two\nx = 2, y = 2\n2o$2o!\n"
+    file.write_text(text)
+    with pytest.warns(UserWarning, match="member="):
+        first = ck.load(file)
+    for cells in (first, first.evolve(), ck.Grid(ck.load(file, member="Two").to_array())):
+        with pytest.raises(ValueError, match="others would be lost"):
+            cells.save(file)
+    assert file.read_text() == text
+    file.unlink()
+    first.save(file)
+    os.utime(file, (0, 0))
+    ck.load(file).evolve().save(file)
+
+
+def test_symbols_read_and_write_a_map() -> None:
+    rows = ["#L. ", " .L#"]
+    grid = ck.Grid.from_rows(rows, symbols=" .L#", rule="WireWorld", wrapped=False)
+    assert (grid.states.tolist(), grid.topology, grid.rows(symbols=" .L#")) == (
+        [[3, 2, 1, 0], [0, 1, 2, 3]],
+        "box",
+        rows,
+    )
+    assert ck.Grid.from_rows("\n".join(rows), symbols=" .L#", rule="WireWorld", wrapped=False) == grid
+    assert ck.loads("\r\n".join(rows), symbols=" .L#", rule="WireWorld", topology="box") == grid
+    assert ck.Grid.from_rows(["O.\n", ".O\n"], symbols="O.").rows() == [".O", "O."]
+    with pytest.raises(ValueError, match=r"has 2 states, but '.L#' has symbols for 3.*rule="):
+        ck.Grid.from_rows(["L#"], symbols=".L#")
+    with pytest.raises(ValueError, match="row 2 has 'O'"):
+        ck.Grid.from_rows([".#", ".O"], symbols=".#")
+    with pytest.raises(ValueError, match="has 4 states"):
+        grid.rows(symbols=".#")
+
+
+@pytest.mark.parametrize("rule", ["Life", "WireWorld"])
+def test_our_light_on_dark_gif_gives_the_grid_back(rule: str) -> None:
+    grid = ck.Grid(np.random.default_rng(1).integers(ck.Rule(rule).states, size=(9, 13)), rule=rule)
+    style = ck.Style(live_colour="yellow", dead_colour="navy")
+    assert ck.loads(grid.to_bytes("gif", style)) == ck.loads(bytes(grid.create_gif(3, style=style))) == grid

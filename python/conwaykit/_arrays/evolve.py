@@ -23,7 +23,7 @@ from .._core.cells import (
 )
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule
-from .._core.stack import ENGINE_TYPES, Boards, count_type
+from .._core.stack import Boards, count_type
 from .._core.topology import TopologyLike
 from .foreign import like
 
@@ -179,8 +179,9 @@ def neighbour_counts(
     boards = as_boards(array, None if rule is None else Rule._wrap(native_rule(rule)), wrapped, topology, axes, batch)
     stack, order = boards.pack(), boards.listing + boards.space
     counts = np.empty([boards.array.shape[axis] for axis in order], count_type(boards.rule, len(boards.space)))
-    stack.count_neighbours(counts.view(ENGINE_TYPES[counts.dtype]), work(options))
-    counts = np.ascontiguousarray(counts.transpose(sorted(range(len(order)), key=order.__getitem__)))
+    stack.count_neighbours(counts, work(options))
+    if list(order) != sorted(order):
+        counts = np.ascontiguousarray(counts.transpose(np.argsort(order)))
     return like(array, counts, boards)  # type: ignore[no-any-return]
 
 

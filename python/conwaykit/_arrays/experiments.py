@@ -67,7 +67,7 @@ def history(
     listing = [axis + (axis > time) for axis in boards.listing]
     target, last = filled.transpose(*listing, time, *(axis + 1 for axis in boards.space)), (frames - 1) * every
     if target.flags.c_contiguous and target.flags.aligned and target.dtype in ENGINE_TYPES:
-        stack.history(target.view(ENGINE_TYPES[target.dtype]), last, every, work(options))
+        stack.history(target, last, every, work(options))
     else:
         stack.history_in_chunks(partial(_store, target, len(boards.space)), last, every, work(options))
     kept = [*range(time), None, *range(time, given.ndim)]

@@ -27,7 +27,7 @@ def integer(name: str, value: SupportsIndex) -> int:
 
 def count(name: str, value: SupportsIndex, least: int = 0, most: int | None = _MOST_IN_A_WORD) -> int:
     """An integer within bounds."""
-    number = integer(name, value)
+    number = value if type(value) is int else integer(name, value)
     if number < least:
         raise ValueError(f"{name} must {f'be at least {least}' if least else 'not be negative'}, but is {number}")
     if most is not None and number > most:
@@ -73,7 +73,7 @@ def holds_states(dtype: np.dtype[Any], states: int) -> bool:
 
 def result_type(dtype: np.dtype[Any], states: int) -> np.dtype[Any]:
     """The type that was given, or bytes if that cannot hold every state."""
-    return dtype if holds_states(dtype, states) else np.dtype(np.uint8)
+    return dtype if states == 2 or holds_states(dtype, states) else np.dtype(np.uint8)
 
 
 def require(module: str, extra: str) -> None:

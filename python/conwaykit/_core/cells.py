@@ -4,6 +4,7 @@ Whatever a caller passes becomes cells, a rule, edges and axes here. An argument
 given comes from the thing itself, and what a plain array cannot say is Life on a torus.
 """
 
+import functools
 import math
 import sys
 from collections import deque
@@ -72,9 +73,14 @@ def as_grid(
 ) -> _native.Universe:
     """One finite grid, of which every axis is space."""
     if not isinstance(thing, Holder):
-        array = _plain_array(thing)
-        boards = Boards(array, rule_or_life(rule), finite_topology(wrapped, topology), tuple(range(array.ndim)))
-        return boards.pack().grids()[0]
+        array = thing if type(thing) is np.ndarray else _plain_array(thing)
+        law = LIFE if rule is None else native_rule(rule)
+        edges = TORUS if wrapped is None and topology is None else finite_topology(wrapped, topology)
+        packed = _native.Stack.pack_grid(array, law, edges) if type(array) is np.ndarray else None
+        if packed is None:
+            array = _plain_array(array)
+            return Boards(array, law, edges, tuple(range(array.ndim))).pack().grids()[0]
+        return packed
     grid = _finite(thing)
     edges = grid.topology() if wrapped is None and topology is None else finite_topology(wrapped, topology)
     if rule is not None:
@@ -226,8 +232,12 @@ def _named_axes(shape: tuple[int, ...], axes: AxesLike | None, batch: bool) -> A
         if axes != "all":
             raise ValueError(f'axes must be "all" or the numbers of axes, not {axes!r}')
         return tuple(range(len(shape)))
-    given: Iterable[SupportsIndex] = axes if isinstance(axes, Iterable) else [axes]
-    numbers = tuple(integer("each axis", axis) for axis in given)
+    given: Iterable[SupportsIndex] = axes if isinstance(axes, (tuple, Iterable)) else [axes]
+    return _counted_from_0(shape, tuple([integer("each axis", axis) for axis in given]))
+
+
+@functools.lru_cache
+def _counted_from_0(shape: tuple[int, ...], numbers: Axes) -> Axes:
     for axis in numbers:
         if not -len(shape) <= axis < len(shape):
             raise ValueError(f"an array of shape {shape} has no axis {axis}")

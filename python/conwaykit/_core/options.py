@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable
-from typing import TypeAlias, TypedDict
+from typing import TypeAlias, TypedDict, Unpack
 
 import conwaykit._native as _native
 
@@ -62,19 +62,24 @@ def reporter(options: Options) -> Callable[[float | None, str, _native.Total | N
     return lambda fraction, activity, _total: progress(fraction, activity)
 
 
-@functools.cache
-def _default_work() -> _native.Work:
-    # It checks the environment, which must not stop the command from starting and saying what is wrong.
-    return _native.Work("auto", None, None, None)
-
-
 def work(options: Options) -> _native.Work:
     """The options, checked and in the form that the engine takes."""
-    if not options:
-        return _default_work()
+    try:
+        return _new_work(**options) if "progress" in options else _remembered_work(**options)
+    except TypeError:
+        # The cache refuses a value that has no hash, with a worse message than this gives.
+        pass
+    return _new_work(**options)
+
+
+def _new_work(**options: Unpack[Options]) -> _native.Work:
     if not Options.__optional_keys__.issuperset(options):
         unknown = min(options.keys() - Options.__optional_keys__)
         raise TypeError(f"unexpected keyword argument {unknown!r}")
     threads = optional_count("threads", options.get("threads"), least=1)
     memory = optional_count("memory, in bytes,", options.get("memory"), least=1)
     return _native.Work(options.get("engine", "auto"), threads, memory, reporter(options))
+
+
+# None is made in advance: it checks the environment, which must not stop the command from saying what is wrong.
+_remembered_work = functools.lru_cache(maxsize=16, typed=True)(_new_work)

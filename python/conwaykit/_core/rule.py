@@ -118,20 +118,22 @@ RuleLike: TypeAlias = Rule | str
 
 def as_folders(rules: Folders) -> list[Filename]:
     """One folder or several, as a list."""
-    return [rules] if isinstance(rules, str | os.PathLike) else list(rules)
+    if rules == ():
+        return []
+    return [rules] if isinstance(rules, (str, os.PathLike)) else list(rules)
 
 
 def native_rule(rule: RuleLike) -> _native.Rule:
     """A rule in the form that the engine takes."""
-    if isinstance(rule, Rule):
-        return rule._inner
     if not isinstance(rule, str):
+        if isinstance(rule, Rule):
+            return rule._inner
         raise TypeError(f"a rule is a Rule or a string such as 'B3/S23', not {type(rule).__name__}")
     found = _remembered.get(rule)
     if found is None:
         found = _native.Rule(rule, [], False)
-        # A table's file may be changed, so only what a notation spells is remembered.
-        if "/" in rule and found.definition() == str(found):
+        # A table's file may be changed, so only what a notation or a common name spells is remembered.
+        if found.definition() == str(found):
             if len(_remembered) >= _MOST_REMEMBERED:
                 _remembered.clear()
             _remembered[rule] = found

@@ -15,10 +15,8 @@ from .topology import NativeTopology
 
 Axes: TypeAlias = tuple[int, ...]
 
-# The type as which the engine reads and writes each of these. A negative number is then too large to be a state.
-ENGINE_TYPES: dict[np.dtype[Any], np.dtype[Any]] = {
-    dtype: dtype if dtype.kind == "f" else np.dtype(f"u{dtype.itemsize}") for dtype in map(np.dtype, "?bBhHiIqQfd")
-}
+# The types that the engine reads and writes as they lie.
+ENGINE_TYPES = frozenset(map(np.dtype, "?bBhHiIqQfd"))
 _MOST_AXES = 32
 
 
@@ -43,40 +41,36 @@ class Boards:
 
     def pack(self) -> _native.Stack:
         """The grids as the engine keeps them. Their cells are checked on the way."""
-        array, states = self.array, self.rule.states()
-        if type(array) is not np.ndarray:
-            if isinstance(array, np.ndarray) and np.ma.is_masked(array):
-                raise ValueError("cells must be 0 or 1, not masked")
-            array = np.asarray(array)
+        stack = (type(self.array) is np.ndarray and self._pack(self.array)) or self._pack_converted()
+        return stack.with_rules(self.rules) if self.rules else stack
+
+    def _pack(self, array: NDArray[Any]) -> _native.Stack | None:
+        ordered = array if self._order is None else array.transpose(self._order)
+        return _native.Stack.pack(ordered, len(self.space), self.rule, self.edges)
+
+    def _pack_converted(self) -> _native.Stack:
+        """For an array that the engine could not read as it lies, or that has a bad cell."""
+        if isinstance(self.array, np.ndarray) and np.ma.is_masked(self.array):
+            raise ValueError("cells must be 0 or 1, not masked")
+        array, states = np.asarray(self.array), self.rule.states()
         if array.ndim > _MOST_AXES:
             raise ValueError(f"an array of cells has at most {_MOST_AXES} axes, not {array.ndim}")
-        stack = self._pack(array) if states == 2 or array.dtype.kind != "b" else None
-        if stack is None and array.dtype.kind == "b":
+        check_dtype(array.dtype)
+        if array.dtype.kind == "b":
             # NumPy takes any byte but 0 for true, and Pillow's is 255.
-            stack = self._pack(array.view(np.uint8) != 0)
+            array = (array.view(np.uint8) != 0).view(np.uint8)
+        stack = self._pack(array) or self._pack(array.astype(np.float64))
         if stack is None:
             place = np.argwhere(~np.isin(array, np.arange(states)))[0].tolist()
             why = "not 0 or 1" if states == 2 else f"but the states of {self.rule} are 0 to {states - 1}"
             raise ValueError(f"the cell at {place} is {array[tuple(place)]}, {why}")
-        return stack.with_rules(self.rules) if self.rules else stack
-
-    def _pack(self, array: NDArray[Any]) -> _native.Stack | None:
-        dtype = array.dtype
-        if dtype not in ENGINE_TYPES or not array.flags.aligned or (dtype.char == "b" and self.rule.states() > 128):
-            check_dtype(dtype)
-            array = array.astype(np.float64)
-        return _native.Stack.pack(self._engine_view(array), len(self.space), self.rule, self.edges)
-
-    def _engine_view(self, array: NDArray[Any]) -> NDArray[Any]:
-        """An array of their shape, in the engine's type and order of axes."""
-        view = array if array.dtype.kind in "uf" else array.view(ENGINE_TYPES[array.dtype])
-        return view if self._order is None else view.transpose(self._order)
+        return stack
 
     def evolve(self, steps: int, options: Options) -> NDArray[Any]:
         """The cells so many generations later, in C order."""
         stack, dtype = self.pack(), result_type(self.array.dtype, self.rule.states())
         later = np.empty(self.array.shape, dtype if dtype in ENGINE_TYPES else np.uint8)
-        stack.evolve(self._engine_view(later), steps, work(options))
+        stack.evolve(later if self._order is None else later.transpose(self._order), steps, work(options))
         return later if later.dtype is dtype else later.astype(dtype, copy=False)
 
 

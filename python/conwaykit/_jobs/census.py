@@ -140,4 +140,4 @@ def load_with_grids(text: str, edges: NativeTopology, rule: _native.Rule) -> Any
 
 
 def _grid(rows: list[str], edges: NativeTopology, rule: _native.Rule) -> Grid:
-    return Grid._wrap(_native.Grid.from_rows(rows, edges, rule))
+    return Grid._wrap(_native.Grid.from_rows(rows, None, edges, rule))

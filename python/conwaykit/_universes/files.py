@@ -9,7 +9,7 @@ from .._core.options import Options, work
 from .._core.rule import Folders, RuleLike
 from .._core.topology import TopologyLike
 from .grid_and_pattern import Grid, Pattern, from_document
-from .reading import Reading
+from .reading import reading
 
 
 def load(
@@ -24,6 +24,7 @@ def load(
     states: bool = False,
     member: str | int | None = None,
     salvage: bool = False,
+    symbols: str | None = None,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """A file in any format, a built-in name or an apgcode: a `Grid` if it is finite, and else a `Pattern`.
@@ -33,7 +34,8 @@ def load(
     in a picture, in pixels. `rules` names folders of `.rule` files, and `states=True` counts and shows all the
     states of a History or Super rule, whose marks are saved either way. `member` picks one of a file's several
     patterns, by its name or its number from 1. A file that is cut off is refused, unless `salvage=True` asks for
-    what there is of it. Remarks on the file come as warnings.
+    what there is of it. With `symbols`, the file is rows of those, as `Grid.from_rows` takes them. Remarks on the file
+    come as warnings.
 
     >>> load("glider", size=(4, 5))
     ⬜⬜⬜⬜⬜
@@ -41,8 +43,8 @@ def load(
     ⬜⬜⬜⬛⬜
     ⬜⬛⬛⬛⬜
     """
-    reading = Reading(size, topology, rule, format, cell_size, rules, states, member, salvage)
-    return from_document(*_native.load(path, reading, work(options)))
+    given = reading(size, topology, rule, format, cell_size, rules, states, member, salvage, symbols)
+    return from_document(*_native.load(path, given, work(options)))
 
 
 def loads(
@@ -57,6 +59,7 @@ def loads(
     states: bool = False,
     member: str | int | None = None,
     salvage: bool = False,
+    symbols: str | None = None,
     **options: Unpack[Options],
 ) -> Grid | Pattern:
     """As `load`, from the content of a file. With a finite `topology` and no `size`, the grid is as large as the text.
@@ -68,8 +71,8 @@ def loads(
     ⬛⬛
     """
     encoded = content.encode() if isinstance(content, str) else content
-    reading = Reading(size, topology, rule, format, cell_size, rules, states, member, salvage)
-    return from_document(*_native.read(encoded, reading, work(options)))
+    given = reading(size, topology, rule, format, cell_size, rules, states, member, salvage, symbols)
+    return from_document(*_native.read(encoded, given, work(options)))
 
 
 def patterns() -> dict[str, str]:

@@ -1,6 +1,8 @@
 """Finite grids and endless patterns. Each converts to the other, so they share a module."""
 
 import contextlib
+import copyreg
+import functools
 import itertools
 import math
 import os
@@ -19,9 +21,9 @@ from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule, rule_or_life
-from .._core.stack import Boards
 from .._core.topology import (
     PLANE,
+    TORUS,
     NativeRect,
     NativeTopology,
     Rect,
@@ -33,8 +35,9 @@ from .._core.topology import (
 )
 from .._pictures.style import native_style
 from .findings import About, Fate
-from .reading import Reading
+from .reading import reading
 from .universe import (
+    ANONYMOUS,
     MOST_PLOTTED_CELLS_A_SIDE,
     MOST_PRINTED_COLUMNS,
     MOST_PRINTED_ROWS,
@@ -97,24 +100,38 @@ class Grid(Universe):
         rule: RuleLike | None = None,
         *,
         topology: TopologyLike | None = None,
+        symbols: str | None = None,
     ) -> Self:
         """A grid from rows in which `O` is alive and `.` is dead, or from any other text that `loads` reads.
+
+        With `symbols`, the rows have only those: the symbol of state 0, that of state 1, and so on.
 
         >>> Grid.from_rows([".O.", "O.O"]).cells.tolist()
         [[0, 1, 0], [1, 0, 1]]
         >>> Grid.from_rows(["--X-", "----"]).rows()
         ['..O.', '....']
+        >>> Grid.from_rows(["#L.", ".L#"], symbols=".L#", rule="/2/3").states.tolist()
+        [[2, 1, 0], [0, 1, 2]]
         """
-        lines, edges = _lines_of(rows), finite_topology(wrapped, topology)
+        edges = TORUS if wrapped is None and topology is None else finite_topology(wrapped, topology)
+        if type(rows) is list:
+            # Tidying each row would take longer than reading it, and few need it.
+            try:
+                return cls._wrap(_native.Grid.from_rows(rows, symbols, edges, rule_or_life(rule)))
+            except (TypeError, ValueError):
+                pass
+        lines = _lines_of(rows, symbols)
+        if symbols is not None:
+            return cls._wrap(_native.Grid.from_rows(lines, symbols, edges, rule_or_life(rule)))
         with contextlib.suppress(ValueError):
-            return cls._wrap(_native.Grid.from_rows(_in_plain_symbols(lines), edges, rule_or_life(rule)))
+            return cls._wrap(_from_plain_rows(lines, edges, rule_or_life(rule)))
 
         text = "\n".join(lines).encode()
-        found = from_document(*_native.read(text, Reading(rule=rule), work({})))
+        found = from_document(*_native.read(text, reading(rule=rule), work({})))
         if isinstance(found, Grid):
             return cls(found, wrapped, topology=topology)
         try:
-            cells, _, _ = _native.read(text, Reading(topology=public_topology(edges), rule=rule), work({}))
+            cells, _, _ = _native.read(text, reading(topology=public_topology(edges), rule=rule), work({}))
         except ValueError:
             # The text has no size of its own, as a list of coordinates has none.
             cells = found.to_grid()._inner.placed(edges, None)
@@ -214,17 +231,21 @@ class Grid(Universe):
         [[1, 2, 1], [2, 3, 2]]
         """
         counts = np.empty(self.size, np.int32)
-        _native.Grid.count_neighbours(self._inner, counts.view(np.uint32))
+        _native.Grid.count_neighbours(self._inner, counts)
         return counts
 
     neighbour_counts = cell_score
 
-    def rows(self) -> list[str]:
+    def rows(self, symbols: str | None = None) -> list[str]:
         """Each run of cells along the last axis, with `O` for alive and `.` for dead.
 
-        Further states are the digits `2` to `9`, then `a` to `z`, and then accented letters.
+        Further states are the digits `2` to `9`, then `a` to `z`, and then accented letters. `symbols` has others,
+        one for each state.
+
+        >>> Grid([[0, 1, 1]]).rows(symbols=".#")
+        ['.##']
         """
-        return _native.Grid.rows(self._inner)
+        return _native.Grid.rows(self._inner, symbols)
 
     def with_topology(self, topology: TopologyLike) -> Self:
         """The same cells with their edges joined another way."""
@@ -285,36 +306,37 @@ class Grid(Universe):
         size = "x".join(map(str, self.size))
         return f"<Grid {size} {self._inner.topology()[0]}, {self.rule}, population {self.population}>"
 
-    def __reduce__(self) -> tuple[Callable[..., "Grid"], tuple[object, ...]]:
-        if self._inner.rule().hides_marks():
+    def __reduce__(self) -> tuple[Any, ...]:
+        inner, rule = self._inner, self._inner.rule()
+        if rule.hides_marks():
             return type(self)._from_npy, (self.to_bytes("npy"), self._about)
-        if self.rule.states == 2:
-            content = np.packbits(np.frombuffer(_native.Grid.cells(self._inner), np.uint8)).tobytes()
-        else:
-            content = _native.Grid.states(self._inner)
+        # Each class or function that a pickle names takes longer to find than a small grid takes to make.
+        about = tuple(self._about)
         state = (
-            content,
-            self.size,
-            self._inner.topology(),
-            self._inner.rule().definition(),
-            self.generation,
-            self._about,
+            _native.Grid.to_packed(inner),
+            inner.size(),
+            inner.topology(),
+            rule.definition(),
+            inner.generation(),
+            about,
         )
-        return type(self)._unpickle, state
+        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        content, size, topology, rule, generation, about = state
+        self._inner = _native.Grid.from_packed(content, size, topology, _defined_rule(rule), generation)
+        self._about = ANONYMOUS if about == ANONYMOUS else About(*about)
 
     @classmethod
     def _from_npy(cls, content: bytes, about: About) -> Self:
-        return cls._wrap(_native.read(content, Reading(), work({}))[0], about)
+        return cls._wrap(_native.read(content, reading(), work({}))[0], about)
 
     @classmethod
-    def _unpickle(
-        cls, content: bytes, size: tuple[int, ...], topology: NativeTopology, rule: str, generation: int, about: About
-    ) -> Self:
-        law, cells = _native.Rule(rule, [], True), np.frombuffer(content, np.uint8)
-        if law.states() == 2:
-            cells = np.unpackbits(cells, count=math.prod(size))
-        grid = Boards(cells.reshape(size), law, topology, tuple(range(len(size)))).pack().grids()[0]
-        return cls._wrap(grid.with_generation(generation) if generation else grid, about)
+    def _unpickle(cls, *state: Any) -> Self:
+        """Stored pickles name this."""
+        grid = cls.__new__(cls)
+        grid.__setstate__(state)
+        return grid
 
 
 class Pattern(Universe):
@@ -344,12 +366,12 @@ class Pattern(Universe):
         places = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
         if places.size and (places.ndim != 2 or places.shape[1] != 2):
             raise ValueError("a pattern is made from (x, y) pairs; use Pattern.from_array for an array of 0 and 1")
-        if places.size and (places.dtype.kind not in "iu" or places.max() >= 2**63):
+        if places.size and (places.dtype.kind not in "iu" or (places.dtype.kind == "u" and places.max() >= 2**63)):
             raise TypeError("each x and y must be an integer that fits 64 bits; shift() goes further")
         if _is_more_like_cells(cells, places):
             raise ValueError("these may be (x, y) pairs or rows of 0 and 1: give tuples, or use Pattern.from_array")
-        pairs = np.require(places, np.int64, ["C", "ALIGNED"]).reshape(-1, 2)
-        self._inner = _native.Pattern.from_cells(pairs).with_rule(rule_or_life(rule))
+        pairs = np.ascontiguousarray(places, np.int64) if places.flags.aligned else places.astype(np.int64, "C")
+        self._inner = _native.Pattern.from_cells(pairs, rule_or_life(rule))
 
     @classmethod
     def from_array(cls, cells: CellsLike, rule: RuleLike | None = None, *, x: int = 0, y: int = 0) -> "Pattern":
@@ -358,8 +380,8 @@ class Pattern(Universe):
         >>> Pattern.from_array([[0, 1, 1]], y=5).coordinates().tolist()
         [[1, 5], [2, 5]]
         """
-        grid = Grid(cells.to_grid() if isinstance(cells, Pattern) else cells, rule=rule)
-        return grid.to_pattern().shift(integer("x", x) + grid.size[1] // 2, integer("y", y) + grid.size[0] // 2)
+        grid = as_grid(cells.to_grid() if isinstance(cells, Pattern) else cells, rule)
+        return Pattern._wrap(_native.Pattern.from_grid(grid, integer("x", x), integer("y", y)))
 
     @classmethod
     def soup(cls, name: str, rule: RuleLike = "B3/S23") -> "Pattern":
@@ -404,13 +426,11 @@ class Pattern(Universe):
 
     def to_array(self, area: NativeRect | None = None, **options: Unpack[Options]) -> Cells:
         """`to_grid` as an array of states. One too large for the memory is refused with its size."""
-        _, _, width, height = native_rect((self.bounding_box or Rect(0, 0, 0, 0)) if area is None else area)
-        work(options).check_array(width, height)
-        return self.to_grid(area, **options).states.copy() if width and height else np.zeros((height, width), np.uint8)
+        return _native.Pattern.to_array(self._inner, None if area is None else native_rect(area), work(options))
 
     def coordinates(self, **options: Unpack[Options]) -> NDArray[np.int64]:
         """The x and y of each live cell, in row order."""
-        return _native.Pattern.cells(self._inner, work(options)).reshape(-1, 2)
+        return _native.Pattern.cells(self._inner, work(options))
 
     @property
     def background(self) -> bool:
@@ -504,7 +524,7 @@ class Pattern(Universe):
 
     @classmethod
     def _unpickle(cls, macrocell: bytes, about: About, rule: Rule | None = None) -> Self:
-        return cls._wrap(_native.read(macrocell, Reading(rule=rule), work({}))[0], about)
+        return cls._wrap(_native.read(macrocell, reading(rule=rule), work({}))[0], about)
 
 
 def grid_generator(
@@ -530,7 +550,7 @@ def grid_generator(
 def from_native(inner: _native.Universe, about: About | None = None) -> Grid | Pattern:
     """Cells from the engine, as the class that suits them."""
     kind: type[Grid | Pattern] = Grid if inner.size() else Pattern
-    return kind._wrap(inner, about or About())
+    return kind._wrap(inner, about or ANONYMOUS)
 
 
 def from_document(
@@ -540,38 +560,48 @@ def from_document(
     for note in notes:
         warnings.warn(note, stacklevel=3)
     name, author, comments = about
-    return from_native(inner, About(name, author, tuple(comments)))
+    return from_native(inner, About(name, author, tuple(comments)) if name or author or comments else None)
 
 
-def _lines_of(rows: str | Iterable[str]) -> list[str]:
+def _lines_of(rows: str | Iterable[str], symbols: str | None) -> list[str]:
     if isinstance(rows, str):
-        return rows.split() if _ROWS_ON_ONE_LINE.fullmatch(rows) else textwrap.dedent(rows).strip("\r\n").splitlines()
+        if symbols is None and _ROWS_ON_ONE_LINE.fullmatch(rows):
+            return rows.split()
+        return (rows if " " in (symbols or "") else textwrap.dedent(rows)).strip("\r\n").splitlines()
     lines = list(rows)
     if not all(isinstance(line, str) for line in lines):
         raise TypeError("each row must be a string: Grid(cells) takes numbers")
     return [line.rstrip("\r\n") for line in lines]
 
 
-def _in_plain_symbols(lines: list[str]) -> list[str]:
-    """Rows in `.` and `O`, where a file in their own symbols could be read otherwise.
+def _from_plain_rows(lines: list[str], edges: NativeTopology, rule: _native.Rule) -> _native.Universe:
+    """Rows in `.` and `O`, or in symbols that a file could mean otherwise.
 
     Digits are states, though a file might mean sizes or places. Spaces are dead cells, and not indentation.
     """
-    if any("." in line for line in lines):
-        return lines
-    symbols = set("".join(lines))
-    if symbols <= set("0123456789"):
-        return [line.replace("0", ".").replace("1", "O") for line in lines]
-    if len(symbols) == 2 and " " in symbols and symbols <= set(" Oo*#Xx@█"):
-        width = max(map(len, lines))
-        return [re.sub(r"\S", "O", line).ljust(width).replace(" ", ".") for line in lines]
-    return lines
+    for symbols in (None, "0123456789"[: rule.states()]):
+        with contextlib.suppress(ValueError):
+            return _native.Grid.from_rows(lines, symbols, edges, rule)
+    text = "".join(lines)
+    live = text.lstrip(" ")[:1]
+    if " " not in text or live not in "Oo*#Xx@█":
+        raise ValueError("the rows are not plain")
+    width = max(map(len, lines))
+    return _native.Grid.from_rows([line.ljust(width) for line in lines], f" {live}", edges, rule)
+
+
+@functools.lru_cache(maxsize=16)
+def _defined_rule(definition: str) -> _native.Rule:
+    return _native.Rule(definition, [], True)
 
 
 def _is_more_like_cells(given: object, places: NDArray[Any]) -> bool:
     """Whether two columns of 0 and 1 repeat a row, as a picture does and a list of places would not."""
     is_table = isinstance(given, np.ndarray) or (isinstance(given, list) and bool(given) and isinstance(given[0], list))
-    if not is_table or places.size == 0 or places.max() > 1 or places.min() < 0:
+    # The last place nearly always settles it.
+    if not is_table or places.size == 0 or not {0, 1}.issuperset(places[-1].tolist()):
+        return False
+    if places.max() > 1 or places.min() < 0:
         return False
     return len(np.unique(places, axis=0)) < len(places)
 

@@ -26,7 +26,8 @@ MOST_PRINTED_COLUMNS = 80
 MOST_PLOTTED_CELLS_A_SIDE = 2048
 
 
-_ANONYMOUS = About()
+ANONYMOUS = About()
+_new = object.__new__
 
 
 class Universe(Holder):
@@ -40,8 +41,8 @@ class Universe(Holder):
     _about: About
 
     @classmethod
-    def _wrap(cls, inner: Any, about: About = _ANONYMOUS) -> Self:
-        universe = cls.__new__(cls)
+    def _wrap(cls, inner: Any, about: About = ANONYMOUS) -> Self:
+        universe = _new(cls)
         universe._inner = inner
         universe._about = about
         return universe
@@ -237,7 +238,7 @@ class Universe(Holder):
 
 def about_of(thing: object) -> About:
     """The words that came with some cells, if any did."""
-    return thing._about if isinstance(thing, Universe) else _ANONYMOUS
+    return thing._about if isinstance(thing, Universe) else ANONYMOUS
 
 
 def as_rect(rect: NativeRect | None) -> Rect | None:

@@ -91,6 +91,9 @@ pub struct PatternArgs {
     /// The format of a file that has two readings, such as table, coordinates or cells [default: told by its content]
     #[arg(long, value_name = "NAME")]
     input_format: Option<Format>,
+    /// Read the file as rows with these symbols for the states, as .L#
+    #[arg(long, allow_hyphen_values = true)]
+    symbols: Option<String>,
     /// Which of a file's several patterns to read, by its name or its number; FILE#MEMBER says the same
     #[arg(long, value_name = "NAME")]
     member: Option<String>,
@@ -106,6 +109,7 @@ impl PatternArgs {
         let mut overrides = self.finding_rules();
         (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
         overrides.member.clone_from(&self.member);
+        overrides.symbols.clone_from(&self.symbols);
         self.setup.added_to(overrides, self.size.as_ref())
     }
 
@@ -127,6 +131,10 @@ impl PatternArgs {
     pub fn load(&self, pattern: &Path, work: &Work) -> anyhow::Result<Document> {
         let overrides = self.overrides()?;
         let is_random = pattern == "random" && !pattern.is_file();
+        anyhow::ensure!(
+            !is_random || self.symbols.is_none(),
+            "--symbols reads a file: to write rows, use --output-symbols"
+        );
         let document = work.watch_reading(|options| match pattern.to_str() {
             _ if is_random => Ok(Document::random(&overrides, self.seed, self.density.unwrap_or(0.5), options)?),
             Some("-") => format::read(io::stdin().lock(), &overrides, options).context("standard input"),

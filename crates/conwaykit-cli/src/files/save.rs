@@ -21,6 +21,9 @@ pub struct FormatArgs {
     /// [default: the extension's]
     #[arg(long, help_heading = None)]
     format: Option<Format>,
+    /// Write rows with these symbols for the states, as .L#
+    #[arg(long, value_name = "SYMBOLS", help_heading = None, conflicts_with = "format", allow_hyphen_values = true)]
+    output_symbols: Option<String>,
     #[command(flatten)]
     pub picture: PictureArgs,
 }
@@ -30,16 +33,21 @@ impl FormatArgs {
     pub fn target(&self, path: &Path) -> anyhow::Result<Target> {
         let format = match self.format {
             Some(format) => format,
+            None if self.output_symbols.is_some() => Format::from_path(path).unwrap_or(Format::Cells),
             None if path == "-" => Format::Rle,
             None => Format::from_path(path)?,
         };
+        let symbols = self.output_symbols.clone();
+        let is_text = matches!(format, Format::Cells | Format::Table);
+        anyhow::ensure!(symbols.is_none() || is_text, "--output-symbols writes rows, and not {format}: use .txt");
         format.check_is_written()?;
-        Ok(Target { sink: Sink::new(path)?, format, style: self.picture.style(), start: None })
+        Ok(Target { sink: Sink::new(path)?, format, symbols, style: self.picture.style(), start: None })
     }
 
     /// The target of an optional `-o`, which may be standard output only if JSON is not.
     pub fn optional_target(&self, path: Option<&Path>, json: bool) -> anyhow::Result<Option<Target>> {
         anyhow::ensure!(path.is_some() || self.format.is_none(), "--format needs -o FILE, or -o - for standard output");
+        anyhow::ensure!(path.is_some() || self.output_symbols.is_none(), "--output-symbols needs -o FILE, or -o -");
         anyhow::ensure!(!json || path != Some(Path::new("-")), "--json and -o - cannot share standard output");
         path.map(|path| self.target(path)).transpose()
     }
@@ -48,6 +56,7 @@ impl FormatArgs {
 pub struct Target {
     pub sink: Sink,
     pub format: Format,
+    symbols: Option<String>,
     style: Style,
     /// Where the run began, if the picture's colours tell of it.
     start: Option<Universe>,
@@ -107,6 +116,9 @@ impl Target {
     }
 
     fn write(&self, document: &Document, out: &mut dyn Write, options: &Options) -> conwaykit::Result<Vec<Note>> {
+        if let Some(symbols) = &self.symbols {
+            return format::write_symbols(document, symbols, out, options);
+        }
         let Some(start) = &self.start else {
             return format::write_with_style(document, self.format, &self.style, out, options);
         };

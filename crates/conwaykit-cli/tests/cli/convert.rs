@@ -116,3 +116,14 @@ fn one_pattern_is_not_written_over_the_file_that_it_shares() {
     sandbox.succeed("convert two.rle#2 one.rle");
     sandbox.succeed("convert one.rle one.rle --rotate 1");
 }
+
+#[test]
+fn a_map_is_read_and_written_in_its_own_symbols() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.txt", "#....\n.L...\n.L...\n");
+    let line = "run map.txt --symbols .L# --rule /2/3 --topology box -g 1 -o - --output-symbols -*+";
+    assert_eq!(sandbox.succeed(line), "-----\n*+*--\n*+*--\n");
+    sandbox.refuse("run map.txt --symbols .L#", "--rule");
+    sandbox.refuse("run glider --symbols .#", "for reading a file");
+    sandbox.refuse("convert glider out.rle --output-symbols .#", "writes rows");
+}

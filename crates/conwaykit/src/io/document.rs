@@ -26,7 +26,7 @@ pub struct Document {
     /// The seed, if the cells come from [`Document::random`].
     pub seed: Option<u32>,
     /// The file that it came from, if that may hold other patterns too.
-    pub(super) member_of: Option<PathBuf>,
+    pub member_of: Option<PathBuf>,
 }
 
 impl From<Universe> for Document {

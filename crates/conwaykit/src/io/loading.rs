@@ -30,8 +30,11 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
     let (path, member) = split_off_member(path);
     if !is_file(path)
         && let Some(name) = path.to_str()
-        && let Some(document) = by_name(name, &Overrides { format: None, ..overrides.clone() }, options)?
+        && let Some(document) = by_name(name, &Overrides { format: None, symbols: None, ..overrides.clone() }, options)?
     {
+        if overrides.symbols.is_some() {
+            return Err(Error::invalid("symbols are for reading a file, and this is the name of a pattern"));
+        }
         return Ok(document);
     }
     if let Some(member) = member {

@@ -20,6 +20,7 @@ mod writing;
 
 pub use crate::runtime::format::Format;
 pub use document::Document;
+pub use formats::symbols::write_symbols;
 pub(crate) use loading::for_each_line_of;
 pub use loading::load;
 pub use overrides::Overrides;

@@ -32,6 +32,8 @@ pub struct Overrides {
     pub member: Option<String>,
     /// Whether to read what there is of a file that is cut off, which is otherwise refused.
     pub salvage: bool,
+    /// The symbol of each state, if the file is only rows of these; see [`Grid::from_symbols`](crate::Grid::from_symbols).
+    pub symbols: Option<String>,
 }
 
 impl Overrides {

@@ -8,7 +8,7 @@ use super::container::source::{peek, read_whole};
 use super::container::text::Text;
 use super::document::Document;
 use super::draft::Draft;
-use super::formats::{npy, pixels};
+use super::formats::{npy, pixels, symbols};
 use super::guess::{self, picture};
 use super::overrides::Overrides;
 use crate::runtime::{Error, Format, Options, Progress, Result};
@@ -85,6 +85,9 @@ fn binary_format(start: &[u8]) -> Result<Option<Format>> {
 }
 
 fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()> {
+    if let Some(own) = &draft.overrides.symbols {
+        return symbols::read(Text::new(input, draft.options.progress())?, own, draft);
+    }
     let (start, mut input) = peek(input, START)?;
     let (found, named) = (binary_format(&start)?, draft.named_format());
     if let (Some(found), Some(named)) = (found, named)

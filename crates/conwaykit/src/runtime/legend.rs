@@ -1,9 +1,11 @@
-//! What our PNG files say of themselves, so that their cells can be read back.
+//! What our PNG and GIF files say of themselves, so that their cells can be read back.
 
 const CELL_SIZE: &str = "Cell size";
 const COLOURS: &str = "State colours";
 const RULE: &str = "Rule";
 const TABLE: &str = "Rule table";
+/// How the comment in a GIF starts.
+const MARK: &str = "conwaykit";
 /// The bytes in the palette of a picture that has only dead cells, live ones and lines.
 const PLAIN_PALETTE: usize = 4 * 3;
 
@@ -37,16 +39,33 @@ impl Legend {
         texts.into_iter().filter_map(|(keyword, text)| Some((keyword, text?)))
     }
 
+    /// The same as the comment of a GIF, with a line for each. The table comes last, since it has many.
+    pub(crate) fn comment(&self) -> Vec<u8> {
+        self.texts().fold(MARK.to_owned(), |comment, (keyword, text)| format!("{comment}\n{keyword}: {text}")).into()
+    }
+
+    pub(crate) fn in_gif(content: &[u8]) -> Self {
+        let comment = gif_comments(content).find(|comment| comment.starts_with(MARK)).unwrap_or_default();
+        let text = |keyword: &str| {
+            let (_, rest) = comment.split_once(&format!("\n{keyword}: "))?;
+            Some(if keyword == TABLE { rest } else { rest.split('\n').next()? }.to_owned())
+        };
+        Self::from_texts(text, false)
+    }
+
     pub(crate) fn in_png(info: &png::Info<'_>) -> Self {
         let text = |keyword: &str| {
             let latin1 = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == keyword);
             let utf8 = info.utf8_text.iter().find(|chunk| chunk.keyword == keyword && !chunk.compressed);
             latin1.map(|chunk| chunk.text.clone()).or_else(|| utf8?.get_text().ok())
         };
+        Self::from_texts(text, info.palette.as_ref().is_some_and(|palette| palette.len() > PLAIN_PALETTE))
+    }
+
+    /// `is_inexact` counts only for a picture from before colours were listed.
+    fn from_texts(text: impl Fn(&str) -> Option<String>, is_inexact: bool) -> Self {
         let Some(cell_size) = text(CELL_SIZE).and_then(|side| side.parse().ok()) else { return Self::default() };
         let Some(colours) = text(COLOURS) else {
-            // A picture from before colours were listed.
-            let is_inexact = info.palette.as_ref().is_some_and(|palette| palette.len() > PLAIN_PALETTE);
             return Self { cell_size: Some(cell_size), is_inexact, ..Self::default() };
         };
         let colour_in = |word: &str| {
@@ -58,4 +77,20 @@ impl Legend {
         let (rule, table) = (text(RULE), text(TABLE).unwrap_or_default());
         Self { cell_size: Some(cell_size), is_inexact: colours.is_empty(), colours, rule, table }
     }
+}
+
+/// The comments that stand before a GIF's first frame, which its decoder passes over.
+fn gif_comments(content: &[u8]) -> impl Iterator<Item = String> {
+    const HEADER: usize = 13;
+    let palette = content.get(10).filter(|&flags| flags & 0x80 != 0).map_or(0, |flags| 6 << (flags & 7));
+    let mut rest = content.get(HEADER + palette..).unwrap_or_default();
+    let extensions = std::iter::from_fn(move || {
+        let (&[b'!', label], mut data) = (rest.split_off(..2)?, Vec::new()) else { return None };
+        while let length @ 1.. = *rest.split_off_first()? {
+            data.extend_from_slice(rest.split_off(..usize::from(length))?);
+        }
+        Some((label, data))
+    });
+    let comments = extensions.filter(|(label, _)| *label == gif::Extension::Comment as u8);
+    comments.map(|(_, data)| String::from_utf8_lossy(&data).into_owned())
 }

@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 
 use super::group::{Group, Task};
 use super::{Stack, end_to_end};
-use crate::model::{Rule, Topology};
-use crate::runtime::{Options, Result, memory};
+use crate::model::{Grid, Rule, Topology};
+use crate::runtime::{Error, Options, Result, memory};
 
 /// Loading a cell and reading it back take as long as so many generations.
 const LOADING_EFFORT: f64 = 10.0;
@@ -73,6 +73,15 @@ impl Stack {
         })?;
         self.cells = later.into_inner().expect(POISONED);
         Ok(())
+    }
+
+    /// Its only grid, whose cells are not copied.
+    pub fn into_grid(mut self) -> Result<Grid> {
+        if self.count() > 1 {
+            return Err(Error::invalid(format!("the stack has {} grids, not one", self.count())));
+        }
+        self.swap_planes();
+        Ok(self.like)
     }
 
     fn swap_planes(&mut self) {

@@ -14,12 +14,11 @@ use std::ops::Range;
 use crate::engine::dense::Dense;
 use crate::engine::select;
 use crate::kernel::Sweep;
-use crate::model::grid::bits::Bits;
 use crate::model::grid::cell_count;
 use crate::model::grid::cells::check_length;
 use crate::model::grid::neighbours::Count;
 use crate::model::grid::states::bad_state;
-use crate::model::grid::values::{Value, transpose_each};
+use crate::model::grid::values::Value;
 use crate::model::{Grid, Rule, Topology};
 use crate::runtime::{Error, Options, Result};
 pub use evolve::evolve_batch;
@@ -121,8 +120,7 @@ impl Stack {
     /// # Panics
     /// If the buffer's length is not the number of cells.
     pub fn copy_states_to<T: Value>(&self, states: &mut [T]) {
-        assert_eq!(states.len(), self.cells.bits().len(), "the buffer must have one number a cell");
-        self.cells.take_states(0, states);
+        self.cells.copy_states_to(states);
     }
 
     /// Takes all the cells for one array of this `shape`, and puts its axes in another `order`, as NumPy's `transpose`
@@ -131,21 +129,7 @@ impl Stack {
     /// # Panics
     /// If the shape has another number of cells, or the order does not name each of its axes once.
     pub fn transpose(&mut self, shape: &[usize], order: &[usize]) -> Result<()> {
-        let (length, mut axes) = (self.cells.bits().len(), Vec::from_iter(0..shape.len()));
-        assert_eq!(shape.iter().product::<usize>(), length, "the shape must have the stack's cells");
-        for (done, wanted) in order.iter().enumerate() {
-            // Bringing an axis to the front of the rest, with those after it, is transposing matrices.
-            let rest = &mut axes[done..];
-            let place = rest.iter().position(|axis| axis == wanted).expect("the order names each axis once");
-            let cells_along = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product::<usize>();
-            let (rows, columns) = (cells_along(&rest[..place]), cells_along(&rest[place..]));
-            rest.rotate_left(place);
-            for plane in self.cells.planes_mut().filter(|_| rows > 1 && columns > 1) {
-                let before = std::mem::replace(plane, Bits::zeroed(length)?);
-                transpose_each(before.words(), plane.words_mut(), length, rows, columns);
-            }
-        }
-        Ok(())
+        self.cells.transpose_cells(shape, order)
     }
 
     /// As [`Grid::write_neighbour_counts`], for each grid in turn. They are counted as under one rule.

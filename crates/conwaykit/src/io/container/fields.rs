@@ -1,5 +1,7 @@
 //! The fields of a line, as spreadsheets and programs write them.
 
+use std::iter::zip;
+
 /// What may stand between fields. The first that a line has is the one that counts, since with a
 /// semicolon or a tab, a comma is a decimal point.
 pub(crate) const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
@@ -12,11 +14,7 @@ pub(crate) fn delimiter_in(line: &str) -> Option<char> {
 
 #[inline]
 pub(crate) fn unquoted(field: &str) -> &str {
-    // Nearly every field of a large table is one digit, and trimming would take most of the time.
-    if matches!(field.as_bytes(), [b'0'..=b'9']) {
-        return field;
-    }
-    field.trim().trim_matches(['"', '\'']).trim()
+    field.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '\'')
 }
 
 /// The fields of a row, less the empty ones at its end.
@@ -27,13 +25,47 @@ pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(separates).filter(move |field| delimiter.is_some() || !field.is_empty()).map(unquoted)
 }
 
+/// The numbers of a row in which each is one digit, and all are written and parted alike, as in `0,1,0` or `1.0 0.0`.
+///
+/// Programs write nearly every table so. Shifted by one field, such a row differs from itself only in its digits, which
+/// can be checked many bytes at a time.
+pub(crate) fn even_digits(row: &str, delimiters: &[char]) -> Option<Vec<u8>> {
+    let row = row.trim_matches(' ');
+    let mut rest = row.strip_prefix(|c: char| c.is_ascii_digit())?;
+    for mark in [".", "e+0"] {
+        rest = rest.strip_prefix(mark).map_or(rest, |zeros| zeros.trim_start_matches('0'));
+    }
+    let (length, gap) = (row.len() - rest.len(), rest.trim_start_matches(' '));
+    let stride = row.len() - gap.strip_prefix(delimiters).unwrap_or(gap).trim_start_matches(' ').len();
+    if stride == length || row.len() % stride != length {
+        return None;
+    }
+    let (row, count) = (row.as_bytes(), row.len() / stride + 1);
+    let digits: Vec<u8> = (0..count).map(|field| row[field * stride].wrapping_sub(b'0')).collect();
+    let is_even = differences(row, &row[stride..]) == differences(&digits, &digits[1..]);
+    (is_even && highest(&digits) < 10).then_some(digits)
+}
+
+/// In how many places two strings of bytes differ.
+fn differences(first: &[u8], second: &[u8]) -> usize {
+    // A count that fits a byte is kept in the bytes of a vector.
+    let count = |(first, second): (&[u8], &[u8])| {
+        zip(first, second).fold(0u8, |count, (a, b)| count.wrapping_add((a != b).into()))
+    };
+    zip(first.chunks(192), second.chunks(192)).map(count).map(usize::from).sum()
+}
+
+pub(crate) fn highest(states: &[u8]) -> u8 {
+    states.iter().copied().fold(0, u8::max)
+}
+
+#[inline]
 pub(crate) fn number_in(field: &str) -> Option<f64> {
-    match field {
-        "0" => Some(0.0),
-        "1" => Some(1.0),
+    match field.parse::<u32>() {
+        Ok(whole) => Some(whole.into()),
         _ if field.eq_ignore_ascii_case("false") => Some(0.0),
         _ if field.eq_ignore_ascii_case("true") => Some(1.0),
-        _ => field.replace(',', ".").parse().ok(),
+        _ => field.parse().or_else(|_| field.replace(',', ".").parse()).ok(),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::runtime::{Options, Progress, Result};
 
 /// The first bytes, and the whole input again.
 pub(crate) fn peek<'a>(mut input: impl Read + 'a, count: usize) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let mut start = Vec::new();
+    let mut start = Vec::with_capacity(count);
     input.by_ref().take(count as u64).read_to_end(&mut start)?;
     // A terminal that has said that it has ended must not be asked again.
     let rest = input.take(if start.len() < count { 0 } else { u64::MAX });

@@ -242,7 +242,9 @@ impl<'a> Head<'a> {
 
     /// The lines as [`Line::whole`] will give them.
     pub(crate) fn whole_lines(self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.0.split('\n').map(untagged)
+        let (text, mut start) = (self.0, 0);
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        ends.map(move |end| untagged(&text[std::mem::replace(&mut start, end + 1)..end]))
     }
 }
 
@@ -253,7 +255,9 @@ pub(crate) fn is_invisible(c: char) -> bool {
 
 /// A line without invisible characters, quotation marks at its start or code tags.
 fn untagged(line: &str) -> Cow<'_, str> {
-    if line.is_ascii() && memchr::memchr3(b'[', b'`', b'>', line.as_bytes()).is_none() && !line.contains('\u{1a}') {
+    let is_tag = |at: usize| CODE_TAGS.iter().any(|tag| line[at..].starts_with(tag));
+    let has_marks = || memchr::memchr3(b'`', b'>', 0x1a, line.as_bytes()).is_some();
+    if line.is_ascii() && !has_marks() && !memchr::memchr_iter(b'[', line.as_bytes()).any(is_tag) {
         return line.into();
     }
     let mut line: String =

@@ -17,5 +17,6 @@ mod run_writer;
 pub(super) mod runs;
 pub(super) mod script;
 mod sinks;
+pub(super) mod symbols;
 mod trailer;
 pub(crate) mod wechsler;

@@ -2,11 +2,11 @@
 
 use std::io::{self, Read, Write};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::trailer;
 use crate::io::{Document, Draft};
-use crate::model::grid::{cell_count, check_size, place_of};
+use crate::model::grid::{check_size, place_of};
 use crate::model::rule::MAX_STATES;
 use crate::model::{Grid, Rule};
 use crate::render::encode::npy::{write_header, write_states};
@@ -15,8 +15,10 @@ use crate::runtime::{Error, Options, Result};
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the header of any plain array needs.
 const MAX_HEADER: u32 = 1 << 12;
-/// The cells that are converted at a time.
-const CHUNK: usize = 1 << 16;
+/// The bytes that are converted at a time, which stay in the first cache.
+const CHUNK: usize = 1 << 15;
+const QUOTES: [char; 2] = ['\'', '"'];
+const IS_BIG_ENDIAN: bool = cfg!(target_endian = "big");
 
 fn cut_off(error: io::Error) -> Error {
     if error.kind() == io::ErrorKind::UnexpectedEof { Error::invalid("the .npy file is cut off") } else { error.into() }
@@ -26,11 +28,17 @@ fn not_numbers() -> Error {
     Error::unsupported("the array must hold bools, integers, or floats of up to 64 bits")
 }
 
-fn header(input: &mut impl Read) -> Result<NpyHeader> {
+/// What the header says of an array.
+struct Header {
+    decoder: Decoder,
+    size: Vec<usize>,
+    is_fortran: bool,
+}
+
+fn header(input: &mut impl Read) -> Result<Header> {
     let (mut start, mut length) = ([0; MAGIC.len() + 2], [0; 4]);
     input.read_exact(&mut start).map_err(cut_off)?;
-    let length_bytes = if start[MAGIC.len()] == 1 { 2 } else { 4 };
-    input.read_exact(&mut length[..length_bytes]).map_err(cut_off)?;
+    input.read_exact(&mut length[..if start[MAGIC.len()] == 1 { 2 } else { 4 }]).map_err(cut_off)?;
     if u32::from_le_bytes(length) > MAX_HEADER {
         return Err(not_numbers());
     }
@@ -38,69 +46,72 @@ fn header(input: &mut impl Read) -> Result<NpyHeader> {
     input.read_exact(&mut text).map_err(cut_off)?;
 
     let text = String::from_utf8_lossy(&text);
-    check_is_plain(&text)?;
-    let text = with_full_type(&text);
-    let length = (text.len() as u32).to_le_bytes();
-    NpyHeader::from_reader(start.chain(&length[..length_bytes]).chain(text.as_bytes()))
-        .map_err(|_| Error::invalid("the .npy file has a damaged header"))
-}
-
-/// Keeps from `npyz` the nesting on which its parser is slow, and the shapes whose product overflows in it.
-fn check_is_plain(header: &str) -> Result<()> {
-    if header.matches(['(', '[', '{']).count() > 2 {
-        return Err(not_numbers());
-    }
-    let shape = header.split(['(', ')']).nth(1).unwrap_or_default();
+    let damaged = || Error::invalid("the .npy file has a damaged header");
+    let value =
+        |key| text.split_once(key).and_then(|(_, rest)| Some(rest.split_once(':')?.1.trim_start())).ok_or_else(damaged);
+    let name = value("descr")?.strip_prefix(QUOTES).and_then(|name| name.split(QUOTES).next());
+    let decoder = name.and_then(Decoder::named).ok_or_else(not_numbers)?;
+    let (shape, _) =
+        value("shape")?.strip_prefix(['(', '[']).and_then(|shape| shape.split_once([')', ']'])).ok_or_else(damaged)?;
     let extents = shape.split(',').map(str::trim).filter(|extent| !extent.is_empty());
-    let size: Result<Vec<_>, _> = extents.map(str::parse).collect();
-    cell_count(&size.map_err(|_| Error::invalid("the .npy file has a bad shape"))?)?;
-    Ok(())
+    let size = extents
+        .map(str::parse)
+        .collect::<Result<_, _>>()
+        .map_err(|_| Error::invalid("the .npy file has a bad shape"))?;
+    let order = value("fortran_order")?;
+    if !(1..=3).contains(&start[MAGIC.len()]) || !(order.starts_with("True") || order.starts_with("False")) {
+        return Err(damaged());
+    }
+    Ok(Header { decoder, size, is_fortran: order.starts_with("True") })
 }
 
-/// The header with its type spelt as NumPy writes it, such as `<u1`. NumPy also reads `u1`, `=u1` and `uint8`,
-/// so programs in other languages write those, but `npyz` does not know them.
-fn with_full_type(header: &str) -> String {
-    let mut pieces: Vec<_> = header.split(['\'', '"']).map(str::to_owned).collect();
-    let key = pieces.iter().position(|piece| piece == "descr");
-    if let Some(name) = key.and_then(|key| pieces.get_mut(key + 2)) {
-        let native = if cfg!(target_endian = "big") { '>' } else { '<' };
-        let order = name.chars().next().filter(|order| "<>".contains(*order)).unwrap_or(native);
-        let code = match name.trim_start_matches(['<', '>', '=', '|']) {
-            "?" | "bool" => "b1",
-            "B" | "uint8" => "u1",
-            "b" | "int8" => "i1",
-            "h" | "int16" => "i2",
-            "H" | "uint16" => "u2",
-            "i" | "int32" => "i4",
-            "I" | "uint32" => "u4",
-            "q" | "int64" => "i8",
-            "Q" | "uint64" => "u8",
-            "e" | "float16" => "f2",
-            "f" | "float32" => "f4",
-            "d" | "float64" => "f8",
-            code => code,
-        };
-        *name = format!("{order}{code}");
-    }
-    pieces.join("'")
+#[derive(Clone, Copy)]
+enum Kind {
+    Bool,
+    Int,
+    Uint,
+    Float,
 }
 
 /// Turns an array's items into the numbers of states.
 struct Decoder {
-    kind: TypeChar,
+    kind: Kind,
     bytes: usize,
     is_big_endian: bool,
 }
 
 impl Decoder {
-    fn new(dtype: &DType) -> Result<Self> {
-        let DType::Plain(plain) = dtype else { return Err(not_numbers()) };
-        let (kind, bytes) = (plain.type_char(), plain.size_field() as usize);
-        match (kind, bytes) {
-            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Float, 2 | 4 | 8) => {
-                Ok(Self { kind, bytes, is_big_endian: plain.endianness() == Endianness::Big })
-            }
-            _ => Err(not_numbers()),
+    /// NumPy writes a type as `<u1`, but also reads `u1`, `B` and `uint8`, so programs in other languages write those.
+    fn named(name: &str) -> Option<Self> {
+        let (kind, bytes) = match name.trim_start_matches(['<', '>', '=', '|']) {
+            "b1" | "?" | "bool" => (Kind::Bool, 1),
+            "u1" | "B" | "uint8" => (Kind::Uint, 1),
+            "i1" | "b" | "int8" => (Kind::Int, 1),
+            "u2" | "H" | "uint16" => (Kind::Uint, 2),
+            "i2" | "h" | "int16" => (Kind::Int, 2),
+            "u4" | "I" | "uint32" => (Kind::Uint, 4),
+            "i4" | "i" | "int32" => (Kind::Int, 4),
+            "u8" | "Q" | "uint64" => (Kind::Uint, 8),
+            "i8" | "q" | "int64" => (Kind::Int, 8),
+            "f2" | "e" | "float16" => (Kind::Float, 2),
+            "f4" | "f" | "float32" => (Kind::Float, 4),
+            "f8" | "d" | "float64" => (Kind::Float, 8),
+            _ => return None,
+        };
+        Some(Self { kind, bytes, is_big_endian: name.starts_with('>') || (!name.starts_with('<') && IS_BIG_ENDIAN) })
+    }
+
+    /// Packs items straight into a grid of two states, and says whether they were all 0 or 1.
+    fn put(&self, grid: &mut Grid, start: usize, items: &[u8]) -> bool {
+        match (self.kind, self.bytes) {
+            (_, 1) => grid.put_states(start, items),
+            _ if self.is_big_endian != IS_BIG_ENDIAN => false,
+            (Kind::Float, 2) => false,
+            (Kind::Float, 4) => grid.put_states::<f32>(start, cast_slice(items)),
+            (Kind::Float, _) => grid.put_states::<f64>(start, cast_slice(items)),
+            (_, 2) => grid.put_states::<u16>(start, cast_slice(items)),
+            (_, 4) => grid.put_states::<u32>(start, cast_slice(items)),
+            _ => grid.put_states::<u64>(start, cast_slice(items)),
         }
     }
 
@@ -108,12 +119,12 @@ impl Decoder {
         let stored = item.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
         let value = if self.is_big_endian { stored.swap_bytes() >> (64 - 8 * self.bytes) } else { stored };
         let number = match (self.kind, self.bytes) {
-            (TypeChar::Bool, _) => return Some((value != 0).into()),
-            (TypeChar::Int, 1) => return u8::try_from(value as i8).ok(),
+            (Kind::Bool, _) => return Some((value != 0).into()),
+            (Kind::Int, 1) => return u8::try_from(value as i8).ok(),
             // A half's sign, exponent and fraction fit a double's, whose exponent is biased by 1,008 more.
-            (TypeChar::Float, 2) => f64::from_bits(value >> 15 << 63 | (value & 0x7fff) << 42) * 2f64.powi(1008),
-            (TypeChar::Float, 4) => f32::from_bits(value as u32).into(),
-            (TypeChar::Float, _) => f64::from_bits(value),
+            (Kind::Float, 2) => f64::from_bits(value >> 15 << 63 | (value & 0x7fff) << 42) * 2f64.powi(1008),
+            (Kind::Float, 4) => f32::from_bits(value as u32).into(),
+            (Kind::Float, _) => f64::from_bits(value),
             _ => return u8::try_from(value).ok(),
         };
         Some(number as u8).filter(|&state| f64::from(state) == number)
@@ -122,8 +133,8 @@ impl Decoder {
     /// Leaves one byte for each item at the start of `chunk`, or else gives the index of one that is no state.
     fn decode(&self, chunk: &mut [u8]) -> Result<(), usize> {
         match (self.kind, self.bytes) {
-            (TypeChar::Uint, 1) => {}
-            (TypeChar::Bool, 1) => chunk.iter_mut().for_each(|item| *item = u8::from(*item != 0)),
+            (Kind::Uint, 1) => {}
+            (Kind::Bool, 1) => chunk.iter_mut().for_each(|item| *item = u8::from(*item != 0)),
             _ => {
                 for index in 0..chunk.len() / self.bytes {
                     chunk[index] = self.state_of(&chunk[index * self.bytes..][..self.bytes]).ok_or(index)?;
@@ -134,7 +145,7 @@ impl Decoder {
     }
 }
 
-/// An array's cells so far. They are one bit each until a third number turns up, since the rule that says
+/// An array's cells so far, in the order of the file. They are one bit each until a third number turns up, since the rule that says
 /// whether it may do so comes only after the array.
 struct Cells {
     grid: Grid,
@@ -146,6 +157,15 @@ struct Cells {
 }
 
 impl Cells {
+    /// Adds the items from cell `start` on if they are all 0 or 1, as in most arrays, and says whether they were.
+    fn add_plain(&mut self, start: usize, items: &[u8], decoder: &Decoder) -> bool {
+        let is_plain = self.stray.is_none() && self.live != Some(u8::MAX) && decoder.put(&mut self.grid, start, items);
+        if is_plain && self.live.is_none() {
+            self.live = self.grid.bits().find(start..start + items.len() / decoder.bytes, true).map(|_| 1);
+        }
+        is_plain
+    }
+
     fn add(&mut self, start: usize, states: &mut [u8]) -> Result<()> {
         if self.stray.is_none() {
             let highest = states.iter().copied().fold(0, u8::max);
@@ -161,14 +181,7 @@ impl Cells {
                 }
             }
         }
-        if self.is_fortran {
-            let size = self.grid.size().to_vec();
-            for (index, &state) in (start..).zip(&*states).filter(|(_, state)| **state != 0) {
-                self.grid.set_state_at(row_major(index, &size), state);
-            }
-        } else {
-            self.grid.put_states(start, states);
-        }
+        self.grid.put_states(start, states);
         Ok(())
     }
 
@@ -195,19 +208,24 @@ impl Cells {
 }
 
 pub(in crate::io) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Result<()> {
-    let (header, options) = (header(input)?, draft.options);
-    let decoder = Decoder::new(&header.dtype())?;
-    let size: Vec<_> = header.shape().iter().map(|&extent| extent as usize).collect();
-    let (length, is_fortran) = (check_size(&size, options)?, header.order() == Order::Fortran);
-    let (mut cells, mut chunk) = (Cells { grid: Grid::new(&size)?, is_fortran, live: None, stray: None }, Vec::new());
-    for start in (0..length).step_by(CHUNK) {
+    let (Header { decoder, size, is_fortran }, options) = (header(input)?, draft.options);
+    let (length, at_once) = (check_size(&size, options)?, CHUNK / decoder.bytes);
+    let mut cells = Cells { grid: Grid::new(&size)?, is_fortran, live: None, stray: None };
+    let mut room = vec![0u64; (length.min(at_once) * decoder.bytes).div_ceil(8)];
+    for start in (0..length).step_by(at_once) {
         options.progress().check()?;
         options.progress().set_fraction(start as f64 / length as f64);
-        let count = CHUNK.min(length - start);
-        chunk.resize(count * decoder.bytes, 0);
-        input.read_exact(&mut chunk).map_err(cut_off)?;
-        decoder.decode(&mut chunk).map_err(|index| cells.refusal(start + index, draft.rule.is_two_state()))?;
-        cells.add(start, &mut chunk[..count])?;
+        let count = at_once.min(length - start);
+        let chunk = &mut cast_slice_mut(&mut room)[..count * decoder.bytes];
+        input.read_exact(chunk).map_err(cut_off)?;
+        if !cells.add_plain(start, chunk, &decoder) {
+            decoder.decode(chunk).map_err(|index| cells.refusal(start + index, draft.rule.is_two_state()))?;
+            cells.add(start, &mut chunk[..count])?;
+        }
+    }
+    if is_fortran {
+        let shape = Vec::from_iter(size.iter().rev().copied());
+        cells.grid.transpose_cells(&shape, &Vec::from_iter((0..size.len()).rev()))?;
     }
     let trailer = trailer::read(input, size.len(), draft)?;
     match cells.stray {

@@ -39,17 +39,34 @@ impl Pixels {
         &self.levels[y * self.width..][..self.width]
     }
 
+    /// The level of a pixel with these samples, of a byte each.
+    #[inline]
+    fn level_of(legend: &Legend, pixel: &[u8]) -> u8 {
+        match legend.colours[..] {
+            [dead, live] if grey_of(&live) > grey_of(&dead) => !grey_of(pixel),
+            [] | [_, _] => grey_of(pixel),
+            ref colours => {
+                let rgb = if pixel.len() < 3 { &[pixel[0]; 3] } else { &pixel[..3] };
+                // No palette has room for as many states as the level of a stray colour.
+                colours.iter().position(|colour| colour == rgb).map_or(WHITE - 1, |state| state as u8)
+            }
+        }
+    }
+
     /// Adds pixels that have so many samples, of a byte each.
     fn add(&mut self, bytes: &[u8], samples: usize) {
-        let pixels = bytes.chunks_exact(samples);
-        match self.legend.colours[..] {
-            [dead, live] if grey_of(&live) > grey_of(&dead) => self.levels.extend(pixels.map(|rgb| !grey_of(rgb))),
-            [] | [_, _] => self.levels.extend(pixels.map(grey_of)),
-            // No palette has room for as many states as the level of a stray colour.
-            ref colours => self.levels.extend(pixels.map(|pixel| {
-                let rgb = if samples < 3 { &[pixel[0]; 3] } else { &pixel[..3] };
-                colours.iter().position(|colour| colour == rgb).map_or(WHITE - 1, |state| state as u8)
-            })),
+        self.levels.extend(bytes.chunks_exact(samples).map(|pixel| Self::level_of(&self.legend, pixel)));
+    }
+
+    /// Adds rows in which a byte holds so many `PIXELS`, whose levels it finds in a table.
+    fn add_packed<const PIXELS: usize>(&mut self, bytes: &[u8], table: &[[u8; 8]; 256]) {
+        for row in bytes.chunks(self.width.div_ceil(PIXELS)) {
+            let start = self.levels.len();
+            self.levels.resize(start + row.len() * PIXELS, 0);
+            for (levels, &byte) in self.levels[start..].chunks_exact_mut(PIXELS).zip(row) {
+                levels.copy_from_slice(&table[usize::from(byte)][..PIXELS]);
+            }
+            self.levels.truncate(start + self.width);
         }
     }
 
@@ -82,23 +99,32 @@ pub(crate) fn from_png(content: &[u8], options: &Options) -> Result<Pixels> {
     };
     let limits = png::Limits { bytes: usize::try_from(options.memory()).unwrap_or(usize::MAX) };
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(content), limits);
-    decoder.set_transformations(png::Transformations::EXPAND);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(failure)?;
     let (is_interlaced, is_wide) = (header.interlaced, header.bit_depth == png::BitDepth::Sixteen);
     let frame_bytes = if is_interlaced { 4 << u8::from(is_wide) } else { 0 };
     let mut pixels = Pixels::new(header.width, header.height, frame_bytes, options)?;
+    // Looking up whole bytes is far quicker than expanding each pixel to a colour.
+    let is_packed = !is_wide && header.color_type.samples() == 1;
+    if !is_packed {
+        decoder.set_transformations(png::Transformations::EXPAND);
+    }
 
     let mut reader = decoder.read_info().map_err(failure)?;
-    // The decoder panics on such a palette.
     if reader.info().palette.as_ref().is_some_and(|palette| !palette.len().is_multiple_of(3) || palette.len() > 768) {
         return Err(damaged("PNG", "its palette is not a list of up to 256 colours"));
     }
     pixels.legend = Legend::in_png(reader.info());
     let samples = reader.output_color_type().0.samples();
-    let add = |pixels: &mut Pixels, bytes: &[u8]| match is_wide {
-        true => pixels.add_wide(bytes, samples, u16::from_be_bytes),
-        false => pixels.add(bytes, samples),
+    let table = is_packed.then(|| levels_of_bytes(reader.info(), &pixels.legend)).transpose()?;
+    let depth = reader.info().bit_depth;
+    let add = |pixels: &mut Pixels, bytes: &[u8]| match (&table, depth) {
+        (Some(table), png::BitDepth::One) => pixels.add_packed::<8>(bytes, table),
+        (Some(table), png::BitDepth::Two) => pixels.add_packed::<4>(bytes, table),
+        (Some(table), png::BitDepth::Four) => pixels.add_packed::<2>(bytes, table),
+        (Some(table), _) => pixels.add_packed::<1>(bytes, table),
+        (None, png::BitDepth::Sixteen) => pixels.add_wide(bytes, samples, u16::from_be_bytes),
+        (None, _) => pixels.add(bytes, samples),
     };
     if is_interlaced {
         let mut frame = vec![0; pixels.width * pixels.height * usize::from(frame_bytes)];
@@ -117,6 +143,31 @@ pub(crate) fn from_png(content: &[u8], options: &Options) -> Result<Pixels> {
     Ok(pixels)
 }
 
+/// The levels of the pixels in each byte of a PNG that has greys or a palette.
+fn levels_of_bytes(info: &png::Info<'_>, legend: &Legend) -> Result<[[u8; 8]; 256]> {
+    let (bits, transparency) = (info.bit_depth as usize, info.trns.as_deref().unwrap_or_default());
+    let last = (1 << bits) - 1;
+    let palette = match info.color_type {
+        png::ColorType::Indexed => Some(info.palette.as_ref().ok_or_else(|| damaged("PNG", "it has no palette"))?),
+        _ => None,
+    };
+    let level_of = |value: usize| match palette {
+        Some(palette) => {
+            let [red, green, blue] = palette.as_chunks().0.get(value).copied().unwrap_or_default();
+            Pixels::level_of(legend, &[red, green, blue, transparency.get(value).copied().unwrap_or(u8::MAX)])
+        }
+        None => {
+            let opacity = if transparency.last() == Some(&(value as u8)) { 0 } else { u8::MAX };
+            Pixels::level_of(legend, &[(value * 255 / last) as u8, opacity])
+        }
+    };
+    let (levels, mut table) = (Vec::from_iter((0..=last).map(level_of)), [[0; 8]; 256]);
+    for (byte, pixels) in table.iter_mut().enumerate() {
+        (1..=8 / bits).zip(pixels).for_each(|(place, level)| *level = levels[byte >> (8 - place * bits) & last]);
+    }
+    Ok(table)
+}
+
 /// The first frame.
 pub(crate) fn from_gif(content: &[u8], options: &Options) -> Result<Pixels> {
     let failure = |error| damaged("GIF", error);
@@ -128,13 +179,14 @@ pub(crate) fn from_gif(content: &[u8], options: &Options) -> Result<Pixels> {
     let mut decoder = settings.read_info(content).map_err(failure)?;
     let mut pixels = Pixels::new(decoder.width().into(), decoder.height().into(), 5, options)?;
 
+    pixels.legend = Legend::in_gif(content);
     let frame = decoder.read_next_frame().map_err(failure)?.ok_or_else(|| damaged("GIF", "it has no frame"))?;
     pixels.levels = vec![WHITE; pixels.width * pixels.height];
     let rows = frame.buffer.chunks_exact(4 * usize::from(frame.width.max(1)));
     for (greys, row) in pixels.levels.chunks_exact_mut(pixels.width).skip(frame.top.into()).zip(rows) {
         options.progress().check()?;
         for (grey, samples) in greys.iter_mut().skip(frame.left.into()).zip(row.chunks_exact(4)) {
-            *grey = grey_of(samples);
+            *grey = Pixels::level_of(&pixels.legend, samples);
         }
     }
     Ok(pixels)

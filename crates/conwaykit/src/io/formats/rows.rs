@@ -3,48 +3,45 @@
 use std::io::Write;
 
 use crate::io::Document;
+use crate::io::container::fields::highest;
 use crate::model::rule::MAX_STATES;
 use crate::model::{Grid, Rule};
+use crate::runtime::simd::{Cpu, Level, dispatch};
 use crate::runtime::{Options, Result};
 
-/// Cells that are gathered in row order.
+/// Cells that are gathered in row order. They take a bit each until one has a state past 1.
 #[derive(Default)]
 pub(crate) struct Cells {
     words: Vec<u64>,
-    /// The states past 1, as far as the last cell that has one, and 0 for the other cells.
-    higher: Vec<u8>,
-    pub(crate) count: usize,
+    /// Those that follow the words.
+    states: Vec<u8>,
+    has_higher: bool,
 }
 
 impl Cells {
-    #[inline]
-    pub(crate) fn push(&mut self, state: u8) {
-        if self.count.is_multiple_of(64) {
-            self.words.push(0);
+    pub(crate) fn extend(&mut self, states: &[u8]) {
+        const PACKED_AT_ONCE: usize = 1 << 12;
+        self.states.extend_from_slice(states);
+        self.has_higher |= highest(states) > 1;
+        if !self.has_higher && self.states.len() >= PACKED_AT_ONCE {
+            let (whole, _) = self.states.as_chunks();
+            dispatch!(Level::best(), cpu => for states in whole {
+                self.words.push(cpu.pack(states));
+            });
+            self.states.drain(..64 * whole.len());
         }
-        self.words[self.count / 64] |= u64::from(state != 0) << (self.count % 64);
-        if state > 1 {
-            self.higher.resize(self.count, 0);
-            self.higher.push(state);
-        }
-        self.count += 1;
     }
 
     /// The memory that they and their grid take.
     pub(crate) fn bytes(&self) -> u128 {
-        self.count as u128 * if self.higher.is_empty() { 1 } else { 12 } / 4
+        (64 * self.words.len() + self.states.len()) as u128 * if self.has_higher { 12 } else { 1 } / 4
     }
 
     /// A torus of the size that the cells fill.
     pub(crate) fn into_grid(self, size: &[usize]) -> Result<Grid> {
-        let mut grid = Grid::new(size)?;
-        grid.bits_mut().words_mut().copy_from_slice(&self.words);
-        if !self.higher.is_empty() {
-            grid = grid.with_rule(Rule::with_room_for(MAX_STATES))?;
-        }
-        for (index, &state) in self.higher.iter().enumerate().filter(|(_, state)| **state > 1) {
-            grid.set_state_at(index, state);
-        }
+        let mut grid = Grid::new(size)?.with_rule(Rule::with_room_for(if self.has_higher { MAX_STATES } else { 2 }))?;
+        grid.bits_mut().words_mut()[..self.words.len()].copy_from_slice(&self.words);
+        grid.put_states(64 * self.words.len(), &self.states);
         Ok(grid)
     }
 }

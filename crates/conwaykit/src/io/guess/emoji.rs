@@ -3,7 +3,6 @@
 use super::rows::Notation;
 use super::sizes::Sizes;
 use crate::io::container::fields::mostly;
-use crate::io::formats::rows::Cells;
 use crate::runtime::{Result, expected};
 
 fn state_of(c: char) -> Option<bool> {
@@ -35,10 +34,8 @@ impl Notation for Squares {
         resembles(line) || pairs.any(|(left, right)| state_of(left).and(state_of(right)).is_some())
     }
 
-    fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()> {
-        for c in line.chars().filter(|c| !c.is_whitespace()) {
-            cells.push(state_of(c).ok_or_else(|| expected("⬜ or ⬛", &c.to_string()))?.into());
-        }
-        Ok(())
+    fn read_row(&mut self, line: &str) -> Result<Vec<u8>> {
+        let state = |c: char| state_of(c).map(u8::from).ok_or_else(|| expected("⬜ or ⬛", &c.to_string()));
+        line.chars().filter(|c| !c.is_whitespace()).map(state).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Pictures as grids. A dark pixel, or a dark square of pixels, is a live cell, unless the picture has a legend.
 
+use std::borrow::Cow;
+
 use num_integer::Integer;
 
 use crate::io::formats::attached;
@@ -25,21 +27,39 @@ pub(crate) fn read(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<()> {
     };
     let size = [pixels.height / side, pixels.width / side];
     check_size(&size, draft.options)?;
-    // The middle of a square is clear of any lines between the cells.
-    let middles = || {
-        let rows = (0..size[0]).map(|row| pixels.row(row * side + side / 2));
-        rows.flat_map(|row| row[side / 2..].iter().step_by(side).take(size[1]).copied())
-    };
-    let mut is_used = [false; 256];
-    middles().for_each(|level| is_used[usize::from(level)] = true);
-    let levels: Vec<u8> = (0..=WHITE).filter(|&level| is_used[usize::from(level)]).collect();
-    let threshold = threshold_for(&levels, pixels, side, draft)?;
+    let middles = middles(pixels, side, size);
+    let threshold = threshold_for(&levels_in(&middles), pixels, side, draft)?;
     let mut cells = Cells::default();
-    for level in middles() {
-        cells.push(threshold.map_or(level, |threshold| (level <= threshold).into()));
+    for levels in middles.chunks(1 << 12) {
+        match threshold {
+            Some(threshold) => cells.extend(&Vec::from_iter(levels.iter().map(|&level| u8::from(level <= threshold)))),
+            None => cells.extend(levels),
+        }
     }
     draft.document.universe = cells.into_grid(&size)?.into();
     Ok(())
+}
+
+/// The level in the middle of each square, which is clear of any lines between the cells.
+fn middles(pixels: &Pixels, side: usize, [rows, columns]: [usize; 2]) -> Cow<'_, [u8]> {
+    if side == 1 {
+        return Cow::Borrowed(&pixels.levels);
+    }
+    let rows = (0..rows).map(|row| pixels.row(row * side + side / 2));
+    rows.flat_map(|row| row[side / 2..].iter().step_by(side).take(columns).copied()).collect()
+}
+
+/// The different levels, in order.
+fn levels_in(middles: &[u8]) -> Vec<u8> {
+    let (darkest, lightest) =
+        middles.iter().fold((WHITE, 0), |(least, most), &level| (least.min(level), most.max(level)));
+    let mut is_used = [false; 256];
+    (is_used[usize::from(darkest)], is_used[usize::from(lightest)]) = (true, true);
+    // Most pictures have no others, which is quicker to see than which they are.
+    if middles.iter().fold(0, |most, &level| (level - darkest).min(lightest - level).max(most)) > 0 {
+        middles.iter().for_each(|&level| is_used[usize::from(level)] = true);
+    }
+    (0..=WHITE).filter(|&level| is_used[usize::from(level)]).collect()
 }
 
 /// The lightest grey that is a live cell, given those that the cells have in order, or nothing if they are states.

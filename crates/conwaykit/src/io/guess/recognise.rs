@@ -149,6 +149,9 @@ fn undeclared(head: Head<'_>, states: u32) -> Result<Reading> {
     if dblife::is_in(head) {
         return Ok(Reading::As(Format::Cells));
     }
+    if table::opens(head, states) {
+        return Ok(Reading::As(Format::Table));
+    }
     let drawing = Layout::of(head, false).filter(|drawing| states == 2 || !drawing.is_digits());
     let scores = Scores::of(head, drawing.as_ref());
     let best = scores.best();

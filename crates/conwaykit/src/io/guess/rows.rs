@@ -14,7 +14,8 @@ pub(crate) trait Notation {
     /// Whether the line is a row, perhaps with a fault that should be reported.
     fn could_be_row(&self, line: &str) -> bool;
 
-    fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()>;
+    /// The state of each of its cells.
+    fn read_row(&mut self, line: &str) -> Result<Vec<u8>>;
 }
 
 /// The empty lines within a table.
@@ -66,14 +67,19 @@ pub(crate) fn read(text: &mut Text<'_>, mut notation: impl Notation, draft: &mut
         } else if line.chars().all(|c| c.is_whitespace() || DELIMITERS.contains(&c) || "\"[]()".contains(c)) {
             line.take();
             gaps.add(height, line.number);
-        } else if notation.could_be_row(&line) {
-            let before = cells.count;
-            notation.read_row(line.take_cells(), &mut cells)?;
-            let length = cells.count - before;
-            let first = *width.get_or_insert(length);
+        } else {
+            // Asking whether a line could be a row takes longer than reading it as one.
+            let sound = width.and_then(|width| notation.read_row(&line).ok().filter(|row| row.len() == width));
+            if sound.is_none() && !notation.could_be_row(&line) {
+                continue;
+            }
+            line.take_cells();
+            let row = sound.map_or_else(|| notation.read_row(&line), Ok)?;
+            let (length, first) = (row.len(), *width.get_or_insert(row.len()));
             if length != first {
                 return Err(Error::invalid(format!("this row has {length} cells, but the first has {first}")));
             }
+            cells.extend(&row);
             height += 1;
             draft.options.check_memory(cells.bytes(), "the table")?;
         }

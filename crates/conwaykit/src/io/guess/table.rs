@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use super::coordinates;
 use super::rows::{self, Notation};
 use super::sizes::{self, Sizes};
-use crate::io::container::fields::{delimiter_in, fields, integer_in, mostly, number_in, unquoted};
+use crate::io::container::fields::{
+    DELIMITERS, delimiter_in, even_digits, fields, highest, integer_in, mostly, number_in, unquoted,
+};
 use crate::io::container::prose::has_row_at_one_end;
-use crate::io::formats::rows::Cells;
 use crate::io::{Draft, Head, Text};
 use crate::runtime::{Argument, Error, Result, excerpt};
 
@@ -15,6 +17,12 @@ use crate::runtime::{Argument, Error, Result, excerpt};
 fn packed_digits(line: &str, states: u32) -> Option<&str> {
     let digits = unquoted(line.trim().trim_end_matches([',', ';']));
     digits.bytes().all(|byte| u32::from(byte.wrapping_sub(b'0')) < states.min(10)).then_some(digits)
+}
+
+/// The digits of a row that has one for each cell, side by side or evenly spaced.
+fn digits_in(line: &str, states: u32) -> Option<Vec<u8>> {
+    let packed = || Some(packed_digits(line, states)?.bytes().map(|digit| digit - b'0').collect());
+    even_digits(line.trim_end_matches(DELIMITERS), &DELIMITERS).or_else(packed)
 }
 
 /// Refuses a cell that is neither of the numbers for dead and live, nor a state of the rule.
@@ -30,7 +38,7 @@ fn filled_fields(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn width_of(line: &str, states: u32) -> usize {
-    packed_digits(line, states).map_or_else(|| filled_fields(line).count(), str::len)
+    digits_in(line, states).map_or_else(|| filled_fields(line).count(), |digits| digits.len())
 }
 
 fn is_cell(field: &str) -> bool {
@@ -39,12 +47,51 @@ fn is_cell(field: &str) -> bool {
 
 /// Whether the line is surely a row of numbers.
 pub(crate) fn is_row(line: &str) -> bool {
+    if even_digits(line, &DELIMITERS).is_some() {
+        return true;
+    }
     let mut fields = filled_fields(line).take(1000).peekable();
     fields.peek().is_some() && fields.all(|field| number_in(field).is_some())
 }
 
+/// The cells in a row of numbers, and whether one is dead and one alive.
+fn survey(line: &str, states: u32) -> Option<(usize, bool)> {
+    if let Some(digits) = digits_in(line, states) {
+        return Some((digits.len(), digits.contains(&0) && digits.contains(&1)));
+    }
+    let numbers: Vec<f64> = filled_fields(line).map(number_in).collect::<Option<_>>()?;
+    Some((numbers.len(), numbers.contains(&0.0) && (numbers.contains(&1.0) || numbers.contains(&255.0))))
+}
+
+/// Whether a text starts with rows of dead and live cells, too many and too long to be sizes or coordinates. No other
+/// reader takes such rows or passes over them, so the rest of the text need not be weighed.
+pub(super) fn opens(head: Head<'_>, states: u32) -> bool {
+    let is_comment = |line: &str| line.starts_with("# ") && line.contains(char::is_alphabetic);
+    let is_heading = |line: &str| {
+        survey(line, states).is_none() && !line.contains(['[', '(', '{']) && !coordinates::is_heading(line)
+    };
+    let mut lines = head.lines().filter(|line| !line.is_empty() && !is_comment(line)).peekable();
+    lines.next_if(|line| is_heading(line));
+    let (mut first_width, mut is_mixed) = (None, false);
+    for (index, line) in lines.enumerate() {
+        match survey(&line, states) {
+            Some((width, mixes)) if width > sizes::MOST && width == *first_width.get_or_insert(width) => {
+                is_mixed |= mixes
+            }
+            _ => return false,
+        }
+        if is_mixed && index >= sizes::MOST {
+            return true;
+        }
+    }
+    false
+}
+
 /// Whether the line is a row, perhaps with a fault that should be reported.
 pub(crate) fn resembles(line: &str) -> bool {
+    if is_row(line) {
+        return true;
+    }
     let (mut cells, mut all) = (0, 0);
     for field in fields(line).take(1000).filter(|field| !field.is_empty()) {
         cells += usize::from(is_cell(field));
@@ -52,7 +99,6 @@ pub(crate) fn resembles(line: &str) -> bool {
     }
     let is_short = || line.chars().filter(|c| c.is_alphabetic()).count() <= 3;
     2 * cells > all
-        || is_row(line)
         || line.trim_start().starts_with('#')
         || (cells > 0 && is_short())
         || (all == 1 && mostly(line, |c| matches!(c, '0' | '1')) && !line.contains(['-', '/', ':']))
@@ -100,16 +146,25 @@ impl Table {
             return table;
         }
         let rows = || lines().filter(|line| width_of(line, states) == width && !count_up(filled_fields(line)));
-        let labels: Vec<_> = rows().take(8).map(|line| filled_fields(&line).take(1).collect::<String>()).collect();
-        let heads_all_but_first = |line: &str| fields(line).next() == Some("") && width_of(line, states) + 1 == width;
+        let labels = || rows().take(8).map(|line| filled_fields(&line).take(1).collect()).collect::<Vec<String>>();
+        let heads_all_but_first = |line: &str| {
+            let has_gap = !line.starts_with(|c: char| c.is_ascii_digit()) && fields(line).next() == Some("");
+            has_gap && width_of(line, states) + 1 == width
+        };
         let has_heading = head.lines().take(100).any(|line| heads_all_but_first(&line));
-        table.has_labels = has_heading && width > 2 && count_up(labels.iter().map(String::as_str));
+        table.has_labels = has_heading && width > 2 && count_up(labels().iter().map(String::as_str));
 
-        let mut values = BTreeSet::new();
-        for line in rows() {
-            values.extend(filled_fields(&line).skip(table.has_labels.into()).map(integer_in));
-            if values.len() > 2 || values.contains(&Some(1)) && values.contains(&Some(0)) {
-                break;
+        let (mut values, mut previous) = (BTreeSet::new(), None);
+        'rows: for line in rows() {
+            // A sparse board starts with many empty rows.
+            if previous.replace(line.clone()).as_ref() == Some(&line) {
+                continue;
+            }
+            for value in filled_fields(&line).skip(table.has_labels.into()).map(integer_in) {
+                if values.insert(value) && (values.len() > 2 || values.contains(&Some(1)) && values.contains(&Some(0)))
+                {
+                    break 'rows;
+                }
             }
         }
         match Vec::from_iter(values)[..] {
@@ -122,14 +177,17 @@ impl Table {
     }
 
     fn state_of(&self, field: &str) -> Option<u8> {
-        if let ([digit @ (b'0' | b'1')], true) = (field.as_bytes(), self.levels == [0.0, 1.0]) {
-            return Some(digit - b'0');
-        }
         let number = number_in(field)?;
         if self.levels == [0.0, 1.0] {
             return Some(number as u8).filter(|&state| f64::from(state) == number && u32::from(state) < self.states);
         }
         self.levels.contains(&number).then_some((number == self.levels[1]).into())
+    }
+
+    /// The states of a row that has a digit for each.
+    fn states_in(&self, line: &str) -> Option<Vec<u8>> {
+        let is_plain = self.levels == [0.0, 1.0] || packed_digits(line, self.states).is_some();
+        digits_in(line, self.states).filter(|digits| is_plain && u32::from(highest(digits)) < self.states)
     }
 
     /// Refuses a heading by which some columns hold no cells, as in `id,delta,cell_0,cell_1`.
@@ -159,8 +217,8 @@ impl Table {
 impl Notation for Table {
     fn take_heading(&mut self, line: &str, number: usize, sizes: &mut Sizes) -> Result<bool> {
         let width = width_of(line, self.states);
-        let is_all_cells = packed_digits(line, self.states).is_some()
-            || filled_fields(line).all(|field| self.state_of(field).is_some());
+        let is_all_cells =
+            self.states_in(line).is_some() || filled_fields(line).all(|field| self.state_of(field).is_some());
         let is_row = width == self.width && is_all_cells;
         if width + usize::from(self.has_labels) >= self.width && count_up(filled_fields(line)) {
             // So short a count is likely to come by chance.
@@ -195,12 +253,18 @@ impl Notation for Table {
         words.filter(|word| self.state_of(word).is_some()).count() >= self.width.max(3)
     }
 
-    fn read_row(&mut self, line: &str, cells: &mut Cells) -> Result<()> {
-        if let Some(digits) = packed_digits(line, self.states) {
-            digits.bytes().for_each(|digit| cells.push(digit - b'0'));
-            return Ok(());
-        }
+    fn read_row(&mut self, line: &str) -> Result<Vec<u8>> {
         let margin = *self.margin.get_or_insert_with(|| fields(line).take_while(|field| field.is_empty()).count());
+        let cells = match self.has_labels {
+            true => delimiter_in(line)
+                .and_then(|delimiter| Some(line.split_once(delimiter)?.1))
+                .filter(|rest| delimiter_in(rest) == delimiter_in(line)),
+            false => Some(line),
+        };
+        if let Some(states) = cells.filter(|_| margin == 0).and_then(|cells| self.states_in(cells)) {
+            return Ok(states);
+        }
+        let mut cells = Vec::with_capacity(self.width);
         for (column, field) in fields(line).enumerate() {
             if column < margin && !field.is_empty() {
                 return Err(Error::invalid("this row starts in another column than the first"));
@@ -211,7 +275,7 @@ impl Notation for Table {
             let refusal = || not_a_state(format_args!("in column {}", column + 1), field, self.levels, self.states);
             cells.push(self.state_of(field).ok_or_else(refusal)?);
         }
-        Ok(())
+        Ok(cells)
     }
 }
 

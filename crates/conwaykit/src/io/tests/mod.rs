@@ -1,6 +1,7 @@
 mod containers;
 mod cut_off;
 mod homemade;
+mod large;
 mod marks;
 mod members;
 mod round_trip;

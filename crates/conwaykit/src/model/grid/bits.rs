@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::runtime::simd::{Cpu, Portable, Word};
 use crate::runtime::{Result, memory};
 
 /// A word whose lowest `count` bits, up to 64, are set.
@@ -39,6 +40,12 @@ pub(crate) fn write(words: &mut [u64], start: usize, count: usize, value: u64) {
 
 /// Copies `count` bits from bit `start` of `from` to bit `at` of `to`.
 pub(crate) fn copy(from: &[u64], start: usize, to: &mut [u64], at: usize, count: usize) {
+    copy_with(Portable, from, start, to, at, count);
+}
+
+/// As [`copy`], in the vectors of a CPU.
+#[inline(always)]
+pub(crate) fn copy_with<C: Cpu>(cpu: C, from: &[u64], start: usize, to: &mut [u64], at: usize, count: usize) {
     let head = (at.next_multiple_of(64) - at).min(count);
     if head > 0 {
         write(to, at, head, read(from, start, head));
@@ -49,6 +56,12 @@ pub(crate) fn copy(from: &[u64], start: usize, to: &mut [u64], at: usize, count:
         let (from, to) = (&from[start / 64..], &mut to[at / 64..][..whole]);
         if shift == 0 {
             to.copy_from_slice(&from[..whole]);
+        } else if C::LANES > 1 && whole >= C::LANES {
+            // The last vector overlaps the one before.
+            for word in (0..whole).step_by(C::LANES).map(|word| word.min(whole - C::LANES)) {
+                let (low, high) = (cpu.load(&from[word..]), cpu.load(&from[word + 1..]));
+                (low.shr(shift as u32) | high.shl(64 - shift as u32)).store(&mut to[word..]);
+            }
         } else {
             for ((word, low), high) in to.iter_mut().zip(from).zip(&from[1..=whole]) {
                 *word = low >> shift | high << (64 - shift);
@@ -68,6 +81,22 @@ pub(crate) fn fill(words: &mut [u64], range: Range<usize>, value: bool) {
         write(words, at, count, if value { !0 } else { 0 });
         at += count;
     }
+}
+
+/// Swaps bit `i` of word `j` with bit `j` of word `i`. The number of words is a power of two.
+#[inline(always)]
+pub(crate) fn transpose_square<const SIDE: usize>(square: &mut [u64; SIDE]) {
+    // Each stage has its constants, so that it becomes a few instructions on vectors.
+    seq_macro::seq!(STAGE in 0..6 {
+        let (half, before) = (32 >> STAGE, *square);
+        if half < SIDE {
+            let low = u64::MAX / ((1 << half) + 1);
+            for row in 0..SIDE {
+                let (own, partner) = (before[row], before[row ^ half]);
+                square[row] = if row & half == 0 { own & low | partner << half & !low } else { own & !low | partner >> half & low };
+            }
+        }
+    });
 }
 
 /// A grid's cells in row-major order with no padding. Bits past the end are always zero.

@@ -5,7 +5,11 @@ use std::fmt;
 use super::Grid;
 use super::slices::slice_size;
 use crate::model::rule::Rule;
-use crate::runtime::{Error, Result};
+use crate::runtime::simd::{Level, dispatch};
+use crate::runtime::{Argument, Error, Result};
+
+/// About how many cells are converted at a time, so that they stay in the first cache.
+const BAND_CELLS: usize = 1 << 13;
 
 /// A size as `30x50`, which is how messages and JSON give it.
 pub fn size_text(size: &[usize]) -> String {
@@ -18,6 +22,44 @@ fn symbols_for(rule: &Rule) -> Vec<char> {
     symbols.take(rule.states() as usize).collect()
 }
 
+/// The symbols that a user has given, of which there must be at least `fewest`, and no more than states.
+fn symbols_in(text: &str, fewest: u32, rule: &Rule) -> Result<Vec<char>> {
+    let (symbols, states) = (Vec::from_iter(text.chars()), rule.states());
+    if !(fewest as usize..=states as usize).contains(&symbols.len()) {
+        let cause = format!("{rule} has {states} states, but '{text}' has symbols for {}", symbols.len());
+        return Err(Error::invalid(cause).settled_by(Argument::Named("rule")));
+    }
+    if let Some(twice) = (1..symbols.len()).find(|&state| symbols[..state].contains(&symbols[state])) {
+        return Err(Error::invalid(format!("'{text}' has '{}' twice, but each state needs its own", symbols[twice])));
+    }
+    if symbols.iter().any(|symbol| symbol.is_control()) {
+        return Err(Error::invalid(format!("{text:?} has a control character, which cannot stand in a row")));
+    }
+    Ok(symbols)
+}
+
+/// Each state that has a symbol of one byte, and then that byte.
+fn ascii_pairs(symbols: &[char]) -> Vec<[u8; 2]> {
+    let pairs = (0..=u8::MAX).zip(symbols).filter(|(_, symbol)| symbol.is_ascii());
+    pairs.map(|(state, &symbol)| [state, symbol as u8]).collect()
+}
+
+/// Replaces each byte that is the first of a pair with the second, and any other with 255.
+fn translate(bytes: &mut Vec<u8>, pairs: &[[u8; 2]]) {
+    let length = bytes.len();
+    bytes.resize(length.next_multiple_of(64), 0);
+    dispatch!(Level::best(), _cpu => for bytes in bytes.as_chunks_mut::<64>().0 {
+        let mut translated = [u8::MAX; 64];
+        for &[from, to] in pairs {
+            for cell in 0..64 {
+                translated[cell] = if bytes[cell] == from { to } else { translated[cell] };
+            }
+        }
+        *bytes = translated;
+    });
+    bytes.truncate(length);
+}
+
 impl Grid {
     /// A 2-D torus under Life, from rows in which `O` is alive and `.` is dead.
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self> {
@@ -26,26 +68,42 @@ impl Grid {
 
     /// A 2-D torus under a rule, from rows as [`Grid::rows`] gives them.
     pub fn from_state_rows(rows: &[impl AsRef<str>], rule: Rule) -> Result<Self> {
+        Self::drawn_in(rows, &symbols_for(&rule), rule)
+    }
+
+    /// A 2-D torus under a rule, from rows in other `symbols`: that of state 0, that of state 1, and so on.
+    ///
+    /// ```
+    /// let grid = conwaykit::Grid::from_symbols(&["#L.", ".L#"], ".L#", "/2/3".parse()?)?;
+    /// assert_eq!(grid.states(), [2, 1, 0, 0, 1, 2]);
+    /// assert_eq!(grid.rows_with(" *+")?, ["+* ", " *+"]);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn from_symbols(rows: &[impl AsRef<str>], symbols: &str, rule: Rule) -> Result<Self> {
+        Self::drawn_in(rows, &symbols_in(symbols, 2, &rule)?, rule)
+    }
+
+    fn drawn_in(rows: &[impl AsRef<str>], symbols: &[char], rule: Rule) -> Result<Self> {
         let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
-        let symbols = symbols_for(&rule);
         let mut grid = Self::new(&[rows.len(), width])?.with_rule(rule)?;
-        let mut states = Vec::with_capacity(grid.bits.len());
-        for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
-            let length = row.chars().count();
-            if length != width {
-                return Err(Error::invalid(format!("row {} has {length} cells, but the first has {width}", y + 1)));
+        let mut pairs = ascii_pairs(symbols);
+        pairs.iter_mut().for_each(|pair| pair.reverse());
+        let (height, has_stray_state) = (BAND_CELLS.div_ceil(width), grid.rule.states() > u8::MAX.into());
+        let mut states = Vec::with_capacity(height.min(rows.len()) * width + 64);
+        for (top, band) in (0..).step_by(height).zip(rows.chunks(height)) {
+            states.clear();
+            // Bytes are tried first, and characters if any byte is no symbol.
+            if !has_stray_state && band.iter().all(|row| row.as_ref().len() == width) {
+                band.iter().for_each(|row| states.extend_from_slice(row.as_ref().as_bytes()));
+                translate(&mut states, &pairs);
+                if grid.put_states(top * width, &states) {
+                    continue;
+                }
             }
-            for cell in row.chars() {
-                // Nearly every cell is one of the first two, in no order that a branch could foresee.
-                let common = matches!(cell, '.' | 'O').then_some(usize::from(cell == 'O'));
-                let Some(state) = common.or_else(|| symbols.iter().position(|&symbol| symbol == cell)) else {
-                    let known = String::from_iter(&symbols);
-                    return Err(Error::invalid(format!("row {} has '{cell}', which is none of '{known}'", y + 1)));
-                };
-                states.push(state as u8);
+            for (y, row) in (top..).zip(band) {
+                grid.put_states(y * width, &states_in(row.as_ref(), y + 1, width, symbols)?);
             }
         }
-        grid.put_states(0, &states);
         Ok(grid)
     }
 
@@ -55,19 +113,29 @@ impl Grid {
         self.drawn_rows(&symbols_for(&self.rule)).collect()
     }
 
+    /// As [`Grid::rows`], in other `symbols`, of which there is one for each state.
+    pub fn rows_with(&self, symbols: &str) -> Result<Vec<String>> {
+        Ok(self.drawn_rows(&symbols_in(symbols, self.rule.states(), &self.rule)?).collect())
+    }
+
     /// Rows of a symbol for each state, or of numbers if there are too few symbols.
     fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
-        let (width, states) = (self.size[self.size.len() - 1], self.rule.states());
-        let cells = self.states();
-        let row = move |start| {
-            let cells = cells[start..start + width].iter();
-            if states as usize <= symbols.len() {
-                return cells.map(|&state| symbols[usize::from(state)]).collect();
+        let (width, states) = (self.size[self.size.len() - 1], self.rule.states() as usize);
+        let pairs = ascii_pairs(symbols);
+        (0..self.bits.len()).step_by(width).map(move |start| {
+            let mut cells = Vec::with_capacity(width.next_multiple_of(64));
+            cells.resize(width, 0);
+            self.take_states(start, &mut cells);
+            if states > symbols.len() {
+                let digits = (states - 1).ilog10() as usize + 1;
+                return cells.iter().map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ");
             }
-            let digits = (states - 1).ilog10() as usize + 1;
-            cells.map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ")
-        };
-        (0..self.bits.len()).step_by(width).map(row)
+            if pairs.len() < symbols.len() {
+                return cells.iter().map(|&state| symbols[usize::from(state)]).collect();
+            }
+            translate(&mut cells, &pairs);
+            String::from_utf8(cells).expect("every symbol is ASCII")
+        })
     }
 
     fn write_rows(&self, f: &mut fmt::Formatter<'_>, symbols: &[char]) -> fmt::Result {
@@ -78,6 +146,21 @@ impl Grid {
             _ => write!(f, "\n{row}"),
         })
     }
+}
+
+/// The states in the row with this number, from 1.
+fn states_in(row: &str, number: usize, width: usize, symbols: &[char]) -> Result<Vec<u8>> {
+    let length = row.chars().count();
+    if length != width {
+        return Err(Error::invalid(format!("row {number} has {length} cells, but the first has {width}")));
+    }
+    let state_of = |cell| match symbols.iter().position(|&symbol| symbol == cell) {
+        Some(state) => Ok(state as u8),
+        None => {
+            Err(Error::invalid(format!("row {number} has '{cell}', which is none of '{}'", String::from_iter(symbols))))
+        }
+    };
+    row.chars().map(state_of).collect()
 }
 
 /// Rows of ⬜ (dead) and ⬛ (alive), with an empty line between 2-D slices. States 2 to 8 are coloured squares,
@@ -113,5 +196,21 @@ mod tests {
         let grid = Grid::from_states(&[16, 16], &states, "/2/256".parse().unwrap()).unwrap();
         assert_eq!(Grid::from_state_rows(&grid.rows(), grid.rule().clone()).unwrap(), grid);
         assert!(Grid::from_rows(&wire.rows()).is_err());
+    }
+
+    #[test]
+    fn any_symbols_are_read_as_they_are_written() {
+        let mut dice = crate::testing::Dice::new(1);
+        for (symbols, size) in [(".L#", [3, 5]), (" x1", [70, 129]), ("·é#", [9, 64]), ("210", [2, BAND_CELLS + 1])] {
+            let states: Vec<_> = (0..size[0] * size[1]).map(|_| dice.below(3) as u8).collect();
+            let grid = Grid::from_states(&size, &states, "/2/3".parse().unwrap()).unwrap();
+            let mut rows = grid.rows_with(symbols).unwrap();
+            assert!(rows.concat().chars().eq(states.iter().map(|&state| symbols.chars().nth(state.into()).unwrap())));
+            assert_eq!(Grid::from_symbols(&rows, symbols, grid.rule().clone()).unwrap(), grid);
+            rows[size[0] - 1] = "?".repeat(size[1]);
+            let refusal = Grid::from_symbols(&rows, symbols, grid.rule().clone()).unwrap_err();
+            assert!(refusal.reason().starts_with(&format!("row {} has '?'", size[0])), "{refusal}");
+            assert!(["..#", ".#", ".L#x", ".\n#"].iter().all(|bad| grid.rows_with(bad).is_err()));
+        }
     }
 }

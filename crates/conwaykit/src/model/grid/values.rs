@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::bits::{self, Bits, transpose_square};
 use super::states::{is_in_plane, weight_of};
-use super::{Grid, bits};
-use crate::runtime::simd::{Cpu, Level, dispatch};
+use super::{Grid, cell_count};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
+use crate::runtime::{Error, Result};
 
 /// A type of number in which an array holds the states of cells.
 pub trait Value: bytemuck::Pod + PartialEq + From<u8> + Send + Sync {
@@ -49,16 +51,76 @@ fn is_direct<T>(length: usize) -> bool {
     size_of::<T>() == 1 && length.is_multiple_of(64)
 }
 
-/// The chunks of so many values. Of bytes, the first `head` and any last part of a word go alone, and the rest are direct.
+/// The chunks of so many values. The first `head` and any last part of a word go alone, so the rest are whole words.
 #[inline(always)]
-fn chunks<T>(length: usize, head: usize) -> impl Iterator<Item = Range<usize>> {
-    let (head, end) =
-        if size_of::<T>() == 1 && length > head { (head, length - (length - head) % 64) } else { (0, length) };
+fn chunks(length: usize, head: usize) -> impl Iterator<Item = Range<usize>> {
+    let (head, end) = if length > CHUNK_CELLS { (head, length - (length - head) % 64) } else { (0, length) };
     let body = (head..end).step_by(CHUNK_CELLS).map(move |start| start..end.min(start + CHUNK_CELLS));
     once(0..head).chain(body).chain(once(end..length)).filter(|chunk| !chunk.is_empty())
 }
 
 impl Grid {
+    /// Writes the state of every cell, in row-major order.
+    ///
+    /// # Panics
+    /// If the buffer's length is not the number of cells.
+    pub fn copy_states_to<T: Value>(&self, states: &mut [T]) {
+        assert_eq!(states.len(), self.bits.len(), "the buffer must have one number a cell");
+        self.take_states(0, states);
+    }
+
+    /// [`Grid::cells`] with eight to a byte and the first in its highest bit, as `numpy.packbits` has them.
+    pub fn packed_cells(&self) -> Vec<u8> {
+        let mut bytes = cast_slice(self.bits.words()).to_vec();
+        dispatch!(Level::best(), _cpu => for bytes in bytes.as_chunks_mut().0 {
+            *bytes = u64::from_ne_bytes(*bytes).reverse_bits().to_be_bytes();
+        });
+        bytes.truncate(self.bits.len().div_ceil(8));
+        bytes
+    }
+
+    /// A torus under Life, from [`Grid::packed_cells`].
+    ///
+    /// ```
+    /// let grid = conwaykit::Grid::from_packed_cells(&[3, 3], &[0b0100_0111, 0b1000_0000])?;
+    /// assert_eq!(grid.rows(), [".O.", "..O", "OOO"]);
+    /// assert_eq!(grid.packed_cells(), [0b0100_0111, 0b1000_0000]);
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn from_packed_cells(size: &[usize], bytes: &[u8]) -> Result<Self> {
+        let cells = cell_count(size)?;
+        if bytes.len() != cells.div_ceil(8) {
+            return Err(Error::invalid(format!("{cells} cells take {} bytes, not {}", cells.div_ceil(8), bytes.len())));
+        }
+        let mut grid = Self::new(size)?;
+        let words = grid.bits.words_mut();
+        cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
+        dispatch!(Level::best(), _cpu => for word in &mut *words {
+            *word = u64::from_be(*word).reverse_bits();
+        });
+        bits::fill(words, cells..cells.next_multiple_of(64), false);
+        Ok(grid)
+    }
+
+    /// Takes the cells for an array of this `shape`, and puts its axes in another `order`. The size stays as it is.
+    pub(crate) fn transpose_cells(&mut self, shape: &[usize], order: &[usize]) -> Result<()> {
+        let (length, mut axes) = (self.bits.len(), Vec::from_iter(0..shape.len()));
+        assert_eq!(shape.iter().product::<usize>(), length, "the shape must have as many cells");
+        for (done, wanted) in order.iter().enumerate() {
+            // Bringing an axis to the front of the rest, with those after it, is transposing matrices.
+            let rest = &mut axes[done..];
+            let place = rest.iter().position(|axis| axis == wanted).expect("the order names each axis once");
+            let cells_along = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product::<usize>();
+            let (rows, columns) = (cells_along(&rest[..place]), cells_along(&rest[place..]));
+            rest.rotate_left(place);
+            for plane in self.planes_mut().filter(|_| rows > 1 && columns > 1) {
+                let before = std::mem::replace(plane, Bits::zeroed(length)?);
+                dispatch!(Level::best(), _cpu => transpose_each(&before, plane.words_mut(), rows, columns));
+            }
+        }
+        Ok(())
+    }
+
     /// Writes the states from cell `start` on.
     pub(crate) fn take_states<T: Value>(&self, start: usize, states: &mut [T]) {
         dispatch!(Level::best(), cpu => self.unpack(cpu, start, states));
@@ -74,16 +136,18 @@ impl Grid {
     fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, values: &mut [T]) {
         let (mut chunk, mut is_in) = (Chunk::EMPTY, [0u8; 64]);
         // NumPy's arrays start within a line of the cache, and a store across two lines is slow.
-        for cells in chunks::<T>(values.len(), values.as_ptr().align_offset(64) % 64) {
+        for cells in chunks(values.len(), values.as_ptr().align_offset(64) % 64) {
             let (at, length, values) = (start + cells.start, cells.len(), &mut values[cells]);
             let is_direct = is_direct::<T>(length);
             let states = if is_direct { cast_slice_mut(values) } else { &mut chunk.states[..length.div_ceil(64)] };
-            for (start, states) in zip((at..).step_by(64), &mut *states) {
-                cpu.unpack(bits::read(self.bits.words(), start, 64), states);
+            bits::copy_with(cpu, self.bits.words(), at, &mut chunk.words, 0, length);
+            for (&word, states) in zip(&chunk.words, &mut *states) {
+                cpu.unpack(word, states);
             }
             for (plane, marks) in (1..).zip(&self.marks) {
-                for (start, states) in zip((at..).step_by(64), &mut *states) {
-                    cpu.unpack(bits::read(marks.words(), start, 64), &mut is_in);
+                bits::copy_with(cpu, marks.words(), at, &mut chunk.words, 0, length);
+                for (&word, states) in zip(&chunk.words, &mut *states) {
+                    cpu.unpack(word, &mut is_in);
                     for cell in 0..64 {
                         states[cell] ^= is_in[cell].wrapping_neg() & weight_of(plane);
                     }
@@ -96,13 +160,14 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn pack<T: Value>(&mut self, cpu: impl Cpu, start: usize, values: &[T]) -> bool {
+    fn pack<T: Value, C: Cpu>(&mut self, cpu: C, start: usize, values: &[T]) -> bool {
         let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
         let last = (self.rule.states() - 1) as u8;
-        for cells in chunks::<T>(values.len(), 0) {
+        // A byte with none of these bits is surely a state, and that can be seen as it is packed.
+        let high_bits = cpu.splat(u64::from_ne_bytes([!((1u16 << self.rule.states().ilog2()) - 1) as u8; 8]));
+        for cells in chunks(values.len(), 0) {
             let (at, values) = (start + cells.start, &values[cells]);
             let states: &[[u8; 64]] = if is_direct::<T>(values.len()) {
-                is_valid &= values.iter().map(|value| value.state()).fold(0, u8::max) <= last;
                 cast_slice(values)
             } else {
                 for (state, value) in zip(chunk.states.as_flattened_mut(), values) {
@@ -111,10 +176,18 @@ impl Grid {
                 }
                 &chunk.states[..values.len().div_ceil(64)]
             };
+            let mut seen = cpu.splat(0);
             for (word, states) in zip(&mut chunk.words, states) {
                 *word = cpu.pack(states);
+                let lanes: [u64; 8] = bytemuck::cast(*states);
+                for lanes in lanes.chunks_exact(C::LANES) {
+                    seen = seen | cpu.load(lanes);
+                }
             }
-            bits::copy(&chunk.words, 0, self.bits.words_mut(), at, values.len());
+            if (seen & high_bits).any() {
+                is_valid &= states.as_flattened().iter().copied().fold(0, u8::max) <= last;
+            }
+            bits::copy_with(cpu, &chunk.words, 0, self.bits.words_mut(), at, values.len());
             for (plane, marks) in (1..).zip(&mut self.marks) {
                 for (word, states) in zip(&mut chunk.words, states) {
                     for cell in 0..64 {
@@ -122,41 +195,27 @@ impl Grid {
                     }
                     *word = cpu.pack(&is_in);
                 }
-                bits::copy(&chunk.words, 0, marks.words_mut(), at, values.len());
+                bits::copy_with(cpu, &chunk.words, 0, marks.words_mut(), at, values.len());
             }
         }
         is_valid
     }
 }
 
-/// Transposes each of the matrices of bits that lie end to end in the first `length` bits of `from`.
-pub(crate) fn transpose_each(from: &[u64], to: &mut [u64], length: usize, rows: usize, columns: usize) {
-    let side = rows.max(columns).next_power_of_two().min(64);
-    for matrix in (0..length).step_by(rows * columns) {
-        for left in (0..columns).step_by(side) {
-            for top in (0..rows).step_by(side) {
-                let (mut square, height, width) = ([0; 64], side.min(rows - top), side.min(columns - left));
+/// Transposes each of the matrices of bits that lie end to end in `from`.
+#[inline(always)]
+fn transpose_each(from: &Bits, to: &mut [u64], rows: usize, columns: usize) {
+    for matrix in (0..from.len()).step_by(rows * columns) {
+        for left in (0..columns).step_by(64) {
+            for top in (0..rows).step_by(64) {
+                let (mut square, height, width) = ([0; 64], (rows - top).min(64), (columns - left).min(64));
                 for (row, word) in (top..).zip(&mut square[..height]) {
-                    *word = bits::read(from, matrix + row * columns + left, width);
+                    *word = bits::read(from.words(), matrix + row * columns + left, 64);
                 }
-                transpose_square(&mut square[..side]);
+                transpose_square(&mut square);
                 for (column, &word) in (left..).zip(&square[..width]) {
                     bits::write(to, matrix + column * rows + top, height, word);
                 }
-            }
-        }
-    }
-}
-
-/// Swaps bit `i` of word `j` with bit `j` of word `i`. The number of words is a power of two.
-fn transpose_square(square: &mut [u64]) {
-    for half in [32, 16, 8, 4, 2, 1] {
-        let low = u64::MAX / ((1 << half) + 1);
-        for words in square.chunks_exact_mut(2 * half) {
-            let (upper, lower) = words.split_at_mut(half);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let difference = (*upper >> half ^ *lower) & low;
-                (*upper, *lower) = (*upper ^ difference << half, *lower ^ difference);
             }
         }
     }

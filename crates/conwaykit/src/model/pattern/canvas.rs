@@ -2,18 +2,17 @@
 //!
 //! Cells gather in 64×64 blocks, which from time to time are turned into squares of the tree. A
 //! long run goes straight to squares as large as itself, so that its length costs nothing. At the
-//! end the squares of each level are grouped in fours, until one is left.
+//! end the squares of each level are grouped in fours, until one holds them all.
 
 use std::array;
 
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
-use super::tree::{Builder, EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Quad};
+use super::tree::{BLOCK_LEVEL, Builder, EMPTY, Id, LEAF_FLAG, LEAF_LEVEL, LEAF_SIDE, Quad};
 use super::value::Pattern;
 use crate::runtime::{Error, Options, Result};
 
-const BLOCK_LEVEL: u32 = 6;
 /// Blocks are put away when this many are open and a new row of them begins.
 const FEW_BLOCKS: usize = 1 << 8;
 /// Blocks are put away at once when this many are open.
@@ -122,11 +121,7 @@ impl Canvas {
     }
 
     fn place_block(&mut self, place: Place, rows: &[u64; 64]) -> Result<()> {
-        let leaves = array::from_fn(|quarter| {
-            let (rows, shift) = (&rows[quarter / 2 * LEAF_SIDE..][..LEAF_SIDE], quarter % 2 * LEAF_SIDE);
-            self.builder.leaf(&array::from_fn(|row| (rows[row] >> shift) as u32))
-        });
-        let id = self.builder.quad(leaves);
+        let id = self.builder.block(rows);
         self.place(BLOCK_LEVEL, place, id)
     }
 
@@ -201,14 +196,25 @@ impl Canvas {
     pub(crate) fn finish(mut self) -> Result<Pattern> {
         self.close_blocks()?;
         let mut level = BLOCK_LEVEL;
-        while self.placed_count > 1 || self.placed_count > self.placed[level as usize].len() {
+        while self.placed_count > 0 {
             let squares = std::mem::take(&mut self.placed[level as usize]);
+            let least = squares.iter().fold([u64::MAX; 2], |[left, top], ([x, y], _)| [left.min(*x), top.min(*y)]);
+            let is_close = |([x, y], _): &(Place, Id)| x - least[0] < 2 && y - least[1] < 2;
+            // Cells on both sides of an axis would otherwise meet only at the very top.
+            if squares.len() == self.placed_count && squares.iter().all(is_close) {
+                let mut quad = [EMPTY; 4];
+                for ([x, y], id) in squares {
+                    let quarter = (x - least[0] + 2 * (y - least[1])) as usize;
+                    quad[quarter] = self.union(quad[quarter], id);
+                }
+                let corner = least.map(|index| BigInt::from(i64::MIN.wrapping_add_unsigned(index << level)));
+                let root = self.builder.quad(quad);
+                return Ok(Pattern::of_tree(self.builder.finish(root, level + 1, corner)));
+            }
             self.group(level, squares)?;
             level += 1;
         }
-        let Some(&(place, root)) = self.placed[level as usize].first() else { return Ok(Pattern::new()) };
-        let corner = place.map(|index| (BigInt::from(index) << level) + i64::MIN);
-        Ok(Pattern::of_tree(self.builder.finish(root, level, corner)))
+        Ok(Pattern::new())
     }
 
     /// Makes the squares of the next level from those of this one.

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::tree::{Run, Square, Tree};
 use super::value::Pattern;
 use crate::model::geometry::Rect;
-use crate::model::grid::{Grid, bits, cell_count, size_text};
+use crate::model::grid::{Grid, cell_count, size_text};
 use crate::model::topology::Topology;
 use crate::runtime::{Error, Options, Result};
 
@@ -18,9 +18,7 @@ impl Pattern {
 
     /// The (x, y) of each cell, in row order. It fails if a coordinate does not fit an `i64`.
     pub fn coordinates(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
-        Ok(self
-            .runs()?
-            .flat_map(|Run { x, y, length }| (0..length).map(move |step| (x.wrapping_add_unsigned(step), y))))
+        self.tree.cells()
     }
 
     /// The longest runs of cells, in row order. It fails if a coordinate does not fit an `i64`.
@@ -57,16 +55,9 @@ impl Pattern {
         let &[rows, columns] = grid.size() else {
             return Err(Error::invalid(format!("the plane has 2 axes, but the grid is {}", size_text(grid.size()))));
         };
-        let (left, top, mut trees) = (-(columns as i64 / 2), -(rows as i64 / 2), Vec::new());
-        for words in grid.planes().map(|plane| plane.words()) {
-            let mut canvas = Canvas::new(&Options::new());
-            for y in 0..rows {
-                for x in (0..columns).step_by(64) {
-                    let cells = bits::read(words, y * columns + x, columns - x);
-                    canvas.add_bits(left + x as i64, top + y as i64, cells)?;
-                }
-            }
-            trees.push(canvas.finish()?.tree);
+        let (corner, mut trees) = (Rect::of_grid([rows, columns]).start(), Vec::new());
+        for plane in grid.planes() {
+            trees.push(Tree::from_bits(plane.words(), [rows, columns], corner.clone())?.into());
         }
         let mut pattern =
             Self::new().with_generation(grid.generation().clone()).with_rule(grid.rule().clone())?.with_trees(trees);
@@ -85,12 +76,7 @@ impl Pattern {
         options.check_memory(bytes, format_args!("a {rows}x{columns} grid"))?;
         let mut grid = Grid::new(&[rows, columns])?.with_rule(self.rule().clone())?;
         for (plane, tree) in grid.planes_mut().zip(self.trees()) {
-            for (x, y, block) in tree.cropped(area).shifted(&area.start().map(|start| -start)).blocks()? {
-                let (x, y) = (64 * x as usize, 64 * y as usize);
-                for (y, &cells) in (y..).zip(&block).filter(|&(_, &cells)| cells != 0) {
-                    bits::write(plane.words_mut(), y * columns + x, (columns - x).min(64), cells);
-                }
-            }
+            tree.draw(area, plane.words_mut(), [rows, columns]);
         }
         grid.lazy_marks = self.lazy_marks.cut_to(area);
         grid.with_generation(self.generation().clone()).with_topology(Topology::Box)

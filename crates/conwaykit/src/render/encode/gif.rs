@@ -16,10 +16,11 @@ pub(super) struct Gif<'a> {
 
 impl<'a> Gif<'a> {
     pub(super) fn new(header: &Header, out: &'a mut dyn Write) -> Result<Self> {
-        let Header { canvas, palette, delay, .. } = header;
+        let Header { canvas, palette, legend, delay, .. } = header;
         let (width, height) = (canvas.width() as u16, canvas.height() as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &palette.bytes()).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+        encoder.write_raw_extension(gif::Extension::Comment.into(), &[&legend.comment()]).map_err(failure)?;
         Ok(Self { encoder, delay: ((delay.as_millis() + 5) / 10) as u16, has_frames: false })
     }
 }

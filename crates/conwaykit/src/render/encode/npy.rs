@@ -2,18 +2,24 @@
 
 use std::io::Write;
 
-use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
-
 use crate::model::Grid;
 use crate::runtime::{Options, Result};
 
 /// The cells that are converted at a time.
-const CHUNK: usize = 1 << 16;
+const CHUNK: usize = 1 << 15;
 
 /// Starts an array of bytes.
 pub(crate) fn write_header(shape: &[u64], out: &mut dyn Write) -> Result<()> {
-    WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(shape).writer(out).write_header_only()?;
-    Ok(())
+    const START: &[u8] = b"\x93NUMPY\x01\x00";
+    let extents: String = shape.iter().map(|extent| format!("{extent}, ")).collect();
+    let text = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({extents}), }}");
+    let mut header = [START, &[0; 2], text.as_bytes()].concat();
+    // The cells start on a line of the cache.
+    header.resize((header.len() + 1).next_multiple_of(64) - 1, b' ');
+    header.push(b'\n');
+    let length = (header.len() - START.len() - 2) as u16;
+    header[START.len()..][..2].copy_from_slice(&length.to_le_bytes());
+    Ok(out.write_all(&header)?)
 }
 
 /// Adds a grid to the array, a chunk at a time.

@@ -7,6 +7,9 @@ use crate::render::raster::palette::{self, Palette};
 use crate::runtime::legend::Legend;
 use crate::runtime::{Error, Progress, Result};
 
+/// Of zlib's levels.
+const COMPRESSION: u8 = 3;
+
 pub(crate) fn write(
     canvas: &Canvas,
     palette: &Palette,
@@ -50,7 +53,10 @@ impl Write for FailureKeeper<'_> {
 fn encode(canvas: &Canvas, palette: &Palette, legend: &Legend, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.bytes());
+    let (depth, pack) = packing_for(canvas);
+    encoder.set_depth(depth);
+    encoder.set_palette(Vec::from_iter(palette.bytes().into_iter().take(3 << depth as u8)));
+    encoder.set_deflate_compression(png::DeflateCompression::Level(COMPRESSION));
     // The difference between two palette indices means nothing, so filters only hinder.
     encoder.set_filter(png::Filter::NoFilter);
     for (keyword, text) in legend.texts() {
@@ -61,15 +67,40 @@ fn encode(canvas: &Canvas, palette: &Palette, legend: &Legend, out: &mut dyn Wri
     }
     let mut writer = encoder.write_header().map_err(failure)?;
     let mut stream = writer.stream_writer().map_err(failure)?;
-    let mut written = 0;
+    let (mut written, mut bytes) = (0, Vec::new());
     canvas.each_pixel_row(canvas.area(), palette::LINE, |pixels| {
-        stream.write_all(pixels)?;
+        pack(pixels, &mut bytes);
+        stream.write_all(&bytes)?;
         written += 1;
         progress.set_fraction(f64::from(written) / canvas.height() as f64);
         progress.check()
     })?;
     stream.finish().map_err(failure)?;
     writer.finish().map_err(failure)
+}
+
+/// Replaces some bytes with a row of pixels.
+type Pack = fn(&[u8], &mut Vec<u8>);
+
+/// The fewest bits that hold any of its pixels. Compressing takes most of the time, and there is then less to compress.
+fn packing_for(canvas: &Canvas) -> (png::BitDepth, Pack) {
+    let has_text = !canvas.texts.is_empty() || canvas.counter.is_some();
+    match canvas.indices.iter().copied().fold(if canvas.lined { palette::LINE } else { 0 }, u8::max) {
+        0..2 if !has_text => (png::BitDepth::One, pack::<8>),
+        0..4 if !has_text => (png::BitDepth::Two, pack::<4>),
+        0..16 if !has_text => (png::BitDepth::Four, pack::<2>),
+        _ => (png::BitDepth::Eight, pack::<1>),
+    }
+}
+
+/// Puts so many `PIXELS` in each byte, the first in its highest bits.
+fn pack<const PIXELS: usize>(pixels: &[u8], bytes: &mut Vec<u8>) {
+    let byte_of =
+        |pixels: &[u8]| (1..).zip(pixels).fold(0, |byte, (place, pixel)| byte | pixel << (8 - place * 8 / PIXELS));
+    let (whole, rest) = pixels.as_chunks::<PIXELS>();
+    bytes.clear();
+    bytes.extend(whole.iter().map(|pixels| byte_of(pixels)));
+    bytes.extend((!rest.is_empty()).then(|| byte_of(rest)));
 }
 
 fn failure(error: png::EncodingError) -> Error {

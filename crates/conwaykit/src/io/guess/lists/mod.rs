@@ -266,18 +266,25 @@ fn read_places(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
 fn read_grid(array: &Array, draft: &mut Draft<'_>) -> Result<()> {
     check_size(&array.shape, draft.options)?;
     let (mut cells, states) = (Cells::default(), draft.rule.states());
-    let is_0_and_255 = states <= 255 && array.numbers().find(|&number| number != 0) == Some(255);
-    for (index, number) in array.numbers().enumerate() {
-        match u8::try_from(number) {
-            Ok(level @ (0 | 255)) if is_0_and_255 => cells.push(level & 1),
-            Ok(state) if !is_0_and_255 && u32::from(state) < states => cells.push(state),
-            _ => {
-                let place = crate::model::grid::place_of(&array.shape, index);
-                let live = if is_0_and_255 { 255.0 } else { 1.0 };
-                return Err(table::not_a_state(format_args!("at {place:?}"), number, [0.0, live], states));
-            }
-        }
+    match array.as_states(states) {
+        Some(states) => cells.extend(states),
+        None => cells.extend(&states_from_0_and_255(array, states)?),
     }
     draft.document.universe = cells.into_grid(&array.shape)?.into();
     Ok(())
+}
+
+/// Reads 255 as a live cell, unless the rule has such a state. It refuses any other number that is no state.
+fn states_from_0_and_255(array: &Array, states: u32) -> Result<Vec<u8>> {
+    let is_0_and_255 = states <= 255 && array.numbers().find(|&number| number != 0) == Some(255);
+    let state_of = |(index, number)| match u8::try_from(number) {
+        Ok(level @ (0 | 255)) if is_0_and_255 => Ok(level & 1),
+        Ok(state) if !is_0_and_255 && u32::from(state) < states => Ok(state),
+        _ => {
+            let place = crate::model::grid::place_of(&array.shape, index);
+            let live = if is_0_and_255 { 255.0 } else { 1.0 };
+            Err(table::not_a_state(format_args!("at {place:?}"), number, [0.0, live], states))
+        }
+    };
+    array.numbers().enumerate().map(state_of).collect()
 }

@@ -54,13 +54,13 @@ impl Nesting {
         let start = if self.depth > 0 { Some(0) } else { start_of_list(line) };
         let Some(lists) = start.map(|start| &line[start..]) else { return 0 };
         let mut end = 0;
-        for (at, c) in lists.char_indices() {
-            self.depth += usize::from(OPENERS.contains(&c));
-            if self.depth > 0 {
-                end = at + 1;
+        for (at, bracket) in lists.bytes().map(char::from).enumerate() {
+            if OPENERS.contains(&bracket) {
+                self.depth += 1;
+            } else if CLOSERS.contains(&bracket) && self.depth > 0 {
+                (self.depth, end) = (self.depth - 1, at + 1);
             }
-            self.depth = self.depth.saturating_sub(CLOSERS.contains(&c).into());
         }
-        end
+        if self.depth > 0 { lists.len() } else { end }
     }
 }

@@ -1,7 +1,7 @@
 //! The tokens of lists as JSON, Python, NumPy, C and MATLAB write them.
 
 use crate::io::Text;
-use crate::io::container::fields::integer_in;
+use crate::io::container::fields::{even_digits, integer_in};
 use crate::runtime::Result;
 
 #[derive(Clone, PartialEq)]
@@ -96,6 +96,16 @@ impl<'t, 'a> Tokens<'t, 'a> {
         let Some(rest) = self.rest_of_line().trim_start().strip_prefix([':', '=']) else { return false };
         self.used = self.line.len() - rest.len();
         true
+    }
+
+    /// The rest of a list, short of its bracket, if that is evenly spaced digits.
+    pub(super) fn take_digits(&mut self) -> Option<Vec<u8>> {
+        let rest =
+            Some(self.rest_of_line()).filter(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))?;
+        let length = memchr::memchr3(b']', b')', b'}', rest.as_bytes())?;
+        let digits = even_digits(&rest[..length], &[','])?;
+        self.used += length;
+        Some(digits)
     }
 
     pub(super) fn next(&mut self) -> Result<Token> {

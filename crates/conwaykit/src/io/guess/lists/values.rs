@@ -1,6 +1,7 @@
 //! Nested lists and records, parsed into arrays that take about a byte for each number.
 
 use super::tokens::{Token, Tokens};
+use crate::io::container::fields::highest;
 use crate::runtime::{Error, ErrorKind, Options, Result, expected};
 
 const MAX_DEPTH: usize = 40;
@@ -55,6 +56,11 @@ impl Array {
         self.small
             .iter()
             .map(move |&small| if small == LARGE { large.next().unwrap_or_default() } else { small.into() })
+    }
+
+    /// The numbers, if all are states of a rule that has so many.
+    pub(super) fn as_states(&self, states: u32) -> Option<&[u8]> {
+        (self.large.is_empty() && u32::from(highest(&self.small)) < states).then_some(&self.small)
     }
 
     pub(super) fn only_number(&self) -> Option<i64> {
@@ -164,6 +170,9 @@ impl<'t, 'a> Parser<'t, 'a> {
         let line = self.tokens.line_number;
         let mut group =
             Group { list: Array::empty_list(line), rows: Array::empty_list(line), fields: Vec::new(), fault: None };
+        if let Some(digits) = self.tokens.take_digits() {
+            (group.list.shape[0], group.list.small) = (digits.len(), digits);
+        }
         loop {
             let token = self.tokens.next()?;
             let line = self.tokens.line_number;

@@ -7,11 +7,13 @@ use hashbrown::HashMap;
 use num_bigint::BigInt;
 
 use super::{
-    Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree, check_level, is_aligned, quad_at, side, sixteenths,
-    within_leaf,
+    Builder, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Squares, Tree, check_level, is_aligned, quad_at, side,
+    sixteenths, within_leaf,
 };
 use crate::model::geometry::{Orientation, Rect};
+use crate::model::grid::bits::transpose_square;
 use crate::runtime::Result;
+use crate::runtime::simd::{Level, dispatch};
 
 /// What a new tree is built from, in which a key stands for a square and equal keys give equal squares.
 pub(super) trait Source {
@@ -184,34 +186,22 @@ impl Source for Cropped<'_> {
     }
 }
 
-struct Oriented<'a>(&'a Tree, Orientation);
-
-impl Source for Oriented<'_> {
-    type Key = Id;
-
-    fn is_empty(&self, id: Id) -> bool {
-        id == EMPTY
-    }
-
-    fn leaf(&self, id: Id) -> Leaf {
-        let mut leaf = *self.0.squares.leaf(id);
-        if self.1.transposes() {
-            leaf = array::from_fn(|row| (0..LEAF_SIDE).map(|column| (leaf[column] >> row & 1) << column).sum());
+/// Turns or mirrors each leaf.
+#[inline(always)]
+fn orient_leaves(leaves: &mut [Leaf], orientation: Orientation) {
+    let [flips_x, flips_y] = orientation.flips();
+    for leaf in leaves {
+        if orientation.transposes() {
+            let mut rows = leaf.map(u64::from);
+            transpose_square(&mut rows);
+            *leaf = rows.map(|row| row as u32);
         }
-        let [flips_x, flips_y] = self.1.flips();
         if flips_y {
             leaf.reverse();
         }
-        if flips_x { leaf.map(|row| row.reverse_bits()) } else { leaf }
-    }
-
-    fn quarters(&self, id: Id, _level: u32) -> Quad {
-        let mut images = [EMPTY; 4];
-        for (corner, quarter) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().zip(self.0.squares.quad(id)) {
-            let (x, y) = self.1.apply(corner);
-            images[2 * usize::from(y > 0) + usize::from(x > 0)] = quarter;
+        if flips_x {
+            *leaf = leaf.map(u32::reverse_bits);
         }
-        images
     }
 }
 
@@ -276,8 +266,16 @@ impl Tree {
         builder.finish(root, self.level, self.corner.clone())
     }
 
+    /// Distinct squares have distinct images, so each keeps its name.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
-        let (builder, root) = build(&Oriented(self, orientation), self.root, self.level);
+        let mut leaves = self.squares.leaves.clone();
+        dispatch!(Level::best(), _cpu => orient_leaves(&mut leaves, orientation));
+        let mut sources = [0; 4];
+        for (quarter, corner) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().enumerate() {
+            let (x, y) = orientation.apply(corner);
+            sources[2 * usize::from(y > 0) + usize::from(x > 0)] = quarter;
+        }
+        let quads = self.squares.quads.iter().map(|quad| sources.map(|quarter| quad[quarter])).collect();
         let mut corner = self.corner.clone();
         if orientation.transposes() {
             corner.reverse();
@@ -287,6 +285,7 @@ impl Tree {
                 *start = 1 - &*start - side(self.level);
             }
         }
-        builder.finish(root, self.level, corner)
+        let squares = Squares { leaves, quads, densities: self.squares.densities.clone() }.into();
+        Self { squares, corner, ..*self }
     }
 }

@@ -1,5 +1,6 @@
 //! Making a tree from the leaves up, with each distinct square stored once.
 
+use std::array;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -17,12 +18,31 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn new() -> Self {
-        let squares = Squares::with_capacity(0, 0);
-        Self { squares, leaves: HashTable::new(), quads: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self::with_room_for(0)
+    }
+
+    /// Ready for a tree of up to about so many leaves. Many may turn out alike, so it takes little room on trust.
+    pub(super) fn with_room_for(leaves: usize) -> Self {
+        let leaves = leaves.min(1 << 10) * 9 / 8;
+        Self {
+            squares: Squares::with_capacity(leaves, leaves / 3),
+            leaves: HashTable::with_capacity(leaves),
+            quads: HashTable::with_capacity(leaves / 3),
+            hasher: DefaultHashBuilder::default(),
+        }
+    }
+
+    /// The square of 64×64 cells with these rows.
+    pub(crate) fn block(&mut self, rows: &[u64; 64]) -> Id {
+        let leaves = array::from_fn(|quarter| {
+            let (rows, shift) = (&rows[quarter / 2 * LEAF_SIDE..][..LEAF_SIDE], quarter % 2 * LEAF_SIDE);
+            self.leaf(&array::from_fn(|row| (rows[row] >> shift) as u32))
+        });
+        self.quad(leaves)
     }
 
     pub(crate) fn leaf(&mut self, leaf: &Leaf) -> Id {
-        if *leaf == [0; LEAF_SIDE] {
+        if leaf.iter().fold(0, |any, row| any | row) == 0 {
             return EMPTY;
         }
         let Self { squares, leaves, hasher, .. } = self;
@@ -58,6 +78,7 @@ impl Builder {
                 *start += side(level - 1) * quarter_sides;
             }
         }
+        self.squares.leaves.shrink_to(2 * self.squares.leaves.len());
         Tree { squares: Arc::new(self.squares), root, level, corner }
     }
 

@@ -6,6 +6,7 @@
 //! makes a shift free; two trees are brought onto one lattice only when they have to meet.
 
 mod algebra;
+mod bitmap;
 mod builder;
 mod fingerprint;
 mod lazy;
@@ -35,6 +36,8 @@ pub(crate) const LEAF_FLAG: Id = 1 << 31;
 pub(crate) type Leaf = [u32; LEAF_SIDE];
 pub(crate) const LEAF_LEVEL: u32 = 5;
 pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+/// That of four leaves, whose rows are whole words.
+pub(crate) const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
 
 /// The quarters of a square: north-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];

@@ -1,10 +1,11 @@
 //! Listing a tree's cells, as runs in row order or as blocks.
 
-use std::{array, iter};
+use std::iter;
 
 use num_bigint::BigInt;
 
-use super::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
+use super::{BLOCK_LEVEL, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Tree};
+use crate::model::grid::bits::set_bits;
 use crate::runtime::{Error, Result, memory};
 
 /// Live cells side by side.
@@ -30,6 +31,12 @@ fn half_past(start: i64, level: u32, half: usize) -> i64 {
 impl Tree {
     /// The corner modulo 2^64, if every cell's coordinates fit an `i64`.
     fn small_corner(&self) -> Result<[i64; 2]> {
+        if let [Ok(x), Ok(y)] = self.corner.each_ref().map(i64::try_from)
+            && self.level < 63
+            && x.max(y).checked_add(1 << self.level).is_some()
+        {
+            return Ok([x, y]);
+        }
         if let Some(bounds) = self.bounding_box()
             && bounds.start().into_iter().chain(bounds.end().map(|end| end - 1u32)).any(|at| i64::try_from(at).is_err())
         {
@@ -40,9 +47,12 @@ impl Tree {
     }
 
     /// The stripes of leaves, from the top.
-    fn stripes(&self, [x, y]: [i64; 2]) -> impl Iterator<Item = Stripe> {
+    fn stripes(&self) -> Result<impl Iterator<Item = Stripe>> {
+        let [x, y] = self.small_corner()?;
+        let widest = self.occupied_leaves().min(1u64.unbounded_shl(self.level - LEAF_LEVEL).wrapping_sub(1));
+        memory::check_available(u128::from(widest) * 64, "listing the pattern's cells")?;
         let mut stack = vec![Stripe { level: self.level, y, squares: vec![(x, self.root)] }];
-        iter::from_fn(move || {
+        Ok(iter::from_fn(move || {
             loop {
                 let stripe = stack.pop()?;
                 if stripe.level == LEAF_LEVEL {
@@ -62,15 +72,24 @@ impl Tree {
                     }
                 }
             }
-        })
+        }))
+    }
+
+    /// The (x, y) of each cell, in row order.
+    pub(crate) fn cells(&self) -> Result<impl Iterator<Item = (i64, i64)>> {
+        Ok(self.stripes()?.flat_map(move |Stripe { y, squares, .. }| {
+            let count = squares.len();
+            let places = (0..LEAF_SIDE).flat_map(move |row| (0..count).map(move |index| (row, index)));
+            places.flat_map(move |(row, index)| {
+                let ((x, id), y) = (squares[index], y.wrapping_add(row as i64));
+                set_bits(self.squares.leaf(id)[row].into()).map(move |column| (x.wrapping_add(column as i64), y))
+            })
+        }))
     }
 
     /// The longest runs, in row order.
     pub(crate) fn runs(&self) -> Result<impl Iterator<Item = Run>> {
-        let corner = self.small_corner()?;
-        let widest_stripe = self.occupied_leaves().min(1u64.unbounded_shl(self.level - LEAF_LEVEL).wrapping_sub(1));
-        memory::check_available(u128::from(widest_stripe) * 64, "listing the pattern's cells")?;
-        let mut stripes = self.stripes(corner);
+        let mut stripes = self.stripes()?;
         let mut stripe = Stripe { level: LEAF_LEVEL, y: 0, squares: Vec::new() };
         // The cells not yet listed are `rest`, the leaves from `next` on in this row, and the rows below.
         let (mut row, mut next, mut rest) = (LEAF_SIDE - 1, 0, 0u32);
@@ -100,17 +119,15 @@ impl Tree {
 
     /// The 64×64 blocks with cells, each with the x and y of its top left cell divided by 64.
     pub(crate) fn blocks(&self) -> Result<impl Iterator<Item = (i64, i64, [u64; 64])> + use<>> {
-        let tree = self.aligned_to(LEAF_LEVEL + 1);
+        let tree = self.aligned_to(BLOCK_LEVEL);
         let mut stack: Vec<(Id, u32, [i64; 2])> = vec![(tree.root, tree.level, tree.small_corner()?)];
         Ok(iter::from_fn(move || {
             loop {
                 let (id, level, [x, y]) = stack.pop().filter(|&(id, ..)| id != EMPTY)?;
-                let quarters = tree.squares.quad(id);
-                if level == LEAF_LEVEL + 1 {
-                    let leaves = quarters.map(|id| tree.squares.leaf(id));
-                    let half = |row: usize, east: usize| u64::from(leaves[row / LEAF_SIDE * 2 + east][row % LEAF_SIDE]);
-                    return Some((x >> 6, y >> 6, array::from_fn(|row| half(row, 0) | half(row, 1) << LEAF_SIDE)));
+                if level == BLOCK_LEVEL {
+                    return Some((x >> 6, y >> 6, tree.block(id)));
                 }
+                let quarters = tree.squares.quad(id);
                 for (quarter, id) in quarters.into_iter().enumerate().rev().filter(|&(_, id)| id != EMPTY) {
                     stack.push((id, level - 1, [half_past(x, level, quarter % 2), half_past(y, level, quarter / 2)]));
                 }
