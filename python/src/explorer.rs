@@ -11,6 +11,8 @@ use crate::files::{About, Notes, document, document_parts};
 use crate::universe::Universe;
 use crate::work::Work;
 
+/// The id, method, path, media type and body.
+type RequestParts = (String, String, String, String, Vec<u8>);
 /// The id, status, media type and body.
 type AnswerParts = (String, u16, String, Vec<u8>);
 
@@ -29,12 +31,10 @@ impl Bridge {
             .or_raise()
     }
 
-    fn send(&self, py: Python<'_>, id: String, method: String, path: String, media_type: String, body: &[u8]) {
-        py.detach(|| self.0.send(Request { id, method, path, media_type, body: body.to_vec() }));
-    }
-
-    fn abort(&self, py: Python<'_>, id: &str) {
-        py.detach(|| self.0.abort(id));
+    fn send(&self, py: Python<'_>, view: &str, waiting: Vec<String>, request: Option<RequestParts>) -> Vec<String> {
+        let request =
+            request.map(|(id, method, path, media_type, body)| Request { id, method, path, media_type, body });
+        py.detach(|| self.0.send(view, waiting, request))
     }
 
     fn receive(&self, py: Python<'_>, patience: Duration) -> Option<Vec<AnswerParts>> {

@@ -1,12 +1,14 @@
-// Shows the page in a notebook, and carries its requests in the notebook's own messages. `_widget.py` is the other half.
+// Shows the page in a notebook, and carries its requests in the notebook's own messages. `widget.py` is the other half.
 //
 // The page stands in a frame, which gives each widget its own state and styles, and the keys only while it has the
 // focus. This module runs outside the frame, and imports nothing.
 
 /** @import {Send} from "./net/protocol.js" */
 
-/** @typedef {{kind: string, id: string, status: number, type: string}} Message */
-/** @typedef {(message: Message, buffers: DataView<ArrayBuffer>[]) => void} Listener */
+/** @typedef {{kind: "answer", id: string, status: number, type: string}} Answer */
+/** @typedef {{kind: "heard", view: string, missing: string[]}} Receipt Lists the requests that never came. */
+/** @typedef {(message: Answer | Receipt, buffers: DataView<ArrayBuffer>[]) => void} Listener */
+/** @typedef {{head: string[], content: ArrayBuffer[], resolve: (response: Response) => void}} Call */
 
 /**
  * @typedef {object} Model
@@ -16,33 +18,35 @@
  * @property {(event: string, listener: Listener) => void} off
  */
 
-/** After so long with no message the kernel is asked whether it is there, and after as long again the user is told. */
-const PATIENCE_MS = 1500;
-/** The pauses between polls, where those are needed. They lengthen while nothing happens. */
-const POLL_MS = { least: 10, growth: 1.5, most: 1000 };
-const SILENCE = "The explorer is waiting for the kernel, which is busy. If it has been restarted, run the cell again.";
+/** The pauses between polls, which lengthen while nothing happens. Where only a poll can bring answers, they are short. */
+const PAUSE_MS = { checking: { least: 500, most: 3000 }, fetching: { least: 10, most: 1000 } };
+/** How long a poll may go unanswered. A busy kernel queues them all, so that lengthens too. */
+const PATIENCE_MS = { least: 1000, most: 30_000 };
+const GROWTH = 1.5;
+const NOTICES = {
+  silent: "The explorer is waiting for the kernel, which is busy or out of reach. It will catch up by itself.",
+  gone: "The kernel has been restarted or shut down. Run the cell again.",
+};
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
 
 const randomName = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /**
- * Sends a message that does not matter if the kernel has gone, in which case sending throws.
- * @param {Model} model
- * @param {object} message
+ * One view's line to the kernel. Every view hears every answer, and takes its own.
+ *
+ * A message may be lost either way, so each lists all the requests that have no answer yet, and while there are any
+ * the line keeps polling. The kernel then repeats its answers, and says which requests to repeat.
  */
-function mention(model, message) {
-  try {
-    model.send(message);
-  } catch {}
-}
-
-/** One view's line to the kernel. Every view hears every answer, and takes its own. */
 class Line {
-  /** @type {Map<string, (response: Response) => void>} */
+  #view = randomName();
+  /** @type {Map<string, Call>} */
   #waiting = new Map();
   #timer = 0;
-  #pause = POLL_MS.least;
+  #pollDue = Number.POSITIVE_INFINITY;
+  #unansweredPolls = 0;
+  #pause = 0;
+  #pauses;
   #model;
   #showSilence;
 
@@ -53,6 +57,7 @@ class Line {
   constructor(model, showSilence) {
     this.#model = model;
     this.#showSilence = showSilence;
+    this.#pauses = model.get("_polls") ? PAUSE_MS.fetching : PAUSE_MS.checking;
     model.on("msg:custom", this.#hear);
   }
 
@@ -62,55 +67,91 @@ class Line {
     signal?.throwIfAborted();
     const id = randomName();
     return new Promise((resolve, reject) => {
-      const abort = () => {
-        this.#abort(id);
-        reject(signal?.reason);
-      };
-      signal?.addEventListener("abort", abort);
-      this.#waiting.set(id, (response) => {
-        signal?.removeEventListener("abort", abort);
-        resolve(response);
+      signal?.addEventListener("abort", () => {
+        if (this.#waiting.delete(id)) this.#tell("poll");
+        reject(signal.reason);
       });
-      this.#model.send({ kind: "request", id, method, path: `/${path}`, type }, undefined, content ? [content] : []);
-      this.#pause = POLL_MS.least;
-      this.#awaitMessage();
+      const call = { head: [id, method, `/${path}`, type], content: content ? [content] : [], resolve };
+      this.#waiting.set(id, call);
+      this.#tell("request", call);
+      this.#pause = this.#pauses.least;
+      this.#pollWithin(PAUSE_MS.checking.least);
     });
   };
 
-  close() {
-    for (const id of this.#waiting.keys()) this.#abort(id);
+  /** @param {boolean} isLast Whether no other view is left, so that the kernel can put the explorer away. */
+  close(isLast) {
+    this.#waiting.clear();
+    this.#tell(isLast ? "leave" : "poll");
     clearTimeout(this.#timer);
     this.#model.off("msg:custom", this.#hear);
   }
 
-  /** @param {string} id */
-  #abort(id) {
-    this.#waiting.delete(id);
-    mention(this.#model, { kind: "abort", id });
+  /**
+   * @param {string} kind
+   * @param {Call} [call]
+   */
+  #tell(kind, call) {
+    const message = { kind, view: this.#view, waiting: [...this.#waiting.keys()], request: call?.head };
+    try {
+      this.#model.send(message, undefined, call?.content);
+    } catch {
+      // Sending throws if the kernel has gone, which is only one more lost message.
+    }
   }
 
   /** @type {Listener} */
-  #hear = ({ kind, id, status, type }, [body]) => {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
+  #hear = (message, [body]) => {
+    this.#unansweredPolls = 0;
     this.#showSilence(false);
-    if (kind === "answer") {
-      this.#waiting.get(id)?.(
-        new Response(body?.byteLength ? body : null, { status, headers: { "content-type": type } }),
-      );
+    if (message.kind === "answer") {
+      const { id, status, type } = message;
+      const headers = { "content-type": type };
+      this.#waiting.get(id)?.resolve(new Response(body?.byteLength ? body : null, { status, headers }));
       this.#waiting.delete(id);
+    } else if (message.view === this.#view) {
+      for (const [id, call] of this.#waiting) if (message.missing.includes(id)) this.#tell("request", call);
+      this.#pause = message.missing.length > 0 ? this.#pauses.least : Math.min(this.#pause * GROWTH, this.#pauses.most);
+      this.#pollDue = Number.POSITIVE_INFINITY;
+      this.#pollWithin(this.#pause);
     }
-    if (this.#model.get("_polls") && this.#waiting.size > 0) this.#awaitMessage();
   };
 
-  #awaitMessage() {
-    const poll = () => {
-      this.#pause = Math.min(this.#pause * POLL_MS.growth, POLL_MS.most);
-      this.#timer = setTimeout(() => this.#showSilence(true), PATIENCE_MS);
-      mention(this.#model, { kind: "poll" });
-    };
-    this.#timer ||= setTimeout(poll, this.#model.get("_polls") ? this.#pause : PATIENCE_MS);
+  #poll = () => {
+    this.#pollDue = Number.POSITIVE_INFINITY;
+    if (this.#waiting.size === 0) return;
+    if (this.#unansweredPolls > 0) this.#showSilence(true);
+    this.#tell("poll");
+    this.#pollWithin(Math.min(PATIENCE_MS.least * GROWTH ** this.#unansweredPolls++, PATIENCE_MS.most));
+  };
+
+  /** @param {number} milliseconds */
+  #pollWithin(milliseconds) {
+    if (performance.now() + milliseconds >= this.#pollDue) return;
+    clearTimeout(this.#timer);
+    this.#pollDue = performance.now() + milliseconds;
+    this.#timer = setTimeout(this.#poll, milliseconds);
   }
+}
+
+/**
+ * Tells the page whenever the notebook turns light or dark, which shows in the colour of its text.
+ * @param {HTMLElement} output
+ * @param {HTMLIFrameElement} frame
+ */
+function followTheme(output, frame) {
+  let last = "";
+  const update = () => {
+    const [red, green, blue] = (getComputedStyle(output).color.match(/[\d.]+/g) ?? []).map(Number);
+    const theme = red + green + blue > 3 * 128 ? "dark" : "light";
+    // The user may have chosen the other theme in the page.
+    if (theme !== last) frame.dataset.theme = theme;
+    last = theme;
+  };
+  const observer = new MutationObserver(update);
+  for (const element of [document.documentElement, document.body]) observer.observe(element, { attributes: true });
+  frame.addEventListener("load", update);
+  return observer;
 }
 
 /**
@@ -143,11 +184,22 @@ export default () => {
   return {
     /** @param {{model: Model, el: HTMLElement}} view */
     render({ model, el }) {
-      const notice = Object.assign(document.createElement("p"), { role: "status", textContent: SILENCE, hidden: true });
-      const line = new Line(model, (isSilent) => {
-        notice.hidden = !isSilent;
-      });
+      const notice = Object.assign(document.createElement("p"), { role: "status", hidden: true });
       const frame = document.createElement("iframe");
+      let isGone = false;
+      const line = new Line(model, (isSilent) => {
+        isGone &&= isSilent;
+        // A busy kernel matters only to somebody who is using this widget, or waiting for it to appear.
+        const isInUse = !frame.isConnected || document.activeElement === frame;
+        notice.hidden = !(isGone || (isSilent && isInUse));
+        notice.textContent = isGone ? NOTICES.gone : NOTICES.silent;
+      });
+      const showEnd = () => {
+        isGone = true;
+        Object.assign(notice, { hidden: false, textContent: NOTICES.gone });
+      };
+      model.on("comm_live_update", showEnd);
+      const themes = followTheme(el, frame);
       Object.assign(frame, { name, title: "conwaykit explorer", allow: "clipboard-write", send: line.send });
       frame.style.cssText = "display: block; box-sizing: border-box; width: 100%; border: 1px solid #8886";
       frame.style.height = `${model.get("_height")}px`;
@@ -162,10 +214,10 @@ export default () => {
       el.append(notice);
       views++;
       return () => {
-        line.close();
+        line.close(--views === 0);
+        themes.disconnect();
+        model.off("comm_live_update", showEnd);
         for (const address of addresses) URL.revokeObjectURL(address);
-        views--;
-        if (views === 0) mention(model, { kind: "request", id: name, method: "POST", path: "/api/stop", type: "" });
       };
     },
   };

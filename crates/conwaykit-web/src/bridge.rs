@@ -1,7 +1,11 @@
 //! The explorer with no port: requests and answers travel however the caller likes, such as in a notebook's messages.
+//!
+//! Any message may be lost. So each one from the page lists all that the page is waiting for, and from that list the bridge
+//! learns which requests never came, which answers to send again, and which work is no longer wanted.
 
 use std::collections::HashMap;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::task::{Context, Waker};
 use std::time::Duration;
 use std::{io, iter};
 
@@ -19,6 +23,7 @@ use tower::ServiceExt;
 use crate::assets;
 use crate::refusal::{Refusal, Result};
 use crate::routes::{self, App};
+use crate::session::Scope;
 
 /// A request as the page would make it over HTTP.
 pub struct Request {
@@ -35,6 +40,7 @@ pub struct Request {
 }
 
 /// The answer to a [`Request`].
+#[derive(Clone)]
 pub struct Answer {
     /// The request's.
     pub id: String,
@@ -57,7 +63,37 @@ struct Open {
     app: Arc<App>,
     router: Router,
     answers: mpsc::Sender<Answer>,
-    under_way: HashMap<String, AbortHandle>,
+    /// The calls of each view, by their ids.
+    views: HashMap<String, HashMap<String, Call>>,
+}
+
+/// A request that has come, with its answer until the page has that. Its work stops when it is dropped.
+struct Call {
+    task: Option<AbortHandle>,
+    answer: Arc<OnceLock<Answer>>,
+}
+
+impl Call {
+    fn start(runtime: &Runtime, router: Router, request: Request, answers: mpsc::Sender<Answer>) -> Self {
+        let kept = Arc::new(OnceLock::new());
+        let keeper = Arc::clone(&kept);
+        let mut work = Box::pin(async move {
+            let answer = answer(router, request).await;
+            drop(answers.send(keeper.get_or_init(|| answer).clone()));
+        });
+        // Its first step puts it in the engine's queue. Taking that here keeps it before whatever the caller does next.
+        let _within = runtime.enter();
+        let is_pending = work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending();
+        Self { task: is_pending.then(|| runtime.spawn(work).abort_handle()), answer: kept }
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        if let Some(task) = &self.task {
+            task.abort();
+        }
+    }
 }
 
 impl Bridge {
@@ -70,24 +106,33 @@ impl Bridge {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
         let router = routes::router(Arc::clone(&app)).merge(assets::bundle());
         let (sender, receiver) = mpsc::channel();
-        let open = Open { runtime, app, router, answers: sender, under_way: HashMap::new() };
+        let open = Open { runtime, app, router, answers: sender, views: HashMap::new() };
         Ok(Self { open: Mutex::new(Some(open)), answers: Mutex::new(receiver) })
     }
 
-    /// Starts on a request and returns at once. A closed bridge ignores it.
-    pub fn send(&self, request: Request) {
-        let Some(open) = &mut *self.open.lock() else { return };
-        let (id, router, answers) = (request.id.clone(), open.router.clone(), open.answers.clone());
-        let task = open.runtime.spawn(async move { drop(answers.send(answer(router, request).await)) });
-        open.under_way.retain(|_, task| !task.is_finished());
-        open.under_way.insert(id, task.abort_handle());
-    }
-
-    /// Gives up a request, and stops its work.
-    pub fn abort(&self, id: &str) {
-        if let Some(task) = self.open.lock().as_mut().and_then(|open| open.under_way.remove(id)) {
-            task.abort();
+    /// Takes a message from a view of the page, and returns the requests that the view must send again.
+    ///
+    /// `waiting` has the ids of all the requests that the view has no answer to, in the order in which it made them.
+    /// Any other request of its is given up. A `request` is started once, and only if all those before it have come.
+    /// A message with none asks for the answers again. A closed bridge ignores every message.
+    pub fn send(&self, view: &str, mut waiting: Vec<String>, request: Option<Request>) -> Vec<String> {
+        let Some(Open { runtime, router, answers, views, .. }) = &mut *self.open.lock() else { return Vec::new() };
+        let calls = views.entry(view.to_owned()).or_default();
+        calls.retain(|id, _| waiting.contains(id));
+        waiting.retain(|id| !calls.contains_key(id));
+        match request {
+            Some(request) if waiting.first() == Some(&request.id) => {
+                calls.insert(waiting.remove(0), Call::start(runtime, router.clone(), request, answers.clone()));
+            }
+            Some(_) => {}
+            None => {
+                for answer in calls.values().filter_map(|call| call.answer.get()) {
+                    // The receiver lasts as long as the bridge.
+                    let _ = answers.send(answer.clone());
+                }
+            }
         }
+        waiting
     }
 
     /// The answers that are ready, after waiting at most `patience` for the first; or nothing once it is closed.
@@ -102,7 +147,7 @@ impl Bridge {
 
     /// The cells on show, with their name and comments.
     pub fn document(&self) -> io::Result<Document> {
-        self.with_app(async |app| app.engine.run(|session| Ok(session.snapshot(false)?.document)).await)
+        self.with_app(async |app| app.engine.run(|session| Ok(session.snapshot(Scope::Whole)?.document)).await)
     }
 
     /// Shows other cells, as opening a file does.
@@ -156,23 +201,50 @@ mod tests {
         Request { id, method, path, media_type, body: body.into() }
     }
 
+    fn ids(list: &[&str]) -> Vec<String> {
+        list.iter().map(|&id| id.to_owned()).collect()
+    }
+
     #[test]
-    fn bad_requests_are_refused_and_an_aborted_one_gets_no_answer() {
+    fn requests_are_done_once_and_in_order_whatever_is_lost() {
+        let bridge = Bridge::start(None, &Options::new()).unwrap();
+        let paint = r#"{"type": "paint", "cells": [{"x": "0", "y": "0"}], "alive": true, "continues": false}"#;
+        let command = |id, body| Some(request(id, "POST", "/api/command", body));
+        let population = || bridge.document().unwrap().universe.population();
+        assert_eq!(bridge.send("view", ids(&["1", "2"]), command("2", paint)), ["1", "2"]);
+        assert_eq!(population(), 0u8.into());
+        for _ in 0..2 {
+            bridge.send("view", ids(&["1", "2"]), command("1", r#"{"type": "clear"}"#));
+            assert!(bridge.send("view", ids(&["1", "2"]), command("2", paint)).is_empty());
+            assert_eq!(population(), 1u8.into());
+        }
+        let mut answered = Vec::new();
+        while answered.len() < 2 {
+            answered.extend(bridge.receive(PATIENCE).unwrap());
+        }
+        bridge.send("view", ids(&["2"]), None);
+        assert_eq!(bridge.receive(PATIENCE).unwrap().iter().map(|answer| &answer.id).collect::<Vec<_>>(), ["2"]);
+    }
+
+    #[test]
+    fn bad_requests_are_refused_and_one_that_is_given_up_gets_no_answer() {
         let bridge = Bridge::start(patterns::get("glider"), &Options::new()).unwrap();
-        let wait = r#"{"view": {"x": "0", "y": "0", "scale": 0, "width": 1, "height": 1}, "copies": false, "seen": 0}"#;
-        bridge.send(request("waiting", "POST", "/api/frame", wait));
-        bridge.abort("waiting");
+        let seen = bridge.with_app(async |app| app.engine.run(|session| Ok(session.revision)).await).unwrap();
+        let view = r#""view": {"x": "0", "y": "0", "scale": 0, "width": 1, "height": 1}, "copies": false"#;
+        let wait = request("wait", "POST", "/api/frame", &format!(r#"{{{view}, "seen": {seen}}}"#));
+        bridge.send("view", ids(&["wait"]), Some(wait));
         for (method, path, body, status) in [
             ("POST", "/api/command", r#"{"type": "clear"}"#, 200),
             ("POST", "/api/command", "{", 400),
-            ("POST", "/api/frame", &wait.replace(r#""seen": 0"#, r#""whole": [4096, 4096, 4096]"#), 400),
+            ("POST", "/api/frame", &format!(r#"{{{view}, "whole": [4096, 4096, 4096]}}"#), 400),
             ("GET", "/api/nothing", "", 404),
             ("NO METHOD", "no path", "", 400),
         ] {
-            bridge.send(request(path, method, path, body));
+            let id = format!("{path} {body}");
+            bridge.send("view", ids(&[&id]), Some(request(&id, method, path, body)));
             let answers = bridge.receive(PATIENCE).unwrap();
             let heads: Vec<_> = answers.iter().map(|answer| (answer.id.as_str(), answer.status)).collect();
-            assert_eq!(heads, [(path, status)]);
+            assert_eq!(heads, [(id.as_str(), status)]);
         }
         assert_eq!(bridge.document().unwrap().universe.population(), 0u8.into());
         bridge.close();

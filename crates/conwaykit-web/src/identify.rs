@@ -1,15 +1,17 @@
 //! What a pattern turns into.
 
-use conwaykit::{BigUint, ErrorKind, Identity, Options};
+use conwaykit::{BigUint, ErrorKind, Identity, Options, Universe};
 use serde::Serialize;
 
+use crate::aside::Allowance;
 use crate::objects::{self, ObjectList};
 use crate::protocol::Big;
 use crate::refusal::Result;
 use crate::session::Snapshot;
 
-/// The most generations in which to look for a verdict.
-const LIMIT: u64 = 100_000;
+/// The generations in which to look for a verdict. Each is tried in turn, so that a pattern which outgrows the time or
+/// the memory still gets an answer.
+const LIMITS: [u64; 4] = [100, 1000, 10_000, 100_000];
 
 #[derive(Serialize)]
 pub(crate) struct Inspection {
@@ -18,17 +20,36 @@ pub(crate) struct Inspection {
     selection: bool,
     identity: Identity,
     objects: Option<ObjectList>,
+    /// Why there is no list of objects.
+    no_objects: Option<String>,
 }
 
-pub(crate) fn identify(snapshot: &Snapshot, options: &Options) -> Result<Inspection> {
-    let universe = &snapshot.document.universe;
-    let identity = match universe.identify(Some(LIMIT), options) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => universe.identify_whole(Some(LIMIT), options)?,
-        outcome => outcome?,
-    };
+pub(crate) async fn inspect(snapshot: Snapshot, options: &Options) -> Result<Inspection> {
+    let Snapshot { document, edition, is_selection } = snapshot;
+    let generation = Big(document.universe.generation().clone());
+    let work = move |options: &Options| Ok((identify(&document.universe, options)?, document.universe));
+    let (identity, cells) = Allowance::QUESTION.run(options, work).await?;
     // A selection is run alone, so its final objects may never stand in the whole pattern.
-    let lifespan = identity.lifespan.filter(|_| !snapshot.is_selection);
-    let objects = objects::list(universe, lifespan.unwrap_or(0), options)?;
-    let (edition, generation) = (snapshot.edition, Big(universe.generation().clone()));
-    Ok(Inspection { edition, generation, selection: snapshot.is_selection, identity, objects })
+    let later = identity.lifespan.filter(|_| !is_selection).unwrap_or(0);
+    let listed = Allowance::QUESTION.run(options, move |options| objects::list(cells, later, options)).await;
+    let no_objects = listed.as_ref().err().map(ToString::to_string);
+    Ok(Inspection { edition, generation, selection: is_selection, identity, objects: listed.ok(), no_objects })
+}
+
+pub(crate) fn identify(cells: &Universe, options: &Options) -> Result<Identity> {
+    let within = |limit| match cells.identify(Some(limit), options) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => cells.identify_whole(Some(limit), options),
+        outcome => outcome,
+    };
+    let mut identity = within(LIMITS[0])?;
+    for &limit in &LIMITS[1..] {
+        if identity.kind.is_some() && identity.split {
+            break;
+        }
+        match within(limit) {
+            Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::TooLarge) => break,
+            further => identity = further?,
+        }
+    }
+    Ok(identity)
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod aside;
 mod assets;
 mod background;
 mod bridge;

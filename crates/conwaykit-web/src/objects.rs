@@ -1,11 +1,11 @@
 //! Objects by name: those of a whole pattern, and the one under the pointer.
 
 use conwaykit::format::{self, Document, Overrides};
-use conwaykit::{BigInt, BigUint, ErrorKind, Object, Options, Pattern, Rect, Rule, Universe};
+use conwaykit::{BigInt, BigUint, Object, Options, Pattern, Rect, Rule, Universe};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Big, Point, RectText};
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 
 /// Only a pattern with no more cells than this has its objects listed.
 const MOST_LISTED_CELLS: u32 = 1 << 20;
@@ -86,23 +86,19 @@ pub(crate) fn document(apgcode: &str, rule: Rule, options: &Options) -> Result<D
     Ok(document)
 }
 
-/// The objects that the cells have `later` generations on, unless they have too many cells or cannot be split.
-pub(crate) fn list(cells: &Universe, later: u64, options: &Options) -> Result<Option<ObjectList>> {
+/// The objects that the cells have `later` generations on.
+pub(crate) fn list(mut cells: Universe, later: u64, options: &Options) -> Result<ObjectList> {
     if cells.population() > MOST_LISTED_CELLS.into() {
-        return Ok(None);
+        return Err(Refusal::new("objects are listed for up to 2^20 cells: select a part"));
     }
-    let mut cells = cells.try_clone()?;
     cells.advance(later, options)?;
-    let found = match cells.objects(options) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(None),
-        outcome => outcome?,
-    };
+    let found = cells.objects(options)?;
     let kind = |group: Vec<&Object>| Kind {
         counted: ObjectCount::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
         places: group.iter().take(MOST_PLACES).map(|object| object.bounding_box().into()).collect(),
     };
     let kinds = found.groups().into_iter().take(MOST_KINDS).map(kind).collect();
-    Ok(Some(ObjectList { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled }))
+    Ok(ObjectList { generation: Big(cells.generation().clone()), kinds, unsettled: found.unsettled })
 }
 
 impl Pointing {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use conwaykit::format::Document;
-use conwaykit::{BigInt, BigUint, NoteKind, Progress, Rect, Universe};
+use conwaykit::{BigInt, BigUint, NoteKind, Progress, Rect, Rule, Universe, render};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -161,6 +161,19 @@ pub(crate) struct Status {
     pub(crate) selection: Option<RectText>,
     pub(crate) plot: Vec<f64>,
     pub(crate) failure: Option<String>,
+}
+
+/// The name of each state, and the one to start drawing with.
+#[derive(Serialize)]
+pub(crate) struct Palette {
+    names: Vec<Option<String>>,
+    first: u8,
+}
+
+impl Palette {
+    pub(crate) fn of(rule: &Rule) -> Self {
+        Self { names: render::state_names(rule), first: render::drawing_state(rule) }
+    }
 }
 
 /// The rows and columns of the plane on show, with nothing for an endless axis.

@@ -61,9 +61,9 @@ fn control(argument: &Argument) -> String {
         Argument::Number(name, value) => (*name, format!(" to {value}")),
     };
     match name {
-        "format" => format!("press V, and set \"Read as\"{setting}"),
-        "member" => "press V, and name one under \"Pattern\"".to_owned(),
-        "salvage" => "press V, and tick \"Salvage\"".to_owned(),
+        "format" => format!("press V, set \"Read as\"{setting}, and give the text or the file there"),
+        "member" => "press V, name one under \"Pattern\", and give the text or the file there".to_owned(),
+        "salvage" => "press V, tick \"Salvage\", and give the text or the file there".to_owned(),
         _ => format!("set the {}{setting}", name.replace('_', " ")),
     }
 }

@@ -13,19 +13,20 @@ use conwaykit::format::{self, Document, Overrides};
 use conwaykit::{Options, Pattern, Rule, Universe};
 use serde::Deserialize;
 
-use crate::background::{Background, CancelOnDrop};
+use crate::aside::Allowance;
+use crate::background::Background;
 use crate::engine::{Awaited, Engine};
 use crate::frame::FrameRequest;
 use crate::gallery;
 use crate::identify::{self, Inspection};
 use crate::objects::{PointedObject, Pointing};
-use crate::protocol::{About, Command, Point, RectText, Reply, Status};
+use crate::protocol::{About, Command, Palette, Point, RectText, Reply, Status};
 use crate::refusal::{Refusal, Result};
 use crate::riddle::{ChartRow, Question, Riddle};
 use crate::save::{self, Choice, SaveRequest};
-use crate::session::Session;
+use crate::session::{Scope, Session};
 use crate::soups::{self, SoupResults};
-use crate::world::Soup;
+use crate::world::{self, Soup};
 
 const MESSAGE_LIMIT: usize = 1 << 20;
 const UPLOAD_LIMIT: usize = 64 << 20;
@@ -45,6 +46,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     let messages = Router::new()
         .route("/status", get(status))
         .route("/about", get(about))
+        .route("/palette", get(palette))
         .route("/bounds", get(bounds))
         .route("/patterns", get(patterns))
         .route("/formats", get(formats))
@@ -58,8 +60,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/riddle/cancel", post(cancel_riddle))
         .route("/riddle/chart", get(chart))
         .route("/soups", get(async |app: AppState| Json(app.soups.state())).post(search_soups))
-        .route("/soups/cancel", post(cancel_soups))
-        .route("/stop", post(stop));
+        .route("/soups/cancel", post(cancel_soups));
     let api = messages
         .layer(DefaultBodyLimit::max(MESSAGE_LIMIT))
         .merge(uploads.layer(DefaultBodyLimit::max(UPLOAD_LIMIT)))
@@ -74,13 +75,6 @@ impl App {
         Ok(Arc::new(Self { engine, riddle: Background::new(), soups: Background::new(), options: options.clone() }))
     }
 
-    /// Runs long work beside the engine. It is cancelled if the page gives up on the request.
-    async fn aside<T: Send + 'static>(&self, work: impl FnOnce(&Options) -> Result<T> + Send + 'static) -> Result<T> {
-        let progress = CancelOnDrop::default();
-        let options = self.options.clone().with_progress(progress.0.clone());
-        tokio::task::spawn_blocking(move || work(&options)).await.map_err(|_| Refusal::fault())?
-    }
-
     pub(crate) async fn change(
         &self,
         change: impl FnOnce(&mut Session) -> Result<()> + Send + 'static,
@@ -92,12 +86,16 @@ impl App {
         self.engine.run(|session| Ok(session.setting().1)).await
     }
 
-    async fn read(&self, content: Bytes, reading: Reading) -> Result<Document> {
+    async fn read(&self, content: Bytes, reading: Reading, default_rule: Option<Rule>) -> Result<Document> {
         let mut overrides = Overrides::default();
+        overrides.default_rule = default_rule;
         overrides.format = reading.format.as_deref().map(str::parse).transpose()?;
         overrides.cell_size = reading.cell_size;
         (overrides.member, overrides.salvage) = (reading.member, reading.salvage);
-        self.aside(move |options| Ok(format::read(&content[..], &overrides, options)?)).await
+        let read = move |options: &Options| Ok(format::read(&content[..], &overrides, options)?);
+        let document = Allowance::CELLS.run(&self.options, read).await?;
+        world::check_rows(document.universe.size().unwrap_or_default())?;
+        Ok(document)
     }
 }
 
@@ -109,17 +107,21 @@ async fn about(app: AppState) -> Result<Json<About>> {
     app.engine.run(|session| Ok(Json(session.scene.about.abridged()))).await
 }
 
+async fn palette(app: AppState) -> Result<Json<Palette>> {
+    Ok(Json(Palette::of(&app.rule().await?)))
+}
+
 async fn bounds(app: AppState) -> Result<Json<Option<RectText>>> {
     app.engine.run(|session| Ok(Json(session.bounds()?.map(RectText::from)))).await
 }
 
 async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
-    app.aside(|options| gallery::entries(options).map(Json)).await
+    Allowance::QUESTION.run(&app.options, |options| gallery::entries(options).map(Json)).await
 }
 
 async fn formats(app: AppState) -> Result<Json<Vec<Choice>>> {
-    let snapshot = app.engine.run(|session| session.snapshot(false)).await?;
-    app.aside(move |options| Ok(Json(save::choices(&snapshot.document, options)))).await
+    let snapshot = app.engine.run(|session| session.snapshot(Scope::Whole)).await?;
+    Allowance::QUESTION.run(&app.options, move |options| Ok(Json(save::choices(&snapshot.document, options)))).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {
@@ -148,7 +150,7 @@ struct Reading {
 
 async fn open(app: AppState, Query(reading): Query<Reading>, content: Bytes) -> Result<Json<Reply>> {
     let name = reading.name.clone();
-    let mut document = app.read(content, reading).await.map_err(|refusal| match &name {
+    let mut document = app.read(content, reading, None).await.map_err(|refusal| match &name {
         Some(name) => Refusal::new(format_args!("{name}: {refusal}")),
         None => refusal,
     })?;
@@ -162,30 +164,36 @@ async fn paste(
     Query(reading): Query<Reading>,
     content: Bytes,
 ) -> Result<Json<Reply>> {
-    let document = app.read(content, reading).await?;
+    let rule = app.rule().await?;
+    let document = app.read(content, reading, rule.check_axes(2).is_ok().then_some(rule)).await?;
     app.change(move |session| session.paste(document, &middle)).await
 }
 
 async fn random(app: AppState, Json(soup): Json<Soup>) -> Result<Json<Reply>> {
     let setting = app.engine.run(|session| Ok(session.setting())).await?;
-    let document = app.aside(move |options| soup.fill(setting, options)).await?;
+    let document = Allowance::CELLS.run(&app.options, move |options| soup.fill(setting, options)).await?;
     app.change(|session| session.open(document)).await
 }
 
-async fn identify(app: AppState) -> Result<Json<Inspection>> {
-    let snapshot = app.engine.run(|session| session.snapshot(true)).await?;
-    app.aside(move |options| identify::identify(&snapshot, options).map(Json)).await
+/// It ends with no answer as soon as the cells are edited or replaced.
+async fn identify(app: AppState) -> Result<Json<Option<Inspection>>> {
+    let (snapshot, mut edition) =
+        app.engine.run(|session| Ok((session.snapshot(Scope::Alone)?, session.edition.subscribe()))).await?;
+    tokio::select! {
+        inspection = identify::inspect(snapshot, &app.options) => Ok(Json(Some(inspection?))),
+        _ = edition.changed() => Ok(Json(None)),
+    }
 }
 
 async fn object(app: AppState, Json(pointing): Json<Pointing>) -> Result<Json<Option<PointedObject>>> {
     let cells = app.engine.run(Session::cells).await?;
-    app.aside(move |options| Ok(Json(pointing.object(&cells, options)))).await
+    Allowance::QUESTION.run(&app.options, move |options| Ok(Json(pointing.object(&cells, options)))).await
 }
 
 async fn save(app: AppState, Json(request): Json<SaveRequest>) -> Result<Response> {
-    let (selection, media_type) = (request.selection, request.media_type());
-    let snapshot = app.engine.run(move |session| session.snapshot(selection)).await?;
-    let bytes = app.aside(move |options| request.write(snapshot.document, options)).await?;
+    let (scope, media_type) = (if request.selection { Scope::Clipboard } else { Scope::Whole }, request.media_type());
+    let snapshot = app.engine.run(move |session| session.snapshot(scope)).await?;
+    let bytes = Allowance::CELLS.run(&app.options, move |options| request.write(snapshot.document, options)).await?;
     Ok(([(CONTENT_TYPE, media_type)], bytes).into_response())
 }
 
@@ -201,7 +209,7 @@ async fn cancel_riddle(app: AppState) -> Json<()> {
 
 async fn chart(app: AppState) -> Result<Json<Vec<ChartRow>>> {
     let riddle = app.riddle.state().ok_or_else(|| Refusal::new("run a census first"))?.findings;
-    app.aside(|options| riddle.chart(options).map(Json)).await
+    Allowance::CELLS.run(&app.options, |options| riddle.chart(options).map(Json)).await
 }
 
 async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Result<impl IntoResponse> {
@@ -212,11 +220,4 @@ async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Res
 async fn cancel_soups(app: AppState) -> Json<()> {
     app.soups.cancel();
     Json(())
-}
-
-/// Stops all the work that would go on with nobody watching.
-async fn stop(app: AppState) -> Result<Json<Reply>> {
-    app.riddle.cancel();
-    app.soups.cancel();
-    app.change(|session| session.apply(Command::Pause)).await
 }

@@ -45,8 +45,12 @@ pub(crate) struct Choice {
 /// The formats that can hold these cells.
 pub(crate) fn choices(document: &Document, options: &Options) -> Vec<Choice> {
     let cells = &document.universe;
-    let holds =
-        |format: Format| format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options));
+    // Only a tree or a picture can hold more live cells than a download has bytes.
+    let is_vast = cells.population() > MOST_BYTES.into();
+    let holds = |format: Format| {
+        let fits = !is_vast || matches!(format, Format::Macrocell | Format::Svg);
+        fits && format.check(cells).is_ok() && (format != Format::Apgcode || has_apgcode(cells, options))
+    };
     let choice = |(extension, label): (&'static str, _)| {
         let format = extension.parse().ok().filter(|&format| holds(format))?;
         Some(Choice { extension, label, notes: format.losses(document) })
@@ -113,7 +117,10 @@ struct Download(Vec<u8>);
 impl Write for Download {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > MOST_BYTES {
-            return Err(io::Error::other(format!("a download may hold at most {} MiB", MOST_BYTES >> 20)));
+            return Err(io::Error::other(format!(
+                "a download may hold at most {} MiB: save it as macrocell, which is smaller, or with the command line",
+                MOST_BYTES >> 20
+            )));
         }
         self.0.write(bytes)
     }

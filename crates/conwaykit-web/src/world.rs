@@ -10,6 +10,8 @@ use crate::refusal::{Refusal, Result};
 
 /// Each edit and each frame goes over the whole grid, so a larger one would stall the controls.
 const MOST_CELLS: usize = 1 << 30;
+/// A row costs as much as some hundreds of cells, however short it is.
+const MOST_ROWS: usize = 1 << 21;
 
 #[derive(Deserialize)]
 pub(crate) struct World {
@@ -34,16 +36,29 @@ impl World {
         let cells =
             if is_empty_grid { Pattern::new().with_generation(cells.generation().clone()).into() } else { cells };
         let usual_spelling = rule.to_string();
+        let as_typed = |error: conwaykit::Error| error.to_string().replace(&usual_spelling, &self.rule);
+        rule.check_axes(size.map_or(2, <[usize]>::len)).map_err(|error| bad_rule(as_typed(error)))?;
+        let way_out =
+            if rule.states() < cells.rule().states() { ": erase the cells in such states, or press Clear" } else { "" };
         let placed = cells.with_rule(between)?.placed(topology, size)?;
-        placed.with_rule(rule).map_err(|error| bad_rule(error.to_string().replace(&usual_spelling, &self.rule)))
+        placed.with_rule(rule).map_err(|error| Refusal::new(as_typed(error) + way_out))
     }
 
     fn checked_size(&self) -> Result<&[usize]> {
         if self.size.iter().fold(1usize, |cells, &extent| cells.saturating_mul(extent)) > MOST_CELLS {
             return Err(Refusal::new("the explorer makes grids of up to 2^30 cells, such as 32768x32768"));
         }
+        check_rows(&self.size)?;
         Ok(&self.size)
     }
+}
+
+/// Refuses a grid with so many rows that each command would hold up the page.
+pub(crate) fn check_rows(size: &[usize]) -> Result<()> {
+    if size.iter().rev().skip(1).product::<usize>() > MOST_ROWS {
+        return Err(Refusal::new("the explorer takes grids of up to 2^21 rows: put the longest side last"));
+    }
+    Ok(())
 }
 
 fn bad_rule(reason: impl Display) -> Refusal {

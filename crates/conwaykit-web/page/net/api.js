@@ -2,21 +2,30 @@
 
 /** @import {Frame, Progress, View, Volume} from "./protocol.js" */
 
-import { send } from "./host.js";
+import { NoAnswer, send } from "./host.js";
+
+const RETRY_MS = 500;
 
 /**
  * Sends a message, or a file as it is, and throws the server's reason if it refuses.
  * @param {string} route
- * @param {object | Blob} [message] Without one, the request only reads.
+ * @param {object | Blob} [message] Without one, the request only reads, and so is repeated until it is answered.
  * @param {AbortSignal} [signal] Aborting also stops the work on the server.
  */
 export async function request(route, message, signal) {
   const body = message instanceof Blob ? message : JSON.stringify(message, bigAsText);
   const type = message instanceof Blob ? "application/octet-stream" : "application/json";
   const method = message ? "POST" : "GET";
-  const response = await send(`api/${route}`, { method, type, body, signal });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  for (;;) {
+    try {
+      const response = await send(`api/${route}`, { method, type, body, signal });
+      if (!response.ok) throw new Error(await response.text());
+      return response;
+    } catch (error) {
+      if (message || !(error instanceof NoAnswer)) throw error;
+      await new Promise((wake) => setTimeout(wake, RETRY_MS));
+    }
+  }
 }
 
 /**

@@ -7,6 +7,12 @@ const sendThroughNotebook = /** @type {{send?: Send} | null} */ (frameElement)?.
 
 const isInNotebook = sendThroughNotebook !== undefined;
 
+/** A notebook's line delivers requests in the order in which they were made, where a browser's may overtake each other. */
+export const keepsOrder = isInNotebook;
+
+/** In a notebook, the element whose `data-theme` is the notebook's. */
+export const themeHolder = isInNotebook ? /** @type {HTMLElement} */ (frameElement) : null;
+
 /** Tells this explorer from others with the same origin, such as another run of the server on the same port. */
 export const identity = isInNotebook ? window.name : location.search;
 
@@ -20,21 +26,26 @@ export const isWheelOurs = () => !isInNotebook || document.hasFocus();
 
 const authorization = `Bearer ${new URLSearchParams(location.search).get("token")}`;
 
-const NO_ANSWER = isInNotebook
-  ? "The kernel has gone, or has been restarted. Run the cell again."
-  : "The server does not answer. Is “conwaykit explore” still running?";
+/** The server answers sooner than this to all but work that the user can cancel. */
+const LONGEST_WAIT_MS = 30_000;
 
-/** @type {Send} */
-function sendToServer(path, { method, type, body, signal }) {
-  return fetch(path, { method, headers: { authorization, "content-type": type }, body, signal });
+/** A request or its answer has been lost. */
+export class NoAnswer extends Error {
+  message = "The server did not answer. Is “conwaykit explore” still running?";
 }
 
 /** @type {Send} */
-export function send(path, request) {
-  return (sendThroughNotebook ?? sendToServer)(path, request).catch((error) => {
-    throw request.signal?.aborted ? error : new Error(NO_ANSWER);
-  });
+async function sendToServer(path, { method, type, body, signal }) {
+  const limits = method === "GET" || !signal ? [AbortSignal.timeout(LONGEST_WAIT_MS)] : [];
+  const headers = { authorization, "content-type": type };
+  try {
+    return await fetch(path, { method, headers, body, signal: AbortSignal.any(signal ? [signal, ...limits] : limits) });
+  } catch (error) {
+    throw signal?.aborted ? error : new NoAnswer();
+  }
 }
+
+export const send = sendThroughNotebook ?? sendToServer;
 
 /**
  * A browser may deny storage to a notebook's frames, and then things are kept only until a reload.

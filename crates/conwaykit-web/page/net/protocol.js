@@ -46,6 +46,7 @@
 /** @typedef {{size: number[], states: Uint8Array, status: Status}} Volume All the cells of a 3-D grid. */
 /** @typedef {{status: Status, notes: string[], remark: string | null}} Reply */
 /** @typedef {{extension: string, label: string, notes: {kind: string, message: string}[]}} Choice A format that can hold the cells. */
+/** @typedef {{names: (string | null)[], first: number}} Palette The name of each state, and the one to start drawing with. */
 /** @typedef {{fraction: number | null}} Progress */
 /**
  * @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null,
@@ -66,7 +67,7 @@
 
 /**
  * @typedef {{edition: number, generation: string, selection: boolean, identity: Identity,
- *   objects: ObjectList | null}} Inspection
+ *   objects: ObjectList | null, no_objects: string | null}} Inspection
  */
 
 /** @typedef {{apgcode: string, name: string | null, count: number, cells: string[] | null}} ObjectCount */

@@ -3,6 +3,7 @@
 /** @import {TaskState} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
+import { NoAnswer } from "../net/host.js";
 import { Latest } from "../net/latest.js";
 import { caughtUp } from "../stage/session.js";
 import { byId, sleep, typed } from "../ui/dom.js";
@@ -42,7 +43,9 @@ export class Background {
     try {
       await ask(this.#route, question);
     } catch (error) {
-      if (!this.standing.value?.running) this.standing.value = null;
+      // If only the answer was lost, the work has begun.
+      if (error instanceof NoAnswer) this.#follow().catch(showError);
+      else if (!this.standing.value?.running) this.standing.value = null;
       throw error;
     }
     await this.#follow();

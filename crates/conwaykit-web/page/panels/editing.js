@@ -3,7 +3,7 @@
 import { request } from "../net/api.js";
 import { caughtUp, command, replace, status } from "../stage/session.js";
 import { liveBounds } from "../stage/viewport.js";
-import { define, enable } from "../ui/actions.js";
+import { define, defineForCells, enable } from "../ui/actions.js";
 import { byId, setText } from "../ui/dom.js";
 import { showError, showNote, withCancel } from "../ui/notices.js";
 import { brief } from "../ui/numbers.js";
@@ -33,13 +33,13 @@ export function startEditing() {
   define("Tools", "undo", "Undo", ["Ctrl+Z"], () => command("undo"));
   define("Tools", "redo", "Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], () => command("redo"));
   define("Tools", "clear", "Clear everything", ["Shift+N"], () => replace("clear"));
-  define("Selection", "select-all", "Select all", ["Ctrl+A"], () => selectAll().catch(showError));
-  define("Selection", "rotate", "Rotate clockwise", ["R"], () => command("rotate"));
-  define("Selection", "flip-across", "Flip left to right", ["X"], () => command("flipAcross"));
-  define("Selection", "flip-down", "Flip top to bottom", ["Y"], () => command("flipDown"));
-  define("Selection", "copy", "Copy as RLE", ["Ctrl+C"], copy);
-  define("Selection", "cut", "Cut", ["Ctrl+X"], cut);
-  define("Selection", "delete", "Delete", ["Delete"], () => command("delete"));
+  defineForCells("Selection", "select-all", "Select all", ["Ctrl+A"], () => selectAll().catch(showError));
+  defineForCells("Selection", "rotate", "Rotate clockwise", ["R"], () => command("rotate"));
+  defineForCells("Selection", "flip-across", "Flip left to right", ["X"], () => command("flipAcross"));
+  defineForCells("Selection", "flip-down", "Flip top to bottom", ["Y"], () => command("flipDown"));
+  defineForCells("Selection", "copy", "Copy as RLE", ["Ctrl+C"], copy);
+  defineForCells("Selection", "cut", "Cut", ["Ctrl+X"], cut);
+  defineForCells("Selection", "delete", "Delete", ["Delete"], () => command("delete"));
 
   status.watchPart(
     ({ canUndo, canRedo, selection }) => [canUndo, canRedo, selection],

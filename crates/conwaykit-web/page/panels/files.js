@@ -3,45 +3,67 @@
 import { uploads } from "../net/host.js";
 import { targetCell } from "../stage/cursor.js";
 import { slowChange } from "../stage/session.js";
-import { define, explain, isTyping } from "../ui/actions.js";
-import { byId, input, typed } from "../ui/dom.js";
-import { showError } from "../ui/notices.js";
+import { areCellsShown, define, explain, isTyping } from "../ui/actions.js";
+import { byId, input, showDialog, typed } from "../ui/dom.js";
+import { showError, showNote, showWarning } from "../ui/notices.js";
+
+/** @typedef {Record<string, string>} Reading How an upload is to be read, where its content does not say. */
+
+const chooser = input("file");
+/** For the file that is being chosen. */
+let chosenReading = /** @type {Reading} */ ({});
 
 /**
  * @param {string} route
  * @param {Record<string, string>} query
  * @param {Blob} content
  */
-function upload(route, query, content) {
-  Object.assign(query, takeReading());
+async function upload(route, query, content) {
   if (content.size > uploads.limit)
     showError(`An upload may hold at most ${uploads.limit >> 20} MiB. Open a larger file with “${uploads.instead}”.`);
-  else slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content, route === "open");
+  else await slowChange("Reading", `${route}?${new URLSearchParams(query)}`, content, route === "open");
 }
 
-/** How the user wants the next upload to be read. */
-function takeReading() {
+/** Takes the dialog's settings, which hold for one text or file. */
+function dialogReading() {
   const [format, member, salvage] = [typed("read-as", HTMLSelectElement), input("read-member"), input("read-salvage")];
   const reading = { format: format.value, member: member.value.trim(), salvage: salvage.checked ? "true" : "" };
   [format.value, member.value, salvage.checked] = ["", "", false];
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value));
 }
 
-/** @param {File | undefined} file */
-function open(file) {
-  if (file) upload("open", { name: file.name }, file);
+/**
+ * @param {File[]} files
+ * @param {Reading} [reading]
+ */
+async function open([file, ...others], reading) {
+  if (!file) return;
+  await upload("open", { name: file.name, ...reading }, file);
+  const names = others.map(({ name }) => name).join(", ");
+  if (names) showWarning(`The explorer shows one pattern at a time, so it has not opened ${names}.`);
 }
 
-/** Inserts a pattern at the pointer, or else in the middle of the view. */
-function paste(/** @type {string} */ text) {
+/** @param {Reading} reading */
+function chooseFile(reading) {
+  chosenReading = reading;
+  chooser.click();
+}
+
+/**
+ * Inserts a pattern at the pointer, or else in the middle of the view.
+ * @param {string} text
+ * @param {Reading} [reading]
+ */
+function paste(text, reading) {
   const { x, y } = targetCell();
-  if (text.trim()) upload("paste", { x: String(x), y: String(y) }, new Blob([text]));
+  if (!areCellsShown()) showNote("To paste into the grid, press U to go back to the slices.");
+  else if (text.trim()) upload("paste", { x: String(x), y: String(y), ...reading }, new Blob([text]));
 }
 
 /** @param {DataTransfer | null} data */
 function receive(data) {
   if (data?.items[0]?.webkitGetAsEntry()?.isDirectory) showError("That is a folder. Drop one of the files in it.");
-  else if (data?.files.length) open(data.files[0]);
+  else if (data?.files.length) open([...data.files]);
   else if (data) paste(data.getData("text/plain"));
 }
 
@@ -69,23 +91,26 @@ function acceptPastes() {
   });
   const text = typed("paste-text", HTMLTextAreaElement);
   typed("paste-form", HTMLFormElement).addEventListener("submit", ({ submitter }) => {
-    if (submitter?.getAttribute("value") === "open") upload("open", {}, new Blob([text.value]));
-    else paste(text.value);
+    const [choice, reading] = [submitter?.getAttribute("value"), dialogReading()];
+    if (choice === "file") chooseFile(reading);
+    else if (choice === "open") upload("open", reading, new Blob([text.value]));
+    else paste(text.value, reading);
   });
+  byId("paste-dialog").addEventListener("close", dialogReading);
   explain("Pattern", "Paste at the pointer", ["Ctrl+V"]);
   define("Pattern", "paste", "Paste RLE or an apgcode", ["V"], () => {
-    typed("paste-dialog", HTMLDialogElement).showModal();
+    showDialog("paste-dialog");
     text.select();
   });
 }
 
 export function startFiles() {
-  const chooser = input("file");
   chooser.addEventListener("change", () => {
-    open(chooser.files?.[0]);
+    open([...(chooser.files ?? [])], chosenReading);
+    chosenReading = {};
     chooser.value = "";
   });
-  define("Pattern", "open", "Open a file", ["Ctrl+O"], () => chooser.click());
+  define("Pattern", "open", "Open a file", ["Ctrl+O"], () => chooseFile({}));
   acceptDrops();
   acceptPastes();
 }

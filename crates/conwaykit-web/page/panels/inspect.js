@@ -4,7 +4,7 @@
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
-import { showInventory } from "../stage/objects.js";
+import { goToObject, showInventory } from "../stage/objects.js";
 import { about, caughtUp, status } from "../stage/session.js";
 import { define } from "../ui/actions.js";
 import { byId, facts, make, setText } from "../ui/dom.js";
@@ -17,13 +17,23 @@ const finding = remembered("finding", /** @type {Inspection | null} */ (null));
 const identifying = new Latest();
 
 async function identify() {
-  showPanel("inspect");
   /** @param {AbortSignal} signal */
   const work = async (signal) => {
     await caughtUp();
     finding.value = await ask("identify", {}, signal);
   };
   await identifying.run((outdated) => withCancel("Identifying", work, outdated));
+}
+
+/**
+ * Goes to an object that the present cells end as.
+ * @param {string} apgcode
+ */
+export async function seekObject(apgcode) {
+  await identify();
+  const objects = finding.value?.edition === status.value.edition ? finding.value.objects : null;
+  const kind = objects?.kinds.find((kind) => kind.apgcode === apgcode);
+  if (objects && kind) goToObject(kind, 0, objects.generation);
 }
 
 /** @param {string} apgcode */
@@ -35,10 +45,11 @@ function copyButton(apgcode) {
 /** @param {Identity} identity */
 function describe({ lifespan, period, displacement, every, apgcode }) {
   const steps = Object.values(displacement ?? {});
+  const round = every === period ? "" : ", to come round to its place";
   const list = facts({
     After: lifespan ? counted(lifespan, "generation") : null,
     // JavaScript would round a longer period than this.
-    Period: period && Number.isSafeInteger(period) ? grouped(period) : null,
+    Period: period && Number.isSafeInteger(period) ? grouped(period) + round : null,
     Displacement: every && steps.some(Boolean) ? `(${steps.join(", ")}) every ${counted(every, "generation")}` : null,
     apgcode,
   });
@@ -47,7 +58,7 @@ function describe({ lifespan, period, displacement, every, apgcode }) {
 
 function showFinding() {
   const found = finding.value?.edition === status.value.edition ? finding.value : null;
-  showInventory(found?.objects ?? null);
+  showInventory(found);
   if (!found) return byId("identity").replaceChildren();
   const subject = `${found.selection ? "The selection" : "Everything"}, from generation ${grouped(found.generation)}`;
   byId("identity").replaceChildren(
@@ -70,7 +81,10 @@ function showAbout() {
 }
 
 export function startInspect() {
-  define("Pattern", "identify", "Identify", ["I"], identify);
+  define("Pattern", "identify", "Identify", ["I"], () => {
+    showPanel("inspect");
+    identify();
+  });
   finding.watch(showFinding);
   status.watchPart(({ edition }) => edition, showFinding);
   about.watch(showAbout);

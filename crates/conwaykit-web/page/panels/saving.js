@@ -5,8 +5,8 @@
 import { ask, request } from "../net/api.js";
 import { about, caughtUp } from "../stage/session.js";
 import { define } from "../ui/actions.js";
-import { byId, input, make, typed } from "../ui/dom.js";
-import { showError, withCancel } from "../ui/notices.js";
+import { byId, input, make, showDialog, typed } from "../ui/dom.js";
+import { withCancel } from "../ui/notices.js";
 
 /** The formats of cells that have a button of their own. */
 const USUAL = ["rle", "mc"];
@@ -48,9 +48,9 @@ function download(format) {
 }
 
 /** Offers the formats that can hold the present cells. */
-async function showDialog() {
+async function offerFormats(/** @type {AbortSignal} */ signal) {
   await caughtUp();
-  choices = await ask("formats");
+  choices = await ask("formats", undefined, signal);
   const rest = choices.filter(({ extension }) => !USUAL.includes(extension));
   const before = others.value;
   others.replaceChildren(
@@ -61,7 +61,7 @@ async function showDialog() {
   const buttons = [...form.getElementsByTagName("input")].filter(({ type, disabled }) => type === "radio" && !disabled);
   if (!buttons.some(({ checked }) => checked)) buttons[0].checked = true;
   showNotes();
-  typed("save-dialog", HTMLDialogElement).showModal();
+  showDialog("save-dialog");
 }
 
 export function startSaving() {
@@ -73,5 +73,5 @@ export function startSaving() {
     showNotes();
   });
   form.addEventListener("submit", () => download(chosen()));
-  define("Pattern", "save", "Save", ["Ctrl+S"], () => showDialog().catch(showError));
+  define("Pattern", "save", "Save", ["Ctrl+S"], () => withCancel("Looking at the cells", offerFormats));
 }

@@ -8,6 +8,7 @@ import { byId, input, make, onSubmit, setText, typed, updateList } from "../ui/d
 import { showError } from "../ui/notices.js";
 import { counted, grouped } from "../ui/numbers.js";
 import { Background } from "./background.js";
+import { seekObject } from "./inspect.js";
 
 /** @type {Background<SoupResults>} */
 const search = new Background("soups", "soups");
@@ -21,13 +22,13 @@ function findCard(find, rule) {
   const card = objectCard(find, "Open it", () => load("object", { apgcode: find.apgcode, rule }));
   card.disabled = find.apgcode.startsWith("ov_");
   card.append(make("span", { className: "caption" }, `× ${grouped(find.count)}`));
-  const onclick = () => load("soup", { name: find.soup, rule });
-  const [title, ariaLabel] = [`Open ${find.soup}`, `Open a soup that leaves ${nameOf(find)}`];
+  const onclick = () => load("soup", { name: find.soup, rule }).then(() => seekObject(find.apgcode));
+  const [title, ariaLabel] = [`Go to it in ${find.soup}`, `Open a soup that leaves ${nameOf(find)}`];
   return make(
     "div",
     { className: "find" },
     card,
-    make("button", { type: "button", title, ariaLabel, onclick }, "Its soup"),
+    make("button", { type: "button", title, ariaLabel, onclick }, "In its soup"),
   );
 }
 

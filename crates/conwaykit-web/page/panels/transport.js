@@ -32,6 +32,14 @@ async function changeSpeed(change) {
   slider.valueAsNumber += change;
   showSpeed();
   await sliding.run(() => command("speed", { speed: slider.valueAsNumber }));
+  followSpeed();
+}
+
+function followSpeed() {
+  // An answer to an earlier change must not pull the slider back while it is being dragged.
+  if (sliding.pending) return;
+  slider.valueAsNumber = status.value.speed;
+  showSpeed();
 }
 
 /**
@@ -63,15 +71,7 @@ export function startTransport() {
   define("Time", "slower", "Slower", ["["], () => changeSpeed(-1));
   slider.addEventListener("input", () => changeSpeed(0));
 
-  status.watchPart(
-    ({ speed }) => speed,
-    ({ speed }) => {
-      // An answer to an earlier change must not pull the slider back while it is being dragged.
-      if (sliding.pending) return;
-      slider.valueAsNumber = speed;
-      showSpeed();
-    },
-  );
+  status.watchPart(({ speed }) => speed, followSpeed);
   status.watchPart(({ playing }) => playing, showPlayButton);
   working.watch(showPlayButton);
   status.watchPart(

@@ -2,7 +2,7 @@
 
 /** @import {Cell} from "./geometry.js" */
 
-import { buttonsFor, define } from "../ui/actions.js";
+import { buttonsFor, defineForCells } from "../ui/actions.js";
 import { byId, setText } from "../ui/dom.js";
 import { brief } from "../ui/numbers.js";
 import { remembered, Signal } from "../ui/signal.js";
@@ -61,7 +61,7 @@ export function startCursor() {
     ["select", "Select", "S"],
     ["pan", "Pan", "H"],
   ]) {
-    define("Tools", name, label, [key], () => {
+    defineForCells("Tools", name, label, [key], () => {
       tool.value = name;
     });
     tool.watch((chosen) => {

@@ -13,7 +13,7 @@ import { accept } from "./session.js";
 import { cubeSize } from "./turntable.js";
 import { camera, copies } from "./viewport.js";
 
-const RETRY_MS = 1500;
+const RETRY_MS = 500;
 
 /** The latest frame, whose window may lag behind the camera. */
 export const frame = new Signal(/** @type {Frame | null} */ (null));

@@ -2,17 +2,19 @@
 
 /** @import {Cell} from "./geometry.js" */
 
-import { define } from "../ui/actions.js";
+import { areCellsShown, define, defineForCells } from "../ui/actions.js";
 import { showNote } from "../ui/notices.js";
 import { aim, editable, keyedCell, targetCell, tool } from "./cursor.js";
 import { alone, spanning } from "./geometry.js";
 import { paint, stateFor } from "./palette.js";
 import { caughtUp, command, status } from "./session.js";
+import { turn } from "./turntable.js";
 import { camera } from "./viewport.js";
 
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { "←": [-1, 0], "↑": [0, -1], "↓": [0, 1], "→": [1, 0] };
 const PAN_PIXELS = 80;
+const TURN_PIXELS = 20;
 
 /** The corner from which Shift and the arrows are selecting. */
 let anchor = /** @type {Cell | null} */ (null);
@@ -43,7 +45,8 @@ function moveCursor(arrow) {
 function nudge(arrow, isHeld) {
   anchor = null;
   const [x, y] = DIRECTIONS[arrow];
-  if (status.value.selection) command("move", { ...stride(arrow), continues: isHeld });
+  if (!areCellsShown()) turn(x * TURN_PIXELS, y * TURN_PIXELS);
+  else if (status.value.selection) command("move", { ...stride(arrow), continues: isHeld });
   else if (keyedCell()) moveCursor(arrow);
   else camera.value = camera.value.moved(x * PAN_PIXELS, y * PAN_PIXELS);
 }
@@ -62,6 +65,7 @@ function useTool() {
     return showNote("The arrows move the cursor, Enter uses the tool on its cell, and Esc puts it away.");
   }
   if (tool.value === "select") return command("select", { area: alone(cell) });
+  if (tool.value === "pan") return showNote("The Pan tool changes no cell. Press D to draw.");
   if (camera.value.scale > 0) return showNote("Zoom in to draw: a pixel now covers several cells.");
   const target = editable(cell);
   if (!target) return showNote("That cell is outside the grid. Move the cursor inside it.");
@@ -78,8 +82,8 @@ async function backOut() {
 export function startKeyboard() {
   const arrows = Object.keys(DIRECTIONS);
   const shifted = arrows.map((arrow) => `Shift+${arrow}`);
-  define("Tools", "use-tool", "Show a cursor; use the tool there", ["Enter"], useTool);
+  defineForCells("Tools", "use-tool", "Show a cursor; use the tool there", ["Enter"], useTool);
   define("Selection", "nudge", "Move it or the cursor, or pan", arrows, nudge);
-  define("Selection", "extend", "Select", shifted, extendSelection);
-  define("Selection", "deselect", "Deselect, or hide the cursor", ["Esc"], backOut);
+  defineForCells("Selection", "extend", "Select", shifted, extendSelection);
+  defineForCells("Selection", "deselect", "Deselect, or hide the cursor", ["Esc"], backOut);
 }

@@ -1,7 +1,7 @@
 // Objects by name: the list that leads to each, and the label on the one under the pointer.
 
 /** @import {Cell, Rect} from "./geometry.js" */
-/** @import {ObjectList, PointedObject, ObjectCount} from "../net/protocol.js" */
+/** @import {Inspection, ObjectList, PointedObject, ObjectCount} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
@@ -48,30 +48,37 @@ export function objectCard(counted, title, onclick) {
 }
 
 /**
+ * Goes to the generation and the place of one object in a list, and points it out.
+ * @param {ObjectList["kinds"][number]} kind
+ * @param {number} index
+ * @param {string} generation
+ */
+export function goToObject(kind, index, generation) {
+  const rect = toRect(kind.places[index]);
+  const label = kind.count > 1 ? `${nameOf(kind)}, ${index + 1} of ${grouped(kind.count)}` : nameOf(kind);
+  naming.abandon();
+  named.value = { rect, label, generation, edition: status.value.edition };
+  camera.value = fittedTo(rect);
+  command("reach", { generation });
+}
+
+/**
  * A card that goes to the next object of its kind at each click.
  * @param {ObjectList["kinds"][number]} kind
  * @param {string} generation
  */
 function leadingCard(kind, generation) {
   let visits = 0;
-  const card = objectCard(kind, "Go to it", () => {
-    const index = visits++ % kind.places.length;
-    const rect = toRect(kind.places[index]);
-    const label = kind.count > 1 ? `${nameOf(kind)}, ${index + 1} of ${grouped(kind.count)}` : nameOf(kind);
-    naming.abandon();
-    named.value = { rect, label, generation, edition: status.value.edition };
-    camera.value = fittedTo(rect);
-    command("reach", { generation });
-  });
+  const card = objectCard(kind, "Go to it", () => goToObject(kind, visits++ % kind.places.length, generation));
   card.append(make("span", { className: "caption" }, `× ${grouped(kind.count)}`));
   return card;
 }
 
-/** @param {ObjectList | null} inventory */
-export function showInventory(inventory) {
-  byId("inventory").hidden = !inventory?.kinds.length;
-  if (!inventory) return;
-  const { generation, kinds, unsettled } = inventory;
+/** @param {Inspection | null} inspection */
+export function showInventory(inspection) {
+  const { generation = "0", kinds = [], unsettled = 0 } = inspection?.objects ?? {};
+  byId("inventory").hidden = kinds.length === 0;
+  setText(byId("no-objects"), inspection?.no_objects ? `No list of objects: ${inspection.no_objects}.` : "");
   setText(byId("inventory-heading"), `Objects in generation ${grouped(generation)}`);
   setText(byId("inventory-rest"), unsettled > 0 ? `Besides these, ${counted(unsettled, "cell")} in no object.` : "");
   byId("inventory-cards").replaceChildren(...kinds.map((kind) => leadingCard(kind, generation)));

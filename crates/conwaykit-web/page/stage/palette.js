@@ -1,15 +1,23 @@
 // The state that drawing gives a cell, and a swatch to choose each under a rule of many states.
 
 /** @import {Cell} from "./geometry.js" */
+/** @import {Palette} from "../net/protocol.js" */
 
-import { define } from "../ui/actions.js";
+import { ask } from "../net/api.js";
+import { Latest } from "../net/latest.js";
+import { defineForCells } from "../ui/actions.js";
+import { channels } from "../ui/colours.js";
 import { byId, make } from "../ui/dom.js";
+import { showError } from "../ui/notices.js";
 import { remembered } from "../ui/signal.js";
 import { tool } from "./cursor.js";
 import { frame } from "./feed.js";
 import { command, status } from "./session.js";
 
 const chosen = remembered("state", 1);
+/** The rule under which the state was chosen. */
+const chosenUnder = remembered("state's rule", "");
+const naming = new Latest();
 
 /** @param {Cell} cell */
 function stateOf({ x, y }) {
@@ -40,12 +48,16 @@ function choose(state) {
   tool.value = "draw";
 }
 
-/** @param {number} state */
-function swatch(state) {
-  const [title, onclick] = [`Draw state ${state}`, () => choose(state)];
+/**
+ * @param {number} state
+ * @param {string | null} name
+ */
+function swatch(state, name) {
+  const [title, onclick] = [`Draw state ${state}${name ? `: ${name}` : ""}`, () => choose(state)];
   const colour = make("i", {});
   colour.style.background = status.value.colours[state];
-  return make("button", { type: "button", title, ariaLabel: title, onclick }, colour, String(state));
+  const label = make("span", {}, `${state} ${name ?? ""}`.trim());
+  return make("button", { type: "button", title, ariaLabel: title, onclick }, colour, label);
 }
 
 function markChosen() {
@@ -54,18 +66,36 @@ function markChosen() {
   });
 }
 
-function showSwatches() {
+/** @param {AbortSignal} signal */
+async function showSwatches(signal) {
   const states = Array.from({ length: liveStates() }, (_, index) => index + 1);
-  byId("palette").hidden = states.length === 1;
-  byId("palette").replaceChildren(...states.map(swatch));
   if (chosen.value > states.length) chosen.value = 1;
+  /** @type {Palette} */
+  const { names, first } = states.length > 1 ? await ask("palette", undefined, signal) : { names: [], first: 1 };
+  byId("palette").hidden = states.length === 1;
+  byId("palette").replaceChildren(...states.map((state) => swatch(state, names[state])));
+  if (chosenUnder.value !== status.value.rule) chosen.value = first;
+  chosenUnder.value = status.value.rule;
   markChosen();
 }
 
+/** Text on the cells must stand out from the rule's own colour for dead ones. */
+function suitWelcome() {
+  const [dead] = status.value.colours;
+  const isDark = dead && channels(dead).reduce((sum, level) => sum + level) < 3 * 128;
+  byId("welcome").dataset.on = dead ? (isDark ? "dark" : "light") : "";
+}
+
 export function startPalette() {
-  status.watchPart(({ colours }) => colours, showSwatches);
+  status.watchPart(
+    ({ rule, colours }) => [rule, colours],
+    () => {
+      suitWelcome();
+      naming.run(showSwatches).catch(showError);
+    },
+  );
   chosen.watch(markChosen);
-  define("Tools", "next-state", "Draw the next or the last state", ["K", "Shift+K"], (key) => {
+  defineForCells("Tools", "next-state", "Draw the next or the last state", ["K", "Shift+K"], (key) => {
     const step = key === "K" ? 1 : liveStates() - 1;
     choose(((chosen.value - 1 + step) % liveStates()) + 1);
   });

@@ -58,15 +58,17 @@ function painting(start, state) {
   /** @type {Cell[]} */
   const unsent = [];
   let [sending, continues] = [false, false];
+  const sendSome = () => {
+    const sent = paint(unsent.splice(0, CELLS_PER_MESSAGE), state, continues);
+    continues = true;
+    return sent;
+  };
   /** @param {Cell[]} cells */
   const add = async (cells) => {
     unsent.push(...cells.flatMap((cell) => editable(cell) ?? []));
     if (sending) return;
     sending = true;
-    while (unsent.length > 0) {
-      await paint(unsent.splice(0, CELLS_PER_MESSAGE), state, continues);
-      continues = true;
-    }
+    while (unsent.length > 0) await sendSome();
     sending = false;
   };
   add([last]);
@@ -74,6 +76,10 @@ function painting(start, state) {
     move(to) {
       add(line(last, cellAt(to)));
       last = cellAt(to);
+    },
+    // The rest must be in line before whatever the user does next.
+    end() {
+      while (unsent.length > 0) sendSome();
     },
   };
 }

@@ -3,8 +3,9 @@
 /** @import {About, Reply, Status} from "../net/protocol.js" */
 
 import { ask } from "../net/api.js";
+import { keepsOrder } from "../net/host.js";
 import { Latest } from "../net/latest.js";
-import { byId } from "../ui/dom.js";
+import { focusStage } from "../ui/dom.js";
 import { clearErrors, clearWarnings, showError, showNote, showWarning, withCancel } from "../ui/notices.js";
 import { Signal } from "../ui/signal.js";
 
@@ -42,13 +43,14 @@ async function describe(signal) {
 let queue = Promise.resolve();
 
 /**
- * Runs `work` once all that was asked before is done, since requests could overtake one another.
+ * Runs `work` after all that was asked before. Where the line keeps the order it starts at once, so that clicks reach a
+ * busy kernel before the cells that are queued after them.
  * @template T
  * @param {() => Promise<T>} work
  */
 function inTurn(work) {
-  const result = queue.then(work);
-  queue = result.catch(() => {});
+  const result = keepsOrder ? work() : queue.then(work);
+  queue = Promise.allSettled([queue, result]).then(() => {});
   return result;
 }
 
@@ -88,8 +90,8 @@ export function replace(type, details) {
  * @param {object} details
  */
 export function load(type, details) {
-  replace(type, details);
-  byId("cells").focus();
+  focusStage();
+  return replace(type, details);
 }
 
 /**

@@ -5,7 +5,7 @@
 
 /** @import {Frame, View} from "../net/protocol.js" */
 
-import { buttonsFor, define, enable } from "../ui/actions.js";
+import { buttonsFor, defineForCells, enable } from "../ui/actions.js";
 import { channels, mixed, pixelsOf } from "../ui/colours.js";
 import { showNote } from "../ui/notices.js";
 import { remembered } from "../ui/signal.js";
@@ -105,7 +105,7 @@ export function startTints() {
     ({ colours }) => colours.length,
     ({ colours }) => enable("tint", colours.length === 0),
   );
-  define("View", "tint", "Colour by age or by trail", ["C"], () => {
+  defineForCells("View", "tint", "Colour by age or by trail", ["C"], () => {
     if (status.value.colours.length > 0) return showNote("Under this rule the colours show the states.");
     colourBy.value = WAYS[colourBy.value].next;
     showNote(WAYS[colourBy.value].note);

@@ -2,19 +2,16 @@
 
 import { isWheelOurs } from "../net/host.js";
 import { buttonsFor, define } from "../ui/actions.js";
-import { byId, typed } from "../ui/dom.js";
+import { byId, focusStage, typed } from "../ui/dom.js";
 import { showNote } from "../ui/notices.js";
 import { remembered, Signal } from "../ui/signal.js";
-import { status } from "./session.js";
+import { command, status } from "./session.js";
 
 /** The server's limit on a frame. */
 const MOST_CELLS = 1 << 23;
 const RADIANS_A_PIXEL = 0.008;
-const PIXELS_A_KEY = 20;
 const ZOOM = { step: 1.25, least: 0.5, most: 16, wheelPerStep: 100 };
 const FIRST_POSE = { yaw: 0.5, pitch: 0.4, zoom: 1 };
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export const cubeCanvas = typed("cubes", HTMLCanvasElement);
 
@@ -30,7 +27,7 @@ export const pose = remembered("pose", FIRST_POSE);
  * @param {number} across Pixels.
  * @param {number} down
  */
-function turn(across, down) {
+export function turn(across, down) {
   const { yaw, pitch, zoom } = pose.value;
   const tipped = Math.max(-Math.PI / 2, Math.min(pitch + down * RADIANS_A_PIXEL, Math.PI / 2));
   pose.value = { yaw: yaw - across * RADIANS_A_PIXEL, pitch: tipped, zoom };
@@ -59,13 +56,15 @@ function update() {
     button.ariaPressed = String(isOn);
   }
   cubeSize.value = isOn ? status.value.size : null;
+  // Identify would take a selection that cannot be seen.
+  if (isOn && status.value.selection) command("select", { area: null });
 }
 
 function toggle() {
   if (!canShowCubes())
     return showNote("The 3-D view is for a grid with three axes and up to 2²³ cells, such as 200x200x200.");
   wantsCubes.value = !wantsCubes.value;
-  byId(wantsCubes.value ? "cubes" : "cells").focus();
+  focusStage();
   if (wantsCubes.value) showNote("Drag or use the arrows to turn the grid. To draw, go back to the slices.");
 }
 
@@ -83,12 +82,6 @@ function offerTurning() {
   });
   cubeCanvas.addEventListener("lostpointercapture", () => {
     last = null;
-  });
-  cubeCanvas.addEventListener("keydown", (event) => {
-    const direction = ARROWS[event.key];
-    if (!direction) return;
-    event.preventDefault();
-    turn(direction[0] * PIXELS_A_KEY, direction[1] * PIXELS_A_KEY);
   });
   /** @param {WheelEvent} event */
   const onWheel = (event) => {

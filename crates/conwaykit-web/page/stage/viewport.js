@@ -5,8 +5,8 @@
 
 import { ask } from "../net/api.js";
 import { Latest } from "../net/latest.js";
-import { define } from "../ui/actions.js";
-import { byId, input, setText, typed } from "../ui/dom.js";
+import { define, defineForCells } from "../ui/actions.js";
+import { byId, input, setText, showDialog, typed } from "../ui/dom.js";
 import { showError } from "../ui/notices.js";
 import { powerOfTwo } from "../ui/numbers.js";
 import { remembered, Signal } from "../ui/signal.js";
@@ -110,11 +110,11 @@ function offerGoingTo() {
     const [x, y] = fields.map(({ value }) => BigInt(value.replaceAll(",", "")));
     camera.value = camera.value.centred(alone({ x, y }));
   });
-  define("View", "go-to", "Go to a cell", ["G"], () => {
-    typed("go-dialog", HTMLDialogElement).showModal();
+  defineForCells("View", "go-to", "Go to a cell", ["G"], () => {
+    showDialog("go-dialog");
     fields[0].select();
   });
-  define("View", "origin", "Go to the origin", ["O"], () => {
+  defineForCells("View", "origin", "Go to the origin", ["O"], () => {
     camera.value = camera.value.centred(alone({ x: 0n, y: 0n }));
   });
 }

@@ -1,6 +1,6 @@
 // Each action is defined once, and from that gets its buttons, its keys and its line of help.
 
-import { byId, make, typed } from "./dom.js";
+import { byId, make, showDialog } from "./dom.js";
 
 const GROUPS = /** @type {const} */ (["Time", "Tools", "Selection", "View", "Pattern"]);
 const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
@@ -35,6 +35,17 @@ export function define(group, name, label, keys, run) {
     button.addEventListener("click", () => run("", false));
   }
   explain(group, label, keys);
+}
+
+/** Whether the flat cells are on show, and not put away for the 3-D view. */
+export const areCellsShown = () => byId("cubes").hidden;
+
+/**
+ * As `define`, for what acts on the flat cells or their view, and so does nothing while they are put away.
+ * @type {typeof define}
+ */
+export function defineForCells(group, name, label, keys, run) {
+  define(group, name, label, keys, (key, isHeld) => areCellsShown() && run(key, isHeld));
 }
 
 /**
@@ -108,5 +119,5 @@ export function startActions() {
     button.addEventListener("click", () => button.closest("dialog")?.close());
   }
   byId("shortcuts").append(...sections.values());
-  define("View", "help", "This help", ["?"], () => typed("help-dialog", HTMLDialogElement).showModal());
+  define("View", "help", "This help", ["?"], () => showDialog("help-dialog"));
 }

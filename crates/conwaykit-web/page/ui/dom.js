@@ -62,6 +62,20 @@ export function pen(canvas, settings) {
   return context;
 }
 
+/** Gives the keys to the cells, in whichever view is on. */
+export function focusStage() {
+  byId(byId("cubes").hidden ? "cells" : "cubes").focus();
+}
+
+/**
+ * A dialog hands the focus back when it closes. That should be to the cells, or the next Space would open it again.
+ * @param {string} id
+ */
+export function showDialog(id) {
+  focusStage();
+  typed(id, HTMLDialogElement).showModal();
+}
+
 /**
  * @param {string} id
  * @param {() => unknown} handle

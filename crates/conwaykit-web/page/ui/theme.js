@@ -1,6 +1,6 @@
-// Light and dark. The system's choice holds until the user makes one.
+// Light and dark. The choice of the system or the notebook holds until the user makes one.
 
-import { storage } from "../net/host.js";
+import { storage, themeHolder } from "../net/host.js";
 import { define } from "./actions.js";
 import { Signal } from "./signal.js";
 
@@ -12,7 +12,7 @@ export const colours = new Signal(applyTheme());
 
 function applyTheme() {
   const root = document.documentElement;
-  root.dataset.theme = store.getItem("theme") ?? (system.matches ? "dark" : "light");
+  root.dataset.theme = themeHolder?.dataset.theme ?? store.getItem("theme") ?? (system.matches ? "dark" : "light");
   const style = getComputedStyle(root);
   /** @param {string} name */
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -28,11 +28,15 @@ function applyTheme() {
 }
 
 export function startTheme() {
-  system.addEventListener("change", () => {
+  const update = () => {
     colours.value = applyTheme();
-  });
+  };
+  system.addEventListener("change", update);
+  if (themeHolder) new MutationObserver(update).observe(themeHolder, { attributeFilter: ["data-theme"] });
   define("View", "theme", "Light or dark", ["T"], () => {
-    store.setItem("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
-    colours.value = applyTheme();
+    const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    if (themeHolder) themeHolder.dataset.theme = other;
+    else store.setItem("theme", other);
+    update();
   });
 }

@@ -1,6 +1,6 @@
 //! The cells on show, which are a pattern's, a grid's, or those of one slice of a grid.
 
-use conwaykit::{Edges, Options, Pattern, Topology, Universe};
+use conwaykit::{Edges, Grid, Options, Pattern, Topology, Universe};
 
 use crate::protocol::Extent;
 use crate::refusal::Result;
@@ -18,6 +18,15 @@ impl Extent {
             Edges::LeftRight => Self { rows: None, columns: Some(across) },
         }
     }
+}
+
+/// The same space and rule with no live cell, at generation 0.
+pub(crate) fn emptied(universe: &Universe) -> Result<Universe> {
+    let empty: Universe = match universe.size() {
+        Some(size) => Grid::new(size)?.with_topology(universe.topology())?.into(),
+        None => Pattern::new().with_topology(universe.topology())?.into(),
+    };
+    Ok(empty.with_rule(universe.rule().clone())?)
 }
 
 /// The cells on show, on the plane and in the same places.

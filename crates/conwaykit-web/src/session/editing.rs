@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use conwaykit::format::Document;
-use conwaykit::{BigInt, BigUint, Grid, Pattern, Rect, Rule, Topology, Universe};
+use conwaykit::{BigInt, BigUint, Pattern, Rect, Rule, Topology, Universe};
 
 use super::cells;
 use super::history::Scene;
 use super::selection::Lifted;
+use super::timeline::Timeline;
 use super::{Loaded, Session};
 use crate::protocol::{About, Point};
 use crate::refusal::{Refusal, Result, messages};
@@ -18,14 +19,19 @@ impl Session {
     pub(crate) fn paste(&mut self, document: Document, middle: &Point) -> Result<()> {
         let (pasted, present) = (&document.universe, self.cells()?);
         let was_empty = self.population == BigUint::ZERO;
-        if was_empty && present.topology() == Topology::Plane {
+        // Cells that were cut from a run go back into it, so that Reset still leads to its start.
+        let continues_run = present.generation() > self.world().generation()
+            && (pasted.rule(), pasted.generation()) == (present.rule(), present.generation())
+            && pasted.topology() == Topology::Plane;
+        if was_empty && present.topology() == Topology::Plane && !continues_run {
             return self.open_at(document, middle);
         }
         if pasted.size().is_some_and(|size| size.len() > 2) {
             return Err(Refusal::new("a grid with over two axes cannot be inserted: let it replace everything"));
         }
         let rest = cells::shown(&present, &self.scene.slice)?;
-        self.put_down(lift_pasted(rest, cells::shown(pasted, &[])?, middle)?, false)?;
+        let lifted = lift_pasted(rest, cells::shown(pasted, &[])?, middle)?.kept_inside(self.world())?;
+        self.put_down(lifted.settled(), false)?;
         if was_empty {
             self.describe(About::of(&document));
         }
@@ -36,10 +42,10 @@ impl Session {
         Ok(())
     }
 
-    /// Opens a document. If it is for the plane and the present rule, it is placed and selected as any paste is.
+    /// Opens a document. If it is for the plane, it is placed and selected as any paste is.
     fn open_at(&mut self, mut document: Document, middle: &Point) -> Result<()> {
         let pasted = &document.universe;
-        if pasted.rule() != self.world().rule() || pasted.topology() != Topology::Plane {
+        if pasted.topology() != Topology::Plane || pasted.population() == BigUint::ZERO {
             return self.open(document);
         }
         let lifted = lift_pasted(Pattern::new().with_rule(pasted.rule().clone())?, pasted.to_pattern()?, middle)?;
@@ -65,16 +71,22 @@ impl Session {
 
     pub(super) fn change_selection(&mut self, change: impl FnOnce(Lifted) -> Lifted) -> Result<()> {
         let lifted = self.lift()?;
-        self.put_down(change(lifted), false)
+        let changed = change(lifted.unpushed()).kept_inside(self.world())?;
+        self.put_down(changed, false)
+    }
+
+    pub(super) fn delete_selection(&mut self) -> Result<()> {
+        let lifted = self.lift()?;
+        self.put_down(lifted.settled().emptied(), false)
     }
 
     pub(super) fn move_selection(&mut self, x: &BigInt, y: &BigInt, continues: bool) -> Result<()> {
         let continues = continues && self.scene.lifted.is_some() && !self.running;
         let lifted = self.lift()?;
-        self.put_down(lifted.shifted(x, y), continues)
+        self.put_down(lifted.shifted(x, y).kept_inside(self.world())?.settled(), continues)
     }
 
-    fn lift(&mut self) -> Result<Lifted> {
+    pub(super) fn lift(&mut self) -> Result<Lifted> {
         if let Some(lifted) = &self.scene.lifted {
             return Ok(Lifted::clone(lifted));
         }
@@ -101,12 +113,7 @@ impl Session {
     }
 
     pub(super) fn clear(&mut self) -> Result<()> {
-        let world = self.world();
-        let empty: Universe = match world.size() {
-            Some(size) => Grid::new(size)?.with_topology(world.topology())?.into(),
-            None => Pattern::new().with_topology(world.topology())?.into(),
-        };
-        self.open(empty.with_rule(world.rule().clone())?.into())
+        self.open(cells::emptied(self.world())?.into())
     }
 
     /// Moves the cells to another world, where time starts afresh: a reset comes back to here.
@@ -124,7 +131,6 @@ impl Session {
     }
 
     fn put_down(&mut self, lifted: Lifted, continues: bool) -> Result<()> {
-        let lifted = lifted.kept_inside(self.world())?;
         let shown = lifted.rest.union(&lifted.cells)?;
         let edited = cells::showing(&*self.cells()?, &self.scene.slice, shown, &self.options)?;
         self.edit(edited, continues)?;
@@ -139,7 +145,12 @@ impl Session {
         if !continues {
             self.remember()?;
         }
-        self.scene.timeline.add(Arc::clone(&loaded.cells), true, self.past_budget);
+        if self.population == BigUint::ZERO && self.world().population() == BigUint::ZERO {
+            // Nothing has happened yet, however long the clock has run, so these cells are the start.
+            self.scene.timeline = Timeline::new(Arc::clone(&loaded.cells));
+        } else {
+            self.scene.timeline.add(Arc::clone(&loaded.cells), true, self.past_budget);
+        }
         self.scene.land();
         self.install(loaded);
         if self.population == BigUint::ZERO {

@@ -14,9 +14,11 @@ mod timeline;
 
 use std::mem;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use conwaykit::format::Document;
 use conwaykit::{BigUint, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe};
+use tokio::sync::watch;
 
 use crate::protocol::{About, Big, Command, Extent, RectText, Reply, Status};
 use crate::refusal::{Result, messages};
@@ -29,6 +31,9 @@ use timeline::Timeline;
 
 /// Checkpoints may take this share of the memory budget, and so may undo.
 const PAST_SHARE: u64 = 8;
+
+/// Each session counts its revisions from higher up than the last, so that a page which outlives one follows the next.
+static FIRST_REVISION: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) struct Session {
     options: Options,
@@ -46,10 +51,20 @@ pub(crate) struct Session {
     pacing: Pacing,
     pub(crate) revision: u64,
     /// The revision at which the cells last changed other than by evolving.
-    edition: u64,
+    pub(crate) edition: watch::Sender<u64>,
     failure: Option<String>,
     notes: Vec<String>,
     remark: Option<&'static str>,
+}
+
+/// Which cells a [`Snapshot`] takes. With no selection, each takes them all.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Whole,
+    /// The selection on the plane.
+    Clipboard,
+    /// The selection by itself, in a space with the same number of axes.
+    Alone,
 }
 
 /// A copy of the cells, for work beside the engine.
@@ -84,7 +99,8 @@ impl Session {
     pub(crate) fn new(document: Document, options: Options) -> conwaykit::Result<Self> {
         let about = Arc::new(About::of(&document));
         let loaded = Loaded::new(document.universe, &options)?;
-        let (mut scene, population) = (loaded.scene(0, about), loaded.cells.population());
+        let revision = FIRST_REVISION.fetch_add(1 << 32, Relaxed);
+        let (mut scene, population) = (loaded.scene(revision, about), loaded.cells.population());
         scene.timeline.sample(loaded.cells.generation(), &population);
         let mut clock = Clock::default();
         clock.suit(&loaded.cells);
@@ -100,8 +116,8 @@ impl Session {
             clock,
             goal: None,
             pacing: Pacing::default(),
-            revision: 0,
-            edition: 0,
+            revision,
+            edition: watch::Sender::new(revision),
             failure: None,
             notes: Vec::new(),
             remark: None,
@@ -134,7 +150,7 @@ impl Session {
             Command::Rotate => self.change_selection(Lifted::rotated),
             Command::FlipAcross => self.change_selection(Lifted::flipped_across),
             Command::FlipDown => self.change_selection(Lifted::flipped_down),
-            Command::Delete => self.change_selection(Lifted::emptied),
+            Command::Delete => self.delete_selection(),
             Command::Slice { slice } => self.show_slice(slice),
             Command::Configure { world } => self.configure(&world),
             Command::BuiltIn { name } => self.open(gallery::document(&name)?),
@@ -170,7 +186,7 @@ impl Session {
         let (world, generation) = (self.world(), self.simulation.generation());
         Status {
             revision: self.revision,
-            edition: self.edition,
+            edition: *self.edition.borrow(),
             document: self.scene.document,
             described: self.scene.described,
             generation: Big(generation.clone()),
@@ -219,15 +235,25 @@ impl Session {
         }
     }
 
-    /// Everything, or the selection alone on the plane if there is one and it is wanted.
-    pub(crate) fn snapshot(&mut self, wants_selection: bool) -> Result<Snapshot> {
-        let cells = self.cells()?;
-        let area = self.scene.selection.as_ref().filter(|_| wants_selection);
-        let document = match area {
-            Some(area) => Universe::from(cells::shown(&cells, &self.scene.slice)?.crop(area)).into(),
-            None => self.scene.about.describing(Universe::clone(&cells)),
+    /// A copy of the cells with their rule and generation. Their name and comments go with them if no cell is left out.
+    pub(crate) fn snapshot(&mut self, scope: Scope) -> Result<Snapshot> {
+        let (cells, edition) = (self.cells()?, *self.edition.borrow());
+        if scope == Scope::Whole || self.scene.selection.is_none() {
+            let document = self.scene.about.describing(Universe::clone(&cells));
+            return Ok(Snapshot { document, edition, is_selection: false });
+        }
+        let selected = self.lift()?.cells;
+        let is_everything = selected.population() == self.population;
+        let part = if scope == Scope::Alone && cells.size().is_some_and(|size| size.len() != 2) {
+            cells::showing(&cells::emptied(&cells)?, &self.scene.slice, selected, &self.options)?
+        } else if cells.rule().check_axes(2).is_ok() {
+            selected.with_rule(cells.rule().clone())?.into()
+        } else {
+            selected.into()
         };
-        Ok(Snapshot { document, edition: self.edition, is_selection: area.is_some() })
+        let part = part.with_generation(cells.generation().clone());
+        let document = if is_everything { self.scene.about.describing(part) } else { part.into() };
+        Ok(Snapshot { document, edition, is_selection: true })
     }
 
     /// Cells with the present rule, topology and size, which are the same all along a timeline.
@@ -272,6 +298,6 @@ impl Session {
         self.simulation = simulation;
         self.copy = Some(cells);
         self.goal = None;
-        self.edition = self.revision + 1;
+        self.edition.send_replace(self.revision + 1);
     }
 }

@@ -72,7 +72,7 @@ impl Session {
             if after.rewind(&generation) {
                 // An edit is about to be lost, so this step back is undone by itself.
                 self.remember()?;
-                self.edition = self.revision + 1;
+                self.edition.send_replace(self.revision + 1);
             }
             self.scene.timeline = after;
             self.simulation = replay;

@@ -11,18 +11,20 @@ pub(crate) struct Lifted {
     pub(crate) area: Rect,
     pub(crate) cells: Pattern,
     pub(crate) rest: Pattern,
+    /// How far an edge has pushed them since they were last moved by hand.
+    push: [BigInt; 2],
 }
 
 impl Lifted {
     pub(crate) fn out_of(whole: &Pattern, area: Rect) -> Self {
         let cells = whole.crop(&area);
-        Self { rest: whole.difference(&cells), cells, area }
+        Self { rest: whole.difference(&cells), cells, area, push: Default::default() }
     }
 
     /// `cells` above `rest`, with their middle at (`x`, `y`). There is nothing to hold if there are none.
     pub(crate) fn above(rest: Pattern, cells: Pattern, x: &BigInt, y: &BigInt) -> Option<Self> {
         let area = cells.bounding_box()?;
-        Some(Self { area, cells, rest }.centred(x, y))
+        Some(Self { area, cells, rest, push: Default::default() }.centred(x, y))
     }
 
     /// About how much memory it takes.
@@ -67,7 +69,20 @@ impl Lifted {
         }
         let x = live.x.clone().clamp(room.x.clone(), room.x + BigInt::from(room.width - live.width));
         let y = live.y.clone().clamp(room.y.clone(), room.y + BigInt::from(room.height - live.height));
-        Ok(self.shifted(&(x - live.x), &(y - live.y)))
+        let push = [x - live.x, y - live.y];
+        let pushed = self.shifted(&push[0], &push[1]);
+        Ok(Self { push, ..pushed })
+    }
+
+    /// Back where they would be if there were no edge, so that pushes do not add up over several turns.
+    pub(crate) fn unpushed(self) -> Self {
+        let [x, y] = self.push.clone();
+        self.shifted(&-x, &-y).settled()
+    }
+
+    /// At home where they now are.
+    pub(crate) fn settled(self) -> Self {
+        Self { push: Default::default(), ..self }
     }
 
     fn centred(self, x: &BigInt, y: &BigInt) -> Self {
