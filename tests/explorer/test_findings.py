@@ -51,8 +51,10 @@ def test_a_search_finds_what_the_library_does_and_opens_it(visit, tmp_path):
     page.locator("#rare-finds .card").first.click()
     assert ck.load(download(page, "rle", tmp_path)) == ck.load(rarest, rule="B38/S23")
     assert download(page, "apgcode", tmp_path).read_text().strip() == rarest
-    page.locator("#rare-finds").get_by_text("Its soup").first.click()
-    shows(page, name=haul.samples[rarest][0])
+    page.locator("#rare-finds").get_by_text("In its soup").first.click()
+    soup = haul.samples[rarest][0]
+    shows(page, name=soup, generation=f"{ck.Pattern.soup(soup, 'B38/S23').identify().lifespan:,}")
+    expect(page.locator("#object-label")).to_be_visible()
     page.locator("#longest-lived button").first.click()
     assert ck.load(download(page, "rle", tmp_path)) == ck.Pattern.soup(haul.longest_lived[0].soup, "B38/S23")
     assert page.locator("#other-format [value=apgcode]").count() == 0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -47,8 +48,8 @@ def lab(tmp_path_factory):
 
 
 class Notebook:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, folder):
+        self.page, self.folder = page, folder
 
     def cell(self, index):
         return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
@@ -85,7 +86,7 @@ def notebook(lab, context):
         page.set_viewport_size({"width": 1400, "height": 2000})
         page.goto(f"{address}doc/workspaces/{name}/tree/{name}.ipynb?token={token}")
         expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible(timeout=90_000)
-        return Notebook(page)
+        return Notebook(page, folder)
 
     return open_notebook
 
@@ -142,3 +143,67 @@ def test_a_widget_that_must_poll_works_and_stops_when_its_output_is_cleared(note
     book.cell(0).locator(".cm-content").click(button="right")
     book.page.get_by_role("menuitem", name="Clear Cell Output").click()
     expect(book.run(1)).to_contain_text("(True, True)")
+
+
+# Loses a third of the messages each way, for as long as `losing` is true.
+LOSSY = """
+import random, conwaykit as ck
+widget, dice, losing = ck.explore(height=420), random.Random(1), True
+send, receive = widget.send, widget._receive
+def lossy(carry):
+    return lambda *message: None if losing and dice.random() < 1 / 3 else carry(*message)
+widget.send = lossy(send)
+widget.on_msg(receive, remove=True)
+widget.on_msg(lossy(receive))
+widget
+"""
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_widget_catches_up_after_lost_messages_and_a_busy_kernel(notebook):
+    book = notebook(
+        LOSSY,
+        "widget.universe.population, widget.universe.generation",
+        "widget.universe = 'pulsar'",
+        "import os, time\nlosing = False\nprint('asleep')\nwhile not os.path.exists('wake'): time.sleep(0.05)",
+        "widget.universe.generation",
+    )
+    widget = book.widget(0)
+    for x, y in [(0, 0), (1, 0), (2, 0), (5, 5), (5, 6), (6, 5)]:
+        click(widget, x, y)
+    keys(widget, *"...")
+    shows(widget, generation=3, population=7)
+    expect(book.run(1)).to_contain_text("(7, 3)")
+    book.run(2)
+    shows(widget, name="pulsar", generation=0)
+    expect(book.run(3)).to_contain_text("asleep")
+    widget.locator("#name").click()
+    keys(widget, *"....")
+    result = book.run(4)
+    (book.folder / "wake").touch()
+    expect(result).to_have_text(re.compile(r":\s*4$"))
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_widget_follows_the_notebook_through_reruns_themes_and_a_restart(notebook):
+    book = notebook(
+        "import threading, conwaykit as ck\n"
+        "widgets = globals().get('widgets', []) + [ck.explore('acorn')]\nwidgets[-1]",
+        "[thread.name for thread in threading.enumerate()].count('conwaykit explorer'), widgets[0].universe.generation",
+        "ck.Grid.random((999, 999)).evolve(10**5, progress=True);",
+    )
+    widget = book.widget(0)
+    press(widget, "Step")
+    shows(widget, generation=1)
+    widget = book.widget(0)
+    shows(widget, generation=0)
+    expect(book.run(1)).to_contain_text("(1, 1)")
+    expect(book.run(2)).to_contain_text("done")
+    assert book.page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    for menu in ("Settings", "Theme"):
+        book.page.get_by_role("menuitem", name=menu, exact=True).click()
+    book.page.get_by_text("JupyterLab Dark", exact=True).click()
+    expect(widget.locator("html")).to_have_attribute("data-theme", "dark")
+    book.page.get_by_role("button", name="Restart the kernel", exact=True).click()
+    book.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(book.cell(0)).to_contain_text("has been restarted")

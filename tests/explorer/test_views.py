@@ -55,7 +55,7 @@ def test_ages_and_trails_colour_a_blinker_and_follow_a_pan(visit):
 
 def test_each_state_is_drawn_from_the_palette(visit, tmp_path):
     page = visit("--rule", "WireWorld")
-    press(page, "Draw state 3")
+    press(page, "Draw state 3: wire")
     for x in range(4):
         click(page, x, 0)
     shows(page, population=4)

@@ -97,6 +97,7 @@ pub(crate) enum Command {
     Select {
         area: Option<RectText>,
     },
+    SelectAll,
     /// It is undone with the move before it if it `continues`, as when a key is held.
     Move {
         x: Big<BigInt>,

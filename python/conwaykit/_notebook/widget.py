@@ -116,7 +116,9 @@ class Explorer(anywidget.AnyWidget):
     def _serve(self, bridge: _native.Bridge) -> None:
         self._bridge = bridge
         if not self._polls:
-            threading.Thread(target=self._keep_delivering, args=[bridge], name="conwaykit explorer", daemon=True).start()
+            threading.Thread(
+                target=self._keep_delivering, args=[bridge], name="conwaykit explorer", daemon=True
+            ).start()
 
     def _receive(self, _widget: object, message: Message, buffers: list[memoryview]) -> None:
         if not (self._bridge or self._shelf):

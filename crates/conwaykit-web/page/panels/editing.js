@@ -2,10 +2,9 @@
 
 import { request } from "../net/api.js";
 import { caughtUp, command, replace, status } from "../stage/session.js";
-import { liveBounds } from "../stage/viewport.js";
 import { define, defineForCells, enable } from "../ui/actions.js";
 import { byId, setText } from "../ui/dom.js";
-import { showError, showNote, withCancel } from "../ui/notices.js";
+import { showNote, withCancel } from "../ui/notices.js";
 import { brief } from "../ui/numbers.js";
 
 /** Copies the selection, or everything if there is none. */
@@ -25,15 +24,11 @@ async function cut() {
   if (status.value.selection && (await copy())) await command("delete");
 }
 
-async function selectAll() {
-  await command("select", { area: await liveBounds() });
-}
-
 export function startEditing() {
   define("Tools", "undo", "Undo", ["Ctrl+Z"], () => command("undo"));
   define("Tools", "redo", "Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], () => command("redo"));
   define("Tools", "clear", "Clear everything", ["Shift+N"], () => replace("clear"));
-  defineForCells("Selection", "select-all", "Select all", ["Ctrl+A"], () => selectAll().catch(showError));
+  defineForCells("Selection", "select-all", "Select all", ["Ctrl+A"], () => command("selectAll"));
   defineForCells("Selection", "rotate", "Rotate clockwise", ["R"], () => command("rotate"));
   defineForCells("Selection", "flip-across", "Flip left to right", ["X"], () => command("flipAcross"));
   defineForCells("Selection", "flip-down", "Flip top to bottom", ["Y"], () => command("flipDown"));

@@ -52,14 +52,15 @@ async function offerFormats(/** @type {AbortSignal} */ signal) {
   await caughtUp();
   choices = await ask("formats", undefined, signal);
   const rest = choices.filter(({ extension }) => !USUAL.includes(extension));
-  const before = others.value;
+  const [before, earlier] = [others.value, chosen()];
   others.replaceChildren(
     ...rest.map(({ extension, label }) => new Option(label, extension, false, extension === before)),
   );
   input("save-other").disabled = rest.length === 0;
   for (const usual of USUAL) input(`save-${usual}`).disabled = !choices.some(({ extension }) => extension === usual);
   const buttons = [...form.getElementsByTagName("input")].filter(({ type, disabled }) => type === "radio" && !disabled);
-  if (!buttons.some(({ checked }) => checked)) buttons[0].checked = true;
+  const isStillOffered = buttons.some(({ checked }) => checked) && chosen() === earlier;
+  if (!isStillOffered) buttons[0].checked = true;
   showNotes();
   showDialog("save-dialog");
 }

@@ -51,7 +51,7 @@ function resize() {
  * The bounding box of the live cells, if there are any.
  * @param {AbortSignal} [signal]
  */
-export async function liveBounds(signal) {
+async function liveBounds(signal) {
   await caughtUp();
   /** @type {Area | null} */
   const area = await ask("bounds", undefined, signal);

@@ -146,6 +146,11 @@ impl Session {
                 self.select(area.map(Rect::from));
                 Ok(())
             }
+            Command::SelectAll => {
+                let area = self.bounds()?;
+                self.select(area);
+                Ok(())
+            }
             Command::Move { x, y, continues } => self.move_selection(&x.0, &y.0, continues),
             Command::Rotate => self.change_selection(Lifted::rotated),
             Command::FlipAcross => self.change_selection(Lifted::flipped_across),
