@@ -36,7 +36,7 @@ def is_downloaded(folder):
 def download(page, kind, folder):
     press(page, "Save")
     expect(page.locator("#save-dialog")).to_be_visible()
-    if kind in ("rle", "mc", "png", "gif"):
+    if kind in ("rle", "mc", "png", "gif", "html"):
         page.locator(f"input[value={kind}]").check()
     else:
         page.locator("#other-format").select_option(kind)

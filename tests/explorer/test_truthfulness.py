@@ -44,6 +44,14 @@ def test_save_says_what_a_format_drops_and_offers_only_what_fits(visit, tmp_path
     expect(page.locator("#save-rle")).to_be_disabled()
 
 
+@pytest.mark.parametrize("name", ["glider", "bosco"])
+def test_save_makes_a_page_that_runs_or_is_recorded(visit, context, tmp_path, name):
+    page = context.new_page()
+    page.goto(download(visit(name), "html", tmp_path).as_uri())
+    expect(page).to_have_title(name)
+    expect(page.locator("canvas")).to_be_visible()
+
+
 @pytest.mark.parametrize(("header", "rule"), [("", "B36/S23"), ("x = 3, y = 1, rule = B3/S238\n", "B3/S238")])
 def test_a_paste_brings_a_rule_only_if_it_names_one(visit, tmp_path, header, rule):
     page = visit("--rule", "B36/S23")

@@ -14,9 +14,10 @@ use crate::refusal::Result;
 const MOST_BYTES: usize = 256 << 20;
 
 /// The extension of each format that is not always on offer, and what a menu calls it.
-const FORMATS: [(&str, &str); 14] = [
+const FORMATS: [(&str, &str); 15] = [
     ("rle", "RLE"),
     ("mc", "Macrocell"),
+    ("html", "Web page"),
     ("npy", "NumPy array"),
     ("rle3", "RLE3, for a cube"),
     ("json", "JSON lists"),
@@ -76,15 +77,31 @@ pub(crate) struct SaveRequest {
 #[derive(Deserialize)]
 #[serde(tag = "format", rename_all = "lowercase")]
 enum File {
-    Gif {
-        frames: u64,
-        step: u64,
-        delay: u64,
-    },
+    Gif(Recording),
+    /// It runs the cells itself if it can, and else has them recorded.
+    Html(Recording),
     #[serde(untagged)]
     Cells {
         format: String,
     },
+}
+
+#[derive(Deserialize)]
+struct Recording {
+    frames: u64,
+    step: u64,
+    delay: u64,
+}
+
+impl Recording {
+    fn write(&self, document: Document, format: Format, out: &mut Download, options: &Options) -> Result<()> {
+        let delay = Duration::from_millis(self.delay);
+        let animation = Animation { frames: self.frames, hold: 0, delay, step: self.step.into(), counter: false };
+        let mut style = Style::new();
+        style.caption = document.caption();
+        animation.write(&[document.universe], format, &style, out, options)?;
+        Ok(())
+    }
 }
 
 impl SaveRequest {
@@ -94,19 +111,20 @@ impl SaveRequest {
             File::Cells { format } if format == "png" => "image/png",
             File::Cells { format } if format == "svg" => "image/svg+xml",
             File::Cells { .. } => "text/plain; charset=utf-8",
-            File::Gif { .. } => "image/gif",
+            File::Gif(_) => "image/gif",
+            File::Html(_) => "text/html; charset=utf-8",
         }
     }
 
     pub(crate) fn write(&self, document: Document, options: &Options) -> Result<Vec<u8>> {
-        let (mut out, style) = (Download(Vec::new()), Style::new());
-        match self.file {
-            File::Cells { ref format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
-            File::Gif { frames, step, delay } => {
-                let delay = Duration::from_millis(delay);
-                let animation = Animation { frames, hold: 0, delay, step: step.into(), counter: false };
-                animation.write_gif(&[document.universe], &style, &mut out, options)?;
+        let mut out = Download(Vec::new());
+        match &self.file {
+            File::Cells { format } => drop(format::write(&document, format.parse()?, &mut out, options)?),
+            File::Html(_) if Format::Html.check(&document.universe).is_ok() => {
+                format::write(&document, Format::Html, &mut out, options)?;
             }
+            File::Html(recording) => recording.write(document, Format::Html, &mut out, options)?,
+            File::Gif(recording) => recording.write(document, Format::Gif, &mut out, options)?,
         }
         Ok(out.0)
     }

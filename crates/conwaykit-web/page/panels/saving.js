@@ -21,8 +21,10 @@ function chosen() {
   return format === "other" ? others.value : format;
 }
 
-/** Says what the chosen format would lose. */
+/** Says what the chosen format would lose, and asks for frames if it records them. */
 function showNotes() {
+  const isLivePage = choices.some(({ extension }) => extension === "html");
+  typed("gif-fields", HTMLFieldSetElement).disabled = !(chosen() === "gif" || (chosen() === "html" && !isLivePage));
   const notes = choices.find(({ extension }) => extension === chosen())?.notes ?? [];
   byId("save-notes").textContent = notes.map(({ message }) => `Note: ${message}.`).join(" ");
   byId("save-notes").hidden = notes.length === 0;
@@ -38,7 +40,7 @@ function stem() {
 /** @param {string} format */
 function download(format) {
   const [frames, step, delay] = ["frames", "step", "delay"].map((field) => input(`gif-${field}`).valueAsNumber);
-  const message = format === "gif" ? { format, frames, step, delay } : { format };
+  const message = ["gif", "html"].includes(format) ? { format, frames, step, delay } : { format };
   return withCancel("Saving", async (signal) => {
     await caughtUp();
     const href = URL.createObjectURL(await (await request("save", message, signal)).blob());
@@ -51,7 +53,7 @@ function download(format) {
 async function offerFormats(/** @type {AbortSignal} */ signal) {
   await caughtUp();
   choices = await ask("formats", undefined, signal);
-  const rest = choices.filter(({ extension }) => !USUAL.includes(extension));
+  const rest = choices.filter(({ extension }) => ![...USUAL, "html"].includes(extension));
   const [before, earlier] = [others.value, chosen()];
   others.replaceChildren(
     ...rest.map(({ extension, label }) => new Option(label, extension, false, extension === before)),
@@ -69,10 +71,7 @@ export function startSaving() {
   others.addEventListener("change", () => {
     input("save-other").checked = true;
   });
-  form.addEventListener("change", () => {
-    typed("gif-fields", HTMLFieldSetElement).disabled = chosen() !== "gif";
-    showNotes();
-  });
+  form.addEventListener("change", showNotes);
   form.addEventListener("submit", () => download(chosen()));
   define("Pattern", "save", "Save", ["Ctrl+S"], () => withCancel("Looking at the cells", offerFormats));
 }

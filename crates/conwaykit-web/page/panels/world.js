@@ -57,6 +57,8 @@ export function startWorld() {
     (now) => [now.document, now.rule, now.topology, now.size],
     (now) => {
       rule.value = now.rule;
+      // A file may have a topology that the list lacks.
+      Object.assign(byId("own-topology"), { value: now.topology, textContent: now.topology });
       topology.value = now.topology;
       if (now.size) size.value = now.size.join("x");
       else if (writtenExtents().length !== 2) size.value = FLAT_SIZE;

@@ -12,9 +12,9 @@ mod selection;
 mod tests;
 mod timeline;
 
-use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{io, mem};
 
 use conwaykit::format::Document;
 use conwaykit::{BigUint, Grid, Options, Pattern, Rect, Rule, Simulation, Topology, Universe};
@@ -83,6 +83,12 @@ struct Loaded {
 impl Loaded {
     fn new(cells: impl Into<Arc<Universe>>, options: &Options) -> conwaykit::Result<Self> {
         let cells: Arc<Universe> = cells.into();
+        cells.refuse_conditions("the explorer")?;
+        if cells.topology().grows() {
+            return Err(
+                io::Error::other("the explorer cannot take edges that grow: use the plane, or fixed edges").into()
+            );
+        }
         Ok(Self { simulation: Simulation::new(Universe::clone(&cells), options)?, cells })
     }
 
