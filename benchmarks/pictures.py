@@ -19,13 +19,13 @@ def seconds_of(call: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def ours(cells: Array, frames: int, side: int, format: str, panels: int = 0) -> bytes:
-    """With `panels`, a labelled sheet of so many copies."""
-    sheet, labels = ([cells] * panels, range(panels)) if panels else (cells, None)
+def ours(cells: Array, frames: int, side: int, format: str, rule: str = "Life") -> bytes:
+    """Several grids make a labelled sheet."""
+    labels = range(len(cells)) if cells.ndim == 3 else None
     style = ck.Style(cell_size=side)
     if format in ("png", "svg"):
-        return bytes(ck.draw(sheet, style=style, labels=labels, format=format, threads=1))
-    return bytes(ck.animate(sheet, frames, hold=0, style=style, labels=labels, format=format, threads=1))
+        return bytes(ck.draw(cells, style=style, labels=labels, format=format, threads=1))
+    return bytes(ck.animate(cells, frames, hold=0, rule=rule, style=style, labels=labels, format=format, threads=1))
 
 
 def pillows(cells: Array, frames: int, side: int, format: str) -> bytes:
@@ -59,22 +59,23 @@ def against_pillow(format: str, extent: int, frames: int, side: int) -> None:
 
 
 def growth(format: str) -> None:
-    """The time for each byte of a large job, over that of one a sixteenth as large."""
+    """The time for each byte of a large job, over that of one a sixteenth as large, less the bytes of any file."""
     name = f"{format.upper()}, growth of the time a byte"
     if not wanted(name):
         return
-    small, tiny = random_cells((128, 128)), random_cells((8, 8))
+    small = random_cells((128, 128))
     jobs = {
         "cells": [partial(ours, cells, 8, 2, format) for cells in (small, random_cells((512, 512)))],
         "pixels": [partial(ours, small, 8, side, format) for side in (2, 8)],
-        "labels": [partial(ours, tiny, 4, 2, format, panels) for panels in (50, 800)],
+        "labels": [partial(ours, random_cells((panels, 8, 8)), 4, 2, format) for panels in (50, 800)],
     }
     if format not in ("png", "svg"):
-        jobs["frames"] = [partial(ours, small, frames, 2, format) for frames in (8, 128)]
-    factors = {}
+        # Under this rule the cells stay as busy as they start.
+        jobs["frames"] = [partial(ours, small, frames, 2, format, "B34/S34") for frames in (8, 128)]
+    factors, fixed = {}, len(ours(small[:1, :1], 1, 2, format))
     for what, pair in jobs.items():
         times = best_in_turn({str(size): partial(seconds_of, job) for size, job in enumerate(pair)})
-        factors[what] = (times["1"] / len(pair[1]())) / (times["0"] / len(pair[0]()))
+        factors[what] = times["1"] / times["0"] * (len(pair[0]()) - fixed) / (len(pair[1]()) - fixed)
     report(name, figures(factors, "times"))
 
 

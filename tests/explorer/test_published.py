@@ -184,7 +184,7 @@ def test_recorded_frames_follow_the_slider_both_ways(page, show):
 def test_text_stays_text_in_a_small_page_that_runs_in_a_frame(page, show):
     words = "</title></script><!-- script --><img src=x onerror=alert(1)> &amp; é"
     glider = ck.load("glider").with_about(words, words, (words,))
-    assert len(glider.to_bytes("html")) < 40_000
+    assert all(len(glider.with_rule(rule).to_bytes("html")) < 40_000 for rule in ["Life", "WireWorld", "23/3/256"])
     for picture in ck.draw(glider, format="html"), ck.animate(glider, 3, labels=[words], format="html"):
         show(picture)
         expect(page).to_have_title(words)

@@ -21,6 +21,13 @@ fn the_window_holds_a_whole_flight() {
 }
 
 #[test]
+fn a_page_is_written_but_not_read() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("animate glider --frames 3 -o glider.html");
+    sandbox.refuse("run glider.html", "a web page");
+}
+
+#[test]
 fn bad_input_writes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.refuse("animate glider --frames 0 -o a.gif", "at least 1");

@@ -78,6 +78,9 @@ fn binary_format(start: &[u8]) -> Result<Option<Format>> {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "a WebP picture: save it as PNG",
         [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "a TIFF picture: save it as PNG",
         [b'<', ..] if memchr::memmem::find(start, b"<svg").is_some() => "an SVG picture: save it as PNG",
+        [b'<', ..] if memchr::memmem::find(start, br#"name="generator" content="conwaykit""#).is_some() => {
+            "a web page, which is written but not read: keep the cells as rle too"
+        }
         [0xd0, 0xcf, 0x11, 0xe0, ..] => "a spreadsheet or another office document: save it as CSV",
         _ => return Ok(None),
     };

@@ -9,6 +9,7 @@ use flate2::write::ZlibEncoder;
 
 use super::Header;
 use super::patch::{Patch, PatchFile};
+use super::png::pack;
 use crate::render::raster::palette::UNCHANGED;
 use crate::runtime::Result;
 
@@ -88,20 +89,14 @@ impl PatchFile for Apng<'_> {
 }
 
 fn compress<const PIXELS_A_BYTE: usize>(patch: &Patch) -> Vec<u8> {
-    let pack = |pixels: &[u8]| {
-        let shifts = (0..PIXELS_A_BYTE).rev().map(|place| place * 8 / PIXELS_A_BYTE);
-        pixels.iter().zip(shifts).fold(0, |byte, (&index, shift)| byte | index << shift)
-    };
-    let length = patch.width.div_ceil(PIXELS_A_BYTE);
-    let mut lines = Vec::with_capacity((1 + length) * patch.height);
+    let (mut lines, mut packed) = (Vec::new(), Vec::new());
     for (row, copies) in patch.distinct_rows() {
-        let (whole, rest) = row.as_chunks::<PIXELS_A_BYTE>();
+        pack::<PIXELS_A_BYTE>(row, &mut packed);
         lines.push(AS_IT_IS);
-        lines.extend(whole.iter().map(|pixels| pack(pixels)));
-        lines.extend((!rest.is_empty()).then(|| pack(rest)));
+        lines.extend_from_slice(&packed);
         for _ in 1..copies {
             lines.push(UP);
-            lines.resize(lines.len() + length, 0);
+            lines.resize(lines.len() + packed.len(), 0);
         }
     }
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(3));

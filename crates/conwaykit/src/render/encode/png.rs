@@ -94,7 +94,7 @@ fn packing_for(canvas: &Canvas) -> (png::BitDepth, Pack) {
 }
 
 /// Puts so many `PIXELS` in each byte, the first in its highest bits.
-fn pack<const PIXELS: usize>(pixels: &[u8], bytes: &mut Vec<u8>) {
+pub(super) fn pack<const PIXELS: usize>(pixels: &[u8], bytes: &mut Vec<u8>) {
     let byte_of =
         |pixels: &[u8]| (1..).zip(pixels).fold(0, |byte, (place, pixel)| byte | pixel << (8 - place * 8 / PIXELS));
     let (whole, rest) = pixels.as_chunks::<PIXELS>();

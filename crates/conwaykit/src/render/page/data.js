@@ -10,7 +10,7 @@
  * @typedef {object} Settings
  * @property {WorldSettings} [world]
  * @property {RecordingSettings} [recording]
- * @property {[string[], string[]]} palettes The colours of the light theme and of the dark.
+ * @property {string[][]} palettes The colours of the light theme, and of the dark if they differ.
  * @property {Box} window
  * @property {boolean} [isWindowChosen]
  * @property {boolean} lines
@@ -56,16 +56,26 @@ export class Numbers {
     }
   }
 
+  /** Each number is a difference from the last, with the sign as the lowest bit. */
   list() {
-    return Int32Array.from({ length: this.next() }, () => this.next());
+    let number = 0;
+    return Int32Array.from({ length: this.next() }, () => {
+      const difference = this.next();
+      number += difference & 1 ? -(difference >> 1) : difference >> 1;
+      return number;
+    });
   }
 
-  /** @param {(place: number, byte: number) => void} visit */
+  /**
+   * Each number is twice the distance to the next place, plus 1 if a new byte follows.
+   * @param {(place: number, byte: number) => void} visit
+   */
   sparse(visit) {
-    let place = -1;
-    for (let gap = this.next(); gap > 0; gap = this.next()) {
-      place += gap;
-      visit(place, this.next());
+    let [place, byte] = [-1, 0];
+    for (let number = this.next(); number > 0; number = this.next()) {
+      if (number % 2) byte = this.next();
+      place += Math.floor(number / 2);
+      visit(place, byte);
     }
   }
 }

@@ -94,7 +94,7 @@ pub(crate) fn write(universes: &[Universe], style: &Style, out: &mut dyn Write, 
         Universe::Grid(grid) => {
             ends = [true; 2];
             numbers.put_sparse((0..).zip(grid.states()).filter(|&(_, state)| state != 0));
-            put_rim(grid, &mut numbers);
+            numbers.put_list(&rim(grid));
         }
         Universe::Pattern(pattern) => {
             // On the plane the cells may be moved anywhere.
@@ -131,15 +131,11 @@ fn palette(mut own: Vec<Colour>, style: &Style) -> Vec<Colour> {
 }
 
 /// What is seen at each place just outside a grid, in reading order: a wall in state 0 or 1, or else 2 more than the
-/// index of a cell. Each is given as its difference from the last, with the sign as its lowest bit, which compresses well.
-fn put_rim(grid: &Grid, numbers: &mut Numbers) {
+/// index of a cell.
+fn rim(grid: &Grid) -> Vec<u32> {
     let inside = Area::of_size([grid.size()[0], grid.size()[1]]);
     let whole = inside.grown(1);
     let mut seen = Vec::from_iter(whole.points().map(|point| inside.index(point).map_or(0, |index| index as u32 + 2)));
     fill_rim(&mut seen, grid.size(), &[1, 1], grid.topology(), 1);
-    let mut last = 0;
-    for (_, seen) in whole.points().zip(seen).filter(|&(point, _)| !inside.has(point)) {
-        numbers.put((2 * seen.abs_diff(last) + u32::from(seen < last)).into());
-        last = seen;
-    }
+    whole.points().zip(seen).filter(|&(point, _)| !inside.has(point)).map(|(_, seen)| seen).collect()
 }

@@ -44,26 +44,32 @@ const wishes = location.hash.slice(1).split(",");
 
 let isPlaying = false;
 let isDrawing = Boolean(world);
-let isPaintDue = false;
+let isTickDue = false;
+let isStale = false;
 /** When the next step is due. */
 let due = 0;
 /** The view as it was last fitted. It is fitted anew to another size of window, unless the reader has changed it. */
 let fitted = "";
 
 function show() {
+  isStale = false;
   element("status").textContent = cells.status;
   slider.valueAsNumber = recording?.frame ?? 0;
   view.paint(cells);
 }
 
-/** Asks for the page to be drawn. */
+function askForTick() {
+  if (!isTickDue) requestAnimationFrame(tick);
+  isTickDue = true;
+}
+
 function changed() {
-  if (!isPaintDue) requestAnimationFrame(tick);
-  isPaintDue = true;
+  isStale = true;
+  askForTick();
 }
 
 function tick() {
-  isPaintDue = false;
+  isTickDue = false;
   const start = performance.now();
   const isDue = () => isPlaying && !pointers.stroke && due <= start;
   while (isDue() && performance.now() - start < LONGEST_WORK) {
@@ -72,11 +78,12 @@ function tick() {
   }
   // Steps for which there was no time are not made up for.
   due = Math.max(due, start);
-  show();
-  if (isPlaying) changed();
+  if (isStale) show();
+  if (isPlaying) askForTick();
 }
 
 function step() {
+  isStale = true;
   element("notice").hidden = true;
   try {
     cells.step();
@@ -102,7 +109,7 @@ function play(plays) {
 /** @param {boolean} isDark */
 function setTheme(isDark) {
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  view.palette = settings.palettes[Number(isDark)];
+  view.palette = settings.palettes[Number(isDark)] ?? settings.palettes[0];
   changed();
 }
 

@@ -44,7 +44,7 @@ struct Numbers {
 
 impl Numbers {
     fn new() -> Self {
-        Self { waiting: Vec::new(), stream: ZlibEncoder::new(Vec::new(), Compression::new(2)) }
+        Self { waiting: Vec::new(), stream: ZlibEncoder::new(Vec::new(), Compression::new(3)) }
     }
 
     #[inline]
@@ -56,19 +56,25 @@ impl Numbers {
         self.waiting.push(number as u8);
     }
 
-    /// Its length, and then its numbers.
+    /// Its length, and then each number's difference from the last, with the sign as the lowest bit.
     fn put_list<T: Copy + Into<u64>>(&mut self, list: &[T]) {
         self.put(list.len() as u64);
-        list.iter().for_each(|&number| self.put(number.into()));
+        let mut last = 0;
+        for number in list.iter().map(|&number| number.into()) {
+            self.put(2 * number.abs_diff(last) + u64::from(number < last));
+            last = number;
+        }
     }
 
-    /// Bytes at rising places, each after its distance from the last, and then a 0.
+    /// Bytes at rising places, and then a 0. Each is twice its distance from the last, plus 1 if a new value follows.
     fn put_sparse(&mut self, bytes: impl Iterator<Item = (u64, u8)>) {
-        let mut end = 0;
+        let (mut end, mut last) = (0, 0);
         bytes.for_each(|(place, byte)| {
-            self.put(place + 1 - end);
-            self.put(byte.into());
-            end = place + 1;
+            self.put(2 * (place + 1 - end) + u64::from(byte != last));
+            if byte != last {
+                self.put(byte.into());
+            }
+            (end, last) = (place + 1, byte);
         });
         self.put(0);
     }
@@ -112,7 +118,9 @@ struct Page<'a> {
 impl Page<'_> {
     fn write(mut self, out: &mut dyn Write) -> Result<()> {
         let (settings, style) = (&mut self.settings, self.style);
-        settings["palettes"] = json!(self.palettes.map(|all| Vec::from_iter(all.iter().map(Colour::to_string))));
+        let mut palettes = Vec::from(self.palettes.map(|all| Vec::from_iter(all.iter().map(Colour::to_string))));
+        palettes.dedup();
+        settings["palettes"] = json!(palettes);
         match style.sizing {
             Sizing::CellSize(pixels) => settings["cellSize"] = json!(pixels),
             Sizing::LongerSide(pixels) => settings["longerSide"] = json!(pixels),

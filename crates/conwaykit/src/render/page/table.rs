@@ -38,10 +38,11 @@ pub(super) fn obstacle(rule: &Rule) -> Option<&'static str> {
 /// For each state, its kind. They are numbered as they first appear.
 fn kinds_of(rule: &Rule) -> Vec<u8> {
     let weights = rule.weights().states;
+    // Whether the rule may see more in a neighbour's state than its weight.
     let is_special = |state: u8| match rule.family() {
-        Family::Table(_) => true,
+        Family::Binary(_) | Family::Generations(_) | Family::Weighted(_) => false,
         Family::History(_) => state >= WALL,
-        _ => false,
+        _ => true,
     };
     let mut known = HashMap::new();
     let kind = |(state, weight): (u8, u8)| {

@@ -41,12 +41,10 @@ export class World {
 
   readRim() {
     const [width, height] = this.space.size;
-    let seen = 0;
+    const seen = this.numbers.list();
     for (let y = -1; y <= height; y++) {
       for (let x = -1; x <= width; x += y < 0 || y === height ? 1 : width + 1) {
-        const difference = this.numbers.next();
-        seen += difference & 1 ? -(difference >> 1) : difference >> 1;
-        this.rim.set(y * (width + 2) + x, seen);
+        this.rim.set(y * (width + 2) + x, seen[this.rim.size]);
       }
     }
   }

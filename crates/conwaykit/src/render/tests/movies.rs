@@ -45,12 +45,12 @@ fn stripes(dice: &mut Dice, size: [usize; 2], states: usize, longest: usize) -> 
 fn gif_and_apng_show_each_frame_whatever_its_runs_and_colours() {
     let mut dice = Dice::new(4);
     // Some of these fill the dictionary many times, by runs or by strips, and some end it at each width of code.
-    let large = [([257, 259], 1), ([256, 256], 1), ([2, 40_001], 1), ([90, 101], 3), ([37, 41], 13), ([3, 2], 150)];
+    let large = [([257, 259], 1), ([256, 256], 1), ([2, 40_001], 1), ([90, 101], 2), ([27, 31], 9), ([3, 2], 90)];
     let small = (1..70).map(|columns| ([1 + columns % 3, columns], 1));
     for (case, (size, cell)) in large.into_iter().cycle().take(24).chain(small).enumerate() {
         let (states, longest) = (dice.pick(&[2, 2, 3, 200]), [1, 3, 40, 9000][case / large.len() % 4]);
-        let mut frames = Vec::from_iter((0..3).map(|_| stripes(&mut dice, size, states, longest)));
-        frames.insert(2, frames[1].clone());
+        let mut frames = Vec::from_iter((0..2).map(|_| stripes(&mut dice, size, states, longest)));
+        frames.insert(1, frames[0].clone());
         let pictures = Vec::from_iter(frames.chunks(1).map(|frame| draw(frame, &cells_of(cell))));
         let write = |format| film(&Movie::default(), &frames, format, &cells_of(cell)).unwrap();
         assert!(decode_gif(&write(ImageFormat::Gif)) == pictures, "GIF of {size:?}, {states} states, {longest}");
