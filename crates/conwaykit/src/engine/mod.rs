@@ -9,12 +9,16 @@
 //! | [`hashlife`] | the plane, as a tree | repetition |
 //! | [`arena`] | one small soup at a time | censuses of ash |
 //!
+//! A grid's frozen cells and chances are a [`disturbance`] of any of its forms, and [`growing`] runs one whose edges grow.
+//!
 //! Only [`select`] chooses among them. A [`Simulation`](simulation::Simulation) drives its choice through
 //! [`Stepper`](stepper::Stepper).
 
 pub(crate) mod arena;
 pub(crate) mod bytes;
 pub(crate) mod dense;
+pub(crate) mod disturbance;
+mod growing;
 pub(crate) mod hashlife;
 pub(crate) mod select;
 pub(crate) mod simulation;

@@ -33,7 +33,7 @@ const MOST_CELLS: u64 = 1 << 40;
 pub struct History {
     /// Its generations and its step.
     pub run: Trace,
-    /// The cells of a pattern that are recorded. A finite grid is always recorded whole.
+    /// The cells of a pattern that are recorded. A finite grid is always recorded whole, at its last size if it grows.
     pub window: Option<Rect>,
 }
 
@@ -46,9 +46,9 @@ impl History {
         let steps = steps.ok_or_else(too_large)?;
         let window = self.window_for(universe, steps, options)?;
         let mut shape = vec![BigUint::from(steps + 1)];
-        match universe.size() {
-            Some(size) => shape.extend(size.iter().map(|&extent| BigUint::from(extent))),
-            None => shape.extend([window.height.clone(), window.width.clone()]),
+        match &*universe {
+            Universe::Grid(grid) => shape.extend(grid.size_after(&(step * steps))?.into_iter().map(BigUint::from)),
+            Universe::Pattern(_) => shape.extend([window.height.clone(), window.width.clone()]),
         }
         if shape.iter().product::<BigUint>() > MOST_CELLS.into() {
             return Err(too_large());
@@ -66,6 +66,9 @@ impl History {
                     simulation.advance(step.clone())?;
                 }
                 let grid = match simulation.universe()? {
+                    Universe::Grid(grid) if grid.topology().grows() => {
+                        grid.with_room_for(&(step * (steps - frame)), &silent)?
+                    }
                     Universe::Grid(grid) => grid,
                     Universe::Pattern(pattern) => pattern.to_grid(&window, &silent)?,
                 };

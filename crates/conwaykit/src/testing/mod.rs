@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+pub(crate) mod conditions;
 mod dice;
 mod gluings;
 mod golly_states;

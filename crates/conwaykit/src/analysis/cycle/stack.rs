@@ -55,6 +55,7 @@ impl Round {
 
 /// As [`Stack::fates`].
 pub(crate) fn fates(stack: &Stack, limit: u64, options: &Options) -> Result<Vec<Ending>> {
+    stack.check_repeats()?;
     let bytes = stack.count() as u128 * size_of::<(Ending, Open<'_>)>() as u128;
     options.check_memory(bytes, format_args!("the fates of {} grids", stack.count()))?;
     options.progress().begin("looking for cycles");

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::disturbed::{Frozen, keep_frozen};
 use super::layout::{Axis, Layout};
 use super::ring::Ring;
 use super::seam::Seam;
@@ -83,11 +84,14 @@ impl Counting {
         })
     }
 
-    pub(super) fn step(&mut self, ring: &mut Ring, slots: Range<isize>) {
+    pub(super) fn step(&mut self, ring: &mut Ring, slots: Range<isize>, mut frozen: Option<Frozen<'_>>) {
         dispatch!(self.level, cpu => ring.sweep(
             slots,
             #[inline(always)]
-            |before, slab, after| self.step_slab(cpu, before, slab, after),
+            |before, slab, after| {
+                self.step_slab(cpu, before, slab, after);
+                keep_frozen(cpu, &mut frozen, slab, before);
+            },
         ));
     }
 

@@ -22,9 +22,9 @@ impl Dense {
     ) -> Result<()> {
         let within_reach = generations.to_u64().unwrap_or(u64::MAX);
         let is_hopeless = cells as f64 * within_reach as f64 > HOPELESS;
-        let mut stride = watching_stride(cells, within_reach, is_hopeless);
+        let mut stride = watching_stride(cells, within_reach, is_hopeless).filter(|_| !self.is_random);
         if stride.is_some()
-            && let Err(refusal) = self.check_room_for_a_duplicate(options)
+            && let Err(refusal) = options.check_memory(self.bytes_with_a_duplicate(), "watching the grid for a repeat")
         {
             // A tight budget may make a run slower, but must not make it endless.
             if is_hopeless {

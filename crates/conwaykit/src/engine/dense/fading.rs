@@ -48,6 +48,17 @@ impl Fading {
         Ok(Self { living: Sliced::new(plan, &words)?, digits, states: grid.rule().states() })
     }
 
+    /// Replaces the cells.
+    pub(super) fn load(&mut self, grid: &Grid) {
+        let mut words = vec![0; grid.bits.words().len()];
+        for (digit, plane) in self.digits.iter_mut().enumerate() {
+            write_digit(grid, digit, &mut words);
+            plane.load_words(&words);
+        }
+        write_living(grid, &mut words);
+        self.living.load_words(&words);
+    }
+
     pub(super) fn duplicate(&self) -> Result<Self> {
         let digits = self.digits.iter().map(Sliced::duplicate).collect::<Result<_>>()?;
         Ok(Self { living: self.living.duplicate()?, digits, states: self.states })

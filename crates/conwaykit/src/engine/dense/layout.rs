@@ -170,6 +170,25 @@ impl Layout {
         cost(&self.axes, generations)
     }
 
+    /// Where the cell with this index in row-major order lies: its band of the outer axis, its place in that, and
+    /// the other axes' share of its word in the slab and of its bit.
+    #[inline(always)]
+    pub(super) fn locate(&self, mut index: usize) -> (usize, usize, usize, usize) {
+        let (mut outer, mut word, mut bit) = ((0, 0), self.origin, 0);
+        for (number, axis) in self.axes.iter().enumerate().rev() {
+            let coordinate;
+            (index, coordinate) = if number == 0 { (0, index) } else { (index / axis.extent, index % axis.extent) };
+            let band = axis.band_of(coordinate);
+            let (place, (lane, shift)) = (coordinate - axis.band_start(band), axis.position_of(band));
+            if number == self.order[0] {
+                outer = (band, place);
+            } else {
+                (word, bit) = (word + place * axis.stride + lane, bit + shift);
+            }
+        }
+        (outer.0, outer.1, word, bit)
+    }
+
     /// How many of a lane's bits, from the lowest, hold blocks.
     pub(super) fn used_bits(&self) -> usize {
         self.axes.iter().map(|axis| 1 << axis.bit_count).product()

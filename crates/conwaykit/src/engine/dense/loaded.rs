@@ -1,10 +1,13 @@
 //! A grid that stays in the dense engine between steps.
 
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::Dense;
 use crate::engine::stepper::Stepper;
+use crate::model::grid::conditions::Conditions;
 use crate::model::{Grid, Rect, Rule, Topology, Universe, View};
 use crate::runtime::{Engine, Limit, Result};
 
@@ -17,6 +20,7 @@ pub(crate) struct LoadedGrid {
     size: Vec<usize>,
     topology: Topology,
     rule: Rule,
+    conditions: Option<Arc<Conditions>>,
     generation: BigUint,
 }
 
@@ -24,7 +28,15 @@ impl LoadedGrid {
     /// `dense` has the cells of `grid`.
     pub(crate) fn new(grid: &Grid, dense: Dense) -> Self {
         let (size, rule, generation) = (grid.size.clone(), grid.rule.clone(), grid.generation.clone());
-        Self { dense, size, topology: grid.topology, rule, generation }
+        Self { dense, size, topology: grid.topology, rule, conditions: grid.conditions.clone(), generation }
+    }
+
+    pub(crate) fn grid(&self) -> Result<Grid> {
+        let mut grid = Grid::new(&self.size)?.with_rule(self.rule.clone())?;
+        (grid.topology, grid.generation) = (self.topology, self.generation.clone());
+        grid.conditions.clone_from(&self.conditions);
+        self.dense.export_to(&mut grid);
+        Ok(grid)
     }
 }
 
@@ -43,10 +55,7 @@ impl Stepper for LoadedGrid {
     }
 
     fn snapshot(&self) -> Result<Universe> {
-        let mut grid = Grid::new(&self.size)?.with_rule(self.rule.clone())?;
-        (grid.topology, grid.generation) = (self.topology, self.generation.clone());
-        self.dense.export_to(&mut grid);
-        Ok(grid.into())
+        self.grid().map(Universe::Grid)
     }
 
     fn population(&self) -> Option<BigUint> {

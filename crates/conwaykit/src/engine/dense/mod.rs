@@ -3,6 +3,7 @@
 mod convert;
 mod counting;
 mod cycles;
+mod disturbed;
 mod fading;
 mod layout;
 mod lines;
@@ -24,7 +25,8 @@ mod twist;
 
 use super::bytes::padded::Padded;
 use crate::model::Grid;
-use crate::runtime::{Options, Progress, Result};
+use crate::runtime::{Progress, Result};
+use disturbed::Corrector;
 pub(crate) use fading::Fading;
 pub(crate) use loaded::LoadedGrid;
 pub(crate) use rows::Rows;
@@ -38,6 +40,9 @@ pub(crate) struct Dense {
     form: Form,
     /// The generations computed since the cells were taken from their grid, or the count was restarted.
     elapsed: u64,
+    /// Whether chance acts on the cells, so that coming back to a state is no cycle.
+    is_random: bool,
+    corrector: Option<Box<Corrector>>,
 }
 
 pub(crate) enum Form {
@@ -55,9 +60,42 @@ pub(crate) struct Meter<'a> {
     pub(crate) total: f64,
 }
 
+impl Form {
+    fn advance(&mut self, generations: u64) {
+        match self {
+            Self::Tiny(tiny) => tiny.advance(generations),
+            Self::Sliced(sliced) => sliced.advance(generations),
+            Self::Fading(fading) => fading.advance(generations),
+            Self::Shifted(shifted) => shifted.advance(generations),
+            Self::Padded(padded) => padded.advance(generations),
+        }
+    }
+
+    fn export(&self, grid: &mut Grid) {
+        match self {
+            Self::Tiny(tiny) => grid.bits.words_mut()[0] = tiny.cells,
+            Self::Sliced(sliced) => sliced.export(grid.bits.words_mut()),
+            Self::Fading(fading) => fading.export(grid),
+            Self::Shifted(shifted) => shifted.export(grid),
+            Self::Padded(padded) => padded.export(grid),
+        }
+    }
+
+    /// Replaces the cells.
+    fn load(&mut self, grid: &Grid) {
+        match self {
+            Self::Tiny(tiny) => tiny.cells = grid.bits.words()[0],
+            Self::Sliced(sliced) => sliced.load_words(grid.bits.words()),
+            Self::Fading(fading) => fading.load(grid),
+            Self::Shifted(shifted) => shifted.load(grid),
+            Self::Padded(padded) => padded.load(grid),
+        }
+    }
+}
+
 impl Dense {
     pub(crate) fn new(form: Form) -> Self {
-        Self { form, elapsed: 0 }
+        Self { form, elapsed: 0, is_random: false, corrector: None }
     }
 
     pub(crate) fn duplicate(&self) -> Result<Self> {
@@ -68,22 +106,23 @@ impl Dense {
             Form::Shifted(shifted) => Form::Shifted(shifted.duplicate()?),
             Form::Padded(padded) => Form::Padded(padded.duplicate()?),
         };
-        Ok(Self { form, elapsed: self.elapsed })
+        let corrector = self.corrector.as_ref().map(|corrector| corrector.duplicate().map(Box::new)).transpose()?;
+        Ok(Self { form, corrector, ..*self })
     }
 
     pub(crate) fn elapsed(&self) -> u64 {
         self.elapsed
     }
 
-    fn check_room_for_a_duplicate(&self, options: &Options) -> Result<()> {
+    fn bytes_with_a_duplicate(&self) -> u128 {
         let bytes = match &self.form {
-            Form::Tiny(_) => return Ok(()),
+            Form::Tiny(_) => 0,
             Form::Sliced(sliced) => sliced.bytes_with_a_duplicate(),
             Form::Fading(fading) => fading.bytes_with_a_duplicate(),
             Form::Shifted(shifted) => shifted.bytes_with_a_duplicate(),
             Form::Padded(padded) => padded.bytes_with_a_duplicate(),
         };
-        options.check_memory(bytes, "watching the grid for a repeat")
+        bytes + self.corrector.as_ref().map_or(0, |corrector| 2 * corrector.bytes())
     }
 
     /// Advances so many generations, unless it is interrupted after fewer.
@@ -94,6 +133,11 @@ impl Dense {
             Form::Fading(fading) => fading.check_interval(),
             Form::Shifted(shifted) => shifted.check_interval(),
             Form::Padded(padded) => padded.check_interval(),
+        };
+        let check_interval = match &self.corrector {
+            Some(corrector) => check_interval.min(corrector.check_interval()),
+            None if self.is_random => check_interval.div_ceil(4),
+            None => check_interval,
         };
         let mut left = generations;
         while left > 0 {
@@ -132,12 +176,9 @@ impl Dense {
     }
 
     fn advance(&mut self, generations: u64) {
-        match &mut self.form {
-            Form::Tiny(tiny) => tiny.advance(generations),
-            Form::Sliced(sliced) => sliced.advance(generations),
-            Form::Fading(fading) => fading.advance(generations),
-            Form::Shifted(shifted) => shifted.advance(generations),
-            Form::Padded(padded) => padded.advance(generations),
+        match &mut self.corrector {
+            Some(corrector) => corrector.advance(&mut self.form, generations),
+            None => self.form.advance(generations),
         }
         self.elapsed += generations;
     }
@@ -178,12 +219,6 @@ impl Dense {
 
     /// Writes the cells to a grid like the one that they came from.
     pub(crate) fn export_to(&self, grid: &mut Grid) {
-        match &self.form {
-            Form::Tiny(tiny) => grid.bits.words_mut()[0] = tiny.cells,
-            Form::Sliced(sliced) => sliced.export(grid.bits.words_mut()),
-            Form::Fading(fading) => fading.export(grid),
-            Form::Shifted(shifted) => shifted.export(grid),
-            Form::Padded(padded) => padded.export(grid),
-        }
+        self.form.export(grid);
     }
 }

@@ -1,12 +1,12 @@
-//! A few generations of a 2-D torus or box, straight on its rows.
+//! A few generations of a 2-D grid that is not twisted, straight on its rows.
 //!
 //! A longer run first rearranges the grid, so that it needs no shifts. That costs as much as several
 //! generations do with them, which a caller who asks for one at a time would pay on every call.
 
 use crate::kernel::{Circuit, Logic, Row, with_logic};
-use crate::model::Topology;
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Table;
+use crate::model::{Boundary, Topology};
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 use crate::runtime::{Options, Result};
 
@@ -24,7 +24,10 @@ const BAND: usize = 32;
 pub(crate) struct Rows {
     rows: usize,
     columns: usize,
-    wraps: bool,
+    /// Above and below, and at the sides.
+    boundaries: [Boundary; 2],
+    /// The columns that are seen beyond the sides, unless those are walls.
+    beside: Option<[usize; 2]>,
     /// The words from one row of a band to the next. A row has a word before it and some after.
     stride: usize,
 }
@@ -33,12 +36,12 @@ impl Rows {
     /// Nothing, unless this is the quickest way for such a grid and so many generations.
     pub(crate) fn suiting(size: &[usize], topology: Topology, generations: u64) -> Option<Self> {
         let &[rows, columns] = size else { return None };
-        let is_plain = matches!(topology, Topology::Torus | Topology::Box);
+        let boundaries = [topology.boundary(0)?, topology.boundary(1)?];
         let is_brief = columns < *COLUMNS.start() && rows * columns > 64 && generations <= FEW_ROWS / rows as u64;
         let fits = is_brief || (COLUMNS.contains(&columns) && rows * columns <= MOST_CELLS);
         let stride = columns.div_ceil(64).next_multiple_of(MAX_LANES) + 2;
-        let wraps = topology == Topology::Torus;
-        (is_plain && fits && generations <= MOST_GENERATIONS).then_some(Self { rows, columns, wraps, stride })
+        let beside = boundaries[1].seen_at(columns, -1).map(|before| [before, columns - 1 - before]);
+        (fits && generations <= MOST_GENERATIONS).then_some(Self { rows, columns, boundaries, beside, stride })
     }
 
     /// Advances a grid's cells in place, by all the generations or by none.
@@ -50,10 +53,14 @@ impl Rows {
         let (mut band, mut next) = (vec![0; (BAND + 2) * stride], vec![0; BAND * stride]);
         let mut beyond_last = vec![0; stride];
         for _ in 0..generations {
-            band[..stride].fill(0);
-            if self.wraps {
-                self.read_row(cells, self.rows - 1, &mut band[..stride]);
-                self.read_row(cells, 0, &mut beyond_last);
+            for (y, padded) in [(-1, &mut band[..stride]), (self.rows as i64, &mut beyond_last)] {
+                match self.boundaries[0].seen_at(self.rows, y) {
+                    Some(row) => self.read_row(cells, row, padded),
+                    None => {
+                        padded.fill(if self.boundaries[0] == Boundary::Live { !0 } else { 0 });
+                        self.fill_sides(padded);
+                    }
+                }
             }
             for top in (0..self.rows).step_by(BAND) {
                 let height = BAND.min(self.rows - top);
@@ -77,12 +84,18 @@ impl Rows {
 
     /// Copies a row out, with the cell that is seen beyond each of its ends.
     fn read_row(&self, cells: &[u64], row: usize, padded: &mut [u64]) {
-        let start = row * self.columns;
-        bits::copy(cells, start, padded, 64, self.columns);
-        if self.wraps {
-            padded[0] = bits::read(cells, start + self.columns - 1, 1) << 63;
-            bits::write(padded, 64 + self.columns, 1, bits::read(cells, start, 1));
-        }
+        bits::copy(cells, row * self.columns, padded, 64, self.columns);
+        self.fill_sides(padded);
+    }
+
+    #[inline(always)]
+    fn fill_sides(&self, padded: &mut [u64]) {
+        let [before, after] = match self.beside {
+            Some(columns) => columns.map(|column| padded[1 + column / 64] >> (column % 64)),
+            None => [u64::from(self.boundaries[1] == Boundary::Live); 2],
+        };
+        padded[0] = before << 63;
+        bits::write(padded, 64 + self.columns, 1, after);
     }
 
     /// Steps a band, which has a row more at either end, down one column of words after another.
@@ -122,7 +135,7 @@ mod tests {
     fn a_few_narrow_rows_match_the_reference() {
         let mut dice = Dice::new(2);
         for size in [[70, 1], [40, 2], [9, 9], [2, 63], [3, 64]] {
-            for topology in [Topology::Torus, Topology::Box] {
+            for topology in [Topology::Torus, Topology::Box, dice.boundaries(2)] {
                 let start = dice.soup(&size).with_rule(dice.any_rule()).unwrap().with_topology(topology).unwrap();
                 assert!(Rows::suiting(&size, topology, 2).is_some());
                 assert!(start.evolve(2) == reference::step(&reference::step(&start)), "{size:?}, {topology:?}");
@@ -136,7 +149,7 @@ mod tests {
         for columns in [65, 100, 128, 129, 191, 255, 256, 257, 511, 512, 513] {
             for rows in [1, 2, 3, dice.pick(&[31, 32, 33, 64, 65])] {
                 let rules = [Rule::life(), dice.totalistic_rule(8), dice.any_rule(), "B2/S34H".parse().unwrap()];
-                let (topology, generations) = (dice.pick(&[Topology::Torus, Topology::Box]), 1 + dice.below(3) as u64);
+                let (topology, generations) = (dice.boundaries(2), 1 + dice.below(3) as u64);
                 let start = dice.soup(&[rows, columns]).with_rule(dice.pick(&rules)).unwrap();
                 let start = start.with_topology(topology).unwrap();
                 assert!(Rows::suiting(start.size(), topology, generations).is_some());

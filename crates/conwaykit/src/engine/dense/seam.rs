@@ -6,7 +6,7 @@ use crate::runtime::simd::{Cpu, MAX_LANES, Word, select};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seam {
-    len: usize,
+    pub(super) len: usize,
     pub(super) wraps: bool,
     /// Whether anything but dead cells is seen beyond an end that does not wrap.
     pub(super) has_walls: bool,

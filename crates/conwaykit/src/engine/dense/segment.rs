@@ -30,8 +30,12 @@
 //! ```
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::convert;
 use super::counting::Counting;
+use super::disturbed::Frozen;
+use super::disturbed::flips::{Flip, Flips};
 use super::layout::Layout;
 use super::lines::Lines;
 use super::ring::Ring;
@@ -54,10 +58,22 @@ impl Kernel {
             lines.join(ring, slots);
         }
     }
+
+    fn flip(&self, ring: &mut Ring, flips: &[Flip]) {
+        for &Flip { slot, word, bit } in flips {
+            ring.slab_mut(slot)[word] ^= 1 << bit;
+            if matches!(self, Self::Lines(lines) if lines.is_joined(word)) {
+                self.join(ring, slot..slot + 1);
+            }
+        }
+    }
 }
 
 pub(super) struct Segment {
     pub(super) ring: Ring,
+    /// The frozen cells, with those of the ends, in a ring that never drifts.
+    pub(super) frozen: Option<Arc<Ring>>,
+    pub(super) flips: Option<Flips>,
     kernel: Kernel,
     level: Level,
     seam: Seam,
@@ -74,7 +90,24 @@ impl Segment {
         let has_walls = layout.axes.iter().any(|axis| matches!(axis.boundary, Boundary::Live | Boundary::Reflect));
         let (outer, level) = (layout.outer(), layout.level);
         let (is_first, is_last) = (ring.places.start == 0, ring.places.end == outer.len());
-        Self { ring, kernel, level, seam: Seam::new(outer, level.lanes()), is_first, is_last, has_walls }
+        Self {
+            ring,
+            frozen: None,
+            flips: None,
+            kernel,
+            level,
+            seam: Seam::new(outer, level.lanes()),
+            is_first,
+            is_last,
+            has_walls,
+        }
+    }
+
+    /// Replaces the cells with those of a grid.
+    pub(super) fn load(&mut self, layout: &Layout, cells: &[u64]) {
+        let slots = 0..self.ring.len();
+        convert::import(layout, cells, &mut self.ring);
+        self.kernel.join(&mut self.ring, slots);
     }
 
     /// Copies out the first and the last slabs, which the neighbours need for a pass of `depth` generations.
@@ -133,16 +166,23 @@ impl Segment {
     pub(super) fn pass(&mut self, depth: usize) {
         let (len, generations) = (self.ring.len(), depth as isize);
         let wave = if depth == 1 { len } else { (WAVE_WORDS / self.ring.slab_words).max(1) as isize };
-        for front in (-generations..len + generations - 2).step_by(wave as usize) {
+        if let Some(flips) = &mut self.flips {
+            flips.draw(&self.ring.places, depth, wave as usize);
+        }
+        for (waves, front) in (-generations..len + generations - 2).step_by(wave as usize).enumerate() {
             for generation in 1..=generations {
                 let start = front - 2 * (generation - 1);
                 let slots = start.max(-generations)..(start + wave).min(len + generations - 2 * generation);
                 if slots.is_empty() {
                     continue;
                 }
+                let frozen = self.frozen.as_deref().map(|masks| Frozen { masks, slot: slots.start + generation });
                 match &mut self.kernel {
-                    Kernel::Lines(lines) => lines.step(&mut self.ring, slots.clone()),
-                    Kernel::Counting(counting) => counting.step(&mut self.ring, slots.clone()),
+                    Kernel::Lines(lines) => lines.step(&mut self.ring, slots.clone(), frozen),
+                    Kernel::Counting(counting) => counting.step(&mut self.ring, slots.clone(), frozen),
+                }
+                if let Some(flips) = &self.flips {
+                    self.kernel.flip(&mut self.ring, flips.after(waves * depth + generation as usize - 1));
                 }
                 if !self.seam.wraps && generation < generations {
                     self.fill_walls(generation, slots);

@@ -16,7 +16,7 @@ use super::totals::{Thresholds, WIDE};
 use crate::kernel::fade;
 use crate::model::grid::bits;
 use crate::model::rule::{Neighbourhood, Totalistic};
-use crate::model::{Grid, Topology};
+use crate::model::{Boundary, Grid, Topology};
 use crate::runtime::memory::{self, Block};
 use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, add3, count_ones, dispatch, select};
 use crate::runtime::{Options, Result};
@@ -32,12 +32,15 @@ const MOST_BYTES: u128 = 1 << 20;
 struct Total {
     first_plane: usize,
     digits: usize,
+    /// What it is if every cell is alive.
+    most: u32,
 }
 
 /// One axis, and what is added along it: the cell's own total and its two neighbours', which give the third.
 struct Axis {
     stride: usize,
     extent: usize,
+    boundary: Boundary,
     /// The cells at its start, a stride further than there are cells.
     firsts: Vec<u64>,
     sums: Vec<[Total; 3]>,
@@ -45,7 +48,6 @@ struct Axis {
 
 struct Plan {
     level: Level,
-    wraps: bool,
     states: u32,
     /// The cells of one grid and of all, and the words of a plane, which are a whole number of vectors.
     each: usize,
@@ -72,11 +74,11 @@ fn sums_for(neighbourhood: Neighbourhood, axes: usize) -> (Vec<Vec<[Total; 3]>>,
         Neighbourhood::Shell(shell) => (shell + 1, 1),
     };
     let totals_of = |most: &[u32]| -> Vec<Total> {
-        let digits = most.iter().map(|most| (u32::BITS - most.leading_zeros()) as usize);
-        let next = |planes: &mut usize, digits| {
-            Some(Total { first_plane: std::mem::replace(planes, *planes + digits), digits })
+        let next = |planes: &mut usize, &most: &u32| {
+            let digits = (u32::BITS - most.leading_zeros()) as usize;
+            Some(Total { first_plane: std::mem::replace(planes, *planes + digits), digits, most })
         };
-        digits.scan(0, next).collect()
+        most.iter().scan(0, next).collect()
     };
     let (mut most, mut planes): (Vec<_>, _) = ((0..count).map(|index| u32::from(index == 0)).collect(), 0);
     let mut along_one_more = || {
@@ -86,8 +88,9 @@ fn sums_for(neighbourhood: Neighbourhood, axes: usize) -> (Vec<Vec<[Total; 3]>>,
         }
         let after = totals_of(&most);
         planes = after.iter().map(|total| total.digits).sum();
-        let beside =
-            |index: usize| index.checked_sub(moved).map_or(Total { first_plane: 0, digits: 0 }, |from| before[from]);
+        let beside = |index: usize| {
+            index.checked_sub(moved).map_or(Total { first_plane: 0, digits: 0, most: 0 }, |from| before[from])
+        };
         (0..count).map(|index| [before[index], beside(index), after[index]]).collect()
     };
     ((0..axes).map(|_| along_one_more()).collect(), planes)
@@ -128,7 +131,7 @@ impl Shifted {
     ) -> Option<&'a Totalistic> {
         let rule = like.rule().base()?.totalistic()?;
         let (size, cells, level) = (like.size(), grids * like.bits().len(), options.level());
-        let is_plain = matches!(like.topology(), Topology::Torus | Topology::Box) && size.len() > 1;
+        let is_plain = like.topology().boundary(0).is_some() && size.len() > 1;
         let planes = || 2 * (sums_for(rule.neighbourhood, size.len()).1 + 2) + size.len() + 2 * like.planes().count();
         let bytes = || (planes() * (cells / 8 + 8 * MAX_LANES)) as u128;
         if !is_plain || !is_quickest(size, grids, generations, level) || bytes() > MOST_BYTES << size.len() {
@@ -137,23 +140,24 @@ impl Shifted {
         options.check_memory(copies as u128 * bytes(), "").is_ok().then_some(rule)
     }
 
-    /// One or more tori or boxes like `like`, from their cells end to end.
+    /// One or more grids like `like`, from their cells end to end.
     pub(crate) fn new(like: &Grid, rule: &Totalistic, cells: &Grid, level: Level) -> Result<Self> {
         let (size, words) = (like.size(), cells.bits().words().len().next_multiple_of(MAX_LANES));
         let (mut axes, mut stride) = (Vec::new(), like.bits().len());
         let (sums, planes) = sums_for(rule.neighbourhood, size.len());
         for (&extent, sums) in zip(size, sums) {
             stride /= extent;
+            let boundary = like.topology().boundary(axes.len()).expect("it is not twisted");
             axes.push(Axis {
                 stride,
                 extent,
+                boundary,
                 firsts: stripes(stride, stride * extent, words + stride / 64 + 1)?,
                 sums,
             });
         }
         let plan = Plan {
             level,
-            wraps: like.topology() == Topology::Torus,
             states: like.rule().states(),
             each: like.bits().len(),
             cells: cells.bits().len(),
@@ -231,7 +235,7 @@ impl Shifted {
 impl Plan {
     #[inline(always)]
     fn step<C: Cpu>(&self, cpu: C, living: &mut [u64], [from, to]: &mut [Block; 2]) {
-        let (mut from, mut to, mut total) = (&mut **from, &mut **to, Total { first_plane: 0, digits: 1 });
+        let (mut from, mut to, mut total) = (&mut **from, &mut **to, Total { first_plane: 0, digits: 1, most: 1 });
         from[self.words..][..self.words].copy_from_slice(living);
         for axis in &self.axes {
             for &sum in &axis.sums {
@@ -258,12 +262,15 @@ impl Plan {
             let (mut first, mut second) = (zero, zero);
             for digit in 0..sum.digits {
                 let middle = if digit < own.digits { cpu.load(&from[place(own, digit)..]) } else { zero };
-                let (mut before, mut after, mut ends) = (zero, zero, [zero; 2]);
+                let (mut before, mut after) = (zero, zero);
                 if digit < beside.digits {
                     let at = place(beside, digit);
-                    if self.wraps {
-                        ends = [shifted(cpu, from, at, far), shifted(cpu, from, at, -far)];
-                    }
+                    let ends = match axis.boundary {
+                        Boundary::Wrap => [shifted(cpu, from, at, far), shifted(cpu, from, at, -far)],
+                        Boundary::Reflect => [cpu.load(&from[at..]); 2],
+                        Boundary::Live => [cpu.splat(u64::from(beside.most >> digit & 1).wrapping_neg()); 2],
+                        Boundary::Dead | Boundary::Grow => [zero; 2],
+                    };
                     before = select(is_first, ends[0], shifted(cpu, from, at, -near));
                     after = select(is_last, ends[1], shifted(cpu, from, at, near));
                 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::convert;
 use super::counting::Counting;
+use super::disturbed::flips::Flips;
 use super::layout::{Layout, Slabs};
 use super::lines::Lines;
 use super::ring::Ring;
@@ -12,6 +13,7 @@ use super::seam::Seam;
 use super::segment::{Kernel, Segment};
 use super::tuning::Tuning;
 use super::twist::Twist;
+use crate::engine::disturbance::Disturbance;
 use crate::kernel::Sweep;
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Totalistic;
@@ -69,6 +71,9 @@ impl Plan {
         // Counting is bound by arithmetic, and gains nothing from waves.
         let depth =
             if is_twisted || counts { 1 } else { (share / tuning.slabs_a_generation).min(tuning.pass_cells / cells) };
+        // The flips of a pass are listed, and should take no more room than the cells.
+        let depth =
+            grid.conditions().map_or(depth, |conditions| depth.min((0.005 / conditions.noise().abs()) as usize));
         let depth = depth.min(Tuning::MAX_DEPTH).min(generations as usize).min(share - ragged).max(1);
 
         let for_twist = if is_twisted { Twist::bytes_needed([size[0], size[1]], tuning.long_edge) } else { 0 };
@@ -185,8 +190,32 @@ impl Sliced {
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {
-        let segments = self.segments.iter().map(|segment| self.plan.segment(segment.ring.duplicate()?));
+        let segments = self.segments.iter().map(|segment| {
+            let mut copy = self.plan.segment(segment.ring.duplicate()?)?;
+            (copy.frozen, copy.flips) = (segment.frozen.clone(), segment.flips.clone());
+            Ok(copy)
+        });
         Ok(Self::of(Arc::clone(&self.plan), segments.collect::<Result<_>>()?))
+    }
+
+    /// Replaces the cells.
+    pub(super) fn load_words(&mut self, cells: &[u64]) {
+        threads::each(&mut self.segments, |segment| segment.load(&self.plan.layout, cells));
+    }
+
+    /// Takes a sparse disturbance into its passes.
+    pub(super) fn disturb(&mut self, disturbance: &Arc<Disturbance>) -> Result<()> {
+        if let Some(frozen) = disturbance.frozen() {
+            let mut masks = Self::new(Arc::clone(&self.plan), frozen)?;
+            masks.share_ends(self.plan.depth);
+            for (segment, masks) in self.segments.iter_mut().zip(masks.segments) {
+                segment.frozen = Some(Arc::new(masks.ring));
+            }
+        }
+        for segment in self.segments.iter_mut().filter(|_| disturbance.is_random()) {
+            segment.flips = Some(Flips::new(Arc::clone(disturbance), self.plan.layout.clone()));
+        }
+        Ok(())
     }
 
     pub(super) fn bytes_with_a_duplicate(&self) -> u128 {
@@ -270,19 +299,26 @@ impl Sliced {
 
     /// Advances the segments one after another, for when the system has no threads to give.
     fn advance_in_turn<T>(&mut self, generations: u64, extras: &mut [T], finish: impl Fn(&mut Ring, &mut T)) {
+        for depth in Arc::clone(&self.plan).passes(generations) {
+            self.share_ends(depth);
+            for (segment, extra) in self.segments.iter_mut().zip(&mut *extras) {
+                segment.pass(depth);
+                finish(&mut segment.ring, extra);
+            }
+        }
+    }
+
+    /// Gives each segment the ends of its neighbours, with no threads.
+    fn share_ends(&mut self, depth: usize) {
         let count = self.segments.len();
         let mut ends = vec![[Vec::new(), Vec::new()]; count];
-        for depth in self.plan.passes(generations) {
-            for (segment, ends) in self.segments.iter().zip(&mut ends) {
-                segment.copy_ends(depth, ends);
-            }
-            for (index, segment) in self.segments.iter_mut().enumerate() {
-                let head = std::mem::take(&mut ends[(index + 1) % count][0]);
-                let tail = std::mem::take(&mut ends[(index + count - 1) % count][1]);
-                segment.take_ends(depth, &[head, tail]);
-                segment.pass(depth);
-                finish(&mut segment.ring, &mut extras[index]);
-            }
+        for (segment, ends) in self.segments.iter().zip(&mut ends) {
+            segment.copy_ends(depth, ends);
+        }
+        for (index, segment) in self.segments.iter_mut().enumerate() {
+            let head = std::mem::take(&mut ends[(index + 1) % count][0]);
+            let tail = std::mem::take(&mut ends[(index + count - 1) % count][1]);
+            segment.take_ends(depth, &[head, tail]);
         }
     }
 

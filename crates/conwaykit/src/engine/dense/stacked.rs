@@ -46,10 +46,11 @@ impl Dense {
     /// If there are any `rules`, they are Life-like and one for each.
     pub(crate) fn stack(like: &Grid, cells: &Grid, rules: &[Rule], options: &Options) -> Result<Self> {
         let plan = Arc::new(Plan::stack(like, cells.bits().len() / like.bits().len(), rules, options)?);
-        Ok(Self::new(match like.rule().states() {
+        let form = match like.rule().states() {
             2 => Form::Sliced(Sliced::new(plan, cells.bits().words())?),
             _ => Form::Fading(Fading::with_plan(plan, cells)?),
-        }))
+        };
+        Self::new(form).disturbed(like, cells, 1, options)
     }
 
     /// The planes of a stack that tell the states apart.

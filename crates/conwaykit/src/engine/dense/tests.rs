@@ -8,6 +8,7 @@ use super::tuning::Tuning;
 use super::*;
 use crate::model::rule::Table;
 use crate::model::{Edges, Rule, Topology};
+use crate::runtime::Options;
 use crate::runtime::simd::Level;
 use crate::testing::{Dice, reference};
 
@@ -182,6 +183,25 @@ fn a_boundary_for_each_axis_matches_the_reference() {
         };
         let grid = soup(&mut dice, size, rule).with_topology(dice.boundaries(size.len())).unwrap();
         check(&grid, if size.len() > 2 { 2 } else { 6 }, 1 + dice.below(3));
+    }
+}
+
+#[test]
+fn masks_and_noise_match_the_reference_in_deep_passes_and_on_threads() {
+    let mut dice = Dice::new(11);
+    for case in 0..24 {
+        let size: &[usize] = [&[67, 91][..], &[601, 5], &[64, 64], &[7, 31, 9]][case % 4];
+        let rule = if size.len() == 2 { any_rule(&mut dice) } else { dice.totalistic_rule(26) };
+        let conditions = dice.conditions(size).with_noise(dice.pick(&[0.0, 0.0008, 0.0008, 0.002]));
+        let grid = soup(&mut dice, size, rule).with_topology(dice.boundaries(size.len())).unwrap();
+        let grid = grid.with_conditions(conditions).unwrap();
+        let expected = (0..8).fold(grid.clone(), |grid, _| crate::testing::conditions::step(&grid, 0));
+        for level in Level::supported() {
+            let options = Options::new().with_level(level).with_threads(1 + dice.below(3));
+            let mut dense = sliced(&grid, 1000, EAGER, &options).disturbed(&grid, &grid, 1, &options).unwrap();
+            dense.advance(8);
+            assert!(exported(&dense, &grid) == expected, "{level:?}, {grid:?}, {:?}", grid.conditions());
+        }
     }
 }
 

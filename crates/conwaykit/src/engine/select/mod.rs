@@ -12,10 +12,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::bytes::padded::Padded;
 use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Shifted, Sliced, Tiny};
+use super::disturbance::is_sparse;
+use super::growing::Growing;
 use super::stepper::Stepper;
 use crate::model::{Family, Grid, Pattern, Rule, Topology};
 use crate::runtime::environment::check_environment;
-use crate::runtime::{Engine, Error, Options, Result};
+use crate::runtime::{Engine, Error, Limit, Options, Result};
 pub(super) use auto::Auto;
 pub(crate) use stacking::{group_size, row_of_boards};
 
@@ -44,15 +46,30 @@ pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dy
 
 /// The engine for a grid that will be advanced in many steps.
 pub(crate) fn for_grid(grid: &Grid, options: &Options) -> Result<Box<dyn Stepper>> {
-    Ok(Box::new(LoadedGrid::new(grid, dense(grid, u64::MAX, 1, options)?)))
+    if grid.topology.grows() {
+        return Ok(Box::new(Growing::new(grid.try_clone()?, loaded)));
+    }
+    Ok(Box::new(loaded(grid, u64::MAX, options)?))
+}
+
+fn loaded(grid: &Grid, generations: u64, options: &Options) -> Result<LoadedGrid> {
+    Ok(LoadedGrid::new(grid, dense(grid, generations, 1, options)?))
+}
+
+/// For how many of these generations the cells stay in a form. Under most conditions they are taken out after each.
+fn stay(like: &Grid, cells: &Grid, generations: u64) -> u64 {
+    let stays = cells.conditions().is_none_or(|conditions| like.rule.as_binary().is_some() && is_sparse(conditions));
+    if stays { generations } else { 1 }
 }
 
 /// A grid's cells in the form that suits about so many generations, in as many as `copies` duplicates at once.
 pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Options) -> Result<Dense> {
+    let generations = stay(grid, grid, generations);
     if grid.bits().len() > 64
         && let Some(rule) = Shifted::counts_if_suited(grid, 1, generations, copies, options)
     {
-        return Ok(Dense::new(Form::Shifted(Shifted::new(grid, rule, grid, options.level())?)));
+        return Dense::new(Form::Shifted(Shifted::new(grid, rule, grid, options.level())?))
+            .disturbed(grid, grid, copies, options);
     }
     let form = match grid.rule().family() {
         Family::Binary(rule) => match Tiny::new(grid, rule) {
@@ -64,7 +81,7 @@ pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Opti
             Form::Padded(Padded::new(grid, grid, copies, options)?)
         }
     };
-    Ok(Dense::new(form))
+    Dense::new(form).disturbed(grid, grid, copies, options)
 }
 
 /// The same for a group of grids like `like`, from their cells end to end. They may have `rules` of their own.
@@ -76,13 +93,13 @@ pub(crate) fn together(
     options: &Options,
 ) -> Result<Dense> {
     let grids = cells.bits().len() / like.bits().len();
-    if like.rule().base().is_none() {
-        return Ok(Dense::new(Form::Padded(Padded::new(like, cells, 1, options)?)));
-    }
-    match Shifted::counts_if_suited(like, grids, generations, 1, options).filter(|_| rules.is_empty()) {
-        Some(rule) => Ok(Dense::new(Form::Shifted(Shifted::new(like, rule, cells, options.level())?))),
-        None => Dense::stack(like, cells, rules, options),
-    }
+    let shifted = Shifted::counts_if_suited(like, grids, stay(like, cells, generations), 1, options);
+    let form = match shifted.filter(|_| rules.is_empty()) {
+        Some(rule) => Form::Shifted(Shifted::new(like, rule, cells, options.level())?),
+        None if like.rule().base().is_none() => Form::Padded(Padded::new(like, cells, 1, options)?),
+        None => return Dense::stack(like, cells, rules, options),
+    };
+    Dense::new(form).disturbed(like, cells, 1, options)
 }
 
 /// Whether [`advance_grid`] needs no loading for such a step. A grid that is read after each does best with that.
@@ -95,8 +112,15 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
     if generations.is_zero() {
         return Ok(());
     }
+    if grid.topology.grows() {
+        let mut growing = Growing::new(grid.try_clone()?, loaded);
+        let outcome = growing.advance_to(&(&grid.generation + generations), &Limit::new(options));
+        *grid = growing.grid()?;
+        return outcome;
+    }
     let within_reach = generations.to_u64().unwrap_or(u64::MAX);
     if let Some(rule) = grid.rule.as_binary()
+        && grid.conditions.is_none()
         && let Some(rows) = Rows::suiting(&grid.size, grid.topology, within_reach)
     {
         rows.advance(grid.bits.words_mut(), rule.table(), within_reach, options)?;

@@ -1,6 +1,6 @@
 //! Whether many grids of one size are stepped side by side in vectors, or one at a time.
 
-use crate::model::{Grid, Topology};
+use crate::model::Grid;
 use crate::runtime::Options;
 
 /// Larger grids fill vectors well enough alone, and a stack of them would not stay in cache.
@@ -25,7 +25,7 @@ const LONE_VECTOR: f64 = 2.0;
 /// How many of `count` grids like this one to run at once, if they will take so many `steps` of a `length`.
 pub(crate) fn group_size(like: &Grid, count: usize, steps: u64, length: u64, options: &Options) -> usize {
     let (cells, capacity) = (like.bits().len(), 64 * options.level().lanes());
-    let can_stack = matches!(like.topology(), Topology::Torus | Topology::Box) && like.rule().base().is_some();
+    let can_stack = like.topology().boundary(0).is_some() && like.rule().base().is_some();
     let generations = steps as f64 * length as f64;
     let stacked = cells as f64 * (STACKED_LOAD + generations);
     let lone = LONE_LOAD + generations * (LONE_GENERATION + LONE_VECTOR * cells as f64 / capacity as f64);

@@ -40,8 +40,9 @@ pub fn evolve_batch(
 impl Stack {
     /// The states of the cells `generations` later, laid out as they were given.
     pub fn evolve(&self, generations: impl Into<BigUint>, options: &Options) -> Result<Vec<u8>> {
-        let (mut later, mut states) = (self.clone(), memory::zeroed_vec(self.cells.bits().len())?);
+        let mut later = self.clone();
         later.advance(generations, options)?;
+        let mut states = memory::zeroed_vec(later.cells.bits().len())?;
         later.copy_states_to(&mut states);
         Ok(states)
     }
@@ -49,11 +50,16 @@ impl Stack {
     /// Advances every grid in place.
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<()> {
         let (generations, count, each) = (generations.into(), self.count(), self.cells_each());
+        if self.like.topology().grows() {
+            return self.grow(generations, options);
+        }
         if count == 1 {
+            self.like.conditions = self.conditions_of_grid(0)?;
             // The only grid may be vast, so it borrows the cells and they are not copied.
             self.swap_planes();
             let outcome = self.like.advance(generations, options);
             self.swap_planes();
+            self.like.conditions = None;
             return outcome;
         }
         let length = generations.to_u64().unwrap_or(u64::MAX);
@@ -71,7 +77,8 @@ impl Stack {
             let mut group = Group::new(self, grids.clone(), length, options)?;
             group.advance(&generations, options).map(|()| keep(group.cells()))
         })?;
-        self.cells = later.into_inner().expect(POISONED);
+        self.cells = Grid { conditions: self.cells.conditions.take(), ..later.into_inner().expect(POISONED) };
+        self.like.generation += generations;
         Ok(())
     }
 
@@ -81,7 +88,7 @@ impl Stack {
             return Err(Error::invalid(format!("the stack has {} grids, not one", self.count())));
         }
         self.swap_planes();
-        Ok(self.like)
+        Ok(Grid { conditions: self.conditions_of_grid(0)?, ..self.like })
     }
 
     fn swap_planes(&mut self) {

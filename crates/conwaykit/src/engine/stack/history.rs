@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use super::group::{Group, Task};
 use super::{Stack, end_to_end};
 use crate::engine::select;
+use crate::engine::simulation::Simulation;
 use crate::model::Grid;
 use crate::model::grid::bits;
 use crate::model::grid::values::Value;
@@ -37,8 +38,9 @@ pub struct Chunk {
 impl Stack {
     /// Generation 0 and every `every`-th after it, up to `generations`. The axes are the grids, time,
     /// and then those of a grid. A history that is too large for the memory budget is refused first.
+    /// Along an axis that grows, every frame is as long as the last.
     pub fn history(&self, generations: u64, every: u64, options: &Options) -> Result<Vec<u8>> {
-        let bytes = self.history_length(generations, every)?;
+        let bytes = self.history_length(generations, every, options)?;
         options.check_memory(bytes, "the history")?;
         let mut history = memory::zeroed_vec(bytes as usize)?;
         self.write_history(generations, every, &mut history, options)?;
@@ -53,15 +55,23 @@ impl Stack {
         out: &mut [T],
         options: &Options,
     ) -> Result<()> {
-        let bytes = self.history_length(generations, every)?;
+        let bytes = self.history_length(generations, every, options)?;
         if bytes != out.len() as u128 {
             return Err(Error::invalid(format!("the history has {bytes} cells, but the buffer holds {}", out.len())));
         }
         let steps = generations / every;
+        if self.like.topology().grows() {
+            return self.with_room_for(&(steps * every).into(), options)?.write_history(
+                generations,
+                every,
+                out,
+                options,
+            );
+        }
         let group_size = self.grids_a_group(steps, every, options);
         let effort = (steps as f64 + 1.0) * (WRITING_EFFORT + every as f64);
         options.progress().begin("recording");
-        if group_size == 1 && select::steps_in_place(&self.like, every) {
+        if group_size == 1 && self.cells.conditions().is_none() && select::steps_in_place(&self.like, every) {
             let record = |task: Task<'_, T>| record_in_place(self.grid(task.grids.start)?, task, every);
             return self.fill_by_groups(out, 1, effort, options, record);
         }
@@ -85,6 +95,10 @@ impl Stack {
         let (mut populations, frames) = (memory::zeroed_vec(length as usize)?, frames as usize);
         let (group_size, every) = (self.grids_a_group(generations / every, every, options), every.into());
         options.progress().begin("counting");
+        if self.like.topology().grows() {
+            let count = |task: Task<'_, u64>| count_growing(self.grid(task.grids.start)?, task, &every);
+            return self.fill_by_groups(&mut populations, 1, generations as f64, options, count).map(|()| populations);
+        }
         let count = |Task { grids, out, report, options }: Task<'_, u64>| {
             let mut group = Group::new(self, grids.clone(), generations, options)?;
             for frame in 0..frames {
@@ -113,7 +127,11 @@ impl Stack {
         options: &Options,
         mut store: impl FnMut(Chunk) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let length = usize::try_from(self.history_length(generations, every)?);
+        let length = usize::try_from(self.history_length(generations, every, options)?);
+        if self.like.topology().grows() {
+            let roomy = self.with_room_for(&(generations / every * every).into(), options)?;
+            return roomy.history_in_chunks(generations, every, options, store);
+        }
         let length = length.map_err(|_| Error::too_large("the history has more cells than any memory holds"))?;
         let (each, mut done) = (self.cells_each(), 0);
         let frame_count = length / (self.count() * each);
@@ -130,6 +148,7 @@ impl Stack {
                 if frames.end < frame_count {
                     // Only a grid that is alone in its chunk is cut in time. It goes on from its last frame.
                     starts.cells.put_states(0, &states[states.len() - each..]);
+                    starts.like.generation += (frames.len() as u64 - 1) * every;
                     starts.advance(every, &options.silent())?;
                 }
                 done += states.len();
@@ -142,8 +161,13 @@ impl Stack {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn history_length(&self, generations: u64, every: u64) -> Result<u128> {
-        Ok(frame_count(generations, every)?.saturating_mul(self.cells.bits().len() as u128))
+    fn history_length(&self, generations: u64, every: u64, options: &Options) -> Result<u128> {
+        let (frames, mut cells) = (frame_count(generations, every)?, self.cells.bits().len());
+        if self.like.topology().grows() {
+            cells = self.count()
+                * self.size_after(&(generations / every * every).into(), options)?.iter().product::<usize>();
+        }
+        Ok(frames.saturating_mul(cells as u128))
     }
 
     /// Writes the histories of a group of grids.
@@ -209,6 +233,19 @@ fn record_in_place<T: Value>(mut grid: Grid, task: Task<'_, T>, every: u64) -> R
             select::advance_grid(&mut grid, every.into(), task.options)?;
         }
         grid.take_states(0, out);
+        (task.report)(frame as f64 / frames as f64);
+    }
+    Ok(())
+}
+
+/// Writes the populations of one grid whose edges grow.
+fn count_growing(grid: Grid, task: Task<'_, u64>, every: &BigUint) -> Result<()> {
+    let (mut simulation, frames) = (Simulation::new(grid, task.options)?, task.out.len());
+    for (frame, out) in task.out.iter_mut().enumerate() {
+        if frame > 0 {
+            simulation.advance(every.clone())?;
+        }
+        *out = simulation.population()?.try_into().expect("a grid's cells can be counted");
         (task.report)(frame as f64 / frames as f64);
     }
     Ok(())

@@ -3,6 +3,7 @@
 //! Small tori and boxes run side by side, one to each bit of a vector. Small grids of bytes lie in a row in one window.
 //! Other grids run one at a time.
 
+mod conditions;
 mod evolve;
 mod group;
 mod history;
@@ -44,9 +45,9 @@ pub use history::Chunk;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stack {
-    /// The cells of all the grids, end to end.
+    /// The cells of all the grids, end to end, with their conditions.
     cells: Grid,
-    /// An empty grid with their size, rule and topology.
+    /// An empty grid with their size, rule, topology and generation.
     like: Grid,
     /// The rule of each, if they have their own.
     rules: Vec<Rule>,
@@ -101,7 +102,9 @@ impl Stack {
 
     /// The same cells with the edges of each grid joined another way.
     pub fn with_topology(self, topology: Topology) -> Result<Self> {
-        Ok(Self { like: self.like.with_topology(topology)?, ..self })
+        let like = self.like.with_topology(topology)?;
+        like.check_growth(self.cells.conditions())?;
+        Ok(Self { like, ..self })
     }
 
     /// Replaces the states of the cells from `start` on, counting through all the grids in row-major order.
@@ -149,6 +152,7 @@ impl Stack {
         }
         let (mut grid, each) = (self.like.try_clone()?, self.cells_each());
         grid.copy_from(0, &self.cells, index * each, each);
+        grid.conditions = self.conditions_of_grid(index)?;
         match self.rules.get(index) {
             Some(rule) => grid.with_rule(rule.clone()),
             None => Ok(grid),
@@ -177,6 +181,7 @@ impl Stack {
             rules.extend_from_slice(self.rules.get(grids.clone()).unwrap_or_default());
             at += grids.len() * each;
         }
+        cells.conditions = self.conditions_of(parts, cells.size())?;
         Ok(Self { cells, like: self.like.try_clone()?, rules })
     }
 

@@ -122,7 +122,7 @@ impl Conditions {
     }
 
     /// Checks them for `count` grids like this one, and gives nothing if they change nothing. The mask is left to the caller.
-    pub(crate) fn fitted_to(self, like: &Grid, count: usize) -> Result<Option<Arc<Self>>> {
+    pub(crate) fn fitted_to(mut self, like: &Grid, count: usize) -> Result<Option<Arc<Self>>> {
         for (name, chance) in [("noise", self.noise), ("update", self.update)] {
             if !(0.0..=1.0).contains(&chance) {
                 return Err(Error::invalid(format!("{name} is a probability from 0 to 1, not {chance}")));
@@ -136,8 +136,14 @@ impl Conditions {
             return Err(Error::invalid("a part needs a number for each grid, and a span of some cells for each axis"));
         }
         like.check_growth(Some(&self))?;
-        let seed = if self.is_random() { self.seed } else { 0 };
-        Ok((self.is_random() || self.frozen.is_some()).then(|| Arc::new(Self { seed, ..self })))
+        self.frozen.take_if(|mask| mask.population() == 0);
+        if !self.is_random() {
+            self.seed = 0;
+        }
+        if self.numbers == [0] || !self.is_random() {
+            self.numbers.clear();
+        }
+        Ok((self.is_random() || self.frozen.is_some()).then(|| Arc::new(self)))
     }
 
     /// Where each axis of a grid under these conditions lies.
@@ -166,7 +172,7 @@ impl Conditions {
     /// Those of some grids of a stack, whose cells lie end to end in a grid of this `size`.
     pub(crate) fn of_grids(&self, parts: &[Range<usize>], each: usize, size: &[usize]) -> Result<Arc<Self>> {
         let number = |index: usize| self.numbers.get(index).copied().unwrap_or(index as u64);
-        let numbers = parts.iter().cloned().flatten().map(number).collect();
+        let numbers = parts.iter().cloned().flatten().map(number).filter(|_| self.is_random()).collect();
         let mut frozen = None;
         if let Some(all) = &self.frozen {
             let (mut mask, mut at) = (Grid::new(size)?, 0);
@@ -193,6 +199,11 @@ impl Grid {
             return Err(Error::invalid(format!("the mask of frozen cells is {mask}, but the grid is {grid}")));
         }
         Ok(Self { conditions: conditions.fitted_to(&self, 1)?, ..self })
+    }
+
+    /// Leaves the cells to their rule alone.
+    pub fn clear_conditions(&mut self) {
+        self.conditions = None;
     }
 
     /// Its frozen cells and chances, if it has any.

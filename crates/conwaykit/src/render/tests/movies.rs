@@ -94,8 +94,15 @@ fn frames_that_make_no_movie_are_refused() {
 #[test]
 fn a_growing_grid_is_shown_at_its_last_size() {
     let blinker = Grid::from_rows(&["OOO"]).unwrap().with_topology("grow".parse().unwrap()).unwrap();
-    let images = animate(Animation { hold: 0, ..Animation::new(2) }, &[blinker.into()], &cells_of(1));
+    let images = animate(Animation { hold: 0, ..Animation::new(2) }, &[blinker.clone().into()], &cells_of(1));
     assert_eq!([images[0].rows(1), images[1].rows(1)], [[".....", ".OOO.", "....."], ["..O.."; 3]]);
+    let (history, mut npy) = (History { run: Trace::new(1u8, 1u8).unwrap(), window: None }, Vec::new());
+    history.write(&mut blinker.into(), &mut npy, &Options::new()).unwrap();
+    assert!(
+        npy.ends_with(&Vec::from_iter(
+            images.iter().flat_map(|image| &image.pixels).map(|&red| u8::from(red == BLACK))
+        ))
+    );
 }
 
 #[test]
