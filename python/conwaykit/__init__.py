@@ -10,6 +10,7 @@
 from . import _native
 from ._arrays.evolve import evolve, neighbour_counts, neighbourhoods
 from ._arrays.experiments import Fates, fates, history, populations
+from ._core.conditions import Conditions, RunOptions
 from ._core.errors import TooLargeError
 from ._core.options import Options, cpu_level
 from ._core.rule import Rule
@@ -34,6 +35,7 @@ __version__ = _native.VERSION
 __all__ = [
     "About",
     "Answer",
+    "Conditions",
     "CycleClass",
     "Family",
     "Fate",
@@ -55,6 +57,7 @@ __all__ = [
     "Rect",
     "Report",
     "Rule",
+    "RunOptions",
     "Sample",
     "SearchOptions",
     "Seen",

@@ -9,6 +9,7 @@ use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::buffer::{Array, engine_type, states_held, with_type};
+use crate::conditions::ConditionsArg;
 use crate::error::OrRaise;
 use crate::integer::Int;
 use crate::rule::Rule;
@@ -23,6 +24,9 @@ const MOST_AXES: usize = 32;
 pub struct Stack {
     grids: conwaykit::Stack,
     cells: u64,
+    /// Whether any axis grows.
+    #[pyo3(get)]
+    grows: bool,
 }
 
 /// The axes from the outermost in memory to the innermost. Those that only repeat come first.
@@ -87,7 +91,7 @@ impl Stack {
                 detach_unless_instant(py, count, || read(&mut grids, cells)).or_raise()
             }
         })?;
-        Ok(is_valid.then_some(Self { grids, cells: count }))
+        Ok(is_valid.then_some(Self { grids, cells: count, grows: topology.0.grows() }))
     }
 
     /// As `pack`, for an array that is one grid.
@@ -99,7 +103,19 @@ impl Stack {
 
     fn with_rules(&self, rules: Vec<PyRef<'_, Rule>>) -> PyResult<Self> {
         let rules = rules.iter().map(|rule| rule.0.clone()).collect();
-        Ok(Self { grids: self.grids.clone().with_rules(rules).or_raise()?, cells: self.cells })
+        Ok(Self { grids: self.grids.clone().with_rules(rules).or_raise()?, ..*self })
+    }
+
+    fn disturb(&mut self, conditions: ConditionsArg, generation: Int<BigUint>) -> PyResult<()> {
+        self.grids = self.grids.clone().with_conditions(conditions.0).or_raise()?.with_generation(generation.0);
+        Ok(())
+    }
+
+    /// The size of each grid so many generations on. From then on the work is taken to be of that size.
+    fn size_after(&mut self, generations: Int<BigUint>, work: &Work) -> PyResult<Vec<usize>> {
+        let size = self.grids.size_after(&generations.0, &work.options()).or_raise()?;
+        self.cells = area(&size).saturating_mul(self.grids.count() as u64);
+        Ok(size)
     }
 
     fn grids(&self) -> PyResult<Vec<Universe>> {

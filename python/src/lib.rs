@@ -6,6 +6,7 @@
 mod analysis;
 mod arrays;
 mod buffer;
+mod conditions;
 mod error;
 mod explorer;
 mod files;

@@ -4,6 +4,7 @@ use conwaykit::BigUint;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::conditions::{ConditionsArg, ConditionsParts, conditions_parts};
 use crate::error::OrRaise;
 use crate::integer::Int;
 use crate::json::json;
@@ -83,12 +84,21 @@ impl Universe {
         Ok(Self(self.0.try_clone().or_raise()?.with_generation(generation.0)))
     }
 
+    fn conditions(&self) -> Option<ConditionsParts> {
+        self.0.conditions().map(conditions_parts)
+    }
+
+    fn with_conditions(&self, conditions: ConditionsArg) -> PyResult<Self> {
+        self.grid()?.clone().with_conditions(conditions.0).map(Self::of).or_raise()
+    }
+
     fn placed(&self, py: Python<'_>, topology: TopologyArg, size: Option<Vec<usize>>) -> PyResult<Self> {
         py.detach(|| self.0.try_clone()?.placed(topology.0, size.as_deref())).map(Self).or_raise()
     }
 
     fn advance(&self, py: Python<'_>, generations: Int<BigUint>, work: &Work) -> PyResult<Self> {
-        work.run_sized(py, updates(self.area(), &generations.0), |options| {
+        let cells = if self.0.topology().grows() { u64::MAX } else { self.area() };
+        work.run_sized(py, updates(cells, &generations.0), |options| {
             let mut later = self.0.try_clone()?;
             later.advance(generations.0, options)?;
             Ok(Self(later))

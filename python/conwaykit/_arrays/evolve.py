@@ -21,6 +21,7 @@ from .._core.cells import (
     is_lazy,
     listed,
 )
+from .._core.conditions import RunOptions, advance, as_before
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule
 from .._core.stack import Boards, count_type
@@ -44,7 +45,7 @@ def evolve(
     *,
     axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> _Kind: ...
 
 
@@ -58,7 +59,7 @@ def evolve(
     *,
     axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> list[_Holder]: ...
 
 
@@ -72,7 +73,7 @@ def evolve(
     *,
     axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> NDArray[Any]: ...
 
 
@@ -85,21 +86,25 @@ def evolve(
     *,
     axes: AxesLike | None = None,
     topology: TopologyLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> Any:
     """The cells `steps` generations later, as a new thing of the kind that was given.
 
     An array keeps its shape and type, even that of another library, and a Dask array stays lazy. It runs under Life
     unless a `rule` is named. A list of rules has one for each grid, or tries each on the only grid, along a new axis 0.
 
-    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining. Under
-    a rule of many states the cells are state numbers, and an array of booleans comes back as bytes.
+    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining, or
+    has a word for each axis of space: `wrap`, `dead`, `live`, `reflect` or `grow`. Under a rule of many states the cells
+    are state numbers, and an array of booleans comes back as bytes.
+
+    In each generation a cell takes its next state with probability `update`, and then flips with probability `noise`.
+    A `seed` makes that repeatable. The cells that are true in `frozen` never change.
 
     `axes` names the axes that are space, or is `"all"`. The others list separate grids, which run side by side
     in the lanes of a vector. `batch=True` is short for all but axis 0. By default every axis is space, but an
     array that may as well be a stack of 2-D boards is refused.
 
-    A `Grid`, a `Pattern` or a `GameOfLife`, alone or in a list, brings its own rule, edges and axes.
+    A `Grid`, a `Pattern` or a `GameOfLife`, alone or in a list, brings its own rule, edges, axes and conditions.
 
     >>> evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], wrapped=False)
     array([[0, 1, 0],
@@ -110,10 +115,14 @@ def evolve(
     """
     steps = count("steps", steps, most=None)
     if type(array) is np.ndarray and array.dtype.kind != "O":
-        return as_boards(array, rule, wrapped, topology, axes, batch).evolve(steps, options)
+        boards = as_boards(array, rule, wrapped, topology, axes, batch)
+        if options:
+            boards.disturb(options)
+        return boards.evolve(steps, options)
     thing = listed(array)
     if not holders_in(thing):
         boards = as_boards(thing, rule, wrapped, topology, axes, batch)
+        boards.disturb(options)
         if is_lazy(thing):
             from .lazy import evolve_lazily
 
@@ -146,15 +155,16 @@ def _evolve_held(
     topology: TopologyLike | None,
     axes: AxesLike | None,
     batch: bool,
-    options: Options,
+    options: RunOptions,
 ) -> _native.Universe:
     start = holder._held()
     if not batch and (axes is None or (isinstance(axes, str) and axes == "all")):
         take = as_grid if start.size() else as_universe
-        return take(holder, rule, wrapped, topology).advance(steps, work(options))
+        return advance(take(holder, rule, wrapped, topology), steps, options)
     boards = as_boards(holder, rule, wrapped, topology, axes, batch)
+    boards.disturb(options)
     later = Boards(boards.evolve(steps, options), boards.rule, boards.edges, tuple(range(boards.array.ndim)))
-    return later.pack().grids()[0].with_generation(start.generation() + steps)
+    return as_before(later.pack().grids()[0].with_generation(start.generation() + steps), start)
 
 
 def neighbour_counts(

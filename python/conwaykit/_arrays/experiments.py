@@ -1,6 +1,5 @@
 """Every generation of many grids, and what becomes of each."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
@@ -8,13 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-import conwaykit._native as _native
-
 from .._core.arguments import Cells, count, holds_states, result_type
 from .._core.cells import AxesLike, ManyCells, Rules, as_boards
-from .._core.errors import TooLargeError
-from .._core.options import Options, work
-from .._core.stack import ENGINE_TYPES
+from .._core.conditions import RunOptions
+from .._core.options import work
+from .._core.stack import ENGINE_TYPES, allocate
 from .._core.topology import TopologyLike
 from .foreign import like
 
@@ -42,13 +39,14 @@ def history(
     topology: TopologyLike | None = None,
     batch: bool = False,
     out: NDArray[Any] | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> NDArray[Any]:
     """Generation 0 and every `every`-th after it, up to `steps`, as one array of the type that was given.
 
     Time is a new axis just before the first axis of space. The other arguments are those of `evolve`,
     but the grids of a list must be alike. `out` is an array to fill and return, such as a memory-mapped
     file. Without it, a history that is too large for the memory is refused before any work is done.
+    Along an axis that grows, every frame is as long as the last.
 
     >>> history([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2, wrapped=False)[:, 1].tolist()
     [[1, 1, 1], [0, 1, 0], [1, 1, 1]]
@@ -58,9 +56,12 @@ def history(
     every = count("every", every, least=1)
     frames = count("steps", steps) // every + 1
     boards = as_boards(array, rule, wrapped, topology, axes, batch)
+    boards.disturb(options)
     stack, given, states, time = boards.pack(), boards.array, boards.rule.states(), min(boards.space)
-    shape = (*given.shape[:time], frames, *given.shape[time:])
-    filled = _allocate(shape, result_type(given.dtype, states), options) if out is None else out
+    frame = boards.shape_after(stack, (frames - 1) * every, options) if stack.grows else given.shape
+    shape = (*frame[:time], frames, *frame[time:])
+    advice = "raise every=, pass bool or uint8 cells, or give out= a memory-mapped file"
+    filled = allocate("a history", shape, result_type(given.dtype, states), options, advice) if out is None else out
     _check_out(filled, shape, states)
 
     # The engine's order of axes: those that list grids, then time, then space.
@@ -84,7 +85,7 @@ def populations(
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     batch: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> NDArray[np.int64]:
     """How many cells of each grid are not in state 0, in each frame that `history` would give. No frame is stored.
 
@@ -95,6 +96,7 @@ def populations(
     """
     steps, every = count("steps", steps), count("every", every, least=1)
     boards = as_boards(array, rule, wrapped, topology, axes, batch)
+    boards.disturb(options)
     counts = boards.pack().populations(steps, every, work(options)).view(np.int64).reshape(*boards.listing_shape(), -1)
     return like(array, counts, boards, [*boards.listing, None], range(0, steps + 1, every))  # type: ignore[no-any-return]
 
@@ -108,7 +110,7 @@ def fates(
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     batch: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> Fates:
     """The cycle that each grid falls into, as `Grid.fate(limit)` would find it, for many grids at once.
 
@@ -120,19 +122,10 @@ def fates(
     ((1000,), True)
     """
     boards = as_boards(array, rule, wrapped, topology, axes, batch, default_axes=(-2, -1))
+    boards.disturb(options)
     columns = boards.pack().fates(count("limit", limit), work(options))
     shaped = (column.view(np.int64).reshape(boards.listing_shape()) for column in columns)
     return Fates(*(like(array, column, boards, boards.listing) for column in shaped))
-
-
-def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], options: Options) -> NDArray[Any]:
-    needed, budget = math.prod(shape) * dtype.itemsize, _native.memory_budget(work(options))
-    if needed > budget:
-        raise TooLargeError(
-            f"a history of shape {shape} and type {dtype} needs {needed:,} bytes, but {budget:,} may be used:"
-            " raise every=, pass bool or uint8 cells, or give out= a memory-mapped file"
-        )
-    return np.empty(shape, dtype)
 
 
 def _check_out(out: object, shape: tuple[int, ...], states: int) -> None:

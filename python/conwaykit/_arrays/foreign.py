@@ -22,7 +22,9 @@ def like(
     if "xarray" in sys.modules and isinstance(given, sys.modules["xarray"].DataArray):
         names = ["rule"] * (boards.array.ndim - given.ndim) + list(given.dims)
         dims = names if axes is None else ["generation" if axis is None else names[axis] for axis in axes]
-        coords = {name: coord for name, coord in given.coords.items() if set(coord.dims) <= set(dims)}
+        # An axis that has grown has no labels.
+        sizes = dict(zip(dims, result.shape, strict=True))
+        coords = {name: coord for name, coord in given.coords.items() if coord.sizes.items() <= sizes.items()}
         return type(given)(result, coords | ({"generation": list(time)} if time else {}), dims, given.name, given.attrs)
     if hasattr(given, "__array_namespace__"):
         return given.__array_namespace__().from_dlpack(result)

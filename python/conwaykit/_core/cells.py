@@ -4,6 +4,7 @@ Whatever a caller passes becomes cells, a rule, edges and axes here. An argument
 given comes from the thing itself, and what a plain array cannot say is Life on a torus.
 """
 
+import dataclasses
 import functools
 import math
 import sys
@@ -17,6 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 import conwaykit._native as _native
 
 from .arguments import SizeLike, integer
+from .conditions import Disturbance
 from .rule import LIFE, Rule, RuleLike, native_rule, rule_or_life
 from .stack import Axes, Boards
 from .topology import TORUS, NativeTopology, TopologyLike, finite_topology, is_endless, native_topology
@@ -116,7 +118,12 @@ def as_boards(
     if not boards.listing:
         boards.pack()  # A copy would have lost any mask, and a bad cell's place.
         array, space = np.broadcast_to(array, (len(rules), *array.shape)), tuple(axis + 1 for axis in space)
-    return Boards(array, widest, boards.edges, space, rules)
+    each = Boards(array, widest, boards.edges, space, rules)
+    each.disturbance = boards.disturbance
+    if not boards.listing:
+        # Each copy meets the chances that the grid would alone.
+        each.disturbance = dataclasses.replace(boards.disturbance or Disturbance(), numbers=[0] * len(rules))
+    return each
 
 
 def _as_boards(
@@ -135,8 +142,11 @@ def _as_boards(
         items = listed(thing)
         holders = holders_in(items)
         if holders:
-            array, law, edges, count = _stack(items, holders, law, edges)
-            return Boards(array, law, edges, _named_axes(array.shape, axes, batch) or _last_axes(array.ndim, count))
+            grids = [_finite(holder) for holder in holders]
+            array, law, edges, count = _stack(items, grids, law, edges)
+            boards = Boards(array, law, edges, _named_axes(array.shape, axes, batch) or _last_axes(array.ndim, count))
+            boards.disturbance = _disturbance_of(grids, boards)
+            return boards
         array = items if is_lazy(items) else _plain_array(items)
     law = law or LIFE
     if axes is not None:
@@ -195,10 +205,9 @@ def _finite(holder: Holder) -> _native.Universe:
 
 
 def _stack(
-    items: Any, holders: list[Holder], rule: _native.Rule | None, edges: NativeTopology | None
+    items: Any, grids: list[_native.Universe], rule: _native.Rule | None, edges: NativeTopology | None
 ) -> tuple[NDArray[Any], _native.Rule, NativeTopology, int]:
     """Grids as one array, with the rule and edges that are given or else shared, and the number of axes of each."""
-    grids = [_finite(holder) for holder in holders]
     size = _shared({tuple(grid.size() or ()) for grid in grids}, "sizes: give them one with placed()")
     array = np.asarray(items)
     rules, topologies = {grid.rule() for grid in grids}, {grid.topology() for grid in grids}
@@ -208,6 +217,21 @@ def _stack(
         topologies.add(TORUS)
     rule = rule or _shared(rules, "rules: name one with rule=")
     return array, rule, edges or _shared(topologies, "edges: name them with topology="), len(size)
+
+
+def _disturbance_of(grids: list[_native.Universe], boards: Boards) -> Disturbance:
+    """The conditions that the grids of some boards share. Each meets the chances that it would alone."""
+    size, shape = grids[0].size() or [], boards.array.shape
+    count = math.prod(shape) // math.prod(size)
+    conditions = {grid.conditions() for grid in grids} | ({None} if count > len(grids) else set())
+    _shared(conditions, "frozen cells or chances: give them the same with with_conditions()")
+    own, each = Disturbance.of(grids[0]), math.prod(boards.listing_shape()) // count
+    return dataclasses.replace(
+        own,
+        frozen=None if own.frozen is None else own.frozen[(None,) * (len(shape) - len(size))],
+        generation=own.generation if len({grid.generation() for grid in grids}) == 1 else None,
+        numbers=list(range(each)) * count,
+    ).overridden({})
 
 
 def _shared(values: set[Any], advice: str) -> Any:

@@ -1,6 +1,7 @@
 """Arrays that list grids: the one way in which they reach the engine, and come back."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 import conwaykit._native as _native
 
 from .arguments import check_dtype, result_type
+from .conditions import Conditions, Disturbance, take_conditions
+from .errors import TooLargeError
 from .options import Options, work
 from .topology import NativeTopology
 
@@ -26,14 +29,25 @@ class Boards:
     If there are `rules`, each grid has its own, and `rule` is the one with the most states.
     """
 
-    __slots__ = ("_order", "array", "edges", "listing", "rule", "rules", "space")
+    __slots__ = ("_order", "array", "disturbance", "edges", "listing", "rule", "rules", "space")
 
     def __init__(
         self, array: Any, rule: _native.Rule, edges: NativeTopology, space: Axes, rules: Sequence[_native.Rule] = ()
     ) -> None:
         self.array: NDArray[Any] = array
         self.rule, self.edges, self.space, self.rules = rule, edges, space, rules
+        self.disturbance: Disturbance | None = None
         self.listing, self._order = _arrange(array.ndim, space)
+
+    def disturb(self, options: Conditions) -> None:
+        """Takes any conditions out of a call's keywords. They override those of the grids."""
+        if given := take_conditions(options):
+            self.disturbance = (self.disturbance or Disturbance()).overridden(given)
+
+    def shape_after(self, stack: _native.Stack, steps: int, options: Options) -> tuple[int, ...]:
+        """The shape of the array so many generations later, which differs along an axis that grows."""
+        extents = dict(zip(self.space, stack.size_after(steps, work(options)), strict=True))
+        return tuple(extents.get(axis, extent) for axis, extent in enumerate(self.array.shape))
 
     def listing_shape(self) -> list[int]:
         """The extents of the axes that list the grids."""
@@ -42,6 +56,8 @@ class Boards:
     def pack(self) -> _native.Stack:
         """The grids as the engine keeps them. Their cells are checked on the way."""
         stack = (type(self.array) is np.ndarray and self._pack(self.array)) or self._pack_converted()
+        if self.disturbance:
+            stack.disturb(self.disturbance.native(self.array.shape, self.space), self.disturbance.generation or 0)
         return stack.with_rules(self.rules) if self.rules else stack
 
     def _pack(self, array: NDArray[Any]) -> _native.Stack | None:
@@ -69,9 +85,23 @@ class Boards:
     def evolve(self, steps: int, options: Options) -> NDArray[Any]:
         """The cells so many generations later, in C order."""
         stack, dtype = self.pack(), result_type(self.array.dtype, self.rule.states())
-        later = np.empty(self.array.shape, dtype if dtype in ENGINE_TYPES else np.uint8)
+        if stack.grows:
+            shape, advice = self.shape_after(stack, steps, options), "use a Grid or a Pattern"
+            later = allocate("an array", shape, dtype if dtype in ENGINE_TYPES else np.dtype(np.uint8), options, advice)
+        else:
+            later = np.empty(self.array.shape, dtype if dtype in ENGINE_TYPES else np.uint8)
         stack.evolve(later if self._order is None else later.transpose(self._order), steps, work(options))
         return later if later.dtype is dtype else later.astype(dtype, copy=False)
+
+
+def allocate(what: str, shape: tuple[int, ...], dtype: np.dtype[Any], options: Options, advice: str) -> NDArray[Any]:
+    """An array to fill, unless it is too large for the memory budget."""
+    needed, budget = math.prod(shape) * dtype.itemsize, _native.memory_budget(work(options))
+    if needed > budget:
+        raise TooLargeError(
+            f"{what} of shape {shape} and type {dtype} needs {needed:,} bytes, but {budget:,} may be used: {advice}"
+        )
+    return np.empty(shape, dtype)
 
 
 @functools.lru_cache

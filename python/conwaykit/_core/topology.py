@@ -1,5 +1,6 @@
 """Spaces in which cells live, and places in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -32,7 +33,8 @@ def native_rect(rect: NativeRect) -> NativeRect:
 class Topology:
     """A topology that takes more than a name to describe.
 
-    The others are plain strings: `torus`, `box`, `plane`, `klein`, `cross` and `sphere`.
+    The others are plain strings: `torus`, `box`, `plane`, `klein`, `cross` and `sphere`. Or each axis has a word
+    of its own, as in `("wrap", "dead")`, or all have the same: `wrap`, `dead`, `live`, `reflect` or `grow`.
 
     >>> shifted_torus = Topology("torus", edges="top-bottom", shift=5)  # Golly's :T30+5,20
     >>> tube = Topology("tube", edges="top-bottom", across=20)  # Golly's :T0,20
@@ -48,9 +50,10 @@ class Topology:
     """The cells between the edges of a tube or strip."""
 
 
-TopologyLike: TypeAlias = str | Topology
+TopologyLike: TypeAlias = str | Sequence[str] | Topology
 
 _BOUNDED_ONE_WAY = ("tube", "strip")
+_BOUNDARIES = ("wrap", "dead", "live", "reflect", "grow")
 _ENDLESS = ("plane", *_BOUNDED_ONE_WAY)
 
 
@@ -58,8 +61,14 @@ def native_topology(topology: TopologyLike) -> NativeTopology:
     """The name, whether the edges are the top and bottom, and the shift or the cells across."""
     if isinstance(topology, str):
         return topology, False, 0
+    if isinstance(topology, tuple | list) and all(isinstance(word, str) for word in topology):
+        # A lone name would otherwise pass, and a sequence is only for the words of axes.
+        if len(topology) == 1 and topology[0].lower() not in _BOUNDARIES:
+            raise ValueError(f"the edge of an axis is one of {', '.join(_BOUNDARIES)}, not {topology[0]!r}")
+        return ",".join(topology), False, 0
     if not isinstance(topology, Topology):
-        raise TypeError(f"a topology is a name such as 'torus' or a Topology, not {type(topology).__name__}")
+        kinds = "a name such as 'torus', a word for each axis such as ('wrap', 'dead'), or a Topology"
+        raise TypeError(f"a topology is {kinds}, not {type(topology).__name__}")
     if topology.edges not in ("top-bottom", "left-right"):
         raise ValueError(f"edges must be 'top-bottom' or 'left-right', not {topology.edges!r}")
     wanted, unwanted = ("across", "shift") if topology.name in _BOUNDED_ONE_WAY else ("shift", "across")
@@ -72,7 +81,7 @@ def public_topology(topology: NativeTopology) -> TopologyLike:
     """The inverse of `native_topology`."""
     name, top_bottom, number = topology
     if not top_bottom and not number:
-        return name
+        return tuple(name.split(",")) if "," in name else name
     shift, across = (0, number) if name in _BOUNDED_ONE_WAY else (number, 0)
     return Topology(name, "top-bottom" if top_bottom else "left-right", shift, across)
 
@@ -80,6 +89,18 @@ def public_topology(topology: NativeTopology) -> TopologyLike:
 def is_endless(topology: TopologyLike) -> bool:
     """Whether it is the plane, a tube or a strip."""
     return native_topology(topology)[0].lower() in _ENDLESS
+
+
+def boundaries(topology: NativeTopology, axes: int = 1) -> list[str]:
+    """The word for each of so many axes, or nothing if the edges are twisted or shifted."""
+    name = {"torus": "wrap", "box": "dead"}.get(topology[0].lower(), topology[0].lower())
+    words = [word.strip() for word in name.split(",")]
+    return [] if topology[2] or words[0] not in _BOUNDARIES else words * (axes if len(words) == 1 else 1)
+
+
+def is_joined(topology: NativeTopology) -> bool:
+    """Whether every edge is joined to another."""
+    return set(boundaries(topology)) <= {"wrap"}
 
 
 def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> NativeTopology:
@@ -93,6 +114,6 @@ def finite_topology(wrapped: bool | None, topology: TopologyLike | None) -> Nati
     if name in _ENDLESS:
         onto = f".with_topology(Topology('{name}', across=N))" if name in _BOUNDED_ONE_WAY else ""
         raise ValueError(f"a {name} is endless, so only a Pattern lies on one: use Pattern.from_array(cells){onto}")
-    if wrapped is not None and wrapped == (name == "box"):
+    if wrapped is not None and not (is_joined(edges) if wrapped else set(boundaries(edges)) == {"dead"}):
         raise ValueError(f"wrapped={wrapped} contradicts the topology '{name}': give only topology=")
     return edges

@@ -10,6 +10,7 @@ import conwaykit._native as _native
 
 from .._core.arguments import Filename, optional_count
 from .._core.cells import AxesLike, CellsLike, Holder, ManyCells, as_boards, as_grid, as_universe, listed
+from .._core.conditions import Conditions, RunOptions, take_conditions, under
 from .._core.options import Options
 from .._core.rule import RuleLike
 from .._core.topology import TopologyLike
@@ -30,11 +31,12 @@ def draw(
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     axes: AxesLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> Picture:
     """A sheet of grids, patterns or arrays, `columns` to a row, each above its entry in `labels`.
 
-    `rule`, `wrapped`, `topology` and `axes` are as in `evolve`, but the first of three or more axes lists grids.
+    `rule`, `wrapped`, `topology`, `axes` and the conditions are as in `evolve`, but the first of three or more axes
+    lists grids.
 
     They are shown `generations` on, which gives `Style(colour_by=)` a run to colour. A notebook shows the result,
     which is also written to `filename` if given. The `format` is `png`, `svg` or `gif`: by default the file's, or PNG.
@@ -43,7 +45,7 @@ def draw(
     >>> b">glider</text>" in bytes(draw([load("block"), load("glider")], labels=["block", "glider"], format="svg"))
     True
     """
-    natives = _sheet(universes, rule, wrapped, topology, axes)
+    natives = _sheet(universes, rule, wrapped, topology, axes, take_conditions(options))
     return still(natives, generations, filename, format, _sheet_style(style, labels, columns, universes), options)
 
 
@@ -64,7 +66,7 @@ def animate(
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
     axes: AxesLike | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> Picture:
     """Runs the sheet that `draw` makes. The other arguments are those of `Grid.create_gif`.
 
@@ -74,7 +76,7 @@ def animate(
     program `ffmpeg` is installed, `mp4`, `webm` or `webp`.
     """
     timing = Timing(duration, hold, counter, (frames, step))
-    natives = _sheet(universes, rule, wrapped, topology, axes)
+    natives = _sheet(universes, rule, wrapped, topology, axes, take_conditions(options))
     return animation(natives, timing, filename, format, _sheet_style(style, labels, columns, universes), options)
 
 
@@ -131,14 +133,17 @@ def _sheet(
     wrapped: bool | None,
     topology: TopologyLike | None,
     axes: AxesLike | None,
+    given: Conditions,
 ) -> list[_native.Universe]:
     """The universes of a sheet. Unlike those of a stack, they need not be alike."""
     things = listed(things)
     if axes is None and isinstance(things, list | tuple | Set) and not _is_one_board(things):
-        return [as_universe(thing, rule, wrapped, topology) for thing in things]
+        return [under(as_universe(thing, rule, wrapped, topology), given) for thing in things]
     if axes is None and (isinstance(things, Holder) or np.ndim(things) <= 2):
-        return [as_universe(things, rule, wrapped, topology)]
-    return as_boards(things, rule, wrapped, topology, axes, batch=axes is None).pack().grids()
+        return [under(as_universe(things, rule, wrapped, topology), given)]
+    boards = as_boards(things, rule, wrapped, topology, axes, batch=axes is None)
+    boards.disturb(given)
+    return boards.pack().grids()
 
 
 def _is_one_board(items: Collection[Any]) -> bool:

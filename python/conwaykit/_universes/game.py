@@ -7,22 +7,23 @@ import time
 from typing import Any, Self, Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 import conwaykit._native as _native
 
-from .._arrays.evolve import evolve
 from .._core.arguments import SizeLike, count, holds_states, result_type
-from .._core.cells import CellsLike, Holder, listed
-from .._core.options import Options
+from .._core.cells import CellsLike, Holder, as_boards, listed
+from .._core.conditions import Conditions, Disturbance, RunOptions, new_seed, only_conditions, take_conditions, under
 from .._core.rule import Rule, RuleLike, native_rule
+from .._core.topology import TopologyLike
 from .grid_and_pattern import Grid
 
 
 class GameOfLife(Holder):
-    """A board with any number of axes and a dead border, to edit by slicing and advance in place.
+    """A board with any number of axes, to edit by slicing and advance in place.
 
-    It starts empty, or from a `Grid` or an array of two or more axes that is given in place of the size.
+    It starts empty, or from a `Grid` or an array of two or more axes that is given in place of the size. Its
+    border is dead, unless `topology` or the grid says otherwise. `frozen`, `noise`, `update` and `seed` are as in `evolve`.
 
     >>> game = GameOfLife(board_size=(3, 5))
     >>> game.board[:, 2] = 1
@@ -35,18 +36,36 @@ class GameOfLife(Holder):
 
     rule: RuleLike
     """The rule, which may be changed between runs."""
+    topology: TopologyLike = "box"
+    """Its edges. Like the next four, they too may be changed between runs."""
+    frozen: ArrayLike | None = None
+    noise: float = 0.0
+    update: float = 1.0
+    seed: int | None = None
     generation: int
     """How many generations have been run."""
 
-    def __init__(self, board_size: SizeLike | CellsLike = (10, 10), rule: RuleLike | None = None) -> None:
-        start = listed(board_size)
+    def __init__(
+        self,
+        board_size: SizeLike | CellsLike = (10, 10),
+        rule: RuleLike | None = None,
+        *,
+        topology: TopologyLike | None = None,
+        **conditions: Unpack[Conditions],
+    ) -> None:
+        start, seed = listed(board_size), conditions.get("seed")
+        edges = "box" if topology is None and not isinstance(start, Holder) else topology
         if isinstance(start, Holder) or np.ndim(start) > 1:
-            grid = _in_a_box(start, rule)
+            grid = Grid(start, rule=rule, topology=edges)
             cells = grid.states
         else:
-            grid = Grid.empty(start, wrapped=False, rule=rule)
+            grid = Grid.empty(start, rule=rule, topology=edges)
             cells = np.zeros(grid.size, np.uint8)
-        self.rule = grid.rule
+        grid = Grid._wrap(under(grid._inner, only_conditions(conditions)))
+        self.rule, self.topology = grid.rule, grid.topology
+        self.frozen = None if grid.frozen is None else grid.frozen.copy()
+        self.noise, self.update = grid.noise, grid.update
+        self.seed = seed if grid.seed is None else grid.seed
         self.generation = grid.generation
         self._surround(cells)
 
@@ -59,7 +78,7 @@ class GameOfLife(Holder):
 
     @property
     def full(self) -> NDArray[Any]:
-        """The board inside its dead border. `board` is a view of it, and the border is never read.
+        """The board inside a border of zeros. `board` is a view of it, and the border is never read.
 
         An array that was assigned to `board` has no border, so asking for this replaces it with a copy that has.
         """
@@ -70,12 +89,18 @@ class GameOfLife(Holder):
 
     @property
     def board(self) -> NDArray[Any]:
-        """The cells. It stays the same array as the game advances, so views of it stay true."""
+        """The cells. Unless an edge grows, it stays the same array as the game advances, so views of it stay true."""
         return self._board
 
     @board.setter
     def board(self, cells: CellsLike) -> None:
-        grid = _in_a_box(cells, None if isinstance(cells, Holder) else self.rule)
+        grid = Grid(cells) if isinstance(cells, Holder) else Grid(cells, rule=self.rule, topology=self.topology)
+        if grid != grid.with_topology(self.topology):
+            raise ValueError(
+                f"the cells' edges are {grid.topology}, but the game's are {self.topology}: use with_topology"
+            )
+        if grid._inner.conditions() not in (None, self._under(grid.with_conditions()).conditions()):
+            raise ValueError("the cells have other frozen cells or chances than the game: assign grid.states")
         if grid.rule != Rule(self.rule):
             raise ValueError(f"the cells' rule is {grid.rule}, but the game's is {self.rule}: set game.rule first")
         if cells is self._board:  # As after `game.board |= other`.
@@ -86,10 +111,21 @@ class GameOfLife(Holder):
     @property
     def grid(self) -> Grid:
         """The board as it is now, as a value."""
-        return Grid(self._board, wrapped=False, rule=self.rule).with_generation(self.generation)
+        return Grid._wrap(self._under(Grid(self._board, rule=self.rule, topology=self.topology)))
+
+    def _under(self, grid: Grid) -> _native.Universe:
+        """Cells at the game's generation and under its conditions."""
+        return under(grid._inner.with_generation(self.generation), self._conditions())
+
+    def _conditions(self) -> Conditions:
+        if self.frozen is None and self.seed is None and (self.noise, self.update) == (0, 1):
+            return {}
+        if self.seed is None and (self.noise, self.update) != (0, 1):
+            self.seed = new_seed()
+        return take_conditions({"frozen": self.frozen, "noise": self.noise, "update": self.update, "seed": self.seed})
 
     def run_board(
-        self, n: int = 1, delay: float = 0.1, *, N_ITERS: int | None = None, **options: Unpack[Options]
+        self, n: int = 1, delay: float = 0.1, *, N_ITERS: int | None = None, **options: Unpack[RunOptions]
     ) -> None:
         """Advances `n` generations, also called `N_ITERS`. A notebook shows each in place, for `delay` seconds."""
         if N_ITERS is not None and n != 1:
@@ -103,14 +139,24 @@ class GameOfLife(Holder):
         display = importlib.import_module("IPython.display").display(self.grid, display_id=True)
         for _ in range(n):
             time.sleep(delay)
-            self._advance(1, options)
+            start = self._board.shape
+            self._advance(1, options.copy())
+            options["frozen"] = _grown(options.get("frozen"), start, self._board.shape)
             display.update(self.grid)
 
-    def _advance(self, steps: int, options: Options) -> None:
+    def _advance(self, steps: int, options: RunOptions) -> None:
         states = native_rule(self.rule).states()
         if not holds_states(self._board.dtype, states):
             raise TypeError(f"the board is of type {self._board.dtype}, which cannot hold {states} states: use uint8")
-        self._board[...] = evolve(self._board, steps, self.rule, wrapped=False, axes="all", **options)
+        boards = as_boards(self._board, self.rule, None, self.topology, "all")
+        if given := self._conditions() | take_conditions(options):
+            boards.disturbance = Disturbance(generation=self.generation).overridden(given)
+        later = boards.evolve(steps, options)
+        if later.shape == self._board.shape:
+            self._board[...] = later
+        else:
+            self.frozen = _grown(self.frozen, self._board.shape, later.shape)
+            self._surround(later)
         self.generation += steps
 
     def _held(self) -> _native.Universe:
@@ -138,12 +184,13 @@ class GameOfLife(Holder):
         return self.grid._repr_png_()
 
 
-def _in_a_box(cells: CellsLike, rule: RuleLike | None) -> Grid:
-    """The cells within a dead border. Those that bring other edges are refused."""
-    grid = Grid(cells, None if isinstance(cells, Holder) else False, rule)
-    if grid.wrapped:
-        raise ValueError("a GameOfLife has a dead border, but the grid's edges are joined: use with_topology('box')")
-    return grid
+def _grown(frozen: ArrayLike | None, shape: tuple[int, ...], later: tuple[int, ...]) -> ArrayLike | None:
+    """The frozen cells of a board that has gone from one shape to another."""
+    if frozen is None or shape == later:
+        return frozen
+    return np.pad(
+        np.broadcast_to(frozen, shape), [((new - old) // 2,) * 2 for old, new in zip(shape, later, strict=True)]
+    )
 
 
 def _in_notebook() -> bool:

@@ -19,6 +19,7 @@ import conwaykit._native as _native
 
 from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional_count
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
+from .._core.conditions import Conditions, Disturbance, RunOptions, only_conditions, under
 from .._core.options import Options, work
 from .._core.rule import Rule, RuleLike, native_rule, rule_or_life
 from .._core.topology import (
@@ -29,6 +30,7 @@ from .._core.topology import (
     Rect,
     TopologyLike,
     finite_topology,
+    is_joined,
     native_rect,
     native_topology,
     public_topology,
@@ -52,7 +54,8 @@ _ROWS_ON_ONE_LINE = re.compile(r" *[.O]{2,}( +[.O]{2,})+ *")
 class Grid(Universe):
     """A finite grid of cells with any number of axes. It is a value, and never changes.
 
-    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining.
+    The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining, or
+    has a word for each axis. A grid keeps any `frozen`, `noise`, `update` and `seed`, which are as in `evolve`.
     The cells are 0 or 1, or under a rule of many states their state numbers. Every axis is space. The rule is
     Life, unless the cells are those of another `Grid` or a `GameOfLife`, which bring their own rule and edges.
 
@@ -76,8 +79,11 @@ class Grid(Universe):
         rule: RuleLike | None = None,
         *,
         topology: TopologyLike | None = None,
+        **conditions: Unpack[Conditions],
     ) -> None:
         self._inner = as_grid(cells, rule, wrapped, topology)
+        if conditions:
+            self._inner = under(self._inner, only_conditions(conditions))
         self._about = about_of(cells)
 
     @classmethod
@@ -189,8 +195,28 @@ class Grid(Universe):
 
     @property
     def wrapped(self) -> bool:
-        """Whether the edges are joined, rather than bordered by dead cells."""
-        return self.topology != "box"
+        """Whether every edge is joined to another."""
+        return is_joined(self._inner.topology())
+
+    @property
+    def frozen(self) -> NDArray[np.bool_] | None:
+        """Which cells never change, as a read-only array, if any are frozen."""
+        return Disturbance.of(self._inner).frozen  # type: ignore[no-any-return]
+
+    @property
+    def noise(self) -> float:
+        """The probability that a cell flips in a generation."""
+        return Disturbance.of(self._inner).noise
+
+    @property
+    def update(self) -> float:
+        """The probability that a cell takes its next state in a generation."""
+        return Disturbance.of(self._inner).update
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of `noise` and `update`, if either leaves anything to chance."""
+        return Disturbance.of(self._inner).seed
 
     @property
     def cells(self) -> Cells:
@@ -251,6 +277,16 @@ class Grid(Universe):
         """The same cells with their edges joined another way."""
         return self._wrap(self._inner.placed(finite_topology(None, topology), None), self._about)
 
+    def with_conditions(self, **conditions: Unpack[Conditions]) -> Self:
+        """The same cells with just these of `frozen`, `noise`, `update` and `seed`.
+
+        >>> noisy = Grid.empty((30, 30)).with_conditions(noise=0.1, seed=1)
+        >>> noisy.evolve(3).evolve(4) == noisy.evolve(7), noisy.with_conditions().evolve(7).population
+        (True, 0)
+        """
+        plain = self._inner.with_conditions(Disturbance().native((), ()))
+        return self._wrap(under(plain, only_conditions(conditions)), self._about)
+
     def placed(self, size: SizeLike, topology: TopologyLike | None = None) -> "Grid":
         """The same cells in the middle of a grid of another size, which must hold the live ones."""
         edges = self._inner.topology() if topology is None else finite_topology(None, topology)
@@ -260,21 +296,21 @@ class Grid(Universe):
         """The cells of a 2-D grid on the plane, with the grid's middle at (0, 0)."""
         return Pattern._wrap(self._inner.placed(PLANE, None), self._about)
 
-    def period(self, limit: int | None = None, **options: Unpack[Options]) -> int:
+    def period(self, limit: int | None = None, **options: Unpack[RunOptions]) -> int:
         """The least n for which `evolve(n)` is this grid again, or -1 if there is none, or none up to a given `limit`.
 
         >>> load("glider").placed((8, 8)).period()
         32
         """
-        return _native.Grid.period(self._inner, optional_count("limit", limit), work(options)) or -1
+        return _native.Grid.period(self._under(options), optional_count("limit", limit), work(options)) or -1
 
     @overload  # type: ignore[override]
-    def fate(self, limit: None = None, **options: Unpack[Options]) -> Fate: ...
+    def fate(self, limit: None = None, **options: Unpack[RunOptions]) -> Fate: ...
 
     @overload
-    def fate(self, limit: int | None, **options: Unpack[Options]) -> Fate | None: ...
+    def fate(self, limit: int | None, **options: Unpack[RunOptions]) -> Fate | None: ...
 
-    def fate(self, limit: int | None = None, **options: Unpack[Options]) -> Fate | None:
+    def fate(self, limit: int | None = None, **options: Unpack[RunOptions]) -> Fate | None:
         """The cycle that the grid falls into, or None if `limit` generations do not show one.
 
         >>> fate = Grid.random((30, 30), random_state=42).fate()
@@ -308,6 +344,10 @@ class Grid(Universe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         inner, rule = self._inner, self._inner.rule()
+        if inner.conditions():
+            own = Disturbance.of(inner)
+            frozen = None if own.frozen is None else Grid(own.frozen)
+            return type(self)._with, (self.with_conditions(), frozen, own.noise, own.update, own.seed)
         if rule.hides_marks():
             return type(self)._from_npy, (self.to_bytes("npy"), self._about)
         # Each class or function that a pickle names takes longer to find than a small grid takes to make.
@@ -326,6 +366,9 @@ class Grid(Universe):
         content, size, topology, rule, generation, about = state
         self._inner = _native.Grid.from_packed(content, size, topology, _defined_rule(rule), generation)
         self._about = ANONYMOUS if about == ANONYMOUS else About(*about)
+
+    def _with(self, frozen: "Grid | None", noise: float, update: float, seed: int | None) -> Self:
+        return self.with_conditions(frozen=frozen, noise=noise, update=update, seed=seed)
 
     @classmethod
     def _from_npy(cls, content: bytes, about: About) -> Self:

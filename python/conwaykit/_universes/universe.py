@@ -8,6 +8,7 @@ import conwaykit._native as _native
 
 from .._core.arguments import Cells, Filename, SizeLike, count, optional_count, require
 from .._core.cells import CellsLike, Holder, as_universe
+from .._core.conditions import RunOptions, advance, as_before, take_conditions, under
 from .._core.options import Options, work
 from .._core.results import decode
 from .._core.rule import Rule, RuleLike, native_rule
@@ -100,20 +101,27 @@ class Universe(Holder):
         """The same cells in the middle of a grid, which must hold the live ones. A pattern gets a torus by default."""
         raise NotImplementedError
 
-    def evolve(self, steps: int = 1, **options: Unpack[Options]) -> Self:
-        """The cells `steps` generations later. Any count will do, `2**200` included."""
-        return self._wrap(self._inner.advance(count("steps", steps, most=None), work(options)))
+    def evolve(self, steps: int = 1, **options: Unpack[RunOptions]) -> Self:
+        """The cells `steps` generations later. Any count will do, `2**200` included.
 
-    def advance(self, generations: int = 1, **options: Unpack[Options]) -> Self:
+        A grid takes `frozen`, `noise`, `update` and `seed`, which override its own for this call.
+        """
+        return self._wrap(advance(self._inner, count("steps", steps, most=None), options))
+
+    def advance(self, generations: int = 1, **options: Unpack[RunOptions]) -> Self:
         """`evolve`, under its name in Rust."""
         return self.evolve(generations, **options)
 
-    def fate(self, limit: int | None = None, **options: Unpack[Options]) -> Fate | None:
+    def _under(self, options: RunOptions) -> _native.Universe:
+        """The cells with any conditions that are among a call's keywords, which are taken out."""
+        return under(self._inner, take_conditions(options)) if options else self._inner
+
+    def fate(self, limit: int | None = None, **options: Unpack[RunOptions]) -> Fate | None:
         """The cycle that the cells fall into, or None if `limit` generations do not show one.
 
         By default a grid is followed to its end, and a pattern, which may grow for ever, for 100,000 generations.
         """
-        fate = self._inner.fate(optional_count("limit", limit), work(options))
+        fate = self._under(options).fate(optional_count("limit", limit), work(options))
         return None if fate is None else decode_fate(fate)
 
     def identify(self, limit: int | None = None, **options: Unpack[Options]) -> Identity[Self]:
@@ -147,14 +155,15 @@ class Universe(Holder):
         found = _native.matches(self._inner, cells, orientations, phases, halo, work(options))
         return decode(list[Match], found)
 
-    def trace(self, generations: int, step: int = 1, **options: Unpack[Options]) -> Trace:
+    def trace(self, generations: int, step: int = 1, **options: Unpack[RunOptions]) -> Trace:
         """The population and bounding box at the start, after every step, and at the end."""
-        samples = _native.trace(self._inner, *_span(generations, step), work(options))
+        samples = _native.trace(self._under(options), *_span(generations, step), work(options))
         return Trace(Sample(generation, population, as_rect(box)) for generation, population, box in samples)
 
-    def save_trace(self, filename: Filename, generations: int, step: int = 1, **options: Unpack[Options]) -> Self:
+    def save_trace(self, filename: Filename, generations: int, step: int = 1, **options: Unpack[RunOptions]) -> Self:
         """Writes `trace` as CSV, or as a population plot to an `.svg` file, and returns the last generation."""
-        return self._wrap(_native.save_trace(self._inner, filename, *_span(generations, step), work(options)))
+        last = _native.save_trace(self._under(options), filename, *_span(generations, step), work(options))
+        return self._wrap(as_before(last, self._inner))
 
     def save(
         self, filename: Filename, format: str | None = None, style: Style | None = None, **options: Unpack[Options]
@@ -182,7 +191,7 @@ class Universe(Holder):
         step: int = 1,
         counter: bool = False,
         style: Style | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[RunOptions],
     ) -> Picture:
         """A looping GIF of `frames` generations, `step` apart, after `hold` extra copies of the first.
 
@@ -191,7 +200,9 @@ class Universe(Holder):
         in any of the formats of `animate`.
         """
         timing = Timing(duration, hold, counter, (frames, step))
-        return animation([self._inner], timing, filename, None, native_style(style).with_caption(self._about), options)
+        return animation(
+            [self._under(options)], timing, filename, None, native_style(style).with_caption(self._about), options
+        )
 
     def plot(self, ax: "Axes | None" = None, style: Style | None = None, **keywords: Any) -> "Axes":
         """Draws the cells on matplotlib axes, new ones by default, and returns those.

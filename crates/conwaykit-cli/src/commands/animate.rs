@@ -7,6 +7,7 @@ use conwaykit::BigUint;
 use conwaykit::render::{Animation, ImageFormat, Movie, Style};
 use serde_json::json;
 
+use crate::files::conditions::ConditionArgs;
 use crate::files::input::RunArgs;
 use crate::files::picture::PictureArgs;
 use crate::files::sink::Sink;
@@ -31,7 +32,7 @@ pub struct Args {
     #[arg(long)]
     format: Option<ImageFormat>,
     /// Run nothing, but take the first axis of an array as time, as run --history writes it
-    #[arg(long, conflicts_with_all = ["frames", "step"])]
+    #[arg(long, conflicts_with_all = ["frames", "step", "frozen", "noise", "update"])]
     replay: bool,
     /// How many generations to show, starting with the pattern itself
     #[arg(long, value_name = "N", default_value = "100", value_parser = numbers::positive::<u64>)]
@@ -51,6 +52,8 @@ pub struct Args {
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
+    conditions: ConditionArgs,
+    #[command(flatten)]
     picture: PictureArgs,
 }
 
@@ -59,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let sink = Sink::new(&args.output)?;
     anyhow::ensure!(!(args.run.json && sink.is_stdout()), "--json and -o - cannot share standard output");
     let format = Movie::format_for(args.format, sink.0.as_deref())?;
-    let (document, work) = args.run.start()?;
+    let (document, work) = args.conditions.start(&args.run)?;
     let style = Style { caption: document.caption(), ..args.picture.style() };
     let (hold, delay, counter) = (args.hold, Duration::from_millis(args.delay), args.counter);
 

@@ -10,6 +10,7 @@ use conwaykit::render::{History, Trace, Window};
 use conwaykit::{BigUint, Engine, ErrorKind, Options, Universe};
 use serde_json::json;
 
+use crate::files::conditions::{self, ConditionArgs};
 use crate::files::input::RunArgs;
 use crate::files::save::FormatArgs;
 use crate::files::sink::Sink;
@@ -21,6 +22,7 @@ Examples:
   conwaykit run glider -g 4 --size 8x8
   conwaykit run random --size 16384x16384 --seed 1 -g 1000
   conwaykit run random --size 64x64x64 --rule B5-7/S6-12 -g 100 -o cube.npy
+  conwaykit run random --size 200x200 --topology wrap,dead --noise 1e-4 --seed 1 -g 1000
   conwaykit run gosper-gun -g 2^40 --json
   conwaykit run random --size 200x200 --rule BriansBrain -g 100 -o brain.png
   conwaykit run acorn -g 5206 -o acorn.png --trace acorn.svg --step 10
@@ -52,6 +54,8 @@ pub struct Args {
     format: FormatArgs,
     #[command(flatten)]
     run: RunArgs,
+    #[command(flatten)]
+    conditions: ConditionArgs,
 }
 
 impl Args {
@@ -111,7 +115,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut target = args.format.optional_target(args.output.as_deref(), args.run.json)?;
     let trace_target = args.trace_target()?;
     let history_sink = args.history_sink()?;
-    let (mut document, work) = args.run.start()?;
+    let (mut document, work) = args.conditions.start(&args.run)?;
     target.iter().try_for_each(|target| target.check(&document))?;
     if args.format.picture.colour_by.is_some() {
         target.as_mut().context("--colour-by needs a picture to write with -o")?.keep_start(&document.universe)?;
@@ -123,6 +127,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let outcome = work.watch(|options| {
             args.advance(&mut document.universe, trace_target.as_ref(), history_sink.as_ref(), writes_marks, options)
         });
+        conditions::lift(&mut document.universe);
         if let (Some(target), Err(error)) = (&target, &outcome)
             && (error.kind() == ErrorKind::Interrupted || *document.universe.generation() != start)
         {

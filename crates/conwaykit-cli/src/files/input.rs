@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use conwaykit::format::{self, Document, Format, Overrides};
-use conwaykit::{Argument, Pattern, Rule, Topology};
+use conwaykit::{Argument, Pattern, Rule, Topology, Universe};
 
 use crate::files::picture::CellSize;
 use crate::text::numbers::{self, Size};
@@ -16,7 +16,8 @@ use crate::work::{EngineArgs, Work};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Grid and rule")]
 pub struct SetupArgs {
-    /// torus, box, plane, klein, cross or sphere [default: the file's; torus with a size; else plane]
+    /// torus, box, plane, klein, cross or sphere; or for each axis wrap, dead, live, reflect or grow, as in wrap,dead
+    /// [default: the file's; torus with a size; else plane]
     #[arg(long)]
     topology: Option<Topology>,
     /// The rule, as B3/S23, B5/S4,5, B2-a/S12, 345/2/4, a name or a .rule file; Golly's suffix (:T30+5,20) gives the
@@ -62,8 +63,21 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn start(&self) -> anyhow::Result<(Document, Work)> {
+        self.start_with_seed(false)
+    }
+
+    /// The same, where the caller may have a use for the seed whatever the pattern is.
+    pub fn start_with_seed(&self, uses_seed: bool) -> anyhow::Result<(Document, Work)> {
         let work = Work::start(self.resources.options())?;
-        Ok((self.input.load(&self.pattern, &work)?, work))
+        Ok((self.input.read(&self.pattern, uses_seed, &work)?, work))
+    }
+
+    pub fn seed(&self) -> Option<u32> {
+        self.input.seed
+    }
+
+    pub fn finding_rules(&self) -> Overrides {
+        self.input.finding_rules()
     }
 }
 
@@ -82,7 +96,7 @@ pub struct PatternArgs {
     /// Count and draw all the states of a History or Super rule, and not only the live cells
     #[arg(long)]
     states: bool,
-    /// For random: the seed, which gives NumPy's cells [default: one is chosen and reported]
+    /// The seed of random, which gives NumPy's cells, and of any --noise or --update [default: one is chosen and reported]
     #[arg(long, value_name = "N", value_parser = numbers::count::<u32>)]
     seed: Option<u32>,
     /// For random: the chance that a cell is alive [default: 0.5]
@@ -129,6 +143,10 @@ impl PatternArgs {
 
     /// Reads the pattern, and passes on any notes about it.
     pub fn load(&self, pattern: &Path, work: &Work) -> anyhow::Result<Document> {
+        self.read(pattern, false, work)
+    }
+
+    fn read(&self, pattern: &Path, uses_seed: bool, work: &Work) -> anyhow::Result<Document> {
         let overrides = self.overrides()?;
         let is_random = pattern == "random" && !pattern.is_file();
         anyhow::ensure!(
@@ -143,7 +161,7 @@ impl PatternArgs {
         document.notes.iter().for_each(|note| work.note(note));
         match document.seed {
             Some(seed) if self.seed.is_none() => work.advise(format_args!("the seed is {seed}")),
-            None if self.seed.is_some() || self.density.is_some() => {
+            None if (self.seed.is_some() && !uses_seed) || self.density.is_some() => {
                 work.advise("--seed and --density are only for the pattern random");
             }
             _ => {}
@@ -154,11 +172,16 @@ impl PatternArgs {
 
 /// The cells of a second pattern, where its file puts them.
 pub fn load_on_plane(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Pattern> {
+    Ok(load_second(pattern, overrides, work)?.to_pattern()?)
+}
+
+/// A pattern that an option names.
+pub fn load_second(pattern: &Path, overrides: &Overrides, work: &Work) -> anyhow::Result<Universe> {
     let document = work
         .watch_reading(|options| format::load(pattern, overrides, options))
         .map_err(|error| anyhow!(Argument::advise(&error, error.arguments(), for_second_pattern)))?;
     document.notes.iter().for_each(|note| work.note(&note.spelt(for_second_pattern)));
-    Ok(document.universe.to_pattern()?)
+    Ok(document.universe)
 }
 
 /// How to give an argument for a second pattern, since most flags are for the first alone.

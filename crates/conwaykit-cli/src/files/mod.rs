@@ -1,5 +1,6 @@
 //! The patterns that commands read, and the files and pictures that they write.
 
+pub mod conditions;
 pub mod input;
 pub mod picture;
 pub mod rescue;
