@@ -94,8 +94,8 @@ def evolve(
     unless a `rule` is named. A list of rules has one for each grid, or tries each on the only grid, along a new axis 0.
 
     The edges wrap round, or with `wrapped=False` the border is dead; `topology` names any other joining, or
-    has a word for each axis of space: `wrap`, `dead`, `live`, `reflect` or `grow`. Under a rule of many states the cells
-    are state numbers, and an array of booleans comes back as bytes.
+    has a word for each axis of space: `wrap`, `dead`, `live`, `reflect` or `grow`. Under a rule of many states the
+    cells are state numbers, and an array of booleans comes back as bytes.
 
     In each generation a cell takes its next state with probability `update`, and then flips with probability `noise`.
     A `seed` makes that repeatable. The cells that are true in `frozen` never change.

@@ -23,7 +23,8 @@ class GameOfLife(Holder):
     """A board with any number of axes, to edit by slicing and advance in place.
 
     It starts empty, or from a `Grid` or an array of two or more axes that is given in place of the size. Its
-    border is dead, unless `topology` or the grid says otherwise. `frozen`, `noise`, `update` and `seed` are as in `evolve`.
+    border is dead, unless `topology` or the grid says otherwise. `frozen`, `noise`, `update` and `seed` are as
+    in `evolve`.
 
     >>> game = GameOfLife(board_size=(3, 5))
     >>> game.board[:, 2] = 1

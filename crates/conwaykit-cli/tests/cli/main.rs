@@ -3,6 +3,7 @@
 mod animate;
 mod census;
 mod convert;
+mod edges;
 mod find;
 mod golly;
 mod identify;
