@@ -12,7 +12,8 @@
 //! | Every state of a small grid | [`census`] |
 //! | Every width that holds a period | [`riddle`] |
 //! | Many random starts, and what they leave | [`soups`] |
-//! | Checkpoints and shards of either | [`ledger`] |
+//! | Spaceships of any length | [`ships`] |
+//! | Checkpoints and shards of long work | [`ledger`] |
 //! | Patterns to order | [`search`] |
 //! | Pictures | [`render`] |
 //! | Threads, memory, progress and cancelling | [`Options`], [`Progress`] |
@@ -66,6 +67,13 @@ pub mod format {
 /// census, a search, and a graph of the columns that may stand side by side.
 pub mod riddle {
     pub use crate::search::widths::*;
+}
+
+/// Spaceships of any length.
+///
+/// [`Ships`](ships::Ships) finds one of a [`Speed`](ships::Speed), or proves that a strip of some width holds none.
+pub mod ships {
+    pub use crate::search::ships::*;
 }
 
 pub use num_bigint::{BigInt, BigUint};

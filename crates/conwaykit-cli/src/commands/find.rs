@@ -1,12 +1,14 @@
 //! `conwaykit find`.
 
+mod ships;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use conwaykit::Topology;
 use conwaykit::search::{Goal, Method, Search, Template};
-use conwaykit::{Symmetry, Topology};
 use serde_json::json;
 
 use crate::files::input::{PatternArgs, SetupArgs};
@@ -18,6 +20,7 @@ use crate::work::{Work, WorkArgs};
 const EXAMPLES: &str = "\
 Examples:
   conwaykit find oscillator --size 8x8 --period 3
+  conwaykit find spaceship --speed 2c/5
   conwaykit find spaceship --size 6x16 --period 3 --shift 0,1 -o ship.rle
   conwaykit find oscillator --size 6x12 --period 5 --topology torus --timeout 60
   conwaykit find still-life --size 4x4 --all
@@ -36,8 +39,8 @@ pub struct Args {
 enum Sought {
     /// A pattern that comes back after exactly --period generations
     Oscillator(CycleArgs),
-    /// A pattern that comes back moved by --shift
-    Spaceship(CycleArgs),
+    /// A pattern that comes back moved, of any length or in a box
+    Spaceship(ships::Args),
     /// A pattern that never changes
     StillLife(CycleArgs),
     /// A pattern that becomes PATTERN in one generation
@@ -81,9 +84,9 @@ struct CommonArgs {
     /// The live cells of generation 0: 5..12, ..12, 5.. or 7
     #[arg(long, value_name = "MIN..MAX", value_parser = population)]
     population: Option<RangeInclusive<u64>>,
-    /// A symmetry about the middle of the box: C2, C4, D2+, D2x, D4+, D4x or D8
-    #[arg(long, default_value = "C1")]
-    symmetry: Symmetry,
+    /// A symmetry about the middle of the box: C2, C4, D2+, D2x, D4+, D4x or D8 [default: C1]
+    #[arg(long)]
+    symmetry: Option<String>,
     /// Rows of O, . and ? (free) that fix cells of generation 0, centred in the box
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
@@ -123,8 +126,13 @@ fn population(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    if let Sought::Spaceship(args) = &args.sought
+        && !args.has_box()
+    {
+        return ships::run(args);
+    }
     let (Sought::Oscillator(CycleArgs { common, .. })
-    | Sought::Spaceship(CycleArgs { common, .. })
+    | Sought::Spaceship(ships::Args { cycle: CycleArgs { common, .. }, .. })
     | Sought::StillLife(CycleArgs { common, .. })
     | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
     let target = common.format.optional_target(common.output.as_deref(), common.json)?;
@@ -137,7 +145,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         _ => Goal::First,
     };
     search.population = common.population.clone().unwrap_or(0..=u64::MAX);
-    (search.symmetry, search.template) = (common.symmetry, template);
+    (search.symmetry, search.template) = (common.symmetry.as_deref().unwrap_or("C1").parse()?, template);
     (search.method, search.timeout) = (common.method, common.timeout);
     let outcome = work.watch(|options| search.run(options))?;
 
@@ -164,7 +172,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<Search> {
     let args = match sought {
-        Sought::Oscillator(args) | Sought::Spaceship(args) | Sought::StillLife(args) => args,
+        Sought::Oscillator(args) | Sought::Spaceship(ships::Args { cycle: args, .. }) | Sought::StillLife(args) => args,
         Sought::Parent(ParentArgs { pattern, margin, input, .. }) => {
             let mut search = Search::parent(input.load(pattern, work)?.universe);
             search.margin = *margin;
@@ -174,8 +182,8 @@ fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow:
     let (size, topology, rule) = args.setup.resolve(args.size.as_ref(), Topology::Plane)?;
     let size = size.or(template.map(|template| template.size().into()));
     let size = size.context("a search needs --size, such as 6x12")?;
-    let search = if let Sought::Spaceship(_) = sought {
-        let (period, shift) = args.period.zip(args.shift).context("a spaceship needs --period and --shift")?;
+    let search = if let Sought::Spaceship(ship) = sought {
+        let (period, shift) = ship.motion()?;
         Search::spaceship(&size, period, shift)
     } else {
         let is_still = matches!(sought, Sought::StillLife(_));

@@ -26,6 +26,7 @@ mod request;
 #[cfg(feature = "sat")]
 mod sat;
 pub(crate) mod scheduler;
+pub(crate) mod ships;
 mod solutions;
 mod solver;
 mod sweep;

@@ -12,7 +12,8 @@ use crate::runtime::{Argument, Error, Options, Result, memory};
 /// A tally of up to this many bytes is no larger than the program's own tables, so any budget allows it.
 const SMALL_TALLY: u64 = 1 << 20;
 
-/// Work that a [`Ledger`](super::Ledger) can keep: a [census](crate::census) or a [soup search](crate::soups).
+/// Work that a [`Ledger`](super::Ledger) can keep: a [census](crate::census), a [soup search](crate::soups) or a
+/// search for [ships](crate::ships).
 ///
 /// It prints so as to follow "a census of the", as `5x5 torus under B3/S23` does. It serialises as a checkpoint
 /// has it, with no key named `shard`, `tasks`, `to_do` or `tally`.
@@ -48,6 +49,23 @@ pub trait Job: Clone + Debug + Display + Eq + Send + Sync + Serialize + Deserial
     /// Does the tasks that are left. If it fails, what was done is kept.
     fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()>;
 
+    /// What is left, as about `count` parts.
+    fn split(part: &Part<Self>, count: usize) -> Vec<Part<Self>> {
+        let length = part.tasks_left().div_ceil(count.max(1) as u64).max(1);
+        part.chunks(length).map(|tasks| Part::new(part.job.clone(), part.shard, tasks)).collect()
+    }
+
+    /// Counts one of those parts once it has been run, unless it has been counted already.
+    fn add(whole: &mut Part<Self>, part: Part<Self>) -> Result<()> {
+        if part.tasks_left() > 0 {
+            return Err(Error::invalid(format!("this part of the {} has not been run", Self::NOUN)));
+        }
+        if part.tasks.is_empty() || whole.complete(part.tasks, part.tally) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("this part of the {} has been counted already", Self::NOUN)))
+    }
+
     /// Roughly the memory that a tally takes, together with its report and the text of that.
     fn bytes(tally: &Self::Tally) -> u64;
 
@@ -70,7 +88,7 @@ pub struct Part<J: Job> {
     #[serde(flatten)]
     pub(crate) job: J,
     pub(super) shard: Shard,
-    pub(super) tasks: Range<u64>,
+    pub(crate) tasks: Range<u64>,
     /// The tasks that are not in the tally yet: ascending, apart, and none empty.
     pub(crate) to_do: Vec<Range<u64>>,
     pub(crate) tally: J::Tally,
@@ -83,13 +101,18 @@ impl<J: Job> Part<J> {
         Self { job, shard, tasks, to_do, tally: J::Tally::default() }
     }
 
+    /// The same tasks with another tally.
+    pub(crate) fn with_tally(&self, tally: J::Tally) -> Self {
+        Self { tally, ..Self::new(self.job.clone(), self.shard, self.tasks.clone()) }
+    }
+
     /// Does its tasks, and returns it with their counts.
     pub fn run(mut self, options: &Options) -> Result<Self> {
         J::work(&mut self, options, &mut |_| Ok(()))?;
         Ok(self)
     }
 
-    /// The answer for the tasks that are done. A soup search has one at any time, but a census only at the end.
+    /// The answer for the tasks that are done. A census has one only at the end, and other jobs at any time.
     pub fn report(&self) -> Result<J::Report> {
         J::report(self)
     }
@@ -138,7 +161,7 @@ impl<J: Job> Part<J> {
     }
 
     /// Refuses a tally that has outgrown the memory budget.
-    pub(super) fn check_memory(&self, options: &Options) -> Result<()> {
+    pub(crate) fn check_memory(&self, options: &Options) -> Result<()> {
         if J::bytes(&self.tally) <= options.memory().max(SMALL_TALLY) {
             return Ok(());
         }

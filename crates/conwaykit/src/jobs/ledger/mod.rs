@@ -39,7 +39,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::runtime::file::check_writable;
-use crate::runtime::{Error, Options, Result};
+use crate::runtime::{Options, Result};
 use checkpoint::Checkpoint;
 
 pub(crate) use job::Observer;
@@ -127,25 +127,17 @@ impl<J: Job> Ledger<J> {
         Ok(())
     }
 
-    /// What is left, as about `count` parts of similar cost. A small job may give fewer.
+    /// What is left, as about `count` parts of similar cost. A small job may give fewer. Parts of a search for ships
+    /// bring back more to do, so that is split again until its [fraction](Ledger::fraction) is 1.
     pub fn split(&self, count: usize) -> Vec<Part<J>> {
-        let length = self.part.tasks_left().div_ceil(count.max(1) as u64).max(1);
-        self.part.chunks(length).map(|tasks| Part::new(self.part.job.clone(), self.part.shard, tasks)).collect()
+        J::split(&self.part, count)
     }
 
     /// Counts a part that has been run, and saves the checkpoint if that is due. A part that is
     /// foreign, unfinished or counted already is refused.
     pub fn add(&mut self, part: Part<J>, options: &Options) -> Result<()> {
         part.check_belongs(&self.part)?;
-        if part.tasks_left() > 0 {
-            return Err(Error::invalid(format!("this part of the {} has not been run", J::NOUN)));
-        }
-        if !part.tasks.is_empty() {
-            let is_new = self.part.complete(part.tasks, part.tally);
-            if !is_new {
-                return Err(Error::invalid(format!("this part of the {} has been counted already", J::NOUN)));
-            }
-        }
+        J::add(&mut self.part, part)?;
         self.part.check_memory(options)?;
         self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_if_due(&self.part))
     }
