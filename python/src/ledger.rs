@@ -1,10 +1,13 @@
-//! Censuses and soup searches, whose results cross the border as the command line's JSON.
+//! Censuses and searches for soups and ships, whose results cross the border as the command line's JSON.
 
+use std::ops::Bound;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use conwaykit::Symmetry;
 use conwaykit::census::{self, Census};
 use conwaykit::ledger::{self, Job, Part, Shard};
+use conwaykit::ships::{self, Ships, Speed};
 use conwaykit::soups::{self, Soups};
 use pyo3::prelude::*;
 
@@ -21,6 +24,8 @@ pub enum Answer {
     Census(String, Vec<usize>, TopologyParts, Rule, Vec<Vec<Universe>>),
     #[pyo3(transparent)]
     Soups(String),
+    /// With the ships as values.
+    Ships(String, Vec<Universe>),
 }
 
 impl From<census::Report> for Answer {
@@ -37,9 +42,16 @@ impl From<soups::Report> for Answer {
     }
 }
 
+impl From<ships::Report> for Answer {
+    fn from(report: ships::Report) -> Self {
+        Self::Ships(json(&report), report.solutions.into_iter().map(|ship| Universe::of(ship.pattern)).collect())
+    }
+}
+
 enum AnyLedger {
     Census(ledger::Ledger<Census>),
     Soups(ledger::Ledger<Soups>),
+    Ships(ledger::Ledger<Ships>),
 }
 
 /// A Python class cannot be generic, so each method is written once and made for each job.
@@ -48,6 +60,7 @@ macro_rules! with_ledger {
         match $any {
             AnyLedger::Census($ledger) => $body,
             AnyLedger::Soups($ledger) => $body,
+            AnyLedger::Ships($ledger) => $body,
         }
     };
 }
@@ -92,11 +105,38 @@ impl Ledger {
         Ok((Self(AnyLedger::Soups(open(search, saving)?)), note.map(|note| note.spelt(keyword).message)))
     }
 
+    /// What is `wanted` is the least and the most width, the symmetry, and whether to go on after the first ship.
+    #[staticmethod]
+    fn ships(
+        motion: (u64, (i64, i64)),
+        wanted: (usize, Option<usize>, Option<String>, bool),
+        rule: &Rule,
+        saving: Saving,
+    ) -> PyResult<Self> {
+        let (least, most, symmetry, all) = wanted;
+        let symmetry = symmetry.map(|name| name.parse()).transpose().or_raise()?;
+        let widths = (Bound::Included(least), most.map_or(Bound::Unbounded, Bound::Included));
+        let search = Ships::new(Speed::new(motion.0, motion.1).or_raise()?).with_rule(rule.0.clone());
+        Ok(Self(AnyLedger::Ships(open(search.with_widths(widths).with_symmetry(symmetry).with_all(all), saving)?)))
+    }
+
+    /// The period and the shift of a speed.
+    #[staticmethod]
+    fn motion(speed: &str) -> PyResult<(u32, (i64, i64))> {
+        speed.parse().map(|speed: Speed| (speed.period(), speed.displacement())).or_raise()
+    }
+
+    #[staticmethod]
+    fn merge_ships(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
+        py.detach(|| ledger::merge::<Ships>(&paths).map(Answer::from)).or_raise()
+    }
+
     #[getter]
     fn noun(&self) -> &'static str {
         match self.0 {
             AnyLedger::Census(_) => Census::NOUN,
             AnyLedger::Soups(_) => Soups::NOUN,
+            AnyLedger::Ships(_) => Ships::NOUN,
         }
     }
 
@@ -112,8 +152,8 @@ impl Ledger {
         Ok(work.run(py, |options| with_ledger!(&self.0, ledger => ledger.estimate(options)))?.as_secs_f64())
     }
 
-    fn run(&mut self, py: Python<'_>, work: &Work) -> PyResult<Answer> {
-        work.run(py, |options| with_ledger!(&mut self.0, ledger => ledger.run(options).map(Answer::from)))
+    fn run(&mut self, py: Python<'_>, work: &Work, timeout: Option<Duration>) -> PyResult<Answer> {
+        work.run(py, |options| with_ledger!(&mut self.0, ledger => ledger.run_for(timeout, options).map(Answer::from)))
     }
 
     fn split(&self, count: usize) -> Vec<String> {
@@ -139,6 +179,7 @@ impl Ledger {
 pub fn run_part(py: Python<'_>, noun: &str, part: &str, work: &Work) -> PyResult<String> {
     work.run(py, |options| match noun {
         Census::NOUN => Ok(part.parse::<Part<Census>>()?.run(options)?.to_string()),
+        Ships::NOUN => Ok(part.parse::<Part<Ships>>()?.run(options)?.to_string()),
         _ => Ok(part.parse::<Part<Soups>>()?.run(options)?.to_string()),
     })
 }

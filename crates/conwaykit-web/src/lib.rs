@@ -30,6 +30,7 @@ mod riddle;
 mod routes;
 mod save;
 mod session;
+mod ships;
 mod soups;
 mod world;
 

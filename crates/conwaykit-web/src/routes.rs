@@ -25,6 +25,7 @@ use crate::refusal::{Refusal, Result};
 use crate::riddle::{ChartRow, Question, Riddle};
 use crate::save::{self, Choice, SaveRequest};
 use crate::session::{Scope, Session};
+use crate::ships::{self, ShipResults};
 use crate::soups::{self, SoupResults};
 use crate::world::{self, Soup};
 
@@ -36,6 +37,7 @@ pub(crate) struct App {
     pub(crate) engine: Engine,
     riddle: Background<Riddle>,
     soups: Background<SoupResults>,
+    ships: Background<ShipResults>,
     options: Options,
 }
 
@@ -60,7 +62,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/riddle/cancel", post(cancel_riddle))
         .route("/riddle/chart", get(chart))
         .route("/soups", get(async |app: AppState| Json(app.soups.state())).post(search_soups))
-        .route("/soups/cancel", post(cancel_soups));
+        .route("/soups/cancel", post(cancel_soups))
+        .route("/ships", get(async |app: AppState| Json(app.ships.state())).post(search_ships))
+        .route("/ships/cancel", post(cancel_ships));
     let api = messages
         .layer(DefaultBodyLimit::max(MESSAGE_LIMIT))
         .merge(uploads.layer(DefaultBodyLimit::max(UPLOAD_LIMIT)))
@@ -72,7 +76,13 @@ impl App {
     /// Without a document it starts on an empty plane.
     pub(crate) fn start(document: Option<Document>, options: &Options) -> conwaykit::Result<Arc<Self>> {
         let engine = Engine::start(document.unwrap_or_else(|| Universe::from(Pattern::new()).into()), options)?;
-        Ok(Arc::new(Self { engine, riddle: Background::new(), soups: Background::new(), options: options.clone() }))
+        Ok(Arc::new(Self {
+            engine,
+            riddle: Background::new(),
+            soups: Background::new(),
+            ships: Background::new(),
+            options: options.clone(),
+        }))
     }
 
     pub(crate) async fn change(
@@ -219,5 +229,15 @@ async fn search_soups(app: AppState, Json(request): Json<soups::Request>) -> Res
 
 async fn cancel_soups(app: AppState) -> Json<()> {
     app.soups.cancel();
+    Json(())
+}
+
+async fn search_ships(app: AppState, Json(request): Json<ships::Request>) -> Result<impl IntoResponse> {
+    request.start(app.rule().await?, &app.ships, &app.options)?;
+    Ok(Json(app.ships.state()))
+}
+
+async fn cancel_ships(app: AppState) -> Json<()> {
+    app.ships.cancel();
     Json(())
 }

@@ -4,8 +4,11 @@ For a cluster it is cut into parts, which travel as text. Dask gives a lost work
 counts each exactly once, so the result is that of one local run.
 """
 
+import math
+import time
 import warnings
 from collections import Counter, deque
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import conwaykit._native as _native
@@ -27,12 +30,12 @@ _QUEUED_A_THREAD = 4
 _MOST_SENDINGS = 5
 
 
-def finish(ledger: Ledger, client: "Client | None", options: Options) -> Any:
+def finish(ledger: Ledger, client: "Client | None", options: Options, timeout: timedelta | None = None) -> Any:
     """Does what the ledger has left, and gives its report, even if the checkpoint could not take the end of it."""
     try:
         if client is None:
-            return ledger.run(work(options))
-        _run_on_cluster(ledger, client, options)
+            return ledger.run(work(options), timeout)
+        _run_on_cluster(ledger, client, options, time.monotonic() + (timeout.total_seconds() if timeout else math.inf))
     except OSError as error:
         if ledger.fraction() < 1:
             raise
@@ -40,8 +43,11 @@ def finish(ledger: Ledger, client: "Client | None", options: Options) -> Any:
     return ledger.report()
 
 
-def _run_on_cluster(ledger: Ledger, client: "Client", options: Options) -> None:
-    """Does what the ledger has left. Whatever happens, its checkpoint keeps what was done."""
+def _run_on_cluster(ledger: Ledger, client: "Client", options: Options, deadline: float) -> None:
+    """Does what the ledger has left, until the first part that ends after the deadline.
+
+    Whatever happens, its checkpoint keeps what was done.
+    """
     require("distributed", extra="dask")
     import distributed
 
@@ -73,6 +79,10 @@ def _run_on_cluster(ledger: Ledger, client: "Client", options: Options) -> None:
                 if failures[part] == _MOST_SENDINGS:
                     raise
                 waiting.append(part)
+            if ledger.fraction() == 1 or time.monotonic() > deadline:
+                break
+            if not sent and not waiting:  # The parts of a search for ships bring back more to do.
+                waiting.extend(ledger.split(_part_count(ledger, threads)))
             if done % threads == 0:  # Workers may have joined.
                 threads = max(threads, _threads(client))
             send(waiting, threads)

@@ -1,5 +1,6 @@
 """Spaceships, of any length or in a box."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, Unpack, cast, overload
@@ -9,12 +10,13 @@ import conwaykit._native as _native
 from .._core.arguments import Filename, SizeLike, count, optional_seconds, shard_text
 from .._core.errors import TooLargeError
 from .._core.options import Options
-from .._core.results import decode
+from .._core.results import build
 from .._core.rule import RuleLike, rule_or_life
 from .._core.topology import TopologyLike, native_topology
 from .._universes.grid_and_pattern import from_native
 from .ledger import finish
-from .search import Outcome, SearchOptions, as_shift, find_in_box
+from .search import Outcome, SearchOptions
+from .search import find_spaceship as find_in_box
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -111,7 +113,7 @@ def find_spaceship(
         for name, value in ("width", width), ("client", client), ("checkpoint", checkpoint), ("shard", shard):
             if value is not None:
                 raise ValueError(f"{name} is for a ship of any length, which has no size")
-        return find_in_box(size, period, shift, topology, rule, options)
+        return find_in_box(size, period, shift, topology=topology, rule=rule, **options)
 
     rest: dict[str, Any] = dict(options)
     is_boxed = [rest.pop(name, None) is not None for name in ("population", "template")]
@@ -119,7 +121,7 @@ def find_spaceship(
         raise ValueError("population, template, minimal and method are for a search in a box, which needs a size")
     if native_topology(topology) != native_topology("plane"):
         raise ValueError("a ship of any length is on the plane; a grid needs a size")
-    wanted = _widths(width), rest.pop("symmetry", None), bool(rest.pop("all", False))
+    wanted = *_widths(width), rest.pop("symmetry", None), bool(rest.pop("all", False))
     timeout = optional_seconds("timeout", rest.pop("timeout", None))
     ledger = _native.Ledger.ships((period, shift), wanted, rule_or_life(rule), (shard_text(shard), checkpoint))
     try:
@@ -131,17 +133,20 @@ def find_spaceship(
 
 def merge_ships(checkpoints: Iterable[Filename]) -> ShipOutcome:
     """Joins the checkpoints of finished shards into the verdict of one whole search."""
-    return _outcome(_native.merge_ships(list(checkpoints)))
+    return _outcome(_native.Ledger.merge_ships(list(checkpoints)))
 
 
 def _motion(speed: str | None, period: int | None, shift: tuple[int, int] | None) -> tuple[int, tuple[int, int]]:
     if speed is None and period is not None and shift is not None:
-        return count("period", period), as_shift(shift)
+        moves = [count("the shift", cells, least=-(2**62)) for cells in shift]
+        if len(moves) != 2:
+            raise ValueError(f"a search is 2-D: it needs a shift (x, y), not {tuple(moves)}")
+        return count("period", period), (moves[0], moves[1])
     if speed is None or period is not None or shift is not None:
         raise TypeError("a spaceship needs either a speed, or a period and a shift")
     if not isinstance(speed, str):
         raise TypeError(f"speed must be a string such as '2c/5', not {type(speed).__name__}")
-    return _native.motion(speed)
+    return _native.Ledger.motion(speed)
 
 
 def _widths(width: WidthLike | None) -> tuple[int, int | None]:
@@ -155,6 +160,6 @@ def _widths(width: WidthLike | None) -> tuple[int, int | None]:
 
 
 def _outcome(answer: Any) -> ShipOutcome:
-    text, ships, found = answer
-    solutions = [*map(from_native, found)]
-    return decode(ShipOutcome, text, solutions=solutions, ships=[Ship(*ship) for ship in ships])
+    text, found = answer
+    report = json.loads(text)
+    return build(ShipOutcome, report | {"ships": report["solutions"], "solutions": [*map(from_native, found)]})

@@ -16,6 +16,7 @@ mod plane;
 #[cfg(target_os = "linux")]
 mod rescue;
 mod run;
+mod ships;
 mod smallest;
 mod soups;
 mod states;

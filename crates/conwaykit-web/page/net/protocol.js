@@ -108,4 +108,14 @@
  * @property {number} unsettled_count
  */
 
+/**
+ * @typedef {{message: string, speed: string, rule: string, apgcode: string | null, cells: string[] | null,
+ *   population: number | null}} ShipReport
+ */
+/**
+ * @typedef {object} ShipResults
+ * @property {{speed: string, width: number | null, symmetry: string | null}} request
+ * @property {ShipReport | null} report Nothing until the search has ended.
+ */
+
 export {};

@@ -4,7 +4,7 @@ import { buttonsFor, define } from "./actions.js";
 import { byId } from "./dom.js";
 import { remembered } from "./signal.js";
 
-const PANELS = ["patterns", "world", "inspect", "riddle", "soups"];
+const PANELS = ["patterns", "world", "inspect", "riddle", "soups", "ships"];
 
 const chosen = remembered("panel", PANELS[0]);
 const open = remembered("sidebar", true);
@@ -36,7 +36,8 @@ export function startSidebar() {
     byId("sidebar").hidden = !isOpen;
     for (const button of buttonsFor("sidebar")) button.ariaExpanded = String(isOpen);
   });
-  define("View", "panel", "Choose a panel", ["1", "2", "3", "4", "5"], (key) => showPanel(PANELS[Number(key) - 1]));
+  const digits = PANELS.map((_, index) => String(index + 1));
+  define("View", "panel", "Choose a panel", digits, (key) => showPanel(PANELS[Number(key) - 1]));
   define("View", "sidebar", "Show or hide the panels", ["P"], () => {
     open.value = !open.value;
   });

@@ -39,7 +39,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::runtime::file::check_writable;
-use crate::runtime::{Options, Result};
+use crate::runtime::{ErrorKind, Limit, Options, Result};
 use checkpoint::Checkpoint;
 
 pub(crate) use job::Observer;
@@ -95,6 +95,15 @@ impl<J: Job> Ledger<J> {
     /// A failure loses no work that was done, even if it is the saving that fails: see [`Ledger::part`].
     pub fn run(&mut self, options: &Options) -> Result<J::Report> {
         self.run_watched(options, |_| Ok(()))
+    }
+
+    /// As [`Ledger::run`], but when the time is up it gives the [report](Part::report) of what is done by then.
+    pub fn run_for(&mut self, timeout: Option<Duration>, options: &Options) -> Result<J::Report> {
+        let limit = Limit::default().within(timeout.unwrap_or(Duration::MAX));
+        match self.run_watched(options, |_| limit.check()) {
+            Err(error) if error.kind() == ErrorKind::TimedOut => self.part.report(),
+            outcome => outcome,
+        }
     }
 
     /// As [`Ledger::run`], and shows `watch` the work so far, a few times a second. An error from it stops the work.

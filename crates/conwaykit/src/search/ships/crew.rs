@@ -69,7 +69,9 @@ impl<'a> Crew<'a> {
         loop {
             let idle = self.walkers.iter().position(|walker| walker.len() == 0).unwrap_or(self.walkers.len());
             let busiest = self.walkers.iter_mut().max_by_key(|walker| walker.len());
-            let Some(busiest) = busiest.filter(|busiest| idle < self.most && busiest.len() >= WORTH_SHARING) else { return };
+            let Some(busiest) = busiest.filter(|busiest| idle < self.most && busiest.len() >= WORTH_SHARING) else {
+                return;
+            };
             let half = busiest.share();
             if idle == self.walkers.len() {
                 self.walkers.push(Walker::new(self.shared, self.options.level(), self.bytes_each));

@@ -15,7 +15,7 @@ use super::tally::{Front, Loan, Scope, Tally};
 use super::walker::{Shared, TASKS};
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard};
 use crate::runtime::environment::check_environment;
-use crate::runtime::{Error, ErrorKind, Options, Result};
+use crate::runtime::{Error, Options, Result};
 
 /// How often the tally learns what is left. A large front takes long to copy, and is copied less often.
 const COPY_EVERY: Duration = Duration::from_secs(1);
@@ -32,21 +32,6 @@ impl Ships {
     /// Searches on this machine until the answer is known or the time is up.
     pub fn run(&self, timeout: Option<Duration>, options: &Options) -> Result<Report> {
         Ledger::open(self.clone(), Shard::WHOLE, None)?.run_for(timeout, options)
-    }
-}
-
-impl Ledger<Ships> {
-    /// As [`Ledger::run`], but when the time is up it saves the checkpoint and reports how far it has come.
-    pub fn run_for(&mut self, timeout: Option<Duration>, options: &Options) -> Result<Report> {
-        let clock = Instant::now();
-        let watch = |_: &Part<Ships>| match timeout {
-            Some(timeout) if clock.elapsed() >= timeout => Err(Error::timed_out("the time ran out")),
-            _ => Ok(()),
-        };
-        match self.run_watched(options, watch) {
-            Err(error) if error.kind() == ErrorKind::TimedOut => self.part().report(),
-            outcome => outcome,
-        }
     }
 }
 
@@ -145,7 +130,9 @@ impl Job for Ships {
 }
 
 fn work_off_loan(part: &mut Part<Ships>, options: &Options) -> Result<()> {
-    let (Some(Loan { states, .. }), Some(Front { open: searched, .. })) = (part.tally.loan.clone(), part.tally.front.clone()) else {
+    let (Some(Loan { states, .. }), Some(Front { open: searched, .. })) =
+        (part.tally.loan.clone(), part.tally.front.clone())
+    else {
         return Ok(());
     };
     if let Some(strip) = part.tally.advance(&part.job) {
@@ -160,7 +147,13 @@ fn work_off_loan(part: &mut Part<Ships>, options: &Options) -> Result<()> {
 
 /// Searches from the tally's front until nothing is left, a ship is all that is wanted, or the tally has so many states.
 /// However it ends, the front is then what is left.
-fn search(part: &mut Part<Ships>, strip: Strip, states: u64, options: &Options, observer: &mut Observer<Ships>) -> Result<()> {
+fn search(
+    part: &mut Part<Ships>,
+    strip: Strip,
+    states: u64,
+    options: &Options,
+    observer: &mut Observer<Ships>,
+) -> Result<()> {
     let shared = Shared::new(Plans::new(strip, part.job.table()), part.tasks.clone(), options.memory() / 4);
     let open = part.tally.front.as_ref().map_or(&[][..], |front| &front.open);
     let mut crew = Crew::new(&shared, open, options.memory() / 2, options);
@@ -172,7 +165,14 @@ fn search(part: &mut Part<Ships>, strip: Strip, states: u64, options: &Options, 
     outcome
 }
 
-fn watch(crew: &mut Crew, part: &mut Part<Ships>, strip: Strip, states: u64, options: &Options, observer: &mut Observer<Ships>) -> Result<()> {
+fn watch(
+    crew: &mut Crew,
+    part: &mut Part<Ships>,
+    strip: Strip,
+    states: u64,
+    options: &Options,
+    observer: &mut Observer<Ships>,
+) -> Result<()> {
     let mut next_copy = Instant::now() + COPY_EVERY;
     loop {
         let Part { job, tally, .. } = part;

@@ -7,7 +7,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `strip` | The sequence of rows, for each direction and symmetry |
-//! | `plan`, `lookahead` | The rows that may follow a state, for hundreds of states at once |
+//! | `plan`, `links`, `lookahead` | The rows that may follow a state, for hundreds of states at once |
 //! | `walker`, `seen`, `crew` | The search, the states that it has met, and its threads |
 //! | `job`, `tally`, `paths` | Checkpoints, shards and parts |
 //!
@@ -27,6 +27,7 @@
 mod crew;
 mod job;
 mod kinds;
+mod links;
 mod lookahead;
 mod paths;
 mod plan;

@@ -44,12 +44,9 @@ impl Paths {
         self.ends.last().map_or(0, |&end| rows(&self.steps, self.steps[end as usize]).len())
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.steps[..]) + size_of_val(&self.ends[..])
-    }
-
     pub(super) fn is_possible(&self, columns: usize) -> bool {
-        let fits = |(number, &(before, row)): (usize, &Step)| (before as usize) < number && u64::from(row) >> columns == 0;
+        let fits =
+            |(number, &(before, row)): (usize, &Step)| (before as usize) < number && u64::from(row) >> columns == 0;
         self.steps.first() == Some(&ROOT)
             && self.steps.iter().enumerate().skip(1).all(fits)
             && self.ends.iter().all(|&end| (end as usize) < self.steps.len())

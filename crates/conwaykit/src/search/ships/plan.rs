@@ -1,4 +1,4 @@
-//! What the [look-ahead](super::lookahead) does in one strip, worked out once.
+//! What the [links](super::links) do in one strip, worked out once.
 //!
 //! A *state* is the last few rows of the sequence, packed with the newest in the lowest bits. It has every cell that
 //! any later row depends on. A plan names a cell of the state by its bit.
@@ -46,8 +46,8 @@ fn index_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
 pub(super) struct Window {
     /// A bit for each triple that the edges and the symmetry allow.
     pub(super) allowed: u8,
-    /// Those of the three that are in the state after all.
-    pub(super) known: [Option<Cell>; 3],
+    /// Those of the three that are in the state after all, each with its place among them.
+    pub(super) known: Vec<(usize, Cell)>,
     pub(super) check: Option<Check>,
 }
 
@@ -198,7 +198,8 @@ impl Planner {
                 (0..3).all(|cell| (places[cell].is_some() || !is_live(cell)) && agree(cell, (cell + 1) % 3))
             };
             let allowed = (0..8).map(|triple| u8::from(suits(triple)) << triple).sum();
-            let known = places.map(|place| place.and_then(|_| self.cell(place)));
+            let known =
+                (0..3).filter_map(|bit| places[bit].and(self.cell(places[bit])).map(|cell| (bit, cell))).collect();
             let over = u + strip.slant();
             Window { allowed, known, check: (over <= last).then(|| self.check(t, y - 1, over, places[1])).flatten() }
         };

@@ -121,7 +121,10 @@ impl Report {
     fn in_words(&self, search: &Ships) -> String {
         let Self { speed, rule, depth, .. } = self;
         let shard = self.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
-        let place = self.width.zip(self.symmetry).map(|(width, symmetry)| format!(" at width {width} with symmetry {symmetry}"));
+        let place = self
+            .width
+            .zip(self.symmetry)
+            .map(|(width, symmetry)| format!(" at width {width} with symmetry {symmetry}"));
         let (place, count) = (place.unwrap_or_default(), self.solutions.len());
         let ships = if count == 1 { "ship" } else { "ships" };
         match (self.result, search.most_width) {
@@ -129,7 +132,9 @@ impl Report {
             (Verdict::Found, _) if self.complete => format!("found {count} {ships} of speed {speed}{shard}"),
             (Verdict::Found, _) => format!("found {count} {ships} of speed {speed}{shard} before the search stopped"),
             (Verdict::Unknown, _) => format!("unknown: the search stopped{place}, at a depth of {depth} rows"),
-            _ if !speed.is_within_reach(search.table()) => format!("none at any width: nothing keeps up {speed} under {rule}"),
+            _ if !speed.is_within_reach(search.table()) => {
+                format!("none at any width: nothing keeps up {speed} under {rule}")
+            }
             _ if search.symmetry == Some(Symmetry::Glide) && !speed.allows_glide() => {
                 let doubled = format!("{}c/{}", 2 * speed.shift(), 2 * speed.period());
                 let even = if speed.is_diagonal() { "period" } else { "period and an even shift" };

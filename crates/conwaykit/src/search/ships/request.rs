@@ -91,7 +91,8 @@ impl Ships {
             return Err(Error::invalid(cause).settled_by(Argument::Number("width", least as u64 - 1)));
         }
         if most > MAX_WIDTH || self.strips_within(least, most).any(|strip| strip.columns() > MAX_COLUMNS) {
-            let cause = format!("a ship can be {MAX_COLUMNS} cells wide at the most, or twice that with a mirror or a gutter");
+            let cause =
+                format!("a ship can be {MAX_COLUMNS} cells wide at the most, or twice that with a mirror or a gutter");
             return Err(Error::too_large(cause));
         }
         Ok(())
@@ -122,7 +123,8 @@ impl Ships {
             Some(symmetry) if strip.symmetry != symmetry => false,
             Some(symmetry) => strip.width >= least || Strip::new(self.speed, least, symmetry).is_none(),
         };
-        let all = (least - 1..=most).flat_map(|width| SYMMETRIES.map(|symmetry| Strip::new(self.speed, width, symmetry)));
+        let all =
+            (least - 1..=most).flat_map(|width| SYMMETRIES.map(|symmetry| Strip::new(self.speed, width, symmetry)));
         all.flatten().filter(is_wanted)
     }
 

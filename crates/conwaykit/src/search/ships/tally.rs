@@ -12,10 +12,11 @@ use super::kinds::Symmetry;
 use super::paths::Paths;
 use super::request::Ships;
 use super::strip::Strip;
+use crate::model::fate::Fate;
 use crate::model::{Pattern, Point};
 use crate::runtime::{Error, Options, Result};
 
-/// What a ship takes in the report and as text, beside its cells; and the same for each byte of a path.
+/// What a ship takes in the report and as text, beside its cells; and the same for each byte of those.
 const BYTES_A_SHIP: usize = 1 << 10;
 const BYTES_A_BYTE: usize = 3;
 
@@ -105,18 +106,28 @@ impl Tally {
         let phases: Vec<_> = (0..period).map(|t| strip.cells(rows, t.into())).collect();
         let across = || phases.iter().flatten().map(|(x, y)| x - y * strip.slant());
         let width = across().max().zip(across().min()).map_or(0, |(last, first)| last - first + 1) as usize;
-        let cells: Vec<_> = phases.iter().min_by_key(|cells| cells.len()).into_iter().flatten().map(|&cell| speed.turned(cell)).collect();
+        let cells: Vec<_> = phases
+            .iter()
+            .min_by_key(|cells| cells.len())
+            .into_iter()
+            .flatten()
+            .map(|&cell| speed.turned(cell))
+            .collect();
 
         let pattern = Pattern::from_cells(cells.iter().copied())?.with_rule(search.rule.clone())?;
         // It is too quick to be worth stopping, and a ship that was dropped here would never be found again.
         let options = Options::new().with_threads(1).with_memory(options.memory().max(1 << 26));
         let fate = pattern.fate(period.into(), &options)?;
-        let is_sought = |fate: &crate::model::fate::Fate| (fate.period, fate.displacement) == (period.into(), speed.displacement());
+        let is_sought = |fate: &Fate| (fate.period, fate.displacement) == (period.into(), speed.displacement());
         let Some(fate) = fate.filter(is_sought) else {
             return Err(Error::invalid(format!("the search came to rows that are no ship of speed {speed}: {rows:?}")));
         };
         let name = fate.apgcode.clone().unwrap_or_else(|| format!("{rows:?}"));
-        self.ships.entry(name).or_insert(Found { scope: Scope { width, symmetry: strip.symmetry }, apgcode: fate.apgcode, cells });
+        self.ships.entry(name).or_insert(Found {
+            scope: Scope { width, symmetry: strip.symmetry },
+            apgcode: fate.apgcode,
+            cells,
+        });
         Ok(())
     }
 

@@ -94,7 +94,8 @@ impl Shared {
 
     /// A bit for each subperiod that the last rows of a state do not have.
     fn ruled_out(&self, word: impl Fn(usize) -> u64) -> u64 {
-        let is_live = |cell: u16| usize::from(cell).checked_sub(1).is_some_and(|bit| word(bit / 64) >> (bit % 64) & 1 == 1);
+        let is_live =
+            |cell: u16| usize::from(cell).checked_sub(1).is_some_and(|bit| word(bit / 64) >> (bit % 64) & 1 == 1);
         let differs = self.plans.subperiods.iter().map(|pairs| pairs.iter().any(|&[a, b]| is_live(a) != is_live(b)));
         differs.enumerate().map(|(bit, differs)| u64::from(differs) << bit).sum()
     }
@@ -188,7 +189,11 @@ impl<'a> Walker<'a> {
     /// The paths to all the states that wait.
     pub(super) fn paths(&self) -> Paths {
         let last_steps: Vec<_> = self.stacks.iter().rev().flat_map(|stack| stack.last_steps(self.row_mask())).collect();
-        if self.stacks[0].labels() == [Label::new(0, 0, 0).0] { Paths::start() } else { Paths::ending_with(&self.steps, &last_steps) }
+        if self.stacks[0].labels() == [Label::new(0, 0, 0).0] {
+            Paths::start()
+        } else {
+            Paths::ending_with(&self.steps, &last_steps)
+        }
     }
 
     /// Gives up every other state, so that both halves have a like share of each depth.
@@ -214,7 +219,7 @@ impl<'a> Walker<'a> {
         for (list, batch) in stack.0.iter().zip(&mut self.batch) {
             batch[..count].copy_from_slice(&list[rest..]);
         }
-        let room = (self.bytes / BYTES_A_CHILD) as usize;
+        let room = (self.bytes / BYTES_A_CHILD).min(1 << 28) as usize;
         let most = if count == 1 { room } else { room.min(MOST_CHILDREN) };
         let Some(mut kept) = self.lookahead.look(class, &self.batch[..words], count, most) else {
             self.batch_size = count.div_ceil(2);
@@ -268,7 +273,8 @@ impl<'a> Walker<'a> {
         if self.steps.len() < self.tidy_at && bytes(self.steps.len()) <= self.bytes {
             return Ok(());
         }
-        let mut links: Vec<u32> = self.stacks.iter().flat_map(Stack::labels).map(|&label| Label(label).link()).collect();
+        let mut links: Vec<u32> =
+            self.stacks.iter().flat_map(Stack::labels).map(|&label| Label(label).link()).collect();
         let needed = paths::needed(&self.steps, &mut links);
         self.steps.clear();
         self.steps.extend(needed);
@@ -300,7 +306,8 @@ impl<'a> Walker<'a> {
                 let state = (marked.trailing_zeros() as usize * lanes + lane) % MAX_BATCH;
                 let (label, depth) = (Label(labels[state]), Label(labels[state]).depth());
                 let is_at_a_stop = is_looked_up(newest[state], depth) | (depth == self.horizon) | (depth == task_depth);
-                let is_unusual = (newest[state] == 0) | (label.ruled_out() != all_ruled_out) | (depth > self.longest.len());
+                let is_unusual =
+                    (newest[state] == 0) | (label.ruled_out() != all_ruled_out) | (depth > self.longest.len());
                 notable[count] = state as u16;
                 count += usize::from(is_at_a_stop | is_unusual);
                 marked &= marked - 1;
@@ -364,7 +371,9 @@ impl<'a> Walker<'a> {
                 list.extend(children.iter().map(|child| (own[parent(child)] << columns | u64::from(child.row)) & mask));
             } else {
                 let lower = &self.batch[word - 1];
-                list.extend(children.iter().map(parent).map(|at| (own[at] << columns | lower[at] >> (64 - columns)) & mask));
+                list.extend(
+                    children.iter().map(parent).map(|at| (own[at] << columns | lower[at] >> (64 - columns)) & mask),
+                );
             }
         }
         let (labels, step) = (&self.batch[words], Label::new(1, 0, 0).0 + if is_start { 0 } else { first_link });
