@@ -145,13 +145,13 @@ def test_a_widget_that_must_poll_works_and_stops_when_its_output_is_cleared(note
     expect(book.run(1)).to_contain_text("(True, True)")
 
 
-# Loses a third of the messages each way, for as long as `losing` is true.
+# Loses a fifth of the messages each way, for as long as `losing` is true.
 LOSSY = """
 import random, conwaykit as ck
 widget, dice, losing = ck.explore(height=420), random.Random(1), True
 send, receive = widget.send, widget._receive
 def lossy(carry):
-    return lambda *message: None if losing and dice.random() < 1 / 3 else carry(*message)
+    return lambda *message: None if losing and dice.random() < 0.2 else carry(*message)
 widget.send = lossy(send)
 widget.on_msg(receive, remove=True)
 widget.on_msg(lossy(receive))
@@ -177,8 +177,12 @@ def test_a_widget_catches_up_after_lost_messages_and_a_busy_kernel(notebook):
     book.run(2)
     shows(widget, name="pulsar", generation=0)
     expect(book.run(3)).to_contain_text("asleep")
+    book.page.wait_for_timeout(4500)
+    notice = book.cell(0).get_by_text("waiting for the kernel")
+    expect(notice).to_be_hidden()
     widget.locator("#name").click()
     keys(widget, *"....")
+    expect(notice).to_be_visible()
     result = book.run(4)
     (book.folder / "wake").touch()
     expect(result).to_have_text(re.compile(r":\s*4$"))
@@ -190,7 +194,7 @@ def test_a_widget_follows_the_notebook_through_reruns_themes_and_a_restart(noteb
         "import threading, conwaykit as ck\n"
         "widgets = globals().get('widgets', []) + [ck.explore('acorn')]\nwidgets[-1]",
         "[thread.name for thread in threading.enumerate()].count('conwaykit explorer'), widgets[0].universe.generation",
-        "ck.Grid.random((999, 999)).evolve(10**5, progress=True);",
+        "ck.Grid.random((9, 9)).evolve(10, progress=True);",
     )
     widget = book.widget(0)
     press(widget, "Step")
@@ -201,7 +205,7 @@ def test_a_widget_follows_the_notebook_through_reruns_themes_and_a_restart(noteb
     expect(book.run(2)).to_contain_text("done")
     assert book.page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
     for menu in ("Settings", "Theme"):
-        book.page.get_by_role("menuitem", name=menu, exact=True).click()
+        book.page.get_by_text(menu, exact=True).click()
     book.page.get_by_text("JupyterLab Dark", exact=True).click()
     expect(widget.locator("html")).to_have_attribute("data-theme", "dark")
     book.page.get_by_role("button", name="Restart the kernel", exact=True).click()

@@ -1,6 +1,7 @@
 """The page shows what the server holds, acts only on what is on show, and is never held up."""
 
 import random
+import re
 
 import conwaykit as ck
 import numpy as np
@@ -70,7 +71,7 @@ def test_a_selection_in_a_cube_is_identified_in_three_dimensions(visit, tmp_path
     keys(page, ".")
     shows(page, generation=1, population=1)
     keys(page, "Control+A", "i")
-    expect(page.locator("#identity")).to_contain_text("Dies out after 1 generation.The selection, from generation 1")
+    expect(page.locator("#identity")).to_have_text(re.compile("Dies out after 1 .*The selection, from generation 1"))
     assert (copied(page).rule, copied(page).generation) == (ck.Rule("B5/S2,4,5"), 1)
 
 

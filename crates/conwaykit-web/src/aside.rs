@@ -17,6 +17,8 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
+    /// For what a dialog waits on before it opens.
+    pub(crate) const GLANCE: Self = Self { time: Duration::from_secs(2), ..Self::QUESTION };
     /// For a question about the cells.
     pub(crate) const QUESTION: Self = Self { time: Duration::from_secs(10), memory: 1 << 30 };
     /// For reading, making or writing cells, which the user sees and can cancel.

@@ -63,8 +63,15 @@ struct Open {
     app: Arc<App>,
     router: Router,
     answers: mpsc::Sender<Answer>,
-    /// The calls of each view, by their ids.
-    views: HashMap<String, HashMap<String, Call>>,
+    views: HashMap<String, View>,
+}
+
+/// The requests that one view of the page is waiting for, by their ids.
+#[derive(Default)]
+struct View {
+    calls: HashMap<String, Call>,
+    /// Those that came after one that was lost.
+    held: HashMap<String, Request>,
 }
 
 /// A request that has come, with its answer until the page has that. Its work stops when it is dropped.
@@ -113,25 +120,26 @@ impl Bridge {
     /// Takes a message from a view of the page, and returns the requests that the view must send again.
     ///
     /// `waiting` has the ids of all the requests that the view has no answer to, in the order in which it made them.
-    /// Any other request of its is given up. A `request` is started once, and only if all those before it have come.
+    /// Any other request of its is given up. A `request` is started once, when all those before it have come.
     /// A message with none asks for the answers again. A closed bridge ignores every message.
     pub fn send(&self, view: &str, mut waiting: Vec<String>, request: Option<Request>) -> Vec<String> {
         let Some(Open { runtime, router, answers, views, .. }) = &mut *self.open.lock() else { return Vec::new() };
-        let calls = views.entry(view.to_owned()).or_default();
+        let View { calls, held } = views.entry(view.to_owned()).or_default();
         calls.retain(|id, _| waiting.contains(id));
-        waiting.retain(|id| !calls.contains_key(id));
-        match request {
-            Some(request) if waiting.first() == Some(&request.id) => {
-                calls.insert(waiting.remove(0), Call::start(runtime, router.clone(), request, answers.clone()));
-            }
-            Some(_) => {}
-            None => {
-                for answer in calls.values().filter_map(|call| call.answer.get()) {
-                    // The receiver lasts as long as the bridge.
-                    let _ = answers.send(answer.clone());
-                }
+        if request.is_none() {
+            for answer in calls.values().filter_map(|call| call.answer.get()) {
+                // The receiver lasts as long as the bridge.
+                let _ = answers.send(answer.clone());
             }
         }
+        waiting.retain(|id| !calls.contains_key(id));
+        held.extend(request.map(|request| (request.id.clone(), request)));
+        held.retain(|id, _| waiting.contains(id));
+        for id in &waiting {
+            let Some(request) = held.remove(id) else { break };
+            calls.insert(id.clone(), Call::start(runtime, router.clone(), request, answers.clone()));
+        }
+        waiting.retain(|id| !calls.contains_key(id) && !held.contains_key(id));
         waiting
     }
 
@@ -211,11 +219,10 @@ mod tests {
         let paint = r#"{"type": "paint", "cells": [{"x": "0", "y": "0"}], "alive": true, "continues": false}"#;
         let command = |id, body| Some(request(id, "POST", "/api/command", body));
         let population = || bridge.document().unwrap().universe.population();
-        assert_eq!(bridge.send("view", ids(&["1", "2"]), command("2", paint)), ["1", "2"]);
+        assert_eq!(bridge.send("view", ids(&["1", "2"]), command("2", paint)), ["1"]);
         assert_eq!(population(), 0u8.into());
         for _ in 0..2 {
-            bridge.send("view", ids(&["1", "2"]), command("1", r#"{"type": "clear"}"#));
-            assert!(bridge.send("view", ids(&["1", "2"]), command("2", paint)).is_empty());
+            assert!(bridge.send("view", ids(&["1", "2"]), command("1", r#"{"type": "clear"}"#)).is_empty());
             assert_eq!(population(), 1u8.into());
         }
         let mut answered = Vec::new();

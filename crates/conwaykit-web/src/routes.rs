@@ -131,7 +131,7 @@ async fn patterns(app: AppState) -> Result<Json<Vec<gallery::Entry>>> {
 
 async fn formats(app: AppState) -> Result<Json<Vec<Choice>>> {
     let snapshot = app.engine.run(|session| session.snapshot(Scope::Whole)).await?;
-    Allowance::QUESTION.run(&app.options, move |options| Ok(Json(save::choices(&snapshot.document, options)))).await
+    Allowance::GLANCE.run(&app.options, move |options| Ok(Json(save::choices(&snapshot.document, options)))).await
 }
 
 async fn frame(app: AppState, Json(request): Json<FrameRequest>) -> Result<Response> {
