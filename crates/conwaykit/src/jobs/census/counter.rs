@@ -129,10 +129,16 @@ impl<'a> Counter<'a> {
     }
 
     fn count(&mut self, start: u64, run: Run, weight: u64) -> Result<()> {
-        self.count_ending(&run, weight)?;
+        self.count_run(start, &run, weight)?;
+        if run.fate.transient == 0 { self.count_cycle(start, run.fate.period, weight) } else { Ok(()) }
+    }
+
+    /// Counts all but the cycle itself.
+    #[inline]
+    pub(super) fn count_run(&mut self, start: u64, run: &Run, weight: u64) -> Result<()> {
         self.count_transient(run.fate.transient, weight);
         self.tally.records.offer(start, run.fate.transient, run.fate.period);
-        if run.fate.transient == 0 { self.count_cycle(start, run.fate.period, weight) } else { Ok(()) }
+        self.count_ending(run, weight)
     }
 
     #[inline]
@@ -157,10 +163,32 @@ impl<'a> Counter<'a> {
                 return Ok(());
             }
             if least == start {
-                // Each phase that is distinct under symmetry stands for `weight` states.
-                self.tally.periods.entry(period).or_default().add_class(start, weight * distinct_phases / period);
+                self.add_class(start, period, distinct_phases, weight);
                 return Ok(());
             }
         }
+    }
+
+    /// [`Counter::count_cycle`] for the chosen `starts`, side by side.
+    pub(super) fn count_cycles(&mut self, batch: &mut Batch, starts: &[u64], chosen: Mask, period: u64, weight: u64) {
+        let (mut undecided, mut distinct_phases) = (chosen, 0);
+        batch.load(starts);
+        while !undecided.is_empty() {
+            batch.step();
+            batch.make_least(self.symmetries);
+            batch.unload();
+            distinct_phases += 1;
+            for place in undecided.places(batch.lanes).filter(|&place| batch.states[place] <= starts[place]) {
+                undecided.remove(place, batch.lanes);
+                if batch.states[place] == starts[place] {
+                    self.add_class(starts[place], period, distinct_phases, weight);
+                }
+            }
+        }
+    }
+
+    /// Each phase that is distinct under symmetry stands for `weight` states.
+    fn add_class(&mut self, least: u64, period: u64, distinct_phases: u64, weight: u64) {
+        self.tally.periods.entry(period).or_default().add_class(least, weight * distinct_phases / period);
     }
 }

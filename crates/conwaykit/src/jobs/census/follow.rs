@@ -2,14 +2,15 @@
 //!
 //! States run in batches, one stage at a time. Most soon settle into period 1 or 2, which the batch
 //! notices itself. The rest are packed into full batches for the next stage, unless they have reached
-//! a state that the memo knows. Those that outlast every stage are followed one by one, and teach the
-//! memo their cycles.
+//! a state that the memo knows. Those that outlast every stage are run on side by side, in case many of them
+//! return after the same period. The others are followed one by one, and teach the memo their cycles.
 //!
 //! A state that is found on a longer cycle entered it at some time since its start. To learn when,
 //! the cycle is wound back by as many steps, and the two run side by side until they meet.
 
 use super::batch::{Batch, MAX_STAGE, Mask, Queue};
 use super::counter::Counter;
+use super::memo::Run;
 use super::sieve::Block;
 use super::tally::Tally;
 use crate::runtime::Result;
@@ -19,6 +20,8 @@ use crate::runtime::simd::{Cpu, Level, dispatch};
 const STAGES: [usize; 7] = [16, 15, 15, 16, 18, 24, MAX_STAGE];
 /// Before this stage ends, asking the memo costs more than the steps that it saves.
 const FIRST_STAGE_WITH_MEMO: usize = 3;
+/// Fewer stragglers of one period do not repay running a batch.
+const FEWEST_TOGETHER: u64 = 16;
 
 /// The generations after which a state leaves the batches.
 pub(super) fn batched_generations() -> u64 {
@@ -138,12 +141,31 @@ impl<'a> Follower<'a> {
     }
 
     fn follow_stragglers(&mut self, class: usize) -> Result<()> {
-        let WeightClass { weight, stages: [.., stragglers], .. } = &mut self.classes[class];
-        let (starts, states) = stragglers.take(usize::MAX);
-        for (&start, &state) in starts.iter().zip(states) {
-            self.counter.count_straggler(start, batched_generations(), state, *weight)?;
+        let Self { batch, cycles, counter, classes, .. } = self;
+        let WeightClass { weight, stages: [.., stragglers], .. } = &mut classes[class];
+        let ((starts, states), lanes) = (stragglers.take(batch.capacity()), batch.lanes);
+        let mut alone = Mask::first(starts.len(), lanes);
+        for (period, together) in common_periods(batch, cycles, states) {
+            alone = alone.without(together);
+            // Two states a period apart first meet where the cycle begins.
+            batch.load(starts);
+            cycles.load(starts);
+            (0..period).for_each(|_| cycles.step());
+            let on_cycles = together.without(batch.differing_from(cycles));
+            let (mut apart, mut transient) = (together, 0);
+            while !apart.is_empty() {
+                let met = apart.without(batch.differing_from(cycles));
+                let run_of = |place: usize| Run::new(transient, period, states[place]);
+                met.each(lanes, |place| counter.count_run(starts[place], &run_of(place), *weight))?;
+                batch.step();
+                cycles.step();
+                (apart, transient) = (apart.without(met), transient + 1);
+            }
+            counter.count_cycles(batch, starts, on_cycles, period, *weight);
+            // If a few cycles draw most states, the memo should know them.
+            together.places(lanes).take(1).try_for_each(|place| counter.memo.learn(states[place]).map(drop))?;
         }
-        Ok(())
+        alone.each(lanes, |place| counter.count_straggler(starts[place], batched_generations(), states[place], *weight))
     }
 
     fn time_meetings(&mut self, class: usize) {
@@ -162,4 +184,23 @@ impl<'a> Follower<'a> {
             apart = apart.without(met);
         }
     }
+}
+
+/// Each period after which enough of the states return, with those states. Watching is kept short beside following them alone.
+fn common_periods(batch: &mut Batch, originals: &mut Batch, states: &[u64]) -> Vec<(u64, Mask)> {
+    let mut periods = Vec::new();
+    if (states.len() as u64) < FEWEST_TOGETHER {
+        return periods;
+    }
+    batch.load(states);
+    originals.load(states);
+    let (mut away, mut period) = (batch.loaded, 0);
+    while away.count() >= FEWEST_TOGETHER.max(period) {
+        batch.step();
+        period += 1;
+        let back = away.without(batch.differing_from(originals));
+        away = away.without(back);
+        periods.extend((back.count() >= FEWEST_TOGETHER).then_some((period, back)));
+    }
+    periods
 }

@@ -3,12 +3,14 @@
 //! A class has a parent exactly when it holds the successor of some class's least state. One sweep
 //! marks the least state of each such class in a bitmap, and a second weighs the classes left
 //! unmarked. If the bitmap exceeds the memory budget, it covers a window of states at a time.
+//! A box has few symmetries, and is quicker to count by [`Halves`].
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::batch::Batch;
+use super::halves::Halves;
 use super::model::Model;
 use super::sieve::{Block, Sieve};
 use crate::runtime::sync::lock;
@@ -18,15 +20,20 @@ use crate::runtime::{Options, Result, memory, threads};
 const CLASSES_A_CHUNK: u64 = 1 << 14;
 /// Each window costs a whole sweep, so a budget that needs more than 2^this of them is refused.
 const MAX_WINDOW_BITS: usize = 8;
+const ACTIVITY: &str = "Counting Gardens of Eden";
 
 pub(super) fn count(model: &Model, options: &Options) -> Result<u64> {
+    if let Some(halves) = Halves::if_quicker(model, options) {
+        options.progress().begin(ACTIVITY);
+        return Ok((1 << model.space.cells) - halves.count_children(&model.space, options)?);
+    }
     let (cells, smallest) = (model.space.cells, smallest_window_bits(model));
     let affordable = |&bits: &usize| options.check_memory(1 << bits >> 3, "").is_ok();
     let window_bits = (smallest..=cells).rev().find(affordable).unwrap_or(smallest);
     let (states, mut gardens) = (1u64 << cells, 0);
     for first in (0..states).step_by(1 << window_bits) {
         let window = first..first + (1 << window_bits);
-        options.progress().begin("Counting Gardens of Eden");
+        options.progress().begin(ACTIVITY);
         let marks = mark_children(model, &window, options)?;
         gardens += weigh_unmarked(model, &window, &marks, options)?;
     }

@@ -16,7 +16,7 @@ const MAX_ENTRIES: u64 = 7 << 17;
 const FILTER_BITS: u32 = 18;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 
-/// The fate of a state, and the first state of its run that is on the cycle.
+/// The fate of a state, and a state of its cycle. The memo gives the first that the run reaches.
 pub(super) struct Run {
     pub(super) fate: Fate,
     pub(super) end: u64,
@@ -24,7 +24,7 @@ pub(super) struct Run {
 
 impl Run {
     #[inline]
-    fn new(transient: u64, period: u64, end: u64) -> Self {
+    pub(super) fn new(transient: u64, period: u64, end: u64) -> Self {
         Self { fate: Fate::new(transient, period, (0, 0), end == 0), end }
     }
 

@@ -24,6 +24,7 @@ mod counter;
 pub(crate) mod cycles;
 mod follow;
 mod gardens;
+mod halves;
 mod job;
 mod memo;
 mod model;

@@ -65,7 +65,12 @@ impl Mask {
         self.0[place & (lanes - 1)] &= !(1 << (place >> lanes.ilog2()));
     }
 
-    /// Calls `visit` with the place of each of its states, in a batch of so many lanes.
+    /// The place of each of its states, in a batch of so many lanes.
+    pub(crate) fn places(self, lanes: usize) -> impl Iterator<Item = usize> {
+        (0..lanes).flat_map(move |lane| ones(self.0[lane]).map(move |bit| bit * lanes + lane))
+    }
+
+    /// Calls `visit` with each of those places, in plain loops that a kernel can inline.
     #[inline(always)]
     pub(crate) fn each(self, lanes: usize, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         for (lane, &bits) in self.0.iter().enumerate() {

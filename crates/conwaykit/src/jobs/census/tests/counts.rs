@@ -8,6 +8,7 @@ use super::forget_what_version_2_added;
 use super::plain::{Table, state_of};
 use crate::jobs::census::Census;
 use crate::jobs::census::batch::Batch;
+use crate::jobs::census::halves::Halves;
 use crate::jobs::census::model::Model;
 use crate::jobs::census::sieve::{Block, Sieve};
 use crate::jobs::ledger::{Job, Ledger, Shard};
@@ -240,6 +241,29 @@ fn no_budget_or_number_of_threads_changes_a_census() {
         let outcome = run(Options::new().with_threads(threads).with_memory(bytes)).map_err(|error| error.kind());
         assert_eq!(outcome.as_ref(), if fits { Ok(&whole) } else { Err(&ErrorKind::TooLarge) }, "{threads} {bytes}");
         assert_eq!(run(Options::new()).unwrap(), whole);
+    }
+}
+
+#[test]
+fn many_cycles_of_one_period_agree_with_a_table_at_every_level() {
+    for (size, topology) in [([2, 6], Topology::Box), ([2, 7], Topology::Torus), ([1, 13], Topology::Torus)] {
+        let census = checked(&size, topology, "B1357/S1357".parse().unwrap()).unwrap();
+        check_against_a_table(census, Level::supported().into_iter().map(|level| Options::new().with_level(level)));
+    }
+}
+
+#[test]
+fn either_cut_in_halves_counts_the_children_that_there_are() {
+    let mut dice = Dice::new(9);
+    for topology in TOPOLOGIES {
+        for size in [[1, 1], [1, 9], [5, 2], [3, 3], [2, 7]] {
+            let Ok(census) = checked(&size, topology, any_rule(&mut dice)) else { continue };
+            let space = Model::new(&census).unwrap().space;
+            let children = (0..1 << space.cells).map(|state| space.step(state)).collect::<BTreeSet<_>>().len() as u64;
+            for axis in [0, 1] {
+                assert_eq!(Halves::new(&space, axis).count_children(&space, &Options::new()).unwrap(), children);
+            }
+        }
     }
 }
 
