@@ -21,6 +21,9 @@ pub(super) fn break_symmetries(model: &mut Model, places: &[Place], problem: &Pr
     for &anchor in &anchors {
         model.add_difference(freedom.activity(model, anchor));
     }
+    if let Some(pairs) = freedom.phase_anchor(model, sweep) {
+        model.add_difference(pairs);
+    }
 
     // Only an oscillator's phases all lie in the box, and they need not have the same population.
     let phases = if problem.is_spaceship() || problem.counts_cells() { 1 } else { problem.generations };
@@ -111,6 +114,23 @@ impl<'a> Freedom<'a> {
             (model.var(generation, point), later)
         };
         anchor.points().flat_map(|point| (0..period).map(move |generation| pair(point, generation))).collect()
+    }
+
+    /// Cells of which one is alive, if the sweep goes along a ship's course on the plane. If generation 0 is clear of the
+    /// rows that the ship gains in a period, the next generation fits the box as well, and may as well be the first.
+    /// At the rear the same goes for the last generation, with time turned round.
+    fn phase_anchor(&self, model: &Model, sweep: Sweep) -> Option<Pairs> {
+        let (&Problem { shift: (dx, dy), generations, topology, .. }, window) = (self.problem, self.case.window);
+        let (heading_x, heading_y) = sweep.heading;
+        let is_along = self.problem.is_spaceship() && heading_x * dy == 0 && heading_y * dx == 0;
+        if !is_along || topology != Topology::Plane || self.problem.counts_cells() {
+            return None;
+        }
+        let gain = heading_x * dx + heading_y * dy;
+        let generation = if gain < 0 { 0 } else { generations - 1 };
+        let is_near_start =
+            |&(x, y): &Point| window.index((x - heading_x * gain.abs(), y - heading_y * gain.abs())).is_none();
+        Some(window.points().filter(is_near_start).map(|point| (model.var(generation, point), DEAD)).collect())
     }
 
     /// The motions that map the case's solutions to its solutions.

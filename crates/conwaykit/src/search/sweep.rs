@@ -44,7 +44,10 @@ impl Sweep {
         let (period, generation) = (problem.generations as i64, place.generation as i64);
         let x = (place.point.0 - window.left) * period - generation * problem.shift.0;
         let y = (place.point.1 - window.top) * period - generation * problem.shift.1;
-        let (along, across) = (self.heading.0 * x + self.heading.1 * y, if self.heading.1 == 0 { y } else { x });
+        let along = self.heading.0 * x + self.heading.1 * y;
+        // A ship's front has the fewest choices, so a line that runs its way starts there.
+        let (across, shift) = if self.heading.1 == 0 { (y, problem.shift.1) } else { (x, problem.shift.0) };
+        let across = if shift > 0 { -across } else { across };
         if self.by_generations {
             [0, generation, along, across]
         } else {

@@ -122,6 +122,19 @@ impl Board {
         }
     }
 
+    /// Tries both values of an unknown variable. If one is a contradiction, it sets the other as [`Board::set`] does.
+    pub(super) fn try_both(&mut self, wiring: &Wiring, var: Var) -> bool {
+        let known = self.trail.len();
+        for (value, other) in [(OFF, ON), (ON, OFF)] {
+            let is_possible = self.set(wiring, var, value);
+            self.undo(wiring, known);
+            if !is_possible {
+                return self.set(wiring, var, other);
+            }
+        }
+        true
+    }
+
     /// Forgets all but the first `known` variables of the trail.
     #[inline]
     pub(super) fn undo(&mut self, wiring: &Wiring, known: usize) {

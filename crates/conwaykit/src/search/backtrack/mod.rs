@@ -3,6 +3,9 @@
 //! Guess the first unknown cell of the sweep, fill in all that the rule then forces, and go on; at a
 //! contradiction, take back the latest guess and try its other value. It does millions of guesses a second and
 //! remembers little, which suits thin boxes and those with no solution.
+//!
+//! A cell that could take neither value is often stuck whatever the last few guesses were. So after a guess is taken
+//! back, such cells are tried first.
 
 mod board;
 mod implications;
@@ -11,7 +14,7 @@ mod memo;
 use std::sync::{Arc, Mutex};
 
 use super::budget::Budget;
-use super::model::{Model, Pairs, Var};
+use super::model::{DEAD, Model, Pairs, Var};
 use super::problem::Problem;
 use super::solver::{Halt, Solver};
 use crate::runtime::Limit;
@@ -24,6 +27,8 @@ use memo::Memo;
 const GUESSES_BETWEEN_CHECKS: u64 = 256;
 /// A dead end that took fewer guesses is not worth a place in the memo.
 const FEWEST_GUESSES_TO_REMEMBER: u64 = 4;
+/// The stuck variables that are kept.
+const MOST_STUCK: usize = 2;
 
 /// What the solvers of one case share.
 struct Shared {
@@ -35,7 +40,7 @@ struct Shared {
     frontiers: Vec<Vec<Var>>,
     key_words: usize,
     /// How many cells of generation 0 each variable is; empty if the population does not matter.
-    weights: Vec<u8>,
+    weights: Vec<u32>,
     fewest: u64,
     /// The memos that no thread is using.
     memos: Mutex<Vec<Memo>>,
@@ -68,6 +73,8 @@ struct Guess {
     is_open: bool,
     /// Whether it is the first guess on its line, and all that comes of it has been a dead end here.
     is_memorable: bool,
+    /// Whether its first value was a contradiction at once.
+    has_failed: bool,
     /// How many guesses were made before it.
     serial: u64,
     before: Position,
@@ -81,6 +88,8 @@ pub(super) struct Backtracker {
     cursors: Vec<Cursor>,
     /// Whether the latest guess may still lead to a new solution.
     is_promising: bool,
+    /// Variables that lately could take neither value, the latest first.
+    stuck: [Var; MOST_STUCK],
     made: u64,
     key: Vec<u64>,
 }
@@ -110,7 +119,7 @@ impl Backtracker {
         let (fewest, memos) = (problem.fewest, Mutex::default());
         let shared = Shared { model, wiring, lists, differences, frontiers, key_words, weights, fewest, memos, budget };
         let (shared, key) = (Arc::new(shared), vec![0; key_words]);
-        Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, made: 0, key })
+        Some(Self { shared, board, guesses: Vec::new(), cursors, is_promising: true, stuck: [DEAD; _], made: 0, key })
     }
 
     fn search(&mut self, shared: &Shared, memo: &mut Memo, most: u64, limit: &Limit) -> Halt {
@@ -134,8 +143,9 @@ impl Backtracker {
             if is_memorable && memo.rules_out(self.key(shared, line, before), before.live) {
                 continue;
             }
-            self.guesses.push(Guess { var: var as Var, is_open: true, is_memorable, serial: self.made, before });
             self.is_promising = self.board.set(&shared.wiring, var as Var, OFF);
+            let (has_failed, serial) = (!self.is_promising, self.made);
+            self.guesses.push(Guess { var: var as Var, is_open: true, is_memorable, has_failed, serial, before });
             self.made += 1;
             if self.made.is_multiple_of(GUESSES_BETWEEN_CHECKS) && limit.is_due() {
                 return Halt::Paused;
@@ -147,15 +157,36 @@ impl Backtracker {
     #[inline]
     fn take_back(&mut self, shared: &Shared, memo: &mut Memo) -> bool {
         let Some(guess) = self.guesses.last_mut() else { return false };
-        let Guess { var, is_memorable, serial, before, .. } = *guess;
+        let Guess { var, is_memorable, has_failed, serial, before, .. } = *guess;
         if guess.is_open {
             guess.is_open = false;
             self.board.undo(&shared.wiring, before.known);
-            self.is_promising = self.board.set(&shared.wiring, var, ON);
+            let is_possible = self.board.set(&shared.wiring, var, ON);
+            if has_failed && !is_possible {
+                self.note_stuck(var);
+            }
+            self.is_promising = is_possible && self.try_stuck(&shared.wiring);
         } else {
             self.guesses.pop();
             if is_memorable && self.made - serial >= FEWEST_GUESSES_TO_REMEMBER {
                 memo.insert(self.key(shared, shared.model.lines[var as usize], before), before.live);
+            }
+        }
+        true
+    }
+
+    fn note_stuck(&mut self, var: Var) {
+        let place = self.stuck.iter().position(|&known| known == var).unwrap_or(MOST_STUCK - 1);
+        self.stuck[..=place].rotate_right(1);
+        self.stuck[0] = var;
+    }
+
+    /// Sets each stuck variable that can take only one value now, and says whether all can take any.
+    fn try_stuck(&mut self, wiring: &Wiring) -> bool {
+        for var in self.stuck {
+            if self.board.values[var as usize] == UNKNOWN && !self.board.try_both(wiring, var) {
+                self.note_stuck(var);
+                return false;
             }
         }
         true
