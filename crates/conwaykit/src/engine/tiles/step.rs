@@ -9,17 +9,21 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::folded;
+use super::store::Page;
 use super::window::{
     Cells, EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, directions, either_half, rotate_left,
 };
 use crate::kernel::jit::Code;
 use crate::kernel::window::{advance, codes_for, next_generation_of, step_by_code};
 use crate::kernel::{Circuit, Life};
+use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
 /// The lanes of the whole window, and of half of it.
 const ALL: usize = 8;
 const HALF: usize = 4;
+/// The tiles whose windows are in memory at once.
+const TOGETHER: usize = 8;
 
 /// What a step did.
 #[derive(Clone, Copy, Default)]
@@ -53,71 +57,89 @@ pub(super) enum Method<'a> {
     General(&'a Kernel),
 }
 
-impl Method<'_> {
-    /// Advances a whole tile by [`HALO`] generations, and writes the sides of its new edges.
-    #[inline(always)]
-    pub(super) fn step<C: Cpu>(self, cpu: C, halo: &Halo, cells: &mut Cells, edges: &mut Edges) -> Outcome {
-        self.step_lanes(cpu, 0..ALL, halo, cells, edges)
-    }
+/// The lanes of a tile that are stepped: all, or the four from the first.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Whole,
+    Half(usize),
+}
 
-    /// The same for the four lanes from the `first`. The sides of the others must be in `edges` already.
+impl Part {
     #[inline(always)]
-    pub(super) fn step_half<C: Cpu>(
-        self,
-        cpu: C,
-        first: usize,
-        halo: &Halo,
-        cells: &mut Cells,
-        edges: &mut Edges,
-    ) -> Outcome {
-        let first = first.min(ALL - HALF);
-        if C::LANES <= HALF {
-            return self.step_lanes(cpu, first..first + HALF, halo, cells, edges);
-        }
-        let mut window = with_halo(cpu, 0..ALL, halo, cells);
-        let mut half = folded::fold(cpu, first, &window);
-        self.run(cpu, &mut half, HALF);
-        folded::unfold(cpu, first, &half, &mut window);
-        keep(cpu, 0..ALL, &window, cells, edges)
-    }
-
-    #[inline(always)]
-    fn run<C: Cpu>(self, cpu: C, window: &mut Cells, lanes: usize) {
-        // Only a copy has its address taken, or Life's window would have to be in memory too.
-        let mut in_memory;
+    fn lanes(self) -> Range<usize> {
         match self {
-            Self::Life(life) => {
-                for _ in 0..HALO {
-                    next_generation_of(cpu, life, &mut window.0, lanes);
-                }
-                return;
-            }
-            Self::Code(codes) => {
-                in_memory = *window;
-                for generation in 0..HALO {
-                    step_by_code(cpu, codes[generation % 2], &mut in_memory.0, lanes);
-                }
-            }
-            Self::General(kernel) => {
-                in_memory = *window;
-                advance(kernel.level, &kernel.circuits, 0..HALO, &mut in_memory.0, lanes);
-            }
+            Self::Whole => 0..ALL,
+            Self::Half(first) => first.min(ALL - HALF)..first.min(ALL - HALF) + HALF,
         }
-        *window = in_memory;
     }
 
     #[inline(always)]
-    fn step_lanes<C: Cpu>(
-        self,
-        cpu: C,
-        lanes: Range<usize>,
-        halo: &Halo,
-        cells: &mut Cells,
-        edges: &mut Edges,
-    ) -> Outcome {
-        let mut window = with_halo(cpu, lanes.clone(), halo, cells);
-        self.run(cpu, &mut window, lanes.end - lanes.start);
-        keep(cpu, lanes, &window, cells, edges)
+    fn count(self) -> usize {
+        if matches!(self, Self::Whole) { ALL } else { HALF }
+    }
+
+    /// The window in which it is stepped.
+    #[inline(always)]
+    fn open<C: Cpu>(self, cpu: C, halo: &Halo, cells: &Cells) -> Cells {
+        if C::LANES <= self.count() {
+            return with_halo(cpu, self.lanes(), halo, cells);
+        }
+        folded::fold(cpu, self.lanes().start, &with_halo(cpu, 0..ALL, halo, cells))
+    }
+
+    /// Takes the cells back from that window, and writes the sides of their edges. Those of the other lanes must be there.
+    #[inline(always)]
+    fn close<C: Cpu>(self, cpu: C, window: &Cells, cells: &mut Cells, edges: &mut Edges) -> Outcome {
+        if C::LANES <= self.count() {
+            return keep(cpu, self.lanes(), window, cells, edges);
+        }
+        let mut whole = *cells;
+        folded::unfold(cpu, self.lanes().start, window, &mut whole);
+        keep(cpu, 0..ALL, &whole, cells, edges)
+    }
+}
+
+impl Method<'_> {
+    /// Advances the tiles in some `slots` of a page by [`HALO`] generations. Their parts are of one size.
+    #[inline(always)]
+    pub(super) fn step<C: Cpu>(self, cpu: C, mut slots: u64, part_of: impl Fn(usize) -> Part, page: &mut Page) {
+        let Page { cells, next_edges, halos, outcomes } = page;
+        if let Self::Life(life) = self {
+            for slot in set_bits(slots) {
+                let part = part_of(slot);
+                let mut window = part.open(cpu, &halos[slot], &cells[slot]);
+                for _ in 0..HALO {
+                    next_generation_of(cpu, life, &mut window.0, part.count());
+                }
+                outcomes[slot] = part.close(cpu, &window, &mut cells[slot], &mut next_edges[slot]);
+            }
+            return;
+        }
+        // A generation in memory must wait for the one before, so several tiles take turns.
+        let (mut windows, lanes) = ([Cells::zeroed(); TOGETHER], part_of(0).count());
+        while slots != 0 {
+            let windows = &mut windows[..TOGETHER.min(slots.count_ones() as usize)];
+            for (window, slot) in windows.iter_mut().zip(set_bits(slots)) {
+                *window = part_of(slot).open(cpu, &halos[slot], &cells[slot]);
+            }
+            match self {
+                Self::Code(codes) => {
+                    for generation in 0..HALO {
+                        for Cells(lines) in &mut *windows {
+                            step_by_code(cpu, codes[generation % 2], lines, lanes);
+                        }
+                    }
+                }
+                Self::General(Kernel { level, circuits }) => {
+                    windows.iter_mut().for_each(|Cells(lines)| advance(*level, circuits, 0..HALO, lines, lanes));
+                }
+                Self::Life(_) => unreachable!("Life stays in registers"),
+            }
+            for (window, slot) in windows.iter().zip(set_bits(slots)) {
+                outcomes[slot] = part_of(slot).close(cpu, window, &mut cells[slot], &mut next_edges[slot]);
+                slots &= slots - 1;
+            }
+        }
     }
 }
 

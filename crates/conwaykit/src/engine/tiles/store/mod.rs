@@ -110,12 +110,12 @@ impl Tile {
 }
 
 /// What a step writes to.
-struct Page {
-    cells: Box<[Cells; PAGE]>,
-    next_edges: Box<[Edges; PAGE]>,
+pub(super) struct Page {
+    pub(super) cells: Box<[Cells; PAGE]>,
+    pub(super) next_edges: Box<[Edges; PAGE]>,
     /// What each tile saw at its last step, and what that did. A new tile counts as changed in every lane.
-    halos: Box<[Halo; PAGE]>,
-    outcomes: [Outcome; PAGE],
+    pub(super) halos: Box<[Halo; PAGE]>,
+    pub(super) outcomes: [Outcome; PAGE],
 }
 
 /// What is known about a page without reading its cells.

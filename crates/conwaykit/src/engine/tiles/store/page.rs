@@ -1,7 +1,7 @@
 //! The step of one page of tiles.
 
 use super::{Id, PAGE, Page, Store, Updates};
-use crate::engine::tiles::step::half_for;
+use crate::engine::tiles::step::{Part, half_for};
 use crate::engine::tiles::window::{HALO, Halo, Shape};
 use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, dispatch};
@@ -18,7 +18,8 @@ impl Store {
     /// between one tile and the next, the CPU works on both at once.
     #[inline(always)]
     fn step_page_with<C: Cpu>(&self, cpu: C, page: usize, updates: &mut Updates) {
-        let Page { cells, next_edges, halos, outcomes } = &mut *lock(&self.pages[page]);
+        let tiles = &mut *lock(&self.pages[page]);
+        let Page { next_edges, halos, outcomes, .. } = tiles;
         let (awake, id) = (self.awake.slots[page], |slot: usize| (page * PAGE + slot) as Id);
         let (mut odd, mut halved, mut firsts) = (0, 0, [0; PAGE]);
         for slot in set_bits(awake) {
@@ -30,13 +31,21 @@ impl Store {
             odd |= u64::from(around.shape != Shape::WHOLE) << slot;
         }
         let method = self.kernel.method(cpu, awake.count_ones() as usize);
-        for slot in set_bits(halved & !odd) {
-            let first = firsts[slot].into();
-            outcomes[slot] = method.step_half(cpu, first, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
-        }
-        for slot in set_bits(awake & !halved & !odd) {
-            outcomes[slot] = method.step(cpu, &halos[slot], &mut cells[slot], &mut next_edges[slot]);
-        }
+        method.step(
+            cpu,
+            halved & !odd,
+            #[inline(always)]
+            |slot| Part::Half(firsts[slot].into()),
+            tiles,
+        );
+        method.step(
+            cpu,
+            awake & !halved & !odd,
+            #[inline(always)]
+            |_| Part::Whole,
+            tiles,
+        );
+        let Page { cells, next_edges, outcomes, .. } = tiles;
         // Some CPUs cannot read a part of a vector that they have only just written.
         for slot in set_bits(awake & !odd) {
             next_edges[slot].caps = cells[slot].caps();
