@@ -3,18 +3,21 @@
 import random
 from pathlib import Path
 
-from harness import SCRATCH, best_in_turn, conwaykit, figures, golly_patterns, report, wanted
+from harness import SCRATCH, best_in_turn, conwaykit, figures, geometric_mean, golly_patterns, report, wanted
 from plane import TABLE, golly, ours
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 
 
 def threads() -> None:
+    ratios = []
     for name, power, population in TABLE:
-        if "propagator" in name or "demonoid" in name:
+        if name.startswith("HashLife/"):
             work = (golly_patterns() / name, 2**power, population, "hashlife")
             times = best_in_turn({"two": ours(*work, 2), "one": ours(*work)})
-            report(f"{Path(name).name}, 2^{power}, two threads", figures(times, "s"), times["one"] / times["two"])
+            ratios.append(times["one"] / times["two"])
+            report(f"{Path(name).name}, 2^{power}, two threads", figures(times, "s"), ratios[-1])
+    report("Geometric mean of two threads", "", geometric_mean(ratios))
 
 
 def long_lived() -> None:

@@ -56,8 +56,10 @@ impl Index {
         Ok(())
     }
 
-    pub(super) fn clear(&mut self) {
-        self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
+    /// Empties every `step`-th slot in one of so many parts of the table.
+    pub(super) fn clear(&self, part: usize, parts: usize, step: usize) {
+        let bound = |part: usize| self.slots.len() * part / parts;
+        self.slots[bound(part)..bound(part + 1)].iter().step_by(step).for_each(|slot| slot.store(0, Relaxed));
     }
 
     /// `is_shared` says whether another thread may be adding to it.

@@ -114,10 +114,15 @@ impl Worker<'_> {
     }
 
     /// Waits until a square of this level `is_done`, there is an offer that it may take, or the work is over.
-    /// It may return sooner.
+    /// It may return sooner. It takes down the offers that are too high for it, so that their owners make lower ones.
     pub(super) fn wait(&self, level: u32, is_done: impl Fn() -> bool) {
-        let is_ready =
-            || is_done() || self.is_dismissed() || self.offers.posts.iter().any(|post| post.has_offer(level));
+        let has_work = |(number, post): (usize, &Post)| {
+            if number != self.number && post.level.load(Relaxed) > level {
+                post.level.store(0, Relaxed);
+            }
+            post.has_offer(level)
+        };
+        let is_ready = || is_done() || self.is_dismissed() || self.offers.posts.iter().enumerate().any(has_work);
         if poll_briefly(SPINS, || is_ready().then_some(())).is_none() {
             self.offers.wakeup.sleep_unless(OFFERED | finished_at(level), is_ready);
         }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::index::{Index, Slots, mix};
 use super::node::{NODE_WORDS, Node, Span};
 use crate::model::pattern::tree::{Id, LEAF_FLAG};
-use crate::runtime::memory::Shared;
+use crate::runtime::memory::{HUGE_PAGE_WORDS, Shared};
 use crate::runtime::{Error, Result, memory, threads};
 
 /// The two kinds of square, as indices.
@@ -152,10 +152,25 @@ impl Store {
             (length > 0).then(|| packed(counts))
         };
         match self.reserved.fetch_update(Relaxed, Relaxed, reserve) {
+            Ok(_) if threads > 1 => Ok(self.touch_ahead_of(kind, run)),
             Ok(_) => Ok(run),
             Err(counts) if index.can_grow() && unpacked(counts)[kind] == index.room() => Err(Stop::IndexFull),
             Err(_) => Err(Stop::Full),
         }
+    }
+
+    /// Threads that reach a fresh huge page together would each have the system clear one. So the run that passes the
+    /// start of a page asks for a later one.
+    fn touch_ahead_of(&self, kind: usize, run: Range<u32>) -> Range<u32> {
+        let words = self.squares().words;
+        let [first, last] = [run.start, run.end].map(|number| number as usize * [NODE_WORDS, self.leaf_words][kind]);
+        let ahead = last + 2 * HUGE_PAGE_WORDS;
+        if first / HUGE_PAGE_WORDS < last / HUGE_PAGE_WORDS && ahead < words.len() {
+            // A write that changes nothing.
+            let _ =
+                words[if kind == NODES { ahead } else { words.len() - ahead }].compare_exchange(0, 0, Relaxed, Relaxed);
+        }
+        run
     }
 
     /// Empties the squares of numbers that were reserved and will not be used.
@@ -174,7 +189,7 @@ impl Store {
         for kind in [NODES, LEAVES] {
             if self.counts()[kind] == self.indexes[kind].room() && self.indexes[kind].can_grow() {
                 self.indexes[kind].grow()?;
-                self.fill_index(kind, threads);
+                self.fill_index(kind, threads, true);
             }
         }
         Ok(())
@@ -184,14 +199,19 @@ impl Store {
     pub(super) fn truncate(&mut self, counts: [usize; 2], threads: usize) {
         self.reserved = packed(counts).into();
         for kind in [NODES, LEAVES] {
-            self.indexes[kind].clear();
-            self.fill_index(kind, threads);
+            self.fill_index(kind, threads, false);
         }
     }
 
-    fn fill_index(&self, kind: usize, threads: usize) {
+    fn fill_index(&self, kind: usize, threads: usize, is_fresh: bool) {
         let (count, squares) = (self.counts()[kind], self.squares());
         let threads = threads.min(count / SQUARES_A_THREAD).max(1);
+        // Each page of a fresh table is first touched by one thread alone.
+        if threads > 1 || !is_fresh {
+            threads::each(0..threads, |part| {
+                self.indexes[kind].clear(part, threads, if is_fresh { 1 << 10 } else { 1 })
+            });
+        }
         let slots = self.indexes[kind].slots(threads > 1);
         let boundary = |part: usize| (1 + (count - 1) * part / threads) as u32;
         threads::each((0..threads).map(|part| boundary(part)..boundary(part + 1)), |numbers| {

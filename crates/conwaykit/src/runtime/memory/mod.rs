@@ -77,7 +77,7 @@ enum Storage {
 #[repr(C, align(64))]
 struct CacheLine([u64; 8]);
 
-const HUGE_PAGE_WORDS: usize = (2 << 20) / 8;
+pub(crate) const HUGE_PAGE_WORDS: usize = (2 << 20) / 8;
 
 impl Block {
     pub(crate) fn zeroed(words: usize) -> Result<Self> {
