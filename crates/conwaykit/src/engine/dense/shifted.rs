@@ -21,9 +21,9 @@ use crate::runtime::memory::{self, Block};
 use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, add3, count_ones, dispatch, select};
 use crate::runtime::{Options, Result};
 
-/// The work on a vector, and that of rearranging one, where a generation in a layout is 1. The first pair is for two
-/// axes, on which a layout has circuits of few gates.
-const EFFORTS: [(f64, f64); 2] = [(10.0, 50.0), (3.0, 5.0)];
+/// Rough times, where a generation of a vector in a layout is 1: a generation of one here, rearranging one, and setting
+/// up a layout. The first three are for two axes, on which a layout has circuits of few gates.
+const TIMES: [[f64; 3]; 2] = [[25.0, 40.0, 6000.0], [6.0, 6.0, 1500.0]];
 /// Totals that fill more bytes, times two for each axis, would wait for memory while a layout's stay in cache.
 const MOST_BYTES: u128 = 1 << 20;
 
@@ -96,15 +96,16 @@ fn sums_for(neighbourhood: Neighbourhood, axes: usize) -> (Vec<Vec<[Total; 3]>>,
     ((0..axes).map(|_| along_one_more()).collect(), planes)
 }
 
-fn is_quickest(size: &[usize], grids: usize, generations: u64, level: Level) -> bool {
-    let each = size.iter().product::<usize>();
+fn is_quickest(like: &Grid, grids: usize, generations: u64, level: Level) -> bool {
+    let (size, each) = (like.size(), like.bits().len());
     let vectors = (grids * each).div_ceil(64 * level.lanes()) as f64;
     let in_layout = match grids {
         1 => Layout::choose(size, Topology::Torus, Slabs::Compact, level, generations).cost(generations),
         _ => each as f64,
     };
-    let (effort, rearranging) = EFFORTS[usize::from(size.len() > 2)];
-    effort * vectors < in_layout + rearranging * vectors / generations.max(1) as f64
+    let [generation, rearranging, setting_up] = TIMES[usize::from(size.len() > 2)];
+    let loading = like.planes().count() as f64 * (setting_up + rearranging * vectors);
+    generation * vectors < in_layout + loading / generations.max(1) as f64
 }
 
 /// So many words, in which each `period` of bits starts with so many `ones`.
@@ -134,7 +135,7 @@ impl Shifted {
         let is_plain = like.topology().boundary(0).is_some() && size.len() > 1;
         let planes = || 2 * (sums_for(rule.neighbourhood, size.len()).1 + 2) + size.len() + 2 * like.planes().count();
         let bytes = || (planes() * (cells / 8 + 8 * MAX_LANES)) as u128;
-        if !is_plain || !is_quickest(size, grids, generations, level) || bytes() > MOST_BYTES << size.len() {
+        if !is_plain || !is_quickest(like, grids, generations, level) || bytes() > MOST_BYTES << size.len() {
             return None;
         }
         options.check_memory(copies as u128 * bytes(), "").is_ok().then_some(rule)
