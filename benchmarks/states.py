@@ -13,6 +13,7 @@ TABLE = [
     ("Loops/Evoloop.rle", "RuleLoader", 13, 72_638),
     ("Generations/Delta.rle", "Generations", 12, 41_908),
 ]
+ANTS = ("Turmites", "Patersons-Worms")
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 # Each rule with Golly's engine and the generations for which its soup is run.
 SOUPS = [
@@ -39,6 +40,14 @@ def against_golly(work: str, file: Path, algorithm: str, generations: int, popul
     return times["bgolly"] / times["conwaykit"]
 
 
+def ants() -> None:
+    ratios = []
+    for file in sorted(file for folder in ANTS for file in (golly_patterns() / folder).glob("*.rle")):
+        population = conwaykit("run", file, "-g", 2**20, "--engine", "hashlife")[1]["population"]
+        ratios.append(against_golly(f"{file.name}, 2^20", file, "RuleLoader", 2**20, population))
+    report("Geometric mean of turmites and worms", "", geometric_mean(ratios))
+
+
 def main() -> None:
     ratios = [
         against_golly(f"{Path(name).name}, 2^{power}", golly_patterns() / name, algorithm, 2**power, population)
@@ -57,6 +66,12 @@ def main() -> None:
         if wanted(f"torus {rule}"):
             this = ours((2048, 2048), "--rule", rule, updates=1e10)
             compare(f"2048² torus, {rule}", this=this, Life=ours((2048, 2048), updates=3e10))
+    if wanted("ants"):
+        ants()
+    for rule, updates in [("/2/3", 3e10), ("WireWorld", 3e9), (BOSCO, 3e9)]:
+        if wanted(f"threads {rule}"):
+            two, one = (ours((4096, 4096), "--rule", rule, updates=updates, threads=threads) for threads in (2, 1))
+            compare(f"4096² torus, {rule}, two threads", two=two, one=one)
     if wanted("range"):
         long, short = (ours((1024, 1024), "--rule", rule, updates=5e8) for rule in (RANGE_50, BOSCO))
         compare("1024² torus, range 50", this=long, Bosco=short)

@@ -201,6 +201,32 @@ fn long_runs_agree_on_many_threads_and_in_little_memory() {
 }
 
 #[test]
+fn a_spot_of_changes_is_followed_wherever_it_goes() {
+    let ant: Rule = "Langtons-Ant".parse().unwrap();
+    let moore = |name, next: fn(&[[u8; 3]; 3]) -> u8| Rule::from_function(name, 3, 8, next).unwrap();
+    let draws = moore("Draws", |block| if block[2][0] == 1 { 1 } else { 2 * block[1][1].min(1) });
+    let spreads = moore("Spreads", |block| block[1][1].max(block[0][2]).max(block[1][0]));
+    let cases: [(&[u8], Rule, u64); 7] = [
+        (&[2], ant.clone(), 19_000),
+        (&[2, 0, 0, 7], ant.clone(), 3000),
+        (&[[2].as_slice(), &[0; 400], &[4]].concat(), ant, 300),
+        (&[1], draws, 300),
+        (&[1], spreads, 50),
+        (&[1, 3, 3, 3, 3, 3, 3], "WireWorld".parse().unwrap(), 1 << 40),
+        (&[1, 1, 1, 1, 1], "LifeHistory".parse().unwrap(), 99),
+    ];
+    for (states, rule, generations) in cases {
+        let start = Pattern::from_grid(&Grid::from_states(&[1, states.len()], states, rule).unwrap()).unwrap();
+        let [followed, expected] = [Engine::Tiles, Engine::HashLife].map(|engine| {
+            let mut simulation = Simulation::new(start.clone(), &Options::new().with_engine(engine)).unwrap();
+            [3, 1, generations].into_iter().for_each(|step| simulation.advance(step).unwrap());
+            simulation.universe().unwrap()
+        });
+        assert!(followed == expected, "{start:?}");
+    }
+}
+
+#[test]
 fn states_go_with_their_cells() {
     let mut dice = Dice::new(6);
     let rule: Rule = "/2/200".parse().unwrap();

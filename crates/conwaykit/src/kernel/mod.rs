@@ -25,7 +25,7 @@ mod sweep;
 mod tests;
 pub(crate) mod window;
 
-pub(crate) use bytes::{Adjacent, ByteKernel};
+pub(crate) use bytes::{Adjacent, ByteKernel, changes};
 pub(crate) use circuit::{Circuit, with_logic};
 pub(crate) use fading::{MAX_DIGITS, fade};
 pub(crate) use logic::{Life, Logic, Row};

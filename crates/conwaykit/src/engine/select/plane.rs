@@ -6,11 +6,20 @@ use crate::engine::bytes::patches::Patches;
 use crate::engine::hashlife::HashLife;
 use crate::engine::stepper::Stepper;
 use crate::engine::tiles::Tiles;
-use crate::model::Pattern;
+use crate::model::{Family, Pattern};
 use crate::runtime::{Engine, Options, Result};
 
 /// Patches are counted as the tiles of bits that would hold their cells.
 const CELLS_A_TILE: usize = 56 * 56;
+
+/// An ant changes at most so many cells in a generation.
+const ANT_CHANGES: usize = 6;
+
+/// Whether a pattern under a table changes only a few cells at a time.
+pub(super) fn is_ant(pattern: &Pattern, options: &Options) -> bool {
+    matches!(pattern.rule().family(), Family::Table(_))
+        && Patches::few_changes_in(pattern, options).is_some_and(|changes| changes <= ANT_CHANGES)
+}
 
 /// Loads a pattern into HashLife or streams if that is asked for, and otherwise into tiles.
 pub(super) fn load(engine: Engine, pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {

@@ -42,7 +42,7 @@ impl Adjacent {
                 slide(rows, next, |cell| cell % 2 == 1, |x, block| marked(rows, x, table.get(block), *neighbours));
             }
             Self::Table(rule) => match &rule.lookup {
-                Lookup::DecisionTree(tree) => match (&tree.flat, tree.order.len()) {
+                Lookup::DecisionTree(tree) => match (tree.flat(), tree.order.len()) {
                     (Some(Flat { has_corners: true, bits: 1, next: table }), _) => {
                         look_up_blocks::<1>(table, rows, next)
                     }

@@ -8,7 +8,7 @@ use std::iter::zip;
 
 use super::adjacent::{Adjacent, Rows};
 use crate::kernel::fading::faded;
-use crate::model::rule::{DecisionTree, Flat, History, Lookup, Stage, Table, WALL};
+use crate::model::rule::{DecisionTree, Flat, History, Stage, Table, WALL};
 use crate::runtime::simd::{Cpu, Level, MAX_LANES, dispatch};
 
 type Cells = [u8; 64];
@@ -61,14 +61,11 @@ impl Bands {
 
 #[inline(always)]
 fn step_cells<C: Cpu>(cpu: C, rule: &Adjacent, rows: Rows, next: &mut [Cells]) {
-    let tree = match rule {
-        Adjacent::Table(table) if let Lookup::DecisionTree(tree) = &table.lookup => Some(tree),
-        _ => None,
-    };
+    let tree = rule.tree();
     let shuffles =
         |stages: &[Stage]| stages.iter().map(|stage| stage.classes.len() + stage.branches.len()).sum::<usize>();
-    if let Some(DecisionTree { stages: Some(stages), .. }) = tree
-        && C::HAS_SHUFFLE
+    if C::HAS_SHUFFLE
+        && let Some(stages) = tree.and_then(DecisionTree::stages)
         && shuffles(stages) * (MAX_LANES / C::LANES) <= MOST_SHUFFLES
     {
         return descend(cpu, stages, rows, next);
@@ -79,7 +76,7 @@ fn step_cells<C: Cpu>(cpu: C, rule: &Adjacent, rows: Rows, next: &mut [Cells]) {
     for (x, next) in zip((0..).step_by(64), next) {
         let rows = [&rows[0][x..][..66], &rows[1][x..][..66], &rows[2][x..][..66]];
         let (cells, highest) = (cells_at(rows, 4), highest_state(rows));
-        match (rule, tree) {
+        match (rule, tree.and_then(DecisionTree::flat)) {
             _ if highest == 0 => next.fill(among_the_dead[0]),
             (Adjacent::Fading(table, last), _) if C::HAS_SHUFFLE => {
                 let lives = lives(cpu, table, rows, |cell| cell == 1);
@@ -95,7 +92,7 @@ fn step_cells<C: Cpu>(cpu: C, rule: &Adjacent, rows: Rows, next: &mut [Cells]) {
                 }
                 *next = cpu.look_up(&[marked], &cases);
             }
-            (_, Some(DecisionTree { flat: Some(flat), .. })) => look_up_flat(flat, rows, next),
+            (_, Some(flat)) => look_up_flat(flat, rows, next),
             _ => rule.step_row(rows, next),
         }
     }
@@ -121,27 +118,44 @@ fn highest_state(rows: Rows) -> u8 {
 
 /// Takes every cell down a tree. Until the last stage, `nodes` has where each has got to.
 #[inline(always)]
-fn descend(cpu: impl Cpu, stages: &[Stage], rows: Rows, nodes: &mut [Cells]) {
+fn descend(cpu: impl Cpu, mut stages: &[Stage], rows: Rows, nodes: &mut [Cells]) {
+    let count = nodes.len();
+    let seen_at = |stage: &Stage| &rows[stage.place / 3][stage.place % 3..].as_chunks::<64>().0[..count];
     nodes.fill([0; 64]);
-    for Stage { place, classes, branches } in stages {
-        let seen = rows[place / 3][place % 3..].as_chunks().0;
-        match (&classes[..], &branches[..]) {
-            // The usual case, in which the tables stay in registers.
-            (&[classes], &[branches]) => take_branches(cpu, &[classes], &[branches], seen, nodes),
-            _ => take_branches(cpu, classes, branches, seen, nodes),
+    while let [stage, rest @ ..] = stages {
+        // Small tables stay in registers, so one pass takes three stages.
+        if let [a, b, c, rest @ ..] = stages
+            && let (Some(first), Some(second), Some(third)) = (small(a), small(b), small(c))
+        {
+            for (nodes, (a, (b, c))) in zip(&mut *nodes, zip(seen_at(a), zip(seen_at(b), seen_at(c)))) {
+                let once = branch(cpu, &first[..1], &first[1..], a, nodes);
+                let twice = branch(cpu, &second[..1], &second[1..], b, &once);
+                *nodes = branch(cpu, &third[..1], &third[1..], c, &twice);
+            }
+            stages = rest;
+            continue;
         }
+        for (nodes, seen) in zip(&mut *nodes, seen_at(stage)) {
+            *nodes = branch(cpu, &stage.classes, &stage.branches, seen, nodes);
+        }
+        stages = rest;
     }
 }
 
+/// A stage's classes and branches, if each is one piece.
 #[inline(always)]
-fn take_branches(cpu: impl Cpu, classes: &[[u8; 16]], branches: &[[u8; 16]], seen: &[Cells], nodes: &mut [Cells]) {
-    for (nodes, seen) in zip(nodes, seen) {
-        let mut chosen = cpu.look_up(classes, seen);
-        for x in 0..64 {
-            chosen[x] = chosen[x].wrapping_add(nodes[x]);
-        }
-        *nodes = cpu.look_up(branches, &chosen);
+fn small(stage: &Stage) -> Option<[[u8; 16]; 2]> {
+    let (&[classes], &[branches]) = (&stage.classes[..], &stage.branches[..]) else { return None };
+    Some([classes, branches])
+}
+
+#[inline(always)]
+fn branch(cpu: impl Cpu, classes: &[[u8; 16]], branches: &[[u8; 16]], seen: &Cells, nodes: &Cells) -> Cells {
+    let mut chosen = cpu.look_up(classes, seen);
+    for x in 0..64 {
+        chosen[x] = chosen[x].wrapping_add(nodes[x]);
     }
+    cpu.look_up(branches, &chosen)
 }
 
 /// Not 0 for the cells that a two-state rule has alive next. Two rows pick a byte of its table, and the third a bit.

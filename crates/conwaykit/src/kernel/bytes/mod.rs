@@ -4,6 +4,7 @@
 
 mod adjacent;
 mod band;
+pub(crate) mod changes;
 mod plan;
 mod weighted;
 

@@ -112,8 +112,8 @@ impl Auto {
             None => TILE_SECONDS.2,
         };
         let is_on_band = pattern.topology() != Topology::Plane;
-        let costs =
-            Costs { tile_seconds, tile_bytes: BUDGETED_BYTES as f64, budget: options.memory() as f64, is_on_band };
+        let (tile_bytes, budget) = (BUDGETED_BYTES as f64, options.memory() as f64);
+        let costs = Costs { tile_seconds, tile_bytes, budget, is_on_band, is_ant: false };
         let lead = Lead::Vacant(pattern);
         Self { lead, rival: None, size: Size::default(), sampled: Sampled::default(), costs, end: None }
     }
@@ -200,6 +200,9 @@ impl Auto {
             Action::Count => {
                 let pattern = self.pattern()?;
                 self.size = Size { tiles: Tiles::estimate(&pattern) as f64, stored: Some(pattern.bytes() as f64) };
+                if matches!(self.lead, Lead::Vacant(_)) && policy::is_small_and_long(&self.measure(target)) {
+                    self.costs.is_ant = plane::is_ant(&pattern, limit.options());
+                }
             }
             Action::Challenge(engine, seconds) => self.challenge(engine, seconds, limit.options())?,
             Action::Resume(seconds) | Action::Forgo(seconds) => self.grant(seconds),

@@ -16,6 +16,8 @@ use crate::runtime::Engine;
 /// multiple of the leader's time, since the pattern may yet calm down.
 const FIRST_STEP_SHARE: f64 = 0.03;
 const FIRST_STEP_MULTIPLE: f64 = 10.0;
+/// The share against an ant, whose path often does repeat itself.
+const ANT_SHARE: f64 = 0.15;
 /// After it they may have this share of the foreseen time. The pattern changes as the job goes on,
 /// so they always get the second share of the leader's time, if the job's end is known.
 const STEPPED_SHARE: f64 = 0.08;
@@ -85,6 +87,8 @@ pub(super) struct Costs {
     pub(super) budget: f64,
     /// On a tube or a strip, HashLife pays for each leap even if every tile is asleep.
     pub(super) is_on_band: bool,
+    /// Tiles follow an ant far faster than HashLife does, unless its path repeats itself.
+    pub(super) is_ant: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -182,12 +186,16 @@ fn skipping_engine(now: &Measurements) -> Engine {
     if taken >= STREAMS.1 && passing >= STREAMS.0 * taken { Engine::Stream } else { Engine::HashLife }
 }
 
+pub(super) fn is_small_and_long(now: &Measurements) -> bool {
+    now.size.tiles <= SMALL_AND_LONG.0 && now.job.step_left >= SMALL_AND_LONG.1
+}
+
 fn first_engine(now: &Measurements) -> Action {
     let Size { tiles, stored: Some(stored) } = now.size else { return Action::Count };
     let is_long = now.job.left.unwrap_or(now.job.step_left) >= FEWEST_GENERATIONS;
     let most_bytes_a_tile = if is_long { 128.0 } else { 32.0 };
     let is_repetitive = tiles > VAST && stored < tiles * most_bytes_a_tile;
-    let will_settle = !now.costs.is_on_band && tiles <= SMALL_AND_LONG.0 && now.job.step_left >= SMALL_AND_LONG.1;
+    let will_settle = is_small_and_long(now) && !now.costs.is_on_band && !now.costs.is_ant;
     Action::Load(if is_repetitive || will_settle { Engine::HashLife } else { Engine::Tiles })
 }
 
@@ -221,7 +229,8 @@ fn allowance(now: &Measurements, leader: &Leader) -> Option<f64> {
         allowance = since * (STEPPED_SHARE * foreseen / leader.seconds).clamp(least_share, 1.0);
         is_due = since >= leader.granted_at;
     } else {
-        allowance = (FIRST_STEP_SHARE * foreseen).min(FIRST_STEP_MULTIPLE * leader.seconds) - leader.granted;
+        let share = if now.costs.is_ant { ANT_SHARE } else { FIRST_STEP_SHARE };
+        allowance = (share * foreseen).min(FIRST_STEP_MULTIPLE * leader.seconds) - leader.granted;
         is_due = allowance > leader.granted / 4.0;
     }
     let is_worth_moving = allowance > SLICE.0.max(3.0 * MOVE_SECONDS * now.size.tiles);

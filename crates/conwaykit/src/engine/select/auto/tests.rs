@@ -3,7 +3,7 @@ use super::*;
 use crate::testing::Dice;
 
 const GIB: f64 = (1 << 30) as f64;
-const COSTS: Costs = Costs { tile_seconds: 2e-8, tile_bytes: 1024.0, budget: GIB, is_on_band: false };
+const COSTS: Costs = Costs { tile_seconds: 2e-8, tile_bytes: 1024.0, budget: GIB, is_on_band: false, is_ant: false };
 
 fn one_step(generations: f64) -> Job {
     Job { step_left: generations, left: None, is_stepped: false }

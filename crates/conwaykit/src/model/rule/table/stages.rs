@@ -1,5 +1,9 @@
 //! A small decision tree as tables of bytes, which a vector of cells goes down a level at a time.
 
+use std::collections::BTreeSet;
+
+use hashbrown::HashMap;
+
 use super::DecisionTree;
 
 /// A table of at most 256 bytes, in the pieces that one shuffle looks up.
@@ -11,7 +15,6 @@ pub(crate) type Pieces = Vec<[u8; 16]>;
 pub(crate) struct Stage {
     /// The place in the 3×3 block that it looks at.
     pub(crate) place: usize,
-    /// States share a class if no node of this level tells them apart.
     pub(crate) classes: Pieces,
     pub(crate) branches: Pieces,
 }
@@ -22,35 +25,54 @@ fn pieces(bytes: impl Iterator<Item = usize>) -> Pieces {
     bytes.as_chunks().0.to_vec()
 }
 
-/// Where an item is in a list, to which it is added if it is new.
-fn number_of<T: PartialEq>(item: T, known: &mut Vec<T>) -> usize {
-    known.iter().position(|other| *other == item).unwrap_or_else(|| {
-        known.push(item);
-        known.len() - 1
-    })
-}
+impl DecisionTree {
+    /// The nodes of each level in ascending order, and then the states that it can give.
+    fn levels(&self) -> Vec<Vec<u32>> {
+        let below = |nodes: &Vec<u32>| {
+            let branches = nodes.iter().flat_map(|&node| &self.branches[node as usize..][..self.states as usize]);
+            Vec::from_iter(branches.copied().collect::<BTreeSet<_>>())
+        };
+        let mut levels = vec![vec![self.root]];
+        (0..self.order.len()).for_each(|level| levels.push(below(&levels[level])));
+        levels
+    }
 
-/// Nothing, if some level has more branches than a byte can number.
-pub(super) fn stages_of(tree: &DecisionTree) -> Option<Vec<Stage>> {
-    let (mut nodes, mut levels) = (vec![tree.root as usize], Vec::new());
-    for &place in &tree.order {
-        let branches_on = |state| nodes.iter().map(|node| tree.branches[node + state] as usize).collect::<Vec<_>>();
-        let mut by_class = Vec::new();
-        let classes = pieces((0..tree.states as usize).map(|state| number_of(branches_on(state), &mut by_class)));
-        if nodes.len() * by_class.len() > 256 {
-            return None;
+    /// The class of each state at each level. States share a class if no node of that level tells them apart.
+    pub(crate) fn classes(&self) -> &[[u8; 9]] {
+        self.classes.get_or_init(|| {
+            let mut classes = vec![[0; 9]; self.states as usize];
+            for (level, nodes) in self.levels()[..self.order.len()].iter().enumerate() {
+                let mut known = HashMap::new();
+                for (state, classes) in classes.iter_mut().enumerate() {
+                    let branches: Vec<_> = nodes.iter().map(|&node| self.branches[node as usize + state]).collect();
+                    let new = known.len() as u8;
+                    classes[level] = *known.entry(branches).or_insert(new);
+                }
+            }
+            classes
+        })
+    }
+
+    /// Nothing, if some level has more branches than a byte can number.
+    pub(crate) fn stages(&self) -> Option<&[Stage]> {
+        self.stages.get_or_init(|| self.make_stages()).as_deref()
+    }
+
+    fn make_stages(&self) -> Option<Vec<Stage>> {
+        let (levels, mut stages) = (self.levels(), Vec::new());
+        // The byte for each node of the level below. Below the last level are the states.
+        let mut bytes: HashMap<u32, usize> = (0..self.states).zip(0..).collect();
+        for (level, &place) in self.order.iter().enumerate().rev() {
+            let classes = || self.classes().iter().map(|classes| usize::from(classes[level]));
+            let examples: Vec<_> = (0..).map_while(|class| classes().position(|own| own == class)).collect();
+            if levels[level].len() * examples.len() > 256 {
+                return None;
+            }
+            let cases = levels[level].iter().flat_map(|&node| examples.iter().map(move |state| node as usize + state));
+            let branches = pieces(cases.map(|case| bytes[&self.branches[case]]));
+            stages.insert(0, Stage { place, classes: pieces(classes()), branches });
+            bytes = levels[level].iter().copied().zip((0..).step_by(examples.len())).collect();
         }
-        let by_node = (0..nodes.len()).flat_map(|node| by_class.iter().map(move |branches| branches[node]));
-        let mut below = Vec::new();
-        let branches: Vec<usize> = by_node.map(|branch| number_of(branch, &mut below)).collect();
-        levels.push((place, classes, by_class.len(), branches));
-        nodes = below;
+        Some(stages)
     }
-    // What a byte holds for each node of the level below. Below the last level are the states.
-    let (mut bytes, mut stages) = (nodes, Vec::new());
-    for (place, classes, class_count, branches) in levels.into_iter().rev() {
-        stages.insert(0, Stage { place, classes, branches: pieces(branches.iter().map(|&node| bytes[node])) });
-        bytes = (0..branches.len()).step_by(class_count).collect();
-    }
-    Some(stages)
 }

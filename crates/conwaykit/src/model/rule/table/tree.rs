@@ -1,8 +1,10 @@
 //! A rule as a decision tree, in which equal branches are stored once.
 
+use std::sync::OnceLock;
+
 use hashbrown::HashMap;
 
-use super::stages::{Stage, stages_of};
+use super::stages::Stage;
 use crate::runtime::{Error, Result};
 
 /// The most branches in a tree.
@@ -32,10 +34,13 @@ pub(crate) struct DecisionTree {
     pub(crate) branches: Vec<u32>,
     #[eq(skip)]
     pub(crate) root: u32,
+    /// Other forms of it, which are made when an engine first asks.
     #[eq(skip)]
-    pub(crate) flat: Option<Flat>,
+    flat: OnceLock<Option<Flat>>,
     #[eq(skip)]
-    pub(crate) stages: Option<Vec<Stage>>,
+    pub(super) classes: OnceLock<Vec<[u8; 9]>>,
+    #[eq(skip)]
+    pub(super) stages: OnceLock<Option<Vec<Stage>>>,
 }
 
 /// The next state for every neighbourhood, for a rule that has few enough.
@@ -60,6 +65,10 @@ impl DecisionTree {
     pub(crate) fn next(&self, block: &[u8; 9]) -> u8 {
         let follow = |node: u32, &place: &usize| self.branches[node as usize + usize::from(block[place])];
         self.order.iter().fold(self.root, follow) as u8
+    }
+
+    pub(crate) fn flat(&self) -> Option<&Flat> {
+        self.flat.get_or_init(|| self.flattened()).as_ref()
     }
 
     fn flattened(&self) -> Option<Flat> {
@@ -112,7 +121,7 @@ impl TreeBuilder {
     }
 
     pub(super) fn finish(self, states: u32, order: Vec<usize>, root: u32) -> DecisionTree {
-        let tree = DecisionTree { states, order, branches: self.branches, root, flat: None, stages: None };
-        DecisionTree { flat: tree.flattened(), stages: stages_of(&tree), ..tree }
+        let (flat, classes, stages) = Default::default();
+        DecisionTree { states, order, branches: self.branches, root, flat, classes, stages }
     }
 }

@@ -3,15 +3,17 @@
 //! Space is cut into squares, and each keeps the smallest rectangle that holds its cells. In every generation the
 //! rectangles are grown by the rule's range, which gives the part of each square that must be worked out.
 
+mod spot;
+
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
-use super::population_of;
 use crate::engine::stepper::Stepper;
-use crate::kernel::ByteKernel;
+use crate::kernel::{Adjacent, ByteKernel};
 use crate::model::grid::states::add_plane;
 use crate::model::pattern::planes::StateCanvas;
-use crate::model::{Area, Pattern, Rect, Topology, Universe};
+use crate::model::{Area, Pattern, Point, Rect, Topology, Universe};
 use crate::runtime::progress::fraction;
 use crate::runtime::{Engine, Error, Limit, Options, Result, threads};
 
@@ -21,12 +23,15 @@ const CELLS_A_THREAD: usize = 1 << 19;
 const BYTES_A_PATCH: usize = 256;
 /// The side of the blocks in which a pattern hands over its cells.
 const BLOCK: usize = 64;
+/// One generation in so many is compared with the one before, in case it has few changes.
+const GENERATIONS_A_COMPARISON: u64 = 32;
 
 /// One of the squares of this side into which the plane is cut.
 fn square([x, y]: [i64; 2], side: i64) -> Area {
     Area { left: x * side, top: y * side, width: side, height: side }
 }
 
+#[derive(PartialEq)]
 struct Patch {
     area: Area,
     cells: Vec<u8>,
@@ -53,6 +58,14 @@ impl Patch {
         area.rows_of(tight).for_each(|row| cells.extend_from_slice(&window[row]));
         Some(Self { area: tight, cells })
     }
+
+    /// Copies those of its cells that lie in a window.
+    fn copy_to(&self, window: &mut [u8], area: Area) {
+        let shared = self.area.intersection(area);
+        for (to, from) in area.rows_of(shared).zip(self.area.rows_of(shared)) {
+            window[to].copy_from_slice(&self.cells[from]);
+        }
+    }
 }
 
 /// The side of a square. Its rim is read for nothing, so the longer the range is, the larger it is.
@@ -66,6 +79,12 @@ type Task = (Area, Vec<usize>);
 pub(crate) struct Patches {
     patches: Vec<Patch>,
     kernel: ByteKernel,
+    /// The rule, if it sees only the 3×3 block.
+    adjacent: Option<Adjacent>,
+    /// The cells that the last generation changed, if they are known to be few.
+    changes: Option<Vec<Point>>,
+    /// The generations in which every cell has been stepped.
+    sweeps: u64,
     /// The (x, y) from which areas are counted.
     origin: [BigInt; 2],
     /// The rule, with no cells.
@@ -104,6 +123,9 @@ impl Patches {
         Ok(Self {
             patches: blocks.into_iter().filter_map(patch).collect(),
             kernel: ByteKernel::new(pattern.rule(), options.level()),
+            adjacent: Adjacent::new(pattern.rule()),
+            changes: None,
+            sweeps: 0,
             origin,
             blank: pattern.with_cells_of(&Pattern::new()),
             generation: pattern.generation().clone(),
@@ -113,6 +135,23 @@ impl Patches {
     /// The cells that are stored, dead ones included.
     pub(crate) fn stored_cells(&self) -> usize {
         self.patches.iter().map(|patch| patch.cells.len()).sum()
+    }
+
+    /// How many cells change in a pattern's second generation, if they are few.
+    pub(crate) fn few_changes_in(pattern: &Pattern, options: &Options) -> Option<usize> {
+        let mut patches = Self::new(pattern, options).ok()?;
+        patches.advance_to(&(pattern.generation() + 2u8), &Limit::new(&options.silent())).ok()?;
+        Some(patches.changes?.len())
+    }
+
+    fn sweep(&mut self, options: &Options) -> Result<()> {
+        let next = self.next_patches(options)?;
+        // Only after the first are the patches cut by squares.
+        if self.adjacent.is_some() && self.sweeps % GENERATIONS_A_COMPARISON == 1 {
+            self.changes = spot::changes_between([&self.patches, &next]);
+        }
+        (self.patches, self.sweeps) = (next, self.sweeps + 1);
+        Ok(())
     }
 
     fn range(&self) -> i64 {
@@ -155,12 +194,7 @@ impl Patches {
                 let area = part.grown(range);
                 window.clear();
                 window.resize(area.cells(), 0);
-                for source in sources.iter().map(|&index| &self.patches[index]) {
-                    let shared = source.area.intersection(area);
-                    for (to, from) in area.rows_of(shared).zip(source.area.rows_of(shared)) {
-                        window[to].copy_from_slice(&source.cells[from]);
-                    }
-                }
+                sources.iter().for_each(|&index| self.patches[index].copy_to(&mut window, area));
                 kernel.step(&mut window, area.width as usize);
                 patches.extend(Patch::cut_from(&window, area, *part));
             }
@@ -182,12 +216,15 @@ impl Stepper for Patches {
     fn advance_to(&mut self, target: &BigUint, limit: &Limit) -> Result<()> {
         let (start, options) = (self.generation.clone(), limit.options());
         while self.generation < *target {
-            if self.patches.is_empty() {
+            if self.patches.is_empty() || self.changes.as_ref().is_some_and(Vec::is_empty) {
                 self.generation = target.clone();
                 break;
             }
-            self.patches = self.next_patches(options)?;
-            self.generation += 1u8;
+            let followed = self.follow_spot((target - &self.generation).to_u64().unwrap_or(u64::MAX), options)?;
+            if followed == 0 {
+                self.sweep(options)?;
+            }
+            self.generation += followed.max(1);
             options.progress().set_fraction(fraction(&start, &self.generation, target));
             if self.generation < *target && limit.is_due() {
                 return options.progress().check();
@@ -208,7 +245,13 @@ impl Stepper for Patches {
     }
 
     fn population(&self) -> Option<BigUint> {
-        Some(population_of(self.patches.iter().map(|patch| &patch.cells[..])).into())
+        Some(
+            self.patches
+                .iter()
+                .map(|patch| patch.cells.iter().filter(|&&state| state != 0).count())
+                .sum::<usize>()
+                .into(),
+        )
     }
 
     fn bounding_box(&self) -> Option<Option<Rect>> {
