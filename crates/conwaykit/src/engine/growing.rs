@@ -78,9 +78,7 @@ impl Growing {
         let (mut frame, margin) = (origin.clone(), (generations * range) as isize);
         for axis in axes {
             let [start, end] = [live[axis].start, live[axis].end].map(|at| origin[axis].start + at as isize);
-            // Triangles point up or down by their distance from the middle, which must move by an even number of cells.
-            let shift = start + (end - start) / 2 - (self.start.size()[axis] / 2) as isize;
-            frame[axis] = start - margin..end + margin + 2 * (shift & 1);
+            frame[axis] = start - margin..end + margin;
         }
         self.start.check_frame(&frame, 1, options)?;
         let cells = self.moved(cells, &origin, &frame)?;

@@ -7,7 +7,7 @@ use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::grid::{bits, size_text};
 use crate::model::rule::Table;
 use crate::model::{Boundary, Topology};
-use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
+use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch};
 use crate::runtime::{Options, Result};
 
 /// Beyond this it is as fast to rearrange the grid.
@@ -19,17 +19,18 @@ const COLUMNS: std::ops::RangeInclusive<usize> = 128..=1 << 15;
 /// Stepping so few rows, however narrow, is over before a grid could be rearranged.
 const FEW_ROWS: u64 = 256;
 /// The rows that are stepped together. It is even, since they are stepped in twos.
-const BAND: usize = 32;
+pub(super) const BAND: usize = 32;
 
+#[derive(Clone)]
 pub(crate) struct Rows {
-    rows: usize,
-    columns: usize,
+    pub(super) rows: usize,
+    pub(super) columns: usize,
     /// Above and below, and at the sides.
     boundaries: [Boundary; 2],
     /// The columns that are seen beyond the sides, unless those are walls.
     beside: Option<[usize; 2]>,
     /// The words from one row of a band to the next. A row has a word before it and some after.
-    stride: usize,
+    pub(super) stride: usize,
 }
 
 impl Rows {
@@ -54,12 +55,9 @@ impl Rows {
         let mut beyond_last = vec![0; stride];
         for _ in 0..generations {
             for (y, padded) in [(-1, &mut band[..stride]), (self.rows as i64, &mut beyond_last)] {
-                match self.boundaries[0].seen_at(self.rows, y) {
+                match self.row_seen_at(y) {
                     Some(row) => self.read_row(cells, row, padded),
-                    None => {
-                        padded.fill(if self.boundaries[0] == Boundary::Live { !0 } else { 0 });
-                        self.fill_sides(padded);
-                    }
+                    None => self.fill_wall(padded),
                 }
             }
             for top in (0..self.rows).step_by(BAND) {
@@ -71,7 +69,7 @@ impl Rows {
                         padded.copy_from_slice(&beyond_last);
                     }
                 }
-                with_logic!(&circuit, logic => dispatch!(level, cpu => self.step(cpu, logic, &band, &mut next, height)));
+                self.step_band(&circuit, level, &band, &mut next, height);
                 for (row, words) in (top..top + height).zip(next.chunks_exact(stride)) {
                     bits::copy(words, 0, cells, row * self.columns, self.columns);
                 }
@@ -82,14 +80,24 @@ impl Rows {
         Ok(())
     }
 
+    /// The row that is seen above the grid or below it, unless that is a wall.
+    pub(super) fn row_seen_at(&self, y: i64) -> Option<usize> {
+        self.boundaries[0].seen_at(self.rows, y)
+    }
+
+    pub(super) fn fill_wall(&self, padded: &mut [u64]) {
+        padded.fill(if self.boundaries[0] == Boundary::Live { !0 } else { 0 });
+        self.fill_sides(padded);
+    }
+
     /// Copies a row out, with the cell that is seen beyond each of its ends.
-    fn read_row(&self, cells: &[u64], row: usize, padded: &mut [u64]) {
+    pub(super) fn read_row(&self, cells: &[u64], row: usize, padded: &mut [u64]) {
         bits::copy(cells, row * self.columns, padded, 64, self.columns);
         self.fill_sides(padded);
     }
 
     #[inline(always)]
-    fn fill_sides(&self, padded: &mut [u64]) {
+    pub(super) fn fill_sides(&self, padded: &mut [u64]) {
         let [before, after] = match self.beside {
             Some(columns) => columns.map(|column| padded[1 + column / 64] >> (column % 64)),
             None => [u64::from(self.boundaries[1] == Boundary::Live); 2],
@@ -99,6 +107,10 @@ impl Rows {
     }
 
     /// Steps a band, which has a row more at either end, down one column of words after another.
+    pub(super) fn step_band(&self, circuit: &Circuit, level: Level, band: &[u64], next: &mut [u64], height: usize) {
+        with_logic!(circuit, logic => dispatch!(level, cpu => self.step(cpu, logic, band, next, height)));
+    }
+
     #[inline(always)]
     fn step<C: Cpu>(&self, cpu: C, logic: impl Logic, band: &[u64], next: &mut [u64], height: usize) {
         let stride = self.stride;
@@ -128,7 +140,6 @@ fn row_at<C: Cpu>(cpu: C, words: &[u64]) -> Row<C::Word> {
 mod tests {
     use super::*;
     use crate::model::rule::Rule;
-    use crate::runtime::simd::Level;
     use crate::testing::{Dice, reference};
 
     #[test]

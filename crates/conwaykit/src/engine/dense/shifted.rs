@@ -299,7 +299,7 @@ impl Plan {
 
 /// The vector that starts so many bits after a word.
 #[inline(always)]
-fn shifted<C: Cpu>(cpu: C, words: &[u64], word: usize, bits: isize) -> C::Word {
+pub(super) fn shifted<C: Cpu>(cpu: C, words: &[u64], word: usize, bits: isize) -> C::Word {
     let (start, shift) = (word.wrapping_add_signed(bits >> 6), bits as u32 % 64);
     let words = &words[start..start + C::LANES + 1];
     cpu.load(words).shr(shift) | cpu.load(&words[1..]).shl(1).shl(63 - shift)

@@ -203,7 +203,7 @@ impl Sliced {
         threads::each(&mut self.segments, |segment| segment.load(&self.plan.layout, cells));
     }
 
-    /// Takes a sparse disturbance into its passes.
+    /// Takes a mask and rare noise into its passes.
     pub(super) fn disturb(&mut self, disturbance: &Arc<Disturbance>) -> Result<()> {
         if let Some(frozen) = disturbance.frozen() {
             let mut masks = Self::new(Arc::clone(&self.plan), frozen)?;

@@ -17,9 +17,10 @@ use crate::runtime::simd::{Level, dispatch};
 pub(super) const RARE: f64 = 1.0 / 128.0;
 /// A block has from half this many hits on average, and never five times as many.
 const HITS_A_BLOCK: usize = 16;
-/// The words that are decided side by side, and that are copied out together.
-const GROUP: usize = 16;
-const PIECE: usize = 16 * GROUP;
+/// The words that are decided side by side.
+const GROUP: usize = 128;
+/// SplitMix64's step from one state to the next.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Cells whose numbers are consecutive. The runs of a grid follow one another in row-major order.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +44,12 @@ enum Odds {
 /// The `index`-th number of SplitMix64 from this state.
 #[inline(always)]
 fn hash(state: u64, index: u64) -> u64 {
-    let mixed = state.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    mix(state.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN)))
+}
+
+#[inline(always)]
+fn mix(state: u64) -> u64 {
+    let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     mixed ^ mixed >> 31
 }
@@ -107,37 +112,39 @@ impl Chance {
             struck.fill(0);
             return self.for_each_hit(generation, runs, |cell| struck[cell / 64] ^= 1 << (cell % 64));
         };
-        let (key, mut piece, mut done) = (hash(self.key, generation), [[0; GROUP]; PIECE / GROUP], 0);
+        let (key, mut group, mut done) = (hash(self.key, generation), [0; GROUP], 0);
         for run in runs {
             let (mut number, end) = (run.first, done + run.length);
             while done < end {
-                let skipped = (number % 64) as usize;
-                let count = (end - done).min(64 * PIECE - skipped);
-                let groups = &mut piece[..(skipped + count).div_ceil(64 * GROUP)];
-                dispatch!(level, _cpu => decide(key, threshold, number, groups));
-                bits::copy(piece.as_flattened(), skipped, struck, done, count);
+                let (skipped, count) =
+                    ((number % 64) as usize, (end - done).min(64 * GROUP - number as usize % (64 * GROUP)));
+                let words = &mut group[..(skipped + count).div_ceil(64)];
+                dispatch!(level, _cpu => decide(key, threshold, number / 64, words));
+                bits::copy(words, skipped, struck, done, count);
                 (number, done) = (number.wrapping_add(count as u64), done + count);
             }
         }
     }
 }
 
-/// Decides the words from the one that has the cell with this number.
+/// Sets the bits of the cells whose fractions are below the threshold, in a group of words from the `first`.
 #[inline(always)]
-fn decide(key: u64, threshold: u64, number: u64, groups: &mut [[u64; GROUP]]) {
-    for (first, group) in (0..).step_by(GROUP).zip(groups) {
-        let (mut below, mut open, mut rest) = ([0; GROUP], [!0u64; GROUP], threshold);
-        // Once only zeros are left of the probability, no open cell can be below it.
-        while rest != 0 && open.iter().fold(0, |any, open| any | open) != 0 {
-            let (key, digit) = (hash(key, rest), (rest >> 63).wrapping_neg());
-            for lane in 0..GROUP {
-                let differs = hash(key, number.wrapping_add(64 * (first + lane as u64)) >> 6);
-                below[lane] |= open[lane] & differs & digit;
-                open[lane] &= !differs;
-            }
-            rest <<= 1;
+fn decide(key: u64, threshold: u64, first: u64, below: &mut [u64]) {
+    let (mut open, mut any_open, mut rest) = ([!0u64; GROUP], !0, threshold);
+    below.fill(0);
+    // Once only zeros are left of the probability, no open cell can be below it.
+    while rest != 0 && any_open != 0 {
+        let (mut state, digit) =
+            (hash(key, rest).wrapping_add(first.wrapping_mul(GOLDEN)), (rest >> 63).wrapping_neg());
+        any_open = 0;
+        for (below, open) in below.iter_mut().zip(&mut open) {
+            state = state.wrapping_add(GOLDEN);
+            let differs = mix(state);
+            *below |= *open & differs & digit;
+            *open &= !differs;
+            any_open |= *open;
         }
-        *group = below;
+        rest <<= 1;
     }
 }
 

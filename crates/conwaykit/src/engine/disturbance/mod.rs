@@ -9,10 +9,11 @@ mod tests;
 use std::iter::zip;
 use std::sync::Arc;
 
+use crate::model::grid::bits::Bits;
 use crate::model::grid::conditions::{Conditions, Span};
 use crate::model::{Family, Grid};
-use crate::runtime::simd::{Level, dispatch};
-use crate::runtime::{Options, Result};
+use crate::runtime::simd::{Level, MAX_LANES, dispatch};
+use crate::runtime::{Options, Result, memory};
 use chance::{Chance, RARE, Run};
 
 /// The extent by which cells along an endless axis are numbered. It is odd, so that its powers stay apart as they wrap.
@@ -21,9 +22,17 @@ pub(crate) const ENDLESS: u64 = 0x1f3d_5b79_a4c6_e28b;
 pub(crate) const NOISE: u64 = 0;
 pub(crate) const UPDATE: u64 = 1;
 
-/// Whether chance only flips a cell here and there, if that.
-pub(crate) fn is_sparse(conditions: &Conditions) -> bool {
-    conditions.update() == 1.0 && conditions.noise() < RARE
+/// Whether the vectors of grids like `like` can take the conditions of `cells` within their passes. Under two states
+/// that is a mask and rare noise, and under Generations a mask that has no dying cell.
+pub(crate) fn suits_passes(like: &Grid, cells: &Grid) -> bool {
+    let Some(conditions) = cells.conditions() else { return true };
+    let frozen = conditions.frozen().map_or(&[][..], |mask| mask.bits().words());
+    let is_spared = |marks: &Bits| zip(marks.words(), frozen).fold(0, |any, (marks, frozen)| any | marks & frozen) == 0;
+    match like.rule().family() {
+        Family::Binary(_) => conditions.update() == 1.0 && conditions.noise() < RARE,
+        Family::Generations(_) => !conditions.is_random() && cells.marks.iter().all(is_spared),
+        _ => false,
+    }
 }
 
 pub(crate) struct Disturbance {
@@ -39,6 +48,9 @@ pub(crate) struct Disturbance {
 }
 
 impl Disturbance {
+    /// The words past the end of a plane that a vector may be read from.
+    pub(crate) const SLACK: usize = MAX_LANES + 1;
+
     /// For grids like `like`, which lie end to end in `cells`, if those have any conditions.
     pub(crate) fn of(like: &Grid, cells: &Grid, options: &Options) -> Result<Option<Self>> {
         let Some(conditions) = cells.conditions() else { return Ok(None) };
@@ -64,7 +76,7 @@ impl Disturbance {
         self.frozen.as_ref().map(|mask| mask.bits().words())
     }
 
-    /// Calls `flip` with the index of each cell that [sparse](is_sparse) noise flips after this generation's step.
+    /// Calls `flip` with the index of each cell that rare noise flips after this generation's step.
     #[inline(always)]
     pub(crate) fn for_each_flip(&self, generation: u64, mut flip: impl FnMut(usize)) {
         let Some(noise) = &self.noise else { return };
@@ -75,16 +87,23 @@ impl Disturbance {
         });
     }
 
-    /// Corrects `after`, which the rule alone made of `before` in this generation. `struck` is room for one plane.
-    pub(crate) fn settle(&self, generation: u64, before: &Grid, after: &mut Grid, struck: &mut [u64]) {
-        if let Some(update) = &self.update {
-            update.mark(generation, &self.runs, self.level, struck);
-            self.restore(before, after, struck, !0);
+    /// Room for the cells that update and those that flip, in planes of so many words. One that is not needed is empty.
+    pub(crate) fn room(&self, words: usize) -> Result<[Vec<u64>; 2]> {
+        let room = |chance: &Option<Chance>| memory::zeroed_vec(if chance.is_some() { words + Self::SLACK } else { 0 });
+        Ok([room(&self.update)?, room(&self.noise)?])
+    }
+
+    /// Fills that room for a generation.
+    pub(crate) fn draw(&self, generation: u64, struck: &mut [Vec<u64>; 2]) {
+        for (chance, struck) in zip([&self.update, &self.noise], struck) {
+            chance.iter().for_each(|chance| chance.mark(generation, &self.runs, self.level, struck));
         }
-        if let Some(noise) = &self.noise {
-            noise.mark(generation, &self.runs, self.level, struck);
-            dispatch!(self.level, _cpu => self.flip(after, struck));
-        }
+    }
+
+    /// Corrects `after`, which the rule alone made of `before`, for the chances that were drawn.
+    pub(crate) fn settle(&self, before: &Grid, after: &mut Grid, [updated, flipped]: &[Vec<u64>; 2]) {
+        self.restore(before, after, updated, !0);
+        dispatch!(self.level, _cpu => self.flip(after, flipped));
         if let Some(frozen) = self.frozen() {
             self.restore(before, after, frozen, 0);
         }

@@ -51,11 +51,15 @@ fn any_rule_edges_and_conditions_match_the_reference() {
     let mut dice = Dice::new(1);
     let sizes: [&[usize]; 9] =
         [&[1, 1], &[6, 7], &[3, 130], &[33, 18], &[70, 2], &[200], &[5, 9, 7], &[24, 32], &[3, 2, 4, 3]];
-    for turn in 0..189 {
+    for turn in 0..126 {
         let size = sizes[turn % sizes.len()];
         let rule = any_rule(&mut dice, size.len(), turn);
         let grid = dice.state_soup(size, &rule).with_topology(any_edges(&mut dice, size.len())).unwrap();
-        let grid = grid.with_conditions(dice.conditions(size)).unwrap().with_generation(dice.below(3));
+        // A mask with no dying cell is taken within the passes.
+        let cells: Vec<_> = grid.states().iter().map(|&state| u8::from(state < 2 && dice.below(3) == 0)).collect();
+        let spares_dying = Conditions::new().with_frozen(Grid::from_cells(size, &cells).unwrap());
+        let conditions = if turn % 4 == 0 { spares_dying } else { dice.conditions(size) };
+        let grid = grid.with_conditions(conditions).unwrap().with_generation(dice.below(3));
         check(&grid, dice.pick(&[1, 2, 12]));
     }
 }

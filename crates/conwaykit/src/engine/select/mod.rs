@@ -12,7 +12,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::bytes::padded::Padded;
 use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Shifted, Sliced, Tiny};
-use super::disturbance::is_sparse;
+use super::disturbance::suits_passes;
 use super::growing::Growing;
 use super::stepper::Stepper;
 use crate::model::{Family, Grid, Pattern, Rule, Topology};
@@ -58,8 +58,7 @@ fn loaded(grid: &Grid, generations: u64, options: &Options) -> Result<LoadedGrid
 
 /// For how many of these generations the cells stay in a form. Under most conditions they are taken out after each.
 fn stay(like: &Grid, cells: &Grid, generations: u64) -> u64 {
-    let stays = cells.conditions().is_none_or(|conditions| like.rule.as_binary().is_some() && is_sparse(conditions));
-    if stays { generations } else { 1 }
+    if suits_passes(like, cells) { generations } else { 1 }
 }
 
 /// A grid's cells in the form that suits about so many generations, in as many as `copies` duplicates at once.
