@@ -17,8 +17,9 @@ from ._core.rule import Rule
 from ._core.topology import Rect, Topology
 from ._jobs.census import CycleClass, Period, Report, census, merge_census
 from ._jobs.riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
-from ._jobs.search import Outcome, SearchOptions, find_oscillator, find_parent, find_spaceship, find_still_life
+from ._jobs.search import Outcome, SearchOptions, find_oscillator, find_spaceship
 from ._jobs.soups import Haul, Methuselah, merge_soups, soups
+from ._jobs.targets import Reversal, find_parent, find_stator, find_still_life, reverse
 from ._notebook.explore import explore
 from ._pictures.picture import Picture
 from ._pictures.sheets import animate, draw, movie
@@ -56,6 +57,7 @@ __all__ = [
     "Picture",
     "Rect",
     "Report",
+    "Reversal",
     "Rule",
     "RunOptions",
     "Sample",
@@ -78,6 +80,7 @@ __all__ = [
     "find_oscillator",
     "find_parent",
     "find_spaceship",
+    "find_stator",
     "find_still_life",
     "grid_generator",
     "history",
@@ -91,6 +94,7 @@ __all__ = [
     "neighbourhoods",
     "patterns",
     "populations",
+    "reverse",
     "smallest",
     "soups",
     "widths",

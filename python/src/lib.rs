@@ -43,7 +43,7 @@ mod _native {
         pattern::Pattern,
         pictures::{Style, animation, animation_format, colour, picture, save_trace, trace},
         rule::Rule,
-        search::Search,
+        search::{Search, Target},
         universe::Universe,
         widths::{smallest, widths},
         work::{Meter, Total, Work},

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 import conwaykit._native as _native
 
 from .._core.arguments import Filename, SizeLike, as_size, count, optional_seconds
-from .._core.cells import CellsLike, Holder, as_universe, listed
+from .._core.cells import CellsLike, Holder, listed
 from .._core.options import Options, work
 from .._core.results import decode
 from .._core.rule import RuleLike, rule_or_life
@@ -30,7 +31,9 @@ class SearchOptions(Options, total=False):
     template: Sequence[str] | Filename | CellsLike | None
     """Cells that are given, centred in the box: rows of `O`, `.` and `?` (free), a file of them, or any cells.
 
-    In an array, a cell that is masked or NaN is free. A grid or a pattern brings its rule, unless one is named.
+    An empty row starts the next generation, and rows may be written as for Logic Life Search. In an array, a cell that
+    is masked or NaN is free, and the first of three axes is time. A grid or a pattern brings its rule,
+    unless one is named.
     """
     all: bool
     """List every solution once, up to phase, translation and symmetry."""
@@ -51,13 +54,17 @@ class Outcome:
     cells: list[str] | None
     """The box of the first solution, as rows of `O` and `.`."""
     complete: bool
-    """Whether the goal was reached: that the list is whole, or that its population is the least."""
+    """Whether the goal was reached: that the list is whole, or that no pattern has fewer cells or is closer."""
     solutions: list[Grid | Pattern] = field(repr=False)
     """What was found, fewest cells first."""
     population: int | None = field(default=None, compare=False)
     """The live cells of the first solution."""
     message: str = field(default="", compare=False, repr=False)
     """All this in a line of words."""
+    wrong: int | None = field(default=None, compare=False, repr=False)
+    """In how many cells the first solution misses the target, if there are both."""
+    orphan: bool | None = field(default=None, compare=False, repr=False)
+    """Whether the child has no parent whatever lies round it, if that is known."""
 
     def __bool__(self) -> bool:
         return self.result == "found"
@@ -79,7 +86,7 @@ def find_oscillator(
     search = _native.Search.cycle(
         as_size(size), count("period", period), None, native_topology(topology), _rule(rule, options)
     )
-    return _run(search, options)
+    return run_search(search, options)
 
 
 def find_spaceship(
@@ -103,38 +110,7 @@ def find_spaceship(
     search = _native.Search.cycle(
         as_size(size), count("period", period), (x, y), native_topology(topology), _rule(rule, options)
     )
-    return _run(search, options)
-
-
-def find_still_life(
-    size: SizeLike, *, topology: TopologyLike = "plane", rule: RuleLike | None = None, **options: Unpack[SearchOptions]
-) -> Outcome:
-    """A still life with at least one cell.
-
-    >>> [found.population for found in find_still_life((3, 3), all=True).solutions]
-    [4, 4, 5, 6]
-    """
-    return find_oscillator(size, 1, topology=topology, rule=rule, **options)
-
-
-def find_parent(
-    child: CellsLike,
-    margin: int = 1,
-    *,
-    rule: RuleLike | None = None,
-    wrapped: bool | None = None,
-    topology: TopologyLike | None = None,
-    **options: Unpack[SearchOptions],
-) -> Outcome:
-    """Cells that become exactly `child`. On the plane they lie within `margin` of it, and `none` speaks only of that.
-
-    `rule`, `wrapped` and `topology` are as in `evolve`, and `topology="plane"` frees an array of its edges.
-
-    >>> dot = Pattern([(0, 0)])
-    >>> find_parent(dot).solutions[0].evolve() == dot
-    True
-    """
-    return _run(_native.Search.parent(as_universe(child, rule, wrapped, topology), count("margin", margin)), options)
+    return run_search(search, options)
 
 
 def _rule(rule: RuleLike | None, options: SearchOptions) -> _native.Rule:
@@ -143,27 +119,47 @@ def _rule(rule: RuleLike | None, options: SearchOptions) -> _native.Rule:
     return template._held().rule() if rule is None and isinstance(template, Holder) else rule_or_life(rule)
 
 
-def _template(template: Any) -> list[str] | Filename | None:
-    """A template as its rows or its file."""
-    if isinstance(template, str) and not os.path.exists(template) and set(template) <= set("Oo*.? \r\n"):
-        return template.split()
-    if template is None or isinstance(template, str | os.PathLike):
+def free_cells(array: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """An array with 0 for the cells that are masked or NaN, and which those are."""
+    cells = np.ma.getdata(array)
+    is_free = np.ma.getmaskarray(array) | (cells != cells)
+    return np.where(is_free, cells.dtype.type(0), cells), is_free
+
+
+def template_of(template: Any) -> list[str] | Filename:
+    """A template as its lines or its file."""
+    if isinstance(template, str) and not os.path.exists(template):
+        if set(template) <= set("Oo*.? \r") and "\n" not in template:
+            return template.split()
+        if "\n" in template or set(template) <= set("01* ,"):
+            return [line.strip() for line in template.splitlines()]
+    if isinstance(template, str | os.PathLike):
         return template
     if isinstance(template, Holder):
-        return (template.to_grid() if isinstance(template, Pattern) else Grid(template)).rows()
+        template = np.asarray(template.to_grid() if isinstance(template, Pattern) else Grid(template))
     array = np.ma.asanyarray(listed(template))
-    if array.dtype.kind == "U" and array.ndim <= 2:
-        return ["".join(row) for row in array]
-    if array.ndim != 2:
-        raise ValueError(f"a template has rows and columns, but this one has the shape {array.shape}")
-    is_free = np.ma.getmaskarray(array) | (array.data != array.data)
-    cells = Grid(np.where(is_free, False, array.data)).cells
-    return ["".join(row) for row in np.where(is_free, "?", np.where(cells, "O", "."))]
+    if array.dtype.kind == "U" and array.ndim == 1:
+        return list(map(str, array))
+    if array.ndim not in (2, 3):
+        raise ValueError(f"a template has rows and columns, and may have generations: not the shape {array.shape}")
+    words = array.data
+    if array.dtype.kind != "U":
+        cells, is_free = free_cells(array)
+        words = np.where(
+            is_free, "?", np.where(Grid(cells.reshape(-1, cells.shape[-1])).cells.reshape(cells.shape), "O", ".")
+        )
+    # A word with spaces or more than one mark is a row of its own generation.
+    if words.ndim == 2 and all(len(word) > 1 and (" " in word or set(word) <= set("Oo*.?01")) for word in words.flat):
+        return [line for block in words for line in (*map(str, block), "")]
+    separator = "" if set(words.flat) <= set("OoX*.?01") else ", "
+    blocks = words.reshape(-1, *words.shape[-2:])
+    return [line for block in blocks for line in (*(separator.join([*row, ""]) for row in block), "")]
 
 
-def _run(search: _native.Search, options: SearchOptions) -> Outcome:
+def run_search(search: _native.Search, options: SearchOptions) -> Outcome:
     rest: dict[str, Any] = dict(options)
-    population, template = rest.pop("population", None), _template(rest.pop("template", None))
+    population, given = rest.pop("population", None), rest.pop("template", None)
+    template = None if given is None else template_of(given)
     fewest, most = population if isinstance(population, tuple | list) else (population, population)
     bounds = count("population", fewest or 0), count("population", _FARTHEST if most is None else most)
     goal = bool(rest.pop("all", False)), bool(rest.pop("minimal", False))

@@ -8,4 +8,9 @@ impl Search {
     pub fn run(&self, options: &Options) -> Result<Outcome> {
         scheduler::run(self, &Limit::new(options))
     }
+
+    /// Runs many searches side by side, and gives their outcomes in order. Each has its own timeout, from when it starts.
+    pub fn run_each(searches: &[Self], options: &Options) -> Result<Vec<Outcome>> {
+        scheduler::run_each(searches, options)
+    }
 }

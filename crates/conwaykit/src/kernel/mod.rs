@@ -20,6 +20,7 @@ pub(crate) mod jit;
 mod logic;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
+pub(crate) mod messages;
 mod sweep;
 #[cfg(test)]
 mod tests;

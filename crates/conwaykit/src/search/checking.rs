@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::problem::Problem;
+use super::request::Goal;
+use super::sweep::Place;
 use crate::model::{Area, Grid, Orientation, Point, Topology};
 use crate::runtime::{Options, Result};
 
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;
 
-fn cells_of(grid: &Grid, area: Area) -> Cells {
+pub(super) fn cells_of(grid: &Grid, area: Area) -> Cells {
     let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
     sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
 }
@@ -56,32 +58,50 @@ impl Problem {
         let has = |cell: Point| cells.binary_search(&cell).is_ok();
         let is_symmetric = |orientation| cells.iter().all(|&cell| has(self.area.oriented(orientation, cell)));
         (self.fewest..=self.most).contains(&(cells.len() as u64))
-            && self.fixed.iter().all(|&(cell, alive)| has(cell) == alive)
+            && self.meets_givens(&[cells])
             && self.symmetries.iter().any(|group| group.orientations().all(is_symmetric))
     }
 
-    /// The phases of these cells, if the engine shows that they are a solution.
-    pub(super) fn phases_if_solution(&self, cells: &[Point]) -> Result<Option<Vec<Cells>>> {
-        let area = if self.topology == Topology::Plane { self.area.grown(1) } else { self.area };
+    /// Whether the first generations have what is given for them.
+    fn meets_givens(&self, phases: &[impl AsRef<[Point]>]) -> bool {
+        let differs = |&(place, state): &(Place, bool)| {
+            Some(phases.get(place.generation)?.as_ref().binary_search(&place.point).is_ok() != state)
+        };
+        let agree = |cells: &Vec<_>| {
+            !cells.iter().any(|cell| differs(cell) == Some(true))
+                || !cells.iter().any(|cell| differs(cell) == Some(false))
+        };
+        self.fixed.iter().all(|cell| differs(cell) != Some(true)) && self.links.iter().all(agree)
+    }
+
+    /// In how many cells these differ from the target.
+    fn wrong(&self, cells: &[Point]) -> u64 {
+        let wanted = self.frame.points().filter(|&point| self.wanted(point) == Some(true)).count();
+        let count = |state| cells.iter().filter(|&&cell| self.wanted(cell) == Some(state)).count();
+        (wanted - count(true) + count(false)) as u64
+    }
+
+    /// The phases of these cells and how many they get wrong, if the engine shows that they are a solution.
+    pub(super) fn phases_if_solution(&self, cells: &[Point]) -> Result<Option<(Vec<Cells>, u64)>> {
+        let area = self.area_in_sight();
         let mut phases = history(self.grid(area, cells)?, area, self.generations)?;
         let (last, first) = (phases.pop().unwrap_or_default(), &phases[0]);
         let moved = |(dx, dy): Point| sorted(first.iter().map(|&cell| self.source(cell, (-dx, -dy))));
-        let ends_right = match &self.child {
-            Some(child) => last == cells_of(child, self.area),
-            None => {
-                let is_true = self.shorter_periods().iter().all(|&(period, shift)| phases[period] != moved(shift));
-                is_true && !first.is_empty() && last == moved(self.shift)
-            }
+        let wrong = if self.has_target() { self.wrong(&last) } else { 0 };
+        let repeats_truly = || {
+            let is_true = self.shorter_periods().iter().all(|&(period, shift)| phases[period] != moved(shift));
+            is_true && (self.has_target() || !first.is_empty()) && last == moved(self.shift)
         };
+        let ends_right = (wrong == 0 || self.goal == Goal::Closest) && (!self.is_cycle || repeats_truly());
         let stays_inside = phases.iter().flatten().all(|&cell| self.area.index(cell).is_some());
-        let is_solution = ends_right && stays_inside && self.may_start_as(first);
-        Ok(is_solution.then_some(phases))
+        let is_solution = ends_right && stays_inside && self.may_start_as(first) && self.meets_givens(&phases);
+        Ok(is_solution.then_some((phases, wrong)))
     }
 
     /// The least of a solution's copies, in any phase, orientation and place, that are solutions too. It is the same
-    /// whichever was found. There is none for a parent, or a ship on a grid, whose copies only the engine could judge.
+    /// whichever was found. There is none where only the engine could judge the copies, as of an ancestor.
     pub(super) fn least_copy(&self, phases: &[Cells]) -> Option<Cells> {
-        if self.child.is_some() || (self.is_spaceship() && self.topology != Topology::Plane) {
+        if !self.is_cycle || !self.gives_only_the_start() || (self.is_spaceship() && self.topology != Topology::Plane) {
             return None;
         }
         let mut orientations = self.rule.symmetries();

@@ -2,8 +2,9 @@
 //!
 //! A [`Search`] is turned into a variable for each cell at each generation. Backtracking and a SAT
 //! solver race on that, since either can be a hundred times faster than the other, while probes try
-//! the smaller and the symmetric parts of the box. Whatever they find is run on the engine before it
-//! is believed. On a very small grid, [`Search::run`] turns to a census if that is sooner.
+//! the smaller and the symmetric parts of the box. Where there is a [`Target`], a third solver joins them,
+//! which only guesses. Whatever they find is run on the engine before it is believed.
+//! On a very small grid, [`Search::run`] turns to a census if that is sooner.
 //!
 //! ```
 //! use conwaykit::Options;
@@ -23,13 +24,16 @@ mod model;
 mod outcome;
 mod problem;
 mod request;
+mod reverse;
 #[cfg(feature = "sat")]
 mod sat;
 pub(crate) mod scheduler;
 pub(crate) mod ships;
 mod solutions;
 mod solver;
+mod stator;
 mod sweep;
+mod target;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -37,4 +41,5 @@ pub(crate) mod widths;
 
 pub use outcome::{Outcome, Solution, Verdict};
 pub use request::{Goal, Method, Search};
+pub use target::Target;
 pub use template::Template;

@@ -1,9 +1,10 @@
 //! A case as variables and constraints, which either method can solve.
 //!
-//! There is a variable for each cell of the window at each generation; cells that a symmetry makes equal share
-//! one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
+//! There is a variable for each cell of the window at each generation; cells that a symmetry or a template makes
+//! equal share one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
 
 use super::problem::{Case, Problem};
+use super::request::Goal;
 use super::sweep::{Place, Sweep};
 use crate::model::geometry::block;
 use crate::model::rule::Neighbourhood;
@@ -30,6 +31,8 @@ pub(super) struct Model {
     pub(super) lines: Vec<u32>,
     pub(super) steps: Vec<Step>,
     pub(super) fixed: Vec<(Var, bool)>,
+    /// For the closest pattern, the state that each cell of the target should have.
+    pub(super) wanted: Vec<(Var, bool)>,
     /// In each of these lists, some pair differs.
     pub(super) differences: Vec<Pairs>,
     /// In each of these lists, the first pair that differs, if any does, is alive then dead.
@@ -39,14 +42,14 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// The model, and the place of each variable that is not a constant.
+    /// The model, and the place of each variable that is not a constant, unless a template has joined some.
     pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, limit: &Limit) -> Result<(Self, Vec<Place>)> {
         let cells = vec![DEAD; case.window.cells() * problem.generations];
         let mut model = Self { window: case.window, cells, lines: vec![0; CONSTANTS], ..Self::default() };
         let places = model.number(problem, case, sweep, limit)?;
+        model.add_givens(problem);
         model.add_steps(problem, limit)?;
-        model.fixed = problem.fixed.iter().map(|&(point, alive)| (model.var(0, point), alive)).collect();
-        if problem.child.is_none() {
+        if !problem.has_target() {
             model.add_true_period(problem);
             model.add_twins(problem);
         }
@@ -109,6 +112,75 @@ impl Model {
         Ok(numbered)
     }
 
+    fn add_givens(&mut self, problem: &Problem) {
+        if !problem.links.is_empty() {
+            self.join_equal_cells(problem);
+        }
+        let var = |model: &Self, place: Place| model.var(place.generation, place.point);
+        self.fixed = problem.fixed.iter().map(|&(place, alive)| (var(self, place), alive)).collect();
+        for cells in &problem.links {
+            let vars = |flag| cells.iter().filter(move |cell| cell.1 == flag).map(|cell| var(self, cell.0));
+            let [plain, opposite] = [false, true].map(|flag| vars(flag).min().zip(vars(flag).max()));
+            // What is equal to a cell outside the window is dead.
+            let dead = [plain, opposite].into_iter().flatten().filter(|&(least, _)| least == DEAD);
+            self.fixed.extend(dead.map(|(_, var)| (var, false)));
+            if let Some(((_, plain), (_, opposite))) = plain.zip(opposite) {
+                self.add_difference(vec![(plain, opposite)]);
+            }
+        }
+    }
+
+    /// Gives cells that must be equal the first of their variables, and numbers those that are left with no gaps.
+    fn join_equal_cells(&mut self, problem: &Problem) {
+        let mut earlier: Vec<Var> = (0..self.variables() as Var).collect();
+        let first = |earlier: &mut [Var], mut var: Var| {
+            while earlier[var as usize] != var {
+                earlier[var as usize] = earlier[earlier[var as usize] as usize];
+                var = earlier[var as usize];
+            }
+            var
+        };
+        for cells in &problem.links {
+            let mut last = [None; 2];
+            for &(place, flag) in cells.iter().filter(|cell| self.window.has(cell.0.point)) {
+                let var = self.var(place.generation, place.point);
+                let other = last[usize::from(flag)].replace(var).unwrap_or(var);
+                let (a, b) = (first(&mut earlier, var), first(&mut earlier, other));
+                earlier[a.max(b) as usize] = a.min(b);
+            }
+        }
+        let (mut renamed, mut lines, mut last_line) = (vec![DEAD, ALIVE], vec![0; CONSTANTS], 0);
+        for (var, &line) in self.lines.iter().enumerate().skip(CONSTANTS) {
+            if earlier[var] as usize == var {
+                renamed.push(lines.len() as Var);
+                lines.push(lines[lines.len() - 1] + u32::from(line != last_line));
+                last_line = line;
+            } else {
+                renamed.push(renamed[earlier[var] as usize]);
+            }
+        }
+        self.lines = lines;
+        for var in &mut self.cells {
+            *var = renamed[*var as usize];
+        }
+    }
+
+    /// What the rule must give a cell after the last generation in the box, unless that does not matter.
+    fn end_of(&mut self, problem: &Problem, point: Point) -> Option<Var> {
+        let mut end = problem.is_cycle.then(|| self.var(0, problem.source(point, problem.shift)));
+        match problem.wanted(point) {
+            Some(alive) if problem.goal == Goal::Closest => {
+                let var = *end.get_or_insert_with(|| {
+                    self.lines.push(self.lines[self.lines.len() - 1]);
+                    self.lines.len() as Var - 1
+                });
+                self.wanted.push((var, alive));
+                end
+            }
+            wanted => end.or(wanted.map(Var::from)),
+        }
+    }
+
     /// The cells whose next state the window can affect or must give.
     fn reach(&self, problem: &Problem, shift: Point) -> Area {
         let reach = self.window.grown(1).union(self.window.moved(shift));
@@ -123,15 +195,16 @@ impl Model {
     fn add_steps(&mut self, problem: &Problem, limit: &Limit) -> Result<()> {
         for point @ (x, y) in self.reach(problem, problem.shift).points() {
             limit.check()?;
-            let inside = problem.area.index(point);
+            let is_wall = !problem.area.has(point) && problem.topology == Topology::Box;
+            if is_wall && !problem.is_spaceship() {
+                continue;
+            }
             let seen = block().map(|(dx, dy)| problem.seen_at((x + dx, y + dy)));
             for generation in 0..problem.generations {
-                let next = match &problem.child {
-                    Some(child) => inside.map_or(DEAD, |index| child.bits().get(index).into()),
-                    None if generation + 1 < problem.generations => self.var(generation + 1, point),
-                    None => self.var(0, problem.source(point, problem.shift)),
-                };
-                if inside.is_none() && problem.topology == Topology::Box {
+                let is_last = generation + 1 == problem.generations;
+                let next = if is_last { self.end_of(problem, point) } else { Some(self.var(generation + 1, point)) };
+                let Some(next) = next else { continue };
+                if is_wall {
                     // Nothing is born in a wall, whatever is beside it.
                     self.steps.push(std::array::from_fn(|slot| if slot < 9 { DEAD } else { next }));
                 } else {

@@ -1,11 +1,18 @@
 //! A request that has been checked, in the coordinates of its box.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigInt;
 
+use super::checking::Cells;
 use super::request::{Goal, Method, Search, Sought};
+use super::stator::Oscillator;
+use super::sweep::Place;
+use super::target::Framed;
+use super::template::{Given, Template};
 use crate::model::geometry::{Group, block};
 use crate::model::grid::size_text;
-use crate::model::{Area, Binary, Grid, Orientation, Point, Rect, Topology, Universe};
+use crate::model::{Area, Binary, Orientation, Point, Topology};
 use crate::runtime::{Error, Options, Result};
 
 /// The most cells in the box, over all its generations.
@@ -15,15 +22,21 @@ const MAX_VARIABLES: u128 = 1 << 22;
 pub(super) struct Problem {
     /// The box.
     pub(super) area: Area,
-    /// Where its top left cell lies on the plane.
+    /// The part of it that holds generation 0. On the plane, the later generations of an ancestor spread beyond that.
+    pub(super) start: Area,
+    /// Where the top left cell of that part lies on the plane.
     pub(super) corner: [BigInt; 2],
     pub(super) topology: Topology,
     pub(super) rule: Binary,
-    /// How many generations lie in the box: the period, or 1 for a parent.
+    /// How many generations lie in the box: the period, or how far back an ancestor is.
     pub(super) generations: usize,
+    /// Whether generation 0 comes after the last of them, and not a target.
+    pub(super) is_cycle: bool,
     pub(super) shift: Point,
-    /// What a parent must become, on a grid the size of the box.
-    pub(super) child: Option<Grid>,
+    /// What an ancestor is to become, or a still life to look like: a rectangle, and its cells in reading order.
+    target: Option<(Area, Vec<Option<bool>>)>,
+    /// The target without its margin.
+    pub(super) frame: Area,
     /// The bounds on the population of generation 0, both included.
     pub(super) fewest: u64,
     pub(super) most: u64,
@@ -31,8 +44,14 @@ pub(super) struct Problem {
     pub(super) method: Method,
     /// Generation 0 has one of these symmetries.
     pub(super) symmetries: Vec<Group>,
-    /// The cells of generation 0 that a template fixes.
-    pub(super) fixed: Vec<(Point, bool)>,
+    /// The cells that are given.
+    pub(super) fixed: Vec<(Place, bool)>,
+    /// In each of these lists, cells are equal if their flags are, and else opposite.
+    pub(super) links: Vec<Vec<(Place, bool)>>,
+    /// A start to improve on, which is a solution unless the constraints rule it out.
+    pub(super) known: Option<Cells>,
+    /// Whether there is something to aim at, and no constraint that guessing would miss.
+    pub(super) can_be_guessed: bool,
 }
 
 /// A part of a problem: the patterns that stay in a window of the box and have a symmetry about its centre.
@@ -52,7 +71,7 @@ impl Case {
 }
 
 /// The rows and columns of a box that is small enough to search for so many generations.
-fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
+pub(super) fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
     let cells = crate::model::grid::cell_count(size)?;
     if cells as u128 * u128::from(generations) > MAX_VARIABLES {
         let size = size_text(size);
@@ -64,36 +83,67 @@ fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
         .map_err(|_| Error::invalid(format!("a search needs a 2-D size such as 6x12, not {}", size_text(size))))
 }
 
-/// A child on a grid the size of its parent's box, and the corner of that.
-fn framed(child: &Universe, margin: usize, options: &Options) -> Result<(Grid, [BigInt; 2])> {
-    let pattern = match child {
-        Universe::Grid(grid) => return Ok((grid.clone(), Default::default())),
-        Universe::Pattern(pattern) => pattern,
-    };
-    let Rect { x, y, width, height } = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8));
-    let area = Rect::new(x - margin, y - margin, width + margin + margin, height + margin + margin);
-    box_size(&[&area.height, &area.width].map(|extent| extent.try_into().unwrap_or(usize::MAX)), 1)?;
-    Ok((pattern.to_grid(&area, options)?, area.start()))
+/// What a search is for, before its constraints.
+#[derive(Default)]
+struct Outline {
+    area: Area,
+    /// How far generation 0 keeps from its edges.
+    inset: i64,
+    corner: [BigInt; 2],
+    generations: u64,
+    shift: Option<Point>,
+    target: Option<Vec<Option<bool>>>,
+    givens: Vec<(Place, Given)>,
+    known: Option<Cells>,
 }
 
-impl Problem {
-    pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
-        let (size, period, shift, child, corner) = match &search.sought {
+impl Outline {
+    fn new(sought: &Sought, margin: usize, is_plane: bool, options: &Options) -> Result<Self> {
+        Ok(match sought {
             Sought::Cycle { period: 0, .. } => return Err(Error::invalid("the period must be at least 1")),
             Sought::Cycle { shift: Some((0, 0)), .. } => {
                 return Err(Error::invalid("a spaceship needs a shift other than 0,0"));
             }
-            Sought::Cycle { size, period, shift } => {
-                (box_size(size, *period)?, *period, *shift, None, Default::default())
+            &Sought::Cycle { ref size, period, shift } => {
+                Self { area: Area::of_size(box_size(size, period)?), generations: period, shift, ..Self::default() }
             }
-            Sought::Parent(child) => {
-                child.rule().binary("a search")?;
-                child.refuse_conditions("a search")?;
-                let (grid, corner) = framed(child, search.margin, options)?;
-                (box_size(grid.size(), 1)?, 1, None, Some(grid), corner)
+            Sought::Ancestor { generations: 0, .. } => {
+                return Err(Error::invalid("an ancestor is at least 1 generation back"));
             }
-        };
-        let (area, (fewest, most)) = (Area::of_size(size), search.population.clone().into_inner());
+            &Sought::Ancestor { ref target, generations } => {
+                let Framed { area, corner, cells } = target.framed(margin, options)?;
+                box_size(&area.size(), generations)?;
+                let inset = if is_plane { generations as i64 - 1 } else { 0 };
+                let area = Area::of_size(box_size(&area.grown(inset).size(), generations)?);
+                let mut givens = Vec::new();
+                for generation in 0..inset as usize {
+                    let reach = area.grown(generation as i64 - inset);
+                    let unreached = area.points().filter(|&point| !reach.has(point));
+                    givens.extend(unreached.map(|point| (Place { point, generation }, Given::Is(false))));
+                }
+                Self { area, inset, corner, generations, target: Some(cells), givens, ..Self::default() }
+            }
+            Sought::StillLifeLike(target) => {
+                let Framed { area, corner, cells } = target.framed(margin, options)?;
+                Self { area, corner, generations: 1, target: Some(cells), ..Self::default() }
+            }
+            Sought::Stator(cells) => {
+                let oscillator = Oscillator::new(cells, margin, options)?;
+                let (givens, Oscillator { area, corner, mut phases }) = (oscillator.givens(), oscillator);
+                let generations = phases.len() as u64;
+                Self { area, corner, generations, givens, known: Some(phases.swap_remove(0)), ..Self::default() }
+            }
+        })
+    }
+}
+
+impl Problem {
+    pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
+        let is_plane = search.topology == Topology::Plane;
+        let margin = if is_plane { search.margin } else { 0 };
+        let Outline { area, inset, corner, generations, shift, target, givens, known } =
+            Outline::new(&search.sought, margin, is_plane, options)?;
+        let (size, start, (fewest, most)) = (area.size(), area.grown(-inset), search.population.clone().into_inner());
         let topology = match search.topology {
             Topology::Plane => Topology::Plane,
             endless if !endless.is_finite() => {
@@ -107,8 +157,10 @@ impl Problem {
         }
         let rule = search.rule.binary("a search")?.clone();
         rule.check_axes(2)?;
-        if rule.table().get(0) {
-            return Err(Error::unsupported(format!("there is no search under a rule with B0, such as {rule}")));
+        let is_cycle = !matches!(search.sought, Sought::Ancestor { .. });
+        if rule.table().get(0) && (is_cycle || is_plane) {
+            let cause = format!("under a rule with B0, such as {rule}, only an ancestor on a finite grid is sought");
+            return Err(Error::unsupported(cause));
         }
         if search.method == Method::Sat && !cfg!(feature = "sat") {
             return Err(Error::unsupported("this build has no SAT solver"));
@@ -118,31 +170,116 @@ impl Problem {
         }
         let mut problem = Self {
             area,
+            start,
             corner,
             topology,
             rule,
-            generations: period as usize,
+            generations: generations as usize,
+            is_cycle,
             // Any shift this large is as hopeless as a larger one.
             shift: shift.map_or((0, 0), |(x, y)| (x.clamp(-1 << 32, 1 << 32), y.clamp(-1 << 32, 1 << 32))),
-            child,
+            frame: if target.is_some() { start.grown(-(margin as i64)) } else { start },
+            target: target.map(|cells| (start, cells)),
             fewest,
             most: most.min(area.cells() as u64),
             goal: search.goal,
             method: search.method,
             symmetries: search.symmetry.groups_in(area),
             fixed: Vec::new(),
+            links: Vec::new(),
+            known,
+            can_be_guessed: false,
         };
         problem.check_symmetries(search)?;
+        problem.add_givens(givens);
         if let Some(template) = &search.template {
-            let inner = Area::of_size(template.size());
-            if !area.contains(inner) {
-                let [template, size] = [template.size(), size].map(|size| size_text(&size));
-                return Err(Error::invalid(format!("the template is {template}, which is larger than the {size} box")));
-            }
-            let Area { left, top, .. } = area.middle(inner.width, inner.height);
-            problem.fixed = template.fixed().map(|((x, y), alive)| ((left + x, top + y), alive)).collect();
+            problem.add_template(template)?;
         }
+        problem.check_goal(search)?;
         Ok(problem)
+    }
+
+    fn add_givens(&mut self, givens: impl IntoIterator<Item = (Place, Given)>) {
+        let mut links: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+        for (mut place, given) in givens {
+            if place.generation == self.generations {
+                place = Place { point: self.source(place.point, self.shift), generation: 0 };
+            }
+            match given {
+                Given::Free => {}
+                Given::Is(alive) => self.fixed.push((place, alive)),
+                Given::Named { variable, opposite } => links.entry(variable).or_default().push((place, opposite)),
+            }
+        }
+        self.links.extend(links.into_values().filter(|cells| cells.len() > 1));
+    }
+
+    fn add_template(&mut self, template: &Template) -> Result<()> {
+        if !self.start.contains(self.start.middle(template.size()[1] as i64, template.size()[0] as i64)) {
+            let [template, size] = [template.size(), self.start.size()].map(|size| size_text(&size));
+            return Err(Error::invalid(format!("the template is {template}, which is larger than the {size} box")));
+        }
+        // A cycle may show generation 0 again at its end.
+        let (given, most) = (template.generations(), self.generations + usize::from(self.is_cycle));
+        if given > most {
+            let span = if self.is_cycle { "a period of" } else { "going back by" };
+            let cause = format!("the template has {given} generations, and {span} {} allows {most}", self.generations);
+            return Err(Error::invalid(cause));
+        }
+        self.add_givens(template.placed(self.start));
+        Ok(())
+    }
+
+    fn check_goal(&mut self, search: &Search) -> Result<()> {
+        let is_plain = self.symmetries == [Group::NONE] && self.fewest == 0 && self.most == self.area.cells() as u64;
+        let takes_template = search.template.is_none() || (!self.is_cycle && self.links.is_empty());
+        let has_aim = self.target.is_some() || self.known.is_some();
+        self.can_be_guessed =
+            has_aim && is_plain && takes_template && self.method == Method::Auto && self.goal != Goal::All;
+        if self.goal != Goal::Closest {
+            let is_like = self.is_cycle && self.target.is_some();
+            return if is_like {
+                Err(Error::invalid("of still lifes like a target, only the closest is sought"))
+            } else {
+                Ok(())
+            };
+        }
+        if self.target.is_none() {
+            return Err(Error::invalid("the closest pattern is sought only where there is a target"));
+        }
+        if !self.can_be_guessed || search.template.as_ref().is_some_and(|template| template.generations() > 1) {
+            return Err(Error::unsupported(
+                "the closest pattern is sought with no population, symmetry or method, and the only template that it \
+                 takes is one that fixes cells in an ancestor's generation 0",
+            ));
+        }
+        self.known = Some(self.fixed.iter().filter(|&&(_, alive)| alive).map(|(place, _)| place.point).collect());
+        Ok(())
+    }
+
+    /// The state that the target has for a cell, unless that does not matter. All round it is dead.
+    pub(super) fn wanted(&self, point: Point) -> Option<bool> {
+        let cell = self.target.as_ref().and_then(|(area, cells)| Some(cells[area.index(point)?]));
+        cell.unwrap_or(Some(false))
+    }
+
+    pub(super) fn has_target(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// The box, and on the plane the ring in which it could give birth.
+    pub(super) fn area_in_sight(&self) -> Area {
+        if self.topology == Topology::Plane { self.area.grown(1) } else { self.area }
+    }
+
+    /// Whether any cell is given, or tied to another.
+    pub(super) fn has_givens(&self) -> bool {
+        !self.fixed.is_empty() || !self.links.is_empty()
+    }
+
+    /// Whether generation 0 alone tells if the givens are met.
+    pub(super) fn gives_only_the_start(&self) -> bool {
+        self.fixed.iter().chain(self.links.iter().flatten()).all(|(place, _)| place.generation == 0)
     }
 
     fn check_symmetries(&mut self, search: &Search) -> Result<()> {
@@ -177,7 +314,7 @@ impl Problem {
 
     /// Whether a symmetry or a template ties the pattern to the middle of the box.
     pub(super) fn is_pinned(&self) -> bool {
-        self.symmetries != [Group::NONE] || !self.fixed.is_empty()
+        self.symmetries != [Group::NONE] || self.has_givens()
     }
 
     /// Whether the bounds on the population rule anything out.

@@ -5,9 +5,13 @@ use std::time::Duration;
 
 use strum::EnumString;
 
+use super::target::Target;
 use super::template::Template;
 use crate::model::{Rule, Symmetry, Topology, Universe};
 use crate::runtime::Error;
+
+/// How long a search takes that always has an answer, unless it is told.
+const TIME_TO_IMPROVE: Duration = Duration::from_secs(10);
 
 /// How many solutions are wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +24,8 @@ pub enum Goal {
     All,
     /// One with the fewest live cells.
     Minimal,
+    /// The one that gets the fewest cells of a target wrong. There is always an answer.
+    Closest,
 }
 
 /// A way of searching. It parses from `auto`, `backtrack` or `sat`, and never changes the verdict.
@@ -27,7 +33,8 @@ pub enum Goal {
 #[strum(ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = unknown_method)]
 #[non_exhaustive]
 pub enum Method {
-    /// Both at once; the first answer wins. On a very small grid, a census may take over.
+    /// Both at once, beside guessing where there is a target; the first answer wins. On a very small grid, a census
+    /// may take over.
     #[default]
     Auto,
     /// Backtracking with propagation.
@@ -43,10 +50,13 @@ fn unknown_method(text: &str) -> Error {
 #[derive(Clone, Debug)]
 pub(super) enum Sought {
     Cycle { size: Vec<usize>, period: u64, shift: Option<(i64, i64)> },
-    Parent(Box<Universe>),
+    Ancestor { target: Box<Target>, generations: u64 },
+    StillLifeLike(Box<Target>),
+    Stator(Box<Universe>),
 }
 
-/// A request for a pattern under a 2-D rule without B0. It is checked when it is run.
+/// A request for a pattern under a 2-D rule, which may have B0 only for an ancestor on a finite grid. It is checked
+/// when it is run.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search {
@@ -59,15 +69,16 @@ pub struct Search {
     pub population: RangeInclusive<u64>,
     /// A symmetry about the middle of the box.
     pub symmetry: Symmetry,
-    /// Fixes some cells of generation 0. It is centred in the box, and cells around it are free.
+    /// Gives some cells of generation 0, or of several generations. It is centred in the box, and cells around it are free.
     pub template: Option<Template>,
-    /// How many cells a parent on the plane may reach beyond its child's bounding box; 1 by default.
+    /// On the plane, how many cells generation 0 may reach beyond a target or an oscillator. By default it is 1 for each
+    /// generation of an ancestor, 1 for a still life and 2 for a stator.
     pub margin: usize,
-    /// Any solution, all, or the least.
+    /// Any solution, all, the least or the closest.
     pub goal: Goal,
     /// Both methods, or only one.
     pub method: Method,
-    /// It stops after about this long.
+    /// It stops after about this long. If there is none, the closest pattern and a stator are sought for 10 seconds.
     pub timeout: Option<Duration>,
 }
 
@@ -104,9 +115,50 @@ impl Search {
     }
 
     /// Cells that become exactly `child` in one generation, under its rule and on its topology.
-    pub fn parent(child: impl Into<Universe>) -> Self {
-        let child = Box::new(child.into());
-        Self { topology: child.topology(), rule: child.rule().clone(), ..Self::new(Sought::Parent(child)) }
+    pub fn parent(child: impl Into<Target>) -> Self {
+        Self::ancestor(child, 1)
+    }
+
+    /// Cells that become exactly `target` in so many generations, or with [`Goal::Closest`] as nearly as can be found.
+    ///
+    /// ```
+    /// use conwaykit::search::{Goal, Search};
+    /// use conwaykit::{Grid, Options};
+    ///
+    /// let board = Grid::random(&[12, 12], 1)?.evolve(9);
+    /// let search = Search::ancestor(board.clone(), 2).with_goal(Goal::Closest);
+    /// let start = search.run(&Options::new())?.cells.unwrap();
+    /// assert_eq!(start.evolve(2).rows(), board.rows());
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn ancestor(target: impl Into<Target>, generations: u64) -> Self {
+        let target = Box::new(target.into());
+        let (topology, rule, margin) = (target.topology, target.rule().clone(), generations as usize);
+        Self { topology, rule, margin, ..Self::new(Sought::Ancestor { target, generations }) }
+    }
+
+    /// The still life that differs from `target` in the fewest cells. It is empty if nothing is closer.
+    pub fn still_life_like(target: impl Into<Target>) -> Self {
+        let target = Box::new(target.into());
+        let (topology, rule) = (target.topology, target.rule().clone());
+        Self { topology, rule, goal: Goal::Closest, ..Self::new(Sought::StillLifeLike(target)) }
+    }
+
+    /// An oscillator in which the same cells change in the same way, with the fewest cells round them.
+    pub fn stator(oscillator: impl Into<Universe>) -> Self {
+        let cells = Box::new(oscillator.into());
+        let (topology, rule) = (cells.topology(), cells.rule().clone());
+        Self { topology, rule, goal: Goal::Minimal, margin: 2, ..Self::new(Sought::Stator(cells)) }
+    }
+
+    /// Asks for all solutions, the least or the closest.
+    pub fn with_goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    pub(super) fn time_allowed(&self) -> Duration {
+        let improves = self.goal == Goal::Closest || matches!(self.sought, Sought::Stator(_));
+        self.timeout.unwrap_or(if improves { TIME_TO_IMPROVE } else { Duration::MAX })
     }
 
     /// Makes the box a whole finite grid, and not a part of the plane.

@@ -20,17 +20,19 @@ pub(super) struct Verified {
     /// Unless all solutions are wanted, there is just one class.
     class: Cells,
     cells: Cells,
+    /// The cells in which it misses a target.
+    wrong: u64,
 }
 
 impl Verified {
     pub(super) fn new(problem: &Problem, cells: &[Point]) -> Result<Option<Self>> {
-        let Some(phases) = problem.phases_if_solution(cells)? else { return Ok(None) };
+        let Some((phases, wrong)) = problem.phases_if_solution(cells)? else { return Ok(None) };
         if problem.goal != Goal::All {
-            return Ok(Some(Self { class: Cells::new(), cells: phases[0].clone() }));
+            return Ok(Some(Self { class: Cells::new(), cells: phases[0].clone(), wrong }));
         }
         Ok(Some(match problem.least_copy(&phases) {
-            Some(least) => Self { class: least.clone(), cells: least },
-            None => Self { class: problem.class_of(&phases), cells: phases[0].clone() },
+            Some(least) => Self { class: least.clone(), cells: least, wrong },
+            None => Self { class: problem.class_of(&phases), cells: phases[0].clone(), wrong },
         }))
     }
 }
@@ -39,6 +41,8 @@ pub(super) struct Solutions<'a> {
     pub(super) problem: &'a Problem,
     /// The least solution that has been met in each class.
     pub(super) found: BTreeMap<Cells, Cells>,
+    /// The cells that the best of them gets wrong.
+    pub(super) wrong: u64,
     /// A list of all solutions ends at this length.
     pub(super) most_listed: usize,
     /// The memory that is set aside for a list, so that whether it fits does not depend on the solvers.
@@ -49,7 +53,13 @@ pub(super) struct Solutions<'a> {
 impl<'a> Solutions<'a> {
     pub(super) fn new(problem: &'a Problem, options: &Options) -> Self {
         let budget = if problem.goal == Goal::All { options.memory() / 2 } else { 0 };
-        Self { problem, found: BTreeMap::new(), most_listed: usize::MAX, budget, bytes: 0 }
+        Self { problem, found: BTreeMap::new(), wrong: 0, most_listed: usize::MAX, budget, bytes: 0 }
+    }
+
+    /// Takes the start that the problem comes with, if it has one.
+    pub(super) fn keep_known(&mut self) -> Result<()> {
+        let known = self.problem.known.as_ref().map(|cells| Verified::new(self.problem, cells)).transpose()?;
+        known.flatten().map_or(Ok(()), |solution| self.keep(solution))
     }
 
     /// Whether nothing more can improve the list.
@@ -58,23 +68,26 @@ impl<'a> Solutions<'a> {
         match self.problem.goal {
             Goal::First => true,
             Goal::Minimal => best.len() as u64 == self.problem.fewest,
+            Goal::Closest => self.wrong == 0,
             Goal::All => self.found.len() >= self.most_listed,
         }
     }
 
-    /// The most cells that a new solution may have.
+    /// The most cells that a new solution may have, or for the closest, get wrong.
     pub(super) fn most_cells(&self) -> u64 {
         match self.found.values().next() {
+            Some(_) if self.problem.goal == Goal::Closest => self.wrong.saturating_sub(1),
             Some(best) if self.problem.goal != Goal::All => (best.len() as u64).saturating_sub(1),
             _ => self.problem.most,
         }
     }
 
-    pub(super) fn keep(&mut self, Verified { class, cells }: Verified) -> Result<()> {
+    pub(super) fn keep(&mut self, Verified { class, cells, wrong }: Verified) -> Result<()> {
         let count = self.found.len();
         match self.found.entry(class) {
             Entry::Occupied(mut known) => {
-                if (cells.len(), &cells) < (known.get().len(), known.get()) {
+                if (wrong, cells.len(), &cells) < (self.wrong, known.get().len(), known.get()) {
+                    self.wrong = wrong;
                     known.insert(cells);
                 }
             }
@@ -85,6 +98,7 @@ impl<'a> Solutions<'a> {
                     let cause = format!("there are over {count} solutions, and only {budget} of memory may hold them");
                     return Err(Error::too_large(cause).settled_by(Argument::Named("memory")));
                 }
+                self.wrong = wrong;
                 new.insert(cells);
             }
         }

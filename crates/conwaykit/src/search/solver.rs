@@ -4,8 +4,8 @@ use crate::model::Point;
 use crate::runtime::Limit;
 
 pub(super) trait Solver: Send {
-    /// Looks for a pattern that it has not given before, with at most `most` cells. That bound never rises.
-    /// It pauses when the limit is due.
+    /// Looks for a pattern that it has not given before, with at most `most` cells, or for the closest, with at most so
+    /// many wrong. That bound never rises. It pauses when the limit is due.
     fn resume(&mut self, most: u64, limit: &Limit) -> Halt;
 
     /// Hands part of what is left to a new solver, if it can.
@@ -18,5 +18,8 @@ pub(super) enum Halt {
     Paused,
     /// The live cells of generation 0.
     Found(Vec<Point>),
+    /// There is no other pattern.
     Exhausted,
+    /// It has nothing more to give, and has proved nothing.
+    Spent,
 }

@@ -14,9 +14,10 @@ use crate::runtime::error::ErrorKind;
 use crate::runtime::options::Options;
 use crate::testing::{Dice, reference};
 
-const METHODS: &[Method] = if cfg!(feature = "sat") { &[Method::Backtrack, Method::Sat] } else { &[Method::Backtrack] };
+pub(super) const METHODS: &[Method] =
+    if cfg!(feature = "sat") { &[Method::Backtrack, Method::Sat] } else { &[Method::Backtrack] };
 
-fn run(search: &Search) -> Outcome {
+pub(super) fn run(search: &Search) -> Outcome {
     search.run(&Options::new().with_threads(2)).unwrap_or_else(|error| panic!("{error}: {search:?}"))
 }
 
@@ -251,4 +252,62 @@ fn time_runs_out_honestly_and_light_is_the_limit() {
     assert_eq!(run(&Search::spaceship(&[900, 900], 2, (i64::MIN, 0))).result, Verdict::None);
     let too_large = Search::oscillator(&[300, 300], 9).run(&Options::new().with_memory(1 << 20));
     assert_eq!(too_large.unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn templates_of_several_generations_and_with_variables_agree_with_trying_every_state() {
+    let (mut dice, mut verdicts) = (Dice::new(5), BTreeSet::new());
+    let rule: Rule = "B35/S0236".parse().unwrap();
+    let grid =
+        |state: usize| Grid::from_cells(&[3, 4], &(0..12).map(|bit| (state >> bit & 1) as u8).collect::<Vec<_>>());
+    let runs = (0..1 << 12).map(|state| {
+        let start = grid(state).unwrap().with_rule(rule.clone()).unwrap();
+        std::iter::successors(Some(start), |grid| Some(reference::step(grid)))
+            .take(3)
+            .map(|grid| grid.cells())
+            .collect()
+    });
+    let cycles: Vec<Vec<_>> = runs.filter(|run: &Vec<_>| run[0] == run[2] && run[0] != run[1]).collect();
+    for _ in 0..40 {
+        let word = |_| if dice.below(5) == 0 { dice.pick(&["0", "0", "1", "a", "-a", "b", "b"]) } else { "*" };
+        let words: Vec<_> = (0..36).map(word).collect();
+        let fits = |run: &&Vec<Vec<u8>>| {
+            let states = |a, b| ["0", "1", "a", "-a", "b"].into_iter().zip([0, 1, a, 1 - a, b]);
+            let holds = |(a, b)| {
+                words.iter().zip(run.concat()).all(|(&word, cell)| states(a, b).all(|given| given != (word, 1 - cell)))
+            };
+            [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().any(holds)
+        };
+        let least = cycles.iter().filter(fits).map(|run| run[0].iter().map(|&cell| u64::from(cell)).sum()).min();
+        let blocks = words.chunks(12).map(|block| block.chunks(4).map(|row| row.join(" ") + "\n").collect::<String>());
+        let template = Some(blocks.collect::<Vec<_>>().join("\n").parse().unwrap());
+        let search = Search::oscillator(&[3, 4], 2).with_topology(Topology::Torus).with_rule(rule.clone());
+        for &method in [Method::Auto].iter().chain(METHODS) {
+            let search = Search { method, template: template.clone(), goal: Goal::Minimal, ..search.clone() };
+            assert_eq!(run(&search).population, least, "{search:?}");
+        }
+        verdicts.insert(least.is_some());
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
+fn a_spaceship_s_last_block_is_its_first_moved() {
+    let template = |last: &str| Some(format!("{}{last}", "????\n????\n????\n????\n\n".repeat(4)).parse().unwrap());
+    let glider = |last| run(&Search { template: template(last), ..Search::spaceship(&[4, 4], 4, (1, 1)) });
+    assert_eq!(glider("....\n..O.\n...O\n.OOO").solutions[0].cells.rows(), [".O..", "..O.", "OOO.", "...."]);
+    assert_eq!(glider(".O..\n..O.\nOOO.\n....").result, Verdict::None);
+}
+
+#[test]
+fn a_star_is_alive_in_a_drawing_and_free_among_numbers() {
+    let read = |text: &str| text.parse::<Template>().map_err(|error| error.to_string());
+    assert_eq!(read("*.\n**"), read("O\nOO"));
+    assert_eq!(read("1,*\n0 1\n\n\n# next\n* *\n1 0\n"), read("O?\n.O\n\n??\nO"));
+    assert_eq!(read("1*\n01"), read("O?\n.O"));
+    for (text, cause) in
+        [("OO\nOO\n\nOO", "generation 1 has 1 rows"), ("0 1\n0 1 1", "has 3 cells"), ("0 1'", "remove the '")]
+    {
+        assert!(read(text).unwrap_err().contains(cause), "{text}");
+    }
 }

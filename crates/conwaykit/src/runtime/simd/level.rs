@@ -86,6 +86,22 @@ impl Level {
         Self::supported().into_iter().rfind(|level| level.lanes() <= lanes).unwrap_or(Self::Portable)
     }
 
+    /// The same for vectors of small numbers, which `fearless_simd` has at 512 bits only from Ice Lake on.
+    pub(crate) fn for_numbers(self) -> fearless_simd::Level {
+        use fearless_simd::Simd;
+        match self {
+            Self::Portable => fearless_simd::Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2(vectors) => vectors.0.level(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(vectors) => vectors.0.level(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => fearless_simd::Level::new(),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(vectors) => vectors.0.level(),
+        }
+    }
+
     /// The `u64`s in a word.
     pub(crate) fn lanes(self) -> usize {
         fn lanes_of<C: Cpu>(_: C) -> usize {

@@ -20,6 +20,10 @@ pub(super) fn alive(var: Var) -> Literal {
     }
 }
 
+pub(super) fn has_state(var: Var, is_alive: bool) -> Literal {
+    if is_alive { alive(var) } else { -alive(var) }
+}
+
 /// A number in unary: entry n says that it is more than n.
 pub(super) type Count = Vec<Literal>;
 
@@ -65,7 +69,7 @@ impl Formula {
         let counts: Vec<_> = encoding.groups.iter().map(count).collect();
         for cube in &encoding.cubes {
             let outside = |(count, &(low, high)): (&Count, _)| [-at_least(count, low), at_least(count, high + 1)];
-            let next = if cube.next { alive(step[9]) } else { -alive(step[9]) };
+            let next = has_state(step[9], cube.next);
             self.add(counts.iter().zip(&cube.ranges).flat_map(outside).chain([next]));
         }
     }

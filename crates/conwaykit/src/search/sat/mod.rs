@@ -8,10 +8,11 @@ mod primes;
 
 use super::model::{Model, Var};
 use super::problem::Problem;
+use super::request::Goal;
 use super::solver::{Halt, Solver};
 use crate::model::rule::Table;
 use crate::runtime::{Limit, Result};
-use formula::{Count, Formula, alive};
+use formula::{Count, Formula, Literal, alive, has_state};
 use primes::Cube;
 
 /// A rule as clauses over the counts of groups of cells.
@@ -42,7 +43,9 @@ pub(super) struct Sat {
     model: Model,
     formula: Formula,
     fewest: usize,
-    /// The population of generation 0, once it matters.
+    /// The live cells of generation 0, or for the closest pattern, those that miss the target.
+    counted: Vec<Literal>,
+    /// How many of those there are, once it matters.
     population: Option<Count>,
     /// That of its whole case, for what cannot be paused.
     limit: Limit,
@@ -52,7 +55,7 @@ impl Sat {
     pub(super) fn new(problem: &Problem, mut model: Model, encoding: &Encoding, limit: &Limit) -> Result<Self> {
         let mut formula = Formula::new(cadical::Solver::new(), model.variables());
         for &(var, is_alive) in &model.fixed {
-            formula.add([if is_alive { alive(var) } else { -alive(var) }]);
+            formula.add([has_state(var, is_alive)]);
         }
         for step in std::mem::take(&mut model.steps) {
             limit.check()?;
@@ -67,14 +70,16 @@ impl Sat {
         for pairs in &model.orderings {
             formula.add_ordering(pairs);
         }
-        Ok(Self { model, formula, fewest: problem.fewest as usize, population: None, limit: limit.clone() })
+        let counted = match problem.goal {
+            Goal::Closest => model.wanted.iter().map(|&(var, wanted)| has_state(var, !wanted)).collect(),
+            _ => model.first_generation().iter().map(|&var| alive(var)).collect(),
+        };
+        Ok(Self { model, formula, counted, fewest: problem.fewest as usize, population: None, limit: limit.clone() })
     }
 
     fn bound_population(&mut self, most: usize) -> Result<()> {
-        let cells = self.model.first_generation();
-        if self.population.is_none() && (self.fewest > 0 || most < cells.len()) {
-            let literals: Vec<_> = cells.iter().map(|&var| alive(var)).collect();
-            self.population = Some(self.formula.count(&literals, most + 1, &self.limit)?);
+        if self.population.is_none() && (self.fewest > 0 || most < self.counted.len()) {
+            self.population = Some(self.formula.count(&self.counted, most + 1, &self.limit)?);
         }
         if let Some(count) = &self.population {
             self.formula.add_bounds(count, self.fewest, most);
@@ -95,7 +100,7 @@ impl Solver for Sat {
             Some(true) => {
                 let is_alive = |var: Var| self.formula.solver.value(-alive(var)) == Some(false);
                 let pattern = self.model.pattern(is_alive);
-                let change = |&var: &Var| if is_alive(var) { -alive(var) } else { alive(var) };
+                let change = |&var: &Var| has_state(var, !is_alive(var));
                 let another: Vec<_> = self.model.first_generation().iter().map(change).collect();
                 self.formula.add(another);
                 Halt::Found(pattern)

@@ -2,7 +2,9 @@
 //!
 //! Some attempts cover the whole box, and can prove that it holds nothing. The others are probes, each
 //! of which tries a sequence of ever larger windows with one symmetry. A pattern that is thin or
-//! symmetric is found there far sooner.
+//! symmetric is found there far sooner. Where there is something to aim at, one attempt only guesses.
+
+use std::time::Duration;
 
 use crate::model::geometry::Group;
 use crate::model::{Area, Orientation, Topology};
@@ -19,9 +21,22 @@ const MOST_TO_RUN: usize = 36;
 /// A sequence has no more windows than this.
 const MOST_WINDOWS: i64 = 40;
 
+/// With no more cells over all its generations, SAT may well prove which pattern is the closest.
+const MOST_TO_PROVE_CLOSEST: usize = 400;
+/// Guessing gains nothing on a box with fewer variables.
+const FEWEST_TO_GUESS: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    #[default]
+    Backtrack,
+    Sat,
+    Guess,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Way {
-    pub(super) method: Method,
+    pub(super) kind: Kind,
     pub(super) course: Course,
 }
 
@@ -31,6 +46,18 @@ pub(super) struct Attempt {
     /// The cases that are left, the next one last.
     pub(super) cases: Vec<Case>,
     pub(super) weight: f64,
+    /// The seconds that it gets before the others start.
+    pub(super) head_start: f64,
+}
+
+/// The seconds in which guessing usually ends, if it is going to be quick.
+fn head_start(problem: &Problem) -> f64 {
+    40e-6 * (problem.area.cells() * if problem.is_cycle { 1 } else { problem.generations }) as f64
+}
+
+/// The time in which an easy search for an ancestor ends.
+pub(super) fn first_try(problem: &Problem) -> Duration {
+    Duration::from_secs_f64(head_start(problem) + 0.02)
 }
 
 /// The cases that together make the whole problem.
@@ -40,33 +67,43 @@ pub(super) fn whole(problem: &Problem) -> Vec<Case> {
 
 /// The first attempt at each whole case is by the method that takes the least memory.
 pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
-    let methods: &[Method] = match problem.method {
-        Method::Auto if cfg!(feature = "sat") => &[Method::Backtrack, Method::Sat],
-        Method::Sat => &[Method::Sat],
-        _ => &[Method::Backtrack],
+    let variables = problem.area.cells() * problem.generations;
+    let kinds: &[Kind] = match problem.method {
+        _ if problem.goal == Goal::Closest && cfg!(feature = "sat") && variables <= MOST_TO_PROVE_CLOSEST => {
+            &[Kind::Sat]
+        }
+        _ if problem.goal == Goal::Closest => &[],
+        Method::Auto if cfg!(feature = "sat") => &[Kind::Backtrack, Kind::Sat],
+        Method::Sat => &[Kind::Sat],
+        _ => &[Kind::Backtrack],
     };
     let mut attempts = Vec::new();
     for case in whole(problem) {
-        for &method in methods {
-            let ways = ways(problem, case, method);
+        for &kind in kinds {
+            let ways = ways(problem, case, kind);
             // A sweep learns little until it has gone all the way round a torus, or through a long period.
             let suits_sat = !matches!(problem.topology, Topology::Plane | Topology::Box) || problem.generations > 4;
-            let weight = if method == Method::Sat && suits_sat { 4.0 } else { 1.0 / (ways.len() as f64).sqrt() };
-            attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight }));
+            let weight = if kind == Kind::Sat && suits_sat { 4.0 } else { 1.0 / (ways.len() as f64).sqrt() };
+            attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight, head_start: 0.0 }));
         }
     }
-    if problem.goal != Goal::All
-        && problem.child.is_none()
-        && problem.area.cells() * problem.generations >= FEWEST_TO_PROBE
-    {
+    if problem.goal == Goal::Closest || (problem.can_be_guessed && variables >= FEWEST_TO_GUESS) {
+        let others: f64 = attempts.iter().map(|attempt| attempt.weight).sum();
+        // Only the others can end a search that has no solution, and several generations back they seldom find one.
+        let share = if problem.is_cycle || problem.generations == 1 { 0.25 } else { 4.0 };
+        let weight = if problem.goal == Goal::Closest { others.max(1.0) } else { share * others };
+        let way = Way { kind: Kind::Guess, ..Way::default() };
+        let guess = Attempt { way, cases: whole(problem), weight, head_start: head_start(problem) };
+        attempts.insert(if problem.goal == Goal::Closest { 0 } else { attempts.len() }, guess);
+    }
+    if problem.goal != Goal::All && !problem.has_target() && problem.known.is_none() && variables >= FEWEST_TO_PROBE {
         let mut probes = Vec::new();
         for cases in sequences(problem) {
             // A pattern with no symmetry has only its few sequences to be found on.
             let weight = if cases[0].symmetry == Group::NONE { 3.0 } else { 1.0 };
-            for &method in methods {
-                let ways =
-                    ways(problem, cases[cases.len() / 2], method).into_iter().filter(|way| !way.course.crosswise);
-                probes.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight }));
+            for &kind in kinds {
+                let ways = ways(problem, cases[cases.len() / 2], kind).into_iter().filter(|way| !way.course.crosswise);
+                probes.extend(ways.map(|way| Attempt { way, cases: cases.clone(), weight, head_start: 0.0 }));
             }
         }
         let total: f64 = probes.iter().map(|probe| probe.weight).sum();
@@ -76,10 +113,10 @@ pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
 }
 
 /// The sweeps that differ for this case. A spaceship can take a hundred times longer from one end than from the other.
-fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
-    let way = |backwards, crosswise| Way { method, course: Course { backwards, crosswise, by_generations: false } };
+fn ways(problem: &Problem, case: Case, kind: Kind) -> Vec<Way> {
+    let way = |backwards, crosswise| Way { kind, course: Course { backwards, crosswise, by_generations: false } };
     let mut ways = vec![way(false, false)];
-    if method == Method::Backtrack && (problem.is_spaceship() || problem.child.is_some() || !problem.fixed.is_empty()) {
+    if kind == Kind::Backtrack && (problem.is_spaceship() || !problem.is_cycle || problem.has_givens()) {
         let Area { width, height, .. } = case.window;
         let is_squarish = 2 * width.max(height) <= 3 * width.min(height);
         let directions: &[bool] = if is_squarish && problem.is_spaceship() { &[false, true] } else { &[false] };
@@ -94,8 +131,8 @@ fn ways(problem: &Problem, case: Case, method: Method) -> Vec<Way> {
         ways.dedup();
     }
     let free_cells = case.window.cells() / case.symmetry.len();
-    if method == Method::Backtrack && problem.generations > 2 && free_cells <= MOST_TO_RUN {
-        ways.push(Way { method, course: Course { by_generations: true, ..ways[0].course } });
+    if kind == Kind::Backtrack && problem.generations > 2 && free_cells <= MOST_TO_RUN {
+        ways.push(Way { kind, course: Course { by_generations: true, ..ways[0].course } });
     }
     ways
 }

@@ -8,19 +8,24 @@ mod attempts;
 pub(super) mod race;
 mod solvers;
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Past};
 use super::problem::Problem;
-use super::request::{Method, Search};
+use super::request::{Goal, Method, Search};
+use super::reverse::orphan::is_impossible;
 use super::solutions::Solutions;
 use crate::jobs::census::Census;
 use crate::jobs::census::cycles::CycleCensus;
+use crate::model::Topology;
 use crate::runtime::limit::ran_out;
-use crate::runtime::{Limit, Result};
+use crate::runtime::{Limit, Options, Result, threads};
 
 /// Under a timeout, this many times its estimate is set aside for the census.
 const CENSUS_MARGIN: u32 = 2;
+/// The longest that a question about a target's past may hold up a quick search.
+const TIME_FOR_THE_PAST: Duration = Duration::from_secs(2);
 
 /// Something that the solvers or a census can settle. Each says whether it has, and keeps what it found either way.
 pub(super) trait Question {
@@ -59,16 +64,74 @@ impl Question for Solutions<'_> {
 }
 
 pub(crate) fn run(search: &Search, limit: &Limit) -> Result<Outcome> {
-    let limit = limit.within(search.timeout.unwrap_or(Duration::MAX));
+    let limit = limit.within(search.time_allowed());
     let problem = Problem::new(search, limit.options())?;
     let mut solutions = Solutions::new(&problem, limit.options());
-    let complete = settle(&mut solutions, census_for(&problem, &limit)?.as_ref(), &limit)?;
-    Outcome::new(search, solutions, complete)
+    solutions.keep_known()?;
+    let (complete, past) = if problem.is_cycle {
+        (settle(&mut solutions, census_for(&problem, &limit)?.as_ref(), &limit)?, Past::default())
+    } else {
+        go_back(&mut solutions, &limit)?
+    };
+    Outcome::new(search, solutions, complete, past)
+}
+
+/// Seeks an ancestor, and if there is none, the reason.
+fn go_back(solutions: &mut Solutions, limit: &Limit) -> Result<(bool, Past)> {
+    let (problem, clock) = (solutions.problem, Instant::now());
+    let is_orphan = |limit: &Limit| is_impossible(problem, problem.frame, 1, limit);
+    let mut past = Past::default();
+    // Most exact searches end at once. The rest may never end, so it is worth asking first whether they are hopeless.
+    let is_exact = problem.goal != Goal::Closest;
+    let mut complete = is_exact && race::run(solutions, &limit.within(attempts::first_try(problem)))?;
+    if !complete {
+        past.is_orphan =
+            is_orphan(&limit.within(TIME_FOR_THE_PAST.min(limit.time_left() / if is_exact { 2 } else { 10 })))?;
+        complete = (is_exact && past.is_orphan == Some(true)) || race::run(solutions, limit)?;
+    }
+    if !solutions.found.is_empty() {
+        past.is_orphan = if solutions.wrong == 0 { Some(false) } else { past.is_orphan };
+    } else if complete {
+        let limit = limit.within(TIME_FOR_THE_PAST + 10 * clock.elapsed());
+        if past.is_orphan.is_none() {
+            past.is_orphan = is_orphan(&limit)?;
+        }
+        if past.is_orphan == Some(false) && problem.topology == Topology::Plane {
+            let limit = limit.within(TIME_FOR_THE_PAST);
+            past.is_beyond_any_margin =
+                is_impossible(problem, problem.start, problem.generations, &limit)? == Some(true);
+        }
+    }
+    Ok((complete, past))
+}
+
+/// Gives each thread one search after another.
+pub(crate) fn run_each(searches: &[Search], options: &Options) -> Result<Vec<Outcome>> {
+    let workers = options.threads().min(searches.len()).max(1);
+    let share =
+        options.silent().with_threads(options.threads() / workers).with_memory(options.memory() / workers as u64);
+    let (limit, taken, done) = (Limit::new(&share), AtomicUsize::new(0), AtomicUsize::new(0));
+    options.progress().begin("searching");
+    let work = |_| {
+        let mut outcomes = Vec::new();
+        loop {
+            let index = taken.fetch_add(1, Relaxed);
+            let Some(search) = searches.get(index) else { return Ok(outcomes) };
+            let outcome = limit.check().and_then(|()| run(search, &limit));
+            outcomes.push((index, outcome.inspect_err(|_| taken.store(searches.len(), Relaxed))?));
+            options.progress().set_fraction((done.fetch_add(1, Relaxed) + 1) as f64 / searches.len() as f64);
+        }
+    };
+    let parts: Vec<_> = threads::each(0..workers, work).into_iter().collect::<Result<_>>()?;
+    let mut outcomes: Vec<_> = parts.into_iter().flatten().collect();
+    outcomes.sort_unstable_by_key(|&(index, _)| index);
+    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
 /// The census on whose cycles all the solutions lie, if there is one within reach and no method was asked for.
 fn census_for(problem: &Problem, limit: &Limit) -> Result<Option<CycleCensus>> {
-    if problem.child.is_some() || !problem.topology.is_finite() || problem.method != Method::Auto {
+    let can_judge = !problem.has_target() && problem.gives_only_the_start();
+    if !can_judge || !problem.topology.is_finite() || problem.method != Method::Auto {
         return Ok(None);
     }
     let census =
@@ -88,7 +151,7 @@ mod tests {
         let (problem, limit) = (Problem::new(search, options)?, Limit::new(options));
         let mut solutions = Solutions::new(&problem, options);
         let complete = solutions.take_census(&census_for(&problem, &limit)?.unwrap(), &limit)?;
-        Outcome::new(search, solutions, complete)
+        Outcome::new(search, solutions, complete, Past::default())
     }
 
     #[test]

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::attempts::{self, Attempt};
+use super::attempts::{self, Attempt, Kind};
 use super::solvers::Solvers;
 use crate::model::Point;
 use crate::runtime::sync::lock;
 use crate::runtime::{Error, ErrorKind, Limit, Result, memory, threads};
 use crate::search::budget::{Budget, Lease};
 use crate::search::problem::{Case, Problem};
-use crate::search::request::{Goal, Method};
+use crate::search::request::Goal;
 use crate::search::solutions::{Solutions, Verified};
 use crate::search::solver::{Halt, Solver};
 use crate::search::sweep::Sweep;
@@ -47,7 +47,7 @@ struct Runner {
 impl Runner {
     fn new(attempt: Attempt) -> Self {
         // A SAT solver is slow to set up, so an easy problem is over before it starts.
-        let spent = if attempt.way.method == Method::Sat { SLICE.0 } else { 0.0 };
+        let spent = if attempt.way.kind == Kind::Sat { SLICE.0 } else { 0.0 };
         Self { attempt, spent, spent_before: spent, ..Self::default() }
     }
 
@@ -56,8 +56,8 @@ impl Runner {
     }
 
     /// Attempts with the same style do well or badly together.
-    fn style(&self) -> Option<(Method, Sweep)> {
-        Some((self.attempt.way.method, Sweep::new(*self.attempt.cases.last()?, self.attempt.way.course)))
+    fn style(&self) -> Option<(Kind, Sweep)> {
+        Some((self.attempt.way.kind, Sweep::new(*self.attempt.cases.last()?, self.attempt.way.course)))
     }
 
     fn next_case(&mut self) {
@@ -76,7 +76,7 @@ struct State<'a, 'p> {
     /// The cases of the whole problem that have not been exhausted.
     open: Vec<Case>,
     /// How many cases each style has been the first to exhaust.
-    wins: HashMap<Option<(Method, Sweep)>, f64>,
+    wins: HashMap<Option<(Kind, Sweep)>, f64>,
     solutions: &'a mut Solutions<'p>,
     /// Once the race is over, why it stopped short of the goal, if it did.
     end: Option<Result<()>>,
@@ -93,7 +93,7 @@ struct Race<'a, 'p> {
 /// Adds what the solvers find to the solutions, and says whether the goal was reached in time.
 pub(in crate::search) fn run(solutions: &mut Solutions, limit: &Limit) -> Result<bool> {
     let (problem, options) = (solutions.problem, limit.options());
-    if problem.is_hopeless() {
+    if problem.is_hopeless() || solutions.is_full() {
         return Ok(true);
     }
     let memory = options.memory() - solutions.budget;
@@ -104,7 +104,7 @@ pub(in crate::search) fn run(solutions: &mut Solutions, limit: &Limit) -> Result
     let (open, mut needed) = (attempts::whole(problem), 0);
     for &case in &open {
         if let Some(runner) = runners.iter_mut().find(|runner| runner.attempt.cases == [case]) {
-            let bytes = solvers.bytes(runner.attempt.way.method, case);
+            let bytes = solvers.bytes(runner.attempt.way.kind, case);
             needed += u128::from(bytes);
             runner.reserved = solvers.budget.lease(bytes);
         }
@@ -132,7 +132,9 @@ impl State<'_, '_> {
     /// The runner that has had the least time for its weight, among those that can take a slice.
     fn most_owed(&self) -> Option<usize> {
         let favour = |runner: &Runner| (1.0 + self.wins.get(&runner.style()).unwrap_or(&0.0) / 2.0).min(MOST_FAVOUR);
-        let had = |runner: &Runner| (runner.spent + SLICE.0) / (runner.attempt.weight * favour(runner));
+        let had = |runner: &Runner| {
+            (runner.spent - runner.attempt.head_start + SLICE.0) / (runner.attempt.weight * favour(runner))
+        };
         let ready = self.runners.iter().enumerate().filter(|(_, runner)| runner.is_ready());
         ready.min_by(|a, b| had(a.1).total_cmp(&had(b.1))).map(|(index, _)| index)
     }
@@ -190,15 +192,15 @@ impl<'a, 'p> Race<'a, 'p> {
         runner.spent += seconds;
         drop(state);
 
-        let spare_memory = || self.solvers.budget.lease_if_spare(self.solvers.bytes(way.method, case));
+        let spare_memory = || self.solvers.budget.lease_if_spare(self.solvers.bytes(way.kind, case));
         let mut leased = idle.or_else(|| {
             let lease = reserved.or_else(spare_memory)?;
             // Only the limit can make this fail, and then the case or the whole race is over.
             Some((self.solvers.make(case, way, &for_case).ok()?, lease))
         });
-        let is_exhausted = match &mut leased {
+        let halt = match &mut leased {
             Some((solver, _)) => self.drive(solver.as_mut(), most, &for_slice),
-            None => false,
+            None => Halt::Spent,
         };
 
         let mut state = lock(&self.state);
@@ -208,12 +210,12 @@ impl<'a, 'p> Race<'a, 'p> {
             return state;
         }
         runner.busy -= 1;
-        let Some((mut solver, lease)) = leased else {
+        let Some((mut solver, lease)) = leased.filter(|_| !matches!(halt, Halt::Spent)) else {
             runner.attempt.cases.clear();
             return state;
         };
         let other_solvers = runner.busy + runner.idle.len();
-        if !is_exhausted {
+        if !matches!(halt, Halt::Exhausted) {
             let can_split = runner.spent > SPLIT_AFTER && other_solvers + 1 < self.limit.options().threads();
             if can_split && let Some(more_memory) = spare_memory() {
                 runner.idle.extend(solver.split().map(|other| (other, more_memory)));
@@ -229,19 +231,18 @@ impl<'a, 'p> Race<'a, 'p> {
         state
     }
 
-    /// Runs a solver until the limit, keeping what it finds. Says whether it has nothing left to try.
-    fn drive(&self, solver: &mut dyn Solver, mut most: u64, limit: &Limit) -> bool {
+    /// Runs a solver until the limit, keeping what it finds, and says how it stands.
+    fn drive(&self, solver: &mut dyn Solver, mut most: u64, limit: &Limit) -> Halt {
         loop {
             match solver.resume(most, limit) {
                 Halt::Found(cells) => match self.keep(&cells) {
                     Ok(most_cells) => most = most_cells,
                     Err(error) => lock(&self.state).finish(Err(error)),
                 },
-                Halt::Exhausted => return true,
-                Halt::Paused => return false,
+                halt => return halt,
             }
             if limit.is_due() {
-                return false;
+                return Halt::Paused;
             }
         }
     }
@@ -252,7 +253,8 @@ impl<'a, 'p> Race<'a, 'p> {
             return Err(Error::invalid("the search gave a pattern that fails on the engine: this is a bug"));
         };
         let mut state = lock(&self.state);
-        if state.end.is_none() {
+        // A better start is of use even if the time has just run out on another thread.
+        if state.end.is_none() || self.problem.known.is_some() {
             state.solutions.keep(solution)?;
         }
         if state.solutions.is_full() {
@@ -261,6 +263,7 @@ impl<'a, 'p> Race<'a, 'p> {
         let most = state.solutions.most_cells();
         self.limit.options().progress().begin(match self.problem.goal {
             Goal::All => format!("searching: {} found", state.solutions.found.len()),
+            Goal::Closest => format!("searching for fewer than {} wrong cells", most + 1),
             _ => format!("searching for fewer than {} cells", most + 1),
         });
         Ok(most)

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::attempts::Way;
+use super::attempts::{Kind, Way};
 use crate::runtime::{Limit, Result};
 use crate::search::backtrack::{Backtracker, Implications};
 use crate::search::breaking::break_symmetries;
 use crate::search::budget::Budget;
 use crate::search::model::Model;
 use crate::search::problem::{Case, Problem};
-use crate::search::request::Method;
+use crate::search::request::Goal;
+use crate::search::reverse::Guesser;
 #[cfg(feature = "sat")]
 use crate::search::sat::{Encoding, Sat};
 use crate::search::solver::{Halt, Solver};
@@ -44,29 +45,40 @@ impl<'a> Solvers<'a> {
         }
     }
 
-    /// Roughly the memory that a method takes for a case.
-    pub(super) fn bytes(&self, method: Method, case: Case) -> u64 {
-        let steps = (case.window.grown(1).cells() * self.problem.generations / case.symmetry.len()) as u64;
-        let per_step = match (method, self.problem.rule.totalistic()) {
-            (Method::Sat, Some(_)) => 16 << 10,
-            (Method::Sat, None) => 64 << 10,
+    /// Roughly the memory that a solver takes for a case.
+    pub(super) fn bytes(&self, kind: Kind, case: Case) -> u64 {
+        if kind == Kind::Guess {
+            return Guesser::bytes(self.problem);
+        }
+        // Where cells are the same in every generation, so are their steps.
+        let joined: usize = self.problem.links.iter().map(|cells| cells.len() - 1).sum();
+        let places = case.window.grown(1).cells() * self.problem.generations;
+        let steps = (places.min(3 * places.saturating_sub(joined)) / case.symmetry.len()) as u64;
+        let per_step = match (kind, self.problem.rule.totalistic()) {
+            (Kind::Sat, Some(_)) => 16 << 10,
+            (Kind::Sat, None) => 64 << 10,
             _ => 400,
         };
         // Counting cells takes clauses in proportion to the cells times the bound.
-        let counts = method == Method::Sat && self.problem.counts_cells();
-        let cells = case.window.cells() as u64;
-        steps * per_step + if counts { 400 * cells * cells.min(self.problem.most) } else { 0 } + (1 << 18)
+        let counts = kind == Kind::Sat && (self.problem.counts_cells() || self.problem.goal == Goal::Closest);
+        let (cells, known) =
+            (case.window.cells() as u64, self.problem.known.as_ref().filter(|_| !self.problem.has_target()));
+        let most = known.map_or(self.problem.most, |cells| cells.len() as u64);
+        steps * per_step + if counts { 400 * cells * cells.min(most) } else { 0 } + (1 << 18)
     }
 
     pub(super) fn make(&self, case: Case, way: Way, limit: &Limit) -> Result<Box<dyn Solver>> {
         let problem = self.problem;
+        if way.kind == Kind::Guess {
+            return Ok(Box::new(Guesser::new(problem, limit)?));
+        }
         let sweep = Sweep::new(case, way.course);
         let (mut model, places) = Model::new(problem, case, sweep, limit)?;
-        if problem.child.is_none() && problem.fixed.is_empty() {
+        if !problem.has_target() && !problem.has_givens() {
             break_symmetries(&mut model, &places, problem, case, sweep);
         }
         #[cfg(feature = "sat")]
-        if way.method == Method::Sat {
+        if way.kind == Kind::Sat {
             let encoding = self.encoding.get_or_init(|| Encoding::of(problem.rule.table()));
             return Ok(Box::new(Sat::new(problem, model, encoding, limit)?));
         }
