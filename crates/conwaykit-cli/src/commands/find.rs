@@ -1,6 +1,7 @@
 //! `conwaykit find`.
 
 mod ships;
+mod targets;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,11 +12,12 @@ use conwaykit::Topology;
 use conwaykit::search::{Goal, Method, Search, Template};
 use serde_json::json;
 
-use crate::files::input::{PatternArgs, SetupArgs};
+use crate::files::input::SetupArgs;
 use crate::files::save::FormatArgs;
 use crate::text::numbers::{self, Size};
 use crate::text::output::{self, Status};
 use crate::work::{Work, WorkArgs};
+use targets::{ParentArgs, StatorArgs, StillLifeArgs, load_template};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +26,8 @@ Examples:
   conwaykit find spaceship --size 6x16 --period 3 --shift 0,1 -o ship.rle
   conwaykit find oscillator --size 6x12 --period 5 --topology torus --timeout 60
   conwaykit find still-life --size 4x4 --all
-  conwaykit find parent glider --minimal
+  conwaykit find parent glider --generations 4
+  conwaykit find stator pulsar
 
 Exit status: 0 found, 1 proved that there is none, 3 unknown at the timeout.";
 
@@ -41,10 +44,12 @@ enum Sought {
     Oscillator(CycleArgs),
     /// A pattern that comes back moved, of any length or in a box
     Spaceship(ships::Args),
-    /// A pattern that never changes
-    StillLife(CycleArgs),
-    /// A pattern that becomes PATTERN in one generation
+    /// A pattern that never changes, and may look like a picture
+    StillLife(StillLifeArgs),
+    /// A pattern that becomes PATTERN in --generations, exactly or as nearly as can be found
     Parent(ParentArgs),
+    /// The oscillator PATTERN with the fewest cells round those that change
+    Stator(StatorArgs),
 }
 
 #[derive(clap::Args)]
@@ -66,20 +71,6 @@ struct CycleArgs {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
-struct ParentArgs {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
-    /// On the plane, how far the parent may reach beyond the pattern's bounding box
-    #[arg(long, value_name = "CELLS", default_value = "1", value_parser = numbers::count::<usize>)]
-    margin: usize,
-    #[command(flatten)]
-    common: CommonArgs,
-    #[command(flatten)]
-    input: PatternArgs,
-}
-
-#[derive(clap::Args)]
 struct CommonArgs {
     /// The live cells of generation 0: 5..12, ..12, 5.. or 7
     #[arg(long, value_name = "MIN..MAX", value_parser = population)]
@@ -87,7 +78,7 @@ struct CommonArgs {
     /// A symmetry about the middle of the box: C2, C4, D2+, D2x, D4+, D4x or D8 [default: C1]
     #[arg(long)]
     symmetry: Option<String>,
-    /// Rows of O, . and ? (free) that fix cells of generation 0, centred in the box
+    /// Rows of O, . and ? (free) or of 1, 0, * and variables, centred in the box; an empty line starts a generation
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
     /// List every solution once, up to phase, translation and symmetry
@@ -133,16 +124,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let (Sought::Oscillator(CycleArgs { common, .. })
     | Sought::Spaceship(ships::Args { cycle: CycleArgs { common, .. }, .. })
-    | Sought::StillLife(CycleArgs { common, .. })
+    | Sought::StillLife(StillLifeArgs { common, .. })
+    | Sought::Stator(StatorArgs { common, .. })
     | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
     let target = common.format.optional_target(common.output.as_deref(), common.json)?;
     let work = Work::start(common.resources.options())?;
-    let template = common.template.as_ref().map(Template::load).transpose()?;
+    let template = common.template.as_ref().map(|path| load_template(path, &work)).transpose()?;
     let mut search = request(&args.sought, template.as_ref(), &work)?;
     search.goal = match (common.all, common.minimal) {
         (true, _) => Goal::All,
         (_, true) => Goal::Minimal,
-        _ => Goal::First,
+        _ => search.goal,
     };
     search.population = common.population.clone().unwrap_or(0..=u64::MAX);
     (search.symmetry, search.template) = (common.symmetry.as_deref().unwrap_or("C1").parse()?, template);
@@ -162,6 +154,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::print_json(&outcome, json!({"notes": work.notes()}))?;
     } else if target.as_ref().is_some_and(|target| target.sink.is_stdout()) {
         output::tell(message);
+    } else if target.is_some() && saved.is_ok() && first.is_some_and(|first| is_large(first.cells.size())) {
+        output::print(message)?;
     } else {
         let titled = outcome.solutions.iter().map(|found| (format!("{} cells", found.population), &found.cells));
         output::print(format!("{message}\n{}", output::side_by_side(titled)).trim_end())?;
@@ -170,26 +164,29 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(outcome.result.into())
 }
 
+fn is_large(size: &[usize]) -> bool {
+    !output::fits_screen(size[0], size[1])
+}
+
+fn box_size(size: Option<Vec<usize>>, template: Option<&Template>) -> anyhow::Result<Vec<usize>> {
+    size.or(template.map(|template| template.size().into())).context("a search needs --size, such as 6x12")
+}
+
 fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<Search> {
     let args = match sought {
-        Sought::Oscillator(args) | Sought::Spaceship(ships::Args { cycle: args, .. }) | Sought::StillLife(args) => args,
-        Sought::Parent(ParentArgs { pattern, margin, input, .. }) => {
-            let mut search = Search::parent(input.load(pattern, work)?.universe);
-            search.margin = *margin;
-            return Ok(search);
-        }
+        Sought::Oscillator(args) | Sought::Spaceship(ships::Args { cycle: args, .. }) => args,
+        Sought::StillLife(args) => return args.request(template, work),
+        Sought::Parent(args) => return args.request(work),
+        Sought::Stator(args) => return args.request(work),
     };
     let (size, topology, rule) = args.setup.resolve(args.size.as_ref(), Topology::Plane)?;
-    let size = size.or(template.map(|template| template.size().into()));
-    let size = size.context("a search needs --size, such as 6x12")?;
+    let size = box_size(size, template)?;
     let search = if let Sought::Spaceship(ship) = sought {
         let (period, shift) = ship.motion()?;
         Search::spaceship(&size, period, shift)
     } else {
-        let is_still = matches!(sought, Sought::StillLife(_));
         ensure!(args.shift.is_none_or(|shift| shift == (0, 0)), "only a spaceship takes a --shift");
-        ensure!(!is_still || args.period.is_none_or(|period| period == 1), "a still life has period 1");
-        Search::oscillator(&size, args.period.unwrap_or(if is_still { 1 } else { 2 }))
+        Search::oscillator(&size, args.period.unwrap_or(2))
     };
     Ok(search.with_rule(rule).with_topology(topology))
 }

@@ -119,7 +119,7 @@ pub struct PatternArgs {
 }
 
 impl PatternArgs {
-    fn overrides(&self) -> anyhow::Result<Overrides> {
+    pub fn overrides(&self) -> anyhow::Result<Overrides> {
         let mut overrides = self.finding_rules();
         (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
         overrides.member.clone_from(&self.member);

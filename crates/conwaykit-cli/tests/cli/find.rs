@@ -74,3 +74,57 @@ fn every_solution_is_saved() {
         assert_eq!(sandbox.json(&format!("run {name} -g 9"))["population"], total);
     }
 }
+
+#[test]
+fn an_ancestor_becomes_a_target_whose_question_marks_do_not_matter() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ring.cells", "!Rule: B36/S23\n?????\n?OOO?\n?O.O?\n?OOO?\n?????\n");
+    let found = sandbox.json("find parent ring.cells -g 2 --size 7x7 -o start.rle");
+    assert_eq!((&found["wrong"], &found["orphan"]), (&json!(0), &json!(false)));
+    let end = sandbox.succeed("run start.rle -g 2 -o - --format cells");
+    let middle: Vec<_> = end.lines().filter(|line| line.starts_with(['.', 'O'])).map(|row| &row[2..5]).collect();
+    assert_eq!(middle[2..5], ["OOO", "O.O", "OOO"]);
+    assert_eq!(sandbox.json("run start.rle")["rule"], "B36/S23");
+}
+
+#[test]
+fn an_orphan_is_named_and_still_has_a_closest_start() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pair.rle", "x = 2, y = 1, rule = B8/S\n2o!");
+    let ran = sandbox.run("find parent pair.rle --margin 5 --json");
+    assert_eq!((ran.status, &ran.json()["orphan"]), (1, &json!(true)));
+    assert!(ran.stdout.contains("no margin could help"));
+    let closest = sandbox.json("find parent pair.rle --closest --timeout 600");
+    assert_eq!((&closest["wrong"], &closest["complete"]), (&json!(1), &json!(true)));
+}
+
+#[test]
+fn a_still_life_is_like_a_pattern_and_a_stator_sheds_what_is_needless() {
+    let sandbox = Sandbox::new();
+    sandbox.write("corner.rle", "2o$o!");
+    let like = sandbox.json("find still-life --like corner.rle --size 2x2 --timeout 600");
+    assert_eq!((&like["wrong"], &like["cells"]), (&json!(1), &json!(["OO", "OO"])));
+    sandbox.write("blinker_and_block.rle", "3o3b2o$6b2o!");
+    let least = sandbox.json("find stator blinker_and_block.rle --timeout 600 -o least.rle");
+    assert_eq!((&least["population"], &least["complete"]), (&json!(3), &json!(true)));
+    assert_eq!(sandbox.json("period least.rle")["apgcode"], "xp2_7");
+    for (line, cause) in [
+        ("stator glider", "is a spaceship"),
+        ("stator corner.rle", "generation 1"),
+        ("still-life --margin 2", "--like"),
+        ("still-life --like corner.rle --symmetry C2", "no population, symmetry"),
+        ("parent glider --generations 0", "at least 1"),
+    ] {
+        sandbox.refuse(&format!("find {line}"), cause);
+    }
+}
+
+#[test]
+fn a_template_s_blocks_are_generations_and_any_pattern_file_is_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("phases.txt", "???\n???\n???\n\n...\nOOO\n...\n");
+    assert_eq!(sandbox.json("find oscillator --template phases.txt")["cells"], json!([".O.", ".O.", ".O."]));
+    sandbox.refuse("find parent glider --template phases.txt", "has 2 generations");
+    sandbox.write("corner.rle", "2o$o!");
+    assert_eq!(sandbox.json("find still-life --size 3x3 --template corner.rle --minimal")["population"], 5);
+}
