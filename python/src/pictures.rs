@@ -36,6 +36,7 @@ impl Style {
         colours: (String, String, Option<String>),
         lines: bool,
         cubes: bool,
+        squares: bool,
     ) -> PyResult<Self> {
         let (live, dead, colour_by) = colours;
         let (live, dead) = (live.parse().or_raise()?, dead.parse().or_raise()?);
@@ -51,7 +52,7 @@ impl Style {
             Some(WindowArgument::Cells(cells)) => Window::Cells(rect(cells)),
             None => Window::All,
         };
-        Ok(Self(render::Style { sizing, live, dead, lines, window, colour_by, cubes, ..render::Style::new() }))
+        Ok(Self(render::Style { sizing, live, dead, lines, window, colour_by, cubes, squares, ..render::Style::new() }))
     }
 
     fn for_sheet(&self, labels: Vec<String>, columns: Option<usize>) -> Self {

@@ -54,7 +54,7 @@ def test_the_command_reference_names_every_option(cli):
             assert f"`{name}" in reference or f" {name}" in reference, name
 
 
-@pytest.mark.parametrize("name", ["riddle", "numpy", "collisions"])
+@pytest.mark.parametrize("name", ["riddle", "numpy", "collisions", "puzzles"])
 def test_notebooks(name, tmp_path):
     notebook = nbformat.read(ROOT / "examples" / f"{name}.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=tmp_path, timeout=120)

@@ -95,7 +95,7 @@ pub use model::grid::neighbours::Count;
 pub use model::grid::values::Value;
 pub use model::grid::{Grid, size_text};
 pub use model::pattern::Pattern;
-pub use model::rule::Rule;
+pub use model::rule::{Kernel, Rule};
 pub use model::topology::{Edges, Topology};
 pub use model::universe::Universe;
 pub use runtime::argument::Argument;

@@ -68,7 +68,9 @@ def evolve_lazily(boards: Boards, steps: int, options: Options) -> da.Array:
     chunks = arrays[0].chunks
     job = _Job(Rule._wrap(boards.rule), edges, arrays[0].shape, chance, alone)
 
-    cut, stint = _plan(chunks, space, reach, steps)
+    # Triangles point up or down by their place in the whole, so they stay in one chunk.
+    whole = dict.fromkeys(space if boards.rule.is_triangular() else (), -1)
+    cut, stint = _plan(arrays[0].rechunk(whole).chunks, space, reach, steps)
     result, *masks = (each.rechunk(cut) for each in arrays)
     for done in range(0, max(steps, 1), stint):
         result = _round([result, *masks], range(done, min(done + stint, steps)), reach, job)

@@ -274,7 +274,7 @@ def _counted_from_0(shape: tuple[int, ...], numbers: Axes) -> Axes:
 def _plain_axes(shape: tuple[int, ...], rule: _native.Rule, batch: bool, default: Axes | None) -> Axes:
     """The axes of space in an array that came with no `axes`, unless they are in doubt."""
     has_last_channel = len(shape) > 3 and shape[-1] == 1
-    if default is not None and not batch and not has_last_channel:
+    if default is not None and len(shape) >= len(default) and not batch and not has_last_channel:
         return _named_axes(shape, default, batch=False)
     space = _named_axes(shape, None, batch) if batch else tuple(range(len(shape)))
     if len(space) > 2 and _may_list_boards(shape[space[0] :], rule):

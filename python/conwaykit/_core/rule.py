@@ -9,12 +9,15 @@ from numpy.typing import ArrayLike
 
 import conwaykit._native as _native
 
-from .arguments import Cells, Filename, count
+from .arguments import Cells, Filename, SizeLike, as_size, count
 
 Folders: TypeAlias = Filename | Iterable[Filename]
+Counts: TypeAlias = ArrayLike | Iterable[int]
 
 LIFE = _native.Rule("B3/S23", [], False)
 
+# No kernel counts so far from 0.
+_FARTHEST_COUNT = 2**30
 _MOST_REMEMBERED = 64
 _remembered: dict[str, _native.Rule] = {}
 
@@ -53,21 +56,54 @@ class Rule:
         return self._inner.states()
 
     @classmethod
-    def from_function(
-        cls, function: Callable[[Cells], Any], states: int = 2, neighbours: int = 8, name: str | None = None
-    ) -> Self:
-        """The 2-D rule in which the middle cell of each 3×3 array becomes `function(array)`.
+    def from_kernel(cls, kernel: ArrayLike, born: Counts, survive: Counts, states: int = 2) -> Self:
+        """The rule of a kernel of weights, and of the counts at which cells are `born` and `survive`.
 
-        It is asked once about every array, of which there may be 2**21: 5 states with 8 `neighbours`, or 18 states
-        with 4, where the corners are 0. With over two states the rule is a table, which files call by `name`.
+        A cell's count is `scipy.ndimage.correlate` of the cells in state 1 with the kernel, so a weight in its middle
+        counts the cell itself. The weights are whole numbers of either sign, each extent is odd, and the rule is for
+        grids with as many axes as the kernel has. With more than two `states`, cells die as under Generations.
+
+        >>> Rule.from_kernel([[1, 2, 1], [2, 0, 2], [1, 2, 1]], born=[4], survive=range(3, 6))
+        Rule('R1,C2,S3-5,B4,NW121202121')
+        >>> Rule.from_kernel([1, 1, 0, -1, -1], born=[-2, -1], survive=[0, 2])
+        Rule('K[1,1,0,-1,-1],C2,S0,2,B-2..-1')
+        """
+        weights = np.asarray(kernel)
+        if weights.dtype.kind not in "biuf":
+            raise TypeError(f"a kernel is an array of whole numbers, not of {weights.dtype}")
+        tables, states = (_intervals("born", born), _intervals("survive", survive)), count("states", states, 2, 256)
+        return cls._wrap(
+            _native.Rule.from_kernel(weights.shape, weights.astype(float).ravel().tolist(), tables, states)
+        )
+
+    @classmethod
+    def from_function(
+        cls,
+        function: Callable[[Cells], Any],
+        states: int = 2,
+        neighbours: int = 8,
+        name: str | None = None,
+        *,
+        shape: SizeLike = (3, 3),
+    ) -> Self:
+        """The rule in which the middle cell of each array of this `shape` becomes `function(array)`.
+
+        It is asked once about every array, of which there may be 2**21. The shape is any whose extents are odd, and
+        the rule is for grids with as many axes. A 3×3 array allows 5 states with 8 `neighbours`, or 18 states with 4,
+        where the corners are 0. With over two states that rule is a table, which files call by `name`.
 
         >>> Rule.from_function(lambda block: block.sum() % 2, neighbours=4)
         Rule('B13/S024V')
+        >>> Rule.from_function(lambda row: row[0] ^ row[2], shape=(3,))
+        Rule('W90')
         """
         states, neighbours = count("states", states, 2, 256), count("neighbours", neighbours, most=8)
+        extents = as_size(shape)
+        if extents != (3, 3) and (neighbours != 8 or name is not None):
+            raise ValueError(f"neighbours= and name= are for a 3×3 block, not one of shape {extents}")
 
         def next_state(cells: bytes) -> int:
-            block = np.frombuffer(cells, np.uint8).reshape(3, 3)
+            block = np.frombuffer(cells, np.uint8).reshape(extents)
             state = function(block)
             if state not in range(states):
                 raise ValueError(f"the function gives {state!r} for {block.tolist()}, not a state below {states}")
@@ -76,7 +112,7 @@ class Rule:
         if name is None:
             name = getattr(function, "__name__", "").strip("_")
             name = name if name.isidentifier() else "Function"
-        return cls._wrap(_native.Rule.from_function(name, states, neighbours, next_state))
+        return cls._wrap(_native.Rule.from_function(name, states, neighbours, extents, next_state))
 
     @classmethod
     def from_tables(cls, alive: ArrayLike, dead: ArrayLike) -> Self:
@@ -150,3 +186,19 @@ def _table(name: str, values: ArrayLike) -> list[bool]:
     if table.ndim != 1 or table.size == 0 or table.dtype.kind not in "biuf" or not np.isin(table, (0, 1)).all():
         raise ValueError(f"the table for {name} cells must list a 0 or 1 for each number of neighbours")
     return [bool(state) for state in table]
+
+
+def _intervals(name: str, counts: Counts) -> list[tuple[int, int]]:
+    """Counts as intervals, each given by its first and its last."""
+    if isinstance(counts, range) and counts.step == 1:
+        first, end = (min(max(bound, -_FARTHEST_COUNT), _FARTHEST_COUNT) for bound in (counts.start, counts.stop))
+        return [(first, end - 1)]
+    numbers = np.asarray(list(counts) if isinstance(counts, Iterable) and not hasattr(counts, "ndim") else counts)
+    if numbers.dtype.kind == "b":
+        raise TypeError(f"{name} lists counts, not booleans: for a table of them, give np.flatnonzero(table)")
+    if numbers.ndim > 1 or numbers.dtype.kind not in "iuf" or (np.round(numbers) != numbers).any():
+        raise ValueError(f"{name} must list counts, which are whole numbers")
+    return [
+        (number, number)
+        for number in numbers.astype(float).clip(-_FARTHEST_COUNT, _FARTHEST_COUNT).astype(int).ravel().tolist()
+    ]

@@ -31,6 +31,8 @@ class Style:
     """Shows how long cells have lived, or where they have been, in an animation or with `draw(generations=)`."""
     cubes: bool = False
     """Whether a 3-D grid is drawn as shaded cubes, rather than as its slices."""
+    squares: bool = False
+    """Whether the cells of a hexagonal rule are drawn as squares, rather than as hexagons."""
 
 
 def native_style(style: Style | None) -> _native.Style:
@@ -44,4 +46,5 @@ def native_style(style: Style | None) -> _native.Style:
         (style.live_colour, style.dead_colour, style.colour_by),
         bool(style.lines),
         bool(style.cubes),
+        bool(style.squares),
     )

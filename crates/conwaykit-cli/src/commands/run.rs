@@ -25,6 +25,7 @@ Examples:
   conwaykit run random --size 200x200 --topology wrap,dead --noise 1e-4 --seed 1 -g 1000
   conwaykit run gosper-gun -g 2^40 --json
   conwaykit run random --size 200x200 --rule BriansBrain -g 100 -o brain.png
+  conwaykit run random --size 400 --rule W110 -g 300 -o rows.png
   conwaykit run acorn -g 5206 -o acorn.png --trace acorn.svg --step 10
   conwaykit run acorn -g 5206 --window ash --colour-by trail -o ash.png
   conwaykit run random --size 64x64 --seed 1 -g 100 --history soup.npy
@@ -119,6 +120,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     target.iter().try_for_each(|target| target.check(&document))?;
     if args.format.picture.colour_by.is_some() {
         target.as_mut().context("--colour-by needs a picture to write with -o")?.keep_start(&document.universe)?;
+    } else if let (Some([_]), Some(target)) = (document.universe.size(), &mut target)
+        && matches!(target.format, Format::Png | Format::Svg | Format::Gif)
+    {
+        // The picture of one axis has a row for each generation.
+        target.keep_start(&document.universe)?;
     }
 
     let writes_marks = target.as_ref().is_some_and(|target| target.format.holds_states());

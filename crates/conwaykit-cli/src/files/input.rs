@@ -7,6 +7,7 @@ use anyhow::{Context, anyhow};
 use conwaykit::format::{self, Document, Format, Overrides};
 use conwaykit::{Argument, Pattern, Rule, Topology, Universe};
 
+use crate::files::kernel::KernelArgs;
 use crate::files::picture::CellSize;
 use crate::text::numbers::{self, Size};
 use crate::text::output;
@@ -90,6 +91,8 @@ pub struct PatternArgs {
     size: Option<Size>,
     #[command(flatten)]
     setup: SetupArgs,
+    #[command(flatten)]
+    kernel: KernelArgs,
     /// A folder of .rule files; it may be given more than once [default: those in CONWAYKIT_RULES, and Golly's]
     #[arg(long, value_name = "FOLDER")]
     rules: Vec<PathBuf>,
@@ -124,6 +127,7 @@ impl PatternArgs {
         (overrides.format, overrides.cell_size) = (self.input_format, self.cell_size.0);
         overrides.member.clone_from(&self.member);
         overrides.symbols.clone_from(&self.symbols);
+        overrides.rule = self.kernel.rule()?;
         self.setup.added_to(overrides, self.size.as_ref())
     }
 

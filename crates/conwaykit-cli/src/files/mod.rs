@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub mod input;
+mod kernel;
 pub mod picture;
 pub mod rescue;
 pub mod save;

@@ -82,6 +82,9 @@ pub struct PictureArgs {
     /// Draw a 3-D grid as shaded cubes, not as slices
     #[arg(long, conflicts_with_all = ["window", "colour_by"])]
     cubes: bool,
+    /// Draw the cells of a hexagonal rule as squares
+    #[arg(long)]
+    squares: bool,
     /// Draw no lines between large cells
     #[arg(long)]
     no_lines: bool,
@@ -101,6 +104,7 @@ impl PictureArgs {
             window: self.window.clone().unwrap_or(Window::All),
             colour_by: self.colour_by,
             cubes: self.cubes,
+            squares: self.squares,
             columns: self.sheet_columns,
             ..Style::new()
         }

@@ -78,7 +78,8 @@ impl Growing {
         let (mut frame, margin) = (origin.clone(), (generations * range) as isize);
         for axis in axes {
             let [start, end] = [live[axis].start, live[axis].end].map(|at| origin[axis].start + at as isize);
-            frame[axis] = start - margin..end + margin;
+            // Triangles point up or down by their distance from the corner, which must move by an even number of cells.
+            frame[axis] = start - (start & 1) - margin..end + margin;
         }
         self.start.check_frame(&frame, 1, options)?;
         let cells = self.moved(cells, &origin, &frame)?;

@@ -3,6 +3,7 @@
 //! | Folder | Steps | Suits |
 //! |---|---|---|
 //! | [`dense`] | a finite grid, as bits | every cell in every generation |
+//! | [`line`](mod@line) | a grid of one axis, as bits | Wolfram's 256 rules |
 //! | [`stack`] | many grids side by side | small grids of one size |
 //! | [`bytes`] | a grid or the plane, as bytes | rule tables and long ranges |
 //! | [`tiles`] | the plane, where it is active | chaos |
@@ -20,6 +21,7 @@ pub(crate) mod dense;
 pub(crate) mod disturbance;
 mod growing;
 pub(crate) mod hashlife;
+pub(crate) mod line;
 pub(crate) mod select;
 pub(crate) mod simulation;
 pub(crate) mod stack;

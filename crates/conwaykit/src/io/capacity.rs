@@ -158,6 +158,7 @@ impl Format {
         let frame = universe.frame();
         let mut corners = frame.start().into_iter().chain(frame.end().map(|end| end - 1));
         let is_far = corners.any(|at| i32::try_from(at).is_err()) || (&frame.width).max(&frame.height).bits() > 31;
+        let is_own_notation = universe.rule().shape().is_some() && !universe.rule().to_string().starts_with('R');
         let side = universe.size().and_then(|size| size.iter().max());
         match self {
             Self::Rle | Self::Macrocell | Self::Life105 if matches!(universe.topology(), Topology::PerAxis(_)) => {
@@ -169,6 +170,7 @@ impl Format {
             Self::Rle | Self::Macrocell if universe.generation().bits() > GENERATION_BITS => {
                 Some("Golly misreads a generation of so many digits".to_owned())
             }
+            Self::Rle | Self::Macrocell if is_own_notation => Some("Golly has no notation for this rule".to_owned()),
             Self::Macrocell if matches!(universe.rule().family(), Family::Weighted(_)) => {
                 Some("Golly reads Larger than Life only as rle".to_owned())
             }

@@ -7,6 +7,7 @@ mod document;
 mod draft;
 pub(crate) mod formats;
 mod guess;
+mod kernel;
 mod loading;
 mod members;
 pub(crate) mod named_objects;

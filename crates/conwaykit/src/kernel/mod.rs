@@ -15,6 +15,7 @@ mod blocks;
 mod bytes;
 mod circuit;
 mod counts;
+pub(crate) mod elementary;
 mod fading;
 pub(crate) mod jit;
 mod logic;
@@ -26,7 +27,7 @@ mod sweep;
 mod tests;
 pub(crate) mod window;
 
-pub(crate) use bytes::{Adjacent, ByteKernel, changes};
+pub(crate) use bytes::{Adjacent, ByteKernel, Frame, changes};
 pub(crate) use circuit::{Circuit, with_logic};
 pub(crate) use fading::{MAX_DIGITS, fade};
 pub(crate) use logic::{Life, Logic, Row};

@@ -11,7 +11,8 @@ use super::raster::layout::Layout;
 use super::raster::scene::{self, Scene};
 use super::raster::subject::Subject;
 use super::style::{ColourBy, Style, Window};
-use crate::model::Universe;
+use crate::model::grid::states::marks_for;
+use crate::model::{Grid, Rule, Universe};
 use crate::render::encode::write_canvas;
 use crate::runtime::{Error, Format, Options, Result};
 
@@ -50,6 +51,7 @@ pub fn picture(
 }
 
 /// As [`picture`], of the universes so many generations on. A style may colour them by those generations.
+/// Otherwise a grid with one axis is drawn with a row for each generation, from the first at the top.
 ///
 /// ```
 /// use conwaykit::render::{self, ColourBy, ImageFormat, Style};
@@ -71,7 +73,11 @@ pub fn picture_after(
 ) -> Result<()> {
     let generations = generations.into();
     if style.colour_by.is_none() {
-        let later = universes.iter().map(|one| advanced(one, &generations, options)).collect::<Result<Vec<_>>>()?;
+        let shown = |one: &Universe| match one.size() {
+            Some([_]) if !generations.is_zero() => space_time(one, &generations, options),
+            _ => advanced(one, &generations, options),
+        };
+        let later = universes.iter().map(shown).collect::<Result<Vec<_>>>()?;
         return picture(&later, format, style, out, options);
     }
     if format == Format::Html {
@@ -94,6 +100,28 @@ fn advanced(universe: &Universe, generations: &BigUint, options: &Options) -> Re
         later.advance(generations.clone(), options)?;
     }
     Ok(later)
+}
+
+/// Every generation of a grid with one axis, as the rows of one with two.
+fn space_time(row: &Universe, generations: &BigUint, options: &Options) -> Result<Universe> {
+    let start = row.with_room_for(generations, options)?;
+    let (rows, columns) =
+        ((generations + 1u8).to_usize().unwrap_or(usize::MAX), start.size().map_or(0, |size| size[0]));
+    let rule = Rule::with_room_for(row.rule().states());
+    let bytes = rows as u128 * columns as u128 / 8 * (1 + marks_for(&rule) as u128);
+    options.check_memory(bytes, format_args!("a picture with a row for each of {generations} generations"))?;
+    let mut all = Grid::new(&[rows, columns])?.with_rule(rule)?;
+    let mut simulation = scene::start(&start, generations, &options.silent())?;
+    options.progress().begin("drawing");
+    for y in 0..rows {
+        options.progress().check()?;
+        options.progress().set_fraction(y as f64 / rows as f64);
+        simulation.advance(u8::from(y > 0))?;
+        if let Universe::Grid(cells) = simulation.universe()? {
+            all.copy_from(y * columns, &cells, 0, columns);
+        }
+    }
+    Ok(all.into())
 }
 
 /// The window holds the last generation, or the whole of a trail.

@@ -39,6 +39,9 @@ pub struct Style {
     pub colour_by: Option<ColourBy>,
     /// Whether a grid with three axes is drawn as shaded cubes, with slice 0 in front, rather than as its slices.
     pub cubes: bool,
+    /// Whether the cells of a hexagonal rule are drawn as squares. They are anyway if under 2 pixels wide, or if
+    /// they share a sheet with others that are.
+    pub squares: bool,
     /// What is written under each universe of a sheet, in order; there must be one for each, or none. A label
     /// may have several lines, or be empty. Text does not shrink, so the sheet grows to hold it.
     pub labels: Vec<String>,
@@ -121,6 +124,7 @@ impl Default for Style {
             window: Window::All,
             colour_by: None,
             cubes: false,
+            squares: false,
             labels: Vec::new(),
             columns: None,
             caption: Caption::default(),

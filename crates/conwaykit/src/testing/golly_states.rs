@@ -3,7 +3,7 @@
 use super::states;
 use crate::format::{self, Overrides};
 use crate::runtime::simd::Level;
-use crate::{Options, Pattern, Rule, Topology, Universe};
+use crate::{Options, Pattern, Rect, Rule, Universe};
 
 const FIXTURES: &str = include_str!("../../tests/data/states.txt");
 
@@ -41,8 +41,10 @@ fn every_neighbourhood_and_every_mark_gives_golly_s_states() {
         if start.rule().has_b0() && start.size().is_none() {
             continue;
         }
-        let finite = if start.size().is_some() { start } else { start.placed(Topology::Box, Some(&[40, 40])).unwrap() };
-        let Universe::Grid(grid) = finite else { unreachable!() };
+        let grid = match start {
+            Universe::Grid(grid) => grid,
+            Universe::Pattern(cells) => cells.to_grid(&Rect::new(-18, -14, 48u8, 38u8), &Options::new()).unwrap(),
+        };
         let later = (0..generations).fold(grid, |grid, _| states::step(&grid));
         assert_eq!(cropped(later.into()), expected, "the reference on {rule}");
     }

@@ -4,6 +4,7 @@ pub(crate) mod conditions;
 mod dice;
 mod gluings;
 mod golly_states;
+mod kernels;
 pub(crate) mod plane;
 pub(crate) mod reference;
 

@@ -1,6 +1,9 @@
 //! The cell-by-cell stepper for rules of many states or long range, and random rules and cells for it.
 
+use std::iter::zip;
+
 use super::{Dice, reference};
+use crate::model::grid::place_of;
 use crate::model::rule::{Generations, History, Table, Weighted};
 use crate::model::{Family, Grid, Rule, Topology};
 
@@ -19,29 +22,63 @@ fn living(grid: &Grid, rule: Rule, is_alive: impl Fn(u8) -> bool) -> Vec<u8> {
     reference::step(&two_state).cells()
 }
 
-fn weighted(rule: &Weighted, seen: impl Fn(i64, i64) -> u8) -> u8 {
-    let (weights, mut count) = (&rule.weights, 0);
-    let (range, side) = (weights.range as i64, 2 * weights.range as i64 + 1);
-    for (place, weight) in (0..).zip(&weights.places) {
-        count += weight * i32::from(weights.states[usize::from(seen(place / side - range, place % side - range))]);
-    }
-    let intervals = &rule.tables[usize::from(seen(0, 0) != 0)];
-    aged(seen(0, 0), intervals.iter().any(|counts| counts.contains(&count)), weights.states.len() as u32)
+/// For each cell in turn, the state at each place of a block of this shape round it.
+fn blocks(grid: &Grid, shape: &[usize]) -> impl Iterator<Item = Vec<u8>> {
+    let places = |size: &[usize]| (0..size.iter().product()).map(|index| place_of(size, index)).collect::<Vec<_>>();
+    let size: Vec<_> = zip(grid.size(), shape).map(|(extent, side)| extent + side - 1).collect();
+    let seen = |place: &Vec<usize>| {
+        let offset: Vec<_> = zip(place, shape).map(|(&at, &side)| at as i64 - side as i64 / 2).collect();
+        grid.state_seen(&vec![0; size.len()], &offset)
+    };
+    let padded: Vec<u8> = places(&size).iter().map(seen).collect();
+    let indices = |within: &[usize]| -> Vec<usize> {
+        places(within)
+            .iter()
+            .map(|place| zip(place, &size).fold(0, |index, (at, extent)| index * extent + at))
+            .collect()
+    };
+    let steps = indices(shape);
+    indices(grid.size()).into_iter().map(move |corner| steps.iter().map(|step| padded[corner + step]).collect())
+}
+
+pub(crate) fn counts(rule: &Weighted, grid: &Grid) -> Vec<i32> {
+    let weights = &rule.weights;
+    let count = |(place, mut block): (Vec<usize>, Vec<u8>)| -> i32 {
+        if grid.rule().is_triangular() && (place[0] + place[1]) % 2 == 1 {
+            block = block.rchunks(weights.shape[1]).flatten().copied().collect();
+        }
+        zip(&weights.places, block).map(|(weight, state)| weight * i32::from(weights.states[state as usize])).sum()
+    };
+    zip(grid.places(), blocks(grid, &weights.shape)).map(count).collect()
+}
+
+fn weighted(rule: &Weighted, cell: u8, count: i32) -> u8 {
+    let lives = rule.tables[usize::from(cell != 0)].iter().any(|counts| counts.contains(&count));
+    aged(cell, lives, rule.weights.states.len() as u32)
 }
 
 /// A finite grid one generation later, under any rule.
 pub(crate) fn step(grid: &Grid) -> Grid {
     let (cells, size) = (grid.states(), crate::model::grid::slice_size(grid.size()));
     let seen = |index: usize, down, right| grid.state_seen(&[index / size[1], index % size[1]], &[down, right]);
+    let states = grid.rule().states() as usize;
+    let setting = |block: Vec<u8>| block.iter().fold(0, |setting, &state| setting * states + usize::from(state));
     let block =
         |index: usize| -> [u8; 9] { std::array::from_fn(|at| seen(index, at as i64 / 3 - 1, at as i64 % 3 - 1)) };
     let next: Vec<u8> = match grid.rule().family() {
+        Family::Binary(rule) if grid.size().len() == 1 && rule.totalistic().is_none() => {
+            let number: u8 = rule.to_string()[1..].parse().unwrap();
+            blocks(grid, &[3]).map(|block| number >> setting(block) & 1).collect()
+        }
         Family::Binary(_) => return reference::step(grid),
         Family::Generations(Generations { base, states }) => {
             let lives = living(grid, base.clone().into(), |state| state == 1);
             cells.iter().zip(lives).map(|(&cell, lives)| aged(cell, lives == 1, *states)).collect()
         }
-        Family::Weighted(rule) => (0..cells.len()).map(|index| weighted(rule, |y, x| seen(index, y, x))).collect(),
+        Family::Weighted(rule) => {
+            zip(&cells, counts(rule, grid)).map(|(&cell, count)| weighted(rule, cell, count)).collect()
+        }
+        Family::Block(rule) => blocks(grid, &rule.shape).map(|block| rule.next[setting(block)]).collect(),
         Family::History(History { base, marks }) => {
             let lives = living(grid, base.clone().into(), |state| state % 2 == 1);
             let mask = marks.neighbours;

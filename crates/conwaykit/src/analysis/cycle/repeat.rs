@@ -32,7 +32,9 @@ pub(super) fn anchor(pattern: &Pattern) -> [BigInt; 2] {
 pub(crate) fn displacement(earlier: &Pattern, later: &Pattern) -> Option<(i64, i64)> {
     let ([x, y], [later_x, later_y]) = (anchor(earlier), anchor(later));
     let (x, y) = ((later_x - x).to_i64()?, (later_y - y).to_i64()?);
-    (earlier.shift(x, y) == *later).then_some((x, y))
+    // An odd step turns each triangle over.
+    let is_alike = (x ^ y) % 2 == 0 || !earlier.rule().is_triangular();
+    (is_alike && earlier.shift(x, y) == *later).then_some((x, y))
 }
 
 pub(crate) fn evolved(pattern: &Pattern, generations: u64, options: &Options) -> Result<Pattern> {

@@ -1,14 +1,15 @@
-//! A 2-D grid as one byte a cell, inside a rim of the cells that are seen beyond its edges.
+//! A grid as one byte a cell, inside a rim of the cells that are seen beyond its edges.
 //!
 //! Small grids may lie side by side in one window, each in a rim of its own. The kernel steps the rims between them
 //! like any cells, and they are filled afresh before the next generation.
 
 use std::iter::zip;
+use std::ops::Range;
 
-use crate::kernel::ByteKernel;
+use crate::kernel::{ByteKernel, Frame};
 use crate::model::grid::rim::fill_rim;
+use crate::model::grid::size_text;
 use crate::model::grid::values::Value;
-use crate::model::grid::{size_text, slice_size};
 use crate::model::{Grid, Topology};
 use crate::runtime::simd::{Level, dispatch};
 use crate::runtime::{Options, Result, memory, threads};
@@ -29,70 +30,88 @@ pub(crate) struct Padded {
     rim: Vec<[u32; 2]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Shape {
-    size: [usize; 2],
-    /// The width of the rim.
-    range: usize,
+    /// That of each grid.
+    size: Vec<usize>,
+    /// They follow one another along the last axis.
     grids: usize,
+    frame: Frame,
+    /// The cells in the window, or the most that a number holds.
+    length: usize,
 }
 
 impl Shape {
+    fn new(size: &[usize], rim: Vec<usize>, grids: usize) -> Self {
+        let mut extents: Vec<_> = zip(size, &rim).map(|(extent, depth)| extent + 2 * depth).collect();
+        extents[size.len() - 1] *= grids;
+        let length = extents.iter().fold(1, |length: usize, &extent| length.saturating_mul(extent));
+        extents.remove(0);
+        Self { size: size.to_vec(), grids, frame: Frame { extents, rim }, length }
+    }
+
+    fn columns(&self) -> usize {
+        self.size[self.size.len() - 1]
+    }
+
     /// From one grid to the next.
-    fn pitch(self) -> usize {
-        self.size[1] + 2 * self.range
-    }
-
-    fn width(self) -> usize {
-        self.grids * self.pitch()
-    }
-
-    fn height(self) -> usize {
-        self.size[0] + 2 * self.range
+    fn pitch(&self) -> usize {
+        self.columns() + 2 * self.frame.rim[self.size.len() - 1]
     }
 
     /// Where each row of a grid starts in the window.
-    fn starts(self, grid: usize) -> impl Iterator<Item = usize> {
-        let (width, left) = (self.width(), grid * self.pitch() + self.range);
-        (self.range..self.range + self.size[0]).map(move |y| y * width + left)
+    fn starts(&self, grid: usize) -> impl Iterator<Item = usize> {
+        let left = grid * self.pitch();
+        self.frame.rows(self.length).map(move |row| row.start + left)
     }
 
-    /// The place in the window of each cell of the first grid's rim, and of the cell that it shows. No cell lies at 0
-    /// or 1, which stand for those states.
-    fn sources(self, topology: Topology) -> Vec<[u32; 2]> {
-        let (alone, pitch) = (Self { grids: 1, ..self }, self.pitch());
-        let mut shown = vec![0; self.height() * pitch];
+    /// Each piece of each row of each grid, none of them longer than is converted at a time.
+    fn pieces(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut starts, mut rest) = ((0..self.grids).flat_map(|grid| self.starts(grid)), 0..0);
+        let columns = self.columns();
+        std::iter::from_fn(move || {
+            if rest.is_empty() {
+                rest = starts.next().map(|start| start..start + columns)?;
+            }
+            let piece = rest.start..rest.end.min(rest.start + CELLS_AT_A_TIME);
+            rest.start = piece.end;
+            Some(piece)
+        })
+    }
+
+    /// The place in the window of each cell of the first grid's rim, and 2 more than that of the cell that it shows. In
+    /// a wall it has the wall's state instead.
+    fn sources(&self, topology: Topology) -> Vec<[u32; 2]> {
+        let (alone, pitch) = (Self::new(&self.size, self.frame.rim.clone(), 1), self.pitch());
+        let mut shown = vec![0; alone.length];
         for (alone, start) in zip(alone.starts(0), self.starts(0)) {
-            zip(&mut shown[alone..][..self.size[1]], start as u32..).for_each(|(shown, place)| *shown = place);
+            zip(&mut shown[alone..][..self.columns()], start as u32 + 2..).for_each(|(shown, place)| *shown = place);
         }
-        fill_rim(&mut shown, &self.size, &[self.range; 2], topology, 1);
-        let places = (0..self.height()).flat_map(|y| (0..pitch).map(move |x| (y * self.width() + x) as u32));
-        zip(places, shown).filter(|&(place, shown)| place != shown || shown <= 1).map(Into::into).collect()
-    }
-
-    /// So many rows are converted at a time.
-    fn rows_at_a_time(self) -> usize {
-        CELLS_AT_A_TIME.div_ceil(self.size[1])
+        fill_rim(&mut shown, &self.size, &self.frame.rim, topology, 1);
+        let places = (0..self.length).step_by(self.grids * pitch).flat_map(|row| row as u32..(row + pitch) as u32);
+        zip(places, shown).filter(|&(place, shown)| shown != place + 2).map(Into::into).collect()
     }
 }
 
 impl Padded {
     /// One or more grids like `like`, from their cells end to end.
     pub(crate) fn new(like: &Grid, cells: &Grid, copies: usize, options: &Options) -> Result<Self> {
-        let (size @ [rows, columns], rule, topology) = (slice_size(like.size()), like.rule(), like.topology());
-        let shape = Shape { size, range: rule.range(), grids: cells.bits().len() / (rows * columns) };
-        let (level, height, width) = (options.level(), shape.height(), shape.width());
-        let kernel = ByteKernel::new(rule, level);
-        let (area, a_thread) = (height as u128 * width as u128, kernel.bytes_needed(width));
-        let check = |bytes| options.check_memory(bytes, format_args!("a {} grid", size_text(&size)));
+        let (size, rule, topology, level) = (like.size(), like.rule(), like.topology(), options.level());
+        let shape = Shape::new(size, rule.reach(size.len()), cells.bits().len() / like.bits().len());
+        let check = |bytes| options.check_memory(bytes, format_args!("a {} grid", size_text(size)));
+        let area = shape.length as u128;
+        check(area)?;
+        let kernel = ByteKernel::new(rule, size.len(), level);
+        let a_thread = kernel.bytes_needed(&shape.frame, shape.length);
         let bytes = copies as u128 * (area + a_thread) + (area + a_thread) / 2;
         check(bytes)?;
-        // The rows round a seam are stepped by one thread, so they must be few beside a band.
-        let threads = (height * width * kernel.cost() / CELLS_A_THREAD).min(height / (8 * shape.range));
-        let threads = threads.clamp(1, options.threads());
+        // The layers round a seam are stepped by one thread, so they must be few beside a band.
+        let most = shape.length / shape.frame.layer() / (8 * shape.frame.rim[0].max(1));
+        let threads =
+            (shape.length.saturating_mul(kernel.cost()) / CELLS_A_THREAD).min(most).clamp(1, options.threads());
         let threads = if check(bytes + (copies * threads) as u128 * a_thread).is_ok() { threads } else { 1 };
 
-        let (window, kernels) = (memory::zeroed_vec(height * width)?, vec![kernel; threads]);
+        let (window, kernels) = (memory::zeroed_vec(shape.length)?, vec![kernel; threads]);
         let rim = if shape.grids > 1 { shape.sources(topology) } else { Vec::new() };
         let mut padded = Self { window, shape, topology, level, kernels, rim };
         padded.load(cells);
@@ -101,19 +120,22 @@ impl Padded {
 
     /// Replaces the cells of the grids.
     pub(crate) fn load(&mut self, cells: &Grid) {
-        let (shape @ Shape { size: [rows, columns], grids, .. }, mut states) = (self.shape, Vec::new());
-        let mut starts = (0..grids).flat_map(|grid| shape.starts(grid));
-        for top in (0..grids * rows).step_by(shape.rows_at_a_time()) {
-            states.resize(shape.rows_at_a_time().min(grids * rows - top) * columns, 0);
-            cells.take_states(top * columns, &mut states);
-            for (row, start) in zip(states.chunks_exact(columns), &mut starts) {
-                self.window[start..][..columns].copy_from_slice(row);
+        let length = cells.bits().len();
+        // The cells that have been converted, and the first of those that is not yet in the window.
+        let (mut states, mut taken, mut next) = (vec![0; CELLS_AT_A_TIME.min(length)], 0..0, 0);
+        for piece in self.shape.pieces() {
+            if next + piece.len() > taken.end {
+                taken = next..length.min(next + states.len());
+                cells.take_states(next, &mut states[..taken.len()]);
             }
+            self.window[piece.clone()].copy_from_slice(&states[next - taken.start..][..piece.len()]);
+            next += piece.len();
         }
     }
 
     fn rows(&self, grid: usize) -> impl Iterator<Item = &[u8]> {
-        self.shape.starts(grid).map(|start| &self.window[start..][..self.shape.size[1]])
+        let columns = self.shape.columns();
+        self.shape.starts(grid).map(move |start| &self.window[start..][..columns])
     }
 
     fn all_rows(&self) -> impl Iterator<Item = &[u8]> {
@@ -123,7 +145,7 @@ impl Padded {
     pub(crate) fn duplicate(&self) -> Result<Self> {
         let mut window = memory::zeroed_vec(self.window.len())?;
         window.copy_from_slice(&self.window);
-        Ok(Self { window, kernels: self.kernels.clone(), rim: self.rim.clone(), ..*self })
+        Ok(Self { window, kernels: self.kernels.clone(), shape: self.shape.clone(), rim: self.rim.clone(), ..*self })
     }
 
     pub(crate) fn bytes_with_a_duplicate(&self) -> u128 {
@@ -138,21 +160,21 @@ impl Padded {
         for _ in 0..generations {
             self.fill_rims();
             match &mut self.kernels[..] {
-                [kernel] => kernel.step(&mut self.window, self.shape.width()),
-                kernels => step_in_bands(kernels, &mut self.window, self.shape),
+                [kernel] => kernel.step(&mut self.window, &self.shape.frame),
+                kernels => step_in_bands(kernels, &mut self.window, &self.shape.frame),
             }
         }
     }
 
     fn fill_rims(&mut self) {
-        let (Shape { size, range, grids }, pitch) = (self.shape, self.shape.pitch());
-        if grids == 1 {
-            return fill_rim(&mut self.window, &size, &[range; 2], self.topology, 1);
+        let (Shape { size, grids, frame, .. }, pitch) = (&self.shape, self.shape.pitch());
+        if *grids == 1 {
+            return fill_rim(&mut self.window, size, &frame.rim, self.topology, 1);
         }
-        for grid in 0..grids {
+        for grid in 0..*grids {
             let window = &mut self.window[grid * pitch..];
             for &[place, source] in &self.rim {
-                window[place as usize] = if source <= 1 { source as u8 } else { window[source as usize] };
+                window[place as usize] = if source <= 1 { source as u8 } else { window[source as usize - 2] };
             }
         }
     }
@@ -163,7 +185,13 @@ impl Padded {
 
     /// The population of each grid.
     pub(crate) fn populations(&self) -> Vec<u64> {
-        let (Shape { size: [rows, columns], range, grids }, width) = (self.shape, self.shape.width());
+        let (&[rows, columns], &[range, _], grids) =
+            (&self.shape.size[..], &self.shape.frame.rim[..], self.shape.grids)
+        else {
+            let in_row = |row: &[u8]| row.iter().map(|&state| u64::from(state.min(1))).sum::<u64>();
+            return (0..self.shape.grids).map(|grid| self.rows(grid).map(in_row).sum()).collect();
+        };
+        let width = self.shape.frame.layer();
         let (mut populations, mut by_column) = (vec![0; grids], vec![0u8; width]);
         dispatch!(self.level, _cpu => {
             for band in self.window[range * width..][..rows * width].chunks(usize::from(u8::MAX) * width) {
@@ -181,34 +209,38 @@ impl Padded {
 
     /// Writes the states of one grid, in row-major order.
     pub(crate) fn copy_states_to<T: Value>(&self, grid: usize, states: &mut [T]) {
-        for (states, row) in zip(states.chunks_exact_mut(self.shape.size[1]), self.rows(grid)) {
+        for (states, row) in zip(states.chunks_exact_mut(self.shape.columns()), self.rows(grid)) {
             zip(states, row).for_each(|(state, &cell)| *state = T::from(cell));
         }
     }
 
     /// Writes the cells of the grids, end to end.
     pub(crate) fn export(&self, cells: &mut Grid) {
-        let (mut rows, mut states, shape) = (self.all_rows(), Vec::new(), self.shape);
-        for top in (0..shape.grids * shape.size[0]).step_by(shape.rows_at_a_time()) {
-            states.clear();
-            rows.by_ref().take(shape.rows_at_a_time()).for_each(|row| states.extend_from_slice(row));
-            cells.put_states(top * shape.size[1], &states);
+        let (mut states, mut done) = (Vec::new(), 0);
+        for piece in self.shape.pieces() {
+            states.extend_from_slice(&self.window[piece]);
+            if states.len() >= CELLS_AT_A_TIME || done + states.len() == cells.bits().len() {
+                cells.put_states(done, &states);
+                done += states.len();
+                states.clear();
+            }
         }
     }
 }
 
-/// Each kernel takes a band of rows as a window of its own, on a thread. That leaves out the rows on either side of a
-/// seam between two bands, which are stepped from a copy.
-fn step_in_bands(kernels: &mut [ByteKernel], window: &mut [u8], shape: Shape) {
-    let (width, count) = (shape.width(), kernels.len());
-    let (rim, end_of) = (shape.range * width, |band: usize| shape.height() * band / count * width);
+/// Each kernel takes a band of layers as a window of its own, on a thread. That leaves out the layers on either side of
+/// a seam between two bands, which are stepped from a copy. Triangles need each band to start at an even layer.
+fn step_in_bands(kernels: &mut [ByteKernel], window: &mut [u8], frame: &Frame) {
+    let (layer, length, count) = (frame.layer(), window.len(), kernels.len());
+    let end_of = |band: usize| if band == count { length } else { length / layer / 2 * band / count * 2 * layer };
+    let rim = frame.rim[0] * layer;
     let seams: Vec<_> = (1..count).map(|band| window[end_of(band) - 2 * rim..][..4 * rim].to_vec()).collect();
     let mut rest = &mut *window;
     let bands = (0..count).map_while(|band| rest.split_off_mut(..end_of(band + 1) - end_of(band)));
     let seams = seams.into_iter().map(Some).chain([None]);
     let seams = threads::each(zip(zip(kernels, bands), seams), |((kernel, band), mut seam)| {
-        seam.iter_mut().for_each(|seam| kernel.step(seam, width));
-        kernel.step(band, width);
+        seam.iter_mut().filter(|_| rim > 0).for_each(|seam| kernel.step(seam, frame));
+        kernel.step(band, frame);
         seam
     });
     for (band, seam) in (1..).zip(seams.into_iter().flatten()) {

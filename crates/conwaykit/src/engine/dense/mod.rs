@@ -24,6 +24,7 @@ mod tuning;
 mod twist;
 
 use super::bytes::padded::Padded;
+use super::line::Line;
 use crate::model::Grid;
 use crate::runtime::{Progress, Result};
 use disturbed::Corrector;
@@ -51,6 +52,7 @@ pub(crate) enum Form {
     Fading(Fading),
     Shifted(Shifted),
     Padded(Padded),
+    Line(Line),
 }
 
 /// Where a run reports its progress, as a share of `total` generations.
@@ -68,6 +70,7 @@ impl Form {
             Self::Fading(fading) => fading.advance(generations),
             Self::Shifted(shifted) => shifted.advance(generations),
             Self::Padded(padded) => padded.advance(generations),
+            Self::Line(line) => line.advance(generations),
         }
     }
 
@@ -78,6 +81,7 @@ impl Form {
             Self::Fading(fading) => fading.export(grid),
             Self::Shifted(shifted) => shifted.export(grid),
             Self::Padded(padded) => padded.export(grid),
+            Self::Line(line) => line.export(grid),
         }
     }
 
@@ -89,6 +93,7 @@ impl Form {
             Self::Fading(fading) => fading.load(grid),
             Self::Shifted(shifted) => shifted.load(grid),
             Self::Padded(padded) => padded.load(grid),
+            Self::Line(line) => line.load(grid),
         }
     }
 }
@@ -105,6 +110,7 @@ impl Dense {
             Form::Fading(fading) => Form::Fading(fading.duplicate()?),
             Form::Shifted(shifted) => Form::Shifted(shifted.duplicate()?),
             Form::Padded(padded) => Form::Padded(padded.duplicate()?),
+            Form::Line(line) => Form::Line(line.duplicate()?),
         };
         let corrector = self.corrector.as_ref().map(|corrector| corrector.duplicate().map(Box::new)).transpose()?;
         Ok(Self { form, corrector, ..*self })
@@ -121,6 +127,7 @@ impl Dense {
             Form::Fading(fading) => fading.bytes_with_a_duplicate(),
             Form::Shifted(shifted) => shifted.bytes_with_a_duplicate(),
             Form::Padded(padded) => padded.bytes_with_a_duplicate(),
+            Form::Line(line) => line.bytes_with_a_duplicate(),
         };
         bytes + self.corrector.as_ref().map_or(0, |corrector| 2 * corrector.bytes())
     }
@@ -133,6 +140,7 @@ impl Dense {
             Form::Fading(fading) => fading.check_interval(),
             Form::Shifted(shifted) => shifted.check_interval(),
             Form::Padded(padded) => padded.check_interval(),
+            Form::Line(line) => line.check_interval(),
         };
         let check_interval = match &self.corrector {
             Some(corrector) => check_interval.min(corrector.check_interval()),
@@ -191,6 +199,7 @@ impl Dense {
             (Form::Fading(fading), Form::Fading(other)) => fading.has_cells_of(other),
             (Form::Shifted(shifted), Form::Shifted(other)) => shifted.has_cells_of(other),
             (Form::Padded(padded), Form::Padded(other)) => padded.has_cells_of(other),
+            (Form::Line(line), Form::Line(other)) => line.has_cells_of(other),
             _ => false,
         }
     }
@@ -202,6 +211,7 @@ impl Dense {
             Form::Fading(fading) => fading.population(),
             Form::Shifted(shifted) => shifted.populations()[0],
             Form::Padded(padded) => padded.populations()[0],
+            Form::Line(line) => line.population(),
         }
     }
 

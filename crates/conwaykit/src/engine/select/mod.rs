@@ -14,12 +14,17 @@ use super::bytes::padded::Padded;
 use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Shifted, Sliced, Tiny};
 use super::disturbance::suits_passes;
 use super::growing::Growing;
+use super::line::Line;
 use super::stepper::Stepper;
+use crate::model::rule::Generations;
 use crate::model::{Family, Grid, Pattern, Rule, Topology};
 use crate::runtime::environment::check_environment;
 use crate::runtime::{Engine, Error, Limit, Options, Result};
 pub(super) use auto::Auto;
 pub(crate) use stacking::{group_size, row_of_boards};
+
+/// So many cell updates repay turning a 3×3 kernel into a table, which runs on bits.
+const UPDATES_FOR_A_TABLE: f64 = 1e6;
 
 /// The engine that `options` asks for, if that can run the rule.
 pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dyn Stepper>> {
@@ -32,7 +37,7 @@ pub(crate) fn for_pattern(pattern: &Pattern, options: &Options) -> Result<Box<dy
     }
     let engine = match (rule.family(), options.engine()) {
         (Family::Binary(_), engine) => engine,
-        (Family::Weighted(_), _) => Engine::Tiles,
+        (Family::Weighted(_) | Family::Block(_), _) => Engine::Tiles,
         _ if is_on_band => Engine::HashLife,
         // HashLife's leaves are bits under Generations, so it outruns patches of bytes even in chaos.
         (Family::Generations(_), Engine::Auto | Engine::Dense) => Engine::HashLife,
@@ -70,15 +75,20 @@ pub(crate) fn dense(grid: &Grid, generations: u64, copies: usize, options: &Opti
         return Dense::new(Form::Shifted(Shifted::new(grid, rule, grid, options.level())?))
             .disturbed(grid, grid, copies, options);
     }
-    let form = match grid.rule().family() {
-        Family::Binary(rule) => match Tiny::new(grid, rule) {
+    let (rule, states) = (grid.rule(), grid.rule().states());
+    let is_long = grid.bits().len() as f64 * generations as f64 >= UPDATES_FOR_A_TABLE;
+    let table = if is_long { rule.kernel_as_table() } else { None };
+    let form = match (Line::rule_of(grid), rule.base().or(table.as_ref())) {
+        (Some(number), _) => Form::Line(Line::new(grid, number, copies, options)?),
+        (_, Some(base)) if states > 2 => {
+            let rule = Generations { base: base.clone(), states };
+            Form::Fading(Fading::new(grid, &rule, generations, copies, options)?)
+        }
+        (_, Some(rule)) => match Tiny::new(grid, rule) {
             Some(tiny) => Form::Tiny(tiny),
             None => Form::Sliced(Sliced::load(grid, rule, generations, copies, options)?),
         },
-        Family::Generations(rule) => Form::Fading(Fading::new(grid, rule, generations, copies, options)?),
-        Family::Weighted(_) | Family::History(_) | Family::Table(_) => {
-            Form::Padded(Padded::new(grid, grid, copies, options)?)
-        }
+        _ => Form::Padded(Padded::new(grid, grid, copies, options)?),
     };
     Dense::new(form).disturbed(grid, grid, copies, options)
 }
@@ -95,7 +105,7 @@ pub(crate) fn together(
     let shifted = Shifted::counts_if_suited(like, grids, stay(like, cells, generations), 1, options);
     let form = match shifted.filter(|_| rules.is_empty()) {
         Some(rule) => Form::Shifted(Shifted::new(like, rule, cells, options.level())?),
-        None if like.rule().base().is_none() => Form::Padded(Padded::new(like, cells, 1, options)?),
+        None if !stacking::stacks_as_bits(like) => Form::Padded(Padded::new(like, cells, 1, options)?),
         None => return Dense::stack(like, cells, rules, options),
     };
     Dense::new(form).disturbed(like, cells, 1, options)

@@ -1,5 +1,7 @@
 //! Whether many grids of one size are stepped side by side in vectors, or one at a time.
 
+use std::iter::zip;
+
 use crate::model::Grid;
 use crate::runtime::Options;
 
@@ -22,10 +24,15 @@ const LONE_GENERATION: f64 = 25.0;
 /// Stepping a vector of a grid alone, whose bands are short.
 const LONE_VECTOR: f64 = 2.0;
 
+/// Whether grids like this one, side by side, are one bit of a vector each. Off two axes that takes a rule that counts.
+pub(super) fn stacks_as_bits(like: &Grid) -> bool {
+    like.rule().base().is_some_and(|base| like.size().len() == 2 || base.totalistic().is_some())
+}
+
 /// How many of `count` grids like this one to run at once, if they will take so many `steps` of a `length`.
 pub(crate) fn group_size(like: &Grid, count: usize, steps: u64, length: u64, options: &Options) -> usize {
     let (cells, capacity) = (like.bits().len(), 64 * options.level().lanes());
-    let can_stack = like.topology().boundary(0).is_some() && like.rule().base().is_some();
+    let can_stack = like.topology().boundary(0).is_some() && stacks_as_bits(like);
     let generations = steps as f64 * length as f64;
     let stacked = cells as f64 * (STACKED_LOAD + generations);
     let lone = LONE_LOAD + generations * (LONE_GENERATION + LONE_VECTOR * cells as f64 / capacity as f64);
@@ -35,8 +42,12 @@ pub(crate) fn group_size(like: &Grid, count: usize, steps: u64, length: u64, opt
 
 /// How many grids like this one to lay in a row, if its cells are bytes. They stay in the second cache.
 pub(crate) fn row_of_boards(like: &Grid, length: u64) -> Option<usize> {
-    let (&[rows, columns], None) = (like.size(), like.rule().base()) else { return None };
-    let [height, width] = [rows, columns].map(|extent| extent + 2 * like.rule().range());
-    let boards = (MOST_ROW_BYTES / width).min(MOST_WINDOW_BYTES / (height * width));
+    if stacks_as_bits(like) || like.rule().is_triangular() {
+        return None;
+    }
+    let rim = like.rule().reach(like.size().len());
+    let mut extents = zip(like.size(), rim).map(|(extent, depth)| extent + 2 * depth);
+    let width = extents.next_back()?;
+    let boards = (MOST_ROW_BYTES / width).min(MOST_WINDOW_BYTES / extents.fold(width, usize::saturating_mul));
     (boards > 1 && width < NARROW_BYTES && length <= MOST_STACKED_GENERATIONS).then_some(boards)
 }

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::trailer;
 use crate::io::{Document, Draft};
 use crate::model::grid::{check_size, place_of};
-use crate::model::rule::MAX_STATES;
+use crate::model::rule::{Kernel, MAX_STATES};
 use crate::model::{Grid, Rule};
 use crate::render::encode::npy::{write_header, write_states};
 use crate::runtime::{Error, Options, Result};
@@ -115,18 +115,23 @@ impl Decoder {
         }
     }
 
-    fn state_of(&self, item: &[u8]) -> Option<u8> {
+    fn number_of(&self, item: &[u8]) -> f64 {
         let stored = item.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
-        let value = if self.is_big_endian { stored.swap_bytes() >> (64 - 8 * self.bytes) } else { stored };
-        let number = match (self.kind, self.bytes) {
-            (Kind::Bool, _) => return Some((value != 0).into()),
-            (Kind::Int, 1) => return u8::try_from(value as i8).ok(),
+        let spare = 64 - 8 * self.bytes;
+        let value = if self.is_big_endian { stored.swap_bytes() >> spare } else { stored };
+        match (self.kind, self.bytes) {
+            (Kind::Bool, _) => (value != 0).into(),
+            (Kind::Uint, _) => value as f64,
+            (Kind::Int, _) => ((value << spare).cast_signed() >> spare) as f64,
             // A half's sign, exponent and fraction fit a double's, whose exponent is biased by 1,008 more.
             (Kind::Float, 2) => f64::from_bits(value >> 15 << 63 | (value & 0x7fff) << 42) * 2f64.powi(1008),
             (Kind::Float, 4) => f32::from_bits(value as u32).into(),
             (Kind::Float, _) => f64::from_bits(value),
-            _ => return u8::try_from(value).ok(),
-        };
+        }
+    }
+
+    fn state_of(&self, item: &[u8]) -> Option<u8> {
+        let number = self.number_of(item);
         Some(number as u8).filter(|&state| f64::from(state) == number)
     }
 
@@ -241,6 +246,17 @@ pub(in crate::io) fn read(input: &mut impl Read, draft: &mut Draft<'_>) -> Resul
         None => cells.grid.into(),
     };
     Ok(())
+}
+
+pub(in crate::io) fn read_kernel(input: &mut impl Read) -> Result<Kernel> {
+    let Header { decoder, size, is_fortran } = header(input)?;
+    let mut weights = vec![0.0; Kernel::places_in(&size)?];
+    let mut items = vec![0; weights.len() * decoder.bytes];
+    input.read_exact(&mut items).map_err(cut_off)?;
+    for (index, item) in items.chunks(decoder.bytes).enumerate() {
+        weights[if is_fortran { row_major(index, &size) } else { index }] = decoder.number_of(item);
+    }
+    Kernel::new(&size, weights)
 }
 
 /// The index in C order of the cell that has this index in Fortran order.

@@ -27,7 +27,7 @@ impl Adjacent {
             }
             Family::History(rule) => Some(Self::History(*rule.base.table(), rule.marks.neighbours)),
             Family::Table(rule) => Some(Self::Table(Arc::clone(rule))),
-            Family::Weighted(_) => None,
+            Family::Weighted(_) | Family::Block(_) => None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! A kernel of weights, by running sums.
+//! A kernel of weights on two axes, by running sums.
 //!
 //! A row of totals moves down the window. At each row it gains the lower edge of every cell's kernel and loses the
 //! upper one. The edge is made of runs, each of which is read from a ring of the latest
@@ -9,29 +9,14 @@
 //!
 //! Small changes to the loops here can stop the compiler from making vectors of them, so time any that you make.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
+use num_traits::AsPrimitive;
 
+use super::outcomes::{Count, Outcomes, STRIDE};
 use super::plan::{Plan, Term};
-use crate::kernel::fading::faded;
 use crate::model::rule::{Tables, Weighted};
 use crate::runtime::simd::{Level, dispatch, prefetch};
-
-/// Rows are worked on in whole numbers of so many cells, and a loop over so many becomes a few vector instructions.
-const STRIDE: usize = 64;
-
-pub(crate) trait Count: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<bool> + 'static {}
-
-impl<T: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<bool> + 'static> Count for T {}
-
-/// The totals from `first` to `first + span`.
-#[derive(Clone, Copy)]
-struct Interval<Total> {
-    first: Total,
-    span: Total,
-}
 
 #[derive(Clone)]
 pub(crate) struct RunningSums<Edge, Total> {
@@ -39,8 +24,7 @@ pub(crate) struct RunningSums<Edge, Total> {
     plan: Plan,
     /// The weight of each state, unless only state 1 counts.
     state_weights: Option<Vec<Edge>>,
-    /// An interval for birth and one for survival.
-    intervals: Vec<[Interval<Total>; 2]>,
+    outcomes: Outcomes<Total>,
     /// Room for two rows of sums, and the rings.
     rows: Vec<Edge>,
     totals: Vec<Total>,
@@ -108,7 +92,7 @@ where
             rule: Arc::clone(rule),
             plan: Plan::new(rule, Self::most_cells(rule)),
             state_weights: (!rule.weights.counts_only_state_one()).then(|| weights.collect()),
-            intervals: Vec::new(),
+            outcomes: Outcomes::default(),
             rows: Vec::new(),
             totals: Vec::new(),
         };
@@ -116,23 +100,10 @@ where
         sums
     }
 
-    /// From now on the cells are those that differ from the background, which may be alive now and after the step.
-    pub(super) fn set_background(&mut self, is_alive: bool, is_alive_next: bool) {
-        self.set_tables(&self.rule.tables_against(is_alive, is_alive_next));
-    }
-
-    fn set_tables(&mut self, tables: &Tables) {
-        let rule = &*self.rule;
-        let (least, most) = (rule.counts.start(), rule.counts.end());
-        let interval = |index: usize, state: usize| {
-            let possible = |counts: &RangeInclusive<i32>| *counts.start().max(least)..=*counts.end().min(most);
-            let counts = tables[state].get(index).map(possible).filter(|counts| !counts.is_empty());
-            let counts = counts.unwrap_or(most + 1..=most + 1);
-            let own = (rule.edge.middle - rule.weights.middle()) * i32::from(rule.weights.states[state]);
-            Interval { first: (counts.start() + own).as_(), span: (counts.end() - counts.start()).as_() }
-        };
-        let count = tables[0].len().max(tables[1].len()).max(1);
-        self.intervals = (0..count).map(|index| [interval(index, 0), interval(index, 1)]).collect();
+    pub(super) fn set_tables(&mut self, tables: &Tables) {
+        let Weighted { weights, edge, .. } = &*self.rule;
+        let excess = [0, 1].map(|state| (edge.middle - weights.middle()) * i32::from(weights.states[state]));
+        self.outcomes = Outcomes::new(&self.rule, tables, excess);
     }
 
     fn pitch(&self, width: usize) -> usize {
@@ -140,9 +111,10 @@ where
         ((width - 2 * range).next_multiple_of(STRIDE) + 2 * range + 2).next_multiple_of(STRIDE) + 3 * STRIDE
     }
 
-    /// The passes that it makes over each row, but for a few.
-    pub(super) fn passes(&self) -> usize {
-        self.plan.batches.iter().map(|batch| batch.pairs.len()).sum::<usize>() + self.intervals.len()
+    /// About how many cycles 64 cells take with the widest vectors.
+    pub(super) fn cycles(&self) -> usize {
+        let additions: usize = self.plan.batches.iter().map(|batch| 4 * batch.pairs.len() + 2).sum();
+        size_of::<Edge>() * (8 + additions + 4 * self.plan.stretches.len()) + self.outcomes.cycles()
     }
 
     pub(super) fn bytes_needed(&self, width: usize) -> u128 {
@@ -157,7 +129,7 @@ where
 
     #[inline(always)]
     fn step_window(&mut self, window: &mut [u8], width: usize) {
-        let (range, last_state) = (self.rule.weights.range, (self.rule.weights.states.len() - 1) as u8);
+        let range = self.rule.weights.range;
         let (inner, pitch, plan) = (width - 2 * range, self.pitch(width), &self.plan);
         let (length, whole) = (inner.next_multiple_of(STRIDE), width.next_multiple_of(STRIDE));
         let mut room = zeroed(&mut self.rows, (2 + plan.depths.iter().sum::<usize>()) * pitch);
@@ -210,7 +182,7 @@ where
                 }
             }
             if y >= 2 * range {
-                decide(&mut window[(y - range) * width + range..][..inner], totals, &self.intervals, last_state);
+                self.outcomes.decide(&mut window[(y - range) * width + range..][..inner], totals);
             }
         }
     }
@@ -223,11 +195,6 @@ fn zeroed<T: Count>(room: &mut Vec<T>, count: usize) -> &mut [T] {
     room.resize(count + STRIDE, T::zero());
     let skew = room.as_ptr().align_offset(64) % STRIDE;
     &mut room[skew..][..count]
-}
-
-#[inline(always)]
-fn stride_at<T>(row: &[T], start: usize) -> &[T; STRIDE] {
-    row[start..].first_chunk().expect("a row has room for whole strides")
 }
 
 #[inline(always)]
@@ -326,66 +293,4 @@ fn move_totals<Edge: Count + AsPrimitive<Total>, Total: Count>(
             totals[x] = totals[x].wrapping_add(&differences[x].as_().wrapping_mul(&weight));
         }
     }
-}
-
-#[inline(always)]
-fn decide<Total: Count>(cells: &mut [u8], totals: &[Total], intervals: &[[Interval<Total>; 2]], last: u8) {
-    let (strides, rest) = cells.as_chunks_mut::<STRIDE>();
-    if !rest.is_empty() {
-        let mut padded = [0; STRIDE];
-        padded[..rest.len()].copy_from_slice(rest);
-        let next = next_states(padded, stride_at(totals, strides.len() * STRIDE), intervals, last);
-        rest.copy_from_slice(&next[..rest.len()]);
-    }
-    let rows = strides.iter_mut().zip(totals.as_chunks().0);
-    // The usual rules have two states and one interval of each kind, which leaves little to do.
-    if let [only] = *intervals
-        && last == 1
-    {
-        for (cells, totals) in rows {
-            *cells = held(*cells, totals, only);
-        }
-        return;
-    }
-    for (cells, totals) in rows {
-        *cells = next_states(*cells, totals, intervals, last);
-    }
-}
-
-/// 1 for each dead cell whose total is in the first interval, and for each other whose total is in the second.
-#[inline(always)]
-fn held<Total: Count>(
-    cells: [u8; STRIDE],
-    totals: &[Total; STRIDE],
-    [birth, survival]: [Interval<Total>; 2],
-) -> [u8; STRIDE] {
-    let mut held = [0; STRIDE];
-    for x in 0..STRIDE {
-        // Choosing with a mask keeps every step in the vector registers.
-        let is_live = if cells[x] == 0 { Total::zero() } else { Total::max_value() };
-        let first = birth.first ^ (is_live & (birth.first ^ survival.first));
-        let span = birth.span ^ (is_live & (birth.span ^ survival.span));
-        held[x] = u8::from(totals[x].wrapping_sub(&first) <= span);
-    }
-    held
-}
-
-#[inline(always)]
-fn next_states<Total: Count>(
-    mut cells: [u8; STRIDE],
-    totals: &[Total; STRIDE],
-    intervals: &[[Interval<Total>; 2]],
-    last: u8,
-) -> [u8; STRIDE] {
-    let mut lives = [0; STRIDE];
-    for &pair in intervals {
-        let held = held(cells, totals, pair);
-        for x in 0..STRIDE {
-            lives[x] |= held[x];
-        }
-    }
-    for x in 0..STRIDE {
-        cells[x] = faded(cells[x], lives[x] != 0, last);
-    }
-    cells
 }

@@ -8,7 +8,7 @@ use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 use super::growth::for_each_run;
 use super::rim::fill_rim;
 use super::values::Value;
-use super::{Grid, size_text};
+use super::{Grid, place_of, size_text, slice_size};
 use crate::model::rule::{Binary, Family, Generations, Neighbourhood, Rule, Weights};
 use crate::model::topology::Topology;
 use crate::runtime::Result;
@@ -36,17 +36,15 @@ where
 impl Rule {
     /// Bounds on what it counts round a cell of a grid with so many axes.
     pub fn count_range(&self, axes: usize) -> RangeInclusive<i64> {
-        if axes != 2 {
+        if axes != 2 && self.shape().is_none() {
             let most = match (self.neighbourhood_in_space(), axes.min(super::MAX_AXES)) {
                 (Neighbourhood::Moore, axes) => 3i64.pow(axes as u32) - 1,
                 (Neighbourhood::Shell(shell), axes) => num_integer::binomial(axes as i64, shell as i64) << shell,
             };
             return 0..=most;
         }
-        let Weights { places, states, .. } = self.weights();
-        let heaviest = i64::from(states.into_iter().max().unwrap_or(0));
-        let sum = |clamp: fn(i32, i32) -> i32| places.iter().map(|&weight| i64::from(clamp(weight, 0))).sum::<i64>();
-        heaviest * sum(i32::min)..=heaviest * sum(i32::max)
+        let (least, most) = self.weights().possible_counts().into_inner();
+        least.into()..=most.into()
     }
 
     /// The rule of two states that it is, or by which its cells are born and survive before they fade.
@@ -127,6 +125,18 @@ impl Grid {
     pub(crate) fn count_neighbours_of<C: Count>(&self, cells: &Self, counts: &mut [C]) -> Result<()> {
         assert_eq!(counts.len(), cells.bits.len(), "the buffer must have one number a cell");
         let weights = self.rule.weights();
+        self.count_with(&weights, cells, counts)?;
+        if self.rule.is_triangular() {
+            let (mut odd, [rows, columns]) = (memory::zeroed_vec(counts.len())?, slice_size(&self.size));
+            self.count_with(&weights.flipped(), cells, &mut odd)?;
+            for (y, (row, odd)) in zip(counts.chunks_mut(columns), odd.chunks(columns)).enumerate() {
+                zip(row, odd).skip(1 - y % rows % 2).step_by(2).for_each(|(count, odd)| *count = *odd);
+            }
+        }
+        Ok(())
+    }
+
+    fn count_with<C: Count>(&self, weights: &Weights, cells: &Self, counts: &mut [C]) -> Result<()> {
         let weigh = |values: &mut [C]| {
             if weights.states != [0, 1] {
                 values.iter_mut().for_each(|value| *value = weights.states[usize::from(value.state())].into());
@@ -136,12 +146,13 @@ impl Grid {
             cells.take_states(0, counts);
             weigh(counts);
             return match self.topology {
+                _ if self.rule.shape().is_some() => self.correlate(weights, counts),
                 Topology::PerAxis(_) => counts.chunks_mut(self.bits.len()).try_for_each(|grid| self.count_padded(grid)),
                 _ => self.count_in_space(&self.size, counts),
             };
         };
         let (range, width) = (weights.range, columns + 2 * weights.range);
-        let (length, terms) = ((rows + 2 * range + 1) * width, terms_of(&weights, width));
+        let (length, terms) = ((rows + 2 * range + 1) * width, terms_of(weights, width));
         let band_rows = BAND_CELLS.div_ceil(width).min(rows);
         let (mut room, mut band) = (self.room_for::<C>(length)?, vec![C::from(0); band_rows * width]);
         let sums: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
@@ -153,6 +164,44 @@ impl Grid {
             cells.take_rows(index * rows * columns, inside, [columns, width], weigh);
             fill_rim(&mut sums[width..], &self.size, &[range; 2], self.topology, weights.states[1].into());
             dispatch!(Level::best(), _cpu => add_terms(sums, &terms, [width, columns], &mut band, counts));
+        }
+        Ok(())
+    }
+
+    /// Replaces the values of grids like this one with their sums under a kernel of any number of axes.
+    fn correlate<C: Count>(&self, weights: &Weights, values: &mut [C]) -> Result<()> {
+        let depth = self.rule.reach(self.size.len());
+        let size: Vec<_> = zip(&self.size, &depth).map(|(extent, depth)| extent + 2 * depth).collect();
+        let offset = |place: Vec<usize>| zip(place, &size).fold(0, |offset, (at, extent)| offset * extent + at);
+        let terms = weights.places.iter().enumerate().filter(|(_, weight)| **weight != 0);
+        let terms: Vec<_> =
+            terms.map(|(index, &weight)| (offset(place_of(&weights.shape, index)), C::wrapping_from(weight))).collect();
+        let around: Vec<_> =
+            zip(&size, &depth).map(|(&all, &depth)| -(depth as isize)..(all - depth) as isize).collect();
+        // Each sum is written where its block starts.
+        let from_start: Vec<_> = size.iter().map(|&extent| 0..extent as isize).collect();
+        let (length, mut band) = (super::cell_count(&size)?, [C::from(0); BAND_CELLS]);
+        let (mut room, end) = (self.room_for::<C>(length)?, length - 2 * offset(depth.clone()));
+        let padded: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
+        for values in values.chunks_mut(self.bits.len()) {
+            padded.fill(C::from(0));
+            for_each_run(&self.size, &around, 1, |from, to, count| {
+                padded[to..][..count].copy_from_slice(&values[from..][..count]);
+            });
+            fill_rim(padded, &self.size, &depth, self.topology, weights.states[1].into());
+            for start in (0..end).step_by(BAND_CELLS) {
+                let band = &mut band[..BAND_CELLS.min(end - start)];
+                band.fill(C::from(0));
+                dispatch!(Level::best(), _cpu => for (offset, weight) in &terms {
+                    for (sum, value) in zip(&mut *band, &padded[start + offset..]) {
+                        *sum = sum.wrapping_add(&value.wrapping_mul(weight));
+                    }
+                });
+                padded[start..][..band.len()].copy_from_slice(band);
+            }
+            for_each_run(&self.size, &from_start, 1, |to, from, count| {
+                values[to..][..count].copy_from_slice(&padded[from..][..count]);
+            });
         }
         Ok(())
     }
@@ -289,7 +338,6 @@ impl<C: Count> Sides<'_, C> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::grid::place_of;
     use crate::testing::Dice;
 
     fn places(size: &[usize]) -> impl Iterator<Item = Vec<usize>> {

@@ -1,13 +1,13 @@
 //! The endless background, which under some rules is alive or flashes.
 
-use crate::model::rule::{Binary, Family, Rule, Table};
+use crate::model::rule::{Binary, Rule, Table};
 
 impl Rule {
     /// As [`backgrounds`]. Under a rule of many states the background is never alive.
     pub(crate) fn backgrounds(&self) -> [bool; 2] {
-        match self.family() {
-            Family::Binary(rule) => backgrounds(rule),
-            Family::Weighted(rule) if self.states() == 2 && self.has_b0() => [rule.fills_space(true), true],
+        match (self.as_binary(), self.as_weighted()) {
+            (Some(rule), _) => backgrounds(rule),
+            (_, Some(rule)) if self.states() == 2 && self.has_b0() => [rule.fills_space(true), true],
             _ => [false; 2],
         }
     }

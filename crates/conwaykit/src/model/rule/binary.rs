@@ -7,7 +7,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::hensel;
+use super::{hensel, map};
 use crate::model::geometry::Orientation;
 use crate::runtime::{Error, Result};
 
@@ -150,6 +150,11 @@ impl Binary {
         Self(Arc::new(Definition { counts: None, table }))
     }
 
+    /// One of Wolfram's even rules. Even that of 0 has no counts, which would mean something else on one axis.
+    pub(super) fn wolfram(number: u8) -> Self {
+        Self(Arc::new(Definition { counts: None, table: map::wolfram(number) }))
+    }
+
     /// The symmetries that the rule has on two axes, the identity first.
     pub(crate) fn symmetries(&self) -> Vec<Orientation> {
         let table = self.table();
@@ -160,10 +165,17 @@ impl Binary {
 
     /// Whether the rule sees the six neighbours of a hexagon, alike in all its orientations.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        self.totalistic().is_none() && hensel::HEXAGON.spell(self.table()).is_some()
+        self.heeds_just(Table::HEXAGON) && hensel::HEXAGON.spell(self.table()).is_some()
     }
 
-    /// The counts, if the rule has nothing else. Every rule for other than two axes has them.
+    /// Whether each of these neighbours matters to it, and no other.
+    pub(super) fn heeds_just(&self, neighbours: usize) -> bool {
+        let matters = |cell: usize| (0..512).any(|block| self.table().get(block) != self.table().get(block ^ cell));
+        let mut cells = (0..9).map(|bit| 1 << bit).filter(|&cell| cell != Table::CENTRE);
+        self.totalistic().is_none() && cells.all(|cell| matters(cell) == (neighbours & cell != 0))
+    }
+
+    /// The counts, if the rule has nothing else. Every rule for other than two axes has them, but for Wolfram's.
     pub(crate) fn totalistic(&self) -> Option<&Totalistic> {
         self.0.counts.as_ref()
     }

@@ -1,6 +1,7 @@
 //! What a rule is, how rules are spelt, and where rule tables are found.
 
 mod binary;
+mod block;
 mod built_in;
 mod counts;
 mod finding;
@@ -24,12 +25,14 @@ use std::sync::Arc;
 use crate::runtime::error::{Error, Result};
 use binary::MAX_NEIGHBOURS;
 pub(crate) use binary::{Binary, Neighbourhood, Table, Totalistic};
+pub(crate) use block::Block;
 pub(crate) use finding::{read_table, table_files};
 pub(crate) use generations::Generations;
 use history::Marks;
 pub(crate) use history::{History, WALL};
 pub(crate) use table::{DecisionTree, Flat, Lookup, RuleTable, Stage, is_name, table_named};
-pub(crate) use weighted::{Line, Run, Tables, Weighted};
+pub use weighted::kernel::Kernel;
+pub(crate) use weighted::{Intervals, Line, Run, Tables, Tiling, Weighted};
 pub(crate) use weights::Weights;
 
 /// A cell's state is a byte.
@@ -44,10 +47,11 @@ pub(crate) const MAX_STATES: u32 = 256;
 /// | Von Neumann, hexagonal | `B13/S012V`, `B2/S34H` |
 /// | Hensel's isotropic letters, for the square and the hexagon | `B2-a/S12`, `B2o/S2m34H` |
 /// | Any table over the 3×3 block | `MAP` and 86, 22 or 6 base64 characters |
-/// | Wolfram's elementary rules | `W30` |
+/// | Wolfram's elementary rules, and his codes for other blocks | `W30`, `W1436965290,N5`, `W679458,N3,C3` |
 /// | Golly's 3-D rules | `3D5..7/6`, with `F`, `E` or `C` for faces, edges or corners |
 /// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
 /// | Larger than Life and HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8,N+`, `R1,C2,S3-5,B4,NW121202121` |
+/// | Any [kernel](Rule::from_kernel) | `K[1,1,0,-1,-1],C2,S0,2,B-2..-1` |
 /// | MCell's Weighted Life | `NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI0,RS3,RS4,RB4` |
 /// | Rule tables | a name that [`Rule::find`] finds, or the text of a `.rule` file |
 /// | Names | `HighLife`, `Seeds`, `WireWorld`, `Bosco`, `LifeHistory` (read as Life) |
@@ -86,6 +90,7 @@ pub(crate) enum Family {
     Binary(Binary),
     Generations(Generations),
     Weighted(Arc<Weighted>),
+    Block(Arc<Block>),
     History(History),
     Table(Arc<RuleTable>),
 }
@@ -120,17 +125,53 @@ impl Rule {
             Family::Binary(_) => 2,
             Family::Generations(rule) => rule.states,
             Family::Weighted(rule) => rule.weights.states.len() as u32,
+            Family::Block(rule) => rule.states,
             Family::History(rule) => rule.marks.states,
             Family::Table(rule) => rule.lookup.states(),
         }
     }
 
-    /// How many cells away a cell's farthest neighbour is. That is 1, except under Larger than Life.
+    /// How many cells away a cell's farthest neighbour is. That is 1, except under a kernel or a wider block.
     pub fn range(&self) -> usize {
         match &self.family {
             Family::Weighted(rule) => rule.weights.range,
+            Family::Block(rule) => rule.shape.iter().fold(1, |range, extent| range.max(extent / 2)),
             _ => 1,
         }
+    }
+
+    /// How far it reaches along each axis of a grid that it suits.
+    pub(crate) fn reach(&self, axes: usize) -> Vec<usize> {
+        match self.shape() {
+            Some(shape) if axes != 2 => shape.iter().map(|extent| extent / 2).collect(),
+            _ => vec![self.range(); axes],
+        }
+    }
+
+    /// That of its kernel or its block.
+    pub(crate) fn shape(&self) -> Option<&[usize]> {
+        match &self.family {
+            Family::Weighted(rule) => Some(&rule.weights.shape),
+            Family::Block(rule) => Some(&rule.shape),
+            _ => None,
+        }
+    }
+
+    /// Whether its cells are hexagons, which lack the neighbours to the north-east and the south-west.
+    pub fn is_hexagonal(&self) -> bool {
+        match &self.family {
+            Family::Binary(base)
+            | Family::Generations(Generations { base, .. })
+            | Family::History(History { base, .. }) => base.heeds_just(Table::HEXAGON),
+            Family::Weighted(rule) => rule.tiling == Tiling::Hexagons,
+            Family::Block(_) => false,
+            Family::Table(_) => self.weights().places == [1, 1, 0, 1, 0, 1, 0, 1, 1],
+        }
+    }
+
+    /// Whether its cells are triangles, so that it matters whether a cell's x + y is odd or even.
+    pub fn is_triangular(&self) -> bool {
+        matches!(&self.family, Family::Weighted(rule) if rule.tiling == Tiling::Triangles)
     }
 
     /// A text from which [`Rule::find`], with all states, makes this rule again on any machine. For a table
@@ -142,10 +183,12 @@ impl Rule {
         }
     }
 
-    /// What the rule counts on two axes. A rule that heeds more than a count gives each of its neighbours the weight 1.
+    /// What the rule counts: on two axes, unless it has a [shape](Rule::shape).
+    /// A rule that heeds more than a count gives each of its neighbours the weight 1.
     pub(crate) fn weights(&self) -> Weights {
         let (neighbours, is_counted): (usize, fn(u32) -> bool) = match &self.family {
             Family::Weighted(rule) => return rule.weights.clone(),
+            Family::Block(rule) => return rule.weights(),
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => {
                 (base.neighbours(), |state| state == 1)
             }
@@ -154,6 +197,7 @@ impl Rule {
         };
         Weights {
             range: 1,
+            shape: vec![3, 3],
             places: (0..9).rev().map(|bit| ((neighbours & !Table::CENTRE) >> bit & 1) as i32).collect(),
             states: (0..self.states()).map(|state| is_counted(state).into()).collect(),
         }
@@ -207,12 +251,22 @@ impl Rule {
         }
     }
 
+    /// The kernel and the tables that it is, or that do the same.
+    pub(crate) fn as_weighted(&self) -> Option<&Arc<Weighted>> {
+        match &self.family {
+            Family::Weighted(rule) => Some(rule),
+            Family::Block(rule) => rule.weighted.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The rule for work that takes only two states and adjacent cells. `work` reads as "a census".
     pub(crate) fn binary(&self, work: &str) -> Result<&Binary> {
         let family = match &self.family {
             Family::Binary(rule) => return Ok(rule),
             Family::Generations(_) => "a Generations rule",
-            Family::Weighted(_) => "a Larger than Life rule",
+            Family::Weighted(_) => "a kernel of weights, as in Larger than Life",
+            Family::Block(_) => "a table over a block of its own",
             Family::History(_) => "being run with all its states",
             Family::Table(_) => "a rule table",
         };
@@ -226,6 +280,7 @@ impl Rule {
             | Family::Generations(Generations { base, .. })
             | Family::History(History { base, .. }) => base.table().get(0),
             Family::Weighted(rule) => rule.fills_space(false),
+            Family::Block(rule) => rule.next[0] != 0,
             Family::Table(rule) => rule.lookup.next(&[0; 9]) != 0,
         }
     }
@@ -239,9 +294,14 @@ impl Rule {
                  as in B{count},/S{count} or B{tens},{ones}/S{tens},{ones}"
             )));
         }
+        let needed = self.shape().map_or(2, <[usize]>::len);
         match &self.family {
+            Family::Binary(base) if axes == 1 && base.totalistic().is_none() && self.elementary().is_some() => Ok(()),
             Family::Binary(base) | Family::Generations(Generations { base, .. }) => base.check_axes(axes),
-            _ if axes != 2 => Err(Error::invalid(format!("rule {self} is for grids with 2 axes, not {axes}"))),
+            _ if axes != needed => {
+                let needed = if needed == 1 { "1 axis".to_owned() } else { format!("{needed} axes") };
+                Err(Error::invalid(format!("rule {self:.100} is for grids with {needed}, not {axes}")))
+            }
             Family::History(rule) => rule.base.check_axes(axes),
             _ => Ok(()),
         }
@@ -274,6 +334,7 @@ impl fmt::Display for Rule {
             Family::Binary(rule) => rule.to_string(),
             Family::Generations(rule) => rule.notation(),
             Family::Weighted(rule) => rule.to_string(),
+            Family::Block(rule) => rule.to_string(),
             Family::History(rule) => rule.to_string(),
             Family::Table(rule) => rule.name.clone(),
         })

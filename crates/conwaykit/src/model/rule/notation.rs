@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::counts::numbered;
 use super::refusal::Refusal;
-use super::weighted::{hrot, mcell};
-use super::{Binary, Generations, Neighbourhood, Rule, Table, Totalistic, counts, generations, hensel, map};
+use super::weighted::{hrot, kernel, mcell};
+use super::{Binary, Generations, Neighbourhood, Rule, Table, Totalistic, block, counts, generations, hensel, map};
 
 /// A rule in any notation.
 pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
@@ -14,13 +13,14 @@ pub(super) fn parse(text: &str) -> Result<Rule, Refusal> {
         return parse_map(rest);
     }
     let text = tidied(text);
-    if let Some(number) = numbered(&text, 'w') {
-        let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
-        let table = map::wolfram(number.ok_or("Wolfram's rules run for even numbers up to 254")?);
-        return Ok(Binary::from_table(table).into());
-    }
     if text.contains(':') {
         return Err("a grid suffix is not part of a rule: give the size and topology apart from it".into());
+    }
+    if block::resembles(&text) {
+        return Ok(block::parse(&text)?);
+    }
+    if text.starts_with("k[") {
+        return Ok(kernel::parse(&text[1..])?);
     }
     if mcell::resembles(&text) {
         return Ok(mcell::parse(&text)?);
@@ -170,10 +170,10 @@ impl fmt::Display for Binary {
         let table = self.table();
         f.pad(&if let Some(counts) = self.totalistic() {
             counts.notation()
-        } else if let Some(halves) = hensel::HEXAGON.spell(table) {
-            format!("{halves}H")
         } else if let Some(number) = map::wolfram_number(table) {
             format!("W{number}")
+        } else if let Some(halves) = hensel::HEXAGON.spell(table) {
+            format!("{halves}H")
         } else if let Some(halves) = hensel::SQUARE.spell(table) {
             halves
         } else {

@@ -10,15 +10,27 @@ pub(super) enum Refusal {
     Name,
 }
 
-impl<T: Into<String>> From<T> for Refusal {
-    fn from(cause: T) -> Self {
+impl From<&str> for Refusal {
+    fn from(cause: &str) -> Self {
         Self::Malformed(cause.into())
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(cause: String) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Malformed(error.to_string())
     }
 }
 
 impl Refusal {
     pub(super) const INVESTIGATOR: Self = Self::Family("one of Golly's Investigator rules");
-    pub(super) const TRIANGULAR: Self = Self::Family("a rule for triangular cells");
+    pub(super) const TRIANGULAR: Self = Self::Family("a rule of births and survivals for triangular cells");
 
     pub(super) fn of(self, text: &str) -> Error {
         let shown: String = text.chars().take(100).collect();

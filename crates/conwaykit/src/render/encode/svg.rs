@@ -5,7 +5,7 @@ use std::io::Write;
 use super::escaped;
 use crate::render::colour::Colour;
 use crate::render::raster::canvas::Canvas;
-use crate::render::raster::face::{Face, Point};
+use crate::render::raster::face::{Point, Polygon};
 use crate::render::raster::palette::{DEAD, LINE, LIVE, Palette};
 use crate::runtime::{Progress, Result};
 
@@ -38,9 +38,9 @@ pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
         write_path(out, colour, runs)?;
     }
 
-    for face in &canvas.faces {
+    for polygon in &canvas.polygons {
         progress.check()?;
-        write_face(out, face, colours)?;
+        write_polygon(out, polygon, colours)?;
     }
     if canvas.lined {
         let (colour, one_pixel) = (colours[usize::from(LINE)], 1.0 / canvas.side as f32);
@@ -53,10 +53,11 @@ pub(crate) fn write(canvas: &Canvas, palette: &Palette, out: &mut dyn Write, pro
     Ok(writeln!(out, "</svg>")?)
 }
 
-fn write_face(out: &mut dyn Write, face: &Face, colours: &[Colour]) -> Result<()> {
-    let points = face.corners().map(|Point(x, y)| format!("{x},{y}")).join(" ");
+fn write_polygon(out: &mut dyn Write, polygon: &Polygon, colours: &[Colour]) -> Result<()> {
+    let points = polygon.corners.iter().map(|Point(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
     // Without an outline of its own colour, the background would show through between smoothed faces.
-    let [fill, stroke] = [face.index, face.outline.unwrap_or(face.index)].map(|index| colours[usize::from(index)]);
+    let [fill, stroke] =
+        [polygon.index, polygon.outline.unwrap_or(polygon.index)].map(|index| colours[usize::from(index)]);
     let pen = format!(r#"stroke="{stroke}" stroke-width=".6" stroke-linejoin="round" shape-rendering="auto""#);
     Ok(writeln!(out, r#"<polygon points="{points}" fill="{fill}" {pen}/>"#)?)
 }

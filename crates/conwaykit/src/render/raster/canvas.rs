@@ -1,6 +1,6 @@
 //! A picture as squares of one colour each, and its rows of pixels.
 
-use super::face::Face;
+use super::face::Polygon;
 use super::text::Text;
 use crate::model::Area;
 
@@ -18,8 +18,8 @@ pub(crate) struct Canvas {
     pub(crate) texts: Vec<Text>,
     /// The one text that changes from frame to frame. It never gets shorter.
     pub(crate) counter: Option<Text>,
-    /// The faces of cubes, for a format that keeps them as shapes rather than as indices.
-    pub(crate) faces: Vec<Face>,
+    /// Hexagons or the faces of cubes, for a format that keeps them as shapes rather than as indices.
+    pub(crate) polygons: Vec<Polygon>,
 }
 
 impl Canvas {

@@ -92,7 +92,7 @@ impl Projection {
     fn panel(&self) -> Subject {
         let [deep, down, across] = self.edges();
         let (width, height) = (deep.0 + across.0 + 2 * self.margin, down.1 + across.1 - deep.1 + 2 * self.margin);
-        Subject { window: Rect::new(0, 0, width as u64, height as u64), slices: Vec::new(), colours: Vec::new() }
+        Subject::of_pixels(Rect::new(0, 0, width as u64, height as u64))
     }
 
     /// Passes the faces of a grid to `take`, the farthest first, for a panel whose top left is `origin`.

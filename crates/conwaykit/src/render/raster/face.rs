@@ -1,4 +1,4 @@
-//! The parallelograms of which cubes are drawn.
+//! The parallelograms of which cubes are drawn, and the shapes that an SVG keeps.
 
 use std::ops::Add;
 
@@ -33,8 +33,22 @@ pub(crate) struct Face {
     pub(crate) outline: Option<u8>,
 }
 
+/// Any shape of one colour.
+#[derive(Clone)]
+pub(crate) struct Polygon {
+    pub(crate) corners: Vec<Point>,
+    pub(crate) index: u8,
+    pub(crate) outline: Option<u8>,
+}
+
+impl From<Face> for Polygon {
+    fn from(face: Face) -> Self {
+        Self { corners: face.corners().into(), index: face.index, outline: face.outline }
+    }
+}
+
 impl Face {
-    pub(crate) fn corners(&self) -> [Point; 4] {
+    fn corners(&self) -> [Point; 4] {
         let (corner, [first, second]) = (self.corner, self.sides);
         [corner, corner + first, corner + first + second, corner + second]
     }

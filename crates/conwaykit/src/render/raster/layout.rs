@@ -6,6 +6,7 @@
 use super::canvas::Canvas;
 use super::cubes::{self, Projection};
 use super::face::Point;
+use super::hexagons::{self, Honeycomb};
 use super::palette::{self, Palette};
 use super::sheet::{Room, Sheet};
 use super::subject::Subject;
@@ -48,6 +49,10 @@ pub(crate) struct Layout {
     counter: String,
     /// For each subject, how its cubes fall, if it is drawn so.
     cubes: Vec<Projection>,
+    /// The same for hexagons.
+    hexagons: Vec<Honeycomb>,
+    /// Whether those are kept as shapes, which tints cannot colour.
+    has_polygons: bool,
     format: Format,
     pub(crate) palette: Palette,
     /// For each subject, the index of each state, or none if its cells are only alive or dead.
@@ -88,6 +93,8 @@ impl Layout {
         let mut layout = if style.cubes {
             let (cubes, panels) = cubes::project(subjects, style)?;
             Self { cubes, ..Self::of_squares(&panels, &style.clone().with_cell_size(1), counter, format) }
+        } else if let Some((hexagons, panels)) = hexagons::project(subjects, style) {
+            Self { hexagons, ..Self::of_squares(&panels, &style.clone().with_cell_size(1), counter, format) }
         } else {
             Self::of_squares(subjects, style, counter, format)
         };
@@ -109,9 +116,21 @@ impl Layout {
         let sliced = subjects.iter().map(|subject| !subject.slices.is_empty()).collect();
         let font = Font::for_panels(sheet.panel_width.saturating_mul(side));
         let (labels, counter) = (style.labels.clone(), counter.to_owned());
-        let (palette, cubes, state_indices) = (Palette::default(), Vec::new(), Vec::new());
-        let mut layout =
-            Self { sheet, side, lined: false, sliced, font, labels, counter, cubes, format, palette, state_indices };
+        let mut layout = Self {
+            sheet,
+            side,
+            lined: false,
+            sliced,
+            font,
+            labels,
+            counter,
+            cubes: Vec::new(),
+            hexagons: Vec::new(),
+            has_polygons: format == Format::Svg && style.colour_by.is_none(),
+            format,
+            palette: Palette::default(),
+            state_indices: Vec::new(),
+        };
         if layout.has_text() {
             layout.make_room_for_text(subjects, style);
         }
@@ -191,7 +210,7 @@ impl Layout {
 
     /// Whether each square of the canvas is one cell.
     pub(crate) fn has_square_cells(&self) -> bool {
-        self.sheet.scale() == 0 && self.cubes.is_empty()
+        self.sheet.scale() == 0 && self.cubes.is_empty() && self.hexagons.is_empty()
     }
 
     /// What a picture of these universes says of itself.
@@ -203,9 +222,9 @@ impl Layout {
         let colours = indices.iter().map(|&index| self.palette.0[usize::from(index)]);
         let colours: Vec<_> = colours.map(|Colour(red, green, blue)| [red, green, blue]).collect();
         let are_distinct = (1..colours.len()).all(|state| !colours[..state].contains(&colours[state]));
-        let is_one_panel = universes.len() == 1 && !self.sliced[0] && self.cubes.is_empty() && !self.has_text();
+        let is_one_panel = universes.len() == 1 && !self.sliced[0] && !self.has_text();
         let legend = Legend { cell_size: Some(self.side), ..Legend::default() };
-        if !is_one_panel || !are_distinct || self.sheet.scale() > 0 || style.colour_by.is_some() {
+        if !is_one_panel || !are_distinct || !self.has_square_cells() || style.colour_by.is_some() {
             return legend;
         }
         // A picture opens with two axes, on which the rule of a single row would mean something else.
@@ -284,19 +303,43 @@ impl Layout {
                     self.draw_panel(canvas, subject, index, &slice.into());
                 }
             }
+            _ if !self.hexagons.is_empty() => self.draw_hexagons(canvas, subject, universe),
             _ => self.draw_panel(canvas, subject, 0, universe),
         }
     }
 
-    fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
+    /// Paints a subject's only panel in the colour of dead cells, and says where it is.
+    fn clear_panel(&self, canvas: &mut Canvas, subject: usize) -> Area {
         let (_, area) = self.sheet.panel(subject, 0);
         for span in canvas.area().rows_of(area) {
             canvas.indices[span].fill(palette::DEAD);
         }
-        self.cubes[subject].each_face(grid, Point(area.left, area.top), |face| match self.format {
-            Format::Svg => canvas.faces.push(face),
-            _ => face.fill(&mut canvas.indices, canvas.columns),
+        area
+    }
+
+    fn draw_cubes(&self, canvas: &mut Canvas, subject: usize, grid: &Grid) {
+        let area = self.clear_panel(canvas, subject);
+        self.cubes[subject].each_face(grid, Point(area.left, area.top), |face| {
+            if self.has_polygons {
+                canvas.polygons.push(face.into())
+            } else {
+                face.fill(&mut canvas.indices, canvas.columns)
+            }
         });
+    }
+
+    fn draw_hexagons(&self, canvas: &mut Canvas, subject: usize, cells: &Universe) {
+        let comb = &self.hexagons[subject];
+        let indices: Vec<u8> = match &self.state_indices[subject][..] {
+            [] => cells.shades(&comb.view).into_iter().map(palette::index).collect(),
+            indices => cells.states_in(&comb.view).into_iter().map(|state| indices[usize::from(state)]).collect(),
+        };
+        if self.has_polygons {
+            let area = self.clear_panel(canvas, subject);
+            comb.add_polygons(canvas, area, &indices);
+        } else {
+            comb.paint(canvas, self.sheet.panel(subject, 0).1, &indices);
+        }
     }
 
     /// As [`Layout::draw`], but without a snapshot of the cells where the engine can shade them itself.
@@ -309,7 +352,7 @@ impl Layout {
         simulation: &Simulation,
         lit: &mut Option<Area>,
     ) -> Result<Area> {
-        if self.sliced[subject] || !self.cubes.is_empty() {
+        if self.sliced[subject] || !self.cubes.is_empty() || !self.hexagons.is_empty() {
             self.draw(canvas, subject, &simulation.universe()?);
             return Ok(canvas.area());
         }

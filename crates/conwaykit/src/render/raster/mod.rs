@@ -3,6 +3,7 @@
 pub(super) mod canvas;
 pub(super) mod cubes;
 pub(super) mod face;
+mod hexagons;
 pub(super) mod layout;
 pub(super) mod palette;
 pub(super) mod scene;

@@ -16,6 +16,7 @@ pub(crate) struct Subject {
     pub(crate) slices: Vec<usize>,
     /// The colours of its states, if it is drawn in those.
     pub(crate) colours: Vec<Colour>,
+    pub(crate) is_hexagonal: bool,
 }
 
 impl Subject {
@@ -27,10 +28,13 @@ impl Subject {
         };
         let is_plain = style.cubes || style.colour_by.is_some();
         let colours = if is_plain { Vec::new() } else { state_colours(universe.rule()) };
-        match &style.window {
-            Window::Cells(window) => Self { window: window.clone(), slices, colours },
-            Window::All | Window::Ash => Self { window, slices, colours },
-        }
+        let window = if let Window::Cells(cells) = &style.window { cells.clone() } else { window };
+        Self { window, slices, colours, is_hexagonal: universe.rule().is_hexagonal() }
+    }
+
+    /// A panel whose squares are the pixels of other shapes.
+    pub(crate) fn of_pixels(window: Rect) -> Self {
+        Self { window, slices: Vec::new(), colours: Vec::new(), is_hexagonal: false }
     }
 
     /// The subject of a picture of one generation.

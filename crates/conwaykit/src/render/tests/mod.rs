@@ -1,6 +1,7 @@
 //! Pictures are decoded again and compared with the cells.
 
 mod figures;
+mod hexagons;
 mod labels;
 mod movies;
 

@@ -30,7 +30,7 @@ impl Avx512 {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(crate) struct Wide(__m512i);
+pub(crate) struct Wide(pub(super) __m512i);
 
 impl Cpu for Avx512 {
     type Word = Wide;

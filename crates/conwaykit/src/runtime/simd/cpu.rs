@@ -87,7 +87,7 @@ pub(crate) struct Vectors<S>(pub(super) S);
 /// The widest vector of an instruction set.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(crate) struct Vector<S: Simd>(S::u64s);
+pub(crate) struct Vector<S: Simd>(pub(super) S::u64s);
 
 impl<S: Simd> Cpu for Vectors<S> {
     type Word = Vector<S>;

@@ -4,6 +4,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bytes;
 mod cpu;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ice_lake;
@@ -12,6 +13,7 @@ mod popcount;
 mod prefetch;
 mod word;
 
+pub(crate) use bytes::{ByteCpu, ByteWork, MAX_TABLE};
 pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
 pub(crate) use level::{Level, dispatch};
 pub(crate) use popcount::count_ones;

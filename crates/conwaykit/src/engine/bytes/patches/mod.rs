@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::engine::stepper::Stepper;
-use crate::kernel::{Adjacent, ByteKernel};
+use crate::kernel::{Adjacent, ByteKernel, Frame};
 use crate::model::grid::states::add_plane;
 use crate::model::pattern::planes::StateCanvas;
 use crate::model::{Area, Pattern, Point, Rect, Topology, Universe};
@@ -104,9 +104,9 @@ impl Patches {
             return Err(Error::too_large("under this rule and engine, a pattern may span at most 2^61 cells"));
         }
         options.check_memory(u128::from(pattern.block_count()) * (BLOCK * BLOCK) as u128, "the pattern")?;
-        // A small pattern is best off in the middle of a square.
+        // A small pattern is best off in the middle of a square. Triangles need the origin to be even.
         let half = side_for(pattern.rule().range()) / 2;
-        let (origin, mut blocks) = (bounds.middle().map(|middle| middle - half), HashMap::new());
+        let (origin, mut blocks) = (bounds.middle().map(|middle| (middle - half) >> 1 << 1), HashMap::new());
         for (plane, tree) in pattern.trees().enumerate() {
             for (x, y, rows) in tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {
                 options.progress().check()?;
@@ -122,7 +122,7 @@ impl Patches {
         };
         Ok(Self {
             patches: blocks.into_iter().filter_map(patch).collect(),
-            kernel: ByteKernel::new(pattern.rule(), options.level()),
+            kernel: ByteKernel::new(pattern.rule(), 2, options.level()),
             adjacent: Adjacent::new(pattern.rule()),
             changes: None,
             sweeps: 0,
@@ -176,26 +176,31 @@ impl Patches {
     }
 
     fn next_patches(&mut self, options: &Options) -> Result<Vec<Patch>> {
-        let (tasks, range) = (self.tasks(), self.range());
+        let (tasks, range, is_triangular) = (self.tasks(), self.range(), self.blank.rule().is_triangular());
         let cells: usize = tasks.iter().map(|(area, _)| area.grown(range).cells()).sum();
         options.check_memory((self.stored_cells() + cells + BYTES_A_PATCH * tasks.len()) as u128, "the pattern")?;
         let share = tasks.len().div_ceil((cells / CELLS_A_THREAD).clamp(1, options.threads()));
         let backgrounds = self.blank.rule().backgrounds();
-        if backgrounds != [false; 2] {
+        if let Some(rule) = self.blank.rule().as_weighted().filter(|_| backgrounds != [false; 2]) {
             let parity = usize::from(self.generation.bit(0));
-            self.kernel.set_background(backgrounds[parity], backgrounds[1 - parity]);
+            self.kernel.set_tables(&rule.tables_against(backgrounds[parity], backgrounds[1 - parity]));
         }
         let mut others: Vec<_> = (1..tasks.len().div_ceil(share)).map(|_| self.kernel.clone()).collect();
         let kernels = std::iter::once(&mut self.kernel).chain(&mut others);
         let shares = threads::each(kernels.zip(tasks.chunks(share)), |(kernel, tasks)| {
             let (mut window, mut patches) = (Vec::new(), Vec::new());
+            let mut frame = Frame { extents: vec![0], rim: vec![range as usize; 2] };
             for (part, sources) in tasks {
                 options.progress().check()?;
-                let area = part.grown(range);
+                let mut area = part.grown(range);
+                if is_triangular && (area.left + area.top) % 2 != 0 {
+                    (area.left, area.width) = (area.left - 1, area.width + 1);
+                }
                 window.clear();
                 window.resize(area.cells(), 0);
                 sources.iter().for_each(|&index| self.patches[index].copy_to(&mut window, area));
-                kernel.step(&mut window, area.width as usize);
+                frame.extents[0] = area.width as usize;
+                kernel.step(&mut window, &frame);
                 patches.extend(Patch::cut_from(&window, area, *part));
             }
             Ok(patches)

@@ -1,7 +1,7 @@
 //! Rule tables: the sections of a `.rule` file, and the function that they come to.
 
 mod compile;
-mod function;
+pub(super) mod function;
 mod listing;
 mod matcher;
 mod section;

@@ -27,7 +27,7 @@ pub(crate) struct Run {
     pub(crate) weight: i32,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub(crate) struct Edge {
     /// Those along rows are all equally long.
     pub(crate) runs: Vec<Run>,

@@ -3,14 +3,10 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Intervals, Tables, Weighted, shapes};
+use super::{MAX_RANGE, MAX_SPAN, Tables, Tiling, Weighted, shapes, spell_list};
 use crate::model::rule::counts::{numbered, parse_range};
 use crate::model::rule::refusal::Refusal;
 use crate::model::rule::{MAX_STATES, Rule};
-
-const MAX_RANGE: u32 = 500;
-/// The most by which counts may differ, so that two can be added.
-const MAX_SPAN: i32 = 1 << 29;
 
 /// Whether a text in lower case is meant to be such a rule.
 pub(in crate::model::rule) fn resembles(text: &str) -> bool {
@@ -35,7 +31,7 @@ pub(in crate::model::rule) fn parse(text: &str, mut states: u32) -> Result<Rule,
         }
         letters.push_str(letter);
         match (letter, letters.chars().last()) {
-            ("r", _) => range = number(value, "the range", 1..=MAX_RANGE)? as usize,
+            ("r", _) => range = number(value, "the range", 1..=MAX_RANGE as u32)? as usize,
             ("c", _) => states = number(value, "the number of states", 0..=MAX_STATES)?.max(2),
             ("m", _) => counts_itself = number(value, "M", 0..=1)? == 1,
             ("n", _) => neighbourhood = value.to_owned(),
@@ -51,7 +47,7 @@ pub(in crate::model::rule) fn parse(text: &str, mut states: u32) -> Result<Rule,
     if !letters.contains('s') || !letters.contains('b') {
         return Err("expected a rule such as R5,C0,M1,S34..58,B34..45,NM or R2,C2,S6-9,B7-8".into());
     }
-    let (weights, is_hexagonal) = shapes::parse(&neighbourhood.to_ascii_uppercase(), range, states, counts_itself)?;
+    let (weights, tiling) = shapes::parse(&neighbourhood.to_ascii_uppercase(), range, states, counts_itself)?;
     let (least, most) = weights.possible_counts().into_inner();
     if most - least > MAX_SPAN {
         return Err(format!("its counts may differ by more than {MAX_SPAN}").into());
@@ -60,7 +56,7 @@ pub(in crate::model::rule) fn parse(text: &str, mut states: u32) -> Result<Rule,
     let allowed = most + i32::from(weights.middle() == 0);
     match tables.iter().flatten().map(RangeInclusive::end).max() {
         Some(&count) if count > allowed => Err(format!("it counts to {count}, but no count passes {most}").into()),
-        _ => Ok(Weighted::rule(weights, tables, is_hexagonal)),
+        _ => Ok(Weighted::rule(weights, tables, tiling)),
     }
 }
 
@@ -81,25 +77,19 @@ fn number(text: &str, name: &str, allowed: RangeInclusive<u32>) -> Result<u32, S
     number.ok_or_else(|| format!("{name} is from {} to {}, not '{text}'", allowed.start(), allowed.end()))
 }
 
-fn list(intervals: &Intervals) -> String {
-    let item = |(first, last)| if first == last { format!("{first}") } else { format!("{first}-{last}") };
-    intervals.iter().map(|counts| item(counts.clone().into_inner())).collect::<Vec<_>>().join(",")
-}
-
 /// Larger than Life's notation where Golly 3 reads that or HROT's has no room for `M1`, and otherwise HROT's.
-impl fmt::Display for Weighted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (range, states, shape) = (self.weights.range, self.weights.states.len(), self.neighbourhood.as_str());
-        let ([birth, survival], counts_itself) = (&self.tables, shapes::counts_itself(&self.weights, shape));
-        if let ([survival], [birth]) = (&survival[..], &birth[..])
-            && (counts_itself || ["M", "N", "C"].contains(&shape))
-        {
-            let (states, middle) = (if states == 2 { 0 } else { states }, u8::from(counts_itself));
-            let [survival, birth] = [survival, birth].map(|counts| format!("{}..{}", counts.start(), counts.end()));
-            return write!(f, "R{range},C{states},M{middle},S{survival},B{birth},N{shape}");
-        }
-        let middle = if counts_itself { ",M1" } else { "" };
-        let shape = if shape == "M" { String::new() } else { format!(",N{shape}") };
-        write!(f, "R{range},C{states}{middle},S{},B{}{shape}", list(survival), list(birth))
+pub(super) fn spell(rule: &Weighted, shape: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let range = rule.weights.range / if rule.tiling == Tiling::Triangles { 2 } else { 1 };
+    let ([birth, survival], states) = (&rule.tables, rule.weights.states.len());
+    let counts_itself = shapes::counts_itself(&rule.weights, shape);
+    if let ([survival], [birth]) = (&survival[..], &birth[..])
+        && (counts_itself || ["M", "N", "C"].contains(&shape))
+    {
+        let (states, middle) = (if states == 2 { 0 } else { states }, u8::from(counts_itself));
+        let [survival, birth] = [survival, birth].map(|counts| format!("{}..{}", counts.start(), counts.end()));
+        return write!(f, "R{range},C{states},M{middle},S{survival},B{birth},N{shape}");
     }
+    let middle = if counts_itself { ",M1" } else { "" };
+    let shape = if shape == "M" { String::new() } else { format!(",N{shape}") };
+    write!(f, "R{range},C{states}{middle},S{},B{}{shape}", spell_list(survival, "-"), spell_list(birth, "-"))
 }

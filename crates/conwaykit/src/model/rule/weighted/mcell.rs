@@ -1,6 +1,6 @@
 //! MCell's Weighted Life, such as `NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI0,RS3,RS4,RB4`.
 
-use super::{Tables, Weighted, shapes};
+use super::{Tables, Tiling, Weighted, shapes};
 use crate::model::rule::{Binary, Generations, MAX_STATES, Rule, Table, Weights};
 
 /// The keys of the weights, in reading order.
@@ -36,5 +36,5 @@ pub(in crate::model::rule) fn parse(text: &str) -> Result<Rule, String> {
     let possible = weights.possible_counts();
     let tables: Tables =
         counts.map(|counts| counts.into_iter().filter(|count| possible.contains(count)).map(|n| n..=n).collect());
-    Ok(Weighted::rule(weights, tables, false))
+    Ok(Weighted::rule(weights, tables, Tiling::Squares))
 }

@@ -1,5 +1,6 @@
 //! The neighbourhoods of HROT's notation: a letter for a shape, or the kernel in hexadecimal.
 
+use super::{MAX_RANGE, Tiling};
 use crate::model::rule::Weights;
 use crate::model::rule::refusal::Refusal;
 
@@ -32,26 +33,30 @@ fn shape(letter: char, range: usize, states: u32) -> Weights {
         'A' => of(range, states, |x, y| x == 0 || y == 0 || x == y),
         '3' => of(range, states, |x, y| (x == y && x > 0) || (x == 0 && y < 0) || (y == 0 && x < 0)),
         'G' => Weights::from_fn(range, states, |x, y| (r + 1 - x.abs()) * (r + 1 - y.abs())),
+        // A triangle's neighbours reach twice as far along its row.
+        'L' => of(range, states, |x, y| 2 * y.abs() <= r && x.abs() + y.max(-1 - y) <= r),
         _ => of(range, states, |_, _| true),
     }
 }
 
-/// The kernel for what follows the `N`, in capitals, and whether its cells are drawn as hexagons.
-pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) -> Result<(Weights, bool), Refusal> {
+/// The kernel for what follows the `N`, in capitals, and the shape of its cells.
+pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) -> Result<(Weights, Tiling), Refusal> {
     let mut signs = text.chars();
     let (letter, rest) = (signs.next().unwrap_or('?'), signs.as_str());
-    let (digits, side) = (rest.strip_suffix('H').unwrap_or(rest), 2 * range + 1);
-    let mut weights = shape(letter, range, states);
+    let (digits, side) = (rest.strip_suffix(['H', 'L']).unwrap_or(rest), 2 * range + 1);
+    let (tiling, reach) = match text.ends_with('L') {
+        true if 2 * range > MAX_RANGE => return Err(format!("triangles take a range up to {}", MAX_RANGE / 2).into()),
+        true => (Tiling::Triangles, 2 * range),
+        false => (if digits == rest { Tiling::Squares } else { Tiling::Hexagons }, range),
+    };
+    let mut weights = shape(letter, if letter == 'L' { reach } else { range }, states);
     match letter {
-        _ if text.ends_with('L') => return Err(Refusal::TRIANGULAR),
         'W' => {
             let (places, by_state) = digits.split_once(',').unwrap_or((digits, ""));
             weights.places = parse_weights(places, side * side)?;
             if !by_state.is_empty() {
                 weights.states = parse_digits(by_state, &[states as usize], "the list of the states' weights")?;
             }
-            // The middle weight says whether a cell counts itself, so M does not.
-            return Ok((weights, digits != rest));
         }
         '@' => {
             let digits = parse_digits(digits, &[side * side / 4], "N@")?;
@@ -60,11 +65,12 @@ pub(super) fn parse(text: &str, range: usize, states: u32, counts_itself: bool) 
             weights.places.insert(side * side / 2, 0);
         }
         'G' if range > MAX_GAUSSIAN_RANGE => return Err(format!("NG takes a range up to {MAX_GAUSSIAN_RANGE}").into()),
-        _ if rest.is_empty() && LETTERS.contains(letter) => {}
-        _ => return Err(format!("the neighbourhood is N and one of {LETTERS}, or N@ or NW and digits").into()),
+        _ if rest.is_empty() && (LETTERS.contains(letter) || letter == 'L') => {}
+        _ => return Err(format!("the neighbourhood is N and one of {LETTERS}L, or N@ or NW and digits").into()),
     }
-    *weights.middle_mut() += i32::from(counts_itself);
-    Ok((weights, digits != rest))
+    // A middle weight that is written out says whether a cell counts itself, so M does not.
+    *weights.middle_mut() += i32::from(counts_itself && letter != 'W');
+    Ok((if weights.range == reach { weights } else { weights.resized(reach) }, tiling))
 }
 
 fn parse_digits(text: &str, lengths: &[usize], what: &str) -> Result<Vec<u8>, String> {
@@ -84,33 +90,39 @@ fn parse_weights(text: &str, count: usize) -> Result<Vec<i32>, String> {
     Ok(digits.chunks(digits.len() / count).map(weight).collect())
 }
 
-/// What follows the `N`. Unless that starts with `W`, it leaves to `M` whether a cell counts itself.
-pub(super) fn spell(weights: &Weights, is_hexagonal: bool) -> String {
-    let (places, middle) = (&weights.places, weights.places.len() / 2);
+/// What follows the `N`, unless a weight is too heavy for it. Only with `W` does it say whether a cell counts itself.
+pub(super) fn spell(weights: &Weights, tiling: Tiling) -> Option<String> {
+    let (letters, grid) = match tiling {
+        Tiling::Squares => (LETTERS, ""),
+        Tiling::Hexagons => ("", "H"),
+        Tiling::Triangles => ("L", "L"),
+    };
     let is_plain = weights.counts_only_state_one();
-    if is_plain
-        && !is_hexagonal
-        && let Some(letter) = LETTERS.chars().find(|&letter| has_shape(weights, letter))
-    {
-        return letter.into();
+    if is_plain && let Some(letter) = letters.chars().find(|&letter| has_shape(weights, letter)) {
+        return Some(letter.into());
     }
-    let grid = if is_hexagonal { "H" } else { "" };
+    let written = (tiling == Tiling::Triangles).then(|| weights.resized(weights.range / 2));
+    let places = &written.as_ref().unwrap_or(weights).places;
+    let middle = places.len() / 2;
+    if places.iter().any(|weight| weight.abs() > MAX_WEIGHT) {
+        return None;
+    }
     if is_plain && places.iter().all(|weight| (0..=1).contains(weight)) {
         let bits = [&places[..middle], &places[middle + 1..]].concat();
         let digit = |bits: &[i32]| format!("{:x}", bits.iter().fold(0, |digit, bit| 2 * digit + bit));
-        return format!("@{}{grid}", bits.chunks(4).map(digit).collect::<String>());
+        return Some(format!("@{}{grid}", bits.chunks(4).map(digit).collect::<String>()));
     }
     let (width, sign) = if places.iter().all(|weight| weight.abs() < 8) { (1, 8) } else { (2, 128) };
     let digits = |&weight: &i32| format!("{:0width$x}", if weight < 0 { sign - weight } else { weight });
     let by_state: String = weights.states.iter().map(|weight| format!("{weight:x}")).collect();
     let by_state = if is_plain { String::new() } else { format!(",{by_state}") };
-    format!("W{}{by_state}{grid}", places.iter().map(digits).collect::<String>())
+    Some(format!("W{}{by_state}{grid}", places.iter().map(digits).collect::<String>()))
 }
 
 fn has_shape(weights: &Weights, letter: char) -> bool {
     let mut own = shape(letter, weights.range, 2);
     *own.middle_mut() += i32::from(counts_itself(weights, &letter.to_string()));
-    own.places == weights.places
+    own.places == weights.places && (letter != 'G' || weights.range <= MAX_GAUSSIAN_RANGE)
 }
 
 /// Whether a kernel that is spelt so needs `M1`.
