@@ -94,13 +94,6 @@ impl Stack {
         Ok(is_valid.then_some(Self { grids, cells: count, grows: topology.0.grows() }))
     }
 
-    /// As `pack`, for an array that is one grid.
-    #[staticmethod]
-    fn pack_grid(cells: &Array<'_>, rule: &Rule, topology: TopologyArg) -> PyResult<Option<Universe>> {
-        let stack = Self::pack(cells, cells.ndim(), rule, topology)?;
-        stack.map(|stack| stack.grids.into_grid().map(Universe::of).or_raise()).transpose()
-    }
-
     fn with_rules(&self, rules: Vec<PyRef<'_, Rule>>) -> PyResult<Self> {
         let rules = rules.iter().map(|rule| rule.0.clone()).collect();
         Ok(Self { grids: self.grids.clone().with_rules(rules).or_raise()?, ..*self })

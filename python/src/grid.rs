@@ -1,17 +1,17 @@
 //! What only finite grids do.
 
 use conwaykit::BigUint;
-use numpy::PyArray1;
+use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 
-use crate::buffer::{Array, with_type};
+use crate::buffer::{Array, engine_type, states_held, with_type, wrong_type};
 use crate::error::{OrRaise, check_room};
 use crate::integer::Int;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
 use crate::universe::{Universe, area};
-use crate::work::Work;
+use crate::work::{Work, detach_unless_instant};
 
 /// A namespace of functions on a [`Universe`] that is a grid.
 #[pyclass(frozen)]
@@ -26,6 +26,21 @@ impl Grid {
     #[staticmethod]
     fn empty(size: Vec<usize>, topology: TopologyArg, rule: &Rule) -> PyResult<Universe> {
         with_edges_and_rule(conwaykit::Grid::new(&size).or_raise()?, &topology, rule).or_raise()
+    }
+
+    /// Nothing, unless the array is in row-major order with no gaps, and the engine reads all its numbers as states.
+    #[staticmethod]
+    fn from_array(cells: &Array<'_>, topology: TopologyArg, rule: &Rule) -> PyResult<Option<Universe>> {
+        if engine_type(cells).is_none() || states_held(cells) < rule.0.states() || !cells.is_c_contiguous() {
+            return Ok(None);
+        }
+        let (py, grid) = (cells.py(), conwaykit::Grid::new(cells.shape()).or_raise()?);
+        let mut grid = grid.with_rule(rule.0.clone()).or_raise()?.with_topology(topology.0).or_raise()?;
+        let is_valid = with_type!(cells => {
+            let states = cells.as_slice().ok_or_else(wrong_type)?;
+            Ok(detach_unless_instant(py, states.len() as u64, || grid.set_states(0, states)))
+        })?;
+        Ok(is_valid.then(|| Universe::of(grid)))
     }
 
     #[staticmethod]

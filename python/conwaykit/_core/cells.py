@@ -78,7 +78,7 @@ def as_grid(
         array = thing if type(thing) is np.ndarray else _plain_array(thing)
         law = LIFE if rule is None else native_rule(rule)
         edges = TORUS if wrapped is None and topology is None else finite_topology(wrapped, topology)
-        packed = _native.Stack.pack_grid(array, law, edges) if type(array) is np.ndarray else None
+        packed = _native.Grid.from_array(array, edges, law) if type(array) is np.ndarray else None
         if packed is None:
             array = _plain_array(array)
             return Boards(array, law, edges, tuple(range(array.ndim))).pack().grids()[0]

@@ -37,7 +37,8 @@ class Style:
 
 def native_style(style: Style | None) -> _native.Style:
     """A style, checked and in the form that the engine takes."""
-    style = style or Style()
+    if style is None:
+        return _PLAIN
     if style.cell_size is not None and style.pixels is not None:
         raise ValueError("give a cell_size or pixels, not both")
     return _native.Style(
@@ -48,3 +49,6 @@ def native_style(style: Style | None) -> _native.Style:
         bool(style.cubes),
         bool(style.squares),
     )
+
+
+_PLAIN: _native.Style = native_style(Style())

@@ -50,6 +50,11 @@ impl Pattern {
     /// Advances in place, and says which engine finished the work. If it is interrupted or runs out
     /// of memory, the pattern is left at a whole generation.
     pub fn advance(&mut self, generations: impl Into<BigUint>, options: &Options) -> Result<Engine> {
+        let generations = generations.into();
+        if let Some(later) = select::advanced_in_a_box(self, &generations, options)? {
+            *self = later;
+            return Ok(Engine::Dense);
+        }
         let mut simulation = Simulation::new(self.clone(), options)?;
         let outcome = simulation.advance(generations);
         let engine = simulation.engine();

@@ -1,175 +1,202 @@
-//! A few generations of a 2-D grid that is not twisted, straight on its rows.
+//! A few generations of 2-D grids that are not twisted, straight on their bits as they lie.
 //!
-//! A longer run first rearranges the grid, so that it needs no shifts. That costs as much as several
-//! generations do with them, which a caller who asks for one at a time would pay on every call.
+//! A longer run first rearranges the cells, so that it needs no shifts. That costs as much as several generations do
+//! with them, which a caller who asks for one at a time would pay on every call.
+//!
+//! The grids are one long string of bits, so vectors are full however short the rows are. A band of it is copied out
+//! three times: as it is, and from a row earlier and a row later. The cells beside are one bit away, and where a row
+//! ends, a mask takes what is seen beyond the edge in their place.
 
+use std::ops::Range;
+
+use super::shifted::shifted;
 use crate::kernel::{Circuit, Logic, Row, with_logic};
-use crate::model::grid::{bits, size_text};
-use crate::model::rule::Table;
-use crate::model::{Boundary, Topology};
-use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch};
-use crate::runtime::{Options, Result};
+use crate::model::grid::bits::{self, Bits};
+use crate::model::grid::size_text;
+use crate::model::{Binary, Boundary, Topology};
+use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch, select};
+use crate::runtime::{Options, Result, memory};
 
-/// Beyond this it is as fast to rearrange the grid.
-const MOST_GENERATIONS: u64 = 3;
-/// A grid with more cells is worth threads, and long enough in the stepping to be interrupted.
+/// More cells are worth threads, and long enough in the stepping to be interrupted.
 const MOST_CELLS: usize = 1 << 26;
-/// Narrower rows would leave most of a vector empty, and a band of wider ones would not stay in cache.
-const COLUMNS: std::ops::RangeInclusive<usize> = 128..=1 << 15;
-/// Stepping so few rows, however narrow, is over before a grid could be rearranged.
-const FEW_ROWS: u64 = 256;
-/// The rows that are stepped together. It is even, since they are stepped in twos.
-pub(super) const BAND: usize = 32;
+/// About how many cells are stepped together, so that they stay in the first cache.
+const BAND_CELLS: usize = 1 << 15;
+/// Rough nanoseconds to start, and then for every 512 cells: in a generation here, and in rearranging them.
+const GENERATION: [u64; 2] = [60, 13];
+const REARRANGING: [u64; 2] = [2500, 45];
+
+/// A band's next cells, the masks of the first and the last column, the three copies, and room for a read to stray into.
+const PLANES: usize = 7;
+
+/// Those planes, of so many words each. The first starts on a line of the cache.
+pub(super) struct Room {
+    planes: Vec<u64>,
+    start: usize,
+    words: usize,
+}
 
 #[derive(Clone)]
 pub(crate) struct Rows {
-    pub(super) rows: usize,
-    pub(super) columns: usize,
+    rows: usize,
+    columns: usize,
     /// Above and below, and at the sides.
     boundaries: [Boundary; 2],
-    /// The columns that are seen beyond the sides, unless those are walls.
-    beside: Option<[usize; 2]>,
-    /// The words from one row of a band to the next. A row has a word before it and some after.
-    pub(super) stride: usize,
+    circuit: Circuit,
 }
 
 impl Rows {
-    /// Nothing, unless this is the quickest way for such a grid and so many generations.
-    pub(crate) fn suiting(size: &[usize], topology: Topology, generations: u64) -> Option<Self> {
+    /// Nothing, unless this is the quickest way for so many generations of grids of this size, with so many `cells` in all.
+    pub(crate) fn suiting(
+        size: &[usize],
+        topology: Topology,
+        rule: &Binary,
+        cells: usize,
+        generations: u64,
+    ) -> Option<Self> {
         let &[rows, columns] = size else { return None };
         let boundaries = [topology.boundary(0)?, topology.boundary(1)?];
-        let is_brief = columns < *COLUMNS.start() && rows * columns > 64 && generations <= FEW_ROWS / rows as u64;
-        let fits = is_brief || (COLUMNS.contains(&columns) && rows * columns <= MOST_CELLS);
-        let stride = columns.div_ceil(64).next_multiple_of(MAX_LANES) + 2;
-        let beside = boundaries[1].seen_at(columns, -1).map(|before| [before, columns - 1 - before]);
-        (fits && generations <= MOST_GENERATIONS).then_some(Self { rows, columns, boundaries, beside, stride })
+        let cost = |[start, each]: [u64; 2]| start + each * cells.div_ceil(512) as u64;
+        let suits = (65..=MOST_CELLS).contains(&cells) && generations <= cost(REARRANGING) / cost(GENERATION);
+        (suits && !topology.grows()).then(|| Self { rows, columns, boundaries, circuit: Circuit::new(rule.table()) })
     }
 
-    /// Advances a grid's cells in place, by all the generations or by none.
-    pub(crate) fn advance(&self, cells: &mut [u64], table: &Table, generations: u64, options: &Options) -> Result<()> {
-        let (circuit, level, stride) = (Circuit::new(table), options.level(), self.stride);
-        let words = cells.len() + (2 * BAND + 3) * stride;
-        options.check_memory(8 * words as u128, format_args!("a {} grid", size_text(&[self.rows, self.columns])))?;
+    /// Advances grids that lie end to end, by all the generations or by none.
+    pub(crate) fn advance(&self, cells: &mut Bits, generations: u64, options: &Options) -> Result<()> {
+        let (bytes, size) = (2 * size_of_val(cells.words()) + self.room_bytes(cells.len()), [self.rows, self.columns]);
+        options.check_memory(bytes as u128, std::fmt::from_fn(|f| write!(f, "a {} grid", size_text(&size))))?;
         options.progress().check()?;
-        let (mut band, mut next) = (vec![0; (BAND + 2) * stride], vec![0; BAND * stride]);
-        let mut beyond_last = vec![0; stride];
+        let (mut later, mut room) = (Bits::zeroed(cells.len())?, self.room(cells.len())?);
         for _ in 0..generations {
-            for (y, padded) in [(-1, &mut band[..stride]), (self.rows as i64, &mut beyond_last)] {
-                match self.row_seen_at(y) {
-                    Some(row) => self.read_row(cells, row, padded),
-                    None => self.fill_wall(padded),
-                }
-            }
-            for top in (0..self.rows).step_by(BAND) {
-                let height = BAND.min(self.rows - top);
-                for (row, padded) in (top..=top + height).zip(band[stride..].chunks_exact_mut(stride)) {
-                    if row < self.rows {
-                        self.read_row(cells, row, padded);
-                    } else {
-                        padded.copy_from_slice(&beyond_last);
-                    }
-                }
-                self.step_band(&circuit, level, &band, &mut next, height);
-                for (row, words) in (top..top + height).zip(next.chunks_exact(stride)) {
-                    bits::copy(words, 0, cells, row * self.columns, self.columns);
-                }
-                // The next band needs this one's last row as it was.
-                band.copy_within(height * stride..(height + 1) * stride, 0);
-            }
+            self.step(options.level(), cells, &mut later, &mut room);
+            std::mem::swap(cells, &mut later);
         }
         Ok(())
     }
 
-    /// The row that is seen above the grid or below it, unless that is a wall.
-    pub(super) fn row_seen_at(&self, y: i64) -> Option<usize> {
-        self.boundaries[0].seen_at(self.rows, y)
+    fn band_rows(&self) -> usize {
+        BAND_CELLS.div_ceil(self.columns)
     }
 
-    pub(super) fn fill_wall(&self, padded: &mut [u64]) {
-        padded.fill(if self.boundaries[0] == Boundary::Live { !0 } else { 0 });
-        self.fill_sides(padded);
+    /// The words in a plane of a band, if there are so many cells in all. It has a vector to spare.
+    fn plane_words(&self, cells: usize) -> usize {
+        (self.band_rows() * self.columns).min(cells).div_ceil(64).next_multiple_of(MAX_LANES) + MAX_LANES
     }
 
-    /// Copies a row out, with the cell that is seen beyond each of its ends.
-    pub(super) fn read_row(&self, cells: &[u64], row: usize, padded: &mut [u64]) {
-        bits::copy(cells, row * self.columns, padded, 64, self.columns);
-        self.fill_sides(padded);
+    pub(super) fn room_bytes(&self, cells: usize) -> usize {
+        8 * (PLANES * self.plane_words(cells) + MAX_LANES)
     }
 
+    /// What a step of so many cells works in.
+    pub(super) fn room(&self, cells: usize) -> Result<Room> {
+        let (mut planes, words) = (memory::zeroed_vec::<u64>(self.room_bytes(cells) / 8)?, self.plane_words(cells));
+        let start = planes.as_ptr().align_offset(64) % MAX_LANES;
+        self.mark_column(0, &mut planes[start + words..][..words]);
+        self.mark_column(self.columns - 1, &mut planes[start + 2 * words..][..words]);
+        Ok(Room { planes, start, words })
+    }
+
+    /// Writes the next generation of `cells` to `later`.
+    pub(super) fn step(&self, level: Level, cells: &Bits, later: &mut Bits, room: &mut Room) {
+        let (columns, words, all_rows) = (self.columns, room.words, cells.len() / self.columns);
+        let (next, planes) = room.planes[room.start..].split_at_mut(words);
+        for top in (0..all_rows).step_by(self.band_rows()) {
+            let band = top..all_rows.min(top + self.band_rows());
+            let length = band.len() * columns;
+            dispatch!(level, cpu => self.copy_out(cpu, cells, band, &mut planes[2 * words..5 * words]));
+            with_logic!(&self.circuit, logic => dispatch!(level, cpu => self.step_band(cpu, logic, planes, next, length)));
+            dispatch!(level, cpu => bits::copy_with(cpu, next, 0, later.words_mut(), top * columns, length));
+        }
+    }
+
+    /// Sets the bit of a column in every row. The words repeat after 64 rows.
+    fn mark_column(&self, column: usize, mask: &mut [u64]) {
+        for cell in (column..64 * self.columns.min(mask.len())).step_by(self.columns) {
+            mask[cell / 64] |= 1 << (cell % 64);
+        }
+        (self.columns..mask.len()).for_each(|word| mask[word] = mask[word - self.columns]);
+    }
+
+    /// Fills three planes with what is seen above some rows, the rows, and what is seen below them.
     #[inline(always)]
-    pub(super) fn fill_sides(&self, padded: &mut [u64]) {
-        let [before, after] = match self.beside {
-            Some(columns) => columns.map(|column| padded[1 + column / 64] >> (column % 64)),
-            None => [u64::from(self.boundaries[1] == Boundary::Live); 2],
-        };
-        padded[0] = before << 63;
-        bits::write(padded, 64 + self.columns, 1, after);
-    }
-
-    /// Steps a band, which has a row more at either end, down one column of words after another.
-    pub(super) fn step_band(&self, circuit: &Circuit, level: Level, band: &[u64], next: &mut [u64], height: usize) {
-        with_logic!(circuit, logic => dispatch!(level, cpu => self.step(cpu, logic, band, next, height)));
-    }
-
-    #[inline(always)]
-    fn step<C: Cpu>(&self, cpu: C, logic: impl Logic, band: &[u64], next: &mut [u64], height: usize) {
-        let stride = self.stride;
-        for word in (0..self.columns.div_ceil(64)).step_by(C::LANES) {
-            let (mut a, mut b) = (row_at(cpu, &band[word..]), row_at(cpu, &band[stride + word..]));
-            for pair in 0..height.div_ceil(2) {
-                let at = 2 * pair * stride + word;
-                let (c, d) = (row_at(cpu, &band[at + 2 * stride..]), row_at(cpu, &band[at + 3 * stride..]));
-                let [upper, lower] = logic.next_two([a, b, c, d]);
-                upper.store(&mut next[at..]);
-                lower.store(&mut next[at + stride..]);
-                (a, b) = (c, d);
+    fn copy_out<C: Cpu>(&self, cpu: C, cells: &Bits, band: Range<usize>, planes: &mut [u64]) {
+        let Self { rows, columns, boundaries: [boundary, _], .. } = *self;
+        let (start, length) = (band.start * columns, band.len() * columns);
+        for (step, plane) in (-1..).zip(planes.chunks_exact_mut(planes.len() / 3)) {
+            let lacking = if step < 0 && start == 0 { columns } else { 0 };
+            let from = (start + lacking).wrapping_add_signed(step * columns as isize);
+            bits::copy_with(cpu, cells.words(), from, plane, lacking, (length - lacking).min(cells.len() - from));
+            if step == 0 {
+                continue;
+            }
+            // At the top and the bottom of each grid, that was a row of the next.
+            let edge = if step < 0 { 0 } else { rows - 1 };
+            let seen = boundary.seen_at(rows, edge as i64 + step as i64);
+            for first in ((band.start + rows - 1 - edge) / rows * rows..band.end.saturating_sub(edge)).step_by(rows) {
+                let at = (first + edge - band.start) * columns;
+                match seen {
+                    Some(row) => bits::copy_with(cpu, cells.words(), (first + row) * columns, plane, at, columns),
+                    None => bits::fill(plane, at..at + columns, boundary == Boundary::Live),
+                }
             }
         }
     }
-}
 
-/// The cells of the words that start at the second of `words`.
-#[inline(always)]
-fn row_at<C: Cpu>(cpu: C, words: &[u64]) -> Row<C::Word> {
-    let words = &words[..C::LANES + 2];
-    let (before, cells, after) = (cpu.load(words), cpu.load(&words[1..]), cpu.load(&words[2..]));
-    Row::new(cells.shl(1) | before.shr(63), cells, cells.shr(1) | after.shl(63))
+    /// Steps so many cells of a band.
+    #[inline(always)]
+    fn step_band<C: Cpu>(&self, cpu: C, logic: impl Logic, planes: &[u64], next: &mut [u64], length: usize) {
+        let (words, boundary) = (next.len(), self.boundaries[1]);
+        let seen = boundary.seen_at(self.columns, -1);
+        let fill = |is_set| if is_set { !0 } else { 0 };
+        let (kept, wall) = (cpu.splat(fill(seen.is_some())), cpu.splat(fill(boundary == Boundary::Live)));
+        // What is seen beyond an end of a row lies so far inwards from it.
+        let inwards = seen.unwrap_or(0) as isize;
+        for word in (0..length.div_ceil(64)).step_by(C::LANES) {
+            let (is_first, is_last) = (cpu.load(&planes[word..]), cpu.load(&planes[words + word..]));
+            let mut rows = [Row::new(wall, wall, wall); 3];
+            for (plane, row) in (2..).zip(&mut rows) {
+                let at = plane * words + word;
+                let west =
+                    select(is_first, shifted(cpu, planes, at, inwards) & kept | wall, shifted(cpu, planes, at, -1));
+                let east =
+                    select(is_last, shifted(cpu, planes, at, -inwards) & kept | wall, shifted(cpu, planes, at, 1));
+                *row = Row::new(west, cpu.load(&planes[at..]), east);
+            }
+            logic.next(rows[0], rows[1], rows[2]).store(&mut next[word..]);
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Grid;
     use crate::model::rule::Rule;
     use crate::testing::{Dice, reference};
 
     #[test]
-    fn a_few_narrow_rows_match_the_reference() {
-        let mut dice = Dice::new(2);
-        for size in [[70, 1], [40, 2], [9, 9], [2, 63], [3, 64]] {
-            for topology in [Topology::Torus, Topology::Box, dice.boundaries(2)] {
-                let start = dice.soup(&size).with_rule(dice.any_rule()).unwrap().with_topology(topology).unwrap();
-                assert!(Rows::suiting(&size, topology, 2).is_some());
-                assert!(start.evolve(2) == reference::step(&reference::step(&start)), "{size:?}, {topology:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn rows_match_the_reference_at_word_vector_and_band_edges() {
+    fn grids_end_to_end_match_the_reference_at_word_vector_and_band_edges() {
         let mut dice = Dice::new(1);
-        for columns in [65, 100, 128, 129, 191, 255, 256, 257, 511, 512, 513] {
-            for rows in [1, 2, 3, dice.pick(&[31, 32, 33, 64, 65])] {
-                let rules = [Rule::life(), dice.totalistic_rule(8), dice.any_rule(), "B2/S34H".parse().unwrap()];
-                let (topology, generations) = (dice.boundaries(2), 1 + dice.below(3) as u64);
-                let start = dice.soup(&[rows, columns]).with_rule(dice.pick(&rules)).unwrap();
-                let start = start.with_topology(topology).unwrap();
-                assert!(Rows::suiting(start.size(), topology, generations).is_some());
-                let expected = (0..generations).fold(start.clone(), |grid, _| reference::step(&grid));
-                for level in Level::supported() {
-                    let mut grid = start.clone();
-                    grid.advance(generations, &Options::new().with_level(level)).unwrap();
-                    assert!(grid == expected, "{rows}x{columns}, {topology:?}, {}, {level:?}", grid.rule());
-                }
+        let widths = [1, 2, 9, 63, 64, 65, 128, 129, 511, 512, 513];
+        let small =
+            widths.into_iter().flat_map(|columns| [[70, 1, columns], [1, 70, columns], [33, 2, columns.min(99)]]);
+        for [count, rows, columns] in small.chain([[3, 61, 257], [1, 2, BAND_CELLS + 1]]) {
+            let rules = [Rule::life(), dice.totalistic_rule(8), dice.any_rule()];
+            let (rule, topology, generations) = (dice.pick(&rules), dice.boundaries(2), 1 + dice.below(2) as u64);
+            let (start, each) = (dice.soup(&[count * rows, columns]), rows * columns);
+            let mut expected = start.clone();
+            for index in 0..count {
+                let mut grid = Grid::new(&[rows, columns]).unwrap().with_rule(rule.clone()).unwrap();
+                grid.copy_from(0, &start, index * each, each);
+                let grid =
+                    (0..generations).fold(grid.with_topology(topology).unwrap(), |grid, _| reference::step(&grid));
+                expected.copy_from(index * each, &grid, 0, each);
+            }
+            let stepper =
+                Rows::suiting(&[rows, columns], topology, rule.two_state(), count * each, generations).unwrap();
+            for level in Level::supported() {
+                let mut cells = start.bits.clone();
+                stepper.advance(&mut cells, generations, &Options::new().with_level(level)).unwrap();
+                assert!(cells == expected.bits, "{count} of {rows}x{columns}, {topology:?}, {rule}, {level:?}");
             }
         }
     }

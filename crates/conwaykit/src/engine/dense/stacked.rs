@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::{array, iter};
 
-use super::convert::transpose;
 use super::sliced::{Plan, Sliced};
 use super::{Dense, Fading, Form};
 use crate::model::grid::bits::set_bits;
 use crate::model::{Grid, Rule};
+use crate::runtime::simd::transpose;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, add3, dispatch, select};
 use crate::runtime::{Options, Result};
 

@@ -4,6 +4,7 @@
 //! options may settle it, and otherwise [`auto`] makes it by watching the work.
 
 mod auto;
+mod brief;
 mod plane;
 mod stacking;
 
@@ -21,6 +22,7 @@ use crate::model::{Family, Grid, Pattern, Rule, Topology};
 use crate::runtime::environment::check_environment;
 use crate::runtime::{Engine, Error, Limit, Options, Result};
 pub(super) use auto::Auto;
+pub(crate) use brief::advanced_in_a_box;
 pub(crate) use stacking::{group_size, row_of_boards};
 
 /// So many cell updates repay turning a 3×3 kernel into a table, which runs on bits.
@@ -111,9 +113,11 @@ pub(crate) fn together(
     Dense::new(form).disturbed(like, cells, 1, options)
 }
 
-/// Whether [`advance_grid`] needs no loading for such a step. A grid that is read after each does best with that.
-pub(crate) fn steps_in_place(grid: &Grid, generations: u64) -> bool {
-    grid.rule.as_binary().is_some() && Rows::suiting(&grid.size, grid.topology, generations).is_some()
+/// What steps the `cells` of grids like `like` as they lie, if so few generations are quickest with no loading. Grids
+/// that are read after each such step do best with that too.
+pub(crate) fn in_place(like: &Grid, cells: &Grid, generations: u64) -> Option<Rows> {
+    let rule = like.rule.as_binary().filter(|_| cells.conditions.is_none())?;
+    Rows::suiting(&like.size, like.topology, rule, cells.bits.len(), generations)
 }
 
 /// Advances a grid in one step. A few generations may be quicker on its rows as they lie.
@@ -128,11 +132,8 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
         return outcome;
     }
     let within_reach = generations.to_u64().unwrap_or(u64::MAX);
-    if let Some(rule) = grid.rule.as_binary()
-        && grid.conditions.is_none()
-        && let Some(rows) = Rows::suiting(&grid.size, grid.topology, within_reach)
-    {
-        rows.advance(grid.bits.words_mut(), rule.table(), within_reach, options)?;
+    if let Some(rows) = in_place(grid, grid, within_reach) {
+        rows.advance(&mut grid.bits, within_reach, options)?;
         grid.generation += generations;
         return Ok(());
     }

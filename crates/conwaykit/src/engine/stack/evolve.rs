@@ -8,8 +8,9 @@ use num_traits::ToPrimitive;
 
 use super::group::{Group, Task};
 use super::{Stack, end_to_end};
+use crate::engine::select;
 use crate::model::{Grid, Rule, Topology};
-use crate::runtime::{Error, Options, Result, memory};
+use crate::runtime::{Options, Result, memory};
 
 /// Loading a cell and reading it back take as long as so many generations.
 const LOADING_EFFORT: f64 = 10.0;
@@ -63,6 +64,11 @@ impl Stack {
             return outcome;
         }
         let length = generations.to_u64().unwrap_or(u64::MAX);
+        if let Some(rows) = select::in_place(&self.like, &self.cells, length).filter(|_| self.rules.is_empty()) {
+            rows.advance(self.cells.bits_mut(), length, options)?;
+            self.like.generation += generations;
+            return Ok(());
+        }
         let (group_size, effort) = (self.grids_a_group(1, length, options), LOADING_EFFORT + length as f64);
         let later = Mutex::new(end_to_end(count * each, self.like.rule())?);
         options.progress().begin("advancing");
@@ -80,15 +86,6 @@ impl Stack {
         self.cells = Grid { conditions: self.cells.conditions.take(), ..later.into_inner().expect(POISONED) };
         self.like.generation += generations;
         Ok(())
-    }
-
-    /// Its only grid, whose cells are not copied.
-    pub fn into_grid(mut self) -> Result<Grid> {
-        if self.count() > 1 {
-            return Err(Error::invalid(format!("the stack has {} grids, not one", self.count())));
-        }
-        self.swap_planes();
-        Ok(Grid { conditions: self.conditions_of_grid(0)?, ..self.like })
     }
 
     fn swap_planes(&mut self) {

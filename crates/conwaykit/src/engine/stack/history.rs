@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 
 use super::group::{Group, Task};
 use super::{Stack, end_to_end};
+use crate::engine::dense::Rows;
 use crate::engine::select;
 use crate::engine::simulation::Simulation;
 use crate::model::Grid;
@@ -18,6 +19,8 @@ use crate::runtime::{Error, Options, Result, memory};
 
 /// The most bits of history that a thread holds, unless one generation takes more.
 const MOST_HELD_BITS: usize = 1 << 23;
+/// About how many cells are stepped in place together. Their frames are still in cache when they are written.
+const IN_PLACE_CELLS: usize = 1 << 15;
 /// The most bytes in a [`Chunk`], unless one generation takes more.
 const MOST_CHUNK_BYTES: u64 = 1 << 25;
 /// Writing a cell takes as long as so many generations.
@@ -71,9 +74,11 @@ impl Stack {
         let group_size = self.grids_a_group(steps, every, options);
         let effort = (steps as f64 + 1.0) * (WRITING_EFFORT + every as f64);
         options.progress().begin("recording");
-        if group_size == 1 && self.cells.conditions().is_none() && select::steps_in_place(&self.like, every) {
-            let record = |task: Task<'_, T>| record_in_place(self.grid(task.grids.start)?, task, every);
-            return self.fill_by_groups(out, 1, effort, options, record);
+        let few = (IN_PLACE_CELLS / self.cells_each()).clamp(1, self.count());
+        if let Some(rows) =
+            select::in_place(&self.like, &self.part(0..few)?.cells, every).filter(|_| self.rules.is_empty())
+        {
+            return self.fill_by_groups(out, few, effort, options, |task| self.record_in_place(task, &rows, every));
         }
         self.fill_by_groups(out, group_size, effort, options, |task| self.record(task, generations, &every.into()))
     }
@@ -95,21 +100,18 @@ impl Stack {
         let (mut populations, frames) = (memory::zeroed_vec(length as usize)?, frames as usize);
         let (group_size, every) = (self.grids_a_group(generations / every, every, options), every.into());
         options.progress().begin("counting");
-        if self.like.topology().grows() {
-            let count = |task: Task<'_, u64>| count_growing(self.grid(task.grids.start)?, task, &every);
-            return self.fill_by_groups(&mut populations, 1, generations as f64, options, count).map(|()| populations);
-        }
-        let count = |Task { grids, out, report, options }: Task<'_, u64>| {
-            let mut group = Group::new(self, grids.clone(), generations, options)?;
+        let group_size = if self.like.topology().grows() { 1 } else { group_size };
+        let count = |task: Task<'_, u64>| {
+            if task.grids.len() == 1 {
+                return count_alone(self.grid(task.grids.start)?, task, &every);
+            }
+            let Task { grids, out, report, options } = task;
+            let mut group = Group::new(self, grids, generations, options)?;
             for frame in 0..frames {
                 if frame > 0 {
                     group.advance(&every, options)?;
                 }
-                if grids.len() == 1 {
-                    out[frame] = group.dense.population();
-                } else {
-                    out.chunks_mut(frames).zip(&group.dense.populations()).for_each(|(out, &count)| out[frame] = count);
-                }
+                out.chunks_mut(frames).zip(&group.dense.populations()).for_each(|(out, &count)| out[frame] = count);
                 report(frame as f64 / frames as f64);
             }
             Ok(())
@@ -179,16 +181,50 @@ impl Stack {
         if group.dense.as_padded().is_some() {
             return record_bytes(group, out, [frames, each], every, report, options);
         }
+        self.write_frames(out, count, report, &mut group, |group, is_later| {
+            if is_later {
+                group.advance(every, options)?;
+            }
+            Ok(group.cells())
+        })
+    }
+
+    /// The same for grids that are never loaded into an engine.
+    fn record_in_place<T: Value>(&self, task: Task<'_, T>, rows: &Rows, every: u64) -> Result<()> {
+        let Task { grids, out, report, options } = task;
+        self.write_frames(out, grids.len(), report, &mut self.part(grids)?.cells, |cells, is_later| {
+            if is_later {
+                rows.advance(cells.bits_mut(), every, options)?;
+            }
+            Ok(cells)
+        })
+    }
+
+    /// Writes the histories of `count` grids. `next` gives their cells in each frame, and is told if that is not the first.
+    fn write_frames<T: Value, Source>(
+        &self,
+        out: &mut [T],
+        count: usize,
+        report: &dyn Fn(f64),
+        source: &mut Source,
+        next: impl Fn(&mut Source, bool) -> Result<&Grid>,
+    ) -> Result<()> {
+        let each = self.cells_each();
+        let frames = out.len() / (count * each);
+        if count == 1 && each >= IN_PLACE_CELLS {
+            for (frame, out) in out.chunks_mut(each).enumerate() {
+                next(source, frame > 0)?.take_states(0, out);
+                report(frame as f64 / frames as f64);
+            }
+            return Ok(());
+        }
         let stretch = (MOST_HELD_BITS / (count * each)).clamp(1, frames);
         let room_each = (stretch * each).next_multiple_of(64);
         let mut held = end_to_end(count * room_each, self.like.rule())?;
         for start in (0..frames).step_by(stretch) {
             let length = stretch.min(frames - start);
             for frame in 0..length {
-                if start + frame > 0 {
-                    group.advance(every, options)?;
-                }
-                for (cells, held) in group.cells().planes().zip(held.planes_mut()) {
+                for (cells, held) in next(source, start + frame > 0)?.planes().zip(held.planes_mut()) {
                     let (cells, held) = (cells.words(), held.words_mut());
                     (0..count)
                         .for_each(|grid| bits::copy(cells, grid * each, held, grid * room_each + frame * each, each));
@@ -225,21 +261,8 @@ fn record_bytes<T: Value>(
     Ok(())
 }
 
-/// Writes the history of one grid, which is never loaded into an engine.
-fn record_in_place<T: Value>(mut grid: Grid, task: Task<'_, T>, every: u64) -> Result<()> {
-    let frames = task.out.len() / grid.bits().len();
-    for (frame, out) in task.out.chunks_mut(grid.bits().len()).enumerate() {
-        if frame > 0 {
-            select::advance_grid(&mut grid, every.into(), task.options)?;
-        }
-        grid.take_states(0, out);
-        (task.report)(frame as f64 / frames as f64);
-    }
-    Ok(())
-}
-
-/// Writes the populations of one grid whose edges grow.
-fn count_growing(grid: Grid, task: Task<'_, u64>, every: &BigUint) -> Result<()> {
+/// Writes the populations of one grid, which is followed just as a trace follows it.
+fn count_alone(grid: Grid, task: Task<'_, u64>, every: &BigUint) -> Result<()> {
     let (mut simulation, frames) = (Simulation::new(grid, task.options)?, task.out.len());
     for (frame, out) in task.out.iter_mut().enumerate() {
         if frame > 0 {

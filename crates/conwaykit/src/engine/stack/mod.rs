@@ -114,8 +114,7 @@ impl Stack {
     /// If there are not so many cells.
     #[must_use]
     pub fn set_states<T: Value>(&mut self, start: usize, states: &[T]) -> bool {
-        assert!(start + states.len() <= self.cells.bits().len(), "the stack has too few cells");
-        self.cells.put_states(start, states)
+        self.cells.set_states(start, states)
     }
 
     /// Writes the state of every cell, in row-major order.

@@ -83,22 +83,6 @@ pub(crate) fn fill(words: &mut [u64], range: Range<usize>, value: bool) {
     }
 }
 
-/// Swaps bit `i` of word `j` with bit `j` of word `i`. The number of words is a power of two.
-#[inline(always)]
-pub(crate) fn transpose_square<const SIDE: usize>(square: &mut [u64; SIDE]) {
-    // Each stage has its constants, so that it becomes a few instructions on vectors.
-    seq_macro::seq!(STAGE in 0..6 {
-        let (half, before) = (32 >> STAGE, *square);
-        if half < SIDE {
-            let low = u64::MAX / ((1 << half) + 1);
-            for row in 0..SIDE {
-                let (own, partner) = (before[row], before[row ^ half]);
-                square[row] = if row & half == 0 { own & low | partner << half & !low } else { own & !low | partner >> half & low };
-            }
-        }
-    });
-}
-
 /// A grid's cells in row-major order with no padding. Bits past the end are always zero.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Bits {

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::bits::{self, Bits, transpose_square};
+use super::bits::{self, Bits};
 use super::states::{is_in_plane, weight_of};
 use super::{Grid, cell_count};
-use crate::runtime::simd::{Cpu, Level, Word, dispatch};
+use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch, transpose};
 use crate::runtime::{Error, Result};
 
 /// A type of number in which an array holds the states of cells.
@@ -60,6 +60,17 @@ fn chunks(length: usize, head: usize) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Grid {
+    /// Replaces the states of the cells from `start` on, in row-major order. It says whether every number is a state of
+    /// the rule; if not, the grid is of no further use.
+    ///
+    /// # Panics
+    /// If there are not so many cells.
+    #[must_use]
+    pub fn set_states<T: Value>(&mut self, start: usize, states: &[T]) -> bool {
+        assert!(start + states.len() <= self.bits.len(), "there are too few cells");
+        self.put_states(start, states)
+    }
+
     /// Writes the state of every cell, in row-major order.
     ///
     /// # Panics
@@ -115,7 +126,7 @@ impl Grid {
             rest.rotate_left(place);
             for plane in self.planes_mut().filter(|_| rows > 1 && columns > 1) {
                 let before = std::mem::replace(plane, Bits::zeroed(length)?);
-                dispatch!(Level::best(), _cpu => transpose_each(&before, plane.words_mut(), rows, columns));
+                dispatch!(Level::best(), cpu => transpose_each(cpu, &before, plane.words_mut(), rows, columns));
             }
         }
         Ok(())
@@ -204,18 +215,28 @@ impl Grid {
 
 /// Transposes each of the matrices of bits that lie end to end in `from`.
 #[inline(always)]
-fn transpose_each(from: &Bits, to: &mut [u64], rows: usize, columns: usize) {
-    for matrix in (0..from.len()).step_by(rows * columns) {
-        for left in (0..columns).step_by(64) {
-            for top in (0..rows).step_by(64) {
-                let (mut square, height, width) = ([0; 64], (rows - top).min(64), (columns - left).min(64));
-                for (row, word) in (top..).zip(&mut square[..height]) {
-                    *word = bits::read(from.words(), matrix + row * columns + left, 64);
-                }
-                transpose_square(&mut square);
-                for (column, &word) in (left..).zip(&square[..width]) {
-                    bits::write(to, matrix + column * rows + top, height, word);
-                }
+fn transpose_each<C: Cpu>(cpu: C, from: &Bits, to: &mut [u64], rows: usize, columns: usize) {
+    let matrices = (0..from.len()).step_by(rows * columns);
+    let strips = matrices.flat_map(|matrix| (0..columns).step_by(64).map(move |left| (matrix, left)));
+    let mut squares = strips.flat_map(|(matrix, left)| (0..rows).step_by(64).map(move |top| [matrix, left, top]));
+    let (mut tile, mut places) = ([0; 64 * MAX_LANES], Vec::new());
+    loop {
+        places.clear();
+        places.extend(squares.by_ref().take(C::LANES));
+        if places.is_empty() {
+            return;
+        }
+        for (lane, &[matrix, left, top]) in places.iter().enumerate() {
+            let start = matrix + top * columns + left;
+            for row in 0..(rows - top).min(64) {
+                tile[row * C::LANES + lane % C::LANES] = bits::read(from.words(), start + row * columns, 64);
+            }
+        }
+        transpose(cpu, &mut tile);
+        for (lane, &[matrix, left, top]) in places.iter().enumerate() {
+            let (start, height) = (matrix + left * rows + top, (rows - top).min(64));
+            for column in 0..(columns - left).min(64) {
+                bits::write(to, start + column * rows, height, tile[column * C::LANES + lane % C::LANES]);
             }
         }
     }

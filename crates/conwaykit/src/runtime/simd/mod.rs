@@ -11,6 +11,7 @@ pub(crate) mod ice_lake;
 mod level;
 mod popcount;
 mod prefetch;
+mod square;
 mod word;
 
 pub(crate) use bytes::{ByteCpu, ByteWork, MAX_TABLE};
@@ -18,4 +19,5 @@ pub(crate) use cpu::{Cpu, MAX_LANES, Portable};
 pub(crate) use level::{Level, dispatch};
 pub(crate) use popcount::count_ones;
 pub(crate) use prefetch::prefetch;
+pub(crate) use square::transpose;
 pub(crate) use word::{Word, add_product, add3, select, ternary_of_two, transpose_fields};

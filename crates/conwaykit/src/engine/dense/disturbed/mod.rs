@@ -1,22 +1,21 @@
 //! Frozen cells and chance in the dense engine.
 //!
-//! Vectors take a mask and rare noise within their passes, and [`strided`] rows take any chance on two axes. In every
+//! Vectors take a mask and rare noise within their passes, and [`Rows`] take any chance on two axes. In every
 //! other case the cells are exported after each generation, corrected, and loaded again, which asks nothing more of a form.
 
 pub(super) mod flips;
-mod strided;
 
 use std::iter::zip;
 use std::sync::Arc;
 
 use super::ring::Ring;
+use super::rows::Room;
 use super::{Dense, Form, Rows};
 use crate::engine::disturbance::{Disturbance, suits_passes};
 use crate::model::Grid;
 use crate::model::grid::size_text;
-use crate::runtime::simd::{Cpu, Word, select};
+use crate::runtime::simd::{Cpu, Level, Word, select};
 use crate::runtime::{Options, Result};
-use strided::Strided;
 
 /// Corrects a form after each generation.
 pub(super) struct Corrector {
@@ -26,7 +25,7 @@ pub(super) struct Corrector {
     grids: [Grid; 2],
     struck: [Vec<u64>; 2],
     /// Steps the cells in place of the form, which then only keeps them between runs.
-    strided: Option<Strided>,
+    rows: Option<(Rows, Level, Room)>,
 }
 
 impl Dense {
@@ -41,14 +40,14 @@ impl Dense {
             Form::Sliced(sliced) if suits_passes(like, cells) => sliced.disturb(&disturbance)?,
             Form::Fading(fading) if suits_passes(like, cells) => fading.living.disturb(&disturbance)?,
             _ => {
+                let count = cells.bits().len();
                 let fits =
-                    |rows: &Rows| options.check_memory(bytes + 16 * Strided::words_needed(rows) as u128, "").is_ok();
-                let rows = Rows::suiting(cells.size(), like.topology(), 1).filter(|rows| self.is_random && fits(rows));
-                let strided = rows.zip(like.rule().as_binary());
-                let strided = strided
-                    .map(|(rows, rule)| Strided::new(rows, rule.table(), &disturbance, options.level()))
-                    .transpose()?;
-                self.corrector = Some(Box::new(Corrector::new(disturbance.generation, disturbance, cells, strided)?));
+                    |rows: &Rows| options.check_memory(bytes + (copies * rows.room_bytes(count)) as u128, "").is_ok();
+                let rule = like.rule().as_binary().filter(|_| self.is_random);
+                let rows =
+                    rule.and_then(|rule| Rows::suiting(cells.size(), like.topology(), rule, count, 1)).filter(fits);
+                let rows = rows.map(|rows| (rows, options.level()));
+                self.corrector = Some(Box::new(Corrector::new(disturbance.generation, disturbance, cells, rows)?));
             }
         }
         Ok(self)
@@ -56,13 +55,16 @@ impl Dense {
 }
 
 impl Corrector {
-    fn new(generation: u64, disturbance: Arc<Disturbance>, cells: &Grid, strided: Option<Strided>) -> Result<Self> {
+    fn new(generation: u64, disturbance: Arc<Disturbance>, cells: &Grid, rows: Option<(Rows, Level)>) -> Result<Self> {
         let (grids, struck) = ([cells.try_clone()?, cells.try_clone()?], disturbance.room(cells.bits().words().len())?);
-        Ok(Self { disturbance, generation, grids, struck, strided })
+        let rows =
+            rows.map(|(rows, level)| rows.room(cells.bits().len()).map(|room| (rows, level, room))).transpose()?;
+        Ok(Self { disturbance, generation, grids, struck, rows })
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {
-        Self::new(self.generation, Arc::clone(&self.disturbance), &self.grids[0], self.strided.clone())
+        let rows = self.rows.as_ref().map(|(rows, level, _)| (rows.clone(), *level));
+        Self::new(self.generation, Arc::clone(&self.disturbance), &self.grids[0], rows)
     }
 
     pub(super) fn bytes(&self) -> u128 {
@@ -78,16 +80,19 @@ impl Corrector {
         let [before, after] = &mut self.grids;
         let first = self.generation;
         self.generation = first.wrapping_add(generations);
-        if let Some(strided) = &mut self.strided {
-            strided.advance(before.bits.words_mut(), [first, generations], &self.disturbance, &mut self.struck);
-            return form.load(before);
-        }
         for done in 0..generations {
-            form.advance(1);
-            form.export(after);
+            match &mut self.rows {
+                Some((rows, level, room)) => rows.step(*level, &before.bits, &mut after.bits, room),
+                None => {
+                    form.advance(1);
+                    form.export(after);
+                }
+            }
             self.disturbance.draw(first.wrapping_add(done), &mut self.struck);
             self.disturbance.settle(before, after, &self.struck);
-            form.load(after);
+            if self.rows.is_none() || done + 1 == generations {
+                form.load(after);
+            }
             std::mem::swap(before, after);
         }
     }

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use super::positions::{Position, nearest_place, position};
-use crate::engine::dense::convert::transpose;
 use crate::engine::dense::layout::Layout;
 use crate::engine::dense::ring::Ring;
 use crate::model::Topology;
 use crate::model::grid::bits;
+use crate::runtime::simd::transpose;
 use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 
 /// A row or a column, inside the grid or just outside it.

@@ -11,9 +11,8 @@ use super::{
     sixteenths, within_leaf,
 };
 use crate::model::geometry::{Orientation, Rect};
-use crate::model::grid::bits::transpose_square;
 use crate::runtime::Result;
-use crate::runtime::simd::{Level, dispatch};
+use crate::runtime::simd::{Cpu, Level, MAX_LANES, dispatch, transpose};
 
 /// What a new tree is built from, in which a key stands for a square and equal keys give equal squares.
 pub(super) trait Source {
@@ -188,14 +187,21 @@ impl Source for Cropped<'_> {
 
 /// Turns or mirrors each leaf.
 #[inline(always)]
-fn orient_leaves(leaves: &mut [Leaf], orientation: Orientation) {
+fn orient_leaves<C: Cpu>(cpu: C, leaves: &mut [Leaf], orientation: Orientation) {
+    if orientation.transposes() {
+        let mut tile = [0; 64 * MAX_LANES];
+        for leaves in leaves.chunks_mut(C::LANES) {
+            for (lane, leaf) in leaves.iter().enumerate() {
+                (0..LEAF_SIDE).for_each(|row| tile[row * C::LANES + lane] = leaf[row].into());
+            }
+            transpose(cpu, &mut tile);
+            for (lane, leaf) in leaves.iter_mut().enumerate() {
+                *leaf = array::from_fn(|row| tile[row * C::LANES + lane] as u32);
+            }
+        }
+    }
     let [flips_x, flips_y] = orientation.flips();
     for leaf in leaves {
-        if orientation.transposes() {
-            let mut rows = leaf.map(u64::from);
-            transpose_square(&mut rows);
-            *leaf = rows.map(|row| row as u32);
-        }
         if flips_y {
             leaf.reverse();
         }
@@ -269,7 +275,7 @@ impl Tree {
     /// Distinct squares have distinct images, so each keeps its name.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
         let mut leaves = self.squares.leaves.clone();
-        dispatch!(Level::best(), _cpu => orient_leaves(&mut leaves, orientation));
+        dispatch!(Level::best(), cpu => orient_leaves(cpu, &mut leaves[1..], orientation));
         let mut sources = [0; 4];
         for (quarter, corner) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().enumerate() {
             let (x, y) = orientation.apply(corner);
