@@ -7,10 +7,11 @@
 //! One slow grid would keep its whole group running. So the work goes in rounds, each looking four
 //! times as far as the last, and only the grids that are still open go on to the next.
 
+use super::grid::fate_and_population;
 use crate::engine::dense::{Dense, GridSet, Meter};
 use crate::engine::stack::Stack;
-use crate::model::Grid;
 use crate::model::fate::Fate;
+use crate::model::{Family, Grid};
 use crate::runtime::{Options, Result, threads};
 
 /// The longest transient that the first round looks for.
@@ -104,6 +105,10 @@ fn run_round(stack: &Stack, open: &mut [Open<'_>], round: Round, options: &Optio
 }
 
 fn ending_alone(mut grid: Grid, limit: u64, options: &Options) -> Result<Ending> {
+    if !matches!(grid.rule().family(), Family::History(_)) {
+        return fate_and_population(&grid, limit, options).map(|(fate, population)| Ending { fate, population });
+    }
+    // The live cells may enter their cycle before their marks do.
     let fate = grid.fate(limit, options)?;
     grid.advance(fate.as_ref().map_or(limit, |fate| fate.transient), options)?;
     Ok(Ending { fate, population: grid.population() })
