@@ -63,6 +63,10 @@ def of_size(shape: tuple[int, int]) -> Iterator[Row]:
         yield Row(f"loads {name} {size}", partial(ck.loads, write()), partial(read, write()), peer)
         ours = partial(grid.to_bytes, name, ONE_PIXEL if name == "png" else None)
         yield Row(f"to_bytes {name} {size}", ours, write, peer, answer=lambda data: np.asarray(ck.loads(data)))
+    floats = written(lambda out: np.savetxt(out, cells))
+    yield Row(f"loads floats {size}", partial(ck.loads, floats), lambda: np.loadtxt(io.BytesIO(floats)))
+    wide = written(lambda out: np.save(out, cells.astype(np.int64)))
+    yield Row(f"loads npy int64 {size}", partial(ck.loads, wide), lambda: np.load(io.BytesIO(wide)))
     for name in ("rle", "mc", "cells", "life106"):
         yield Row(f"to_bytes {name} {size}", partial(grid.to_bytes, name))
         yield Row(f"loads {name} {size}", partial(ck.loads, grid.to_bytes(name)))

@@ -41,7 +41,7 @@ def played(cells: Array, steps: int) -> Array:
 def grids(shape: tuple[int, int]) -> Iterator[Row]:
     cells = random_cells(shape)
     grid, wide, lines = ck.Grid(cells), cells.astype(np.int64), ck.Grid(cells).rows()
-    symbols = np.array([ord("."), ord("O")], np.uint8)
+    symbols, hashes = np.array([ord("."), ord("O")], np.uint8), grid.rows(".#")
     pairs: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
         "Grid(bytes)": (lambda: ck.Grid(cells), lambda: checked(cells)),
         "Grid(int64)": (lambda: ck.Grid(wide), lambda: checked(wide)),
@@ -54,6 +54,10 @@ def grids(shape: tuple[int, int]) -> Iterator[Row]:
             lambda: np.frombuffer("".join(lines).encode(), np.uint8).reshape(len(lines), -1) == ord("O"),
         ),
         "Grid.rows": (grid.rows, lambda: [row.tobytes().decode() for row in symbols.take(cells)]),
+        "Grid.from_rows in other symbols": (
+            lambda: ck.Grid.from_rows(hashes, symbols=".#"),
+            lambda: np.frombuffer("".join(hashes).encode(), np.uint8).reshape(len(hashes), -1) == ord("#"),
+        ),
         "Grid.evolve(1)": (lambda: grid.evolve(1, threads=1), lambda: plain.evolve(cells, 1)),
         "Grid.evolve(30)": (lambda: grid.evolve(30, threads=1), lambda: plain.evolve(cells, 30)),
         "Grid.evolve(1).cells": (lambda: grid.evolve(1, threads=1).cells, lambda: plain.evolve(cells, 1)),

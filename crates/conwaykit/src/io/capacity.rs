@@ -128,21 +128,19 @@ impl Format {
         };
         let has_text = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
         let keeps_text = !has_text || has_suffix || matches!(self, Self::Npy | Self::Rle3 | Self::Cells);
-        let sized = size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
+        let sized = || size.map(|size| format!("{} ", size_text(size))).unwrap_or_default();
         let conditions = universe.conditions().map(Conditions::names).unwrap_or_default();
-        let kept = [
-            (keeps_rule, format!("the rule ({rule})")),
-            (self.holds_states() || !universe.hides_marks(), format!("the marks of {}", rule.with_marks())),
-            (keeps_space, format!("the topology ({sized}{topology})")),
-            (
-                keeps_position,
-                if self == Self::Apgcode { "the position, orientation and phase" } else { "the position" }.to_owned(),
-            ),
-            (conditions.is_empty(), format!("the {conditions}")),
-            (keeps_generation, "the generation".to_owned()),
-            (keeps_text, "the name and comments".to_owned()),
+        let position = if self == Self::Apgcode { "the position, orientation and phase" } else { "the position" };
+        let kept: [(bool, &dyn Fn() -> String); _] = [
+            (keeps_rule, &|| format!("the rule ({rule})")),
+            (self.holds_states() || !universe.hides_marks(), &|| format!("the marks of {}", rule.with_marks())),
+            (keeps_space, &|| format!("the topology ({}{topology})", sized())),
+            (keeps_position, &|| position.to_owned()),
+            (conditions.is_empty(), &|| format!("the {conditions}")),
+            (keeps_generation, &|| "the generation".to_owned()),
+            (keeps_text, &|| "the name and comments".to_owned()),
         ];
-        let lost: Vec<_> = kept.into_iter().filter_map(|(is_kept, what)| (!is_kept).then_some(what)).collect();
+        let lost: Vec<_> = kept.into_iter().filter(|(is_kept, _)| !is_kept).map(|(_, what)| what()).collect();
         let dropped = (!lost.is_empty()).then(|| format!("dropped what {self} cannot hold: {}", lost.join(", ")));
         let b0_note = suffix::b0_note(rule, topology).filter(|_| has_suffix);
         let dropped = dropped.map(|message| Note::new(NoteKind::Dropped, message));

@@ -47,7 +47,7 @@ impl Symbols {
     /// Whether the line has a symbol, and nothing else but spaces.
     pub(crate) fn make_up(self, line: &str) -> bool {
         let line = line.trim();
-        !line.is_empty() && line.chars().all(|c| c == ' ' || self.has(c))
+        !line.is_empty() && symbol_counts(line).all(|(c, _)| c == ' ' || self.has(c))
     }
 
     /// Whether the line is a row, perhaps a faulty one, in a drawing whose rows are up to `width` cells long.
@@ -72,6 +72,25 @@ impl Symbols {
     }
 }
 
+/// Each different character of a line, with how often it stands there. A row has few, and counting one is far quicker
+/// than asking what each cell is.
+pub(crate) fn symbol_counts(line: &str) -> impl Iterator<Item = (char, usize)> {
+    let (mut rest, mut uncounted, mut seen) = (line.chars(), line.len(), Vec::new());
+    std::iter::from_fn(move || {
+        if uncounted == 0 {
+            return None;
+        }
+        let symbol = rest.find(|c| !seen.contains(c))?;
+        let count = match symbol.is_ascii() {
+            true => memchr::memchr_iter(symbol as u8, line.as_bytes()).count(),
+            false => line.chars().filter(|&c| c == symbol).count(),
+        };
+        seen.push(symbol);
+        uncounted -= count * symbol.len_utf8();
+        Some((symbol, count))
+    })
+}
+
 /// What a space within a row means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blank {
@@ -88,6 +107,16 @@ pub(crate) fn draw_row(
     space: Blank,
     [x, y]: [i64; 2],
 ) -> Result<u64> {
+    // If each byte is a cell, a table says which are alive.
+    let mut is_alive = [false; 256];
+    let mut learn = |c: char| symbols.state_of(c).filter(|_| c.is_ascii()).map(|alive| is_alive[c as usize] = alive);
+    if symbol_counts(row).all(|(c, _)| learn(c).is_some()) {
+        for (x, cells) in (x..).step_by(64).zip(row.as_bytes().chunks(64)) {
+            let bits = cells.iter().rfold(0, |bits, &cell| 2 * bits + u64::from(is_alive[usize::from(cell)]));
+            canvas.add_bits(x, y, bits)?;
+        }
+        return Ok(row.len() as u64);
+    }
     let (mut length, mut bits) = (0, 0);
     for c in row.chars() {
         let (count, alive) = match symbols.state_of(c) {

@@ -104,6 +104,8 @@ impl Scores {
                 scores.drawn_bytes += line.len();
             }
             let (class, bytes) = match nesting.bytes_in_lists(line) {
+                // No other notation is made of only these symbols.
+                0 if is_drawn && drawing.is_some_and(Layout::is_plaintext) => continue,
                 0 => (class_of(line), line.len()),
                 bytes => (Some(Format::Json), bytes),
             };

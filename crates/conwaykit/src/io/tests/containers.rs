@@ -70,11 +70,10 @@ fn our_own_png_gives_back_its_states_and_rule_whatever_its_colours() {
 #[test]
 fn a_picture_that_does_not_show_its_cells_is_refused_unless_their_size_is_given() {
     let mut dice = Dice::new(13);
-    let states = Universe::from(dice.state_soup(&[9, 14], &"345/2/4".parse().unwrap()));
     let pictures = [
         drawn(&dice.soup(&[3, 8, 8]).into(), Format::Png, &Style::new()),
         drawn(&dice.soup(&[64, 64]).into(), Format::Png, &Style { sizing: Sizing::LongerSide(16), ..Style::new() }),
-        drawn(&states, Format::Gif, &Style::new()),
+        drawn(&dice.soup(&[3, 8, 8]).into(), Format::Gif, &Style::new()),
     ];
     for content in pictures {
         let &[Argument::Number("cell_size", side)] = parse(&content).unwrap_err().arguments() else { panic!() };

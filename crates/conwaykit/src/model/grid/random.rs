@@ -2,13 +2,14 @@
 //!
 //! A half-full grid needs only the low bit of each draw. The Mersenne Twister is linear, so each of
 //! those bits is the XOR of 134 earlier ones at fixed lags. Squaring a polynomial over GF(2) doubles
-//! its exponents, so whole words of 64 such bits obey the same rule, and after the first `DEGREE`
-//! words no more draws are needed.
+//! its exponents, so whole bytes of such bits obey the same rule, and after the first `DEGREE`
+//! bytes no more draws are needed.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::Grid;
-use crate::runtime::simd::{Cpu, Word, dispatch};
+use crate::runtime::simd::{Cpu, MAX_LANES, Word, dispatch};
 use crate::runtime::{Error, Options, Result};
 
 /// The degree of MT19937's characteristic polynomial.
@@ -33,27 +34,27 @@ impl Grid {
         // NumPy takes the low bit of each draw, so that bit is made the one that counts for most.
         let threshold = ((1.0 - density) * 2f64.powi(32)) as u64;
         let mut draw = || u64::from(u64::from(twister.next_u32().rotate_right(1)) >= threshold);
-        let drawn = if density == 0.5 { words.len().min(DEGREE) } else { words.len() };
-        let lags = if drawn < words.len() { lags() } else { Vec::new() };
+        let drawn = if density == 0.5 { words.len().min(DEGREE.div_ceil(8)) } else { words.len() };
         let mut done = 0;
         while done < words.len() {
             progress.check()?;
             progress.set_fraction(done as f64 / words.len() as f64);
             let end = (done + (1 << 16)).min(if done < drawn { drawn } else { words.len() });
             if done < drawn {
-                words[done..end].fill_with(|| (0..64).map(|bit| draw() << bit).sum());
+                words[done..end].fill_with(|| (0..64).map(|bit| draw() << bit).sum::<u64>().to_le());
             } else {
-                dispatch!(options.level(), cpu => extend(cpu, &mut words[..end], done, &lags));
+                dispatch!(options.level(), cpu => extend(cpu, bytemuck::cast_slice_mut(&mut words[..end]), 8 * done, &LAGS));
             }
             done = end;
         }
+        words.iter_mut().for_each(|word| *word = u64::from_le(*word));
         super::bits::fill(words, cells..cells.next_multiple_of(64), false);
         Ok(grid)
     }
 }
 
 /// How far back the terms of the recurrence lie, from the twister's own parameters by Horner's rule.
-fn lags() -> Vec<usize> {
+static LAGS: LazyLock<Vec<usize>> = LazyLock::new(|| {
     const STATE_WORDS: usize = 624;
     const MIDDLE_WORD: usize = 397;
     const TWIST: u32 = 0x9908_b0df;
@@ -67,27 +68,26 @@ fn lags() -> Vec<usize> {
         }
     }
     exponents.range(..DEGREE).map(|exponent| DEGREE - exponent).collect()
-}
+});
 
-/// Computes `words` from `start` on. Every lag is longer than a run of vectors.
+/// Computes `bytes` from `start` on. Every lag is longer than a run of vectors.
 #[inline(always)]
-fn extend<C: Cpu>(cpu: C, words: &mut [u64], mut start: usize, lags: &[usize]) {
+fn extend<C: Cpu>(cpu: C, bytes: &mut [u8], start: usize, lags: &[usize]) {
     const VECTORS: usize = 8;
-    let run = VECTORS * C::LANES;
-    while start + run <= words.len() {
+    let (vector, mut lanes) = (8 * C::LANES, [0; MAX_LANES]);
+    for start in (start..bytes.len()).step_by(VECTORS * vector) {
         let mut sums = [cpu.splat(0); VECTORS];
         for lag in lags {
-            for (sum, earlier) in sums.iter_mut().zip(words[start - lag..][..run].chunks_exact(C::LANES)) {
-                *sum = *sum ^ cpu.load(earlier);
+            for (sum, earlier) in sums.iter_mut().zip(bytes[start - lag..][..VECTORS * vector].chunks_exact(vector)) {
+                bytemuck::cast_slice_mut(&mut lanes)[..vector].copy_from_slice(earlier);
+                *sum = *sum ^ cpu.load(&lanes);
             }
         }
-        for (sum, to) in sums.iter().zip(words[start..][..run].chunks_exact_mut(C::LANES)) {
-            sum.store(to);
+        for (sum, to) in sums.iter().zip(bytes[start..].chunks_mut(vector)) {
+            let mut lanes = [0; MAX_LANES];
+            sum.store(&mut lanes);
+            to.copy_from_slice(&bytemuck::cast_slice(&lanes)[..to.len()]);
         }
-        start += run;
-    }
-    for index in start..words.len() {
-        words[index] = lags.iter().fold(0, |sum, lag| sum ^ words[index - lag]);
     }
 }
 

@@ -122,19 +122,25 @@ impl Grid {
     fn drawn_rows(&self, symbols: &[char]) -> impl Iterator<Item = String> {
         let (width, states) = (self.size[self.size.len() - 1], self.rule.states() as usize);
         let pairs = ascii_pairs(symbols);
-        (0..self.bits.len()).step_by(width).map(move |start| {
-            let mut cells = Vec::with_capacity(width.next_multiple_of(64));
-            cells.resize(width, 0);
-            self.take_states(start, &mut cells);
-            if states > symbols.len() {
-                let digits = (states - 1).ilog10() as usize + 1;
-                return cells.iter().map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ");
+        let band_cells = BAND_CELLS.next_multiple_of(width);
+        let is_ascii = states <= pairs.len() && pairs.len() == symbols.len();
+        let row_of = move |cells: &[u8]| {
+            if is_ascii {
+                return str::from_utf8(cells).expect("every symbol is ASCII").to_owned();
             }
-            if pairs.len() < symbols.len() {
+            if states <= symbols.len() {
                 return cells.iter().map(|&state| symbols[usize::from(state)]).collect();
             }
-            translate(&mut cells, &pairs);
-            String::from_utf8(cells).expect("every symbol is ASCII")
+            let digits = (states - 1).ilog10() as usize + 1;
+            cells.iter().map(|state| format!("{state:digits$}")).collect::<Vec<_>>().join(" ")
+        };
+        (0..self.bits.len()).step_by(band_cells).flat_map(move |start| {
+            let mut cells = vec![0; band_cells.min(self.bits.len() - start)];
+            self.take_states(start, &mut cells);
+            if is_ascii {
+                translate(&mut cells, &pairs);
+            }
+            cells.chunks(width).map(row_of).collect::<Vec<_>>()
         })
     }
 

@@ -9,6 +9,8 @@ use crate::runtime::{Error, Progress, Result};
 
 /// Of zlib's levels.
 const COMPRESSION: u8 = 3;
+/// So few bytes are not worth a code of their own, which takes longer to build than they do to write.
+const TINY_BYTES: usize = 1 << 11;
 
 pub(crate) fn write(
     canvas: &Canvas,
@@ -56,7 +58,8 @@ fn encode(canvas: &Canvas, palette: &Palette, legend: &Legend, out: &mut dyn Wri
     let (depth, pack) = packing_for(canvas);
     encoder.set_depth(depth);
     encoder.set_palette(Vec::from_iter(palette.bytes().into_iter().take(3 << depth as u8)));
-    encoder.set_deflate_compression(png::DeflateCompression::Level(COMPRESSION));
+    let is_tiny = canvas.width() * canvas.height() * depth as usize <= 8 * TINY_BYTES;
+    encoder.set_deflate_compression(png::DeflateCompression::Level(if is_tiny { 1 } else { COMPRESSION }));
     // The difference between two palette indices means nothing, so filters only hinder.
     encoder.set_filter(png::Filter::NoFilter);
     for (keyword, text) in legend.texts() {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::io::formats::plaintext::{ELLIPSIS, Symbols};
+use crate::io::formats::plaintext::{ELLIPSIS, Symbols, symbol_counts};
 
 /// More different pairs than any drawing with its titles has.
 const MOST_PAIRS: usize = 64;
@@ -155,8 +155,8 @@ fn is_short_comment(line: &str) -> bool {
 fn few_symbols_in(row: &str) -> Option<Vec<(char, usize)>> {
     const MOST_SYMBOLS: usize = 7;
     let mut counts: Vec<(char, usize)> = Vec::new();
-    for c in row.trim().chars().filter(|&c| c != ' ') {
-        let (symbol, more) = if c == ELLIPSIS { ('.', 3) } else { (c, 1) };
+    for (c, count) in symbol_counts(row.trim()).filter(|&(c, _)| c != ' ') {
+        let (symbol, more) = if c == ELLIPSIS { ('.', 3 * count) } else { (c, count) };
         if let Some(known) = counts.iter_mut().find(|known| known.0 == symbol) {
             known.1 += more;
         } else if counts.len() == MOST_SYMBOLS || ",;|\"\u{fffd}".contains(c) || c.is_control() {
