@@ -134,6 +134,8 @@ def reverse(
     ([0, 0, 0], True)
     """
     given = as_boards(boards, rule, wrapped, topology, (-2, -1))
+    if given.disturbance and (given.disturbance.is_random or given.disturbance.frozen is not None):
+        raise ValueError("going backwards cannot take frozen cells, noise or update")
     array, shape = np.asanyarray(given.array), given.listing_shape()
     try:
         each = [count("steps", number, least=1) for number in np.broadcast_to(steps, shape).ravel().tolist()]

@@ -33,7 +33,7 @@ const NOT_FITTING: f64 = 14.0;
 /// The most nats by which chance favours a cell, which breaks ties and makes each guess differ.
 const NOISE: f64 = 0.2;
 /// How much wider a disc is in each earlier generation, which must make way for what changes after it.
-const WIDENING: f64 = 2.3;
+pub(super) const WIDENING: f64 = 2.3;
 /// How far one generation has cooled when the one before it starts.
 const LAG: f64 = 0.31;
 const SWEEPS_AFTER_COOLING: usize = 8;

@@ -22,7 +22,7 @@ use super::problem::Problem;
 use super::solver::{Halt, Solver};
 use crate::model::geometry::block;
 use crate::runtime::{Limit, Result};
-use beliefs::{BYTES_A_NODE, Beliefs, Part, Tables};
+use beliefs::{BYTES_A_NODE, Beliefs, Part, Tables, WIDENING};
 use field::{Field, Layer};
 use polish::Polish;
 
@@ -37,6 +37,9 @@ const RADIUS: (f64, f64) = (4.0, 8.0);
 const COOLING: (f64, f64) = (24.0, 160.0);
 /// The chance that such a part takes in one more generation after the fault.
 const DEEPENING: f64 = 0.55;
+/// A guess is made whole only up to so many cells times generations, and only if there is this much time for each.
+const MOST_NODES_AT_ONCE: usize = 1 << 20;
+const TIME_A_NODE: Duration = Duration::from_micros(6);
 /// The share of the time that goes to polishing, and the temperature at which that starts.
 const POLISHING: f64 = 0.15;
 const WARMEST: f64 = 0.5;
@@ -98,8 +101,11 @@ pub(super) struct Guesser {
 
 impl Guesser {
     pub(super) fn bytes(problem: &Problem) -> u64 {
-        let layers = if problem.is_cycle { 0 } else { problem.generations };
-        (problem.area_in_sight().cells() * (128 + 2 * problem.generations + (BYTES_A_NODE + 32) * layers)) as u64
+        let (cells, layers) = (problem.area_in_sight().cells(), if problem.is_cycle { 1 } else { problem.generations });
+        let widest = (2.0 * (RADIUS.1 + WIDENING * layers as f64) + 1.0).powi(2) as usize;
+        let is_made_whole = !problem.is_cycle && cells * layers <= MOST_NODES_AT_ONCE;
+        let nodes = layers * if is_made_whole { cells } else { cells.min(widest) };
+        (cells * (128 + 2 * problem.generations + 32 * layers) + nodes * BYTES_A_NODE) as u64
     }
 
     pub(super) fn new(problem: &Problem, limit: &Limit) -> Result<Self> {
@@ -137,7 +143,11 @@ impl Guesser {
         if field.stillness.is_none() {
             // A target that is still, or repeats, is its own ancestor.
             guesser.offer(field.layer(0, |cell| field.wanted[cell] == Some(true)));
-            guesser.begin_round(FIRST_COOLING);
+            // Otherwise the empty guess is mended part by part, which has something to show at any time.
+            let nodes = field.cells() * field.layers();
+            if nodes <= MOST_NODES_AT_ONCE && TIME_A_NODE * nodes as u32 <= shared.time_to_guess() {
+                guesser.begin_round(FIRST_COOLING);
+            }
         }
         guesser
     }

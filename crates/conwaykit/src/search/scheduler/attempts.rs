@@ -52,7 +52,8 @@ pub(super) struct Attempt {
 
 /// The seconds in which guessing usually ends, if it is going to be quick.
 fn head_start(problem: &Problem) -> f64 {
-    40e-6 * (problem.area.cells() * if problem.is_cycle { 1 } else { problem.generations }) as f64
+    let nodes = (problem.area.cells() * if problem.is_cycle { 1 } else { problem.generations }) as f64;
+    (160e-6 * nodes).min(0.1 + 20e-6 * nodes)
 }
 
 /// The time in which an easy search for an ancestor ends.
@@ -83,14 +84,18 @@ pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
             let ways = ways(problem, case, kind);
             // A sweep learns little until it has gone all the way round a torus, or through a long period.
             let suits_sat = !matches!(problem.topology, Topology::Plane | Topology::Box) || problem.generations > 4;
-            let weight = if kind == Kind::Sat && suits_sat { 4.0 } else { 1.0 / (ways.len() as f64).sqrt() };
+            let weight = match kind {
+                Kind::Sat if !problem.is_cycle => 12.0,
+                Kind::Sat if suits_sat => 4.0,
+                _ => 1.0 / (ways.len() as f64).sqrt(),
+            };
             attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight, head_start: 0.0 }));
         }
     }
     if problem.goal == Goal::Closest || (problem.can_be_guessed && variables >= FEWEST_TO_GUESS) {
         let others: f64 = attempts.iter().map(|attempt| attempt.weight).sum();
         // Only the others can end a search that has no solution, and several generations back they seldom find one.
-        let share = if problem.is_cycle || problem.generations == 1 { 0.25 } else { 4.0 };
+        let share = if problem.is_cycle || problem.generations == 1 { 0.5 } else { 4.0 };
         let weight = if problem.goal == Goal::Closest { others.max(1.0) } else { share * others };
         let way = Way { kind: Kind::Guess, ..Way::default() };
         let guess = Attempt { way, cases: whole(problem), weight, head_start: head_start(problem) };

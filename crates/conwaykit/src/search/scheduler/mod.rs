@@ -89,14 +89,14 @@ fn go_back(solutions: &mut Solutions, limit: &Limit) -> Result<(bool, Past)> {
             is_orphan(&limit.within(TIME_FOR_THE_PAST.min(limit.time_left() / if is_exact { 2 } else { 10 })))?;
         complete = (is_exact && past.is_orphan == Some(true)) || race::run(solutions, limit)?;
     }
-    if !solutions.found.is_empty() {
-        past.is_orphan = if solutions.wrong == 0 { Some(false) } else { past.is_orphan };
+    if !solutions.found.is_empty() && solutions.wrong == 0 {
+        past.is_orphan = Some(false);
     } else if complete {
         let limit = limit.within(TIME_FOR_THE_PAST + 10 * clock.elapsed());
         if past.is_orphan.is_none() {
             past.is_orphan = is_orphan(&limit)?;
         }
-        if past.is_orphan == Some(false) && problem.topology == Topology::Plane {
+        if is_exact && past.is_orphan == Some(false) && problem.topology == Topology::Plane {
             let limit = limit.within(TIME_FOR_THE_PAST);
             past.is_beyond_any_margin =
                 is_impossible(problem, problem.start, problem.generations, &limit)? == Some(true);
