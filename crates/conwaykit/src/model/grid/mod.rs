@@ -1,5 +1,6 @@
 //! Finite grids of any dimension.
 
+mod adjacent;
 pub(crate) mod bits;
 pub(crate) mod cells;
 pub(crate) mod conditions;

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
+use super::adjacent::{Adjacent, weigh};
 use super::growth::for_each_run;
 use super::rim::fill_rim;
 use super::values::Value;
 use super::{Grid, place_of, size_text, slice_size};
 use crate::model::rule::{Binary, Family, Generations, Neighbourhood, Rule, Weights};
-use crate::model::topology::Topology;
 use crate::runtime::Result;
 use crate::runtime::memory::{self, Block};
 use crate::runtime::simd::{Level, dispatch};
@@ -137,19 +137,20 @@ impl Grid {
     }
 
     fn count_with<C: Count>(&self, weights: &Weights, cells: &Self, counts: &mut [C]) -> Result<()> {
-        let weigh = |values: &mut [C]| {
-            if weights.states != [0, 1] {
-                values.iter_mut().for_each(|value| *value = weights.states[usize::from(value.state())].into());
-            }
+        let weigh = |values: &mut [C]| weigh(values, &weights.states);
+        let neighbourhood = match self.size.len() {
+            2 => (weights.places == [1, 1, 1, 1, 0, 1, 1, 1, 1]).then_some(Neighbourhood::Moore),
+            _ => self.rule.shape().is_none().then(|| self.rule.neighbourhood_in_space()),
         };
+        if let Some(neighbourhood) =
+            neighbourhood.filter(|_| self.topology.boundary(0).is_some() && weights.heaviest_state() == 1)
+        {
+            return Adjacent { like: self, neighbourhood, weights: &weights.states }.count(cells, counts);
+        }
         let &[rows, columns] = &self.size[..] else {
             cells.take_states(0, counts);
             weigh(counts);
-            return match self.topology {
-                _ if self.rule.shape().is_some() => self.correlate(weights, counts),
-                Topology::PerAxis(_) => counts.chunks_mut(self.bits.len()).try_for_each(|grid| self.count_padded(grid)),
-                _ => self.count_in_space(&self.size, counts),
-            };
+            return self.correlate(weights, counts);
         };
         let (range, width) = (weights.range, columns + 2 * weights.range);
         let (length, terms) = ((rows + 2 * range + 1) * width, terms_of(weights, width));
@@ -206,50 +207,7 @@ impl Grid {
         Ok(())
     }
 
-    /// Replaces the values of one grid with the sums of their neighbours, within a rim that stands for any edges.
-    fn count_padded<C: Count>(&self, values: &mut [C]) -> Result<()> {
-        let frame: Vec<_> = self.size.iter().map(|&extent| -1..extent as isize + 1).collect();
-        let size: Vec<_> = self.size.iter().map(|extent| extent + 2).collect();
-        let length = super::cell_count(&size)?;
-        let mut room = self.room_for::<C>(length)?;
-        let padded: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
-        for_each_run(&self.size, &frame, 1, |from, to, count| {
-            padded[to..][..count].copy_from_slice(&values[from..][..count])
-        });
-        fill_rim(padded, &self.size, &vec![1; size.len()], self.topology, C::from(1));
-        self.count_in_space(&size, padded)?;
-        for_each_run(&self.size, &frame, 1, |to, from, count| {
-            values[to..][..count].copy_from_slice(&padded[from..][..count])
-        });
-        Ok(())
-    }
-
-    /// Replaces values with the sums of their neighbours on any number of axes, which are added one at a time.
-    fn count_in_space<C: Count>(&self, size: &[usize], values: &mut [C]) -> Result<()> {
-        let (neighbourhood, length) = (self.rule.neighbourhood_in_space(), values.len());
-        let last = if let Neighbourhood::Shell(shell) = neighbourhood { shell } else { 0 };
-        let mut room = self.room_for::<C>((last + 2) * length)?;
-        // Entry n sums the cells that differ along n of the axes so far. Moore's only one sums the whole block.
-        let mut sums: Vec<&mut [C]> = bytemuck::cast_slice_mut(&mut room).chunks_mut(length).collect();
-        let (spare, mut inner) = (last + 1, 1);
-        sums[0].copy_from_slice(values);
-        for &extent in size.iter().rev() {
-            for moved in (last.min(1)..=last).rev() {
-                let (known, rest) = sums.split_at_mut(spare);
-                let sides = Sides { values: known[moved.saturating_sub(1)], extent, inner };
-                dispatch!(Level::best(), _cpu => sides.add(known[moved], self.topology == Topology::Torus, rest[0]));
-                sums.swap(moved, spare);
-            }
-            inner *= extent;
-        }
-        match neighbourhood {
-            Neighbourhood::Moore => zip(values, &*sums[0]).for_each(|(value, sum)| *value = sum.wrapping_sub(value)),
-            Neighbourhood::Shell(_) => values.copy_from_slice(sums[last]),
-        }
-        Ok(())
-    }
-
-    fn room_for<C>(&self, counts: usize) -> Result<Block> {
+    pub(super) fn room_for<C>(&self, counts: usize) -> Result<Block> {
         let bytes = counts * size_of::<C>();
         memory::check_available(bytes as u128, format_args!("counting in a {} grid", size_text(&self.size)))?;
         Block::zeroed(bytes.div_ceil(8))
@@ -304,40 +262,10 @@ fn add_terms<C: Count>(
     }
 }
 
-/// The values on either side of each cell along an axis, on which one place is `inner` cells from the next.
-struct Sides<'a, C> {
-    values: &'a [C],
-    extent: usize,
-    inner: usize,
-}
-
-impl<C: Count> Sides<'_, C> {
-    /// Writes them, added to `base`. All cells are first taken to be inside, and those at the edges then done again.
-    #[inline(always)]
-    fn add(&self, base: &[C], wraps: bool, sums: &mut [C]) {
-        let Self { values, extent, inner } = *self;
-        let after = values.get(2 * inner..).unwrap_or_default();
-        for ((sum, base), (before, after)) in zip(zip(&mut sums[inner..], &base[inner..]), zip(values, after)) {
-            *sum = base.wrapping_add(before).wrapping_add(after);
-        }
-        for edge in [0, extent - 1] {
-            let (before, after) = ((edge + extent - 1) % extent * inner, (edge + 1) % extent * inner);
-            let [has_before, has_after] = [edge > 0, edge + 1 < extent].map(|has| C::from((has || wraps).into()));
-            for run in (0..values.len()).step_by(extent * inner) {
-                let (at, sides) = (run + edge * inner, zip(&values[run + before..], &values[run + after..]));
-                for ((sum, base), (before, after)) in zip(zip(&mut sums[at..at + inner], &base[at..]), sides) {
-                    *sum = base
-                        .wrapping_add(&before.wrapping_mul(&has_before))
-                        .wrapping_add(&after.wrapping_mul(&has_after));
-                }
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Topology;
     use crate::testing::Dice;
 
     fn places(size: &[usize]) -> impl Iterator<Item = Vec<usize>> {
@@ -372,6 +300,37 @@ mod tests {
                     expected += i32::from(neighbourhood.contains(&offset) && grid.seen_from(&place, &offset));
                 }
                 assert_eq!(count, expected, "{place:?} of {grid:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn counts_agree_with_what_each_cell_sees_across_bands_and_grids() {
+        let mut dice = Dice::new(2);
+        let cases: [(usize, &[usize], &str); 6] = [
+            (2, &[131, 127], "B3/S23"),
+            (300, &[7, 9], "/2/3"),
+            (1, &[17_000], "B1/S"),
+            (1, &[3, 70, 81], "3D2/3E"),
+            (2, &[3, 1, 4], "3D2/3F"),
+            (2, &[2, 1, 2, 1, 2, 2], "B3/S23"),
+        ];
+        for (count, size, rule) in cases.repeat(3) {
+            let (rule, each): (Rule, usize) = (rule.parse().unwrap(), size.iter().product());
+            let states: Vec<_> = (0..count * each).map(|_| dice.below(rule.states() as usize) as u8).collect();
+            let cells = Grid::from_states(&[count * each], &states, Rule::with_room_for(rule.states())).unwrap();
+            let (topology, last) = (dice.boundaries(size.len()), (count - 1) * each);
+            let grid = Grid::from_states(size, &states[last..], rule).unwrap().with_topology(topology).unwrap();
+            let mut counts = vec![0u32; count * each];
+            grid.count_neighbours_of(&cells, &mut counts).unwrap();
+            let steps = places(&vec![3; size.len()])
+                .map(|step| Vec::from_iter(step.iter().map(|&step| step as i8 - 1)))
+                .collect::<Vec<_>>();
+            let steps = steps.iter().filter(|step| grid.rule.neighbourhood_in_space().contains(step));
+            let offsets: Vec<Vec<i64>> = steps.map(|step| step.iter().map(|&step| step.into()).collect()).collect();
+            for (place, &count) in grid.places().zip(&counts[last..]) {
+                let expected = offsets.iter().filter(|offset| grid.state_seen(&place, offset) == 1).count();
+                assert_eq!(count as usize, expected, "{place:?} of {grid:?}");
             }
         }
     }
