@@ -145,6 +145,14 @@ def test_a_game_grows_with_its_frozen_cells():
     assert game.grid == ck.Grid(cells, topology="grow", frozen=frozen).evolve(5)
 
 
+def test_a_game_takes_only_a_board_that_would_run_as_its_own():
+    game = ck.GameOfLife((6, 6), topology=("wrap", "dead"), noise=0.1)
+    game.board = game.grid.evolve(2)
+    for other in ck.Grid(game.board), game.grid.with_conditions(update=0.5):
+        with pytest.raises(ValueError, match="the game"):
+            game.board = other
+
+
 def test_grids_are_values():
     cells = soup((4, 5))
     cylinder = ck.Grid(cells, topology=["wrap", "dead"])

@@ -44,6 +44,11 @@ class Boards:
         if given := take_conditions(options):
             self.disturbance = (self.disturbance or Disturbance()).overridden(given)
 
+    def refuse_conditions(self, work: str) -> None:
+        """For work that takes no frozen cells or chance."""
+        if self.disturbance and (self.disturbance.is_random or self.disturbance.frozen is not None):
+            raise ValueError(f"{work} cannot take frozen cells, noise or update: use grid.with_conditions()")
+
     def shape_after(self, stack: _native.Stack, steps: int, options: Options) -> tuple[int, ...]:
         """The shape of the array so many generations later, which differs along an axis that grows."""
         extents = dict(zip(self.space, stack.size_after(steps, work(options)), strict=True))

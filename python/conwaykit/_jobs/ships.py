@@ -156,7 +156,9 @@ def _widths(width: WidthLike | None) -> tuple[int, int | None]:
             raise ValueError(f"a range of widths must have the step 1, not {width.step}")
         width = (width.start, width.stop - 1)
     least, most = width if isinstance(width, tuple | list) else (width, width)
-    return 1 if least is None else count("width", least, least=1), None if most is None else count("width", most, least=1)
+    return 1 if least is None else count("width", least, least=1), None if most is None else count(
+        "width", most, least=1
+    )
 
 
 def _outcome(answer: Any) -> ShipOutcome:

@@ -100,7 +100,7 @@ class GameOfLife(Holder):
             raise ValueError(
                 f"the cells' edges are {grid.topology}, but the game's are {self.topology}: use with_topology"
             )
-        if grid._inner.conditions() not in (None, self._under(grid.with_conditions()).conditions()):
+        if (own := grid._inner.conditions()) and own != self._under(grid.with_conditions()).conditions():
             raise ValueError("the cells have other frozen cells or chances than the game: assign grid.states")
         if grid.rule != Rule(self.rule):
             raise ValueError(f"the cells' rule is {grid.rule}, but the game's is {self.rule}: set game.rule first")

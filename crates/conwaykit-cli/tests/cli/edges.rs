@@ -31,7 +31,9 @@ fn a_chosen_seed_of_noise_is_reported() {
 fn a_file_keeps_the_edges_or_says_that_it_cannot() {
     let sandbox = Sandbox::new();
     for edges in ["wrap,dead", "reflect", "grow,dead"] {
-        for (extension, keeps) in [("rle", true), ("mc", true), ("npy", true), ("cells", false), ("json", false)] {
+        for (extension, keeps) in
+            [("rle", true), ("mc", true), ("npy", true), ("png", true), ("cells", false), ("json", false)]
+        {
             let notes = sandbox.json(&format!("run glider --size 6x7 --topology {edges} -o a.{extension}"))["notes"]
                 .to_string();
             let reopened = sandbox.json(&format!("run a.{extension} -g 0"));
@@ -52,7 +54,7 @@ fn a_grid_grows_in_a_run_a_history_and_an_animation() {
     let frames: Vec<_> = history[history.len() - 7 * frame..].chunks(frame).collect();
     assert_eq!([0, 6].map(|at| frames[at].iter().filter(|&&cell| cell == 1).count()), [5, 112]);
 
-    sandbox.succeed("animate glider --size 3x3 --topology grow --frames 9 -o grown.gif");
+    sandbox.succeed("animate glider --topology grow --frames 9 -o grown.gif");
     sandbox.succeed("animate glider --size 19x19 --topology box --frames 9 -o box.gif");
     assert!(gif_frames(&sandbox.read("grown.gif")) == gif_frames(&sandbox.read("box.gif")));
 }

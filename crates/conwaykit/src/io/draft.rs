@@ -10,7 +10,7 @@ use super::overrides::Overrides;
 use super::rules::FileRule;
 use super::suffix::{self, Space};
 use crate::model::pattern::MAX_LEVEL;
-use crate::model::{Pattern, Rect, Topology, Universe};
+use crate::model::{Boundary, Pattern, Rect, Topology, Universe};
 use crate::runtime::{Argument, Error, Format, Note, NoteKind, Options, Result, expected};
 
 /// The most bytes of comments, counting 32 more for each line.
@@ -180,8 +180,13 @@ impl<'a> Draft<'a> {
                 match frame.filter(|frame| is_usable(frame, &cells, size)) {
                     Some(frame) => cells.to_grid(&frame, options)?.into(),
                     None if size.is_some() => cells.into(),
+                    None if [0, 1].map(|axis| topology.boundary(axis)) == [Some(Boundary::Grow); 2] => cells
+                        .to_grid(&cells.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 1u8, 1u8)), options)?
+                        .into(),
                     None => {
-                        let error = Error::invalid(format!("the pattern has no grid, so a {topology} needs a size"));
+                        let error = Error::invalid(format!(
+                            "the pattern has no grid, so the topology '{topology}' needs a size"
+                        ));
                         return Err(error.settled_by(Argument::Named("size")));
                     }
                 }

@@ -3,6 +3,7 @@
 const CELL_SIZE: &str = "Cell size";
 const COLOURS: &str = "State colours";
 const RULE: &str = "Rule";
+const EDGES: &str = "Edges";
 const TABLE: &str = "Rule table";
 /// How the comment in a GIF starts.
 const MARK: &str = "conwaykit";
@@ -16,6 +17,8 @@ pub(crate) struct Legend {
     /// The red, green and blue of each state, if each square is a cell and no two states look alike.
     pub(crate) colours: Vec<[u8; 3]>,
     pub(crate) rule: Option<String>,
+    /// The grid's topology, if that has a boundary for each axis.
+    pub(crate) edges: Option<String>,
     /// The text of the rule's table, if it needs one.
     pub(crate) table: String,
     /// Whether the picture is known not to show its cells one by one.
@@ -34,6 +37,7 @@ impl Legend {
             (CELL_SIZE, self.cell_size.map(|side| side.to_string())),
             (COLOURS, Some(colours.join(" "))),
             (RULE, self.rule.clone()),
+            (EDGES, self.edges.clone()),
             (TABLE, Some(self.table.clone()).filter(|table| !table.is_empty())),
         ];
         texts.into_iter().filter_map(|(keyword, text)| Some((keyword, text?)))
@@ -75,7 +79,7 @@ impl Legend {
         let colours: Option<Vec<_>> = colours.split(' ').map(colour_in).collect();
         let colours = colours.filter(|colours| (2..255).contains(&colours.len())).unwrap_or_default();
         let (rule, table) = (text(RULE), text(TABLE).unwrap_or_default());
-        Self { cell_size: Some(cell_size), is_inexact: colours.is_empty(), colours, rule, table }
+        Self { cell_size: Some(cell_size), is_inexact: colours.is_empty(), colours, rule, edges: text(EDGES), table }
     }
 }
 

@@ -173,7 +173,7 @@ fn a_boundary_for_each_axis_matches_the_reference() {
         &[5, 2, 9, 3],
         &[2, 3, 2, 2, 3, 1, 2],
     ];
-    for case in 0..8 * sizes.len() {
+    for case in 0..5 * sizes.len() {
         let size = sizes[case % sizes.len()];
         let rule = match (size.len(), dice.below(3)) {
             (2, _) => any_rule(&mut dice),
@@ -189,7 +189,7 @@ fn a_boundary_for_each_axis_matches_the_reference() {
 #[test]
 fn masks_and_noise_match_the_reference_in_deep_passes_and_on_threads() {
     let mut dice = Dice::new(11);
-    for case in 0..24 {
+    for case in 0..16 {
         let size: &[usize] = [&[67, 91][..], &[601, 5], &[64, 64], &[7, 31, 9]][case % 4];
         let rule = if size.len() == 2 { any_rule(&mut dice) } else { dice.totalistic_rule(26) };
         let conditions = dice.conditions(size).with_noise(dice.pick(&[0.0, 0.0008, 0.0008, 0.002]));

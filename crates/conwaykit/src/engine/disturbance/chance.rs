@@ -177,6 +177,15 @@ mod tests {
         }
     }
 
+    /// Users keep seeds.
+    #[test]
+    fn a_seed_strikes_the_same_cells_in_every_release() {
+        let sum = |probability| {
+            struck(&Chance::new(probability, 1, 0), 2, &[Run { first: 0, length: 9999 }]).into_iter().fold(0, hash)
+        };
+        assert_eq!([sum(0.001), sum(0.3)], [7_843_646_763_168_063_956, 7_408_344_568_728_137_929]);
+    }
+
     #[test]
     fn a_cell_is_struck_whatever_run_it_is_in() {
         for probability in [0.007, 0.3] {

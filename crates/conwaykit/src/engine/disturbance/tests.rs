@@ -74,7 +74,7 @@ fn edges_that_grow_match_the_reference() {
         edges[dice.below(size.len())] = Boundary::Grow;
         let rule = any_rule(&mut dice, size.len(), turn);
         let Ok(grid) = dice.state_soup(size, &rule).with_topology(Topology::per_axis(&edges).unwrap()) else {
-            assert!(rule.has_b0());
+            assert!(rule.has_b0() || rule.is_triangular());
             continue;
         };
         // The longer runs take more than one stint.
@@ -98,7 +98,7 @@ fn each_grid_of_a_stack_has_its_own_mask_and_chances() {
     for turn in 0..42 {
         let (size, count): (&[usize], _) = ([&[4, 5][..], &[6], &[3, 3], &[2, 3, 2]][turn % 4], dice.pick(&[1, 3, 70]));
         let (rule, each) = (any_rule(&mut dice, size.len(), turn), size.iter().product::<usize>());
-        let grows = turn % 5 == 0 && !rule.has_b0();
+        let grows = turn % 5 == 0 && !rule.has_b0() && !rule.is_triangular();
         let edges = if grows { "grow".parse().unwrap() } else { any_edges(&mut dice, size.len()) };
         let mask_size = if dice.below(2) == 0 { size.to_vec() } else { vec![count * each] };
         let conditions = dice.conditions(&mask_size);

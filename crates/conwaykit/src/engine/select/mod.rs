@@ -13,7 +13,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::bytes::padded::Padded;
 use super::dense::{Dense, Fading, Form, LoadedGrid, Rows, Shifted, Sliced, Tiny};
-use super::disturbance::suits_passes;
+use super::disturbance::{Disturbance, suits_passes};
 use super::growing::Growing;
 use super::line::Line;
 use super::stepper::Stepper;
@@ -116,8 +116,11 @@ pub(crate) fn together(
 /// What steps the `cells` of grids like `like` as they lie, if so few generations are quickest with no loading. Grids
 /// that are read after each such step do best with that too.
 pub(crate) fn in_place(like: &Grid, cells: &Grid, generations: u64) -> Option<Rows> {
-    let rule = like.rule.as_binary().filter(|_| cells.conditions.is_none())?;
-    Rows::suiting(&like.size, like.topology, rule, cells.bits.len(), generations)
+    rows_for(like, cells, generations).filter(|_| cells.conditions.is_none())
+}
+
+fn rows_for(like: &Grid, cells: &Grid, generations: u64) -> Option<Rows> {
+    Rows::suiting(&like.size, like.topology, like.rule.as_binary()?, cells.bits.len(), generations)
 }
 
 /// Advances a grid in one step. A few generations may be quicker on its rows as they lie.
@@ -135,6 +138,19 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
     if let Some(rows) = in_place(grid, grid, within_reach) {
         rows.advance(&mut grid.bits, within_reach, options)?;
         grid.generation += generations;
+        return Ok(());
+    }
+    if let Some(rows) = rows_for(grid, grid, within_reach)
+        && let Some(disturbance) = Disturbance::of(grid, grid, options)?
+    {
+        let mut struck = disturbance.room(grid.bits.words().len())?;
+        for done in 0..within_reach {
+            let before = grid.try_clone()?;
+            rows.advance(&mut grid.bits, 1, options)?;
+            disturbance.draw(disturbance.generation.wrapping_add(done), &mut struck);
+            disturbance.settle(&before, grid, &struck);
+            grid.generation += 1u8;
+        }
         return Ok(());
     }
     let mut dense = dense(grid, within_reach, 1, options)?;

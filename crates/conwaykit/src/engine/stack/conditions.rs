@@ -40,11 +40,6 @@ impl Stack {
         Ok(self.frame_after(generations, options)?.iter().map(Range::len).collect())
     }
 
-    /// For work that takes no frozen cells or chance. `work` reads as "a search".
-    pub fn refuse_conditions(&self, work: &str) -> Result<()> {
-        self.cells.conditions().map_or(Ok(()), |conditions| Err(conditions.refusal(work)))
-    }
-
     pub(crate) fn check_repeats(&self) -> Result<()> {
         self.like.check_repeats(self.cells.conditions())
     }

@@ -36,7 +36,8 @@ pub(crate) fn read(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<()> {
             None => cells.extend(levels),
         }
     }
-    draft.document.universe = cells.into_grid(&size)?.into();
+    let edges = pixels.legend.edges.as_deref().map(str::parse).transpose()?;
+    draft.document.universe = cells.into_grid(&size)?.with_topology(edges.unwrap_or_default())?.into();
     Ok(())
 }
 

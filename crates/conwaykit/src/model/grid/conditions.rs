@@ -211,10 +211,15 @@ impl Grid {
         self.conditions.as_deref()
     }
 
-    /// Refuses what would fill the endless space along an axis that grows.
+    /// Refuses what would fill the endless space along an axis that grows, or depends on where a cell lies.
     pub(crate) fn check_growth(&self, conditions: Option<&Conditions>) -> Result<()> {
         let cause = match conditions {
             _ if !self.topology.grows() => return Ok(()),
+            _ if self.rule.is_triangular() => {
+                return Err(Error::unsupported(
+                    "triangles would turn over as an edge grows: use the plane, or another edge",
+                ));
+            }
             Some(conditions) if conditions.noise > 0.0 => "noise would flip cells".to_owned(),
             _ if self.rule.has_b0() => format!("under {} cells would be born", self.rule),
             _ => return Ok(()),

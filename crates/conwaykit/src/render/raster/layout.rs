@@ -13,7 +13,7 @@ use super::subject::Subject;
 use super::text::{Font, Text};
 use crate::engine::simulation::Simulation;
 use crate::model::grid::slice_size;
-use crate::model::{Area, Grid, Rule, Universe};
+use crate::model::{Area, Grid, Rule, Topology, Universe};
 use crate::render::Colour;
 use crate::render::style::{Sizing, Style};
 use crate::runtime::legend::Legend;
@@ -230,7 +230,14 @@ impl Layout {
         // A picture opens with two axes, on which the rule of a single row would mean something else.
         let rule = Some(universes[0].rule()).filter(|_| universes[0].size().is_none_or(|size| size.len() == 2));
         let table = rule.filter(|rule| !rule.is_known_anywhere()).map(Rule::definition).unwrap_or_default();
-        Legend { colours, rule: rule.map(Rule::to_string), table, ..legend }
+        let edges = rule.map(|_| universes[0].topology()).filter(|topology| matches!(topology, Topology::PerAxis(_)));
+        Legend {
+            colours,
+            rule: rule.map(Rule::to_string),
+            edges: edges.map(|edges| edges.to_string()),
+            table,
+            ..legend
+        }
     }
 
     fn choose_colours(&mut self, subjects: &[Subject], style: &Style) {
