@@ -29,13 +29,12 @@ const REARRANGING: [u64; 2] = [2500, 45];
 const PLANES: usize = 7;
 
 /// Those planes, of so many words each. The first starts on a line of the cache.
-pub(super) struct Room {
+struct Room {
     planes: Vec<u64>,
     start: usize,
     words: usize,
 }
 
-#[derive(Clone)]
 pub(crate) struct Rows {
     rows: usize,
     columns: usize,
@@ -82,12 +81,12 @@ impl Rows {
         (self.band_rows() * self.columns).min(cells).div_ceil(64).next_multiple_of(MAX_LANES) + MAX_LANES
     }
 
-    pub(super) fn room_bytes(&self, cells: usize) -> usize {
+    fn room_bytes(&self, cells: usize) -> usize {
         8 * (PLANES * self.plane_words(cells) + MAX_LANES)
     }
 
     /// What a step of so many cells works in.
-    pub(super) fn room(&self, cells: usize) -> Result<Room> {
+    fn room(&self, cells: usize) -> Result<Room> {
         let (mut planes, words) = (memory::zeroed_vec::<u64>(self.room_bytes(cells) / 8)?, self.plane_words(cells));
         let start = planes.as_ptr().align_offset(64) % MAX_LANES;
         self.mark_column(0, &mut planes[start + words..][..words]);
@@ -96,7 +95,7 @@ impl Rows {
     }
 
     /// Writes the next generation of `cells` to `later`.
-    pub(super) fn step(&self, level: Level, cells: &Bits, later: &mut Bits, room: &mut Room) {
+    fn step(&self, level: Level, cells: &Bits, later: &mut Bits, room: &mut Room) {
         let (columns, words, all_rows) = (self.columns, room.words, cells.len() / self.columns);
         let (next, planes) = room.planes[room.start..].split_at_mut(words);
         for top in (0..all_rows).step_by(self.band_rows()) {

@@ -1,21 +1,24 @@
 //! Frozen cells and chance in the dense engine.
 //!
-//! Vectors take a mask and rare noise within their passes, and [`Rows`] take any chance on two axes. In every
+//! Vectors take a mask and rare noise within their passes, and [`strided`] rows take any chance on two axes. In every
 //! other case the cells are exported after each generation, corrected, and loaded again, which asks nothing more of a form.
 
 pub(super) mod flips;
+mod padded_rows;
+mod strided;
 
 use std::iter::zip;
 use std::sync::Arc;
 
 use super::ring::Ring;
-use super::rows::Room;
-use super::{Dense, Form, Rows};
+use super::{Dense, Form};
 use crate::engine::disturbance::{Disturbance, suits_passes};
 use crate::model::Grid;
 use crate::model::grid::size_text;
-use crate::runtime::simd::{Cpu, Level, Word, select};
+use crate::runtime::simd::{Cpu, Word, select};
 use crate::runtime::{Options, Result};
+use padded_rows::PaddedRows;
+use strided::Strided;
 
 /// Corrects a form after each generation.
 pub(super) struct Corrector {
@@ -25,7 +28,7 @@ pub(super) struct Corrector {
     grids: [Grid; 2],
     struck: [Vec<u64>; 2],
     /// Steps the cells in place of the form, which then only keeps them between runs.
-    rows: Option<(Rows, Level, Room)>,
+    strided: Option<Strided>,
 }
 
 impl Dense {
@@ -40,14 +43,16 @@ impl Dense {
             Form::Sliced(sliced) if suits_passes(like, cells) => sliced.disturb(&disturbance)?,
             Form::Fading(fading) if suits_passes(like, cells) => fading.living.disturb(&disturbance)?,
             _ => {
-                let count = cells.bits().len();
-                let fits =
-                    |rows: &Rows| options.check_memory(bytes + (copies * rows.room_bytes(count)) as u128, "").is_ok();
-                let rule = like.rule().as_binary().filter(|_| self.is_random);
+                let fits = |rows: &PaddedRows| {
+                    options.check_memory(bytes + 16 * Strided::words_needed(rows) as u128, "").is_ok()
+                };
                 let rows =
-                    rule.and_then(|rule| Rows::suiting(cells.size(), like.topology(), rule, count, 1)).filter(fits);
-                let rows = rows.map(|rows| (rows, options.level()));
-                self.corrector = Some(Box::new(Corrector::new(disturbance.generation, disturbance, cells, rows)?));
+                    PaddedRows::suiting(cells.size(), like.topology()).filter(|rows| self.is_random && fits(rows));
+                let strided = rows.zip(like.rule().as_binary());
+                let strided = strided
+                    .map(|(rows, rule)| Strided::new(rows, rule.table(), &disturbance, options.level()))
+                    .transpose()?;
+                self.corrector = Some(Box::new(Corrector::new(disturbance.generation, disturbance, cells, strided)?));
             }
         }
         Ok(self)
@@ -55,16 +60,13 @@ impl Dense {
 }
 
 impl Corrector {
-    fn new(generation: u64, disturbance: Arc<Disturbance>, cells: &Grid, rows: Option<(Rows, Level)>) -> Result<Self> {
+    fn new(generation: u64, disturbance: Arc<Disturbance>, cells: &Grid, strided: Option<Strided>) -> Result<Self> {
         let (grids, struck) = ([cells.try_clone()?, cells.try_clone()?], disturbance.room(cells.bits().words().len())?);
-        let rows =
-            rows.map(|(rows, level)| rows.room(cells.bits().len()).map(|room| (rows, level, room))).transpose()?;
-        Ok(Self { disturbance, generation, grids, struck, rows })
+        Ok(Self { disturbance, generation, grids, struck, strided })
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {
-        let rows = self.rows.as_ref().map(|(rows, level, _)| (rows.clone(), *level));
-        Self::new(self.generation, Arc::clone(&self.disturbance), &self.grids[0], rows)
+        Self::new(self.generation, Arc::clone(&self.disturbance), &self.grids[0], self.strided.clone())
     }
 
     pub(super) fn bytes(&self) -> u128 {
@@ -80,19 +82,16 @@ impl Corrector {
         let [before, after] = &mut self.grids;
         let first = self.generation;
         self.generation = first.wrapping_add(generations);
+        if let Some(strided) = &mut self.strided {
+            strided.advance(before.bits.words_mut(), [first, generations], &self.disturbance, &mut self.struck);
+            return form.load(before);
+        }
         for done in 0..generations {
-            match &mut self.rows {
-                Some((rows, level, room)) => rows.step(*level, &before.bits, &mut after.bits, room),
-                None => {
-                    form.advance(1);
-                    form.export(after);
-                }
-            }
+            form.advance(1);
+            form.export(after);
             self.disturbance.draw(first.wrapping_add(done), &mut self.struck);
             self.disturbance.settle(before, after, &self.struck);
-            if self.rows.is_none() || done + 1 == generations {
-                form.load(after);
-            }
+            form.load(after);
             std::mem::swap(before, after);
         }
     }
