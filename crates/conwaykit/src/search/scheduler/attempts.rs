@@ -14,6 +14,8 @@ use crate::search::sweep::{Course, Sweep};
 
 /// The time that all the probes together get, where one attempt on the whole box gets 1.
 const PROBING: f64 = 1.5;
+/// A sweep from a ship's front is most often the quickest. It gets so many times its share, and the others as much less.
+const FROM_FRONT: f64 = 2.0;
 /// A box with fewer variables is searched whole before a probe could help.
 const FEWEST_TO_PROBE: usize = 48;
 /// With no more free cells than this, it may be quickest to guess generation 0 and run it.
@@ -89,7 +91,15 @@ pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
                 Kind::Sat if suits_sat => 4.0,
                 _ => 1.0 / (ways.len() as f64).sqrt(),
             };
-            attempts.extend(ways.into_iter().map(|way| Attempt { way, cases: vec![case], weight, head_start: 0.0 }));
+            let is_from_front = |way: &Way| {
+                let (x, y) = Sweep::new(case, way.course).heading;
+                x * problem.shift.0 + y * problem.shift.1 < 0
+            };
+            let bias = if ways.len() > 1 && ways.iter().any(is_from_front) { FROM_FRONT } else { 1.0 };
+            for way in ways {
+                let weight = if is_from_front(&way) { weight * bias } else { weight / bias };
+                attempts.push(Attempt { way, cases: vec![case], weight, head_start: 0.0 });
+            }
         }
     }
     if problem.goal == Goal::Closest || (problem.can_be_guessed && variables >= FEWEST_TO_GUESS) {
