@@ -210,13 +210,32 @@ class Ledger:
     def report(self) -> _Report | str: ...
 
 @final
+class Target:
+    def __new__(cls, cells: Universe) -> Target: ...
+    @staticmethod
+    def drawn(template: Sequence[str] | _Path, rule: Rule | None, topology: _Topology) -> Target: ...
+
+@final
 class Search:
     @staticmethod
     def cycle(
         size: Sequence[int], period: int, shift: tuple[int, int] | None, topology: _Topology, rule: Rule
     ) -> Search: ...
     @staticmethod
-    def parent(child: Universe, margin: int) -> Search: ...
+    def ancestor(target: Target, generations: int, closest: bool) -> Search: ...
+    @staticmethod
+    def still_life_like(target: Target) -> Search: ...
+    @staticmethod
+    def stator(oscillator: Universe) -> Search: ...
+    def with_margin(self, margin: int | None) -> Search: ...
+    @staticmethod
+    def reverse(
+        boards: Sequence[Universe],
+        free: Sequence[Universe] | None,
+        steps: Sequence[int],
+        timeout: timedelta | None,
+        work: Work,
+    ) -> list[tuple[Universe, int]]: ...
     def run(
         self,
         constraints: tuple[tuple[int, int], str, Sequence[str] | _Path | None],
