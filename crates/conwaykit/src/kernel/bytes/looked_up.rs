@@ -230,8 +230,8 @@ impl<C: ByteCpu> Chunks for On<'_, C> {
             let cells = &cells[cell..][..Self::CELLS];
             let mut live = self.load(cells);
             if self.1.outcomes.last_state > 1 {
-                for word in 0..WORDS {
-                    live[word] = cpu.equal(live[word], 1) & cpu.repeat(1);
+                for word in &mut live {
+                    *word = cpu.equal(*word, 1) & cpu.repeat(1);
                 }
             }
             for word in 0..WORDS {
