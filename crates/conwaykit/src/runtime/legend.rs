@@ -4,6 +4,7 @@ const CELL_SIZE: &str = "Cell size";
 const COLOURS: &str = "State colours";
 const RULE: &str = "Rule";
 const EDGES: &str = "Edges";
+const HEXAGONS: &str = "Hexagons";
 const TABLE: &str = "Rule table";
 /// How the comment in a GIF starts.
 const MARK: &str = "conwaykit";
@@ -19,6 +20,8 @@ pub(crate) struct Legend {
     pub(crate) rule: Option<String>,
     /// The grid's topology, if that has a boundary for each axis.
     pub(crate) edges: Option<String>,
+    /// For hexagons, their rows and columns, and the pixels from one cell to the next and one row to the next.
+    pub(crate) hexagons: Option<[usize; 4]>,
     /// The text of the rule's table, if it needs one.
     pub(crate) table: String,
     /// Whether the picture is known not to show its cells one by one.
@@ -38,6 +41,7 @@ impl Legend {
             (COLOURS, Some(colours.join(" "))),
             (RULE, self.rule.clone()),
             (EDGES, self.edges.clone()),
+            (HEXAGONS, self.hexagons.map(|numbers| numbers.map(|number| number.to_string()).join(" "))),
             (TABLE, Some(self.table.clone()).filter(|table| !table.is_empty())),
         ];
         texts.into_iter().filter_map(|(keyword, text)| Some((keyword, text?)))
@@ -79,7 +83,9 @@ impl Legend {
         let colours: Option<Vec<_>> = colours.split(' ').map(colour_in).collect();
         let colours = colours.filter(|colours| (2..255).contains(&colours.len())).unwrap_or_default();
         let (rule, table) = (text(RULE), text(TABLE).unwrap_or_default());
-        Self { cell_size: Some(cell_size), is_inexact: colours.is_empty(), colours, rule, edges: text(EDGES), table }
+        let numbers = |text: String| text.split(' ').flat_map(str::parse).collect::<Vec<usize>>().try_into().ok();
+        let (edges, hexagons) = (text(EDGES), text(HEXAGONS).and_then(numbers));
+        Self { cell_size: Some(cell_size), is_inexact: colours.is_empty(), colours, rule, edges, hexagons, table }
     }
 }
 

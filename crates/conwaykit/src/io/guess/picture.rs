@@ -22,12 +22,17 @@ pub(crate) fn read(pixels: &Pixels, draft: &mut Draft<'_>) -> Result<()> {
         draft.rule.stop_waiting()?;
     }
     let side = match draft.overrides.cell_size {
+        _ if pixels.legend.hexagons.is_some() => 1,
         Some(side) => check_cell_size(side, pixels, draft)?,
         None => find_cell_size(pixels)?,
     };
-    let size = [pixels.height / side, pixels.width / side];
+    let hexagons = pixels.legend.hexagons;
+    let size = hexagons.map_or([pixels.height / side, pixels.width / side], |[rows, columns, ..]| [rows, columns]);
     check_size(&size, draft.options)?;
-    let middles = middles(pixels, side, size);
+    let middles = match hexagons {
+        Some(measures) => middles_of_hexagons(pixels, measures)?.into(),
+        None => middles(pixels, side, size),
+    };
     let threshold = threshold_for(&levels_in(&middles), pixels, side, draft)?;
     let mut cells = Cells::default();
     for levels in middles.chunks(1 << 12) {
@@ -48,6 +53,19 @@ fn middles(pixels: &Pixels, side: usize, [rows, columns]: [usize; 2]) -> Cow<'_,
     }
     let rows = (0..rows).map(|row| pixels.row(row * side + side / 2));
     rows.flat_map(|row| row[side / 2..].iter().step_by(side).take(columns).copied()).collect()
+}
+
+/// The same for hexagons, of which each row lies half a cell to the left of the one above.
+fn middles_of_hexagons(pixels: &Pixels, [rows, columns, width, pitch]: [usize; 4]) -> Result<Vec<u8>> {
+    // A line may close the picture, and the points of the last row stick out.
+    let across = (rows - 1).saturating_add(columns.saturating_mul(2)).saturating_mul(width) / 2;
+    let fits = |all: usize, cells: usize, spare: usize| all.checked_sub(cells).is_some_and(|rest| rest <= spare);
+    if width.min(pitch) < 2 || !fits(pixels.width, across, 1) || !fits(pixels.height, rows.saturating_mul(pitch), pitch)
+    {
+        return Err(Error::invalid("this picture of hexagons has been resized, so its cells cannot be read"));
+    }
+    let row = |row: usize| &pixels.row(row * pitch + 2 * pitch / 3)[(rows - row) * width / 2..];
+    Ok((0..rows).flat_map(|y| row(y).iter().step_by(width).take(columns).copied()).collect())
 }
 
 /// The different levels, in order.

@@ -49,9 +49,9 @@ fn our_own_pictures_open_again() {
 fn our_own_png_gives_back_its_states_and_rule_whatever_its_colours() {
     let mut dice = Dice::new(12);
     let light_on_dark = Style { live: "ivory".parse().unwrap(), dead: "maroon".parse().unwrap(), ..Style::new() };
-    for turn in 0..12 {
-        let rule = if turn < 3 {
-            ["B36/S23", "WireWorld", "345/2/4"][turn].parse().unwrap()
+    for turn in 0..14 {
+        let rule = if turn < 5 {
+            ["B36/S23", "WireWorld", "345/2/4", "B2/S34H", "34/2/5H"][turn].parse().unwrap()
         } else {
             dice.adjacent_rule(turn)
         };

@@ -70,6 +70,11 @@ impl Honeycomb {
         ((self.view.height as i64 - 1 - row as i64) * self.width as i64).div_euclid(2)
     }
 
+    /// What a [legend](crate::runtime::legend::Legend) says of it.
+    pub(crate) fn measures(&self) -> [usize; 4] {
+        [self.view.height, self.view.width, self.width, self.pitch]
+    }
+
     fn panel(&self) -> Subject {
         let (width, closing) = (self.indent(0) as usize + self.view.width * self.width, usize::from(self.is_lined));
         Subject::of_pixels(Rect::new(0, 0, width + closing, self.view.height * self.pitch + self.point + closing))

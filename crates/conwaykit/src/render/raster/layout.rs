@@ -224,7 +224,8 @@ impl Layout {
         let are_distinct = (1..colours.len()).all(|state| !colours[..state].contains(&colours[state]));
         let is_one_panel = universes.len() == 1 && !self.sliced[0] && !self.has_text();
         let legend = Legend { cell_size: Some(self.side), ..Legend::default() };
-        if !is_one_panel || !are_distinct || !self.has_square_cells() || style.colour_by.is_some() {
+        let shows_each_cell = self.has_square_cells() || !self.hexagons.is_empty();
+        if !is_one_panel || !are_distinct || !shows_each_cell || style.colour_by.is_some() {
             return legend;
         }
         // A picture opens with two axes, on which the rule of a single row would mean something else.
@@ -235,6 +236,7 @@ impl Layout {
             colours,
             rule: rule.map(Rule::to_string),
             edges: edges.map(|edges| edges.to_string()),
+            hexagons: self.hexagons.first().map(Honeycomb::measures),
             table,
             ..legend
         }
