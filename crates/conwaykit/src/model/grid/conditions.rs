@@ -215,11 +215,6 @@ impl Grid {
     pub(crate) fn check_growth(&self, conditions: Option<&Conditions>) -> Result<()> {
         let cause = match conditions {
             _ if !self.topology.grows() => return Ok(()),
-            _ if self.rule.is_triangular() => {
-                return Err(Error::unsupported(
-                    "triangles would turn over as an edge grows: use the plane, or another edge",
-                ));
-            }
             Some(conditions) if conditions.noise > 0.0 => "noise would flip cells".to_owned(),
             _ if self.rule.has_b0() => format!("under {} cells would be born", self.rule),
             _ => return Ok(()),
