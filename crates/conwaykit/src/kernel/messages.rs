@@ -91,7 +91,8 @@ pub(crate) struct Firmness {
     pub(crate) cap: i16,
 }
 
-const ALIVE_NOW: [i16; 32] = seq_macro::seq!(LANE in 0..32 { [#(-(LANE >> 3 & 1),)*] });
+/// All ones in the lanes whose centre is alive.
+const ALIVE_NOW: &[[i16; 8]] = &[[0; 8], [-1; 8], [0; 8], [-1; 8]];
 
 /// The messages for the sides below and to the right, and what the best block costs more if its centre is alive next.
 /// Unless it goes `FORWARDS`, they are for the other two sides, and it is the centre's present state that is priced.
@@ -105,7 +106,7 @@ pub(crate) fn update<S: Simd, const FORWARDS: bool>(
     let Evidence { heard, costs, rule, now, next } = *evidence;
     let (mut above, left) = (widen::<S, 0>(simd, &heard[0]), widen::<S, 1>(simd, &heard[1]));
     let (below, right) = (widen::<S, 2>(simd, &heard[2]), widen::<S, 3>(simd, &heard[3]));
-    let (alive_now, next) = (load(simd, &ALIVE_NOW), i16x32::splat(simd, next));
+    let (alive_now, next) = (i16x32::from_slice(simd, ALIVE_NOW.as_flattened()), i16x32::splat(simd, next));
     for vector in &mut above {
         *vector += alive_now & now;
     }

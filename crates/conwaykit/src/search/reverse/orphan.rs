@@ -39,5 +39,5 @@ fn search(problem: &Problem, part: Area, age: usize, limit: &Limit) -> Result<Op
         Search { method: problem.method, ..Search::ancestor(Target::with_free_cells(cells, free)?, age as u64) };
     let problem = Problem::new(&search, limit.options())?;
     let mut solutions = Solutions::new(&problem, limit.options());
-    Ok(race::run(&mut solutions, limit)?.then(|| solutions.found.is_empty()))
+    Ok(race::run(&mut solutions, limit)?.then_some(solutions.found.is_empty()))
 }
