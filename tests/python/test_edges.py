@@ -23,11 +23,15 @@ def soup(shape, seed=0, density=0.5):
     return (np.random.default_rng(seed).random(shape) < density).astype(np.uint8)
 
 
-def counts_by_scipy(cells, edges, reach=1):
+def padded(cells, edges, reach=1):
     for axis, edge in enumerate(edges):
         cells = np.pad(cells, [(reach * (axis == other),) * 2 for other in range(cells.ndim)], **PADDING[edge])
-    totals = ndimage.correlate(cells.astype(int), np.ones((2 * reach + 1,) * cells.ndim, int))
-    return (totals - cells)[(slice(reach, -reach),) * cells.ndim]
+    return cells.astype(int)
+
+
+def counts_by_scipy(cells, edges, reach=1):
+    totals = ndimage.correlate(padded(cells, edges, reach), np.ones((2 * reach + 1,) * cells.ndim, int))
+    return totals[(slice(reach, -reach),) * cells.ndim] - cells
 
 
 def by_scipy(cells, steps, edges, born=(3,), survive=(2, 3), frozen=None, reach=1):
@@ -66,6 +70,36 @@ def test_a_range_beyond_the_grid_reflects_as_in_scipy():
     for edges in all_edges(2):
         expected = by_scipy(cells, 2, edges, range(35, 46), range(30, 51), reach=4)
         assert np.array_equal(ck.evolve(cells, 2, rule, topology=edges), expected), edges
+
+
+@pytest.mark.parametrize("shape", [(5,), (3, 3), (3, 7), (3, 1, 5)])
+def test_random_kernels_edges_and_masks_match_scipy(shape):
+    random, reach = np.random.default_rng(2), max(shape) // 2
+    for seed, edges in enumerate(all_edges(len(shape))):
+        kernel, born, survive = random.integers(-1, 4, shape), random.integers(1, 12, 5), random.integers(0, 12, 6)
+        kernel.flat[0] = 1
+        rule, size = ck.Rule.from_kernel(kernel, born=born, survive=survive), (4, 9, 70)[-len(shape) :]
+        cells, frozen = soup(size, seed, 0.3), soup(size, seed + 1, 0.2 * (seed % 2))
+        found = ck.evolve(cells, 2, rule, topology=edges, frozen=frozen, axes="all")
+        cells, frozen = (
+            np.pad(each, [(2 * reach * (edge == "grow"),) * 2 for edge in edges]) for each in (cells, frozen)
+        )
+        for _ in range(2):
+            counts = ndimage.correlate(padded(cells, edges, reach), kernel)[(slice(reach, -reach),) * len(shape)]
+            cells = np.where(frozen, cells, np.where(cells, np.isin(counts, survive), np.isin(counts, born)))
+        assert np.array_equal(found, cells), edges
+
+
+def test_a_row_under_wolfram_s_rules():
+    row, frozen, chance = soup(300), soup(300, 1, 0.1), {"update": 0.5, "noise": 0.05, "seed": 1}
+    updated = ck.evolve(0 * row, 1, "W255", update=0.5, seed=1)
+    flipped = ck.evolve(0 * row, 1, "W0", noise=0.05, seed=1)
+    for edge in "wrap", "dead", "live", "reflect":
+        wide = padded(row, [edge])
+        stepped = wide[:-2] ^ (row | wide[2:])
+        expected = np.where(frozen, row, np.where(updated, stepped, row) ^ flipped)
+        assert np.array_equal(ck.evolve(row, 1, "W30", topology=edge, frozen=frozen, **chance), expected)
+    assert ck.evolve([1], 3, "W30", topology="grow").tolist() == [1, 1, 0, 1, 1, 1, 1]
 
 
 @pytest.mark.parametrize(("axes", "population"), [(3, 112), (4, 848), (6, 35_936)])
@@ -167,8 +201,7 @@ def test_grids_are_values():
     with pytest.warns(UserWarning, match="frozen cells"):
         grids[2].to_bytes("npy")
     for edges in all_edges(2):
-        padded = np.pad(np.pad(cells, [(1, 1), (0, 0)], **PADDING[edges[0]]), [(0, 0), (1, 1)], **PADDING[edges[1]])
-        assert np.array_equal(ck.Grid(cells, topology=edges).padded_cells, padded)
+        assert np.array_equal(ck.Grid(cells, topology=edges).padded_cells, padded(cells, edges))
 
 
 @pytest.mark.parametrize("edges", [("wrap", "dead"), ("reflect", "wrap"), ("dead", "reflect"), "reflect"])
@@ -220,6 +253,7 @@ NOISY, CELLS = ck.Grid(soup((6, 6)), noise=0.1), soup((6, 6))
         (lambda: ck.evolve(CELLS, noise=0.1, topology="grow"), "noise"),
         (lambda: ck.evolve(CELLS, 1, "B0/S", topology="grow"), "born"),
         (lambda: ck.evolve(CELLS, 1, ["B3/S", "B0/S"], topology="grow"), "born"),
+        (lambda: ck.evolve(CELLS, 1, "R1,C2,S2,B3,NL", topology="grow"), "triangles"),
         (lambda: ck.evolve(CELLS, 10**30, topology="grow"), "memory"),
         (lambda: ck.evolve(da.from_array(CELLS), noise=0.1, topology="grow"), "noise"),
     ],
