@@ -134,8 +134,7 @@ def reverse(
     ([0, 0, 0], True)
     """
     given = as_boards(boards, rule, wrapped, topology, (-2, -1))
-    if given.disturbance and (given.disturbance.is_random or given.disturbance.frozen is not None):
-        raise ValueError("going backwards cannot take frozen cells, noise or update")
+    given.refuse_conditions("going backwards")
     array, shape = np.asanyarray(given.array), given.listing_shape()
     try:
         each = [count("steps", number, least=1) for number in np.broadcast_to(steps, shape).ravel().tolist()]
