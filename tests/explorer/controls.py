@@ -59,7 +59,7 @@ def fill(page, panel, **fields):
     page.get_by_role("tab", name=panel).click()
     for name, value in fields.items():
         field = page.locator(f"#{name.replace('_', '-')}")
-        if name in ("topology", "soups_symmetry"):
+        if name in ("topology", "soups_symmetry", "ships_symmetry"):
             field.select_option(value)
         else:
             # In Firefox, `fill` would add to a number and not replace it.

@@ -95,3 +95,19 @@ def test_cells_that_cannot_be_split_are_still_identified(visit, world):
     keys(page, "i")
     expect(page.locator("#identity")).to_contain_text("from generation 0")
     expect(page.locator("#inventory")).to_be_hidden()
+
+
+def test_a_ship_of_the_speed_asked_for_is_opened_and_a_long_search_can_be_cancelled(visit, tmp_path):
+    page = visit()
+    fill(page, "Ships", ships_speed="2c/4")
+    press(page, "Search")
+    shows(page, name="xq4_6frc", ship_results_summary="Found a ship of speed 2c/4 at width 5 with symmetry glide.")
+    assert ck.load(download(page, "rle", tmp_path)).fate().apgcode == "xq4_6frc"
+    fill(page, "Ships", ships_speed="c/3", ships_width=9, ships_symmetry="mirror")
+    press(page, "Search")
+    shows(page, ship_results_summary="None at width 9, of any length.")
+    fill(page, "Ships", ships_speed="c/7", ships_width=19)
+    press(page, "Search")
+    expect(page.locator("#ships-activity")).to_contain_text("width 19")
+    page.locator("#ships-cancel").click()
+    expect(page.locator("#ship-results-summary")).to_contain_text("Unknown")

@@ -229,10 +229,11 @@ impl About {
 #[derive(Clone, Serialize)]
 pub(crate) struct Activity {
     fraction: Option<f64>,
+    activity: String,
 }
 
 impl Activity {
     pub(crate) fn of(progress: &Progress) -> Self {
-        Self { fraction: progress.fraction() }
+        Self { fraction: progress.fraction(), activity: progress.activity() }
     }
 }

@@ -47,7 +47,7 @@
 /** @typedef {{status: Status, notes: string[], remark: string | null}} Reply */
 /** @typedef {{extension: string, label: string, notes: {kind: string, message: string}[]}} Choice A format that can hold the cells. */
 /** @typedef {{names: (string | null)[], first: number}} Palette The name of each state, and the one to start drawing with. */
-/** @typedef {{fraction: number | null}} Progress */
+/** @typedef {{fraction: number | null, activity: string}} Progress */
 /**
  * @typedef {{name: string | null, author: string | null, comments: string[], seed: number | null,
  *   warnings: string[]}} About

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::paths::Paths;
-use super::walker::{Shared, Walker};
+use super::shared::Shared;
+use super::walker::Walker;
 use crate::runtime::{Limit, Options, Result, threads};
 
 const SPELL: Duration = Duration::from_millis(50);

@@ -58,7 +58,8 @@ impl<'a, C: Cpu> Links<'a, C> {
         &self.rows[0]
     }
 
-    pub(super) fn narrow_all(&mut self, plan: &Plan, cells: &[C::Word]) {
+    /// All but the next `free` rows of the sequence must be empty.
+    pub(super) fn narrow_all(&mut self, plan: &Plan, cells: &[C::Word], free: usize) {
         self.cpu.run(
             #[inline(always)]
             || {
@@ -69,6 +70,11 @@ impl<'a, C: Cpu> Links<'a, C> {
                 }
             },
         );
+        for (&offset, row) in plan.offsets.iter().zip(&mut self.rows) {
+            if usize::try_from(offset).is_ok_and(|offset| offset >= free) {
+                row.iter_mut().for_each(|triples| triples[1..].fill(cells[0]));
+            }
+        }
         for link in &plan.links {
             match (&link.middle, link.narrowed) {
                 (Middle::Known(middle), _) => self.narrow::<2, false>(link, middle, link.next, cells),

@@ -22,14 +22,24 @@ pub(super) struct Child {
     pub(super) row: u32,
 }
 
+/// What is asked about a batch of states.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    pub(super) class: usize,
+    pub(super) count: usize,
+    /// The look-ahead gives up if they have more children than this.
+    pub(super) most: usize,
+    /// The rows that may still have live cells.
+    pub(super) free: usize,
+}
+
 /// A [`Lookahead`] for any instruction set.
 pub(super) trait Successors: Send {
     /// The `u64`s in a word. State `i` of a batch has bit `i / lanes` of lane `i % lanes`.
     fn lanes(&self) -> usize;
 
-    /// Finds the rows that may follow each of `count` states, and marks those that have any. It gives up if there are
-    /// more than `most` rows. Each word of the states is a column of `states`.
-    fn look(&mut self, class: usize, states: &[[u64; MAX_BATCH]], count: usize, most: usize) -> Option<Marks>;
+    /// Finds the rows that may follow each state, and marks those that have any. `states` has a list for each word.
+    fn look(&mut self, states: &[[u64; MAX_BATCH]], batch: Batch) -> Option<Marks>;
 
     /// The rows that have just been found for the states that are `kept`. They are in order of their cells, so an
     /// empty row comes last.
@@ -67,10 +77,10 @@ impl<C: Cpu> Successors for Lookahead<'_, C> {
         C::LANES
     }
 
-    fn look(&mut self, class: usize, states: &[[u64; MAX_BATCH]], count: usize, most: usize) -> Option<Marks> {
-        let plan = &self.plans.by_class[class];
+    fn look(&mut self, states: &[[u64; MAX_BATCH]], batch: Batch) -> Option<Marks> {
+        let (plan, Batch { count, most, free, .. }) = (&self.plans.by_class[batch.class], batch);
         self.load(states);
-        self.links.narrow_all(plan, &self.cells);
+        self.links.narrow_all(plan, &self.cells, free);
         self.cpu.run(
             #[inline(always)]
             || self.spell(plan, count, most),

@@ -8,7 +8,8 @@
 //! |---|---|
 //! | `strip` | The sequence of rows, for each direction and symmetry |
 //! | `plan`, `links`, `lookahead` | The rows that may follow a state, for hundreds of states at once |
-//! | `walker`, `seen`, `crew` | The search, the states that it has met, and its threads |
+//! | `walker`, `stack`, `seen` | One thread's search, the states that wait, and those that it has met |
+//! | `crew`, `shared` | Its threads |
 //! | `job`, `tally`, `paths` | Checkpoints, shards and parts |
 //!
 //! ```
@@ -34,6 +35,8 @@ mod plan;
 mod report;
 mod request;
 mod seen;
+mod shared;
+mod stack;
 mod strip;
 mod tally;
 #[cfg(test)]

@@ -83,18 +83,26 @@ pub(super) struct Link {
     pub(super) values: Vec<usize>,
 }
 
-/// The links, in the order in which they are used, each by the generations and rows from the new row to its middle one.
+/// The links, in the order in which they are used. Each has the generations and rows from the new row to its middle one, and
+/// a number n if it pays only for ships that are slower than c/n.
 ///
-/// Two chains lead to the new row. It must be able to make the rows that follow it in time, and it must be made by a
-/// row below, which must be made in turn. A link costs about as much as the rest of the search does, and longer chains
-/// than these prune too little to pay.
-const LINKS: [(i64, i64, Narrowed); 4] =
-    [(0, 0, Narrowed::Middle), (-3, 1, Narrowed::Next), (-2, 1, Narrowed::Next), (-1, 0, Narrowed::Next)];
+/// Two chains lead to the new row. It must be able to make the rows that follow it in time, and it must be made by a row
+/// below, which must be made in turn. A link adds about a seventh to the time, and longer chains prune less than that.
+const LINKS: [(i64, i64, Narrowed, u32); 6] = [
+    (1, 0, Narrowed::Middle, 3),
+    (0, 0, Narrowed::Middle, 0),
+    (-4, 1, Narrowed::Next, 6),
+    (-3, 1, Narrowed::Next, 0),
+    (-2, 1, Narrowed::Next, 0),
+    (-1, 0, Narrowed::Next, 0),
+];
 
 /// How to choose a row of one class.
 pub(super) struct Plan {
     /// The windows of the new row, and then those of each other row that a link needs.
     pub(super) rows: Vec<Vec<Window>>,
+    /// How far each of those rows is beyond the new one in the sequence.
+    pub(super) offsets: Vec<i64>,
     pub(super) links: Vec<Link>,
     /// The bit of the new row, if any, for each cell from the left of its first window to its own last.
     pub(super) bits: Vec<u32>,
@@ -139,9 +147,10 @@ impl Planner {
         let (strip, (t, y)) = (self.strip, self.strip.first_of_class(class));
         self.new = class as i64;
         let (mut numbers, mut rows, mut links) = (vec![self.new], vec![self.windows(t, y)], Vec::new());
-        for (generations, down, narrowed) in LINKS {
+        for (generations, down, narrowed, slowness) in LINKS {
             let (t, y) = (t + generations, y + down);
-            if narrowed == Narrowed::Next && strip.number(t + 1, y) < self.new {
+            let is_known = narrowed == Narrowed::Next && strip.number(t + 1, y) < self.new;
+            if is_known || strip.speed.period() <= slowness * strip.speed.shift() {
                 continue;
             }
             let Some(above) = self.row(t, y - 1, strip.slant()) else { continue };
@@ -165,7 +174,7 @@ impl Planner {
         let bit = |u| strip.place(t, y, u).filter(|place| place.0 == self.new).map_or(0, |(_, column)| 1 << column);
         let mut bits: Vec<u32> = (first - strip.slant() - 1..=last).map(bit).collect();
         bits.truncate(bits.iter().rposition(|&bit| bit != 0).map_or(0, |last| last + 1).max(3));
-        Plan { rows, links, bits }
+        Plan { rows, offsets: numbers.iter().map(|number| number - self.new).collect(), links, bits }
     }
 
     /// The cell, if it is known before the new row is.

@@ -4,102 +4,25 @@
 //! in ever longer ships, so states stop at a *horizon*. It moves on when nothing is left before it, which makes a thin
 //! search breadth first; or when many states wait there, and then the sparsest of them go first.
 
-use std::ops::Range;
-use std::sync::Mutex;
+mod scout;
 
-use super::lookahead::{Child, MAX_BATCH, Marks, Successors, successors};
+use super::lookahead::{Batch, Child, MAX_BATCH, Marks, Successors, successors};
 use super::paths::{self, Paths, ROOT, Step};
-use super::plan::Plans;
-use super::seen::{Seen, is_looked_up};
+use super::seen::is_looked_up;
+use super::shared::{Shared, TASKS};
+use super::stack::{Label, Stack};
 use crate::runtime::simd::Level;
 use crate::runtime::sync::lock;
 use crate::runtime::{Argument, Error, Result};
 
-/// The ships of a strip are dealt into so many tasks by their first rows.
-pub(super) const TASKS: u64 = 1 << 20;
 /// A batch that has more children than this is tried again with fewer states.
 const MOST_CHILDREN: usize = 1 << 14;
-/// So many states at the first horizon move it. Each time that it is moved, a quarter more may wait.
+/// So many states at the first horizon move it. Each time that it is moved, a twentieth more may wait.
 const FIRST_CROWD: usize = 1 << 11;
 const MOST_CROWD: usize = 1 << 18;
+const HORIZON_STEP: usize = 2;
 /// What a child takes on its way through the look-ahead, at the most.
 const BYTES_A_CHILD: u64 = 512;
-
-/// What goes with a state: its depth, the subperiods that its path has ruled out, and the step before its last.
-#[derive(Clone, Copy)]
-struct Label(u64);
-
-impl Label {
-    fn new(depth: usize, ruled_out: u64, link: u32) -> Self {
-        Self((depth as u64) << 36 | ruled_out << 32 | u64::from(link))
-    }
-
-    fn depth(self) -> usize {
-        (self.0 >> 36) as usize
-    }
-
-    fn ruled_out(self) -> u64 {
-        self.0 >> 32 & 15
-    }
-
-    fn link(self) -> u32 {
-        self.0 as u32
-    }
-}
-
-/// States, with a list for each of their words and a last one for their labels.
-#[derive(Clone)]
-struct Stack(Vec<Vec<u64>>);
-
-impl Stack {
-    fn len(&self) -> usize {
-        self.0[0].len()
-    }
-
-    fn labels(&self) -> &[u64] {
-        &self.0[self.0.len() - 1]
-    }
-
-    fn push(&mut self, words: impl Iterator<Item = u64>) {
-        self.0.iter_mut().zip(words).for_each(|(list, word)| list.push(word));
-    }
-
-    fn last_steps(&self, row_mask: u64) -> impl Iterator<Item = Step> {
-        self.labels().iter().zip(&self.0[0]).map(move |(&label, word)| (Label(label).link(), (word & row_mask) as u32))
-    }
-}
-
-/// What the walkers of a strip have in common.
-pub(super) struct Shared {
-    pub(super) plans: Plans,
-    seen: Mutex<Seen>,
-    tasks: Range<u64>,
-}
-
-impl Shared {
-    pub(super) fn new(plans: Plans, tasks: Range<u64>, bytes: u64) -> Self {
-        Self { seen: Mutex::new(Seen::new(plans.words() + 1, bytes)), plans, tasks }
-    }
-
-    /// How many rows settle the task of a ship. With fewer, one task would have most of the work. With more, every shard
-    /// would repeat much of it. Checkpoints depend on this and on [`Shared::is_ours`].
-    fn task_depth(&self) -> usize {
-        (self.plans.strip.speed.period() as usize + 1).max(8)
-    }
-
-    fn is_ours(&self, rows: &[u32]) -> bool {
-        let mix = |hash: u64, &row: &u32| (hash ^ hash >> 32 ^ u64::from(row)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.tasks.contains(&(rows.iter().fold(1, mix) >> (64 - TASKS.ilog2())))
-    }
-
-    /// A bit for each subperiod that the last rows of a state do not have.
-    fn ruled_out(&self, word: impl Fn(usize) -> u64) -> u64 {
-        let is_live =
-            |cell: u16| usize::from(cell).checked_sub(1).is_some_and(|bit| word(bit / 64) >> (bit % 64) & 1 == 1);
-        let differs = self.plans.subperiods.iter().map(|pairs| pairs.iter().any(|&[a, b]| is_live(a) != is_live(b)));
-        differs.enumerate().map(|(bit, differs)| u64::from(differs) << bit).sum()
-    }
-}
 
 pub(super) struct Walker<'a> {
     shared: &'a Shared,
@@ -112,6 +35,9 @@ pub(super) struct Walker<'a> {
     /// The steps that lead to the states, among many that no longer do.
     steps: Vec<Step>,
     tidy_at: usize,
+    /// How many states at the bottom of the first stack have been scouted, and the steps that scouts have earned.
+    scouted: usize,
+    credit: i64,
     /// The states in hand, laid out as a stack is.
     batch: Vec<[u64; MAX_BATCH]>,
     batch_size: usize,
@@ -132,6 +58,8 @@ impl<'a> Walker<'a> {
             crowd: FIRST_CROWD,
             steps: vec![ROOT],
             tidy_at: 0,
+            scouted: 0,
+            credit: 0,
             batch: vec![[0; MAX_BATCH]; plans.words() + 1],
             batch_size: 64 * lookahead.lanes(),
             lookahead,
@@ -182,7 +110,7 @@ impl<'a> Walker<'a> {
             let state = &states[end as usize * (words + 1)..][..=words];
             let depth = Label(state[words]).depth();
             self.stacks[depth % classes].push(state.iter().copied());
-            self.horizon = self.horizon.max(depth.max(1).next_multiple_of(plans.strip.speed.period() as usize));
+            self.horizon = self.horizon.max(depth.max(1).next_multiple_of(classes));
         }
     }
 
@@ -199,6 +127,7 @@ impl<'a> Walker<'a> {
     /// Gives up every other state, so that both halves have a like share of each depth.
     pub(super) fn share(&mut self) -> Paths {
         let (row_mask, mut last_steps) = (self.row_mask(), Vec::new());
+        self.scouted /= 2;
         for stack in self.stacks.iter_mut().rev() {
             last_steps.extend(stack.last_steps(row_mask).skip(1).step_by(2));
             for list in &mut stack.0 {
@@ -212,23 +141,28 @@ impl<'a> Walker<'a> {
     pub(super) fn step(&mut self) -> Result<()> {
         self.move_horizon();
         self.tidy()?;
+        self.scout_if_due();
         let (class, words) = (self.next_class(), self.batch.len() - 1);
         let stack = &mut self.stacks[class];
         let count = stack.len().min(self.batch_size);
         let rest = stack.len() - count;
-        for (list, batch) in stack.0.iter().zip(&mut self.batch) {
-            batch[..count].copy_from_slice(&list[rest..]);
-        }
+        stack.copy_to(&mut self.batch, rest..rest + count);
         let room = (self.bytes / BYTES_A_CHILD).min(1 << 28) as usize;
         let most = if count == 1 { room } else { room.min(MOST_CHILDREN) };
-        let Some(mut kept) = self.lookahead.look(class, &self.batch[..words], count, most) else {
+        let Some(mut kept) = self.lookahead.look(&self.batch[..words], Batch { class, count, most, free: usize::MAX })
+        else {
             self.batch_size = count.div_ceil(2);
             return if count > 1 { Ok(()) } else { Err(out_of_memory()) };
         };
         stack.0.iter_mut().for_each(|list| list.truncate(rest));
         self.states += count as u64;
+        self.credit += 1;
+        self.scouted = self.scouted.min(self.stacks[0].len());
         self.sift(&mut kept);
-        let children = self.push_children(class, count, &kept);
+        let next = (class + 1) % self.shared.plans.by_class.len();
+        let mut stack = std::mem::take(&mut self.stacks[next]);
+        let children = self.push_children(&mut stack, count, &kept);
+        self.stacks[next] = stack;
         if children < most / 4 {
             self.batch_size = (2 * self.batch_size).min(64 * self.lookahead.lanes());
         }
@@ -252,7 +186,7 @@ impl<'a> Walker<'a> {
         let words = self.batch.len() - 1;
         if waiting.len() >= self.crowd {
             let most = MOST_CROWD.min(self.bytes as usize / (1024 * (words + 1)));
-            self.crowd = (self.crowd + self.crowd / 4).min(most.max(FIRST_CROWD));
+            self.crowd = (self.crowd + self.crowd / 20).min(most.max(FIRST_CROWD));
         }
         let mut by_population = vec![Vec::new(); 64 * words + 1];
         for state in 0..waiting.len() {
@@ -263,7 +197,7 @@ impl<'a> Walker<'a> {
             to.extend(by_population.iter().rev().flatten().map(|&state| from[state as usize]));
             from.clear();
         }
-        self.horizon += self.shared.plans.strip.speed.period() as usize;
+        self.horizon += HORIZON_STEP.next_multiple_of(self.shared.plans.by_class.len());
     }
 
     /// Now and then drops the steps that lead to no state, and checks the memory.
@@ -283,7 +217,7 @@ impl<'a> Walker<'a> {
             *label = *label >> 32 << 32 | u64::from(link);
         }
         let live = self.steps.len() + links.len();
-        self.tidy_at = (8 * live).clamp(1 << 16, 1 << 31);
+        self.tidy_at = (16 * live).clamp(1 << 16, 1 << 31);
         if bytes(self.steps.len() + live) > self.bytes || live > 1 << 30 { Err(out_of_memory()) } else { Ok(()) }
     }
 
@@ -292,10 +226,20 @@ impl<'a> Walker<'a> {
         paths::rows(&self.steps, (label.link(), (self.batch[0][state] & self.row_mask()) as u32))
     }
 
+    /// Whether only the older half of a state has live cells. Many ships end alike, and would all count as one if it were kept.
+    fn is_ending(&self, state: usize) -> bool {
+        let plans = &self.shared.plans;
+        let first_live = (0..plans.words()).find(|&word| self.batch[word][state] != 0);
+        let first_live = first_live.map(|word| 64 * word + self.batch[word][state].trailing_zeros() as usize);
+        first_live.is_some_and(|bit| 2 * bit >= plans.length * plans.strip.columns())
+    }
+
     /// Of the states that have children, unmarks those from which the search does not go on now.
     fn sift(&mut self, kept: &mut Marks) {
         let (shared, lanes, words) = (self.shared, self.lookahead.lanes(), self.batch.len() - 1);
         let (classes, task_depth) = (shared.plans.by_class.len(), shared.task_depth());
+        // Paths cannot meet before a row has left the state, and may not before they have their task.
+        let deepest_unique = task_depth.max(shared.plans.length);
         let all_ruled_out = (1 << shared.plans.subperiods.len()) - 1;
 
         // Few states need a closer look, and which they are cannot be foreseen, so they are listed without a branch.
@@ -342,7 +286,7 @@ impl<'a> Walker<'a> {
                 unmark(state);
             } else if depth == task_depth && shared.tasks != (0..TASKS) && !shared.is_ours(&self.rows(state)) {
                 unmark(state);
-            } else if is_looked_up(self.batch[0][state], depth) && depth > task_depth.max(shared.plans.length) {
+            } else if is_looked_up(self.batch[0][state], depth) && depth > deepest_unique && !self.is_ending(state) {
                 keys.extend(self.batch[..words].iter().map(|list| list[state]));
                 keys.push(1 + ruled_out + 16 * class as u64);
                 looked_up.push(state);
@@ -354,7 +298,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Gives their number.
-    fn push_children(&mut self, class: usize, count: usize, kept: &Marks) -> usize {
+    fn push_children(&mut self, stack: &mut Stack, count: usize, kept: &Marks) -> usize {
         let (columns, words) = (self.shared.plans.strip.columns(), self.batch.len() - 1);
         let (row_mask, last_mask) = (self.row_mask(), self.word_mask(words - 1));
         let (first_link, is_start) = (self.steps.len() as u64, Label(self.batch[words][0]).depth() == 0);
@@ -362,8 +306,7 @@ impl<'a> Walker<'a> {
         self.steps.extend(parents.map(|(&label, word)| (Label(label).link(), (word & row_mask) as u32)));
 
         let children = self.lookahead.children(kept);
-        let classes = self.stacks.len() - 1;
-        let lists = &mut self.stacks[(class + 1) % classes].0;
+        let lists = &mut stack.0;
         let parent = |child: &Child| child.parent as usize % MAX_BATCH;
         for (word, list) in lists[..words].iter_mut().enumerate() {
             let (own, mask) = (&self.batch[word], if word == words - 1 { last_mask } else { !0 });
