@@ -6,6 +6,8 @@
 use crate::runtime::simd::prefetch;
 
 const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Every state is looked up if its depth is a multiple of this.
+pub(super) const ALWAYS_AT: usize = 64;
 const FIRST_SLOTS: usize = 1 << 10;
 /// Most states never come up again, and a table that outgrows the caches is slow. So beyond this many slots it grows only
 /// as the root of the work.
@@ -14,8 +16,8 @@ const QUICK_SLOTS: usize = 1 << 16;
 /// Whether a state with this first word is worth looking up. Paths that have met stay together, so one state in eight will
 /// do, if it is the same one for both. A short circle may have none of those, and is caught by its depth.
 #[inline]
-pub(super) fn is_looked_up(first_word: u64, depth: usize) -> bool {
-    (first_word.wrapping_mul(SCRAMBLE) >> 61 == 0) | depth.is_multiple_of(64)
+pub(super) fn is_sampled(first_word: u64, depth: usize) -> bool {
+    (first_word.wrapping_mul(SCRAMBLE) >> 61 == 0) | depth.is_multiple_of(ALWAYS_AT)
 }
 
 pub(super) struct Seen {

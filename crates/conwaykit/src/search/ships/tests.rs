@@ -140,3 +140,15 @@ fn a_search_that_is_stopped_again_and_again_loses_no_ship() {
     };
     assert_eq!(resumed.result, Verdict::Found);
 }
+
+#[test]
+fn a_checkpoint_of_the_first_version_carries_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    std::fs::write(&path, include_str!("../../../tests/data/ships-unfinished-v1.json")).unwrap();
+    let search = ships("2c/5", 15, Symmetry::Gutter).with_widths(15..=16);
+    let mut ledger = Ledger::open(search, Shard::WHOLE, Some(&path)).unwrap();
+    assert_eq!(ledger.part().report().unwrap().depth, 4);
+    assert_eq!(ledger.run(&one_thread()).unwrap().width, Some(15));
+    assert_eq!(ledger.report().unwrap().result, Verdict::Found);
+}

@@ -8,7 +8,7 @@ mod scout;
 
 use super::lookahead::{Batch, Child, MAX_BATCH, Marks, Successors, successors};
 use super::paths::{self, Paths, ROOT, Step};
-use super::seen::is_looked_up;
+use super::seen::{ALWAYS_AT, is_sampled};
 use super::shared::{Shared, TASKS};
 use super::stack::{Label, Stack};
 use crate::runtime::simd::Level;
@@ -21,6 +21,9 @@ const MOST_CHILDREN: usize = 1 << 14;
 const FIRST_CROWD: usize = 1 << 11;
 const MOST_CROWD: usize = 1 << 18;
 const HORIZON_STEP: usize = 2;
+/// Where most states have been seen before, paths multiply among the others faster than a sample would cut them down. Then
+/// every state is looked up for so many steps.
+const WARY_STEPS: u32 = 16;
 /// What a child takes on its way through the look-ahead, at the most.
 const BYTES_A_CHILD: u64 = 512;
 
@@ -38,6 +41,8 @@ pub(super) struct Walker<'a> {
     /// How many states at the bottom of the first stack have been scouted, and the steps that scouts have earned.
     scouted: usize,
     credit: i64,
+    /// The steps for which every state is still to be looked up among those seen.
+    wary: u32,
     /// The states in hand, laid out as a stack is.
     batch: Vec<[u64; MAX_BATCH]>,
     batch_size: usize,
@@ -60,6 +65,7 @@ impl<'a> Walker<'a> {
             tidy_at: 0,
             scouted: 0,
             credit: 0,
+            wary: 0,
             batch: vec![[0; MAX_BATCH]; plans.words() + 1],
             batch_size: 64 * lookahead.lanes(),
             lookahead,
@@ -239,7 +245,10 @@ impl<'a> Walker<'a> {
         let (shared, lanes, words) = (self.shared, self.lookahead.lanes(), self.batch.len() - 1);
         let (classes, task_depth) = (shared.plans.by_class.len(), shared.task_depth());
         // Paths cannot meet before a row has left the state, and may not before they have their task.
-        let deepest_unique = task_depth.max(shared.plans.length);
+        let is_shard = shared.tasks != (0..TASKS);
+        let deepest_unique = shared.plans.length.max(if is_shard { task_depth } else { 0 });
+        let is_wary = self.wary > 0;
+        let is_looked_up = |first_word, depth| is_wary | is_sampled(first_word, depth);
         let all_ruled_out = (1 << shared.plans.subperiods.len()) - 1;
 
         // Few states need a closer look, and which they are cannot be foreseen, so they are listed without a branch.
@@ -284,16 +293,24 @@ impl<'a> Walker<'a> {
             if depth == self.horizon {
                 self.stacks[classes].push(self.batch.iter().map(|list| list[state]));
                 unmark(state);
-            } else if depth == task_depth && shared.tasks != (0..TASKS) && !shared.is_ours(&self.rows(state)) {
+            } else if depth == task_depth && is_shard && !shared.is_ours(&self.rows(state)) {
                 unmark(state);
-            } else if is_looked_up(self.batch[0][state], depth) && depth > deepest_unique && !self.is_ending(state) {
+            } else if is_looked_up(self.batch[0][state], depth)
+                && depth > deepest_unique
+                && (depth.is_multiple_of(ALWAYS_AT) || !self.is_ending(state))
+            {
                 keys.extend(self.batch[..words].iter().map(|list| list[state]));
                 keys.push(1 + ruled_out + 16 * class as u64);
                 looked_up.push(state);
             }
         }
         if !keys.is_empty() {
-            lock(&shared.seen).add(&keys, |number| unmark(looked_up[number]));
+            let mut repeats = 0;
+            lock(&shared.seen).add(&keys, |number| {
+                unmark(looked_up[number]);
+                repeats += 1;
+            });
+            self.wary = if 2 * repeats > looked_up.len() { WARY_STEPS } else { self.wary.saturating_sub(1) };
         }
     }
 
