@@ -1,4 +1,4 @@
-"""Spaceships of any length, against qfind and gfind if QFIND and GFIND give their paths. Each time is a whole process's."""
+"""Spaceships of any length, against qfind and gfind if QFIND and GFIND give their paths, as whole processes."""
 
 import json
 import math

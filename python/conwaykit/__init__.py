@@ -17,7 +17,8 @@ from ._core.rule import Rule
 from ._core.topology import Rect, Topology
 from ._jobs.census import CycleClass, Period, Report, census, merge_census
 from ._jobs.riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
-from ._jobs.search import Outcome, SearchOptions, find_oscillator, find_spaceship
+from ._jobs.search import Outcome, SearchOptions, find_oscillator
+from ._jobs.ships import Ship, ShipOutcome, find_spaceship, merge_ships
 from ._jobs.soups import Haul, Methuselah, merge_soups, soups
 from ._jobs.targets import Reversal, find_parent, find_stator, find_still_life, reverse
 from ._notebook.explore import explore
@@ -63,6 +64,8 @@ __all__ = [
     "Sample",
     "SearchOptions",
     "Seen",
+    "Ship",
+    "ShipOutcome",
     "Style",
     "TooLargeError",
     "Topology",
@@ -88,6 +91,7 @@ __all__ = [
     "load",
     "loads",
     "merge_census",
+    "merge_ships",
     "merge_soups",
     "movie",
     "neighbour_counts",

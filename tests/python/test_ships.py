@@ -1,4 +1,4 @@
-"""Spaceships of any length: verdicts against qfind's and against the search in a box, and the ways to share the work."""
+"""Spaceships of any length: verdicts against qfind's and against the search in a box, and sharing the work."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def calm_rule(dice):
 
 
 def shape(ship):
-    """The width and the symmetries of a ship that travels up, or up and to the left, and its box, from the engine alone."""
+    """The width, the symmetries and the box of a ship that travels up, or up and left, from the engine alone."""
     fate = ship.fate()
     period, slant, shift = fate.period, int(fate.displacement[0] != 0), -fate.displacement[1]
     cells = [[(int(x), int(y)) for x, y in ship.evolve(t).coordinates()] for t in range(period)]
@@ -56,7 +56,7 @@ def shape(ship):
 
 def test_a_box_holds_no_ship_that_the_strip_misses_and_holds_any_that_it_finds():
     dice, met = random.Random(1), set()
-    for _ in range(int(os.environ.get("CONWAYKIT_TEST_RULES", "30"))):
+    for _ in range(int(os.environ.get("CONWAYKIT_TEST_RULES", "120"))):
         rule = calm_rule(dice)
         for speed in ORTHOGONAL + DIAGONAL:
             asked = {"speed": speed, "rule": rule, "threads": 1}
@@ -69,7 +69,14 @@ def test_a_box_holds_no_ship_that_the_strip_misses_and_holds_any_that_it_finds()
                     width, has, box = shape(found.solutions[0])
                     assert found.width == width <= most and symmetry in has, (asked, symmetry)
                     assert box[0] * box[1] > 30 or ck.find_spaceship(box, **asked), (asked, symmetry)
-    assert len(met) == 2 * len(SYMMETRIES)
+    assert {symmetry for _, symmetry in met} == set(SYMMETRIES) and {diagonal for diagonal, _ in met} == {False, True}
+
+
+@pytest.mark.parametrize(("symmetry", "width"), [("C1", 4), ("glide", 4), ("mirror", 11), ("gutter", 11)])
+def test_gliders_have_each_diagonal_symmetry(symmetry, width):
+    found = ck.find_spaceship(speed="c/4d", symmetry=symmetry)
+    own_width, has, _ = shape(found.solutions[0])
+    assert found.width == own_width == width and symmetry in has
 
 
 def test_the_outcome_is_that_of_the_command(cli):

@@ -89,7 +89,7 @@ def find_oscillator(
     return run_search(search, options)
 
 
-def find_spaceship(
+def find_in_box(
     size: SizeLike,
     period: int,
     shift: tuple[int, int],
@@ -98,11 +98,7 @@ def find_spaceship(
     rule: RuleLike | None = None,
     **options: Unpack[SearchOptions],
 ) -> Outcome:
-    """A spaceship that stays in the box for a period, and has then moved right and down by `shift`.
-
-    >>> find_spaceship((4, 4), 4, (1, 1)).solutions[0].fate().apgcode
-    'xq4_153'
-    """
+    """A spaceship that stays in the box for a period, and has then moved right and down by `shift`."""
     moves = tuple(count("the shift", cells, least=-_FARTHEST) for cells in shift)
     if len(moves) != 2:
         raise ValueError(f"a search is 2-D: it needs a size (rows, columns) and a shift (x, y), not the shift {moves}")

@@ -15,8 +15,7 @@ from .._core.rule import RuleLike, rule_or_life
 from .._core.topology import TopologyLike, native_topology
 from .._universes.grid_and_pattern import from_native
 from .ledger import finish
-from .search import Outcome, SearchOptions
-from .search import find_spaceship as find_in_box
+from .search import Outcome, SearchOptions, find_in_box
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -36,7 +35,7 @@ class Ship(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class ShipOutcome(Outcome):
-    """What a search for a spaceship of any length came to. Its `cells` are cropped, and its `solutions` are patterns."""
+    """What a search for a spaceship of any length came to. Its `cells` are cropped."""
 
     speed: str
     width: int | None
@@ -97,9 +96,9 @@ def find_spaceship(
 
     With a `size` it stays in that box for a period. Otherwise it may have any length, and `none` is a proof for all
     lengths. Then `width` is that of the strip that holds every phase: a number, a `range`, or the least and the most.
-    Without one the search widens until it finds a ship. `symmetry` is `C1`, `mirror`, `gutter` or `glide`, and by default
-    each in turn. `all=True` goes on to further ships. `client`, `checkpoint` and `shard` are as for `soups`. If it runs
-    out of memory or disk on the way, the error's `outcome` has what was found.
+    Without one the search widens until it finds a ship. `symmetry` is `C1`, `mirror`, `gutter` or `glide`, and by
+    default each in turn. `all=True` goes on to further ships. `client`, `checkpoint` and `shard` are as for `soups`.
+    If it runs out of memory or disk on the way, the error's `outcome` has what was found.
 
     >>> find_spaceship(speed="c/4d").apgcode
     'xq4_153'
