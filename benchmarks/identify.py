@@ -1,8 +1,13 @@
-"""The time to identify a pattern, to split a field of objects, and to find a part in it."""
+"""The time to identify a pattern, to split a field of objects, to find a part in it, and to find rules."""
 
+import json
+import os
 import random
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from harness import SCRATCH, best_in_turn, check, conwaykit, report, wanted
+from harness import CONWAYKIT, SCRATCH, best_in_turn, check, conwaykit, figures, report, timed, wanted
 
 # A pattern, the key of its answer, and the published value.
 VERDICTS = [
@@ -11,6 +16,9 @@ VERDICTS = [
     ("gosper-gun", "period", 30),
     ("switch-engine", "period", 288),
 ]
+# The cells, the side of the box, the longest period, and the number of solutions that EnumPattEvo finds.
+RULE_SEARCHES = [("obo!", 5, 10_000, 527)]
+LIFEWIKI_VERDICTS = [("period59gun", "gun", 59), ("3enginecordershipgun", "gun", 690), ("c5diagonalrake", "rake", 450)]
 SHAPES = {
     "xs4_33": [(0, 0), (1, 0), (0, 1), (1, 1)],
     "xp2_7": [(0, 1), (1, 1), (2, 1)],
@@ -45,7 +53,45 @@ def fields() -> None:
         report("`match` for any glider among them", f"{least_seconds(*command):.2f} s")
 
 
+def rules() -> None:
+    """Searches of every rule. ENUMPATTEVO may give the path of that program, built for its INT rules."""
+    peer, path = os.environ.get("ENUMPATTEVO"), SCRATCH / "start.rle"
+    for cells, side, limit, count in RULE_SEARCHES:
+        path.write_text(f"x = 0, y = 0\n{cells}\n")
+        command = ("find", "rule", path, "--size", f"{side}x{side}", "--limit", limit, "--threads", 1)
+        check(cells, len(conwaykit(*command)[1]["rules"]), count)
+        contenders = {"conwaykit": partial(first_of, conwaykit, *command)}
+        if peer:
+            words = (peer, "-p", cells, "-b", side, side, "-g", limit, "-f", SCRATCH / "solutions.txt")
+            contenders["EnumPattEvo"] = partial(first_of, timed, *words)
+        times = best_in_turn(contenders)
+        work = f"`find rule` for `{cells}` within {side}×{side}, up to period {limit:,}"
+        report(work, figures(times, "s"), times["EnumPattEvo"] / times["conwaykit"] if peer else None)
+
+
+def first_of(run: Callable[..., tuple[float, object]], *words: object) -> float:
+    return run(*words)[0]
+
+
+def lifewiki() -> None:
+    """LIFEWIKI gives a folder of LifeWiki's RLE files."""
+    folder = os.environ.get("LIFEWIKI")
+    if not folder:
+        return
+    for name, kind, period in LIFEWIKI_VERDICTS:
+        seconds, found = conwaykit("identify", Path(folder, f"{name}.rle"), "--threads", 1)
+        check(name, (found["kind"], found["period"]), (kind, period))
+        report(f"`identify` on LifeWiki's `{name}`", f"{seconds:.2f} s")
+    answers = [
+        json.loads(timed(CONWAYKIT, "identify", path, "--json", "--timeout", 1.8, statuses=(0, 2, 3))[1] or "{}")
+        for path in sorted(Path(folder).glob("*.rle"))
+    ]
+    proved = sum(answer.get("result") == "found" for answer in answers)
+    observed = sum(bool((answer.get("seen") or {}).get("growth")) for answer in answers)
+    report(f"LifeWiki's {len(answers):,} files, in 2 s each", f"{proved:,} verdicts, {observed:,} observed growths")
+
+
 if __name__ == "__main__":
-    for row, benchmark in [("verdicts", verdicts), ("fields", fields)]:
+    for row, benchmark in [("verdicts", verdicts), ("fields", fields), ("rules", rules), ("lifewiki", lifewiki)]:
         if wanted(row):
             benchmark()

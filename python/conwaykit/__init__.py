@@ -13,10 +13,11 @@ from ._arrays.experiments import Fates, fates, history, populations
 from ._core.conditions import Conditions, RunOptions
 from ._core.errors import TooLargeError
 from ._core.options import Options, cpu_level
-from ._core.rule import Rule
+from ._core.rule import Rule, RuleRange
 from ._core.topology import Rect, Topology
 from ._jobs.census import CycleClass, Period, Report, census, merge_census
 from ._jobs.riddle import Answer, Family, Oscillator, WidthSet, WidthTable, smallest, widths
+from ._jobs.rules import FoundRule, RuleOutcome, find_rules
 from ._jobs.search import Outcome, SearchOptions, find_oscillator
 from ._jobs.ships import Ship, ShipOutcome, find_spaceship, merge_ships
 from ._jobs.soups import Haul, Methuselah, merge_soups, soups
@@ -42,6 +43,7 @@ __all__ = [
     "Family",
     "Fate",
     "Fates",
+    "FoundRule",
     "GameOfLife",
     "Grid",
     "Haul",
@@ -60,6 +62,8 @@ __all__ = [
     "Report",
     "Reversal",
     "Rule",
+    "RuleOutcome",
+    "RuleRange",
     "RunOptions",
     "Sample",
     "SearchOptions",
@@ -82,6 +86,7 @@ __all__ = [
     "fates",
     "find_oscillator",
     "find_parent",
+    "find_rules",
     "find_spaceship",
     "find_stator",
     "find_still_life",

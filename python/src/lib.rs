@@ -34,7 +34,7 @@ mod _native {
     use crate::error::OrRaise;
     #[pymodule_export]
     use crate::{
-        analysis::{identify, matches, objects},
+        analysis::{find_rules, identify, matches, objects, rule_range, transitions},
         arrays::{Stack, memory_budget},
         explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},

@@ -37,13 +37,10 @@ pub(crate) async fn inspect(snapshot: Snapshot, options: &Options) -> Result<Ins
 }
 
 pub(crate) fn identify(cells: &Universe, options: &Options) -> Result<Identity> {
-    let within = |limit| match cells.identify(Some(limit), options) {
-        Err(error) if error.kind() == ErrorKind::Unsupported => cells.identify_whole(Some(limit), options),
-        outcome => outcome,
-    };
+    let within = |limit| cells.identify(Some(limit), options);
     let mut identity = within(LIMITS[0])?;
     for &limit in &LIMITS[1..] {
-        if identity.kind.is_some() && identity.split {
+        if (identity.kind.is_some() && identity.split) || identity.seen.as_ref().is_some_and(|seen| seen.has_exploded) {
             break;
         }
         match within(limit) {

@@ -14,7 +14,7 @@
 //! | Many random starts, and what they leave | [`soups`] |
 //! | Spaceships of any length | [`ships`] |
 //! | Checkpoints and shards of long work | [`ledger`] |
-//! | Patterns to order | [`search`] |
+//! | Patterns to order, and rules under which one works | [`search`], [`Pattern::rule_range`] |
 //! | Pictures | [`render`] |
 //! | Threads, memory, progress and cancelling | [`Options`], [`Progress`] |
 //!
@@ -80,6 +80,7 @@ pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::cycle::stack::Ending;
 pub use analysis::cycle::statistics::Statistics;
+pub use analysis::growth::Growth;
 pub use analysis::identity::{Identity, Seen};
 pub use analysis::objects::list::{Object, Objects};
 pub use analysis::objects::matching::{Match, Matching};
@@ -95,7 +96,7 @@ pub use model::grid::neighbours::Count;
 pub use model::grid::values::Value;
 pub use model::grid::{Grid, size_text};
 pub use model::pattern::Pattern;
-pub use model::rule::{Kernel, Rule};
+pub use model::rule::{Kernel, Rule, RuleRange};
 pub use model::topology::{Edges, Topology};
 pub use model::universe::Universe;
 pub use runtime::argument::Argument;

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -54,6 +55,15 @@ class Rule:
     def states(self) -> int:
         """The number of states, from 2 to 256."""
         return self._inner.states()
+
+    @property
+    def transitions(self) -> tuple[str, ...]:
+        """The arrangements of neighbours that give a live cell, in Hensel's notation. The rule must be isotropic.
+
+        >>> Rule("B2ak/S01").transitions
+        ('B2a', 'B2k', 'S0', 'S1c', 'S1e')
+        """
+        return tuple(_native.transitions(self._inner))
 
     @classmethod
     def from_kernel(cls, kernel: ArrayLike, born: Counts, survive: Counts, states: int = 2) -> Self:
@@ -150,6 +160,24 @@ class Rule:
 
 
 RuleLike: TypeAlias = Rule | str
+
+
+@dataclass(frozen=True)
+class RuleRange:
+    """The isotropic rules that have every transition of `minimum`, and none that `maximum` lacks."""
+
+    minimum: Rule
+    maximum: Rule
+    count: int
+    """How many rules those are."""
+
+    def __contains__(self, rule: RuleLike) -> bool:
+        native = native_rule(rule)
+        try:
+            transitions = set(_native.transitions(native))
+        except ValueError:
+            return False
+        return set(self.minimum.transitions) <= transitions <= set(self.maximum.transitions)
 
 
 def as_folders(rules: Folders) -> list[Filename]:

@@ -48,6 +48,9 @@ class Seen(NamedTuple):
     grows_steadily: bool
     counts: dict[str, int]
     unsettled: int | None
+    growth: str | None = None
+    """What was observed and not proved: `bounded`, `linear`, `quadratic` or `other`."""
+    timed_out: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,6 +94,9 @@ class Identity(Generic[_Cells]):
     words: str = field(compare=False)
     split: bool = True
     """False if what is named has not been split into objects, and may be several."""
+    minimum_rule: str | None = None
+    maximum_rule: str | None = None
+    """These two bound the isotropic rules under which what it ends as runs just as it does."""
 
     def __repr__(self) -> str:
         return self.words

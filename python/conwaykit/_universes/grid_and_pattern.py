@@ -21,7 +21,7 @@ from .._core.arguments import Cells, SizeLike, as_size, count, integer, optional
 from .._core.cells import CellsLike, Holder, as_grid, as_universe
 from .._core.conditions import Conditions, Disturbance, RunOptions, only_conditions, under
 from .._core.options import Options, work
-from .._core.rule import Rule, RuleLike, native_rule, rule_or_life
+from .._core.rule import Rule, RuleLike, RuleRange, native_rule, rule_or_life
 from .._core.topology import (
     PLANE,
     TORUS,
@@ -495,6 +495,15 @@ class Pattern(Universe):
     def with_topology(self, topology: TopologyLike) -> Self:
         """The same cells on the plane, or on a tube or strip that holds them."""
         return self._wrap(_native.Pattern.with_topology(self._inner, native_topology(topology)), self._about)
+
+    def rule_range(self, generations: int | None = None, **options: Unpack[Options]) -> RuleRange:
+        """The isotropic rules without B0 under which it runs just as it does, for so many `generations` or for ever.
+
+        >>> Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).rule_range().minimum
+        Rule('B3aijn/S2ae3jnr')
+        """
+        least, most, number = _native.rule_range(self._inner, optional_count("generations", generations), work(options))
+        return RuleRange(Rule._wrap(least), Rule._wrap(most), number)
 
     def shift(self, x: int, y: int) -> Self:
         """The pattern moved right and down."""

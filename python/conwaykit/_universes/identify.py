@@ -15,6 +15,7 @@ def identify(
     universe: CellsLike,
     limit: int | None = None,
     *,
+    timeout: float | None = None,
     rule: RuleLike | None = None,
     wrapped: bool | None = None,
     topology: TopologyLike | None = None,
@@ -24,4 +25,5 @@ def identify(
 
     `rule`, `wrapped` and `topology` are as in `evolve`, and `topology="plane"` frees an array of its edges.
     """
-    return from_native(as_universe(universe, rule, wrapped, topology), about_of(universe)).identify(limit, **options)
+    cells = from_native(as_universe(universe, rule, wrapped, topology), about_of(universe))
+    return cells.identify(limit, timeout=timeout, **options)

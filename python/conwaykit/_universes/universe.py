@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import conwaykit._native as _native
 
-from .._core.arguments import Cells, Filename, SizeLike, count, optional_count, require
+from .._core.arguments import Cells, Filename, SizeLike, count, optional_count, optional_seconds, require
 from .._core.cells import CellsLike, Holder, as_universe
 from .._core.conditions import RunOptions, advance, as_before, take_conditions, under
 from .._core.options import Options, work
@@ -124,12 +124,16 @@ class Universe(Holder):
         fate = self._under(options).fate(optional_count("limit", limit), work(options))
         return None if fate is None else decode_fate(fate)
 
-    def identify(self, limit: int | None = None, **options: Unpack[Options]) -> Identity[Self]:
+    def identify(
+        self, limit: int | None = None, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> Identity[Self]:
         """What the cells are and what becomes of them, as far as `limit` generations prove it.
 
-        The default limit is 100,000 generations for a pattern, and ten million for a grid.
+        The default limit is 100,000 generations for a pattern, and ten million for a grid. After about `timeout`
+        seconds the result is `unknown`, with what was `seen` by then.
         """
-        text, cells = _native.identify(self._inner, optional_count("limit", limit), work(options))
+        bounds = optional_count("limit", limit), optional_seconds("timeout", timeout)
+        text, cells = _native.identify(self._inner, *bounds, work(options))
         rotor, envelope = (inner and self._wrap(inner) for inner in cells)
         return decode(Identity, text, rotor=rotor, envelope=envelope, about=self._about)
 

@@ -1,5 +1,6 @@
 //! `conwaykit find`.
 
+mod rules;
 mod ships;
 mod targets;
 
@@ -35,7 +36,15 @@ Exit status: 0 found, 1 proved that there is none, 3 unknown at the timeout.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    sought: Sought,
+    wanted: Wanted,
+}
+
+#[derive(clap::Subcommand)]
+enum Wanted {
+    #[command(flatten)]
+    Pattern(Box<Sought>),
+    /// The isotropic rules under which PATTERN is a still life, an oscillator or a spaceship
+    Rule(Box<rules::Args>),
 }
 
 #[derive(clap::Subcommand)]
@@ -117,7 +126,11 @@ fn population(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    if let Sought::Spaceship(args) = &args.sought
+    let sought = match args.wanted {
+        Wanted::Pattern(sought) => *sought,
+        Wanted::Rule(args) => return rules::run(*args),
+    };
+    if let Sought::Spaceship(args) = &sought
         && !args.has_box()
     {
         return ships::run(args);
@@ -126,11 +139,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     | Sought::Spaceship(ships::Args { cycle: CycleArgs { common, .. }, .. })
     | Sought::StillLife(StillLifeArgs { common, .. })
     | Sought::Stator(StatorArgs { common, .. })
-    | Sought::Parent(ParentArgs { common, .. })) = &args.sought;
+    | Sought::Parent(ParentArgs { common, .. })) = &sought;
     let target = common.format.optional_target(common.output.as_deref(), common.json)?;
     let work = Work::start(common.resources.options())?;
     let template = common.template.as_ref().map(|path| load_template(path, &work)).transpose()?;
-    let mut search = request(&args.sought, template.as_ref(), &work)?;
+    let mut search = request(&sought, template.as_ref(), &work)?;
     search.goal = match (common.all, common.minimal) {
         (true, _) => Goal::All,
         (_, true) => Goal::Minimal,

@@ -88,7 +88,7 @@ impl RunArgs {
 pub struct PatternArgs {
     /// Extents, rows first: 30x50, 200 or 64x64x64. The pattern is centred in them
     #[arg(long, value_parser = numbers::size)]
-    size: Option<Size>,
+    pub size: Option<Size>,
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]

@@ -63,3 +63,21 @@ fn verdicts_under_a_history_rule_are_about_the_live_cells() {
     assert_eq!(sandbox.json("objects h.rle --states -g 100")["counts"], json!({"xq4_153": 1}));
     assert_eq!(sandbox.json("match h.rle h.rle --states")["matches"][0]["x"], 0);
 }
+
+#[test]
+fn several_patterns_give_a_line_each_in_spite_of_a_bad_one() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("identify block missing.rle acorn --limit 100 --json");
+    let lines: Vec<serde_json::Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines.iter().map(|line| &line["result"]).collect::<Vec<_>>(), ["found", "error", "unknown"]);
+    assert_eq!((ran.status, &lines[2]["pattern"]), (2, &json!("acorn")));
+    let ran = sandbox.run("identify glider acorn --limit 100");
+    assert_eq!((ran.status, ran.stdout.lines().count()), (3, 2));
+}
+
+#[test]
+fn a_timeout_ends_work_that_would_not_end() {
+    let ran =
+        Sandbox::new().run("identify random --size 300x300 --rule B2/S --seed 1 --limit 1e18 --timeout 0.1 --json");
+    assert_eq!((ran.status, &ran.json()["seen"]["timed_out"]), (3, &json!(true)));
+}

@@ -15,6 +15,7 @@ mod period;
 mod plane;
 #[cfg(target_os = "linux")]
 mod rescue;
+mod rules;
 mod run;
 mod ships;
 mod smallest;

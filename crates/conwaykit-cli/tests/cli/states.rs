@@ -51,7 +51,6 @@ fn two_state_work_refuses_other_rules_by_name() {
         "widths --rows 3 --period 2",
         "soups -n 5",
         "find oscillator --size 4x4 --period 2",
-        "identify glider",
         "objects glider",
         "match glider glider",
     ];

@@ -1,105 +1,219 @@
 //! The work of finding out what a pattern is.
 
+use std::time::Duration;
+
+use num_traits::ToPrimitive;
+
 use super::cycle::motion::motion_on_torus;
+use super::cycle::repeat::least_period;
 use super::cycle::{self, evolved, statistics};
+use super::growth::Growth;
 use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
 use super::objects::cells::Cell;
 use super::objects::orbit::{self, Orbit};
 use super::objects::parts::Parts;
-use super::objects::split::Splitter;
-use super::objects::stepper::Time;
+use super::objects::split::{MAX_CYCLE_CELLS, Splitter};
 use super::proof::ash::{Ash, Attempts, split_cycle};
+use super::proof::guess::prove_source;
 use super::proof::sampler::Sampler;
 use super::proof::source::Source;
+use super::rule_range;
 use super::walls::unless_walls_matter;
 use crate::model::fate::{Fate, Kind};
-use crate::model::{Pattern, Topology, Universe};
-use crate::runtime::{Limit, Options, Result};
+use crate::model::{Topology, Universe};
+use crate::runtime::{ErrorKind, Limit, Options, Result};
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
 const SAMPLES: usize = 1 << 15;
 const WORK_PER_GENERATION: u64 = 1 << 10;
+/// A ship of a longer period may be too large to split. One of a shorter period is a flotilla if it is large.
+const SHORT_PERIOD: u64 = 64;
+/// A pattern that fills the memory budget counts as an explosion if it has gained so many cells.
+const LEAST_EXPLOSION: u64 = 1 << 14;
+/// The most work on the objects of a pattern that has no verdict.
+const SURVEY_WORK: u64 = 1 << 22;
 
-/// As [`Universe::identify`].
-pub(crate) fn identify(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
+/// As [`Universe::identify_within`].
+pub(crate) fn identify(
+    universe: &Universe,
+    limit: u64,
+    timeout: Option<Duration>,
+    options: &Options,
+) -> Result<Identity> {
     cycle::check_repeats(universe)?;
-    let of_live = |live: &Universe| {
-        let rule = live.rule().binary("identifying a pattern")?;
-        match live {
-            Universe::Pattern(pattern) if pattern.topology() == Topology::Plane => {
-                let identity = on_plane(pattern, &mut Splitter::new(rule), limit, options)?;
-                Ok(Identity {
-                    name: identity.apgcode.as_deref().and_then(|code| name_of(code, live.rule())),
-                    ..identity
-                })
-            }
-            _ => identify_whole(live, limit, options),
+    let outcome = match timeout {
+        None => of_universe(universe, limit, options),
+        Some(time) => {
+            options.progress().within(time, |part| of_universe(universe, limit, &options.clone().with_progress(part)))
         }
     };
+    // Below here, a timeout cannot be told from a cancellation.
+    options.progress().check()?;
+    let identity = match outcome {
+        Err(error) if error.kind() == ErrorKind::Interrupted => unknown(Seen { timed_out: true, ..Seen::default() }),
+        outcome => outcome?,
+    };
+    Ok(Identity { rule: universe.rule().clone(), limit, ..identity })
+}
+
+fn of_universe(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
     let goes_further = |found: &Identity| match (found.lifespan, found.period, found.speed()) {
         (Some(lifespan), Some(period), None) => lifespan.saturating_add(period) > limit,
         _ => found.kind.is_some(),
     };
-    let identity = match unless_walls_matter(universe, limit, options, of_live, goes_further)? {
-        Some(identity) => identity,
-        None => of_cycle(universe, cycle::among_walls(universe, limit, options)?, limit, options)?,
+    match unless_walls_matter(universe, limit, options, |live| of_live_cells(live, limit, options), goes_further)? {
+        Some(identity) => Ok(identity),
+        None => of_cycle(universe, cycle::among_walls(universe, limit, options)?, limit, options),
+    }
+}
+
+fn of_live_cells(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
+    let Universe::Pattern(pattern) = universe else {
+        return of_cycle(universe, cycle::fate(universe, limit, options)?, limit, options);
     };
-    Ok(Identity { rule: universe.rule().clone(), limit, ..identity })
-}
-
-/// As [`Universe::identify_whole`].
-pub(crate) fn identify_whole(universe: &Universe, limit: u64, options: &Options) -> Result<Identity> {
-    let identity = of_cycle(universe, cycle::fate(universe, limit, options)?, limit, options)?;
-    Ok(Identity { rule: universe.rule().clone(), limit, ..identity })
-}
-
-fn on_plane(pattern: &Pattern, splitter: &mut Splitter, limit: u64, options: &Options) -> Result<Identity> {
     options.progress().begin("waiting for it to settle");
     options.progress().set_total(&limit, "generations");
-    let universe = Universe::from(pattern.clone());
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
+    let outcome = match pattern.rule().as_binary().filter(|_| pattern.topology() == Topology::Plane) {
+        Some(rule) => by_objects(universe, &mut sampler, &mut Splitter::new(rule), limit, options),
+        None => as_a_whole(universe, &mut sampler, limit, options),
+    };
+    // The samples still tell how it grew when the time or the memory has run out.
+    let population = sampler.samples[sampler.samples.len() - 1];
+    let stopped = || {
+        let generations = (sampler.samples.len() as u64 - 1) * sampler.stride;
+        Seen { generations, population: Some(population.into()), ..observed(&sampler) }
+    };
+    match outcome {
+        Ok(identity) => Ok(Identity {
+            name: identity.apgcode.as_deref().and_then(|code| name_of(code, pattern.rule())),
+            ..identity
+        }),
+        Err(error) => match error.kind() {
+            ErrorKind::Interrupted => Ok(unknown(Seen { timed_out: true, ..stopped() })),
+            ErrorKind::TooLarge if population.saturating_sub(sampler.samples[0]) > LEAST_EXPLOSION => {
+                Ok(unknown(Seen { has_exploded: true, ..stopped() }))
+            }
+            _ => Err(error),
+        },
+    }
+}
+
+/// The verdict on a pattern that has no objects to be split into. Its cycle is looked for only as far as it has been seen
+/// not to explode.
+fn as_a_whole(universe: &Universe, sampler: &mut Sampler, limit: u64, options: &Options) -> Result<Identity> {
+    // The search for a cycle keeps several engines loaded.
+    let share = &options.silent().with_memory(options.memory() / 4);
+    let mut next_try = 0;
+    while let Some(trend) = sampler.run_to_trend()? {
+        if !trend.grows && sampler.elapsed >= next_try {
+            if let Some(fate) = cycle::fate(universe, sampler.elapsed, share)? {
+                return of_cycle(universe, Some(fate), limit, options);
+            }
+            next_try = sampler.elapsed.saturating_mul(4);
+        }
+    }
+    if !is_growing(sampler)
+        && let Some(fate) = cycle::fate(universe, limit, &share.clone().with_progress(options.progress().clone()))?
+    {
+        return of_cycle(universe, Some(fate), limit, options);
+    }
+    Ok(unknown(Seen { population: Some(sampler.population()?), ..observed(sampler) }))
+}
+
+fn by_objects(
+    universe: &Universe,
+    sampler: &mut Sampler,
+    splitter: &mut Splitter,
+    limit: u64,
+    options: &Options,
+) -> Result<Identity> {
     let work = limit.saturating_mul(WORK_PER_GENERATION);
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
+    // Growth that is not a source's would fail at every trend, so attempts grow rarer unless the trend changes.
+    let (mut next_try, mut tried_period) = (0, 0);
     while let Some(trend) = sampler.run_to_trend()? {
         if trend.grows {
-            let prove = |cells: &[Cell], horizon: Time, allowed: &mut Limit| {
-                Source::prove(splitter, cells, sampler.time(), horizon, allowed)
+            if sampler.elapsed < next_try && trend.period == tried_period {
+                continue;
+            }
+            (next_try, tried_period) = (sampler.elapsed.saturating_mul(2), trend.period);
+            let (pattern, time) = (sampler.pattern()?, sampler.time());
+            let prove = |cells: &[Cell], _, allowed: &mut Limit| {
+                prove_source(splitter, (&pattern, cells, time), trend.period, allowed)
             };
-            // A source often uses up in one period what it made in the last, so the core must span two.
-            if let Some(source) = as_source.make(&sampler, 2 * trend.period, prove)? {
+            if let Some(source) = as_source.make(sampler, 0, prove)? {
                 return of_source(&source, splitter, options);
             }
-        } else if let Some(ash) = as_ash.prove_ash(&sampler, trend.period, splitter)? {
-            return of_ash(&universe, ash, options);
+        } else if let Some(ship) = giant_ship(sampler, work / 8, options)? {
+            return Ok(ship);
+        } else if let Some(ash) = as_ash.prove_ash(sampler, trend.period, splitter)? {
+            return of_ash(universe, ash, options);
         } else if as_ash.was_costly {
             // More attempts would be dear, but the engines can tell whether it repeats as a whole.
-            if let Some(fate) = cycle::fate(&universe, sampler.elapsed, &options.silent())? {
-                return match split_cycle(&sampler, &fate, work / 2, splitter, options)? {
-                    Some(ash) => of_ash(&universe, ash, options),
-                    None => of_cycle(&universe, Some(fate), limit, options),
+            if let Some(fate) = cycle::fate(universe, sampler.elapsed, &options.silent())? {
+                return match split_cycle(sampler, &fate, work / 2, splitter, options)? {
+                    Some(ash) => of_ash(universe, ash, options),
+                    None => of_cycle(universe, Some(fate), limit, options),
                 };
             }
         }
     }
-    match as_ash.prove_ash_at_limit(&sampler, splitter)? {
-        Some(ash) => of_ash(&universe, ash, options),
-        None => Ok(Identity { seen: Some(survey(&sampler, splitter, options)?), ..Identity::default() }),
+    if !is_growing(sampler)
+        && let Some(ash) = as_ash.prove_ash_at_limit(sampler, splitter)?
+    {
+        return of_ash(universe, ash, options);
+    }
+    survey(sampler, splitter, options).map(unknown)
+}
+
+/// The verdict on a ship that has just come back, if it has too many cells in all its phases to split with so much `work`.
+fn giant_ship(sampler: &Sampler, work: u64, options: &Options) -> Result<Option<Identity>> {
+    let Some((elapsed, (x, y))) = sampler.flight.filter(|flight| flight.0 == sampler.elapsed) else { return Ok(None) };
+    let is_giant = |period: u64| {
+        period > SHORT_PERIOD && sampler.samples[0].saturating_mul(period) > work.max(MAX_CYCLE_CELLS as u64)
+    };
+    if !is_giant(elapsed) {
+        return Ok(None);
+    }
+    let period = least_period(&sampler.start, elapsed, &options.silent())?;
+    let times = (elapsed / period) as i64;
+    Ok(Some(Identity { lifespan: Some(0), ..repeating(Kind::Spaceship, period, (x / times, y / times)) }))
+}
+
+/// Whether it has grown so steadily that it is not worth asking whether it has settled.
+fn is_growing(sampler: &Sampler) -> bool {
+    let is_at_its_greatest =
+        sampler.samples.iter().rev().take(sampler.samples.len() / 16).max() == sampler.samples.iter().max();
+    let is_steady = matches!(Growth::of(&sampler.samples), Some(Growth::Linear | Growth::Quadratic));
+    sampler.has_exploded || (is_steady && is_at_its_greatest && sampler.trend().is_none_or(|trend| trend.grows))
+}
+
+fn unknown(seen: Seen) -> Identity {
+    Identity { seen: Some(seen), ..Identity::default() }
+}
+
+/// What the samples alone tell.
+fn observed(sampler: &Sampler) -> Seen {
+    Seen {
+        generations: sampler.elapsed,
+        has_exploded: sampler.has_exploded,
+        grows_steadily: sampler.trend().is_some_and(|trend| trend.grows),
+        growth: Growth::of(&sampler.samples),
+        ..Seen::default()
     }
 }
 
 fn survey(sampler: &Sampler, splitter: &mut Splitter, options: &Options) -> Result<Seen> {
-    let seen = Seen {
-        generations: sampler.elapsed,
-        population: Some(sampler.pattern()?.population()),
-        has_exploded: sampler.has_exploded,
-        grows_steadily: sampler.trend().is_some_and(|trend| trend.grows),
-        ..Seen::default()
-    };
-    if seen.has_exploded {
+    let population = sampler.population()?;
+    let is_too_large = population.to_u64().is_none_or(|cells| cells > SURVEY_WORK / 16);
+    let seen = Seen { population: Some(population), ..observed(sampler) };
+    if seen.has_exploded || is_too_large {
         return Ok(seen);
     }
     Attempts::new(0, options).make(sampler, 0, |cells, horizon, allowed| {
+        let allowed = &mut allowed.with_work(allowed.work_left().min(SURVEY_WORK));
         let parts = Parts::find(splitter, cells, sampler.time(), horizon, allowed)?;
         let objects = splitter.objects(&parts.orbits, options)?;
         Ok(Seen { counts: splitter.count(&objects), unsettled: Some(parts.unsettled.len() as u64), ..seen })
@@ -120,25 +234,26 @@ fn of_source(source: &Source, splitter: &mut Splitter, options: &Options) -> Res
 }
 
 fn of_ash(universe: &Universe, ash: Ash, options: &Options) -> Result<Identity> {
-    let identity = match &ash.objects[..] {
-        [] => repeating(Kind::Empty, 1, (0, 0)),
-        [object] => Identity {
+    let mut identity = match (&ash.objects[..], motion_of_all(&ash.objects)) {
+        ([], _) => repeating(Kind::Empty, 1, (0, 0)),
+        ([object], _) => Identity {
             apgcode: ash.counts.keys().next().cloned(),
             statistics: statistics::measure(&evolved(universe, ash.lifespan, options)?, object.period(), options)?,
             ..repeating(object.kind(), object.period(), object.displacement())
         },
-        objects => match motion_of_all(objects) {
-            Some((period, displacement)) => repeating(Kind::Ash, period, displacement),
-            None => Identity { kind: Some(Kind::Ash), ..Identity::default() },
-        },
+        (_, Some((period, displacement))) => repeating(Kind::Ash, period, displacement),
+        (_, None) => Identity { kind: Some(Kind::Ash), ..Identity::default() },
     };
+    if let Some(period) = identity.period {
+        identity.rule_range = rule_range::of_objects(universe, &ash.objects, period, options)?;
+    }
     let split = ash.objects.iter().all(Orbit::is_one_object);
     Ok(Identity { lifespan: Some(ash.lifespan), counts: ash.counts, split, ..identity })
 }
 
 /// The period and displacement of some objects together, if they all have one velocity.
 fn motion_of_all(objects: &[Orbit]) -> Option<(u64, (i64, i64))> {
-    if objects.iter().any(|object| object.velocity() != objects[0].velocity()) {
+    if objects.is_empty() || objects.iter().any(|object| object.velocity() != objects[0].velocity()) {
         return None;
     }
     let period = orbit::common_period(1, objects)?;
@@ -149,7 +264,7 @@ fn motion_of_all(objects: &[Orbit]) -> Option<(u64, (i64, i64))> {
 /// A universe that is taken as a whole, and may have been seen to repeat within the limit.
 fn of_cycle(universe: &Universe, fate: Option<Fate>, limit: u64, options: &Options) -> Result<Identity> {
     let Some(Fate { transient, period, displacement, kind, apgcode }) = fate else {
-        return Ok(Identity { seen: Some(Seen { generations: limit, ..Seen::default() }), ..Identity::default() });
+        return Ok(unknown(Seen { generations: limit, ..Seen::default() }));
     };
     let split = kind == Kind::Empty;
     let mut identity = Identity { lifespan: Some(transient), apgcode, split, ..repeating(kind, period, displacement) };

@@ -6,8 +6,10 @@ use num_bigint::BigUint;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::cycle::statistics::Statistics;
+use super::growth::Growth;
 use crate::model::Rule;
 use crate::model::fate::Kind;
+use crate::model::rule::RuleRange;
 use crate::runtime::json::{self, ByAxis};
 
 /// What a pattern is, and what becomes of it. It prints in plain words, and serialises as the command's JSON.
@@ -40,6 +42,8 @@ pub struct Identity {
     pub split: bool,
     /// Figures for the one still life, oscillator or spaceship that it ends as.
     pub statistics: Option<Statistics>,
+    /// The isotropic rules under which what it ends as runs just as it does, if that repeats as a whole.
+    pub rule_range: Option<RuleRange>,
     /// If the kind is unknown, how things stood when the search stopped.
     pub seen: Option<Seen>,
     /// The rule.
@@ -57,8 +61,12 @@ pub struct Seen {
     /// Its population then, if it is on the plane.
     #[serde(serialize_with = "json::number")]
     pub population: Option<BigUint>,
-    /// Whether it was stopped before the limit, since it had grown by over a million cells.
+    /// Whether it was stopped before the limit, since it had grown by over a million cells or out of the memory budget.
     pub has_exploded: bool,
+    /// Whether it was stopped by the timeout.
+    pub timed_out: bool,
+    /// How the population grew, if it is not on a grid and was run for 60 generations. This is not proved.
+    pub growth: Option<Growth>,
     /// Whether the population was rising in a steady rhythm.
     pub grows_steadily: bool,
     /// How many of its objects then had each apgcode.
@@ -87,6 +95,8 @@ impl Serialize for Identity {
         map.serialize_entry("volatility", &figures.map(|figures| figures.volatility))?;
         map.serialize_entry("least_population", &figures.map(|figures| figures.least_population))?;
         map.serialize_entry("most_population", &figures.map(|figures| figures.most_population))?;
+        map.serialize_entry("minimum_rule", &self.rule_range.map(|range| range.minimum.to_string()))?;
+        map.serialize_entry("maximum_rule", &self.rule_range.map(|range| range.maximum.to_string()))?;
         map.serialize_entry("seen", &self.seen)?;
         map.serialize_entry("words", &self.to_string())?;
         map.serialize_entry("rule", &self.rule.to_string())?;

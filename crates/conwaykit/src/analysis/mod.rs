@@ -5,6 +5,8 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `identify`, `words`, `identity` | the whole verdict |
+//! | `rule_range` | the rules under which a pattern runs as it does |
+//! | `growth` | how its population was seen to grow |
 //! | `proof` | running a pattern until it is proved to be ash, a gun, a puffer or a rake |
 //! | `objects` | the things that stand in a pattern now, found in lists of cells |
 //! | `cycle` | the cycle of a whole universe, found on the engines |
@@ -12,11 +14,13 @@
 //! | `naming` | apgcodes and common names |
 
 pub(crate) mod cycle;
+pub(crate) mod growth;
 pub(crate) mod identify;
 pub(crate) mod identity;
 pub(crate) mod naming;
 pub(crate) mod objects;
 pub(crate) mod proof;
+pub(crate) mod rule_range;
 #[cfg(test)]
 mod tests;
 mod walls;

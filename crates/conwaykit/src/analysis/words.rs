@@ -6,6 +6,7 @@ use std::fmt;
 
 use num_integer::Integer;
 
+use super::growth::Growth;
 use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
 use crate::model::Rule;
@@ -83,6 +84,9 @@ impl Identity {
         if let Some(apgcode) = &self.apgcode {
             write!(f, "\nIts apgcode is {}.", abridged(apgcode))?;
         }
+        if let Some(range) = self.rule_range.filter(|_| kind != Kind::Ash) {
+            write!(f, "\nIt works in every rule from {} to {}.", range.minimum, range.maximum)?;
+        }
         if !self.split {
             let is_one = self.emits.is_empty() && kind != Kind::Ash;
             let what = if is_one { "It" } else { "One of those" };
@@ -92,7 +96,21 @@ impl Identity {
     }
 
     fn write_unknown(&self, f: &mut fmt::Formatter<'_>, seen: &Seen) -> fmt::Result {
-        write!(f, "Unknown: nothing was proved within {}.", quantity(seen.generations, "generation"))?;
+        let generations = quantity(seen.generations, "generation");
+        match (seen.timed_out, seen.generations) {
+            (true, 0) => write!(f, "Unknown: the time ran out.")?,
+            (true, _) => write!(f, "Unknown: the time ran out after {generations}.")?,
+            (false, _) => write!(f, "Unknown: nothing was proved within {generations}.")?,
+        }
+        if let Some(growth) = seen.growth {
+            let how = match growth {
+                Growth::Bounded => "its population stays bounded",
+                Growth::Linear => "it grows linearly",
+                Growth::Quadratic => "it grows quadratically",
+                Growth::Other => "it grows, but neither linearly nor quadratically",
+            };
+            write!(f, "\nObserved, not proved: {how}.")?;
+        }
         if let Some(population) = &seen.population {
             let trend = match (seen.has_exploded, seen.grows_steadily) {
                 (true, _) => ", and it was followed no further",

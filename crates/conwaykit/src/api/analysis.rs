@@ -1,13 +1,16 @@
 //! The questions that can be asked of cells.
 
+use std::time::Duration;
+
 use crate::analysis::cycle::stack::{self, Ending};
 use crate::analysis::identity::Identity;
 use crate::analysis::objects::ash_box;
 use crate::analysis::objects::list::{self, Objects};
 use crate::analysis::objects::matching::{self, Match, Matching};
-use crate::analysis::{cycle, identify};
+use crate::analysis::{cycle, identify, rule_range};
 use crate::engine::stack::Stack;
 use crate::model::fate::Fate;
+use crate::model::rule::RuleRange;
 use crate::model::{Grid, Pattern, Rect, Universe};
 use crate::runtime::{Options, Result};
 
@@ -55,6 +58,20 @@ impl Pattern {
         cycle::fate(&self.clone().into(), limit, options)
     }
 
+    /// The isotropic rules without B0 under which the pattern runs just as it does under its own, for so many
+    /// `generations` or else for ever. In the second case it must come to repeat within [`Universe::default_limit`].
+    ///
+    /// ```
+    /// use conwaykit::{Options, Pattern};
+    ///
+    /// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+    /// assert_eq!(glider.rule_range(None, &Options::new())?.minimum().to_string(), "B3aijn/S2ae3jnr");
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn rule_range(&self, generations: Option<u64>, options: &Options) -> Result<RuleRange> {
+        rule_range::rule_range(self, generations, options)
+    }
+
     /// The box round the cells that are in no spaceship, or nothing if there are none.
     pub(crate) fn ash_box(&self, options: &Options) -> Result<Option<Rect>> {
         ash_box::ash_box(self, options)
@@ -85,12 +102,17 @@ impl Universe {
     /// # Ok::<(), conwaykit::Error>(())
     /// ```
     pub fn identify(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
-        identify::identify(self, limit.unwrap_or_else(|| self.default_limit()), options)
+        self.identify_within(limit, None, options)
     }
 
-    /// What [`Universe::fate`] finds, as an [`Identity`]. The cells are not split, so any rule will do.
-    pub fn identify_whole(&self, limit: Option<u64>, options: &Options) -> Result<Identity> {
-        identify::identify_whole(self, limit.unwrap_or_else(|| self.default_limit()), options)
+    /// As [`Universe::identify`], but after about `timeout` the answer is unknown, with what was seen by then.
+    pub fn identify_within(
+        &self,
+        limit: Option<u64>,
+        timeout: Option<Duration>,
+        options: &Options,
+    ) -> Result<Identity> {
+        identify::identify(self, limit.unwrap_or_else(|| self.default_limit()), timeout, options)
     }
 
     /// Splits the cells into objects, as Catagolue does. An object repeats if it is left alone, and

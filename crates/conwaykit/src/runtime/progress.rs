@@ -1,6 +1,7 @@
 //! The handle through which long work reports progress and is stopped.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::convert::Infallible;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -110,6 +111,26 @@ impl Progress {
         let _outer = OuterWatch(NEXT_LOOK.replace(Some(Instant::now() + TICK.into())), LOOK.replace(Some(look)));
         let value = work();
         failure.take().map_or(Ok(value), Err)
+    }
+
+    /// Runs `work` with a handle that stands in for this one, and is also cancelled within a [`TICK`] after `time`.
+    pub(crate) fn within<T>(&self, time: Duration, work: impl FnOnce(Self) -> T) -> T {
+        let (whole, part, started) = (self.clone(), Self::new(), std::time::Instant::now());
+        // Any watch that this one replaces must go on looking.
+        let outer = Rc::new(RefCell::new(LOOK.take()));
+        let still_looking = Rc::clone(&outer);
+        let look = move |part: &Self| {
+            whole.0.fraction.store(part.0.fraction.load(Relaxed), Relaxed);
+            lock(&whole.0.activity).clone_from(&lock(&part.0.activity));
+            still_looking.borrow_mut().iter_mut().for_each(|look| look());
+            if whole.0.cancelled.load(Relaxed) || started.elapsed() >= time {
+                part.cancel();
+            }
+            Ok::<(), Infallible>(())
+        };
+        let Ok(value) = part.watch(look, || work(part.clone()));
+        LOOK.set(outer.take());
+        value
     }
 
     /// Asks the work to stop. It soon fails with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).

@@ -25,6 +25,7 @@ mod outcome;
 mod problem;
 mod request;
 mod reverse;
+mod rules;
 #[cfg(feature = "sat")]
 mod sat;
 pub(crate) mod scheduler;
@@ -41,5 +42,6 @@ pub(crate) mod widths;
 
 pub use outcome::{Outcome, Solution, Verdict};
 pub use request::{Goal, Method, Search};
+pub use rules::{FoundRule, RuleOutcome, RuleSearch};
 pub use target::Target;
 pub use template::Template;

@@ -3,7 +3,7 @@
 mod grid;
 pub(super) mod motion;
 mod pattern;
-mod repeat;
+pub(super) mod repeat;
 pub(crate) mod stack;
 pub(crate) mod statistics;
 

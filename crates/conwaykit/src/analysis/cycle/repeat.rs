@@ -135,16 +135,22 @@ pub(super) fn find_repeat(
     }
 }
 
-/// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
-/// numbers that are `multiple` over a prime.
-pub(super) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
-    let (mut primes, mut rest) = (Vec::new(), multiple);
+/// In rising order, each as often as it divides the number.
+pub(crate) fn prime_factors(mut rest: u64) -> Vec<u64> {
+    let mut primes = Vec::new();
     while rest > 1 {
         let mut factors = primes.last().copied().unwrap_or(2)..=rest.isqrt();
         let prime = factors.find(|&factor| rest.is_multiple_of(factor)).unwrap_or(rest);
         primes.push(prime);
         rest /= prime;
     }
+    primes
+}
+
+/// The period of cells that come back after `multiple` generations. If it is less, it divides one of the
+/// numbers that are `multiple` over a prime.
+pub(crate) fn least_period(cells: &Pattern, multiple: u64, options: &Options) -> Result<u64> {
+    let mut primes = prime_factors(multiple);
     primes.dedup();
     let (mut simulation, mut elapsed) = (Simulation::new(cells.clone(), options)?, 0);
     for shorter in primes.into_iter().rev().map(|prime| multiple / prime) {

@@ -174,16 +174,6 @@ impl<'a> Trace<'a> {
         lineages
     }
 
-    /// Gives some cells a new label of their own, and says whether they were all there.
-    pub(crate) fn set_apart(&mut self, cells: &[Cell]) -> bool {
-        let label = self.labels.add();
-        for cell in cells {
-            let Ok(index) = self.cells.binary_search(cell) else { return false };
-            self.label_of[index] = label;
-        }
-        true
-    }
-
     /// Takes a step, and joins the labels of every inhibition as well.
     pub(crate) fn step_joining(&mut self) {
         for inhibition in self.step() {

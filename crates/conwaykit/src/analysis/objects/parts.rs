@@ -45,7 +45,7 @@ impl Parts {
         while span < longest && !unproved.is_empty() {
             span = longest.min(2 * span);
             let mut near = parts.take_near(&unproved, span);
-            let wider = Self::trace(splitter, &near.cells(), time, span, u64::MAX, limit)?;
+            let wider = Self::trace(splitter, &near.cells(), time, span, limit)?;
             unproved.clear();
             if let Some(wider) = wider {
                 near.improve(wider);
@@ -58,18 +58,17 @@ impl Parts {
     }
 
     pub(crate) fn of_short_periods(splitter: &mut Splitter, cells: &[Cell], time: Time, limit: &Limit) -> Result<Self> {
-        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, u64::MAX, &mut limit.with_work(u64::MAX))?;
+        let parts = Self::trace(splitter, cells, time, FIRST_SPAN, &mut limit.with_work(u64::MAX))?;
         Ok(parts.unwrap_or_else(|| Self { time, orbits: Vec::new(), unsettled: cells.to_vec() }))
     }
 
     /// The groups that keep to themselves for `span` generations and come back within that time, or
-    /// nothing if the limit does not stretch to the trace. No group is run alone for more than `group_work`.
-    pub(crate) fn trace(
+    /// nothing if the limit does not stretch to the trace.
+    fn trace(
         splitter: &mut Splitter,
         cells: &[Cell],
         time: Time,
         span: Time,
-        group_work: u64,
         limit: &mut Limit,
     ) -> Result<Option<Self>> {
         if (cells.len() as u64).saturating_mul(span as u64) > limit.work_left() {
@@ -87,9 +86,8 @@ impl Parts {
         let mut sparks: HashSet<Cell> = died_out.flat_map(|lineage| &lineage.first).copied().collect();
         let mut parts = Self { time, orbits: Vec::new(), unsettled: Vec::new() };
         for Lineage { first, last } in lineages.into_iter().filter(|lineage| !lineage.last.is_empty()) {
-            let longest = (span as u64).min(group_work / last.len() as u64) as Time;
             // Only the last cells are sure to be whole: a spark that was already loose at first has its own label.
-            match splitter.orbit(&last, time + span, longest, limit)? {
+            match splitter.orbit(&last, time + span, span, limit)? {
                 Some(orbit) if claim(&orbit.cells_at(time), &first, &mut sparks) => parts.orbits.push(orbit),
                 _ => parts.unsettled.extend(first),
             }
@@ -108,7 +106,7 @@ impl Parts {
 
     /// Places where a longer trace may find more: the unsettled cells, and the orbits that disturb
     /// their neighbours or meet a ship within `longest` generations.
-    pub(crate) fn unproved(&self, stepper: &ListStepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
+    fn unproved(&self, stepper: &ListStepper, longest: Time, limit: &mut Limit) -> Result<Vec<Cell>> {
         let encounters = Encounters::new(&self.orbits);
         let mut meeting = interacting(stepper, &self.orbits, &encounters, self.time, limit)?;
         let soon = self.time..=self.time.saturating_add(longest);
@@ -123,15 +121,10 @@ impl Parts {
 
     /// Removes and returns the unsettled cells, and the orbits within one or two times `reach` of the places.
     pub(crate) fn take_near(&mut self, places: &[Cell], reach: i64) -> Self {
-        let square = |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
-        let mut squares = HashSet::new();
-        for middle in cells::sorted(places.iter().copied().map(square)) {
-            squares.extend(geometry::block().map(|offset| middle + Cell::new(offset)));
-        }
-        let time = self.time;
+        let (time, is_around) = (self.time, surroundings(places, reach));
         let is_near = |orbit: &mut Orbit| {
             let (phase, offset) = orbit.phase_at(time);
-            phase.iter().step_by(8).any(|&cell| squares.contains(&square(cell + offset)))
+            phase.iter().step_by(8).any(|&cell| is_around(cell + offset))
         };
         let orbits = self.orbits.extract_if(.., is_near).collect();
         Self { time, orbits, unsettled: std::mem::take(&mut self.unsettled) }
@@ -160,6 +153,16 @@ impl Parts {
         }
         Ok(interacting(stepper, &self.orbits, &encounters, self.time, limit)?.is_empty())
     }
+}
+
+/// Tells whether a cell is within one or two times `reach` of the places.
+pub(crate) fn surroundings(places: &[Cell], reach: i64) -> impl Fn(Cell) -> bool + use<> {
+    let square = move |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
+    let mut squares = HashSet::new();
+    for middle in cells::sorted(places.iter().copied().map(square)) {
+        squares.extend(geometry::block().map(|offset| middle + Cell::new(offset)));
+    }
+    move |cell| squares.contains(&square(cell))
 }
 
 /// Whether `wanted` is the cells of `own` and some of the sparks. If so, those sparks are taken.

@@ -122,7 +122,7 @@ impl Block {
 
 /// Calls `visit` with every block that holds one of the cells, in row order.
 #[inline(always)]
-pub(super) fn scan(cells: &[Cell], mut visit: impl FnMut(Block)) {
+pub(crate) fn scan(cells: &[Cell], mut visit: impl FnMut(Block)) {
     let Some(first) = cells.first() else { return };
     // The rows above, at and below `y` are the three stretches between these indices.
     let mut edges = [0; 4];

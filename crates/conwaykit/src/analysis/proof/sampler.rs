@@ -3,8 +3,10 @@
 //! A proof costs far more than a step, so one is tried only while the population keeps to a trend:
 //! it repeats, or it repeats but for a steady rise. The trend is a hint and never a verdict.
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::analysis::cycle::repeat::displacement;
 use crate::analysis::objects::stepper::{Time, time_of};
 use crate::engine::simulation::Simulation;
 use crate::model::Pattern;
@@ -16,6 +18,11 @@ const FIRST_STRIDE: u64 = 4;
 const FEWEST_SAMPLES: usize = 12;
 /// A pattern is given up as an explosion when its population passes the first number plus the second times its first.
 const EXPLOSION: (u64, u64) = (1 << 20, 16);
+/// The stride doubles whenever the samples have counted so many cells beyond the first population. Engines skip ahead
+/// best in long steps, and what has grown large without a trend seldom has a short one.
+const CELLS_A_STRIDE: u64 = 1 << 26;
+/// A pattern of so many cells is watched for coming back as a ship, which takes a third as long as a trend does to show.
+const LARGE_SHIP: u64 = 1 << 10;
 /// No pattern is followed further, so that generations and places fit 64 bits.
 const MAX_LIMIT: u64 = 1 << 56;
 
@@ -40,6 +47,9 @@ pub(crate) struct Sampler {
     /// A greater population counts as an explosion.
     pub(super) most_cells: u64,
     pub(crate) has_exploded: bool,
+    grown_cells: u64,
+    /// When a large pattern was first seen to be a copy of its start elsewhere, and how far that had moved.
+    pub(crate) flight: Option<(u64, (i64, i64))>,
 }
 
 impl Sampler {
@@ -57,6 +67,8 @@ impl Sampler {
             most_samples,
             most_cells: population.saturating_mul(EXPLOSION.1).saturating_add(EXPLOSION.0),
             has_exploded: false,
+            grown_cells: 0,
+            flight: None,
         })
     }
 
@@ -73,6 +85,10 @@ impl Sampler {
         self.simulation.pattern()
     }
 
+    pub(crate) fn population(&self) -> Result<BigUint> {
+        self.simulation.population()
+    }
+
     /// Runs on, by an eighth of the time so far at least, until the population has a trend. There
     /// is none once the limit is reached or the pattern has exploded.
     pub(crate) fn run_to_trend(&mut self) -> Result<Option<Trend>> {
@@ -84,6 +100,9 @@ impl Sampler {
                 }
                 self.take_sample()?;
                 self.has_exploded = self.samples[self.samples.len() - 1] > self.most_cells;
+                if self.has_just_flown()? {
+                    return Ok(Some(Trend { period: self.elapsed as Time, grows: false }));
+                }
             }
             self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
             if let Some(trend) = self.trend() {
@@ -92,15 +111,34 @@ impl Sampler {
         }
     }
 
+    fn has_just_flown(&mut self) -> Result<bool> {
+        let (first, last) = (self.samples[0], self.samples[self.samples.len() - 1]);
+        if self.flight.is_some() || first < LARGE_SHIP || last != first {
+            return Ok(false);
+        }
+        if let (Some(then), Some(now)) = (self.start.bounding_box(), self.simulation.bounding_box()?)
+            && (&then.width, &then.height) == (&now.width, &now.height)
+            && then != now
+        {
+            self.flight = displacement(&self.start, &self.pattern()?).map(|moved| (self.elapsed, moved));
+        }
+        Ok(self.flight.is_some())
+    }
+
     fn take_sample(&mut self) -> Result<()> {
         let due = self.samples.len() as u64 * self.stride;
         let next = due.min(self.limit);
         self.simulation.advance(next - self.elapsed)?;
         self.elapsed = next;
         if next == due {
-            self.samples.push(self.simulation.population()?.to_u64().unwrap_or(u64::MAX));
+            let population = self.simulation.population()?.to_u64().unwrap_or(u64::MAX);
+            self.grown_cells = self.grown_cells.saturating_add(population.saturating_sub(self.samples[0]));
+            self.samples.push(population);
         }
-        if self.samples.len() > self.most_samples {
+        if self.samples.len() > self.most_samples
+            || (self.grown_cells > CELLS_A_STRIDE && self.samples.len() > 16 * FEWEST_SAMPLES)
+        {
+            self.grown_cells = 0;
             self.samples = self.samples.iter().copied().step_by(2).collect();
             self.stride *= 2;
         }

@@ -1,179 +1,119 @@
 //! Guns, puffers and rakes: proving that a pattern makes the same objects for ever.
 //!
-//! The *core* is whatever does not repeat. If the core, run alone, turns into a copy of itself and
-//! some objects, it will do so again and again, unless something gets in the way. So the proof is
-//! that the core, every batch of its output and all the other objects never influence one another.
-//! Each of them glides in a straight line, so there is a generation by which every way in which they
-//! ever come into contact has been seen, but for a shift. They are traced up to that generation.
-
-use std::iter::successors;
+//! A [`Source`] foretells the pattern after every period P: the *core*, shifted; a copy of the batch of output for each
+//! period so far; and the other objects. In P generations a cell feels only what lies within P cells of it, so there are two
+//! things to prove. Far from the core there are only objects, and those must never affect one another. Near the core the
+//! foretold cells repeat once the first batch and the other objects have passed, so it is enough that an engine confirms
+//! one round of them.
 
 use super::series::{LastTime, Series};
 use crate::analysis::objects::cells::{self, Cell};
-use crate::analysis::objects::contact::{Encounters, FOR_EVER, near_times};
-use crate::analysis::objects::influence::Trace;
-use crate::analysis::objects::orbit::{Hull, Orbit, Velocity, common_period};
-use crate::analysis::objects::parts::{Parts, interacting};
-use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::contact::{Encounters, FOR_EVER, first_contact, near_times};
+use crate::analysis::objects::orbit::{self, Hull, Orbit, Velocity, common_period};
+use crate::analysis::objects::parts::interacting;
 use crate::analysis::objects::stepper::{ListStepper, Time};
+use crate::engine::simulation::Simulation;
+use crate::model::Pattern;
 use crate::runtime::{Limit, Result};
 
-/// Objects this near to unsettled cells are always traced with them, in case they belong to the core.
-const LEAST_REACH: i64 = 32;
-/// The work that may go into showing that a group repeats, and so is no part of the core.
-const BYSTANDER_WORK: u64 = 1 << 19;
+/// An engine steps so many cells for the work of one in a list.
+pub(super) const ENGINE_GAIN: u64 = 256;
+/// The work of one question to a [`Series`].
+const SERIES_WORK: usize = 32;
+/// The engine looks ahead at most the first number of periods, plus the second times the generations so far.
+const FURTHEST: (Time, Time) = (128, 32);
 
+/// What a pattern is thought to be, from generation `time` on.
 pub(crate) struct Source {
-    /// The core in generation `time`.
-    core: Vec<Cell>,
-    time: Time,
-    /// Holds the core in every generation, and its output until the end of the period that makes it.
-    hull: Hull,
+    pub(super) time: Time,
     pub(crate) period: Time,
     pub(crate) displacement: Cell,
-    /// The first batch of output, which is apart from the core one period after `time`.
+    /// The cells that are there again, displaced, a period later. Most of the output so far is among them.
+    pub(super) core: Vec<Cell>,
+    /// The first batch, which is what is new a period after `time`.
     pub(crate) output: Vec<Orbit>,
-}
-
-/// What must be traced to see every contact.
-struct Trial {
-    /// For each of the other objects, whether it comes into contact with anything that matters.
-    is_involved: Vec<bool>,
-    /// The last generation in which a contact ends, or in which one that never ends begins.
-    latest: Time,
-    /// A common period of the core and of all that stays in contact.
-    period: Time,
+    /// All the rest, such as debris from the start.
+    pub(super) others: Vec<Orbit>,
 }
 
 impl Source {
-    /// The source that some cells are proved to be, looking `horizon` generations ahead for its period and its core.
-    pub(crate) fn prove(
-        splitter: &mut Splitter,
-        cells: &[Cell],
-        time: Time,
-        horizon: Time,
-        limit: &mut Limit,
-    ) -> Result<Option<Self>> {
-        let mut rest = Parts::of_short_periods(splitter, cells, time, limit)?;
-        let unproved = rest.unproved(&splitter.stepper, horizon, limit)?;
-        let near = rest.take_near(&unproved, LEAST_REACH.max(horizon / 8));
-        let Some(traced) = Parts::trace(splitter, &near.cells(), time, horizon, BYSTANDER_WORK, limit)? else {
-            return Ok(None);
-        };
-        let (core, mut others) = (traced.unsettled, rest.orbits);
-        others.extend(traced.orbits);
+    /// Whether it is proved of `pattern`, which is generation `time`.
+    pub(super) fn is_proved(&self, pattern: &Pattern, stepper: &ListStepper, limit: &mut Limit) -> Result<bool> {
+        let Some((first, last)) = self.round_near_core() else { return Ok(false) };
+        let steady = self.time + first * self.period;
+        Ok(self.ships_miss(steady, limit)?
+            && self.neighbours_keep_apart(stepper, limit)?
+            && self.is_confirmed(pattern, first, last, limit)?)
+    }
 
-        let (mut later, mut failed_periods) = (core.clone(), Vec::new());
-        for period in 1..=horizon {
-            if later.is_empty() || !limit.pay(2 * later.len())? {
-                break;
-            }
-            later = splitter.stepper.step(&later, time + period - 1);
-            if period % splitter.stepper.background_period != 0
-                || failed_periods.iter().any(|failed| period % failed == 0)
-            {
-                continue;
-            }
-            for displacement in copies(&core, &later, period) {
-                let mut extra = later.clone();
-                extra.retain(|&cell| !cells::contains(&core, cell - displacement));
-                let output = Parts::find(splitter, &extra, time + period, horizon, limit)?;
-                if output.unsettled.is_empty() {
-                    let hull = hull_of(&splitter.stepper, &core, time, period, displacement);
-                    let source = Self { core: core.clone(), time, hull, period, displacement, output: output.orbits };
-                    if source.goes_on_for_ever(&splitter.stepper, &others, limit)? {
-                        return Ok(Some(source));
-                    }
-                }
-                failed_periods.push(period);
-            }
-        }
-        Ok(None)
+    fn birth(&self) -> Time {
+        self.time + self.period
     }
 
     fn series(&self, hull: Hull) -> Series {
-        Series { hull, birth: self.time + self.period, period: self.period, displacement: self.displacement }
+        Series { hull, birth: self.birth(), period: self.period, displacement: self.displacement }
     }
 
-    fn goes_on_for_ever(&self, stepper: &ListStepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
-        let encounters = Encounters::new(others);
-        if !interacting(stepper, others, &encounters, self.time, limit)?.is_empty() {
-            return Ok(false);
-        }
-        let Some(crossings) = encounters.crossings(self.time..=FOR_EVER, limit)? else { return Ok(false) };
-        if !limit.pay(8 * self.output.len() * self.output.len())? {
-            return Ok(false);
-        }
-        let Some(mut trial) = self.plan(others) else { return Ok(false) };
-        for crossing in crossings {
-            trial.latest = trial.latest.max(*crossing.times.end());
-            for index in crossing.pair {
-                trial.is_involved[index] = true;
-            }
-        }
-        self.passes(&trial, stepper, others, limit)
+    /// An object of the first batch as it is in a later one.
+    fn copy(&self, made: &Orbit, batch: Time) -> Orbit {
+        made.moved((self.displacement * batch).pair(), self.period * batch)
     }
 
-    /// The trial for every contact of the core or its output, or nothing if no finite one would do.
-    fn plan(&self, others: &[Orbit]) -> Option<Trial> {
-        let birth = self.time + self.period;
-        let mut trial = Trial { is_involved: vec![false; others.len()], latest: birth, period: self.period };
+    /// For each velocity in the first batch, the hull of all its objects that have it.
+    fn streams(&self) -> Vec<Hull> {
         let mut streams: Vec<Hull> = Vec::new();
         for made in &self.output {
-            trial.add_passing(&self.hull, &made.hull(), birth)?;
-            for partner in &self.output {
-                trial.add_series(made, birth, partner, &self.series(partner.hull()))?;
-            }
             match streams.iter_mut().find(|stream| stream.velocity == made.velocity()) {
                 Some(stream) => stream.include(&made.hull()),
                 None => streams.push(made.hull()),
             }
         }
-        for (index, other) in others.iter().enumerate() {
-            let (hull, mut is_involved) = (other.hull(), false);
-            if hull.velocity == self.hull.velocity {
-                // It keeps its place beside the core, so each batch passes it as the first does.
-                is_involved = near_times(&hull, &self.hull, self.time).is_some();
-                for made in &self.output {
-                    is_involved |= trial.add_passing(&hull, &made.hull(), birth)?;
-                }
-                if is_involved {
-                    trial.period = common_period(trial.period, [other])?;
-                }
-            } else {
-                is_involved |= trial.add_passing(&hull, &self.hull, self.time)?;
-                if streams.iter().any(|&stream| self.series(stream).last_time(&hull, self.time) != LastTime::Never) {
-                    for made in &self.output {
-                        is_involved |= trial.add_series(other, self.time, made, &self.series(made.hull()))?;
-                    }
-                }
-            }
-            trial.is_involved[index] = is_involved;
-        }
-        Some(trial)
+        streams
     }
 
-    /// Whether the core, each object of each batch and each other object keep to themselves through the trial.
-    fn passes(&self, trial: &Trial, stepper: &ListStepper, others: &[Orbit], limit: &mut Limit) -> Result<bool> {
-        let mut groups = vec![self.core.clone()];
-        for (other, _) in others.iter().zip(&trial.is_involved).filter(|&(_, &is_involved)| is_involved) {
-            groups.push(other.cells_at(self.time));
+    /// Two numbers of periods, between which the cells near the core go once through all that they will ever be.
+    fn round_near_core(&self) -> Option<(Time, Time)> {
+        let velocity = Velocity::new(self.displacement, self.period);
+        let mut near = Hull::around([&self.core].into_iter(), self.time, velocity);
+        let batch = orbit::cells_at(&self.output, self.birth());
+        near.include(&Hull::around([batch].into_iter(), self.birth(), velocity));
+        // This holds all that is in sight of any cell that has the core in sight.
+        for (direction, periods) in [2, 2, 4, 4].into_iter().enumerate() {
+            near.least[direction] -= periods * self.period;
+            near.most[direction] += periods * self.period;
         }
-        let mut trace = Trace::of_groups(stepper, groups, self.time);
-        let length = (trial.latest - self.time).saturating_add(trial.period).saturating_add(1);
-        if (trace.cells.len() as u64).saturating_mul(length as u64) > limit.work_left() {
+
+        let (mut latest, mut round) = (self.time, self.period);
+        for made in &self.output {
+            latest = latest.max(*near_times(&near, &made.hull(), self.birth())?.end());
+        }
+        for other in &self.others {
+            match near_times(&near, &other.hull(), self.time) {
+                Some(_) if other.velocity() == velocity => round = common_period(round, [other])?,
+                Some(times) => latest = latest.max(*times.end()),
+                None => {}
+            }
+        }
+        let first = (latest - self.time) / self.period + 1;
+        let last = first.checked_add(round / self.period)?;
+        (last <= FURTHEST.0 + FURTHEST.1 * (self.time / self.period)).then_some((first, last))
+    }
+
+    /// Whether no objects of different velocities come into contact. The others need not miss before generation `steady`.
+    /// Any two copies meet as one of the first batch meets a later one, but for a shift.
+    fn ships_miss(&self, steady: Time, limit: &mut Limit) -> Result<bool> {
+        if Encounters::new(&self.others).crossings(steady..=FOR_EVER, limit)?.is_none_or(|found| !found.is_empty()) {
             return Ok(false);
         }
-        for elapsed in 1..=length {
-            trace.step_joining();
-            if trace.labels.joins > 0 || !limit.pay(trace.cells.len())? {
-                return Ok(false);
-            }
-            if elapsed % self.period == 0 {
-                let batch = elapsed / self.period - 1;
-                for made in &self.output {
-                    let copy = made.moved((self.displacement * batch).pair(), self.period * batch);
-                    if !trace.set_apart(&copy.cells_at(trace.time)) {
+        let streams = self.streams();
+        let first_batch = self.output.iter().map(|made| (made, self.birth()));
+        for (object, from) in first_batch.chain(self.others.iter().map(|other| (other, steady))) {
+            for &stream in streams.iter().filter(|stream| stream.velocity != object.velocity()) {
+                if self.series(stream).last_time(&object.hull(), from) == LastTime::Never {
+                    continue;
+                }
+                for made in self.output.iter().filter(|made| made.velocity() == stream.velocity) {
+                    if !self.misses_every_copy(object, from, made, limit)? {
                         return Ok(false);
                     }
                 }
@@ -181,49 +121,66 @@ impl Source {
         }
         Ok(true)
     }
-}
 
-/// Each of these says whether there is a contact, and gives nothing if no finite trial would cover it.
-impl Trial {
-    /// Two things that should only pass each other.
-    fn add_passing(&mut self, a: &Hull, b: &Hull, from: Time) -> Option<bool> {
-        let Some(times) = near_times(a, b, from) else { return Some(false) };
-        self.latest = self.latest.max(*times.end());
-        (self.latest != FOR_EVER).then_some(true)
-    }
-
-    /// An object from generation `from` on, and the series of all the copies of `made`.
-    fn add_series(&mut self, object: &Orbit, from: Time, made: &Orbit, series: &Series) -> Option<bool> {
-        let stays = object.velocity() == made.velocity();
-        let hull = object.hull();
-        match if stays { series.last_birth(&hull, from) } else { series.last_time(&hull, from) } {
-            LastTime::Never => return Some(false),
-            LastTime::Until(time) => self.latest = self.latest.max(time),
-            LastTime::Endless => return None,
+    fn misses_every_copy(&self, object: &Orbit, from: Time, made: &Orbit, limit: &mut Limit) -> Result<bool> {
+        let last = match self.series(made.hull()).last_time(&object.hull(), from) {
+            LastTime::Never => return limit.pay(SERIES_WORK),
+            LastTime::Until(last) => last,
+            LastTime::Endless => return Ok(false),
+        };
+        for batch in 0..=(last - self.birth()) / self.period {
+            let from = from.max(self.birth() + batch * self.period);
+            if !limit.pay(SERIES_WORK)? || first_contact(object, &self.copy(made, batch), from).is_some() {
+                return Ok(false);
+            }
         }
-        if stays {
-            self.period = common_period(self.period, [object, made])?;
+        Ok(true)
+    }
+
+    /// Whether no objects of one velocity affect one another. Batches that are too late to lie beside the first, or beside
+    /// another object, only repeat what earlier ones do.
+    fn neighbours_keep_apart(&self, stepper: &ListStepper, limit: &mut Limit) -> Result<bool> {
+        let mut all = self.others.clone();
+        for stream in self.streams() {
+            let mut fleet = stream;
+            for other in self.others.iter().filter(|other| other.velocity() == stream.velocity) {
+                fleet.include(&other.hull());
+            }
+            let LastTime::Until(last) = self.series(stream).last_birth(&fleet, self.birth()) else { return Ok(false) };
+            for batch in 0..=(last - self.birth()) / self.period {
+                let made = self.output.iter().filter(|made| made.velocity() == stream.velocity);
+                all.extend(made.map(|made| self.copy(made, batch)));
+                if !limit.pay(SERIES_WORK * self.output.len())? {
+                    return Ok(false);
+                }
+            }
         }
-        Some(true)
+        Ok(interacting(stepper, &all, &Encounters::new(&all), self.birth(), limit)?.is_empty())
     }
-}
 
-fn hull_of(stepper: &ListStepper, core: &[Cell], time: Time, period: Time, displacement: Cell) -> Hull {
-    let phases = successors(Some((time, core.to_vec())), |(now, cells)| Some((now + 1, stepper.step(cells, *now))));
-    Hull::around(phases.take(period as usize).map(|(_, cells)| cells), time, Velocity::new(displacement, period))
-}
-
-/// Each shift of at most `reach` cells that makes `core` a part, but not the whole, of `later`.
-fn copies(core: &[Cell], later: &[Cell], reach: i64) -> Vec<Cell> {
-    if later.len() <= core.len() {
-        return Vec::new();
+    /// Whether the pattern is as foretold after each of these numbers of periods.
+    fn is_confirmed(&self, pattern: &Pattern, first: Time, last: Time, limit: &mut Limit) -> Result<bool> {
+        let updates = (self.core.len() as u64).saturating_mul((last * self.period) as u64);
+        if !limit.pay((updates / ENGINE_GAIN) as usize)? {
+            return Ok(false);
+        }
+        let options = limit.options().silent();
+        let mut simulation = Simulation::new(pattern.clone(), &options)?;
+        simulation.foresee((last * self.period) as u64);
+        for periods in first..=last {
+            simulation.advance((if periods == first { first } else { 1 } * self.period) as u64)?;
+            let (time, found) =
+                (self.time + periods * self.period, cells::of_pattern(&simulation.pattern()?, &options)?);
+            let mut foretold = cells::shifted(&self.core, self.displacement * periods);
+            foretold.extend(orbit::cells_at(&self.others, time));
+            for batch in 0..periods {
+                foretold.extend(self.output.iter().flat_map(|made| self.copy(made, batch).cells_at(time)));
+            }
+            foretold.sort_unstable();
+            if foretold != found || !limit.pay(found.len())? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
-    let last = core[core.len() - 1];
-    let mut shifts: Vec<Cell> = later[..=later.len() - core.len()].iter().map(|&cell| cell - core[0]).collect();
-    shifts.retain(|&by| {
-        by.x.abs().max(by.y.abs()) <= reach
-            && cells::contains(later, last + by)
-            && core.iter().all(|&cell| cells::contains(later, cell + by))
-    });
-    shifts
 }

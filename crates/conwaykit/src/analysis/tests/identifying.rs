@@ -1,8 +1,11 @@
 use super::{TWIN_BEES, pattern, together};
+use crate::analysis::growth::Growth;
 use crate::analysis::identity::Identity;
+use crate::analysis::proof::sampler::Sampler;
 use crate::model::fate::Kind;
 use crate::model::{Grid, Pattern, Topology, Universe};
 use crate::runtime::{ErrorKind, Options};
+use crate::testing::Dice;
 
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
 
@@ -29,7 +32,8 @@ fn verdicts_are_given_in_words() {
     assert_eq!(
         words("glider"),
         "It is a glider, which is a spaceship of period 4.\nIt moves (1, 1) every 4 generations: c/4 diagonal.\n\
-         Population 5, heat 4.00, volatility 1.00.\nIts apgcode is xq4_153."
+         Population 5, heat 4.00, volatility 1.00.\nIts apgcode is xq4_153.\n\
+         It works in every rule from B3aijn/S2ae3jnr to B2ikn34-r5-n678/S0234-k5678."
     );
     assert_eq!(words("gosper-gun"), "It is a gun of period 30.\nIn each period it makes a glider.");
 }
@@ -76,11 +80,54 @@ fn a_source_is_not_believed_while_anything_is_in_its_way() {
 }
 
 #[test]
+fn a_source_is_believed_only_if_a_long_run_bears_it_out() {
+    let (mut dice, mut proved) = (Dice::new(3), 0);
+    for round in 0..8 {
+        let (source, rise) = if round % 2 == 0 { ("gosper-gun", 120 / 30 * 5) } else { (BLINKER_PUFFER, 120 / 8 * 3) };
+        let aside = dice.below(24) as i64;
+        let (x, y) = if round % 2 == 0 { (202 + aside, 200) } else { (-400, aside - 6) };
+        let cells = together(&[(source, 0, 0), (dice.pick(&["block", "blinker", "beehive"]), x, y)]);
+        if identify(cells.clone(), 300).kind.is_some() {
+            let [before, after] = [3000u32, 3120].map(|time| cells.evolve(time).unwrap().population());
+            let alone = pattern(source).evolve(3000u32).unwrap();
+            assert_eq!(after, before + rise as u32, "{x}, {y}");
+            assert!(alone.difference(&cells.evolve(3000u32).unwrap()).is_empty(), "{x}, {y}");
+            proved += 1;
+        }
+    }
+    assert!((1..8).contains(&proved), "{proved}");
+}
+
+#[test]
 fn what_is_unknown_comes_with_what_was_seen() {
     let seen = identify(together(&[("glider", 0, 0), ("block", 900, 900)]), 1000).seen.unwrap();
     assert_eq!((seen.generations, seen.counts.len(), seen.unsettled), (1000, 2, Some(0)));
     let filling = pattern("r-pentomino").with_rule("B12345678/S012345678".parse().unwrap()).unwrap();
-    assert!(identify(filling, 100_000).seen.unwrap().has_exploded);
+    let seen = identify(filling, 100_000).seen.unwrap();
+    assert_eq!((seen.has_exploded, seen.growth), (true, Some(Growth::Quadratic)));
+    let ark = together(&[("gosper-gun", 0, 0), (BLINKER_PUFFER, -100, 0)]);
+    assert_eq!(identify(ark, 1000).seen.unwrap().growth, Some(Growth::Linear));
+}
+
+#[test]
+fn under_any_rule_the_verdict_is_the_cycle() {
+    let (mut dice, mut found) = (Dice::new(1), 0);
+    for rule in ["345/2/4", "23/3/3", "WireWorld", "R2,C2,S6-9,B7-8"] {
+        for _ in 0..4 {
+            let soup = Pattern::from_grid(&dice.soup(&[4, 4])).unwrap().with_rule(rule.parse().unwrap()).unwrap();
+            let (fate, identity) = (soup.fate(70, &Options::new()).unwrap(), identify(soup, 70));
+            assert_eq!(identity.lifespan.zip(identity.period), fate.as_ref().map(|fate| (fate.transient, fate.period)));
+            found += usize::from(fate.is_some());
+        }
+    }
+    assert!(found > 4);
+}
+
+#[test]
+fn a_large_ship_is_noticed_as_soon_as_it_is_back() {
+    let mut sampler = Sampler::new(&sheet(&pattern("copperhead"), 8, 5), 1000, 100, &Options::new()).unwrap();
+    sampler.run_to_trend().unwrap();
+    assert_eq!(sampler.flight.map(|(elapsed, (x, y))| (elapsed, x.abs() + y.abs())), Some((20, 2)));
 }
 
 #[test]

@@ -59,7 +59,7 @@ pub(super) struct Alphabet {
     /// In the order in which they are written.
     arrangements: Vec<Arrangement>,
     /// The letter of each setting of the neighbours, unless its count has just one arrangement.
-    letters: [Option<char>; 512],
+    pub(super) letters: [Option<char>; 512],
 }
 
 impl Alphabet {
@@ -136,6 +136,11 @@ impl Alphabet {
             let only = (0..512usize).find(|block| block & !self.neighbours == 0 && block.count_ones() == count);
             return if only.is_some_and(|block| table.get(block | centre)) { count.to_string() } else { String::new() };
         }
+        self.abbreviate(count, &kept, &dropped)
+    }
+
+    /// A count with the letters that a rule keeps, or with those that it drops if that is shorter.
+    pub(super) fn abbreviate(&self, count: u32, kept: &str, dropped: &str) -> String {
         // Where both ways are as long, the square is written without the minus, and the hexagon with it.
         let minus = usize::from(self.neighbours != Table::HEXAGON);
         if kept.is_empty() {

@@ -1,0 +1,212 @@
+//! Guessing the period, the displacement and the parts of a source. Nothing here need be right, since [`Source`] proves it.
+//!
+//! A source with all that it has made is, a period later, the same again with one more batch at the far end. So the pattern
+//! is compared with its future: what is lost must be debris, and what is new is the output.
+
+use hashbrown::HashMap;
+
+use super::source::{ENGINE_GAIN, Source};
+use crate::analysis::cycle::repeat::{evolved, prime_factors};
+use crate::analysis::objects::cells::{self, Cell};
+use crate::analysis::objects::orbit::{self, Orbit};
+use crate::analysis::objects::parts::{Parts, surroundings};
+use crate::analysis::objects::split::Splitter;
+use crate::analysis::objects::stepper::Time;
+use crate::model::Pattern;
+use crate::runtime::{Limit, Result};
+
+/// The period of the cells may be up to so many times that of their number, as when they come back mirrored.
+const MOST_MULTIPLES: Time = 4;
+/// So many busy cells stand for all of them, and so many of those are tried as the key to the displacement.
+const WITNESSES: usize = 128;
+const KEYS: usize = 4;
+/// Objects with periods up to this are looked for, whatever that of the source.
+const LEAST_HORIZON: Time = 256;
+/// Cells this near to lost ones may belong to the same object.
+const REACH: i64 = 32;
+/// The work that may go into showing that a shorter period will do.
+const SHORTENING_WORK: u64 = 1 << 21;
+
+/// The source that a pattern, with these cells in generation `time`, is proved to be. Its population has the period `rhythm`.
+pub(crate) fn prove_source(
+    splitter: &mut Splitter,
+    (pattern, cells, time): (&Pattern, &[Cell], Time),
+    rhythm: Time,
+    limit: &mut Limit,
+) -> Result<Option<Source>> {
+    let parts = Parts::of_short_periods(splitter, cells, time, limit)?;
+    let busy = if parts.unsettled.is_empty() { cells } else { &parts.unsettled };
+    let witnesses = busy.iter().copied().step_by(busy.len().div_ceil(WITNESSES).max(1)).collect();
+    let present = Present { pattern, cells, parts, witnesses, horizon: rhythm.max(LEAST_HORIZON) };
+
+    // A future that loses no busy cell is tried at once. Otherwise there is busy debris, and the one that loses least is tried.
+    let (mut best, mut fewest) = (None, present.witnesses.len() * 3 / 4);
+    for period in (1..=MOST_MULTIPLES).map(|multiple| multiple * rhythm) {
+        let Some(later) = present.after(period, limit)? else { break };
+        let Some((lost, displacement)) = present.best_shift(&later, period, limit)? else { continue };
+        let future = Future { period, displacement, cells: later };
+        if lost == 0 {
+            if let Some(source) = present.prove(splitter, &future, limit)? {
+                return Ok(Some(source));
+            }
+        } else if lost < fewest {
+            (best, fewest) = (Some(future), lost);
+        }
+    }
+    best.map_or(Ok(None), |future| present.prove(splitter, &future, limit))
+}
+
+struct Present<'a> {
+    pattern: &'a Pattern,
+    cells: &'a [Cell],
+    /// The objects of short periods, and the *busy* cells that are in none.
+    parts: Parts,
+    witnesses: Vec<Cell>,
+    horizon: Time,
+}
+
+/// The cells after a supposed period, in which the source is supposed to have moved so far.
+struct Future {
+    period: Time,
+    displacement: Cell,
+    cells: Vec<Cell>,
+}
+
+impl Present<'_> {
+    fn after(&self, generations: Time, limit: &mut Limit) -> Result<Option<Vec<Cell>>> {
+        let work = (self.cells.len() as u64).saturating_mul(1 + generations as u64 / ENGINE_GAIN);
+        if !limit.pay(work as usize)? {
+            return Ok(None);
+        }
+        let options = &limit.options().silent();
+        cells::of_pattern(&evolved(self.pattern, generations as u64, options)?, options).map(Some)
+    }
+
+    /// The fewest witnesses that a shift of at most `reach` fails to find among the later cells, and that shift.
+    fn best_shift(&self, later: &[Cell], reach: i64, limit: &mut Limit) -> Result<Option<(usize, Cell)>> {
+        /// A shift is dropped once it has lost so many more witnesses than it has found.
+        const PATIENCE: usize = 3;
+        let count = self.witnesses.len();
+        let losses = |by: Cell, first: usize| {
+            let mut lost = 0;
+            for seen in 1..=count {
+                lost += usize::from(!cells::contains(later, self.witnesses[(first + seen) % count] + by));
+                if 2 * lost > seen + PATIENCE {
+                    return None;
+                }
+            }
+            Some(lost)
+        };
+        let mut best = None;
+        for first in (0..count).step_by(count.div_ceil(KEYS).max(1)) {
+            best = best.into_iter().chain(losses(Cell::ZERO, first).map(|lost| (lost, Cell::ZERO))).min();
+            if best.is_some_and(|(lost, _)| lost == 0) {
+                break;
+            }
+            let key = self.witnesses[first];
+            let rows = [-reach, reach + 1].map(|down| later.partition_point(|cell| cell.y < key.y + down));
+            limit.pay(rows[1] - rows[0])?;
+            let shifts = later[rows[0]..rows[1]].iter().map(|&cell| cell - key).filter(|by| by.x.abs() <= reach);
+            best = shifts.filter_map(|by| Some((losses(by, first)?, by))).chain(best).min();
+        }
+        Ok(best)
+    }
+
+    /// Proves the source with the shortest period that divides this one.
+    fn prove(&self, splitter: &mut Splitter, future: &Future, limit: &mut Limit) -> Result<Option<Source>> {
+        let Some(mut guess) = self.guess(splitter, future, (limit.work_left() / 4, self.horizon), limit)? else {
+            return Ok(None);
+        };
+        let mut failed = 1;
+        for prime in prime_factors(future.period as u64).into_iter().map(|prime| prime as Time) {
+            let Source { period, displacement: Cell { x, y }, .. } = guess;
+            if prime == failed
+                || x % prime != 0
+                || y % prime != 0
+                || (period / prime) % splitter.stepper.background_period != 0
+            {
+                continue;
+            }
+            let Some(cells) = self.after(period / prime, limit)? else { break };
+            let sooner = Future { period: period / prime, displacement: Cell { y: y / prime, x: x / prime }, cells };
+            // Whatever is lost now, and was not before, repeats within the longer period.
+            match self.guess(splitter, &sooner, (SHORTENING_WORK, period), limit)? {
+                Some(shorter) => guess = shorter,
+                None => failed = prime,
+            }
+        }
+        // If this fails, a later attempt may not. A longer period might pass now, but would not be the true one.
+        Ok(guess.is_proved(self.pattern, &splitter.stepper, limit)?.then_some(guess))
+    }
+
+    /// The source that would have this future, if at most so much `work` shows that what is lost and what is new are objects.
+    /// Those that are lost may have periods up to `longest`.
+    fn guess(
+        &self,
+        splitter: &mut Splitter,
+        future: &Future,
+        (work, longest): (u64, Time),
+        limit: &mut Limit,
+    ) -> Result<Option<Source>> {
+        let (time, Future { period, displacement, cells: later }) = (self.parts.time, future);
+        let mut find = |cells: &[Cell], time: Time, longest: Time| {
+            let mut part = limit.with_work(work);
+            let parts = Parts::find(splitter, cells, time, longest, &mut part);
+            limit.spend(work - part.work_left());
+            parts
+        };
+        let lost: Vec<Cell> =
+            self.cells.iter().copied().filter(|&cell| !cells::contains(later, cell + *displacement)).collect();
+        let busy: Vec<Cell> =
+            lost.iter().copied().filter(|&cell| cells::contains(&self.parts.unsettled, cell)).collect();
+        let mut parts = Parts { time, orbits: self.parts.orbits.clone(), unsettled: Vec::new() };
+        if !busy.is_empty() {
+            let (mut near, is_near) = (parts.take_near(&busy, REACH), surroundings(&busy, REACH));
+            near.unsettled = self.parts.unsettled.iter().copied().filter(|&cell| is_near(cell)).collect();
+            let near = near.cells();
+            if (near.len() as u64).saturating_mul(LEAST_HORIZON as u64) > work {
+                return Ok(None);
+            }
+            parts.orbits.extend(find(&near, time, longest)?.orbits);
+        }
+        let Some(others) = self.debris(&parts.orbits, lost, future) else { return Ok(None) };
+
+        let [debris_now, debris_later] = [time, time + period].map(|time| orbit::cells_at(&others, time));
+        let core: Vec<Cell> = self.cells.iter().copied().filter(|&cell| !cells::contains(&debris_now, cell)).collect();
+        let is_new =
+            |cell: &Cell| !cells::contains(&core, *cell - *displacement) && !cells::contains(&debris_later, *cell);
+        let new: Vec<Cell> = later.iter().copied().filter(is_new).collect();
+        if core.is_empty() || new.is_empty() {
+            return Ok(None);
+        }
+        let Parts { orbits: output, unsettled, .. } = find(&new, time + period, self.horizon)?;
+        Ok(unsettled.is_empty().then_some(Source {
+            time,
+            period: *period,
+            displacement: *displacement,
+            core,
+            output,
+            others,
+        }))
+    }
+
+    /// The objects that hold the lost cells, and those that only seemed to come back since one of these took their place.
+    fn debris(&self, objects: &[Orbit], mut lost: Vec<Cell>, future: &Future) -> Option<Vec<Orbit>> {
+        let (time, mut owners) = (self.parts.time, HashMap::new());
+        for (index, object) in objects.iter().enumerate() {
+            owners.extend(object.cells_at(time).into_iter().map(|cell| (cell, index)));
+        }
+        let (mut debris, mut is_debris) = (Vec::new(), vec![false; objects.len()]);
+        while let Some(cell) = lost.pop() {
+            let index = *owners.get(&cell)?;
+            if !std::mem::replace(&mut is_debris[index], true) {
+                let places = objects[index].cells_at(time + future.period).into_iter();
+                lost.extend(
+                    places.map(|cell| cell - future.displacement).filter(|&cell| cells::contains(self.cells, cell)),
+                );
+                debris.push(objects[index].clone());
+            }
+        }
+        Some(debris)
+    }
+}
