@@ -1,4 +1,4 @@
-//! Guessing the period, the displacement and the parts of a source. Nothing here need be right, since [`Source`] proves it.
+//! Guessing the period, the displacement and the parts of a source. [`Source`] then proves the guess.
 //!
 //! A source with all that it has made is, a period later, the same again with one more batch at the far end. So the pattern
 //! is compared with its future: what is lost must be debris, and what is new is the output.
@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::source::{ENGINE_GAIN, Source};
 use crate::analysis::cycle::repeat::{evolved, prime_factors};
 use crate::analysis::objects::cells::{self, Cell};
-use crate::analysis::objects::orbit::{self, Orbit};
+use crate::analysis::objects::orbit::{self, Orbit, Velocity};
 use crate::analysis::objects::parts::{Parts, surroundings};
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::stepper::Time;
@@ -180,14 +180,23 @@ impl Present<'_> {
             return Ok(None);
         }
         let Parts { orbits: output, unsettled, .. } = find(&new, time + period, self.horizon)?;
-        Ok(unsettled.is_empty().then_some(Source {
-            time,
-            period: *period,
-            displacement: *displacement,
-            core,
-            output,
-            others,
-        }))
+        let source = Source { time, period: *period, displacement: *displacement, core, output, others };
+        Ok((unsettled.is_empty() && self.needs_no_companion(&source, limit)?).then_some(source))
+    }
+
+    /// Whether the core comes back without the other objects that stay beside it. One that it needs, such as an oscillator
+    /// that lends it a spark, is part of the source and lengthens its period.
+    fn needs_no_companion(&self, source: &Source, limit: &Limit) -> Result<bool> {
+        let velocity = Velocity::new(source.displacement, source.period);
+        let companions =
+            orbit::cells_at(source.others.iter().filter(|other| other.velocity() == velocity), source.time);
+        if companions.is_empty() {
+            return Ok(true);
+        }
+        let alone = self.pattern.difference(&Pattern::from_cells(companions.into_iter().map(Cell::pair))?);
+        let options = &limit.options().silent();
+        let later = cells::of_pattern(&evolved(&alone, source.period as u64, options)?, options)?;
+        Ok(source.core.iter().all(|&cell| cells::contains(&later, cell + source.displacement)))
     }
 
     /// The objects that hold the lost cells, and those that only seemed to come back since one of these took their place.
