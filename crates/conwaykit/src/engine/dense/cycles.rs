@@ -33,6 +33,7 @@ impl Dense {
             stride = None;
         }
         options.progress().begin("advancing");
+        options.progress().set_total(generations, "generations");
         self.elapsed = 0;
         let meter = Meter { progress: options.progress(), total: within_reach as f64 };
         let outcome = run_watching(self, generations, stride, meter);
