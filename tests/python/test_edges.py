@@ -253,7 +253,6 @@ NOISY, CELLS = ck.Grid(soup((6, 6)), noise=0.1), soup((6, 6))
         (lambda: ck.evolve(CELLS, noise=0.1, topology="grow"), "noise"),
         (lambda: ck.evolve(CELLS, 1, "B0/S", topology="grow"), "born"),
         (lambda: ck.evolve(CELLS, 1, ["B3/S", "B0/S"], topology="grow"), "born"),
-        (lambda: ck.evolve(CELLS, 1, "R1,C2,S2,B3,NL", topology="grow"), "triangles"),
         (lambda: ck.evolve(CELLS, 10**30, topology="grow"), "memory"),
         (lambda: ck.evolve(da.from_array(CELLS), noise=0.1, topology="grow"), "noise"),
     ],

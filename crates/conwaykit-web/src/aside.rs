@@ -54,7 +54,10 @@ mod tests {
     #[tokio::test]
     async fn work_that_is_out_of_time_is_refused_or_answers_with_what_it_has() {
         let (brief, options) = (Allowance { time: Duration::from_millis(300), memory: 1 << 30 }, Options::new());
-        let endless = brief.run(&options, |options| Ok(Grid::random(&[99, 99], 1)?.advance(u64::MAX, options)?));
+        let endless = brief.run(&options, |options| {
+            let mut seeds = Grid::random(&[99, 99], 1)?.with_rule("B2/S".parse()?)?;
+            Ok(seeds.advance(u64::MAX, options)?)
+        });
         assert!(endless.await.unwrap_err().to_string().contains("takes over"));
 
         let explosion = patterns::get("star-wars").unwrap().universe;

@@ -109,7 +109,7 @@ def _packed(mask: NDArray[Any], shape: tuple[int, ...], space: tuple[int, ...]) 
     is_shared = all(mask.shape[axis] == 1 for axis in listing)
     mask = (mask if mask.shape == shape else np.broadcast_to(mask, shape)).transpose(*listing, *space)
     mask = mask[(0,) * len(listing)] if is_shared else mask.reshape(-1)
-    return _native.Stack.pack_grid(mask, LIFE, TORUS) or cast(Any, _native.Stack.pack_grid(mask != 0, LIFE, TORUS))
+    return cast(_native.Universe, _native.Grid.from_array(np.ascontiguousarray(mask, bool), TORUS, LIFE))
 
 
 def new_seed() -> int:

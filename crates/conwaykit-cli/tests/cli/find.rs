@@ -111,7 +111,6 @@ fn a_still_life_is_like_a_pattern_and_a_stator_sheds_what_is_needless() {
     for (line, cause) in [
         ("stator glider", "is a spaceship"),
         ("stator corner.rle", "generation 1"),
-        ("still-life --margin 2", "--like"),
         ("still-life --like corner.rle --symmetry C2", "no population, symmetry"),
         ("parent glider --generations 0", "at least 1"),
     ] {

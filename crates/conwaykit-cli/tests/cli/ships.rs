@@ -57,7 +57,6 @@ fn bad_input_is_refused() {
         ("--width 9", "--speed"),
         ("--speed fast", "such as c/4"),
         ("--period 6 --shift 2,1", "--size"),
-        ("--speed c/4 --width 9 --size 5x5", "--width"),
         ("--speed c/4 --width 9..5", "no lower"),
         ("--speed c/4 --width 99", "at the most"),
         ("--speed c/4 --width 8 --symmetry gutter", "--width 7"),

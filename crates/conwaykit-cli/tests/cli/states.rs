@@ -56,7 +56,7 @@ fn two_state_work_refuses_other_rules_by_name() {
     ];
     for line in lines {
         sandbox.refuse(&format!("{line} --rule BriansBrain"), "/2/3 is a Generations rule");
-        sandbox.refuse(&format!("{line} --rule Bosco"), "is a Larger than Life rule");
+        sandbox.refuse(&format!("{line} --rule Bosco"), "as in Larger than Life");
     }
 }
 

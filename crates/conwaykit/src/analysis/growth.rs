@@ -66,7 +66,8 @@ mod tests {
 
     #[test]
     fn curves_are_told_apart_through_a_wobble() {
-        let curves: [(fn(f64) -> f64, Growth); 7] = [
+        type Curve = fn(f64) -> f64;
+        let curves: [(Curve, Growth); 7] = [
             (|_| 500.0, Growth::Bounded),
             (|t| 9000.0 + t / 6.0, Growth::Linear),
             (|t| t * t / 1000.0, Growth::Quadratic),

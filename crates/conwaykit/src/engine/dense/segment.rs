@@ -46,6 +46,7 @@ use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 /// How many words of one generation are computed before the next one's turn: half a first cache.
 const WAVE_WORDS: usize = 2048;
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each thread")]
 pub(super) enum Kernel {
     Lines(Lines),
     Counting(Counting),

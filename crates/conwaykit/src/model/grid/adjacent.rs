@@ -92,8 +92,8 @@ impl Adjacent<'_> {
     fn take<N: Count>(&self, cells: &Grid, start: usize, rim: usize, values: &mut [N]) {
         let (length, each, boundary) = (values.len() - 2 * rim, self.like.bits.len(), self.boundary(0));
         cells.take_states(start, &mut values[rim..][..length]);
-        if rim > 0 {
-            let (first, top) = (start - start % each, (start % each / rim) as i64);
+        if let Some(top) = (start % each).checked_div(rim) {
+            let (first, top) = (start - start % each, top as i64);
             for (at, layer) in [(0, top - 1), (rim + length, top + (length / rim) as i64)] {
                 match boundary.seen_at(each / rim, layer) {
                     Some(layer) => cells.take_states(first + layer * rim, &mut values[at..][..rim]),

@@ -140,9 +140,9 @@ fn a_history_holds_every_whole_step() {
     History { run: Trace::new(5u8, 2u8).unwrap(), window: None }
         .write(&mut universe, &mut npy, &Options::new())
         .unwrap();
-    let file = npyz::NpyFile::new(&npy[..]).unwrap();
-    assert_eq!(file.shape(), [3, 3, 5, 4]);
-    assert_eq!(file.into_vec::<u8>().unwrap(), [0, 2, 4].map(|generation| soup.evolve(generation).cells()).concat());
+    let (header, cells) = npy.split_at(npy.iter().position(|&byte| byte == b'\n').unwrap() + 1);
+    assert!(String::from_utf8_lossy(header).replace(' ', "").contains("'shape':(3,3,5,4"));
+    assert_eq!(cells, [0, 2, 4].map(|generation| soup.evolve(generation).cells()).concat());
     assert_eq!(universe, soup.evolve(5).into());
     let vast = History { run: Trace::new(1u64 << 39, 1u8).unwrap(), window: None }.write(
         &mut universe,

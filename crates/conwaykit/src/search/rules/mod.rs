@@ -23,6 +23,8 @@ use crate::model::{Pattern, Rule, Topology};
 use crate::runtime::meter::with_commas;
 use crate::runtime::{Argument, Error, Limit, Options, Result, expected, json, threads};
 
+type Place = (i64, i64);
+
 /// The longest side of a box whose rows fit a narrow word and a wide one, with a cell to spare at each end.
 const NARROW_SIDE: usize = 62;
 const MAX_SIDE: usize = 126;
@@ -197,7 +199,7 @@ impl RuleSearch {
     }
 
     /// The live cells, from the corner of their box, and the size that they may grow to.
-    fn cells_and_size(&self) -> Result<(Vec<(i64, i64)>, [usize; 2])> {
+    fn cells_and_size(&self) -> Result<(Vec<Place>, [usize; 2])> {
         let pattern = &self.pattern;
         if pattern.topology() != Topology::Plane || pattern.rule().states() > 2 {
             return Err(Error::unsupported("a search for rules needs a pattern of two states on the plane"));

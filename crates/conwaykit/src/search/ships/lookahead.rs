@@ -148,7 +148,7 @@ impl<'a, C: Cpu> Lookahead<'a, C> {
         let mut length = 4;
         grow(short, length, none);
         for last_two in 0..4 {
-            let row = (last_two & 1) * plan.bits[0] | (last_two >> 1) * plan.bits[1];
+            let row = ((last_two & 1) * plan.bits[0]) | ((last_two >> 1) * plan.bits[1]);
             (short.0[3 - last_two as usize], short.1[3 - last_two as usize]) =
                 (Prefix { row, last_two }, self.cpu.load(&marks));
         }
