@@ -85,13 +85,15 @@ def test_undo_covers_a_lifted_block_and_takes_a_held_key_as_one_step(visit, tmp_
 
 def test_going_back_past_an_edit_says_so(visit):
     page = visit()
+    click(page, 0, 0)
+    shows(page, population=1)
     for action in ("Step back", "Reset"):
         press(page, "Step")
-        shows(page, generation=1)
+        shows(page, generation=1, population=0)
         click(page, 2, 2)
         shows(page, population=1)
         press(page, action)
-        shows(page, generation=0, population=0)
+        shows(page, generation=0, population=1)
         expect(page.locator("#notices")).to_contain_text("Undo brings")
         page.reload()
         shows(page, generation=0)

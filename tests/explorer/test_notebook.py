@@ -165,7 +165,8 @@ def test_a_widget_catches_up_after_lost_messages_and_a_busy_kernel(notebook):
         LOSSY,
         "widget.universe.population, widget.universe.generation",
         "widget.universe = 'pulsar'",
-        "import os, time\nlosing = False\nprint('asleep')\nwhile not os.path.exists('wake'): time.sleep(0.05)",
+        "losing = False",
+        "import os, time\nprint('asleep')\nwhile not os.path.exists('wake'): time.sleep(0.05)",
         "widget.universe.generation",
     )
     widget = book.widget(0)
@@ -176,16 +177,19 @@ def test_a_widget_catches_up_after_lost_messages_and_a_busy_kernel(notebook):
     expect(book.run(1)).to_contain_text("(7, 3)")
     book.run(2)
     shows(widget, name="pulsar", generation=0)
-    expect(book.run(3)).to_contain_text("asleep")
+    book.run(3)
+    press(widget, "Step")
+    shows(widget, generation=1)
+    expect(book.run(4)).to_contain_text("asleep")
     book.page.wait_for_timeout(4500)
     notice = book.cell(0).get_by_text("waiting for the kernel")
     expect(notice).to_be_hidden()
     widget.locator("#name").click()
     keys(widget, *"....")
     expect(notice).to_be_visible()
-    result = book.run(4)
+    result = book.run(5)
     (book.folder / "wake").touch()
-    expect(result).to_have_text(re.compile(r":\s*4$"))
+    expect(result).to_have_text(re.compile(r":\s*5$"))
 
 
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)

@@ -146,13 +146,15 @@ impl Worker {
         loop {
             let due = self.session.next_step();
             let patience = due.map_or(LONGEST_WAIT, |due| due.saturating_duration_since(Instant::now()));
-            let jobs = match inbox.recv_timeout(patience) {
-                Ok(first) => [first].into_iter().chain(inbox.try_iter()).collect(),
-                Err(RecvTimeoutError::Timeout) => Vec::new(),
+            let mut next = match inbox.recv_timeout(patience) {
+                Ok(first) => Some(first),
+                Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
             };
-            for job in jobs {
+            while let Some(job) = next {
                 job(&mut self);
+                // Clicks that come in a burst must act as they would have one by one, so a step goes before the next.
+                next = if self.session.is_stepping() { None } else { inbox.try_recv().ok() };
             }
             self.send_frames();
             if self.session.next_step().is_some_and(|due| due <= Instant::now()) {

@@ -34,6 +34,11 @@ impl Session {
         if self.goal.is_some() { Some(Instant::now()) } else { self.clock.due() }
     }
 
+    /// Whether a step that the user has asked for is still to be made.
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.goal.is_some() && !self.clock.is_playing()
+    }
+
     /// Works towards the goal. This alone may be interrupted, and [`Session::finish_step`] must follow.
     pub(crate) fn step(&mut self) -> conwaykit::Result<()> {
         if self.goal.is_none() {
