@@ -9,12 +9,11 @@ use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::buffer::{Array, engine_type, states_held, with_type};
-use crate::conditions::ConditionsArg;
 use crate::error::OrRaise;
 use crate::integer::Int;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
-use crate::universe::{Universe, area, updates};
+use crate::universe::{ConditionsArg, Universe, area, updates};
 use crate::work::{Work, detach_unless_instant};
 
 /// The most that a view may have.

@@ -7,8 +7,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::files::{About, Notes, document, document_parts};
-use crate::universe::Universe;
+use crate::files::{Notes, document, document_parts};
+use crate::universe::{About, Universe};
 use crate::work::Work;
 
 /// The id, method, path, media type and body.

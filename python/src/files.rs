@@ -14,11 +14,9 @@ use crate::error::{OrRaise, keyword};
 use crate::pictures::Style;
 use crate::rule::Rule;
 use crate::topology::TopologyArg;
-use crate::universe::Universe;
+use crate::universe::{About, Universe};
 use crate::work::Work;
 
-/// The name, author and comments.
-pub type About = (Option<String>, Option<String>, Vec<String>);
 /// Remarks for the user on what was read, or was dropped in writing.
 pub type Notes = Vec<String>;
 /// The size, topology and rule to use in place of a file's, and then the rule as text, which may end in a grid suffix.

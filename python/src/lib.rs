@@ -6,7 +6,6 @@
 mod analysis;
 mod arrays;
 mod buffer;
-mod conditions;
 mod error;
 mod explorer;
 mod files;

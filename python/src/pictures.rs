@@ -11,10 +11,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::files::About;
 use crate::integer::Int;
 use crate::topology::{RectParts, rect, rect_parts};
-use crate::universe::Universe;
+use crate::universe::{About, Universe};
 use crate::work::Work;
 
 #[pyclass(frozen)]

@@ -1,16 +1,19 @@
 //! What grids and patterns have in common.
 
 use conwaykit::BigUint;
+use conwaykit::{Conditions, Span};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::conditions::{ConditionsArg, ConditionsParts, conditions_parts};
 use crate::error::OrRaise;
 use crate::integer::Int;
 use crate::json::json;
 use crate::rule::Rule;
 use crate::topology::{RectParts, TopologyArg, TopologyParts, rect_parts, topology_parts};
 use crate::work::Work;
+
+/// The name, author and comments.
+pub type About = (Option<String>, Option<String>, Vec<String>);
 
 #[pyclass(frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
@@ -110,4 +113,30 @@ impl Universe {
         let fate = work.run(py, |options| self.0.fate(Some(limit), options))?;
         Ok(fate.map(json))
     }
+}
+
+/// Frozen cells and chance cross the border as a tuple: the mask, the noise, the update and the seed.
+pub type ConditionsParts = (Option<Universe>, f64, f64, u64);
+
+/// Those parts as an argument, followed by the number of each grid and the span of each axis.
+pub struct ConditionsArg(pub Conditions);
+
+impl FromPyObject<'_, '_> for ConditionsArg {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let (mask, noise, update, seed, numbers, spans): (Option<PyRef<'_, Universe>>, _, _, _, _, Vec<_>) =
+            object.extract()?;
+        let spans = spans.into_iter().map(|(start, whole)| Span { start, whole }).collect();
+        let conditions =
+            Conditions::new().with_noise(noise).with_update(update).with_seed(seed).as_part(numbers, spans);
+        Ok(Self(match mask {
+            Some(mask) => conditions.with_frozen(mask.grid()?.clone()),
+            None => conditions,
+        }))
+    }
+}
+
+fn conditions_parts(conditions: &Conditions) -> ConditionsParts {
+    (conditions.frozen().cloned().map(Universe::of), conditions.noise(), conditions.update(), conditions.seed())
 }

@@ -5,9 +5,10 @@
 //! cannot undo the first stage, none may give a greater solution, where each is read as a binary number in the
 //! order of the sweep.
 
+use super::cells::Place;
 use super::model::{CONSTANTS, DEAD, Model, Pairs, Var};
 use super::problem::{Case, Problem};
-use super::sweep::{Place, Sweep};
+use super::sweep::Sweep;
 use crate::model::{Area, Orientation, Point, Topology};
 
 /// Dropping an ordering, or its tail, only keeps more solutions, and past these limits they cost more than they save.

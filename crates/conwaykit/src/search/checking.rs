@@ -2,25 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::cells::{Cells, Place, cells_of, sorted};
 use super::problem::Problem;
 use super::request::Goal;
-use super::sweep::Place;
 use crate::model::{Area, Grid, Orientation, Point, Topology};
 use crate::runtime::{Options, Result};
-
-/// Live cells, in order.
-pub(super) type Cells = Vec<Point>;
-
-pub(super) fn cells_of(grid: &Grid, area: Area) -> Cells {
-    let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
-    sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
-}
-
-pub(super) fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
-    let mut cells: Cells = cells.collect();
-    cells.sort_unstable();
-    cells
-}
 
 /// Draws cells on a copy of `like`, which covers `area`.
 fn redrawn(like: &Grid, area: Area, cells: &[Point]) -> Grid {

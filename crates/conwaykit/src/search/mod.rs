@@ -19,6 +19,7 @@
 mod backtrack;
 mod breaking;
 mod budget;
+mod cells;
 mod checking;
 mod model;
 mod outcome;

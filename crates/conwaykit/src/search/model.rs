@@ -3,9 +3,10 @@
 //! There is a variable for each cell of the window at each generation; cells that a symmetry or a template makes
 //! equal share one. Variables are numbered in the order of a sweep, so a solver need know nothing of the geometry.
 
+use super::cells::Place;
 use super::problem::{Case, Problem};
 use super::request::Goal;
-use super::sweep::{Place, Sweep};
+use super::sweep::Sweep;
 use crate::model::geometry::block;
 use crate::model::rule::Neighbourhood;
 use crate::model::{Area, Point, Topology};

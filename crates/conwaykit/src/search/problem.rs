@@ -4,19 +4,15 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
 
-use super::checking::Cells;
+use super::cells::{Cells, Place, box_size};
 use super::request::{Goal, Method, Search, Sought};
 use super::stator::Oscillator;
-use super::sweep::Place;
 use super::target::Framed;
 use super::template::{Given, Template};
 use crate::model::geometry::{Group, block};
 use crate::model::grid::size_text;
 use crate::model::{Area, Binary, Orientation, Point, Topology};
 use crate::runtime::{Error, Options, Result};
-
-/// The most cells in the box, over all its generations.
-const MAX_VARIABLES: u128 = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub(super) struct Problem {
@@ -68,19 +64,6 @@ impl Case {
         let same_centre = (outer.width - inner.width) % 2 == 0 && (outer.height - inner.height) % 2 == 0;
         outer.contains(inner) && other.symmetry.includes(self.symmetry) && (same_centre || self.symmetry == Group::NONE)
     }
-}
-
-/// The rows and columns of a box that is small enough to search for so many generations.
-pub(super) fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
-    let cells = crate::model::grid::cell_count(size)?;
-    if cells as u128 * u128::from(generations) > MAX_VARIABLES {
-        let size = size_text(size);
-        return Err(Error::too_large(format!(
-            "a search takes at most 2^22 cells times generations, not {size} times {generations}"
-        )));
-    }
-    size.try_into()
-        .map_err(|_| Error::invalid(format!("a search needs a 2-D size such as 6x12, not {}", size_text(size))))
 }
 
 /// What a search is for, before its constraints.

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use num_integer::Integer;
 
-use super::checking::{Cells, sorted};
+use super::cells::{Cells, sorted};
 use super::problem::Problem;
 use super::request::Goal;
 use crate::jobs::census::cycles::CycleCensus;

@@ -4,9 +4,7 @@
 
 use num_bigint::BigInt;
 
-use super::checking::{Cells, cells_of};
-use super::problem::box_size;
-use super::sweep::Place;
+use super::cells::{Cells, Place, box_size, cells_of};
 use super::template::Given;
 use crate::model::fate::Kind;
 use crate::model::{Area, Rect, Universe};

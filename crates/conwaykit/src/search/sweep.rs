@@ -1,15 +1,9 @@
 //! The order in which cells are decided.
 
+use super::cells::Place;
 use super::problem::{Case, Problem};
 use crate::model::geometry::Group;
 use crate::model::{Area, Point};
-
-/// A cell at one generation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
-    pub(super) point: Point,
-    pub(super) generation: usize,
-}
 
 /// The course that a sweep takes through a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::problem::box_size;
+use super::cells::box_size;
 use super::template::{Given, Template};
 use crate::model::{Area, Grid, Rect, Rule, Topology, Universe};
 use crate::runtime::{Error, Options, Result};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::sweep::Place;
+use super::cells::Place;
 use crate::io::{for_each_line, for_each_line_of};
 use crate::model::grid::size_text;
 use crate::model::{Area, Grid};

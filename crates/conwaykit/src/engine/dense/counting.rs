@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::disturbed::{Frozen, keep_frozen};
+use super::disturbed::frozen::{Frozen, keep_frozen};
 use super::layout::{Axis, Layout};
 use super::ring::Ring;
 use super::seam::Seam;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::disturbed::{Frozen, keep_frozen};
+use super::disturbed::frozen::{Frozen, keep_frozen};
 use super::layout::Layout;
 use super::ring::Ring;
 use super::seam::Seam;

@@ -34,8 +34,8 @@ use std::sync::Arc;
 
 use super::convert;
 use super::counting::Counting;
-use super::disturbed::Frozen;
 use super::disturbed::flips::{Flip, Flips};
+use super::disturbed::frozen::Frozen;
 use super::layout::Layout;
 use super::lines::Lines;
 use super::ring::Ring;

@@ -9,7 +9,6 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::folded;
-use super::store::Page;
 use super::window::{
     Cells, EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, directions, either_half, rotate_left,
 };
@@ -24,6 +23,17 @@ const ALL: usize = 8;
 const HALF: usize = 4;
 /// The tiles whose windows are in memory at once.
 const TOGETHER: usize = 8;
+/// The tiles in a page.
+pub(super) const PAGE: usize = 64;
+
+/// What a step writes to.
+pub(super) struct Page {
+    pub(super) cells: Box<[Cells; PAGE]>,
+    pub(super) next_edges: Box<[Edges; PAGE]>,
+    /// What each tile saw at its last step, and what that did. A new tile counts as changed in every lane.
+    pub(super) halos: Box<[Halo; PAGE]>,
+    pub(super) outcomes: [Outcome; PAGE],
+}
 
 /// What a step did.
 #[derive(Clone, Copy, Default)]

@@ -151,7 +151,7 @@ fn undeclared(head: Head<'_>, states: u32) -> Result<Reading> {
     if dblife::is_in(head) {
         return Ok(Reading::As(Format::Cells));
     }
-    if table::opens(head, states) {
+    if table::opens(head, states, coordinates::is_heading) {
         return Ok(Reading::As(Format::Table));
     }
     let drawing = Layout::of(head, false).filter(|drawing| states == 2 || !drawing.is_digits());

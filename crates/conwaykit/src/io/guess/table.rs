@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use super::coordinates;
 use super::rows::{self, Notation};
 use super::sizes::{self, Sizes};
 use crate::io::container::fields::{
@@ -65,11 +64,10 @@ fn survey(line: &str, states: u32) -> Option<(usize, bool)> {
 
 /// Whether a text starts with rows of dead and live cells, too many and too long to be sizes or coordinates. No other
 /// reader takes such rows or passes over them, so the rest of the text need not be weighed.
-pub(super) fn opens(head: Head<'_>, states: u32) -> bool {
+pub(super) fn opens(head: Head<'_>, states: u32, heads_coordinates: fn(&str) -> bool) -> bool {
     let is_comment = |line: &str| line.starts_with("# ") && line.contains(char::is_alphabetic);
-    let is_heading = |line: &str| {
-        survey(line, states).is_none() && !line.contains(['[', '(', '{']) && !coordinates::is_heading(line)
-    };
+    let is_heading =
+        |line: &str| survey(line, states).is_none() && !line.contains(['[', '(', '{']) && !heads_coordinates(line);
     let mut lines = head.lines().filter(|line| !line.is_empty() && !is_comment(line)).peekable();
     lines.next_if(|line| is_heading(line));
     let (mut first_width, mut is_mixed) = (None, false);

@@ -21,3 +21,8 @@ pub(crate) type Point = (i64, i64);
 pub(crate) fn block() -> [Point; 9] {
     std::array::from_fn(|slot| (slot as i64 % 3 - 1, slot as i64 / 3 - 1))
 }
+
+/// A size as `30x50`, which is how messages and JSON give it.
+pub fn size_text(size: &[usize]) -> String {
+    size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
+}

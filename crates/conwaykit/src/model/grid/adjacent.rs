@@ -6,7 +6,7 @@
 use std::iter::zip;
 
 use super::Grid;
-use super::neighbours::Count;
+use super::values::Count;
 use crate::model::boundary::Boundary;
 use crate::model::rule::Neighbourhood;
 use crate::runtime::Result;

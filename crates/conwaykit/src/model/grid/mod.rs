@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+pub use super::geometry::size_text;
 pub(crate) use crate::model::boundary::MAX_AXES;
 use crate::model::lazy_marks::LazyMarks;
 use crate::model::rule::Rule;
@@ -30,7 +31,6 @@ use bits::Bits;
 pub(crate) use cells::place_of;
 use conditions::Conditions;
 pub(crate) use slices::slice_size;
-pub use text::size_text;
 
 /// A finite grid of cells, with any number of axes, under a rule.
 ///

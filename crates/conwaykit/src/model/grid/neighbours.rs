@@ -3,12 +3,10 @@
 use std::iter::zip;
 use std::ops::RangeInclusive;
 
-use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
-
 use super::adjacent::{Adjacent, weigh};
 use super::growth::for_each_run;
 use super::rim::fill_rim;
-use super::values::Value;
+use super::values::{Count, Value};
 use super::{Grid, place_of, size_text, slice_size};
 use crate::model::rule::{Binary, Family, Generations, Neighbourhood, Rule, Weights};
 use crate::runtime::Result;
@@ -17,21 +15,6 @@ use crate::runtime::simd::{Level, dispatch};
 
 /// About how many counts are added up at a time, so that they stay in the first cache.
 const BAND_CELLS: usize = 1 << 12;
-
-/// A type for counts of neighbours. They wrap round, so a negative one is in two's complement.
-pub trait Count: Value + WrappingAdd + WrappingSub + WrappingMul {
-    /// The low bits of a weight.
-    fn wrapping_from(weight: i32) -> Self;
-}
-
-impl<C: Value + WrappingAdd + WrappingSub + WrappingMul> Count for C
-where
-    i32: AsPrimitive<C>,
-{
-    fn wrapping_from(weight: i32) -> Self {
-        weight.as_()
-    }
-}
 
 impl Rule {
     /// Bounds on what it counts round a cell of a grid with so many axes.

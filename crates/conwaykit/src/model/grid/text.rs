@@ -4,17 +4,13 @@ use std::fmt;
 
 use super::Grid;
 use super::slices::slice_size;
+use crate::model::geometry::size_text;
 use crate::model::rule::Rule;
 use crate::runtime::simd::{Level, dispatch};
 use crate::runtime::{Argument, Error, Result};
 
 /// About how many cells are converted at a time, so that they stay in the first cache.
 const BAND_CELLS: usize = 1 << 13;
-
-/// A size as `30x50`, which is how messages and JSON give it.
-pub fn size_text(size: &[usize]) -> String {
-    size.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
-}
 
 /// The character of each of a rule's states in [`Grid::rows`].
 fn symbols_for(rule: &Rule) -> Vec<char> {

@@ -4,6 +4,7 @@ use std::iter::{once, zip};
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::bits::{self, Bits};
 use super::states::{is_in_plane, weight_of};
@@ -239,6 +240,21 @@ fn transpose_each<C: Cpu>(cpu: C, from: &Bits, to: &mut [u64], rows: usize, colu
                 bits::write(to, start + column * rows, height, tile[column * C::LANES + lane % C::LANES]);
             }
         }
+    }
+}
+
+/// A type for counts of neighbours. They wrap round, so a negative one is in two's complement.
+pub trait Count: Value + WrappingAdd + WrappingSub + WrappingMul {
+    /// The low bits of a weight.
+    fn wrapping_from(weight: i32) -> Self;
+}
+
+impl<C: Value + WrappingAdd + WrappingSub + WrappingMul> Count for C
+where
+    i32: AsPrimitive<C>,
+{
+    fn wrapping_from(weight: i32) -> Self {
+        weight.as_()
     }
 }
 

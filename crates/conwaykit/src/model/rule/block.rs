@@ -9,12 +9,17 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::table::function::{CHECK_STEP, CHECKS, MAX_NEIGHBOURHOODS};
 use super::weighted::kernel::places_in;
 use super::weighted::{Tiling, Weighted};
 use super::{Binary, Family, MAX_STATES, Rule, Table, Weights, map};
-use crate::model::grid::size_text;
+use crate::model::geometry::size_text;
 use crate::runtime::{Error, Result, expected};
+
+pub(super) const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
+/// How often a function is asked again, to see that it has one answer for each block.
+pub(super) const CHECKS: usize = 1 << 13;
+/// A prime, so that steps of so many blocks reach them all.
+pub(super) const CHECK_STEP: usize = 7919;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Block {

@@ -4,18 +4,16 @@
 //! other case the cells are exported after each generation, corrected, and loaded again, which asks nothing more of a form.
 
 pub(super) mod flips;
+pub(super) mod frozen;
 mod padded_rows;
 mod strided;
 
-use std::iter::zip;
 use std::sync::Arc;
 
-use super::ring::Ring;
 use super::{Dense, Form};
 use crate::engine::disturbance::{Disturbance, suits_passes};
 use crate::model::Grid;
 use crate::model::grid::size_text;
-use crate::runtime::simd::{Cpu, Word, select};
 use crate::runtime::{Options, Result};
 use padded_rows::PaddedRows;
 use strided::Strided;
@@ -94,29 +92,5 @@ impl Corrector {
             form.load(after);
             std::mem::swap(before, after);
         }
-    }
-}
-
-/// The frozen cells of one slab after another.
-pub(super) struct Frozen<'a> {
-    pub(super) masks: &'a Ring,
-    pub(super) slot: isize,
-}
-
-impl Frozen<'_> {
-    #[inline(always)]
-    pub(super) fn take(&mut self) -> &[u64] {
-        self.slot += 1;
-        self.masks.slab(self.slot - 1)
-    }
-}
-
-/// Gives any frozen cells of the next slab the state that they had.
-#[inline(always)]
-pub(super) fn keep_frozen<C: Cpu>(cpu: C, frozen: &mut Option<Frozen<'_>>, old: &[u64], new: &mut [u64]) {
-    let Some(frozen) = frozen else { return };
-    let kept = zip(frozen.take().chunks_exact(C::LANES), old.chunks_exact(C::LANES));
-    for (new, (mask, old)) in zip(new.chunks_exact_mut(C::LANES), kept) {
-        select(cpu.load(mask), cpu.load(old), cpu.load(new)).store(new);
     }
 }

@@ -14,13 +14,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use super::space::{Place, Space};
-use super::step::{Kernel, Outcome, Surroundings};
+use super::step::{Kernel, Outcome, PAGE, Page, Surroundings};
 use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
 use crate::model::grid::bits::set_bits;
 use crate::runtime::sync::lock;
 use crate::runtime::{Error, Options, Result, memory};
 
-pub(super) const PAGE: usize = 64;
 /// The memory that a tile takes besides its last halo, with the slack in growing lists and tables.
 const TILE_BYTES: u64 = (size_of::<Cells>() + 2 * size_of::<Edges>() + size_of::<Tile>() + 72) as u64;
 
@@ -107,15 +106,6 @@ struct Tile {
 
 impl Tile {
     const UNUSED: Self = Self { place: (0, 0), neighbours: [0; 8], linked: 0, shape: Shape::WHOLE };
-}
-
-/// What a step writes to.
-pub(super) struct Page {
-    pub(super) cells: Box<[Cells; PAGE]>,
-    pub(super) next_edges: Box<[Edges; PAGE]>,
-    /// What each tile saw at its last step, and what that did. A new tile counts as changed in every lane.
-    pub(super) halos: Box<[Halo; PAGE]>,
-    pub(super) outcomes: [Outcome; PAGE],
 }
 
 /// What is known about a page without reading its cells.

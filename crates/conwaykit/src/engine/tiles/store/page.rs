@@ -1,6 +1,7 @@
 //! The step of one page of tiles.
 
-use super::{Id, PAGE, Page, Store, Updates};
+use super::{Id, Store, Updates};
+use crate::engine::tiles::step::{PAGE, Page};
 use crate::engine::tiles::step::{Part, half_for};
 use crate::engine::tiles::window::{HALO, Halo, Shape};
 use crate::model::grid::bits::set_bits;

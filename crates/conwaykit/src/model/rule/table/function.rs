@@ -2,14 +2,9 @@
 
 use super::tree::{DecisionTree, TreeBuilder};
 use super::{TABLE_MARK, is_name, listing};
+use crate::model::rule::block::{CHECK_STEP, CHECKS, MAX_NEIGHBOURHOODS};
 use crate::model::rule::{History, MAX_STATES, Rule, notation};
 use crate::runtime::{Error, Result};
-
-pub(in crate::model::rule) const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
-/// How often a function is asked again, to see that it has one answer for each block.
-pub(in crate::model::rule) const CHECKS: usize = 1 << 13;
-/// A prime, so that steps of so many blocks reach them all.
-pub(in crate::model::rule) const CHECK_STEP: usize = 7919;
 
 struct Tabulator<'a> {
     next: &'a mut dyn FnMut(&[[u8; 3]; 3]) -> u8,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Intervals, MAX_RANGE, MAX_SPAN, Tiling, Weighted};
 use crate::model::boundary::MAX_AXES;
-use crate::model::grid::size_text;
+use crate::model::geometry::size_text;
 use crate::model::rule::{MAX_STATES, Rule, Weights};
 use crate::runtime::{Error, Result, expected};
 
