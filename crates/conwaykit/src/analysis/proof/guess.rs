@@ -184,12 +184,12 @@ impl Present<'_> {
         Ok((unsettled.is_empty() && self.needs_no_companion(&source, limit)?).then_some(source))
     }
 
-    /// Whether the core comes back without the other objects that stay beside it. One that it needs, such as an oscillator
-    /// that lends it a spark, is part of the source and lengthens its period.
+    /// Whether the core comes back without the objects that stay beside it and do not share its period. One that it needs,
+    /// such as an oscillator that lends it a spark, is part of the source and lengthens its period.
     fn needs_no_companion(&self, source: &Source, limit: &Limit) -> Result<bool> {
         let velocity = Velocity::new(source.displacement, source.period);
-        let companions =
-            orbit::cells_at(source.others.iter().filter(|other| other.velocity() == velocity), source.time);
+        let is_companion = |other: &&Orbit| other.velocity() == velocity && source.period % other.cycle.period() != 0;
+        let companions = orbit::cells_at(source.others.iter().filter(is_companion), source.time);
         if companions.is_empty() {
             return Ok(true);
         }

@@ -106,11 +106,11 @@ impl Ships {
         let strips = self.strips_within(self.least_width, self.most_width.unwrap_or(MAX_WIDTH));
         let mut strips: Vec<_> = strips.filter(|strip| strip.columns() <= MAX_COLUMNS).collect();
         if self.most_width.is_none() {
-            // A column costs the same whether it stands for one cell or for two, and a dead edge saves about one.
+            // A column costs the same whether it stands for one cell or for two, and a dead edge saves less than one.
             strips.sort_by_key(|strip| match strip.symmetry {
                 Symmetry::Gutter => strip.width - 2,
                 Symmetry::Mirror | Symmetry::Glide => strip.width,
-                Symmetry::C1 => 2 * strip.width - 2,
+                Symmetry::C1 => 2 * strip.width - 1,
             });
         }
         strips
