@@ -5,6 +5,9 @@ import pytest
 from controls import download, fill, keys, middle, point_at, press, shows, upload
 from playwright.sync_api import expect
 
+# None of this depends on the browser, and Firefox is slow to drive.
+pytestmark = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+
 
 def test_a_listed_object_is_gone_to_in_the_generation_that_has_it(visit):
     page, ash = visit("r-pentomino"), ck.load("r-pentomino").evolve(1103).objects()
