@@ -28,6 +28,11 @@ impl Meter {
     fn line(&mut self, fraction: Option<f64>, activity: &str, total: Option<&Total>) -> String {
         self.0.line(activity, fraction, total.map(|total| total.0))
     }
+
+    #[staticmethod]
+    fn duration(seconds: f64) -> String {
+        conwaykit::duration_text(seconds)
+    }
 }
 
 /// What a fraction is a fraction of.

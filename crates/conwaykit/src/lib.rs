@@ -102,7 +102,7 @@ pub use runtime::argument::Argument;
 pub use runtime::environment::check_environment;
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use runtime::file::{check_writable, write_whole};
-pub use runtime::meter::Meter;
+pub use runtime::meter::{Meter, duration_text, grouped};
 pub use runtime::note::{Note, NoteKind};
 pub use runtime::options::{Engine, Options};
 pub use runtime::progress::{Progress, Total};

@@ -107,7 +107,7 @@ def census(
     ledger = _native.Ledger.census(as_size(size), edges, native_rule(rule), bool(cycles), saving)
     seconds = ledger.seconds_left(work(options | {"progress": None}))
     if client is None and seconds > _LONG_SECONDS:
-        warnings.warn(f"this census will take about {seconds / 3600:,.0f} hours", stacklevel=2)
+        warnings.warn(f"this census will take about {_native.Meter.duration(seconds)}", stacklevel=2)
     return _report(*finish(ledger, client, options))
 
 

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use conwaykit::census::{Census, Class, Report};
-use conwaykit::{Topology, size_text};
-use indicatif::HumanDuration;
+use conwaykit::{Topology, duration_text, size_text};
 
 use crate::commands::ledger::LedgerArgs;
 use crate::files::input::SetupArgs;
@@ -66,9 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let estimate = work.watch(|options| ledger.estimate(options))?;
     if estimate > LONG {
         let advice = if args.ledger.checkpoint.is_none() { "; --checkpoint FILE would keep its progress" } else { "" };
-        let hours = estimate.as_secs_f64() / 3600.0;
-        let time =
-            if hours < 48.0 { HumanDuration(estimate).to_string() } else { format!("{} hours", grouped(hours as u64)) };
+        let time = duration_text(estimate.as_secs_f64());
         work.advise(format_args!("this census will take about {time}{advice}"));
     }
     args.ledger.run(ledger, &work, show)

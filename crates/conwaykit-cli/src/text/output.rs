@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+pub use conwaykit::grouped;
 use conwaykit::search::Verdict;
 use conwaykit::{Argument, Grid};
 use serde::Serialize;
@@ -84,19 +85,6 @@ pub fn plain(text: impl Display) -> String {
 /// A whole number of any size as a plain JSON number.
 pub fn integer(number: impl Display) -> Value {
     number.to_string().parse().map_or(Value::Null, Value::Number)
-}
-
-/// A whole number as `1,234,567`.
-pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.char_indices() {
-        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|c: char| c.is_ascii_digit()) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
 }
 
 /// 2-D grids as ⬜⬛ under their titles, as many abreast as fit, with an empty line before each row of them.

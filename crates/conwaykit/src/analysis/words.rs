@@ -11,7 +11,7 @@ use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
 use crate::model::Rule;
 use crate::model::fate::Kind;
-use crate::runtime::meter::with_commas;
+use crate::runtime::meter::grouped;
 
 /// A list names this many sorts of object, and then counts the rest.
 const MOST_LISTED: usize = 16;
@@ -42,7 +42,7 @@ impl Identity {
 
     /// What it ends as, as in "a spaceship of period 4".
     fn ending(&self, kind: Kind) -> String {
-        let period = with_commas(self.period.unwrap_or(1));
+        let period = grouped(self.period.unwrap_or(1));
         let what = match kind {
             Kind::Ash => return listed(&self.counts, &self.rule),
             Kind::Empty => return "nothing".to_owned(),
@@ -72,9 +72,9 @@ impl Identity {
             write!(f, "\nIn each period it makes {}.", listed(&self.emits, &self.rule))?;
         }
         if let Some(figures) = &self.statistics {
-            write!(f, "\nPopulation {}", with_commas(figures.least_population))?;
+            write!(f, "\nPopulation {}", grouped(figures.least_population))?;
             if figures.most_population > figures.least_population {
-                write!(f, " to {}", with_commas(figures.most_population))?;
+                write!(f, " to {}", grouped(figures.most_population))?;
             }
             if kind != Kind::StillLife {
                 write!(f, ", heat {:.2}, volatility {:.2}", figures.heat, figures.volatility)?;
@@ -117,7 +117,7 @@ impl Identity {
                 (false, true) => ", and was rising steadily",
                 (false, false) => "",
             };
-            write!(f, "\nBy then its population was {}{trend}.", with_commas(population))?;
+            write!(f, "\nBy then its population was {}{trend}.", grouped(population))?;
         }
         if !seen.counts.is_empty() {
             write!(f, "\nIt held {}.", listed(&seen.counts, &self.rule))?;
@@ -148,7 +148,7 @@ fn listed(counts: &BTreeMap<String, u64>, rule: &Rule) -> String {
             Some(name) if count == 1 => with_article(name),
             Some(name) => quantity(count, name),
             None if count == 1 => format!("an {}", abridged(apgcode)),
-            None => format!("{} of {}", with_commas(count), abridged(apgcode)),
+            None => format!("{} of {}", grouped(count), abridged(apgcode)),
         };
         sorts.push((Reverse(count), name.unwrap_or(apgcode), phrase));
     }
@@ -192,5 +192,5 @@ fn quantity(count: u64, noun: &str) -> String {
     } else {
         format!("{}s", head.trim_end_matches('s'))
     };
-    format!("{} {plural}{rest}", with_commas(count))
+    format!("{} {plural}{rest}", grouped(count))
 }

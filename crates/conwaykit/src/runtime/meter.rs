@@ -39,7 +39,7 @@ impl Meter {
             }
         }
         if let Some(share) = share_a_second {
-            line += &format!(", about {} left", duration((1.0 - fraction) / share));
+            line += &format!(", about {} left", duration_text((1.0 - fraction) / share));
         }
         line
     }
@@ -48,21 +48,26 @@ impl Meter {
 fn amount(count: f64) -> String {
     match count {
         1e12.. => format!("{count:.2e}"),
-        10.0.. => with_commas(count.round()),
+        10.0.. => grouped(count.round()),
         _ => ((count * 10.0).round() / 10.0).to_string(),
     }
 }
 
-/// In the largest unit of which there are at least two.
-fn duration(seconds: f64) -> String {
+/// A time as `3 days`, in the largest unit of which there are at least two.
+pub fn duration_text(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
     let (length, unit) = units.into_iter().find(|(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "s"));
     format!("{} {unit}", amount((seconds / length).round().max(1.0)))
 }
 
-/// A whole number in groups of three digits.
-pub(crate) fn with_commas(number: impl Display) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+/// A whole number as `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let (digits, mut text) = (number.to_string(), String::new());
+    for (index, digit) in digits.char_indices() {
+        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|c: char| c.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
 }

@@ -20,7 +20,7 @@ use super::Verdict;
 use crate::model::fate::Kind;
 use crate::model::rule::{RuleRange, Transitions};
 use crate::model::{Pattern, Rule, Topology};
-use crate::runtime::meter::with_commas;
+use crate::runtime::meter::grouped;
 use crate::runtime::{Argument, Error, Limit, Options, Result, expected, json, threads};
 
 type Place = (i64, i64);
@@ -138,14 +138,14 @@ impl RuleSearch {
         let complete = parts.iter().all(|part| part.is_whole);
         let mut rules: Vec<FoundRule> = parts.into_iter().flat_map(|part| part.found).collect();
         if rules.len() as u64 > plan.most_found {
-            let cause = format!("over {} rules were found, which fill the memory budget", with_commas(plan.most_found));
+            let cause = format!("over {} rules were found, which fill the memory budget", grouped(plan.most_found));
             let narrower = ["size", "max_population", "limit"].map(Argument::Named);
             return Err(narrower.into_iter().fold(Error::too_large(cause + ": narrow the search"), Error::settled_by));
         }
         rules.sort_by_cached_key(|found| (found.period, (found.rule.0 ^ plan.near.0).count_ones(), found.rule));
 
-        let (result, count) = (Verdict::new(!rules.is_empty(), complete), with_commas(rules.len()));
-        let bounds = format!("within {}x{} cells and period {}", plan.size[0], plan.size[1], with_commas(plan.limit));
+        let (result, count) = (Verdict::new(!rules.is_empty(), complete), grouped(rules.len()));
+        let bounds = format!("within {}x{} cells and period {}", plan.size[0], plan.size[1], grouped(plan.limit));
         let message = match (result, complete) {
             (Verdict::None, _) => format!("none: there is no such rule {bounds}"),
             (Verdict::Unknown, _) => "unknown: the time ran out".to_owned(),

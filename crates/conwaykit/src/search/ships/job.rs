@@ -6,8 +6,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::crew::Crew;
 use super::plan::Plans;
+use super::pool::WalkerPool;
 use super::report::Report;
 use super::request::Ships;
 use super::shared::{Shared, TASKS};
@@ -156,17 +156,17 @@ fn search(
 ) -> Result<()> {
     let shared = Shared::new(Plans::new(strip, part.job.table()), part.tasks.clone(), options.memory() / 4);
     let open = part.tally.front.as_ref().map_or(&[][..], |front| &front.open);
-    let mut crew = Crew::new(&shared, open, options.memory() / 2, options);
-    let outcome = watch(&mut crew, part, strip, states, options, observer);
+    let mut pool = WalkerPool::new(&shared, open, options.memory() / 2, options);
+    let outcome = watch(&mut pool, part, strip, states, options, observer);
     // A ship that could not be run is still in hand. The older front leads to it again.
-    if crew.walkers.iter().all(|walker| walker.ships.is_empty()) {
-        part.tally.front = Some(Front { scope: Scope::of(strip), open: crew.open() });
+    if pool.walkers.iter().all(|walker| walker.ships.is_empty()) {
+        part.tally.front = Some(Front { scope: Scope::of(strip), open: pool.open() });
     }
     outcome
 }
 
 fn watch(
-    crew: &mut Crew,
+    pool: &mut WalkerPool,
     part: &mut Part<Ships>,
     strip: Strip,
     states: u64,
@@ -177,21 +177,21 @@ fn watch(
     loop {
         let Part { job, tally, .. } = part;
         options.progress().begin(activity(job, tally, strip));
-        let worked = crew.work(if job.all { SHIPS_AT_A_TIME } else { 1 });
-        for walker in &mut crew.walkers {
+        let worked = pool.work(if job.all { SHIPS_AT_A_TIME } else { 1 });
+        for walker in &mut pool.walkers {
             walker.ships.iter().try_for_each(|rows| tally.add_ship(job, strip, rows, options))?;
             walker.ships.clear();
             tally.add_partial(strip, &walker.longest);
             tally.states += std::mem::take(&mut walker.states);
         }
-        if crew.is_done() || tally.states >= states || (!job.all && !tally.ships.is_empty()) {
+        if pool.is_done() || tally.states >= states || (!job.all && !tally.ships.is_empty()) {
             return options.progress().check();
         }
         worked?;
         options.progress().check()?;
         let now = Instant::now();
         if now >= next_copy {
-            tally.front = Some(Front { scope: Scope::of(strip), open: crew.open() });
+            tally.front = Some(Front { scope: Scope::of(strip), open: pool.open() });
             next_copy = Instant::now() + COPY_EVERY.max(now.elapsed() * WORK_FOR_A_COPY);
         }
         part.check_memory(options)?;

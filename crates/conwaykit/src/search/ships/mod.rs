@@ -9,7 +9,7 @@
 //! | `strip` | The sequence of rows, for each direction and symmetry |
 //! | `plan`, `links`, `lookahead` | The rows that may follow a state, for hundreds of states at once |
 //! | `walker`, `stack`, `seen` | One thread's search, the states that wait, and those that it has met |
-//! | `crew`, `shared` | Its threads |
+//! | `pool`, `shared` | Its threads |
 //! | `job`, `tally`, `paths` | Checkpoints, shards and parts |
 //!
 //! ```
@@ -25,13 +25,13 @@
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 
-mod crew;
 mod job;
 mod kinds;
 mod links;
 mod lookahead;
 mod paths;
 mod plan;
+mod pool;
 mod report;
 mod request;
 mod seen;

@@ -1,7 +1,7 @@
 //! The walkers of one strip, on as many threads as there are.
 //!
-//! They work in short spells. Between two, whoever has nothing left gets half of what the busiest has, and the caller may
-//! look at them all. A spell ends early if one walker is idle while another has enough to share.
+//! They work in short slices of time. Between two, whoever has nothing left gets half of what the busiest has, and the caller may
+//! look at them all. A slice ends early if one walker is idle while another has enough to share.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -11,13 +11,13 @@ use super::shared::Shared;
 use super::walker::Walker;
 use crate::runtime::{Limit, Options, Result, threads};
 
-const SPELL: Duration = Duration::from_millis(50);
+const SLICE: Duration = Duration::from_millis(50);
 /// Fewer states than this would leave two walkers' batches half empty.
 const WORTH_SHARING: usize = 1 << 11;
 /// The memory that a walker may always take, and that a further one needs.
 const BYTES_A_WALKER: u64 = 8 << 20;
 
-pub(super) struct Crew<'a> {
+pub(super) struct WalkerPool<'a> {
     shared: &'a Shared,
     options: &'a Options,
     most: usize,
@@ -25,7 +25,7 @@ pub(super) struct Crew<'a> {
     pub(super) walkers: Vec<Walker<'a>>,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> WalkerPool<'a> {
     pub(super) fn new(shared: &'a Shared, open: &[Paths], bytes: u64, options: &'a Options) -> Self {
         let most = options.threads().min((bytes / BYTES_A_WALKER) as usize).max(1);
         let bytes_each = (bytes / most as u64).max(BYTES_A_WALKER);
@@ -45,10 +45,10 @@ impl<'a> Crew<'a> {
         self.walkers.iter().filter(|walker| walker.len() > 0).map(Walker::paths).collect()
     }
 
-    /// Works for a spell, or until a walker has so many ships.
+    /// Works for a slice, or until a walker has so many ships.
     pub(super) fn work(&mut self, ships: usize) -> Result<()> {
         self.share_out();
-        let (limit, is_over) = (Limit::new(self.options).within(SPELL), AtomicBool::new(false));
+        let (limit, is_over) = (Limit::new(self.options).within(SLICE), AtomicBool::new(false));
         let busy: Vec<_> = self.walkers.iter_mut().filter(|walker| walker.len() > 0).collect();
         let is_any_idle = AtomicBool::new(busy.len() < self.most);
         let results = threads::each(busy, |walker| {
