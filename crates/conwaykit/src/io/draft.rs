@@ -35,6 +35,7 @@ pub(super) struct Draft<'a> {
     pub(super) promises_table: bool,
     pub(super) space: Option<Space>,
     pub(super) generation: BigUint,
+    pub(super) names_rule: bool,
     has_rule_in_comment: bool,
     comment_bytes: usize,
 }
@@ -51,6 +52,7 @@ impl<'a> Draft<'a> {
             promises_table: false,
             space: None,
             generation: BigUint::ZERO,
+            names_rule: false,
             has_rule_in_comment: false,
             comment_bytes: 0,
         }
@@ -60,6 +62,7 @@ impl<'a> Draft<'a> {
     pub(super) fn set_rule(&mut self, text: &str, axes: usize) -> Result<()> {
         let (name, grid) = text.split_once(':').map_or((text, None), |(name, grid)| (name, Some(grid)));
         self.rule.set(name, axes)?;
+        self.names_rule = true;
         self.space = grid.filter(|grid| !grid.trim().is_empty()).map(suffix::parse).transpose()?;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What a user may name as a pattern: a file, a built-in name, a soup or an apgcode.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::built_in;
 use super::container::archive::{Archive, is_zip};
@@ -43,8 +43,7 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
         }
         overrides.member = Some(member.to_owned());
     }
-    let folder = path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder });
-    overrides.rule_folders.extend(folder.map(Path::to_owned));
+    overrides.rule_folders.extend(folder_of(path));
     let mut document = match source::open(path, options.progress()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             return Err(Error::from(error).because("no such file or built-in pattern"));
@@ -69,7 +68,11 @@ pub(crate) fn for_each_line_of(path: &Path, visit: impl FnMut(&str) -> Result<()
     archive.read(index, |input| for_each_line(input, options.progress(), visit))
 }
 
-fn is_file(path: &Path) -> bool {
+pub(super) fn folder_of(path: &Path) -> Option<PathBuf> {
+    path.parent().map(|folder| if folder == "" { Path::new(".") } else { folder }.to_owned())
+}
+
+pub(super) fn is_file(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_dir())
 }
 

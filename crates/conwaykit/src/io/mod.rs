@@ -14,6 +14,7 @@ pub(crate) mod named_objects;
 mod overrides;
 mod reading;
 mod rules;
+mod several;
 mod suffix;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub use loading::load;
 pub use overrides::Overrides;
 pub(crate) use reading::for_each_line;
 pub use reading::read;
+pub use several::{Visit, load_each, read_each, write_stack};
 pub use writing::{save, save_with, write, write_with_style};
 
 // The names that most readers need.

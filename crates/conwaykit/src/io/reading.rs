@@ -47,7 +47,7 @@ fn read_zip<'a>(mut archive: Archive, overrides: &'a Overrides, options: &'a Opt
     Ok(draft)
 }
 
-fn read_packed<'a>(input: Box<dyn Read + '_>, mut draft: Draft<'a>) -> Result<Draft<'a>> {
+pub(super) fn read_packed<'a>(input: Box<dyn Read + '_>, mut draft: Draft<'a>) -> Result<Draft<'a>> {
     let (start, input) = peek(input, gzip::MAGIC.len())?;
     if start != gzip::MAGIC {
         return read_unpacked(input, &mut draft).map(|()| draft);

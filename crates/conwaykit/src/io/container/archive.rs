@@ -159,7 +159,7 @@ impl Archive {
     }
 
     /// The members that are patterns, and those that might have been. `try_out` reads one, and gives its notes.
-    fn patterns(&mut self, try_out: impl Fn(&mut dyn Read) -> Result<Vec<Note>>) -> Result<[Vec<usize>; 2]> {
+    pub(crate) fn patterns(&mut self, try_out: impl Fn(&mut dyn Read) -> Result<Vec<Note>>) -> Result<[Vec<usize>; 2]> {
         let (mut patterns, mut pictures) = (self.all_of(Sort::Pattern), self.all_of(Sort::Picture));
         let (mut articles, mut unreadable) = (Vec::new(), Vec::new());
         let doubtful = self.all_of(Sort::Doubtful);

@@ -37,6 +37,11 @@ impl Place {
         self != Self::Description && hash_line(line).is_none() && (is_cells || rle_lines::header_in(line).is_some())
     }
 
+    /// The same after so many patterns. The first may be a single row with no header.
+    fn starts_next(self, line: &str, before: usize) -> bool {
+        self.starts_pattern(line) || (before == 0 && self == Self::Between && rle_lines::is_finished_data(line))
+    }
+
     /// Takes a line that stands here, so that the cells of other patterns do not count as text that is passed over.
     fn take<'a>(self, line: &'a Line<'_>) -> &'a str {
         let has_cells = match self {
@@ -70,8 +75,7 @@ pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let Some(line) = text.line()?.map(|line| place.take(&line).to_owned()) else {
             return Err(unchosen(Some(wanted), &names));
         };
-        let is_first = names.is_empty() && place == Place::Between && rle_lines::is_finished_data(&line);
-        if is_first || place.starts_pattern(&line) {
+        if place.starts_next(&line, names.len()) {
             let name = comments.iter().find_map(|line| hash_line(line).filter(|(kind, _)| *kind == 'N'));
             let name = name.map(|(_, name)| name.trim());
             if is_member(wanted, names.len() + 1, name) {
@@ -90,6 +94,27 @@ pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             comments.clear();
         }
     }
+}
+
+/// Visits the text of each RLE, from the comments above it to those above the next.
+pub(crate) fn split(mut text: Text<'_>, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let (mut place, mut count, mut pattern, mut comments) = (Place::Between, 0, String::new(), String::new());
+    while let Some(whole) = text.line()? {
+        let line = place.take(&whole);
+        if place.starts_next(line, count) {
+            if count > 0 {
+                visit(&pattern)?;
+            }
+            pattern.clear();
+            count += 1;
+        }
+        place = place.after(line);
+        comments.extend([line, "\n"]);
+        if line == END_OF_TABLE || (!line.is_empty() && hash_line(line).is_none()) {
+            pattern += &std::mem::take(&mut comments);
+        }
+    }
+    visit(&pattern)
 }
 
 /// Looks through the text after the cells for the table that the draft wants, and for further patterns.

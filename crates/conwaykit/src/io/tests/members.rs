@@ -48,6 +48,24 @@ fn a_zip_s_patterns_go_by_name_or_number() {
 }
 
 #[test]
+fn all_the_patterns_of_a_file_are_visited_in_order() {
+    let all = |content: &[u8]| {
+        let mut all = Vec::new();
+        let mut keep = |document| {
+            all.push(document);
+            Ok(())
+        };
+        format::read_each(content, &Overrides::default(), &Options::new(), &mut keep).map(|()| all)
+    };
+    assert_eq!(all(THREE.as_bytes()).unwrap(), ["1", "2", "3"].map(|name| member(THREE.as_bytes(), name).unwrap()));
+    let stack = b"[[[1, 0, 0], [0, 0, 0]], [[1, 1, 1], [1, 1, 1]]]";
+    let zip = zipped(&[("g.rle", GLIDER), ("stack.json", stack), ("two.apgcode", b"xs4_33\nxp2_7\n")]);
+    let populations: Vec<_> = all(&zip).unwrap().iter().map(|one| one.universe.population().to_string()).collect();
+    assert_eq!(populations, ["5", "1", "6", "4", "3"]);
+    assert!(all(b"x = 1, y = 1\no!\nx = 1, y = 1, rule = B9\no!").unwrap_err().reason().starts_with("in pattern 2"));
+}
+
+#[test]
 fn a_preview_or_an_article_is_a_pattern_only_if_there_is_no_other() {
     let png = super::written(&glider().into(), format::Format::Png).0;
     let article: &[u8] = b"This ship is much like the one below.\n.O.\n..O\nOOO\n";
