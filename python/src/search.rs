@@ -103,7 +103,8 @@ impl Search {
             search.timeout = timeout;
             searches.push(search);
         }
-        let outcomes = work.run(py, |options| search::Search::run_each(&searches, options))?;
+        let outcomes: Vec<_> =
+            work.run(py, |options| search::Search::run_each(&searches, options).into_iter().collect())?;
         Ok(outcomes.into_iter().map(|mut best| (Universe(best.solutions.remove(0).universe), best.wrong)).collect())
     }
 

@@ -10,7 +10,8 @@ impl Search {
     }
 
     /// Runs many searches side by side, and gives their outcomes in order. Each has its own timeout, from when it starts.
-    pub fn run_each(searches: &[Self], options: &Options) -> Result<Vec<Outcome>> {
+    /// One that fails leaves the others be, and if the work is cancelled, those that have ended keep their outcomes.
+    pub fn run_each(searches: &[Self], options: &Options) -> Vec<Result<Outcome>> {
         scheduler::run_each(searches, options)
     }
 }

@@ -1,8 +1,8 @@
 //! The cells that a search speaks of, and the box that holds them.
 
 use crate::model::grid::size_text;
-use crate::model::{Area, Grid, Point};
-use crate::runtime::{Error, Result};
+use crate::model::{Area, Grid, Point, Rect, Universe};
+use crate::runtime::{Error, Options, Result};
 
 /// The most cells in the box, over all its generations.
 const MAX_VARIABLES: u128 = 1 << 22;
@@ -17,9 +17,29 @@ pub(super) struct Place {
 /// Live cells, in order.
 pub(super) type Cells = Vec<Point>;
 
-pub(super) fn cells_of(grid: &Grid, area: Area) -> Cells {
+fn cells_of(grid: &Grid, area: Area) -> Cells {
     let live = grid.bits().runs(0..area.cells()).flatten().map(|index| index as i64);
     sorted(live.map(|index| (area.left + index % area.width, area.top + index / area.width)))
+}
+
+/// The live cells at generations 0 to `last`: those of a grid, or those of the plane in `frame`, which cover `area`.
+pub(super) fn history(
+    mut cells: Universe,
+    frame: &Rect,
+    area: Area,
+    last: usize,
+    options: &Options,
+) -> Result<Vec<Cells>> {
+    let live = |cells: &Universe| match cells {
+        Universe::Grid(grid) => Ok(cells_of(grid, area)),
+        Universe::Pattern(pattern) => pattern.to_grid(frame, options).map(|grid| cells_of(&grid, area)),
+    };
+    let mut phases = vec![live(&cells)?];
+    for _ in 0..last {
+        cells.advance(1u8, options)?;
+        phases.push(live(&cells)?);
+    }
+    Ok(phases)
 }
 
 pub(super) fn sorted(cells: impl Iterator<Item = Point>) -> Cells {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::{Cells, Place, cells_of, sorted};
+use super::cells::{Cells, Place, history, sorted};
 use super::problem::Problem;
 use super::request::Goal;
-use crate::model::{Area, Grid, Orientation, Point, Topology};
+use crate::model::{Area, Grid, Orientation, Pattern, Point, Rect, Topology, Universe};
 use crate::runtime::{Options, Result};
 
 /// Draws cells on a copy of `like`, which covers `area`.
@@ -18,25 +18,17 @@ fn redrawn(like: &Grid, area: Area, cells: &[Point]) -> Grid {
     grid
 }
 
-/// The cells at generations 0 to `last`.
-fn history(mut grid: Grid, area: Area, last: usize) -> Result<Vec<Cells>> {
-    let (mut phases, options) = (vec![cells_of(&grid, area)], Options::new().with_threads(1));
-    for _ in 0..last {
-        grid.advance(1u8, &options)?;
-        phases.push(cells_of(&grid, area));
-    }
-    Ok(phases)
+/// The live cells at generations 0 to `last`, from a start in the middle of its space.
+fn run(start: impl Into<Universe>, area: Area, last: usize) -> Result<Vec<Cells>> {
+    history(start.into(), &Rect::of_grid(area.size()), area, last, &Options::new().with_threads(1))
 }
 
 impl Problem {
     /// Cells on a grid that covers `area`, which on the plane has dead walls.
     pub(super) fn grid(&self, area: Area, cells: &[Point]) -> Result<Grid> {
         let topology = if self.topology == Topology::Plane { Topology::Box } else { self.topology };
-        Ok(redrawn(
-            &Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.rule.clone().into())?,
-            area,
-            cells,
-        ))
+        let empty = Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.background.rule.clone().into())?;
+        Ok(redrawn(&empty.with_generation(self.background.generation), area, cells))
     }
 
     /// Whether generation 0 may be these cells, which are in order.
@@ -51,7 +43,8 @@ impl Problem {
     /// Whether the first generations have what is given for them.
     fn meets_givens(&self, phases: &[impl AsRef<[Point]>]) -> bool {
         let differs = |&(place, state): &(Place, bool)| {
-            Some(phases.get(place.generation)?.as_ref().binary_search(&place.point).is_ok() != state)
+            let is_listed = phases.get(place.generation)?.as_ref().binary_search(&place.point).is_ok();
+            Some(is_listed != (state != self.background.is_inverted(place.generation)))
         };
         let agree = |cells: &Vec<_>| {
             !cells.iter().any(|cell| differs(cell) == Some(true))
@@ -70,13 +63,20 @@ impl Problem {
     /// The phases of these cells and how many they get wrong, if the engine shows that they are a solution.
     pub(super) fn phases_if_solution(&self, cells: &[Point]) -> Result<Option<(Vec<Cells>, u64)>> {
         let area = self.area_in_sight();
-        let mut phases = history(self.grid(area, cells)?, area, self.generations)?;
+        let start = self.grid(area, cells)?;
+        // A box is quicker to run than the plane, but its walls stand only for a background that stays dead.
+        let mut phases = if self.topology == Topology::Plane && self.background.rule.table().get(0) {
+            run(Pattern::from_grid(&start)?, area, self.generations)?
+        } else {
+            run(start, area, self.generations)?
+        };
         let (last, first) = (phases.pop().unwrap_or_default(), &phases[0]);
         let moved = |(dx, dy): Point| sorted(first.iter().map(|&cell| self.source(cell, (-dx, -dy))));
         let wrong = if self.has_target() { self.wrong(&last) } else { 0 };
         let repeats_truly = || {
             let is_true = self.shorter_periods().iter().all(|&(period, shift)| phases[period] != moved(shift));
-            is_true && (self.has_target() || !first.is_empty()) && last == moved(self.shift)
+            let has_cells = phases.iter().any(|phase| !phase.is_empty());
+            is_true && (self.has_target() || has_cells) && last == moved(self.shift)
         };
         let ends_right = (wrong == 0 || self.goal == Goal::Closest) && (!self.is_cycle || repeats_truly());
         let stays_inside = phases.iter().flatten().all(|&cell| self.area.index(cell).is_some());
@@ -92,7 +92,7 @@ impl Problem {
         }
         let mut orientations = self.rule.symmetries();
         orientations.retain(|&orientation| self.keeps_shift(orientation) && self.space_has(orientation, self.area));
-        let mut firsts: Vec<usize> = (0..phases.len()).collect();
+        let mut firsts: Vec<usize> = (0..phases.len()).step_by(self.background.period()).collect();
         firsts.sort_by_key(|&first| phases[first].len());
         firsts.chunk_by(|&a, &b| phases[a].len() == phases[b].len()).find_map(|alike| {
             let copies =
@@ -119,7 +119,7 @@ impl Problem {
                 moves.points().map(moved).find(|copy| self.may_start_as(copy))
             }
             // Unless it is pinned, the least has a live cell in its corner.
-            Topology::Torus if !self.is_pinned() => {
+            Topology::Torus if !self.is_pinned() && !cells.is_empty() => {
                 cells.iter().map(|&(x, y)| moved((-x, -y))).min().filter(|copy| self.may_start_as(copy))
             }
             Topology::Torus => area.points().map(moved).filter(|copy| self.may_start_as(copy)).min(),
@@ -127,11 +127,12 @@ impl Problem {
         }
     }
 
-    /// A form that solutions share exactly if they are the same up to phase, translation and symmetry.
+    /// A form that solutions share exactly if they are the same up to translation, symmetry and a cycle's phase.
     pub(super) fn class_of(&self, phases: &[Cells]) -> Cells {
         let orientations = self.rule.symmetries();
-        let fewest = phases.iter().map(Vec::len).min();
-        let phases = phases.iter().filter(|phase| Some(phase.len()) == fewest);
+        let starts = if self.is_cycle { phases } else { &phases[..1] }.iter().step_by(self.background.period());
+        let fewest = starts.clone().map(Vec::len).min();
+        let phases = starts.filter(|phase| Some(phase.len()) == fewest);
         let forms = phases
             .flat_map(|phase| orientations.iter().filter_map(|&orientation| self.least_placing(phase, orientation)));
         forms.min().unwrap_or_default()
@@ -159,7 +160,7 @@ impl Problem {
 /// A state of each of the cycles, at most `most`, that the symmetries of a torus or a box make of this one.
 pub(super) fn cycles_like(grid: &Grid, period: u64, most: usize) -> Result<Vec<Grid>> {
     let area = Area::of_size([grid.size()[0], grid.size()[1]]);
-    let phases = history(grid.clone(), area, period as usize - 1)?;
+    let phases = run(grid.clone(), area, period as usize - 1)?;
     let rolls = if grid.topology() == Topology::Torus { area } else { Area::of_size([1, 1]) };
     let mut cycles = BTreeSet::new();
     for orientation in grid.rule().binary("a search")?.symmetries().into_iter().filter(|&one| area.allows(one)) {

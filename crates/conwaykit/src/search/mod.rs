@@ -16,6 +16,7 @@
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 
+mod background;
 mod backtrack;
 mod breaking;
 mod budget;

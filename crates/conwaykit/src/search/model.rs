@@ -28,6 +28,8 @@ pub(super) struct Model {
     pub(super) window: Area,
     /// The variable of each cell of the window, generation by generation.
     cells: Vec<Var>,
+    /// The constants outside the window, in the even and in the odd generations.
+    outside: [Var; 2],
     /// The line of the sweep that each variable is on, from 0 without gaps.
     pub(super) lines: Vec<u32>,
     pub(super) steps: Vec<Step>,
@@ -46,7 +48,8 @@ impl Model {
     /// The model, and the place of each variable that is not a constant, unless a template has joined some.
     pub(super) fn new(problem: &Problem, case: Case, sweep: Sweep, limit: &Limit) -> Result<(Self, Vec<Place>)> {
         let cells = vec![DEAD; case.window.cells() * problem.generations];
-        let mut model = Self { window: case.window, cells, lines: vec![0; CONSTANTS], ..Self::default() };
+        let outside = [0, 1].map(|generation| problem.background.is_inverted(generation).into());
+        let mut model = Self { window: case.window, cells, outside, lines: vec![0; CONSTANTS], ..Self::default() };
         let places = model.number(problem, case, sweep, limit)?;
         model.add_givens(problem);
         model.add_steps(problem, limit)?;
@@ -70,7 +73,8 @@ impl Model {
     }
 
     pub(super) fn var(&self, generation: usize, point: Point) -> Var {
-        self.window.index(point).map_or(DEAD, |index| self.cells[generation * self.window.cells() + index])
+        let inside = |index| self.cells[generation * self.window.cells() + index];
+        self.window.index(point).map_or(self.outside[generation % 2], inside)
     }
 
     /// The variable of each cell of generation 0. A symmetry makes some appear more than once.
@@ -120,13 +124,13 @@ impl Model {
         let var = |model: &Self, place: Place| model.var(place.generation, place.point);
         self.fixed = problem.fixed.iter().map(|&(place, alive)| (var(self, place), alive)).collect();
         for cells in &problem.links {
-            let vars = |flag| cells.iter().filter(move |cell| cell.1 == flag).map(|cell| var(self, cell.0));
-            let [plain, opposite] = [false, true].map(|flag| vars(flag).min().zip(vars(flag).max()));
-            // What is equal to a cell outside the window is dead.
-            let dead = [plain, opposite].into_iter().flatten().filter(|&(least, _)| least == DEAD);
-            self.fixed.extend(dead.map(|(_, var)| (var, false)));
-            if let Some(((_, plain), (_, opposite))) = plain.zip(opposite) {
-                self.add_difference(vec![(plain, opposite)]);
+            if let Some(&(outside, flag)) = cells.iter().find(|(place, _)| !self.window.has(place.point)) {
+                let plain = (var(self, outside) == ALIVE) != flag;
+                for &(place, flag) in cells {
+                    self.fixed.push((var(self, place), plain != flag));
+                }
+            } else if let Some(&(opposite, _)) = cells.iter().find(|cell| cell.1 != cells[0].1) {
+                self.add_difference(vec![(var(self, cells[0].0), var(self, opposite))]);
             }
         }
     }
@@ -169,7 +173,7 @@ impl Model {
     /// What the rule must give a cell after the last generation in the box, unless that does not matter.
     fn end_of(&mut self, problem: &Problem, point: Point) -> Option<Var> {
         let mut end = problem.is_cycle.then(|| self.var(0, problem.source(point, problem.shift)));
-        match problem.wanted(point) {
+        match problem.wanted_of_solvers(point) {
             Some(alive) if problem.goal == Goal::Closest => {
                 let var = *end.get_or_insert_with(|| {
                     self.lines.push(self.lines[self.lines.len() - 1]);
@@ -207,7 +211,7 @@ impl Model {
                 let Some(next) = next else { continue };
                 if is_wall {
                     // Nothing is born in a wall, whatever is beside it.
-                    self.steps.push(std::array::from_fn(|slot| if slot < 9 { DEAD } else { next }));
+                    self.fixed.push((next, false));
                 } else {
                     let var = |slot| seen.get(slot).map_or(next, |&point| self.var(generation, point));
                     self.steps.push(std::array::from_fn(var));
@@ -251,12 +255,12 @@ impl Model {
             // Stripes along the shift look the same after it, and so go nowhere.
             repeats.push((0, problem.shift));
         }
+        if repeats.is_empty() {
+            self.add_difference(self.first_generation().iter().map(|&var| (var, DEAD)).collect());
+        }
         for (generation, shift) in repeats {
             let pair = |point| (self.var(generation, point), self.var(0, problem.source(point, shift)));
             self.add_difference(self.reach(problem, shift).points().map(pair).collect());
-        }
-        if self.differences.is_empty() {
-            self.add_difference(self.first_generation().iter().map(|&var| (var, DEAD)).collect());
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Solution {
     pub population: u64,
     /// Its whole box.
     pub cells: Grid,
+    /// Whether the endless background is alive, as it may be under B0. The cells are then those that differ from it.
+    pub background: bool,
     /// The same cells in their own space, ready to run. One that has a target lies where it must to meet that.
     #[serde(skip)]
     pub universe: Universe,
@@ -106,13 +108,14 @@ impl Outcome {
             } else {
                 cells.clone().into()
             };
-            solutions.push(Solution { population: live.len() as u64, cells, universe });
+            let background = problem.background.is_alive;
+            solutions.push(Solution { population: live.len() as u64, cells, background, universe });
         }
         solutions.sort_by_cached_key(|found| (found.population, found.cells.bits().words().to_vec()));
 
         let (result, count) = (Verdict::new(!solutions.is_empty(), complete), solutions.len());
         let missed = if wrong == 1 { "1 cell".to_owned() } else { format!("{wrong} cells") };
-        let message = match (result, problem.goal, complete) {
+        let mut message = match (result, problem.goal, complete) {
             (Verdict::None, ..) if problem.is_cycle => "none: there is no such pattern in this box".to_owned(),
             (Verdict::None, ..) => past.why_none(search, problem),
             (Verdict::Unknown, ..) => "unknown: the time ran out".to_owned(),
@@ -125,6 +128,9 @@ impl Outcome {
             (_, Goal::Closest, false) => format!("found, with {missed} wrong; more time may give a closer one"),
             (_, Goal::First, _) => "found".to_owned(),
         };
+        if count > 0 && problem.background.generation == 1 {
+            message += "; it stands on the live background of an odd generation";
+        }
         let (cells, population) = solutions.first().map(|first| (first.cells.clone(), first.population)).unzip();
         let wrong = (problem.has_target() && count > 0).then_some(wrong);
         Ok(Self { result, cells, population, complete, wrong, orphan: past.is_orphan, solutions, message })

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
 
+use super::background::Background;
 use super::cells::{Cells, Place, box_size};
 use super::request::{Goal, Method, Search, Sought};
 use super::stator::Oscillator;
@@ -23,7 +24,9 @@ pub(super) struct Problem {
     /// Where the top left cell of that part lies on the plane.
     pub(super) corner: [BigInt; 2],
     pub(super) topology: Topology,
+    /// The rule as the solvers see it.
     pub(super) rule: Binary,
+    pub(super) background: Background,
     /// How many generations lie in the box: the period, or how far back an ancestor is.
     pub(super) generations: usize,
     /// Whether generation 0 comes after the last of them, and not a target.
@@ -40,11 +43,11 @@ pub(super) struct Problem {
     pub(super) method: Method,
     /// Generation 0 has one of these symmetries.
     pub(super) symmetries: Vec<Group>,
-    /// The cells that are given.
+    /// The cells that are given, as the solvers see them.
     pub(super) fixed: Vec<(Place, bool)>,
     /// In each of these lists, cells are equal if their flags are, and else opposite.
     pub(super) links: Vec<Vec<(Place, bool)>>,
-    /// A start to improve on, which is a solution unless the constraints rule it out.
+    /// A start to improve on, which is a solution unless the constraints or a rule with B0 rule it out.
     pub(super) known: Option<Cells>,
     /// Whether there is something to aim at, and no constraint that guessing would miss.
     pub(super) can_be_guessed: bool,
@@ -81,6 +84,15 @@ struct Outline {
 }
 
 impl Outline {
+    /// The same for two generations in which no cell changes, as a still life takes on a flashing background.
+    fn held_still(self) -> Result<Self> {
+        box_size(&self.area.size(), 2)?;
+        let twice = |(variable, point)| {
+            [0, 1].map(|generation| (Place { point, generation }, Given::Named { variable, opposite: false }))
+        };
+        Ok(Self { generations: 2, givens: (0..).zip(self.area.points()).flat_map(twice).collect(), ..self })
+    }
+
     fn new(sought: &Sought, margin: usize, is_plane: bool, options: &Options) -> Result<Self> {
         Ok(match sought {
             Sought::Cycle { period: 0, .. } => return Err(Error::invalid("the period must be at least 1")),
@@ -124,8 +136,15 @@ impl Problem {
     pub(super) fn new(search: &Search, options: &Options) -> Result<Self> {
         let is_plane = search.topology == Topology::Plane;
         let margin = if is_plane { search.margin } else { 0 };
-        let Outline { area, inset, corner, generations, shift, target, givens, known } =
-            Outline::new(&search.sought, margin, is_plane, options)?;
+        let mut outline = Outline::new(&search.sought, margin, is_plane, options)?;
+        let is_cycle = !matches!(search.sought, Sought::Ancestor { .. });
+        let rule = search.rule.binary("a search")?.clone();
+        rule.check_axes(2)?;
+        let background = Background::new(rule, search.topology, &search.sought.generation());
+        if background.flashes && is_cycle && outline.generations == 1 && outline.shift.is_none() {
+            outline = outline.held_still()?;
+        }
+        let Outline { area, inset, corner, generations, shift, target, givens, known } = outline;
         let (size, start, (fewest, most)) = (area.size(), area.grown(-inset), search.population.clone().into_inner());
         let topology = match search.topology {
             Topology::Plane => Topology::Plane,
@@ -138,13 +157,6 @@ impl Problem {
         if shift.is_some() && !matches!(topology, Topology::Plane | Topology::Torus | Topology::Box) {
             return Err(Error::unsupported("a spaceship is sought on the plane, on a plain torus or in a box"));
         }
-        let rule = search.rule.binary("a search")?.clone();
-        rule.check_axes(2)?;
-        let is_cycle = !matches!(search.sought, Sought::Ancestor { .. });
-        if rule.table().get(0) && (is_cycle || is_plane) {
-            let cause = format!("under a rule with B0, such as {rule}, only an ancestor on a finite grid is sought");
-            return Err(Error::unsupported(cause));
-        }
         if search.method == Method::Sat && !cfg!(feature = "sat") {
             return Err(Error::unsupported("this build has no SAT solver"));
         }
@@ -156,7 +168,8 @@ impl Problem {
             start,
             corner,
             topology,
-            rule,
+            rule: background.rule_for_solvers(),
+            background,
             generations: generations as usize,
             is_cycle,
             // Any shift this large is as hopeless as a larger one.
@@ -188,10 +201,13 @@ impl Problem {
             if place.generation == self.generations {
                 place = Place { point: self.source(place.point, self.shift), generation: 0 };
             }
+            let is_inverted = self.background.is_inverted(place.generation);
             match given {
                 Given::Free => {}
-                Given::Is(alive) => self.fixed.push((place, alive)),
-                Given::Named { variable, opposite } => links.entry(variable).or_default().push((place, opposite)),
+                Given::Is(alive) => self.fixed.push((place, alive != is_inverted)),
+                Given::Named { variable, opposite } => {
+                    links.entry(variable).or_default().push((place, opposite != is_inverted));
+                }
             }
         }
         self.links.extend(links.into_values().filter(|cells| cells.len() > 1));
@@ -236,7 +252,8 @@ impl Problem {
                  takes is one that fixes cells in an ancestor's generation 0",
             ));
         }
-        self.known = Some(self.fixed.iter().filter(|&&(_, alive)| alive).map(|(place, _)| place.point).collect());
+        let live = self.fixed.iter().filter(|&&(place, alive)| alive && place.generation == 0);
+        self.known = Some(live.map(|(place, _)| place.point).collect());
         Ok(())
     }
 
@@ -244,6 +261,16 @@ impl Problem {
     pub(super) fn wanted(&self, point: Point) -> Option<bool> {
         let cell = self.target.as_ref().and_then(|(area, cells)| Some(cells[area.index(point)?]));
         cell.unwrap_or(Some(false))
+    }
+
+    /// The same as the solvers see it.
+    pub(super) fn wanted_of_solvers(&self, point: Point) -> Option<bool> {
+        self.wanted(point).map(|alive| alive != self.background.is_inverted(self.generations))
+    }
+
+    /// Whether it is a finite grid on which empty space comes alive, so that no pattern keeps to a part of it.
+    pub(super) fn fills_grid(&self) -> bool {
+        self.topology != Topology::Plane && self.rule.table().get(0)
     }
 
     pub(super) fn has_target(&self) -> bool {
@@ -275,9 +302,11 @@ impl Problem {
         if self.symmetries.is_empty() { lacks("the shift, the rule or the topology".to_owned()) } else { Ok(()) }
     }
 
-    /// Whether nothing could do it: the shift is faster than light, or the box too small for the population.
+    /// Whether nothing could do it: the shift is faster than light, the box too small for the population, or the
+    /// background not as it was after a period.
     pub(super) fn is_hopeless(&self) -> bool {
-        self.shift.0.abs().max(self.shift.1.abs()) > self.generations as i64 || self.fewest > self.most
+        let is_too_fast = self.shift.0.abs().max(self.shift.1.abs()) > self.generations as i64;
+        is_too_fast || self.fewest > self.most || (self.is_cycle && self.background.is_inverted(self.generations))
     }
 
     /// The cell that is seen at `point`, which is at most one cell outside a finite grid. Beyond a wall it is
@@ -319,7 +348,8 @@ impl Problem {
         }
         let (dx, dy) = self.shift;
         let divides_shift = primes.into_iter().rev().filter(|prime| dx % prime == 0 && dy % prime == 0);
-        divides_shift.map(|prime| (self.generations / prime as usize, (dx / prime, dy / prime))).collect()
+        let periods = divides_shift.map(|prime| (self.generations / prime as usize, (dx / prime, dy / prime)));
+        periods.filter(|&(period, _)| !self.background.is_inverted(period)).collect()
     }
 
     /// The orientations about the centre of `window` that map solutions to solutions, if no cells are given.

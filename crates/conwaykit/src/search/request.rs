@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use num_bigint::BigUint;
 use strum::EnumString;
 
 use super::target::Target;
@@ -55,8 +56,19 @@ pub(super) enum Sought {
     Stator(Box<Universe>),
 }
 
-/// A request for a pattern under a 2-D rule, which may have B0 only for an ancestor on a finite grid. It is checked
-/// when it is run.
+impl Sought {
+    /// A generation that has the same background as the one that is sought.
+    pub(super) fn generation(&self) -> BigUint {
+        match self {
+            Self::Cycle { .. } => BigUint::ZERO,
+            Self::Ancestor { target, generations } => target.generation() + generations,
+            Self::StillLifeLike(target) => target.generation().clone(),
+            Self::Stator(cells) => cells.generation().clone(),
+        }
+    }
+}
+
+/// A request for a pattern under a 2-D rule of two states. It is checked when it is run.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search {

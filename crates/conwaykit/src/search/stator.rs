@@ -4,7 +4,7 @@
 
 use num_bigint::BigInt;
 
-use super::cells::{Cells, Place, box_size, cells_of};
+use super::cells::{Cells, Place, box_size, history};
 use super::template::Given;
 use crate::model::fate::Kind;
 use crate::model::{Area, Rect, Universe};
@@ -37,11 +37,11 @@ impl Oscillator {
             frame = Rect::new(x - margin, y - margin, width + margin + margin, height + margin + margin);
         }
         let size = [&frame.height, &frame.width].map(|extent| extent.try_into().unwrap_or(usize::MAX));
-        let (area, mut phases) = (Area::of_size(box_size(&size, period)?), Vec::new());
-        phase = cells.clone();
-        for _ in 0..period {
-            phases.push(cells_of(&phase.to_pattern()?.to_grid(&frame, options)?, area));
-            phase.advance(1u8, options)?;
+        let area = Area::of_size(box_size(&size, period)?);
+        let phases = history(cells.clone(), &frame, area, period as usize - 1, options)?;
+        // A flashing background gives a period even to cells that stand still.
+        if phases.iter().all(|phase| *phase == phases[0]) {
+            return Err(no_oscillator("never changes"));
         }
         Ok(Self { area, corner: frame.start(), phases })
     }
@@ -69,5 +69,9 @@ fn period_of(cells: &Universe, options: &Options) -> Result<u64> {
         Some(fate) if fate.kind == Kind::Spaceship => "is a spaceship".to_owned(),
         Some(_) => "never changes".to_owned(),
     };
-    Err(Error::invalid(format!("a stator is sought for an oscillator, but this pattern {fault}")))
+    Err(no_oscillator(&fault))
+}
+
+fn no_oscillator(fault: &str) -> Error {
+    Error::invalid(format!("a stator is sought for an oscillator, but this pattern {fault}"))
 }

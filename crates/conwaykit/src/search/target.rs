@@ -1,6 +1,6 @@
 //! What a pattern is to become, or to look like.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::cells::box_size;
 use super::template::{Given, Template};
@@ -60,6 +60,10 @@ impl Target {
 
     pub(super) fn rule(&self) -> &Rule {
         self.cells.rule()
+    }
+
+    pub(super) fn generation(&self) -> &BigUint {
+        self.cells.generation()
     }
 
     /// The cells in their frame, and so many dead ones round it.

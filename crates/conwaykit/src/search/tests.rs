@@ -21,13 +21,9 @@ pub(super) fn run(search: &Search) -> Outcome {
     search.run(&Options::new().with_threads(2)).unwrap_or_else(|error| panic!("{error}: {search:?}"))
 }
 
-fn without_b0(dice: &mut Dice) -> Rule {
-    loop {
-        let rules = [Rule::life(), dice.totalistic_rule(8), dice.isotropic_rule(), dice.any_rule()];
-        if let Some(rule) = Some(dice.pick(&rules)).filter(|rule| !rule.table().get(0)) {
-            return rule;
-        }
-    }
+pub(super) fn any_rule(dice: &mut Dice) -> Rule {
+    let rules = [Rule::life(), dice.totalistic_rule(8), dice.isotropic_rule(), dice.any_rule()];
+    dice.pick(&rules)
 }
 
 fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, periods: u64) {
@@ -35,7 +31,7 @@ fn check_against_census(size: [usize; 2], topology: Topology, rule: &Rule, perio
     for period in 1..=periods {
         let classes = census.periods.iter().find(|found| found.period == period).map_or(0, |found| found.classes);
         // The census counts the empty grid as a still life.
-        let classes = classes as usize - usize::from(period == 1);
+        let classes = classes as usize - usize::from(period == 1 && !rule.has_b0());
         for &method in METHODS {
             let search =
                 Search { method, ..Search::oscillator(&size, period).with_topology(topology).with_rule(rule.clone()) };
@@ -71,7 +67,7 @@ fn other_rules_and_shapes_match_the_census() {
     let mut dice = Dice::new(1);
     for _ in 0..30 {
         let size = dice.pick(&[[1, 7], [2, 5], [3, 3], [4, 3], [6, 2]]);
-        check_against_census(size, dice.pick(&[Topology::Torus, Topology::Box]), &without_b0(&mut dice), 4);
+        check_against_census(size, dice.pick(&[Topology::Torus, Topology::Box]), &any_rule(&mut dice), 4);
     }
 }
 

@@ -7,11 +7,15 @@ use crate::model::geometry::block;
 use crate::model::rule::Table;
 use crate::model::{Area, Orientation, Point, Topology};
 use crate::runtime::{Limit, Result};
+use crate::search::background::Background;
 use crate::search::problem::Problem;
 use crate::search::request::Goal;
 
-/// A byte for each cell of one generation, and then a 0 for all that is outside.
+/// A byte for each cell of one generation, and then one for all that is outside.
 pub(super) type Layer = Vec<u8>;
+
+/// The penalty for a still cell that would change. No gain elsewhere makes up for it.
+pub(super) const CHANGING: u64 = 1 << 32;
 
 /// The step to the block on each side.
 pub(super) const STEPS: [Point; 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
@@ -36,6 +40,7 @@ pub(super) struct Field {
     pub(super) area: Area,
     topology: Topology,
     pub(super) rule: Table,
+    pub(super) background: Background,
     /// The block of each cell.
     pub(super) seen: Vec<[u32; 9]>,
     pub(super) neighbours: Vec<[Option<Neighbour>; 4]>,
@@ -59,8 +64,11 @@ impl Field {
             limit.check_at(step)?;
             seen.push(block().map(|(dx, dy)| index((x + dx, y + dy))));
         }
-        let unpinned = area.points().map(|point| (!problem.area.has(point)).then_some(false)).collect();
-        let mut pins: Vec<Vec<_>> = vec![unpinned; problem.generations];
+        let unpinned = |generation| {
+            let outside = problem.background.is_inverted(generation);
+            area.points().map(|point| (!problem.area.has(point)).then_some(outside)).collect()
+        };
+        let mut pins: Vec<Vec<_>> = (0..problem.generations).map(unpinned).collect();
         for &(place, alive) in &problem.fixed {
             pins[place.generation][index(place.point) as usize] = Some(alive);
         }
@@ -68,11 +76,12 @@ impl Field {
             area,
             topology: problem.topology,
             rule: *problem.rule.table(),
+            background: problem.background.clone(),
             seen,
             neighbours: Vec::new(),
             reorderings: Vec::new(),
             pins,
-            wanted: area.points().map(|point| problem.wanted(point)).collect(),
+            wanted: area.points().map(|point| problem.wanted_of_solvers(point)).collect(),
             may_miss: problem.is_cycle || problem.goal == Goal::Closest,
             stillness: None,
         };
@@ -123,7 +132,8 @@ impl Field {
             let phases: Vec<_> = self.pins.iter().map(|pins| bits(pins, |pin| pin == Some(true))).collect();
             let index = *known.entry((pinned, phases)).or_insert_with_key(|(_, phases)| {
                 tables.push(Table::from_fn(|block| {
-                    let phase = |generation: usize| block & !pinned | phases[generation % phases.len()];
+                    let still = |generation| if self.background.is_inverted(generation) { block ^ 511 } else { block };
+                    let phase = |generation: usize| still(generation) & !pinned | phases[generation % phases.len()];
                     (0..phases.len()).all(|now| self.rule.get(phase(now)) == (phase(now + 1) & Table::CENTRE != 0))
                 }));
                 tables.len() as u32 - 1
@@ -152,7 +162,7 @@ impl Field {
     /// A generation in which the cells that are not pinned are as `is_alive` says.
     pub(super) fn layer(&self, generation: usize, is_alive: impl Fn(usize) -> bool) -> Layer {
         let cells = self.pins[generation].iter().enumerate().map(|(cell, pin)| pin.unwrap_or_else(|| is_alive(cell)));
-        cells.chain([false]).map(u8::from).collect()
+        cells.chain([self.background.is_inverted(generation)]).map(u8::from).collect()
     }
 
     pub(super) fn live_cells(&self, layer: &Layer) -> Vec<Point> {
@@ -165,7 +175,8 @@ impl Field {
     }
 
     pub(super) fn step(&self, layer: &Layer) -> Layer {
-        (0..self.cells()).map(|cell| self.rule.get(self.block(layer, cell)).into()).chain([0]).collect()
+        let outside = layer[self.cells()] ^ u8::from(self.background.flashes);
+        (0..self.cells()).map(|cell| self.rule.get(self.block(layer, cell)).into()).chain([outside]).collect()
     }
 
     #[inline]
@@ -193,8 +204,7 @@ impl Field {
     pub(super) fn penalty(&self, guess: &[Layer], generation: usize, cell: usize) -> u64 {
         let block = self.block(&guess[generation], cell);
         let end = match (&self.stillness, guess.get(generation + 1)) {
-            // No gain elsewhere makes up for it.
-            (Some(still), _) if !still.tables[still.table_of[cell] as usize].get(block) => return 1 << 32,
+            (Some(still), _) if !still.tables[still.table_of[cell] as usize].get(block) => return CHANGING,
             (Some(_), _) => block & Table::CENTRE != 0,
             (None, Some(next)) if self.rule.get(block) == (next[cell] == 1) => return 0,
             // A break in the rule spreads until the end. That is all the same if only an exact start will do.

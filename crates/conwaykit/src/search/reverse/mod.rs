@@ -23,7 +23,7 @@ use super::solver::{Halt, Solver};
 use crate::model::geometry::block;
 use crate::runtime::{Limit, Result};
 use beliefs::{BYTES_A_NODE, Beliefs, Part, Tables, WIDENING};
-use field::{Field, Layer};
+use field::{CHANGING, Field, Layer};
 use polish::Polish;
 
 /// The sweeps in which the first round cools, how many times slower each later one is, and the most.
@@ -114,7 +114,8 @@ impl Guesser {
             Some(still) => Tables::for_still_cells(&still.tables),
             None => Tables::for_ancestors(&field.rule, &prior::costs(&problem.rule, limit.options())?),
         };
-        let mut first: Vec<_> = (0..field.layers()).map(|generation| field.layer(generation, |_| false)).collect();
+        let empty = |generation| field.layer(generation, |_| field.background.is_inverted(generation));
+        let mut first: Vec<_> = (0..field.layers()).map(empty).collect();
         for cell in problem.known.iter().flatten().filter_map(|&point| field.area.index(point)) {
             first[0][cell] = 1;
         }
@@ -142,7 +143,8 @@ impl Guesser {
         guesser.look_over();
         if field.stillness.is_none() {
             // A target that is still, or repeats, is its own ancestor.
-            guesser.offer(field.layer(0, |cell| field.wanted[cell] == Some(true)));
+            let listed = !field.background.is_inverted(field.layers());
+            guesser.offer(field.layer(0, |cell| field.wanted[cell] == Some(listed)));
             // Otherwise the empty guess is mended part by part, which has something to show at any time.
             let nodes = field.cells() * field.layers();
             if nodes <= MOST_NODES_AT_ONCE && TIME_A_NODE * nodes as u32 <= shared.time_to_guess() {
@@ -172,7 +174,11 @@ impl Guesser {
                 self.faults.extend((penalty > 0).then_some((generation, cell)));
             }
         }
-        self.offer(self.guess[0].clone());
+        if field.stillness.is_none() || self.penalty < CHANGING {
+            return self.offer(self.guess[0].clone());
+        }
+        // Under B0 not even the empty grid is still, and nothing else matters until the guess is.
+        self.faults.retain(|&(generation, cell)| field.penalty(&self.guess, generation, cell) == CHANGING);
     }
 
     fn begin_round(&mut self, cooling: usize) {

@@ -30,7 +30,7 @@ fn search(problem: &Problem, part: Area, age: usize, limit: &Limit) -> Result<Op
     let mut cells = Grid::new(&area.size())?.with_topology(Topology::Box)?.with_rule(problem.rule.clone().into())?;
     let mut free = cells.clone();
     for (index, point) in area.points().enumerate() {
-        match problem.wanted(point).filter(|_| part.has(point)) {
+        match problem.wanted_of_solvers(point).filter(|_| part.has(point)) {
             Some(alive) => cells.bits_mut().set(index, alive),
             None => free.bits_mut().set(index, true),
         }

@@ -3,6 +3,7 @@
 //! Most parents of a pattern are so contrived that they have no parent themselves. One that looks like a soup some
 //! generations on is likely to have a past, as that soup has. So soups are run, and their blocks are counted.
 
+use crate::model::pattern::background::backgrounds;
 use crate::model::{Binary, Grid};
 use crate::runtime::{Options, Result};
 
@@ -49,11 +50,13 @@ pub(super) fn costs(rule: &Binary, options: &Options) -> Result<Vec<f64>> {
 }
 
 fn count_blocks(rule: &Binary, options: &Options) -> Result<[u32; 512]> {
-    let mut counts = [0; 512];
+    // If empty space flashes, the odd generations look quite unlike the even ones.
+    let [even, odd] = backgrounds(rule);
+    let (mut counts, apart) = ([0; 512], GENERATIONS_APART + u8::from(even != odd));
     for (seed, density) in (0..).zip(DENSITIES) {
         let mut soup = Grid::random_with(&[SIDE, SIDE], seed, density, options)?.with_rule(rule.clone().into())?;
         for sample in 0..SAMPLES {
-            soup.advance(if sample == 0 { FIRST_GENERATION } else { GENERATIONS_APART }, options)?;
+            soup.advance(if sample == 0 { FIRST_GENERATION } else { apart }, options)?;
             for rows in soup.bits().words()[..SIDE].windows(3) {
                 // A block's number has its west cells in the higher bits.
                 let [above, middle, below] = [0, 1, 2].map(|row| rows[row].reverse_bits());

@@ -12,7 +12,7 @@ use crate::model::{Grid, Pattern, Rule, Topology, Universe};
 use crate::runtime::simd::Level;
 use crate::runtime::{Limit, Options};
 use crate::search::problem::Problem;
-use crate::search::tests::{METHODS, run};
+use crate::search::tests::{METHODS, any_rule, run};
 use crate::search::{Goal, Method, Search, Target, Verdict};
 use crate::testing::{Dice, reference};
 
@@ -28,11 +28,6 @@ fn state(grid: &Grid) -> usize {
     grid.cells().into_iter().rev().fold(0, |state, cell| state << 1 | usize::from(cell))
 }
 
-fn any_rule(dice: &mut Dice) -> Rule {
-    let rules = [Rule::life(), dice.totalistic_rule(8), dice.isotropic_rule(), dice.any_rule()];
-    dice.pick(&rules)
-}
-
 fn later(grid: &Grid, generations: u64) -> Grid {
     (0..generations).fold(grid.clone(), |grid, _| reference::step(&grid))
 }
@@ -44,8 +39,8 @@ fn as_many_states_have_no_parent_as_the_census_counts() {
         let census = Census::new(&size).with_rule(rule.clone()).run(&options).unwrap();
         let states = 0..1 << (size[0] * size[1]);
         let searches: Vec<_> = states.map(|state| Search::parent(grid(size, state, Topology::Torus, &rule))).collect();
-        let outcomes = Search::run_each(&searches, &options).unwrap();
-        let gardens = outcomes.iter().filter(|outcome| outcome.result == Verdict::None).count();
+        let outcomes = Search::run_each(&searches, &options).into_iter().map(Result::unwrap);
+        let gardens = outcomes.filter(|outcome| outcome.result == Verdict::None).count();
         assert_eq!(Some(gardens as u64), census.gardens_of_eden);
     }
 }
@@ -76,6 +71,16 @@ fn exact_and_closest_ancestors_agree_with_trying_every_start() {
         }
     }
     assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
+fn starts_that_meet_on_their_way_are_listed_apart() {
+    let (rule, size) = (Rule::life(), [2, 4]);
+    let all =
+        |generations| run(&Search::ancestor(grid(size, 0, Topology::Box, &rule), generations).with_goal(Goal::All));
+    // Whatever is empty after one generation is so after two.
+    let (parents, grandparents) = (all(1).solutions.len(), all(2).solutions.len());
+    assert!(1 < parents && parents < grandparents, "{parents} and {grandparents}");
 }
 
 #[test]
@@ -152,6 +157,16 @@ fn guessing_alone_finds_ancestors_across_any_edges_and_under_other_rules() {
             wrong == 0 && problem.phases_if_solution(&start).unwrap().is_some(),
             "{wrong} wrong: {topology} {rule}"
         );
+    }
+}
+
+#[test]
+fn guessing_alone_finds_ancestors_on_a_background_that_flashes_or_is_alive() {
+    for (rule, generations) in [("B01368/S03", 1), ("B017/S01", 2), ("B0123478/S01234678", 1)] {
+        let soup = Pattern::from_grid(&Dice::new(7).soup(&[6, 6])).unwrap().with_rule(rule.parse().unwrap()).unwrap();
+        let search = Search::ancestor(soup.evolve(4u8).unwrap(), generations);
+        let (problem, start, wrong) = guessed(&search, Level::best(), 1500);
+        assert!(wrong == 0 && problem.phases_if_solution(&start).unwrap().is_some(), "{wrong} wrong: {rule}");
     }
 }
 

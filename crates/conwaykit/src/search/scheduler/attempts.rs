@@ -71,10 +71,10 @@ pub(super) fn whole(problem: &Problem) -> Vec<Case> {
 /// The first attempt at each whole case is by the method that takes the least memory.
 pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
     let variables = problem.area.cells() * problem.generations;
+    // Where empty space comes alive, there may be no still life at all.
+    let may_prove = variables <= MOST_TO_PROVE_CLOSEST || (problem.is_cycle && problem.fills_grid());
     let kinds: &[Kind] = match problem.method {
-        _ if problem.goal == Goal::Closest && cfg!(feature = "sat") && variables <= MOST_TO_PROVE_CLOSEST => {
-            &[Kind::Sat]
-        }
+        _ if problem.goal == Goal::Closest && cfg!(feature = "sat") && may_prove => &[Kind::Sat],
         _ if problem.goal == Goal::Closest => &[],
         Method::Auto if cfg!(feature = "sat") => &[Kind::Backtrack, Kind::Sat],
         Method::Sat => &[Kind::Sat],
@@ -111,7 +111,8 @@ pub(super) fn plan(problem: &Problem) -> Vec<Attempt> {
         let guess = Attempt { way, cases: whole(problem), weight, head_start: head_start(problem) };
         attempts.insert(if problem.goal == Goal::Closest { 0 } else { attempts.len() }, guess);
     }
-    if problem.goal != Goal::All && !problem.has_target() && problem.known.is_none() && variables >= FEWEST_TO_PROBE {
+    let has_aim = problem.has_target() || problem.known.is_some();
+    if problem.goal != Goal::All && !has_aim && !problem.fills_grid() && variables >= FEWEST_TO_PROBE {
         let mut probes = Vec::new();
         for cases in sequences(problem) {
             // A pattern with no symmetry has only its few sequences to be found on.

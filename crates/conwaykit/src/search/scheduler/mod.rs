@@ -106,26 +106,25 @@ fn go_back(solutions: &mut Solutions, limit: &Limit) -> Result<(bool, Past)> {
 }
 
 /// Gives each thread one search after another.
-pub(crate) fn run_each(searches: &[Search], options: &Options) -> Result<Vec<Outcome>> {
+pub(crate) fn run_each(searches: &[Search], options: &Options) -> Vec<Result<Outcome>> {
     let workers = options.threads().min(searches.len()).max(1);
     let share =
         options.silent().with_threads(options.threads() / workers).with_memory(options.memory() / workers as u64);
     let (limit, taken, done) = (Limit::new(&share), AtomicUsize::new(0), AtomicUsize::new(0));
     options.progress().begin("searching");
+    options.progress().set_total(&searches.len(), "boards");
     let work = |_| {
         let mut outcomes = Vec::new();
         loop {
             let index = taken.fetch_add(1, Relaxed);
-            let Some(search) = searches.get(index) else { return Ok(outcomes) };
-            let outcome = limit.check().and_then(|()| run(search, &limit));
-            outcomes.push((index, outcome.inspect_err(|_| taken.store(searches.len(), Relaxed))?));
+            let Some(search) = searches.get(index) else { return outcomes };
+            outcomes.push((index, limit.check().and_then(|()| run(search, &limit))));
             options.progress().set_fraction((done.fetch_add(1, Relaxed) + 1) as f64 / searches.len() as f64);
         }
     };
-    let parts: Vec<_> = threads::each(0..workers, work).into_iter().collect::<Result<_>>()?;
-    let mut outcomes: Vec<_> = parts.into_iter().flatten().collect();
+    let mut outcomes: Vec<_> = threads::each(0..workers, work).into_iter().flatten().collect();
     outcomes.sort_unstable_by_key(|&(index, _)| index);
-    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 /// The census on whose cycles all the solutions lie, if there is one within reach and no method was asked for.

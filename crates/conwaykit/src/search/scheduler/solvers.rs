@@ -74,7 +74,7 @@ impl<'a> Solvers<'a> {
         }
         let sweep = Sweep::new(case, way.course);
         let (mut model, places) = Model::new(problem, case, sweep, limit)?;
-        if !problem.has_target() && !problem.has_givens() {
+        if !problem.has_target() && !problem.has_givens() && !problem.background.flashes {
             break_symmetries(&mut model, &places, problem, case, sweep);
         }
         #[cfg(feature = "sat")]
