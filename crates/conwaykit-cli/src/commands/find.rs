@@ -1,5 +1,6 @@
 //! `conwaykit find`.
 
+mod boards;
 mod rules;
 mod ships;
 mod targets;
@@ -114,6 +115,20 @@ struct CommonArgs {
     resources: WorkArgs,
 }
 
+impl CommonArgs {
+    fn constrain(&self, search: &mut Search, template: Option<&Template>) -> anyhow::Result<()> {
+        search.goal = match (self.all, self.minimal) {
+            (true, _) => Goal::All,
+            (_, true) => Goal::Minimal,
+            _ => search.goal,
+        };
+        search.population = self.population.clone().unwrap_or(0..=u64::MAX);
+        (search.symmetry, search.template) = (self.symmetry.as_deref().unwrap_or("C1").parse()?, template.cloned());
+        (search.method, search.timeout) = (self.method, self.timeout);
+        Ok(())
+    }
+}
+
 fn shift(text: &str) -> Result<(i64, i64), String> {
     let (x, y) = numbers::point(text)?;
     i64::try_from(x).ok().zip(i64::try_from(y).ok()).ok_or_else(|| "it must be under 2^63".to_owned())
@@ -143,15 +158,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let target = common.format.optional_target(common.output.as_deref(), common.json)?;
     let work = Work::start(common.resources.options())?;
     let template = common.template.as_ref().map(|path| load_template(path, &work)).transpose()?;
-    let mut search = request(&sought, template.as_ref(), &work)?;
-    search.goal = match (common.all, common.minimal) {
-        (true, _) => Goal::All,
-        (_, true) => Goal::Minimal,
-        _ => search.goal,
+    let (boards, mut searches) = match &sought {
+        Sought::Oscillator(args) | Sought::Spaceship(ships::Args { cycle: args, .. }) => {
+            (Vec::new(), vec![request(&sought, args, template.as_ref())?])
+        }
+        Sought::StillLife(args) => (Vec::new(), vec![args.request(template.as_ref(), &work)?]),
+        Sought::Stator(args) => (Vec::new(), vec![args.request(&work)?]),
+        Sought::Parent(args) => args.requests(&work)?,
     };
-    search.population = common.population.clone().unwrap_or(0..=u64::MAX);
-    (search.symmetry, search.template) = (common.symmetry.as_deref().unwrap_or("C1").parse()?, template);
-    (search.method, search.timeout) = (common.method, common.timeout);
+    for search in &mut searches {
+        common.constrain(search, template.as_ref())?;
+    }
+    let [search] = &searches[..] else { return boards::run(&boards, &searches, target.as_ref(), common, &work) };
     let outcome = work.watch(|options| search.run(options))?;
 
     let (first, message) = (outcome.solutions.first(), &outcome.message);
@@ -185,13 +203,7 @@ fn box_size(size: Option<Vec<usize>>, template: Option<&Template>) -> anyhow::Re
     size.or(template.map(|template| template.size().into())).context("a search needs --size, such as 6x12")
 }
 
-fn request(sought: &Sought, template: Option<&Template>, work: &Work) -> anyhow::Result<Search> {
-    let args = match sought {
-        Sought::Oscillator(args) | Sought::Spaceship(ships::Args { cycle: args, .. }) => args,
-        Sought::StillLife(args) => return args.request(template, work),
-        Sought::Parent(args) => return args.request(work),
-        Sought::Stator(args) => return args.request(work),
-    };
+fn request(sought: &Sought, args: &CycleArgs, template: Option<&Template>) -> anyhow::Result<Search> {
     let (size, topology, rule) = args.setup.resolve(args.size.as_ref(), Topology::Plane)?;
     let size = box_size(size, template)?;
     let search = if let Sought::Spaceship(ship) = sought {

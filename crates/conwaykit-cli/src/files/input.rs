@@ -1,11 +1,11 @@
 //! Naming a pattern, a rule and a grid on the command line.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use conwaykit::format::{self, Document, Format, Overrides};
-use conwaykit::{Argument, Pattern, Rule, Topology, Universe};
+use conwaykit::{Argument, Note, Pattern, Rule, Topology, Universe};
 
 use crate::files::kernel::KernelArgs;
 use crate::files::picture::CellSize;
@@ -150,6 +150,27 @@ impl PatternArgs {
         self.read(pattern, false, work)
     }
 
+    /// As [`PatternArgs::load`], for all the patterns that a file holds. `-` stands for `stdin`.
+    pub fn load_boards(&self, pattern: &Path, stdin: impl Read, work: &Work) -> anyhow::Result<Vec<Document>> {
+        if pattern == "random" && !pattern.is_file() {
+            return Ok(vec![self.load(pattern, work)?]);
+        }
+        let overrides = self.overrides()?;
+        let mut boards = Vec::new();
+        let mut keep = |board| {
+            boards.push(board);
+            Ok(())
+        };
+        work.watch_reading(|options| match pattern.to_str() {
+            Some("-") => format::read_each(stdin, &overrides, options, &mut keep).context("standard input"),
+            _ => Ok(format::load_each(pattern, &overrides, options, &mut keep)?),
+        })?;
+        let mut notes: Vec<_> = boards.iter().flat_map(|board| &board.notes).collect();
+        notes.dedup();
+        self.pass_on(notes, None, false, work);
+        Ok(boards)
+    }
+
     fn read(&self, pattern: &Path, uses_seed: bool, work: &Work) -> anyhow::Result<Document> {
         let overrides = self.overrides()?;
         let is_random = pattern == "random" && !pattern.is_file();
@@ -162,15 +183,20 @@ impl PatternArgs {
             Some("-") => format::read(io::stdin().lock(), &overrides, options).context("standard input"),
             _ => Ok(format::load(pattern, &overrides, options)?),
         })?;
-        document.notes.iter().for_each(|note| work.note(note));
-        match document.seed {
+        self.pass_on(&document.notes, document.seed, uses_seed, work);
+        Ok(document)
+    }
+
+    /// Tells the user the notes on reading, and what became of the seed.
+    fn pass_on<'a>(&self, notes: impl IntoIterator<Item = &'a Note>, seed: Option<u32>, uses_seed: bool, work: &Work) {
+        notes.into_iter().for_each(|note| work.note(note));
+        match seed {
             Some(seed) if self.seed.is_none() => work.advise(format_args!("the seed is {seed}")),
             None if (self.seed.is_some() && !uses_seed) || self.density.is_some() => {
                 work.advise("--seed and --density are only for the pattern random");
             }
             _ => {}
         }
-        Ok(document)
     }
 }
 

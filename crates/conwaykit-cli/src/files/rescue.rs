@@ -1,10 +1,11 @@
 //! Keeping the cells of work that was stopped, or whose output could not be written.
 
-use std::env;
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{env, slice};
 
 use conwaykit::format::{self, Document, Format};
-use conwaykit::{Topology, Universe};
+use conwaykit::{Options, Topology, Universe};
 
 use crate::text::output;
 use crate::work::Work;
@@ -27,13 +28,26 @@ pub fn save(document: &Document, output: Option<&Path>, asked: Option<Format>, w
     if formats == [Format::Macrocell] {
         formats.push(Format::Rle);
     }
+    let what = format!("generation {}", document.universe.generation());
+    save_as(slice::from_ref(document), &what, output, &formats, work);
+}
+
+/// The same for several results, which follow one another in RLE.
+pub fn save_each(all: &[Document], what: &str, output: Option<&Path>, work: &Work) {
+    save_as(all, what, output, &[Format::Rle], work);
+}
+
+fn save_as(all: &[Document], what: &str, output: Option<&Path>, formats: &[Format], work: &Work) {
     let stems = stems(output);
     for (stem, &format) in stems.iter().flat_map(|stem| formats.iter().map(move |format| (stem, format))) {
         let path = unused_name(stem, ".interrupted", format);
-        match work.despite_stop(|options| format::save(document, &path, Some(format), options)) {
+        let write = |out: &mut dyn Write, options: &Options| {
+            all.iter().map(|one| format::write(one, format, out, options)).collect::<Result<Vec<_>, _>>()
+        };
+        match work.despite_stop(|options| format::save_with(&path, |out| write(out, options))) {
             Ok(notes) => {
-                output::notes(notes);
-                output::tell(format_args!("saved generation {} in {}", document.universe.generation(), path.display()));
+                output::notes(notes.concat());
+                output::tell(format_args!("saved {what} in {}", path.display()));
                 return;
             }
             Err(error) => output::notes([format!("the cells could not be saved: {error}")]),

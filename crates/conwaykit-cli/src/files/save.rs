@@ -92,20 +92,26 @@ impl Target {
         if let [only] = all {
             return self.save(&only.clone().into(), work);
         }
-        if self.format.is_picture() {
-            self.sink.watch(work, |out, options| render::picture(all, self.format, &self.style, out, options))?;
-            return Ok(());
-        }
-        if self.format == Format::Apgcode || (self.format == Format::Rle && is_finite) {
-            self.sink.watch(work, |out, options| {
-                all.iter().try_for_each(|one| self.write(&one.clone().into(), out, options).map(drop))
-            })?;
-            return Ok(());
+        if self.format.is_picture() || self.format == Format::Apgcode || (self.format == Format::Rle && is_finite) {
+            return self.save_each(&Vec::from_iter(all.iter().cloned().map(Document::from)), work);
         }
         if is_finite {
             work.note(&Note::new(NoteKind::Dropped, "laid the grids side by side on the plane; rle keeps each whole"));
         }
         self.save(&Universe::from(side_by_side(all, size)?).into(), work)
+    }
+
+    /// Writes results one after another, or as the panels of a picture.
+    pub fn save_each(&self, all: &[Document], work: &Work) -> anyhow::Result<()> {
+        let write = |out: &mut dyn Write, options: &Options| {
+            if self.format.is_picture() {
+                let panels: Vec<_> = all.iter().map(|one| one.universe.clone()).collect();
+                return render::picture(&panels, self.format, &self.style, out, options);
+            }
+            all.iter().try_for_each(|one| self.write(one, out, options).map(drop))
+        };
+        self.sink.watch(work, write)?;
+        Ok(())
     }
 
     /// Writes cells that are still where they came from, so that a failure loses nothing.

@@ -50,7 +50,7 @@ fn bad_input_is_refused() {
         ("oscillator --size 4x5 --symmetry C4", "lacks the symmetry C4"),
         ("oscillator --size 4x4 --symmetry C2_1", "lacks the symmetry C2_1"),
         ("oscillator --size 400x400 --period 5 --memory 10M", "memory"),
-        ("oscillator --size 4x4 --rule B03/S23", "B0"),
+        ("oscillator --size 4x4 --rule /2/3", "two-state"),
         ("spaceship --size 4x4 --period 4", "--shift"),
     ] {
         sandbox.refuse(&format!("find {line}"), cause);
@@ -126,4 +126,68 @@ fn a_template_s_blocks_are_generations_and_any_pattern_file_is_one() {
     sandbox.refuse("find parent glider --template phases.txt", "has 2 generations");
     sandbox.write("corner.rle", "2o$o!");
     assert_eq!(sandbox.json("find still-life --size 3x3 --template corner.rle --minimal")["population"], 5);
+}
+
+#[test]
+fn under_b0_a_parent_on_the_plane_keeps_its_background() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("run glider --rule B017/S01 -g 2 -o target.rle");
+    assert_eq!(sandbox.json("find parent target.rle -o parent.rle")["solutions"][0]["background"], true);
+    assert_eq!(
+        sandbox.succeed("run parent.rle -g 1 -o - --format life106"),
+        sandbox.succeed("convert target.rle - --format life106")
+    );
+}
+
+fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn each_of_several_boards_has_its_own_answer() {
+    let sandbox = Sandbox::new();
+    let boards = "#N Row\nx = 3, y = 1\n3o!\n\nx = 2, y = 1, rule = B8/S\n2o!\n#C Of three states\nx = 1, y = 1, rule = /2/3\nA!";
+    sandbox.write("three.rle", boards);
+    let ran = sandbox.run("find parent three.rle glider -g 2 --json -o starts.rle");
+    let gist: Vec<_> = json_lines(&ran.stdout)
+        .iter()
+        .map(|one| format!("{} {}", one["pattern"], one["result"]).replace('"', ""))
+        .collect();
+    assert_eq!(gist, ["three.rle#1 found", "three.rle#2 none", "three.rle#3 error", "glider found"]);
+    assert_eq!(ran.status, 2);
+    let cells = |line: &str| sandbox.succeed(&format!("{line} -o - --format life106"));
+    assert_eq!(cells("run starts.rle#glider -g 2"), cells("run glider -g 0"));
+    assert_eq!(cells("run starts.rle#1 -g 2"), cells("run three.rle#Row -g 0"));
+    assert_eq!(sandbox.run("find parent three.rle#2 glider").status, 1);
+    sandbox.refuse("find parent three.rle#1 -o three.rle", "would be lost");
+    sandbox.refuse("find parent glider block -o starts.npy", "grids of one size");
+    sandbox.refuse("find parent glider block -o starts.cells", "not as cells");
+    sandbox.refuse("find still-life --like three.rle", "several patterns");
+}
+
+#[test]
+fn a_stack_of_boards_gives_a_stack_of_starts() {
+    let sandbox = Sandbox::new();
+    let boards = "[[[0,0,0,0],[1,1,1,0],[0,0,0,0],[0,0,0,0]], [[1,1,0,0],[1,1,0,0],[0,0,0,0],[0,0,0,0]]]";
+    let ran =
+        sandbox.run_with_input("find parent - --closest --rule B3/S2-i34q --json -o starts.npy", boards.as_bytes());
+    assert!(ran.status == 0 && ran.stderr.contains("no room for the rule"), "{}", ran.stderr);
+    let rows: Vec<_> =
+        json_lines(&ran.stdout).into_iter().flat_map(|one| one["cells"].as_array().unwrap().clone()).collect();
+    let cells: Vec<_> =
+        rows.iter().flat_map(|row| row.as_str().unwrap().chars()).map(|cell| u8::from(cell == 'O')).collect();
+    assert!(cells.len() == 32 && sandbox.read("starts.npy").ends_with(&cells));
+    assert_eq!(sandbox.succeed("find parent starts.npy --closest --json").lines().count(), 2);
+    // A grid that has a rule of its own is no stack.
+    sandbox.succeed("run starts.npy -o cube.npy");
+    sandbox.refuse("find parent cube.npy", "2-D");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_starts_that_were_found() {
+    let sandbox = Sandbox::new();
+    let ran =
+        sandbox.interrupt("find parent block random --size 30x30 --seed 1 -g 3 --closest --timeout 600 -o starts.rle");
+    assert_eq!((ran.status, sandbox.files()), (130, vec!["starts.interrupted.rle".to_owned()]), "{}", ran.stderr);
 }

@@ -3,14 +3,14 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use conwaykit::format::{self, Format, Overrides};
+use anyhow::{Context, bail, ensure};
+use conwaykit::format::{Document, Format, Overrides};
 use conwaykit::search::{Goal, Search, Target, Template};
-use conwaykit::{Topology, Universe};
+use conwaykit::{Note, Topology, Universe};
 
 use super::CommonArgs;
 use crate::files::input::{PatternArgs, load_second};
-use crate::text::numbers;
+use crate::text::{numbers, output};
 use crate::work::Work;
 
 /// More bytes than any template has.
@@ -21,8 +21,10 @@ Examples:
   conwaykit find parent glider --minimal
   conwaykit find parent pulsar --generations 3 -o start.rle
   conwaykit find parent picture.png --generations 4 --closest --timeout 30 -o start.rle
+  conwaykit find parent boards.npy --generations 3 --closest --timeout 1 -o starts.npy
 
 In rows of O and . a cell that does not matter is ?.
+Several boards are searched side by side, each with the whole timeout, and give a line or a JSON object each.
 
 Exit status: 0 found, 1 proved that there is none, 3 unknown at the timeout.";
 
@@ -36,8 +38,9 @@ Exit status: 0 found, 1 proved that there is none, 3 unknown at the timeout.";
 #[derive(clap::Args)]
 #[command(after_help = PARENT_EXAMPLES, allow_negative_numbers = true)]
 pub struct ParentArgs {
-    /// A file, - for standard input, a built-in name, an apgcode, or random
-    pattern: PathBuf,
+    /// A file, - for standard input, a built-in name, an apgcode, or random; a file may hold many, as a stack does
+    #[arg(value_name = "PATTERN", required = true)]
+    patterns: Vec<PathBuf>,
     /// How far back to go
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::positive::<u64>)]
     generations: u64,
@@ -54,9 +57,16 @@ pub struct ParentArgs {
 }
 
 impl ParentArgs {
-    pub(super) fn request(&self, work: &Work) -> anyhow::Result<Search> {
-        let search = Search::ancestor(load_target(&self.pattern, &self.input, work)?, self.generations);
-        Ok(with_margin(search, self.margin).with_goal(if self.closest { Goal::Closest } else { Goal::First }))
+    /// Each board, and the search for its ancestor.
+    pub(super) fn requests(&self, work: &Work) -> anyhow::Result<(Vec<Board>, Vec<Search>)> {
+        let (mut requests, goal) = (Vec::new(), if self.closest { Goal::Closest } else { Goal::First });
+        for pattern in &self.patterns {
+            for (board, target) in load_targets(pattern, &self.input, &self.common, work)? {
+                let search = Search::ancestor(target, self.generations).with_goal(goal);
+                requests.push((board, with_margin(search, self.margin)));
+            }
+        }
+        Ok(requests.into_iter().unzip())
     }
 }
 
@@ -93,7 +103,10 @@ impl StillLifeArgs {
             let size = super::box_size(size, template)?;
             return Ok(Search::still_life(&size).with_rule(rule.unwrap_or_default()).with_topology(topology));
         };
-        let search = Search::still_life_like(load_target(like, &self.input, work)?);
+        let Ok([(_, target)]) = <[_; 1]>::try_from(load_targets(like, &self.input, &self.common, work)?) else {
+            bail!("{} holds several patterns: name one, as in FILE#1", like.display());
+        };
+        let search = Search::still_life_like(target);
         // As for any still life, a size is that of a box on the plane unless a topology is named.
         Ok(if size.is_some() {
             with_margin(search, Some(0)).with_topology(topology)
@@ -120,7 +133,9 @@ pub struct StatorArgs {
 
 impl StatorArgs {
     pub(super) fn request(&self, work: &Work) -> anyhow::Result<Search> {
-        Ok(with_margin(Search::stator(self.input.load(&self.pattern, work)?.universe), self.margin))
+        let document = self.input.load(&self.pattern, work)?;
+        self.common.output.iter().try_for_each(|output| document.check_can_replace(output))?;
+        Ok(with_margin(Search::stator(document.universe), self.margin))
     }
 }
 
@@ -129,9 +144,23 @@ fn with_margin(mut search: Search, margin: Option<usize>) -> Search {
     search
 }
 
-/// Rows that leave some cells free, or else any pattern.
-fn load_target(pattern: &Path, input: &PatternArgs, work: &Work) -> anyhow::Result<Target> {
-    let (overrides, mut start) = (input.overrides()?, Vec::new());
+/// What there is to say of a target, beside its cells.
+pub(super) struct Board {
+    /// Its file, and if that holds several, a `#` and its number from 1.
+    pub(super) name: String,
+    /// That of its grid, if it has one.
+    pub(super) size: Option<Vec<usize>>,
+    pub(super) notes: Vec<Note>,
+}
+
+/// Rows that leave some cells free, or else all the patterns that a file holds.
+fn load_targets(
+    pattern: &Path,
+    input: &PatternArgs,
+    common: &CommonArgs,
+    work: &Work,
+) -> anyhow::Result<Vec<(Board, Target)>> {
+    let (overrides, name, mut start) = (input.overrides()?, pattern.display().to_string(), Vec::new());
     let template = if pattern == "-" {
         work.watch_reading(|_| io::stdin().take(LONGEST_TEMPLATE).read_to_end(&mut start)).context("standard input")?;
         str::from_utf8(&start).ok().and_then(|text| text.parse().ok())
@@ -141,15 +170,19 @@ fn load_target(pattern: &Path, input: &PatternArgs, work: &Work) -> anyhow::Resu
     if let Some(template) = template.filter(Template::is_partial) {
         let Overrides { size, topology, rule, .. } = overrides;
         let topology = topology.unwrap_or(if size.is_some() { Topology::Torus } else { Topology::Plane });
-        return Ok(Target::drawn(&template, rule, topology, size.as_deref())?);
+        let target = Target::drawn(&template, rule, topology, size.as_deref())?;
+        let size = topology.is_finite().then(|| size.unwrap_or(template.size().into()));
+        return Ok(vec![(Board { name, size, notes: Vec::new() }, target)]);
     }
-    if pattern != "-" {
-        return Ok(input.load(pattern, work)?.universe.into());
-    }
-    let document = work.watch_reading(|options| format::read(start.chain(io::stdin()), &overrides, options));
-    let document = document.context("standard input")?;
-    document.notes.iter().for_each(|note| work.note(note));
-    Ok(document.universe.into())
+    let documents = input.load_boards(pattern, start.chain(io::stdin()), work)?;
+    let is_alone = documents.len() == 1;
+    let board = |(number, document): (usize, Document)| {
+        common.output.iter().try_for_each(|output| document.check_can_replace(output))?;
+        let name = if is_alone { name.clone() } else { format!("{name}#{number}") };
+        let notes = document.notes.iter().map(|note| note.spelt(output::flag)).collect();
+        Ok((Board { name, size: document.universe.size().map(Vec::from), notes }, document.universe.into()))
+    };
+    (1..).zip(documents).map(board).collect()
 }
 
 /// The rows of a template, or all the cells of a pattern in a format that cannot leave any free.
