@@ -88,6 +88,16 @@ fn an_ancestor_becomes_a_target_whose_question_marks_do_not_matter() {
 }
 
 #[test]
+fn a_question_mark_is_free_unless_it_is_named_as_a_symbol() {
+    let sandbox = Sandbox::new();
+    sandbox.write("any.cells", "??\n??\n");
+    assert_eq!(sandbox.json("find parent any.cells --minimal")["population"], 0);
+    assert_eq!(sandbox.json("find parent any.cells --symbols .? --topology plane --minimal")["population"], 3);
+    sandbox.write("bad.cells", "?O?\n.Oz\n");
+    sandbox.refuse("find parent bad.cells", "bad.cells:2:");
+}
+
+#[test]
 fn an_orphan_is_named_and_still_has_a_closest_start() {
     let sandbox = Sandbox::new();
     sandbox.write("pair.rle", "x = 2, y = 1, rule = B8/S\n2o!");
@@ -149,11 +159,10 @@ fn each_of_several_boards_has_its_own_answer() {
     let boards = "#N Row\nx = 3, y = 1\n3o!\n\nx = 2, y = 1, rule = B8/S\n2o!\n#C Of three states\nx = 1, y = 1, rule = /2/3\nA!";
     sandbox.write("three.rle", boards);
     let ran = sandbox.run("find parent three.rle glider -g 2 --json -o starts.rle");
-    let gist: Vec<_> = json_lines(&ran.stdout)
-        .iter()
-        .map(|one| format!("{} {}", one["pattern"], one["result"]).replace('"', ""))
-        .collect();
-    assert_eq!(gist, ["three.rle#1 found", "three.rle#2 none", "three.rle#3 error", "glider found"]);
+    let gist =
+        |one: &serde_json::Value| format!("{} {} {}", one["pattern"], one["board"], one["result"]).replace('"', "");
+    let gists: Vec<_> = json_lines(&ran.stdout).iter().map(gist).collect();
+    assert_eq!(gists, ["three.rle 1 found", "three.rle 2 none", "three.rle 3 error", "glider 1 found"]);
     assert_eq!(ran.status, 2);
     let cells = |line: &str| sandbox.succeed(&format!("{line} -o - --format life106"));
     assert_eq!(cells("run starts.rle#glider -g 2"), cells("run glider -g 0"));
@@ -162,6 +171,7 @@ fn each_of_several_boards_has_its_own_answer() {
     sandbox.refuse("find parent three.rle#1 -o three.rle", "would be lost");
     sandbox.refuse("find parent glider block -o starts.npy", "grids of one size");
     sandbox.refuse("find parent glider block -o starts.cells", "not as cells");
+    sandbox.refuse("find parent glider block --closest --symmetry C2", "no population, symmetry");
     sandbox.refuse("find still-life --like three.rle", "several patterns");
 }
 

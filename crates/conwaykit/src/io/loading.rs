@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::built_in;
 use super::container::archive::{Archive, is_zip};
+use super::container::gzip;
 use super::container::source::{self, peek};
 use super::document::Document;
 use super::draft::Draft;
@@ -60,6 +61,15 @@ fn load_unlabelled(path: &Path, overrides: &Overrides, options: &Options) -> Res
 pub(crate) fn for_each_line_of(path: &Path, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let ((path, member), options) = (split_off_member(path), Options::new());
     let (start, input) = peek(source::open(path, options.progress())?, 4)?;
+    if member.is_none() && start.starts_with(gzip::MAGIC) {
+        let mut unpacked = gzip::Unpacker::new(input)?;
+        for_each_line(&mut unpacked, options.progress(), visit)?;
+        return if unpacked.is_cut_off {
+            Err(Error::invalid("the file is cut off: its gzip data stops short"))
+        } else {
+            Ok(())
+        };
+    }
     if member.is_none() && !is_zip(&start) {
         return for_each_line(input, options.progress(), visit);
     }

@@ -60,7 +60,7 @@ pub fn read_each(input: impl Read, overrides: &Overrides, options: &Options, vis
 
 fn each_in(bytes: &[u8], overrides: &Overrides, options: &Options, visit: Visit<'_>) -> Result<()> {
     let unpacked = || -> Result<Box<dyn Read>> {
-        Ok(if bytes.starts_with(&gzip::MAGIC) { Box::new(gzip::Unpacker::new(bytes)?) } else { Box::new(bytes) })
+        Ok(if bytes.starts_with(gzip::MAGIC) { Box::new(gzip::Unpacker::new(bytes)?) } else { Box::new(bytes) })
     };
     let mut number = 0;
     let mut take = |text: &str| {

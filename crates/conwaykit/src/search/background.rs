@@ -8,14 +8,20 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::model::pattern::background;
 use crate::model::rule::Table;
-use crate::model::{Binary, Topology};
+use crate::model::{Binary, Rule, Topology};
+use crate::runtime::Result;
+
+/// The table of any rule that has two states and range 1, even if it is written as a kernel.
+pub(super) fn binary(rule: &Rule) -> Result<Binary> {
+    let is_plain = rule.states() == 2 && !rule.is_triangular();
+    rule.kernel_as_table().filter(|_| is_plain).map_or_else(|| rule.binary("a search").cloned(), Ok)
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Background {
     /// The rule that was asked for.
-    pub(super) rule: Binary,
+    pub(super) rule: Rule,
     /// What a solution's generation is called: 1 if only that gives it the right background, and else 0.
     pub(super) generation: u8,
     /// Whether it is alive then.
@@ -25,19 +31,23 @@ pub(super) struct Background {
 
 impl Background {
     /// For a start that comes an even number of generations before or after `generation`.
-    pub(super) fn new(rule: Binary, topology: Topology, generation: &BigUint) -> Self {
-        let states = if topology == Topology::Plane { background::backgrounds(&rule) } else { [false; 2] };
+    pub(super) fn new(rule: &Rule, topology: Topology, generation: &BigUint) -> Self {
+        let states = if topology == Topology::Plane { rule.backgrounds() } else { [false; 2] };
         let flashes = states[0] != states[1];
         let generation = u8::from(flashes && generation.is_odd());
+        // A History rule's marks are no part of a solution.
+        let rule = rule.as_binary().map_or_else(|| rule.clone(), |plain| plain.clone().into());
         Self { rule, generation, is_alive: states[usize::from(generation)], flashes }
     }
 
-    pub(super) fn rule_for_solvers(&self) -> Binary {
-        if self.is_alive {
-            Binary::from_table(Table::from_fn(|block| !self.rule.table().get(block ^ 511)))
+    pub(super) fn rule_for_solvers(&self) -> Result<Binary> {
+        let rule = binary(&self.rule)?;
+        rule.check_axes(2)?;
+        Ok(if self.is_alive {
+            Binary::from_table(Table::from_fn(|block| !rule.table().get(block ^ 511)))
         } else {
-            self.rule.clone()
-        }
+            rule
+        })
     }
 
     pub(super) fn is_inverted(&self, generation: usize) -> bool {
@@ -162,6 +172,15 @@ mod tests {
             }
         }
         assert!(found >= 4, "{found}");
+    }
+
+    #[test]
+    fn a_kernel_of_range_1_is_searched_as_any_other_rule() {
+        for rule in ["R1,C2,S2-3,B3,NM", "R1,C2,S1,B0,2,NN"].map(|rule| rule.parse::<Rule>().unwrap()) {
+            let target = pattern(&Cells::from([(0, 0), (1, 0), (2, 0), (2, 1)]), &rule, 0).evolve(2u8).unwrap();
+            let start = run(&Search::parent(target.clone())).solutions[0].universe.to_pattern().unwrap();
+            assert_eq!(start.evolve(1u8).unwrap(), target);
+        }
     }
 
     #[cfg(feature = "sat")]

@@ -52,9 +52,10 @@ pub(super) fn sorted(cells: impl Iterator<Item = Point>) -> Cells {
 pub(super) fn box_size(size: &[usize], generations: u64) -> Result<[usize; 2]> {
     let cells = crate::model::grid::cell_count(size)?;
     if cells as u128 * u128::from(generations) > MAX_VARIABLES {
-        let size = size_text(size);
+        let (size, times) =
+            (size_text(size), if generations > 1 { format!(" times {generations}") } else { String::new() });
         return Err(Error::too_large(format!(
-            "a search takes at most 2^22 cells times generations, not {size} times {generations}"
+            "a search takes at most 2^22 cells times generations, and this has a box of {size}{times}"
         )));
     }
     size.try_into()

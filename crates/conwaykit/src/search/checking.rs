@@ -27,7 +27,7 @@ impl Problem {
     /// Cells on a grid that covers `area`, which on the plane has dead walls.
     pub(super) fn grid(&self, area: Area, cells: &[Point]) -> Result<Grid> {
         let topology = if self.topology == Topology::Plane { Topology::Box } else { self.topology };
-        let empty = Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.background.rule.clone().into())?;
+        let empty = Grid::new(&area.size())?.with_topology(topology)?.with_rule(self.background.rule.clone())?;
         Ok(redrawn(&empty.with_generation(self.background.generation), area, cells))
     }
 
@@ -65,7 +65,7 @@ impl Problem {
         let area = self.area_in_sight();
         let start = self.grid(area, cells)?;
         // A box is quicker to run than the plane, but its walls stand only for a background that stays dead.
-        let mut phases = if self.topology == Topology::Plane && self.background.rule.table().get(0) {
+        let mut phases = if self.topology == Topology::Plane && self.background.rule.has_b0() {
             run(Pattern::from_grid(&start)?, area, self.generations)?
         } else {
             run(start, area, self.generations)?

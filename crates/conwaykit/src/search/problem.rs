@@ -138,9 +138,8 @@ impl Problem {
         let margin = if is_plane { search.margin } else { 0 };
         let mut outline = Outline::new(&search.sought, margin, is_plane, options)?;
         let is_cycle = !matches!(search.sought, Sought::Ancestor { .. });
-        let rule = search.rule.binary("a search")?.clone();
-        rule.check_axes(2)?;
-        let background = Background::new(rule, search.topology, &search.sought.generation());
+        let background = Background::new(&search.rule, search.topology, &search.sought.generation());
+        let rule = background.rule_for_solvers()?;
         if background.flashes && is_cycle && outline.generations == 1 && outline.shift.is_none() {
             outline = outline.held_still()?;
         }
@@ -168,7 +167,7 @@ impl Problem {
             start,
             corner,
             topology,
-            rule: background.rule_for_solvers(),
+            rule,
             background,
             generations: generations as usize,
             is_cycle,

@@ -4,6 +4,7 @@
 
 use num_bigint::BigInt;
 
+use super::background;
 use super::cells::{Cells, Place, box_size, history};
 use super::template::Given;
 use crate::model::fate::Kind;
@@ -22,7 +23,7 @@ pub(super) struct Oscillator {
 
 impl Oscillator {
     pub(super) fn new(cells: &Universe, margin: usize, options: &Options) -> Result<Self> {
-        cells.rule().binary("a search")?;
+        background::binary(cells.rule())?;
         cells.refuse_conditions("a search")?;
         let period = period_of(cells, options)?;
         let (mut frame, mut phase) = (cells.frame(), cells.clone());

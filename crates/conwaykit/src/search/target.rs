@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::background;
 use super::cells::box_size;
 use super::template::{Given, Template};
 use crate::model::{Area, Grid, Rect, Rule, Topology, Universe};
@@ -68,7 +69,7 @@ impl Target {
 
     /// The cells in their frame, and so many dead ones round it.
     pub(super) fn framed(&self, margin: usize, options: &Options) -> Result<Framed> {
-        self.rule().binary("a search")?;
+        background::binary(self.rule())?;
         self.cells.refuse_conditions("a search")?;
         if let Some(size) = self.cells.size() {
             box_size(size, 1)?;

@@ -40,11 +40,25 @@ pub struct Template {
 }
 
 impl Template {
-    /// Reads a file, or `FILE#MEMBER` in a zip archive.
+    /// Reads a file, which may be packed with gzip, or `FILE#MEMBER` in a zip archive.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let mut reader = Reader::default();
         let read = for_each_line_of(path.as_ref(), |line| reader.line(line));
         read.and_then(|()| reader.finish()).map_err(|error| error.in_file(path))
+    }
+
+    /// As [`Template::load`] if the file plainly leaves cells free. Otherwise it may be any pattern, and this gives nothing.
+    pub fn load_if_partial(path: impl AsRef<Path>) -> Result<Option<Self>> {
+        let mut reader = Reader::default();
+        let read = for_each_line_of(path.as_ref(), |line| reader.line(line));
+        reader.finish_if_partial(read).map_err(|error| error.in_file(path))
+    }
+
+    /// The same for the bytes of a text.
+    pub fn read_if_partial(text: &[u8]) -> Result<Option<Self>> {
+        let mut reader = Reader::default();
+        let read = for_each_line(text, &Progress::new(), |line| reader.line(line));
+        reader.finish_if_partial(read)
     }
 
     /// Cells in row-major order, which are free where they are `None`. Of three axes, the first is time.
@@ -82,11 +96,6 @@ impl Template {
         self.cells.len() / (self.size[0] * self.size[1])
     }
 
-    /// Whether it gives some cells and leaves others free.
-    pub fn is_partial(&self) -> bool {
-        self.cells.contains(&Given::Free) && self.cells.iter().any(|&cell| cell != Given::Free)
-    }
-
     /// Every cell, where it is if the template lies in the middle of `area`.
     pub(super) fn placed(&self, area: Area) -> impl Iterator<Item = (Place, Given)> {
         let inner = area.middle(self.size[1] as i64, self.size[0] as i64);
@@ -122,6 +131,8 @@ struct Reader {
     has_dots: bool,
     has_numbers: bool,
     has_separators: bool,
+    /// Whether a line has been met that is mostly cells, of which one is `?`.
+    has_question_marks: bool,
 }
 
 fn is_separator(c: char) -> bool {
@@ -142,6 +153,8 @@ impl Reader {
             return Ok(());
         }
         check_cells(text.len() / 8)?;
+        let others = text.chars().filter(|&c| !"?.O01".contains(c) && !is_separator(c)).count();
+        self.has_question_marks |= text.contains('?') && 2 * others < text.len();
         let row = if text.contains(is_separator) {
             self.listed_row(text)?
         } else {
@@ -204,6 +217,17 @@ impl Reader {
             }
             _ => return Err(Error::invalid(format!("expected 0, 1, * or a variable but found '{word}'"))),
         }))
+    }
+
+    /// After a `?`, a fault is the template's own. The readers of patterns might take the rest for a drawing in prose.
+    fn finish_if_partial(self, read: Result<()>) -> Result<Option<Template>> {
+        if self.has_question_marks {
+            return read.and_then(|()| self.finish()).map(Some);
+        }
+        // Stars alone may as well be a drawing of live cells.
+        let has_only_stars = self.blocks.iter().flatten().flatten().all(Option::is_none);
+        let template = read.and_then(|()| self.finish()).ok();
+        Ok(template.filter(|template| template.cells.contains(&Given::Free) && !has_only_stars))
     }
 
     fn finish(self) -> Result<Template> {

@@ -25,25 +25,29 @@ pub(super) fn run(
         check_format(target.format, boards, args)?;
     }
     let results = work.watch(|options| Search::run_each(searches, options));
+    let errors: Vec<_> = results.iter().filter_map(|result| result.as_ref().err()).collect();
+    // A fault that every board has is the request's own.
+    if errors.len() == results.len() && errors.iter().all(|error| error.reason() == errors[0].reason()) {
+        return Err(errors[0].clone().into());
+    }
     let outcomes: Vec<_> = results.iter().map(|result| result.as_ref().ok()).collect();
-    let interruption = results.iter().filter_map(|result| result.as_ref().err()).find(|error| is_interruption(error));
+    let interruption = errors.iter().copied().find(|error| is_interruption(error));
     let saved = target.map_or(Ok(()), |target| save(boards, &outcomes, interruption.is_some(), target, work));
 
-    let (mut lines, mut failures) = (Vec::new(), 0);
+    let mut lines = Vec::new();
     for (board, result) in boards.iter().zip(&results) {
+        let source = json!({"pattern": board.pattern, "board": board.number.unwrap_or(1), "notes": board.notes});
         match result {
-            Ok(outcome) if args.json => {
-                output::print_json(outcome, json!({"pattern": board.name, "notes": board.notes}))?
-            }
-            Ok(outcome) => lines.push(plain(format_args!("{}: {}", board.name, outcome.message))),
+            Ok(outcome) if args.json => output::print_json(outcome, source)?,
+            Ok(outcome) => lines.push(plain(format_args!("{}: {}", board.name(), outcome.message))),
             Err(error) if is_interruption(error) => {}
             Err(error) => {
                 let message = Argument::advise(error, error.arguments(), output::flag);
                 if args.json {
-                    output::print(json!({"result": "error", "message": message, "pattern": board.name}))?;
+                    output::print_json(json!({"result": "error", "message": message}), source)?;
+                } else {
+                    lines.push(plain(format_args!("{}: error: {message}", board.name())));
                 }
-                lines.push(plain(format_args!("{}: error: {message}", board.name)));
-                failures += 1;
             }
         }
     }
@@ -52,7 +56,7 @@ pub(super) fn run(
     } else if !args.json {
         if target.is_none() || saved.is_err() {
             let solutions = boards.iter().zip(&outcomes).flat_map(|(board, outcome)| {
-                outcome.iter().flat_map(|outcome| &outcome.solutions).map(|found| (plain(&board.name), &found.cells))
+                outcome.iter().flat_map(|outcome| &outcome.solutions).map(|found| (plain(board.name()), &found.cells))
             });
             lines.push(output::side_by_side(solutions));
         }
@@ -63,7 +67,7 @@ pub(super) fn run(
     if let Some(interruption) = interruption {
         return Err(interruption.clone().into());
     }
-    ensure!(failures == 0, "{failures} of the {} boards gave an error", boards.len());
+    ensure!(errors.is_empty(), "{} of the {} boards gave an error", errors.len(), boards.len());
     let worst = [Verdict::Unknown, Verdict::None].into_iter().find(|&verdict| count(&outcomes, verdict) > 0);
     Ok(worst.unwrap_or(Verdict::Found).into())
 }
@@ -107,7 +111,7 @@ fn save(
     for (board, outcome) in boards.iter().zip(outcomes) {
         for found in outcome.iter().flat_map(|outcome| &outcome.solutions) {
             let mut start = Document::from(found.universe.clone());
-            start.name = Some(board.name.clone());
+            start.name = Some(board.name());
             starts.push(start);
         }
     }

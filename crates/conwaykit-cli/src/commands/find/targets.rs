@@ -146,11 +146,18 @@ fn with_margin(mut search: Search, margin: Option<usize>) -> Search {
 
 /// What there is to say of a target, beside its cells.
 pub(super) struct Board {
-    /// Its file, and if that holds several, a `#` and its number from 1.
-    pub(super) name: String,
+    /// Its file, and if that holds several, its number there from 1.
+    pub(super) pattern: String,
+    pub(super) number: Option<usize>,
     /// That of its grid, if it has one.
     pub(super) size: Option<Vec<usize>>,
     pub(super) notes: Vec<Note>,
+}
+
+impl Board {
+    pub(super) fn name(&self) -> String {
+        self.number.map_or_else(|| self.pattern.clone(), |number| format!("{}, board {number}", self.pattern))
+    }
 }
 
 /// Rows that leave some cells free, or else all the patterns that a file holds.
@@ -161,26 +168,31 @@ fn load_targets(
     work: &Work,
 ) -> anyhow::Result<Vec<(Board, Target)>> {
     let (overrides, name, mut start) = (input.overrides()?, pattern.display().to_string(), Vec::new());
-    let template = if pattern == "-" {
+    let template = if overrides.symbols.is_some() || overrides.member.is_some() {
+        None
+    } else if pattern == "-" {
         work.watch_reading(|_| io::stdin().take(LONGEST_TEMPLATE).read_to_end(&mut start)).context("standard input")?;
-        str::from_utf8(&start).ok().and_then(|text| text.parse().ok())
+        Template::read_if_partial(&start).context("standard input")?
+    } else if pattern.is_file() || !pattern.exists() {
+        Template::load_if_partial(pattern)?
     } else {
-        pattern.is_file().then(|| Template::load(pattern).ok()).flatten()
+        // A pipe can be read only once.
+        None
     };
-    if let Some(template) = template.filter(Template::is_partial) {
+    if let Some(template) = template {
         let Overrides { size, topology, rule, .. } = overrides;
         let topology = topology.unwrap_or(if size.is_some() { Topology::Torus } else { Topology::Plane });
         let target = Target::drawn(&template, rule, topology, size.as_deref())?;
         let size = topology.is_finite().then(|| size.unwrap_or(template.size().into()));
-        return Ok(vec![(Board { name, size, notes: Vec::new() }, target)]);
+        return Ok(vec![(Board { pattern: name, number: None, size, notes: Vec::new() }, target)]);
     }
     let documents = input.load_boards(pattern, start.chain(io::stdin()), work)?;
     let is_alone = documents.len() == 1;
     let board = |(number, document): (usize, Document)| {
         common.output.iter().try_for_each(|output| document.check_can_replace(output))?;
-        let name = if is_alone { name.clone() } else { format!("{name}#{number}") };
+        let (pattern, number) = (name.clone(), (!is_alone).then_some(number));
         let notes = document.notes.iter().map(|note| note.spelt(output::flag)).collect();
-        Ok((Board { name, size: document.universe.size().map(Vec::from), notes }, document.universe.into()))
+        Ok((Board { pattern, number, size: document.universe.size().map(Vec::from), notes }, document.universe.into()))
     };
     (1..).zip(documents).map(board).collect()
 }
