@@ -49,10 +49,9 @@ mod tests {
     use conwaykit::{Grid, patterns};
 
     use super::*;
-    use crate::identify;
 
     #[tokio::test]
-    async fn work_that_is_out_of_time_is_refused_or_answers_with_what_it_has() {
+    async fn work_keeps_within_its_time_and_its_memory() {
         let (brief, options) = (Allowance { time: Duration::from_millis(300), memory: 1 << 30 }, Options::new());
         let endless = brief.run(&options, |options| {
             let mut seeds = Grid::random(&[99, 99], 1)?.with_rule("B2/S".parse()?)?;
@@ -61,8 +60,8 @@ mod tests {
         assert!(endless.await.unwrap_err().to_string().contains("takes over"));
 
         let explosion = patterns::get("star-wars").unwrap().universe;
-        let small = Allowance { time: Duration::from_secs(3), memory: 16 << 20 };
-        let identity = small.run(&options, move |options| identify::identify(&explosion, options)).await.unwrap();
-        assert!(identity.kind.is_none() && identity.limit < 100_000);
+        let small = Allowance { memory: 4 << 20, ..Allowance::CELLS };
+        let identity = small.run(&options, move |options| Ok(explosion.identify(None, options)?)).await.unwrap();
+        assert!(identity.seen.unwrap().has_exploded);
     }
 }

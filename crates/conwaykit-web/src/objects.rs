@@ -63,15 +63,15 @@ pub(crate) struct PointedObject {
 }
 
 impl ObjectCount {
-    pub(crate) fn new(apgcode: String, name: Option<&'static str>, count: u64) -> Self {
-        Self { cells: picture(&apgcode), apgcode, name, count }
+    pub(crate) fn new(apgcode: String, name: Option<&'static str>, count: u64, rule: &Rule) -> Self {
+        Self { cells: picture(&apgcode, rule), apgcode, name, count }
     }
 }
 
-fn picture(apgcode: &str) -> Option<Vec<String>> {
+fn picture(apgcode: &str, rule: &Rule) -> Option<Vec<String>> {
     // Reading with the caller's options would start its progress afresh.
     let options = &Options::new();
-    let cells = document(apgcode, Rule::life(), options).ok()?.universe.to_pattern().ok()?;
+    let cells = document(apgcode, rule.clone(), options).ok()?.universe.to_pattern().ok()?;
     let [height, width] = LARGEST_PICTURE.map(BigUint::from);
     let bounds = cells.bounding_box().filter(|bounds| bounds.height <= height && bounds.width <= width)?;
     Some(cells.to_grid(&bounds, options).ok()?.rows())
@@ -94,7 +94,7 @@ pub(crate) fn list(mut cells: Universe, later: u64, options: &Options) -> Result
     cells.advance(later, options)?;
     let found = cells.objects(options)?;
     let kind = |group: Vec<&Object>| Kind {
-        counted: ObjectCount::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64),
+        counted: ObjectCount::new(group[0].apgcode().to_owned(), group[0].name(), group.len() as u64, cells.rule()),
         places: group.iter().take(MOST_PLACES).map(|object| object.bounding_box().into()).collect(),
     };
     let kinds = found.groups().into_iter().take(MOST_KINDS).map(kind).collect();

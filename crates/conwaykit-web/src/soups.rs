@@ -64,7 +64,7 @@ impl SoupResults {
         let (objects, kinds) = (all.iter().map(|find| find.count).sum(), all.len());
         let mut finds = Vec::new();
         for find in all.into_iter().rev().take(MOST_FINDS) {
-            let counted = ObjectCount::new(find.apgcode, find.name, find.count);
+            let counted = ObjectCount::new(find.apgcode, find.name, find.count, &report.rule);
             finds.push(Find { counted, soup: find.samples.into_iter().next() });
         }
         report.unsettled.truncate(MOST_UNSETTLED);

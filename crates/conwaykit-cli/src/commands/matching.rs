@@ -44,7 +44,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let work = Work::start(args.resources.options())?;
     let document = args.input.load(&args.pattern, &work)?;
-    let part = input::load_on_plane(&args.part, &args.input.finding_rules(), &work)?;
+    let mut overrides = args.input.finding_rules();
+    // The layers of an apgcode mean nothing without a rule.
+    overrides.default_rule = Some(document.universe.rule().clone()).filter(|rule| rule.states() > 2);
+    let part = input::load_on_plane(&args.part, &overrides, &work)?;
     let matching = Matching { orientations: args.orientations, phases: args.phases, halo: args.halo };
     let matches = work.watch(|options| document.universe.matches(&part, &matching, options))?;
     if args.json {

@@ -51,13 +51,24 @@ fn two_state_work_refuses_other_rules_by_name() {
         "widths --rows 3 --period 2",
         "soups -n 5",
         "find oscillator --size 4x4 --period 2",
-        "objects glider",
-        "match glider glider",
     ];
     for line in lines {
         sandbox.refuse(&format!("{line} --rule BriansBrain"), "/2/3 is a Generations rule");
         sandbox.refuse(&format!("{line} --rule Bosco"), "as in Larger than Life");
     }
+    for line in ["objects glider", "match glider glider"] {
+        sandbox.refuse(&format!("{line} --rule Bosco"), "or a Generations rule, but");
+    }
+}
+
+#[test]
+fn the_objects_of_a_generations_rule_go_by_layered_apgcodes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.rle", "x = 8, y = 2, rule = /2/3\n2A4.2B$2B4.2A!");
+    assert!(sandbox.succeed("objects two.rle").contains("xq1_03_3"));
+    assert!(sandbox.succeed("identify two.rle").contains("2 of xq1_03_3"));
+    assert!(sandbox.succeed("match two.rle xq1_03_3 --orientations").contains("Matches: 2"));
+    sandbox.refuse("identify xq1_03_3", "--rule");
 }
 
 #[test]

@@ -21,7 +21,7 @@ use super::proof::source::Source;
 use super::rule_range;
 use super::walls::unless_walls_matter;
 use crate::model::fate::{Fate, Kind};
-use crate::model::{Topology, Universe};
+use crate::model::{Family, Topology, Universe};
 use crate::runtime::{ErrorKind, Limit, Options, Result};
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
@@ -44,9 +44,7 @@ pub(crate) fn identify(
     cycle::check_repeats(universe)?;
     let outcome = match timeout {
         None => of_universe(universe, limit, options),
-        Some(time) => {
-            options.progress().within(time, |part| of_universe(universe, limit, &options.clone().with_progress(part)))
-        }
+        Some(time) => Limit::new(options).within(time).cancel_when_due(|options| of_universe(universe, limit, options)),
     };
     // Below here, a timeout cannot be told from a cancellation.
     options.progress().check()?;
@@ -75,9 +73,9 @@ fn of_live_cells(universe: &Universe, limit: u64, options: &Options) -> Result<I
     options.progress().begin("waiting for it to settle");
     options.progress().set_total(&limit, "generations");
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
-    let outcome = match pattern.rule().as_binary().filter(|_| pattern.topology() == Topology::Plane) {
-        Some(rule) => by_objects(universe, &mut sampler, &mut Splitter::new(rule), limit, options),
-        None => as_a_whole(universe, &mut sampler, limit, options),
+    let outcome = match (Splitter::for_rule(pattern.rule(), "finding objects"), pattern.topology()) {
+        (Ok(mut splitter), Topology::Plane) => by_objects(universe, &mut sampler, &mut splitter, limit, options),
+        _ => as_a_whole(universe, &mut sampler, limit, options),
     };
     // The samples still tell how it grew when the time or the memory has run out.
     let population = sampler.samples[sampler.samples.len() - 1];
@@ -238,14 +236,17 @@ fn of_ash(universe: &Universe, ash: Ash, options: &Options) -> Result<Identity> 
         ([], _) => repeating(Kind::Empty, 1, (0, 0)),
         ([object], _) => Identity {
             apgcode: ash.counts.keys().next().cloned(),
-            statistics: statistics::measure(&evolved(universe, ash.lifespan, options)?, object.period(), options)?,
+            statistics: if_in_time(
+                evolved(universe, ash.lifespan, options)
+                    .and_then(|settled| statistics::measure(&settled, object.period(), options)),
+            )?,
             ..repeating(object.kind(), object.period(), object.displacement())
         },
         (_, Some((period, displacement))) => repeating(Kind::Ash, period, displacement),
         (_, None) => Identity { kind: Some(Kind::Ash), ..Identity::default() },
     };
     if let Some(period) = identity.period {
-        identity.rule_range = rule_range::of_objects(universe, &ash.objects, period, options)?;
+        identity.rule_range = if_in_time(rule_range::of_objects(universe, &ash.objects, period, options))?;
     }
     let split = ash.objects.iter().all(Orbit::is_one_object);
     Ok(Identity { lifespan: Some(ash.lifespan), counts: ash.counts, split, ..identity })
@@ -271,8 +272,8 @@ fn of_cycle(universe: &Universe, fate: Option<Fate>, limit: u64, options: &Optio
     if let Some(size) = universe.size() {
         identity.displacement = Some(vec![0; size.len()]);
     }
-    // Motion and figures are worked out from cells that are either dead or alive.
-    if kind == Kind::Empty || universe.rule().states() > 2 {
+    // Motion and figures would count the marks of a History rule.
+    if kind == Kind::Empty || matches!(universe.rule().family(), Family::History(_)) {
         return Ok(identity);
     }
     let settled = evolved(universe, transient, options)?;
@@ -283,7 +284,12 @@ fn of_cycle(universe: &Universe, fate: Option<Fate>, limit: u64, options: &Optio
         identity.displacement = Some(displacement);
         identity.every = Some(every);
     }
-    Ok(Identity { statistics: statistics::measure(&settled, period, options)?, ..identity })
+    Ok(Identity { statistics: if_in_time(statistics::measure(&settled, period, options))?, ..identity })
+}
+
+/// A timeout costs only the figures that come with a verdict, once that is known.
+fn if_in_time<T>(figures: Result<Option<T>>) -> Result<Option<T>> {
+    figures.or_else(|error| if error.kind() == ErrorKind::Interrupted { Ok(None) } else { Err(error) })
 }
 
 fn repeating(kind: Kind, period: u64, (x, y): (i64, i64)) -> Identity {

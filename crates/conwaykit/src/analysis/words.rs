@@ -65,7 +65,7 @@ impl Identity {
         }
         if let (Some(speed), Some(displacement), Some(every)) = (self.speed(), &self.displacement, self.every) {
             let steps: Vec<String> = displacement.iter().map(i64::to_string).collect();
-            let every = quantity(every, "generation");
+            let every = if every == 1 { "generation".to_owned() } else { quantity(every, "generation") };
             write!(f, "\nIt moves ({}) every {every}: {speed}.", steps.join(", "))?;
         }
         if !self.emits.is_empty() {

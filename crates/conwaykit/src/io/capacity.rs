@@ -61,7 +61,8 @@ impl Format {
 
     fn check_rule(self, rule: &Rule) -> Result<()> {
         let is_held = match self {
-            Self::Life105 | Self::Rle3 | Self::Apgcode => rule.as_binary().is_some(),
+            Self::Life105 | Self::Rle3 => rule.as_binary().is_some(),
+            Self::Apgcode => return rule.base_for("an apgcode").map(|_| ()),
             Self::Cells | Self::Emoji | Self::Life106 | Self::Csv | Self::Table | Self::Json | Self::Coordinates => {
                 rule.states() == 2
             }

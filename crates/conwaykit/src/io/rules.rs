@@ -76,7 +76,7 @@ impl<'a> FileRule<'a> {
     }
 
     /// The rule whose states the file's cells are in.
-    fn of_cells(&self) -> &Rule {
+    pub(super) fn of_cells(&self) -> &Rule {
         self.history.as_ref().filter(|_| self.rule.states() == 2).unwrap_or(&self.rule)
     }
 

@@ -34,6 +34,12 @@ impl Limit {
         Self { deadline, ..self.clone() }
     }
 
+    /// Runs work that takes no limit, and cancels it once this one is due.
+    pub(crate) fn cancel_when_due<T>(self, work: impl FnOnce(&Options) -> T) -> T {
+        let options = self.options.clone();
+        options.progress().standing_in(move || self.is_due(), |part| work(&options.clone().with_progress(part)))
+    }
+
     /// The same limit for a part of the work that reports no progress of its own.
     pub(crate) fn silent(&self) -> Self {
         Self { options: self.options.silent(), ..self.clone() }

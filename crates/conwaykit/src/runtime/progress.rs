@@ -113,9 +113,9 @@ impl Progress {
         failure.take().map_or(Ok(value), Err)
     }
 
-    /// Runs `work` with a handle that stands in for this one, and is also cancelled within a [`TICK`] after `time`.
-    pub(crate) fn within<T>(&self, time: Duration, work: impl FnOnce(Self) -> T) -> T {
-        let (whole, part, started) = (self.clone(), Self::new(), std::time::Instant::now());
+    /// Runs `work` with a handle that stands in for this one, and is cancelled within a [`TICK`] after `is_due` says so.
+    pub(super) fn standing_in<T>(&self, is_due: impl Fn() -> bool + 'static, work: impl FnOnce(Self) -> T) -> T {
+        let (whole, part) = (self.clone(), Self::new());
         // Any watch that this one replaces must go on looking.
         let outer = Rc::new(RefCell::new(LOOK.take()));
         let still_looking = Rc::clone(&outer);
@@ -123,7 +123,7 @@ impl Progress {
             whole.0.fraction.store(part.0.fraction.load(Relaxed), Relaxed);
             lock(&whole.0.activity).clone_from(&lock(&part.0.activity));
             still_looking.borrow_mut().iter_mut().for_each(|look| look());
-            if whole.0.cancelled.load(Relaxed) || started.elapsed() >= time {
+            if is_due() {
                 part.cancel();
             }
             Ok::<(), Infallible>(())

@@ -63,7 +63,7 @@ fn likely_shifts(grid: &Grid, later: &Grid, generations: u64) -> Vec<Vec<i64>> {
     shifts
 }
 
-/// Whether every live cell, once shifted, is alive in `later`.
+/// Whether every live cell, once shifted, is in the same state in `later`.
 fn is_copy(grid: &Grid, later: &Grid, shift: &[i64], looks_left: &mut u64) -> bool {
     live_cells(grid).all(|index| {
         *looks_left = looks_left.saturating_sub(1);
@@ -72,6 +72,6 @@ fn is_copy(grid: &Grid, later: &Grid, shift: &[i64], looks_left: &mut u64) -> bo
             image += stride * ((rest % extent) as i64 + step).rem_euclid(extent as i64) as usize;
             (rest, stride) = (rest / extent, stride * extent);
         }
-        later.bits().get(image)
+        grid.planes().zip(later.planes()).all(|(ours, theirs)| ours.get(index) == theirs.get(image))
     })
 }

@@ -38,13 +38,14 @@ pub(super) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<O
 /// The name of the cycle that the pattern is on: its shortest form over every phase and every
 /// orientation that the rule allows.
 fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<String>> {
-    let Some(rule) = pattern.rule().as_binary() else { return Ok(None) };
+    let Some(rule) = pattern.rule().base() else { return Ok(None) };
     let is_small = |bounds: Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
     let has_few_cells = pattern.population() * fate.period <= MAX_NAMED_CELLS.into();
     if pattern.topology() != Topology::Plane || !pattern.bounding_box().is_some_and(is_small) || !has_few_cells {
         return Ok(None);
     }
-    let (mut simulation, encoder) = (Simulation::new(pattern.clone(), options)?, Encoder::new(rule));
+    let mut simulation = Simulation::new(pattern.clone(), options)?;
+    let encoder = Encoder::new(rule, pattern.rule().states());
     let (at_first, mut best) = (pattern.clone().with_generation(0u8).background(), None);
     simulation.foresee(fate.period);
     for _ in 0..fate.period {
@@ -52,8 +53,7 @@ fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<S
         // A code is read as generation 0, so it must have that generation's background.
         if phase.background() == at_first && phase.population() <= (5 * MAX_FORM_LENGTH).into() {
             let [x, y] = anchor(&phase);
-            let cells: Vec<_> = phase.shift(-x, -y).coordinates()?.collect();
-            encoder.shorten(&mut best, &cells);
+            encoder.shorten(&mut best, phase.shift(-x, -y).map_cells(|place, state| (place, state))?);
         }
         simulation.advance(1u8)?;
     }
@@ -110,9 +110,9 @@ mod tests {
     fn long_gaps_survive_the_wechsler_form() {
         for gap in [1, 2, 3, 4, 39, 40, 42, 43, 78, 200] {
             let cells = [(0, 0), (gap + 1, 0), (gap, gap + 5)];
-            let form = wechsler::encode_within(&cells, Default::default(), usize::MAX).unwrap();
+            let form = wechsler::encode_within(&[cells.into()], Default::default(), usize::MAX).unwrap();
             assert_eq!(
-                wechsler::decode(&form, &Options::new()).unwrap(),
+                wechsler::decode(&form, &Rule::life(), &Options::new()).unwrap(),
                 Pattern::from_cells(cells).unwrap(),
                 "{form}"
             );

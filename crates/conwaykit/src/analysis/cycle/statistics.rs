@@ -16,7 +16,7 @@ const MAX_GRID_CELLS: u64 = 1 << 34;
 pub struct Statistics {
     /// The mean number of cells that change in a generation.
     pub heat: f64,
-    /// The share of the cells ever alive that are not always alive. It is 1 for a spaceship.
+    /// The share of the cells ever alive that ever change. It is 1 for a spaceship.
     pub volatility: f64,
     /// The fewest live cells in any generation.
     pub least_population: u64,
@@ -24,7 +24,7 @@ pub struct Statistics {
     pub most_population: u64,
     /// The cells that are alive in some generation of the period. A finite grid has none.
     pub envelope: Option<Pattern>,
-    /// Those of them that are not alive for ever.
+    /// Those of them that ever change.
     pub rotor: Option<Pattern>,
 }
 
@@ -42,40 +42,45 @@ pub(crate) fn measure(universe: &Universe, period: u64, options: &Options) -> Re
 fn of_pattern(first: &Pattern, period: u64, options: &Options) -> Result<Statistics> {
     let size = |pattern: &Pattern| pattern.population().to_u64().unwrap_or(u64::MAX);
     let mut simulation = Simulation::new(first.clone(), options)?;
-    let (mut phase, mut ever, mut always) = (first.clone(), first.clone(), first.clone());
+    let (mut phase, mut rotor) = (first.clone(), Pattern::new());
     let (mut populations, mut changes) = (Vec::new(), 0.0);
     for _ in 0..period {
         populations.push(size(&phase));
-        ever = ever.union(&phase)?;
-        always = always.intersection(&phase);
         simulation.advance(1u8)?;
-        let next = simulation.pattern()?;
-        changes += size(&next.symmetric_difference(&phase)?) as f64;
-        phase = next;
+        let (next, mut changed) = (simulation.pattern()?, Pattern::new());
+        for (before, after) in phase.planes().zip(next.planes()) {
+            changed = changed.union(&before.symmetric_difference(&after)?)?;
+        }
+        changes += size(&changed) as f64;
+        (phase, rotor) = (next, rotor.union(&changed)?);
     }
+    let ever = first.with_tree(first.tree.clone()).union(&rotor)?;
     // A spaceship leaves every cell behind in the end.
-    let rotor = if phase == *first { ever.difference(&always) } else { ever.clone() };
+    let rotor = if phase == *first { first.with_cells_of(&rotor) } else { ever.clone() };
     let figures = Statistics::new(&populations, changes, size(&rotor), size(&ever));
     Ok(Statistics { envelope: Some(ever), rotor: Some(rotor), ..figures })
 }
 
 fn of_grid(first: &Grid, period: u64, options: &Options) -> Result<Statistics> {
     let size = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-    let mut grid = first.clone();
-    let mut phase = grid.bits().words().to_vec();
-    let (mut ever, mut always) = (phase.clone(), phase.clone());
+    let (mut grid, live) = (first.clone(), first.bits().words());
+    let mut phase: Vec<Vec<u64>> = grid.planes().map(|plane| plane.words().to_vec()).collect();
+    let (mut rotor, mut changed) = (vec![0; live.len()], vec![0; live.len()]);
     let (mut populations, mut changes) = (Vec::new(), 0.0);
     for _ in 0..period {
-        populations.push(size(&phase));
+        populations.push(size(&phase[0]));
         grid.advance(1u8, options)?;
-        for (index, &next) in grid.bits().words().iter().enumerate() {
-            changes += f64::from((next ^ phase[index]).count_ones());
-            ever[index] |= next;
-            always[index] &= next;
-            phase[index] = next;
+        changed.fill(0);
+        for (before, after) in phase.iter_mut().zip(grid.planes()) {
+            for ((changed, before), &after) in changed.iter_mut().zip(before).zip(after.words()) {
+                *changed |= std::mem::replace(before, after) ^ after;
+            }
         }
+        changes += size(&changed) as f64;
+        rotor.iter_mut().zip(&changed).for_each(|(rotor, changed)| *rotor |= changed);
     }
-    Ok(Statistics::new(&populations, changes, size(&ever) - size(&always), size(&ever)))
+    let ever: Vec<u64> = rotor.iter().zip(live).map(|(rotor, live)| rotor | live).collect();
+    Ok(Statistics::new(&populations, changes, size(&rotor), size(&ever)))
 }
 
 impl Statistics {

@@ -7,6 +7,6 @@ use crate::model::Rule;
 /// another rule keeps its name there, unless the background is alive or the cells are hexagons.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let (name, _) = NAMES.iter().find(|(_, code)| *code == apgcode)?;
-    let looks_like_life = !rule.has_b0() && rule.as_binary()?.symmetries().len() == 8;
+    let looks_like_life = !rule.has_b0() && rule.base()?.symmetries().len() == 8;
     looks_like_life.then_some(name)
 }

@@ -16,7 +16,7 @@ const WORK: u64 = 1 << 24;
 /// The box round the cells that are in no spaceship, or nothing if there are none.
 pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rect>> {
     let pattern = Universe::from(pattern.clone()).without_marks(options)?.to_pattern()?;
-    let (rule, population) = (pattern.rule().binary("a window on the ash")?, pattern.population());
+    let (mut splitter, population) = (Splitter::for_rule(pattern.rule(), "a window on the ash")?, pattern.population());
     if population > MOST_CELLS.into() {
         let advice = "give the window as a rectangle";
         return Err(Error::too_large(format!(
@@ -25,7 +25,7 @@ pub(crate) fn ash_box(pattern: &Pattern, options: &Options) -> Result<Option<Rec
     }
     options.progress().begin("looking for spaceships");
     let time = time_of(pattern.generation());
-    let (mut splitter, mut limit) = (Splitter::new(rule), Limit::new(options).with_work(WORK));
+    let mut limit = Limit::new(options).with_work(WORK);
     let parts = Parts::find(&mut splitter, &cells::of_pattern(&pattern, options)?, time, LONGEST_PERIOD, &mut limit)?;
     let mut ash = orbit::cells_at(parts.orbits.iter().filter(|orbit| orbit.displacement() == (0, 0)), time);
     ash.extend(parts.unsettled);

@@ -4,30 +4,41 @@ use std::ops::{Add, Mul, Sub};
 
 use num_traits::ToPrimitive;
 
-use crate::model::{Area, Pattern};
+use crate::model::pattern::StateCanvas;
+use crate::model::{Area, Orientation, Pattern, Rule};
 use crate::runtime::{Error, Options, Result};
 
 /// Coordinates stay within 2^this of the origin, so that their sums and differences cannot overflow.
 const MAX_COORDINATE_BITS: u64 = 59;
 /// About how many bytes the analysis needs for each live cell, in all its lists.
-const BYTES_PER_CELL: u128 = 128;
+const BYTES_PER_CELL: u128 = 160;
 
-/// A place, or the way from one place to another. Places sort in row order.
+/// A cell, a place, or the way from one place to another. They sort in row order. A cell that is moved keeps its age.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
     pub(crate) y: i64,
     pub(crate) x: i64,
+    /// For how many generations it has been dying, under a Generations rule. That is its state less one.
+    pub(crate) age: u8,
 }
 
 impl Cell {
-    pub(crate) const ZERO: Self = Self { y: 0, x: 0 };
+    pub(crate) const ZERO: Self = Self { y: 0, x: 0, age: 0 };
 
     pub(crate) fn new((x, y): (i64, i64)) -> Self {
-        Self { y, x }
+        Self { y, x, age: 0 }
     }
 
     pub(crate) fn pair(self) -> (i64, i64) {
         (self.x, self.y)
+    }
+
+    pub(crate) fn place(self) -> Self {
+        Self { age: 0, ..self }
+    }
+
+    pub(crate) fn oriented(self, orientation: Orientation) -> Self {
+        Self { age: self.age, ..Self::new(orientation.apply(self.pair())) }
     }
 }
 
@@ -35,7 +46,7 @@ impl Add for Cell {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { y: self.y + other.y, x: self.x + other.x }
+        Self { y: self.y + other.y, x: self.x + other.x, ..self }
     }
 }
 
@@ -43,7 +54,7 @@ impl Sub for Cell {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { y: self.y - other.y, x: self.x - other.x }
+        Self { y: self.y - other.y, x: self.x - other.x, ..self }
     }
 }
 
@@ -51,7 +62,7 @@ impl Mul<i64> for Cell {
     type Output = Self;
 
     fn mul(self, times: i64) -> Self {
-        Self { y: self.y * times, x: self.x * times }
+        Self { y: self.y * times, x: self.x * times, ..self }
     }
 }
 
@@ -76,7 +87,7 @@ pub(crate) fn displacement(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
     if earlier.len() != later.len() {
         return None;
     }
-    let by = later[0] - earlier[0];
+    let by = later[0].place() - earlier[0];
     earlier.iter().zip(later).all(|(&from, &to)| from + by == to).then_some(by)
 }
 
@@ -99,5 +110,12 @@ pub(crate) fn of_pattern(pattern: &Pattern, options: &Options) -> Result<Vec<Cel
     let population = pattern.population();
     let bytes = population.to_u128().unwrap_or(u128::MAX).saturating_mul(BYTES_PER_CELL);
     options.check_memory(bytes, format_args!("looking for objects among {population} cells"))?;
-    Ok(pattern.coordinates()?.map(Cell::new).collect())
+    pattern.map_cells(|place, state| Cell { age: state - 1, ..Cell::new(place) })
+}
+
+/// The cells on the plane, under a rule that has their states.
+pub(crate) fn to_pattern(cells: &[Cell], rule: &Rule) -> Result<Pattern> {
+    let mut canvas = StateCanvas::new(&Options::new());
+    cells.iter().try_for_each(|cell| canvas.add_run(cell.x, cell.y, 1, cell.age + 1))?;
+    canvas.finish()?.with_rule(rule.clone())
 }

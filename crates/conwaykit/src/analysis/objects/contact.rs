@@ -56,10 +56,10 @@ fn are_in_contact(a: &Orbit, b: &Orbit, time: Time) -> bool {
         (fewer, more) = (more, fewer);
     }
     fewer.0.iter().any(|&cell| {
-        let Cell { x, y } = cell + fewer.1 - more.1;
+        let (x, y) = (cell + fewer.1 - more.1).pair();
         (y - 2..=y + 2).any(|y| {
-            let index = more.0.partition_point(|&other| other < Cell { y, x: x - 2 });
-            more.0.get(index).is_some_and(|&other| other <= Cell { y, x: x + 2 })
+            let index = more.0.partition_point(|&other| other < Cell::new((x - 2, y)));
+            more.0.get(index).is_some_and(|&other| other < Cell::new((x + 3, y)))
         })
     })
 }

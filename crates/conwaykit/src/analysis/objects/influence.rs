@@ -4,7 +4,7 @@
 //! touch or have a child together. That leaves one way for two labels to matter to each other: a
 //! cell that stays dead beside both, where some of them alone would have given birth. Such a cell
 //! is an *inhibition*. Labels that are neither joined nor share an inhibition run alone exactly as they
-//! do together, in any combination.
+//! do together, in any combination. A dying cell affects only its own place, so touching covers all that it does.
 
 use std::hint::select_unpredictable;
 
@@ -153,7 +153,7 @@ impl<'a> Trace<'a> {
         }
         marked.sort_unstable();
         for (cell, label) in marked {
-            if trace.cells.last() == Some(&cell) {
+            if trace.cells.last().is_some_and(|last| last.pair() == cell.pair()) {
                 trace.labels.join(label, trace.label_of[trace.label_of.len() - 1]);
             } else {
                 trace.cells.push(cell);
@@ -183,7 +183,7 @@ impl<'a> Trace<'a> {
 
     /// Takes a step, and returns its inhibitions.
     pub(crate) fn step(&mut self) -> Vec<Inhibition> {
-        let (table, relevant) = (self.stepper.table(self.time), self.stepper.relevant);
+        let (stepper, table) = (self.stepper, self.stepper.table(self.time));
         let mut cells = Vec::with_capacity(self.cells.len() + 8);
         let mut label_of = Vec::with_capacity(self.cells.len() + 8);
         let (mut inhibitions, mut shares) = (Vec::new(), Vec::new());
@@ -198,21 +198,22 @@ impl<'a> Trace<'a> {
                 latest = mark;
                 is_first &= !enters;
             }
-            let lives = table.lives[block.bits];
+            let live = stepper.live_bits(block, &self.cells);
+            let next = stepper.next_middle(block, table.lives[live], &self.cells);
             if mixed_for == 0 {
-                if lives {
-                    cells.push(block.middle);
+                if let Some(cell) = next {
+                    cells.push(cell);
                     label_of.push(latest);
                 }
-            } else if lives || block.bits & Table::CENTRE != 0 {
-                let label = join_within(block, relevant, &self.label_of, &mut self.labels);
-                if lives {
-                    cells.push(block.middle);
+            } else if next.is_some() || block.bits & Table::CENTRE != 0 {
+                let label = join_within(block, stepper.relevant, &self.label_of, &mut self.labels);
+                if let Some(cell) = next {
+                    cells.push(cell);
                     label_of.push(label);
                 }
-            } else if table.part_gives_life[block.bits] {
+            } else if table.part_gives_life[live] {
                 shares.clear();
-                block.for_each_cell(relevant, |bit, index| {
+                block.for_each_cell(stepper.relevant & live, |bit, index| {
                     add_share(&mut shares, self.labels.root(self.label_of[index]), bit);
                 });
                 if shares.len() > 1 && some_give_birth(&shares, table) {

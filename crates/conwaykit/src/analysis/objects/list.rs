@@ -104,9 +104,7 @@ impl Object {
 
     /// Its cells, alone on the plane where they stand.
     pub fn pattern(&self) -> Result<Pattern> {
-        Pattern::from_cells(self.cells().into_iter().map(Cell::pair))?
-            .with_generation(self.species.generation.clone())
-            .with_rule(self.species.rule.clone())
+        Ok(cells::to_pattern(&self.cells(), &self.species.rule)?.with_generation(self.species.generation.clone()))
     }
 
     fn cells(&self) -> Vec<Cell> {
@@ -142,7 +140,7 @@ pub(crate) fn objects(universe: &Universe, options: &Options) -> Result<Objects>
     universe.refuse_conditions("finding objects")?;
     let live = universe.without_marks(options)?;
     let (rule, generation) = (live.rule(), live.generation());
-    let (time, mut splitter) = (time_of(generation), Splitter::new(rule.binary("finding objects")?));
+    let (time, mut splitter) = (time_of(generation), Splitter::for_rule(rule, "finding objects")?);
     options.progress().begin("looking for objects");
     let (cells, border) = unroll(&live, SEAM, options)?;
     let mut limit = Limit::new(options).with_work(WORK.0 + WORK.1 * cells.len() as u64);

@@ -7,7 +7,7 @@ use super::split::Splitter;
 use super::stepper::Time;
 use super::unrolled::{Border, unroll};
 use crate::model::geometry::Orientation::{self, *};
-use crate::model::{Area, Binary, Pattern, Universe};
+use crate::model::{Area, Pattern, Rule, Universe};
 use crate::runtime::{Error, Limit, Options, Result};
 
 const MAX_HALO: u32 = 1000;
@@ -57,8 +57,10 @@ pub(crate) fn matches(
     options: &Options,
 ) -> Result<Vec<Match>> {
     let (universe, part) = (universe.without_marks(options)?, Universe::from(part.clone()));
-    let (rule, part) = (universe.rule().binary("matching")?, part.without_marks(options)?.to_pattern()?);
-    part.rule().binary("matching")?;
+    let (rule, part) = (universe.rule(), part.without_marks(options)?.to_pattern()?);
+    rule.base_for("matching")?;
+    part.rule().base_for("matching")?;
+    part.check_states_under(rule)?;
     if matching.halo > MAX_HALO {
         return Err(Error::invalid(format!("a halo is at most {MAX_HALO} cells, not {}", matching.halo)));
     }
@@ -91,9 +93,9 @@ pub(crate) fn matches(
     Ok(matches)
 }
 
-fn phases_of(shape: &[Cell], rule: &Binary, options: &Options) -> Result<Vec<Vec<Cell>>> {
+fn phases_of(shape: &[Cell], rule: &Rule, options: &Options) -> Result<Vec<Vec<Cell>>> {
     let mut limit = Limit::new(options);
-    match Splitter::new(rule).orbit(shape, 0, LONGEST_PERIOD, &mut limit)? {
+    match Splitter::for_rule(rule, "matching")?.orbit(shape, 0, LONGEST_PERIOD, &mut limit)? {
         Some(orbit) => Ok(orbit.cycle.phases.clone()),
         None => Err(Error::invalid(format!(
             "the part has no phases, since it does not repeat within {LONGEST_PERIOD} generations under {rule}"
@@ -106,9 +108,9 @@ fn images_of(phases: &[Vec<Cell>], turns: bool) -> Vec<(Vec<Cell>, &'static str,
     let (mut images, mut seen) = (Vec::new(), BTreeSet::new());
     for &way in &TRIED[..if turns { 8 } else { 1 }] {
         for (phase, shape) in (0..).zip(phases) {
-            let turned = cells::sorted(shape.iter().map(|cell| Cell::new(way.apply(cell.pair()))));
+            let turned = cells::sorted(shape.iter().map(|cell| cell.oriented(way)));
             let Area { left, top, .. } = cells::bounds(&turned);
-            let image = cells::shifted(&turned, Cell { y: -top, x: -left });
+            let image = cells::shifted(&turned, Cell::new((-left, -top)));
             if seen.insert(image.clone()) {
                 images.push((image, way.into(), phase));
             }
@@ -117,15 +119,16 @@ fn images_of(phases: &[Vec<Cell>], turns: bool) -> Vec<(Vec<Cell>, &'static str,
     images
 }
 
-/// The shifts that make every cell of the image a live one. Each cell of the image sifts them in turn.
+/// The shifts that put every cell of the image on one in the same state. Each cell of the image sifts them in turn.
 fn places_of(image: &[Cell], cells: &[Cell], options: &Options) -> Result<Vec<Cell>> {
-    let mut places = cells::shifted(cells, Cell::ZERO - image[0]);
+    let alike = cells.iter().filter(|cell| cell.age == image[0].age);
+    let mut places: Vec<Cell> = alike.map(|cell| cell.place() - image[0]).collect();
     for &offset in &image[1..] {
         options.progress().check()?;
         let mut rest = cells;
         places.retain(|&place| {
-            rest = from_cell(rest, place + offset);
-            rest.first() == Some(&(place + offset))
+            rest = from_cell(rest, offset + place);
+            rest.first() == Some(&(offset + place))
         });
     }
     Ok(places)
@@ -146,7 +149,7 @@ fn zone_of(image: &[Cell], halo: i64, border: &Border) -> Vec<(Cell, i64)> {
     let mut stretches = Vec::new();
     for cell in image {
         for y in cell.y - halo..=cell.y + halo {
-            let (first, last) = (Cell { y, x: cell.x - halo }, cell.x + halo);
+            let (first, last) = (Cell::new((cell.x - halo, y)), cell.x + halo);
             match border {
                 Border::Seam(torus) => {
                     stretches.extend(wrapped(first, last, Area { left: -halo, top: -halo, ..*torus }))
@@ -178,7 +181,7 @@ fn count_within(zone: &[(Cell, i64)], corner: Cell, cells: &[Cell]) -> usize {
     let (mut rest, mut count) = (cells, 0);
     for &(first, last) in zone {
         let stretch = from_cell(rest, corner + first);
-        rest = from_cell(stretch, corner + Cell { y: first.y, x: last + 1 });
+        rest = from_cell(stretch, corner + Cell::new((last + 1, first.y)));
         count += stretch.len() - rest.len();
     }
     count

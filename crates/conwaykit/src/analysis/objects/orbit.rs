@@ -9,7 +9,7 @@ use super::stepper::Time;
 use crate::model::fate::Kind;
 
 /// A cell's coordinates along the four directions in which a [`Hull`] is bounded.
-pub(crate) fn projections(Cell { x, y }: Cell) -> [i64; 4] {
+pub(crate) fn projections(Cell { x, y, .. }: Cell) -> [i64; 4] {
     [x, y, x + y, x - y]
 }
 
@@ -23,7 +23,7 @@ pub(crate) struct Velocity {
 impl Velocity {
     pub(crate) fn new(cells: Cell, generations: Time) -> Self {
         let common = generations.gcd(&cells.x).gcd(&cells.y);
-        Self { cells: Cell { y: cells.y / common, x: cells.x / common }, generations: generations / common }
+        Self { cells: Cell::new((cells.x / common, cells.y / common)), generations: generations / common }
     }
 }
 

@@ -157,7 +157,7 @@ impl Parts {
 
 /// Tells whether a cell is within one or two times `reach` of the places.
 pub(crate) fn surroundings(places: &[Cell], reach: i64) -> impl Fn(Cell) -> bool + use<> {
-    let square = move |cell: Cell| Cell { y: cell.y.div_euclid(reach), x: cell.x.div_euclid(reach) };
+    let square = move |cell: Cell| Cell::new((cell.x.div_euclid(reach), cell.y.div_euclid(reach)));
     let mut squares = HashSet::new();
     for middle in cells::sorted(places.iter().copied().map(square)) {
         squares.extend(geometry::block().map(|offset| middle + Cell::new(offset)));

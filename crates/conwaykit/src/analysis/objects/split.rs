@@ -16,8 +16,8 @@ use super::influence::{Inhibition, Label, Labels, Trace};
 use super::orbit::{Cycle, Orbit, Split};
 use super::stepper::{ListStepper, Time};
 use crate::analysis::naming::apgcode::Encoder;
-use crate::model::Binary;
-use crate::runtime::{Limit, Options, Result};
+use crate::model::{Binary, Rule};
+use crate::runtime::{Error, Limit, Options, Result};
 
 /// The most cells that a cycle may have in all its phases together.
 pub(crate) const MAX_CYCLE_CELLS: usize = 1 << 23;
@@ -41,7 +41,22 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub(crate) fn new(rule: &Binary) -> Self {
-        let (stepper, encoder) = (ListStepper::new(rule), Encoder::new(rule));
+        Self::with_states(rule, 2)
+    }
+
+    /// One for a two-state or a Generations rule. Any other is refused, and `work` then reads as "finding objects".
+    pub(crate) fn for_rule(rule: &Rule, work: &str) -> Result<Self> {
+        let base = rule.base_for(work)?;
+        if rule.states() > 2 && rule.has_b0() {
+            return Err(Error::unsupported(format!(
+                "{work} takes no Generations rule with birth on 0, such as {rule}"
+            )));
+        }
+        Ok(Self::with_states(base, rule.states()))
+    }
+
+    fn with_states(rule: &Binary, states: u32) -> Self {
+        let (stepper, encoder) = (ListStepper::new(rule, states), Encoder::new(rule, states));
         Self { rule: rule.clone(), stepper, encoder, known: HashMap::new(), remembered_cells: 0 }
     }
 
@@ -68,8 +83,7 @@ impl Splitter {
             for phase in
                 cycle.phases.iter().skip(cycle.parity as usize).step_by(self.stepper.background_period as usize)
             {
-                let cells: Vec<_> = phase.iter().map(|cell| cell.pair()).collect();
-                self.encoder.shorten(&mut form, &cells);
+                self.encoder.shorten(&mut form, phase.iter().map(|cell| (cell.pair(), cell.age + 1)));
             }
             Encoder::code(object.kind(), object.period(), cycle.phases[0].len(), form.as_deref())
         })
@@ -95,7 +109,7 @@ impl Splitter {
         longest: Time,
         limit: &mut Limit,
     ) -> Result<Option<Orbit>> {
-        let origin = cells[0];
+        let origin = cells[0].place();
         let key = (time.rem_euclid(self.stepper.background_period), cells::shifted(cells, Cell::ZERO - origin));
         if let Some(cycle) = self.known.get(&key) {
             let work = cycle.phases[1..].iter().take(longest as usize).map(|phase| phase.len() as u64 + 1).sum();
@@ -207,7 +221,7 @@ impl Splitter {
         let symmetries = self.rule.symmetries();
         for phase in (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.background_period as usize) {
             for symmetry in &symmetries {
-                let turned = cycle.phases[phase].iter().map(|cell| Cell::new(symmetry.apply(cell.pair())));
+                let turned = cycle.phases[phase].iter().map(|cell| cell.oriented(*symmetry));
                 let mut image: Vec<(Cell, usize)> = turned.zip(0..).collect();
                 image.sort_unstable();
                 let shape: Vec<Cell> = image.iter().map(|&(cell, _)| cell - image[0].0).collect();

@@ -3,7 +3,8 @@
 //! An engine is far faster on anything large, but takes longer to load than a small object takes to
 //! go through its whole period. This stepper loads nothing: it slides a 3×3 block along the rows
 //! that have a cell in sight, and looks each block up in the rule's table. It can also tell which
-//! cells each block holds, which is how influence is traced.
+//! cells each block holds, which is how influence is traced. Under a Generations rule the dying cells are in the
+//! list too, but count as no neighbour.
 
 use std::array;
 use std::hint::select_unpredictable;
@@ -54,15 +55,17 @@ pub(crate) struct ListStepper {
     pub(super) relevant: usize,
     /// 2 if the background flashes, and otherwise 1. Every period is a multiple of it.
     pub(crate) background_period: Time,
+    /// The age after which a cell is gone. It is 0 if there are two states.
+    last_age: u8,
 }
 
 impl ListStepper {
-    pub(crate) fn new(rule: &Binary) -> Self {
+    pub(crate) fn new(rule: &Binary, states: u32) -> Self {
         let tables = background::tables(rule).each_ref().map(StepTable::new);
         let matters = |bit: &usize| (0..512).any(|block| tables[0].lives[block] != tables[0].lives[block ^ bit]);
         let relevant = (0..9).map(|place| 1 << place).filter(matters).sum::<usize>() | Table::CENTRE;
         let [even, odd] = backgrounds(rule);
-        Self { tables, relevant, background_period: if even == odd { 1 } else { 2 } }
+        Self { tables, relevant, background_period: if even == odd { 1 } else { 2 }, last_age: (states - 2) as u8 }
     }
 
     /// The table that leads from generation `time` to the next.
@@ -72,22 +75,48 @@ impl ListStepper {
 
     /// The cells that follow those of generation `time`.
     pub(crate) fn step(&self, cells: &[Cell], time: Time) -> Vec<Cell> {
-        let lives = &self.table(time).lives;
+        let table = self.table(time);
         let mut next = Vec::with_capacity(cells.len() + 8);
         scan(cells, |block| {
-            if lives[block.bits] {
-                next.push(block.middle);
+            if let Some(cell) = self.next_middle(block, table.lives[self.live_bits(block, cells)], cells) {
+                next.push(cell);
             }
         });
         next
     }
+
+    /// The bits of a block whose cells are not dying.
+    #[inline(always)]
+    pub(super) fn live_bits(&self, block: Block, cells: &[Cell]) -> usize {
+        if self.last_age == 0 {
+            return block.bits;
+        }
+        let mut live = 0;
+        block.for_each_cell(511, |bit, index| live |= bit * usize::from(cells[index].age == 0));
+        live
+    }
+
+    /// What is next in the middle of a block, given whether the table says that it `lives`.
+    #[inline(always)]
+    pub(super) fn next_middle(&self, block: Block, lives: bool, cells: &[Cell]) -> Option<Cell> {
+        let mut next = lives.then_some(block.middle);
+        if self.last_age > 0 {
+            block.for_each_cell(Table::CENTRE, |_, index| {
+                let age = cells[index].age;
+                if age > 0 || !lives {
+                    next = (age < self.last_age).then(|| Cell { age: age + 1, ..block.middle });
+                }
+            });
+        }
+        next
+    }
 }
 
-/// A 3×3 block with a live cell in it.
+/// A 3×3 block with a cell of the list in it.
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
     pub(crate) middle: Cell,
-    /// The index into a rule's table.
+    /// Which of its places hold one, as an index into a rule's table.
     pub(crate) bits: usize,
     /// For each row of the block, from the top, the index in the list just past its last live cell.
     ends: [usize; 3],
@@ -162,7 +191,7 @@ fn scan_row(cells: &[Cell], y: i64, edges: [usize; 4], visit: &mut impl FnMut(Bl
             ends[row] += enters;
             coming[row] = column(row, ends[row]);
         }
-        visit(Block { middle: Cell { y, x: x - 1 }, bits: block & 511, ends });
+        visit(Block { middle: Cell::new((x - 1, y)), bits: block & 511, ends });
     }
 }
 
@@ -182,7 +211,7 @@ mod tests {
             let side = dice.pick(&[3, 8, 30]);
             let mut expected: BTreeSet<_> =
                 (0..20).map(|_| (dice.below(side) as i64 - 4, dice.below(side) as i64 - 4)).collect();
-            let (stepper, mut background) = (ListStepper::new(rule.two_state()), backgrounds(rule.two_state())[0]);
+            let (stepper, mut background) = (ListStepper::new(rule.two_state(), 2), backgrounds(rule.two_state())[0]);
             let mut cells = sorted(expected.iter().copied().map(Cell::new));
             for time in 0..3 {
                 cells = stepper.step(&cells, time);

@@ -28,7 +28,7 @@ pub(crate) fn unroll(universe: &Universe, margin: i64, options: &Options) -> Res
         return Err(Error::unsupported("under a rule with birth on 0, objects are looked for only on the plane"));
     }
     let cells = cells::of_pattern(&Pattern::from_grid(grid)?, options)?;
-    let size = Cell { y: grid.size()[0] as i64, x: grid.size()[1] as i64 };
+    let size = Cell::new((grid.size()[1] as i64, grid.size()[0] as i64));
     let area = Area::default().middle(size.x, size.y);
     if grid.topology() == Topology::Box {
         return Ok((cells, Border::Wall(area)));
@@ -39,7 +39,7 @@ pub(crate) fn unroll(universe: &Universe, margin: i64, options: &Options) -> Res
     let mut unrolled = Vec::new();
     for y in -down..=down {
         for x in -across..=across {
-            let by = Cell { y: y * size.y, x: x * size.x };
+            let by = Cell::new((x * size.x, y * size.y));
             unrolled.extend(cells.iter().map(|&cell| cell + by).filter(|&cell| wide.has(cell.pair())));
         }
     }

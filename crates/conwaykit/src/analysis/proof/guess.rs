@@ -106,7 +106,7 @@ impl Present<'_> {
             let key = self.witnesses[first];
             let rows = [-reach, reach + 1].map(|down| later.partition_point(|cell| cell.y < key.y + down));
             limit.pay(rows[1] - rows[0])?;
-            let shifts = later[rows[0]..rows[1]].iter().map(|&cell| cell - key).filter(|by| by.x.abs() <= reach);
+            let shifts = later[rows[0]..rows[1]].iter().map(|cell| cell.place() - key).filter(|by| by.x.abs() <= reach);
             best = shifts.filter_map(|by| Some((losses(by, first)?, by))).chain(best).min();
         }
         Ok(best)
@@ -119,7 +119,7 @@ impl Present<'_> {
         };
         let mut failed = 1;
         for prime in prime_factors(future.period as u64).into_iter().map(|prime| prime as Time) {
-            let Source { period, displacement: Cell { x, y }, .. } = guess;
+            let Source { period, displacement: Cell { x, y, .. }, .. } = guess;
             if prime == failed
                 || x % prime != 0
                 || y % prime != 0
@@ -128,11 +128,12 @@ impl Present<'_> {
                 continue;
             }
             let Some(cells) = self.after(period / prime, limit)? else { break };
-            let sooner = Future { period: period / prime, displacement: Cell { y: y / prime, x: x / prime }, cells };
+            let sooner = Future { period: period / prime, displacement: Cell::new((x / prime, y / prime)), cells };
             // Whatever is lost now, and was not before, repeats within the longer period.
             match self.guess(splitter, &sooner, (SHORTENING_WORK, period), limit)? {
-                Some(shorter) => guess = shorter,
-                None => failed = prime,
+                // A still life that comes and goes, as a boat bit does, looks like debris or output until the next round.
+                Some(shorter) if shorter.foretold(future.period / shorter.period) == future.cells => guess = shorter,
+                _ => failed = prime,
             }
         }
         // If this fails, a later attempt may not. A longer period might pass now, but would not be the true one.

@@ -46,6 +46,18 @@ impl Source {
             && self.is_confirmed(pattern, first, last, limit)?)
     }
 
+    /// All the cells after so many periods.
+    pub(super) fn foretold(&self, periods: Time) -> Vec<Cell> {
+        let time = self.time + periods * self.period;
+        let mut foretold = cells::shifted(&self.core, self.displacement * periods);
+        foretold.extend(orbit::cells_at(&self.others, time));
+        for batch in 0..periods {
+            foretold.extend(self.output.iter().flat_map(|made| self.copy(made, batch).cells_at(time)));
+        }
+        foretold.sort();
+        foretold
+    }
+
     fn birth(&self) -> Time {
         self.time + self.period
     }
@@ -169,15 +181,8 @@ impl Source {
         simulation.foresee((last * self.period) as u64);
         for periods in first..=last {
             simulation.advance((if periods == first { first } else { 1 } * self.period) as u64)?;
-            let (time, found) =
-                (self.time + periods * self.period, cells::of_pattern(&simulation.pattern()?, &options)?);
-            let mut foretold = cells::shifted(&self.core, self.displacement * periods);
-            foretold.extend(orbit::cells_at(&self.others, time));
-            for batch in 0..periods {
-                foretold.extend(self.output.iter().flat_map(|made| self.copy(made, batch).cells_at(time)));
-            }
-            foretold.sort_unstable();
-            if foretold != found || !limit.pay(found.len())? {
+            let found = cells::of_pattern(&simulation.pattern()?, &options)?;
+            if self.foretold(periods) != found || !limit.pay(found.len())? {
                 return Ok(false);
             }
         }

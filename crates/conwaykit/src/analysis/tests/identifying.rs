@@ -70,6 +70,16 @@ fn sources_have_their_periods_speeds_and_output() {
 }
 
 #[test]
+fn a_boat_that_comes_and_goes_doubles_the_period_of_a_source() {
+    // The snake turns one glider of the first gun into a boat, which the next destroys.
+    let guns = together(&[("gosper-gun", 0, 0), ("xs6_3213", 38, 22), ("gosper-gun", 70, 0)]);
+    for start in [0u8, 30] {
+        assert_eq!(source(guns.evolve(start).unwrap(), 2000), r#"gun 60  {"xq4_153": 2}"#);
+    }
+    assert_eq!(source(together(&[("gosper-gun", 0, 0), ("block", 900, 200)]), 2000), r#"gun 30  {"xq4_153": 1}"#);
+}
+
+#[test]
 fn a_source_is_not_believed_while_anything_is_in_its_way() {
     let gun = pattern("gosper-gun");
     for blocked in [("block", 3014, 3000), ("eater", 3014, 3000), ("lwss", 9014, 3000), ("diehard", 3014, 3000)] {
@@ -112,7 +122,7 @@ fn what_is_unknown_comes_with_what_was_seen() {
 #[test]
 fn under_any_rule_the_verdict_is_the_cycle() {
     let (mut dice, mut found) = (Dice::new(1), 0);
-    for rule in ["345/2/4", "23/3/3", "WireWorld", "R2,C2,S6-9,B7-8"] {
+    for rule in ["WireWorld", "R2,C2,S6-9,B7-8", "R2,C3,S6-9,B7-8"] {
         for _ in 0..4 {
             let soup = Pattern::from_grid(&dice.soup(&[4, 4])).unwrap().with_rule(rule.parse().unwrap()).unwrap();
             let (fate, identity) = (soup.fate(70, &Options::new()).unwrap(), identify(soup, 70));
@@ -120,7 +130,7 @@ fn under_any_rule_the_verdict_is_the_cycle() {
             found += usize::from(fate.is_some());
         }
     }
-    assert!(found > 4);
+    assert!(found > 3);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod finding;
+mod generations;
 mod identifying;
 mod marks;
 mod settling;

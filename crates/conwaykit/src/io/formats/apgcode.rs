@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::io::formats::wechsler;
 use crate::io::members::{is_member, unchosen};
 use crate::io::{Document, Draft, Text};
-use crate::model::{Pattern, Topology};
+use crate::model::{Pattern, Rule, Topology};
 use crate::runtime::{Error, Options, Result, excerpt, expected};
 
 /// The longest period for which a pattern is run to find its name.
@@ -30,7 +30,7 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         if resembles(&line) {
             codes.push(excerpt(line.take_cells()));
             if chosen.is_none() && wanted.is_none_or(|wanted| is_member(wanted, codes.len(), Some(&line))) {
-                chosen = Some(decode(&line, draft.options)?);
+                chosen = Some(decode(&line, draft.rule.of_cells(), draft.options)?);
             }
             draft.options.check_memory(128 * codes.len() as u128, "the list of apgcodes")?;
         } else if line.follows_cells() && wechsler::is_text(line.trim()) && line.contains(|c: char| c.is_ascii_digit())
@@ -46,12 +46,12 @@ pub(crate) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     Ok(())
 }
 
-fn decode(code: &str, options: &Options) -> Result<Pattern> {
+fn decode(code: &str, rule: &Rule, options: &Options) -> Result<Pattern> {
     let (kind, count, cells) = parts(code).ok_or_else(|| expected("an apgcode", code))?;
     if !kind.starts_with('x') {
         return Err(Error::invalid(format!("an apgcode that starts with {kind} holds no cells")));
     }
-    let pattern = wechsler::decode(cells, options)?;
+    let pattern = wechsler::decode(cells, rule, options)?;
     let population = pattern.population();
     if kind == "xs" && count.parse().ok().as_ref() != Some(&population) {
         return Err(Error::invalid(format!("the apgcode has {population} cells, not the number after xs")));

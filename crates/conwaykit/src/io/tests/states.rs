@@ -120,7 +120,7 @@ fn birth_on_0_on_a_grid_is_noted_under_every_rule_that_golly_reads_otherwise() {
 #[test]
 fn a_two_state_format_refuses_more_by_name() {
     let cells = Document::from(read("x = 1, y = 1, rule = /2/3\nB!").unwrap());
-    for format in [Format::Cells, Format::Life105, Format::Life106, Format::Csv, Format::Json, Format::Apgcode] {
+    for format in [Format::Cells, Format::Life105, Format::Life106, Format::Csv, Format::Json] {
         let error = format::write(&cells, format, &mut Vec::new(), &Options::new()).unwrap_err();
         assert!(error.reason().contains("not /2/3: use rle"), "{error}");
     }

@@ -16,6 +16,18 @@ impl Pattern {
         self.trees().enumerate().fold(0, |state, (plane, tree)| state ^ (u8::from(tree.get(&cell)) * weight_of(plane)))
     }
 
+    /// A list with an item for each cell, in row order, made from its (x, y) and its state. It fails as [`Pattern::runs`] does.
+    pub(crate) fn map_cells<T>(&self, item: impl Fn((i64, i64), u8) -> T) -> Result<Vec<T>> {
+        if self.marks.is_empty() {
+            return Ok(self.coordinates()?.map(|place| item(place, 1)).collect());
+        }
+        let mut items = Vec::new();
+        for (run, state) in state_runs(self.trees().map(|tree| tree.runs()).collect::<Result<_>>()?) {
+            items.extend((0..run.length).map(|along| item((run.x.wrapping_add_unsigned(along), run.y), state)));
+        }
+        Ok(items)
+    }
+
     pub(crate) fn trees(&self) -> impl Iterator<Item = &LazyTree> {
         std::iter::once(&self.tree).chain(&self.marks)
     }

@@ -265,15 +265,24 @@ impl Rule {
 
     /// The rule for work that takes only two states and adjacent cells. `work` reads as "a census".
     pub(crate) fn binary(&self, work: &str) -> Result<&Binary> {
+        self.as_binary().ok_or_else(|| self.unsuited(work, "a two-state rule such as B3/S23"))
+    }
+
+    /// As [`Rule::binary`], for work that also takes a Generations rule.
+    pub(crate) fn base_for(&self, work: &str) -> Result<&Binary> {
+        self.base().ok_or_else(|| self.unsuited(work, "a two-state rule such as B3/S23, or a Generations rule"))
+    }
+
+    fn unsuited(&self, work: &str, needed: &str) -> Error {
         let family = match &self.family {
-            Family::Binary(rule) => return Ok(rule),
+            Family::Binary(_) => "a two-state rule",
             Family::Generations(_) => "a Generations rule",
             Family::Weighted(_) => "a kernel of weights, as in Larger than Life",
             Family::Block(_) => "a table over a block of its own",
             Family::History(_) => "being run with all its states",
             Family::Table(_) => "a rule table",
         };
-        Err(Error::unsupported(format!("{work} needs a two-state rule such as B3/S23, but {self} is {family}")))
+        Error::unsupported(format!("{work} needs {needed}, but {self} is {family}"))
     }
 
     /// Whether cells are born in empty space.
