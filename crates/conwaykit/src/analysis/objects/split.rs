@@ -219,7 +219,9 @@ impl Splitter {
     fn standard_order(&self, cycle: &Cycle) -> (usize, Vec<usize>) {
         let mut best: Option<(Vec<Cell>, usize, Vec<usize>)> = None;
         let symmetries = self.rule.symmetries();
-        for phase in (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.background_period as usize) {
+        let phases = (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.background_period as usize);
+        let fewest = phases.clone().map(|phase| cycle.phases[phase].len()).min();
+        for phase in phases.filter(|&phase| Some(cycle.phases[phase].len()) == fewest) {
             for symmetry in &symmetries {
                 let turned = cycle.phases[phase].iter().map(|cell| cell.oriented(*symmetry));
                 let mut image: Vec<(Cell, usize)> = turned.zip(0..).collect();

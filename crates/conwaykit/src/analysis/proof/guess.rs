@@ -87,27 +87,24 @@ impl Present<'_> {
         /// A shift is dropped once it has lost so many more witnesses than it has found.
         const PATIENCE: usize = 3;
         let count = self.witnesses.len();
-        let losses = |by: Cell, first: usize| {
-            let mut lost = 0;
-            for seen in 1..=count {
-                lost += usize::from(!cells::contains(later, self.witnesses[(first + seen) % count] + by));
-                if 2 * lost > seen + PATIENCE {
-                    return None;
-                }
-            }
-            Some(lost)
-        };
-        let mut best = None;
+        let (mut best, mut fewest) = (None, count);
         for first in (0..count).step_by(count.div_ceil(KEYS).max(1)) {
-            best = best.into_iter().chain(losses(Cell::ZERO, first).map(|lost| (lost, Cell::ZERO))).min();
-            if best.is_some_and(|(lost, _)| lost == 0) {
-                break;
-            }
             let key = self.witnesses[first];
             let rows = [-reach, reach + 1].map(|down| later.partition_point(|cell| cell.y < key.y + down));
-            limit.pay(rows[1] - rows[0])?;
             let shifts = later[rows[0]..rows[1]].iter().map(|cell| cell.place() - key).filter(|by| by.x.abs() <= reach);
-            best = shifts.filter_map(|by| Some((losses(by, first)?, by))).chain(best).min();
+            for by in std::iter::once(Cell::ZERO).chain(shifts) {
+                let (mut seen, mut lost) = (0, 0);
+                while seen < count && lost < fewest && 2 * lost <= seen + PATIENCE {
+                    seen += 1;
+                    lost += usize::from(!cells::contains(later, self.witnesses[(first + seen) % count] + by));
+                }
+                if seen == count && lost < fewest {
+                    (best, fewest) = (Some((lost, by)), lost);
+                }
+                if fewest == 0 || !limit.pay(2 * seen)? {
+                    return Ok(best);
+                }
+            }
         }
         Ok(best)
     }
@@ -131,7 +128,7 @@ impl Present<'_> {
             let sooner = Future { period: period / prime, displacement: Cell::new((x / prime, y / prime)), cells };
             // Whatever is lost now, and was not before, repeats within the longer period.
             match self.guess(splitter, &sooner, (SHORTENING_WORK, period), limit)? {
-                // A still life that comes and goes, as a boat bit does, looks like debris or output until the next round.
+                // A still life that comes and goes, as a boat bit does, looks like debris or output until the round is over.
                 Some(shorter) if shorter.foretold(future.period / shorter.period) == future.cells => guess = shorter,
                 _ => failed = prime,
             }
@@ -182,7 +179,8 @@ impl Present<'_> {
         }
         let Parts { orbits: output, unsettled, .. } = find(&new, time + period, self.horizon)?;
         let source = Source { time, period: *period, displacement: *displacement, core, output, others };
-        Ok((unsettled.is_empty() && self.needs_no_companion(&source, limit)?).then_some(source))
+        let fits = unsettled.is_empty() && source.foretold(1) == *later;
+        Ok((fits && self.needs_no_companion(&source, limit)?).then_some(source))
     }
 
     /// Whether the core comes back without the objects that stay beside it and do not share its period. One that it needs,
