@@ -5,6 +5,7 @@ use std::time::Duration;
 use num_traits::ToPrimitive;
 
 use super::cycle::motion::motion_on_torus;
+use super::cycle::pattern::{apgcode, cycle_of};
 use super::cycle::repeat::least_period;
 use super::cycle::{self, evolved, statistics};
 use super::growth::Growth;
@@ -130,13 +131,14 @@ fn by_objects(
     let work = limit.saturating_mul(WORK_PER_GENERATION);
     let (mut as_ash, mut as_source) = (Attempts::new(work / 2, options), Attempts::new(work, options));
     // Growth that is not a source's would fail at every trend, so attempts grow rarer unless the trend changes.
-    let (mut next_try, mut tried_period) = (0, 0);
+    // So do those at ash, once they are dear.
+    let (mut next_source, mut tried_period, mut next_ash) = (0, 0, 0);
     while let Some(trend) = sampler.run_to_trend()? {
         if trend.grows {
-            if sampler.elapsed < next_try && trend.period == tried_period {
+            if sampler.elapsed < next_source && trend.period == tried_period {
                 continue;
             }
-            (next_try, tried_period) = (sampler.elapsed.saturating_mul(2), trend.period);
+            (next_source, tried_period) = (sampler.elapsed.saturating_mul(2), trend.period);
             let (pattern, time) = (sampler.pattern()?, sampler.time());
             let prove = |cells: &[Cell], _, allowed: &mut Limit| {
                 prove_source(splitter, (&pattern, cells, time), trend.period, allowed)
@@ -146,24 +148,45 @@ fn by_objects(
             }
         } else if let Some(ship) = giant_ship(sampler, work / 8, options)? {
             return Ok(ship);
+        } else if sampler.elapsed < next_ash {
+            continue;
         } else if let Some(ash) = as_ash.prove_ash(sampler, trend.period, splitter)? {
             return of_ash(universe, ash, options);
         } else if as_ash.was_costly {
-            // More attempts would be dear, but the engines can tell whether it repeats as a whole.
-            if let Some(fate) = cycle::fate(universe, sampler.elapsed, &options.silent())? {
-                return match split_cycle(sampler, &fate, work / 2, splitter, options)? {
-                    Some(ash) => of_ash(universe, ash, options),
-                    None => of_cycle(universe, Some(fate), limit, options),
-                };
+            next_ash = sampler.elapsed.saturating_mul(2);
+            if let Some(identity) = by_whole_cycle(universe, sampler, splitter, work / 2, options)? {
+                return Ok(identity);
             }
         }
     }
-    if !is_growing(sampler)
-        && let Some(ash) = as_ash.prove_ash_at_limit(sampler, splitter)?
-    {
-        return of_ash(universe, ash, options);
+    if !is_growing(sampler) {
+        if let Some(ash) = as_ash.prove_ash_at_limit(sampler, splitter)? {
+            return of_ash(universe, ash, options);
+        }
+        // A period of over a third of the run shows no trend.
+        if (sampler.trend().is_some() || matches!(Growth::of(&sampler.samples), None | Some(Growth::Bounded)))
+            && let Some(identity) = by_whole_cycle(universe, sampler, splitter, work / 2, options)?
+        {
+            return Ok(identity);
+        }
     }
     survey(sampler, splitter, options).map(unknown)
+}
+
+/// The verdict on a pattern that has by now repeated as a whole, which an engine tells far sooner than a trace does.
+fn by_whole_cycle(
+    universe: &Universe,
+    sampler: &Sampler,
+    splitter: &mut Splitter,
+    work: u64,
+    options: &Options,
+) -> Result<Option<Identity>> {
+    let Some((fate, first)) = cycle_of(&sampler.start, sampler.elapsed, &options.silent())? else { return Ok(None) };
+    if let Some(ash) = split_cycle(sampler, &fate, work, splitter, options)? {
+        return of_ash(universe, ash, options).map(Some);
+    }
+    let apgcode = if_in_time(apgcode(&first, &fate, &options.silent()))?;
+    of_cycle(universe, Some(Fate { apgcode, ..fate }), sampler.elapsed, options).map(Some)
 }
 
 /// The verdict on a ship that has just come back, if it has too many cells in all its phases to split with so much `work`.

@@ -2,7 +2,7 @@
 
 mod grid;
 pub(super) mod motion;
-mod pattern;
+pub(super) mod pattern;
 pub(super) mod repeat;
 pub(crate) mod stack;
 pub(crate) mod statistics;

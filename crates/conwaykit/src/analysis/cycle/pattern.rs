@@ -15,6 +15,12 @@ const MAX_NAMED_CELLS: u64 = 1 << 24;
 
 /// As [`Pattern::fate`], for all the states of the cells.
 pub(super) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<Option<Fate>> {
+    let Some((fate, first)) = cycle_of(pattern, limit, options)? else { return Ok(None) };
+    Ok(Some(Fate { apgcode: apgcode(&first, &fate, &options.silent())?, ..fate }))
+}
+
+/// The fate without its apgcode, which may cost more than the rest, and the first cells that are on the cycle.
+pub(crate) fn cycle_of(pattern: &Pattern, limit: u64, options: &Options) -> Result<Option<(Fate, Pattern)>> {
     let (progress, options) = (options.progress(), &options.silent());
     progress.begin("looking for a cycle");
     let Some(Repeat { cells, seen: [earlier, later], landmark }) = find_repeat(pattern, limit, progress, options)?
@@ -31,13 +37,12 @@ pub(super) fn fate(pattern: &Pattern, limit: u64, options: &Options) -> Result<O
     let repeats = |[a, b]: &[Pattern; 2]| Ok(displacement(a, b).is_some());
     let (transient, [first, again]) = entry_to_cycle(pair, earlier, repeats, |cells, by| evolved(cells, by, options))?;
     let fate = displacement(&first, &again).map(|moved| Fate::new(transient, period, moved, first.is_empty()));
-    let Some(fate) = fate.filter(|fate| fate.is_within(limit)) else { return Ok(None) };
-    Ok(Some(Fate { apgcode: apgcode(&first, &fate, options)?, ..fate }))
+    Ok(fate.filter(|fate| fate.is_within(limit)).map(|fate| (fate, first)))
 }
 
 /// The name of the cycle that the pattern is on: its shortest form over every phase and every
 /// orientation that the rule allows.
-fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<String>> {
+pub(crate) fn apgcode(pattern: &Pattern, fate: &Fate, options: &Options) -> Result<Option<String>> {
     let Some(rule) = pattern.rule().base() else { return Ok(None) };
     let is_small = |bounds: Rect| bounds.width.max(bounds.height) <= MAX_NAMED_SIDE.into();
     let has_few_cells = pattern.population() * fate.period <= MAX_NAMED_CELLS.into();

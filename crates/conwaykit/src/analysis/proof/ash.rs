@@ -15,8 +15,10 @@ use crate::runtime::{Limit, Options, Result};
 
 /// The longest period that the first attempt at a proof allows for. Each failure doubles it.
 const FIRST_HORIZON: Time = 64;
-/// The longest period that is allowed for at the limit, when no trend has suggested one.
-const LAST_HORIZON: u64 = 1 << 10;
+/// It stops at the first number, or at the limit over the second, unless the population suggests a longer period.
+const LAST_HORIZON: (u64, u64) = (1 << 10, 1 << 6);
+/// The period of the cells is seldom more than so many times that of their number.
+pub(super) const MOST_MULTIPLES: Time = 4;
 /// Every attempt may do the first amount of work, and the second for each live cell.
 const BASIC_WORK: (u64, u64) = (1 << 18, 64);
 /// For [`settle`]: the samples of the population, and the further work for each generation of the limit.
@@ -70,12 +72,16 @@ pub(crate) fn split_cycle(
     Ok(Some(Ash { lifespan: fate.transient, counts: splitter.count(&objects), objects }))
 }
 
+fn last_horizon(sampler: &Sampler) -> Time {
+    LAST_HORIZON.0.max(sampler.limit / LAST_HORIZON.1) as Time
+}
+
 /// Attempts at a proof, each more thorough than the last, which share a store of work.
 pub(crate) struct Attempts<'a> {
     options: &'a Options,
     horizon: Time,
     store: u64,
-    /// Whether the last attempt used up most of its work.
+    /// Whether the last attempt took much work, or was cut short for want of it.
     pub(crate) was_costly: bool,
 }
 
@@ -92,14 +98,16 @@ impl<'a> Attempts<'a> {
         attempt: impl FnOnce(&[cells::Cell], Time, &mut Limit) -> Result<T>,
     ) -> Result<T> {
         let cells = cells::of_pattern(&sampler.pattern()?, self.options)?;
-        let horizon = self.horizon.min(FIRST_HORIZON.max(sampler.time())).max(period);
+        let longest = last_horizon(sampler).max(period.saturating_mul(MOST_MULTIPLES));
+        let horizon = self.horizon.min(longest).min(FIRST_HORIZON.max(sampler.time())).max(period);
         let basic = BASIC_WORK.0 + BASIC_WORK.1 * cells.len() as u64;
         let allowed = basic.saturating_add(self.store / 2);
         let mut limit = Limit::new(self.options).with_work(allowed);
         let outcome = attempt(&cells, horizon, &mut limit)?;
-        self.store -= (allowed - limit.work_left()).saturating_sub(basic);
+        let spent = allowed - limit.work_left();
+        self.store -= spent.saturating_sub(basic);
         self.horizon = 2 * horizon;
-        self.was_costly = (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
+        self.was_costly = spent > BASIC_WORK.0 || (cells.len() as u64).saturating_mul(horizon as u64) > allowed / 8;
         Ok(outcome)
     }
 
@@ -109,7 +117,7 @@ impl<'a> Attempts<'a> {
         if sampler.has_exploded || sampler.trend().is_some_and(|trend| trend.grows) {
             return Ok(None);
         }
-        self.prove_ash(sampler, sampler.elapsed.min(LAST_HORIZON) as Time, splitter)
+        self.prove_ash(sampler, last_horizon(sampler).min(sampler.elapsed as Time), splitter)
     }
 
     /// Tries to prove that the pattern is ash now, allowing for objects of this period or more.

@@ -4,7 +4,9 @@
 //! is compared with its future: what is lost must be debris, and what is new is the output.
 
 use hashbrown::HashMap;
+use num_integer::Integer;
 
+use super::ash::MOST_MULTIPLES;
 use super::source::{ENGINE_GAIN, Source};
 use crate::analysis::cycle::repeat::{evolved, prime_factors};
 use crate::analysis::objects::cells::{self, Cell};
@@ -15,8 +17,6 @@ use crate::analysis::objects::stepper::Time;
 use crate::model::Pattern;
 use crate::runtime::{Limit, Result};
 
-/// The period of the cells may be up to so many times that of their number, as when they come back mirrored.
-const MOST_MULTIPLES: Time = 4;
 /// So many busy cells stand for all of them, and so many of those are tried as the key to the displacement.
 const WITNESSES: usize = 128;
 const KEYS: usize = 4;
@@ -37,7 +37,7 @@ pub(crate) fn prove_source(
     let parts = Parts::of_short_periods(splitter, cells, time, limit)?;
     let busy = if parts.unsettled.is_empty() { cells } else { &parts.unsettled };
     let witnesses = busy.iter().copied().step_by(busy.len().div_ceil(WITNESSES).max(1)).collect();
-    let present = Present { pattern, cells, parts, witnesses, horizon: rhythm.max(LEAST_HORIZON) };
+    let present = Present { pattern, cells, parts, witnesses, rhythm, horizon: rhythm.max(LEAST_HORIZON) };
 
     // A future that loses no busy cell is tried at once. Otherwise there is busy debris, and the one that loses least is tried.
     let (mut best, mut fewest) = (None, present.witnesses.len() * 3 / 4);
@@ -62,6 +62,7 @@ struct Present<'a> {
     /// The objects of short periods, and the *busy* cells that are in none.
     parts: Parts,
     witnesses: Vec<Cell>,
+    rhythm: Time,
     horizon: Time,
 }
 
@@ -114,8 +115,11 @@ impl Present<'_> {
         let Some(mut guess) = self.guess(splitter, future, (limit.work_left() / 4, self.horizon), limit)? else {
             return Ok(None);
         };
+        // Each shorter period makes its share of every sort of object.
+        let output = splitter.objects(&guess.output, limit.options())?;
+        let shares = splitter.count(&output).values().fold(future.period as u64, |shares, count| shares.gcd(count));
         let mut failed = 1;
-        for prime in prime_factors(future.period as u64).into_iter().map(|prime| prime as Time) {
+        for prime in prime_factors(shares).into_iter().map(|prime| prime as Time) {
             let Source { period, displacement: Cell { x, y, .. }, .. } = guess;
             if prime == failed
                 || x % prime != 0
@@ -147,7 +151,7 @@ impl Present<'_> {
         limit: &mut Limit,
     ) -> Result<Option<Source>> {
         let (time, Future { period, displacement, cells: later }) = (self.parts.time, future);
-        let mut find = |cells: &[Cell], time: Time, longest: Time| {
+        let mut find = |cells: &[Cell], time: Time, longest: Time, limit: &mut Limit| {
             let mut part = limit.with_work(work);
             let parts = Parts::find(splitter, cells, time, longest, &mut part);
             limit.spend(work - part.work_left());
@@ -165,7 +169,7 @@ impl Present<'_> {
             if (near.len() as u64).saturating_mul(LEAST_HORIZON as u64) > work {
                 return Ok(None);
             }
-            parts.orbits.extend(find(&near, time, longest)?.orbits);
+            parts.orbits.extend(find(&near, time, longest, limit)?.orbits);
         }
         let Some(others) = self.debris(&parts.orbits, lost, future) else { return Ok(None) };
 
@@ -177,10 +181,21 @@ impl Present<'_> {
         if core.is_empty() || new.is_empty() {
             return Ok(None);
         }
-        let Parts { orbits: output, unsettled, .. } = find(&new, time + period, self.horizon)?;
+        if period % self.rhythm == 0 && !self.keep_their_number(&new, *period, limit)? {
+            return Ok(None);
+        }
+        let Parts { orbits: output, unsettled, .. } = find(&new, time + period, self.horizon, limit)?;
         let source = Source { time, period: *period, displacement: *displacement, core, output, others };
         let fits = unsettled.is_empty() && source.foretold(1) == *later;
         Ok((fits && self.needs_no_companion(&source, limit)?).then_some(source))
+    }
+
+    /// Whether some cells that are new after a period are again as many after another, as output must be if the population
+    /// rises steadily. An engine tells that far sooner than a trace shows them not to be objects.
+    fn keep_their_number(&self, cells: &[Cell], period: Time, limit: &Limit) -> Result<bool> {
+        let generation = self.pattern.generation() + period as u64;
+        let alone = cells::to_pattern(cells, self.pattern.rule())?.with_generation(generation);
+        Ok(evolved(&alone, period as u64, &limit.options().silent())?.population() == cells.len().into())
     }
 
     /// Whether the core comes back without the objects that stay beside it and do not share its period. One that it needs,

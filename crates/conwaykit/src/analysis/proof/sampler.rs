@@ -39,7 +39,7 @@ pub(crate) struct Sampler {
     simulation: Simulation,
     progress: Progress,
     pub(crate) elapsed: u64,
-    limit: u64,
+    pub(super) limit: u64,
     /// The population every `stride` generations from the start. When there are `most_samples`, every other one is dropped.
     pub(crate) samples: Vec<u64>,
     pub(crate) stride: u64,

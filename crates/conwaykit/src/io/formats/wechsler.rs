@@ -52,9 +52,11 @@ pub(crate) fn layers(cells: impl IntoIterator<Item = ((i64, i64), u8)>, states: 
 /// The form of some cells after they are turned or mirrored, unless it has more than `longest`
 /// characters. Gaps are spelt out, so a few scattered cells can have a vast one.
 pub(crate) fn encode_within(layers: &[Layer], symmetry: Orientation, longest: usize) -> Option<String> {
+    /// The bits of a key that hold a cell's row within its strip, and those that hold its column as well.
+    const KEY_BITS: (u32, u32) = (3, 35);
     let image = layers.iter().flatten().map(|&cell| symmetry.apply(cell));
     let (left, top) = image.fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
-    let mut text = String::new();
+    let (mut text, mut keys) = (String::new(), Vec::<u64>::new());
     for layer in layers {
         if !text.is_empty() {
             text.push('_');
@@ -62,24 +64,30 @@ pub(crate) fn encode_within(layers: &[Layer], symmetry: Orientation, longest: us
         if layer.is_empty() {
             text.push('0');
         }
-        let image = layer.iter().map(|&cell| symmetry.apply(cell));
-        let mut placed: Vec<_> = image.map(|(x, y)| ((y - top) / STRIP, x - left, (y - top) % STRIP)).collect();
-        placed.sort_unstable();
+        keys.clear();
+        for &cell in layer {
+            let (x, y) = symmetry.apply(cell);
+            // A cell any farther out would take over 2^26 characters to reach.
+            let (x, y) = (u32::try_from(x - left).ok()?, i64::from(i32::try_from(y - top).ok()?));
+            keys.push(((y / STRIP) as u64) << KEY_BITS.1 | u64::from(x) << KEY_BITS.0 | (y % STRIP) as u64);
+        }
+        keys.sort_unstable();
         let (mut strip, mut x) = (0, 0);
-        for column in placed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            while strip < column[0].0 && text.len() <= longest {
+        for column in keys.chunk_by(|a, b| a >> KEY_BITS.0 == b >> KEY_BITS.0) {
+            let (its_strip, its_x) = (column[0] >> KEY_BITS.1, i64::from((column[0] >> KEY_BITS.0) as u32));
+            while strip < its_strip && text.len() <= longest {
                 text.push('z');
                 (strip, x) = (strip + 1, 0);
             }
-            while x < column[0].1 && text.len() <= longest {
-                let run = (column[0].1 - x).min(LONGEST_RUN);
+            while x < its_x && text.len() <= longest {
+                let run = (its_x - x).min(LONGEST_RUN);
                 match run {
                     ..SHORTEST_RUN => text.push(['0', 'w', 'x'][run as usize - 1]),
                     _ => text.extend(['y', digit(run - SHORTEST_RUN)]),
                 }
                 x += run;
             }
-            text.push(digit(column.iter().map(|cell| 1 << cell.2).sum()));
+            text.push(digit(column.iter().map(|key| 1 << (key % (1 << KEY_BITS.0))).sum()));
             x += 1;
             if text.len() > longest {
                 return None;
