@@ -206,7 +206,9 @@ fn a_spot_of_changes_is_followed_wherever_it_goes() {
     let moore = |name, next: fn(&[[u8; 3]; 3]) -> u8| Rule::from_function(name, 3, 8, next).unwrap();
     let draws = moore("Draws", |block| if block[2][0] == 1 { 1 } else { 2 * block[1][1].min(1) });
     let spreads = moore("Spreads", |block| block[1][1].max(block[0][2]).max(block[1][0]));
-    let cases: [(&[u8], Rule, u64); 7] = [
+    let blinks = moore("Blinks", |block| [0, 2, 1][usize::from(block[1][1])]);
+    let cases: [(&[u8], Rule, u64); 8] = [
+        (&[1, 2, 0, 1], blinks, (1 << 50) + 1),
         (&[2], ant.clone(), 19_000),
         (&[2, 0, 0, 7], ant.clone(), 3000),
         (&[[2].as_slice(), &[0; 400], &[4]].concat(), ant, 300),
@@ -223,6 +225,37 @@ fn a_spot_of_changes_is_followed_wherever_it_goes() {
             simulation.universe().unwrap()
         });
         assert!(followed == expected, "{start:?}");
+    }
+}
+
+#[test]
+fn random_turmites_jump_as_hashlife_steps_them() {
+    let mut dice = Dice::new(21);
+    for case in 0..12 {
+        // A state is a colour, plus 3 for an ant and 3 more for each right angle by which it is turned from north.
+        let moves: [[usize; 2]; 3] = std::array::from_fn(|_| [dice.pick(&[0, 1, 1, 2, 3, 3]), dice.below(3)]);
+        let mut table = "@RULE Ants\n@TABLE\nn_states:15\nneighborhood:vonNeumann\nsymmetries:none\n".to_owned();
+        table.extend(["a", "b", "c", "d"].map(|name| format!("var {name}={{0,1,2,3,4,5,6,7,8,9,10,11,12,13,14}}\n")));
+        for state in 0..15 {
+            let colour = if state < 3 { state } else { moves[state % 3][1] };
+            for ant in 3..15 {
+                let (way, mut around) = ((ant / 3 - 1 + moves[ant % 3][0]) % 4, ["a", "b", "c", "d"].map(String::from));
+                around[(way + 2) % 4] = ant.to_string();
+                table += &format!("{state},{},{}\n", around.join(","), colour + 3 + 3 * way);
+            }
+            table += &format!("{state},a,b,c,d,{colour}\n");
+        }
+        let rule: Rule = table.parse().unwrap();
+        let mut states: Vec<u8> = (0..36).map(|_| dice.below(3) as u8).collect();
+        (0..=case % 3).for_each(|_| states[dice.below(36)] = 3 + dice.below(12) as u8);
+        let start = Pattern::from_grid(&Grid::from_states(&[6, 6], &states, rule).unwrap()).unwrap();
+        let steps = [70, 1, dice.below(3000) as u64];
+        let [followed, expected] = [Engine::Tiles, Engine::HashLife].map(|engine| {
+            let mut simulation = Simulation::new(start.clone(), &Options::new().with_engine(engine)).unwrap();
+            steps.into_iter().for_each(|step| simulation.advance(step).unwrap());
+            simulation.universe().unwrap()
+        });
+        assert!(followed == expected, "{moves:?}: {start:?}");
     }
 }
 

@@ -8,15 +8,56 @@ use std::iter::zip;
 use super::adjacent::Adjacent;
 use crate::model::rule::{DecisionTree, Lookup};
 
-/// A place in a [`Square`] is a row in the high byte and a column in the low.
-pub(crate) const SIDE: usize = 256;
-pub(crate) type Square = [u8; SIDE * SIDE];
+/// The side of the largest square, in which a `u16` can still number the cells.
+pub(crate) const LONGEST_SIDE: usize = 256;
 /// With more changes in a generation, it is quicker to step every cell.
 pub(crate) const MOST_CHANGES: usize = 32;
 
+/// A square of cells, and the places in it that the last generation changed.
+pub(crate) struct Spot {
+    /// A power of two.
+    side: usize,
+    /// The cells come first, in reading order. There is room for every `u16`, which spares the bounds checks.
+    room: Box<Room>,
+    pub(crate) changed: Vec<u16>,
+}
+
+type Room = [u8; LONGEST_SIDE * LONGEST_SIDE];
+
+impl Spot {
+    pub(crate) fn new() -> Self {
+        Self { side: LONGEST_SIDE, room: bytemuck::zeroed_box(), changed: Vec::new() }
+    }
+
+    /// Gives it another side, after which its cells must be filled in.
+    pub(crate) fn resize(&mut self, side: usize) {
+        self.side = side;
+    }
+
+    #[inline]
+    pub(crate) fn cells(&mut self) -> &mut [u8] {
+        &mut self.room[..self.side * self.side]
+    }
+
+    #[inline]
+    pub(crate) fn can_be_followed(&self) -> bool {
+        can_follow(self.side, &self.changed)
+    }
+}
+
+/// Whether there are a few changes, and every cell that sees one sees only cells of the square.
+#[inline(always)]
+fn can_follow(side: usize, changed: &[u16]) -> bool {
+    let is_inside = |&place: &u16| {
+        let (x, y) = (usize::from(place) & (side - 1), usize::from(place) >> side.trailing_zeros());
+        x.wrapping_sub(2).max(y.wrapping_sub(2)) < side - 4
+    };
+    (1..=MOST_CHANGES).contains(&changed.len()) && changed.iter().all(is_inside)
+}
+
 /// From a cell to one place of its block.
-fn offset_of(place: usize) -> u16 {
-    ((place / 3 * SIDE + place % 3) as u16).wrapping_sub(SIDE as u16 + 1)
+fn offset_of(place: usize, side: usize) -> u16 {
+    ((place / 3 * side + place % 3) as u16).wrapping_sub(side as u16 + 1)
 }
 
 impl Adjacent {
@@ -26,40 +67,39 @@ impl Adjacent {
         Some(tree)
     }
 
-    /// Advances a square in which only the `changed` cells differ from the generation before, and keeps that list.
+    /// Advances a spot, and keeps its list of changes.
     /// It gives the generations that it took, which are fewer if the changes end, grow too many or come near the edge.
-    pub(crate) fn follow_changes(&self, cells: &mut Square, changed: &mut Vec<u16>, generations: u64) -> u64 {
+    pub(crate) fn follow_changes(&self, spot: &mut Spot, generations: u64) -> u64 {
         if let Some(tree) = self.tree() {
             match tree.order.len() {
-                5 => return follow_down::<5>(tree, cells, changed, generations),
-                7 => return follow_down::<7>(tree, cells, changed, generations),
-                9 => return follow_down::<9>(tree, cells, changed, generations),
+                5 => return follow_down::<5>(tree, spot, generations),
+                7 => return follow_down::<7>(tree, spot, generations),
+                9 => return follow_down::<9>(tree, spot, generations),
                 _ => {}
             }
         }
+        let side = spot.side;
         follow::<9>(
-            std::array::from_fn(offset_of),
+            std::array::from_fn(|place| offset_of(place, side)),
             |state| [state; 9],
-            cells,
-            changed,
+            spot,
             generations,
             |cells, place| {
-                let (corner, mut next) = (usize::from(place) - SIDE - 1, [0]);
-                self.step_row([0, 1, 2].map(|row| &cells[corner + row * SIDE..]), &mut next);
+                let (corner, mut next) = (usize::from(place) - side - 1, [0]);
+                self.step_row([0, 1, 2].map(|row| &cells[corner + row * side..]), &mut next);
                 next[0]
             },
         )
     }
 }
 
-fn follow_down<const LEVELS: usize>(tree: &DecisionTree, cells: &mut Square, changed: &mut Vec<u16>, most: u64) -> u64 {
-    let offsets: [u16; LEVELS] = std::array::from_fn(|level| offset_of(tree.order[level]));
+fn follow_down<const LEVELS: usize>(tree: &DecisionTree, spot: &mut Spot, most: u64) -> u64 {
+    let offsets: [u16; LEVELS] = std::array::from_fn(|level| offset_of(tree.order[level], spot.side));
     let (branches, classes, root) = (&tree.branches[..], tree.classes(), tree.root);
     follow(
         offsets,
         |state| classes[usize::from(state)],
-        cells,
-        changed,
+        spot,
         most,
         |cells, place| {
             let mut node = root;
@@ -76,28 +116,27 @@ fn follow_down<const LEVELS: usize>(tree: &DecisionTree, cells: &mut Square, cha
 fn follow<const SEEN: usize>(
     offsets: [u16; SEEN],
     classes_of: impl Fn(u8) -> [u8; 9],
-    cells: &mut Square,
-    changed: &mut Vec<u16>,
+    Spot { side, room: cells, changed }: &mut Spot,
     generations: u64,
-    next_state: impl Fn(&Square, u16) -> u8,
+    next_state: impl Fn(&Room, u16) -> u8,
 ) -> u64 {
     const MOST: usize = 9 * MOST_CHANGES;
-    let is_inside = |place: &u16| place.to_le_bytes().iter().all(|coordinate| (2..=253).contains(coordinate));
-    let (mut places, mut updates, mut stirred) = ([0; MOST], [(0, 0); MOST], [0; 9 * MOST]);
+    let (side, cells) = (*side, &mut **cells);
+    let (mut places, mut updates, mut stirred) = ([0; MOST], [[0; 2]; MOST], [0; 9 * MOST]);
     let (mut count, mut stirred_count, mut done) = (changed.len(), SEEN * changed.len(), 0);
     places[..count].copy_from_slice(changed);
     for (stirred, place) in zip(stirred.as_chunks_mut().0, &*changed) {
         *stirred = offsets.map(|offset| place.wrapping_sub(offset));
     }
-    while done < generations && (1..=MOST_CHANGES).contains(&count) && places[..count].iter().all(is_inside) {
+    while done < generations && can_follow(side, &places[..count]) {
         let mut found = 0;
         for &place in &stirred[..stirred_count] {
             let state = next_state(cells, place);
-            updates[found] = (place, state);
+            updates[found] = [place, state.into()];
             found += usize::from(state != cells[usize::from(place)]);
         }
         (count, stirred_count) = (0, 0);
-        for &(place, new) in &updates[..found] {
+        for (place, new) in updates[..found].iter().map(|&[place, new]| (place, new as u8)) {
             // A cell that saw two changes comes twice, and the second time it is no different.
             let old = std::mem::replace(&mut cells[usize::from(place)], new);
             places[count] = place;

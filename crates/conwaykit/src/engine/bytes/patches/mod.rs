@@ -3,6 +3,7 @@
 //! Space is cut into squares, and each keeps the smallest rectangle that holds its cells. In every generation the
 //! rectangles are grown by the rule's range, which gives the part of each square that must be worked out.
 
+mod jumps;
 mod spot;
 
 use hashbrown::HashMap;
@@ -16,6 +17,7 @@ use crate::model::pattern::planes::StateCanvas;
 use crate::model::{Area, Pattern, Point, Rect, Topology, Universe};
 use crate::runtime::progress::fraction;
 use crate::runtime::{Engine, Error, Limit, Options, Result, threads};
+use jumps::Jumps;
 
 /// The fewest cells of a generation that repay a thread.
 const CELLS_A_THREAD: usize = 1 << 19;
@@ -83,6 +85,7 @@ pub(crate) struct Patches {
     adjacent: Option<Adjacent>,
     /// The cells that the last generation changed, if they are known to be few.
     changes: Option<Vec<Point>>,
+    jumps: Jumps,
     /// The generations in which every cell has been stepped.
     sweeps: u64,
     /// The (x, y) from which areas are counted.
@@ -125,6 +128,7 @@ impl Patches {
             kernel: ByteKernel::new(pattern.rule(), 2, options.level()),
             adjacent: Adjacent::new(pattern.rule()),
             changes: None,
+            jumps: Jumps::new(),
             sweeps: 0,
             origin,
             blank: pattern.with_cells_of(&Pattern::new()),
@@ -225,7 +229,7 @@ impl Stepper for Patches {
                 self.generation = target.clone();
                 break;
             }
-            let followed = self.follow_spot((target - &self.generation).to_u64().unwrap_or(u64::MAX), options)?;
+            let followed = self.follow_spot((target - &self.generation).to_u64().unwrap_or(u64::MAX), limit)?;
             if followed == 0 {
                 self.sweep(options)?;
             }

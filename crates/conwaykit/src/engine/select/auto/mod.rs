@@ -285,13 +285,15 @@ impl Auto {
         Ok(())
     }
 
-    fn challenge(&mut self, engine: Engine, seconds: f64, options: &Options) -> Result<()> {
+    fn challenge(&mut self, engine: Engine, mut seconds: f64, options: &Options) -> Result<()> {
         self.rival = None;
         let clock = Instant::now();
         match self.pattern().and_then(|pattern| plane::load(engine, &pattern, options)) {
             Ok(stepper) => {
-                let credit = -clock.elapsed().as_secs_f64();
-                self.rival = Some(Rival { stepper, record: Record::default(), credit, chased: 0.0 });
+                // Loading comes out of the trial, but would be wasted if it left no time to compete.
+                let loading = clock.elapsed().as_secs_f64();
+                seconds = seconds.max(1.5 * loading);
+                self.rival = Some(Rival { stepper, record: Record::default(), credit: -loading, chased: 0.0 });
             }
             Err(error) if is_out_of_memory(&error) => {}
             Err(error) => return Err(error),

@@ -7,7 +7,15 @@ use crate::runtime::{Result, expected};
 pub(super) type Line<'a> = (usize, &'a str);
 
 pub(super) fn lines_of(text: &str) -> Vec<Line<'_>> {
-    (1..).zip(text.lines().flat_map(|line| line.split('\r'))).collect()
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+        // The second half of a CRLF ends no line, and nor does the end of the text after a line has ended.
+        if end >= start && start < text.len() {
+            lines.push((lines.len() + 1, &text[start..end]));
+            start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
+        }
+    }
+    lines
 }
 
 /// Each starts with its title.
