@@ -25,6 +25,15 @@ impl Marks {
     pub(super) fn new(store: &Store, roots: impl IntoIterator<Item = Id>, with_futures: bool) -> Self {
         let mut bits = store.counts().map(|count| vec![0u64; count.div_ceil(64)]);
         bits.iter_mut().for_each(|bits| bits[0] = 1);
+        Self::marked(store, bits, roots, with_futures)
+    }
+
+    /// The same with more roots, and every part of those.
+    pub(super) fn with(self, store: &Store, roots: impl IntoIterator<Item = Id>) -> Self {
+        Self::marked(store, self.bits, roots, false)
+    }
+
+    fn marked(store: &Store, mut bits: [Vec<u64>; 2], roots: impl IntoIterator<Item = Id>, with_futures: bool) -> Self {
         let mut stack: Vec<_> = roots.into_iter().collect();
         while let Some(id) = stack.pop() {
             let (kind, number) = split(id);

@@ -6,7 +6,8 @@
 //!
 //! A run is cut into steps that double in length, so that an interruption loses at most half of it.
 //! When the store is full, the recursion unwinds, the store is collected, and the step starts again.
-//! The same happens when an index must grow, so that while threads work nothing ever moves.
+//! The same happens when an index must grow, so that while threads work nothing ever moves. A small store is
+//! collected then instead, if that causes little [`rework`].
 
 mod bands;
 mod bits;
@@ -20,6 +21,7 @@ mod layers;
 mod leaves;
 mod node;
 mod offers;
+mod rework;
 mod root;
 mod shapes;
 mod states;
@@ -43,6 +45,7 @@ use future::Plan;
 use kernel::Kernel;
 use layers::Layering;
 use node::Span;
+use rework::Probes;
 use root::Root;
 use store::{Stop, Store};
 use workers::{Halt, Workers};
@@ -71,6 +74,7 @@ pub(crate) struct HashLife {
     longest: Option<BigUint>,
     /// How many nodes and leaves were kept by the last collection during this step.
     kept: Option<[usize; 2]>,
+    probes: Probes,
 }
 
 impl HashLife {
@@ -98,6 +102,7 @@ impl HashLife {
             budget: options.memory(),
             longest: None,
             kept: None,
+            probes: Probes::default(),
         })
     }
 
@@ -249,23 +254,40 @@ impl HashLife {
         stamp
     }
 
+    /// The pattern and the work in hand, and perhaps every future that can be reached from those.
+    fn needed(&self, held: &[Id], with_futures: bool) -> Marks {
+        let node = |id| self.workers.store.squares().node(id);
+        let futures = |&id: &Id| [id, node(id).future(Span::Full), node(id).partial().1];
+        Marks::new(&self.workers.store, held.iter().flat_map(futures).chain(self.root.layers), with_futures)
+    }
+
+    fn keep_only(&mut self, marks: &Marks) {
+        marks.compact(&mut self.workers.store, self.workers.threads);
+        self.root.layers = self.root.layers.map(|layer| marks.renamed(layer).unwrap_or(EMPTY));
+        self.probes.rename(marks);
+    }
+
     /// Frees what it can, keeping the pattern and the work in hand, and says whether that leaves room to go on.
     fn collect(&mut self, held: &[Id]) -> bool {
         self.workers.release();
-        let store = &mut self.workers.store;
-        let marks = {
-            let node = |id| store.squares().node(id);
-            let futures = |&id: &Id| [id, node(id).future(Span::Full), node(id).partial().1];
-            let roots = || held.iter().flat_map(futures).chain(self.root.layers);
-            // Every future that can be reached is kept if there is room for that.
-            let marks = Marks::new(store, roots(), true);
-            if store.share_of(marks.counts) > 0.5 { Marks::new(store, roots(), false) } else { marks }
-        };
+        let (store, marks) = (&self.workers.store, self.needed(held, true));
+        let marks = if store.share_of(marks.counts) > 0.5 { self.needed(held, false) } else { marks };
         if store.share_of(marks.counts) > 0.75 {
             return false;
         }
-        marks.compact(store, self.workers.threads);
-        self.root.layers = self.root.layers.map(|layer| marks.renamed(layer).unwrap_or(EMPTY));
+        self.keep_only(&marks);
+        true
+    }
+
+    /// When an index is full, collects if that looks cheaper than growing, and says whether it did.
+    fn collect_early(&mut self, held: &[Id]) -> bool {
+        self.workers.release();
+        if !rework::is_worth_probing(&self.workers.store) {
+            return false;
+        }
+        let needed = self.needed(held, true);
+        let Some(marks) = self.probes.judge(&self.workers.store, needed) else { return false };
+        self.keep_only(&marks);
         true
     }
 
@@ -317,6 +339,11 @@ impl Stepper for HashLife {
                 Ok(()) => self.finish_step(step, is_odd),
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Stopped(Stop::Paused, _)) => return progress.check(),
+                Err(Halt::Stopped(Stop::IndexFull, held)) => {
+                    if !self.collect_early(&held) && self.workers.grow().is_err() {
+                        self.make_room(&held, &step)?;
+                    }
+                }
                 Err(Halt::Stopped(_, held)) => self.make_room(&held, &step)?,
             }
         }

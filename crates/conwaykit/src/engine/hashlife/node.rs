@@ -73,6 +73,12 @@ impl Node<'_> {
         }
     }
 
+    /// Whether any future of it is known.
+    pub(super) fn has_future(self) -> bool {
+        let (stamp, partial) = self.partial();
+        self.future(Span::Full) < CLAIMED || (stamp != 0 && partial < CLAIMED)
+    }
+
     /// The stamp and the future of whichever partial span it knows.
     #[inline(always)]
     pub(super) fn partial(self) -> (u32, Id) {

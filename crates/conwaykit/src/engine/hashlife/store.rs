@@ -98,7 +98,7 @@ impl Store {
         let mut bytes = budget.clamp(LEAST_BYTES, 1 << 36);
         let memory = loop {
             // The system may have less address space to give than the budget allows.
-            match Shared::new((bytes / 3 * 2) as usize / 128 * 16) {
+            match Shared::filled_from_ends((bytes / 3 * 2) as usize / 128 * 16) {
                 Err(_) if bytes > LEAST_BYTES => bytes /= 2,
                 memory => break memory?,
             }
@@ -184,10 +184,15 @@ impl Store {
         (0..self.counts()[NODES]).for_each(|id| self.squares().node(id as Id).remember(Span::Partial(0), 0));
     }
 
+    /// Whether an index is full, and can grow.
+    pub(super) fn must_grow(&self, kind: usize) -> bool {
+        self.counts()[kind] == self.indexes[kind].room() && self.indexes[kind].can_grow()
+    }
+
     /// Grows each index that is full. Every unused number must have been abandoned.
     pub(super) fn grow(&mut self, threads: usize) -> Result<()> {
         for kind in [NODES, LEAVES] {
-            if self.counts()[kind] == self.indexes[kind].room() && self.indexes[kind].can_grow() {
+            if self.must_grow(kind) {
                 self.indexes[kind].grow()?;
                 self.fill_index(kind, threads, true);
             }

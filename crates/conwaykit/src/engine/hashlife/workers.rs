@@ -109,7 +109,6 @@ impl Workers {
             let alone_until = (threads > 1 && !self.is_busy).then(|| started + ALONE);
             match self.attempt(leaves, plan, root, if self.is_busy { threads } else { 1 }, alone_until) {
                 Err(Halt::Stopped(Stop::NeedsThreads, _)) => self.is_busy = true,
-                Err(Halt::Stopped(Stop::IndexFull, held)) => self.grow().map_err(|stop| Halt::Stopped(stop, held))?,
                 outcome => break outcome,
             }
         };
@@ -118,7 +117,7 @@ impl Workers {
         Ok(())
     }
 
-    fn grow(&mut self) -> Result<(), Stop> {
+    pub(super) fn grow(&mut self) -> Result<(), Stop> {
         self.release();
         self.store.grow(self.threads).or(Err(Stop::Full))
     }

@@ -114,17 +114,15 @@ impl DerefMut for Block {
     }
 }
 
-/// Zeroed address space, which takes memory only as it is touched.
-fn reserve(bytes: usize) -> Result<MmapMut> {
+/// Zeroed address space, which takes memory only as it is touched. So many bytes at each end are kept in small pages.
+fn reserve(bytes: usize, ends: usize) -> Result<MmapMut> {
     let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
     let map = map.map_err(|_| refused(bytes as u128))?;
-    // Light work touches only the two ends, and a huge page would take longer to clear than the work.
     #[cfg(target_os = "linux")]
-    if let Some(middle) = bytes.checked_sub(2 * SMALL_PAGED_BYTES) {
-        let _ = map.advise_range(memmap2::Advice::HugePage, SMALL_PAGED_BYTES, middle);
+    if let Some(middle) = bytes.checked_sub(2 * ends).filter(|&middle| middle >= 8 * HUGE_PAGE_WORDS) {
+        let _ = map.advise_range(memmap2::Advice::HugePage, ends, middle);
     }
+    #[cfg(not(target_os = "linux"))]
+    let _ = ends;
     Ok(map)
 }
-
-#[cfg(target_os = "linux")]
-const SMALL_PAGED_BYTES: usize = 1 << 18;

@@ -26,8 +26,18 @@ unsafe impl Atomic for AtomicU64 {}
 pub(crate) struct Shared<T>(MmapRaw, PhantomData<T>);
 
 impl<T: Atomic> Shared<T> {
+    /// One that is soon touched all over.
     pub(crate) fn new(length: usize) -> Result<Self> {
-        super::reserve(length.saturating_mul(size_of::<T>())).map(|map| Self(map.into(), PhantomData))
+        Self::with_ends(length, 0)
+    }
+
+    /// One that is filled from both ends. Light work touches only those, and a huge page would take longer to clear.
+    pub(crate) fn filled_from_ends(length: usize) -> Result<Self> {
+        Self::with_ends(length, 1 << 18)
+    }
+
+    fn with_ends(length: usize, ends: usize) -> Result<Self> {
+        super::reserve(length.saturating_mul(size_of::<T>()), ends).map(|map| Self(map.into(), PhantomData))
     }
 }
 
