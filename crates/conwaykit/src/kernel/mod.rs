@@ -30,5 +30,5 @@ pub(crate) mod window;
 pub(crate) use bytes::{Adjacent, ByteKernel, Frame, changes};
 pub(crate) use circuit::{Circuit, with_logic};
 pub(crate) use fading::{MAX_DIGITS, fade};
-pub(crate) use logic::{Life, Logic, Row};
+pub(crate) use logic::{Logic, Row};
 pub(crate) use sweep::Sweep;

@@ -10,6 +10,7 @@
 
 mod blocks;
 mod folded;
+mod memo;
 mod queries;
 mod rounds;
 mod space;
@@ -55,7 +56,7 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub(crate) fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
-        let budget = Budget { options: options.clone(), source_bytes: pattern.bytes() as u64 };
+        let budget = Budget::new(options, pattern.bytes() as u64);
         budget.check(Self::estimate(pattern))?;
 
         let band = Band::of(pattern.topology());
@@ -69,6 +70,8 @@ impl Tiles {
         let circuit = if flipped { Circuit::transposed } else { Circuit::new };
         let mut circuits = tables(pattern.rule().binary("a tile of bits")?).each_ref().map(circuit);
         circuits.rotate_left(usize::from(pattern.generation().is_odd()));
+        let budget =
+            if matches!(circuits, [Circuit::Life(_), Circuit::Life(_)]) { budget } else { budget.with_memos() };
         let mut store = Store::new(space, Kernel { level: options.level(), circuits }, budget);
         for (x, y, rows) in cells.tree.shifted(&origin.each_ref().map(|start| -start)).blocks()? {
             blocks::add(&mut store, [x, y], &rows)?;

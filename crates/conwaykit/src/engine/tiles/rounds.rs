@@ -38,7 +38,6 @@ pub(super) fn run(
     mut carry_on: impl FnMut(u64, usize) -> bool,
 ) -> Result<()> {
     store.spread()?;
-    let mut updates = Updates::default();
     let mut begin_round = |awake: usize| {
         let wanted = *left > 0 && awake > 0 && carry_on(*left, awake);
         wanted.then(|| {
@@ -51,16 +50,21 @@ pub(super) fn run(
         let Some(rounds) = begin_round(awake) else { return Ok(()) };
         let size = threads_for(threads, awake, rounds);
         if size == 1 {
+            let mut updates = store.take_updates();
             store.awake.pages.iter().for_each(|&page| store.step_page(page, &mut updates));
             store.end_round(std::iter::once(&mut updates))?;
+            store.idle.push(updates);
             continue;
         }
         let (mut stopped, at_first) = (false, threads.min(awake / TILES_PER_THREAD));
-        Workers::new(store, size).lead(|awake| {
+        let workers = Workers::new(store, size);
+        workers.lead(|awake| {
             let suits = (at_first / 2..2 * at_first).contains(&threads.min(awake / TILES_PER_THREAD));
             stopped = suits && begin_round(awake).is_none();
             suits && !stopped
         })?;
+        let shares = workers.shares;
+        store.idle.extend(shares.iter().rev().map(|share| std::mem::take(&mut *lock(&share.updates))));
         if stopped {
             return Ok(());
         }
@@ -68,7 +72,6 @@ pub(super) fn run(
 }
 
 /// One thread's part of a round, on cache lines of its own.
-#[derive(Default)]
 #[repr(align(128))]
 struct Share {
     /// How many of its pages have been taken, by it or by a thread that has finished its own.
@@ -125,9 +128,9 @@ impl Round<'_> {
 impl<'a> Workers<'a> {
     fn new(store: &'a mut Store, size: usize) -> Self {
         let awake = store.awake_count();
+        let shares = (0..size).map(|_| Share { taken: 0.into(), updates: store.take_updates().into() }).collect();
         let mut round = Round { store, stretches: vec![0..0; size] };
         round.deal(awake);
-        let shares = (0..size).map(|_| Share::default()).collect();
         Self { round: RwLock::new(round), shares, signals: Signals { round: 1.into(), ..Signals::default() } }
     }
 

@@ -9,12 +9,12 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::folded;
+use super::memo::Memo;
 use super::window::{
     Cells, EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, directions, either_half, rotate_left,
 };
-use crate::kernel::jit::Code;
+use crate::kernel::Circuit;
 use crate::kernel::window::{advance, codes_for, next_generation_of, step_by_code};
-use crate::kernel::{Circuit, Life};
 use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 
@@ -22,7 +22,7 @@ use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 const ALL: usize = 8;
 const HALF: usize = 4;
 /// The tiles whose windows are in memory at once.
-const TOGETHER: usize = 8;
+pub(super) const TOGETHER: usize = 8;
 /// The tiles in a page.
 pub(super) const PAGE: usize = 64;
 
@@ -56,15 +56,6 @@ pub(super) struct Kernel {
     pub(super) level: Level,
     /// For the first generation of a step and the second, and so on in turn.
     pub(super) circuits: [Circuit; 2],
-}
-
-/// How the tiles of one page are stepped. It is chosen once for them all.
-#[derive(Clone, Copy)]
-pub(super) enum Method<'a> {
-    /// The window stays in registers.
-    Life(Life),
-    Code([&'a Code; 2]),
-    General(&'a Kernel),
 }
 
 /// The lanes of a tile that are stepped: all, or the four from the first.
@@ -109,12 +100,20 @@ impl Part {
     }
 }
 
-impl Method<'_> {
+impl Kernel {
     /// Advances the tiles in some `slots` of a page by [`HALO`] generations. Their parts are of one size.
     #[inline(always)]
-    pub(super) fn step<C: Cpu>(self, cpu: C, mut slots: u64, part_of: impl Fn(usize) -> Part, page: &mut Page) {
+    pub(super) fn step<C: Cpu>(
+        &self,
+        cpu: C,
+        mut slots: u64,
+        part_of: impl Fn(usize) -> Part,
+        page: &mut Page,
+        memo: &mut Memo,
+    ) {
         let Page { cells, next_edges, halos, outcomes } = page;
-        if let Self::Life(life) = self {
+        if let [Circuit::Life(life), Circuit::Life(_)] = self.circuits {
+            // The window stays in registers.
             for slot in set_bits(slots) {
                 let part = part_of(slot);
                 let mut window = part.open(cpu, &halos[slot], &cells[slot]);
@@ -125,45 +124,39 @@ impl Method<'_> {
             }
             return;
         }
-        // A generation in memory must wait for the one before, so several tiles take turns.
         let (mut windows, lanes) = ([Cells::zeroed(); TOGETHER], part_of(0).count());
         while slots != 0 {
             let windows = &mut windows[..TOGETHER.min(slots.count_ones() as usize)];
             for (window, slot) in windows.iter_mut().zip(set_bits(slots)) {
                 *window = part_of(slot).open(cpu, &halos[slot], &cells[slot]);
             }
-            match self {
-                Self::Code(codes) => {
-                    for generation in 0..HALO {
-                        for Cells(lines) in &mut *windows {
-                            step_by_code(cpu, codes[generation % 2], lines, lanes);
-                        }
-                    }
-                }
-                Self::General(Kernel { level, circuits }) => {
-                    windows.iter_mut().for_each(|Cells(lines)| advance(*level, circuits, 0..HALO, lines, lanes));
-                }
-                Self::Life(_) => unreachable!("Life stays in registers"),
-            }
+            memo.step(
+                cpu,
+                lanes,
+                windows,
+                #[inline(always)]
+                |windows, chosen| self.step_windows(cpu, windows, chosen, lanes),
+            );
             for (window, slot) in windows.iter().zip(set_bits(slots)) {
                 outcomes[slot] = part_of(slot).close(cpu, window, &mut cells[slot], &mut next_edges[slot]);
                 slots &= slots - 1;
             }
         }
     }
-}
 
-impl Kernel {
-    /// The quickest way to step so many tiles.
+    /// Steps the windows that have a bit in `chosen`.
     #[inline(always)]
-    pub(super) fn method<C: Cpu>(&self, cpu: C, tiles: usize) -> Method<'_> {
-        if let [Circuit::Life(life), Circuit::Life(_)] = self.circuits {
-            return Method::Life(life);
-        }
-        // About half of them take half of the window.
-        match codes_for(cpu, &self.circuits, tiles * HALO * 48 / C::LANES) {
-            [Some(even), Some(odd)] => Method::Code([even, odd]),
-            _ => Method::General(self),
+    fn step_windows<C: Cpu>(&self, cpu: C, windows: &mut [Cells], chosen: u64, lanes: usize) {
+        let words = chosen.count_ones() as usize * HALO * 8 * lanes / C::LANES;
+        let [Some(even), Some(odd)] = codes_for(cpu, &self.circuits, words) else {
+            return set_bits(chosen)
+                .for_each(|at| advance(self.level, &self.circuits, 0..HALO, &mut windows[at].0, lanes));
+        };
+        // A generation in memory must wait for the one before, so the windows take turns.
+        for generation in 0..HALO {
+            for at in set_bits(chosen) {
+                step_by_code(cpu, [even, odd][generation % 2], &mut windows[at].0, lanes);
+            }
         }
     }
 

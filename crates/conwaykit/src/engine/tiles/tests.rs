@@ -86,6 +86,23 @@ fn small_reactions_anywhere_in_a_tile_match_the_reference_in_machine_code() {
 }
 
 #[test]
+fn windows_that_are_looked_up_give_the_cells_of_hashlife() {
+    let mut dice = Dice::new(7);
+    for (rule, memory, is_calm) in
+        [("B2-a/S12", 1 << 30, true), ("B2n3/S23-q", 1 << 30, false), ("B2-a/S12", 1 << 20, false)]
+    {
+        let start = soup(&mut dice, [100, 130]).with_rule(rule.parse().unwrap()).unwrap();
+        let mut expected = start.clone();
+        expected.advance(601u32, &Options::new().with_engine(Engine::HashLife)).unwrap();
+        for level in Level::supported() {
+            let tiles = advanced(&start, 601, &Options::new().with_level(level).with_memory(memory));
+            assert_eq!(tiles.pattern().unwrap(), expected, "{rule}, {level:?}");
+            assert!(!is_calm || tiles.store.idle[0].memo.is_in_use(), "{rule}, {level:?}");
+        }
+    }
+}
+
+#[test]
 fn methuselahs_reach_their_known_populations() {
     let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].as_slice();
     let acorn = &[(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];

@@ -13,6 +13,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 
+use super::memo::{self, Memo};
 use super::space::{Place, Space};
 use super::step::{Kernel, Outcome, PAGE, Page, Surroundings};
 use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
@@ -29,12 +30,24 @@ pub(crate) const BUDGETED_BYTES: u64 = TILE_BYTES * 3 / 2 + size_of::<Halo>() as
 /// The memory that the tiles share with the pattern that they came from, and with a snapshot.
 pub(super) struct Budget {
     pub(super) options: Options,
-    pub(super) source_bytes: u64,
+    source_bytes: u64,
+    /// For the memos of all the threads.
+    memo_bytes: u64,
 }
 
 impl Budget {
+    pub(super) fn new(options: &Options, source_bytes: u64) -> Self {
+        Self { options: options.clone(), source_bytes, memo_bytes: 0 }
+    }
+
+    /// Sets a small part aside for memos.
+    pub(super) fn with_memos(self) -> Self {
+        let most = memo::MOST_BYTES * self.options.threads() as u64;
+        Self { memo_bytes: most.min(self.options.memory() / 32), ..self }
+    }
+
     pub(super) fn check(&self, tiles: u64) -> Result<()> {
-        let bytes = tiles.saturating_mul(BUDGETED_BYTES).saturating_add(self.source_bytes);
+        let bytes = tiles.saturating_mul(BUDGETED_BYTES).saturating_add(self.source_bytes + self.memo_bytes);
         if Id::try_from(tiles).is_ok() && self.options.check_memory(bytes.into(), "tiles").is_ok() {
             return Ok(());
         }
@@ -93,6 +106,8 @@ pub(super) struct Updates {
     /// Tiles with cells in sight of neighbours that do not exist, and the directions of those.
     spreading: Vec<(Id, u8)>,
     vacant: Vec<Id>,
+    /// Unlike the rest, it outlasts the round.
+    pub(super) memo: Memo,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +146,8 @@ pub(super) struct Store {
     /// As in [`Updates`]. It outlasts a round only if memory has run out.
     spreading: Vec<(Id, u8)>,
     vacant: Vec<Id>,
+    /// Those of each thread that has worked, while it is not working.
+    pub(super) idle: Vec<Updates>,
 }
 
 impl Store {
@@ -148,7 +165,14 @@ impl Store {
             free: Vec::new(),
             spreading: Vec::new(),
             vacant: Vec::new(),
+            idle: Vec::new(),
         }
+    }
+
+    /// What one more thread works with. It goes back among the idle afterwards.
+    pub(super) fn take_updates(&mut self) -> Updates {
+        let bytes = self.budget.memo_bytes / self.budget.options.threads() as u64;
+        self.idle.pop().unwrap_or_else(|| Updates { memo: Memo::within(bytes), ..Updates::default() })
     }
 
     pub(super) fn len(&self) -> usize {

@@ -31,20 +31,21 @@ impl Store {
             halved |= u64::from(is_enough) << slot;
             odd |= u64::from(around.shape != Shape::WHOLE) << slot;
         }
-        let method = self.kernel.method(cpu, awake.count_ones() as usize);
-        method.step(
+        self.kernel.step(
             cpu,
             halved & !odd,
             #[inline(always)]
             |slot| Part::Half(firsts[slot].into()),
             tiles,
+            &mut updates.memo,
         );
-        method.step(
+        self.kernel.step(
             cpu,
             awake & !halved & !odd,
             #[inline(always)]
             |_| Part::Whole,
             tiles,
+            &mut updates.memo,
         );
         let Page { cells, next_edges, outcomes, .. } = tiles;
         // Some CPUs cannot read a part of a vector that they have only just written.

@@ -5,13 +5,14 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::model::grid::bits::set_bits;
 use crate::model::rule::Table;
+use crate::runtime::simd::select;
 
 /// A bit for each of the 512 blocks, numbered as in a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BlockSet(pub(super) [u64; 8]);
 
 impl BlockSet {
-    pub(super) const ALL: Self = Self([!0; 8]);
+    const ALL: Self = Self([!0; 8]);
 
     pub(super) fn from_fn(has: impl Fn(usize) -> bool) -> Self {
         Self(Table::from_fn(has).words())
@@ -54,15 +55,19 @@ impl BlockSet {
         self ^ Self([u64::from(!wanted).wrapping_neg(); 8])
     }
 
-    /// The output of a gate, whose `table` has at bit `4a + 2b + c` the output for those inputs.
+    /// The output of a gate.
     pub(crate) fn through_gate(table: u8, [a, b, c]: [Self; 3]) -> Self {
-        let case = |case: u32| Self::ALL.side(table >> case & 1 == 1);
-        let choose = |choice: Self, clear: Self, set: Self| clear ^ (choice & (clear ^ set));
-        let half = |first: u32| {
-            choose(b, choose(c, case(first), case(first + 1)), choose(c, case(first + 2), case(first + 3)))
-        };
-        choose(a, half(0), half(4))
+        Self(array::from_fn(|word| through_gate(table, [a.0[word], b.0[word], c.0[word]])))
     }
+}
+
+/// The output of a gate, whose `table` has at bit `4a + 2b + c` the output for those inputs.
+#[inline(always)]
+pub(super) fn through_gate(table: u8, [a, b, c]: [u64; 3]) -> u64 {
+    let case = |case: u32| u64::from(table >> case & 1).wrapping_neg();
+    let half =
+        |first: u32| select(b, select(c, case(first + 3), case(first + 2)), select(c, case(first + 1), case(first)));
+    select(a, half(4), half(0))
 }
 
 macro_rules! word_by_word {

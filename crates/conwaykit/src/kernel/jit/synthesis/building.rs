@@ -141,10 +141,9 @@ impl Builder<'_> {
     fn pairs_missed(&mut self, goal: Goal, usable: &[Id]) -> Vec<u64> {
         let (on, off) = (goal.on.members(), goal.off.members());
         let pairs = [(); 64].map(|()| (on[below(self.random, on.len())], off[below(self.random, off.len())]));
-        let missed_by = |blocks: &BlockSet| {
-            pairs.iter().fold(0, |missed, &(on, off)| 2 * missed + u64::from(blocks.has(on) == blocks.has(off)))
-        };
-        usable.iter().map(|&id| missed_by(&self.network.signals[id].blocks)).collect()
+        // Running the circuit on 64 blocks at once is quicker than looking each up in each signal.
+        let [on, off] = [pairs.map(|pair| pair.0), pairs.map(|pair| pair.1)].map(|blocks| self.network.run_on(&blocks));
+        usable.iter().map(|&id| !(on[id] ^ off[id])).collect()
     }
 
     /// A signal whose exclusive or with a gate of two inputs meets a goal of few blocks.

@@ -1,6 +1,6 @@
 //! A circuit over the nine cells of a block, and what it costs to run.
 
-use super::blocks::{BlockSet, Goal};
+use super::blocks::{BlockSet, Goal, through_gate};
 
 /// The number of a signal. The first nine are the cells, numbered as the bits of a table's index.
 pub(crate) type Id = usize;
@@ -70,6 +70,24 @@ impl Network {
     pub(super) fn add_for(&mut self, goal: Goal, inputs: [Id; 3]) -> Option<Id> {
         let table = goal.table_from(inputs.map(|input| self.blocks(input)))?;
         Some(self.add(table, inputs))
+    }
+
+    /// Each signal as a bit for each of these blocks.
+    pub(super) fn run_on(&self, blocks: &[usize; 64]) -> Vec<u64> {
+        let mut values = Vec::with_capacity(self.signals.len());
+        let halves = [0, 8].map(|shift| blocks.map(|block| (block >> shift) as u8));
+        values.extend((0..CELLS).map(|cell| {
+            // The product gathers one bit of each of eight bytes.
+            let gather = |bytes: &[u8; 8]| {
+                (u64::from_le_bytes(*bytes) >> (cell % 8) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
+                    >> 56
+            };
+            halves[cell / 8].as_chunks().0.iter().fold(0, |bits, bytes| bits << 8 | gather(bytes))
+        }));
+        for signal in &self.signals[CELLS..] {
+            values.push(through_gate(signal.table, signal.inputs.map(|input| values[input])));
+        }
+        values
     }
 
     /// Which signals the output needs, if the gate `except` needs none.
