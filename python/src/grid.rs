@@ -1,7 +1,7 @@
 //! What only finite grids do.
 
 use conwaykit::BigUint;
-use numpy::{PyArray1, PyUntypedArrayMethods};
+use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 
@@ -121,9 +121,10 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn padded_cells<'py>(py: Python<'py>, grid: &Universe) -> PyResult<Bound<'py, PyArray1<u8>>> {
-        let grid = grid.grid()?;
-        Ok(PyArray1::from_vec(py, py.detach(|| grid.padded_cells()).or_raise()?))
+    fn pad(grid: &Universe, out: &Array<'_>) -> PyResult<()> {
+        let (py, grid, out) = (out.py(), grid.grid()?, with_type!(out: u8 => out.into_slice())?);
+        detach_unless_instant(py, out.len() as u64, || grid.copy_padded_cells_to(out));
+        Ok(())
     }
 
     #[staticmethod]

@@ -17,7 +17,7 @@ pub enum Edges {
 /// The space in which cells live. One that is twisted, shifted or endless has two axes.
 ///
 /// It prints as, and parses from, a bare name such as `torus`, or a [`Boundary`] for each axis, such as `wrap,dead`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Topology {
@@ -208,7 +208,7 @@ impl FromStr for Topology {
         // As in Golly, a Klein bottle twists its left and right edges unless it says otherwise.
         let klein = Self::Klein { edges: Edges::LeftRight, shifted: false };
         let named = [Self::Torus, Self::Box, Self::Plane, klein, Self::Cross, Self::Sphere];
-        if let Some(topology) = named.into_iter().find(|topology| topology.to_string().eq_ignore_ascii_case(text)) {
+        if let Some(topology) = named.into_iter().find(|topology| <&str>::from(topology).eq_ignore_ascii_case(text)) {
             return Ok(topology);
         }
         let boundaries: Result<Vec<Boundary>, _> = text.split(',').map(|word| word.trim().parse()).collect();

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::kernel::{ByteKernel, Frame};
 use crate::model::grid::rim::fill_rim;
 use crate::model::grid::size_text;
-use crate::model::grid::values::Value;
+use crate::model::grid::values::{Value, copy_row};
 use crate::model::{Grid, Topology};
 use crate::runtime::simd::{Level, dispatch};
 use crate::runtime::{Options, Result, memory, threads};
@@ -26,8 +26,6 @@ pub(crate) struct Padded {
     level: Level,
     /// One for each thread.
     kernels: Vec<ByteKernel>,
-    /// If there are several grids, each cell of the first one's rim with its [`Shape::sources`].
-    rim: Vec<[u32; 2]>,
 }
 
 #[derive(Clone)]
@@ -65,31 +63,18 @@ impl Shape {
         self.frame.rows(self.length).map(move |row| row.start + left)
     }
 
-    /// Each piece of each row of each grid, none of them longer than is converted at a time.
-    fn pieces(&self) -> impl Iterator<Item = Range<usize>> {
-        let (mut starts, mut rest) = ((0..self.grids).flat_map(|grid| self.starts(grid)), 0..0);
-        let columns = self.columns();
-        std::iter::from_fn(move || {
-            if rest.is_empty() {
-                rest = starts.next().map(|start| start..start + columns)?;
+    /// Visits each piece of each row of each grid. None is longer than is converted at a time.
+    #[inline(always)]
+    fn for_each_piece(&self, mut visit: impl FnMut(Range<usize>)) {
+        for left in (0..self.grids).map(|grid| grid * self.pitch()) {
+            for row in self.frame.rows(self.length) {
+                let (mut start, end) = (row.start + left, row.start + left + self.columns());
+                while start < end {
+                    visit(start..end.min(start + CELLS_AT_A_TIME));
+                    start += CELLS_AT_A_TIME;
+                }
             }
-            let piece = rest.start..rest.end.min(rest.start + CELLS_AT_A_TIME);
-            rest.start = piece.end;
-            Some(piece)
-        })
-    }
-
-    /// The place in the window of each cell of the first grid's rim, and 2 more than that of the cell that it shows. In
-    /// a wall it has the wall's state instead.
-    fn sources(&self, topology: Topology) -> Vec<[u32; 2]> {
-        let (alone, pitch) = (Self::new(&self.size, self.frame.rim.clone(), 1), self.pitch());
-        let mut shown = vec![0; alone.length];
-        for (alone, start) in zip(alone.starts(0), self.starts(0)) {
-            zip(&mut shown[alone..][..self.columns()], start as u32 + 2..).for_each(|(shown, place)| *shown = place);
         }
-        fill_rim(&mut shown, &self.size, &self.frame.rim, topology, 1);
-        let places = (0..self.length).step_by(self.grids * pitch).flat_map(|row| row as u32..(row + pitch) as u32);
-        zip(places, shown).filter(|&(place, shown)| shown != place + 2).map(Into::into).collect()
     }
 }
 
@@ -112,8 +97,7 @@ impl Padded {
         let threads = if check(bytes + (copies * threads) as u128 * a_thread).is_ok() { threads } else { 1 };
 
         let (window, kernels) = (memory::zeroed_vec(shape.length)?, vec![kernel; threads]);
-        let rim = if shape.grids > 1 { shape.sources(topology) } else { Vec::new() };
-        let mut padded = Self { window, shape, topology, level, kernels, rim };
+        let mut padded = Self { window, shape, topology, level, kernels };
         padded.load(cells);
         Ok(padded)
     }
@@ -123,14 +107,15 @@ impl Padded {
         let length = cells.bits().len();
         // The cells that have been converted, and the first of those that is not yet in the window.
         let (mut states, mut taken, mut next) = (vec![0; CELLS_AT_A_TIME.min(length)], 0..0, 0);
-        for piece in self.shape.pieces() {
+        let window = &mut self.window[..];
+        self.shape.for_each_piece(|piece| {
             if next + piece.len() > taken.end {
                 taken = next..length.min(next + states.len());
                 cells.take_states(next, &mut states[..taken.len()]);
             }
-            self.window[piece.clone()].copy_from_slice(&states[next - taken.start..][..piece.len()]);
+            copy_row(&mut window[piece.clone()], &states[next - taken.start..][..piece.len()]);
             next += piece.len();
-        }
+        });
     }
 
     fn rows(&self, grid: usize) -> impl Iterator<Item = &[u8]> {
@@ -145,7 +130,7 @@ impl Padded {
     pub(crate) fn duplicate(&self) -> Result<Self> {
         let mut window = memory::zeroed_vec(self.window.len())?;
         window.copy_from_slice(&self.window);
-        Ok(Self { window, kernels: self.kernels.clone(), shape: self.shape.clone(), rim: self.rim.clone(), ..*self })
+        Ok(Self { window, kernels: self.kernels.clone(), shape: self.shape.clone(), ..*self })
     }
 
     pub(crate) fn bytes_with_a_duplicate(&self) -> u128 {
@@ -167,15 +152,10 @@ impl Padded {
     }
 
     fn fill_rims(&mut self) {
-        let (Shape { size, grids, frame, .. }, pitch) = (&self.shape, self.shape.pitch());
-        if *grids == 1 {
-            return fill_rim(&mut self.window, size, &frame.rim, self.topology, 1);
-        }
-        for grid in 0..*grids {
-            let window = &mut self.window[grid * pitch..];
-            for &[place, source] in &self.rim {
-                window[place as usize] = if source <= 1 { source as u8 } else { window[source as usize - 2] };
-            }
+        let Shape { size, grids, frame, .. } = &self.shape;
+        // Nothing is written to the rim of the whole window.
+        if *grids > 1 || self.topology != Topology::Box {
+            fill_rim(&mut self.window, size, &frame.rim, self.topology, 1);
         }
     }
 
@@ -216,15 +196,16 @@ impl Padded {
 
     /// Writes the cells of the grids, end to end.
     pub(crate) fn export(&self, cells: &mut Grid) {
-        let (mut states, mut done) = (Vec::new(), 0);
-        for piece in self.shape.pieces() {
-            states.extend_from_slice(&self.window[piece]);
-            if states.len() >= CELLS_AT_A_TIME || done + states.len() == cells.bits().len() {
-                cells.put_states(done, &states);
-                done += states.len();
-                states.clear();
+        let (mut states, mut held, mut done) = (vec![0; CELLS_AT_A_TIME.min(cells.bits().len())], 0, 0);
+        self.shape.for_each_piece(|piece| {
+            if held + piece.len() > states.len() {
+                cells.put_states(done, &states[..held]);
+                (held, done) = (0, done + held);
             }
-        }
+            copy_row(&mut states[held..][..piece.len()], &self.window[piece.clone()]);
+            held += piece.len();
+        });
+        cells.put_states(done, &states[..held]);
     }
 }
 

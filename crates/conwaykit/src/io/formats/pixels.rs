@@ -194,8 +194,8 @@ pub(crate) fn from_gif(content: &[u8], options: &Options) -> Result<Pixels> {
 
 /// The header of a PBM, PGM or PPM picture, if the content starts with one. A title such as `P2` is none.
 fn netpbm_header<'a, 'b>(content: &'a mut &'b [u8]) -> Option<PnmDecoder<&'a mut &'b [u8]>> {
-    let has_gap = content.get(2).is_some_and(|byte| byte.is_ascii_whitespace() || *byte == b'#');
-    PnmDecoder::new(content).ok().filter(|decoder| has_gap && decoder.total_bytes() > 0)
+    let [b'P', _, b'#' | b' ' | b'\t' | b'\n' | b'\x0c' | b'\r', ..] = content else { return None };
+    PnmDecoder::new(content).ok().filter(|decoder| decoder.total_bytes() > 0)
 }
 
 /// Whether the content starts as a Netpbm picture whose pixels are text, or as one whose pixels are bytes.

@@ -55,7 +55,6 @@ impl Adjacent<'_> {
             self.take(cells, start, rim, values);
             let own = &values[rim..][..length];
             let mut sums: Vec<_> = sums.chunks_mut(stride).map(|sums| &mut sums[..length]).collect();
-            sums[0].copy_from_slice(own);
             sums[1..=last].iter_mut().for_each(|sums| sums.fill(N::from(0)));
             // The same sums within a live wall.
             let (mut walls, mut inner) = (vec![N::from(0); last + 1], each);
@@ -64,17 +63,18 @@ impl Adjacent<'_> {
                 inner /= extent;
                 for moved in (last.min(1)..=last.min(axis + 1)).rev() {
                     let (from, (known, spare)) = (moved.saturating_sub(1), sums.split_at_mut(last + 1));
+                    let known = |moved: usize| if moved == 0 && (last > 0 || axis == 0) { own } else { &*known[moved] };
                     if axis == 0 && is_cut {
-                        dispatch!(Level::best(), _cpu => add(spare[0], known[moved], values, &values[2 * rim..]));
+                        dispatch!(Level::best(), _cpu => add(spare[0], known(moved), values, &values[2 * rim..]));
                     } else {
                         let sides = Sides {
-                            values: known[from],
+                            values: known(from),
                             extent,
                             inner,
                             boundary: self.boundary(axis),
                             wall: walls[from],
                         };
-                        dispatch!(Level::best(), _cpu => sides.add(known[moved], spare[0]));
+                        dispatch!(Level::best(), _cpu => sides.add(known(moved), spare[0]));
                     }
                     sums.swap(moved, last + 1);
                     walls[moved] = walls[moved].wrapping_add(&walls[from]).wrapping_add(&walls[from]);

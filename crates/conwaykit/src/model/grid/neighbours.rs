@@ -51,10 +51,20 @@ impl Grid {
         let length = self.size.iter().map(|&extent| extent as u128 + 2).product();
         memory::check_available(length, format_args!("padding a {} grid", size_text(&self.size)))?;
         let mut padded = memory::zeroed_vec(length as usize)?;
-        self.pad(0, &self.size, &mut padded);
-        fill_rim(&mut padded, &self.size, &vec![1; self.size.len()], self.topology, 1);
-        self.drop_marks_from(&mut padded);
+        self.copy_padded_cells_to(&mut padded);
         Ok(padded)
+    }
+
+    /// Writes [`Grid::padded_cells`] into a buffer.
+    ///
+    /// # Panics
+    /// If the buffer has another length than those.
+    pub fn copy_padded_cells_to(&self, padded: &mut [u8]) {
+        let length: usize = self.size.iter().map(|extent| extent + 2).product();
+        assert_eq!(padded.len(), length, "the buffer must have one byte for each cell, and for each of the border");
+        self.pad(0, &self.size, padded);
+        fill_rim(padded, &self.size, &[1; super::MAX_AXES][..self.size.len()], self.topology, 1);
+        self.drop_marks_from(padded);
     }
 
     /// Writes a block of the last axes, which starts at a cell, within its border.
@@ -72,7 +82,7 @@ impl Grid {
 
     /// Writes rows of so many `columns` from cell `start` on, each `width` from the last, once `change` has seen them.
     fn take_rows<T: Value>(&self, start: usize, to: &mut [T], [columns, width]: [usize; 2], change: impl Fn(&mut [T])) {
-        let rows = BAND_CELLS.div_ceil(columns).min(to.len().div_ceil(width));
+        let rows = (4 * BAND_CELLS).div_ceil(columns * size_of::<T>()).min(to.len().div_ceil(width));
         let mut band = vec![T::from(0); rows * columns];
         for (index, to) in to.chunks_mut(rows * width).enumerate() {
             let band = &mut band[..to.len().div_ceil(width) * columns];
@@ -141,9 +151,6 @@ impl Grid {
         let (mut room, mut band) = (self.room_for::<C>(length)?, vec![C::from(0); band_rows * width]);
         let sums: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
         for (index, counts) in counts.chunks_mut(rows * columns).enumerate() {
-            if index > 0 {
-                sums.fill(C::from(0));
-            }
             let inside = &mut sums[(range + 1) * width + range..][..rows * width];
             cells.take_rows(index * rows * columns, inside, [columns, width], weigh);
             fill_rim(&mut sums[width..], &self.size, &[range; 2], self.topology, weights.states[1].into());
@@ -168,7 +175,6 @@ impl Grid {
         let (mut room, end) = (self.room_for::<C>(length)?, length - 2 * offset(depth.clone()));
         let padded: &mut [C] = &mut bytemuck::cast_slice_mut(&mut room)[..length];
         for values in values.chunks_mut(self.bits.len()) {
-            padded.fill(C::from(0));
             for_each_run(&self.size, &around, 1, |from, to, count| {
                 padded[to..][..count].copy_from_slice(&values[from..][..count]);
             });

@@ -4,10 +4,11 @@
 //! its marks: the binary digits of each such cell's state, lowest first, but with the lowest inverted. So state 1
 //! has no marks, and cells mean the same under any rule that has their states. Patterns are kept in the same way.
 
-use super::bits::Bits;
+use super::bits::{self, Bits};
 use super::cells::check_length;
 use super::{Grid, cell_count, place_of, size_text};
 use crate::model::rule::Rule;
+use crate::runtime::simd::{Level, dispatch};
 use crate::runtime::{Error, Result, memory};
 
 /// The most planes, the first included.
@@ -92,8 +93,10 @@ impl Grid {
         let mut theirs = other.planes();
         for ours in self.planes_mut() {
             match theirs.next() {
-                Some(theirs) => super::bits::copy(theirs.words(), start, ours.words_mut(), at, count),
-                None => super::bits::fill(ours.words_mut(), at..at + count, false),
+                Some(theirs) => dispatch!(Level::best(), cpu => {
+                    bits::copy_with(cpu, theirs.words(), start, ours.words_mut(), at, count);
+                }),
+                None => bits::fill(ours.words_mut(), at..at + count, false),
             }
         }
     }

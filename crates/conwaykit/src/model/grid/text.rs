@@ -1,9 +1,12 @@
 //! Grids as rows of characters.
 
 use std::fmt;
+use std::iter::zip;
 
 use super::Grid;
 use super::slices::slice_size;
+use super::states::is_in_plane;
+use super::values::{CHUNK_CELLS, ChunkWords, copy_row, pack_changed, repeated};
 use crate::model::geometry::size_text;
 use crate::model::rule::Rule;
 use crate::runtime::simd::{Level, dispatch};
@@ -40,12 +43,12 @@ fn ascii_pairs(symbols: &[char]) -> Vec<[u8; 2]> {
     pairs.map(|(state, &symbol)| [state, symbol as u8]).collect()
 }
 
-/// Replaces each byte that is the first of a pair with the second, and any other with 255.
+/// Replaces each byte, which is the first of a pair, with the second.
 fn translate(bytes: &mut Vec<u8>, pairs: &[[u8; 2]]) {
     let length = bytes.len();
     bytes.resize(length.next_multiple_of(64), 0);
     dispatch!(Level::best(), _cpu => for bytes in bytes.as_chunks_mut::<64>().0 {
-        let mut translated = [u8::MAX; 64];
+        let mut translated = [0; 64];
         for &[from, to] in pairs {
             for cell in 0..64 {
                 translated[cell] = if bytes[cell] == from { to } else { translated[cell] };
@@ -82,25 +85,60 @@ impl Grid {
     fn drawn_in(rows: &[impl AsRef<str>], symbols: &[char], rule: Rule) -> Result<Self> {
         let width = rows.first().map_or(0, |row| row.as_ref().chars().count());
         let mut grid = Self::new(&[rows.len(), width])?.with_rule(rule)?;
-        let mut pairs = ascii_pairs(symbols);
-        pairs.iter_mut().for_each(|pair| pair.reverse());
-        let (height, has_stray_state) = (BAND_CELLS.div_ceil(width), grid.rule.states() > u8::MAX.into());
-        let mut states = Vec::with_capacity(height.min(rows.len()) * width + 64);
-        for (top, band) in (0..).step_by(height).zip(rows.chunks(height)) {
-            states.clear();
-            // Bytes are tried first, and characters if any byte is no symbol.
-            if !has_stray_state && band.iter().all(|row| row.as_ref().len() == width) {
-                band.iter().for_each(|row| states.extend_from_slice(row.as_ref().as_bytes()));
-                translate(&mut states, &pairs);
-                if grid.put_states(top * width, &states) {
-                    continue;
-                }
-            }
-            for (y, row) in (top..).zip(band) {
+        if !symbols[0].is_ascii() || !grid.draw_bytes(rows, width, symbols) {
+            for (y, row) in rows.iter().enumerate() {
                 grid.put_states(y * width, &states_in(row.as_ref(), y + 1, width, symbols)?);
             }
         }
         Ok(grid)
+    }
+
+    /// Draws rows on an empty grid, and says whether each was as wide, and all of symbols that take one byte.
+    fn draw_bytes(&mut self, rows: &[impl AsRef<str>], width: usize, symbols: &[char]) -> bool {
+        let (mut text, mut length, mut done) = (vec![0; BAND_CELLS.min(self.bits.len()) + width + 64], 0, 0);
+        for (left, row) in zip((0..rows.len()).rev(), rows) {
+            let row = row.as_ref().as_bytes();
+            if row.len() != width {
+                return false;
+            }
+            copy_row(&mut text[length..][..width], row);
+            length += width;
+            if left == 0 {
+                text[length..][..64].fill(symbols[0] as u8);
+                length = length.next_multiple_of(64);
+            }
+            if left == 0 || length >= BAND_CELLS {
+                let (whole, _) = text[..length].as_chunks();
+                if !self.draw_words(done, whole, symbols) {
+                    return false;
+                }
+                done += whole.len();
+                text.copy_within(length - length % 64..length, 0);
+                length %= 64;
+            }
+        }
+        true
+    }
+
+    /// Draws the cells from a word on, and says whether every byte is a symbol.
+    fn draw_words(&mut self, start: usize, text: &[[u8; 64]], symbols: &[char]) -> bool {
+        let (mut words, mut known): (ChunkWords, _) = ([0; _], 0);
+        let chunks = zip((start..).step_by(CHUNK_CELLS / 64), text.chunks(CHUNK_CELLS / 64));
+        dispatch!(Level::best(), cpu => for (at, text) in chunks {
+            for (state, &symbol) in zip(0..=u8::MAX, symbols).filter(|(_, symbol)| symbol.is_ascii()) {
+                let symbol = repeated(cpu, symbol as u8);
+                for (word, bytes) in zip(&mut words, text) {
+                    *word = !pack_changed(cpu, bytes, #[inline(always)] |bytes| bytes ^ symbol);
+                    known += word.count_ones() as usize;
+                }
+                for (plane, bits) in self.planes_mut().enumerate() {
+                    if is_in_plane(state, plane) {
+                        zip(&mut bits.words_mut()[at..][..text.len()], &words).for_each(|(cells, word)| *cells |= word);
+                    }
+                }
+            }
+        });
+        known == 64 * text.len()
     }
 
     /// Each run of cells along the last axis, with a character for each cell: `.` for state 0 and `O` for state 1,

@@ -1,13 +1,12 @@
 //! Between a grid's planes of bits and arrays of numbers, in one pass.
 
 use std::iter::{once, zip};
-use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::bits::{self, Bits};
-use super::states::{is_in_plane, weight_of};
+use super::bits::{self, Bits, low_bits};
+use super::states::weight_of;
 use super::{Grid, cell_count};
 use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch, transpose};
 use crate::runtime::{Error, Result};
@@ -16,48 +15,87 @@ use crate::runtime::{Error, Result};
 pub trait Value: bytemuck::Pod + PartialEq + From<u8> + Send + Sync {
     /// The state that this number is. If it is none, any will do.
     fn state(self) -> u8;
+
+    /// Writes the state of each number, and says whether all are whole numbers from 0 to 255.
+    fn narrow(values: &[Self], states: &mut [u8]) -> bool;
 }
 
+/// Each type has some `bits` whose lowest byte is the state, and a `flaw` that is 0 if the number is just that.
 macro_rules! values {
-    ($($type:ty: $value:ident => $bits:expr),*) => {$(
+    ($($type:ty),*: |$value:ident| $bits:expr, $flaw:expr) => {$(
         impl Value for $type {
             #[inline(always)]
             fn state(self) -> u8 {
                 let $value = self;
                 $bits as u8
             }
+
+            #[inline(always)]
+            fn narrow(values: &[Self], states: &mut [u8]) -> bool {
+                let mut flaws = 0;
+                for (state, &$value) in zip(states, values) {
+                    *state = $value.state();
+                    flaws |= $flaw;
+                }
+                flaws == 0
+            }
         }
     )*};
 }
-values!(u8: byte => byte, u16: word => word, u32: word => word, u64: word => word);
+values!(u8, u16, u32, u64: |whole| whole, whole & !0xff);
 // In the sum, the last bit of the mantissa is the units. Unlike a cast, which saturates, this is one instruction.
-values!(f32: real => (real + 1.0 / f32::EPSILON).to_bits(), f64: real => (real + 1.0 / f64::EPSILON).to_bits());
+values!(f32, f64: |real| (real + 1.0 / Self::EPSILON).to_bits(), {
+    let (offset, sum) = (1.0 / Self::EPSILON, real + 1.0 / Self::EPSILON);
+    let (excess, fraction) = ((sum.to_bits() ^ offset.to_bits()) & !0xff, sum - offset - real);
+    excess | fraction.abs().to_bits()
+});
 
 /// The cells that are converted at a time, which stay in the first cache.
-const CHUNK_CELLS: usize = 1 << 12;
+pub(super) const CHUNK_CELLS: usize = 1 << 12;
 
-/// Their states, and their bits in one plane.
+/// Their bits in one plane, with room for a last part of a word.
+pub(super) type ChunkWords = [u64; CHUNK_CELLS / 64 + 1];
+
+/// Their states.
 #[repr(C, align(64))]
-struct Chunk {
-    states: [[u8; 64]; CHUNK_CELLS / 64],
-    words: [u64; CHUNK_CELLS / 64],
-}
+struct Chunk([u8; CHUNK_CELLS]);
 
-impl Chunk {
-    const EMPTY: Self = Self { states: [[0; 64]; _], words: [0; _] };
-}
-
-/// Whether so many values are whole words of states as they lie, and need no converting.
-fn is_direct<T>(length: usize) -> bool {
-    size_of::<T>() == 1 && length.is_multiple_of(64)
-}
-
-/// The chunks of so many values. The first `head` and any last part of a word go alone, so the rest are whole words.
+/// Chunks of numbers to write, each with its place. NumPy's arrays start within a line of the cache, and a store across
+/// two lines is slow, so the first chunk ends where a line does.
 #[inline(always)]
-fn chunks(length: usize, head: usize) -> impl Iterator<Item = Range<usize>> {
-    let (head, end) = if length > CHUNK_CELLS { (head, length - (length - head) % 64) } else { (0, length) };
-    let body = (head..end).step_by(CHUNK_CELLS).map(move |start| start..end.min(start + CHUNK_CELLS));
-    once(0..head).chain(body).chain(once(end..length)).filter(|chunk| !chunk.is_empty())
+fn aligned_chunks<T>(values: &mut [T], start: usize) -> impl Iterator<Item = (usize, &mut [T])> {
+    let head = if values.len() > CHUNK_CELLS { values.as_ptr().align_offset(64) % 64 } else { 0 };
+    let (first, rest) = values.split_at_mut(head);
+    let rest = zip((start + head..).step_by(CHUNK_CELLS), rest.chunks_mut(CHUNK_CELLS));
+    once((start, first)).filter(move |_| head > 0).chain(rest)
+}
+
+/// A bit for each of 64 bytes that is not 0 after a `change`.
+#[inline(always)]
+pub(super) fn pack_changed<C: Cpu>(cpu: C, bytes: &[u8; 64], mut change: impl FnMut(C::Word) -> C::Word) -> u64 {
+    let (lanes, mut word) = (bytemuck::cast::<_, [u64; 8]>(*bytes), 0);
+    for lane in (0..8).step_by(C::LANES) {
+        word |= change(cpu.load(&lanes[lane..])).live_bytes() << (8 * lane);
+    }
+    word
+}
+
+/// A word of which every byte is this.
+#[inline(always)]
+pub(super) fn repeated<C: Cpu>(cpu: C, byte: u8) -> C::Word {
+    cpu.splat(u64::from_ne_bytes([byte; 8]))
+}
+
+/// Gives each of 64 states one more binary digit, which is its lowest.
+#[inline(always)]
+fn append_digit<C: Cpu>(cpu: C, digits: u64, states: &mut [u8; 64]) {
+    let mut bytes = [0; 64];
+    cpu.unpack(digits, &mut bytes);
+    let [mut lanes, digits] = bytemuck::cast::<_, [[u64; 8]; 2]>([*states, bytes]);
+    for lane in (0..8).step_by(C::LANES) {
+        (cpu.load(&lanes[lane..]).shl(1) | cpu.load(&digits[lane..])).store(&mut lanes[lane..]);
+    }
+    *states = bytemuck::cast(lanes);
 }
 
 impl Grid {
@@ -135,92 +173,124 @@ impl Grid {
 
     /// Writes the states from cell `start` on.
     pub(crate) fn take_states<T: Value>(&self, start: usize, states: &mut [T]) {
-        dispatch!(Level::best(), cpu => self.unpack(cpu, start, states));
+        self.unpack(Level::best(), start, states);
     }
 
     /// Replaces the states from cell `start` on, and says whether the rule has them all.
     pub(crate) fn put_states<T: Value>(&mut self, start: usize, states: &[T]) -> bool {
         self.lazy_marks.is_edited = true;
-        dispatch!(Level::best(), cpu => self.pack(cpu, start, states))
+        self.pack(Level::best(), start, states)
     }
 
-    #[inline(always)]
-    fn unpack<T: Value>(&self, cpu: impl Cpu, start: usize, values: &mut [T]) {
-        let (mut chunk, mut is_in) = (Chunk::EMPTY, [0u8; 64]);
-        // NumPy's arrays start within a line of the cache, and a store across two lines is slow.
-        for cells in chunks(values.len(), values.as_ptr().align_offset(64) % 64) {
-            let (at, length, values) = (start + cells.start, cells.len(), &mut values[cells]);
-            let is_direct = is_direct::<T>(length);
-            let states = if is_direct { cast_slice_mut(values) } else { &mut chunk.states[..length.div_ceil(64)] };
-            bits::copy_with(cpu, self.bits.words(), at, &mut chunk.words, 0, length);
-            for (&word, states) in zip(&chunk.words, &mut *states) {
+    fn unpack<T: Value>(&self, level: Level, start: usize, values: &mut [T]) {
+        if size_of::<T>() == 1 {
+            return self.unpack_bytes(level, start, cast_slice_mut(values));
+        }
+        let Chunk(states) = &mut Chunk([0; _]);
+        for (at, values) in aligned_chunks(values, start) {
+            self.unpack_bytes(level, at, &mut states[..values.len()]);
+            dispatch!(level, _cpu => for (value, &state) in zip(&mut *values, &*states) {
+                *value = T::from(state);
+            });
+        }
+    }
+
+    fn pack<T: Value>(&mut self, level: Level, start: usize, values: &[T]) -> bool {
+        if size_of::<T>() == 1 {
+            return self.pack_bytes(level, start, cast_slice(values));
+        }
+        let Chunk(states) = &mut Chunk([0; _]);
+        zip((start..).step_by(CHUNK_CELLS), values.chunks(CHUNK_CELLS)).all(|(at, values)| {
+            dispatch!(level, _cpu => T::narrow(values, states)) && self.pack_bytes(level, at, &states[..values.len()])
+        })
+    }
+
+    fn unpack_bytes(&self, level: Level, start: usize, states: &mut [u8]) {
+        let (mut words, mut last): (ChunkWords, _) = ([0; _], [0; 64]);
+        dispatch!(level, cpu => for (at, states) in aligned_chunks(states, start) {
+            let (length, (whole, rest)) = (states.len(), states.as_chunks_mut());
+            let highest = self.marks.last().unwrap_or(&self.bits);
+            bits::copy_with(cpu, highest.words(), at, &mut words, 0, length);
+            for (&word, states) in zip(&words, &mut *whole) {
                 cpu.unpack(word, states);
             }
-            for (plane, marks) in (1..).zip(&self.marks) {
-                bits::copy_with(cpu, marks.words(), at, &mut chunk.words, 0, length);
-                for (&word, states) in zip(&chunk.words, &mut *states) {
-                    cpu.unpack(word, &mut is_in);
-                    for cell in 0..64 {
-                        states[cell] ^= is_in[cell].wrapping_neg() & weight_of(plane);
-                    }
+            cpu.unpack(words[whole.len()], &mut last);
+            for (digit, marks) in self.marks.iter().enumerate().rev().skip(1) {
+                bits::copy_with(cpu, marks.words(), at, &mut words, 0, length);
+                if digit == 0 {
+                    let mut live: ChunkWords = [0; _];
+                    bits::copy_with(cpu, self.bits.words(), at, &mut live, 0, length);
+                    zip(&mut words, &live).for_each(|(is_even, live)| *is_even ^= live);
                 }
+                for (&word, states) in zip(&words, &mut *whole) {
+                    append_digit(cpu, word, states);
+                }
+                append_digit(cpu, words[whole.len()], &mut last);
             }
-            if !is_direct {
-                zip(values, chunk.states.as_flattened()).for_each(|(value, state)| *value = T::from(*state));
-            }
-        }
+            copy_row(rest, &last[..rest.len()]);
+        });
     }
 
-    #[inline(always)]
-    fn pack<T: Value, C: Cpu>(&mut self, cpu: C, start: usize, values: &[T]) -> bool {
-        let (mut chunk, mut is_in, mut is_valid) = (Chunk::EMPTY, [0; 64], true);
-        let last = (self.rule.states() - 1) as u8;
-        // A byte with none of these bits is surely a state, and that can be seen as it is packed.
-        let high_bits = cpu.splat(u64::from_ne_bytes([!((1u16 << self.rule.states().ilog2()) - 1) as u8; 8]));
-        for cells in chunks(values.len(), 0) {
-            let (at, values) = (start + cells.start, &values[cells]);
-            let states: &[[u8; 64]] = if is_direct::<T>(values.len()) {
-                cast_slice(values)
-            } else {
-                for (state, value) in zip(chunk.states.as_flattened_mut(), values) {
-                    *state = value.state().min(last);
-                    is_valid &= T::from(*state) == *value;
-                }
-                &chunk.states[..values.len().div_ceil(64)]
-            };
-            let mut seen = cpu.splat(0);
-            for (word, states) in zip(&mut chunk.words, states) {
-                *word = cpu.pack(states);
-                let lanes: [u64; 8] = bytemuck::cast(*states);
-                for lanes in lanes.chunks_exact(C::LANES) {
-                    seen = seen | cpu.load(lanes);
-                }
+    fn pack_bytes(&mut self, level: Level, start: usize, states: &[u8]) -> bool {
+        let (mut live, mut last, mut is_valid): (ChunkWords, _, _) = ([0; _], [0; 64], true);
+        let (count, rest) = (self.rule.states(), states.as_chunks::<64>().1);
+        copy_row(&mut last[..rest.len()], rest);
+        dispatch!(level, cpu => for (at, states) in zip((start..).step_by(CHUNK_CELLS), states.chunks(CHUNK_CELLS)) {
+            let (whole, mut seen) = (states.as_chunks().0, cpu.splat(0));
+            for (word, states) in zip(&mut live, whole) {
+                *word = pack_changed(cpu, states, #[inline(always)] |states| { seen = seen | states; states });
             }
-            if (seen & high_bits).any() {
-                is_valid &= states.as_flattened().iter().copied().fold(0, u8::max) <= last;
+            live[whole.len()] = pack_changed(cpu, &last, #[inline(always)] |states| { seen = seen | states; states });
+            // A byte with none of these bits is surely a state.
+            if (seen & repeated(cpu, !low_bits(count.ilog2() as usize) as u8)).any() {
+                is_valid &= u32::from(states.iter().copied().fold(0, u8::max)) < count;
             }
-            bits::copy_with(cpu, &chunk.words, 0, self.bits.words_mut(), at, values.len());
+            bits::copy_with(cpu, &live, 0, self.bits.words_mut(), at, states.len());
             for (plane, marks) in (1..).zip(&mut self.marks) {
-                for (word, states) in zip(&mut chunk.words, states) {
-                    for cell in 0..64 {
-                        is_in[cell] = is_in_plane(states[cell], plane).into();
-                    }
-                    *word = cpu.pack(&is_in);
+                let (mut words, weight): (ChunkWords, _) = ([0; _], repeated(cpu, weight_of(plane)));
+                for (word, states) in zip(&mut words, whole) {
+                    *word = pack_changed(cpu, states, #[inline(always)] |states| states & weight);
                 }
-                bits::copy_with(cpu, &chunk.words, 0, marks.words_mut(), at, values.len());
+                words[whole.len()] = pack_changed(cpu, &last, #[inline(always)] |states| states & weight);
+                if plane == 1 {
+                    zip(&mut words, &live).for_each(|(is_odd, live)| *is_odd ^= live);
+                }
+                bits::copy_with(cpu, &words, 0, marks.words_mut(), at, states.len());
             }
-        }
+        });
         is_valid
     }
 }
 
-/// Transposes each of the matrices of bits that lie end to end in `from`.
+/// As `copy_from_slice`, whose call takes longer than a short row does to copy.
+#[inline(always)]
+pub(crate) fn copy_row(to: &mut [u8], from: &[u8]) {
+    #[inline(always)]
+    fn both_ends<const BYTES: usize>(to: &mut [u8], from: &[u8]) {
+        for start in [0, from.len() - BYTES] {
+            to[start..][..BYTES].copy_from_slice(&from[start..][..BYTES]);
+        }
+    }
+    match from.len() {
+        0 => {}
+        4..8 => both_ends::<4>(to, from),
+        8..16 => both_ends::<8>(to, from),
+        16..32 => both_ends::<16>(to, from),
+        32..=64 => both_ends::<32>(to, from),
+        _ => to.copy_from_slice(from),
+    }
+}
+
+/// Transposes each of the matrices of bits that lie end to end in `from`, into words that are all 0.
 #[inline(always)]
 fn transpose_each<C: Cpu>(cpu: C, from: &Bits, to: &mut [u64], rows: usize, columns: usize) {
     let matrices = (0..from.len()).step_by(rows * columns);
     let strips = matrices.flat_map(|matrix| (0..columns).step_by(64).map(move |left| (matrix, left)));
     let mut squares = strips.flat_map(|(matrix, left)| (0..rows).step_by(64).map(move |top| [matrix, left, top]));
     let (mut tile, mut places) = ([0; 64 * MAX_LANES], Vec::new());
+    // A word that is past the end has no bit that counts, so the last can stand for it, and no loop needs a branch.
+    let (from, last) = (from.words(), from.words().len().checked_sub(1).expect("a grid has a cell"));
+    let to = &mut to[..from.len()];
     loop {
         places.clear();
         places.extend(squares.by_ref().take(C::LANES));
@@ -228,16 +298,21 @@ fn transpose_each<C: Cpu>(cpu: C, from: &Bits, to: &mut [u64], rows: usize, colu
             return;
         }
         for (lane, &[matrix, left, top]) in places.iter().enumerate() {
-            let start = matrix + top * columns + left;
+            let mut at = matrix + top * columns + left;
             for row in 0..(rows - top).min(64) {
-                tile[row * C::LANES + lane % C::LANES] = bits::read(from.words(), start + row * columns, 64);
+                let (low, high) = (from[at / 64], from[(at / 64 + 1).min(last)]);
+                tile[row * C::LANES + lane % C::LANES] = low >> (at % 64) | high << 1 << (!at % 64);
+                at += columns;
             }
         }
         transpose(cpu, &mut tile);
         for (lane, &[matrix, left, top]) in places.iter().enumerate() {
-            let (start, height) = (matrix + left * rows + top, (rows - top).min(64));
+            let (mut at, mask) = (matrix + left * rows + top, low_bits(rows - top));
             for column in 0..(columns - left).min(64) {
-                bits::write(to, start + column * rows, height, tile[column * C::LANES + lane % C::LANES]);
+                let cells = tile[column * C::LANES + lane % C::LANES] & mask;
+                to[at / 64] |= cells << (at % 64);
+                to[(at / 64 + 1).min(last)] |= cells >> 1 >> (!at % 64);
+                at += rows;
             }
         }
     }
@@ -265,21 +340,21 @@ mod tests {
     use crate::testing::Dice;
 
     fn check<T: Value>(dice: &mut Dice, level: Level, wrong: T) {
-        for length in [1, 63, 64, 65, 200, CHUNK_CELLS + 70] {
+        for length in [1, 5, 12, 25, 63, 64, 65, 200, CHUNK_CELLS + 70] {
             let (count, start) = (dice.pick(&[2, 3, 5, 200]), dice.below(100));
             let mut grid = Grid::new(&[length + 200]).unwrap().with_rule(Rule::with_room_for(count as u32)).unwrap();
             let mut values: Vec<T> = (0..length).map(|_| T::from(dice.below(count) as u8)).collect();
-            assert!(dispatch!(level, cpu => grid.pack(cpu, start, &values)));
+            assert!(grid.pack(level, start, &values));
             for index in 0..length + 200 {
                 let expected = index.checked_sub(start).and_then(|index| values.get(index));
                 assert!(T::from(grid.state_at(index)) == expected.copied().unwrap_or(T::from(0)), "{level:?}");
             }
             let mut back = vec![wrong; length + 64];
             let back = &mut back[dice.below(64)..][..length];
-            dispatch!(level, cpu => grid.unpack(cpu, start, back));
+            grid.unpack(level, start, back);
             assert!(*back == values, "{level:?}");
             values[dice.below(length)] = dice.pick(&[wrong, T::from(count as u8)]);
-            assert!(!dispatch!(level, cpu => grid.pack(cpu, start, &values)), "{level:?}");
+            assert!(!grid.pack(level, start, &values), "{level:?}");
         }
     }
 
@@ -292,5 +367,16 @@ mod tests {
             check(&mut dice, level, 0.5f32);
             check(&mut dice, level, f64::NAN);
         }
+    }
+
+    #[test]
+    fn a_float_is_a_state_only_if_it_is_exactly_one() {
+        let mut state = [9];
+        for wrong in [-1.0, -0.25, 1e-40, 0.999_999_9, 255.4, 255.6, 256.0, 8_388_609.0, -16_777_216.0, f32::INFINITY] {
+            assert!(!f32::narrow(&[wrong], &mut state) && !f64::narrow(&[wrong.into()], &mut state), "{wrong}");
+        }
+        assert!(
+            f32::narrow(&[-0.0], &mut state) && state == [0] && f64::narrow(&[255.0], &mut state) && state == [255]
+        );
     }
 }

@@ -9,12 +9,11 @@ use flate2::write::ZlibEncoder;
 
 use super::Header;
 use super::patch::{Patch, PatchFile};
-use super::png::pack;
+use super::png::{AS_IT_IS, COMPRESSION, pack, write_chunk, write_header, write_legend};
 use crate::render::raster::palette::UNCHANGED;
 use crate::runtime::Result;
 
-/// The filters of a row: none, and the difference from the row above.
-const AS_IT_IS: u8 = 0;
+/// The filter that takes the difference from the row above.
 const UP: u8 = 2;
 
 pub(super) struct Apng<'a> {
@@ -28,35 +27,17 @@ pub(super) struct Apng<'a> {
 
 impl<'a> Apng<'a> {
     pub(super) fn new(header: &Header, out: &'a mut dyn Write) -> Result<Self> {
-        const INDEXED: u8 = 3;
         const FOR_EVER: u32 = 0;
         let Header { canvas, palette, legend, frames, delay, .. } = *header;
         let milliseconds = delay.as_millis();
         let delay = u16::try_from(milliseconds).map_or([(milliseconds / 10) as u16, 100], |count| [count, 1000]);
         let bits_a_pixel = if palette.0.len() <= 4 { 2 } else { 8 };
-        out.write_all(b"\x89PNG\r\n\x1a\n")?;
-        let mut file = Self { out, bits_a_pixel, delay, sequence: 0 };
-        let size = [canvas.width(), canvas.height()].map(|length| (length as u32).to_be_bytes());
-        file.chunk(b"IHDR", &[size.as_flattened(), &[bits_a_pixel, INDEXED, 0, 0, 0]])?;
-        file.chunk(b"acTL", &[&(frames as u32).to_be_bytes(), &FOR_EVER.to_be_bytes()])?;
-        file.chunk(b"PLTE", &[&palette.bytes()])?;
-        file.chunk(b"tRNS", &[&[u8::MAX; UNCHANGED as usize], &[0]])?;
-        for (keyword, text) in legend.texts() {
-            // It is not compressed, and has neither a language nor a translated keyword.
-            file.chunk(b"iTXt", &[keyword.as_bytes(), &[0; 5], text.as_bytes()])?;
-        }
-        Ok(file)
-    }
-
-    fn chunk(&mut self, name: &[u8; 4], parts: &[&[u8]]) -> Result<()> {
-        let length: usize = parts.iter().map(|part| part.len()).sum();
-        self.out.write_all(&(length as u32).to_be_bytes())?;
-        let mut checksum = crc32fast::Hasher::new();
-        for part in [&name[..]].iter().chain(parts) {
-            checksum.update(part);
-            self.out.write_all(part)?;
-        }
-        Ok(self.out.write_all(&checksum.finalize().to_be_bytes())?)
+        write_header(out, canvas, bits_a_pixel)?;
+        write_chunk(out, b"acTL", &[&(frames as u32).to_be_bytes(), &FOR_EVER.to_be_bytes()])?;
+        write_chunk(out, b"PLTE", &[&palette.bytes()])?;
+        write_chunk(out, b"tRNS", &[&[u8::MAX; UNCHANGED as usize], &[0]])?;
+        write_legend(out, legend)?;
+        Ok(Self { out, bits_a_pixel, delay, sequence: 0 })
     }
 
     fn next_number(&mut self) -> [u8; 4] {
@@ -75,30 +56,33 @@ impl PatchFile for Apng<'_> {
         let is_first = self.sequence == 0;
         let place = [patch.width, patch.height, patch.left, patch.top].map(|length| (length as u32).to_be_bytes());
         let (number, delay, is_blended) = (self.next_number(), self.delay.map(u16::to_be_bytes), !is_first);
-        self.chunk(b"fcTL", &[&number, place.as_flattened(), delay.as_flattened(), &[KEEP, is_blended.into()]])?;
+        write_chunk(
+            self.out,
+            b"fcTL",
+            &[&number, place.as_flattened(), delay.as_flattened(), &[KEEP, is_blended.into()]],
+        )?;
         if is_first {
-            return self.chunk(b"IDAT", &[&compressed]);
+            return write_chunk(self.out, b"IDAT", &[&compressed]);
         }
         let number = self.next_number();
-        self.chunk(b"fdAT", &[&number, &compressed])
+        write_chunk(self.out, b"fdAT", &[&number, &compressed])
     }
 
-    fn finish(mut self) -> Result<()> {
-        self.chunk(b"IEND", &[])
+    fn finish(self) -> Result<()> {
+        write_chunk(self.out, b"IEND", &[])
     }
 }
 
 fn compress<const PIXELS_A_BYTE: usize>(patch: &Patch) -> Vec<u8> {
-    let (mut lines, mut packed) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
     for (row, copies) in patch.distinct_rows() {
-        pack::<PIXELS_A_BYTE>(row, &mut packed);
         lines.push(AS_IT_IS);
-        lines.extend_from_slice(&packed);
+        pack::<PIXELS_A_BYTE>(row, &mut lines);
         for _ in 1..copies {
             lines.push(UP);
-            lines.resize(lines.len() + packed.len(), 0);
+            lines.resize(lines.len() + row.len().div_ceil(PIXELS_A_BYTE), 0);
         }
     }
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(COMPRESSION));
     encoder.write_all(&lines).and_then(|()| encoder.finish()).expect("a vector takes any bytes")
 }

@@ -1,16 +1,25 @@
-//! PNG, written a row at a time.
+//! PNG, written a band of rows at a time.
+//!
+//! The chunks are put together here, since the `png` crate calls the compressor twice for each row, however short.
 
-use std::io::{self, Write};
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 
 use crate::render::raster::canvas::Canvas;
 use crate::render::raster::palette::{self, Palette};
 use crate::runtime::legend::Legend;
-use crate::runtime::{Error, Progress, Result};
+use crate::runtime::{Progress, Result};
 
 /// Of zlib's levels.
-const COMPRESSION: u8 = 3;
+pub(super) const COMPRESSION: u32 = 3;
 /// So few bytes are not worth a code of their own, which takes longer to build than they do to write.
 const TINY_BYTES: usize = 1 << 11;
+/// About how many bytes are compressed at a time.
+const BAND_BYTES: usize = 1 << 15;
+/// The filter that leaves a row as it is. The difference between two palette indices means nothing.
+pub(super) const AS_IT_IS: u8 = 0;
 
 pub(crate) fn write(
     canvas: &Canvas,
@@ -19,96 +28,89 @@ pub(crate) fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let mut out = FailureKeeper { out, failure: None };
-    let encoded = encode(canvas, palette, legend, &mut out, progress);
-    match out.failure {
-        Some(failure) => Err(failure.into()),
-        None => encoded,
-    }
-}
-
-/// Keeps the first failure to write, of which the encoder would pass on only the text.
-struct FailureKeeper<'a> {
-    out: &'a mut dyn Write,
-    failure: Option<io::Error>,
-}
-
-impl FailureKeeper<'_> {
-    fn keep(&mut self, error: io::Error) -> io::Error {
-        let kind = error.kind();
-        self.failure.get_or_insert(error);
-        kind.into()
-    }
-}
-
-impl Write for FailureKeeper<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write_all(bytes).map_err(|error| self.keep(error))?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush().map_err(|error| self.keep(error))
-    }
-}
-
-fn encode(canvas: &Canvas, palette: &Palette, legend: &Legend, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    let mut encoder = png::Encoder::new(out, canvas.width() as u32, canvas.height() as u32);
-    encoder.set_color(png::ColorType::Indexed);
-    let (depth, pack) = packing_for(canvas);
-    encoder.set_depth(depth);
-    encoder.set_palette(Vec::from_iter(palette.bytes().into_iter().take(3 << depth as u8)));
-    let is_tiny = canvas.width() * canvas.height() * depth as usize <= 8 * TINY_BYTES;
-    encoder.set_deflate_compression(png::DeflateCompression::Level(if is_tiny { 1 } else { COMPRESSION }));
-    // The difference between two palette indices means nothing, so filters only hinder.
-    encoder.set_filter(png::Filter::NoFilter);
-    for (keyword, text) in legend.texts() {
-        match text.is_ascii() {
-            true => encoder.add_text_chunk(keyword.to_owned(), text).map_err(failure)?,
-            false => encoder.add_itxt_chunk(keyword.to_owned(), text).map_err(failure)?,
-        }
-    }
-    let mut writer = encoder.write_header().map_err(failure)?;
-    let mut stream = writer.stream_writer().map_err(failure)?;
-    let (mut written, mut bytes) = (0, Vec::new());
+    let (bits_a_pixel, pack) = packing_for(canvas);
+    write_header(out, canvas, bits_a_pixel)?;
+    let colours = palette.bytes();
+    write_chunk(out, b"PLTE", &[&colours[..colours.len().min(3 << bits_a_pixel)]])?;
+    write_legend(out, legend)?;
+    let is_tiny = canvas.width() * canvas.height() * usize::from(bits_a_pixel) <= 8 * TINY_BYTES;
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(if is_tiny { 1 } else { COMPRESSION }));
+    let (mut band, mut rows) = (Vec::new(), 0);
     canvas.each_pixel_row(canvas.area(), palette::LINE, |pixels| {
-        pack(pixels, &mut bytes);
-        stream.write_all(&bytes)?;
-        written += 1;
-        progress.set_fraction(f64::from(written) / canvas.height() as f64);
+        band.push(AS_IT_IS);
+        pack(pixels, &mut band);
+        rows += 1;
+        if band.len() < BAND_BYTES {
+            return Ok(());
+        }
+        encoder.write_all(&band)?;
+        band.clear();
+        if encoder.get_ref().len() >= BAND_BYTES {
+            write_chunk(out, b"IDAT", &[&std::mem::take(encoder.get_mut())])?;
+        }
+        progress.set_fraction(f64::from(rows) / canvas.height() as f64);
         progress.check()
     })?;
-    stream.finish().map_err(failure)?;
-    writer.finish().map_err(failure)
+    progress.check()?;
+    encoder.write_all(&band)?;
+    write_chunk(out, b"IDAT", &[&encoder.finish()?])?;
+    write_chunk(out, b"IEND", &[])
 }
 
-/// Replaces some bytes with a row of pixels.
+/// Starts a file whose pixels are indices into a palette.
+pub(super) fn write_header(out: &mut dyn Write, canvas: &Canvas, bits_a_pixel: u8) -> Result<()> {
+    const INDEXED: u8 = 3;
+    out.write_all(b"\x89PNG\r\n\x1a\n")?;
+    let size = [canvas.width(), canvas.height()].map(|length| (length as u32).to_be_bytes());
+    write_chunk(out, b"IHDR", &[size.as_flattened(), &[bits_a_pixel, INDEXED, 0, 0, 0]])
+}
+
+pub(super) fn write_legend(out: &mut dyn Write, legend: &Legend) -> Result<()> {
+    for (keyword, text) in legend.texts() {
+        // The longer gap says that the text is not compressed, and has neither a language nor a translated keyword.
+        let (name, gap): (_, &[u8]) = if text.is_ascii() { (b"tEXt", &[0]) } else { (b"iTXt", &[0; 5]) };
+        write_chunk(out, name, &[keyword.as_bytes(), gap, text.as_bytes()])?;
+    }
+    Ok(())
+}
+
+pub(super) fn write_chunk(out: &mut dyn Write, name: &[u8; 4], parts: &[&[u8]]) -> Result<()> {
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    out.write_all(&(length as u32).to_be_bytes())?;
+    let mut checksum = crc32fast::Hasher::new();
+    for part in [&name[..]].iter().chain(parts) {
+        checksum.update(part);
+        out.write_all(part)?;
+    }
+    Ok(out.write_all(&checksum.finalize().to_be_bytes())?)
+}
+
+/// Adds a row of pixels to some bytes.
 type Pack = fn(&[u8], &mut Vec<u8>);
 
 /// The fewest bits that hold any of its pixels. Compressing takes most of the time, and there is then less to compress.
-fn packing_for(canvas: &Canvas) -> (png::BitDepth, Pack) {
+fn packing_for(canvas: &Canvas) -> (u8, Pack) {
     let has_text = !canvas.texts.is_empty() || canvas.counter.is_some();
     match canvas.indices.iter().copied().fold(if canvas.lined { palette::LINE } else { 0 }, u8::max) {
-        0..2 if !has_text => (png::BitDepth::One, pack::<8>),
-        0..4 if !has_text => (png::BitDepth::Two, pack::<4>),
-        0..16 if !has_text => (png::BitDepth::Four, pack::<2>),
-        _ => (png::BitDepth::Eight, pack::<1>),
+        0..2 if !has_text => (1, pack::<8>),
+        0..4 if !has_text => (2, pack::<4>),
+        0..16 if !has_text => (4, pack::<2>),
+        _ => (8, pack::<1>),
     }
 }
 
 /// Puts so many `PIXELS` in each byte, the first in its highest bits.
 pub(super) fn pack<const PIXELS: usize>(pixels: &[u8], bytes: &mut Vec<u8>) {
-    let byte_of =
-        |pixels: &[u8]| (1..).zip(pixels).fold(0, |byte, (place, pixel)| byte | pixel << (8 - place * 8 / PIXELS));
+    // In one product, every pixel lands in its place in the top byte.
+    let spread: u64 = (0..PIXELS).map(|place| 1 << (64 - 8 * place - (place + 1) * 8 / PIXELS)).sum();
+    let byte_of = |pixels: &[u8; PIXELS]| {
+        let mut eight = [0; 8];
+        eight[..PIXELS].copy_from_slice(pixels);
+        (u64::from_le_bytes(eight).wrapping_mul(spread) >> 56) as u8
+    };
     let (whole, rest) = pixels.as_chunks::<PIXELS>();
-    bytes.clear();
-    bytes.extend(whole.iter().map(|pixels| byte_of(pixels)));
-    bytes.extend((!rest.is_empty()).then(|| byte_of(rest)));
-}
-
-fn failure(error: png::EncodingError) -> Error {
-    match error {
-        png::EncodingError::IoError(error) => error.into(),
-        other => io::Error::other(other).into(),
+    bytes.extend(whole.iter().map(byte_of));
+    if !rest.is_empty() {
+        bytes.push(byte_of(&std::array::from_fn(|place| rest.get(place).copied().unwrap_or(0))));
     }
 }
