@@ -5,7 +5,7 @@ use std::time::Duration;
 use conwaykit::{BigUint, Identity, Options};
 use serde::Serialize;
 
-use crate::aside::Allowance;
+use crate::allowance::Allowance;
 use crate::objects::{self, ObjectList};
 use crate::protocol::Big;
 use crate::refusal::Result;

@@ -14,7 +14,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod aside;
+mod allowance;
 mod assets;
 mod background;
 mod bridge;

@@ -13,7 +13,7 @@ use conwaykit::format::{self, Document, Overrides};
 use conwaykit::{Options, Pattern, Rule, Universe};
 use serde::Deserialize;
 
-use crate::aside::Allowance;
+use crate::allowance::Allowance;
 use crate::background::Background;
 use crate::engine::{Awaited, Engine};
 use crate::frame::FrameRequest;
