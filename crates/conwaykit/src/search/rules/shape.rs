@@ -3,11 +3,11 @@
 use num_traits::{AsPrimitive, PrimInt};
 
 /// A row of cells, with the leftmost in the lowest bit.
-pub(super) trait Row: PrimInt + AsPrimitive<usize> + Default {
+pub(super) trait Row: PrimInt + AsPrimitive<usize> + From<u8> + Default {
     const BITS: usize = 8 * size_of::<Self>();
 
-    fn has(self, column: usize) -> bool {
-        (self >> column).as_() & 1 == 1
+    fn of_byte(cells: u8) -> Self {
+        cells.into()
     }
 }
 
@@ -29,9 +29,10 @@ impl<R: Row> Extent<R> {
         Self { columns: R::zero(), top: u16::MAX, bottom: 0, population: 0 }
     }
 
-    /// That of so many cells, which are not none, in row `y`.
+    /// That of so many cells in row `y`.
     pub(super) fn of_row(row: R, y: usize, population: u32) -> Self {
-        Self { columns: row, top: y as u16, bottom: y as u16, population }
+        let (top, bottom) = std::hint::select_unpredictable(population > 0, (y as u16, y as u16), (u16::MAX, 0));
+        Self { columns: row, top, bottom, population }
     }
 
     /// The two sets must have no cell in common.
@@ -95,20 +96,21 @@ impl<R: Row> Shape<R> {
         self.rows.iter().rev().fold(R::zero(), |column, &row| column << 1 | (row >> x & R::one()))
     }
 
-    /// A bit for each of the four mirrors and the half turn that leave it as it is. No isotropic rule takes one away.
-    pub(super) fn symmetries(&self) -> u8 {
+    /// A bit for each of the four mirrors and the half turn that leave it as it is, but for those that are `known`. No
+    /// isotropic rule takes one away.
+    pub(super) fn symmetries_beside(&self, known: u8) -> u8 {
         let (rows, width) = (&self.rows, self.width);
         let mirrored = |row: R| row.reverse_bits() >> (R::BITS - width);
         let opposite_rows = || rows.iter().zip(rows.iter().rev());
-        let is_square = rows.len() == width;
+        let (is_square, is_new) = (rows.len() == width, |bit: u8| known >> bit & 1 == 0);
         let all = [
-            opposite_rows().all(|(row, opposite)| row == opposite),
-            rows.iter().all(|&row| mirrored(row) == row),
-            opposite_rows().all(|(&row, &opposite)| mirrored(row) == opposite),
-            is_square && (0..width).all(|y| (0..y).all(|x| rows[y].has(x) == rows[x].has(y))),
-            is_square && (0..width).all(|y| mirrored(self.column(width - 1 - y)) == rows[y]),
+            is_new(0) && opposite_rows().all(|(row, opposite)| row == opposite),
+            is_new(1) && rows.iter().all(|&row| mirrored(row) == row),
+            is_new(2) && opposite_rows().all(|(&row, &opposite)| mirrored(row) == opposite),
+            is_new(3) && is_square && (0..width).all(|y| self.column(y) == rows[y]),
+            is_new(4) && is_square && (0..width).all(|y| mirrored(self.column(width - 1 - y)) == rows[y]),
         ];
-        all.into_iter().fold(0, |bits, holds| bits << 1 | u8::from(holds))
+        all.into_iter().rev().fold(0, |bits, holds| bits << 1 | u8::from(holds))
     }
 
     /// For the top, bottom, left and right edges, whether that has a run of just `length` cells with two dead ones at each end.

@@ -1,7 +1,8 @@
 //! The walk through the tree of choices, depth first.
 //!
-//! A generation's cells are sorted by their transitions once. Those that are new are then chosen one at a time, and since
-//! a birth or a survival only adds cells, a choice that outgrows the bounds is dropped with all that would follow it.
+//! A generation is first run under the choices so far, which most often breaks the bounds. If not, the cells that meet new
+//! transitions are sorted by them, and those are chosen one at a time. Since a birth or a survival only adds cells, a
+//! choice that outgrows the bounds is dropped with all that would follow it.
 //!
 //! Every thread walks the top of the tree, and numbers the branches below it alike. It enters those whose tickets it draws.
 
@@ -42,12 +43,24 @@ pub(super) struct Part {
     pub(super) is_whole: bool,
 }
 
+/// The numbers let the choices for eight cells be gathered into two bytes, with a shift each.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u16)]
 enum Choice {
-    Dead,
-    Alive,
-    Open,
+    Dead = 0,
+    Alive = 1,
+    Open = 1 << 8,
 }
+
+/// Ten cells of a row, three bits apart. With two more rows in the gaps, any block is nine bits that lie together.
+static SPREAD: [u32; 1024] = {
+    let (mut table, mut cells) = ([0; 1024], 1);
+    while cells < 1024 {
+        table[cells] = table[cells / 2] << 3 | (cells % 2) as u32;
+        cells += 1;
+    }
+    table
+};
 
 /// A generation, and what is known of the next.
 #[derive(Default)]
@@ -56,6 +69,8 @@ struct Step<R> {
     generation: u64,
     /// The cells that are to live under the choices so far, with a row and a column more on each side.
     next: Vec<R>,
+    /// The cells whose transitions are open, laid out in the same way.
+    undecided: Vec<R>,
     /// The open transitions that it meets, and for each in turn its cells, laid out as `next` is.
     open: Vec<(usize, Extent<R>)>,
     open_cells: Vec<R>,
@@ -89,7 +104,7 @@ impl<'a, R: Row> Walker<'a, R> {
             plan,
             limit,
             numbers: Transitions::numbers(),
-            symmetries: start.symmetries(),
+            symmetries: start.symmetries_beside(0),
             start,
             choices: [Choice::Open; 256],
             changes: 0,
@@ -101,6 +116,7 @@ impl<'a, R: Row> Walker<'a, R> {
             ticket: plan.tickets.fetch_add(1, Relaxed),
             part: Part { found: Vec::new(), is_whole: true },
         };
+        walker.choices[usize::from(walker.numbers[0])] = Choice::Dead;
         walker.follow(&mut Step { shape: Shape::new(&plan.cells), ..Step::default() });
         walker.part
     }
@@ -114,18 +130,22 @@ impl<'a, R: Row> Walker<'a, R> {
                 return self.report(step);
             }
             let is_in_cycle = run > 0 && step.shape.is(&step.landmark);
-            if step.generation == self.plan.limit || is_in_cycle || self.is_lost(step) {
+            if step.generation == self.plan.limit || is_in_cycle {
                 return;
             }
-            let Some(extent) = self.sort_cells(step) else { return };
-            if !step.open.is_empty() {
+            let (extent, has_choices) = self.run_chosen(step);
+            if !extent.fits(self.bounds(step)) || self.is_lost(step) {
+                return;
+            }
+            if has_choices {
+                step.sort_undecided(self.numbers);
                 return self.choose(step, 0, extent);
             }
             if extent.population == 0 || !self.part.is_whole {
                 return;
             }
             if (run + 1).is_power_of_two() {
-                step.landmark.clone_from(&step.shape.rows);
+                std::mem::swap(&mut step.landmark, &mut step.shape.rows);
             }
             let corner = step.shape.corner;
             step.shape.crop_from(&step.next, extent, corner);
@@ -154,7 +174,7 @@ impl<'a, R: Row> Walker<'a, R> {
                 return true;
             }
         }
-        step.shape.symmetries() != self.symmetries
+        step.shape.symmetries_beside(self.symmetries) != 0
     }
 
     /// Whether this transition would make every pattern grow on all sides for ever.
@@ -172,36 +192,39 @@ impl<'a, R: Row> Walker<'a, R> {
         }
     }
 
-    /// Fills in the rest of a step. It gives the extent of the cells that must live, unless they break the bounds.
-    fn sort_cells(&self, step: &mut Step<R>) -> Option<Extent<R>> {
-        let (bounds, height) = (self.bounds(step), step.shape.rows.len() + 2);
-        step.next.clear();
-        step.open.clear();
-        step.open_cells.clear();
-        let (mut extent, mut window) = (Extent::empty(), [R::zero(); 3]);
-        for y in 0..height {
-            window = [window[1], window[2], step.shape.rows.get(y).map_or(R::zero(), |&row| row << 2)];
-            let any = window[0] | window[1] | window[2];
-            let (mut in_sight, mut row, mut population) = (any | any >> 1 | any >> 2, R::zero(), 0);
-            while in_sight != R::zero() {
-                let x = in_sight.trailing_zeros() as usize;
-                let rest = in_sight & (in_sight - R::one());
-                let cell = std::mem::replace(&mut in_sight, rest) ^ rest;
-                let [above, middle, below] = window.map(|row| (row >> x).as_() & 7);
-                let number = usize::from(self.numbers[above << 6 | middle << 3 | below]);
-                let choice = self.choices[number];
-                row = row | std::hint::select_unpredictable(choice == Choice::Alive, cell, R::zero());
-                population += u32::from(choice == Choice::Alive);
-                if choice == Choice::Open {
-                    step.add_open(number, cell, y);
-                }
-            }
-            if population > 0 {
-                extent = extent.with(Extent::of_row(row, y, population));
-            }
-            step.next.push(row);
+    /// Finds the cells that live next under the choices so far, and their extent, and says whether any are undecided.
+    fn run_chosen(&self, step: &mut Step<R>) -> (Extent<R>, bool) {
+        let Step { shape, next, undecided, .. } = step;
+        for rows in [&mut *next, &mut *undecided] {
+            rows.resize(shape.rows.len() + 2, R::zero());
         }
-        extent.fits(bounds).then_some(extent)
+        let (mut extent, mut any_open, mut window) = (Extent::empty(), R::zero(), [R::zero(); 3]);
+        for (y, (next, undecided)) in next.iter_mut().zip(undecided).enumerate() {
+            window = [window[1], window[2], shape.rows.get(y).map_or(R::zero(), |&row| row << 2)];
+            let (mut row, mut open, mut population) = (R::zero(), R::zero(), 0);
+            for x in (0..shape.width + 2).step_by(8) {
+                let [living, left_open] = self.eight_cells(window.map(|row| (row >> x).as_()));
+                row = row | R::of_byte(living) << x;
+                open = open | R::of_byte(left_open) << x;
+                population += living.count_ones();
+            }
+            extent = extent.with(Extent::of_row(row, y, population));
+            (*next, *undecided, any_open) = (row, open, any_open | open);
+        }
+        (extent, any_open != R::zero())
+    }
+
+    /// Which of eight cells live, and which are undecided, from the ten above, round and below them.
+    #[inline(always)]
+    fn eight_cells(&self, rows: [usize; 3]) -> [u8; 2] {
+        let [above, middle, below] = rows.map(|row| SPREAD[row % 1024] as usize);
+        // Each block is then turned over, which makes no difference to its transition.
+        let blocks = above << 2 | middle << 1 | below;
+        if blocks == 0 {
+            return [0, 0];
+        }
+        let choice = |x: usize| self.choices[usize::from(self.numbers[blocks >> (3 * x) & 511])] as u16;
+        (0..8).fold(0, |bytes, x| bytes | choice(x) << x).to_le_bytes()
     }
 
     /// Tries both ways for each open transition from `index` on.
@@ -272,6 +295,22 @@ impl<'a, R: Row> Walker<'a, R> {
 }
 
 impl<R: Row> Step<R> {
+    fn sort_undecided(&mut self, numbers: &[u8; 512]) {
+        self.open.clear();
+        self.open_cells.clear();
+        let mut window = [R::zero(); 3];
+        for y in 0..self.undecided.len() {
+            window = [window[1], window[2], self.shape.rows.get(y).map_or(R::zero(), |&row| row << 2)];
+            let mut rest = self.undecided[y];
+            while rest != R::zero() {
+                let x = rest.trailing_zeros() as usize;
+                let [above, middle, below] = window.map(|row| (row >> x).as_() & 7);
+                self.add_open(numbers[above << 6 | middle << 3 | below].into(), R::one() << x, y);
+                rest = rest & (rest - R::one());
+            }
+        }
+    }
+
     fn add_open(&mut self, number: usize, cell: R, y: usize) {
         let height = self.shape.rows.len() + 2;
         let index = self.open.iter().position(|open| open.0 == number).unwrap_or(self.open.len());
