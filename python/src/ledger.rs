@@ -1,6 +1,6 @@
 //! Censuses and searches for soups and ships, whose results cross the border as the command line's JSON.
 
-use std::ops::Bound;
+use std::ops::Bound::{Included, Unbounded};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,7 +9,9 @@ use conwaykit::census::{self, Census};
 use conwaykit::ledger::{self, Job, Part, Shard};
 use conwaykit::ships::{self, Ships, Speed};
 use conwaykit::soups::{self, Soups};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyIterator;
 
 use crate::error::{OrRaise, keyword};
 use crate::json::json;
@@ -93,16 +95,36 @@ impl Ledger {
     #[staticmethod]
     fn soups(
         py: Python<'_>,
-        soups: (u64, String, String),
+        soups: (u64, String, String, [usize; 2], f64),
         rule: &Rule,
         trial: Option<&Work>,
         saving: Saving,
     ) -> PyResult<(Self, Option<String>)> {
-        let (count, seed, symmetry) = soups;
+        let (count, seed, symmetry, size, density) = soups;
         let symmetry = Symmetry::for_soups(&symmetry).or_raise()?;
         let search = Soups::new(count, seed).with_symmetry(symmetry).with_rule(rule.0.clone());
+        let search = search.with_size(size).with_density(density);
         let note = trial.map_or(Ok(None), |work| work.run(py, |options| search.check_rule(options)))?;
         Ok((Self(AnyLedger::Soups(open(search, saving)?)), note.map(|note| note.spelt(keyword).message)))
+    }
+
+    #[staticmethod]
+    fn of_starts(starts: Vec<PyRef<'_, Universe>>, saving: Saving) -> PyResult<Self> {
+        let search = Soups::of_starts(starts.iter().map(|start| start.0.clone())).or_raise()?;
+        Ok(Self(AnyLedger::Soups(open(search, saving)?)))
+    }
+
+    /// Queues starts until it is time to run them, and says whether there may be more.
+    fn queue(&mut self, starts: Bound<'_, PyIterator>) -> PyResult<bool> {
+        for start in starts {
+            let AnyLedger::Soups(ledger) = &mut self.0 else {
+                return Err(PyTypeError::new_err("this is no soup search"));
+            };
+            if ledger.queue(start?.cast::<Universe>()?.get().0.clone()).or_raise()? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// What is `wanted` is the least and the most width, the symmetry, and whether to go on after the first ship.
@@ -115,20 +137,9 @@ impl Ledger {
     ) -> PyResult<Self> {
         let (least, most, symmetry, all) = wanted;
         let symmetry = symmetry.map(|name| name.parse()).transpose().or_raise()?;
-        let widths = (Bound::Included(least), most.map_or(Bound::Unbounded, Bound::Included));
+        let widths = (Included(least), most.map_or(Unbounded, Included));
         let search = Ships::new(Speed::new(motion.0, motion.1).or_raise()?).with_rule(rule.0.clone());
         Ok(Self(AnyLedger::Ships(open(search.with_widths(widths).with_symmetry(symmetry).with_all(all), saving)?)))
-    }
-
-    /// The period and the shift of a speed.
-    #[staticmethod]
-    fn motion(speed: &str) -> PyResult<(u32, (i64, i64))> {
-        speed.parse().map(|speed: Speed| (speed.period(), speed.displacement())).or_raise()
-    }
-
-    #[staticmethod]
-    fn merge_ships(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
-        py.detach(|| ledger::merge::<Ships>(&paths).map(Answer::from)).or_raise()
     }
 
     #[getter]
@@ -192,4 +203,15 @@ pub fn merge_census(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
 #[pyfunction]
 pub fn merge_soups(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
     py.detach(|| ledger::merge::<Soups>(&paths).map(Answer::from)).or_raise()
+}
+
+#[pyfunction]
+pub fn merge_ships(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Answer> {
+    py.detach(|| ledger::merge::<Ships>(&paths).map(Answer::from)).or_raise()
+}
+
+/// The period and the shift of a speed.
+#[pyfunction]
+pub fn motion(speed: &str) -> PyResult<(u32, (i64, i64))> {
+    speed.parse().map(|speed: Speed| (speed.period(), speed.displacement())).or_raise()
 }

@@ -38,7 +38,7 @@ mod _native {
         explorer::Bridge,
         files::{builtin, builtins, load, read, save, write},
         grid::Grid,
-        ledger::{Ledger, merge_census, merge_soups, run_part},
+        ledger::{Ledger, merge_census, merge_ships, merge_soups, motion, run_part},
         pattern::Pattern,
         pictures::{Style, animation, animation_format, colour, picture, save_trace, trace},
         rule::Rule,

@@ -38,8 +38,8 @@ impl Pattern {
     }
 
     #[staticmethod]
-    fn soup(name: &str) -> PyResult<Universe> {
-        conwaykit::Pattern::soup(name).map(Universe::of).or_raise()
+    fn soup(name: &str, rule: &Rule) -> PyResult<Universe> {
+        conwaykit::Pattern::soup_under(name, rule.0.clone()).map(Universe::of).or_raise()
     }
 
     /// A row of x and y for each cell.

@@ -1,8 +1,10 @@
+import itertools
 import json
 import pickle
 from contextlib import ExitStack
 
 import conwaykit as ck
+import numpy as np
 import pytest
 
 
@@ -33,19 +35,50 @@ def test_dask_gives_the_same_result():
 
     with Client(processes=False, n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
         assert ck.soups(100, "s", client=client) == ck.soups(100, "s")
+        boards = np.random.default_rng(1).integers(0, 2, (40, 6, 6))
+        assert ck.soups(starts=boards, client=client) == ck.soups(starts=boards)
+
+
+def test_starts_are_arrays_or_any_iterable(tmp_path):
+    boards = np.random.default_rng(2).integers(0, 2, (3, 500, 5, 7))
+    haul, flat = ck.soups(starts=boards), boards.reshape(-1, 5, 7)
+    assert haul.soups == 1500 and haul.speeds["xq4_153"] == "c/4 diagonal"
+    assert haul == ck.soups(starts=iter(flat)) == ck.soups(starts=map(ck.Pattern.from_array, flat))
+    assert haul == ck.soups(starts=flat.astype(np.float32), checkpoint=tmp_path / "saved")
+    for apgcode, (number, *_) in haul.numbers.items():
+        assert apgcode in ck.identify(flat[number], topology="plane").counts
+        assert apgcode in ck.load(haul.samples[apgcode][0]).identify().counts
+
+
+def test_an_endless_iterable_is_run_as_it_comes():
+    haul = ck.soups(150_000, starts=itertools.cycle([ck.Grid([[1, 1, 1]]), ck.Grid([[1]])]))
+    assert (haul.counts, haul.numbers["xp2_7"][:2]) == ({"xp2_7": 75_000}, [0, 2])
+
+
+def test_a_pickle_from_before_growth_was_counted_opens():
+    haul = ck.soups(2)
+    for name in "size", "density", "speeds", "numbers", "growing", "growing_count":
+        del vars(haul)[name]
+    old = pickle.loads(pickle.dumps(haul))
+    assert (old.counts, old.size, old.growing, old.speeds) == (haul.counts, (16, 16), [], {})
 
 
 def test_an_exploding_rule_is_refused_or_warned_of():
     with pytest.raises(ValueError, match=r"most soups explode under B2/S.*keep_going=True"):
         ck.soups(10**9, rule="B2/S")
     with pytest.warns(UserWarning, match="most soups explode"):
-        assert ck.soups(1, "s", rule="B2/S").unsettled == ["soup:s0"]
+        assert ck.soups(1, "s", rule="B2/S").growing == ["soup:s0"]
 
 
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
         ({"n": 0}, ValueError, "at least 1"),
+        ({}, TypeError, "starts="),
+        ({"starts": "glider"}, TypeError, "iterable of patterns"),
+        ({"starts": np.full((2, 3, 3), 2)}, ValueError, "not 0 or 1"),
+        ({"starts": [[[1]]], "density": 0.3}, ValueError, "random soups"),
+        ({"n": 5, "size": (4, 4, 4)}, ValueError, "rows and columns"),
         ({"n": 5, "seed": 1}, TypeError, "seed must be a string"),
         ({"n": 5, "seed": "a\nb"}, ValueError, "one line"),
         ({"n": 5, "symmetry": "C3"}, ValueError, "C1, C2_1"),

@@ -9,22 +9,24 @@ use crate::background::Background;
 use crate::objects::ObjectCount;
 use crate::refusal::Result;
 
-/// How many are shown of the rarest objects, and of the soups that did not settle.
+/// How many are shown of the rarest objects, and of the soups that grow or did not settle.
 const MOST_FINDS: usize = 24;
-const MOST_UNSETTLED: usize = 10;
+const MOST_LISTED: usize = 10;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Request {
     count: u64,
     seed: String,
     symmetry: String,
+    size: [usize; 2],
+    density: f64,
 }
 
 /// What the soups so far have left.
 #[derive(Clone, Serialize)]
 pub(crate) struct SoupResults {
     request: Request,
-    /// Without its finds, which may be millions, and with only the first soups that did not settle.
+    /// Without its finds, which may be millions, and with only the first soups of each list.
     #[serde(flatten)]
     report: Report,
     objects: u64,
@@ -37,6 +39,7 @@ pub(crate) struct SoupResults {
 struct Find {
     #[serde(flatten)]
     counted: ObjectCount,
+    speed: Option<String>,
     /// The first soup that left one.
     soup: Option<String>,
 }
@@ -44,7 +47,7 @@ struct Find {
 impl Request {
     pub(crate) fn start(self, rule: Rule, background: &Background<SoupResults>, options: &Options) -> Result<()> {
         let soups = Soups::new(self.count, &self.seed).with_symmetry(Symmetry::for_soups(&self.symmetry)?);
-        let soups = soups.with_rule(rule);
+        let soups = soups.with_size(self.size).with_density(self.density).with_rule(rule);
         let mut ledger = Ledger::open(soups.clone(), Shard::WHOLE, None)?;
         let nothing_yet = SoupResults::new(self.clone(), ledger.part().report()?);
         background.start(nothing_yet, options, move |results, options| {
@@ -65,9 +68,10 @@ impl SoupResults {
         let mut finds = Vec::new();
         for find in all.into_iter().rev().take(MOST_FINDS) {
             let counted = ObjectCount::new(find.apgcode, find.name, find.count, &report.rule);
-            finds.push(Find { counted, soup: find.samples.into_iter().next() });
+            finds.push(Find { counted, speed: find.speed, soup: find.samples.into_iter().next() });
         }
-        report.unsettled.truncate(MOST_UNSETTLED);
+        report.growing.truncate(MOST_LISTED);
+        report.unsettled.truncate(MOST_LISTED);
         Self { request, report, objects, kinds, finds }
     }
 }

@@ -132,7 +132,7 @@ def find_spaceship(
 
 def merge_ships(checkpoints: Iterable[Filename]) -> ShipOutcome:
     """Joins the checkpoints of finished shards into the verdict of one whole search."""
-    return _outcome(_native.Ledger.merge_ships(list(checkpoints)))
+    return _outcome(_native.merge_ships(list(checkpoints)))
 
 
 def _motion(speed: str | None, period: int | None, shift: tuple[int, int] | None) -> tuple[int, tuple[int, int]]:
@@ -145,7 +145,7 @@ def _motion(speed: str | None, period: int | None, shift: tuple[int, int] | None
         raise TypeError("a spaceship needs either a speed, or a period and a shift")
     if not isinstance(speed, str):
         raise TypeError(f"speed must be a string such as '2c/5', not {type(speed).__name__}")
-    return _native.Ledger.motion(speed)
+    return _native.motion(speed)
 
 
 def _widths(width: WidthLike | None) -> tuple[int, int | None]:

@@ -246,7 +246,9 @@ class Grid(Universe):
         >>> Grid([1, 0, 0]).padded_cells.tolist(), Grid([1, 0, 0], wrapped=False).padded_cells.tolist()
         ([0, 1, 0, 0, 1], [0, 1, 0, 0, 0])
         """
-        return _native.Grid.padded_cells(self._inner).reshape([extent + 2 for extent in self.size])
+        padded = np.empty([extent + 2 for extent in self.size], np.uint8)
+        _native.Grid.pad(self._inner, padded)
+        return padded
 
     def cell_score(self) -> NDArray[np.int32]:
         """What the rule counts round each cell: the cells in state 1 in its neighbourhood, with their weights.
@@ -428,12 +430,12 @@ class Pattern(Universe):
 
     @classmethod
     def soup(cls, name: str, rule: RuleLike = "B3/S23") -> "Pattern":
-        """One of Catagolue's soups, by its text, such as `k_test0`, or its symmetry and text, such as `D8_1/k_test0`.
+        """A soup by any name that `soups` gives, such as `soup:k_test0` or `soup:D8_1/k_test0`; `soup:` is optional.
 
         >>> Pattern.soup("k_test0").evolve(335).population
         31
         """
-        return cls._wrap(_native.Pattern.soup(name).with_rule(native_rule(rule)))
+        return cls._wrap(_native.Pattern.soup(name, native_rule(rule)))
 
     @classmethod
     def random(

@@ -27,6 +27,11 @@ impl LedgerArgs {
         (!self.merge.is_empty()).then(|| ledger::merge::<J>(&self.merge)).transpose()
     }
 
+    /// Whether the work is shared with another run, by a shard or a checkpoint.
+    pub fn is_shared(&self) -> bool {
+        self.shard.is_some() || self.checkpoint.is_some()
+    }
+
     pub fn open<J: Job>(&self, job: J) -> conwaykit::Result<Ledger<J>> {
         Ledger::open(job, self.shard.unwrap_or(Shard::WHOLE), self.checkpoint.as_deref())
     }

@@ -36,3 +36,35 @@ fn what_cannot_be_searched_is_refused_with_the_way_out() {
     sandbox.refuse("soups --symmetry D8_2", "D8_1, D8_4");
     sandbox.refuse("run soup:D8_2/x", "D8_1, D8_4");
 }
+
+#[test]
+fn starts_come_from_a_file_or_a_pipe_and_their_names_open() {
+    let sandbox = Sandbox::new();
+    let list = "x = 3, y = 1, rule = B36/S23\n3o!\n#N Glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n";
+    sandbox.write("two.rle", list);
+    let found = sandbox.json("soups --from two.rle");
+    assert_eq!((&found["rule"], &found["numbers"]), (&json!("B36/S23"), &json!({"xp2_7": [0], "xq4_153": [1]})));
+    assert_eq!(
+        sandbox.json(&format!("identify {}", found["samples"]["xq4_153"][0].as_str().unwrap()))["name"],
+        "glider"
+    );
+    assert!(sandbox.succeed("soups --from two.rle").contains("c/4 diagonal"));
+    assert_eq!(sandbox.run_with_input("soups --from - --json", list.as_bytes()).json()["counts"], found["counts"]);
+    assert_eq!(sandbox.json("soups --from two.rle -n 1")["counts"], json!({"xp2_7": 1}));
+    assert_eq!(sandbox.json("soups --from two.rle --shard 2/2")["numbers"], json!({"xq4_153": [1]}));
+
+    sandbox.write("mixed.rle", format!("{list}x = 2, y = 2\n2o$2o!\n"));
+    sandbox.refuse("soups --from mixed.rle", "--rule");
+    assert_eq!(sandbox.json("soups --from mixed.rle --rule B3/S23")["soups"], 3);
+}
+
+#[test]
+fn soups_of_another_size_and_density_have_names_too() {
+    let sandbox = Sandbox::new();
+    let life = &sandbox.json("soups -n 20 --size 8x32 --density 0.3 --seed s")["longest_lived"][0];
+    let name = life["soup"].as_str().unwrap();
+    assert!(name.starts_with("soup:C1,8x32,0.3/s"), "{name}");
+    assert_eq!(sandbox.json(&format!("identify {name}"))["lifespan"], life["lifespan"]);
+    sandbox.refuse("soups --size 8x32 --symmetry D8_1", "square");
+    sandbox.refuse("soups --density 2", "from 0 to 1");
+}

@@ -49,14 +49,13 @@ fn two_state_work_refuses_other_rules_by_name() {
         "census --size 3x3",
         "smallest --rows 3",
         "widths --rows 3 --period 2",
-        "soups -n 5",
         "find oscillator --size 4x4 --period 2",
     ];
     for line in lines {
         sandbox.refuse(&format!("{line} --rule BriansBrain"), "/2/3 is a Generations rule");
         sandbox.refuse(&format!("{line} --rule Bosco"), "as in Larger than Life");
     }
-    for line in ["objects glider", "match glider glider"] {
+    for line in ["objects glider", "match glider glider", "soups -n 5"] {
         sandbox.refuse(&format!("{line} --rule Bosco"), "or a Generations rule, but");
     }
 }

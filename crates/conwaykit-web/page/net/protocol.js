@@ -93,17 +93,19 @@
 
 /** @typedef {{period: number, summary: string, families: {cells: string[]}[], holds: boolean[]}} ChartRow */
 
-/** @typedef {ObjectCount & {soup: string}} Find */
+/** @typedef {ObjectCount & {speed: string | null, soup: string}} Find */
 
 /**
  * @typedef {object} SoupResults
- * @property {{count: number, seed: string, symmetry: string}} request
+ * @property {{count: number, seed: string, symmetry: string, size: number[], density: number}} request
  * @property {string} rule
  * @property {number} soups How many have been run.
  * @property {number} objects
  * @property {number} kinds
  * @property {Find[]} finds The rarest first.
  * @property {{soup: string, lifespan: number}[]} longest_lived
+ * @property {string[]} growing The first few.
+ * @property {number} growing_count
  * @property {string[]} unsettled The first few.
  * @property {number} unsettled_count
  */

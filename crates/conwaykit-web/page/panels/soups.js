@@ -20,9 +20,15 @@ const symmetry = typed("soups-symmetry", HTMLSelectElement);
  */
 function findCard(find, rule) {
   const card = objectCard(find, "Open it", () => load("object", { apgcode: find.apgcode, rule }));
-  card.disabled = find.apgcode.startsWith("ov_");
+  // Only the other codes hold cells.
+  card.disabled = !find.apgcode.startsWith("x");
   card.append(make("span", { className: "caption" }, `× ${grouped(find.count)}`));
-  const onclick = () => load("soup", { name: find.soup, rule }).then(() => seekObject(find.apgcode));
+  if (find.speed) card.append(make("span", { className: "caption" }, find.speed));
+  const isGrowth = /^(yl|zz)/.test(find.apgcode);
+  const onclick = async () => {
+    await load("soup", { name: find.soup, rule });
+    if (!isGrowth) await seekObject(find.apgcode);
+  };
   const [title, ariaLabel] = [`Go to it in ${find.soup}`, `Open a soup that leaves ${nameOf(find)}`];
   return make(
     "div",
@@ -54,7 +60,7 @@ function headline({ request, rule, soups, objects, kinds, running, failure }) {
 function show(results) {
   byId("soup-results").hidden = !results;
   if (!results) return;
-  const { request, rule, soups, finds, longest_lived, unsettled, unsettled_count } = results;
+  const { request, rule, soups, finds, longest_lived, growing, growing_count, unsettled, unsettled_count } = results;
   setText(byId("soups-activity"), `${grouped(soups)} of ${counted(request.count, "soup")}`);
   byId("soup-results-summary").replaceChildren(...headline(results));
   /**
@@ -69,6 +75,8 @@ function show(results) {
   };
   list("rare-finds", finds, (find) => findCard(find, rule));
   list("longest-lived", longest_lived, ({ soup, lifespan }) => soupRow(soup, counted(lifespan, "generation"), rule));
+  list("growing", growing, (soup) => soupRow(soup, "", rule));
+  setText(byId("growing-heading"), `${counted(growing_count, "soup")} that grew`);
   list("unsettled", unsettled, (soup) => soupRow(soup, "", rule));
   setText(byId("unsettled-heading"), `${counted(unsettled_count, "soup")} that did not settle`);
 }
@@ -78,6 +86,8 @@ function start() {
     count: input("soups-count").valueAsNumber,
     seed: input("soups-seed").value,
     symmetry: symmetry.value,
+    size: Array(2).fill(input("soups-side").valueAsNumber),
+    density: input("soups-density").valueAsNumber,
   };
   search.start(request).catch(showError);
 }
@@ -90,5 +100,7 @@ export async function startSoups() {
     input("soups-count").valueAsNumber = request.count;
     input("soups-seed").value = request.seed;
     symmetry.value = request.symmetry;
+    input("soups-side").valueAsNumber = request.size[0];
+    input("soups-density").valueAsNumber = request.density;
   });
 }

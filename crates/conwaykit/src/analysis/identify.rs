@@ -8,6 +8,7 @@ use super::cycle::motion::motion_on_torus;
 use super::cycle::pattern::{apgcode, cycle_of};
 use super::cycle::repeat::least_period;
 use super::cycle::{self, evolved, statistics};
+use super::ending::quick;
 use super::growth::Growth;
 use super::identity::{Identity, Seen};
 use super::naming::names::name_of;
@@ -22,7 +23,7 @@ use super::proof::source::Source;
 use super::rule_range;
 use super::walls::unless_walls_matter;
 use crate::model::fate::{Fate, Kind};
-use crate::model::{Family, Topology, Universe};
+use crate::model::{Family, Rule, Topology, Universe};
 use crate::runtime::{ErrorKind, Limit, Options, Result};
 
 /// The samples of the population that are kept, and the work on proofs for each generation of the limit.
@@ -71,6 +72,9 @@ fn of_live_cells(universe: &Universe, limit: u64, options: &Options) -> Result<I
     let Universe::Pattern(pattern) = universe else {
         return of_cycle(universe, cycle::fate(universe, limit, options)?, limit, options);
     };
+    if let Some(ash) = quick::ash_of(pattern, limit, options)? {
+        return of_ash(universe, ash, options).map(|identity| named(identity, pattern.rule()));
+    }
     options.progress().begin("waiting for it to settle");
     options.progress().set_total(&limit, "generations");
     let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
@@ -85,10 +89,7 @@ fn of_live_cells(universe: &Universe, limit: u64, options: &Options) -> Result<I
         Seen { generations, population: Some(population.into()), ..observed(&sampler) }
     };
     match outcome {
-        Ok(identity) => Ok(Identity {
-            name: identity.apgcode.as_deref().and_then(|code| name_of(code, pattern.rule())),
-            ..identity
-        }),
+        Ok(identity) => Ok(named(identity, pattern.rule())),
         Err(error) => match error.kind() {
             ErrorKind::Interrupted => Ok(unknown(Seen { timed_out: true, ..stopped() })),
             ErrorKind::TooLarge if population.saturating_sub(sampler.samples[0]) > LEAST_EXPLOSION => {
@@ -97,6 +98,10 @@ fn of_live_cells(universe: &Universe, limit: u64, options: &Options) -> Result<I
             _ => Err(error),
         },
     }
+}
+
+fn named(identity: Identity, rule: &Rule) -> Identity {
+    Identity { name: identity.apgcode.as_deref().and_then(|code| name_of(code, rule)), ..identity }
 }
 
 /// The verdict on a pattern that has no objects to be split into. Its cycle is looked for only as far as it has been seen

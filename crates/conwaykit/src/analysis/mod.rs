@@ -5,6 +5,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `identify`, `words`, `identity` | the whole verdict |
+//! | `ending` | how a soup ends: as ash, or as growth with a name |
 //! | `rule_range` | the rules under which a pattern runs as it does |
 //! | `growth` | how its population was seen to grow |
 //! | `proof` | running a pattern until it is proved to be ash, a gun, a puffer or a rake |
@@ -14,6 +15,7 @@
 //! | `naming` | apgcodes and common names |
 
 pub(crate) mod cycle;
+pub(crate) mod ending;
 pub(crate) mod growth;
 pub(crate) mod identify;
 pub(crate) mod identity;
@@ -24,4 +26,4 @@ pub(crate) mod rule_range;
 #[cfg(test)]
 mod tests;
 mod walls;
-mod words;
+pub(crate) mod words;

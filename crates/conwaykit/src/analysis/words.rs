@@ -18,26 +18,29 @@ const MOST_LISTED: usize = 16;
 /// A longer apgcode is cut short in a sentence.
 const LONGEST_CODE: usize = 100;
 
+/// As [`Identity::speed`], for what moves so far in `every` generations.
+pub(crate) fn speed(displacement: &[i64], every: u64) -> Option<String> {
+    let mut steps: Vec<u64> = displacement.iter().map(|step| step.unsigned_abs()).filter(|&step| step > 0).collect();
+    steps.sort_unstable_by_key(|&step| Reverse(step));
+    let common = steps.iter().fold(every, |common, step| common.gcd(step));
+    let per = if every == common { String::new() } else { format!("/{}", every / common) };
+    let longest = *steps.first()?;
+    let direction = match steps[..] {
+        [_] => "orthogonal",
+        [_, other] if other == longest => "diagonal",
+        _ => {
+            let steps: Vec<String> = steps.iter().map(|step| (step / common).to_string()).collect();
+            return Some(format!("({})c{per}", steps.join(",")));
+        }
+    };
+    let cells = if longest == common { String::new() } else { (longest / common).to_string() };
+    Some(format!("{cells}c{per} {direction}"))
+}
+
 impl Identity {
     /// Its speed as people write it, such as `c/4 diagonal` or `(2,1)c/6`, if it moves. `c` is one cell in each generation.
     pub fn speed(&self) -> Option<String> {
-        let (displacement, every) = (self.displacement.as_ref()?, self.every?);
-        let mut steps: Vec<u64> =
-            displacement.iter().map(|step| step.unsigned_abs()).filter(|&step| step > 0).collect();
-        steps.sort_unstable_by_key(|&step| Reverse(step));
-        let common = steps.iter().fold(every, |common, step| common.gcd(step));
-        let per = if every == common { String::new() } else { format!("/{}", every / common) };
-        let longest = *steps.first()?;
-        let direction = match steps[..] {
-            [_] => "orthogonal",
-            [_, other] if other == longest => "diagonal",
-            _ => {
-                let steps: Vec<String> = steps.iter().map(|step| (step / common).to_string()).collect();
-                return Some(format!("({})c{per}", steps.join(",")));
-            }
-        };
-        let cells = if longest == common { String::new() } else { (longest / common).to_string() };
-        Some(format!("{cells}c{per} {direction}"))
+        speed(self.displacement.as_ref()?, self.every?)
     }
 
     /// What it ends as, as in "a spaceship of period 4".

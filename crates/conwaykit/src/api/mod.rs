@@ -4,3 +4,4 @@ mod advance;
 mod analysis;
 pub mod patterns;
 mod search;
+mod soup;

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::built_in;
 use super::container::archive::{Archive, is_zip};
 use super::container::gzip;
 use super::container::source::{self, peek};
@@ -12,12 +11,12 @@ use super::draft::Draft;
 use super::formats::apgcode;
 use super::overrides::Overrides;
 use super::reading::{for_each_line, read};
-use crate::model::Pattern;
+use super::{built_in, soup_name};
 use crate::model::pattern::SOUP_PREFIX;
 use crate::runtime::{Error, ErrorKind, NoteKind, Options, Result};
 
 /// Reads a file. If there is no such file, `path` may be a [built-in name](crate::api::patterns), an apgcode or the
-/// name of a [soup](Pattern::soup). `FILE#MEMBER` stands for a file and its [member](Overrides::member).
+/// name of a [soup](crate::Pattern::soup). `FILE#MEMBER` stands for a file and its [member](Overrides::member).
 pub fn load(path: impl AsRef<Path>, overrides: &Overrides, options: &Options) -> Result<Document> {
     let path = path.as_ref();
     load_unlabelled(path, overrides, options).map_err(|error| match error.kind() {
@@ -94,13 +93,13 @@ fn split_off_member(path: &Path) -> (&Path, Option<&str>) {
 }
 
 /// The pattern that a name stands for, if it stands for one.
-fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Option<Document>> {
+pub(super) fn by_name(name: &str, overrides: &Overrides, options: &Options) -> Result<Option<Document>> {
     if let Some(built_in) = built_in::find(name) {
         return built_in.read(overrides, options).map(Some);
     }
     if name.starts_with(SOUP_PREFIX) {
         let mut draft = Draft::new(overrides, options);
-        draft.document.universe = Pattern::soup(name)?.into();
+        draft.document.universe = soup_name::open(name, draft.rule.of_cells(), options)?.into();
         draft.document.name = Some(name.to_owned());
         return draft.finish().map(Some);
     }

@@ -15,6 +15,7 @@ mod overrides;
 mod reading;
 mod rules;
 mod several;
+pub(crate) mod soup_name;
 mod suffix;
 #[cfg(test)]
 mod tests;

@@ -47,13 +47,24 @@ fn read_zip<'a>(mut archive: Archive, overrides: &'a Overrides, options: &'a Opt
     Ok(draft)
 }
 
-pub(super) fn read_packed<'a>(input: Box<dyn Read + '_>, mut draft: Draft<'a>) -> Result<Draft<'a>> {
+pub(super) fn read_packed<'a>(input: Box<dyn Read + '_>, draft: Draft<'a>) -> Result<Draft<'a>> {
+    read_packed_with(input, draft, &mut guess::read_text)
+}
+
+pub(super) type ReadText<'a> = &'a mut dyn FnMut(Text<'_>, &mut Draft<'_>) -> Result<()>;
+
+/// The same, with another reader for what turns out to be text.
+pub(super) fn read_packed_with<'a>(
+    input: Box<dyn Read + '_>,
+    mut draft: Draft<'a>,
+    read_text: ReadText<'_>,
+) -> Result<Draft<'a>> {
     let (start, input) = peek(input, gzip::MAGIC.len())?;
     if start != gzip::MAGIC {
-        return read_unpacked(input, &mut draft).map(|()| draft);
+        return read_unpacked(input, &mut draft, read_text).map(|()| draft);
     }
     let mut unpacked = gzip::Unpacker::new(input)?;
-    let mut outcome = read_unpacked(Box::new(&mut unpacked), &mut draft);
+    let mut outcome = read_unpacked(Box::new(&mut unpacked), &mut draft, read_text);
     if outcome.is_ok() {
         // The checksum is at the very end.
         outcome = io::copy(&mut unpacked, &mut io::sink()).map(drop).map_err(Error::from);
@@ -87,7 +98,7 @@ fn binary_format(start: &[u8]) -> Result<Option<Format>> {
     Err(Error::unsupported(format!("this is {refused}")))
 }
 
-fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()> {
+fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>, read_text: ReadText<'_>) -> Result<()> {
     if let Some(own) = &draft.overrides.symbols {
         return symbols::read(Text::new(input, draft.options.progress())?, own, draft);
     }
@@ -103,7 +114,7 @@ fn read_unpacked(input: Box<dyn Read + '_>, draft: &mut Draft<'_>) -> Result<()>
         Some(Format::Gif) => pixels::from_gif,
         Some(Format::Netpbm) => pixels::from_netpbm,
         Some(_) => return npy::read(&mut input, draft),
-        None => return guess::read_text(Text::new(input, draft.options.progress())?, draft),
+        None => return read_text(Text::new(input, draft.options.progress())?, draft),
     };
     picture::read(&decode(&read_whole(input, "the picture", draft.options)?, draft.options)?, draft)
 }

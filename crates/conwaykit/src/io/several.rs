@@ -1,19 +1,20 @@
-//! All the patterns of a file at once: the members of an archive, RLEs or apgcodes one after another, or a stack of grids.
+//! All the patterns of a file at once: the members of an archive, a stack of grids, or RLEs, apgcodes or the names of soups
+//! one after another. Those are read as they come, so there may be any number.
 
 use std::io::{Read, Write};
 use std::path::Path;
 
 use super::container::archive::{self, Archive};
-use super::container::gzip;
-use super::container::source::{self, read_whole};
+use super::container::source::{self, peek, read_whole};
 use super::formats::{apgcode, attached};
-use super::loading::{folder_of, is_file};
-use super::reading::read_packed;
-use super::{Document, Draft, Overrides, Text, for_each_line, load, read};
+use super::loading::{by_name, folder_of, is_file};
+use super::reading::{read_packed, read_packed_with};
+use super::{Document, Draft, Overrides, Text, guess, load, read};
 use crate::model::grid::{cell_count, place_of};
+use crate::model::pattern::SOUP_PREFIX;
 use crate::model::{Grid, Universe};
 use crate::render::encode::npy::{write_header, write_states};
-use crate::runtime::{Argument, Error, ErrorKind, NoteKind, Options, Result};
+use crate::runtime::{Error, ErrorKind, Format, Options, Result};
 
 /// What is done with each pattern of a file.
 pub type Visit<'a> = &'a mut dyn FnMut(Document) -> Result<()>;
@@ -40,10 +41,11 @@ pub fn read_each(input: impl Read, overrides: &Overrides, options: &Options, vis
         return visit(read(input, overrides, options)?);
     }
     options.progress().begin("reading");
-    let bytes = read_whole(input, "the file", options)?;
-    if !archive::is_zip(&bytes) {
-        return each_in(&bytes, overrides, options, visit);
+    let (start, input) = peek(input, 4)?;
+    if !archive::is_zip(&start) {
+        return each_in(input, overrides, options, visit);
     }
+    let bytes = read_whole(input, "the file", options)?;
     let mut archive = Archive::open(&bytes[..], options)?;
     let try_out =
         |input: &mut dyn Read| Ok(read_packed(Box::new(input), Draft::new(overrides, options))?.document.notes);
@@ -53,35 +55,50 @@ pub fn read_each(input: impl Read, overrides: &Overrides, options: &Options, vis
         return visit(read(&bytes[..], overrides, options)?);
     }
     for index in patterns {
-        archive.read(index, |input| each_in(&read_whole(input, "the member", options)?, overrides, options, visit))?;
+        archive.read(index, |input| each_in(Box::new(input), overrides, options, visit))?;
     }
     Ok(())
 }
 
-fn each_in(bytes: &[u8], overrides: &Overrides, options: &Options, visit: Visit<'_>) -> Result<()> {
-    let unpacked = || -> Result<Box<dyn Read>> {
-        Ok(if bytes.starts_with(gzip::MAGIC) { Box::new(gzip::Unpacker::new(bytes)?) } else { Box::new(bytes) })
-    };
+fn each_in(input: Box<dyn Read + '_>, overrides: &Overrides, options: &Options, visit: Visit<'_>) -> Result<()> {
+    let mut is_list = false;
+    let draft = read_packed_with(input, Draft::new(overrides, options), &mut |text, draft| {
+        let has_soups = text.head().lines().any(|line| line.trim_start().starts_with(SOUP_PREFIX));
+        let read_list = match if has_soups { Some(Format::Apgcode) } else { guess::format_of(&text, draft)? } {
+            Some(Format::Rle) => each_rle,
+            Some(Format::Apgcode) => each_name,
+            _ => return guess::read_text(text, draft),
+        };
+        is_list = true;
+        read_list(text, overrides, options, visit)
+    })?;
+    if is_list { Ok(()) } else { unstack(draft, visit) }
+}
+
+fn each_rle(text: Text<'_>, overrides: &Overrides, options: &Options, visit: Visit<'_>) -> Result<()> {
     let mut number = 0;
-    let mut take = |text: &str| {
+    attached::split(text, |lines| {
         number += 1;
-        visit(read(text.as_bytes(), overrides, options).map_err(|error| {
+        let mut draft = Draft::new(overrides, options);
+        let outcome = guess::read_in(Format::Rle, Text::of_lines(lines, options.progress()), &mut draft);
+        visit(outcome.and_then(|()| draft.finish()).map_err(|error| {
             let cause = format!("in pattern {number}: {}", error.reason());
             error.without_line().because(cause)
         })?)
-    };
-    match read_packed(Box::new(bytes), Draft::new(overrides, options)) {
-        Ok(draft) if draft.document.notes.iter().any(|note| note.kind == NoteKind::Members) => {
-            attached::split(Text::new(unpacked()?, options.progress())?, take)
+    })
+}
+
+fn each_name(mut text: Text<'_>, overrides: &Overrides, options: &Options, visit: Visit<'_>) -> Result<()> {
+    let silent = options.silent();
+    while let Some(line) = text.line()? {
+        let name = line.trim();
+        if name.starts_with(SOUP_PREFIX) || apgcode::resembles(name) {
+            line.take_data();
+            let document = by_name(name, overrides, &silent).map_err(|error| error.at_line(line.number))?;
+            document.map_or(Ok(()), &mut *visit)?;
         }
-        Ok(draft) => unstack(draft, visit),
-        // Only a list of apgcodes is refused for having several.
-        Err(error) if error.arguments() == [Argument::Named("member")] => {
-            let take_code = |line: &str| if apgcode::resembles(line) { take(line) } else { Ok(()) };
-            for_each_line(unpacked()?, options.progress(), take_code)
-        }
-        Err(error) => Err(error),
     }
+    Ok(())
 }
 
 /// Visits the slices of a stack, or else the one pattern.

@@ -21,15 +21,34 @@ pub(crate) struct Row<W> {
 impl<W: Word> Row<W> {
     #[inline(always)]
     pub(crate) fn new(west: W, cell: W, east: W) -> Self {
-        let (west_differs, east_differs) = (west ^ cell, cell ^ east);
-        let mixed = west_differs | east_differs;
+        Self::differing(west, cell, east, cell ^ east)
+    }
+
+    /// The row in each lane, whose highest cell may be wrong. That saves a gate.
+    #[inline(always)]
+    pub(super) fn in_lanes(cells: W) -> Self {
+        let west = cells.shl(1);
+        Self::differing(west, cells, cells.shr(1), (west ^ cells).shr(1))
+    }
+
+    #[inline(always)]
+    fn differing(west: W, cell: W, east: W, east_differs: W) -> Self {
+        let mixed = (west ^ cell) | east_differs;
         let (ones, twos) = if W::HAS_TERNARY {
             add3(west, east, cell)
         } else {
-            let ones = west_differs ^ east;
+            let ones = west ^ east_differs;
             (ones, ones ^ mixed)
         };
         Self { west, cell, east, ones, twos, mixed }
+    }
+
+    /// The row with its lanes moved as `moved` moves them, which takes less than adding the moved cells afresh.
+    #[inline(always)]
+    pub(super) fn moved(self, moved: impl Fn(W) -> W) -> Self {
+        let Self { west, cell, east, ones, twos, mixed } = self;
+        let (west, cell, east) = (moved(west), moved(cell), moved(east));
+        Self { west, cell, east, ones: moved(ones), twos: moved(twos), mixed: moved(mixed) }
     }
 }
 

@@ -46,7 +46,7 @@ fn advance_with<C: Cpu>(cpu: C, circuits: &[Circuit; 2], generations: Range<usiz
 
 /// The lines of a window, and the lanes of each that it takes.
 #[inline(always)]
-fn shape<C: Cpu>(lanes: usize) -> (usize, usize) {
+pub(crate) fn shape<C: Cpu>(lanes: usize) -> (usize, usize) {
     match lanes {
         8 => (8, 8),
         _ if C::LANES == 8 => (4, 8),
@@ -92,7 +92,7 @@ pub(crate) fn next_generation_of<C: Cpu>(cpu: C, logic: impl Logic, lines: &mut 
     for part in 0..lanes / C::LANES {
         let lane = part * C::LANES;
         let [above, below] = beyond(cpu, [&first, &last], lane, lanes);
-        let ends = [above, cpu.load(&first[lane..]), below];
+        let ends = [Row::in_lanes(above), Row::in_lanes(cpu.load(&first[lane..])), Row::in_lanes(below)];
         step_column(
             cpu,
             logic,
@@ -119,9 +119,25 @@ pub(crate) fn next_generation_into<C: Cpu>(
         // Whatever lies beyond the top and the bottom is wrong anyway, so the nearest word stands in for it.
         let lane = part * C::LANES;
         let (before, after) = (lane.saturating_sub(C::LANES), (lane + C::LANES).min(lanes - C::LANES));
-        let above = cpu.load(&from[7][lane..]).lanes_up(cpu.load(&from[7][before..]));
-        let below = cpu.load(&from[0][lane..]).lanes_down(cpu.load(&from[0][after..]));
-        step_column(cpu, logic, (Some(from), to), [above, cpu.load(&from[0][lane..]), below], [8, lane], finish);
+        let (first, last) = (Row::in_lanes(cpu.load(&from[0][lane..])), Row::in_lanes(cpu.load(&from[7][lane..])));
+        let ends = if lanes == C::LANES {
+            let above = last.moved(
+                #[inline(always)]
+                |word| word.lanes_up(word),
+            );
+            [
+                above,
+                first,
+                first.moved(
+                    #[inline(always)]
+                    |word| word.lanes_down(word),
+                ),
+            ]
+        } else {
+            let above = last.cell.lanes_up(cpu.load(&from[7][before..]));
+            [Row::in_lanes(above), first, Row::in_lanes(first.cell.lanes_down(cpu.load(&from[0][after..])))]
+        };
+        step_column(cpu, logic, (Some(from), to), ends, [8, lane], finish);
     }
 }
 
@@ -131,28 +147,23 @@ fn step_column<C: Cpu>(
     cpu: C,
     logic: impl Logic,
     (from, to): (Option<&Lines>, &mut Lines),
-    [above, first, below]: [C::Word; 3],
+    [above, first, below]: [Row<C::Word>; 3],
     [height, lane]: [usize; 2],
     finish: impl Fn(C::Word, usize, usize) -> C::Word,
 ) {
-    let (mut a, mut b) = (row_of(above), row_of(first));
+    let (mut a, mut b) = (above, first);
     for line in [0, 2, 4, 6] {
         if line == height {
             break;
         }
         let from = from.unwrap_or(to);
-        let c = row_of(cpu.load(&from[line + 1][lane..]));
-        let d = row_of(if line == 6 || line + 2 == height { below } else { cpu.load(&from[line + 2][lane..]) });
+        let c = Row::in_lanes(cpu.load(&from[line + 1][lane..]));
+        let d = if line == 6 || line + 2 == height { below } else { Row::in_lanes(cpu.load(&from[line + 2][lane..])) };
         let [upper, lower] = logic.next_two([a, b, c, d]);
         finish(upper, line, lane).store(&mut to[line][lane..]);
         finish(lower, line + 1, lane).store(&mut to[line + 1][lane..]);
         (a, b) = (c, d);
     }
-}
-
-#[inline(always)]
-fn row_of<W: Word>(cells: W) -> Row<W> {
-    Row::new(cells.shl(1), cells, cells.shr(1))
 }
 
 /// The rows above a word of the first line, and those below the same word of the last.

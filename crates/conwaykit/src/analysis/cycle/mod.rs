@@ -3,7 +3,7 @@
 mod grid;
 pub(super) mod motion;
 pub(super) mod pattern;
-pub(super) mod repeat;
+pub(crate) mod repeat;
 pub(crate) mod stack;
 pub(crate) mod statistics;
 

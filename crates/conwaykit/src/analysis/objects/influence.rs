@@ -32,7 +32,7 @@ impl Labels {
     }
 
     /// The least label that this one is joined with.
-    pub(super) fn root(&mut self, mut label: Label) -> Label {
+    pub(crate) fn root(&mut self, mut label: Label) -> Label {
         while self.parents[label as usize] != label {
             let grandparent = self.parents[self.parents[label as usize] as usize];
             self.parents[label as usize] = grandparent;

@@ -9,7 +9,6 @@ use crate::analysis::objects::orbit::Orbit;
 use crate::analysis::objects::parts::Parts;
 use crate::analysis::objects::split::{MAX_CYCLE_CELLS, Splitter};
 use crate::analysis::objects::stepper::Time;
-use crate::model::Pattern;
 use crate::model::fate::Fate;
 use crate::runtime::{Limit, Options, Result};
 
@@ -21,11 +20,6 @@ const LAST_HORIZON: (u64, u64) = (1 << 10, 1 << 6);
 pub(super) const MOST_MULTIPLES: Time = 4;
 /// Every attempt may do the first amount of work, and the second for each live cell.
 const BASIC_WORK: (u64, u64) = (1 << 18, 64);
-/// For [`settle`]: the samples of the population, and the further work for each generation of the limit.
-const SAMPLES: usize = 1 << 9;
-const WORK_PER_GENERATION: u64 = 16;
-/// For [`settle`], which is meant for small soups: the population at which one has exploded.
-const MOST_CELLS: u64 = 1 << 16;
 
 /// What a pattern has settled into.
 pub(crate) struct Ash {
@@ -34,23 +28,6 @@ pub(crate) struct Ash {
     /// How many objects have each apgcode.
     pub(crate) counts: BTreeMap<String, u64>,
     pub(crate) objects: Vec<Orbit>,
-}
-
-/// Runs a pattern of the plane for at most `limit` generations, until it is proved to be ash. There
-/// is no answer for one that has not settled by then, grows for ever, or explodes to over 65,536
-/// cells. The splitter must be one for the pattern's rule; keeping it between calls saves time.
-pub(crate) fn settle(pattern: &Pattern, limit: u64, splitter: &mut Splitter, options: &Options) -> Result<Option<Ash>> {
-    let mut sampler = Sampler::new(pattern, limit, SAMPLES, options)?;
-    sampler.most_cells = MOST_CELLS;
-    let mut attempts = Attempts::new(limit.saturating_mul(WORK_PER_GENERATION), options);
-    while let Some(trend) = sampler.run_to_trend()? {
-        if !trend.grows
-            && let Some(ash) = attempts.prove_ash(&sampler, trend.period, splitter)?
-        {
-            return Ok(Some(ash));
-        }
-    }
-    attempts.prove_ash_at_limit(&sampler, splitter)
 }
 
 /// The ash of a pattern that has reached the cycle of this fate, unless it is too large to split with so much work.

@@ -5,11 +5,13 @@
 //! go on agreeing while no objects are in contact, so bisection finds where they begin to. Only the
 //! generations in which a ship passes close to something must then be checked one by one.
 
+use std::ops::RangeInclusive;
+
 use super::sampler::Sampler;
-use crate::analysis::objects::cells;
+use crate::analysis::objects::cells::{self, Cell};
 use crate::analysis::objects::contact::Encounters;
 use crate::analysis::objects::orbit::{self, Orbit};
-use crate::analysis::objects::stepper::Time;
+use crate::analysis::objects::stepper::{ListStepper, Time};
 use crate::engine::simulation::Simulation;
 use crate::model::Pattern;
 use crate::runtime::{Limit, Options, Result};
@@ -44,13 +46,47 @@ pub(crate) fn lifespan(sampler: &Sampler, ash: &[Orbit], options: &Options) -> R
     }
 }
 
+/// The same for a few cells that are `ash` from the end of `times` on, and that are not at its start, unless that is 0.
+pub(crate) fn lifespan_by_steps(
+    stepper: &ListStepper,
+    mut cells: Vec<Cell>,
+    times: RangeInclusive<Time>,
+    ash: &[Orbit],
+    options: &Options,
+) -> Result<u64> {
+    let (mut lifespan, mut last_contact) = (*times.start(), None);
+    for time in times.clone() {
+        if !is_ash(&cells, ash, time) {
+            lifespan = time + 1;
+        } else {
+            if last_contact.is_none() {
+                let crossings = Encounters::new(ash).crossings(time..=*times.end(), &mut Limit::new(options))?;
+                last_contact = crossings.iter().flatten().map(|crossing| *crossing.times.end()).max();
+            }
+            if last_contact.is_none_or(|last| last < time) {
+                break;
+            }
+        }
+        cells = stepper.step(&cells, time);
+    }
+    Ok(lifespan as u64)
+}
+
+/// The cells of all the objects, counting twice any that overlap.
+pub(crate) fn population_at(ash: &[Orbit], time: Time) -> usize {
+    ash.iter().map(|orbit| orbit.phase_at(time).0.len()).sum()
+}
+
+fn is_ash(cells: &[Cell], ash: &[Orbit], time: Time) -> bool {
+    cells.len() == population_at(ash, time) && cells == orbit::cells_at(ash, time)
+}
+
 /// The generations from the start to the last sample whose population is not that of the ash, or 0.
 fn last_wrong_population(sampler: &Sampler, ash: &[Orbit]) -> Time {
     for (index, &population) in sampler.samples.iter().enumerate().rev() {
         let elapsed = (index as u64 * sampler.stride) as Time;
-        let expected: usize = ash.iter().map(|orbit| orbit.phase_at(sampler.first_time() + elapsed).0.len()).sum();
         // Objects that are run backwards may overlap, but then they are in contact, and not yet ash.
-        if expected as u64 != population {
+        if population_at(ash, sampler.first_time() + elapsed) as u64 != population {
             return elapsed;
         }
     }
@@ -65,12 +101,8 @@ impl Comparison<'_> {
     }
 
     fn agrees(&self, pattern: &Pattern, time: Time) -> Result<bool> {
-        let expected = orbit::cells_at(self.ash, time);
-        let has_overlap = expected.len() < self.ash.iter().map(|orbit| orbit.phase_at(time).0.len()).sum();
-        if has_overlap || pattern.population() != expected.len().into() {
-            return Ok(false);
-        }
-        Ok(cells::of_pattern(pattern, &self.options)? == expected)
+        let has_population = pattern.population() == population_at(self.ash, time).into();
+        Ok(has_population && is_ash(&cells::of_pattern(pattern, &self.options)?, self.ash, time))
     }
 
     /// A later generation that agrees with the ash, though the one before it does not. It is likely within `step`.

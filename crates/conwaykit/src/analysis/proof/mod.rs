@@ -2,7 +2,7 @@
 
 pub(crate) mod ash;
 pub(super) mod guess;
-mod lifespan;
+pub(super) mod lifespan;
 pub(super) mod sampler;
 mod series;
 pub(super) mod source;

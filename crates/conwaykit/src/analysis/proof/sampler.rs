@@ -45,9 +45,11 @@ pub(crate) struct Sampler {
     pub(crate) stride: u64,
     most_samples: usize,
     /// A greater population counts as an explosion.
-    pub(super) most_cells: u64,
+    pub(crate) most_cells: u64,
     pub(crate) has_exploded: bool,
     grown_cells: u64,
+    /// The samples still to be taken before the next look for a trend.
+    samples_due: usize,
     /// When a large pattern was first seen to be a copy of its start elsewhere, and how far that had moved.
     pub(crate) flight: Option<(u64, (i64, i64))>,
 }
@@ -68,6 +70,7 @@ impl Sampler {
             most_cells: population.saturating_mul(EXPLOSION.1).saturating_add(EXPLOSION.0),
             has_exploded: false,
             grown_cells: 0,
+            samples_due: 0,
             flight: None,
         })
     }
@@ -92,23 +95,40 @@ impl Sampler {
     /// Runs on, by an eighth of the time so far at least, until the population has a trend. There
     /// is none once the limit is reached or the pattern has exploded.
     pub(crate) fn run_to_trend(&mut self) -> Result<Option<Trend>> {
-        loop {
-            self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
-            for _ in 0..FEWEST_SAMPLES.max(self.samples.len() / 8) {
-                if self.elapsed == self.limit || self.has_exploded {
-                    return Ok(None);
-                }
-                self.take_sample()?;
-                self.has_exploded = self.samples[self.samples.len() - 1] > self.most_cells;
-                if self.has_just_flown()? {
-                    return Ok(Some(Trend { period: self.elapsed as Time, grows: false }));
-                }
+        self.run_until(self.limit)
+    }
+
+    /// The same, but it pauses once so many generations have elapsed.
+    pub(crate) fn run_until(&mut self, pause: u64) -> Result<Option<Trend>> {
+        while self.elapsed < pause && !self.is_over() {
+            if self.samples_due == 0 {
+                self.simulation.foresee(self.elapsed.min(self.limit - self.elapsed));
+                self.samples_due = FEWEST_SAMPLES.max(self.samples.len() / 8);
             }
-            self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
-            if let Some(trend) = self.trend() {
-                return Ok(Some(trend));
+            let due = self.samples.len() as u64 * self.stride;
+            let next = due.min(self.limit).min(pause);
+            self.simulation.advance(next - self.elapsed)?;
+            self.elapsed = next;
+            if next < due {
+                break;
+            }
+            self.take_sample()?;
+            if self.has_just_flown()? {
+                self.samples_due = 0;
+                return Ok(Some(Trend { period: self.elapsed as Time, grows: false }));
+            }
+            if self.samples_due == 0 {
+                self.progress.set_fraction(self.elapsed as f64 / self.limit as f64);
+                if let Some(trend) = self.trend() {
+                    return Ok(Some(trend));
+                }
             }
         }
+        Ok(None)
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.elapsed == self.limit || self.has_exploded
     }
 
     fn has_just_flown(&mut self) -> Result<bool> {
@@ -126,15 +146,10 @@ impl Sampler {
     }
 
     fn take_sample(&mut self) -> Result<()> {
-        let due = self.samples.len() as u64 * self.stride;
-        let next = due.min(self.limit);
-        self.simulation.advance(next - self.elapsed)?;
-        self.elapsed = next;
-        if next == due {
-            let population = self.simulation.population()?.to_u64().unwrap_or(u64::MAX);
-            self.grown_cells = self.grown_cells.saturating_add(population.saturating_sub(self.samples[0]));
-            self.samples.push(population);
-        }
+        let population = self.simulation.population()?.to_u64().unwrap_or(u64::MAX);
+        self.grown_cells = self.grown_cells.saturating_add(population.saturating_sub(self.samples[0]));
+        self.samples.push(population);
+        (self.has_exploded, self.samples_due) = (population > self.most_cells, self.samples_due - 1);
         if self.samples.len() > self.most_samples
             || (self.grown_cells > CELLS_A_STRIDE && self.samples.len() > 16 * FEWEST_SAMPLES)
         {

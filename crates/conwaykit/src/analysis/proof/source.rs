@@ -25,15 +25,15 @@ const FURTHEST: (Time, Time) = (128, 32);
 
 /// What a pattern is thought to be, from generation `time` on.
 pub(crate) struct Source {
-    pub(super) time: Time,
+    pub(crate) time: Time,
     pub(crate) period: Time,
     pub(crate) displacement: Cell,
     /// The cells that are there again, displaced, a period later. Most of the output so far is among them.
-    pub(super) core: Vec<Cell>,
+    pub(crate) core: Vec<Cell>,
     /// The first batch, which is what is new a period after `time`.
     pub(crate) output: Vec<Orbit>,
     /// All the rest, such as debris from the start.
-    pub(super) others: Vec<Orbit>,
+    pub(crate) others: Vec<Orbit>,
 }
 
 impl Source {
@@ -47,7 +47,7 @@ impl Source {
     }
 
     /// All the cells after so many periods.
-    pub(super) fn foretold(&self, periods: Time) -> Vec<Cell> {
+    pub(crate) fn foretold(&self, periods: Time) -> Vec<Cell> {
         let time = self.time + periods * self.period;
         let mut foretold = cells::shifted(&self.core, self.displacement * periods);
         foretold.extend(orbit::cells_at(&self.others, time));

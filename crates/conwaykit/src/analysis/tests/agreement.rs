@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::objects::cells;
 use crate::analysis::objects::split::Splitter;
-use crate::engine::arena::{Arena, End, Namer, Species};
+use crate::engine::arena::{Arena, End, Group, Namer};
 use crate::engine::stack::Stack;
 use crate::jobs::census::Census;
 use crate::jobs::ledger::{Ledger, Shard};
@@ -49,8 +49,8 @@ fn a_grid_a_stack_a_census_and_a_jump_agree_on_every_state() {
 struct Nameless;
 
 impl Namer for Nameless {
-    fn objects_of(&mut self, _: &[(i64, i64)], _: u64) -> Option<Vec<Species>> {
-        Some(vec![Species(0)])
+    fn group_of(&mut self, _: &[(i64, i64)], _: u64) -> Option<Group> {
+        Some(Group(0))
     }
 }
 
@@ -62,8 +62,8 @@ fn a_pattern_a_box_an_orbit_a_proof_and_the_arena_agree() {
         let mut splitter = Splitter::new(rule.two_state());
         let mut arena = Arena::new(&tables(rule.two_state()), options.level());
         for _ in 0..60 {
-            let soup = std::array::from_fn(|row| if row < 4 { dice.below(16) as u32 } else { 0 });
-            let start = Pattern::of_soup(&soup).unwrap().with_rule(rule.clone()).unwrap();
+            let soup = dice.soup(&[4, 4]);
+            let start = Pattern::from_grid(&soup).unwrap().with_rule(rule.clone()).unwrap();
             let Some(fate) = start.fate(60, options).unwrap() else { continue };
             let (motion, whole) = ((fate.period, fate.displacement), Universe::from(start.clone()));
             kinds.push(fate.kind);
@@ -84,7 +84,8 @@ fn a_pattern_a_box_an_orbit_a_proof_and_the_arena_agree() {
             if fate.kind != Kind::Spaceship {
                 let boxed = whole.placed(Topology::Box, Some(&[130, 130])).unwrap().fate(Some(60), options).unwrap();
                 assert_eq!(boxed, Some(Fate { apgcode: None, ..fate.clone() }), "{start:?}");
-                let end = arena.run(&soup, 5000, &mut Nameless, &mut Vec::new());
+                arena.start(&soup);
+                let end = arena.run(5000, &mut Nameless);
                 let End::Settled { by, period } = end else { panic!("the arena missed the cycle of {start:?}") };
                 assert!(by >= fate.transient && (period as u64).is_multiple_of(fate.period), "{start:?}");
             }

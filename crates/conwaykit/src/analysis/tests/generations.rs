@@ -1,7 +1,7 @@
 use super::pattern;
+use crate::analysis::ending::settle;
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::{cells, orbit};
-use crate::analysis::proof::ash::settle;
 use crate::io::Overrides;
 use crate::model::fate::Kind;
 use crate::model::{Grid, Pattern, Rule, Topology, Universe};
@@ -39,7 +39,7 @@ fn each_binary_digit_of_a_state_s_number_is_a_layer() {
 #[test]
 fn ash_is_what_an_engine_gives_from_its_lifespan_on_and_its_codes_read_back() {
     let (mut dice, options) = (Dice::new(1), &Options::new());
-    for text in ["23/3/3", "/2/3", "345/2/4", "3457/357/5", "12/34/3", "34/2/3H", "2-i34q/3/9"] {
+    for text in ["23/3/3", "/2/3", "345/2/4", "3457/357/5", "12/34/3", "23/3/3H", "2-i34q/3/9"] {
         let (rule, mut checked): (Rule, _) = (text.parse().unwrap(), 0);
         let mut splitter = Splitter::for_rule(&rule, "a test").unwrap();
         for _ in 0..12 {

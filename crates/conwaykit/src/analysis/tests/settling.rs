@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
 use super::{TWIN_BEES, pattern, together};
+use crate::analysis::ending::settle;
 use crate::analysis::objects::split::Splitter;
 use crate::analysis::objects::{cells, orbit};
-use crate::analysis::proof::ash::{Ash, settle};
+use crate::analysis::proof::ash::Ash;
 use crate::io::named_objects::NAMES;
 use crate::model::{Pattern, Rule};
 use crate::runtime::Options;

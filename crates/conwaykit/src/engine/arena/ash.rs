@@ -1,23 +1,24 @@
 //! Counting the objects of a field that repeats.
 //!
-//! The *envelope* is every cell that is ever alive. Nearly every island of it fits 8×8 cells and runs
+//! The *envelope* is every cell that is ever alive. Nearly every island of it fits 6×6 cells and runs
 //! alone as it does here, so it is looked up by its bits. Any other island is gathered with all that
 //! is in contact with it, and that group is split by the general method. Both answers are remembered.
+
+use std::array;
 
 use hashbrown::HashMap;
 
 use super::blocks::{BLOCK, Corner, Reach, Square};
 use super::field::Field;
-use super::namer::{Namer, Species};
+use super::namer::{Group, Namer, Placed};
 use super::ships::CONTACT;
 use super::windows::{Kernel, LEAP};
 use crate::kernel::window::Lines;
 use crate::model::grid::bits::set_bits;
+use crate::runtime::simd::{Cpu, dispatch};
 
-/// Remembered answers of either kind are forgotten when there are this many.
-const MOST_REMEMBERED: usize = 1 << 15;
-/// The column of a small island's square in which its first cell lies.
-const FIRST_COLUMN: usize = 3;
+/// The column and the row of a small island's square in which its first cell lies.
+const FIRST: [usize; 2] = [3, 1];
 
 /// An island's live cells and its envelope.
 type Island = [Square; 2];
@@ -25,24 +26,30 @@ type Island = [Square; 2];
 #[derive(Default)]
 pub(super) struct Counter {
     envelope: Box<Field>,
-    /// The part of the envelope that has not been looked at yet.
-    unseen: Box<Field>,
-    /// What each small island is, if it is one object that runs alone.
-    islands: HashMap<Island, Option<Species>>,
-    groups: HashMap<Vec<(i64, i64)>, Vec<Species>>,
-    /// The small objects found so far, each with a cell of its envelope.
-    small: Vec<(Species, usize, usize)>,
-    /// The cores of the windows that have a live cell in sight, as they are after a leap.
-    later: Vec<(Corner, Lines)>,
+    /// What each small island is, if it runs alone.
+    islands: HashMap<Island, Option<Group>>,
+    groups: HashMap<Vec<(i64, i64)>, Group>,
+    /// The windows that have a live cell in sight, and room for their cells after a leap.
+    windows: Vec<Corner>,
+    later: Vec<Lines>,
+    /// A cell of each island, with its objects if it is small and runs alone.
+    found: Vec<([usize; 2], Option<Group>)>,
 }
 
-/// A field that repeats, with what it takes to run it.
+/// A field that repeats.
 pub(super) struct Settled<'a> {
     pub(super) field: &'a mut Field,
     pub(super) reach: Reach,
     /// Its period in generations, which is 2 or a whole number of leaps.
     pub(super) period: usize,
-    pub(super) kernel: &'a Kernel,
+    pub(super) origin: [i64; 2],
+    pub(super) generation: i64,
+}
+
+impl Settled<'_> {
+    fn placed(&self, group: Group, [x, y]: [usize; 2]) -> Placed {
+        Placed { group, offset: [x as i64 - self.origin[0], y as i64 - self.origin[1]], generation: self.generation }
+    }
 }
 
 impl Counter {
@@ -50,94 +57,108 @@ impl Counter {
     pub(super) fn count(
         &mut self,
         mut ash: Settled<'_>,
+        kernel: &Kernel,
         namer: &mut dyn Namer,
-        objects: &mut Vec<Species>,
+        objects: &mut Vec<Placed>,
     ) -> Option<()> {
-        if self.islands.len().max(self.groups.len()) > MOST_REMEMBERED {
-            self.islands.clear();
-            self.groups.clear();
+        self.found.clear();
+        dispatch!(kernel.level, cpu => {
+            self.trace_envelope(cpu, &mut ash, kernel);
+            for index in 0..self.windows.len() {
+                self.find_islands(cpu, self.windows[index], &ash, kernel, namer);
+            }
+        });
+        let outcome = (0..self.found.len()).try_for_each(|index| match self.found[index] {
+            ([x, y], None) if self.envelope.row(x, y) & 1 == 1 => {
+                self.take_group(&ash, [x, y], namer).map(|group| objects.push(ash.placed(group, [x, y])))
+            }
+            _ => Some(()),
+        });
+        // An island that has been gathered into a group has been counted with it.
+        for &([x, y], group) in &self.found {
+            if let Some(group) = group.filter(|_| self.envelope.row(x, y) & 1 == 1) {
+                objects.push(ash.placed(group, [x, y]));
+            }
         }
-        self.trace_envelope(&mut ash);
-        self.small.clear();
-        let outcome = self.scan(&ash, namer, objects);
-        // An island that has since been gathered into a group has been counted with it.
-        let is_apart = |&&(_, x, y): &&(Species, usize, usize)| self.envelope.row(x, y) & 1 == 1;
-        objects.extend(self.small.iter().filter(is_apart).map(|small| small.0));
         self.envelope.clear(ash.reach);
-        if outcome.is_none() {
-            self.unseen.clear(ash.reach);
-        }
         outcome
     }
 
-    fn trace_envelope(&mut self, ash: &mut Settled<'_>) {
-        let (kernel, [[left, right], [top, bottom]]) = (ash.kernel, ash.reach.bounds());
+    #[inline(always)]
+    fn trace_envelope<C: Cpu>(&mut self, cpu: C, ash: &mut Settled<'_>, kernel: &Kernel) {
+        let ([[left, right], [top, bottom]], core) = (ash.reach.bounds(), Square::CORE.cells());
+        self.windows.clear();
+        for y in (top..bottom + 1).step_by(6) {
+            self.windows.extend((left..right + 1).step_by(6).map(|x| Corner { x: x - 1, y: y - 1 }));
+        }
+        let (mut lines, mut envelope) = ([[0; 8]; 8], [[0; 8]; 8]);
         for leap in 0..ash.period.div_ceil(LEAP) {
             self.later.clear();
-            for corner in (top..=bottom).step_by(6).flat_map(|y| (left..=right).step_by(6).map(move |x| (x, y))) {
-                let corner = Corner { x: corner.0 - 1, y: corner.1 - 1 };
-                let (mut lines, occupied) = kernel.load(ash.field, corner);
-                if occupied.0 == 0 {
-                    continue;
+            for &corner in &self.windows {
+                ash.field.load(cpu, corner, 8, &mut lines);
+                match leap {
+                    0 => envelope = lines,
+                    _ => self.envelope.load(cpu, corner, 8, &mut envelope),
                 }
-                let mut envelope = if leap == 0 { lines } else { kernel.load(&self.envelope, corner).0 };
                 kernel.run(&mut lines, if ash.period == 2 { 1 } else { LEAP }, &mut envelope);
-                kernel.store(&mut self.envelope, corner, &envelope);
-                kernel.store(&mut self.unseen, corner, &envelope);
+                self.envelope.store(cpu, corner, 8, &core, &envelope);
                 if ash.period > LEAP {
-                    self.later.push((corner, lines));
+                    self.later.push(lines);
                 }
             }
-            for (corner, lines) in &self.later {
-                kernel.store(ash.field, *corner, lines);
+            for (&corner, lines) in self.windows.iter().zip(&self.later) {
+                ash.field.store(cpu, corner, 8, &core, lines);
             }
         }
     }
 
-    /// Goes through the envelope in row order, so that each island is met at its first cell.
-    fn scan(&mut self, ash: &Settled<'_>, namer: &mut dyn Namer, objects: &mut Vec<Species>) -> Option<()> {
-        let [[left, right], [top, bottom]] = ash.reach.bounds();
-        for y in top * BLOCK..(bottom + 1) * BLOCK {
-            for strip in left / 8..right / 8 + 1 {
-                while self.unseen.word(strip, y) != 0 {
-                    let x = 64 * strip + self.unseen.word(strip, y).trailing_zeros() as usize;
-                    match self.take_small_object(ash, x, y, namer) {
-                        Some(species) => self.small.push((species, x, y)),
-                        None => self.take_group(ash, x, y, namer, objects)?,
-                    }
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn take_small_object(&mut self, ash: &Settled<'_>, x: usize, y: usize, namer: &mut dyn Namer) -> Option<Species> {
-        let left = x - FIRST_COLUMN;
-        let envelope = self.unseen.square(left, y).island_of(Square::single(FIRST_COLUMN, 0));
-        if envelope.0 & Square::SIDES_AND_BOTTOM.0 != 0 {
-            return None;
-        }
-        let island = [Square(ash.field.square(left, y).0 & envelope.0), envelope];
-        let species = (*self.islands.entry(island).or_insert_with(|| lone_object(island, ash, namer)))?;
-        for row in 0..8 {
-            self.unseen.flip(left, y + row, envelope.row(row).into());
-        }
-        Some(species)
-    }
-
-    fn take_group(
+    /// Looks at each cell in a window's core that has no neighbour before it in row order. Every island has one.
+    #[inline(always)]
+    fn find_islands<C: Cpu>(
         &mut self,
+        cpu: C,
+        corner: Corner,
         ash: &Settled<'_>,
-        x: usize,
-        y: usize,
+        kernel: &Kernel,
         namer: &mut dyn Namer,
-        objects: &mut Vec<Species>,
-    ) -> Option<()> {
+    ) {
+        let (mut cells, mut envelope) = ([[0; 8]; 8], [[0; 8]; 8]);
+        ash.field.load(cpu, corner, 8, &mut cells);
+        self.envelope.load(cpu, corner, 8, &mut envelope);
+        let [cells, envelope]: [[u64; 64]; 2] = [in_order(&cells), in_order(&envelope)];
+        let firsts: [u64; 48] = array::from_fn(|y| {
+            let (row, above) = (envelope[y + BLOCK], envelope[y + BLOCK - 1]);
+            row & !(row << 1 | above << 1 | above | above >> 1) & (u64::MAX << BLOCK & u64::MAX >> BLOCK)
+        });
+        let mut rows = 0;
+        for (y, &row) in firsts.iter().enumerate() {
+            rows |= u64::from(row != 0) << y;
+        }
+        let seed = Square::single(FIRST[0], FIRST[1]);
+        for y in set_bits(rows) {
+            for x in set_bits(firsts[y]) {
+                let place = [corner.x * BLOCK + x, (corner.y + 1) * BLOCK + y];
+                let (left, top) = (x - FIRST[0], y + BLOCK - FIRST[1]);
+                let island = Square::of_rows(&envelope[top..], left).island_of(seed);
+                if !island.is_within(Square::CORE) {
+                    self.found.push((place, None));
+                } else if island.0 & (seed.0 - 1) == 0 {
+                    let island = [Square(Square::of_rows(&cells[top..], left).0 & island.0), island];
+                    let group = match self.islands.get(&island) {
+                        Some(&group) => group,
+                        None => *self.islands.entry(island).or_insert(lone_objects(island, ash.period, kernel, namer)),
+                    };
+                    self.found.push((place, group));
+                }
+            }
+        }
+    }
+
+    fn take_group(&mut self, ash: &Settled<'_>, [x, y]: [usize; 2], namer: &mut dyn Namer) -> Option<Group> {
         let reach = CONTACT as usize;
         let (mut pending, mut cells) = (vec![(x, y)], Vec::new());
         self.envelope.flip(x, y, 1);
         while let Some((x, y)) = pending.pop() {
-            self.unseen.flip(x, y, self.unseen.row(x, y) & 1);
             if ash.field.row(x, y) & 1 == 1 {
                 cells.push((x as i64, y as i64));
             }
@@ -148,20 +169,31 @@ impl Counter {
             }
         }
         let shape: Vec<_> = cells.iter().map(|cell| (cell.0 - x as i64, cell.1 - y as i64)).collect();
-        if let Some(known) = self.groups.get(&shape) {
-            objects.extend(known);
-            return Some(());
+        if let Some(&known) = self.groups.get(&shape) {
+            return Some(known);
         }
-        let found = namer.objects_of(&shape, ash.period as u64)?;
-        objects.extend(&found);
-        self.groups.insert(shape, found);
-        Some(())
+        let group = namer.group_of(&shape, ash.period as u64)?;
+        self.groups.insert(shape, group);
+        Some(group)
     }
 }
 
-/// What an island is, if it is one object which comes back on its own without leaving its envelope.
-/// It then runs just as it does among the others, since only the envelope's cells are ever alive.
-fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, namer: &mut dyn Namer) -> Option<Species> {
+/// A window's rows from the top down.
+#[inline(always)]
+fn in_order(lines: &Lines) -> [u64; 64] {
+    let mut rows = [0; 64];
+    for lane in 0..8 {
+        for line in 0..8 {
+            rows[8 * lane + line] = lines[line][lane];
+        }
+    }
+    rows
+}
+
+/// What an island is, if it comes back on its own without leaving its envelope. It then runs just as it
+/// does among the others, since only the envelope's cells are ever alive.
+#[cold]
+fn lone_objects([cells, envelope]: Island, period: usize, kernel: &Kernel, namer: &mut dyn Namer) -> Option<Group> {
     let in_window = |square: Square| {
         let mut lines: Lines = [[0; 8]; 8];
         for (y, line) in lines.iter_mut().enumerate() {
@@ -171,15 +203,12 @@ fn lone_object([cells, envelope]: Island, ash: &Settled<'_>, namer: &mut dyn Nam
     };
     let (start, allowed) = (in_window(cells), in_window(envelope));
     let (mut lines, mut visited) = (start, allowed);
-    for _ in 0..ash.period.div_ceil(LEAP) {
-        ash.kernel.run(&mut lines, LEAP, &mut visited);
+    for _ in 0..period.div_ceil(LEAP) {
+        kernel.run(&mut lines, LEAP, &mut visited);
     }
     if visited != allowed || lines != start {
         return None;
     }
-    let cells: Vec<_> = cells.members().map(|(x, y)| (x as i64, y as i64)).collect();
-    match namer.objects_of(&cells, ash.period.max(LEAP) as u64)?[..] {
-        [species] => Some(species),
-        _ => None,
-    }
+    let from_first = |(x, y)| (x as i64 - FIRST[0] as i64, y as i64 - FIRST[1] as i64);
+    namer.group_of(&cells.members().map(from_first).collect::<Vec<_>>(), period.max(LEAP) as u64)
 }

@@ -11,6 +11,9 @@ pub(super) const BLOCK: usize = 8;
 /// The blocks along the side of the arena.
 pub(super) const BLOCKS: usize = BlockRow::BITS as usize;
 
+/// The blocks of the rim, in which unknown ships are learnt.
+pub(super) const RIM: usize = 6;
+
 /// The place of a window's top left block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Corner {
@@ -29,10 +32,18 @@ const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 impl Square {
     /// All but the outer ring.
     pub(super) const CORE: Self = Self(0x007e_7e7e_7e7e_7e00);
-    pub(super) const SIDES_AND_BOTTOM: Self = Self(FIRST_COLUMN | LAST_COLUMN | 0xff << 56);
+    /// The same for a window of four rows.
+    pub(super) const SHORT_CORE: Self = Self(0x007e_7e00);
 
     pub(super) fn single(x: usize, y: usize) -> Self {
         Self(1 << (8 * y + x))
+    }
+
+    /// The first eight of some rows, from a column on.
+    #[inline(always)]
+    pub(super) fn of_rows(rows: &[u64], left: usize) -> Self {
+        let rows = &rows[..8];
+        Self(u64::from_le_bytes(std::array::from_fn(|y| (rows[y] >> left) as u8)))
     }
 
     /// The blocks of a window that hold a set bit, from each row of blocks with its eight rows ORed together.
@@ -48,6 +59,26 @@ impl Square {
 
     pub(super) fn row(self, y: usize) -> u8 {
         (self.0 >> (8 * y)) as u8
+    }
+
+    /// A bit for each row that has a member.
+    #[inline(always)]
+    pub(super) fn rows(self) -> u64 {
+        self.0.live_bytes()
+    }
+
+    /// A bit for each column that has a member.
+    #[inline(always)]
+    pub(super) fn columns(self) -> u64 {
+        [32, 16, 8].iter().fold(self.0, |any, half| any | any >> half) & 0xff
+    }
+
+    /// A hash of where these blocks of a window lie in the arena, whichever window holds them.
+    #[inline(always)]
+    pub(super) fn hash_at(self, corner: Corner) -> u64 {
+        let first = self.0.trailing_zeros() as usize % 64;
+        let place = (corner.y + first / 8) * BLOCKS + corner.x + first % 8;
+        (self.0 >> first).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_mul(2 * place as u64 + 1)
     }
 
     pub(super) fn is_within(self, other: Self) -> bool {
@@ -73,7 +104,7 @@ impl Square {
     }
 
     /// The members that are joined to `seed` by sides or corners.
-    #[inline]
+    #[inline(always)]
     pub(super) fn island_of(self, seed: Self) -> Self {
         let mut island = seed;
         loop {
@@ -97,40 +128,48 @@ pub(super) fn cells_of(blocks: u64) -> u64 {
 /// A set of the arena's blocks.
 pub(super) struct BlockMap {
     /// There are spare rows, so that a window may hang over the bottom.
-    pub(super) rows: [BlockRow; BLOCKS + 16],
-    /// A bit for each row that may have a member.
+    pub(super) rows: [BlockRow; BLOCKS + 24],
+    /// A bit for each row that has a member.
     pub(super) used: BlockRow,
+    /// The same for the columns.
+    pub(super) columns: BlockRow,
+}
+
+impl Default for BlockMap {
+    fn default() -> Self {
+        Self { rows: [0; BLOCKS + 24], used: 0, columns: 0 }
+    }
 }
 
 impl BlockMap {
-    pub(super) fn new() -> Self {
-        Self { rows: [0; BLOCKS + 16], used: 0 }
-    }
-
-    /// Adds the blocks of a window that hold a set bit, given as for [`Square::of_blocks`].
+    /// Adds some blocks of a window, both as a square and as for [`Square::of_blocks`].
     #[inline(always)]
-    pub(super) fn add<C: Cpu>(&mut self, cpu: C, corner: Corner, cells: &[u64; 8]) {
+    pub(super) fn add<C: Cpu>(&mut self, cpu: C, corner: Corner, blocks: Square, cells: &[u64; 8]) {
         let (x, y) = (corner.x % BLOCKS, corner.y % BLOCKS);
         for part in 0..8 / C::LANES {
             let lane = part * C::LANES;
             let (rows, cells) = (&mut self.rows[y + lane..], cpu.load(&cells[lane..]));
             (cpu.load(rows) | cells.live_bytes_in_lanes().shl(x as u32)).store(rows);
-            self.used |= BlockRow::from(cells.live_lanes()) << lane << y;
         }
+        self.used |= blocks.rows() << y;
+        self.columns |= blocks.columns() << x;
     }
 
     pub(super) fn remove(&mut self, corner: Corner, blocks: Square) {
         for (index, row) in self.rows[corner.y..corner.y + 8].iter_mut().enumerate() {
             *row &= !(BlockRow::from(blocks.row(index)) << corner.x);
+            self.used &= !(BlockRow::from(*row == 0) << index << corner.y);
         }
+        self.columns = set_bits(self.used).fold(0, |any, y| any | self.rows[y]);
     }
 
     /// The members within a window.
     pub(super) fn square(&self, corner: Corner) -> Square {
-        Square(u64::from_le_bytes(std::array::from_fn(|y| (self.rows[corner.y + y] >> corner.x) as u8)))
+        Square::of_rows(&self.rows[corner.y..], corner.x)
     }
 
     /// Whether it has a block in these columns of these rows, both ranges with their ends.
+    #[inline(always)]
     pub(super) fn has_any(&self, [left, right]: [usize; 2], [top, bottom]: [usize; 2]) -> bool {
         let any = self.rows[top..=bottom].iter().fold(0, |any, row| any | row);
         any & span(left, right) != 0
@@ -141,33 +180,34 @@ impl BlockMap {
             *row |= span(left, right);
         }
         self.used |= span(top, bottom);
+        self.columns |= span(left, right);
     }
 
     /// The (x, y) of each member that is less than `margin` from the arena's edge.
-    pub(super) fn near_edge(&self, margin: usize) -> Vec<(usize, usize)> {
+    pub(super) fn near_edge(&self, margin: usize) -> Vec<[usize; 2]> {
         let mut blocks = Vec::new();
         for y in set_bits(self.used) {
             let inner = if (margin..BLOCKS - margin).contains(&y) { span(margin, BLOCKS - margin - 1) } else { 0 };
-            blocks.extend(set_bits(self.rows[y] & !inner).map(|x| (x, y)));
+            blocks.extend(set_bits(self.rows[y] & !inner).map(|x| [x, y]));
         }
         blocks
     }
 
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        for y in eights(self.used) {
-            self.rows[y..y + 8].fill(0);
+        for y in sixteens(self.used) {
+            self.rows[y..y + 16].fill(0);
         }
-        self.used = 0;
+        (self.used, self.columns) = (0, 0);
     }
 }
 
-/// The starts of the fewest runs of eight places that hold all of a word's set bits.
+/// The starts of the fewest runs of sixteen places that hold all of a word's set bits.
 #[inline(always)]
-pub(super) fn eights(mut rest: u64) -> impl Iterator<Item = usize> {
+pub(super) fn sixteens(mut rest: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-        rest &= !(0xff << place);
+        rest &= !(0xffff << place);
         Some(place)
     })
 }
@@ -179,7 +219,7 @@ pub(super) fn span(first: usize, last: usize) -> BlockRow {
 }
 
 /// The rows and the columns of blocks in which a cell may ever have been alive.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Reach {
     rows: BlockRow,
     columns: BlockRow,
@@ -197,7 +237,22 @@ impl Reach {
         self.rows |= rows;
     }
 
+    pub(super) fn add_window(&mut self, corner: Corner, blocks: Square) {
+        self.add(blocks.columns() << corner.x, blocks.rows() << corner.y);
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.rows == 0
+    }
+
+    /// Whether it has a block that is less than `margin` from the arena's edge.
+    #[inline(always)]
+    pub(super) fn is_near_edge(self, margin: usize) -> bool {
+        (self.rows | self.columns) & !span(margin, BLOCKS - margin - 1) != 0
+    }
+
     /// The first and the last column, and the first and the last row. It must not be empty.
+    #[inline(always)]
     pub(super) fn bounds(self) -> [[usize; 2]; 2] {
         let ends = |bits: BlockRow| [bits.trailing_zeros() as usize, bits.ilog2() as usize];
         [ends(self.columns), ends(self.rows)]

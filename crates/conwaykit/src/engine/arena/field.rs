@@ -3,7 +3,7 @@
 //! The field is cut into upright strips 64 cells wide. Within a strip the rows are dealt out to eight
 //! lines, as they are in a window, so each line of a window is a run of words in two strips.
 
-use super::blocks::{BLOCK, BLOCKS, Corner, Reach, Square};
+use super::blocks::{BLOCK, BLOCKS, Corner, Reach};
 use crate::kernel::window::Lines;
 use crate::runtime::simd::{Cpu, Word, select};
 
@@ -34,6 +34,9 @@ impl Default for Field {
 impl Field {
     /// Kills every cell, given that none lies beyond `reach`.
     pub(super) fn clear(&mut self, reach: Reach) {
+        if reach.is_empty() {
+            return;
+        }
         let [[left, right], [top, bottom]] = reach.bounds();
         for line in self.strips[left / 8..=right / 8].as_flattened_mut() {
             for words in &mut line.as_chunks_mut::<8>().0[top / 8..=bottom / 8] {
@@ -61,22 +64,26 @@ impl Field {
         (pair >> (x % 64)) as u64
     }
 
+    /// The same for all the rows from `top` to `bottom`, ORed together.
+    #[inline(always)]
+    pub(super) fn any_rows(&self, x: usize, top: usize, bottom: usize) -> u64 {
+        let [mut west, mut east] = [0; 2];
+        // A fixed number at a time, so that the loop ends where it is expected to.
+        for first in (top..bottom + 1).step_by(12) {
+            for row in 0..12 {
+                let y = bottom.min(first + row) % (BLOCKS * BLOCK);
+                (west, east) = (west | self.word(x / 64 % 8, y), east | self.word(x / 64 % 8 + 1, y));
+            }
+        }
+        ((u128::from(east) << 64 | u128::from(west)) >> (x % 64)) as u64
+    }
+
     /// Flips those of the cells of [`Field::row`] that are set in `cells`.
     #[inline(always)]
     pub(super) fn flip(&mut self, x: usize, y: usize, cells: u64) {
         let pair = u128::from(cells) << (x % 64);
         self.strips[x / 64][y % 8][y / 8] ^= pair as u64;
         self.strips[x / 64 + 1][y % 8][y / 8] ^= (pair >> 64) as u64;
-    }
-
-    /// The 8×8 cells from (`x`, `y`) on.
-    #[inline(always)]
-    pub(super) fn square(&self, x: usize, y: usize) -> Square {
-        let mut square = 0;
-        for row in 0..8 {
-            square |= (self.row(x, y + row) & 0xff) << (8 * row);
-        }
-        Square(square)
     }
 
     /// Reads the first so many rows of blocks of a window.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::namer::{Namer, Species};
+use super::namer::{Group, Namer};
 use super::windows::{Kernel, LEAP};
 use crate::kernel::window::Lines;
 use crate::model::grid::bits::set_bits;
@@ -15,8 +15,6 @@ use crate::model::grid::bits::set_bits;
 const LARGEST: usize = 64 - 2 * LEAP;
 /// The most leaps after which a ship comes back to its shape.
 const LONGEST_CYCLE: usize = 128;
-/// All ships are forgotten when there are this many shapes.
-const MOST_SHAPES: usize = 1 << 14;
 /// Cells that are further apart than this share no neighbour.
 pub(super) const CONTACT: i64 = 2;
 
@@ -63,7 +61,13 @@ impl Bitmap {
 #[derive(Clone, Default)]
 pub(super) struct Shape {
     pub(super) bitmap: Bitmap,
-    pub(super) objects: Vec<Species>,
+    /// Its objects as they were when it was learnt, and the leaps and the way that it has gone since.
+    pub(super) group: Group,
+    pub(super) leaps: usize,
+    pub(super) way: [i64; 2],
+    /// The leaps after which it is back in this shape, and how far they take it.
+    cycle: u64,
+    travel: [i64; 2],
     /// What holds its cells throughout the leap.
     sweep: Bounds,
     /// Its shape after the leap, and where that lies.
@@ -86,6 +90,8 @@ pub(super) struct Flight {
 pub(super) struct Fleet {
     shapes: Vec<Shape>,
     numbers: HashMap<Bitmap, usize>,
+    /// Some cells that may be a ship.
+    pub(super) candidate: Bitmap,
 }
 
 fn moved([[left, right], [top, bottom]]: Bounds, [x, y]: [i64; 2]) -> Bounds {
@@ -97,36 +103,40 @@ impl Fleet {
         &self.shapes[flight.shape]
     }
 
-    pub(super) fn find(&self, bitmap: &Bitmap) -> Option<usize> {
-        self.numbers.get(bitmap).copied()
+    /// The number of the candidate's shape, if it is a known ship.
+    pub(super) fn find(&self) -> Option<usize> {
+        self.numbers.get(&self.candidate).copied()
     }
 
-    /// Keeps the memory bounded. No ship may be in flight.
-    pub(super) fn forget_if_full(&mut self) {
-        if self.shapes.len() > MOST_SHAPES {
-            *self = Self::default();
-        }
-    }
-
-    /// Runs some cells alone, and gives their shape's number if they turn out to be a ship.
-    pub(super) fn learn(&mut self, bitmap: &Bitmap, kernel: &Kernel, namer: &mut dyn Namer) -> Option<usize> {
-        let cycle = cycle_of(bitmap, kernel)?;
-        let travel = [0, 1].map(|axis| cycle.iter().map(|shape| shape.shift[axis]).sum::<i64>());
+    /// Runs the candidate alone, and gives its shape's number if it turns out to be a ship.
+    pub(super) fn learn(&mut self, kernel: &Kernel, namer: &mut dyn Namer) -> Option<usize> {
+        let shapes = cycle_of(&self.candidate, kernel)?;
+        let travel = [0, 1].map(|axis| shapes.iter().map(|shape| shape.shift[axis]).sum::<i64>());
         if travel == [0, 0] {
             return None;
         }
-        let cells: Vec<_> = bitmap.cells([0, 0]).collect();
-        let objects = namer.objects_of(&cells, (LEAP * cycle.len()) as u64)?;
-        let (first, velocity) = (self.shapes.len(), travel.map(|cells| cells as f64 / cycle.len() as f64));
-        for (index, shape) in cycle.iter().enumerate() {
-            self.numbers.insert(shape.bitmap.clone(), first + index);
-            let hull = hull_of(cycle[index..].iter().chain(&cycle[..index]), velocity);
-            let next = first + (index + 1) % cycle.len();
-            self.shapes.push(Shape { objects: objects.clone(), next, velocity, hull, ..shape.clone() });
+        let (cells, cycle) = (self.candidate.cells([0, 0]).collect::<Vec<_>>(), shapes.len() as u64);
+        let group = namer.group_of(&cells, LEAP as u64 * cycle)?;
+        let (first, velocity, mut way) = (self.shapes.len(), travel.map(|cells| cells as f64 / cycle as f64), [0; 2]);
+        for (leaps, shape) in shapes.iter().enumerate() {
+            self.numbers.insert(shape.bitmap.clone(), first + leaps);
+            let hull = hull_of(shapes[leaps..].iter().chain(&shapes[..leaps]), velocity);
+            let next = first + (leaps + 1) % shapes.len();
+            self.shapes.push(Shape { group, leaps, way, cycle, travel, next, velocity, hull, ..shape.clone() });
+            way = [way[0] + shape.shift[0], way[1] + shape.shift[1]];
         }
         Some(first)
     }
 
+    /// A flight after so many leaps.
+    pub(super) fn after(&self, mut flight: Flight, leaps: u64) -> Flight {
+        let &Shape { cycle, travel, .. } = self.shape(flight);
+        flight.place = [0, 1].map(|axis| flight.place[axis] + travel[axis] * (leaps / cycle) as i64);
+        (0..leaps % cycle).for_each(|_| self.leap(&mut flight));
+        flight
+    }
+
+    #[inline(always)]
     pub(super) fn leap(&self, flight: &mut Flight) {
         let shape = self.shape(*flight);
         flight.shape = shape.next;
@@ -140,6 +150,7 @@ impl Fleet {
     }
 
     /// Whether it is clear of `area`, and heading away.
+    #[inline(always)]
     pub(super) fn has_left(&self, flight: Flight, area: Bounds) -> bool {
         let shape = self.shape(flight);
         let hull = moved(shape.hull, flight.place);

@@ -4,9 +4,12 @@
 //! generation. But where the field is at rest, the true cells at the edge repeat every two generations.
 //! So after every second generation the outer two cells are put back as they were at first, which
 //! wipes out the errors wherever nothing changes near the edge.
+//!
+//! In the last two generations of a leap, a change that started in the window's core could just reach the edge. Few
+//! spread so fast, so the arena only watches for one, and then does the leap again with more windows.
 
-use super::blocks::{BLOCK, BlockMap, Corner, Reach, Square, cells_of};
-use super::cover::{Active, Window};
+use super::blocks::{BLOCK, Corner, Square, cells_of};
+use super::cover::Window;
 use super::field::Field;
 use crate::kernel::window::{self, Lines, next_generation_into};
 use crate::kernel::{Circuit, Logic};
@@ -15,59 +18,64 @@ use crate::runtime::simd::{Cpu, Level, Word, dispatch, select};
 
 /// The cells at a window's edge that are put back.
 const EDGE: usize = 2;
-/// The generations of a leap, in which a change in a window's core cannot reach its edge.
-pub(super) const LEAP: usize = BLOCK - EDGE;
+/// The generations of a leap, in which an error at a window's edge cannot reach its core.
+pub(crate) const LEAP: usize = BLOCK;
+/// Changes in more blocks than this are not worth searching for a ship.
+const MOST_CHANGED_BY_SHIPS: u32 = 6;
 
 /// The rule, ready to run.
 pub(super) struct Kernel {
-    level: Level,
+    pub(super) level: Level,
     /// For even generations and odd ones.
     circuits: [Circuit; 2],
     alternates: bool,
-    active: Active,
-    /// For each window of a leap, its cells at the start and after every second generation.
-    stages: Vec<Stages>,
+    /// Those of the leap in hand, and what it makes of each.
+    pub(super) windows: Vec<Window>,
+    pub(super) leapt: Vec<Leapt>,
 }
 
+/// A window after a leap.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
-struct Stages {
-    even: [Lines; 1 + LEAP / 2],
-    odd: Lines,
-    /// For each row of blocks, the cells that the window gets right.
-    exact: [u64; 8],
+pub(super) struct Leapt {
+    pub(super) cells: Lines,
+    /// For each row of blocks, the cells that the window gets right, and the columns of those that have changed.
+    pub(super) exact: [u64; 8],
+    pub(super) changes: [u64; 8],
+    pub(super) changed: Square,
+    /// The blocks that had changed before any of its leaps but the first.
+    pub(super) visited: Square,
+    /// That of the changes, which does not depend on where the window lies round them.
+    pub(super) hash: u64,
+    /// Whether the changed blocks are few, and stand apart from the other cells.
+    pub(super) may_hold_ship: bool,
 }
 
 impl Kernel {
     pub(super) fn new(tables: &[Table; 2], level: Level) -> Self {
-        let circuits = tables.each_ref().map(Circuit::new);
-        Self { level, circuits, alternates: tables[0] != tables[1], active: Active::new(), stages: Vec::new() }
+        let (circuits, alternates) = (tables.each_ref().map(Circuit::new), tables[0] != tables[1]);
+        Self { level, circuits, alternates, windows: Vec::new(), leapt: Vec::new() }
     }
 
-    /// Advances the field by a leap, brings `changed` and `reach` up to date, and lists the windows
-    /// that it used. It returns a hash of the changes.
-    pub(super) fn leap(
-        &mut self,
-        field: &mut Field,
-        changed: &mut BlockMap,
-        reach: &mut Reach,
-        windows: &mut Vec<Window>,
-    ) -> u64 {
-        let Self { level, circuits, alternates, active, stages } = self;
-        dispatch!(*level, cpu => active.cover(cpu, changed, reach, windows));
-        if stages.len() < windows.len() {
-            stages.resize(windows.len(), Stages::default());
+    /// Works out a leap of each window. They overlap, so none is written to the field yet.
+    ///
+    /// A lone window may go on for up to `most` leaps, while it has changes, they stay in its core, and their hash is not
+    /// the `watched` one. This gives the leaps that were made, which are none if a change has come too near an edge.
+    #[inline(always)]
+    pub(super) fn leap(&mut self, field: &Field, most: u64, watched: u64) -> u64 {
+        let Self { level, circuits, alternates, windows, leapt } = self;
+        if leapt.len() < windows.len() {
+            leapt.resize(windows.len(), Leapt::default());
         }
-        changed.clear();
+        let (level, work) = (*level, Leaps { field, windows, leapt, most, watched });
         match circuits {
-            &mut [Circuit::Life(life), _] if !*alternates => {
-                dispatch!(*level, cpu => leap_all(cpu, Inlined(life), field, changed, windows, stages))
-            }
-            _ => dispatch!(*level, cpu => leap_all(cpu, AnyRule(*level, circuits), field, changed, windows, stages)),
+            &mut [Circuit::Life(life), _] if !*alternates => work.by(level, Inlined(life)),
+            _ => work.by(level, AnyRule(level, circuits)),
         }
     }
 
     /// Advances a window from an even generation, and adds every cell that comes alive to `envelope`.
+    #[inline(always)]
     pub(super) fn run(&self, lines: &mut Lines, generations: usize, envelope: &mut Lines) {
         for generation in 0..generations {
             window::advance(self.level, &self.circuits, generation..generation + 1, lines, 8);
@@ -82,19 +90,8 @@ impl Kernel {
         dispatch!(self.level, cpu => {
             let mut lines = [[0; 8]; 8];
             field.load(cpu, corner, 8, &mut lines);
-            let mut any = [0; 8];
-            for line in &lines {
-                for (any, cells) in any.iter_mut().zip(line) {
-                    *any |= cells;
-                }
-            }
-            (lines, Square::of_blocks(cpu, &any))
+            (lines, occupied(cpu, &lines, 8))
         })
-    }
-
-    /// Writes the core of a window.
-    pub(super) fn store(&self, field: &mut Field, corner: Corner, lines: &Lines) {
-        dispatch!(self.level, cpu => field.store(cpu, corner, 8, &Square::CORE.cells(), lines));
     }
 }
 
@@ -164,81 +161,127 @@ const fn edge_of(lanes: usize) -> Lines {
 /// A word of a window, with those of its cells that are at the edge as they are in `start`.
 #[inline(always)]
 fn with_edge<C: Cpu>(cpu: C, cells: C::Word, start: &Lines, lanes: usize, [line, lane]: [usize; 2]) -> C::Word {
-    select(cpu.load(&EDGES[lanes / 8][line][lane..]), cpu.load(&start[line][lane..]), cells)
+    let (edge, start) = (cpu.load(&EDGES[lanes / 8][line][lane..]), cpu.load(&start[line][lane..]));
+    if C::Word::HAS_TERNARY { select(edge, start, cells) } else { cells & !edge | start & edge }
 }
 
-#[inline(always)]
-fn leap_all<C: Cpu>(
-    cpu: C,
-    rule: impl Stride,
-    field: &mut Field,
-    changed: &mut BlockMap,
-    windows: &mut [Window],
-    stages: &mut [Stages],
-) -> u64 {
-    let mut hash = cpu.splat(0);
-    // Windows overlap, so all are read before any is written.
-    for (window, stages) in windows.iter_mut().zip(&mut *stages) {
-        stages.exact = window.exact.map(cells_of);
-        // Each height gets code of its own, with its loops unrolled.
-        let changes = if C::LANES <= 4 && window.is_short {
-            leap_one(cpu, rule, field, window.corner, 4, stages)
-        } else {
-            leap_one(cpu, rule, field, window.corner, 8, stages)
-        };
-        window.changed = Square::of_blocks(cpu, &changes);
-        changed.add(cpu, window.corner, &changes);
-        for part in 0..8 / C::LANES {
-            hash = hash.shl(9) ^ hash.shr(55) ^ cpu.load(&changes[part * C::LANES..]);
+struct Leaps<'a> {
+    field: &'a Field,
+    windows: &'a [Window],
+    leapt: &'a mut [Leapt],
+    most: u64,
+    watched: u64,
+}
+
+impl Leaps<'_> {
+    #[inline(never)]
+    fn by(self, level: Level, rule: impl Stride) -> u64 {
+        dispatch!(level, cpu => self.with(cpu, rule))
+    }
+
+    #[inline(always)]
+    fn with<C: Cpu>(self, cpu: C, rule: impl Stride) -> u64 {
+        let (mut leaps, goal) = (self.most, (self.most, self.watched));
+        for (window, leapt) in self.windows.iter().zip(self.leapt) {
+            leapt.exact = window.exact.map(cells_of);
+            // Each height gets code of its own, with its loops unrolled.
+            leaps = leaps.min(if C::LANES <= 4 && window.is_short {
+                leap_window(cpu, rule, self.field, window.corner, 4, goal, leapt)
+            } else {
+                leap_window(cpu, rule, self.field, window.corner, 8, goal, leapt)
+            });
         }
+        leaps
     }
-    for (window, stages) in windows.iter().zip(&*stages) {
-        let lanes = if C::LANES <= 4 && window.is_short { 4 } else { 8 };
-        field.store(cpu, window.corner, lanes, &stages.exact, &stages.even[LEAP / 2]);
-    }
-    let mut lanes = [0; 8];
-    hash.store(&mut lanes);
-    lanes.iter().fold(0, |sum, &lane| sum.wrapping_add(lane))
 }
 
-/// Works out a window's last stage, and returns its [`changes`] from the one before.
 #[inline(always)]
-fn leap_one<C: Cpu>(
+fn leap_window<C: Cpu>(
     cpu: C,
     rule: impl Stride,
     field: &Field,
     corner: Corner,
     lanes: usize,
-    Stages { even: stages, odd, exact }: &mut Stages,
-) -> [u64; 8] {
-    if C::LANES == 8 {
-        // These words are wide enough for the earlier stages to stay in registers.
-        let ([mut start, mut odd, mut second, mut fourth], [_, _, _, sixth]) = ([[[0; 8]; 8]; 4], stages);
-        field.load(cpu, corner, lanes, &mut start);
-        rule.stride(cpu, &start, &start, [&mut odd, &mut second], lanes);
-        rule.stride(cpu, &start, &second, [&mut odd, &mut fourth], lanes);
-        rule.stride(cpu, &start, &fourth, [&mut odd, sixth], lanes);
-        return changes(cpu, [&fourth, sixth], exact, lanes);
+    (most, watched): (u64, u64),
+    out: &mut Leapt,
+) -> u64 {
+    let core = if lanes == 8 { Square::CORE } else { Square::SHORT_CORE };
+    let [mut odd, mut second, mut fourth, mut sixth, mut eighth] = [[[0; 8]; 8]; 5];
+    let (mut leaps, mut visited) = (0, Square(0));
+    field.load(cpu, corner, lanes, &mut out.cells);
+    loop {
+        let start = &out.cells;
+        rule.stride(cpu, start, start, [&mut odd, &mut second], lanes);
+        rule.stride(cpu, start, &second, [&mut odd, &mut fourth], lanes);
+        rule.stride(cpu, start, &fourth, [&mut odd, &mut sixth], lanes);
+        if nears_edge(cpu, [&fourth, &sixth], &out.exact, lanes) {
+            return leaps;
+        }
+        rule.stride(cpu, start, &sixth, [&mut odd, &mut eighth], lanes);
+
+        let mut changes = [0; 8];
+        for lane in (0..lanes).step_by(C::LANES) {
+            (differences(cpu, [&sixth, &eighth], 0..8, lane) & cpu.load(&out.exact[lane..]))
+                .store(&mut changes[lane..]);
+            for (line, cells) in out.cells.iter_mut().zip(&eighth) {
+                cpu.load(&cells[lane..]).store(&mut line[lane..]);
+            }
+        }
+        let changed = Square::of_blocks(cpu, &changes);
+        let hash = changed.hash_at(corner);
+        let is_apart = changed.grown().0 & !changed.0 & occupied(cpu, &eighth, lanes).0 == 0;
+        let may_hold_ship = is_apart & (changed.0.count_ones() <= MOST_CHANGED_BY_SHIPS);
+        (out.changes, out.changed, out.visited, out.hash, out.may_hold_ship) =
+            (changes, changed, visited, hash, may_hold_ship);
+        leaps += 1;
+        if leaps == most || may_hold_ship | !changed.is_within(core) | (hash == watched) {
+            return leaps;
+        }
+        visited.0 |= changed.0;
     }
-    field.load(cpu, corner, lanes, &mut stages[0]);
-    for stage in 1..stages.len() {
-        let (done, to_do) = stages.split_at_mut(stage);
-        rule.stride(cpu, &done[0], &done[stage - 1], [odd, &mut to_do[0]], lanes);
-    }
-    changes(cpu, [&stages[LEAP / 2 - 1], &stages[LEAP / 2]], exact, lanes)
 }
 
-/// For each row of blocks, those of the `exact` columns in which two stages differ.
+/// For the rows of blocks from `lane` on, the columns in which two stages differ in some of the lines.
 #[inline(always)]
-fn changes<C: Cpu>(cpu: C, [earlier, later]: [&Lines; 2], exact: &[u64; 8], lanes: usize) -> [u64; 8] {
-    let mut changes = [0; 8];
-    for part in 0..lanes / C::LANES {
-        let lane = part * C::LANES;
-        let mut any = cpu.splat(0);
-        for (earlier, later) in earlier.iter().zip(later) {
-            any = any | (cpu.load(&earlier[lane..]) ^ cpu.load(&later[lane..]));
-        }
-        (any & cpu.load(&exact[lane..])).store(&mut changes[lane..]);
+fn differences<C: Cpu>(cpu: C, [earlier, later]: [&Lines; 2], lines: std::ops::Range<usize>, lane: usize) -> C::Word {
+    let mut any = cpu.splat(0);
+    for line in lines {
+        any = any | (cpu.load(&earlier[line][lane..]) ^ cpu.load(&later[line][lane..]));
     }
-    changes
+    any
+}
+
+/// Whether two stages differ so near the edge that, two generations on, an `exact` cell of the edge could change.
+#[inline(always)]
+fn nears_edge<C: Cpu>(cpu: C, stages: [&Lines; 2], exact: &[u64; 8], lanes: usize) -> bool {
+    const SIDES: u64 = 0b1100 | 0b0011 << 60;
+    let (none, mut found) = (cpu.splat(0), cpu.splat(0));
+    for lane in (0..lanes).step_by(C::LANES) {
+        let pair = |first: usize, lane: usize| differences(cpu, stages, first..first + EDGE, lane);
+        let above = pair(6, lane).lanes_up(if lane > 0 { pair(6, lane - C::LANES) } else { none });
+        let below = pair(0, lane).lanes_down(if lane + C::LANES < lanes { pair(0, lane + C::LANES) } else { none });
+        let sides = (above | below | pair(0, lane) | pair(2, lane) | pair(4, lane) | pair(6, lane)) & cpu.splat(SIDES);
+        let edge = |line: usize| cpu.load(&END_LANES[lanes / 8][line][lane..]);
+        let ends = pair(2, lane) & edge(0) | pair(4, lane) & edge(1);
+        found = found | (sides | ends | ends.shl(EDGE as u32) | ends.shr(EDGE as u32)) & cpu.load(&exact[lane..]);
+    }
+    found.any()
+}
+
+/// For a window of 4 and of 8 rows of blocks, the first row and the last.
+static END_LANES: [[[u64; 8]; 2]; 2] =
+    [[[!0, 0, 0, 0, 0, 0, 0, 0], [0, 0, 0, !0, 0, 0, 0, 0]], [[!0, 0, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 0, !0]]];
+
+/// The blocks of a window that hold a cell.
+#[inline(always)]
+fn occupied<C: Cpu>(cpu: C, lines: &Lines, lanes: usize) -> Square {
+    let mut rows = [0; 8];
+    for lane in (0..lanes).step_by(C::LANES) {
+        let mut any = cpu.splat(0);
+        for line in lines {
+            any = any | cpu.load(&line[lane..]);
+        }
+        any.store(&mut rows[lane..]);
+    }
+    Square::of_blocks(cpu, &rows)
 }

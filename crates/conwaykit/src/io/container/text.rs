@@ -39,8 +39,19 @@ pub(crate) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub(crate) fn new(input: impl Read + 'a, progress: &'a Progress) -> Result<Self> {
-        let mut text = Self {
-            input: TextReader::new(Box::new(input)),
+        let mut text = Self::unfetched(Box::new(input), progress);
+        while text.total < HEAD as u64 && text.refill()? {}
+        Ok(text)
+    }
+
+    /// Lines that have come from another text.
+    pub(crate) fn of_lines(lines: &str, progress: &'a Progress) -> Self {
+        Self { buffer: lines.to_owned(), has_ended: true, ..Self::unfetched(Box::new(std::io::empty()), progress) }
+    }
+
+    fn unfetched(input: Box<dyn Read + 'a>, progress: &'a Progress) -> Self {
+        Self {
+            input: TextReader::new(input),
             progress,
             buffer: String::new(),
             start: 0,
@@ -49,9 +60,7 @@ impl<'a> Text<'a> {
             has_ended: false,
             line_number: 0,
             prose: Prose::default(),
-        };
-        while text.total < HEAD as u64 && text.refill()? {}
-        Ok(text)
+        }
     }
 
     /// What has been fetched and not yet read.

@@ -99,9 +99,14 @@ pub(crate) fn seek(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 /// Visits the text of each RLE, from the comments above it to those above the next.
 pub(crate) fn split(mut text: Text<'_>, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let (mut place, mut count, mut pattern, mut comments) = (Place::Between, 0, String::new(), String::new());
+    let mut has_headers = false;
     while let Some(whole) = text.line()? {
         let line = place.take(&whole);
-        if place.starts_next(line, count) {
+        // Among patterns with no headers, a single row is one too.
+        let is_row =
+            place == Place::Between && !has_headers && line.ends_with('!') && rle_lines::is_data_with_cells(line);
+        if is_row || place.starts_next(line, count) {
+            has_headers |= rle_lines::header_in(line).is_some();
             if count > 0 {
                 visit(&pattern)?;
             }

@@ -26,6 +26,19 @@ pub(super) fn read_text(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     })
 }
 
+/// The format of a text, unless it is a drawing.
+pub(super) fn format_of(text: &Text<'_>, draft: &Draft<'_>) -> Result<Option<Format>> {
+    Ok(match reading_of(text.head(), draft.named_format(), draft.rule.states())? {
+        Reading::As(format) => Some(format),
+        Reading::Drawing(_) => None,
+    })
+}
+
+/// Reads a text whose format is known.
+pub(super) fn read_in(format: Format, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    read_lines(&Reading::As(format), text, draft).map(drop)
+}
+
 /// Reads the rows or the RLE that a list has as strings.
 fn read_strings(strings: &str, draft: &mut Draft<'_>) -> Result<()> {
     let text = Text::new(strings.as_bytes(), draft.options.progress())?;

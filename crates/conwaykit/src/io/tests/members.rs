@@ -62,6 +62,11 @@ fn all_the_patterns_of_a_file_are_visited_in_order() {
     let zip = zipped(&[("g.rle", GLIDER), ("stack.json", stack), ("two.apgcode", b"xs4_33\nxp2_7\n")]);
     let populations: Vec<_> = all(&zip).unwrap().iter().map(|one| one.universe.population().to_string()).collect();
     assert_eq!(populations, ["5", "1", "6", "4", "3"]);
+    for (list, count) in
+        [("3o!\n2o$2o!\n\n5o!\n", 3), ("# Two.\nsoup:k_test1\nxs4_33\nsoup:7/153\n", 3), ("o$o$o!\nboo\n", 1)]
+    {
+        assert_eq!(all(list.as_bytes()).unwrap().len(), count, "{list}");
+    }
     assert!(all(b"x = 1, y = 1\no!\nx = 1, y = 1, rule = B9\no!").unwrap_err().reason().starts_with("in pattern 2"));
 }
 

@@ -34,11 +34,12 @@ impl Checkpoint {
 
     /// What the file holds, if it exists. A file of another job or shard than `part` is refused.
     pub(super) fn read<J: Job>(&self, part: &Part<J>) -> Result<Option<Part<J>>> {
-        let stored = match read(&self.path) {
+        let mut stored = match read(&self.path) {
             Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) => return Ok(None),
             stored => stored?,
         };
         stored.check_belongs(part).map_err(|error| error.in_file(&self.path))?;
+        part.job.resume(&mut stored);
         Ok(Some(stored))
     }
 

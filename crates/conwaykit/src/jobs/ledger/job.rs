@@ -49,10 +49,18 @@ pub trait Job: Clone + Debug + Display + Eq + Send + Sync + Serialize + Deserial
     /// Does the tasks that are left. If it fails, what was done is kept.
     fn work(part: &mut Part<Self>, options: &Options, observer: &mut Observer<Self>) -> Result<()>;
 
+    /// The job as it is sent away with some of its tasks.
+    fn for_tasks(&self, _tasks: &Range<u64>) -> Self {
+        self.clone()
+    }
+
+    /// Readies what a checkpoint of this job holds for the work to go on.
+    fn resume(&self, _stored: &mut Part<Self>) {}
+
     /// What is left, as about `count` parts.
     fn split(part: &Part<Self>, count: usize) -> Vec<Part<Self>> {
         let length = part.tasks_left().div_ceil(count.max(1) as u64).max(1);
-        part.chunks(length).map(|tasks| Part::new(part.job.clone(), part.shard, tasks)).collect()
+        part.chunks(length).map(|tasks| Part::new(part.job.for_tasks(&tasks), part.shard, tasks)).collect()
     }
 
     /// Counts one of those parts once it has been run, unless it has been counted already.
@@ -82,7 +90,7 @@ pub(crate) type Observer<'a, J> = dyn FnMut(&Part<J>) -> Result<()> + Send + 'a;
 /// Some tasks of a job, which can be sent to another process or machine, run there, and sent back.
 ///
 /// It prints as, and parses from, one line of JSON in the format of a checkpoint.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, derive_more::PartialEq, Eq, Serialize)]
 #[serde(bound = "")]
 pub struct Part<J: Job> {
     #[serde(flatten)]
@@ -92,13 +100,17 @@ pub struct Part<J: Job> {
     /// The tasks that are not in the tally yet: ascending, apart, and none empty.
     pub(crate) to_do: Vec<Range<u64>>,
     pub(crate) tally: J::Tally,
+    /// That of the text that it was read from.
+    #[serde(skip)]
+    #[partial_eq(skip)]
+    pub(crate) version: u64,
 }
 
 impl<J: Job> Part<J> {
     /// Some tasks of a shard, with nothing done.
     pub(crate) fn new(job: J, shard: Shard, tasks: Range<u64>) -> Self {
         let to_do = if tasks.is_empty() { Vec::new() } else { vec![tasks.clone()] };
-        Self { job, shard, tasks, to_do, tally: J::Tally::default() }
+        Self { job, shard, tasks, to_do, tally: J::Tally::default(), version: J::VERSION }
     }
 
     /// The same tasks with another tally.
@@ -158,6 +170,17 @@ impl<J: Job> Part<J> {
         self.to_do.splice(index..=index, around.into_iter().filter(|left| !left.is_empty()));
         self.tally += tally;
         true
+    }
+
+    /// Makes some tasks, which are not in the tally, left to do.
+    pub(crate) fn reopen(&mut self, tasks: impl IntoIterator<Item = u64>) {
+        self.to_do.extend(tasks.into_iter().map(|task| task..task + 1));
+        self.to_do.sort_unstable_by_key(|left| left.start);
+        self.to_do.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            touches
+        });
     }
 
     /// Refuses a tally that has outgrown the memory budget.

@@ -169,4 +169,9 @@ impl<J: Job> Ledger<J> {
     pub fn part(&self) -> &Part<J> {
         &self.part
     }
+
+    /// The same, to be given more tasks, unless a checkpoint or other shards count on their number.
+    pub(crate) fn open_ended(&mut self) -> Option<&mut Part<J>> {
+        (self.checkpoint.is_none() && self.part.shard().is_none()).then_some(&mut self.part)
+    }
 }

@@ -39,7 +39,7 @@ struct Account<T> {
 }
 
 impl<J: Job> Part<J> {
-    fn from_json(text: &str) -> Result<Self> {
+    fn from_json(text: &str, version: u64) -> Result<Self> {
         let envelope: Envelope = serde_json::from_str(text).map_err(Error::invalid)?;
         let contents = envelope.part.get();
         if crc32fast::hash(contents.as_bytes()) != envelope.crc32 {
@@ -55,7 +55,7 @@ impl<J: Job> Part<J> {
         if !boundaries.is_sorted() || to_do.iter().any(Range::is_empty) || !job.is_possible(&tally) {
             return Err(Error::invalid("its numbers contradict one another"));
         }
-        Ok(Self { job, shard, tasks, to_do, tally })
+        Ok(Self { job, shard, tasks, to_do, tally, version })
     }
 }
 
@@ -86,6 +86,6 @@ impl<J: Job> FromStr for Part<J> {
                 "this {noun} checkpoint has format version {version}, and this program reads none after version {readable}"
             )));
         }
-        Self::from_json(text).map_err(|error| damaged(&error))
+        Self::from_json(text, version).map_err(|error| damaged(&error))
     }
 }

@@ -1,7 +1,7 @@
 //! Running many random starts, and counting what they leave.
 //!
 //! A *soup* is a random start, and what is left when it settles is its *ash*. The soups are Catagolue's
-//! own, and their ash is split into objects as Catagolue splits it, so a result can be checked against
+//! own, or any that you [give](Soups::of_starts), and their ash is split into objects as Catagolue splits it, so a result can be checked against
 //! apgsearch. It does not depend on the threads, the memory, or how a [`ledger`](crate::ledger) cuts the work.
 //!
 //! ```
@@ -14,8 +14,9 @@
 //! # Ok::<(), conwaykit::Error>(())
 //! ```
 
-mod catalogue;
+mod given;
 mod job;
+mod memory;
 mod report;
 mod request;
 mod tally;

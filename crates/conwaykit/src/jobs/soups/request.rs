@@ -1,11 +1,14 @@
 //! Which soups a search runs, and under what rule.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::pattern::SoupRows;
-use crate::model::{Binary, Rule, Symmetry};
+use super::given::Given;
+use crate::analysis::objects::split::Splitter;
+use crate::model::pattern::Recipe;
+use crate::model::{Rule, Symmetry, Universe};
 use crate::runtime::Result;
 use crate::runtime::json::{parsed, text};
 
@@ -16,10 +19,13 @@ pub struct Soups {
     #[serde(rename = "soups")]
     pub(super) count: u64,
     pub(super) seed: String,
-    #[serde(serialize_with = "text", deserialize_with = "parsed")]
-    pub(super) symmetry: Symmetry,
+    /// Version 1 has a symmetry, whose name is that of a recipe too.
+    #[serde(alias = "symmetry", serialize_with = "text", deserialize_with = "parsed")]
+    pub(super) recipe: Recipe,
     #[serde(serialize_with = "text", deserialize_with = "parsed")]
     pub(super) rule: Rule,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) given: Option<Given>,
 }
 
 impl Soups {
@@ -29,38 +35,57 @@ impl Soups {
     /// Soups 0 to `count - 1` of a seed, with no symmetry, under Life. Soup 7 of the seed `k_test` is
     /// [`Pattern::soup`](crate::Pattern::soup) of `k_test7`.
     pub fn new(count: u64, seed: impl Into<String>) -> Self {
-        Self { count, seed: seed.into(), symmetry: Symmetry::default(), rule: Rule::life() }
+        Self { count, seed: seed.into(), recipe: Recipe::default(), rule: Rule::life(), given: None }
     }
 
     /// Gives the soups a symmetry.
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
+        Self { recipe: Recipe { symmetry, ..self.recipe }, ..self }
     }
 
-    /// Runs them under another two-state rule of the plane.
+    /// Gives them so many random rows and columns in place of 16, to which a symmetry adds its images.
+    pub fn with_size(self, size: [usize; 2]) -> Self {
+        Self { recipe: Recipe { size, ..self.recipe }, ..self }
+    }
+
+    /// Gives each of their cells this chance to be alive, in place of a half.
+    pub fn with_density(self, density: f64) -> Self {
+        Self { recipe: Recipe { density, ..self.recipe }, ..self }
+    }
+
+    /// Runs them under another two-state or Generations rule of the plane.
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
 
-    pub(super) fn binary(&self) -> Result<&Binary> {
-        self.rule.binary("a soup search")
+    pub(super) fn splitter(&self) -> Result<Splitter> {
+        Splitter::for_rule(&self.rule, "a soup search")
     }
 
     fn text_of(&self, soup: u64) -> String {
         format!("{}{soup}", self.seed)
     }
 
-    pub(super) fn rows_of(&self, soup: u64) -> SoupRows {
-        self.symmetry.soup_of(&self.text_of(soup))
+    /// A soup's cells, under any rule.
+    pub(super) fn start(&self, soup: u64) -> Result<Cow<'_, Universe>> {
+        match &self.given {
+            Some(given) => given.start(soup).map(Cow::Borrowed),
+            None => Ok(Cow::Owned(self.recipe.soup_of(&self.text_of(soup))?.into())),
+        }
     }
 
+    /// The name of a random soup.
     pub(super) fn name_of(&self, soup: u64) -> String {
-        self.symmetry.name_of(&self.text_of(soup))
+        self.recipe.name_of(&self.text_of(soup))
     }
 }
 
 impl fmt::Display for Soups {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "first {} {} soups of seed '{}' under {}", self.count, self.symmetry, self.seed, self.rule)
+        let Self { count, seed, recipe, rule, given } = self;
+        match given {
+            Some(given) => write!(f, "{count} given starts with the checksum {:08x} under {rule}", given.crc32()),
+            None => write!(f, "first {count} {recipe} soups of seed '{seed}' under {rule}"),
+        }
     }
 }

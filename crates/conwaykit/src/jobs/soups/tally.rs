@@ -4,21 +4,27 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
-/// How many soups are kept: for each kind of object, of the longest-lived, and of those that did not settle.
+/// How many soups are kept: for each kind of object, of the longest-lived, and in each other list.
 pub(super) const SAMPLES: usize = 10;
 pub(super) const LONGEST_LIVED: usize = 10;
-pub(super) const MOST_UNSETTLED: usize = 100_000;
+pub(super) const MOST_LISTED: usize = 100_000;
 
 /// Each list keeps its first entries in a fixed order, so the total is the same however tallies are added.
 ///
-/// This is also version 1 of the stored form. A later version needs a struct of its own.
+/// This is also the stored form. Version 1 has no `growing` or `starts`, and counts soups that grow as unsettled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub(super) objects: BTreeMap<String, Finds>,
     pub(super) longest_lived: Vec<Life>,
     pub(super) unsettled: Finds,
+    #[serde(default)]
+    pub(super) growing: Finds,
+    /// If the starts were given, the cells of each that is listed, unless they are too many.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) starts: BTreeMap<u64, String>,
 }
 
 /// How often something was found, and the first soups in which it was.
@@ -64,11 +70,23 @@ impl AddAssign for Tally {
         for life in more.longest_lived {
             self.note_life(life);
         }
-        self.unsettled.add(more.unsettled, MOST_UNSETTLED);
+        self.unsettled.add(more.unsettled, MOST_LISTED);
+        self.growing.add(more.growing, MOST_LISTED);
+        if !self.starts.is_empty() || !more.starts.is_empty() {
+            let listed = self.listed();
+            self.starts.extend(more.starts);
+            self.starts.retain(|soup, _| listed.contains(soup));
+        }
     }
 }
 
 impl Tally {
+    /// Every soup that is in some list.
+    pub(super) fn listed(&self) -> HashSet<u64> {
+        let lists = self.objects.values().chain([&self.unsettled, &self.growing]);
+        lists.flat_map(|finds| &finds.soups).copied().chain(self.longest_lived.iter().map(|life| life.soup)).collect()
+    }
+
     pub(super) fn note_life(&mut self, life: Life) {
         self.longest_lived.push(life);
         self.longest_lived.sort_by_key(|life| (Reverse(life.lifespan), life.soup));
@@ -86,5 +104,7 @@ impl Tally {
         self.objects.iter().all(|(code, finds)| is_apgcode(code) && !finds.soups.is_empty() && finds.is_possible(soups))
             && self.longest_lived.iter().all(|life| life.soup < soups)
             && self.unsettled.is_possible(soups)
+            && self.growing.is_possible(soups)
+            && self.starts.values().all(is_apgcode)
     }
 }

@@ -1,18 +1,16 @@
 use std::collections::BTreeMap;
 
-use super::catalogue::Catalogue;
-use super::worker::{LIMIT, SharedMemory};
+use super::memory::SharedMemory;
+use super::worker::LIMIT;
 use super::*;
+use crate::analysis::ending::{Ending, follow};
 use crate::analysis::objects::split::Splitter;
-use crate::analysis::proof::ash::settle;
-use crate::engine::arena::{Arena, End};
+use crate::api::patterns;
+use crate::format::{self, Overrides};
 use crate::jobs::ledger::{Ledger, Part, Shard, merge};
-use crate::model::pattern::SoupRows;
-use crate::model::pattern::background::tables;
-use crate::model::{Pattern, Rule, Symmetry, Universe};
-use crate::runtime::simd::Level;
+use crate::model::pattern::Recipe;
+use crate::model::{Area, Grid, Pattern, Rule, Universe};
 use crate::runtime::{Engine, ErrorKind, Options, threads};
-use crate::testing::Dice;
 
 type Counts = BTreeMap<String, u64>;
 
@@ -37,145 +35,132 @@ fn on_tiles(pattern: &Pattern, generations: u64) -> Pattern {
     later
 }
 
-/// Runs a soup in the arena, and checks its cells against the tiles wherever it ends.
-#[track_caller]
-fn check_cells(
-    arena: &mut Arena,
-    catalogue: &mut Catalogue,
-    rule: &Rule,
-    soup: &SoupRows,
-    limit: u64,
-) -> (End, Counts) {
-    let (mut objects, mut counts) = (Vec::new(), Counts::new());
-    let end = arena.run(soup, limit, catalogue, &mut objects);
-    let start = Pattern::of_soup(soup).unwrap().with_rule(rule.clone()).unwrap();
-    let cells = Pattern::from_cells(arena.cells()).unwrap().with_rule(rule.clone()).unwrap();
-    assert_eq!(cells, on_tiles(&start, arena.generation()), "{start:?}");
-    for species in objects {
-        *counts.entry(catalogue.apgcodes[species.0].to_owned()).or_default() += 1;
-    }
-    (end, counts)
-}
-
-#[test]
-fn the_arena_has_the_cells_of_the_tiles_under_any_rule_at_every_level() {
-    let mut dice = Dice::new(1);
-    let named = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B2/S34H", "B2/S", "B0123478/S01234678", "B03/S23"];
-    let mut rules: Vec<Rule> = named.iter().map(|rule| rule.parse().unwrap()).collect();
-    rules.extend([dice.isotropic_rule(), dice.any_rule(), dice.totalistic_rule(8)]);
-    for level in Level::supported() {
-        for rule in &rules {
-            let (mut arena, mut catalogue) =
-                (Arena::new(&tables(rule.two_state()), level), Catalogue::new(rule.two_state()));
-            let (soups, longest) = if *rule == Rule::life() { (40, 2500) } else { (3, 300) };
-            for _ in 0..soups {
-                let soup = dice.pick(&Symmetry::of_soups().collect::<Vec<_>>()).soup_of(&dice.word().to_string());
-                check_cells(&mut arena, &mut catalogue, rule, &soup, dice.below(longest) as u64);
-            }
-        }
-    }
-}
-
-#[test]
-fn ships_that_meet_each_other_or_the_ash_are_put_back_in_time() {
-    let (mut dice, rule) = (Dice::new(2), Rule::life());
-    let (mut arena, mut catalogue) =
-        (Arena::new(&tables(rule.two_state()), Level::best()), Catalogue::new(rule.two_state()));
-    let mut splitter = Splitter::new(rule.two_state());
-    let parts = ["glider", "glider", "glider", "lwss", "blinker", "block"];
-    for _ in 0..300 {
-        let mut soup = [0; 32];
-        for _ in 0..2 + dice.below(2) {
-            let Universe::Pattern(part) = crate::api::patterns::get(dice.pick(&parts)).unwrap().universe else {
-                panic!()
-            };
-            let part = on_tiles(&part, dice.below(4) as u64).rotate(dice.below(4) as i32);
-            let [x, y] =
-                part.bounding_box().unwrap().start().map(|start| dice.pick(&[0, 1, 2, 12, 25, 26, 27]) - start);
-            for (x, y) in part.shift(x, y).coordinates().unwrap() {
-                soup[y as usize] |= 1 << x;
-            }
-        }
-        let (end, counts) = check_cells(&mut arena, &mut catalogue, &rule, &soup, 3000);
-        if let End::Settled { by, .. } = end {
-            let start = Pattern::of_soup(&soup).unwrap();
-            let ash = settle(&start, LIMIT, &mut splitter, &Options::new()).unwrap().unwrap();
-            assert!(counts == ash.counts && ash.lifespan <= by, "{start:?}");
-        }
-    }
-}
-
-#[test]
-fn the_arena_notices_a_long_period_at_every_level() {
-    let rule: Rule = "B2-a/S12".parse().unwrap();
-    for level in Level::supported() {
-        let (mut arena, mut catalogue) =
-            (Arena::new(&tables(rule.two_state()), level), Catalogue::new(rule.two_state()));
-        for text in ["k_test566", "k_test593", "k_test1336"] {
-            let soup = Symmetry::default().soup_of(text);
-            let (_, counts) = check_cells(&mut arena, &mut catalogue, &rule, &soup, 40_000);
-            assert!(counts.contains_key("xp236_22xb1b"), "{text} {level:?}");
-        }
-    }
-}
-
-#[test]
-fn the_arena_never_says_too_early_that_a_soup_has_settled() {
-    for rule in ["B3/S23", "B3/S2-i34q", "B2-a/S12"].map(|rule| rule.parse::<Rule>().unwrap()) {
-        let (mut arena, mut catalogue) =
-            (Arena::new(&tables(rule.two_state()), Level::best()), Catalogue::new(rule.two_state()));
-        let mut gains = 0;
-        for soup in (0..60).map(|number| Symmetry::default().soup_of(&format!("early{number}"))) {
-            let End::Settled { by, period } = arena.run(&soup, 40_000, &mut catalogue, &mut Vec::new()) else {
-                continue;
-            };
-            let start = Pattern::of_soup(&soup).unwrap().with_rule(rule.clone()).unwrap();
-            let lifespan = settle(&start, LIMIT, &mut catalogue.splitter, &Options::new()).unwrap().unwrap().lifespan;
-            for early in lifespan.saturating_sub(30)..lifespan {
-                assert!(!arena.has_settled_by(&soup, early, period, &mut catalogue), "{start:?}");
-            }
-            gains += usize::from(arena.has_settled_by(&soup, by.saturating_sub(30), period, &mut catalogue));
-        }
-        assert!(gains > 0 || rule == Rule::life(), "{rule}");
-    }
-}
-
 #[test]
 fn a_search_finds_what_the_general_engine_does_soup_by_soup() {
     let searches = [
         ("B3/S23", "C1", 60),
         ("B3/S23", "D8_1", 30),
-        ("B3/S23", "D2_+1", 20),
+        ("B3/S23", "D2_+1,5x70,0.3", 10),
+        ("B3/S23", "C1,2x450", 2),
         ("B36/S23", "C2_4", 15),
         ("B3/S2-i34q", "C1", 20),
         ("B2-a/S12", "C1", 15),
         ("B2/S34H", "C1", 15),
         ("B0123478/S01234678", "C1", 6),
+        ("345/3/6", "C1,8x8", 8),
     ];
-    for (rule, symmetry, soups) in searches {
-        let (rule, symmetry): (Rule, Symmetry) = (rule.parse().unwrap(), symmetry.parse().unwrap());
-        let (mut splitter, mut finds) =
-            (Splitter::new(rule.two_state()), BTreeMap::<String, (u64, Vec<String>)>::new());
-        let (mut all_lives, mut unsettled) = (Vec::new(), Vec::new());
-        for name in (0..soups).map(|soup| symmetry.name_of(&format!("plain{soup}"))) {
-            let soup = Pattern::soup(&name).unwrap().with_rule(rule.clone()).unwrap();
-            let Some(ash) = settle(&soup, LIMIT, &mut splitter, &Options::new()).unwrap() else {
-                unsettled.push(name);
-                continue;
+    for (rule, recipe, soups) in searches {
+        let (rule, recipe): (Rule, Recipe) = (rule.parse().unwrap(), recipe.parse().unwrap());
+        let mut splitter = Splitter::for_rule(&rule, "this").unwrap();
+        let (mut finds, mut all_lives, mut others) = (BTreeMap::<String, (u64, Vec<String>)>::new(), Vec::new(), 0);
+        let field = Area { left: -256, top: -256, width: 544, height: 544 };
+        for name in (0..soups).map(|soup| recipe.name_of(&format!("plain{soup}"))) {
+            let soup = Pattern::soup_under(&name, rule.clone()).unwrap();
+            let counts = match follow(&soup, LIMIT, field, &mut splitter, &Options::new()).unwrap() {
+                Ending::Ash(ash) => {
+                    all_lives.push((name.clone(), ash.lifespan));
+                    ash.counts
+                }
+                Ending::Growth { name, counts, .. } => counts.into_iter().chain([(name, 1)]).collect(),
+                Ending::Unknown => Counts::new(),
             };
-            for (apgcode, count) in ash.counts {
+            others += u64::from(all_lives.last().is_none_or(|life| life.0 != name));
+            for (apgcode, count) in counts {
                 let (total, samples) = finds.entry(apgcode).or_default();
                 *total += count;
                 samples.extend((samples.len() < 10).then(|| name.clone()));
             }
-            all_lives.push((name, ash.lifespan));
         }
-        let search = Soups::new(soups, "plain").with_rule(rule.clone()).with_symmetry(symmetry);
+        let search = Soups { recipe, ..Soups::new(soups, "plain") }.with_rule(rule.clone());
         let report = search.run(&Options::new()).unwrap();
         let found = report.finds.iter().map(|find| (find.apgcode.clone(), (find.count, find.samples.clone())));
-        assert_eq!(found.collect::<BTreeMap<_, _>>(), finds, "{rule} {symmetry}");
-        assert_eq!((lives(&report), report.unsettled), (longest(all_lives), unsettled), "{rule} {symmetry}");
+        assert_eq!(found.collect::<BTreeMap<_, _>>(), finds, "{rule} {recipe}");
+        assert_eq!(lives(&report), longest(all_lives), "{rule} {recipe}");
+        assert_eq!(report.growing_count + report.unsettled_count, others, "{rule} {recipe}");
     }
+}
+
+fn built_in(name: &str) -> Pattern {
+    patterns::get(name).unwrap().universe.to_pattern().unwrap()
+}
+
+fn search_one(start: Pattern) -> Report {
+    Soups::of_starts([start]).unwrap().run(&Options::new()).unwrap()
+}
+
+#[test]
+fn growth_has_catagolue_s_name_and_the_objects_beside_it_are_counted() {
+    let engine = search_one(built_in("switch-engine"));
+    assert_eq!(counts(&engine)["yl144_1_16_afb5f3db909e60548f086e22ee3353ac"], 1);
+    assert_eq!((engine.growing_count, engine.unsettled_count, engine.longest_lived.len()), (1, 0, 0));
+
+    let gun = built_in("gosper-gun").union(&built_in("beehive").shift(-40, 30)).unwrap();
+    let found: Vec<_> =
+        counts(&search_one(gun)).into_iter().map(|(code, count)| (code[..7].to_owned(), count)).collect();
+    assert_eq!(found, [("xs6_696".to_owned(), 1), ("yl30_1_".to_owned(), 1)]);
+
+    let high_life: Rule = "B36/S23".parse().unwrap();
+    let replicator = search_one(Pattern::soup_under("k_test323", high_life).unwrap());
+    assert!(counts(&replicator)["zz_REPLICATOR"] == 1 && replicator.finds.len() > 1);
+}
+
+#[test]
+fn ships_have_their_speeds() {
+    let fleet =
+        built_in("glider").union(&built_in("lwss").shift(-30, -30)).unwrap().union(&built_in("block").shift(40, 0));
+    let speeds: Vec<_> = search_one(fleet.unwrap()).finds.into_iter().map(|find| (find.name, find.speed)).collect();
+    assert!(
+        speeds.contains(&(Some("glider"), Some("c/4 diagonal".to_owned()))) && speeds.contains(&(Some("block"), None))
+    );
+    assert!(speeds.iter().any(|(_, speed)| speed.as_deref() == Some("c/2 orthogonal")));
+}
+
+#[test]
+fn given_starts_leave_what_the_same_soups_do_however_they_come() {
+    let options = Options::new();
+    for rule in ["B3/S23", "345/3/6"].map(|rule| rule.parse::<Rule>().unwrap()) {
+        let random = Soups::new(24, "given").with_size([9, 11]).with_rule(rule.clone());
+        let start = |soup: u64| -> Universe {
+            let grid = random.start(soup).unwrap().into_owned().with_rule(rule.clone()).unwrap();
+            if soup.is_multiple_of(2) { grid } else { grid.to_pattern().unwrap().shift(1i64 << 40, -7).into() }
+        };
+        let (search, expected) = (Soups::of_starts((0..24).map(start)).unwrap(), random.run(&options).unwrap());
+        let whole = search.run(&options).unwrap();
+        let numbers = |report: &Report| report.finds.iter().map(|find| find.numbers.clone()).collect::<Vec<_>>();
+        assert_eq!((counts(&whole), numbers(&whole)), (counts(&expected), numbers(&expected)));
+        for find in &whole.finds {
+            let overrides = Overrides { rule: Some(rule.clone()), ..Overrides::default() };
+            let named = format::load(&find.samples[0], &overrides, &options).unwrap().universe;
+            assert!(counts(&search_one(named.to_pattern().unwrap())).contains_key(&find.apgcode));
+        }
+
+        let mut queued = Ledger::open(Soups::of_starts([start(0)]).unwrap(), Shard::WHOLE, None).unwrap();
+        for soup in 1..24 {
+            queued.queue(start(soup)).unwrap();
+            if soup % 10 == 0 {
+                queued.run(&options).unwrap();
+            }
+        }
+        assert_eq!(queued.run(&options).unwrap(), whole);
+        check_sharing(&search, &whole);
+    }
+}
+
+#[test]
+fn starts_that_cannot_be_searched_together_are_refused() {
+    let refusal =
+        |starts: Vec<Universe>| Soups::of_starts(starts).and_then(|search| search.run(&Options::new())).unwrap_err();
+    let other = built_in("block").with_rule("B36/S23".parse().unwrap()).unwrap();
+    assert!(refusal(vec![built_in("block").into(), other.into()]).to_string().contains("start 1 has the rule B36/S23"));
+    assert!(refusal(vec![Grid::new(&[3, 3, 3]).unwrap().into()]).to_string().contains("start 0 is 3x3x3"));
+    assert!(refusal(Vec::new()).to_string().contains("at least 1"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let open =
+        |name| Ledger::open(Soups::of_starts([built_in(name)]).unwrap(), Shard::WHOLE, Some(&folder.path().join("a")));
+    assert!(
+        open("block").unwrap().queue(built_in("block")).is_err() && open("glider").is_err() && open("block").is_ok()
+    );
 }
 
 #[test]
@@ -200,39 +185,58 @@ fn the_totals_are_apgsearch_s_but_for_the_boats_that_it_takes_for_gliders() {
     }
 }
 
-#[test]
-fn threads_shards_and_parts_change_nothing() {
-    let (search, one) = (Soups::new(200, "split"), Options::new().with_threads(1));
-    let whole = search.run(&one).unwrap();
-    assert_eq!(search.run(&Options::new().with_threads(3)).unwrap(), whole);
+/// Checks that threads, parts that travel as text, and shards that are resumed and merged all give the whole result.
+fn check_sharing(search: &Soups, whole: &Report) {
+    let one = Options::new().with_threads(1);
+    assert_eq!(&search.run(&Options::new().with_threads(3)).unwrap(), whole);
 
     let mut ledger = Ledger::open(search.clone(), Shard::WHOLE, None).unwrap();
     for part in ledger.split(3).iter().rev() {
         let returned = part.to_string().parse::<Part<Soups>>().unwrap().run(&one).unwrap().to_string();
         ledger.add(returned.parse().unwrap(), &one).unwrap();
     }
-    assert_eq!(ledger.report().unwrap(), whole);
+    assert_eq!(&ledger.report().unwrap(), whole);
 
     let folder = tempfile::tempdir().unwrap();
     let paths = ["a", "b"].map(|name| folder.path().join(name));
     for (path, shard) in paths.iter().zip(["2/2", "1/2"]) {
-        let share = Ledger::open(search.clone(), shard.parse().unwrap(), Some(path)).unwrap().run(&one).unwrap();
-        assert_eq!(share.soups, 100);
+        let open = || Ledger::open(search.clone(), shard.parse().unwrap(), Some(path)).unwrap();
+        drop(open());
+        assert_eq!(open().run(&one).unwrap().soups, whole.soups / 2);
     }
-    assert_eq!(merge::<Soups>(&paths).unwrap(), whole);
+    assert_eq!(&merge::<Soups>(&paths).unwrap(), whole);
     let foreign = Ledger::open(Soups::new(200, "other"), Shard::WHOLE, Some(&paths[0])).unwrap_err();
-    assert!(foreign.to_string().contains("of seed 'split'"), "{foreign}");
+    assert!(foreign.to_string().contains(&search.to_string()), "{foreign}");
 }
 
 #[test]
-fn a_checkpoint_of_version_1_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("saved.json");
-    std::fs::write(&path, include_str!("../../../tests/data/soups-unfinished-v1.json")).unwrap();
-    let search = Soups::new(40, "k_test");
-    let mut ledger = Ledger::open(search.clone(), Shard::WHOLE, Some(&path)).unwrap();
-    assert_eq!(ledger.fraction(), 0.5);
-    assert_eq!(ledger.run(&Options::new()).unwrap(), search.run(&Options::new()).unwrap());
+fn threads_shards_and_parts_change_nothing() {
+    let search = Soups::new(500, "k_test").with_rule("B36/S23".parse().unwrap());
+    let whole = search.run(&Options::new().with_threads(1)).unwrap();
+    assert_eq!(whole.growing, ["soup:k_test323", "soup:k_test438"]);
+    check_sharing(&search, &whole);
+}
+
+#[test]
+fn checkpoints_of_every_version_resume() {
+    let high_life = Soups::new(330, "k_test").with_rule("B36/S23".parse().unwrap());
+    let small = Soups::new(40, "k_test").with_size([8, 12]).with_density(0.4);
+    let given = Soups::of_starts(["glider", "r-pentomino", "gosper-gun", "block"].map(built_in)).unwrap();
+    for (text, search, left) in [
+        (include_str!("../../../tests/data/soups-unfinished-v1.json"), Soups::new(40, "k_test"), 20),
+        // It had finished, with a replicator among the unsettled.
+        (include_str!("../../../tests/data/soups-growing-v1.json"), high_life, 1),
+        (include_str!("../../../tests/data/soups-v2.json"), small, 0),
+        (include_str!("../../../tests/data/soups-given-v2.json"), given, 0),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved.json");
+        std::fs::write(&path, text).unwrap();
+        assert_eq!(merge::<Soups>(&[&path]).is_ok(), left < 20);
+        let mut ledger = Ledger::open(search.clone(), Shard::WHOLE, Some(&path)).unwrap();
+        assert_eq!(ledger.part().tasks_left(), left);
+        assert_eq!(ledger.run(&Options::new()).unwrap(), search.run(&Options::new()).unwrap());
+    }
 }
 
 #[test]
@@ -241,7 +245,7 @@ fn a_rule_whose_soups_explode_is_refused_unless_the_search_is_small() {
     let refusal = Soups::new(1 << 40, "k_test").with_rule(seeds.clone()).run(&options).unwrap_err();
     assert!(refusal.kind() == ErrorKind::Unsupported && refusal.to_string().contains("most soups explode under B2/S"));
     let report = Soups::new(2, "k_test").with_rule(seeds).run(&options).unwrap();
-    assert_eq!((report.finds, report.unsettled), (vec![], vec!["soup:k_test0".to_owned(), "soup:k_test1".to_owned()]));
+    assert_eq!(report.growing, ["soup:k_test0", "soup:k_test1"]);
 }
 
 #[test]
@@ -267,7 +271,8 @@ fn fits(search: &Soups, whole: &Report, threads: usize, bytes: u64) -> bool {
 
 #[test]
 fn no_budget_or_number_of_threads_changes_the_result() {
-    let search = Soups::new(900, "k_test");
+    // Its replicators need the general engine.
+    let search = Soups::new(500, "k_test").with_rule("B36/S23".parse().unwrap());
     let whole = search.run(&Options::new()).unwrap();
     for threads in [1, 3, 32] {
         assert_eq!(

@@ -1,205 +1,179 @@
 //! One thread of a search.
 //!
-//! A soup runs in the arena, and one that the arena hands back is finished on the general engine.
-//! The arena gives only a bound on a lifespan, so the few soups whose bound could put them among the
-//! longest-lived are run again.
+//! A small soup runs in the arena, and any other, or one that the arena hands back, on the general engine. The arena gives
+//! only a bound on a lifespan, so the few soups whose bound could put them among the longest-lived are run again.
 
-use std::cmp::Reverse;
-use std::sync::{PoisonError, RwLock};
+use std::borrow::Cow;
 
-use super::catalogue::Catalogue;
+use super::given::LONGEST_NAME;
+use super::memory::SharedMemory;
 use super::request::Soups;
-use super::tally::{Finds, Life, MOST_UNSETTLED, SAMPLES, Tally};
-use crate::analysis::proof::ash::{Ash, settle};
-use crate::engine::arena::{Arena, End, Species};
+use super::tally::{Finds, Life, MOST_LISTED, SAMPLES, Tally};
+use crate::analysis::ending::quick::{Catalogue, Settler};
+use crate::analysis::ending::{Counts, Ending, Evidence, follow};
+use crate::engine::arena::{FARTHEST, LARGEST_START};
+use crate::io::soup_name;
 use crate::jobs::ledger::Worker;
-use crate::model::pattern::background::tables;
-use crate::model::{Binary, Pattern};
-use crate::runtime::{Argument, ErrorKind, Options, Result};
+use crate::model::{Area, Grid, Pattern, Topology, Universe};
+use crate::runtime::{Argument, ErrorKind, Result};
 
-/// A soup that has not settled after so many generations is listed as unsettled.
+/// A soup that has neither settled nor been seen to grow after so many generations is listed as unsettled.
 pub(super) const LIMIT: u64 = 100_000;
 /// The arena leaves the last part of that to the general engine, which can prove more.
 const ARENA_LIMIT: u64 = 40_000;
-/// A lifespan is first sought within this many generations of its bound.
-const USUAL_SLACK: u64 = 96;
-/// What a thread needs for its arena and the commonest objects.
-const BYTES_A_THREAD: u64 = 1 << 20;
-/// What a thread remembers of each further kind of object: its cells, its phases and its name.
-const BYTES_A_KIND: u64 = 1 << 12;
-/// To remember more kinds than this saves no time, as the rest are hardly met twice.
-const MOST_KINDS: u64 = 1 << 15;
+/// A soup that has so many cells when it leaves the arena is unlikely to settle.
+const MOST_HANDED_ON: usize = 1 << 13;
 
-/// How the threads share the memory budget. A quarter is for what they remember, and half is for the general engine.
-pub(super) struct SharedMemory {
-    pub(super) threads: u64,
-    options: Options,
-    most_kinds: usize,
-    /// A thread reads this while it uses its own share of the general engine's memory, and writes it to use all.
-    engines: RwLock<()>,
-}
-
-impl SharedMemory {
-    /// For as many threads as are wanted and can be afforded.
-    pub(super) fn new(wanted: u64, options: &Options) -> Self {
-        let remembering = (options.memory() / 4).max(BYTES_A_THREAD);
-        let threads = wanted.min(remembering / BYTES_A_THREAD).clamp(1, options.threads() as u64);
-        let most_kinds = (remembering / threads / BYTES_A_KIND).min(MOST_KINDS) as usize;
-        Self { threads, options: options.silent().with_threads(1), most_kinds, engines: RwLock::default() }
-    }
-
-    /// Runs `work` in one thread's share. If that is too little, it waits for the others to leave the general engine,
-    /// and has the whole budget. So what fits does not depend on the threads.
-    pub(super) fn lend<T>(&self, mut work: impl FnMut(&Options) -> Result<T>) -> Result<T> {
-        let share = self.options.clone().with_memory(self.options.memory() / 2 / self.threads);
-        let among_others = self.engines.read().unwrap_or_else(PoisonError::into_inner);
-        match work(&share) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => drop(among_others),
-            outcome => return outcome,
-        }
-        let _alone = self.engines.write().unwrap_or_else(PoisonError::into_inner);
-        work(&self.options)
-    }
-}
-
-/// What is known of a soup that has settled.
-#[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    soup: u64,
-    /// Its lifespan is no more than this.
-    bound: u64,
-    /// That of the arena's field, if the soup settled there.
-    period: Option<usize>,
+pub(super) enum Outcome {
+    /// With its lifespan, unless that is too short to matter.
+    Settles(Option<u64>),
+    Grows(Evidence),
+    Unsettled,
 }
 
 pub(super) struct SoupWorker<'a> {
     search: &'a Soups,
-    rule: &'a Binary,
     memory: &'a SharedMemory,
-    arena: Arena,
+    /// Only a two-state rule has one.
+    settler: Option<Settler>,
     catalogue: Catalogue,
-    /// Those of the last soup.
-    objects: Vec<Species>,
-    /// By species, since the counts were last taken.
+    /// Those of the last soup's objects.
+    kinds: Vec<usize>,
+    /// By kind, and all else, since the counts were last taken.
     finds: Vec<Finds>,
-    unsettled: Finds,
-    /// Soups that may be among the longest-lived.
-    candidates: Vec<Outcome>,
+    tally: Tally,
     /// The longest lives that are known, from all threads.
     records: Tally,
 }
 
 impl<'a> SoupWorker<'a> {
-    pub(super) fn new(search: &'a Soups, rule: &'a Binary, memory: &'a SharedMemory) -> Self {
+    pub(super) fn new(search: &'a Soups, memory: &'a SharedMemory) -> Self {
         Self {
             search,
-            rule,
             memory,
-            arena: Arena::new(&tables(rule), memory.options.level()),
-            catalogue: Catalogue::new(rule),
-            objects: Vec::new(),
+            settler: search.rule.as_binary().map(|rule| Settler::new(rule, &memory.options)),
+            catalogue: Catalogue::new(search.splitter().expect("a ledger has checked the rule")),
+            kinds: Vec::new(),
             finds: Vec::new(),
-            unsettled: Finds::default(),
-            candidates: Vec::new(),
+            tally: Tally::default(),
             records: Tally::default(),
         }
     }
 
-    /// Lists a soup's objects, unless it does not settle.
-    pub(super) fn run(&mut self, soup: u64) -> Result<Option<Outcome>> {
-        if let End::Settled { by, period } = self.run_in_arena(soup, ARENA_LIMIT) {
-            return Ok(Some(Outcome { soup, bound: by, period: Some(period) }));
-        }
-        let Some(ash) = self.finish(soup)? else { return Ok(None) };
-        self.objects.clear();
-        for (apgcode, &count) in &ash.counts {
-            self.objects.extend(std::iter::repeat_n(self.catalogue.species(apgcode), count as usize));
-        }
-        Ok(Some(Outcome { soup, bound: self.arena.generation() + ash.lifespan, period: None }))
-    }
-
-    fn run_in_arena(&mut self, soup: u64, limit: u64) -> End {
-        self.arena.run(&self.search.rows_of(soup), limit, &mut self.catalogue, &mut self.objects)
-    }
-
-    /// Settles the arena's cells on the general engine. The lifespan counts from where the arena stopped.
-    fn finish(&mut self, soup: u64) -> Result<Option<Ash>> {
-        let pattern = Pattern::from_cells(self.arena.cells())?.with_rule(self.search.rule.clone())?;
-        let limit = LIMIT - self.arena.generation();
-        match self.memory.lend(|options| settle(&pattern, limit, &mut self.catalogue.splitter, options)) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
-                let cause = format!("cannot settle {}: {error}", self.search.name_of(soup));
-                Err(error.because(cause).settled_by(Argument::Named("memory")))
+    /// Runs a soup, and lists the kinds of its objects.
+    pub(super) fn run(&mut self, soup: u64) -> Result<Outcome> {
+        self.kinds.clear();
+        self.outcome_of(&*self.search.start(soup)?).map_err(|error| {
+            if error.kind() != ErrorKind::TooLarge {
+                return error;
             }
-            outcome => outcome,
-        }
+            let name = if self.search.given.is_some() { format!("start {soup}") } else { self.search.name_of(soup) };
+            let cause = format!("cannot settle {name}: {error}");
+            error.because(cause).settled_by(Argument::Named("memory"))
+        })
     }
 
-    /// Whether the arena can show that a soup settles too soon to be among the longest-lived.
-    fn falls_short(&mut self, Outcome { soup, period, .. }: Outcome) -> bool {
-        let (Some(period), Some(by)) = (period, self.records.lifespan_to_match().checked_sub(1)) else { return false };
-        self.arena.has_settled_by(&self.search.rows_of(soup), by, period, &mut self.catalogue)
-    }
+    fn outcome_of(&mut self, start: &Universe) -> Result<Outcome> {
+        let (options, to_match) = (&self.memory.options, self.records.lifespan_to_match());
+        let Some(grid) = self.small_grid(start)? else {
+            let pattern = start.to_pattern()?.with_topology(Topology::Plane)?.with_generation(0u8);
+            let ending = self.follow(pattern, Area::default())?;
+            return Ok(self.note(ending, 0));
+        };
+        let [rows, columns] = [0, 1].map(|axis| grid.size()[axis] as i64);
+        let field =
+            Area { left: -FARTHEST, top: -FARTHEST, width: columns + 2 * FARTHEST, height: rows + 2 * FARTHEST };
 
-    /// The exact lifespan, from a generation before it that the arena has run to.
-    fn lifespan(&mut self, Outcome { soup, bound, .. }: Outcome) -> Result<Option<u64>> {
-        let (mut start, mut slack) = (bound, USUAL_SLACK);
-        loop {
-            self.run_in_arena(soup, start.saturating_sub(slack).min(ARENA_LIMIT));
-            start = self.arena.generation();
-            let Some(ash) = self.finish(soup)? else { return Ok(None) };
-            if ash.lifespan > 0 || start == 0 {
-                return Ok(Some(start + ash.lifespan));
+        if let Some(settler) = &mut self.settler {
+            if let Some(bound) = settler.settle(&grid, ARENA_LIMIT, usize::MAX, &mut self.catalogue) {
+                self.kinds.extend(settler.kinds(&self.catalogue));
+                let lifespan =
+                    (bound >= to_match).then(|| settler.lifespan(&grid, bound, &mut self.catalogue, options));
+                return Ok(Outcome::Settles(lifespan.transpose()?));
             }
-            slack *= 4;
+            // When the arena hands a soup back depends on which ships it has learnt. Only these endings cannot.
+            let (reached, cells) = (settler.arena.generation(), settler.arena.cells());
+            if cells.len() <= MOST_HANDED_ON {
+                let ending = self.follow(Pattern::from_cells(cells)?.with_generation(reached), field)?;
+                match &ending {
+                    Ending::Ash(ash) if ash.lifespan > 0 || reached < to_match => return Ok(self.note(ending, reached)),
+                    Ending::Growth { evidence: Evidence::Replicator, .. } => return Ok(self.note(ending, reached)),
+                    _ => {}
+                }
+            }
         }
+        let ending =
+            self.follow(Pattern::from_grid(&grid)?.shift(columns / 2, rows / 2).with_generation(0u8), field)?;
+        Ok(self.note(ending, 0))
+    }
+
+    /// The start as a grid that fits the arena, if it can be one.
+    fn small_grid<'b>(&self, start: &'b Universe) -> Result<Option<Cow<'b, Grid>>> {
+        if let Universe::Grid(grid) = start
+            && grid.size().iter().all(|&extent| extent <= LARGEST_START)
+        {
+            return Ok(Some(Cow::Borrowed(grid)));
+        }
+        let (pattern, largest) = (start.to_pattern()?, LARGEST_START.into());
+        let bounds = pattern.bounding_box().filter(|bounds| bounds.width <= largest && bounds.height <= largest);
+        bounds.map(|bounds| pattern.to_grid(&bounds, &self.memory.options).map(Cow::Owned)).transpose()
+    }
+
+    fn follow(&mut self, pattern: Pattern, field: Area) -> Result<Ending> {
+        let pattern = pattern.with_rule(self.search.rule.clone())?;
+        self.memory.lend(|options| follow(&pattern, LIMIT, field, &mut self.catalogue.splitter, options))
+    }
+
+    /// Lists the kinds of object in the ending of a soup that was followed from generation `first`.
+    fn note(&mut self, ending: Ending, first: u64) -> Outcome {
+        let (counts, outcome) = match ending {
+            Ending::Ash(ash) => (ash.counts, Outcome::Settles(Some(first + ash.lifespan))),
+            Ending::Growth { name, mut counts, evidence } => {
+                counts.insert(name, 1);
+                (counts, Outcome::Grows(evidence))
+            }
+            Ending::Unknown => (Counts::new(), Outcome::Unsettled),
+        };
+        for (apgcode, count) in counts {
+            self.kinds.extend(std::iter::repeat_n(self.catalogue.kind(&apgcode), count as usize));
+        }
+        outcome
     }
 }
 
 impl Worker<Soups> for SoupWorker<'_> {
     fn work(&mut self, soup: u64) -> Result<()> {
-        let Some(outcome) = self.run(soup)? else {
-            self.unsettled.note(soup, MOST_UNSETTLED);
-            return Ok(());
-        };
-        for &Species(species) in &self.objects {
-            if species >= self.finds.len() {
-                self.finds.resize(species + 1, Finds::default());
+        match self.run(soup)? {
+            Outcome::Settles(Some(lifespan)) if lifespan >= self.records.lifespan_to_match() => {
+                self.records.note_life(Life { soup, lifespan });
+                self.tally.note_life(Life { soup, lifespan });
             }
-            self.finds[species].note(soup, SAMPLES);
+            Outcome::Settles(_) => {}
+            Outcome::Grows(_) => self.tally.growing.note(soup, MOST_LISTED),
+            Outcome::Unsettled => self.tally.unsettled.note(soup, MOST_LISTED),
         }
-        if outcome.bound >= self.records.lifespan_to_match() {
-            self.candidates.push(outcome);
+        self.finds.resize(self.catalogue.apgcodes.len(), Finds::default());
+        for &kind in &self.kinds {
+            self.finds[kind].note(soup, SAMPLES);
         }
         Ok(())
     }
 
     fn is_full(&self) -> bool {
-        self.catalogue.apgcodes.len() > self.memory.most_kinds
+        self.catalogue.len() > self.memory.most_kinds
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
-        let mut tally = Tally { unsettled: std::mem::take(&mut self.unsettled), ..Tally::default() };
-        for (species, finds) in self.finds.iter_mut().enumerate().filter(|(_, finds)| finds.count > 0) {
-            tally.objects.insert(self.catalogue.apgcodes[species].clone(), std::mem::take(finds));
+        let mut tally = std::mem::take(&mut self.tally);
+        for (kind, finds) in self.finds.iter_mut().enumerate().filter(|(_, finds)| finds.count > 0) {
+            tally.objects.insert(self.catalogue.apgcodes[kind].clone(), std::mem::take(finds));
         }
-        let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.sort_unstable_by_key(|candidate| Reverse(candidate.bound));
-        for candidate in candidates {
-            if candidate.bound < self.records.lifespan_to_match() {
-                break;
-            }
-            self.memory.options.progress().check()?;
-            if !self.falls_short(candidate)
-                && let Some(lifespan) = self.lifespan(candidate)?
-            {
-                let life = Life { soup: candidate.soup, lifespan };
-                self.records.note_life(life);
-                tally.note_life(life);
-            }
+        if let Some(given) = &self.search.given {
+            let spelt = |soup| Some((soup, soup_name::spell(given.start(soup).ok()?, LONGEST_NAME)?));
+            tally.starts = tally.listed().into_iter().filter_map(spelt).collect();
         }
         if self.is_full() {
-            *self = Self::new(self.search, self.rule, self.memory);
+            *self = Self::new(self.search, self.memory);
         }
         Ok(tally)
     }

@@ -14,6 +14,6 @@ mod value;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use planes::{StateCanvas, state_runs};
-pub(crate) use soup::{SOUP_PREFIX, SoupRows};
+pub(crate) use soup::{Recipe, SOUP_PREFIX};
 pub(crate) use tree::{MAX_LEVEL, Run, Square};
 pub use value::Pattern;

@@ -1,0 +1,179 @@
+//! Starts that the user gives, in place of random ones.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use num_integer::Integer;
+use serde::{Deserialize, Serialize};
+
+use super::request::Soups;
+use crate::io::formats::wechsler;
+use crate::io::soup_name;
+use crate::jobs::ledger::Ledger;
+use crate::model::grid::size_text;
+use crate::model::{Rule, Universe};
+use crate::runtime::{Argument, Error, Options, Result};
+
+/// The most characters for the cells in a start's name, and in a part that is sent away.
+pub(super) const LONGEST_NAME: usize = 1 << 12;
+const LONGEST_SENT: usize = 1 << 26;
+/// Queued starts are run when they take so much memory, counting the second number for each beside its cells.
+const QUEUED_BYTES: (usize, usize) = (32 << 20, 1 << 9);
+
+/// A list of starts, of which some or none are at hand.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub(super) struct Given {
+    /// The number of the first that is at hand.
+    first: u64,
+    starts: Arc<Vec<Universe>>,
+    bytes: usize,
+    /// It tells one list from another, and is worked out only if that is needed.
+    crc32: OnceLock<u32>,
+    /// The cells of those that travel with a part.
+    sent: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    crc32: u32,
+    first: u64,
+    cells: Vec<String>,
+}
+
+impl From<Given> for Stored {
+    fn from(given: Given) -> Self {
+        Self { crc32: given.crc32(), first: given.first, cells: given.sent }
+    }
+}
+
+impl From<Stored> for Given {
+    fn from(Stored { crc32, first, cells }: Stored) -> Self {
+        Self { first, crc32: crc32.into(), sent: cells, ..Self::default() }
+    }
+}
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        self.crc32() == other.crc32()
+    }
+}
+
+impl Eq for Given {}
+
+impl Given {
+    pub(super) fn crc32(&self) -> u32 {
+        *self.crc32.get_or_init(|| {
+            let mut crc = crc32fast::Hasher::new();
+            for start in self.starts.iter() {
+                let cells = soup_name::spell(start, LONGEST_SENT).unwrap_or_else(|| start.population().to_string());
+                crc.update(cells.as_bytes());
+                crc.update(b"\n");
+            }
+            crc.finalize()
+        })
+    }
+
+    pub(super) fn at_hand(&self) -> Range<u64> {
+        self.first..self.first + self.starts.len() as u64
+    }
+
+    pub(super) fn start(&self, number: u64) -> Result<&Universe> {
+        let start = number.checked_sub(self.first).and_then(|index| self.starts.get(index as usize));
+        start.ok_or_else(|| Error::invalid(format!("start {number} of this soup search has not been given")))
+    }
+
+    fn push(&mut self, start: Universe, rule: &Rule) -> Result<()> {
+        let number = self.at_hand().end;
+        let refusal = |cause| Error::invalid(format!("start {number} {cause}"));
+        if !has_rule(&start, rule) {
+            let cause = format!("has the rule {}, but the search has {rule}", start.rule());
+            return Err(refusal(cause).settled_by(Argument::Named("rule")));
+        }
+        if let Some(size) = start.size().filter(|size| size.len() != 2) {
+            return Err(refusal(format!("is {}, but the plane has 2 axes", size_text(size))));
+        }
+        if start.generation().is_odd() && start.size().is_none() && rule.has_b0() {
+            return Err(refusal("is at an odd generation of a rule with birth on 0: advance it by one".to_owned()));
+        }
+        start.refuse_conditions("a soup search")?;
+        self.bytes += QUEUED_BYTES.1
+            + match &start {
+                Universe::Grid(grid) => grid.planes().map(|plane| plane.len() / 8).sum(),
+                Universe::Pattern(pattern) => pattern.bytes(),
+            };
+        Arc::make_mut(&mut self.starts).push(start);
+        Ok(())
+    }
+
+    /// Some of the starts, in a form that is written with them.
+    pub(super) fn to_send(&self, numbers: Range<u64>) -> Self {
+        let starts: Vec<_> = numbers.clone().flat_map(|number| self.start(number).cloned()).collect();
+        let sent = starts.iter().map_while(|start| soup_name::spell(start, LONGEST_SENT)).collect();
+        Self { first: numbers.start, starts: Arc::new(starts), bytes: 0, crc32: self.crc32().into(), sent }
+    }
+
+    /// Opens any that have travelled, and gives them all a rule.
+    pub(super) fn under(mut self, rule: &Rule) -> Result<Self> {
+        if self.starts.is_empty() {
+            let open = |cells: &String| wechsler::decode(cells, rule, &Options::new()).map(Universe::from);
+            self.starts = Arc::new(self.sent.iter().map(open).collect::<Result<_>>()?);
+        }
+        if self.starts.iter().any(|start| !has_rule(start, rule)) {
+            let starts =
+                self.starts.iter().map(|start| start.to_pattern()?.with_rule(rule.clone()).map(Universe::from));
+            self.starts = Arc::new(starts.collect::<Result<_>>()?);
+        }
+        Ok(self)
+    }
+}
+
+/// The marks of a History rule do not count.
+fn has_rule(start: &Universe, rule: &Rule) -> bool {
+    start.rule() == rule || rule.as_binary().is_some_and(|rule| start.rule().as_binary() == Some(rule))
+}
+
+impl Soups {
+    /// A search of these starts, which are numbered from 0 and must share a rule. Each is put on the plane, whatever its
+    /// edges. For more than fit in memory, give the first and [queue](Ledger::queue) the rest.
+    ///
+    /// ```
+    /// use conwaykit::soups::Soups;
+    /// use conwaykit::{Options, Pattern};
+    ///
+    /// let rows = (1..=5).map(|length| Pattern::from_cells((0..length).map(|x| (x, 0))));
+    /// let report = Soups::of_starts(rows.collect::<Result<Vec<_>, _>>()?)?.run(&Options::new())?;
+    /// assert_eq!((report.finds[0].name, &report.finds[0].numbers[..]), (Some("blinker"), &[2, 4][..]));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn of_starts(starts: impl IntoIterator<Item: Into<Universe>>) -> Result<Self> {
+        let (mut given, mut rule) = (Given::default(), None);
+        for start in starts {
+            let start = start.into();
+            let rule = rule.get_or_insert_with(|| start.rule().clone());
+            given.push(start, rule)?;
+        }
+        let search = Self::new(given.at_hand().end, "").with_rule(rule.unwrap_or_default());
+        Ok(Self { given: Some(given), ..search })
+    }
+}
+
+impl Ledger<Soups> {
+    /// Adds a start to a search [of starts](Soups::of_starts) that has no shard or checkpoint, and forgets those that have
+    /// been run. It says whether so many are waiting that it is time to [run](Ledger::run) them.
+    pub fn queue(&mut self, start: impl Into<Universe>) -> Result<bool> {
+        let refusal =
+            || Error::invalid("only a search of given starts, with no shard or checkpoint, can be given more");
+        let part = self.open_ended().ok_or_else(refusal)?;
+        let (number, given) = (part.job.count, part.job.given.as_mut().ok_or_else(refusal)?);
+        if part.to_do.is_empty() {
+            (given.first, given.bytes) = (number, 0);
+            Arc::make_mut(&mut given.starts).clear();
+        }
+        given.push(start.into(), &part.job.rule)?;
+        let is_time = given.bytes >= QUEUED_BYTES.0;
+        (part.job.count, part.tasks.end) = (number + 1, number + 1);
+        part.reopen([number]);
+        Ok(is_time)
+    }
+}
