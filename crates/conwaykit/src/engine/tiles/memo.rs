@@ -6,17 +6,16 @@
 //! Chaos must not pay for that. So a window is stored only when its hash comes a second time, and for as long as few
 //! are found, only a sample of them is looked up.
 
-use std::hash::BuildHasher;
-
+use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use hashbrown::{DefaultHashBuilder, HashMap};
 
-use super::step::TOGETHER;
 use super::window::Cells;
 use crate::kernel::window::shape;
 use crate::model::grid::bits::set_bits;
 use crate::runtime::simd::{Cpu, Word, prefetch};
 
+/// The tiles whose windows are in memory at once.
+pub(super) const TOGETHER: usize = 8;
 /// More than this would not stay in the cache.
 pub(super) const MOST_BYTES: u64 = 12 << 20;
 /// The bytes of the whole for each hash that is kept.
@@ -34,7 +33,6 @@ pub(super) struct Memo {
     starts: HashMap<u32, u32>,
     /// Each window before a step, and then after it.
     rows: Vec<u64>,
-    hasher: DefaultHashBuilder,
     /// Finds less misses, in the sample.
     score: i32,
     bytes: usize,
@@ -54,16 +52,19 @@ fn pack<C: Cpu>(cpu: C, lanes: usize, window: &Cells, rows: &mut [u64]) {
     }
 }
 
-/// A far weaker hash is enough to choose the sample.
+/// Most of the mixing is done a vector at a time. Windows that share a hash cost only time, and those of two sizes never do.
 #[inline(always)]
-fn is_in_sample<C: Cpu>(cpu: C, lanes: usize, window: &Cells) -> bool {
-    let (mut sum, mut rows) = (cpu.splat(0), [0; 8]);
+fn hash_of<C: Cpu>(cpu: C, lanes: usize, window: &Cells) -> u32 {
+    let (mut mixed, mut rows) = (cpu.splat(0), [0; 8]);
     for (from, _) in words::<C>(lanes) {
-        sum = sum ^ cpu.load(&window.0.as_flattened()[from..]);
+        mixed = (mixed.shl(13) | mixed.shr(51)) ^ cpu.load(&window.0.as_flattened()[from..]);
     }
-    sum.store(&mut rows);
-    let sum = rows[..C::LANES].iter().fold(0, |sum, row| sum ^ row);
-    (sum ^ sum >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SAMPLE_BITS) == 1
+    mixed.store(&mut rows);
+    let hash = rows[..C::LANES].iter().fold(1, |hash: u64, row| {
+        let product = u128::from(hash ^ row) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    });
+    ((hash >> 32) as u32) << 1 | u32::from(lanes == 8)
 }
 
 impl Memo {
@@ -87,18 +88,13 @@ impl Memo {
         windows: &mut [Cells],
         work_out: impl FnOnce(&mut [Cells], u64),
     ) {
-        let (length, mut unknown, mut sampled) = (8 * lanes, (1 << windows.len()) - 1, 0);
+        let (length, mut unknown) = (8 * lanes, (1 << windows.len()) - 1);
+        let (mut hashes, mut sampled) = ([0; TOGETHER], 0);
         for (at, window) in windows.iter().enumerate() {
-            sampled |= u64::from(is_in_sample(cpu, lanes, window)) << at;
+            hashes[at] = hash_of(cpu, lanes, window);
+            sampled |= u64::from(hashes[at] >> (32 - SAMPLE_BITS) == 0) << at;
         }
-        let (sought, mut hashes) = (if self.is_in_use() { unknown } else { sampled }, [0; TOGETHER]);
-        for at in set_bits(sought) {
-            let mut rows = [0; 64];
-            pack(cpu, lanes, &windows[at], &mut rows);
-            // Windows of the two sizes never share a hash.
-            let hash = self.hasher.hash_one(bytemuck::cast_slice::<_, u8>(&rows[..length]));
-            hashes[at] = (hash as u32) << 1 | u32::from(lanes == 8);
-        }
+        let sought = if self.is_in_use() { unknown } else { sampled };
         let (seen, mut starts) = self.look_up(sought, &hashes, length);
         let gain = 2 * (seen & sampled).count_ones() as i32 - sampled.count_ones() as i32;
         self.score = (self.score + gain).clamp(-MOST_SCORE, MOST_SCORE);

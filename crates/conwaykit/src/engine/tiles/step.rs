@@ -9,7 +9,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::folded;
-use super::memo::Memo;
+use super::memo::{Memo, TOGETHER};
 use super::window::{
     Cells, EAST_COLUMNS, Edges, HALO, Halo, OWN, Shape, WEST_COLUMNS, directions, either_half, rotate_left,
 };
@@ -21,8 +21,6 @@ use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 /// The lanes of the whole window, and of half of it.
 const ALL: usize = 8;
 const HALF: usize = 4;
-/// The tiles whose windows are in memory at once.
-pub(super) const TOGETHER: usize = 8;
 /// The tiles in a page.
 pub(super) const PAGE: usize = 64;
 
