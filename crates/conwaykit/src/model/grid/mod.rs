@@ -1,6 +1,7 @@
 //! Finite grids of any dimension.
 
 mod adjacent;
+mod axes;
 pub(crate) mod bits;
 pub(crate) mod cells;
 pub(crate) mod conditions;

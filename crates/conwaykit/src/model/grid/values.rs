@@ -5,10 +5,10 @@ use std::iter::{once, zip};
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::bits::{self, Bits, low_bits};
+use super::bits::{self, low_bits};
 use super::states::weight_of;
 use super::{Grid, cell_count};
-use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch, transpose};
+use crate::runtime::simd::{Cpu, Level, Word, dispatch};
 use crate::runtime::{Error, Result};
 
 /// A type of number in which an array holds the states of cells.
@@ -42,7 +42,7 @@ macro_rules! values {
         }
     )*};
 }
-values!(u8, u16, u32, u64: |whole| whole, whole & !0xff);
+values!(u8, u16, u32, u64: |whole| whole, whole.unbounded_shr(8));
 // In the sum, the last bit of the mantissa is the units. Unlike a cast, which saturates, this is one instruction.
 values!(f32, f64: |real| (real + 1.0 / Self::EPSILON).to_bits(), {
     let (offset, sum) = (1.0 / Self::EPSILON, real + 1.0 / Self::EPSILON);
@@ -78,6 +78,20 @@ pub(super) fn pack_changed<C: Cpu>(cpu: C, bytes: &[u8; 64], mut change: impl Fn
         word |= change(cpu.load(&lanes[lane..])).live_bytes() << (8 * lane);
     }
     word
+}
+
+/// A bit for each of 64 bytes that is not 0. Their own bits are added to those that have been `seen`.
+#[inline(always)]
+fn pack_noting<C: Cpu>(cpu: C, bytes: &[u8; 64], seen: &mut C::Word) -> u64 {
+    pack_changed(
+        cpu,
+        bytes,
+        #[inline(always)]
+        |bytes| {
+            *seen = *seen | bytes;
+            bytes
+        },
+    )
 }
 
 /// A word of which every byte is this.
@@ -152,25 +166,6 @@ impl Grid {
         Ok(grid)
     }
 
-    /// Takes the cells for an array of this `shape`, and puts its axes in another `order`. The size stays as it is.
-    pub(crate) fn transpose_cells(&mut self, shape: &[usize], order: &[usize]) -> Result<()> {
-        let (length, mut axes) = (self.bits.len(), Vec::from_iter(0..shape.len()));
-        assert_eq!(shape.iter().product::<usize>(), length, "the shape must have as many cells");
-        for (done, wanted) in order.iter().enumerate() {
-            // Bringing an axis to the front of the rest, with those after it, is transposing matrices.
-            let rest = &mut axes[done..];
-            let place = rest.iter().position(|axis| axis == wanted).expect("the order names each axis once");
-            let cells_along = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product::<usize>();
-            let (rows, columns) = (cells_along(&rest[..place]), cells_along(&rest[place..]));
-            rest.rotate_left(place);
-            for plane in self.planes_mut().filter(|_| rows > 1 && columns > 1) {
-                let before = std::mem::replace(plane, Bits::zeroed(length)?);
-                dispatch!(Level::best(), cpu => transpose_each(cpu, &before, plane.words_mut(), rows, columns));
-            }
-        }
-        Ok(())
-    }
-
     /// Writes the states from cell `start` on.
     pub(crate) fn take_states<T: Value>(&self, start: usize, states: &mut [T]) {
         self.unpack(Level::best(), start, states);
@@ -238,9 +233,9 @@ impl Grid {
         dispatch!(level, cpu => for (at, states) in zip((start..).step_by(CHUNK_CELLS), states.chunks(CHUNK_CELLS)) {
             let (whole, mut seen) = (states.as_chunks().0, cpu.splat(0));
             for (word, states) in zip(&mut live, whole) {
-                *word = pack_changed(cpu, states, #[inline(always)] |states| { seen = seen | states; states });
+                *word = pack_noting(cpu, states, &mut seen);
             }
-            live[whole.len()] = pack_changed(cpu, &last, #[inline(always)] |states| { seen = seen | states; states });
+            live[whole.len()] = pack_noting(cpu, &last, &mut seen);
             // A byte with none of these bits is surely a state.
             if (seen & repeated(cpu, !low_bits(count.ilog2() as usize) as u8)).any() {
                 is_valid &= u32::from(states.iter().copied().fold(0, u8::max)) < count;
@@ -278,43 +273,6 @@ pub(crate) fn copy_row(to: &mut [u8], from: &[u8]) {
         16..32 => both_ends::<16>(to, from),
         32..=64 => both_ends::<32>(to, from),
         _ => to.copy_from_slice(from),
-    }
-}
-
-/// Transposes each of the matrices of bits that lie end to end in `from`, into words that are all 0.
-#[inline(always)]
-fn transpose_each<C: Cpu>(cpu: C, from: &Bits, to: &mut [u64], rows: usize, columns: usize) {
-    let matrices = (0..from.len()).step_by(rows * columns);
-    let strips = matrices.flat_map(|matrix| (0..columns).step_by(64).map(move |left| (matrix, left)));
-    let mut squares = strips.flat_map(|(matrix, left)| (0..rows).step_by(64).map(move |top| [matrix, left, top]));
-    let (mut tile, mut places) = ([0; 64 * MAX_LANES], Vec::new());
-    // A word that is past the end has no bit that counts, so the last can stand for it, and no loop needs a branch.
-    let (from, last) = (from.words(), from.words().len().checked_sub(1).expect("a grid has a cell"));
-    let to = &mut to[..from.len()];
-    loop {
-        places.clear();
-        places.extend(squares.by_ref().take(C::LANES));
-        if places.is_empty() {
-            return;
-        }
-        for (lane, &[matrix, left, top]) in places.iter().enumerate() {
-            let mut at = matrix + top * columns + left;
-            for row in 0..(rows - top).min(64) {
-                let (low, high) = (from[at / 64], from[(at / 64 + 1).min(last)]);
-                tile[row * C::LANES + lane % C::LANES] = low >> (at % 64) | high << 1 << (!at % 64);
-                at += columns;
-            }
-        }
-        transpose(cpu, &mut tile);
-        for (lane, &[matrix, left, top]) in places.iter().enumerate() {
-            let (mut at, mask) = (matrix + left * rows + top, low_bits(rows - top));
-            for column in 0..(columns - left).min(64) {
-                let cells = tile[column * C::LANES + lane % C::LANES] & mask;
-                to[at / 64] |= cells << (at % 64);
-                to[(at / 64 + 1).min(last)] |= cells >> 1 >> (!at % 64);
-                at += rows;
-            }
-        }
     }
 }
 
