@@ -92,8 +92,21 @@ impl Table {
 
     /// The table that counts the live cells among `mask`.
     pub(super) fn counting(mask: usize, birth: &[u32], survival: &[u32]) -> Self {
-        let counts = |block: usize| if block & Self::CENTRE == 0 { birth } else { survival };
-        Self::from_fn(|block| counts(block).binary_search(&(block & mask).count_ones()).is_ok())
+        // For a dead centre and a live one, the places in a word that have each count in their own six bits.
+        let mut places = [[0; 7]; 2];
+        for place in 0..64 {
+            places[usize::from(place & Self::CENTRE != 0)][(place & mask).count_ones() as usize] |= 1 << place;
+        }
+        Self(std::array::from_fn(|word| {
+            let high = (word << 6 & mask).count_ones();
+            let among = |counts: &[u32], places: [u64; 7]| -> u64 {
+                counts
+                    .iter()
+                    .filter_map(|count| places.get(count.checked_sub(high)? as usize))
+                    .fold(0, |any, some| any | some)
+            };
+            among(birth, places[0]) | among(survival, places[1])
+        }))
     }
 
     /// The counts for birth and for survival, if the table does nothing but count among `mask`.
