@@ -107,7 +107,7 @@ impl Identity {
         }
         if let Some(growth) = seen.growth {
             let how = match growth {
-                Growth::Bounded => "its population stays bounded",
+                Growth::Bounded => "its population was no greater in the second half of the run than in the first",
                 Growth::Linear => "it grows linearly",
                 Growth::Quadratic => "it grows quadratically",
                 Growth::Other => "it grows, but neither linearly nor quadratically",
