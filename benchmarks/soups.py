@@ -59,7 +59,7 @@ def other_soups() -> None:
         ("--rule", "B36/S23", SOUPS),
         ("--rule", "B3/S2-i34q", 10_000),
         ("--size", "64x64", 2000),
-        ("--rule", "345/3/6", 500),
+        ("--rule", "23/3/3", 2000),
     ]:
         against_life(f"{value}, one thread", partial(seconds_a_soup, soups, 1, option, value))
 

@@ -15,7 +15,7 @@ use crate::model::Area;
 use crate::runtime::{Options, Result};
 
 /// The looks come at least the first number of generations apart, and the second number of them while the age doubles.
-const LOOKS: (u64, u64) = (64, 16);
+const LOOKS: (u64, u64) = (128, 8);
 /// In a larger pattern a replicator is not the main thing, and looking for one would take as long as the run.
 const MOST_CELLS: u64 = 1 << 12;
 /// Cells in squares of this side that touch are one piece of a line.

@@ -4,29 +4,12 @@ use super::blocks::{BLOCK, BLOCKS, Corner, RIM, Reach, Square};
 use super::cover::Window;
 use super::namer::{Namer, Placed};
 use super::ships::{Bounds, CONTACT, Fleet, Flight};
-use super::soup::Soup;
+use super::soup::{Overflow, Soup};
 use super::windows::{Kernel, LEAP};
 use crate::model::grid::bits::low_bits;
 
 /// Blocks may change only this far from the arena's edge, so that windows fit round them.
 const MARGIN: usize = 3;
-
-/// The arena is too small for the soup.
-pub(super) struct Overflow;
-
-/// Ships that will never come near `reach`. They cost nothing until that grows.
-#[derive(Default)]
-pub(super) struct Departed {
-    /// Each as it was at some leap.
-    flights: Vec<(Flight, u64)>,
-    reach: Reach,
-}
-
-impl Departed {
-    pub(super) fn clear(&mut self) {
-        self.flights.clear();
-    }
-}
 
 /// The part of `area` that is within `distance` of some bounds, if there is any.
 #[inline(always)]

@@ -3,7 +3,6 @@
 use super::blocks::{BLOCK, BLOCKS, BlockMap, Reach};
 use super::cover::cover;
 use super::field::Field;
-use super::flights::{Departed, Overflow};
 use super::namer::Namer;
 use super::repeats::Repeats;
 use super::ships::{Fleet, Flight};
@@ -29,6 +28,17 @@ pub(crate) enum End {
     AtLimit,
     /// The arena is too small for it.
     Overflowed,
+}
+
+/// The arena is too small for the soup.
+pub(super) struct Overflow;
+
+/// Ships that will never come near `reach`. They cost nothing until that grows.
+#[derive(Default)]
+pub(super) struct Departed {
+    /// Each as it was at some leap.
+    pub(super) flights: Vec<(Flight, u64)>,
+    pub(super) reach: Reach,
 }
 
 #[derive(Default)]
@@ -60,7 +70,7 @@ impl Soup {
         self.field.clear(self.reach);
         self.changed.clear();
         self.flights.clear();
-        self.departed.clear();
+        self.departed.flights.clear();
         self.repeats.forget();
         (self.leaps, self.last_change, self.careful_until, self.hash) = (0, 0, 0, 1);
 

@@ -6,10 +6,8 @@ use std::sync::{Arc, OnceLock};
 use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
-use super::request::Soups;
 use crate::io::formats::wechsler;
 use crate::io::soup_name;
-use crate::jobs::ledger::Ledger;
 use crate::model::grid::size_text;
 use crate::model::{Rule, Universe};
 use crate::runtime::{Argument, Error, Options, Result};
@@ -83,7 +81,17 @@ impl Given {
         start.ok_or_else(|| Error::invalid(format!("start {number} of this soup search has not been given")))
     }
 
-    fn push(&mut self, start: Universe, rule: &Rule) -> Result<()> {
+    /// Drops those at hand, so that the next to be pushed is the first.
+    pub(super) fn forget(&mut self) {
+        (self.first, self.bytes) = (self.at_hand().end, 0);
+        Arc::make_mut(&mut self.starts).clear();
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes >= QUEUED_BYTES.0
+    }
+
+    pub(super) fn push(&mut self, start: Universe, rule: &Rule) -> Result<()> {
         let number = self.at_hand().end;
         let refusal = |cause| Error::invalid(format!("start {number} {cause}"));
         if !has_rule(&start, rule) {
@@ -131,49 +139,4 @@ impl Given {
 /// The marks of a History rule do not count.
 fn has_rule(start: &Universe, rule: &Rule) -> bool {
     start.rule() == rule || rule.as_binary().is_some_and(|rule| start.rule().as_binary() == Some(rule))
-}
-
-impl Soups {
-    /// A search of these starts, which are numbered from 0 and must share a rule. Each is put on the plane, whatever its
-    /// edges. For more than fit in memory, give the first and [queue](Ledger::queue) the rest.
-    ///
-    /// ```
-    /// use conwaykit::soups::Soups;
-    /// use conwaykit::{Options, Pattern};
-    ///
-    /// let rows = (1..=5).map(|length| Pattern::from_cells((0..length).map(|x| (x, 0))));
-    /// let report = Soups::of_starts(rows.collect::<Result<Vec<_>, _>>()?)?.run(&Options::new())?;
-    /// assert_eq!((report.finds[0].name, &report.finds[0].numbers[..]), (Some("blinker"), &[2, 4][..]));
-    /// # Ok::<(), conwaykit::Error>(())
-    /// ```
-    pub fn of_starts(starts: impl IntoIterator<Item: Into<Universe>>) -> Result<Self> {
-        let (mut given, mut rule) = (Given::default(), None);
-        for start in starts {
-            let start = start.into();
-            let rule = rule.get_or_insert_with(|| start.rule().clone());
-            given.push(start, rule)?;
-        }
-        let search = Self::new(given.at_hand().end, "").with_rule(rule.unwrap_or_default());
-        Ok(Self { given: Some(given), ..search })
-    }
-}
-
-impl Ledger<Soups> {
-    /// Adds a start to a search [of starts](Soups::of_starts) that has no shard or checkpoint, and forgets those that have
-    /// been run. It says whether so many are waiting that it is time to [run](Ledger::run) them.
-    pub fn queue(&mut self, start: impl Into<Universe>) -> Result<bool> {
-        let refusal =
-            || Error::invalid("only a search of given starts, with no shard or checkpoint, can be given more");
-        let part = self.open_ended().ok_or_else(refusal)?;
-        let (number, given) = (part.job.count, part.job.given.as_mut().ok_or_else(refusal)?);
-        if part.to_do.is_empty() {
-            (given.first, given.bytes) = (number, 0);
-            Arc::make_mut(&mut given.starts).clear();
-        }
-        given.push(start.into(), &part.job.rule)?;
-        let is_time = given.bytes >= QUEUED_BYTES.0;
-        (part.job.count, part.tasks.end) = (number + 1, number + 1);
-        part.reopen([number]);
-        Ok(is_time)
-    }
 }

@@ -11,6 +11,7 @@ use super::tally::Tally;
 use super::worker::{Outcome, SoupWorker};
 use crate::analysis::ending::Evidence;
 use crate::jobs::ledger::{Job, Ledger, Observer, Part, Shard};
+use crate::model::Universe;
 use crate::model::pattern::Recipe;
 use crate::runtime::{Argument, Error, Note, NoteKind, Options, Result};
 
@@ -64,6 +65,25 @@ impl Soups {
             return Err(refusal.settled_by(Argument::Switch("keep_going")));
         }
         Ok(Some(Note::new(NoteKind::Advice, finding)))
+    }
+}
+
+impl Ledger<Soups> {
+    /// Adds a start to a search [of starts](Soups::of_starts) that has no shard or checkpoint, and forgets those that have
+    /// been run. It says whether so many are waiting that it is time to [run](Ledger::run) them.
+    pub fn queue(&mut self, start: impl Into<Universe>) -> Result<bool> {
+        let refusal =
+            || Error::invalid("only a search of given starts, with no shard or checkpoint, can be given more");
+        let part = self.open_ended().ok_or_else(refusal)?;
+        let (number, given) = (part.job.count, part.job.given.as_mut().ok_or_else(refusal)?);
+        if part.to_do.is_empty() {
+            given.forget();
+        }
+        given.push(start.into(), &part.job.rule)?;
+        let is_time = given.is_full();
+        (part.job.count, part.tasks.end) = (number + 1, number + 1);
+        part.reopen([number]);
+        Ok(is_time)
     }
 }
 

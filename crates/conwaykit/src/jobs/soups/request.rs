@@ -38,6 +38,29 @@ impl Soups {
         Self { count, seed: seed.into(), recipe: Recipe::default(), rule: Rule::life(), given: None }
     }
 
+    /// A search of these starts, which are numbered from 0 and must share a rule. Each is put on the plane, whatever its
+    /// edges. For more than fit in memory, give the first and [queue](crate::ledger::Ledger::queue) the rest.
+    ///
+    /// ```
+    /// use conwaykit::soups::Soups;
+    /// use conwaykit::{Options, Pattern};
+    ///
+    /// let rows = (1..=5).map(|length| Pattern::from_cells((0..length).map(|x| (x, 0))));
+    /// let report = Soups::of_starts(rows.collect::<Result<Vec<_>, _>>()?)?.run(&Options::new())?;
+    /// assert_eq!((report.finds[0].name, &report.finds[0].numbers[..]), (Some("blinker"), &[2, 4][..]));
+    /// # Ok::<(), conwaykit::Error>(())
+    /// ```
+    pub fn of_starts(starts: impl IntoIterator<Item: Into<Universe>>) -> Result<Self> {
+        let (mut given, mut rule) = (Given::default(), None);
+        for start in starts {
+            let start = start.into();
+            let rule = rule.get_or_insert_with(|| start.rule().clone());
+            given.push(start, rule)?;
+        }
+        let search = Self::new(given.at_hand().end, "").with_rule(rule.unwrap_or_default());
+        Ok(Self { given: Some(given), ..search })
+    }
+
     /// Gives the soups a symmetry.
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { recipe: Recipe { symmetry, ..self.recipe }, ..self }
