@@ -17,7 +17,7 @@ VERDICTS = [
     ("switch-engine", "period", 288),
 ]
 # The cells, the side of the box, the longest period, and the number of solutions that EnumPattEvo finds.
-RULE_SEARCHES = [("obo!", 5, 10_000, 527)]
+RULE_SEARCHES = [("obo!", 5, 10_000, 527), ("3o!", 5, 10_000, 51_154)]
 LIFEWIKI_VERDICTS = [("period59gun", "gun", 59), ("3enginecordershipgun", "gun", 690), ("c5diagonalrake", "rake", 450)]
 SHAPES = {
     "xs4_33": [(0, 0), (1, 0), (0, 1), (1, 1)],

@@ -97,7 +97,7 @@ impl<R: Row> Shape<R> {
     }
 
     /// A bit for each of the four mirrors and the half turn that leave it as it is, but for those that are `known`. No
-    /// isotropic rule takes one away.
+    /// isotropic rule takes one away. The lowest is for the mirror between top and bottom.
     pub(super) fn symmetries_beside(&self, known: u8) -> u8 {
         let (rows, width) = (&self.rows, self.width);
         let mirrored = |row: R| row.reverse_bits() >> (R::BITS - width);

@@ -194,22 +194,33 @@ impl<'a, R: Row> Walker<'a, R> {
 
     /// Finds the cells that live next under the choices so far, and their extent, and says whether any are undecided.
     fn run_chosen(&self, step: &mut Step<R>) -> (Extent<R>, bool) {
+        let is_counted = self.bounds(step).1 < u32::MAX;
         let Step { shape, next, undecided, .. } = step;
+        let height = shape.rows.len() + 2;
         for rows in [&mut *next, &mut *undecided] {
-            rows.resize(shape.rows.len() + 2, R::zero());
+            rows.resize(height, R::zero());
         }
+        // A pattern whose bottom mirrors its top stays so.
+        let is_mirrored = self.symmetries & 1 == 1;
         let (mut extent, mut any_open, mut window) = (Extent::empty(), R::zero(), [R::zero(); 3]);
-        for (y, (next, undecided)) in next.iter_mut().zip(undecided).enumerate() {
+        for y in 0..if is_mirrored { height.div_ceil(2) } else { height } {
             window = [window[1], window[2], shape.rows.get(y).map_or(R::zero(), |&row| row << 2)];
-            let (mut row, mut open, mut population) = (R::zero(), R::zero(), 0);
+            let (mut row, mut open) = (R::zero(), R::zero());
             for x in (0..shape.width + 2).step_by(8) {
                 let [living, left_open] = self.eight_cells(window.map(|row| (row >> x).as_()));
                 row = row | R::of_byte(living) << x;
                 open = open | R::of_byte(left_open) << x;
-                population += living.count_ones();
             }
-            extent = extent.with(Extent::of_row(row, y, population));
-            (*next, *undecided, any_open) = (row, open, any_open | open);
+            // Where no bound needs the population, it only tells an empty pattern.
+            let population = if is_counted { row.count_ones() } else { (row != R::zero()).into() };
+            let mut place = |y: usize| {
+                (next[y], undecided[y], extent) = (row, open, extent.with(Extent::of_row(row, y, population)));
+            };
+            place(y);
+            if is_mirrored && 2 * y + 1 < height {
+                place(height - 1 - y);
+            }
+            any_open = any_open | open;
         }
         (extent, any_open != R::zero())
     }
