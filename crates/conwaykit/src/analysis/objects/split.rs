@@ -29,6 +29,8 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 19;
 /// Four pieces are enough for any still life, by the four-colour theorem.
 const MAX_PIECES: Label = 8;
 const MAX_CHOICES: usize = 1 << 20;
+/// A cycle with more cells in all takes long to put in order, so its standard phase is one of its smallest.
+const MAX_ORDERED_CELLS: usize = 1 << 16;
 
 /// Finds cycles, objects and apgcodes under one rule, and remembers the shapes that it has met.
 pub(crate) struct Splitter {
@@ -221,7 +223,8 @@ impl Splitter {
         let symmetries = self.rule.symmetries();
         let phases = (cycle.parity as usize..cycle.phases.len()).step_by(self.stepper.background_period as usize);
         let fewest = phases.clone().map(|phase| cycle.phases[phase].len()).min();
-        for phase in phases.filter(|&phase| Some(cycle.phases[phase].len()) == fewest) {
+        let is_small = cycle.phases.iter().map(Vec::len).sum::<usize>() <= MAX_ORDERED_CELLS;
+        for phase in phases.filter(|&phase| is_small || Some(cycle.phases[phase].len()) == fewest) {
             for symmetry in &symmetries {
                 let turned = cycle.phases[phase].iter().map(|cell| cell.oriented(*symmetry));
                 let mut image: Vec<(Cell, usize)> = turned.zip(0..).collect();

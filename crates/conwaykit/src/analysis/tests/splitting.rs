@@ -108,3 +108,9 @@ fn a_shape_that_is_remembered_costs_what_it_does_when_it_is_new() {
         }
     }
 }
+
+#[test]
+fn a_group_that_splits_in_two_ways_is_counted_as_in_stored_checkpoints() {
+    let group = pattern("x = 5, y = 7, rule = B2-a/S12\nbo$bob2o2$4o$3bo$2bo$2bo!");
+    assert_eq!(codes(&group), ["xp3_30q044", "xs2_3"]);
+}
