@@ -19,6 +19,8 @@ use crate::search::sweep::Sweep;
 
 /// The least and the most seconds in a slice of time. Slices grow, as a SAT solver loses some ground at each pause.
 const SLICE: (f64, f64) = (1e-3, 0.5);
+/// A SAT solver takes about so many seconds to set up, and waits as long, so an easy problem is over before it starts.
+const SAT_SET_UP: f64 = 5e-3;
 /// A solver that has had this many seconds is split, if there are threads for the parts.
 const SPLIT_AFTER: f64 = 0.02;
 
@@ -46,8 +48,7 @@ struct Runner {
 
 impl Runner {
     fn new(attempt: Attempt) -> Self {
-        // A SAT solver is slow to set up, so an easy problem is over before it starts.
-        let spent = if attempt.way.kind == Kind::Sat { SLICE.0 } else { 0.0 };
+        let spent = if attempt.way.kind == Kind::Sat { SAT_SET_UP } else { 0.0 };
         Self { attempt, spent, spent_before: spent, ..Self::default() }
     }
 
