@@ -13,8 +13,7 @@ type Bounds = [[i64; 2]; 2];
 
 /// Only pages in which a tile has been awake are counted again.
 pub(super) fn population(store: &Store, ahead: usize) -> u64 {
-    let count =
-        |page| store.ids_in(page).map(|id| store.rows(id, ahead).map(u64::count_ones).iter().sum::<u32>()).sum();
+    let count = |page| store.ids_in(page).map(|id| store.population(id, ahead)).sum();
     let pages = store.summaries.iter().enumerate();
     pages.map(|(page, summary)| u64::from(*summary.population[ahead].get_or_init(|| count(page)))).sum()
 }

@@ -18,6 +18,7 @@ use super::space::{Place, Space};
 use super::step::{Kernel, Outcome, PAGE, Page, Surroundings};
 use super::window::{Cells, Edges, HALO, Halo, SIDE, Shape};
 use crate::model::grid::bits::set_bits;
+use crate::runtime::simd::count_ones;
 use crate::runtime::sync::lock;
 use crate::runtime::{Error, Options, Result, memory};
 
@@ -218,14 +219,22 @@ impl Store {
         Surroundings { shape: tile.shape, own, neighbours }
     }
 
-    /// The rows of a tile after part of a step, as [`Cells::rows`] gives them.
-    pub(super) fn rows(&self, id: Id, generations: usize) -> [u64; SIDE] {
+    /// What `look` makes of the cells of a tile after part of a step.
+    fn look_at<T>(&self, id: Id, generations: usize, look: impl FnOnce(&Cells) -> T) -> T {
         let (page, slot) = page_and_slot(id);
         if generations == 0 {
-            lock(&self.pages[page]).cells[slot].rows()
+            look(&lock(&self.pages[page]).cells[slot])
         } else {
-            self.preview(id, generations).0.rows()
+            look(&self.preview(id, generations).0)
         }
+    }
+
+    pub(super) fn rows(&self, id: Id, generations: usize) -> [u64; SIDE] {
+        self.look_at(id, generations, Cells::rows)
+    }
+
+    pub(super) fn population(&self, id: Id, generations: usize) -> u32 {
+        self.look_at(id, generations, |Cells(lines)| count_ones(self.kernel.level, lines.as_flattened()) as u32)
     }
 
     /// A tile as it will be after part of a step, and its edges then.
