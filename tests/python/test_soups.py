@@ -104,3 +104,13 @@ def test_a_search_that_fills_its_memory_keeps_its_counts():
         ck.soups(10**8, rule="B5678/S45678", memory=2**20, threads=1)
     haul = refusal.value.haul
     assert haul == ck.soups(haul.soups, rule="B5678/S45678")
+
+
+def test_ctrl_c_keeps_the_counts_so_far():
+    def starts():
+        yield from [ck.load("block")] * 100_000
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        ck.soups(starts=starts())
+    assert stop.value.haul.counts == {"xs4_33": stop.value.haul.soups}

@@ -95,7 +95,7 @@ def soups(
 
     `shard=(i, n)` does only one part, counted from 1. A `checkpoint` file keeps the progress, in the command line's
     format, and the same call carries on from it. If most soups explode under the rule, a search of over 100 is refused
-    unless `keep_going` is set. If it runs out of memory or disk on the way, the error's `haul` has the counts so far.
+    unless `keep_going` is set. If memory, disk or Ctrl-C stops it, the exception's `haul` has the counts so far.
 
     >>> haul = soups(2, seed="k_test")
     >>> haul.counts["xq4_153"], haul.names["xq4_153"], haul.longest_lived[0]
@@ -128,7 +128,7 @@ def soups(
         while ledger.queue(rest):
             finish(ledger, client, options)
         return _haul(finish(ledger, client, options), started)
-    except (TooLargeError, OSError) as error:
+    except (TooLargeError, OSError, KeyboardInterrupt) as error:
         vars(error)["haul"] = _haul(ledger.report(), started)
         raise
 

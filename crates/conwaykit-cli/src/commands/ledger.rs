@@ -36,7 +36,8 @@ impl LedgerArgs {
         Ledger::open(job, self.shard.unwrap_or(Shard::WHOLE), self.checkpoint.as_deref())
     }
 
-    /// Does what is left, and shows the result. If the work or its saving fails, what was found is still shown.
+    /// Does what is left, and shows the result. If the work fails, or is stopped with nowhere to save it, what was found is
+    /// still shown.
     pub fn run<J: Job>(
         &self,
         mut ledger: Ledger<J>,
@@ -50,7 +51,7 @@ impl LedgerArgs {
         };
         let (has_worked, percent) = (ledger.fraction() > before, 100.0 * ledger.fraction());
         if has_worked
-            && error.kind() != ErrorKind::Interrupted
+            && (error.kind() != ErrorKind::Interrupted || self.checkpoint.is_none())
             && let Ok(report) = ledger.part().report()
         {
             show(report)?;

@@ -1,7 +1,7 @@
 //! `conwaykit soups`.
 
 use std::fmt::{self, Write};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -99,7 +99,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     if let Some(path) = &args.from {
         let mut ledger = None;
-        let outcome = work.watch_reading(|options| queue_starts(&args, path, &mut ledger, &work, options));
+        let read = |options: &Options| {
+            let outcome = queue_starts(&args, path, &mut ledger, &work, options);
+            // Ctrl-C also stops whatever writes to the pipe, perhaps within a pattern.
+            options.progress().check()?;
+            outcome
+        };
+        // A read from the keyboard would outlast Ctrl-C.
+        let is_typed = path == Path::new("-") && io::stdin().is_terminal();
+        let outcome = if is_typed { work.watch_reading(read) } else { work.watch(read) };
         if outcome.is_err()
             && let Some(ledger) = ledger.take_if(|ledger| ledger.fraction() > 0.0)
         {

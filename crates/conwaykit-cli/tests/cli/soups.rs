@@ -68,3 +68,21 @@ fn soups_of_another_size_and_density_have_names_too() {
     sandbox.refuse("soups --size 8x32 --symmetry D8_1", "square");
     sandbox.refuse("soups --density 2", "from 0 to 1");
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_shows_the_counts_so_far() {
+    let ran = Sandbox::new().interrupt("soups -n 1e12 --json");
+    assert!(ran.status == 130 && ran.json()["counts"]["xs4_33"].as_u64() > Some(0), "{}", ran.stderr);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_ends_an_endless_stream_with_its_counts() {
+    // More has been read than is ever left waiting by the time that the signal comes.
+    let script = "mkfifo starts; conwaykit soups --from starts --json & \
+                  { yes '2o$2o!' | head -n 100000; kill $!; printf 2o; } > starts; wait $!";
+    let ran = Sandbox::new().shell(script);
+    let report = ran.json();
+    assert!(ran.status == 130 && report["soups"] == report["counts"]["xs4_33"], "{}", ran.stderr);
+}

@@ -65,7 +65,7 @@ mod tests {
     use std::collections::BTreeSet;
     use std::time::Duration;
 
-    use crate::model::{Area, Grid, Pattern, Point, Rule, Topology};
+    use crate::model::{Area, Pattern, Point, Rule};
     use crate::search::tests::{METHODS, run};
     use crate::search::{Goal, Outcome, Search, Verdict};
     use crate::testing::{Dice, reference};
@@ -186,6 +186,8 @@ mod tests {
     #[cfg(feature = "sat")]
     #[test]
     fn the_closest_still_life_agrees_with_trying_every_start() {
+        use crate::model::{Grid, Topology};
+
         let (mut dice, area, mut verdicts) = (Dice::new(2), Area::of_size([3, 3]), BTreeSet::new());
         for rule in
             RULES.into_iter().chain(["B0123/S01234", "B01245/S0125", "B0/S"]).map(|rule| rule.parse::<Rule>().unwrap())
