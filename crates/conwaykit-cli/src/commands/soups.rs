@@ -100,18 +100,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(path) = &args.from {
         let mut ledger = None;
         let read = |options: &Options| {
-            let outcome = queue_starts(&args, path, &mut ledger, &work, options);
-            // Ctrl-C also stops whatever writes to the pipe, perhaps within a pattern.
-            options.progress().check()?;
-            outcome
+            (queue_starts(&args, path, &mut ledger, &work, options), options.progress().is_cancelled())
         };
         // A read from the keyboard would outlast Ctrl-C.
         let is_typed = path == Path::new("-") && io::stdin().is_terminal();
-        let outcome = if is_typed { work.watch_reading(read) } else { work.watch(read) };
-        if outcome.is_err()
+        let (outcome, is_cancelled) = if is_typed { work.watch_reading(read) } else { work.watch(read) };
+        if (outcome.is_err() || is_cancelled)
             && let Some(ledger) = ledger.take_if(|ledger| ledger.fraction() > 0.0)
         {
             show(ledger.part().report()?)?;
+        }
+        // Ctrl-C also stops whatever writes to the pipe, so a pattern may have been cut off.
+        if is_cancelled {
+            output::tell("interrupted");
+            return Ok(Status::Interrupted);
         }
         outcome?;
         return args.ledger.run(ledger.context("there is no pattern to run")?, &work, show);

@@ -91,7 +91,8 @@ fn windows_that_are_looked_up_give_the_cells_of_hashlife() {
     for (rule, memory, is_calm) in
         [("B2-a/S12", 1 << 30, true), ("B2n3/S23-q", 1 << 30, false), ("B2-a/S12", 1 << 20, false)]
     {
-        let start = soup(&mut dice, [100, 130]).with_rule(rule.parse().unwrap()).unwrap();
+        let start =
+            soup(&mut dice, if is_calm { [400, 430] } else { [100, 130] }).with_rule(rule.parse().unwrap()).unwrap();
         let mut expected = start.clone();
         expected.advance(601u32, &Options::new().with_engine(Engine::HashLife)).unwrap();
         for level in Level::supported() {
