@@ -81,7 +81,7 @@ fn ctrl_c_shows_the_counts_so_far() {
 fn ctrl_c_ends_an_endless_stream_with_its_counts() {
     // More has been read than is ever left waiting by the time that the signal comes.
     let script = "mkfifo starts; conwaykit soups --from starts --json & \
-                  { yes '2o$2o!' | head -n 100000; kill $!; printf 2o; } > starts; wait $!";
+                  { yes '#C One block after another, each in a line of its own\n2o$2o!' | head -n 200000; kill $!; printf 2o; } > starts; wait $!";
     let ran = Sandbox::new().shell(script);
     let report = ran.json();
     assert!(ran.status == 130 && report["soups"] == report["counts"]["xs4_33"], "{}", ran.stderr);
