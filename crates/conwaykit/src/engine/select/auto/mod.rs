@@ -242,16 +242,27 @@ impl Auto {
 
     fn hand_over(&mut self, engine: Engine, options: &Options) -> Result<()> {
         let pattern = self.pattern()?;
+        if matches!(&self.lead, Lead::Held(leader) if leader.refusal.is_some()) {
+            self.note_that_tiles_overflow(&pattern);
+        }
         // The old engines' memory is freed before the new one takes its own.
         (self.lead, self.rival) = (Lead::Vacant(pattern.clone()), None);
         let stepper = match plane::load(engine, &pattern, options) {
             Err(error) if engine == Engine::Tiles && is_out_of_memory(&error) => {
+                self.note_that_tiles_overflow(&pattern);
                 plane::load(Engine::HashLife, &pattern, options)?
             }
             loaded => loaded?,
         };
         self.lead = Lead::Held(Leader::new(stepper));
         Ok(())
+    }
+
+    /// A count leaves out the tiles that only see cells. Without this, HashLife would hand back to tiles that
+    /// cannot fit, lose its work, and start again for ever.
+    fn note_that_tiles_overflow(&mut self, pattern: &Pattern) {
+        let bytes = self.costs.budget / Tiles::estimate(pattern).max(1) as f64;
+        self.costs.tile_bytes = self.costs.tile_bytes.max(bytes);
     }
 
     fn let_lead(&mut self, seconds: f64, target: &BigUint, limit: &Limit) -> Result<()> {

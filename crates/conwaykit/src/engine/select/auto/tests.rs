@@ -1,6 +1,7 @@
 use super::policy::{Leader, Rival, decide};
 use super::*;
 use crate::testing::Dice;
+use crate::testing::plane::glider;
 
 const GIB: f64 = (1 << 30) as f64;
 const COSTS: Costs = Costs { tile_seconds: 2e-8, tile_bytes: 1024.0, budget: GIB, is_on_band: false, is_ant: false };
@@ -170,6 +171,31 @@ fn a_full_budget_goes_to_hashlife_unless_it_is_an_explosion() {
     ];
     for (case, engine, size, expected) in table {
         assert_eq!(action(one_step(1e6), size, Some(full(engine)), None), expected, "{case}");
+    }
+}
+
+#[test]
+fn tiles_that_did_not_fit_are_not_tried_again() {
+    let sparse =
+        (0..400).fold(Pattern::new(), |all, at| all.union(&glider().shift(at % 20 * 200, at / 20 * 200)).unwrap());
+    let fits = |kibibytes: &u64| Tiles::new(&sparse, &Options::new().with_memory(kibibytes << 10)).is_ok();
+    let least = (100..).step_by(20).find(fits).unwrap();
+    // Under the first budget the tiles cannot be loaded, and under the second they overflow as the gliders move.
+    for kibibytes in [least - 20, least] {
+        let limit = Limit::new(&Options::new().with_memory(kibibytes << 10));
+        let (mut auto, target) = (Auto::new(sparse.clone(), limit.options()), BigUint::from(1000u32));
+        auto.act(Action::Load(Engine::Tiles), &target, &limit).unwrap();
+        if kibibytes == least {
+            auto.act(Action::Lead(100.0), &target, &limit).unwrap();
+            auto.act(Action::Load(Engine::HashLife), &target, &limit).unwrap();
+        }
+        auto.act(Action::Count, &target, &limit).unwrap();
+        let mut now = auto.measure(&target);
+        assert_eq!(auto.engine(), Engine::HashLife);
+        now.leader.as_mut().unwrap().stretch.seconds = 100.0;
+        assert_eq!(decide(&now), Action::Approve);
+        now.costs.tile_bytes = BUDGETED_BYTES as f64;
+        assert_eq!(decide(&now), Action::Load(Engine::Tiles), "a count alone says that they fit");
     }
 }
 
