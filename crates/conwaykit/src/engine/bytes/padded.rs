@@ -4,7 +4,6 @@
 //! like any cells, and they are filled afresh before the next generation.
 
 use std::iter::zip;
-use std::ops::Range;
 
 use crate::kernel::{ByteKernel, Frame};
 use crate::model::grid::rim::fill_rim;
@@ -63,19 +62,30 @@ impl Shape {
         self.frame.rows(self.length).map(move |row| row.start + left)
     }
 
-    /// Visits each piece of each row of each grid. None is longer than is converted at a time.
+    /// Visits the cells of each grid in order, in pieces of no more than are converted at a time.
     #[inline(always)]
-    fn for_each_piece(&self, mut visit: impl FnMut(Range<usize>)) {
+    fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {
+        let pitch = self.frame.extents.last().copied().unwrap_or(self.length);
+        let most = (CELLS_AT_A_TIME / self.columns()).max(1);
         for left in (0..self.grids).map(|grid| grid * self.pitch()) {
-            for row in self.frame.rows(self.length) {
-                let (mut start, end) = (row.start + left, row.start + left + self.columns());
-                while start < end {
-                    visit(start..end.min(start + CELLS_AT_A_TIME));
-                    start += CELLS_AT_A_TIME;
+            let mut rest = self.frame.rows(self.length);
+            while let Some((row, rows)) = rest.next_few(most) {
+                for x in (0..self.columns()).step_by(CELLS_AT_A_TIME) {
+                    let columns = CELLS_AT_A_TIME.min(self.columns() - x);
+                    visit(Piece { start: row.start + left + x, rows, columns, pitch });
                 }
             }
         }
     }
+}
+
+/// Some rows of a window, or part of one.
+struct Piece {
+    start: usize,
+    rows: usize,
+    columns: usize,
+    /// From one row to the next.
+    pitch: usize,
 }
 
 impl Padded {
@@ -108,13 +118,13 @@ impl Padded {
         // The cells that have been converted, and the first of those that is not yet in the window.
         let (mut states, mut taken, mut next) = (vec![0; CELLS_AT_A_TIME.min(length)], 0..0, 0);
         let window = &mut self.window[..];
-        self.shape.for_each_piece(|piece| {
-            if next + piece.len() > taken.end {
+        self.shape.for_each_piece(|Piece { start, rows, columns, pitch }| {
+            if next + rows * columns > taken.end {
                 taken = next..length.min(next + states.len());
                 cells.take_states(next, &mut states[..taken.len()]);
             }
-            copy_row(&mut window[piece.clone()], &states[next - taken.start..][..piece.len()]);
-            next += piece.len();
+            copy_rows((&mut window[start..], pitch), (&states[next - taken.start..], columns), [rows, columns]);
+            next += rows * columns;
         });
     }
 
@@ -197,15 +207,23 @@ impl Padded {
     /// Writes the cells of the grids, end to end.
     pub(crate) fn export(&self, cells: &mut Grid) {
         let (mut states, mut held, mut done) = (vec![0; CELLS_AT_A_TIME.min(cells.bits().len())], 0, 0);
-        self.shape.for_each_piece(|piece| {
-            if held + piece.len() > states.len() {
+        self.shape.for_each_piece(|Piece { start, rows, columns, pitch }| {
+            if held + rows * columns > states.len() {
                 cells.put_states(done, &states[..held]);
                 (held, done) = (0, done + held);
             }
-            copy_row(&mut states[held..][..piece.len()], &self.window[piece.clone()]);
-            held += piece.len();
+            copy_rows((&mut states[held..], columns), (&self.window[start..], pitch), [rows, columns]);
+            held += rows * columns;
         });
         cells.put_states(done, &states[..held]);
+    }
+}
+
+/// Copies rows between two buffers, each with the distance from one row to the next.
+#[inline(never)]
+fn copy_rows((to, to_pitch): (&mut [u8], usize), (from, from_pitch): (&[u8], usize), [rows, columns]: [usize; 2]) {
+    for row in 0..rows {
+        copy_row(&mut to[row * to_pitch..][..columns], &from[row * from_pitch..][..columns]);
     }
 }
 

@@ -60,6 +60,17 @@ pub(crate) struct Rows<'a> {
 }
 
 impl Rows<'_> {
+    /// Takes up to `most` rows of one 2-D slice. It gives the first, and their number.
+    #[inline]
+    pub(crate) fn next_few(&mut self, most: usize) -> Option<(Range<usize>, usize)> {
+        if self.left == 0 {
+            self.start_slice();
+        }
+        let (row, count) = (self.start..self.start + self.columns, most.min(self.left));
+        (self.start, self.left) = (self.start + count * self.width, self.left - count);
+        (row.end <= self.end).then_some((row, count))
+    }
+
     /// Steps over the rim of each axis whose end has been reached.
     #[cold]
     fn start_slice(&mut self) {
@@ -80,11 +91,6 @@ impl Iterator for Rows<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Range<usize>> {
-        if self.left == 0 {
-            self.start_slice();
-        }
-        let row = self.start..self.start + self.columns;
-        (self.start, self.left) = (self.start + self.width, self.left - 1);
-        (row.end <= self.end).then_some(row)
+        self.next_few(1).map(|(row, _)| row)
     }
 }
