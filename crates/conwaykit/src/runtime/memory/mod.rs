@@ -52,7 +52,23 @@ fn refused(bytes: u128) -> Error {
 
 /// As `vec![0; count]`, which would abort the process if the system had no memory to give.
 pub(crate) fn zeroed_vec<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(count).map_err(|()| refused(count as u128 * size_of::<T>() as u128))
+    let items = bytemuck::try_zeroed_vec(count).map_err(|()| refused(count as u128 * size_of::<T>() as u128))?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(&items);
+    Ok(items)
+}
+
+/// Faults on small pages can take longer than a generation does. It is only a hint, so it may fail.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages<T>(items: &[T]) {
+    let (range, page) = (items.as_ptr_range(), 8 * HUGE_PAGE_WORDS);
+    let (start, end) = (range.start.addr().next_multiple_of(page), range.end.addr() / page * page);
+    if start < end {
+        let first = range.start.with_addr(start).cast_mut().cast();
+        // SAFETY: the pages lie within the slice, and this advice changes none of their bytes.
+        let _ = unsafe { rustix::mm::madvise(first, end - start, rustix::mm::Advice::LinuxHugepage) };
+    }
 }
 
 /// A number of bytes, as `1.5 GiB`.
