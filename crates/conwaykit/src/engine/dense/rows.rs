@@ -7,13 +7,16 @@
 //! three times: as it is, and from a row earlier and a row later. The cells beside are one bit away, and where a row
 //! ends, a mask takes what is seen beyond the edge in their place.
 
+use std::mem::swap;
 use std::ops::Range;
 
+use super::fading::{store_digits, write_digit, write_living};
 use super::shifted::shifted;
-use crate::kernel::{Circuit, Logic, Row, with_logic};
+use crate::kernel::{Circuit, Logic, Row, fade, with_logic};
 use crate::model::grid::bits::{self, Bits};
 use crate::model::grid::size_text;
-use crate::model::{Binary, Boundary, Topology};
+use crate::model::grid::states::marks_for;
+use crate::model::{Boundary, Grid, Rule, Topology};
 use crate::runtime::simd::{Cpu, Level, MAX_LANES, Word, dispatch, select};
 use crate::runtime::{Options, Result, memory};
 
@@ -21,7 +24,7 @@ use crate::runtime::{Options, Result, memory};
 const MOST_CELLS: usize = 1 << 26;
 /// About how many cells are stepped together, so that they stay in the first cache.
 const BAND_CELLS: usize = 1 << 15;
-/// Rough nanoseconds to start, and then for every 512 cells: in a generation here, and in rearranging them.
+/// Rough nanoseconds to start, and then for every 512 cells: in a generation here, and in rearranging a plane of them.
 const GENERATION: [u64; 2] = [60, 13];
 const REARRANGING: [u64; 2] = [2500, 45];
 
@@ -41,6 +44,7 @@ pub(crate) struct Rows {
     /// Above and below, and at the sides.
     boundaries: [Boundary; 2],
     circuit: Circuit,
+    states: u32,
 }
 
 impl Rows {
@@ -48,27 +52,53 @@ impl Rows {
     pub(crate) fn suiting(
         size: &[usize],
         topology: Topology,
-        rule: &Binary,
+        rule: &Rule,
         cells: usize,
         generations: u64,
     ) -> Option<Self> {
         let &[rows, columns] = size else { return None };
         let boundaries = [topology.boundary(0)?, topology.boundary(1)?];
         let cost = |[start, each]: [u64; 2]| start + each * cells.div_ceil(512) as u64;
-        let suits = (65..=MOST_CELLS).contains(&cells) && generations <= cost(REARRANGING) / cost(GENERATION);
-        (suits && !topology.grows()).then(|| Self { rows, columns, boundaries, circuit: Circuit::new(rule.table()) })
+        let (base, rearranging) = (rule.base()?, cost(REARRANGING) * (1 + marks_for(rule) as u64));
+        let suits = (65..=MOST_CELLS).contains(&cells) && generations <= rearranging / cost(GENERATION);
+        let rows = || Self { rows, columns, boundaries, circuit: Circuit::new(base.table()), states: rule.states() };
+        (suits && !topology.grows()).then(rows)
     }
 
-    /// Advances grids that lie end to end, by all the generations or by none.
-    pub(crate) fn advance(&self, cells: &mut Bits, generations: u64, options: &Options) -> Result<()> {
-        let (bytes, size) = (2 * size_of_val(cells.words()) + self.room_bytes(cells.len()), [self.rows, self.columns]);
+    /// Advances the cells of grids that lie end to end, by all the generations or by none.
+    pub(crate) fn advance(&self, cells: &mut Grid, generations: u64, options: &Options) -> Result<()> {
+        let (count, level, size) = (cells.bits.len(), options.level(), [self.rows, self.columns]);
+        let planes = if self.states == 2 { 2 } else { 2 * cells.marks.len() + 3 };
+        let bytes = planes * size_of_val(cells.bits.words()) + self.room_bytes(count);
         options.check_memory(bytes as u128, std::fmt::from_fn(|f| write!(f, "a {} grid", size_text(&size))))?;
         options.progress().check()?;
-        let (mut later, mut room) = (Bits::zeroed(cells.len())?, self.room(cells.len())?);
-        for _ in 0..generations {
-            self.step(options.level(), cells, &mut later, &mut room);
-            std::mem::swap(cells, &mut later);
+        let mut room = self.room(count)?;
+        if self.states > 2 {
+            return self.advance_fading(level, cells, generations, &mut room);
         }
+        let mut later = Bits::zeroed(count)?;
+        for _ in 0..generations {
+            self.step(level, (cells.bits.words(), count), later.words_mut(), &mut room);
+            swap(&mut cells.bits, &mut later);
+        }
+        Ok(())
+    }
+
+    /// The same under Generations.
+    fn advance_fading(&self, level: Level, cells: &mut Grid, generations: u64, room: &mut Room) -> Result<()> {
+        let (count, words) = (cells.bits.len(), cells.bits.words().len());
+        let plane = || memory::zeroed_vec(words.next_multiple_of(MAX_LANES));
+        let (mut living, mut later) = (plane()?, plane()?);
+        let mut digits: Vec<_> = cells.marks.iter().map(|_| plane()).collect::<Result<_>>()?;
+        let mut digits: Vec<_> = digits.iter_mut().map(Vec::as_mut_slice).collect();
+        write_living(cells, &mut living);
+        digits.iter_mut().enumerate().for_each(|(digit, words)| write_digit(cells, digit, words));
+        for _ in 0..generations {
+            self.step(level, (&living, count), &mut later, room);
+            fade(level, self.states, &mut later, &mut digits);
+            swap(&mut living, &mut later);
+        }
+        store_digits(cells, |digit, to| to.copy_from_slice(&digits[digit][..words]));
         Ok(())
     }
 
@@ -94,16 +124,16 @@ impl Rows {
         Ok(Room { planes, start, words })
     }
 
-    /// Writes the next generation of `cells` to `later`.
-    fn step(&self, level: Level, cells: &Bits, later: &mut Bits, room: &mut Room) {
-        let (columns, words, all_rows) = (self.columns, room.words, cells.len() / self.columns);
+    /// Writes the next generation of so many cells to `later`.
+    fn step(&self, level: Level, (cells, count): (&[u64], usize), later: &mut [u64], room: &mut Room) {
+        let (columns, words, all_rows) = (self.columns, room.words, count / self.columns);
         let (next, planes) = room.planes[room.start..].split_at_mut(words);
         for top in (0..all_rows).step_by(self.band_rows()) {
             let band = top..all_rows.min(top + self.band_rows());
             let length = band.len() * columns;
-            dispatch!(level, cpu => self.copy_out(cpu, cells, band, &mut planes[2 * words..5 * words]));
+            dispatch!(level, cpu => self.copy_out(cpu, (cells, count), band, &mut planes[2 * words..5 * words]));
             with_logic!(&self.circuit, logic => dispatch!(level, cpu => self.step_band(cpu, logic, planes, next, length)));
-            dispatch!(level, cpu => bits::copy_with(cpu, next, 0, later.words_mut(), top * columns, length));
+            dispatch!(level, cpu => bits::copy_with(cpu, next, 0, later, top * columns, length));
         }
     }
 
@@ -117,13 +147,13 @@ impl Rows {
 
     /// Fills three planes with what is seen above some rows, the rows, and what is seen below them.
     #[inline(always)]
-    fn copy_out<C: Cpu>(&self, cpu: C, cells: &Bits, band: Range<usize>, planes: &mut [u64]) {
+    fn copy_out<C: Cpu>(&self, cpu: C, (cells, count): (&[u64], usize), band: Range<usize>, planes: &mut [u64]) {
         let Self { rows, columns, boundaries: [boundary, _], .. } = *self;
         let (start, length) = (band.start * columns, band.len() * columns);
         for (step, plane) in (-1..).zip(planes.chunks_exact_mut(planes.len() / 3)) {
             let lacking = if step < 0 && start == 0 { columns } else { 0 };
             let from = (start + lacking).wrapping_add_signed(step * columns as isize);
-            bits::copy_with(cpu, cells.words(), from, plane, lacking, (length - lacking).min(cells.len() - from));
+            bits::copy_with(cpu, cells, from, plane, lacking, (length - lacking).min(count - from));
             if step == 0 {
                 continue;
             }
@@ -133,7 +163,7 @@ impl Rows {
             for first in ((band.start + rows - 1 - edge) / rows * rows..band.end.saturating_sub(edge)).step_by(rows) {
                 let at = (first + edge - band.start) * columns;
                 match seen {
-                    Some(row) => bits::copy_with(cpu, cells.words(), (first + row) * columns, plane, at, columns),
+                    Some(row) => bits::copy_with(cpu, cells, (first + row) * columns, plane, at, columns),
                     None => bits::fill(plane, at..at + columns, boundary == Boundary::Live),
                 }
             }
@@ -168,9 +198,7 @@ impl Rows {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Grid;
-    use crate::model::rule::Rule;
-    use crate::testing::{Dice, reference};
+    use crate::testing::{Dice, states};
 
     #[test]
     fn grids_end_to_end_match_the_reference_at_word_vector_and_band_edges() {
@@ -179,23 +207,27 @@ mod tests {
         let small =
             widths.into_iter().flat_map(|columns| [[70, 1, columns], [1, 70, columns], [33, 2, columns.min(99)]]);
         for [count, rows, columns] in small.chain([[3, 61, 257], [1, 2, BAND_CELLS + 1]]) {
-            let rules = [Rule::life(), dice.totalistic_rule(8), dice.any_rule()];
+            let rules = [
+                Rule::life(),
+                dice.totalistic_rule(8),
+                dice.any_rule(),
+                dice.generations_rule(),
+                dice.generations_rule(),
+            ];
             let (rule, topology, generations) = (dice.pick(&rules), dice.boundaries(2), 1 + dice.below(2) as u64);
-            let (start, each) = (dice.soup(&[count * rows, columns]), rows * columns);
+            let (start, each) = (dice.state_soup(&[count * rows, columns], &rule), rows * columns);
             let mut expected = start.clone();
             for index in 0..count {
                 let mut grid = Grid::new(&[rows, columns]).unwrap().with_rule(rule.clone()).unwrap();
                 grid.copy_from(0, &start, index * each, each);
-                let grid =
-                    (0..generations).fold(grid.with_topology(topology).unwrap(), |grid, _| reference::step(&grid));
+                let grid = (0..generations).fold(grid.with_topology(topology).unwrap(), |grid, _| states::step(&grid));
                 expected.copy_from(index * each, &grid, 0, each);
             }
-            let stepper =
-                Rows::suiting(&[rows, columns], topology, rule.two_state(), count * each, generations).unwrap();
+            let stepper = Rows::suiting(&[rows, columns], topology, &rule, count * each, generations).unwrap();
             for level in Level::supported() {
-                let mut cells = start.bits.clone();
+                let mut cells = start.clone();
                 stepper.advance(&mut cells, generations, &Options::new().with_level(level)).unwrap();
-                assert!(cells == expected.bits, "{count} of {rows}x{columns}, {topology:?}, {rule}, {level:?}");
+                assert!(cells == expected, "{count} of {rows}x{columns}, {topology:?}, {rule}, {level:?}");
             }
         }
     }

@@ -120,7 +120,7 @@ pub(crate) fn in_place(like: &Grid, cells: &Grid, generations: u64) -> Option<Ro
 }
 
 fn rows_for(like: &Grid, cells: &Grid, generations: u64) -> Option<Rows> {
-    Rows::suiting(&like.size, like.topology, like.rule.as_binary()?, cells.bits.len(), generations)
+    Rows::suiting(&like.size, like.topology, &like.rule, cells.bits.len(), generations)
 }
 
 /// Advances a grid in one step. A few generations may be quicker on its rows as they lie.
@@ -136,7 +136,7 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
     }
     let within_reach = generations.to_u64().unwrap_or(u64::MAX);
     if let Some(rows) = in_place(grid, grid, within_reach) {
-        rows.advance(&mut grid.bits, within_reach, options)?;
+        rows.advance(grid, within_reach, options)?;
         grid.generation += generations;
         return Ok(());
     }
@@ -146,7 +146,7 @@ pub(crate) fn advance_grid(grid: &mut Grid, generations: BigUint, options: &Opti
         let mut struck = disturbance.room(grid.bits.words().len())?;
         for done in 0..within_reach {
             let before = grid.try_clone()?;
-            rows.advance(&mut grid.bits, 1, options)?;
+            rows.advance(grid, 1, options)?;
             disturbance.draw(disturbance.generation.wrapping_add(done), &mut struck);
             disturbance.settle(&before, grid, &struck);
             grid.generation += 1u8;

@@ -65,7 +65,7 @@ impl Stack {
         }
         let length = generations.to_u64().unwrap_or(u64::MAX);
         if let Some(rows) = select::in_place(&self.like, &self.cells, length).filter(|_| self.rules.is_empty()) {
-            rows.advance(self.cells.bits_mut(), length, options)?;
+            rows.advance(&mut self.cells, length, options)?;
             self.like.generation += generations;
             return Ok(());
         }

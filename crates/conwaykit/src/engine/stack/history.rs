@@ -194,7 +194,7 @@ impl Stack {
         let Task { grids, out, report, options } = task;
         self.write_frames(out, grids.len(), report, &mut self.part(grids)?.cells, |cells, is_later| {
             if is_later {
-                rows.advance(cells.bits_mut(), every, options)?;
+                rows.advance(cells, every, options)?;
             }
             Ok(cells)
         })
