@@ -47,7 +47,7 @@ def evolving(what: str, array: Array, steps: int, rule: str = "Life", axes: plai
 def types_and_orders() -> Iterator[Row]:
     for shape in SIZES:
         cells = random_cells(shape)
-        for dtype in ("bool", "int8", "int32", "int64", "float32", "float64"):
+        for dtype in ("bool", "int8", "int32", "int64", "float16", "float32", "float64"):
             yield evolving(dtype, cells.astype(dtype), 1)
         yield evolving("in Fortran order", np.asfortranarray(cells), 1)
         yield evolving("int64 in Fortran order", np.asfortranarray(cells, np.int64), 1)

@@ -8,17 +8,21 @@
 #![allow(unsafe_code)]
 
 use numpy::ndarray::ArrayViewD;
-use numpy::{Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{
+    Element, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+
+use crate::half::Half;
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// Evaluates `$work` with `$array` as a [`Buffer`] of its type, if that is one of those listed, or else any that holds cells.
 macro_rules! with_type {
-    ($array:ident => $work:expr) => { with_type!($array: u8, u64, f32, f64, u32, u16 => $work) };
-    ($array:ident: $($type:ident),* => $work:expr) => {{
+    ($array:ident => $work:expr) => { with_type!($array: u8, u64, f32, f64, u32, u16, $crate::half::Half => $work) };
+    ($array:ident: $($type:ty),* => $work:expr) => {{
         let name = $crate::buffer::engine_type($array);
         $(if let Some($array) = $crate::buffer::Buffer::<$type>::new($array, name) { $work } else)* {
             Err($crate::buffer::wrong_type())
@@ -43,14 +47,27 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(u8: false, u16: false, u32: false, u64: false, f32: true, f64: true);
+numbers!(u8: false, u16: false, u32: false, u64: false, Half: true, f32: true, f64: true);
+
+// SAFETY: it is two plain bytes, as that dtype is.
+unsafe impl Element for Half {
+    const IS_COPY: bool = true;
+
+    fn get_dtype(py: Python<'_>) -> Bound<'_, PyArrayDescr> {
+        PyArrayDescr::new(py, "float16").expect("NumPy has float16")
+    }
+
+    fn clone_ref(&self, _: Python<'_>) -> Self {
+        *self
+    }
+}
 
 /// Nothing, unless the engine can read the array as it lies.
 pub fn engine_type(array: &Array<'_>) -> Option<EngineType> {
     let dtype = array.dtype();
     let found = match (dtype.kind(), dtype.itemsize()) {
         (b'b' | b'i' | b'u', bytes) => EngineType(false, bytes),
-        (b'f', bytes @ (4 | 8)) => EngineType(true, bytes),
+        (b'f', bytes @ (2 | 4 | 8)) => EngineType(true, bytes),
         _ => return None,
     };
     (array.is_aligned() && dtype.is_native_byteorder() != Some(false)).then_some(found)

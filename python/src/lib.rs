@@ -10,6 +10,7 @@ mod error;
 mod explorer;
 mod files;
 mod grid;
+mod half;
 mod integer;
 mod json;
 mod ledger;

@@ -33,6 +33,17 @@ def test_any_type_order_and_strides(dtype):
         assert evolved.flags.writeable and not np.shares_memory(evolved, cells)
 
 
+def test_a_float16_is_a_state_only_if_it_is_exactly_one():
+    numbers = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
+    is_state = np.isin(numbers, np.arange(256))
+    states = numbers[is_state].reshape(1, -1)
+    assert np.array_equal(ck.evolve(states, 1, "//256"), np.where(states > 0, (states + 1) % 256, 0))
+    rule = ck.Rule("//256")
+    for number in numbers[~is_state][::7]:
+        with pytest.raises(ValueError, match="the cell at"):
+            ck.evolve(np.full((1, 1), number), 1, rule)
+
+
 @pytest.mark.parametrize("wrapped", [True, False])
 def test_more_axes_and_batches(wrapped):
     cells = soup(70, 5, 6)

@@ -19,7 +19,7 @@ from .topology import NativeTopology
 Axes: TypeAlias = tuple[int, ...]
 
 # The types that the engine reads and writes as they lie.
-ENGINE_TYPES = frozenset(map(np.dtype, "?bBhHiIqQfd"))
+ENGINE_TYPES = frozenset(map(np.dtype, "?bBhHiIqQefd"))
 _MOST_AXES = 32
 
 
