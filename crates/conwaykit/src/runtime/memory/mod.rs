@@ -58,7 +58,7 @@ pub(crate) fn zeroed_vec<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> 
     Ok(items)
 }
 
-/// Faults on small pages can take longer than a generation does. It is only a hint, so it may fail.
+/// Faults on small pages take half the time of one step of a large grid. It is only a hint, so it may fail.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn ask_for_huge_pages<T>(items: &[T]) {
