@@ -2,6 +2,7 @@
 
 import errno
 import gzip
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -47,3 +48,9 @@ except ck.TooLargeError:
 def test_memory_that_cannot_be_had_is_an_error(make: str) -> None:
     ran = subprocess.run([sys.executable, "-c", HOARD.format(make=make)], capture_output=True, text=True, check=False)
     assert (ran.returncode, ran.stdout) == (0, "refused\n"), ran.stderr
+
+
+def test_the_installed_command_starts_without_numpy(command: str) -> None:
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    ran = subprocess.run([command, "identify", "glider"], env=environment, capture_output=True, text=True, check=True)
+    assert "xq4_153" in ran.stdout and "conwaykit._native" in ran.stderr and "numpy" not in ran.stderr
