@@ -11,7 +11,7 @@ use crate::kernel::{MAX_DIGITS, fade};
 use crate::model::Grid;
 use crate::model::grid::states::digits_for;
 use crate::model::rule::Generations;
-use crate::runtime::simd::dispatch;
+use crate::runtime::simd::{Level, dispatch};
 use crate::runtime::{Options, Result, memory};
 
 pub(crate) struct Fading {
@@ -112,6 +112,35 @@ impl Fading {
     }
 }
 
+/// The digits of the states, for the forms that leave the cells as they lie. There are none under two states.
+#[derive(Clone, PartialEq)]
+pub(super) struct Digits(pub(super) Vec<Vec<u64>>);
+
+impl Digits {
+    /// Those of a grid, in planes of so many words, which are a whole number of vectors.
+    pub(super) fn new(grid: &Grid, words: usize) -> Result<Self> {
+        let mut digits = Self(grid.marks.iter().map(|_| memory::zeroed_vec(words)).collect::<Result<_>>()?);
+        digits.load(grid);
+        Ok(digits)
+    }
+
+    pub(super) fn load(&mut self, grid: &Grid) {
+        self.0.iter_mut().enumerate().for_each(|(digit, words)| write_digit(grid, digit, words));
+    }
+
+    /// As [`fade`].
+    pub(super) fn fade(&mut self, level: Level, states: u32, lives: &mut [u64]) {
+        let count = self.0.len();
+        let mut planes: [&mut [u64]; MAX_DIGITS] = Default::default();
+        zip(&mut planes, &mut self.0).for_each(|(plane, words)| *plane = words);
+        fade(level, states, lives, &mut planes[..count]);
+    }
+
+    pub(super) fn export(&self, grid: &mut Grid) {
+        store_digits(grid, |digit, words| words.copy_from_slice(&self.0[digit][..words.len()]));
+    }
+}
+
 /// Writes the cells that are in state 1.
 pub(super) fn write_living(grid: &Grid, words: &mut [u64]) {
     words[..grid.bits.words().len()].copy_from_slice(grid.bits.words());
@@ -121,7 +150,7 @@ pub(super) fn write_living(grid: &Grid, words: &mut [u64]) {
 }
 
 /// Writes one binary digit of the states of a grid that has more than two.
-pub(super) fn write_digit(grid: &Grid, digit: usize, words: &mut [u64]) {
+fn write_digit(grid: &Grid, digit: usize, words: &mut [u64]) {
     words[..grid.bits.words().len()].copy_from_slice(grid.marks[digit].words());
     if digit == 0 {
         zip(words, grid.bits.words()).for_each(|(even, live)| *even ^= live);
@@ -129,7 +158,7 @@ pub(super) fn write_digit(grid: &Grid, digit: usize, words: &mut [u64]) {
 }
 
 /// Gives such a grid the states of which `write` gives each digit.
-pub(super) fn store_digits(grid: &mut Grid, write: impl Fn(usize, &mut [u64])) {
+fn store_digits(grid: &mut Grid, write: impl Fn(usize, &mut [u64])) {
     let Grid { bits: live, marks, .. } = grid;
     live.words_mut().fill(0);
     for (digit, marks) in marks.iter_mut().enumerate() {

@@ -10,9 +10,9 @@
 use std::mem::swap;
 use std::ops::Range;
 
-use super::fading::{store_digits, write_digit, write_living};
+use super::fading::{Digits, write_living};
 use super::shifted::shifted;
-use crate::kernel::{Circuit, Logic, Row, fade, with_logic};
+use crate::kernel::{Circuit, Logic, Row, with_logic};
 use crate::model::grid::bits::{self, Bits};
 use crate::model::grid::size_text;
 use crate::model::grid::states::marks_for;
@@ -86,19 +86,16 @@ impl Rows {
 
     /// The same under Generations.
     fn advance_fading(&self, level: Level, cells: &mut Grid, generations: u64, room: &mut Room) -> Result<()> {
-        let (count, words) = (cells.bits.len(), cells.bits.words().len());
-        let plane = || memory::zeroed_vec(words.next_multiple_of(MAX_LANES));
-        let (mut living, mut later) = (plane()?, plane()?);
-        let mut digits: Vec<_> = cells.marks.iter().map(|_| plane()).collect::<Result<_>>()?;
-        let mut digits: Vec<_> = digits.iter_mut().map(Vec::as_mut_slice).collect();
+        let (count, words) = (cells.bits.len(), cells.bits.words().len().next_multiple_of(MAX_LANES));
+        let (mut living, mut later) = (memory::zeroed_vec(words)?, memory::zeroed_vec(words)?);
+        let mut digits = Digits::new(cells, words)?;
         write_living(cells, &mut living);
-        digits.iter_mut().enumerate().for_each(|(digit, words)| write_digit(cells, digit, words));
         for _ in 0..generations {
             self.step(level, (&living, count), &mut later, room);
-            fade(level, self.states, &mut later, &mut digits);
+            digits.fade(level, self.states, &mut later);
             swap(&mut living, &mut later);
         }
-        store_digits(cells, |digit, to| to.copy_from_slice(&digits[digit][..words]));
+        digits.export(cells);
         Ok(())
     }
 

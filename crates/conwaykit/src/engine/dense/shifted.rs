@@ -10,10 +10,9 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
-use super::fading::{store_digits, write_digit, write_living};
+use super::fading::{Digits, write_living};
 use super::layout::{Layout, Slabs};
 use super::totals::{Thresholds, WIDE};
-use crate::kernel::fade;
 use crate::model::grid::bits;
 use crate::model::rule::{Neighbourhood, Totalistic};
 use crate::model::{Boundary, Grid, Topology};
@@ -61,7 +60,7 @@ pub(crate) struct Shifted {
     plan: Arc<Plan>,
     /// The cells in state 1, and the digits of the states if there are more than two.
     living: Vec<u64>,
-    digits: Vec<Vec<u64>>,
+    digits: Digits,
     /// Two sets of planes, which take turns. A shifted read may stray into the spare plane at either end.
     totals: [Block; 2],
 }
@@ -168,16 +167,15 @@ impl Shifted {
         };
         let totals =
             [Block::zeroed((planes + 2) * words + MAX_LANES)?, Block::zeroed((planes + 2) * words + MAX_LANES)?];
-        let digits = cells.marks.iter().map(|_| memory::zeroed_vec(words)).collect::<Result<_>>()?;
-        let mut shifted = Self { plan: Arc::new(plan), living: memory::zeroed_vec(words)?, digits, totals };
-        shifted.load(cells);
-        Ok(shifted)
+        let mut living = memory::zeroed_vec(words)?;
+        write_living(cells, &mut living);
+        Ok(Self { plan: Arc::new(plan), living, digits: Digits::new(cells, words)?, totals })
     }
 
     /// Replaces the cells of the grids.
     pub(super) fn load(&mut self, cells: &Grid) {
         write_living(cells, &mut self.living);
-        self.digits.iter_mut().enumerate().for_each(|(digit, words)| write_digit(cells, digit, words));
+        self.digits.load(cells);
     }
 
     pub(super) fn duplicate(&self) -> Result<Self> {
@@ -186,7 +184,8 @@ impl Shifted {
     }
 
     pub(super) fn bytes_with_a_duplicate(&self) -> u128 {
-        8 * (4 * self.totals[0].len() + (self.plan.axes.len() + 3 * (self.digits.len() + 1)) * self.plan.words) as u128
+        8 * (4 * self.totals[0].len() + (self.plan.axes.len() + 3 * (self.digits.0.len() + 1)) * self.plan.words)
+            as u128
     }
 
     pub(super) fn check_interval(&self) -> u64 {
@@ -195,12 +194,11 @@ impl Shifted {
 
     pub(super) fn advance(&mut self, generations: u64) {
         let Self { plan, living, digits, totals } = self;
-        let mut digits: Vec<_> = digits.iter_mut().map(Vec::as_mut_slice).collect();
         for _ in 0..generations {
             dispatch!(plan.level, cpu => plan.step(cpu, living, totals));
             bits::fill(living, plan.cells..64 * plan.words, false);
-            if !digits.is_empty() {
-                fade(plan.level, plan.states, living, &mut digits);
+            if !digits.0.is_empty() {
+                digits.fade(plan.level, plan.states, living);
             }
         }
     }
@@ -212,7 +210,7 @@ impl Shifted {
     /// The population of each grid.
     pub(super) fn populations(&self) -> Vec<u64> {
         let (Plan { level, each, cells, .. }, mut live) = (&*self.plan, self.living.clone());
-        for digit in &self.digits {
+        for digit in &self.digits.0 {
             zip(&mut live, digit).for_each(|(live, digit)| *live |= digit);
         }
         let mut own = vec![0; usize::div_ceil(*each, 64)];
@@ -226,10 +224,10 @@ impl Shifted {
     /// Writes the cells of the grids, end to end.
     pub(super) fn export(&self, cells: &mut Grid) {
         let words = cells.bits.words().len();
-        if self.digits.is_empty() {
+        if self.digits.0.is_empty() {
             return cells.bits.words_mut().copy_from_slice(&self.living[..words]);
         }
-        store_digits(cells, |digit, to| to.copy_from_slice(&self.digits[digit][..words]));
+        self.digits.export(cells);
     }
 }
 
