@@ -65,14 +65,13 @@ impl Shape {
     /// Visits the cells of each grid in order, in pieces of no more than are converted at a time.
     #[inline(always)]
     fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {
-        let pitch = self.frame.extents.last().copied().unwrap_or(self.length);
         let most = (CELLS_AT_A_TIME / self.columns()).max(1);
         for left in (0..self.grids).map(|grid| grid * self.pitch()) {
             let mut rest = self.frame.rows(self.length);
             while let Some((row, rows)) = rest.next_few(most) {
                 for x in (0..self.columns()).step_by(CELLS_AT_A_TIME) {
                     let columns = CELLS_AT_A_TIME.min(self.columns() - x);
-                    visit(Piece { start: row.start + left + x, rows, columns, pitch });
+                    visit(Piece { start: row.start + left + x, rows, columns });
                 }
             }
         }
@@ -84,8 +83,6 @@ struct Piece {
     start: usize,
     rows: usize,
     columns: usize,
-    /// From one row to the next.
-    pitch: usize,
 }
 
 impl Padded {
@@ -117,13 +114,13 @@ impl Padded {
         let length = cells.bits().len();
         // The cells that have been converted, and the first of those that is not yet in the window.
         let (mut states, mut taken, mut next) = (vec![0; CELLS_AT_A_TIME.min(length)], 0..0, 0);
-        let window = &mut self.window[..];
-        self.shape.for_each_piece(|Piece { start, rows, columns, pitch }| {
+        let (window, width) = (&mut self.window[..], self.shape.frame.width(self.shape.length));
+        self.shape.for_each_piece(|Piece { start, rows, columns }| {
             if next + rows * columns > taken.end {
                 taken = next..length.min(next + states.len());
                 cells.take_states(next, &mut states[..taken.len()]);
             }
-            copy_rows((&mut window[start..], pitch), (&states[next - taken.start..], columns), [rows, columns]);
+            copy_rows((&mut window[start..], width), (&states[next - taken.start..], columns), [rows, columns]);
             next += rows * columns;
         });
     }
@@ -207,12 +204,13 @@ impl Padded {
     /// Writes the cells of the grids, end to end.
     pub(crate) fn export(&self, cells: &mut Grid) {
         let (mut states, mut held, mut done) = (vec![0; CELLS_AT_A_TIME.min(cells.bits().len())], 0, 0);
-        self.shape.for_each_piece(|Piece { start, rows, columns, pitch }| {
+        let width = self.shape.frame.width(self.shape.length);
+        self.shape.for_each_piece(|Piece { start, rows, columns }| {
             if held + rows * columns > states.len() {
                 cells.put_states(done, &states[..held]);
                 (held, done) = (0, done + held);
             }
-            copy_rows((&mut states[held..], columns), (&self.window[start..], pitch), [rows, columns]);
+            copy_rows((&mut states[held..], columns), (&self.window[start..], width), [rows, columns]);
             held += rows * columns;
         });
         cells.put_states(done, &states[..held]);

@@ -17,6 +17,12 @@ impl Frame {
         self.extents.iter().product()
     }
 
+    /// From one row to the next, in a window of this length.
+    #[inline]
+    pub(crate) fn width(&self, length: usize) -> usize {
+        self.extents.last().copied().unwrap_or(length)
+    }
+
     /// How far in memory the cell at this place is from the first.
     fn offset(&self, place: &[usize]) -> usize {
         place[1..].iter().zip(&self.extents).fold(place[0], |offset, (at, extent)| offset * extent + at)
@@ -36,7 +42,7 @@ impl Frame {
     /// Each row of the cells inside the rim, in a window of this length.
     #[inline]
     pub(crate) fn rows(&self, length: usize) -> Rows<'_> {
-        let (width, last) = (self.extents.last().copied().unwrap_or(length), self.rim.len() - 1);
+        let (width, last) = (self.width(length), self.rim.len() - 1);
         let rows = match last {
             0 => 1,
             1 => length / width - 2 * self.rim[0],
