@@ -83,7 +83,8 @@ impl Given {
 
     /// Drops those at hand, so that the next to be pushed is the first.
     pub(super) fn forget(&mut self) {
-        (self.first, self.bytes, self.starts) = (self.at_hand().end, 0, Arc::default());
+        (self.first, self.bytes) = (self.at_hand().end, 0);
+        Arc::make_mut(&mut self.starts).clear();
     }
 
     pub(super) fn is_full(&self) -> bool {
