@@ -1,7 +1,7 @@
 //! NumPy's `float16` as a number that holds a state.
 //!
-//! NumPy's own casts, and those of the `half` crate, round one number at a time, which takes twenty times as long as a
-//! generation. States need no rounding, so a few shifts serve, and those run a vector at a time.
+//! NumPy's own casts take over twenty times as long as a generation. States need no rounding, so a few shifts serve,
+//! and those run a vector at a time.
 
 use std::iter::zip;
 
